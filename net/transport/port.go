@@ -1,0 +1,59 @@
+package transport
+
+import "time"
+
+// ConnID names a connection. It stays the same when the peer's address changes.
+type ConnID uint32
+
+// Lane is one of the two ways in which a message can travel.
+type Lane uint8
+
+const (
+	// Reliable messages arrive whole, once and in order, however long that takes.
+	Reliable Lane = iota
+	// Datagram messages may be lost or reordered, and never wait for one another.
+	Datagram
+)
+
+// Limits on the size of one message.
+const (
+	// MaxDatagramBytes leaves room for the envelope in a 1,200-byte UDP payload.
+	MaxDatagramBytes = 1160
+	// MaxReliableBytes holds the largest track with room to spare.
+	MaxReliableBytes = 4 << 20
+)
+
+// EventKind says what happened on a connection.
+type EventKind uint8
+
+// A connection gives one Opened, any number of Received, and one Closed.
+const (
+	Opened EventKind = iota
+	Received
+	Closed
+)
+
+// Event is something that happened on a connection.
+type Event struct {
+	Kind EventKind
+	Conn ConnID
+	At   time.Time // when it reached this machine, not when it was polled
+	Lane Lane      // of a Received message
+	Data []byte    // a Received message, which the receiver may keep
+	Err  error     // why it Closed
+}
+
+// Sender takes messages out. Neither call ever blocks.
+type Sender interface {
+	// Send copies data and queues it. An unknown connection is ignored.
+	Send(conn ConnID, lane Lane, data []byte)
+	// Disconnect delivers what is queued on the reliable lane, then says goodbye with a reason that the peer shows.
+	Disconnect(conn ConnID, reason string)
+}
+
+// Port is one end of a network: a real socket, or a simulated one from package link.
+type Port interface {
+	Sender
+	// Poll returns the next event, or false when there is none yet.
+	Poll() (Event, bool)
+}
