@@ -1,0 +1,175 @@
+package link
+
+import (
+	"bytes"
+	"time"
+
+	"ghostline/net/transport"
+)
+
+type packetKind uint8
+
+const (
+	heartbeat packetKind = iota
+	datagram
+	push
+	ack
+	goodbye
+)
+
+// packet stands for one UDP payload.
+type packet struct {
+	kind    packetKind
+	bytes   int           // on the wire, without the envelope
+	data    []byte        // a datagram, a goodbye's reason, or the message that a push completes
+	final   bool          // a push is the last segment of its message
+	number  int           // of the segment pushed or acknowledged
+	awaited int           // in an ack: every segment before this one has arrived
+	sentAt  time.Duration // of a push, and echoed by its ack
+}
+
+type state uint8
+
+const (
+	open    state = iota
+	leaving       // closed to its user, but still delivering and saying goodbye
+	gone
+)
+
+// end is one side of a connection.
+type end struct {
+	net        *Network
+	id         transport.ConnID
+	inbox      *inbox
+	peer       *end
+	path       path
+	maxMessage int // the largest reliable message that it accepts
+	out        sender
+	in         receiver
+
+	state           state
+	heardAt, sentAt time.Duration
+	leftAt          time.Duration
+	goodbyeAt       time.Duration // when the next is due
+	goodbyes        int
+	reason          string
+	sentBytes       int64
+}
+
+func newEnd(n *Network, box *inbox, p path, maxMessage int) *end {
+	e := &end{net: n, id: n.lastID, inbox: box, path: p, maxMessage: maxMessage, heardAt: n.now, sentAt: n.now}
+	e.report(transport.Event{Kind: transport.Opened})
+	return e
+}
+
+// report passes an event to the user, who hears nothing after Closed.
+func (e *end) report(event transport.Event) {
+	if e.state == open {
+		event.Conn, event.At = e.id, e.net.Now()
+		e.inbox.events = append(e.inbox.events, event)
+	}
+}
+
+func (e *end) transmit(p packet) {
+	e.sentAt = e.net.now
+	e.sentBytes += int64(transport.EnvelopeBytes + p.bytes)
+	for range e.path.copies(e.net.now) {
+		if p.kind == datagram {
+			p.data = bytes.Clone(p.data) // the receiver may keep or change each copy
+		}
+		e.net.launch(p, e.peer, e.path.delay())
+	}
+}
+
+func (e *end) send(lane transport.Lane, data []byte) {
+	switch {
+	case e.state != open:
+	case len(data) > transport.MaxReliableBytes, lane == transport.Datagram && len(data) > transport.MaxDatagramBytes:
+		e.fail(transport.ErrTooLarge)
+	case lane == transport.Datagram:
+		e.transmit(packet{kind: datagram, bytes: len(data), data: data})
+	case e.out.backlogBytes+transport.LengthBytes+len(data) > transport.MaxBacklogBytes:
+		e.fail(transport.ErrBacklog)
+	default:
+		e.out.queue(bytes.Clone(data))
+		e.out.flush(e.net.now, e.transmit)
+	}
+}
+
+func (e *end) receive(p packet) {
+	if e.state == gone {
+		return
+	}
+	e.heardAt = e.net.now
+	switch p.kind {
+	case datagram:
+		e.report(transport.Event{Kind: transport.Received, Lane: transport.Datagram, Data: p.data})
+	case push:
+		e.transmit(e.in.accept(p, e.deliver))
+	case ack:
+		e.out.acknowledge(p, e.net.now)
+		e.out.flush(e.net.now, e.transmit)
+	case goodbye:
+		e.transmit(packet{kind: goodbye})
+		e.finish(&transport.GoodbyeError{Reason: string(p.data)})
+	}
+}
+
+func (e *end) deliver(message []byte) {
+	if len(message) > e.maxMessage {
+		e.fail(transport.ErrTooLarge)
+	}
+	e.report(transport.Event{Kind: transport.Received, Lane: transport.Reliable, Data: message})
+}
+
+func (e *end) tick() {
+	now := e.net.now
+	switch {
+	case e.state == gone:
+	case now-e.heardAt > transport.Timeout:
+		e.finish(transport.ErrTimedOut)
+	case e.state == leaving && (len(e.out.segments) == 0 || now-e.leftAt > transport.Timeout):
+		e.sayGoodbye()
+	default:
+		e.out.flush(now, e.transmit)
+		if now-e.sentAt >= transport.HeartbeatInterval {
+			e.transmit(packet{kind: heartbeat})
+		}
+	}
+}
+
+// leave closes the connection for its user at once, and for the peer when the reliable lane has drained.
+func (e *end) leave(err error, reason string) {
+	if e.state != open {
+		return
+	}
+	e.report(transport.Event{Kind: transport.Closed, Err: err})
+	e.state, e.leftAt, e.reason = leaving, e.net.now, transport.Printable(reason, transport.MaxReasonBytes)
+}
+
+// fail leaves without delivering what is queued.
+func (e *end) fail(err error) {
+	if e.state == open {
+		e.out = sender{}
+		e.leave(err, err.Error())
+	}
+}
+
+func (e *end) sayGoodbye() {
+	if e.net.now < e.goodbyeAt {
+		return
+	}
+	e.transmit(packet{kind: goodbye, bytes: len(e.reason), data: []byte(e.reason)})
+	e.goodbyeAt = e.net.now + transport.GoodbyeInterval
+	if e.goodbyes++; e.goodbyes == transport.GoodbyeTries {
+		e.finish(transport.ErrDisconnected)
+	}
+}
+
+func (e *end) finish(err error) {
+	e.report(transport.Event{Kind: transport.Closed, Err: err})
+	e.state, e.out, e.in = gone, sender{}, receiver{}
+	if e.net.server.ends[e.id] == e {
+		delete(e.net.server.ends, e.id)
+	}
+}

@@ -1,0 +1,112 @@
+// Package link simulates a network in virtual time: delay, jitter, burst loss, duplication, reordering and blackouts,
+// all drawn from one seed. Its ends are transport.Ports that behave as the real ones do, so the code above them cannot
+// tell the difference. It knows nothing of what the messages mean, and is for use by one goroutine.
+package link
+
+import (
+	"container/heap"
+	"slices"
+	"time"
+
+	"ghostline/net/transport"
+)
+
+// epochUnix is when every simulation starts: the first second of 2000, so that Now is never the zero time.
+const epochUnix = 946_684_800
+
+// Network is one server and the links to its clients.
+type Network struct {
+	seed     uint64
+	now      time.Duration // since the epoch, as are all times in this package
+	nextTick time.Duration
+	lastID   transport.ConnID
+	server   server
+	ends     []*end // those still at work, in the order of dialling
+	flying   flights
+	launched uint64
+}
+
+// New returns a network without clients. The same seed and the same calls give the same events.
+func New(seed uint64) *Network {
+	return &Network{seed: seed, nextTick: transport.FlushInterval, server: server{ends: map[transport.ConnID]*end{}}}
+}
+
+// Now is the virtual time.
+func (n *Network) Now() time.Time { return time.Unix(epochUnix, int64(n.now)) }
+
+// Server is the end that every Link leads to.
+func (n *Network) Server() transport.Port { return &n.server }
+
+// Dial adds a client. The handshake is not simulated: both ends get Opened at once.
+func (n *Network) Dial(c Conditions) *Link {
+	n.lastID++
+	l := &Link{conditions: c}
+	l.client = newEnd(n, &l.inbox, newPath(l, n.seed, 2*uint64(n.lastID)), transport.MaxReliableBytes)
+	l.host = newEnd(n, &n.server.inbox, newPath(l, n.seed, 2*uint64(n.lastID)+1), transport.DefaultMaxClientBytes)
+	l.client.peer, l.host.peer = l.host, l.client
+	n.server.ends[n.lastID] = l.host
+	n.ends = append(n.ends, l.client, l.host)
+	return l
+}
+
+// Advance lets d pass, and delivers what arrives meanwhile. Advance(0) delivers what was sent without delay.
+func (n *Network) Advance(d time.Duration) {
+	until := n.now + max(d, 0)
+	for {
+		switch {
+		case len(n.flying) > 0 && n.flying[0].at <= min(until, n.nextTick):
+			f := heap.Pop(&n.flying).(*flight)
+			n.now = f.at
+			f.to.receive(f.packet)
+		case n.nextTick <= until:
+			n.now = n.nextTick
+			n.nextTick += transport.FlushInterval
+			n.tick()
+		default:
+			n.now = until
+			return
+		}
+	}
+}
+
+func (n *Network) tick() {
+	for _, e := range n.ends {
+		e.tick()
+	}
+	n.ends = slices.DeleteFunc(n.ends, func(e *end) bool { return e.state == gone })
+}
+
+func (n *Network) launch(p packet, to *end, delay time.Duration) {
+	n.launched++
+	heap.Push(&n.flying, &flight{at: n.now + delay, order: n.launched, to: to, packet: p})
+}
+
+// flight is a packet on its way.
+type flight struct {
+	at     time.Duration
+	order  uint64 // keeps packets that arrive together in the order of sending
+	to     *end
+	packet packet
+}
+
+// flights is a heap, with the next arrival first.
+type flights []*flight
+
+func (f flights) Len() int      { return len(f) }
+func (f flights) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
+func (f *flights) Push(x any)   { *f = append(*f, x.(*flight)) }
+
+func (f flights) Less(i, j int) bool {
+	if f[i].at != f[j].at {
+		return f[i].at < f[j].at
+	}
+	return f[i].order < f[j].order
+}
+
+func (f *flights) Pop() any {
+	last := len(*f) - 1
+	x := (*f)[last]
+	(*f)[last] = nil
+	*f = (*f)[:last]
+	return x
+}

@@ -1,0 +1,79 @@
+package link
+
+import (
+	"time"
+
+	"ghostline/net/transport"
+)
+
+// Link is a client's transport.Port, and the handle on the network between it and the server.
+type Link struct {
+	inbox
+	conditions   Conditions
+	darkUntil    time.Duration
+	client, host *end
+}
+
+// ID names this connection at both ends.
+func (l *Link) ID() transport.ConnID { return l.client.id }
+
+// SetConditions applies to packets sent from now on.
+func (l *Link) SetConditions(c Conditions) { l.conditions = c }
+
+// Blackout loses everything that is sent, either way, for the next d. Packets already on their way still arrive.
+func (l *Link) Blackout(d time.Duration) { l.darkUntil = max(l.darkUntil, l.client.net.now+d) }
+
+// BytesUp is the UDP payload that the client has sent, lost or not, with envelopes, heartbeats and KCP's overhead.
+func (l *Link) BytesUp() int64 { return l.client.sentBytes }
+
+// BytesDown is the same count for what the server has sent to this client.
+func (l *Link) BytesDown() int64 { return l.host.sentBytes }
+
+// Send implements transport.Sender.
+func (l *Link) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
+	if conn == l.ID() {
+		l.client.send(lane, data)
+	}
+}
+
+// Disconnect implements transport.Sender.
+func (l *Link) Disconnect(conn transport.ConnID, reason string) {
+	if conn == l.ID() {
+		l.client.leave(transport.ErrDisconnected, reason)
+	}
+}
+
+// server is the transport.Port that all links share.
+type server struct {
+	inbox
+	ends map[transport.ConnID]*end
+}
+
+func (s *server) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
+	if e := s.ends[conn]; e != nil {
+		e.send(lane, data)
+	}
+}
+
+func (s *server) Disconnect(conn transport.ConnID, reason string) {
+	if e := s.ends[conn]; e != nil {
+		e.leave(transport.ErrDisconnected, reason)
+	}
+}
+
+// inbox holds events until they are polled.
+type inbox struct {
+	events []transport.Event
+	next   int
+}
+
+// Poll implements transport.Port.
+func (b *inbox) Poll() (transport.Event, bool) {
+	if b.next == len(b.events) {
+		clear(b.events)
+		b.events, b.next = b.events[:0], 0
+		return transport.Event{}, false
+	}
+	b.next++
+	return b.events[b.next-1], true
+}

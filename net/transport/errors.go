@@ -1,0 +1,42 @@
+package transport
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Why Listen or Dial failed. Test with errors.Is: the error returned adds the address and the remedy.
+var (
+	ErrBadAddress    = errors.New("bad address")
+	ErrPortBusy      = errors.New("the port is busy")
+	ErrNoRoute       = errors.New("no network leads there")
+	ErrNotListening  = errors.New("no game is hosted there")
+	ErrNoReply       = errors.New("no reply")
+	ErrVersion       = errors.New("the host runs another version of the game")
+	ErrNeedPassword  = errors.New("this game needs a password: ask the host for it")
+	ErrWrongPassword = errors.New("wrong password: check it with the host")
+	ErrFull          = errors.New("the game is full: try again when someone has left")
+)
+
+// Why a connection Closed. Test with errors.Is.
+var (
+	ErrTimedOut     = fmt.Errorf("the connection timed out after %v of silence: check the network, then join again", Timeout)
+	ErrClosedByPeer = errors.New("the other side closed the connection")
+	ErrDisconnected = errors.New("this side closed the connection")
+	ErrBacklog      = errors.New("the connection could not keep up: move to a faster network, then join again")
+	ErrTooLarge     = errors.New("a message was over the size limit: check that both sides run the same version")
+)
+
+// GoodbyeError is an ErrClosedByPeer, with the reason that the peer gave.
+type GoodbyeError struct {
+	Reason string // already made Printable
+}
+
+func (e *GoodbyeError) Error() string {
+	if e.Reason == "" {
+		return ErrClosedByPeer.Error()
+	}
+	return ErrClosedByPeer.Error() + ": " + e.Reason
+}
+
+func (e *GoodbyeError) Unwrap() error { return ErrClosedByPeer }

@@ -1,0 +1,49 @@
+// Package transport carries messages between a host and its players over one UDP port, on a reliable lane (KCP) and
+// a datagram lane. It owns the handshake, the heartbeat and the goodbye, and knows nothing of what the messages mean.
+// docs/protocol.md gives the bytes.
+package transport
+
+import "time"
+
+// DefaultPort is the UDP port of an address that names none.
+const DefaultPort = 7777
+
+// The life of a connection. Package link models it with the same values.
+const (
+	// Timeout is the silence after which a connection is closed.
+	Timeout = 10 * time.Second
+	// HeartbeatInterval is the longest that an end sends nothing. Fifty beats fit a Timeout, so no burst of loss ends an idle connection.
+	HeartbeatInterval = 200 * time.Millisecond
+	// GoodbyeInterval is the wait before an unanswered goodbye is repeated.
+	GoodbyeInterval = 100 * time.Millisecond
+	// GoodbyeTries is how often a goodbye is sent before the peer is left to time out.
+	GoodbyeTries = 10
+)
+
+// The reliable lane. Package link models it with the same values.
+const (
+	// FlushInterval is how often KCP looks for something to acknowledge or resend.
+	FlushInterval = 10 * time.Millisecond
+	// WindowSegments is how many segments may be unacknowledged. A whole window fits a socket's default buffer.
+	WindowSegments = 64
+	// MaxBacklogBytes is how much may wait to be sent to one peer: two of the largest messages, and some small ones.
+	MaxBacklogBytes = 2*MaxReliableBytes + 1<<20
+	// DefaultMaxClientBytes is the largest reliable message that a Listener accepts, unless told otherwise.
+	DefaultMaxClientBytes = 16 << 10
+)
+
+// Sizes on the wire.
+const (
+	// MaxPacketBytes is the largest UDP payload, which crosses any IPv6 path unfragmented.
+	MaxPacketBytes = 1200
+	// EnvelopeBytes is what the envelope adds to each packet of a connection.
+	EnvelopeBytes = 9
+	// SegmentHeaderBytes is what KCP adds to each segment, and the size of an acknowledgement.
+	SegmentHeaderBytes = 24
+	// SegmentBytes is how much of the reliable stream one packet holds.
+	SegmentBytes = MaxDatagramBytes - SegmentHeaderBytes
+	// LengthBytes is the prefix of each message in the reliable stream.
+	LengthBytes = 4
+	// MaxReasonBytes is where the reason in a goodbye is cut.
+	MaxReasonBytes = 200
+)
