@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -28,6 +30,7 @@ const (
 	MinWidthM   = 6
 	MaxWidthM   = 40
 
+	minStraightM        = 0.001
 	maxRadiusM          = 1e6
 	maxSlopePct         = 35
 	maxBankDeg          = 35
@@ -67,14 +70,17 @@ func (e *SegmentError) Unwrap() error { return e.Err }
 
 // Validate reports the first value that is outside its limits. It does not check that a loop closes; Compile does.
 func (t *Track) Validate() error {
-	switch {
-	case t.Name == "":
+	if strings.TrimSpace(t.Name) == "" {
 		return errors.New("the track needs a name")
-	case utf8.RuneCountInString(t.Name) > maxNameRunes, utf8.RuneCountInString(t.Theme) > maxNameRunes:
-		return fmt.Errorf("the name and the theme may have at most %d characters each", maxNameRunes)
-	case utf8.RuneCountInString(t.Description) > maxDescriptionRunes:
-		return fmt.Errorf("the description may have at most %d characters", maxDescriptionRunes)
-	case len(t.Segments) == 0 || len(t.Segments) > MaxSegments:
+	}
+	if err := first(
+		plain("the name", t.Name, maxNameRunes),
+		plain("the theme", t.Theme, maxNameRunes),
+		plain("the description", t.Description, maxDescriptionRunes),
+	); err != nil {
+		return err
+	}
+	if len(t.Segments) == 0 || len(t.Segments) > MaxSegments {
 		return fmt.Errorf("the track has %d segments; it needs 1 to %d", len(t.Segments), MaxSegments)
 	}
 	for i := range t.Segments {
@@ -86,13 +92,11 @@ func (t *Track) Validate() error {
 }
 
 func (s *Segment) validate() error {
-	if utf8.RuneCountInString(s.Name) > maxNameRunes {
-		return fmt.Errorf("the name may have at most %d characters", maxNameRunes)
-	}
 	if s.Surface >= SurfaceCount {
 		return errors.New("the surface is unknown")
 	}
 	return first(
+		plain("the name", s.Name, maxNameRunes),
 		s.validateShape(),
 		within("the width", s.WidthM, MinWidthM, MaxWidthM, "m"),
 		within("the end width", s.EndWidthM, MinWidthM, MaxWidthM, "m"),
@@ -103,20 +107,28 @@ func (s *Segment) validate() error {
 	)
 }
 
+// validateShape also refuses a value that the shape does not use, since saving the track would lose it.
 func (s *Segment) validateShape() error {
+	switch {
+	case s.Shape > Spiral:
+		return errors.New("the shape is unknown")
+	case s.Shape != Spiral && s.EndRadiusM != 0:
+		return errors.New("only a spiral has an end radius; set it to 0")
+	case s.Shape == Straight && (s.TurnDeg != 0 || s.RadiusM != 0):
+		return errors.New("a straight has no turn or radius; set them to 0")
+	case s.Shape == Straight:
+		return within("the length", s.LengthM, minStraightM, MaxLengthM, "m")
+	case s.LengthM != 0:
+		return errors.New("a turn's length follows from its angle and radius; set it to 0")
+	}
 	turn := first(
 		within("the turn", math.Abs(s.TurnDeg), 1e-6, 360, "degrees"),
 		within("the radius", s.RadiusM, MinRadiusM, maxRadiusM, "m"),
 	)
-	switch s.Shape {
-	case Straight:
-		return within("the length", s.LengthM, 0.001, MaxLengthM, "m")
-	case Arc:
-		return turn
-	case Spiral:
+	if s.Shape == Spiral {
 		return first(turn, within("the end radius", s.EndRadiusM, MinRadiusM, maxRadiusM, "m"))
 	}
-	return errors.New("the shape is unknown")
+	return turn
 }
 
 func (s Side) validate(side string) error {
@@ -127,6 +139,22 @@ func (s Side) validate(side string) error {
 		within("the "+side+" kerb", s.KerbM, 0, maxKerbM, "m"),
 		within("the "+side+" run-off", s.RunOffM, 0, maxRunOffM, "m"),
 	)
+}
+
+// plain refuses text that a terminal would act on, or that would reorder the words around it.
+func plain(what, text string, maxRunes int) error {
+	if !utf8.ValidString(text) {
+		return fmt.Errorf("%s is not in UTF-8; type it again", what)
+	}
+	if utf8.RuneCountInString(text) > maxRunes {
+		return fmt.Errorf("%s may have at most %d characters", what, maxRunes)
+	}
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return fmt.Errorf("%s holds the control character %U; remove it", what, r)
+		}
+	}
+	return nil
 }
 
 // within is written so that NaN fails it.

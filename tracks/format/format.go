@@ -1,0 +1,89 @@
+// Package format reads and writes track files: versioned JSON that people edit by hand, and that carries a track
+// to clients and into replays without changing a bit. It knows nothing of cars or of the network.
+package format
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"ghostline/tracks"
+	"ghostline/tracks/safefile"
+)
+
+const (
+	// MaxFileBytes is the size of the largest track file. It leaves room for an envelope within 4 MiB.
+	MaxFileBytes = 4_000_000
+
+	version = 1
+)
+
+var errNewer = errors.New("update Ghostline to use it")
+
+// Read returns the built-in track of that name, in any case, or else the track in that file.
+func Read(nameOrPath string) (tracks.Track, error) {
+	if t, ok := tracks.Builtin(strings.ToLower(nameOrPath)); ok {
+		return t, nil
+	}
+	data, err := safefile.Read(nameOrPath, MaxFileBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		var names []string
+		for _, t := range tracks.Builtins() {
+			names = append(names, t.Name)
+		}
+		return tracks.Track{}, fmt.Errorf("there is no track or file called %s; the built-in tracks are %s",
+			safefile.Shown(nameOrPath), strings.Join(names, ", "))
+	}
+	if err != nil {
+		return tracks.Track{}, err
+	}
+	t, err := Decode(data)
+	return t, inFile(nameOrPath, err)
+}
+
+// Load reads a track and compiles it.
+func Load(nameOrPath string) (*tracks.Course, error) {
+	t, err := Read(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	course, err := tracks.Compile(t)
+	return course, inFile(nameOrPath, err)
+}
+
+// Write saves a track in the format that the path's extension names. It writes only what Read can read back, and
+// leaves a file from a newer version untouched.
+func Write(path string, t tracks.Track) error {
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		return inFile(path, errors.New("the extension names no track format; end the name with .json"))
+	}
+	if err := t.Validate(); err != nil {
+		return inFile(path, err)
+	}
+	data := Encode(t)
+	if err := checkSize(data); err != nil {
+		return inFile(path, err)
+	}
+	if old, err := safefile.Read(path, MaxFileBytes); err == nil {
+		if _, err := Decode(old); errors.Is(err, errNewer) {
+			return inFile(path, fmt.Errorf("%w, or save under another name", err))
+		}
+	}
+	return safefile.Write(path, data)
+}
+
+func checkSize(data []byte) error {
+	if len(data) > MaxFileBytes {
+		return fmt.Errorf("the track takes %d bytes, and the limit is %d; use fewer segments", len(data), MaxFileBytes)
+	}
+	return nil
+}
+
+func inFile(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", safefile.Shown(path), err)
+}
