@@ -1,0 +1,124 @@
+package game
+
+import (
+	"math"
+
+	"ghostline/tracks/geom"
+)
+
+// The place of each of a car's values in a Packed. Those that change on most ticks come first.
+const (
+	FieldX = iota
+	FieldY
+	FieldVelX
+	FieldVelY
+	FieldHeading
+	FieldSpin
+	FieldWheel
+	FieldAlong
+	fieldSteer
+	fieldThrottle
+	fieldBrake
+	fieldGates
+	fieldFlags
+	fieldShield
+	fieldScrape
+	fieldBump
+	fieldGhostTicks
+	fieldDamage
+	fieldLapStart
+	fieldLastLap
+	fieldBestLap
+	fieldFinish
+	fieldWallHits
+	fieldCarHits
+	FieldCount
+
+	// BusyFields is how many fields change on most ticks.
+	BusyFields = fieldFlags
+)
+
+// The grids on which a car's floats lie, in steps per unit.
+const (
+	perMetre   = 1024
+	perMPS     = 512
+	perRadian  = 8192
+	perRadianS = 1024
+	perAlongM  = 128
+	perShare   = 256
+)
+
+const (
+	flagRescue = 1 << iota
+	flagGhosted
+	flagOverridden
+	flagParked
+)
+
+// Packed is a car as whole numbers, for sending, saving and hashing.
+type Packed [FieldCount]int32
+
+// Pack returns the car as whole numbers. It loses nothing of a car that came from a step.
+func (c *Car) Pack() Packed {
+	return Packed{
+		FieldX: steps(c.Pos.X, perMetre), FieldY: steps(c.Pos.Y, perMetre),
+		FieldVelX: steps(c.Vel.X, perMPS), FieldVelY: steps(c.Vel.Y, perMPS),
+		FieldHeading: steps(c.Heading, perRadian), FieldSpin: steps(c.Spin, perRadianS),
+		FieldWheel: steps(c.Wheel, perShare), FieldAlong: steps(c.Along, perAlongM),
+		fieldSteer: int32(c.Input.Steer), fieldThrottle: int32(c.Input.Throttle), fieldBrake: int32(c.Input.Brake),
+		fieldGates: c.Gates,
+		fieldFlags: flag(c.Input.Rescue, flagRescue) | flag(c.Ghosted, flagGhosted) |
+			flag(c.Mode == Overridden, flagOverridden) | flag(c.Mode == Parked, flagParked),
+		fieldShield: int32(c.Shield), fieldScrape: int32(c.Scrape), fieldBump: int32(c.Bump),
+		fieldGhostTicks: int32(c.GhostTicks), fieldDamage: steps(c.Damage, perShare),
+		fieldLapStart: c.LapStartMS, fieldLastLap: c.LastLapMS, fieldBestLap: c.BestLapMS, fieldFinish: c.FinishMS,
+		fieldWallHits: c.WallHits, fieldCarHits: c.CarHits,
+	}
+}
+
+// Unpack undoes Pack. Whatever the numbers are, the car is safe to step.
+func (p *Packed) Unpack() Car {
+	value := func(field int, perUnit float64) float64 { return float64(p[field]) / perUnit }
+	flags := p[fieldFlags]
+	c := Car{
+		Pos:     geom.Vec{X: value(FieldX, perMetre), Y: value(FieldY, perMetre)},
+		Vel:     geom.Vec{X: value(FieldVelX, perMPS), Y: value(FieldVelY, perMPS)},
+		Heading: value(FieldHeading, perRadian), Spin: value(FieldSpin, perRadianS),
+		Wheel: value(FieldWheel, perShare), Along: value(FieldAlong, perAlongM), Damage: value(fieldDamage, perShare),
+		Input:   Input{int8(p[fieldSteer]), uint8(p[fieldThrottle]), uint8(p[fieldBrake]), flags&flagRescue != 0}.clamped(),
+		Ghosted: flags&flagGhosted != 0,
+		Shield:  uint8(p[fieldShield]), Scrape: uint8(p[fieldScrape]), Bump: uint8(p[fieldBump]),
+		Gates: max(p[fieldGates], 0), LapStartMS: p[fieldLapStart], LastLapMS: p[fieldLastLap], BestLapMS: p[fieldBestLap],
+		FinishMS: p[fieldFinish], WallHits: p[fieldWallHits], CarHits: p[fieldCarHits], GhostTicks: Tick(p[fieldGhostTicks]),
+	}
+	switch {
+	case flags&flagOverridden != 0:
+		c.Mode = Overridden
+	case flags&flagParked != 0:
+		c.Mode = Parked
+	}
+	return c
+}
+
+// quantise rounds the car's floats to their grids. It goes through whole numbers, which have no negative zero.
+func (c *Car) quantise() {
+	round := func(x *float64, perUnit float64) { *x = float64(steps(*x, perUnit)) / perUnit }
+	round(&c.Pos.X, perMetre)
+	round(&c.Pos.Y, perMetre)
+	round(&c.Vel.X, perMPS)
+	round(&c.Vel.Y, perMPS)
+	round(&c.Heading, perRadian)
+	round(&c.Spin, perRadianS)
+	round(&c.Wheel, perShare)
+	round(&c.Along, perAlongM)
+	round(&c.Damage, perShare)
+}
+
+func steps(x, perUnit float64) int32 { return int32(math.RoundToEven(x * perUnit)) }
+
+func flag(set bool, bit int32) int32 {
+	if set {
+		return bit
+	}
+	return 0
+}

@@ -1,0 +1,185 @@
+package game
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+)
+
+// The rules of a race.
+const (
+	MaxCars     = 16
+	MaxLaps     = 99
+	DefaultLaps = 3
+
+	// StartTick is the tick of the green light. It leaves a second for clocks to settle, then a count of three.
+	StartTick Tick = 4 * TicksPerSecond
+	// GraceTicks is how long a race goes on after its winner has finished.
+	GraceTicks Tick = 45 * TicksPerSecond
+
+	gateEveryM = 10
+	// Grid slots alternate between two columns.
+	poleBackM, slotBackM, columnM = 6, 4.5, 2.8
+
+	msPerTick = 1000 / TicksPerSecond
+)
+
+// Race is what stays the same throughout a race. It may be shared between goroutines.
+type Race struct {
+	Course *tracks.Course
+	Laps   int
+
+	ground      ground
+	gatesPerLap int32
+	gateEveryM  float64
+}
+
+// NewRace returns a race of so many laps. An open road is driven once.
+func NewRace(course *tracks.Course, laps int) *Race {
+	if !course.Track.Closed {
+		laps = 1
+	}
+	lapM := course.FinishM - course.StartM
+	gates := math.Round(lapM / gateEveryM)
+	return &Race{course, laps, ground{course}, int32(gates), lapM / gates}
+}
+
+// Grid returns the state before the countdown, with car 0 on pole.
+func (r *Race) Grid(cars int) *State {
+	s := &State{Grip: 1, Cars: make([]Car, cars)}
+	for i := range s.Cars {
+		along := r.Course.StartM - poleBackM - float64(slotBackM*float64(i))
+		column := min(columnM, r.Course.At(along).HalfWidth/2)
+		if i%2 == 0 {
+			column = -column
+		}
+		r.Place(&s.Cars[i], along, column)
+	}
+	return s
+}
+
+// Place stands a car on the road, facing along it. The gates that it has passed stay as they are.
+func (r *Race) Place(c *Car, along, offset float64) {
+	p := r.Course.At(along)
+	c.Pos, c.Heading, c.Along = p.Beside(offset), geom.WrapAngle(p.Heading), r.Course.Wrap(along)
+	c.Vel, c.Spin, c.Wheel = geom.Vec{}, 0, 0
+	c.quantise()
+}
+
+// Spot returns the ground under a car.
+func (r *Race) Spot(c *Car) Spot { return r.ground.spot(c.Pos, c.Along) }
+
+// Bearing is where a car is relative to the road.
+type Bearing struct {
+	Road         tracks.Point
+	Offset       float64 // metres from the centre line
+	HeadingError float64 // radians from the road's direction to the nose, -π..π
+}
+
+// Bearing returns where a car is relative to the road.
+func (r *Race) Bearing(c *Car) Bearing {
+	p := r.Course.At(c.Along)
+	return Bearing{p, p.Dir.Cross(c.Pos.Sub(p.Pos)), geom.WrapAngle(c.Heading - p.Heading)}
+}
+
+// WrongWay reports whether a car faces back down the road, or reverses faster than leaving a wall needs.
+func (r *Race) WrongWay(c *Car) bool {
+	const facing, reversingMPS = -0.3, -7
+	road := r.Course.At(c.Along).Dir
+	return c.Mode != Parked && (c.Nose().Dot(road) < facing || c.Vel.Dot(road) < reversingMPS)
+}
+
+// GateAlong returns where a gate is. Gate 0 is the start line, and the count goes on from lap to lap.
+func (r *Race) GateAlong(gate int32) float64 {
+	if r.Course.Track.Closed {
+		gate %= r.gatesPerLap
+	}
+	return r.Course.StartM + float64(float64(gate)*r.gateEveryM)
+}
+
+// LapsDone returns how many laps a car has completed.
+func (r *Race) LapsDone(c *Car) int { return int(max(c.Gates-1, 0) / r.gatesPerLap) }
+
+// ProgressM returns how far a car has got from the start line, counting only gates that it passed in order.
+func (r *Race) ProgressM(c *Car) float64 {
+	toGate := r.GateAlong(c.Gates) - c.Along
+	if r.Course.Track.Closed {
+		toGate = r.Course.Wrap(toGate)
+	}
+	return float64(float64(c.Gates)*r.gateEveryM) - toGate
+}
+
+// passGates counts the gate that a car has just crossed, if it is the next one and was crossed forwards. A gate is
+// a distance along the road, so it spans from barrier to barrier.
+func (r *Race) passGates(c *Car, from float64, tick Tick) {
+	for !c.Finished() {
+		toGate, moved := r.Course.Gap(from, r.GateAlong(c.Gates)), r.Course.Gap(from, c.Along)
+		if toGate <= 0 || r.Course.Gap(c.Along, r.GateAlong(c.Gates)) > 0 || moved <= 0 {
+			return
+		}
+		c.Gates++
+		if c.Gates > 1 && (c.Gates-1)%r.gatesPerLap == 0 {
+			within := int32(math.Ceil(msPerTick * min(toGate/moved, 1)))
+			r.completeLap(c, int32(tick-1-StartTick)*msPerTick+within)
+		}
+	}
+}
+
+func (r *Race) completeLap(c *Car, nowMS int32) {
+	c.LastLapMS, c.LapStartMS = nowMS-c.LapStartMS, nowMS
+	if c.BestLapMS == 0 || c.LastLapMS < c.BestLapMS {
+		c.BestLapMS = c.LastLapMS
+	}
+	if r.LapsDone(c) >= r.Laps {
+		c.FinishMS = nowMS
+	}
+}
+
+// Rank returns the cars' indices, the leader first, in order's memory. Finishers go by their time; the rest by laps,
+// then gate, then distance to the next gate.
+func (r *Race) Rank(s *State, order []int) []int {
+	order = order[:0]
+	for i := range s.Cars {
+		order = append(order, i)
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		a, b := &s.Cars[i], &s.Cars[j]
+		if a.Finished() && b.Finished() {
+			return cmp.Compare(a.FinishMS, b.FinishMS)
+		}
+		if a.Gates != b.Gates {
+			return cmp.Compare(b.Gates, a.Gates)
+		}
+		return cmp.Compare(r.ProgressM(b), r.ProgressM(a))
+	})
+	return order
+}
+
+// Deadline returns the tick at which the race ends at the latest, and whether a winner has set it. Until then it
+// allows for a crawl, so that a race in which nobody drives still ends.
+func (r *Race) Deadline(s *State) (tick Tick, won bool) {
+	const crawlMPS, longest = 3, 12 * 3600
+	tick = StartTick + Ticks(min(float64(r.Laps)*r.Course.LengthM/crawlMPS, longest))
+	for i := range s.Cars {
+		if c := &s.Cars[i]; c.Finished() {
+			if end := StartTick + Tick(c.FinishMS/msPerTick) + GraceTicks; !won || end < tick {
+				tick, won = end, true
+			}
+		}
+	}
+	return tick, won
+}
+
+// Over reports whether the race has ended.
+func (r *Race) Over(s *State) bool {
+	deadline, _ := r.Deadline(s)
+	for i := range s.Cars {
+		if !s.Cars[i].Finished() {
+			return s.Tick >= deadline
+		}
+	}
+	return true
+}

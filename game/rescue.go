@@ -1,0 +1,84 @@
+package game
+
+import (
+	"math"
+
+	"ghostline/tracks/geom"
+)
+
+const (
+	rescueShieldTicks = 2 * TicksPerSecond
+	rescueClearM      = 5.0
+	rescueRows        = 8
+
+	// A parking car keeps this far inside the road's edge, and a finisher first rolls on at this speed.
+	roadsideM, coolDownMPS = 1.3, 16.0
+)
+
+// rescue puts a car back at its last gate, on the nearest free spot at or behind it. That can never gain ground.
+func (r *Race) rescue(cars []Car, i int) {
+	c := &cars[i]
+	c.Shield = rescueShieldTicks
+	along := r.Course.StartM - poleBackM
+	if c.Gates > 0 {
+		along = r.GateAlong(c.Gates - 1)
+	}
+	for row := range rescueRows {
+		along := along - float64(rescueClearM*float64(row))
+		for _, side := range [...]float64{0, -0.5, 0.5} {
+			r.Place(c, along, float64(side*r.Course.At(along).HalfWidth))
+			if r.clear(cars, i, rescueClearM) {
+				return
+			}
+		}
+	}
+}
+
+// clear reports whether no other car is within a distance of car i.
+func (r *Race) clear(cars []Car, i int, withinM float64) bool {
+	for j := range cars {
+		if j != i && r.ground.close(&cars[i], &cars[j], withinM) {
+			return false
+		}
+	}
+	return true
+}
+
+// lowerShield makes a car tangible again, once its time is up and it is inside no other.
+func (r *Race) lowerShield(cars []Car, i int) {
+	c := &cars[i]
+	if c.Shield == 0 {
+		return
+	}
+	for j := range cars {
+		if c.Shield == 1 && j != i && r.ground.close(c, &cars[j], carDiagonalM) && overlap(c, &cars[j]) {
+			return
+		}
+	}
+	c.Shield--
+}
+
+// pullOver drives a car that has no driver. It is part of the step, so every client predicts it exactly.
+func (r *Race) pullOver(c *Car, grip float64) Input {
+	const lookS, minLookM, creepMPS, arrivedM = 0.45, 6, 4, 0.7
+	at, speed := r.Bearing(c), c.Speed()
+	ahead := r.Course.At(c.Along + max(minLookM, float64(speed*lookS)))
+	offset := math.Copysign(ahead.HalfWidth-roadsideM, at.Offset)
+	wantMPS := creepMPS * 1.0
+	switch {
+	case c.Finished() && r.Course.Track.Closed:
+		offset, wantMPS = float64(offset*0.4), float64(coolDownMPS*grip*SurfaceGrip(r.Course.SurfaceAt(&ahead, 0)))
+	case c.Finished() || math.Abs(at.Offset) > at.Road.HalfWidth-roadsideM-arrivedM || math.Abs(at.HeadingError) > 1:
+		wantMPS = 0
+	}
+	aim := ahead.Beside(offset).Sub(c.Pos).Local(c.Nose())
+	steer := SteerFor(2*aim.Y/(aim.Dot(aim)+1), speed, grip)
+	switch {
+	case speed < -1:
+		return NewInput(0, 1, 0)
+	case wantMPS == 0 && speed < 1:
+		return Input{} // the brake would now reverse
+	}
+	excess := speed - wantMPS
+	return NewInput(steer, geom.Clamp(-excess/2, 0, 1), geom.Clamp(excess/3, 0, 1))
+}
