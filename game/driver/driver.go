@@ -1,0 +1,58 @@
+// Package driver gives cars their inputs: scripted racers, simulated people and outside programs. A driver sees only
+// the state, and acts only through an Input, as a player does. The package knows nothing of networks or drawing.
+package driver
+
+import (
+	"fmt"
+	"strings"
+
+	"ghostline/game"
+)
+
+// Driver drives one car for one race. It is not safe for concurrent use.
+type Driver interface {
+	// Drive is called once a tick, also during the countdown. Ticks may now and then skip or repeat, as they do in
+	// a client's predicted states. It neither changes nor keeps s.
+	Drive(s *game.State) (game.Input, error)
+	// Close frees whatever the driver holds. It may be called more than once.
+	Close() error
+}
+
+// Seat says which car a driver has.
+type Seat struct {
+	Race *game.Race
+	Car  int
+	Seed uint64 // the race's: each car draws its own numbers from it
+	Live bool   // the race runs against the clock, so Drive must not wait
+}
+
+// Check reports whether New would take a spec, without starting anything.
+func Check(spec string) error {
+	_, err := parse(spec)
+	return err
+}
+
+// New returns the driver that a spec names: scripted, scripted:easy, scripted:medium, scripted:hard, human-like or
+// exec:COMMAND.
+func New(spec string, seat Seat) (Driver, error) {
+	start, err := parse(spec)
+	if err != nil {
+		return nil, err
+	}
+	return start(seat)
+}
+
+func parse(spec string) (start func(Seat) (Driver, error), err error) {
+	if command, ok := strings.CutPrefix(spec, "exec:"); ok {
+		words, err := findProgram(command)
+		return func(seat Seat) (Driver, error) { return startProgram(words, seat) }, err
+	}
+	if skill, ok := namedSkill(spec); ok {
+		return func(seat Seat) (Driver, error) { return newScripted(skill(seat.dice()), seat), nil }, nil
+	}
+	if spec == "human-like" {
+		return func(seat Seat) (Driver, error) { return NewHuman(RandomHuman(seat.dice().Uint64()), seat), nil }, nil
+	}
+	return nil, fmt.Errorf("there is no driver called %.60q; use scripted, scripted:easy, scripted:medium, "+
+		"scripted:hard, human-like or exec:COMMAND", spec)
+}

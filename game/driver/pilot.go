@@ -1,0 +1,145 @@
+package driver
+
+import (
+	"math"
+
+	"ghostline/game"
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+)
+
+const (
+	steerLeadS = 0.14 // the wheel and the tyres take about this long to answer
+	pedalLeadS = 0.08
+
+	// An error in offset is closed over the first distance, and one in direction over the second.
+	closeM, closeS = 3.5, 0.55
+	alignM, alignS = 1.5, 0.22
+	steepest       = 0.6  // the sine of the sharpest angle at which a car makes for its lane
+	spinDamping    = 0.35 // how much of an excess of spin is steered against
+
+	astrayFromM, astrayAtM = 0.7, 3.0 // from the line: where its speed starts to give way to a lane's, and has
+	throttlePerMPS         = 0.8
+	brakePerMPS            = 0.7
+	cruiseThrottle         = 0.45
+)
+
+// style is how a pilot drives just now.
+type style struct {
+	manners
+	pace      float64 // the share of the profile's speed
+	topMPS    float64
+	lineShare float64 // 1 on the racing line, 0 in the middle of the road
+	aimM      float64 // added to the offset
+	marginM   float64 // extra room from the road's edge
+	earlyS    float64 // how much sooner than the profile it brakes
+	leadS     float64 // how much sooner it steers
+	calm      float64 // stretches the distances over which it corrects
+}
+
+// intent is what a pilot wants of the controls.
+type intent struct {
+	steer  float64 // -1..1
+	excess float64 // m/s above the speed that it wants
+}
+
+// pedals returns the throttle and the brake for an intent, as an analogue control gives them.
+func (in intent) pedals() (throttle, brake float64) {
+	throttle = cruiseThrottle - mul(in.excess, throttlePerMPS)
+	return geom.Clamp(throttle, 0, 1), geom.Clamp(-throttle*(brakePerMPS/throttlePerMPS), 0, 1)
+}
+
+// pilot is the racecraft that scripted and human-like drivers share.
+type pilot struct {
+	course *tracks.Course
+	line   *Line
+	car    int
+	clock  clock
+	recovery
+	astray float64 // 0..1: how far the car has lately been from the racing line
+}
+
+func newPilot(seat Seat) pilot {
+	return pilot{course: seat.Race.Course, line: LineOf(seat.Race.Course), car: seat.Car}
+}
+
+// clock turns the ticks that a driver is shown into time that only runs forwards.
+type clock struct{ last game.Tick }
+
+// advance returns how many ticks have passed: none if this one has been seen, and no more than a few after a jump.
+func (c *clock) advance(tick game.Tick) game.Tick {
+	const most = 10
+	passed := min(max(tick-c.last, 0), most)
+	c.last = tick
+	return passed
+}
+
+// plan decides where to go and how fast.
+func (p *pilot) plan(v *sight, st *style) intent {
+	a, b, t := p.line.around(v.along)
+	speed := max(v.speed, 0)
+	// The road may narrow before the car can move over.
+	far, _, _ := p.line.around(v.along + mul(speed, closeS))
+	lo, hi := min(max(a.lo, far.lo)+st.marginM, 0), max(min(a.hi, far.hi)-st.marginM, 0)
+	onLine := geom.Lerp(a.offset, b.offset, t)
+	want := geom.Clamp(mul(onLine, st.lineShare)+st.aimM, min(a.lo+st.marginM, 0), max(a.hi-st.marginM, 0))
+
+	wantMPS := p.speedFor(v, st)
+	lane := want
+	if v.count > 0 {
+		left, right := st.corridor(v, min(lo, want), max(hi, want))
+		lane = st.lane(v, want, wantMPS, left, right)
+		wantMPS = min(wantMPS, st.follow(v, lane))
+	}
+	apart := max(math.Abs(lane-onLine), math.Abs(v.offset-onLine))
+	p.astray = geom.Lerp(p.astray, geom.Clamp((apart-astrayFromM)/(astrayAtM-astrayFromM), 0, 1), 0.1)
+
+	// A car that traffic holds off its line runs parallel to the road.
+	share := mul(st.lineShare, 1-min(math.Abs(lane-want), 1))
+	slant := mul(geom.Lerp(a.slant, b.slant, t), share)
+	steer := p.steerFor(v, st, lane, slant, share)
+	return intent{steer, v.speed - min(wantMPS, p.holdRoad(v, a))}
+}
+
+func (p *pilot) speedFor(v *sight, st *style) float64 {
+	speed := max(v.speed, 0)
+	most := p.line.speed(v.along+mul(speed, pedalLeadS+st.earlyS), v.grip, p.astray)
+	if st.earlyS > 0 { // braking early is no reason to speed up early
+		most = min(most, p.line.speed(v.along, v.grip, p.astray))
+	}
+	return min(mul(most, st.pace), st.topMPS)
+}
+
+// steerFor returns the steering that makes for a lane. share is how much of the racing line's bend the lane has.
+func (p *pilot) steerFor(v *sight, st *style, lane, slant, share float64) float64 {
+	speed := max(v.speed, 1)
+	ahead := v.along + mul(speed, steerLeadS+st.leadS)
+	road := p.course.CurvatureAt(ahead)
+	road /= max(1-mul(road, v.offset), 1-deepestCut)
+	bend := geom.Lerp(road, p.line.Curvature(ahead), share)
+
+	slant += geom.Clamp((lane-v.offset)/(closeM+mul(speed, closeS*st.calm)), -steepest, steepest)
+	curvature := bend + (slant-v.slant)/(alignM+mul(speed, alignS*st.calm))
+	if speed > rollingMPS {
+		curvature += mul(spinDamping, curvature-v.spin/speed)
+	}
+	i, _ := p.course.Index(v.along)
+	curvature -= gravityMPS2 * p.course.Points[i].Bank / max(speed*speed, 50) // banking does part of the turning
+	return game.SteerFor(curvature, speed, max(v.grip*v.surface, 0.1))
+}
+
+// holdRoad returns the most speed for a car that is sliding towards the edge faster than it can steer back.
+func (p *pilot) holdRoad(v *sight, here *node) float64 {
+	const spareM, leastMPS = 1.0, 7.0
+	room := here.hi - v.offset
+	if v.slant < 0 {
+		room = v.offset - here.lo
+	}
+	room = max(room+spareM, spareM/2)
+	// The path must bend by this much, on top of the road's own bend, to run parallel before the room is used up.
+	need := v.slant*v.slant/(2*room) - mul(math.Copysign(1, v.slant), p.course.CurvatureAt(v.along+mul(v.speed, 0.3)))
+	if need <= 0 || room > 4 {
+		return fastestMPS
+	}
+	return max(math.Sqrt(1.15*game.CorneringMPS2*v.grip*v.surface/need), leastMPS)
+}

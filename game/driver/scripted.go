@@ -1,0 +1,84 @@
+package driver
+
+import (
+	"ghostline/game"
+	"ghostline/tracks/geom"
+)
+
+// Skill runs from 0 to 1.
+const (
+	easySkill, mediumSkill, hardSkill = 0.0, 0.55, 1.0
+	fieldSkill                        = 0.3  // the least in a mixed field
+	skillSpread                       = 0.08 // cars of one level still differ
+
+	easyPace, hardPace = 0.70, 1.0
+	easyTopMPS         = 27.0
+	formPace           = 0.03 // how much pace comes and goes, below the top level
+	formPeriodS        = 7
+)
+
+// namedSkill returns how a spec draws a car's skill.
+func namedSkill(spec string) (draw func(dice) float64, ok bool) {
+	var lo, hi float64
+	switch spec {
+	case "scripted":
+		lo, hi = fieldSkill, hardSkill
+	case "scripted:easy":
+		lo, hi = easySkill, easySkill+skillSpread
+	case "scripted:medium":
+		lo, hi = mediumSkill-skillSpread, mediumSkill+skillSpread
+	case "scripted:hard":
+		lo, hi = hardSkill-skillSpread/2, hardSkill
+	default:
+		return nil, false
+	}
+	return func(d dice) float64 { return d.between(lo, hi) }, true
+}
+
+// scripted follows the racing line, and sees the race as it is.
+type scripted struct {
+	pilot
+	style style
+	skill float64
+	dice  dice
+	form  drift
+	view  sight
+}
+
+func newScripted(skill float64, seat Seat) *scripted {
+	return &scripted{pilot: newPilot(seat), skill: skill, dice: newDice(seat.dice().Uint64(), 1), style: style{
+		manners:   manners{sideM: geom.Lerp(1.0, 0.7, skill), headwayS: geom.Lerp(0.2, 0.08, skill)},
+		topMPS:    geom.Lerp(easyTopMPS, game.TopSpeedMPS+3, skill),
+		lineShare: 1,
+		earlyS:    geom.Lerp(0.3, 0, skill),
+		calm:      1,
+	}}
+}
+
+func (d *scripted) Drive(s *game.State) (game.Input, error) {
+	passed := d.clock.advance(s.Tick)
+	if s.Tick < game.StartTick || s.Cars[d.car].Finished() {
+		return game.Input{}, nil
+	}
+	for range passed {
+		d.form.advance(d.dice, formPeriodS)
+	}
+	d.style.pace = geom.Lerp(easyPace, hardPace, d.skill) + mul(formPace*(1-d.skill), d.form.value)
+	d.view.look(d.course, s, d.car)
+	want := d.plan(&d.view, &d.style)
+	if in, troubled := d.recover(d.course, &d.view, want.steer, passed); troubled {
+		return in, nil
+	}
+	throttle, brake := want.pedals()
+	return forwards(game.NewInput(want.steer, throttle, brake), d.view.speed), nil
+}
+
+func (d *scripted) Close() error { return nil }
+
+// forwards lets go of the brake before it would put the car into reverse.
+func forwards(in game.Input, speed float64) game.Input {
+	if speed < stuckMPS {
+		in.Brake = 0
+	}
+	return in
+}

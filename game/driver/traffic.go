@@ -1,0 +1,123 @@
+package driver
+
+import (
+	"math"
+
+	"ghostline/game"
+	"ghostline/tracks/geom"
+)
+
+const (
+	alongsideM  = game.CarLengthM + 0.8 // cars nearer than this along the road overlap, or are about to
+	driftAheadS = 0.3                   // a rival is taken to be where it will have drifted to by then
+	passAheadS  = 2.2                   // how long before reaching a slower car a driver pulls out
+	passWorthM  = 14                    // how far from its line a driver will go to pass
+	eagerMPS    = 2.5                   // a driver who is held up counts on this much more speed
+	stoppedMPS  = 3                     // a rival slower than this is an obstacle
+	creepMPS    = 3.5
+
+	followM, obstacleM = game.CarLengthM + 1.0, game.CarLengthM + 4.0
+	followBraking      = 0.65 // the share of the brakes that following counts on
+)
+
+// manners is how much room a driver leaves.
+type manners struct {
+	sideM    float64 // between the sides of two cars
+	headwayS float64
+}
+
+// clearance returns how far from a rival's middle the car's own must be, across the road.
+func (m manners) clearance(r *rival) float64 { return r.halfSpan + game.CarWidthM/2 + m.sideM }
+
+func (r *rival) soon() float64 { return r.offset + mul(r.drift, driftAheadS) }
+
+// corridor narrows the offsets lo..hi to those that squeeze no car alongside.
+func (m manners) corridor(v *sight, lo, hi float64) (left, right float64) {
+	left, right = lo, hi
+	for i := range v.count {
+		r := &v.rivals[i]
+		later := r.gap + mul(r.speed-v.speed, 2*driftAheadS)
+		if min(r.gap, later) > alongsideM || max(r.gap, later) < -alongsideM {
+			continue
+		}
+		if math.Abs(r.gap) > game.CarLengthM && math.Abs(r.offset-v.offset) < game.CarWidthM*0.8 {
+			continue // nose to tail
+		}
+		if r.offset > v.offset {
+			right = min(right, min(r.offset, r.soon())-m.clearance(r))
+		} else {
+			left = max(left, max(r.offset, r.soon())+m.clearance(r))
+		}
+	}
+	if left > right {
+		left = geom.Clamp((left+right)/2, lo, hi)
+		right = left
+	}
+	return left, right
+}
+
+// lane returns the offset in lo..hi that is nearest to the wanted one and leads past the slower cars ahead.
+func (m manners) lane(v *sight, want, wantMPS, lo, hi float64) float64 {
+	var slower [maxRivals]struct{ offset, clearance, cost float64 }
+	count := 0
+	speed := min(v.speed+eagerMPS, max(wantMPS, v.speed))
+	for i := range v.count {
+		r := &v.rivals[i]
+		reach := mul(speed-r.speed, passAheadS) + obstacleM
+		if r.gap > 0 && r.gap < reach && speed > r.speed {
+			s := &slower[count]
+			s.offset, s.clearance, s.cost = r.soon(), m.clearance(r), mul(passWorthM, 1.5-r.gap/reach)
+			count++
+		}
+	}
+	best, least := geom.Clamp(want, lo, hi), math.Inf(1)
+	try := func(offset float64) {
+		// Counting the way from where the car is keeps it to the side that it has chosen.
+		cost := mul(math.Abs(offset-want), 0.5) + math.Abs(offset-v.offset)
+		for _, s := range slower[:count] {
+			if within := s.clearance - math.Abs(offset-s.offset); within > 0 {
+				cost += mul(s.cost, min(within/m.sideM, 1))
+			}
+		}
+		if cost < least {
+			best, least = offset, cost
+		}
+	}
+	try(best)
+	for _, s := range slower[:count] {
+		try(geom.Clamp(s.offset-s.clearance, lo, hi))
+		try(geom.Clamp(s.offset+s.clearance, lo, hi))
+	}
+	return best
+}
+
+// follow returns the most speed at which the car, making for a lane, can still stop behind whatever is in its way.
+func (m manners) follow(v *sight, lane float64) float64 {
+	const sidewaysMPS, brushM = 2.5, 0.25
+	most := fastestMPS
+	braking := game.BrakingMPS2 * followBraking * v.grip * v.surface
+	for i := range v.count {
+		r := &v.rivals[i]
+		if r.gap < game.CarLengthM*0.8 {
+			continue
+		}
+		// Where each will be across the road, when the one reaches the other.
+		meetS := min(max(r.gap-alongsideM, 0)/max(v.speed-r.speed, 1), 1)
+		move := mul(sidewaysMPS, meetS)
+		own := v.offset + geom.Clamp(lane-v.offset, -move, move)
+		width := r.halfSpan + game.CarWidthM/2 + brushM
+		if min(math.Abs(own-r.soon()), math.Abs(own-r.offset)) > width {
+			continue
+		}
+		room, least := r.gap-followM-mul(m.headwayS, v.speed), 0.0
+		if r.speed < stoppedMPS {
+			room -= obstacleM - followM // leaves room to steer round it
+			if math.Abs(lane-r.offset) > width && r.gap > followM {
+				least = creepMPS
+			}
+		}
+		squared := mul(r.speed, max(r.speed, 0)) + mul(2*braking, room)
+		most = min(most, max(math.Sqrt(max(squared, 0)), least))
+	}
+	return most
+}
