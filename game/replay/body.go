@@ -1,0 +1,110 @@
+package replay
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+
+	"ghostline/game"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
+)
+
+const (
+	maxNameBytes        = 1024
+	leastGrip, mostGrip = 0.01, 10
+)
+
+// body returns all that a replay holds, in the order that docs/replays.md gives.
+func (r *Replay) body() []byte {
+	var data []byte
+	for _, number := range []int{r.Physics, r.Race.Laps, int(r.FirstTick), r.ticks(), len(r.Entrants)} {
+		data = appendNumber(data, number)
+	}
+	data = appendFloat(data, r.final.Grip)
+	for _, e := range r.Entrants {
+		data = appendBytes(data, []byte(e.Name[:min(len(e.Name), maxNameBytes)]))
+		data = append(data, byte(e.Colour), bit(e.Bot, 1))
+	}
+	data = appendBytes(data, format.Encode(r.Race.Course.Track))
+	data = new(sampleCoder).write(data, r.final.Cars)
+	// Like goes with like, which packs better.
+	for _, b := range r.blocks {
+		data = appendBytes(data, b.controls)
+	}
+	for _, b := range r.blocks {
+		data = appendBytes(data, b.samples)
+	}
+	return data
+}
+
+func readBody(data []byte) (*Replay, error) {
+	in := &reader{data: data}
+	physics, laps := in.number(math.MaxInt32), in.number(game.MaxLaps)
+	first, ticks, cars := in.number(maxTicks), in.number(maxTicks), in.number(maxCars)
+	grip := in.float()
+	r := &Replay{Physics: physics, FirstTick: game.Tick(first), LastTick: game.Tick(first + ticks), final: &game.State{Grip: grip}}
+	for range cars {
+		name := printable(string(in.bytes(maxNameBytes)))
+		r.Entrants = append(r.Entrants, game.Entrant{Name: name, Colour: int(in.byte()) % game.Colours, Bot: in.byte() != 0})
+	}
+	track := in.bytes(format.MaxFileBytes)
+	var final sampleCoder
+	final.read(in, cars)
+	r.unpack(ticks, final.last[:cars], r.final)
+	r.blocks = make([]block, (ticks+blockTicks-1)/blockTicks)
+	for i := range r.blocks {
+		r.blocks[i].controls = in.bytes(MaxBytes)
+	}
+	for i := range r.blocks {
+		r.blocks[i].samples = in.bytes(MaxBytes)
+	}
+	sane := laps > 0 && cars > 0 && grip >= leastGrip && grip <= mostGrip
+	if !in.finished() || !sane || !r.blocksAreWhole() {
+		return nil, errDamaged
+	}
+	course, err := compile(track)
+	if err != nil {
+		return nil, fmt.Errorf("the replay's track cannot be used: %w", err)
+	}
+	r.Race = game.NewRace(course, laps)
+	return r, nil
+}
+
+func compile(data []byte) (*tracks.Course, error) {
+	track, err := format.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return tracks.Compile(track)
+}
+
+// blocksAreWhole reads every block once, so that nothing can fail while the replay is in use.
+func (r *Replay) blocksAreWhole() bool {
+	scratch := make([]game.Control, len(r.Entrants))
+	for i, b := range r.blocks {
+		controls, samples := reader{data: b.controls}, reader{data: b.samples}
+		var coder sampleCoder
+		for tick := range r.ticksIn(i) {
+			readControls(&controls, scratch)
+			if tick%sampleTicks == 0 {
+				coder.read(&samples, len(scratch))
+			}
+		}
+		if !controls.finished() || !samples.finished() {
+			return false
+		}
+	}
+	return true
+}
+
+// printable replaces what a terminal would act on, since a replay may come from anyone.
+func printable(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, name)
+}

@@ -1,0 +1,133 @@
+package replay
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"ghostline/tracks/format"
+	"ghostline/tracks/safefile"
+)
+
+// A file is the signature, the format's version in two bytes, the body's size in four, and the body in gzip.
+const (
+	signature   = "GHOSTLINE REPLAY"
+	version     = 1
+	headerBytes = len(signature) + 2 + 4
+
+	// MaxBytes is the largest size of a replay, as a file and once unpacked.
+	MaxBytes = 128 << 20
+	// maxRecordedBytes leaves room for the track, the entrants and one more block.
+	maxRecordedBytes = MaxBytes - format.MaxFileBytes - 2<<20
+)
+
+var (
+	errNewer   = errors.New("update Ghostline to use it")
+	errForeign = errors.New("this is not a Ghostline replay; record one with 'ghostline race --record FILE'")
+	errShort   = errors.New("the replay is cut short; copy or download it again")
+	errDamaged = errors.New("the replay is damaged; copy or download it again")
+)
+
+// Save writes the replay to a file, whole or not at all. It leaves a file from a newer version untouched.
+func (r *Replay) Save(path string) error {
+	if _, err := readHeader(beginning(path)); errors.Is(err, errNewer) {
+		return fmt.Errorf("%s: %w, or save under another name", safefile.Shown(path), err)
+	}
+	return safefile.Write(path, r.Encode())
+}
+
+// beginning returns as much of an ordinary file's header as can be read.
+func beginning(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	data, _ := io.ReadAll(io.LimitReader(file, int64(headerBytes)))
+	return data
+}
+
+// Load reads a replay from a file.
+func Load(path string) (*Replay, error) {
+	data, err := safefile.Read(path, MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	r, err := Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", safefile.Shown(path), err)
+	}
+	return r, nil
+}
+
+// Encode returns the replay as a file's contents. Recording may go on afterwards.
+func (r *Replay) Encode() []byte { return wrap(r.body()) }
+
+func wrap(body []byte) []byte {
+	header := binary.LittleEndian.AppendUint16([]byte(signature), version)
+	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32(header, uint32(len(body))))
+	packer := gzip.NewWriter(file)
+	_, _ = packer.Write(body) // writing to memory cannot fail
+	_ = packer.Close()
+	return file.Bytes()
+}
+
+// Decode reads a replay from a file's contents. It checks their form; Verify checks the race.
+func Decode(data []byte) (*Replay, error) {
+	body, err := unwrap(data)
+	if err != nil {
+		return nil, err
+	}
+	return readBody(body)
+}
+
+func unwrap(data []byte) ([]byte, error) {
+	size, err := readHeader(data)
+	if err != nil {
+		return nil, err
+	}
+	var body []byte
+	unpacker, err := gzip.NewReader(bytes.NewReader(data[headerBytes:]))
+	if err == nil {
+		unpacker.Multistream(false)
+		body, err = io.ReadAll(io.LimitReader(unpacker, int64(size)+1))
+	}
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errShort
+	case err != nil, len(body) != size:
+		return nil, errDamaged
+	}
+	return body, nil
+}
+
+// readHeader returns the size of the body.
+func readHeader(data []byte) (int, error) {
+	rest, ours := bytes.CutPrefix(data, []byte(signature))
+	switch {
+	case !ours && !bytes.HasPrefix([]byte(signature), data):
+		return 0, errForeign
+	case !ours || len(rest) < 2:
+		return 0, errShort
+	}
+	switch found := binary.LittleEndian.Uint16(rest); {
+	case found > version:
+		return 0, fmt.Errorf("the replay has format version %d, and this Ghostline reads up to %d; %w", found, version, errNewer)
+	case found == 0:
+		return 0, errDamaged
+	case len(data) < headerBytes:
+		return 0, errShort
+	}
+	size := binary.LittleEndian.Uint32(rest[2:])
+	if size > MaxBytes {
+		return 0, fmt.Errorf("the replay would unpack to %d bytes, and the limit is %d; check that it is the right file", size, MaxBytes)
+	}
+	return int(size), nil
+}
