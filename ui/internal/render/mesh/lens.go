@@ -1,0 +1,65 @@
+package mesh
+
+import (
+	"image"
+	"math"
+
+	"ghostline/tracks/geom"
+)
+
+const (
+	// focalShare is the focal length over the viewport's height, which makes the view 50 degrees tall.
+	focalShare = 1.072
+	// minAspect keeps a narrow viewport from losing the sides of the road: it sees more above and below instead.
+	minAspect = 1.2
+	nearM     = 1.0
+)
+
+// Lens is a perspective view into a viewport.
+type Lens struct {
+	Eye                V
+	ahead, right, down V
+	focal              float64
+	midX, midY         float64
+	halfW, halfH       float64
+}
+
+// NewLens returns the view from eye, along a heading and tilted down by pitch, both in radians.
+func NewLens(eye V, heading, pitch float64, viewport image.Rectangle) Lens {
+	dir, tilt := geom.Dir(heading), geom.Dir(pitch)
+	w, h := float64(viewport.Dx()), float64(viewport.Dy())
+	return Lens{
+		Eye: eye, ahead: At(dir.Scale(tilt.X), -tilt.Y), right: At(dir.Right(), 0), down: At(dir.Scale(-tilt.Y), -tilt.X),
+		focal: focalShare * min(h, w/minAspect),
+		midX:  float64(viewport.Min.X) + w/2, midY: float64(viewport.Min.Y) + h/2, halfW: w / 2, halfH: h / 2,
+	}
+}
+
+// view returns a point as the lens has it: X to the right, Y down and Z ahead.
+func (l *Lens) view(p V) V {
+	p = p.Sub(l.Eye)
+	return V{p.Dot(l.right), p.Dot(l.down), p.Dot(l.ahead)}
+}
+
+func (l *Lens) pixel(v V) (x, y float64) {
+	k := l.focal / v.Z
+	return l.midX + v.X*k, l.midY + v.Y*k
+}
+
+// Project returns the pixel of a point, and whether it is in the viewport.
+func (l *Lens) Project(p V) (x, y float64, visible bool) {
+	v := l.view(p)
+	inFront := v.Z >= nearM
+	v.Z = max(v.Z, nearM)
+	x, y = l.pixel(v)
+	return x, y, inFront && math.Abs(x-l.midX) <= l.halfW && math.Abs(y-l.midY) <= l.halfH
+}
+
+// Sees reports whether any of a ball may be in view.
+func (l *Lens) Sees(centre V, radiusM float64) bool {
+	v := l.view(centre)
+	within := func(across, half float64) bool {
+		return math.Abs(across)*l.focal-v.Z*half <= radiusM*math.Sqrt(l.focal*l.focal+half*half)
+	}
+	return v.Z+radiusM >= nearM && within(v.X, l.halfW) && within(v.Y, l.halfH)
+}

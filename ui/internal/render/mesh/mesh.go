@@ -1,0 +1,161 @@
+package mesh
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"ghostline/tracks/geom"
+)
+
+// Layer says when a piece is painted: a higher layer covers a lower one, however far away it is.
+type Layer uint8
+
+// Edges is a set of a face's edges, where bit i is the edge that leaves corner i.
+type Edges uint16
+
+// Common sets of edges.
+const (
+	NoEdges   Edges = 0
+	LongEdges Edges = 0b0101 // the first and third of a quadrilateral: the sides of a strip
+	AllEdges  Edges = math.MaxUint16
+)
+
+// Piece is a run of faces that is culled and sorted as one. Its faces are painted in the order in which they were
+// added, so a model is built from the ground up: the camera is above it.
+type Piece struct {
+	Layer      Layer
+	Veiled     bool // it may be made see-through
+	Lo, Hi     V    // its bounds
+	first, end int32
+}
+
+// Centre returns the middle of the piece's bounds.
+func (p *Piece) Centre() V { return p.Lo.Lerp(p.Hi, 0.5) }
+
+// corner and face are kept small, because a long track has millions of them.
+type corner struct {
+	x, y, z    float32
+	r, g, b, a uint8
+}
+
+func (c *corner) pos() V { return V{float64(c.x), float64(c.y), float64(c.z)} }
+
+type face struct {
+	nx, ny, nz float32 // the outward normal, or zero for a face that is seen from both sides
+	first      int32
+	count      uint16
+	soft       Edges
+}
+
+// Mesh holds convex faces, already lit. Its exported fields are a pen: they act on whatever is added next.
+type Mesh struct {
+	Light *Light
+	Frame Frame
+	Soft  Edges // the edges to anti-alias, each of which costs two more triangles
+
+	Pieces  []Piece
+	faces   []face
+	corners []corner
+
+	cast, hull []V // room for Shadow
+}
+
+// Reset empties the mesh, and keeps its memory.
+func (m *Mesh) Reset(light *Light) {
+	m.Light, m.Pieces, m.faces, m.corners = light, m.Pieces[:0], m.faces[:0], m.corners[:0]
+}
+
+// Begin starts a piece, with hard edges and the identity frame. The result holds until the next one begins.
+func (m *Mesh) Begin(layer Layer) *Piece {
+	const huge = math.MaxFloat32
+	n := int32(len(m.faces))
+	m.Frame, m.Soft = Identity(), NoEdges
+	m.Pieces = append(m.Pieces, Piece{Layer: layer, Lo: V{huge, huge, huge}, Hi: V{-huge, -huge, -huge}, first: n, end: n})
+	return &m.Pieces[len(m.Pieces)-1]
+}
+
+// Flat adds a face that takes no light, and is seen from both sides.
+func (m *Mesh) Flat(c Colour, points ...V) { m.add(c, V{}, points) }
+
+// Face adds a lit face of a solid, which is seen only from the side away from the point inside.
+func (m *Mesh) Face(c Colour, inside V, points ...V) {
+	normal := m.normal(inside, points)
+	m.add(m.Light.On(c, normal), normal, points)
+}
+
+// Lamp adds a face like Face, but one that shines by itself.
+func (m *Mesh) Lamp(c Colour, inside V, points ...V) { m.add(c, m.normal(inside, points), points) }
+
+// Glow adds a level pool of light that fades out towards an ellipse.
+func (m *Mesh) Glow(c Colour, centre V, radiusX, radiusY float64) {
+	const sides = 12
+	rim := func(i int) V {
+		sin, cos := math.Sincos(float64(i) * 2 * math.Pi / sides)
+		return V{centre.X + cos*radiusX, centre.Y + sin*radiusY, centre.Z}
+	}
+	for i := range sides {
+		m.Flat(c, centre, rim(i), rim(i+1))
+		last := m.corners[len(m.corners)-2:]
+		last[0].a, last[1].a = 0, 0
+	}
+}
+
+func (m *Mesh) normal(inside V, points []V) V {
+	// The diagonals give a fair normal for a quadrilateral that is twisted, or has an edge of no length.
+	a, b, c, d := m.Frame.Place(points[0]), m.Frame.Place(points[1]), m.Frame.Place(points[2]), m.Frame.Place(points[len(points)-1])
+	normal := c.Sub(a).cross(d.Sub(b)).Unit()
+	if normal.Dot(a.Lerp(c, 0.5).Sub(m.Frame.Place(inside))) < 0 {
+		return V{}.Sub(normal)
+	}
+	return normal
+}
+
+func (m *Mesh) add(c Colour, normal V, points []V) {
+	level := func(x float32) uint8 { return uint8(min(max(x, 0), 1)*255 + 0.5) }
+	r, g, b, a := level(c.R), level(c.G), level(c.B), level(c.A)
+	m.faces = append(m.faces, face{
+		float32(normal.X), float32(normal.Y), float32(normal.Z), int32(len(m.corners)), uint16(len(points)), m.Soft,
+	})
+	piece := &m.Pieces[len(m.Pieces)-1]
+	piece.end++
+	for _, p := range points {
+		p = m.Frame.Place(p)
+		m.corners = append(m.corners, corner{float32(p.X), float32(p.Y), float32(p.Z), r, g, b, a})
+		piece.Lo = V{min(piece.Lo.X, p.X), min(piece.Lo.Y, p.Y), min(piece.Lo.Z, p.Z)}
+		piece.Hi = V{max(piece.Hi.X, p.X), max(piece.Hi.Y, p.Y), max(piece.Hi.Z, p.Z)}
+	}
+}
+
+// Span is a run of the corners in a mesh.
+type Span struct{ From, To int }
+
+// Mark returns how many corners have been added, to begin or end a Span.
+func (m *Mesh) Mark() int { return len(m.corners) }
+
+// Shadow adds the shadow that the convex hull of some corners casts on a plane. It needs the identity frame.
+func (m *Mesh) Shadow(c Colour, of Span, on Plane) {
+	m.cast = m.cast[:0]
+	for i := of.From; i < of.To; i++ {
+		m.cast = append(m.cast, m.Light.Cast(m.corners[i].pos(), on))
+	}
+	slices.SortFunc(m.cast, func(a, b V) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
+	// Andrew's monotone chain: one side of the hull, then the other.
+	hull := m.hull[:0]
+	for range 2 {
+		floor := len(hull)
+		for _, p := range m.cast {
+			for len(hull) >= floor+2 && !turnsRight(hull[len(hull)-2].Plan(), hull[len(hull)-1].Plan(), p.Plan()) {
+				hull = hull[:len(hull)-1]
+			}
+			hull = append(hull, p)
+		}
+		hull = hull[:max(len(hull)-1, 0)]
+		slices.Reverse(m.cast)
+	}
+	if m.hull = hull; len(hull) >= 3 {
+		m.Flat(c, hull...)
+	}
+}
+
+func turnsRight(a, b, c geom.Vec) bool { return b.Sub(a).Cross(c.Sub(b)) > 1e-9 }

@@ -1,0 +1,63 @@
+// Package render draws one moment of a race through one camera into one viewport. It knows nothing of networks,
+// menus or text. Its geometry is in scene and mesh, which need no display.
+package render
+
+import (
+	"image/color"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ghostline/tracks"
+	"ghostline/ui/internal/render/scene"
+)
+
+type (
+	// World is a course with its scenery.
+	World = scene.World
+	// Car is a car as it is drawn.
+	Car = scene.Car
+	// Camera chases a car. Its zero value is ready to use.
+	Camera = scene.Camera
+)
+
+// NewWorld builds the scenery of a course. It may be called on any goroutine.
+func NewWorld(course *tracks.Course) *World { return scene.NewWorld(course) }
+
+// CarColour returns the paint of a car. The first eight stay apart for colour-blind players.
+func CarColour(i int) color.RGBA { return scene.PaintOf(i).RGBA() }
+
+// CarColourName returns what players call CarColour(i).
+func CarColourName(i int) string { return scene.PaintOf(i).Name }
+
+// flatShader reads no texture, which is most of what a pixel costs without a graphics card.
+const flatShader = `//kage:unit pixels
+package main
+
+func Fragment(dst vec4, src vec2, colour vec4) vec4 { return colour }
+`
+
+// Renderer holds the memory that drawing reuses. Its zero value is ready to use.
+type Renderer struct {
+	picture  scene.Picture
+	vertices []ebiten.Vertex
+	shader   *ebiten.Shader
+	options  ebiten.DrawTrianglesShaderOptions
+}
+
+// Draw covers dst, which may be a sub-image, with the camera's view. The tick sets the start lights.
+func (r *Renderer) Draw(dst *ebiten.Image, w *World, cam *Camera, cars []Car, tick float64) {
+	if r.shader == nil {
+		var err error
+		if r.shader, err = ebiten.NewShader([]byte(flatShader)); err != nil {
+			panic(err) // the source is a constant
+		}
+	}
+	r.picture.Compose(w, cam, cars, tick, dst.Bounds())
+	r.vertices = r.vertices[:0]
+	for _, v := range r.picture.Vertices {
+		r.vertices = append(r.vertices, ebiten.Vertex{
+			DstX: v.X, DstY: v.Y, ColorR: v.R * v.A, ColorG: v.G * v.A, ColorB: v.B * v.A, ColorA: v.A,
+		})
+	}
+	dst.DrawTrianglesShader32(r.vertices, r.picture.Indices, r.shader, &r.options)
+}

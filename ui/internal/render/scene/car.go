@@ -1,0 +1,175 @@
+package scene
+
+import (
+	"math"
+
+	"ghostline/game"
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/render/mesh"
+)
+
+// Car is a car as it is drawn, usually between two ticks.
+type Car struct {
+	game.Car
+	Colour int  // for PaintOf
+	Ghost  bool // it is a prediction, and is drawn as a pale apparition
+}
+
+const (
+	noseM, tailM       = game.CarLengthM / 2, -game.CarLengthM / 2
+	axleM, wheelM      = 1.3, 0.39 // from the middle, and the radius
+	flankM             = 0.8       // the wheels stand out from here to the car's full width
+	steerRad           = 0.5
+	rollRad, diveRad   = 0.1, 0.035 // at the limit of grip
+	seeThrough         = 0.42
+	ghostTint, glass   = 0xc8f4ff, 0x1e2a3c
+	brakeLit, brakeOff = 0xff2a20, 0x701818
+)
+
+// livery is the colours of one car's parts.
+type livery struct{ body, stripe, glass, dark, hub mesh.Colour }
+
+func liveryOf(car *Car) livery {
+	paint := PaintOf(car.Colour)
+	l := livery{paint.colour(), mesh.Hex(paint.stripe), mesh.Hex(glass), mesh.Hex(charcoal).Times(0.7), mesh.Hex(steel)}
+	for _, c := range [...]*mesh.Colour{&l.body, &l.stripe, &l.glass, &l.dark, &l.hub} {
+		if car.Ghost {
+			*c = c.Mix(mesh.Hex(ghostTint), 0.75).Times(1.15)
+		}
+		if !car.solid() {
+			*c = c.Faded(seeThrough)
+		}
+	}
+	return l
+}
+
+func (c *Car) solid() bool { return !c.Ghost && !c.Intangible() }
+
+// addCar adds a car and its shadow. It needs the eye, to know which wheels the body hides.
+func addCar(m *mesh.Mesh, w *World, car *Car, eye mesh.V) {
+	ground, road, colours := w.groundUnder(&car.Car), w.sliceAt(car.Along), liveryOf(car)
+	chassis := mesh.Resting(ground, car.Nose())
+	toEye := eye.Sub(chassis.Origin).Dot(chassis.Right)
+	wheels := func(near bool) {
+		for _, on := range bothSides() {
+			if (toEye*float64(on) > flankM) == near {
+				at := float64(on) * (game.CarWidthM/2 - 0.1)
+				addWheel(m, chassis.Turned(mesh.P(axleM, at, wheelM), car.Wheel*steerRad), &colours)
+				addWheel(m, chassis.Turned(mesh.P(-axleM, at, wheelM), 0), &colours)
+			}
+		}
+	}
+	m.Begin(road.standing())
+	from := m.Mark()
+	wheels(false)
+	if car.solid() {
+		m.Soft = mesh.AllEdges
+	}
+	soft := m.Soft
+	m.Frame = sprung(chassis, &car.Car)
+	addBody(m, &colours, car.Input.Brake > 0)
+	m.Soft = mesh.NoEdges
+	wheels(true)
+	m.Frame, m.Soft = sprung(chassis, &car.Car), soft
+	addCabin(m, &colours)
+	model := mesh.Span{From: from, To: m.Mark()}
+	if car.Ghost {
+		return
+	}
+	// A shadow reaches on to a bridge before its car does.
+	layer := max(w.sliceAt(car.Along-game.CarLengthM).onGround(shadowLayer), w.sliceAt(car.Along+game.CarLengthM).onGround(shadowLayer))
+	m.Begin(layer)
+	m.Soft = mesh.AllEdges
+	m.Shadow(w.theme.light.Shadow.Faded(1.5*float64(colours.body.A)), model, ground)
+	m.Frame, m.Soft = chassis, mesh.NoEdges
+	if w.theme.night {
+		m.Glow(mesh.Hex(0xfff4d0).Faded(0.4), mesh.P(noseM+5.5, 0, 0), 7.5, 3.2)
+	}
+	if car.Input.Brake > 0 {
+		m.Glow(mesh.Hex(brakeLit).Faded(0.45), mesh.P(tailM-0.3, 0, 0), 1.5, 1.5)
+	}
+}
+
+// sprung returns the frame of the body, which leans out of a bend and dives under braking.
+func sprung(chassis mesh.Frame, car *game.Car) mesh.Frame {
+	_, throttle, brake := car.Input.Axes()
+	roll := rollRad * geom.Clamp(car.Spin*car.Speed()/game.CorneringMPS2, -1, 1)
+	dive := diveRad * (brake - throttle/2) * geom.Clamp(car.Speed()/10, 0, 1)
+	return mesh.Frame{
+		Origin: chassis.Origin, Ahead: chassis.Ahead.Along(chassis.Up, -dive), Right: chassis.Right.Along(chassis.Up, roll),
+		Up: chassis.Up.Along(chassis.Right, -roll).Along(chassis.Ahead, dive),
+	}
+}
+
+func addWheel(m *mesh.Mesh, hub mesh.Frame, l *livery) {
+	const halfM, sides = 0.2, 8
+	var left, right, rim [sides]mesh.V
+	for i := range sides {
+		sin, cos := math.Sincos((float64(i) + 0.5) * 2 * math.Pi / sides)
+		left[i], right[i] = mesh.P(cos*wheelM, -halfM, sin*wheelM), mesh.P(cos*wheelM, halfM, sin*wheelM)
+	}
+	m.Frame = hub
+	m.Loft(l.dark, l.dark, left[:], right[:])
+	m.Face(l.dark, mesh.V{}, left[:]...)
+	for _, y := range [...]float64{-halfM, halfM} {
+		for i := range rim {
+			rim[i] = mesh.P(left[i].X*0.55, y, left[i].Z*0.55)
+		}
+		m.Face(l.hub, mesh.V{}, rim[:]...)
+	}
+}
+
+// The heights of the body's top at the nose, and from the windscreen back.
+const bonnetM, waistM, scuttleX = 0.52, 0.84, 0.85
+
+func addBody(m *mesh.Mesh, l *livery, braking bool) {
+	const sillM, tipM = 0.2, 0.62
+	inside := mesh.P(0, 0, 0.4)
+	splitter := mesh.Rect(1.6, noseM+0.06, -0.88, 0.88, sillM)
+	m.Face(l.dark, mesh.P(0, 0, -1), splitter[:]...)
+	tail := mesh.P(tailM+0.08, 0, waistM)
+	for _, on := range bothSides() {
+		p := func(x, y, z float64) mesh.V { return mesh.P(x, y*float64(on), z) }
+		m.Face(l.body, inside, p(tail.X, flankM, sillM), p(scuttleX, flankM, sillM), p(scuttleX, flankM, waistM), p(tail.X, flankM, waistM))
+		m.Face(l.body, inside, p(scuttleX, flankM, sillM), p(noseM, tipM, sillM), p(noseM, tipM, bonnetM), p(scuttleX, flankM, waistM))
+	}
+	m.Face(l.dark, inside, upright(noseM, -tipM, tipM, sillM, bonnetM)...)
+	m.Face(l.body.Times(0.8), inside, upright(tail.X, -flankM, flankM, sillM, waistM)...)
+	deck := mesh.Rect(tail.X, scuttleX, -flankM, flankM, waistM)
+	m.Face(l.body, inside, deck[:]...)
+	// bonnet returns the point at a share of the way down the bonnet, and of the way out to its edge.
+	bonnet := func(down, out float64) mesh.V {
+		return mesh.P(scuttleX, out*flankM, waistM).Lerp(mesh.P(noseM, out*tipM, bonnetM), down)
+	}
+	m.Face(l.body, inside, bonnet(0, -1), bonnet(1, -1), bonnet(1, 1), bonnet(0, 1))
+	m.Face(l.stripe, inside, bonnet(0, -0.24), bonnet(1, -0.28), bonnet(1, 0.28), bonnet(0, 0.24))
+	stripe := mesh.Rect(tail.X, -1.3, -0.19, 0.19, waistM)
+	m.Face(l.stripe, inside, stripe[:]...)
+	lamp := mesh.Hex(brakeOff)
+	if braking {
+		lamp = mesh.Hex(brakeLit)
+	}
+	for _, on := range bothSides() {
+		k, opacity := float64(on), float64(l.body.A)
+		m.Lamp(mesh.Hex(0xfff6d8).Faded(opacity), inside, bonnet(0.76, 0.55*k), bonnet(0.97, 0.5*k), bonnet(0.97, 0.95*k), bonnet(0.7, 0.95*k))
+		m.Lamp(lamp.Faded(opacity), inside, upright(tail.X, 0.22*k, 0.76*k, 0.48, 0.76)...)
+	}
+}
+
+func addCabin(m *mesh.Mesh, l *livery) {
+	const roofM, wingM = 1.28, 1.26
+	below := mesh.P(0, 0, 0)
+	m.Block(l.glass, l.body, mesh.Rect(-1.3, scuttleX, -0.7, 0.7, waistM), mesh.Rect(-0.7, 0.22, -0.55, 0.55, roofM))
+	stripe := mesh.Rect(-0.7, 0.22, -0.17, 0.17, roofM)
+	m.Face(l.stripe, below, stripe[:]...)
+	for _, on := range bothSides() {
+		y := 0.55 * float64(on)
+		m.Flat(l.dark, mesh.P(-1.55, y, waistM), mesh.P(-1.85, y, waistM), mesh.P(-1.95, y, wingM), mesh.P(-1.7, y, wingM))
+	}
+	wing := mesh.Rect(tailM+0.05, tailM+0.47, -0.92, 0.92, wingM)
+	m.Face(l.body.Mix(l.dark, 0.3), below, wing[:]...)
+	for _, on := range bothSides() {
+		tip := mesh.Rect(tailM, tailM+0.55, 0.8*float64(on), 0.95*float64(on), wingM+0.04)
+		m.Face(l.stripe, below, tip[:]...)
+	}
+}

@@ -1,0 +1,88 @@
+package scene
+
+import (
+	"image"
+	"math"
+
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/render/mesh"
+)
+
+const (
+	// A bridge that would hide the followed car keeps this much of its opacity. It begins to fade this far before.
+	thinnestVeil, veilFadeM = 0.3, 12.0
+	// Cars are lit more brightly than the night round them, so that their colours can be told apart.
+	floodlitSun, floodlitShade = 0xf0eeff, 0x8084b4
+)
+
+// Picture is one view of a race, as triangles in the order of painting. Composing it again reuses its memory.
+type Picture struct {
+	mesh.Canvas
+	moving mesh.Mesh
+	light  mesh.Light
+}
+
+// Compose replaces the picture with one that covers the viewport. The tick sets the start lights.
+func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewport image.Rectangle) {
+	lens, focus := cam.lens(viewport), cam.focus.Plan()
+	p.Begin(lens, mesh.Haze{Colour: mesh.Hex(w.theme.haze), Centre: focus, FromM: clearM, FullM: sightM})
+
+	lowest := cam.focus.Z
+	for i := range w.pieces.near(focus, sightM+facetM) {
+		if piece := &w.mesh.Pieces[i]; p.Add(&w.mesh, piece) {
+			lowest = min(lowest, piece.Lo.Z)
+		}
+	}
+
+	if p.light = w.theme.light; w.theme.night {
+		p.light.Sun, p.light.Shade = mesh.Hex(floodlitSun), mesh.Hex(floodlitShade)
+	}
+	p.moving.Reset(&p.light)
+	addSignal(&p.moving, w.signal, tick)
+	for i := range cars {
+		const reachM = 16 // of its headlights
+		if lens.Sees(mesh.At(cars[i].Pos, w.HeightOf(&cars[i].Car)), reachM) {
+			addCar(&p.moving, w, &cars[i], lens.Eye)
+		}
+	}
+	for i := range p.moving.Pieces {
+		p.Add(&p.moving, &p.moving.Pieces[i])
+	}
+
+	p.Backdrop(skyline(&lens, mesh.At(focus, lowest), viewport))
+	p.Paint(w.veil(cam, lens.Eye))
+}
+
+// skyline returns a row below which the land is sure to cover the viewport. Filling only above it saves painting
+// every pixel one more time.
+func skyline(lens *mesh.Lens, centre mesh.V, viewport image.Rectangle) float64 {
+	const steps = 64
+	row := math.Inf(-1)
+	for i := range steps {
+		rim := centre.Along(mesh.At(geom.Dir(float64(i)*2*math.Pi/steps), 0), sightM)
+		// Widening the point to its neighbours catches the stretch of rim that leaves by the side of the view.
+		if lens.Sees(rim, 2*math.Pi*sightM/steps) {
+			_, y, _ := lens.Project(rim)
+			row = max(row, y+1)
+		}
+	}
+	return min(row, float64(viewport.Max.Y))
+}
+
+// veil returns the opacity of bridges, which thin out as they come between the eye and the followed car.
+func (w *World) veil(cam *Camera, eye mesh.V) float64 {
+	if !w.sliceAt(cam.along).beneath {
+		return 1
+	}
+	least := veilFadeM
+	for i := range w.pieces.near(cam.focus.Plan(), widestM) {
+		piece := &w.mesh.Pieces[i]
+		if piece.Layer != deckLayer || piece.Lo.Z < cam.focus.Z+headroomM/2 {
+			continue
+		}
+		sight := cam.focus.Lerp(eye, (piece.Centre().Z-cam.focus.Z)/(eye.Z-cam.focus.Z)).Plan()
+		within := geom.Vec{X: geom.Clamp(sight.X, piece.Lo.X, piece.Hi.X), Y: geom.Clamp(sight.Y, piece.Lo.Y, piece.Hi.Y)}
+		least = min(least, within.Dist(sight))
+	}
+	return geom.Lerp(thinnestVeil, 1, smoothstep(veilFadeM/3, veilFadeM, least))
+}

@@ -1,0 +1,125 @@
+// Package scene says what a race looks like: the world round a course, the cars, and the camera. It composes them
+// into triangles, and knows nothing of the library that draws those.
+package scene
+
+import (
+	"hash/fnv"
+	"iter"
+	"math"
+	"math/rand/v2"
+
+	"ghostline/game"
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/render/mesh"
+)
+
+// There is no depth buffer. The camera looks down, so the ground is painted first, and then whatever stands on it.
+// A bridge is a second ground, painted over the things that pass beneath it.
+const (
+	landLayer mesh.Layer = iota
+	roadLayer
+	markLayer
+	shadowLayer
+	beneathLayer
+	fasciaLayer
+	deckLayer
+	deckMarkLayer
+	deckShadowLayer
+	standingLayer
+	overheadLayer
+	signalLayer
+)
+
+const (
+	// The haze begins and is complete at these distances from the followed car. Nothing is drawn beyond it.
+	clearM, sightM = 55.0, 200.0
+	cellM          = 48.0
+)
+
+// World is a course with its scenery. It never changes, and may be shared between goroutines.
+type World struct {
+	course *tracks.Course
+	theme  theme
+	slices []slice // the road is drawn from each to the next
+	sliceM float64
+	mesh   mesh.Mesh
+	pieces grid[int32]
+	signal mesh.Frame // of the start lights
+}
+
+// builder holds what is needed only while a world is built.
+type builder struct {
+	*World
+	m       *mesh.Mesh
+	seed    uint64
+	random  *rand.Rand
+	road    grid[*slice]
+	anchors grid[*slice] // the slices that the land meets
+	taken   grid[plot]
+}
+
+// NewWorld builds the scenery of a course. The same track always gets the same scenery.
+func NewWorld(course *tracks.Course) *World { return build(course).World }
+
+func build(course *tracks.Course) *builder {
+	w := &World{course: course, theme: themeNamed(course.Track.Theme), pieces: grid[int32]{}}
+	w.mesh.Reset(&w.theme.light)
+	name := fnv.New64a()
+	name.Write([]byte(course.Track.Name))
+	b := &builder{
+		World: w, m: &w.mesh, seed: name.Sum64(), random: rand.New(rand.NewPCG(name.Sum64(), 0)),
+		road: grid[*slice]{}, anchors: grid[*slice]{}, taken: grid[plot]{},
+	}
+	b.survey()
+	b.layRoad()
+	b.raiseBarriers()
+	b.markLines()
+	b.furnish()
+	b.layLand()
+	for i := range w.mesh.Pieces {
+		w.pieces.add(w.mesh.Pieces[i].Centre().Plan(), int32(i))
+	}
+	return b
+}
+
+// HeightOf returns the height of the road under a car.
+func (w *World) HeightOf(car *game.Car) float64 { return w.groundUnder(car).Origin.Z }
+
+func (w *World) groundUnder(car *game.Car) mesh.Plane {
+	// An interpolated car's Along may be a little out, so it only says where to search.
+	along, offset := w.course.Locate(car.Pos, car.Along)
+	p := w.course.At(along)
+	return mesh.Plane{Origin: mesh.At(car.Pos, p.HeightAt(offset)), Rise: riseOf(&p)}
+}
+
+func riseOf(p *tracks.Point) geom.Vec { return p.Dir.Scale(p.Slope).Along(p.Dir.Right(), -p.Bank) }
+
+// grid files things by place, so that a search costs the same however long the track is.
+type grid[T any] map[[2]int32][]T
+
+func cellOf(pos geom.Vec, sizeM float64) [2]int32 {
+	return [2]int32{int32(math.Floor(pos.X / sizeM)), int32(math.Floor(pos.Y / sizeM))}
+}
+
+func (g grid[T]) add(pos geom.Vec, item T) {
+	cell := cellOf(pos, cellM)
+	g[cell] = append(g[cell], item)
+}
+
+// near yields everything within a distance of a place, and some things beyond, always in the same order.
+func (g grid[T]) near(pos geom.Vec, withinM float64) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		reach := geom.Vec{X: withinM, Y: withinM}
+		lo, hi := cellOf(pos.Sub(reach), cellM), cellOf(pos.Add(reach), cellM)
+		for y := lo[1]; y <= hi[1]; y++ {
+			for x := lo[0]; x <= hi[0]; x++ {
+				for _, item := range g[[2]int32{x, y}] {
+					if !yield(item) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
