@@ -1,0 +1,56 @@
+package transport
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"net/netip"
+	"time"
+)
+
+// cookieLife outlasts the longest Dial.
+const cookieLife = Timeout + dialPeriod
+
+// cookieJar makes and checks cookies. A cookie proves that its bearer receives at its address, and costs the listener no memory.
+type cookieJar struct {
+	secret [32]byte
+	epoch  time.Time
+}
+
+func newCookieJar(now time.Time) cookieJar {
+	jar := cookieJar{epoch: now}
+	rand.Read(jar.secret[:])
+	return jar
+}
+
+func (j *cookieJar) issue(addr netip.AddrPort, n nonce, now time.Time) []byte {
+	return j.sign(uint32(now.Sub(j.epoch)/time.Second), addr, n)
+}
+
+func (j *cookieJar) valid(cookie []byte, addr netip.AddrPort, n nonce, now time.Time) bool {
+	second := binary.BigEndian.Uint32(cookie)
+	age := now.Sub(j.epoch) - time.Duration(second)*time.Second
+	return age <= cookieLife && hmac.Equal(cookie, j.sign(second, addr, n))
+}
+
+func (j *cookieJar) sign(second uint32, addr netip.AddrPort, n nonce) []byte {
+	stamp := binary.BigEndian.AppendUint32(nil, second)
+	return append(stamp, mac(j.secret[:], stamp, n[:], []byte(addr.String()))...)
+}
+
+// passwordProof shows knowledge of a password for one cookie only. Without a password it is all zeros.
+func passwordProof(password string, cookie []byte) []byte {
+	if password == "" {
+		return make([]byte, macBytes)
+	}
+	return mac([]byte(password), []byte(magic), cookie)
+}
+
+func mac(key []byte, parts ...[]byte) []byte {
+	h := hmac.New(sha256.New, key)
+	for _, part := range parts {
+		h.Write(part)
+	}
+	return h.Sum(nil)[:macBytes]
+}

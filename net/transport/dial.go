@@ -1,0 +1,185 @@
+package transport
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	// dialPeriod is how long Dial waits for a first reply. After one, it allows a Timeout more.
+	dialPeriod    = 5 * time.Second
+	retryInterval = 100 * time.Millisecond
+)
+
+// DialConfig is what a client presents to a host.
+type DialConfig struct {
+	Versions Versions
+	Password string
+}
+
+// Conn is a client's Port, with one connection. It is safe for concurrent use.
+type Conn struct {
+	*endpoint
+	id      ConnID
+	nonce   nonce
+	replies chan handshake
+}
+
+// Dial connects to a host name or IP address, at DefaultPort unless addr names another. It keeps trying for five
+// seconds, or until ctx ends, so the host may start a little later. The first event of the Conn is Opened.
+func Dial(ctx context.Context, addr string, cfg DialConfig) (*Conn, error) {
+	host, err := resolveHost(ctx, addr)
+	if err != nil {
+		return nil, err
+	}
+	// Only a connected socket hears that a port is closed. The game's own is not connected, because a host with
+	// several addresses may reply from another, and this machine's address may change.
+	probe, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(host))
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach %v: %w; connect to the host's network, and check the address", host, ErrNoRoute)
+	}
+	defer func() { _ = probe.Close() }()
+	socket, err := openClientSocket(host.Addr())
+	if err != nil {
+		return nil, fmt.Errorf("cannot open a UDP socket; check that this program may use the network: %w", err)
+	}
+	c := &Conn{endpoint: newEndpoint(socket), replies: make(chan handshake, 1)}
+	rand.Read(c.nonce[:])
+	c.start(c.receiveHandshake)
+	if err := c.shakeHands(ctx, host, cfg, probe); err != nil {
+		_ = c.Close() // the first error is the one to explain
+		return nil, err
+	}
+	return c, nil
+}
+
+// ID names this connection at both ends.
+func (c *Conn) ID() ConnID { return c.id }
+
+// Close delivers what is queued, says goodbye and frees the socket. It takes at most about a second, and is needed even after Closed.
+func (c *Conn) Close() error { return c.shutDown("") }
+
+func resolveHost(ctx context.Context, addr string) (netip.AddrPort, error) {
+	host, err := resolve(ctx, addr)
+	switch {
+	case err != nil:
+		return host, err
+	case host.Port() == 0 || host.Addr().IsMulticast() || !host.IsValid() && !strings.Contains(addr, ":"):
+		return host, badAddress(addr, "give the address that the host's lobby shows")
+	case !host.IsValid() || host.Addr().IsUnspecified(): // as a Listener on every interface names itself
+		return netip.AddrPortFrom(loopback4(), host.Port()), nil
+	}
+	return host, nil
+}
+
+func loopback4() netip.Addr { return netip.AddrFrom4([4]byte{127, 0, 0, 1}) }
+
+// openClientSocket binds loopback alone for a host on loopback, so that solo play is invisible to networks and firewalls.
+func openClientSocket(host netip.Addr) (*net.UDPConn, error) {
+	network, loopback := "udp4", loopback4()
+	if host.Is6() {
+		network, loopback = "udp6", netip.IPv6Loopback()
+	}
+	if host.IsLoopback() {
+		return net.ListenUDP(network, &net.UDPAddr{IP: loopback.AsSlice()})
+	}
+	return net.ListenUDP(network, nil)
+}
+
+func (c *Conn) receiveHandshake(packet []byte, _ netip.AddrPort, _ time.Time) bool {
+	h, ok := parseHandshake(packet)
+	if !ok || h.nonce != c.nonce || h.kind == typeHello || h.kind == typeJoin {
+		return false
+	}
+	h.body = bytes.Clone(h.body)
+	select {
+	case c.replies <- h:
+	default: // a repeat, or one that a retry will draw again
+	}
+	return true
+}
+
+func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConfig, probe *net.UDPConn) error {
+	request := handshake{typeHello, cfg.Versions, c.nonce, make([]byte, helloBytes-handshakeBytes)}
+	ask := func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.write(request.encode(), host)
+	}
+	retry, giveUp := time.NewTicker(retryInterval), time.NewTimer(dialPeriod)
+	defer retry.Stop()
+	defer giveUp.Stop()
+	portClosed := false
+	ask()
+	for {
+		select {
+		case <-ctx.Done():
+			if errors.Is(ctx.Err(), context.Canceled) {
+				return ctx.Err()
+			}
+			return explainSilence(host, portClosed)
+		case <-giveUp.C:
+			return explainSilence(host, portClosed)
+		case <-retry.C:
+			ask()
+			if request.kind == typeHello && !portClosed {
+				_, err := probe.Write(request.encode()) // reports the fate of the write before
+				portClosed = errors.Is(err, syscall.ECONNREFUSED)
+			}
+		case reply := <-c.replies:
+			switch reply.kind {
+			case typeRefuse:
+				return explainRefusal(reply, cfg.Versions)
+			case typeAccept:
+				c.accept(ConnID(binary.BigEndian.Uint32(reply.body)), host)
+				return nil
+			}
+			first := request.kind == typeHello
+			request.kind, request.body = typeJoin, slices.Concat(reply.body, passwordProof(cfg.Password, reply.body))
+			if first { // later challenges wait for a retry, so that no host can make this loop spin or last
+				portClosed = false
+				giveUp.Reset(Timeout)
+				ask()
+			}
+		}
+	}
+}
+
+func (c *Conn) accept(id ConnID, host netip.AddrPort) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.id = id
+	c.open(&peer{id: id, addr: host, rate: rateLimit{perSecond: hostPacketsPerSecond}}, MaxReliableBytes, time.Now())
+}
+
+func explainSilence(host netip.AddrPort, portClosed bool) error {
+	if portClosed {
+		return fmt.Errorf("cannot join %v: %w; check the address and port, and that the host has started", host, ErrNotListening)
+	}
+	return fmt.Errorf("%w from %v: check the address; if it is right, a firewall on the host is probably blocking UDP port %d", ErrNoReply, host, host.Port())
+}
+
+func explainRefusal(refusal handshake, ours Versions) error {
+	switch refusal.body[0] {
+	case refuseNeedPassword:
+		return ErrNeedPassword
+	case refuseWrongPassword:
+		return ErrWrongPassword
+	case refuseFull:
+		return ErrFull
+	}
+	// A reason that this version does not know can only come from another version.
+	theirs := refusal.versions
+	return fmt.Errorf("%w (protocol %d, physics %d; yours has protocol %d, physics %d): install the same version on both",
+		ErrVersion, theirs.Protocol, theirs.Physics, ours.Protocol, ours.Physics)
+}

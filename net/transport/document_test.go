@@ -1,0 +1,62 @@
+package transport
+
+import (
+	"encoding/hex"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// document is docs/protocol.md without the spaces and commas that are there for the eye.
+func document() string {
+	return strings.NewReplacer(" ", "", ",", "", "\r", "").Replace(string(must(os.ReadFile("../../docs/protocol.md"))))
+}
+
+func TestTheDocumentShowsRealPackets(t *testing.T) {
+	var first sync.Map // the first packet of each type, in hexadecimal
+	cfg := DialConfig{Versions: Versions{1, 2}}
+	l := listen(t, ListenConfig{Versions: cfg.Versions})
+	addr := relay(t, l, func(packet []byte) int {
+		first.LoadOrStore(packetType(packet[0]), hex.EncodeToString(packet))
+		return 1
+	})
+	c := join(t, l, addr, cfg)
+	c.Send(c.ID(), Datagram, []byte("hi"))
+	c.Send(c.ID(), Reliable, []byte("hi"))
+	eventually(t, "a heartbeat", func() bool { _, ok := first.Load(typeHeartbeat); return ok })
+	c.Disconnect(c.ID(), "bye")
+	eventually(t, "a goodbye", func() bool { _, ok := first.Load(typeGoodbye); return ok })
+	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrVersion)
+
+	padding := helloBytes - handshakeBytes
+	doc := strings.Replace(document(), fmt.Sprintf("(%dzeros)", padding), strings.Repeat("00", padding), 1)
+	for name, kind := range map[string]packetType{
+		"hello": typeHello, "refuse": typeRefuse, "challenge": typeChallenge, "join": typeJoin, "accept": typeAccept,
+		"heartbeat": typeHeartbeat, "datagram": typeDatagram, "reliable": typeReliable, "goodbye": typeGoodbye,
+	} {
+		example := regexp.MustCompile(`(?m)^` + name + `([0-9a-f.]+)$`).FindStringSubmatch(doc)
+		seen, _ := first.Load(kind)
+		if example == nil || !regexp.MustCompile("^"+example[1]+"$").MatchString(fmt.Sprint(seen)) {
+			t.Errorf("a real %s is %v, but the document shows %v", name, seen, example)
+		}
+	}
+}
+
+func TestTheDocumentStatesTheLimits(t *testing.T) {
+	doc := document()
+	for rowEnd, limit := range map[string]int{
+		"payload bytes": MaxPacketBytes, "Datagram message bytes": MaxDatagramBytes, "host bytes": MaxReliableBytes,
+		"bytes by default": DefaultMaxClientBytes, "to one peer": MaxBacklogBytes, "largest messages": unpolledSlackBytes,
+		"KCP segments": WindowSegments, "each connection": maxUnpolledDatagrams, "from a client": clientPacketsPerSecond,
+		"from the host": hostPacketsPerSecond, "replies a second": strangerRepliesPerSecond,
+		"Connections by default": defaultMaxConns, "goodbye bytes": MaxReasonBytes,
+		"Timeout seconds": int(Timeout.Seconds()), "sent ms": int(HeartbeatInterval.Milliseconds()),
+	} {
+		if !strings.Contains(doc, fmt.Sprintf("%s|%d|", strings.ReplaceAll(rowEnd, " ", ""), limit)) {
+			t.Errorf("the document does not give %d for %q", limit, rowEnd)
+		}
+	}
+}

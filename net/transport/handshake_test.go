@@ -1,0 +1,172 @@
+package transport
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net"
+	"runtime"
+	"testing"
+	"time"
+)
+
+func TestBusyPortIsNamed(t *testing.T) {
+	l := listen(t, ListenConfig{})
+	_, err := Listen(l.Addr().String(), ListenConfig{})
+	wantError(t, err, ErrPortBusy, fmt.Sprint("UDP port ", l.Addr().Port()))
+}
+
+func TestBadAddressesAreNamed(t *testing.T) {
+	for _, addr := range []string{"", " ", "127.0.0.1:0", "127.0.0.1:65536", "127.0.0.1:port", "127.0.0.1:1:2", "[::1", "not a\nname"} {
+		wantError(t, dialError(t, addr, DialConfig{}, patience), ErrBadAddress)
+	}
+	_, err := Listen("192.0.2.1:0", ListenConfig{})
+	wantError(t, err, ErrBadAddress, "not one of this computer's")
+}
+
+func TestAddressesMayLackAPort(t *testing.T) {
+	for addr, want := range map[string]string{
+		"10.0.0.1": "10.0.0.1 7777", "  pc:80  ": "pc 80", "pc": "pc 7777", ":9": " 9",
+		"::1": "::1 7777", "[::1]": "::1 7777", "[::1]:9": "::1 9", "fe80::1%eth0": "fe80::1%eth0 7777",
+	} {
+		if host, port, err := splitAddress(addr); err != nil || fmt.Sprint(host, " ", port) != want {
+			t.Errorf("%q gave %q, %d, %v; want %q", addr, host, port, err, want)
+		}
+	}
+}
+
+func TestDiallingLoopbackBindsOnlyLoopback(t *testing.T) {
+	for _, host := range []string{"localhost", "[::1]"} {
+		t.Run(host, func(t *testing.T) {
+			l, err := Listen(host+":0", ListenConfig{})
+			if err != nil {
+				t.Skip("this machine lacks the address:", err)
+			}
+			t.Cleanup(func() { _ = l.Close() })
+			c := join(t, l, fmt.Sprint(host, ":", l.Addr().Port()), DialConfig{})
+			if local := c.socket.LocalAddr().(*net.UDPAddr); !local.IP.IsLoopback() {
+				t.Errorf("bound %v", local)
+			}
+		})
+	}
+}
+
+func TestASilentHostSuggestsAFirewall(t *testing.T) {
+	t.Parallel()
+	s := newRawSocket(t)
+	port := fmt.Sprint("UDP port ", s.LocalAddr().(*net.UDPAddr).Port)
+	wantError(t, dialError(t, s.addr(), DialConfig{}, 400*time.Millisecond), ErrNoReply, "firewall", port)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := Dial(ctx, s.addr(), DialConfig{})
+	wantError(t, err, context.Canceled)
+}
+
+func TestAClosedPortIsToldApartFromAFirewall(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Go turns off Windows' report of a closed port")
+	}
+	t.Parallel()
+	// A socket connected elsewhere keeps its port from other programs, yet the system treats the port as closed.
+	holder := must(net.Dial("udp", newRawSocket(t).addr()))
+	defer func() { _ = holder.Close() }()
+	wantError(t, dialError(t, holder.LocalAddr().String(), DialConfig{}, 2*time.Second), ErrNotListening, "host has started")
+}
+
+func TestAClientMayStartBeforeItsHost(t *testing.T) {
+	s := newRawSocket(t)
+	result := make(chan error)
+	go func() { result <- dialError(t, s.addr(), DialConfig{}, patience) }()
+	s.await(typeHello)
+	_ = s.Close()
+	time.Sleep(4 * retryInterval)
+	l := must(Listen(s.addr(), ListenConfig{}))
+	defer func() { _ = l.Close() }()
+	if err := <-result; err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAnotherVersionIsRefusedWithBothNumbers(t *testing.T) {
+	l := listen(t, ListenConfig{Versions: Versions{3, 4}})
+	for _, v := range []Versions{{3, 5}, {2, 4}} {
+		err := dialError(t, l.Addr().String(), DialConfig{Versions: v}, patience)
+		wantError(t, err, ErrVersion, "(protocol 3, physics 4;", fmt.Sprintf("yours has protocol %d, physics %d", v.Protocol, v.Physics))
+	}
+}
+
+func TestThePasswordIsCheckedButNeverSent(t *testing.T) {
+	const password = "chequered flag"
+	l := listen(t, ListenConfig{Password: password})
+	addr := relay(t, l, func(packet []byte) int {
+		if bytes.Contains(packet, []byte(password)) {
+			t.Error("the password is on the wire")
+		}
+		return 1
+	})
+	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrNeedPassword)
+	wantError(t, dialError(t, addr, DialConfig{Password: "guess"}, patience), ErrWrongPassword)
+	join(t, l, addr, DialConfig{Password: password})
+
+	open := listen(t, ListenConfig{})
+	join(t, open, open.Addr().String(), DialConfig{Password: password})
+}
+
+func TestAFullHostRefusesUntilSomeoneLeaves(t *testing.T) {
+	l := listen(t, ListenConfig{MaxConns: 1})
+	addr := l.Addr().String()
+	c := join(t, l, addr, DialConfig{})
+	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrFull)
+	c.Disconnect(c.ID(), "")
+	wantError(t, next(t, l).Err, ErrClosedByPeer)
+	join(t, l, addr, DialConfig{})
+}
+
+func TestAClosedSessionsPacketsNeverMakeANewPlayer(t *testing.T) {
+	l, s := listen(t, ListenConfig{MaxConns: 1}), newRawSocket(t)
+	joinPacket := s.joinPacket(l)
+	s.send(l, joinPacket)
+	s.send(l, joinPacket)
+	if first, again := s.await(typeAccept), s.await(typeAccept); !bytes.Equal(first, again) {
+		t.Fatal("a repeated join got another connection")
+	}
+	id := next(t, l).Conn
+	s.send(l, envelope{typeGoodbye, id, 1, nil}.encode())
+	wantError(t, next(t, l).Err, ErrClosedByPeer)
+
+	s.send(l, joinPacket)
+	s.send(l, envelope{typeDatagram, id, 2, nil}.encode())
+	eventually(t, "both to be dropped", func() bool { return l.Stats().Stale == 2 })
+	if e, ok := l.Poll(); ok {
+		t.Errorf("got %+v", e)
+	}
+}
+
+func TestACookieServesOneAddressForAShortTime(t *testing.T) {
+	l, owner, other := listen(t, ListenConfig{}), newRawSocket(t), newRawSocket(t)
+	joinPacket := owner.joinPacket(l)
+	other.send(l, joinPacket)
+	other.await(typeChallenge)
+	l.receiveStranger(joinPacket, owner.LocalAddr().(*net.UDPAddr).AddrPort(), time.Now().Add(cookieLife+time.Second))
+	owner.await(typeChallenge)
+	if e, ok := l.Poll(); ok {
+		t.Errorf("got %+v", e)
+	}
+}
+
+func TestAnswerMayNotReplyWithMoreThanItWasSent(t *testing.T) {
+	l, s := listen(t, ListenConfig{Answer: func(packet []byte) []byte {
+		if packet[0] != '?' {
+			return nil
+		}
+		return []byte("!here")
+	}}), newRawSocket(t)
+	for _, packet := range []string{"?", "other", "?pad."} {
+		s.send(l, []byte(packet))
+	}
+	s.await('!')
+	if stats := l.Stats(); stats.Malformed != 2 || stats.PacketsOut != 1 {
+		t.Errorf("got %+v, want two malformed packets and one reply", stats)
+	}
+}
