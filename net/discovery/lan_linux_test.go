@@ -1,0 +1,143 @@
+package discovery
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"ghostline/net/transport"
+)
+
+const insideNamespace = "GHOSTLINE_TEST_INSIDE_NAMESPACE"
+
+// isolate runs the test again in a network namespace of its own, and says whether this is that run. No broadcast
+// reaches a real network.
+func isolate(t *testing.T) bool {
+	if os.Getenv(insideNamespace) != "" {
+		if interfaces, err := net.Interfaces(); err != nil || slices.ContainsFunc(interfaces, func(in net.Interface) bool { return in.Flags&net.FlagUp != 0 }) {
+			t.Fatalf("%s is set outside a fresh namespace: unset it", insideNamespace)
+		}
+		return true
+	}
+	if out, err := exec.Command("unshare", "-rn", "ip", "link", "add", "type", "veth").CombinedOutput(); err != nil {
+		t.Skipf("needs unshare, ip and leave to make network namespaces: %v %s", err, out)
+	}
+	cmd := exec.Command("unshare", "-rn", os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), insideNamespace+"=1")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return false
+}
+
+func ip(commands ...string) error {
+	for _, command := range commands {
+		if out, err := exec.Command("ip", strings.Fields(command)...).CombinedOutput(); err != nil {
+			return fmt.Errorf("ip %s: %w: %s", command, err, out)
+		}
+	}
+	return nil
+}
+
+// machine is a host in a namespace of its own.
+type machine struct {
+	listener *transport.Listener
+	queries  atomic.Int64
+}
+
+func (m *machine) listen(addr string, id uint64) (err error) {
+	m.listener, err = transport.Listen(addr, transport.ListenConfig{Answer: func(packet []byte) []byte {
+		m.queries.Add(1)
+		return Answer(packet, Info{ServerID: id})
+	}})
+	return err
+}
+
+// boot gives the calling thread a new namespace, with a cable to the test's own for each network 10.N.0.0/23.
+func (m *machine) boot(networks []int) error {
+	runtime.LockOSThread() // never unlocked, so that the thread ends with its goroutine
+	if err := syscall.Unshare(syscall.CLONE_NEWNET); err != nil {
+		return err
+	}
+	for _, n := range networks {
+		if err := ip(
+			fmt.Sprintf("link add name far%d type veth peer name near%d netns %d", n, n, os.Getpid()),
+			fmt.Sprintf("addr add 10.%d.0.2/23 dev far%d", n, n), fmt.Sprintf("link set far%d up", n),
+		); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// The main thread's namespace is the one that the process id names, so no machine may take that thread.
+func init() { runtime.LockOSThread() }
+
+func startMachine(t *testing.T, id uint64, addr string, networks ...int) *machine {
+	m, done := new(machine), make(chan error)
+	go func() { done <- errors.Join(m.boot(networks), m.listen(addr, id)) }()
+	check(t, <-done)
+	t.Cleanup(func() { _ = m.listener.Close() })
+	for _, n := range networks {
+		check(t, ip(fmt.Sprintf("addr add 10.%d.0.1/23 dev near%d", n, n), fmt.Sprintf("link set near%d up", n)))
+	}
+	return m
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestEveryNetworkIsAskedAndEachHostListedOnce(t *testing.T) {
+	if !isolate(t) {
+		return
+	}
+	check(t, ip("link set lo up"))
+	if _, err := transport.Dial(t.Context(), "10.1.0.2", transport.DialConfig{}); !errors.Is(err, transport.ErrNoRoute) {
+		t.Errorf("with no network, Dial gave %v", err)
+	}
+	twoCables := startMachine(t, 1, "", 1, 2)
+	startMachine(t, 2, ":7780", 3)
+	var local machine
+	check(t, local.listen("127.0.0.1:7778", 3))
+	defer func() { _ = local.listener.Close() }()
+	if got := fmt.Sprint(LocalAddresses()); got != "[10.1.0.1 10.2.0.1 10.3.0.1]" {
+		t.Errorf("local addresses are %s", got)
+	}
+
+	b, err := Browse()
+	check(t, err)
+	// More queries than rounds means that both cables carried some.
+	for start := time.Now(); len(b.Hosts()) < 3 || local.queries.Load() < 2 || twoCables.queries.Load() <= local.queries.Load(); time.Sleep(10 * time.Millisecond) {
+		if time.Since(start) > 20*time.Second {
+			t.Fatalf("found only %+v", b.Hosts())
+		}
+	}
+	hosts := b.Hosts()
+	check(t, b.Close())
+	if len(hosts) != 3 {
+		t.Errorf("listed %+v, want three hosts", hosts)
+	}
+	for _, h := range hosts {
+		c, err := transport.Dial(t.Context(), h.Addr.String(), transport.DialConfig{})
+		check(t, err)
+		check(t, c.Close())
+	}
+	asked := local.queries.Load()
+	time.Sleep(askInterval * 6 / 5)
+	if local.queries.Load() != asked {
+		t.Error("a closed browser went on asking")
+	}
+}
