@@ -5,11 +5,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"ghostline/net/link"
 	"ghostline/net/transport"
@@ -29,7 +28,7 @@ func drain(p transport.Port) (events []transport.Event) {
 }
 
 // dial returns a connection whose Opened events have been checked and taken.
-func dial(t rapid.TB, seed uint64, c link.Conditions) (*link.Network, *link.Link) {
+func dial(t *testing.T, seed uint64, c link.Conditions) (*link.Network, *link.Link) {
 	n := link.New(seed)
 	l := n.Dial(c)
 	for _, port := range []transport.Port{l, n.Server()} {
@@ -138,9 +137,12 @@ func TestTheSeedDecidesEverything(t *testing.T) {
 }
 
 func TestReliableMessagesArriveWholeOnceAndInOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		n, l := dial(t, rapid.Uint64Range(0, 200).Draw(t, "seed"), awful())
-		sizes := rapid.SliceOfN(rapid.IntRange(0, 20_000), 1, 20).Draw(t, "sizes")
+	for seed := range uint64(50) {
+		n, l := dial(t, seed, awful())
+		random, sizes := rand.New(rand.NewPCG(seed, 0)), make([]int, 20)
+		for i := range sizes {
+			sizes[i] = random.IntN(1 << random.IntN(16))
+		}
 		for i, size := range sizes {
 			n.Server().Send(l.ID(), transport.Reliable, bytes.Repeat([]byte{byte(i)}, size))
 			n.Advance(30 * ms)
@@ -148,14 +150,14 @@ func TestReliableMessagesArriveWholeOnceAndInOrder(t *testing.T) {
 		n.Advance(3 * time.Minute)
 		got := drain(l)
 		if len(got) != len(sizes) {
-			t.Fatalf("%d events for %d messages", len(got), len(sizes))
+			t.Fatalf("seed %d: %d events for %d messages", seed, len(got), len(sizes))
 		}
 		for i, e := range got {
 			if !bytes.Equal(e.Data, bytes.Repeat([]byte{byte(i)}, sizes[i])) {
-				t.Fatalf("message %d differs", i)
+				t.Fatalf("seed %d: message %d differs", seed, i)
 			}
 		}
-	})
+	}
 }
 
 func TestALostSegmentHoldsUpItsLaneButNotDatagrams(t *testing.T) {
