@@ -1,0 +1,248 @@
+package closure
+
+import (
+	"container/heap"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+)
+
+// What new road is like, and how hard it is looked for.
+const (
+	tightestM, easyM, sweepingM = 15, 35, 70 // radii
+	maxSlopePct                 = 12
+	marginM                     = 0.5 // between its barrier and any other
+
+	// A route costs its length, and these, so that it has few bends and easy ones.
+	bendCostM     = 40
+	tightnessCost = 1500 // for each radian, over the radius
+	// Overrating the way that is left gives up the very best route for a much shorter search.
+	haste = 1.5
+
+	// Detours clear the road by the margin, and are so close that it bulges between two of them by less than that.
+	detourMarginM, bulgeM         = 3, 2.5
+	maxDetours                    = 100
+	maxLegsTried, maxLoopsChecked = 40000, 8
+)
+
+// route is new road from the track's end up to a circle, as its last leg and the route before that.
+type route struct {
+	before         *route
+	leg            leg
+	circle         int // which one it has reached, or home
+	lengthM, costM float64
+	promiseM       float64 // its cost, and a guess at the rest
+}
+
+// home stands for the start line in place of a circle.
+const home = -1
+
+// search is A* over circles, joined by their tangents: those through the track's two ends, and detours round its
+// body. A leg is tested for room only when it becomes the most promising, since most never do.
+type search struct {
+	road     *openRoad
+	trail    trail
+	radiusM  float64 // of the new road's discs
+	leastM   float64 // new road must be this long, to make up the height and a lap's least length
+	circles  []circle
+	lastOnes int // the circles before this index pass through the start line
+	queue    routeQueue
+	settled  map[arrival]bool
+	scratch  []disc
+	why      error // that no route has been found
+}
+
+// arrival is what makes two routes alike enough to keep only the cheaper.
+type arrival struct{ circle, quarter, progress int }
+
+// connect closes the road with new segments.
+func connect(road *openRoad) (tracks.Track, error) {
+	s := newSearch(road)
+	for tried, checked := 0, 0; len(s.queue) > 0 && tried < maxLegsTried && checked < maxLoopsChecked; tried++ {
+		r := heap.Pop(&s.queue).(*route)
+		key := s.arrivalOf(r)
+		if s.settled[key] || !s.hasRoom(r) {
+			continue
+		}
+		if r.circle != home {
+			s.settled[key] = true
+			s.extend(r)
+			continue
+		}
+		loop := dress(road.track, r.plan(), r.lengthM)
+		if s.why = road.check(loop, r.lengthM); s.why == nil {
+			return loop, nil
+		}
+		checked++
+	}
+	return tracks.Track{}, s.why
+}
+
+func newSearch(road *openRoad) *search {
+	first, last, end := road.track.Segments[0], road.track.Segments[len(road.track.Segments)-1], road.track.End()
+	s := &search{
+		road: road, trail: trailOf(road), settled: map[arrival]bool{},
+		why: errors.New("no new road fits between its end and its start without crossing it; " +
+			"lead the end out into the open, and leave room behind the start"),
+		radiusM: max(first.WidthM, last.EndWidthM)/2 + max(vergeM(first), vergeM(last)) + marginM,
+		leastM:  max(100*math.Abs(end.HeightM)/maxSlopePct, tracks.MinLengthM+1-road.lengthM),
+	}
+	// A U-turn must leave room between its two sides.
+	leastRadiusM := math.Ceil(max(tightestM, 1.15*s.radiusM))
+	bends := func(pos, dir geom.Vec, radiiM ...float64) {
+		for _, radiusM := range radiiM {
+			radiusM = max(radiusM, leastRadiusM)
+			s.circles = append(s.circles, circleAt(pos, dir, radiusM), circleAt(pos, dir, -radiusM))
+		}
+	}
+	startDir, endDir := geom.Dir(0), geom.Dir(end.Heading)
+	bends(geom.Vec{}, startDir, tightestM, easyM, sweepingM)
+	s.lastOnes = len(s.circles)
+	bends(end.Pos, endDir, tightestM, easyM, sweepingM)
+	for i := s.lastOnes; i < len(s.circles); i++ {
+		s.queue = append(s.queue, &route{leg: s.circles[i].round(end.Heading, end.Heading), circle: i})
+	}
+	// Either end may have to run straight before it has room to turn, or to gain length.
+	for _, runM := range []float64{25, 60, 130, max(s.leastM/2, 250)} {
+		bends(startDir.Scale(-runM), startDir, tightestM, easyM)
+		bends(end.Pos.Along(endDir, runM), endDir, tightestM, easyM)
+	}
+	s.addDetours()
+	return s
+}
+
+// addDetours rings the road's ends and its bends, which are the only places where a short route turns.
+func (s *search) addDetours() {
+	discs := s.trail.discs
+	chosen := []disc{discs[0]}
+	turned := 0.0
+	for i, d := range discs {
+		turned += float64(stepM * math.Abs(s.road.course.CurvatureAt(d.alongM)))
+		if (d.alongM-chosen[len(chosen)-1].alongM)*turned/8 > bulgeM || i == len(discs)-1 {
+			chosen, turned = append(chosen, d), 0
+		}
+	}
+	// A long track gets fewer and wider rings.
+	stride := 1 + len(chosen)/maxDetours
+	for i := 0; i < len(chosen)+stride-1; i += stride {
+		d := chosen[min(i, len(chosen)-1)]
+		radiusM := math.Ceil(d.radiusM + s.radiusM + float64(detourMarginM*min(stride*stride, 30)))
+		s.circles = append(s.circles, circle{d.pos, radiusM}, circle{d.pos, -radiusM})
+	}
+}
+
+func vergeM(s tracks.Segment) float64 {
+	return max(s.Left.KerbM+s.Left.RunOffM, s.Right.KerbM+s.Right.RunOffM)
+}
+
+func (s *search) arrivalOf(r *route) arrival {
+	const grades = 4
+	heading := geom.WrapAngle(r.leg.heading+r.leg.turn) + math.Pi
+	return arrival{r.circle, int(heading / (math.Pi / 2)), int(grades * min(1, (r.lengthM+1)/(s.leastM+1)))}
+}
+
+// extend queues every leg that leads on from a route.
+func (s *search) extend(r *route) {
+	from, heading := s.circles[r.circle], r.leg.heading+r.leg.turn
+	freeM := s.trail.clearArcM(leg{circle: from, heading: heading, turn: math.Copysign(2*math.Pi, from.radiusM)},
+		s.road.lengthM+r.lengthM, s.radiusM)
+	if l := from.round(heading, 0); r.circle < s.lastOnes && l.arcM() <= freeM {
+		if r.lengthM+l.lengthM() >= s.leastM {
+			s.push(r, l, home)
+		} else {
+			s.why = fmt.Errorf("the join must be %.0f m long to make up the height or a lap's least length, and there is "+
+				"no room for that; bring the end nearer to the start's height, or lead it out into the open", s.leastM)
+		}
+	}
+	for i, next := range s.circles {
+		if l, ok := from.towards(heading, next); ok && i != r.circle && l.arcM() <= freeM {
+			s.push(r, l, i)
+		}
+	}
+}
+
+func (s *search) push(before *route, l leg, circle int) {
+	r := route{before: before, leg: l, circle: circle, lengthM: before.lengthM + l.lengthM()}
+	if s.settled[s.arrivalOf(&r)] {
+		return
+	}
+	r.costM = before.costM + l.lengthM() + bendCostM + tightnessCost*l.turn/l.circle.radiusM
+	r.promiseM = r.costM + float64(haste*max(l.at(l.lengthM()).Len(), s.leastM-r.lengthM))
+	heap.Push(&s.queue, new(r))
+}
+
+// hasRoom reports whether a route's last leg keeps off the track, and off the route itself.
+func (s *search) hasRoom(r *route) bool {
+	alongM := s.road.lengthM + r.lengthM - r.leg.lengthM()
+	// The arc was tested against the track before the leg was queued.
+	if !s.trail.admitsStraight(r.leg, alongM, s.radiusM) {
+		return false
+	}
+	own := trail{discs: s.scratch[:0]}
+	startM := s.road.lengthM
+	for _, l := range r.legs() {
+		for d := 0.0; d < l.lengthM(); d += stepM {
+			own.add(disc{l.at(d), startM + d, s.radiusM})
+		}
+		startM += l.lengthM()
+	}
+	s.scratch = own.discs
+	return own.clearArcM(r.leg, alongM, s.radiusM) >= r.leg.arcM() && own.admitsStraight(r.leg, alongM, s.radiusM)
+}
+
+func (r *route) legs() []leg {
+	var legs []leg
+	for ; r != nil; r = r.before {
+		legs = append(legs, r.leg)
+	}
+	slices.Reverse(legs)
+	return legs
+}
+
+func (r *route) plan() []tracks.Segment {
+	var plan []tracks.Segment
+	for _, l := range r.legs() {
+		plan = l.appendTo(plan)
+	}
+	return plan
+}
+
+// dress appends a plan to the track, at one slope. Its width changes evenly, and each segment takes its surface
+// and sides from the nearer end.
+func dress(t tracks.Track, plan []tracks.Segment, lengthM float64) tracks.Track {
+	first, last := t.Segments[0], t.Segments[len(t.Segments)-1]
+	slopePct, doneM := 0-100*t.End().HeightM/lengthM, 0.0
+	widthM := last.EndWidthM
+	for i := range plan {
+		s, like := &plan[i], last
+		if 2*doneM+s.Length() > lengthM {
+			like = first
+		}
+		doneM += s.Length()
+		s.WidthM, widthM = widthM, geom.Lerp(last.EndWidthM, first.WidthM, doneM/lengthM)
+		if i == len(plan)-1 {
+			widthM = first.WidthM
+		}
+		s.EndWidthM, s.SlopePct, s.Surface, s.Left, s.Right = widthM, slopePct, like.Surface, like.Left, like.Right
+	}
+	t.Segments = slices.Concat(t.Segments, plan)
+	return t
+}
+
+// routeQueue is a heap with the most promising route on top.
+type routeQueue []*route
+
+func (q routeQueue) Len() int           { return len(q) }
+func (q routeQueue) Less(i, j int) bool { return q[i].promiseM < q[j].promiseM }
+func (q routeQueue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *routeQueue) Push(r any)        { *q = append(*q, r.(*route)) }
+
+func (q *routeQueue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
