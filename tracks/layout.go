@@ -68,10 +68,7 @@ func (s *stretch) named(name string) *stretch {
 	return s
 }
 
-func (s *stretch) rise(heightM float64) *stretch {
-	s.riseM = heightM
-	return s
-}
+func (s *stretch) rise(heightM float64) { s.riseM = heightM }
 
 // banked leans a corner inwards.
 func (s *stretch) banked(deg float64) *stretch {

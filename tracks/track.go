@@ -80,6 +80,9 @@ func (t *Track) Validate() error {
 	); err != nil {
 		return err
 	}
+	if t.Theme != strings.ToLower(strings.TrimSpace(t.Theme)) {
+		return errors.New("the theme must be in lower case, with no spaces round it")
+	}
 	if len(t.Segments) == 0 || len(t.Segments) > MaxSegments {
 		return fmt.Errorf("the track has %d segments; it needs 1 to %d", len(t.Segments), MaxSegments)
 	}

@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"ghostline/tracks"
 )
@@ -36,6 +37,7 @@ func (r *reader) track(root *node) tracks.Track {
 	r.text(root, "description", &t.Description)
 	r.validate(root.child("description"), &t)
 	r.text(root, "theme", &t.Theme)
+	t.Theme = strings.ToLower(strings.TrimSpace(t.Theme))
 	r.validate(root.child("theme"), &t)
 	if closed := r.field(root, "closed", flagKind); closed != nil {
 		t.Closed = closed.text == "true"

@@ -144,12 +144,13 @@ type parser struct {
 	text         []byte
 	tokens       *json.Decoder
 	line, values int
+	counted      int64 // how much of the text has had its lines counted
 }
 
 func (p *parser) next() (json.Token, error) {
-	from := p.tokens.InputOffset()
 	token, err := p.tokens.Token()
-	p.line += bytes.Count(p.text[from:p.tokens.InputOffset()], []byte("\n"))
+	p.line += bytes.Count(p.text[p.counted:p.tokens.InputOffset()], []byte("\n"))
+	p.counted = p.tokens.InputOffset()
 	return token, err
 }
 
