@@ -20,7 +20,10 @@ func newDice(seed, stream uint64) dice {
 
 func (s Seat) dice() dice { return newDice(s.Seed, uint64(s.Car)) }
 
-func (d dice) between(lo, hi float64) float64 { return geom.Lerp(lo, hi, d.Float64()) }
+// share returns a number in 0..1. Float64 ends in a product, which is rounded here as mul would.
+func (d dice) share() float64 { return float64(d.Float64()) }
+
+func (d dice) between(lo, hi float64) float64 { return geom.Lerp(lo, hi, d.share()) }
 
 func (d dice) ticks(loS, hiS float64) game.Tick { return game.Ticks(d.between(loS, hiS)) }
 

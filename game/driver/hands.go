@@ -1,17 +1,20 @@
 package driver
 
 import (
+	"math"
+
 	"ghostline/game"
 	"ghostline/tracks/geom"
 )
 
 const (
-	tapDebt       = 0.09 // how much steering that is owed counts against the wheel's present error, per tick
-	tapThreshold  = 0.12
-	pedalsSlower  = 2.0 // feet, or the other hand, change their mind less often than the steering hand
-	stickPerTick  = 0.3 // the share of the way to its goal that a thumb moves in a tick
-	stickDeadZone = 0.04
-	stickOvershot = 0.25 // a thumb misses a move by up to this share of it
+	tapDebt                 = 0.09 // how much steering that is owed counts against the wheel's present error, per tick
+	tapThreshold            = 0.12
+	holdAbove, pausesLonger = 0.3, 2.0
+	pedalsSlower            = 2.0 // feet, or the other hand, change their mind less often than the steering hand
+	stickPerTick            = 0.3 // the share of the way to its goal that a thumb moves in a tick
+	stickDeadZone           = 0.04
+	stickOvershot           = 0.35 // a thumb misses a move by up to this share of it
 )
 
 // hands turns the input that a person wants into what their fingers do.
@@ -33,7 +36,7 @@ type finger struct {
 // move counts a tick, and sets the value if the finger is free to.
 func (f *finger) move(value float64, d dice, leastS float64) {
 	if f.left--; f.left <= 0 && value != f.value {
-		f.value, f.left = value, d.ticks(leastS, mul(leastS, 1.7))
+		f.value, f.left = value, d.ticks(leastS, mul(leastS, 2))
 	}
 }
 
@@ -55,7 +58,11 @@ func (h *hands) onKeys(want game.Input, wheel float64) game.Input {
 			key = side
 		}
 	}
-	h.steering.move(key, h.dice, h.pressS)
+	least := h.pressS
+	if key == 0 && math.Abs(steer) < holdAbove { // on a straight, people wait to see what a tap did
+		least *= pausesLonger
+	}
+	h.steering.move(key, h.dice, least)
 
 	pedal := 0.0
 	switch axis := pedalAxis(want); {

@@ -12,7 +12,7 @@ const (
 
 	aimPeriodS, moodPeriodS, tremorPeriodS = 3.0, 5.0, 0.45
 	moodPace                               = 0.05
-	cleanTremor, sloppyTremor              = 0.10, 0.30 // in steering
+	cleanTremor, sloppyTremor              = 0.17, 0.36 // in steering
 
 	lateBrakeS     = 0.4
 	overcorrection = 2.2
@@ -51,10 +51,10 @@ type human struct {
 func NewHuman(habits Human, seat Seat) Driver {
 	h := habits.withinRanges()
 	d := &human{pilot: newPilot(seat), habits: h, dice: newDice(seat.dice().Uint64(), 1), style: style{
-		manners:   manners{sideM: geom.Lerp(1.2, 0.7, h.Sloppiness), headwayS: 0.1 + mul(h.ReactionS, 0.8)},
+		manners:   manners{sideM: geom.Lerp(1.3, 0.9, h.Sloppiness), headwayS: 0.1 + mul(h.ReactionS, 1.2)},
 		topMPS:    h.TopMPS,
 		lineShare: h.LineShare,
-		marginM:   geom.Lerp(0.3, 0.8, h.Sloppiness),
+		marginM:   geom.Lerp(0.4, 1.1, h.Sloppiness),
 		leadS:     h.TurnInS,
 		calm:      1 + mul(h.ReactionS, 1.5),
 	}}

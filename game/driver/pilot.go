@@ -11,10 +11,11 @@ import (
 const (
 	steerLeadS = 0.14 // the wheel and the tyres take about this long to answer
 	pedalLeadS = 0.08
+	needRoomS  = 0.9 // how far ahead the line must be free for its speed to hold
 
 	// An error in offset is closed over the first distance, and one in direction over the second.
-	closeM, closeS = 3.5, 0.55
-	alignM, alignS = 1.5, 0.22
+	closeM, closeS = 2.0, 0.6
+	alignM, alignS = 0.8, 0.245
 	steepest       = 0.6  // the sine of the sharpest angle at which a car makes for its lane
 	spinDamping    = 0.35 // how much of an excess of spin is steered against
 
@@ -78,27 +79,37 @@ func (c *clock) advance(tick game.Tick) game.Tick {
 func (p *pilot) plan(v *sight, st *style) intent {
 	a, b, t := p.line.around(v.along)
 	speed := max(v.speed, 0)
-	// The road may narrow before the car can move over.
-	far, _, _ := p.line.around(v.along + mul(speed, closeS))
-	lo, hi := min(max(a.lo, far.lo)+st.marginM, 0), max(min(a.hi, far.hi)-st.marginM, 0)
 	onLine := geom.Lerp(a.offset, b.offset, t)
-	want := geom.Clamp(mul(onLine, st.lineShare)+st.aimM, min(a.lo+st.marginM, 0), max(a.hi-st.marginM, 0))
-
+	lo, hi := min(a.lo+st.marginM, 0), max(a.hi-st.marginM, 0)
+	want := geom.Clamp(mul(onLine, st.lineShare)+st.aimM, lo, hi)
 	wantMPS := p.speedFor(v, st)
-	lane := want
+
+	lane, room, apart := want, wideOpen, math.Abs(v.offset-onLine)
 	if v.count > 0 {
-		left, right := st.corridor(v, min(lo, want), max(hi, want))
-		lane = st.lane(v, want, wantMPS, left, right)
+		room = st.corridor(v)
+		// The road may narrow before the car can move over.
+		far, _, _ := p.line.around(v.along + mul(speed, closeS))
+		lo, hi = min(max(lo, far.lo), want), max(min(hi, far.hi), want)
+		lane = st.lane(v, want, wantMPS, geom.Clamp(room.left, lo, hi), geom.Clamp(room.right, lo, hi))
 		wantMPS = min(wantMPS, st.follow(v, lane))
+		// The line's speed counts on the whole road, such as the outside of a bend's exit.
+		soon := p.line.Offset(v.along + mul(speed, needRoomS))
+		apart = max(apart, room.left-soon, soon-room.right)
 	}
-	apart := max(math.Abs(lane-onLine), math.Abs(v.offset-onLine))
+	apart = max(apart, math.Abs(lane-onLine))
 	p.astray = geom.Lerp(p.astray, geom.Clamp((apart-astrayFromM)/(astrayAtM-astrayFromM), 0, 1), 0.1)
 
 	// A car that traffic holds off its line runs parallel to the road.
 	share := mul(st.lineShare, 1-min(math.Abs(lane-want), 1))
-	slant := mul(geom.Lerp(a.slant, b.slant, t), share)
-	steer := p.steerFor(v, st, lane, slant, share)
-	return intent{steer, v.speed - min(wantMPS, p.holdRoad(v, a))}
+	slant := mul(geom.Lerp(a.slant, b.slant, t), share) +
+		geom.Clamp((lane-v.offset)/(closeM+mul(speed, closeS*st.calm)), -steepest, steepest)
+	// Giving way stops at the road's edge.
+	run := closeM + mul(speed, closeInS)
+	room.leftSlant, room.rightSlant = min(room.leftSlant, (a.hi-v.offset)/run), max(room.rightSlant, (a.lo-v.offset)/run)
+	if wantMPS < stuckMPS {
+		wantMPS = -stuckMPS // or the throttle that holds a speed would nudge it on
+	}
+	return intent{p.steerFor(v, st, slant, share, &room), v.speed - min(wantMPS, p.holdRoad(v, a))}
 }
 
 func (p *pilot) speedFor(v *sight, st *style) float64 {
@@ -110,16 +121,17 @@ func (p *pilot) speedFor(v *sight, st *style) float64 {
 	return min(mul(most, st.pace), st.topMPS)
 }
 
-// steerFor returns the steering that makes for a lane. share is how much of the racing line's bend the lane has.
-func (p *pilot) steerFor(v *sight, st *style, lane, slant, share float64) float64 {
+// steerFor returns the steering that brings the car to a slant, with a share of the racing line's bend.
+func (p *pilot) steerFor(v *sight, st *style, slant, share float64, room *corridor) float64 {
 	speed := max(v.speed, 1)
 	ahead := v.along + mul(speed, steerLeadS+st.leadS)
 	road := p.course.CurvatureAt(ahead)
 	road /= max(1-mul(road, v.offset), 1-deepestCut)
-	bend := geom.Lerp(road, p.line.Curvature(ahead), share)
-
-	slant += geom.Clamp((lane-v.offset)/(closeM+mul(speed, closeS*st.calm)), -steepest, steepest)
-	curvature := bend + (slant-v.slant)/(alignM+mul(speed, alignS*st.calm))
+	run := alignM + mul(speed, alignS*st.calm)
+	curvature := geom.Lerp(road, p.line.Curvature(ahead), share) + (slant-v.slant)/run
+	if room.left > wideOpen.left || room.right < wideOpen.right {
+		curvature = between(curvature, road+(room.leftSlant-v.slant)/run, road+(room.rightSlant-v.slant)/run)
+	}
 	if speed > rollingMPS {
 		curvature += mul(spinDamping, curvature-v.spin/speed)
 	}

@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	facingRoad = 0.45 // the cosine of the widest angle to the road at which a car just races on
-	turningMPS = 5.0
-	stuckMPS   = 1.0
-	progressM  = 4.0
+	facingRoad   = 0.45 // the cosine of the widest angle to the road at which a car just races on
+	squareToRoad = 0.97
+	turningMPS   = 5.0
+	stuckMPS     = 1.0
+	progressM    = 4.0
 
 	pushingTicks game.Tick = 35 // how long a car pushes against something before it backs off
 	waitingTicks game.Tick = 100
@@ -55,6 +56,9 @@ func (r *recovery) recover(course *tracks.Course, v *sight, steer float64, passe
 		steer = r.turn
 	}
 	if r.backsOff(v, passed) {
+		if v.nose.X > squareToRoad { // it lacks only room, and a swing would move it across what is in its way
+			return game.NewInput(0, 0, 1), true
+		}
 		return game.NewInput(math.Copysign(1, -steer), 0, 1), true
 	}
 	switch {

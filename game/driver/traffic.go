@@ -8,13 +8,15 @@ import (
 )
 
 const (
-	alongsideM  = game.CarLengthM + 0.8 // cars nearer than this along the road overlap, or are about to
-	driftAheadS = 0.3                   // a rival is taken to be where it will have drifted to by then
-	passAheadS  = 2.2                   // how long before reaching a slower car a driver pulls out
-	passWorthM  = 14                    // how far from its line a driver will go to pass
-	eagerMPS    = 2.5                   // a driver who is held up counts on this much more speed
-	stoppedMPS  = 3                     // a rival slower than this is an obstacle
-	creepMPS    = 3.5
+	alongsideM      = game.CarLengthM + 0.8 // cars nearer than this along the road overlap, or are about to
+	driftAheadS     = 0.3                   // a rival is taken to be where it will have drifted to by then
+	alongsideAheadS = 0.7                   // and to be alongside if it will be by then
+	closeInS        = 0.7                   // the least time in which a driver takes up the room beside another car
+	passAheadS      = 2.2                   // how long before reaching a slower car a driver pulls out
+	passWorthM      = 14                    // how far from its line a driver will go to pass
+	eagerMPS        = 2.5                   // a driver who is held up counts on this much more speed
+	stoppedMPS      = 3                     // a rival slower than this is an obstacle
+	creepMPS        = 3
 
 	followM, obstacleM = game.CarLengthM + 1.0, game.CarLengthM + 4.0
 	followBraking      = 0.65 // the share of the brakes that following counts on
@@ -31,29 +33,44 @@ func (m manners) clearance(r *rival) float64 { return r.halfSpan + game.CarWidth
 
 func (r *rival) soon() float64 { return r.offset + mul(r.drift, driftAheadS) }
 
-// corridor narrows the offsets lo..hi to those that squeeze no car alongside.
-func (m manners) corridor(v *sight, lo, hi float64) (left, right float64) {
-	left, right = lo, hi
+// corridor is the room that the cars alongside leave.
+type corridor struct {
+	left, right           float64 // offsets
+	leftSlant, rightSlant float64 // the directions between which the car closes on none of them too fast
+}
+
+var wideOpen = corridor{math.Inf(-1), math.Inf(1), -1, 1}
+
+// corridor returns where the car can go without squeezing another.
+func (m manners) corridor(v *sight) corridor {
+	c, speed := wideOpen, max(v.speed, rollingMPS)
 	for i := range v.count {
 		r := &v.rivals[i]
-		later := r.gap + mul(r.speed-v.speed, 2*driftAheadS)
+		later := r.gap + mul(r.speed-v.speed, alongsideAheadS)
 		if min(r.gap, later) > alongsideM || max(r.gap, later) < -alongsideM {
 			continue
 		}
 		if math.Abs(r.gap) > game.CarLengthM && math.Abs(r.offset-v.offset) < game.CarWidthM*0.8 {
 			continue // nose to tail
 		}
-		if r.offset > v.offset {
-			right = min(right, min(r.offset, r.soon())-m.clearance(r))
+		side := math.Copysign(1, r.offset-v.offset)
+		edge := r.offset - mul(side, m.clearance(r))
+		slant := (r.drift + (edge-v.offset)/closeInS) / speed
+		if side > 0 {
+			c.right, c.rightSlant = min(c.right, edge+min(r.soon()-r.offset, 0)), min(c.rightSlant, slant)
 		} else {
-			left = max(left, max(r.offset, r.soon())+m.clearance(r))
+			c.left, c.leftSlant = max(c.left, edge+max(r.soon()-r.offset, 0)), max(c.leftSlant, slant)
 		}
 	}
-	if left > right {
-		left = geom.Clamp((left+right)/2, lo, hi)
-		right = left
+	return c
+}
+
+// between clamps x to lo..hi, and splits the difference when they leave no room.
+func between(x, lo, hi float64) float64 {
+	if lo > hi {
+		return (lo + hi) / 2
 	}
-	return left, right
+	return geom.Clamp(x, lo, hi)
 }
 
 // lane returns the offset in lo..hi that is nearest to the wanted one and leads past the slower cars ahead.
@@ -70,7 +87,7 @@ func (m manners) lane(v *sight, want, wantMPS, lo, hi float64) float64 {
 			count++
 		}
 	}
-	best, least := geom.Clamp(want, lo, hi), math.Inf(1)
+	best, least := between(want, lo, hi), math.Inf(1)
 	try := func(offset float64) {
 		// Counting the way from where the car is keeps it to the side that it has chosen.
 		cost := mul(math.Abs(offset-want), 0.5) + math.Abs(offset-v.offset)
@@ -85,8 +102,8 @@ func (m manners) lane(v *sight, want, wantMPS, lo, hi float64) float64 {
 	}
 	try(best)
 	for _, s := range slower[:count] {
-		try(geom.Clamp(s.offset-s.clearance, lo, hi))
-		try(geom.Clamp(s.offset+s.clearance, lo, hi))
+		try(between(s.offset-s.clearance, lo, hi))
+		try(between(s.offset+s.clearance, lo, hi))
 	}
 	return best
 }
@@ -95,7 +112,7 @@ func (m manners) lane(v *sight, want, wantMPS, lo, hi float64) float64 {
 func (m manners) follow(v *sight, lane float64) float64 {
 	const sidewaysMPS, brushM = 2.5, 0.25
 	most := fastestMPS
-	braking := game.BrakingMPS2 * followBraking * v.grip * v.surface
+	braking := mul(game.BrakingMPS2*followBraking*v.grip, v.surface)
 	for i := range v.count {
 		r := &v.rivals[i]
 		if r.gap < game.CarLengthM*0.8 {
@@ -112,7 +129,9 @@ func (m manners) follow(v *sight, lane float64) float64 {
 		room, least := r.gap-followM-mul(m.headwayS, v.speed), 0.0
 		if r.speed < stoppedMPS {
 			room -= obstacleM - followM // leaves room to steer round it
-			if math.Abs(lane-r.offset) > width && r.gap > followM {
+			// It edges on while there is room, or its nose points clear.
+			pointing := v.offset + mul(v.nose.Y, r.gap-game.CarWidthM/2)
+			if math.Abs(lane-r.offset) > width && (r.gap > followM+1 || math.Abs(pointing-r.offset) > width) {
 				least = creepMPS
 			}
 		}
