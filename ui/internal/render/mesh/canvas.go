@@ -54,8 +54,8 @@ func (c *Canvas) Begin(lens Lens, haze Haze) {
 	c.Vertices, c.Indices, c.queue, c.order = c.Vertices[:0], c.Indices[:0], c.queue[:0], c.order[:0]
 }
 
-// Add queues one of a mesh's pieces if it may be seen, and reports whether it did.
-func (c *Canvas) Add(m *Mesh, p *Piece) bool {
+// Add queues one of a mesh's pieces in a layer if it may be seen, and reports whether it did.
+func (c *Canvas) Add(m *Mesh, p *Piece, layer Layer) bool {
 	centre, size := p.Centre(), p.Hi.Sub(p.Lo)
 	radius := math.Sqrt(size.Dot(size)) / 2
 	if p.first == p.end || !c.lens.Sees(centre, radius) || centre.Plan().Dist(c.haze.Centre)-radius > c.haze.FullM {
@@ -64,7 +64,7 @@ func (c *Canvas) Add(m *Mesh, p *Piece) bool {
 	// Things that stand on the ground hide each other in the order of their distance in plan, whatever their height.
 	const perM, farthest = 256, 1<<24 - 1
 	nearness := farthest - uint64(min(centre.Plan().Dist(c.lens.Eye.Plan())*perM, farthest))
-	c.order = append(c.order, uint64(p.Layer)<<56|nearness<<32|uint64(len(c.queue)))
+	c.order = append(c.order, uint64(layer)<<56|nearness<<32|uint64(len(c.queue)))
 	c.queue = append(c.queue, queued{m, p})
 	return true
 }

@@ -114,6 +114,7 @@ func (m *Mesh) normal(inside V, points []V) V {
 func (m *Mesh) add(c Colour, normal V, points []V) {
 	level := func(x float32) uint8 { return uint8(min(max(x, 0), 1)*255 + 0.5) }
 	r, g, b, a := level(c.R), level(c.G), level(c.B), level(c.A)
+	m.faces, m.corners = roomFor(m.faces, 1), roomFor(m.corners, len(points))
 	m.faces = append(m.faces, face{
 		float32(normal.X), float32(normal.Y), float32(normal.Z), int32(len(m.corners)), uint16(len(points)), m.Soft,
 	})
@@ -125,6 +126,14 @@ func (m *Mesh) add(c Colour, normal V, points []V) {
 		piece.Lo = V{min(piece.Lo.X, p.X), min(piece.Lo.Y, p.Y), min(piece.Lo.Z, p.Z)}
 		piece.Hi = V{max(piece.Hi.X, p.X), max(piece.Hi.Y, p.Y), max(piece.Hi.Z, p.Z)}
 	}
+}
+
+// roomFor doubles a full slice. Left to append, a large one grows by a quarter, and is copied far more often.
+func roomFor[T any](s []T, more int) []T {
+	if len(s)+more > cap(s) {
+		return slices.Grow(s, len(s)+more)
+	}
+	return s
 }
 
 // Span is a run of the corners in a mesh.

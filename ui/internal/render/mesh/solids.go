@@ -22,10 +22,9 @@ func (m *Mesh) Loft(side, top Colour, base, lid []V) {
 		inside = inside.Along(base[i].Lerp(lid[i], 0.5), 1/float64(len(base)))
 	}
 	for i := range base {
-		switch j := (i + 1) % len(base); {
-		case lid[i] == lid[j]:
+		if j := (i + 1) % len(base); lid[i] == lid[j] {
 			m.Face(side, inside, base[i], base[j], lid[i])
-		default:
+		} else {
 			m.Face(side, inside, base[i], base[j], lid[j], lid[i])
 		}
 	}

@@ -41,15 +41,15 @@ func (r *run) line(outM, upM float64) (from, to mesh.V) {
 
 func (b *builder) barrier(kind tracks.Barrier, i int, s *slice, r run) {
 	b.begin(s, s.standing())
-	plain, accent := mesh.Hex(white), mesh.Hex(b.theme.accent)
+	plain, accent := mesh.Hex(white), mesh.Hex(b.theme.accent).Times(b.theme.gleam())
 	if i/2%2 == 1 {
 		plain, accent = accent, plain
 	}
 	shadowFromM, shadowToM := 0.0, 1.0
 	switch kind {
 	case tracks.Rail:
-		b.post(r.from.Along(r.fromOut, 0.2), 0.09, 0.8, mesh.Hex(steel).Times(0.55))
-		b.beam(&r, mesh.Hex(steel), mesh.Hex(white), 0.16, 0.4, 0.9)
+		b.post(r.from.Along(r.fromOut, 0.2), 0.09, 0.8, mesh.Hex(b.theme.rail).Times(0.55))
+		b.beam(&r, mesh.Hex(b.theme.rail), mesh.Hex(b.theme.rail).Times(1.2), 0.16, 0.4, 0.9)
 		shadowFromM, shadowToM = 0.3, 0.9
 	case tracks.Wall:
 		b.beam(&r, mesh.Hex(stone).Mix(plain, 0.85), plain, 0.5, 0, 1.1)

@@ -59,7 +59,9 @@ func addCar(m *mesh.Mesh, w *World, car *Car, eye mesh.V) {
 			}
 		}
 	}
-	m.Begin(road.standing())
+	// A car and its shadow reach on to a bridge before its middle does.
+	_, onBridge := w.decked(car.Along, game.CarLengthM)
+	m.Begin(road.standing()).Veiled = onBridge
 	from := m.Mark()
 	wheels(false)
 	if car.solid() {
@@ -76,14 +78,16 @@ func addCar(m *mesh.Mesh, w *World, car *Car, eye mesh.V) {
 	if car.Ghost {
 		return
 	}
-	// A shadow reaches on to a bridge before its car does.
-	layer := max(w.sliceAt(car.Along-game.CarLengthM).onGround(shadowLayer), w.sliceAt(car.Along+game.CarLengthM).onGround(shadowLayer))
-	m.Begin(layer)
+	if onBridge {
+		m.Begin(deckShadowLayer).Veiled = true
+	} else {
+		m.Begin(shadowLayer)
+	}
 	m.Soft = mesh.AllEdges
 	m.Shadow(w.theme.light.Shadow.Faded(1.5*float64(colours.body.A)), model, ground)
 	m.Frame, m.Soft = chassis, mesh.NoEdges
 	if w.theme.night {
-		m.Glow(mesh.Hex(0xfff4d0).Faded(0.4), mesh.P(noseM+5.5, 0, 0), 7.5, 3.2)
+		m.Glow(mesh.Hex(0xfff4d0).Faded(0.5), mesh.P(noseM+4.5, 0, 0), 7, 3)
 	}
 	if car.Input.Brake > 0 {
 		m.Glow(mesh.Hex(brakeLit).Faded(0.45), mesh.P(tailM-0.3, 0, 0), 1.5, 1.5)
@@ -119,8 +123,10 @@ func addWheel(m *mesh.Mesh, hub mesh.Frame, l *livery) {
 	}
 }
 
-// The heights of the body's top at the nose, and from the windscreen back.
-const bonnetM, waistM, scuttleX = 0.52, 0.84, 0.85
+const (
+	bonnetM, waistM, roofM = 0.52, 0.84, 1.28 // heights: at the nose, under the windows, and over them
+	scuttleX               = 0.85             // where the bonnet meets the windscreen
+)
 
 func addBody(m *mesh.Mesh, l *livery, braking bool) {
 	const sillM, tipM = 0.2, 0.62
@@ -143,8 +149,8 @@ func addBody(m *mesh.Mesh, l *livery, braking bool) {
 	}
 	m.Face(l.body, inside, bonnet(0, -1), bonnet(1, -1), bonnet(1, 1), bonnet(0, 1))
 	m.Face(l.stripe, inside, bonnet(0, -0.24), bonnet(1, -0.28), bonnet(1, 0.28), bonnet(0, 0.24))
-	stripe := mesh.Rect(tail.X, -1.3, -0.19, 0.19, waistM)
-	m.Face(l.stripe, inside, stripe[:]...)
+	vent := mesh.Rect(tail.X+0.1, -1.5, -0.5, 0.5, waistM)
+	m.Face(l.dark, inside, vent[:]...)
 	lamp := mesh.Hex(brakeOff)
 	if braking {
 		lamp = mesh.Hex(brakeLit)
@@ -157,7 +163,7 @@ func addBody(m *mesh.Mesh, l *livery, braking bool) {
 }
 
 func addCabin(m *mesh.Mesh, l *livery) {
-	const roofM, wingM = 1.28, 1.26
+	const wingM = 1.26
 	below := mesh.P(0, 0, 0)
 	m.Block(l.glass, l.body, mesh.Rect(-1.3, scuttleX, -0.7, 0.7, waistM), mesh.Rect(-0.7, 0.22, -0.55, 0.55, roofM))
 	stripe := mesh.Rect(-0.7, 0.22, -0.17, 0.17, roofM)
@@ -166,10 +172,10 @@ func addCabin(m *mesh.Mesh, l *livery) {
 		y := 0.55 * float64(on)
 		m.Flat(l.dark, mesh.P(-1.55, y, waistM), mesh.P(-1.85, y, waistM), mesh.P(-1.95, y, wingM), mesh.P(-1.7, y, wingM))
 	}
-	wing := mesh.Rect(tailM+0.05, tailM+0.47, -0.92, 0.92, wingM)
-	m.Face(l.body.Mix(l.dark, 0.3), below, wing[:]...)
+	wing := mesh.Rect(tailM+0.05, tailM+0.4, -0.92, 0.92, wingM)
+	m.Face(l.stripe, below, wing[:]...)
 	for _, on := range bothSides() {
-		tip := mesh.Rect(tailM, tailM+0.55, 0.8*float64(on), 0.95*float64(on), wingM+0.04)
-		m.Face(l.stripe, below, tip[:]...)
+		tip := mesh.Rect(tailM, tailM+0.5, 0.74*float64(on), 0.95*float64(on), wingM+0.04)
+		m.Face(l.body, below, tip[:]...)
 	}
 }

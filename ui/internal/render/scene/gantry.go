@@ -19,7 +19,7 @@ func (b *builder) gantry(along float64) mesh.Frame {
 	base := max(s.HeightAt(left), s.HeightAt(right))
 	frame, accent := mesh.Upright(mesh.At(s.Pos, base), s.Dir, 1), mesh.Hex(b.theme.accent)
 	for _, offset := range [...]float64{left, right} {
-		b.claim(s.Beside(offset), 5)
+		b.claim(s.Beside(offset), 0.6)
 		b.casting(s.plane(), func() {
 			b.begin(&s, s.standing())
 			b.m.Frame = frame

@@ -9,8 +9,8 @@ import (
 
 const (
 	facetM = 10.0
-	// The land reaches past the haze from wherever a car can be.
-	landReachM = sightM + widestM + 2*facetM
+	// A road shapes the land this far from it, which is farther than any land is laid.
+	landReachM = sightM + widestM + 8*facetM
 	// Hills of the land's own begin and are fully grown at these distances from the road.
 	hillsFromM, hillsFullM = 6.0, 60.0
 	// Far from a place, every so-manyth slice is enough to say how high the road is.
@@ -41,24 +41,17 @@ func smoothstep(from, to, x float64) float64 {
 
 // land returns the ground at a place. It meets the edge of every road but a bridge, and rolls freely in between.
 func (b *builder) land(pos geom.Vec) mesh.V {
-	const reachM = landReachM + 3*cellM
 	var sum, total float64
-	least := reachM
-	for s := range b.anchors.near(pos, reachM) {
+	least := landReachM
+	for s := range b.anchors.near(pos, landReachM) {
 		edge := s.nearest(pos)
-		if d := edge.Plan().Dist(pos); d < reachM {
-			weight := (1 - d/reachM) / (d*d + 9)
+		if d := edge.Plan().Dist(pos); d < landReachM {
+			weight := (1 - d/landReachM) / (d*d + 9)
 			sum, total, least = sum+edge.Z*weight*weight, total+weight*weight, min(least, d)
 		}
 	}
 	hills := 1.3*b.noise(pos, 70) + 0.3*b.noise(pos, 23) - 0.55
 	return mesh.At(pos, sum/(total+1e-30)+hills*b.theme.hillsM*smoothstep(hillsFromM, hillsFullM, least))
-}
-
-// landPlane returns the patch of ground round a place.
-func (b *builder) landPlane(pos geom.Vec) mesh.Plane {
-	const stepM = 3
-	return planeThrough(b.land(pos), b.land(pos.Add(geom.Vec{X: stepM})), b.land(pos.Add(geom.Vec{Y: stepM})))
 }
 
 func planeThrough(p, q, r mesh.V) mesh.Plane {
@@ -81,7 +74,12 @@ func (b *builder) layLand() {
 	}
 	laid := map[[2]int32]bool{}
 	const stride = 8 // slices
-	reach := int32(math.Ceil((landReachM + stride*wantSliceM) / facetM))
+	var wallM float64
+	for i := range b.slices {
+		wallM = max(wallM, b.slices[i].RightWall, -b.slices[i].LeftWall)
+	}
+	// The land reaches past the haze from wherever a car can be.
+	reach := int32(math.Ceil((sightM+wallM+stride*wantSliceM)/facetM)) + 2
 	for i := 0; i < len(b.slices); i += stride {
 		centre := cellOf(b.slices[i].Pos, facetM)
 		for dy := -reach; dy <= reach; dy++ {
@@ -95,8 +93,9 @@ func (b *builder) layLand() {
 				k := int(x+y) & 1
 				b.m.Begin(landLayer)
 				halves := [...]mesh.Plane{b.facet(ring[k], ring[k+1], ring[k+2]), b.facet(ring[k], ring[k+2], ring[(k+3)%4])}
-				b.grow(halves[0], ring[k+1].Lerp(ring[k].Lerp(ring[k+2], b.random.Float64()), 0.3+0.6*b.random.Float64()).Plan())
-				b.grow(halves[1], ring[(k+3)%4].Lerp(ring[k].Lerp(ring[k+2], b.random.Float64()), 0.3+0.6*b.random.Float64()).Plan())
+				for half, apex := range [...]mesh.V{ring[k+1], ring[(k+3)%4]} {
+					b.grow(halves[half], apex.Lerp(ring[k].Lerp(ring[k+2], b.between(0, 1)), b.between(0.3, 0.9)).Plan())
+				}
 			}
 		}
 	}

@@ -38,6 +38,8 @@ const (
 	hidesShare = 1.0
 	// Little is seen of what grows farther than this from the road.
 	growthM = 120.0
+	// A longer track than this has its growth spread more thinly, which bounds its memory.
+	lushM = 12000.0
 	// largestPlotM is the greatest radius of any plot.
 	largestPlotM = 10.0
 )
@@ -60,11 +62,8 @@ func (b *builder) settle(foot mesh.V, radiusM, heightM float64) bool {
 	}
 	for s := range b.road.near(pos, widestM+radiusM+2*heightM) {
 		edge := s.nearest(pos)
-		// A hillside is painted before the road, and so hides nothing: only the thing's own height counts.
+		// Land is painted before the road and hides nothing, so a thing on a hill hides only a little more.
 		tall := geom.Clamp(foot.Z+heightM-edge.Z, 0, 2*heightM)
-		if s.deck || s.beneath {
-			tall = max(tall, 2*heightM) // it would be painted over the bridge, even from behind
-		}
 		if edge.Plan().Dist(pos) < radiusM+max(tall*hidesShare-1, 0)+wantSliceM/2 {
 			return false
 		}
@@ -91,7 +90,8 @@ func (b *builder) between(lo, hi float64) float64 { return geom.Lerp(lo, hi, b.r
 
 // grow may put something at a place. Things gather in woods, with clearings between them.
 func (b *builder) grow(ground mesh.Plane, pos geom.Vec) {
-	if b.random.Float64() > b.theme.cover*(0.35+1.3*smoothstep(0.3, 0.7, b.noise(pos, 52))) || !b.nearRoad(pos) {
+	cover := b.theme.cover * min(lushM/b.course.LengthM, 1)
+	if b.random.Float64() > cover*(0.35+1.3*smoothstep(0.3, 0.7, b.noise(pos, 52))) || !b.nearRoad(pos) {
 		return
 	}
 	kind, scale := b.theme.growth[b.random.IntN(len(b.theme.growth))], b.between(0.75, 1.25)
@@ -104,6 +104,7 @@ func (b *builder) grow(ground mesh.Plane, pos geom.Vec) {
 		return
 	}
 	b.m.Begin(standingLayer)
+	b.m.Soft = mesh.AllEdges
 	b.m.Frame = mesh.Upright(ground.Origin, geom.Dir(b.between(0, 2*math.Pi)), scale)
 	foot := b.m.Mark()
 	crown := b.model(kind)

@@ -12,8 +12,8 @@ type Paint struct {
 	body, stripe uint32
 }
 
-// PaintOf returns a livery. They repeat after the sixteenth. The first eight follow "Color Universal Design" by
-// Masataka Okabe and Kei Ito, with white in place of black, which would vanish on asphalt.
+// PaintOf returns a livery. They repeat after the sixteenth. The first eight follow the colour-blind-safe palette
+// of Masataka Okabe and Kei Ito, with white in place of black, which would vanish on asphalt.
 func PaintOf(i int) Paint {
 	const light, dark = 0xf7f5ee, 0x23252d
 	paints := [...]Paint{

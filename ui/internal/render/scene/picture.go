@@ -8,12 +8,8 @@ import (
 	"ghostline/ui/internal/render/mesh"
 )
 
-const (
-	// A bridge that would hide the followed car keeps this much of its opacity. It begins to fade this far before.
-	thinnestVeil, veilFadeM = 0.3, 12.0
-	// Cars are lit more brightly than the night round them, so that their colours can be told apart.
-	floodlitSun, floodlitShade = 0xf0eeff, 0x8084b4
-)
+// Cars are lit more brightly than the night round them, so that their colours can be told apart.
+const floodlitSun, floodlitShade = 0xf8f4ff, 0x8c90bc
 
 // Picture is one view of a race, as triangles in the order of painting. Composing it again reuses its memory.
 type Picture struct {
@@ -27,9 +23,9 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 	lens, focus := cam.lens(viewport), cam.focus.Plan()
 	p.Begin(lens, mesh.Haze{Colour: mesh.Hex(w.theme.haze), Centre: focus, FromM: clearM, FullM: sightM})
 
-	lowest := cam.focus.Z
+	lowest, divide := cam.focus.Z, w.divideFor(focus, lens.Eye.Plan())
 	for i := range w.pieces.near(focus, sightM+facetM) {
-		if piece := &w.mesh.Pieces[i]; p.Add(&w.mesh, piece) {
+		if piece := &w.mesh.Pieces[i]; p.Add(&w.mesh, piece, divide.layerOf(piece)) {
 			lowest = min(lowest, piece.Lo.Z)
 		}
 	}
@@ -46,7 +42,7 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 		}
 	}
 	for i := range p.moving.Pieces {
-		p.Add(&p.moving, &p.moving.Pieces[i])
+		p.Add(&p.moving, &p.moving.Pieces[i], divide.layerOf(&p.moving.Pieces[i]))
 	}
 
 	p.Backdrop(skyline(&lens, mesh.At(focus, lowest), viewport))
@@ -67,22 +63,4 @@ func skyline(lens *mesh.Lens, centre mesh.V, viewport image.Rectangle) float64 {
 		}
 	}
 	return min(row, float64(viewport.Max.Y))
-}
-
-// veil returns the opacity of bridges, which thin out as they come between the eye and the followed car.
-func (w *World) veil(cam *Camera, eye mesh.V) float64 {
-	if !w.sliceAt(cam.along).beneath {
-		return 1
-	}
-	least := veilFadeM
-	for i := range w.pieces.near(cam.focus.Plan(), widestM) {
-		piece := &w.mesh.Pieces[i]
-		if piece.Layer != deckLayer || piece.Lo.Z < cam.focus.Z+headroomM/2 {
-			continue
-		}
-		sight := cam.focus.Lerp(eye, (piece.Centre().Z-cam.focus.Z)/(eye.Z-cam.focus.Z)).Plan()
-		within := geom.Vec{X: geom.Clamp(sight.X, piece.Lo.X, piece.Hi.X), Y: geom.Clamp(sight.Y, piece.Lo.Y, piece.Hi.Y)}
-		least = min(least, within.Dist(sight))
-	}
-	return geom.Lerp(thinnestVeil, 1, smoothstep(veilFadeM/3, veilFadeM, least))
 }

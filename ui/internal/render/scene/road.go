@@ -28,6 +28,10 @@ func edgeOn(on side, outM float64) func(*slice) float64 {
 	return func(s *slice) float64 { return s.edge(on, outM) }
 }
 
+func wallOn(on side, outM float64) func(*slice) float64 {
+	return func(s *slice) float64 { return s.wall(on, outM) }
+}
+
 func (b *builder) layRoad() {
 	for i := range len(b.slices) - 1 {
 		s, next := &b.slices[i], &b.slices[i+1]
@@ -38,10 +42,10 @@ func (b *builder) layRoad() {
 			if s.deck {
 				runOff = b.surface(tracks.Concrete, i)
 			}
-			b.strip(runOff, s, next, edgeOn(on, 0), func(s *slice) float64 { return s.wall(on, 0) })
+			b.strip(runOff, s, next, edgeOn(on, 0), wallOn(on, 0))
 		}
 		b.m.Soft = mesh.LongEdges
-		b.strip(b.surface(s.segment.Surface, i), s, next, edgeOn(-1, 0), edgeOn(1, 0))
+		b.strip(b.roadway(s, i), s, next, edgeOn(-1, 0), edgeOn(1, 0))
 		b.begin(s, s.onGround(markLayer))
 		b.m.Soft = mesh.LongEdges
 		b.markRoad(i, s, next)
@@ -56,17 +60,23 @@ func (b *builder) surface(kind tracks.Surface, i int) mesh.Colour {
 	return mesh.Hex(b.theme.surfaces[kind]).Times(0.99 + 0.02*b.hash(int32(i/2), int32(kind)))
 }
 
+// roadway returns the colour of the road itself. Traffic has greyed any snow, which tells it from the land.
+func (b *builder) roadway(s *slice, i int) mesh.Colour {
+	c := b.surface(s.segment.Surface, i)
+	if s.segment.Surface == tracks.Snow {
+		return c.Mix(mesh.Hex(0x74849f), 0.55)
+	}
+	return c
+}
+
 func (b *builder) markRoad(i int, s, next *slice) {
 	paved := s.segment.Surface == tracks.Asphalt || s.segment.Surface == tracks.Concrete
-	paint := mesh.Hex(white)
-	if b.theme.night {
-		paint = paint.Times(1.3)
-	}
+	paint := mesh.Hex(white).Times(b.theme.gleam())
 	for _, on := range bothSides() {
 		if kerbM := s.verge(on).KerbM; kerbM > 0 {
 			kerb := paint
 			if i%2 == 0 {
-				kerb = mesh.Hex(b.theme.accent)
+				kerb = mesh.Hex(b.theme.accent).Times(b.theme.gleam())
 			}
 			b.strip(kerb, s, next, edgeOn(on, 0), edgeOn(on, kerbM))
 		}
@@ -75,7 +85,7 @@ func (b *builder) markRoad(i int, s, next *slice) {
 			continue
 		}
 		// A loose road has ruts, and a darker shoulder to tell it from run-off of the same kind.
-		loose := b.surface(s.segment.Surface, i)
+		loose := b.roadway(s, i)
 		b.strip(loose.Times(0.76), s, next, edgeOn(on, -0.45), edgeOn(on, 0))
 		for _, fromMiddleM := range [...]float64{1, 2.5} {
 			rut := func(m float64) func(*slice) float64 {
@@ -85,7 +95,7 @@ func (b *builder) markRoad(i int, s, next *slice) {
 		}
 	}
 	if paved && i%4 == 2 && !b.onGrid(s.along) {
-		dash := b.surface(s.segment.Surface, i).Mix(paint, 0.45)
+		dash := b.roadway(s, i).Mix(paint, 0.45)
 		b.strip(dash, s, next, func(*slice) float64 { return -0.09 }, func(*slice) float64 { return 0.09 })
 	}
 }
@@ -105,7 +115,7 @@ func (b *builder) support(i int, s, next *slice) {
 		b.begin(s, fasciaLayer)
 		b.m.Soft = mesh.LongEdges
 		b.m.Face(mesh.Hex(stone), s.at(0), from, to, to.Up(-deckDepthM), from.Up(-deckDepthM))
-		b.strip(mesh.Hex(stone), s, next, func(s *slice) float64 { return s.wall(on, 0) }, func(s *slice) float64 { return s.wall(on, outM) })
+		b.strip(mesh.Hex(stone), s, next, wallOn(on, 0), wallOn(on, outM))
 		for j, p := range [...]mesh.V{from, to} {
 			shadow[2*k+(j+k)%2] = b.theme.light.Cast(p, mesh.Plane{Origin: b.land(p.Plan())})
 		}
@@ -116,8 +126,11 @@ func (b *builder) support(i int, s, next *slice) {
 			b.m.Box(mesh.Hex(stone), mesh.P(-0.7, -0.9, 0), mesh.P(0.7, 0.9, head.Z-foot.Z))
 		}
 	}
-	b.m.Begin(shadowLayer)
-	b.m.Flat(b.theme.light.Shadow, shadow[:]...)
+	// Near its ends, the shadow would fall on the road that leads up to it.
+	if inner, _ := b.decked(s.along, 2*wantSliceM); inner {
+		b.m.Begin(shadowLayer)
+		b.m.Flat(b.theme.light.Shadow, shadow[:]...)
+	}
 }
 
 // overRoad reports whether a road that is no bridge passes under a point, or close by.

@@ -83,6 +83,12 @@ func (w *World) sliceAt(along float64) *slice {
 	return &w.slices[min(int(w.course.Wrap(along)/w.sliceM), len(w.slices)-2)]
 }
 
+// decked reports whether the road is a bridge at both ends of a reach round a distance, and at either.
+func (w *World) decked(along, reachM float64) (both, either bool) {
+	behind, ahead := w.sliceAt(along-reachM).deck, w.sliceAt(along+reachM).deck
+	return behind && ahead, behind || ahead
+}
+
 // cut returns the slice at exactly this distance.
 func (w *World) cut(along float64) slice {
 	s := *w.sliceAt(along)
@@ -105,9 +111,10 @@ func (b *builder) survey() {
 		b.slices[count].Point = b.slices[0].Point
 	}
 	for i := range b.slices {
-		upper := &b.slices[i]
+		upper, crossing := &b.slices[i], false
 		for lower := range b.road.near(upper.Pos, 2*widestM) {
 			if b.crosses(upper, lower) {
+				crossing = true
 				for d := -deckSpreadM; d <= deckSpreadM; d += b.sliceM / 2 {
 					b.sliceAt(upper.along + d).deck = true
 				}
@@ -115,6 +122,9 @@ func (b *builder) survey() {
 					b.sliceAt(lower.along + d).beneath = true
 				}
 			}
+		}
+		if crossing {
+			b.bridges.add(upper.Pos, upper)
 		}
 	}
 	for i := 0; i < len(b.slices); i += anchorEvery {
@@ -132,11 +142,11 @@ func (b *builder) crosses(upper, lower *slice) bool {
 	return lower.nearest(over).Plan().Dist(over) < b.sliceM/2
 }
 
-// clearance returns how far a place is outside the barriers of every stretch of road, up to a limit.
+// clearance returns how far a place is from the nearest slice, between its barriers. It looks no farther than a limit.
 func (b *builder) clearance(pos geom.Vec, limitM float64) float64 {
-	least := limitM + b.sliceM
+	least := limitM
 	for s := range b.road.near(pos, limitM+widestM) {
 		least = min(least, s.nearest(pos).Plan().Dist(pos))
 	}
-	return least - b.sliceM
+	return least
 }

@@ -23,6 +23,7 @@ type theme struct {
 	surfaces [tracks.SurfaceCount]uint32
 	leaves   [4]uint32
 	rock     uint32
+	rail     uint32
 	accent   uint32 // of kerbs, walls and roofs
 	hillsM   float64
 	growth   [8]prop // each is as likely as the others
@@ -41,7 +42,8 @@ func themeNamed(name string) theme {
 			tracks.Asphalt: 0x565b68, tracks.Concrete: 0xa5a6a6, tracks.Kerb: 0xdc6a5c, tracks.Dirt: 0xa8754c,
 			tracks.Gravel: 0xbdb09a, tracks.Grass: 0x7fbc52, tracks.Sand: 0xebd49a, tracks.Snow: 0xf0f5fa,
 		},
-		leaves: [4]uint32{0x3f8f46, 0x62aa40, 0x2f7a4c, 0xe3a83a}, rock: 0xa5a8a6, accent: 0xdf4038, hillsM: 9, cover: 0.62,
+		leaves: [4]uint32{0x3f8f46, 0x62aa40, 0x2f7a4c, 0xe3a83a}, rock: 0xa5a8a6, rail: steel, accent: 0xdf4038,
+		hillsM: 9, cover: 0.62,
 		growth: [...]prop{broadleaf, broadleaf, broadleaf, poplar, pine, bush, flowers, flowers},
 	}
 	switch name {
@@ -54,15 +56,15 @@ func themeNamed(name string) theme {
 	case "alpine":
 		t.light.Sun, t.light.Shade = mesh.Hex(0xfffdf8), mesh.Hex(0x8498c4)
 		t.light.Shadow = mesh.Hex(0x24428c).Faded(0.26)
-		t.haze, t.land = 0xd8e6f4, [3]uint32{0xd6e2ee, 0xeef3f8, 0x929db0}
-		t.surfaces[tracks.Grass] = 0x8aab84
+		t.haze, t.land = 0xd8e6f4, [3]uint32{0xc8d8ea, 0xe4ecf4, 0x9aa8c0}
+		t.surfaces[tracks.Grass], t.rail = 0x8aab84, 0x66748c
 		t.leaves, t.rock, t.hillsM = [4]uint32{0x23684f, 0x2f7c5c, 0x1d5a52, 0x3f8460}, 0x8c94a2, 16
 		t.growth = [...]prop{snowPine, snowPine, snowPine, snowPine, pine, pine, boulder, boulder}
 	case "night":
-		t.light.Sun, t.light.Shade, t.light.Shadow = mesh.Hex(0x8f9ad0), mesh.Hex(0x404678), mesh.Hex(0x04061c).Faded(0.34)
-		t.haze, t.land = 0x141934, [3]uint32{0x37685c, 0x487a64, 0x3c5a5c}
+		t.light.Sun, t.light.Shade, t.light.Shadow = mesh.Hex(0xa4a8dc), mesh.Hex(0x50548c), mesh.Hex(0x04061c).Faded(0.34)
+		t.haze, t.land = 0x141934, [3]uint32{0x2c5058, 0x386860, 0x344c5c}
 		t.surfaces[tracks.Grass], t.surfaces[tracks.Asphalt] = 0x488660, 0x62646e
-		t.leaves, t.accent, t.hillsM = [4]uint32{0x3f9070, 0x54a478, 0x38807c, 0xe890c0}, 0xff4880, 3
+		t.leaves, t.accent, t.hillsM = [4]uint32{0x3f9070, 0x54a478, 0x38807c, 0xe890c0}, 0xff5078, 3
 		t.growth, t.night = [...]prop{broadleaf, broadleaf, tower, poplar, tower, bush, bush, tower}, true
 	}
 	return t
@@ -71,6 +73,14 @@ func themeNamed(name string) theme {
 // ground returns how a colour looks on ground that rises this way. Slopes are lit as if they were steeper, which
 // is what makes a hill read from above.
 func (t *theme) ground(c mesh.Colour, on mesh.Plane) mesh.Colour {
-	const exaggeration = 1.6
-	return t.light.On(c, mesh.At(on.Rise.Scale(-exaggeration), 1).Unit())
+	const exaggeration = 1.9
+	return t.light.On(c, mesh.At(on.Rise.Scale(-exaggeration/(1+2*on.Rise.Len())), 1).Unit())
+}
+
+// gleam is how much brighter than its light road paint is. At night it reflects, so that the road can be read.
+func (t *theme) gleam() float64 {
+	if t.night {
+		return 1.3
+	}
+	return 1
 }

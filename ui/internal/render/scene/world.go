@@ -4,8 +4,6 @@ package scene
 
 import (
 	"hash/fnv"
-	"iter"
-	"math"
 	"math/rand/v2"
 
 	"ghostline/game"
@@ -39,13 +37,14 @@ const (
 
 // World is a course with its scenery. It never changes, and may be shared between goroutines.
 type World struct {
-	course *tracks.Course
-	theme  theme
-	slices []slice // the road is drawn from each to the next
-	sliceM float64
-	mesh   mesh.Mesh
-	pieces grid[int32]
-	signal mesh.Frame // of the start lights
+	course  *tracks.Course
+	theme   theme
+	slices  []slice // the road is drawn from each to the next
+	sliceM  float64
+	mesh    mesh.Mesh
+	pieces  grid[int32]
+	bridges grid[*slice] // the slices that are right over another road
+	signal  mesh.Frame   // of the start lights
 }
 
 // builder holds what is needed only while a world is built.
@@ -63,13 +62,13 @@ type builder struct {
 func NewWorld(course *tracks.Course) *World { return build(course).World }
 
 func build(course *tracks.Course) *builder {
-	w := &World{course: course, theme: themeNamed(course.Track.Theme), pieces: grid[int32]{}}
+	w := &World{course: course, theme: themeNamed(course.Track.Theme), pieces: newGrid[int32](cellM), bridges: newGrid[*slice](sightM)}
 	w.mesh.Reset(&w.theme.light)
 	name := fnv.New64a()
 	name.Write([]byte(course.Track.Name))
 	b := &builder{
 		World: w, m: &w.mesh, seed: name.Sum64(), random: rand.New(rand.NewPCG(name.Sum64(), 0)),
-		road: grid[*slice]{}, anchors: grid[*slice]{}, taken: grid[plot]{},
+		road: newGrid[*slice](cellM), anchors: newGrid[*slice](sightM), taken: newGrid[plot](cellM / 2),
 	}
 	b.survey()
 	b.layRoad()
@@ -94,32 +93,3 @@ func (w *World) groundUnder(car *game.Car) mesh.Plane {
 }
 
 func riseOf(p *tracks.Point) geom.Vec { return p.Dir.Scale(p.Slope).Along(p.Dir.Right(), -p.Bank) }
-
-// grid files things by place, so that a search costs the same however long the track is.
-type grid[T any] map[[2]int32][]T
-
-func cellOf(pos geom.Vec, sizeM float64) [2]int32 {
-	return [2]int32{int32(math.Floor(pos.X / sizeM)), int32(math.Floor(pos.Y / sizeM))}
-}
-
-func (g grid[T]) add(pos geom.Vec, item T) {
-	cell := cellOf(pos, cellM)
-	g[cell] = append(g[cell], item)
-}
-
-// near yields everything within a distance of a place, and some things beyond, always in the same order.
-func (g grid[T]) near(pos geom.Vec, withinM float64) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		reach := geom.Vec{X: withinM, Y: withinM}
-		lo, hi := cellOf(pos.Sub(reach), cellM), cellOf(pos.Add(reach), cellM)
-		for y := lo[1]; y <= hi[1]; y++ {
-			for x := lo[0]; x <= hi[0]; x++ {
-				for _, item := range g[[2]int32{x, y}] {
-					if !yield(item) {
-						return
-					}
-				}
-			}
-		}
-	}
-}

@@ -1,0 +1,206 @@
+package scene
+
+import (
+	"image"
+	"math"
+	"slices"
+	"testing"
+
+	"ghostline/game"
+	"ghostline/tracks"
+	"ghostline/ui/internal/render/mesh"
+)
+
+func screen() image.Rectangle { return image.Rect(0, 0, 1280, 720) }
+
+func compile(t testing.TB, track tracks.Track) *tracks.Course {
+	t.Helper()
+	course, err := tracks.Compile(track)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return course
+}
+
+func builtin(t testing.TB, name string) *World {
+	t.Helper()
+	track, _ := tracks.Builtin(name)
+	return NewWorld(compile(t, track))
+}
+
+func straight(lengthM float64) tracks.Track {
+	return tracks.Track{Name: "straight", Segments: []tracks.Segment{tracks.StraightTile(lengthM)}}
+}
+
+// everyTrack returns the built-in tracks, and an open road that is as steep, wide and banked as a road may be.
+func everyTrack() []tracks.Track {
+	up, turn, down := tracks.StraightTile(200), tracks.TurnTile(180, 90), tracks.StraightTile(300)
+	up.SlopePct, down.SlopePct, turn.BankDeg = 35, -35, 35
+	down.EndWidthM, down.Left.RunOffM = tracks.MaxWidthM, 30
+	return append(tracks.Builtins(), tracks.Track{Name: "extreme", Theme: "unknown", Segments: []tracks.Segment{up, turn, down}})
+}
+
+// carAt returns a car that is turned from the road's direction, and travels where it points.
+func carAt(w *World, along, offset, turn, speedMPS float64) Car {
+	var car Car
+	game.NewRace(w.course, 1).Place(&car.Car, along, offset)
+	car.Heading += turn
+	car.Vel = car.Nose().Scale(speedMPS)
+	return car
+}
+
+func following(w *World, car *Car) *Camera {
+	cam := new(Camera)
+	cam.Follow(w, &car.Car, 0)
+	return cam
+}
+
+// pixel blends the triangles that cover a point as a graphics card would, but with each one's mean colour.
+func (p *Picture) pixel(x, y float64) mesh.Colour {
+	var out mesh.Colour
+	for i := 0; i < len(p.Indices); i += 3 {
+		a, b, c := &p.Vertices[p.Indices[i]], &p.Vertices[p.Indices[i+1]], &p.Vertices[p.Indices[i+2]]
+		turn := func(u, v *mesh.Vertex) float64 {
+			return (float64(u.X)-x)*(float64(v.Y)-y) - (float64(u.Y)-y)*(float64(v.X)-x)
+		}
+		if ab, bc := turn(a, b), turn(b, c); ab*bc > 0 && ab*turn(c, a) > 0 {
+			over := a.Mix(b.Colour, 0.5).Mix(c.Colour, 1.0/3)
+			out = out.Mix(mesh.Colour{R: over.R, G: over.G, B: over.B, A: 1}, float64(over.A))
+		}
+	}
+	return out
+}
+
+// showing returns the share of a car's paint that reaches the screen, by repainting it.
+func showing(w *World, cam *Camera, car Car) float64 {
+	const white, black = 5, 12
+	chassis := mesh.Resting(w.groundUnder(&car.Car), car.Nose())
+	roof := chassis.Place(mesh.P(-0.25, 0.36, roofM))
+	x, y, _ := cam.Project(roof.Plan(), roof.Z, screen())
+	var p Picture
+	green := func(colour int) float64 {
+		car.Colour = colour
+		p.Compose(w, cam, []Car{car}, 0, screen())
+		return float64(p.pixel(x, y).G)
+	}
+	return (green(white) - green(black)) / float64(PaintOf(white).colour().G-PaintOf(black).colour().G)
+}
+
+func TestThePictureHasNoHoles(t *testing.T) {
+	for _, track := range everyTrack() {
+		w := NewWorld(compile(t, track))
+		var p Picture
+		for i := range 12 {
+			viewport := [...]image.Rectangle{screen(), image.Rect(0, 360, 1280, 720), image.Rect(640, 0, 1280, 720)}[i%3]
+			car := carAt(w, w.course.LengthM*float64(i)/11, 0, float64(i%4)*1.5, 40)
+			p.Compose(w, following(w, &car), nil, 0, viewport)
+			for k := range 64 {
+				x := float64(viewport.Min.X) + 0.5 + float64(k%8*(viewport.Dx()-1))/7
+				y := float64(viewport.Min.Y) + 0.5 + float64(k/8*(k/8)*(viewport.Dy()-1))/49
+				if p.pixel(x, y).A < 0.999 {
+					t.Fatalf("%s at %.0f m: nothing covers %.0f, %.0f of %v", track.Name, car.Along, x, y, viewport)
+				}
+			}
+		}
+	}
+}
+
+func TestNothingHidesTheFollowedCar(t *testing.T) {
+	for _, track := range everyTrack() {
+		w := NewWorld(compile(t, track))
+		for i := range 60 {
+			along := w.course.LengthM * (float64(i) + 0.5) / 60
+			// With its tail to a barrier, the camera looks at it through the scenery.
+			on := bothSides()[i%2]
+			car := carAt(w, along, w.sliceAt(along).wall(on, -2.3), -float64(on)*float64(i%3)*math.Pi/4, 0)
+			if share := showing(w, following(w, &car), car); share < 0.45 {
+				t.Errorf("%s at %.0f m: only %.0f%% of the car shows", track.Name, along, 100*share)
+			}
+		}
+	}
+}
+
+func TestABridgeCoversCarsBeneathItUnlessTheyAreFollowed(t *testing.T) {
+	w := builtin(t, "flyover")
+	middle := func(is func(slice) bool) float64 {
+		first := slices.IndexFunc(w.slices, is)
+		count := slices.IndexFunc(w.slices[first:], func(s slice) bool { return !is(s) })
+		return w.slices[first+count/2].along
+	}
+	over, under := middle(func(s slice) bool { return s.deck }), middle(func(s slice) bool { return s.beneath })
+	upper, lower, coming := carAt(w, over, 0, 0, 20), carAt(w, under, 0, 0, 20), carAt(w, under-45, 0, 0, 40)
+	if share := showing(w, following(w, &upper), lower); share > 0.01 {
+		t.Errorf("from the bridge, %.0f%% of a car beneath it shows", 100*share)
+	}
+	if share := showing(w, following(w, &coming), upper); share < 0.9 {
+		t.Errorf("from the lower road, only %.0f%% of a car on the bridge shows", 100*share)
+	}
+	for d := -30.0; d < 40; d += 2 {
+		car := carAt(w, under+d, 0, 0, 20)
+		if share := showing(w, following(w, &car), car); share < 0.45 {
+			t.Errorf("%.0f m past the bridge, only %.0f%% of the followed car shows", d, 100*share)
+		}
+	}
+}
+
+func TestGhostsAndIntangibleCarsAreSeeThrough(t *testing.T) {
+	w := NewWorld(compile(t, straight(400)))
+	solid := carAt(w, 200, 0, 0, 0)
+	shielded, ghost, cam := solid, solid, following(w, &solid)
+	shielded.Shield, ghost.Ghost = 1, true
+	s, i, g := showing(w, cam, solid), showing(w, cam, shielded), showing(w, cam, ghost)
+	if s < 0.95 || i > 0.8 || g > i/2 || g <= 0 {
+		t.Errorf("paint showing: solid %.2f, intangible %.2f, ghost %.2f; want each fainter than the last", s, i, g)
+	}
+}
+
+func fullGrid(w *World, count int) (cars []Car, cam *Camera) {
+	for i, car := range game.NewRace(w.course, 1).Grid(count).Cars {
+		car.Input.Brake = game.FullPedal
+		cars = append(cars, Car{Car: car, Colour: i, Ghost: i == 1})
+	}
+	return cars, following(w, &cars[count-1])
+}
+
+func TestAFrameAllocatesNothing(t *testing.T) {
+	for _, name := range []string{"flyover", "downtown"} {
+		w := builtin(t, name)
+		cars, cam := fullGrid(w, 8)
+		var p Picture
+		if n := testing.AllocsPerRun(3, func() {
+			cam.Follow(w, &cars[7].Car, 0.016)
+			p.Compose(w, cam, cars, 100, screen())
+		}); n != 0 {
+			t.Errorf("%s: %v allocations a frame", name, n)
+		}
+	}
+}
+
+func TestWorkDoesNotGrowWithTheTrack(t *testing.T) {
+	considered := func(lengthM float64) (count int) {
+		w := NewWorld(compile(t, straight(lengthM)))
+		for range w.pieces.near(w.course.At(400).Pos, sightM) {
+			count++
+		}
+		return count
+	}
+	if short, long := considered(1000), considered(5000); long > short*11/10 {
+		t.Errorf("a frame considers %d pieces of a short road, but %d of a long one", short, long)
+	}
+}
+
+func BenchmarkCompose(b *testing.B) {
+	for _, track := range tracks.Builtins() {
+		b.Run(track.Name, func(b *testing.B) {
+			w := NewWorld(compile(b, track))
+			cars, cam := fullGrid(w, 8) // the stands make the grid the busiest view
+			var p Picture
+			p.Compose(w, cam, cars, 0, screen())
+			b.ReportAllocs()
+			for b.Loop() {
+				p.Compose(w, cam, cars, 0, screen())
+			}
+			b.ReportMetric(float64(len(p.Indices)/3), "triangles")
+		})
+	}
+}
