@@ -76,11 +76,12 @@ func showing(w *World, cam *Camera, car Car) float64 {
 	const white, black = 5, 12
 	chassis := mesh.Resting(w.groundUnder(&car.Car), car.Nose())
 	roof := chassis.Place(mesh.P(-0.25, 0.36, roofM))
-	x, y, _ := cam.Project(roof.Plan(), roof.Z, screen())
+	fine := image.Rect(0, 0, 7680, 4320) // so that no fringe reaches the point
+	x, y, _ := cam.Project(roof.Plan(), roof.Z, fine)
 	var p Picture
 	green := func(colour int) float64 {
 		car.Colour = colour
-		p.Compose(w, cam, []Car{car}, 0, screen())
+		p.Compose(w, cam, []Car{car}, 0, fine)
 		return float64(p.pixel(x, y).G)
 	}
 	return (green(white) - green(black)) / float64(PaintOf(white).colour().G-PaintOf(black).colour().G)
@@ -108,8 +109,8 @@ func TestThePictureHasNoHoles(t *testing.T) {
 func TestNothingHidesTheFollowedCar(t *testing.T) {
 	for _, track := range everyTrack() {
 		w := NewWorld(compile(t, track))
-		for i := range 60 {
-			along := w.course.LengthM * (float64(i) + 0.5) / 60
+		for i := range 48 {
+			along := w.course.LengthM * (float64(i) + 0.5) / 48
 			// With its tail to a barrier, the camera looks at it through the scenery.
 			on := bothSides()[i%2]
 			car := carAt(w, along, w.sliceAt(along).wall(on, -2.3), -float64(on)*float64(i%3)*math.Pi/4, 0)

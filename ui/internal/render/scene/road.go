@@ -44,13 +44,29 @@ func (b *builder) layRoad() {
 			}
 			b.strip(runOff, s, next, edgeOn(on, 0), wallOn(on, 0))
 		}
-		b.m.Soft = mesh.LongEdges
-		b.strip(b.roadway(s, i), s, next, edgeOn(-1, 0), edgeOn(1, 0))
+		b.lanes(i, s, next)
 		b.begin(s, s.onGround(markLayer))
 		b.m.Soft = mesh.LongEdges
 		b.markRoad(i, s, next)
 		if s.deck {
 			b.support(i, s, next)
+		}
+	}
+}
+
+// lanes lays the road in bands that brighten up a banking, which would otherwise look level from above.
+func (b *builder) lanes(i int, s, next *slice) {
+	const halfCount, perBank = 2.0, 0.7
+	for _, on := range bothSides() {
+		for k := 0.0; k < halfCount; k++ {
+			across := func(share float64) func(*slice) float64 {
+				return func(s *slice) float64 { return s.edge(on, 0) * share }
+			}
+			if b.m.Soft = mesh.NoEdges; k == halfCount-1 {
+				b.m.Soft = 1 // the road's edge
+			}
+			lift := -float64(on) * (k + 0.5) / halfCount * min(max(s.Bank, -0.3), 0.3)
+			b.strip(b.roadway(s, i).Times(1+perBank*lift), s, next, across((k+1)/halfCount), across(k/halfCount))
 		}
 	}
 }
