@@ -122,3 +122,33 @@ func flag(set bool, bit int32) int32 {
 	}
 	return 0
 }
+
+// Since returns how p differs from base, which is so many ticks older. The position's part is what the mean of the
+// two velocities does not explain, so all the numbers are small.
+func (p *Packed) Since(base *Packed, age Tick) Packed {
+	var delta Packed
+	for i := range delta {
+		delta[i] = p[i] - base[i]
+	}
+	x, y := travel(base, p, age)
+	delta[FieldX] -= x
+	delta[FieldY] -= y
+	return delta
+}
+
+// Plus undoes Since.
+func (p *Packed) Plus(delta *Packed, age Tick) Packed {
+	var sum Packed
+	for i := range sum {
+		sum[i] = p[i] + delta[i]
+	}
+	x, y := travel(p, &sum, age)
+	sum[FieldX] += x
+	sum[FieldY] += y
+	return sum
+}
+
+func travel(from, to *Packed, age Tick) (x, y int32) {
+	const divisor = 2 * TicksPerSecond * perMPS / perMetre
+	return (from[FieldVelX] + to[FieldVelX]) * int32(age) / divisor, (from[FieldVelY] + to[FieldVelY]) * int32(age) / divisor
+}

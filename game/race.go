@@ -51,7 +51,7 @@ func NewRace(course *tracks.Course, laps int) *Race {
 func (r *Race) Grid(cars int) *State {
 	s := &State{Grip: 1, Cars: make([]Car, cars)}
 	for i := range s.Cars {
-		along := r.Course.StartM - poleBackM - float64(slotBackM*float64(i))
+		along := r.Course.StartM - slotM(i)
 		column := min(columnM, r.Course.At(along).HalfWidth/2)
 		if i%2 == 0 {
 			column = -column
@@ -60,6 +60,9 @@ func (r *Race) Grid(cars int) *State {
 	}
 	return s
 }
+
+// slotM returns how far behind the start line a grid slot is.
+func slotM(slot int) float64 { return poleBackM + float64(slotBackM*float64(slot)) }
 
 // Place stands a car on the road, facing along it. The gates that it has passed stay as they are.
 func (r *Race) Place(c *Car, along, offset float64) {

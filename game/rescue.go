@@ -8,6 +8,7 @@ import (
 
 const (
 	rescueShieldTicks = 2 * TicksPerSecond
+	parkedShield      = 2 // renewed on every tick, so it runs out as soon as the driver is back
 	rescueClearM      = 5.0
 	rescueRows        = 8
 
@@ -19,9 +20,9 @@ const (
 func (r *Race) rescue(cars []Car, i int) {
 	c := &cars[i]
 	c.Shield = rescueShieldTicks
-	along := r.Course.StartM - poleBackM
-	if c.Gates > 0 {
-		along = r.GateAlong(c.Gates - 1)
+	along := r.GateAlong(c.Gates - 1)
+	if c.Gates == 0 { // it has no gate yet: where it is, or the last slot if it has gone further back
+		along = r.Course.StartM + geom.Clamp(r.ProgressM(c), -slotM(len(cars)-1), -slotM(0))
 	}
 	for row := range rescueRows {
 		along := along - float64(rescueClearM*float64(row))
@@ -82,3 +83,20 @@ func (r *Race) pullOver(c *Car, grip float64) Input {
 	excess := speed - wantMPS
 	return NewInput(steer, geom.Clamp(-excess/2, 0, 1), geom.Clamp(excess/3, 0, 1))
 }
+
+// Between returns the car a share t of the way from one state to a later one, for drawing. Across a rescue it
+// gives the later state, so that the car is not smeared along the road.
+func (r *Race) Between(from, to *Car, t float64) Car {
+	c := *to
+	if to.RescuedSince(from) {
+		return c
+	}
+	c.Pos, c.Vel = from.Pos.Lerp(to.Pos, t), from.Vel.Lerp(to.Vel, t)
+	c.Heading = geom.WrapAngle(from.Heading + float64(geom.WrapAngle(to.Heading-from.Heading)*t))
+	c.Spin, c.Wheel = geom.Lerp(from.Spin, to.Spin, t), geom.Lerp(from.Wheel, to.Wheel, t)
+	c.Along = r.Course.Wrap(from.Along + float64(r.Course.Gap(from.Along, to.Along)*t))
+	return c
+}
+
+// RescuedSince reports whether the car has been rescued since an earlier state.
+func (c *Car) RescuedSince(earlier *Car) bool { return c.Shield > max(earlier.Shield, parkedShield) }

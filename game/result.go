@@ -29,6 +29,8 @@ type CarResult struct {
 	BestLapS  float64 `json:"best_lap_s"`  // 0 without a lap
 	WallHits  int     `json:"wall_hits"`
 	GhostS    float64 `json:"ghost_s"`
+	// GhostErrorM is the mean distance between the car and the ghost beside it, in the ghost layer's testing mode.
+	GhostErrorM float64 `json:"ghost_error_m,omitempty"`
 }
 
 // Result returns the outcome of a race that ended in this state.

@@ -53,7 +53,7 @@ func (r *Race) obey(s *State, i int, control *Control) {
 	c.Scrape, c.Bump = max(c.Scrape, 1)-1, max(c.Bump, 1)-1
 	switch {
 	case c.Finished() || c.Mode == Parked:
-		c.Mode, c.Ghosted, c.Shield = Parked, false, 2
+		c.Mode, c.Ghosted, c.Shield = Parked, false, parkedShield
 		c.Input = r.pullOver(c, s.Grip)
 	case asksRescue && c.Shield <= 1:
 		r.rescue(s.Cars, i)

@@ -1,0 +1,95 @@
+package client
+
+import (
+	"slices"
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+	"ghostline/tracks/geom"
+)
+
+const (
+	// marginTicks is how early even a slow input should reach the server. The next datagram repeats it, so this also
+	// rides out a lost one.
+	marginTicks = 2.5
+	// The clock aims by the slowest of its recent trips, bar a few.
+	tripWindow, tripOutliers = 32, 2
+
+	// A small error is worked off unnoticed, by running a few percent fast or slow. A large one is not worth hiding.
+	gainPerTick, maxSkew = 0.02, 0.05
+	resetTicks           = 10
+
+	// stall is the longest pause between calls that the clock makes up. After a longer one it synchronises afresh.
+	stall = 250 * time.Millisecond
+)
+
+// clock keeps a client ahead of the server by just what its inputs need to arrive in time. It never assumes that the
+// two directions take equally long: the server reports, on its own clock, when each stamp arrived.
+type clock struct {
+	local  time.Duration // since the race began here
+	tick   float64       // the client's present
+	synced bool
+	rtt    time.Duration
+
+	// trips holds the server's tick at a stamp's arrival, minus the stamp in ticks.
+	trips   []float64
+	slowest float64
+	since   time.Duration // stamps from before this are void
+}
+
+func inTicks(d time.Duration) float64 { return float64(d) / float64(game.TickDuration) }
+
+func (c *clock) stamp() uint16 { return uint16(c.local.Milliseconds()) }
+
+// echo learns from a snapshot of this tick, which arrived so long after the clock last advanced.
+func (c *clock) echo(e wire.Echo, tick game.Tick, after time.Duration) {
+	sent := (c.local - time.Duration(c.stamp()-e.StampMS)*time.Millisecond).Truncate(time.Millisecond)
+	if !e.Valid || sent < c.since {
+		return
+	}
+	held := time.Duration(e.HeldMS) * time.Millisecond
+	rtt := max(c.local+after-sent-held, 0)
+	if len(c.trips) == 0 {
+		c.rtt = rtt
+	}
+	c.rtt += (rtt - c.rtt) / 8
+
+	trip := float64(tick) - inTicks(held+sent)
+	if trip < c.slowest-2*inTicks(stall) {
+		c.trips = c.trips[:0] // the server has stalled, so what was measured before is void
+	} else if len(c.trips) == tripWindow {
+		c.trips = slices.Delete(c.trips, 0, 1)
+	}
+	c.trips = append(c.trips, trip)
+	var memory [tripWindow]float64
+	sorted := append(memory[:0], c.trips...)
+	slices.Sort(sorted)
+	c.slowest = sorted[len(sorted)-1-len(sorted)*tripOutliers/tripWindow]
+}
+
+// target returns the tick whose input should leave now.
+func (c *clock) target() float64 { return inTicks(c.local) + c.slowest + marginTicks }
+
+func (c *clock) advance(elapsed time.Duration) {
+	c.local += elapsed
+	if elapsed > stall {
+		c.trips, c.since, elapsed = c.trips[:0], c.local, 0
+	}
+	if len(c.trips) == 0 {
+		if c.synced {
+			c.tick += inTicks(elapsed)
+		}
+		return
+	}
+	target := c.target()
+	behind := target - (c.tick + inTicks(elapsed))
+	switch {
+	case !c.synced || behind > resetTicks || behind > 0 && target < float64(game.StartTick):
+		c.tick, c.synced = target, true // on the grid nothing moves, so a leap costs nothing
+	case behind < -resetTicks:
+		c.tick += inTicks(elapsed) / 2
+	default:
+		c.tick += inTicks(elapsed) * (1 + geom.Clamp(behind*gainPerTick, -maxSkew, maxSkew))
+	}
+}

@@ -1,0 +1,102 @@
+package wire
+
+import "math/bits"
+
+// A number is sent as its length in bits, then those bits without the leading 1. The length takes lengthBits; from
+// longLength on, extraLengthBits more follow. A signed number is first folded to 0, -1, 1, -2, …
+const (
+	lengthBits      = 4
+	longLength      = 1<<lengthBits - 1
+	extraLengthBits = 5
+)
+
+// writer appends bits to a buffer, the lowest first.
+type writer struct {
+	data []byte
+	free uint // unused bits in the last byte
+}
+
+func (w *writer) bits(value uint32, count uint) {
+	for count > 0 {
+		if w.free == 0 {
+			w.data, w.free = append(w.data, 0), 8
+		}
+		take := min(count, w.free)
+		w.data[len(w.data)-1] |= byte(value&(1<<take-1)) << (8 - w.free)
+		value, count, w.free = value>>take, count-take, w.free-take
+	}
+}
+
+// flag writes one bit, and returns it so that a condition reads the same in encoder and decoder.
+func (w *writer) flag(set bool) bool {
+	var bit uint32
+	if set {
+		bit = 1
+	}
+	w.bits(bit, 1)
+	return set
+}
+
+func (w *writer) number(value int32) {
+	folded := uint32(value<<1 ^ value>>31)
+	length := uint(bits.Len32(folded))
+	w.bits(uint32(min(length, longLength)), lengthBits)
+	if length >= longLength {
+		w.bits(uint32(length-longLength), extraLengthBits)
+	}
+	w.bits(folded, max(length, 1)-1)
+}
+
+// reader undoes writer. Past the end it gives zeros, and remembers that it did.
+type reader struct {
+	data []byte
+	at   uint // in bits
+	bad  bool
+}
+
+func (r *reader) bits(count uint) uint32 {
+	var value uint32
+	for got := uint(0); got < count; {
+		if r.at/8 >= uint(len(r.data)) {
+			r.bad = true
+			return 0
+		}
+		take := min(count-got, 8-r.at%8)
+		value |= uint32(r.data[r.at/8]>>(r.at%8)) & (1<<take - 1) << got
+		got, r.at = got+take, r.at+take
+	}
+	return value
+}
+
+func (r *reader) flag() bool { return r.bits(1) == 1 }
+
+func (r *reader) number() int32 {
+	length := uint(r.bits(lengthBits))
+	if length == longLength {
+		length += uint(r.bits(extraLengthBits))
+	}
+	if length == 0 || length > 32 {
+		r.bad = r.bad || length > 32
+		return 0
+	}
+	folded := 1<<(length-1) | r.bits(length-1)
+	return int32(folded>>1) ^ -int32(folded&1)
+}
+
+// within reads a number that must lie in 0..limit.
+func (r *reader) within(limit int32) int32 {
+	value := r.number()
+	if value < 0 || value > limit {
+		r.bad = true
+		return 0
+	}
+	return value
+}
+
+// finish reports whether the data held exactly what was read.
+func (r *reader) finish() error {
+	if r.bad || (r.at+7)/8 != uint(len(r.data)) {
+		return ErrMalformed
+	}
+	return nil
+}

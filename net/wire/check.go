@@ -1,0 +1,119 @@
+package wire
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ghostline/game"
+	"ghostline/net/transport"
+)
+
+// maxLabels bounds how many tracks or drivers a lobby lists.
+const maxLabels = 256
+
+// Clean returns people's text as one printable line of at most maxRunes characters.
+func Clean(text string, maxRunes int) string {
+	runes := []rune(transport.Printable(text, maxRunes*utf8.UTFMax))
+	return strings.TrimSpace(string(runes[:min(len(runes), maxRunes)]))
+}
+
+func (p *Profile) clean() {
+	p.Name, p.Colour = Clean(p.Name, MaxNameRunes), cleanColour(p.Colour)
+}
+
+func cleanColour(colour int) int { return (colour%game.Colours + game.Colours) % game.Colours }
+
+func (c *Choice) clean() {
+	c.Track, c.Driver = Clean(c.Track, MaxLabelRunes), Clean(c.Driver, MaxLabelRunes)
+}
+
+func (r *Request) check() error {
+	r.Chat = Clean(r.Chat, MaxChatRunes)
+	if r.Profile != nil {
+		r.Profile.clean()
+	}
+	if r.Choose != nil {
+		r.Choose.clean()
+	}
+	if r.Join != nil {
+		r.Join.clean()
+		if len(r.Join.Key) > maxKeyBytes || r.Join.Seats < 0 || r.Join.Seats > MaxSeats {
+			return errors.New("the key is too long, or the seats are out of range")
+		}
+	}
+	return nil
+}
+
+func (n *Notice) check() error {
+	if n.Chat != nil {
+		n.Chat.From.clean()
+		n.Chat.Text = Clean(n.Chat.Text, MaxChatRunes)
+	}
+	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check())
+}
+
+func (l *Lobby) check() error {
+	if l == nil {
+		return nil
+	}
+	if len(l.Players) > MaxPlayers || len(l.Tracks) > maxLabels || len(l.Drivers) > maxLabels {
+		return errors.New("the lobby is too large")
+	}
+	l.Choice.clean()
+	for i := range l.Players {
+		l.Players[i].clean()
+	}
+	for _, labels := range [][]string{l.Tracks, l.Drivers} {
+		for i := range labels {
+			labels[i] = Clean(labels[i], MaxLabelRunes)
+		}
+	}
+	return nil
+}
+
+func (s *RaceStart) check() error {
+	if s == nil {
+		return nil
+	}
+	cars := len(s.Entrants)
+	stray := func(car int) bool { return car < 0 || car >= cars }
+	if cars < 1 || cars > game.MaxCars || s.Laps < 1 || s.Laps > game.MaxLaps ||
+		len(s.Yours) > MaxSeats || slices.ContainsFunc(s.Yours, stray) {
+		return errors.New("the race's cars or laps are out of range")
+	}
+	for i := range s.Entrants {
+		e := &s.Entrants[i]
+		e.Name, e.Colour = Clean(e.Name, MaxLabelRunes), cleanColour(e.Colour)
+	}
+	return nil
+}
+
+func (e *RaceEnd) check() error {
+	if e == nil || e.Result == nil {
+		return nil
+	}
+	r := e.Result
+	if len(r.Cars) > game.MaxCars {
+		return errors.New("the result has too many cars")
+	}
+	r.Track, r.StateHash = Clean(r.Track, MaxLabelRunes), Clean(r.StateHash, MaxLabelRunes)
+	for i := range r.Cars {
+		if car := r.Cars[i].Car; car < 0 || car >= len(r.Cars) {
+			return errors.New("the result names a car that did not race")
+		}
+		r.Cars[i].Name = Clean(r.Cars[i].Name, MaxLabelRunes)
+	}
+	return nil
+}
+
+// Me returns the receiving player's own line.
+func (l *Lobby) Me() Player {
+	for _, p := range l.Players {
+		if p.ID == l.You {
+			return p
+		}
+	}
+	return Player{}
+}

@@ -1,0 +1,164 @@
+// Package wire is the game's messages and their bytes. It knows nothing of sockets, or of what a message causes.
+//
+// On the reliable lane a client sends Requests and a server sends Notices, as JSON. On the datagram lane a client
+// sends Inputs and a server sends Snapshots, packed into bits. No decoder trusts its bytes.
+package wire
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"ghostline/game"
+	"ghostline/net/transport"
+)
+
+// ProtocolVersion changes whenever a message does.
+const ProtocolVersion = 1
+
+// Versions returns what the handshake compares.
+func Versions() transport.Versions {
+	return transport.Versions{Protocol: ProtocolVersion, Physics: game.PhysicsVersion}
+}
+
+// Limits of the messages.
+const (
+	MaxNameRunes  = 20
+	MaxChatRunes  = 200
+	MaxLabelRunes = 60 // the name of a track or a driver
+	MaxPlayers    = 32 // in one room, those who watch included
+	MaxSeats      = 2  // cars driven over one connection
+	maxKeyBytes   = 64
+)
+
+// ErrMalformed is the cause of every decoding error.
+var ErrMalformed = errors.New("malformed message")
+
+// Request is what a client asks for. It sets one field.
+type Request struct {
+	Join    *Join    `json:"join,omitempty"`
+	Profile *Profile `json:"profile,omitempty"`
+	Ready   *bool    `json:"ready,omitempty"`
+	Chat    string   `json:"chat,omitempty"`
+	Pause   *bool    `json:"pause,omitempty"` // in a solo race only
+
+	// Only the lobby's leader may ask for these.
+	Choose *Choice `json:"choose,omitempty"`
+	Start  bool    `json:"start,omitempty"` // with those who are ready
+	Abort  bool    `json:"abort,omitempty"`
+}
+
+// Join is a connection's first request.
+type Join struct {
+	Profile
+	Key   string `json:"key"`   // a secret by which the server knows the player
+	Seats int    `json:"seats"` // cars to drive; 0 only watches
+}
+
+// Profile is how a player appears to the others.
+type Profile struct {
+	Name   string `json:"name"`
+	Colour int    `json:"colour"` // if it is taken, the server picks the next free one
+}
+
+// Choice is what the next race will be.
+type Choice struct {
+	Track  string `json:"track"`
+	Laps   int    `json:"laps"`
+	Bots   int    `json:"bots"`
+	Driver string `json:"driver"` // the bots'
+}
+
+// Notice is what a server tells a client. It sets one field.
+type Notice struct {
+	Lobby *Lobby     `json:"lobby,omitempty"`
+	Chat  *ChatLine  `json:"chat,omitempty"`
+	Start *RaceStart `json:"start,omitempty"`
+	End   *RaceEnd   `json:"end,omitempty"`
+}
+
+// PlayerID names a player in a room. It is never 0.
+type PlayerID int
+
+// Lobby is the whole state of a room. It is sent again after every change.
+type Lobby struct {
+	You        PlayerID `json:"you"`
+	Leader     PlayerID `json:"leader"`
+	Players    []Player `json:"players"`
+	Choice     Choice   `json:"choice"`
+	Tracks     []string `json:"tracks"`  // what the leader may choose from
+	Drivers    []string `json:"drivers"` // the same, for the bots
+	MinPlayers int      `json:"min_players"`
+	StartsInS  int      `json:"starts_in_s,omitempty"` // while a server counts down to a start without the idle
+	Racing     bool     `json:"racing,omitempty"`
+	Solo       bool     `json:"solo,omitempty"`
+}
+
+// Player is one line of the lobby.
+type Player struct {
+	Profile
+	ID     PlayerID `json:"id"`
+	Ready  bool     `json:"ready,omitempty"`
+	Racing bool     `json:"racing,omitempty"`
+}
+
+// ChatLine is something that a player said or, with no name, that the server did.
+type ChatLine struct {
+	From Profile `json:"from,omitzero"`
+	Text string  `json:"text"`
+}
+
+// RaceStart tells a client all that it needs to follow a race.
+type RaceStart struct {
+	ID       uint8           `json:"id"` // repeated in each datagram, so that a stray one from the last race is ignored
+	Track    json.RawMessage `json:"track"`
+	Laps     int             `json:"laps"`
+	Seed     uint64          `json:"seed"`
+	Entrants []game.Entrant  `json:"entrants"`
+	Yours    []int           `json:"yours"` // the cars that this client drives
+}
+
+// RaceEnd closes a race. An aborted one has no result.
+type RaceEnd struct {
+	Result *game.Result `json:"result,omitempty"`
+}
+
+// Encode returns the request's bytes.
+func (r *Request) Encode() []byte { return encode(r) }
+
+// Encode returns the notice's bytes.
+func (n *Notice) Encode() []byte { return encode(n) }
+
+func encode[M Request | Notice](message *M) []byte {
+	data, err := json.Marshal(message)
+	if err != nil {
+		panic(err) // the messages are plain values, so only a fault in this program gets here
+	}
+	return data
+}
+
+func decode[M interface {
+	*Request | *Notice
+	check() error
+}](data []byte, message M) error {
+	err := json.Unmarshal(data, message)
+	if err == nil {
+		err = message.check()
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrMalformed, err)
+	}
+	return nil
+}
+
+// DecodeRequest reads a request. Its text comes back safe to show.
+func DecodeRequest(data []byte) (r Request, err error) {
+	err = decode(data, &r)
+	return r, err
+}
+
+// DecodeNotice reads a notice. Its text comes back safe to show, and its indices safe to use.
+func DecodeNotice(data []byte) (n Notice, err error) {
+	err = decode(data, &n)
+	return n, err
+}
