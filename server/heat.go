@@ -1,0 +1,166 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/game/replay"
+	"ghostline/server/spg"
+)
+
+// Heat is one race as the authority runs it: bots, ghosts and the step. Solo, hosted, dedicated and headless races
+// all go through it.
+type Heat struct {
+	Race     *game.Race
+	State    *game.State
+	Entrants []game.Entrant // the bots, then the players
+	// Feeds holds what has arrived for the coming tick. Step fills in the bots', and clears them all afterwards.
+	Feeds []spg.Feed
+
+	bots     []bot
+	ghosts   *spg.Manager
+	controls []game.Control
+	replay   *replay.Replay
+}
+
+type bot struct {
+	driver  driver.Driver
+	outages outages
+}
+
+// HeatOptions is what differs between the uses of a Heat.
+type HeatOptions struct {
+	Players []game.Entrant // they start behind the bots
+	Live    bool           // the race keeps to the clock, and waits for no driver
+	Record  bool
+}
+
+// Report is what a race leaves behind.
+type Report struct {
+	Result game.Result
+	Replay *replay.Replay // nil unless it was recorded
+}
+
+// NewHeat returns a race on its grid. Close it when done.
+func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
+	if err := settings.Check(); err != nil {
+		return nil, err
+	}
+	bots := min(settings.Bots, game.MaxCars-len(options.Players))
+	cars := bots + len(options.Players)
+	if bots < 0 || cars == 0 {
+		return nil, fmt.Errorf("a race needs 1 to %d cars", game.MaxCars)
+	}
+	h := &Heat{
+		Race:     game.NewRace(settings.Course, settings.Laps),
+		Entrants: append(botEntrants(bots, options.Players), options.Players...),
+		Feeds:    make([]spg.Feed, cars), controls: make([]game.Control, cars),
+	}
+	h.State = h.Race.Grid(cars)
+	var err error
+	if h.ghosts, err = spg.NewManager(settings.Ghosts, h.Race, h.State, settings.Seed); err != nil {
+		return nil, err
+	}
+	for car := range bots {
+		d, err := driver.New(settings.Driver, driver.Seat{Race: h.Race, Car: car, Seed: settings.Seed, Live: options.Live})
+		if err != nil {
+			h.Close()
+			return nil, err
+		}
+		h.bots = append(h.bots, bot{d, newOutages(settings.Level, settings.Seed, car)})
+	}
+	if options.Record {
+		h.replay = replay.New(h.Race, h.Entrants, h.State)
+	}
+	return h, nil
+}
+
+// botEntrants names the bots, and gives them the colours that the players have left.
+func botEntrants(count int, players []game.Entrant) []game.Entrant {
+	var bots []game.Entrant
+	for colour := 0; len(bots) < count; colour++ {
+		if !slices.ContainsFunc(players, func(p game.Entrant) bool { return p.Colour == colour }) {
+			bots = append(bots, game.Entrant{Name: fmt.Sprintf("Bot %d", len(bots)+1), Colour: colour, Bot: true})
+		}
+	}
+	return bots
+}
+
+// Step runs one tick. An error names the first bot whose driver has just failed; the race can go on without it.
+func (h *Heat) Step() error {
+	var failed error
+	for car := range h.bots {
+		b, feed := &h.bots[car], &h.Feeds[car]
+		if feed.Gone {
+			continue
+		}
+		input, err := b.driver.Drive(h.State)
+		if err != nil && failed == nil {
+			failed = fmt.Errorf("%s: %w", h.Entrants[car].Name, err)
+		}
+		*feed = spg.Feed{Input: input, Arrived: err == nil && !b.outages.lost(h.State.Tick+1), Gone: err != nil}
+	}
+	h.ghosts.Decide(h.State, h.Feeds, h.controls)
+	h.Race.Step(h.State, h.controls)
+	h.ghosts.Observe(h.State)
+	if h.replay != nil {
+		h.replay.Record(h.controls, h.State)
+	}
+	for car := range h.Feeds {
+		h.Feeds[car].Arrived = false
+	}
+	return failed
+}
+
+// Over reports whether the race has ended, or has nobody left who could finish it.
+func (h *Heat) Over() bool {
+	for car := range h.Feeds {
+		if !h.Feeds[car].Gone && !h.State.Cars[car].Finished() {
+			return h.Race.Over(h.State)
+		}
+	}
+	return true
+}
+
+// Report returns the race's outcome as it stands.
+func (h *Heat) Report() Report {
+	result := h.Race.Result(h.State, h.Entrants)
+	for i := range result.Cars {
+		car := &result.Cars[i]
+		car.GhostErrorM = math.Round(h.ghosts.MeanErrorM(car.Car)*1000) / 1000
+	}
+	return Report{result, h.replay}
+}
+
+// Close stops the bots' drivers.
+func (h *Heat) Close() {
+	var closing sync.WaitGroup // an outside program may take a moment to exit
+	for _, b := range h.bots {
+		closing.Go(func() { _ = b.driver.Close() }) // its race is over, whatever it has to say
+	}
+	closing.Wait()
+	h.bots = nil
+}
+
+// RaceBots races bots as fast as the CPU allows, until the race ends or, if limit is above 0, that long after the start.
+func RaceBots(ctx context.Context, settings Settings, limit game.Tick, record bool) (Report, error) {
+	h, err := NewHeat(settings, HeatOptions{Record: record})
+	if err != nil {
+		return Report{}, err
+	}
+	defer h.Close()
+	for !h.Over() && (limit <= 0 || h.State.Tick < game.StartTick+limit) {
+		if err := h.Step(); err != nil {
+			return Report{}, err
+		}
+		if err := ctx.Err(); err != nil {
+			return Report{}, err
+		}
+	}
+	return h.Report(), nil
+}

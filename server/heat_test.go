@@ -1,0 +1,105 @@
+package server
+
+import (
+	"math"
+	"reflect"
+	"testing"
+
+	"ghostline/game"
+	"ghostline/server/spg"
+	"ghostline/tracks"
+)
+
+func raceBots(t testing.TB, change func(*Settings)) Report {
+	t.Helper()
+	settings := DefaultSettings()
+	change(&settings)
+	report, err := RaceBots(t.Context(), settings, 0, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestAFullGridFinishesEveryBuiltinTrackTheSameWayTwice(t *testing.T) {
+	for _, track := range tracks.Builtins() {
+		race := func(seed uint64) game.Result {
+			return raceBots(t, func(s *Settings) {
+				s.Course, _ = builtinCourse(track.Name)
+				s.Bots, s.Seed = game.MaxCars, seed
+			}).Result
+		}
+		result := race(1)
+		if last := result.Cars[game.MaxCars-1]; !last.Finished || last.Laps != game.DefaultLaps {
+			t.Errorf("%s: %+v", track.Name, last)
+		}
+		if !reflect.DeepEqual(race(1), result) || race(2).StateHash == result.StateHash {
+			t.Errorf("%s: the seed does not decide the race", track.Name)
+		}
+	}
+}
+
+func TestTheDefaultLapTakes40To60Seconds(t *testing.T) {
+	for _, car := range raceBots(t, func(*Settings) {}).Result.Cars {
+		if car.BestLapS < 40 || car.BestLapS > 60 {
+			t.Errorf("%+v", car)
+		}
+	}
+}
+
+func TestLatencyLevelsDiscardInputsOnSchedule(t *testing.T) {
+	for level, want := range map[Level]struct{ length, every float64 }{L2: {0.3, 10}, L3: {0.6, 8}} {
+		o := newOutages(level, 1, 0)
+		began, shortest, longest := game.StartTick, math.Inf(1), 0.0
+		for tick, before := game.StartTick, false; tick < game.Ticks(3600); tick++ {
+			lost := o.lost(tick)
+			if lost && !before {
+				shortest, longest, began = min(shortest, (tick-began).Seconds()), max(longest, (tick-began).Seconds()), tick
+			}
+			if !lost && before && (tick-began).Seconds() != want.length {
+				t.Fatalf("%s: an outage of %v s", level, (tick - began).Seconds())
+			}
+			before = lost
+		}
+		if math.Abs(shortest-(want.every-2)) > 0.1 || math.Abs(longest-(want.every+2)) > 0.1 {
+			t.Errorf("%s: every %v to %v s", level, shortest, longest)
+		}
+	}
+}
+
+func TestGhostTimeFollowsTheLevelAndEveryPredictorsRaceVerifies(t *testing.T) {
+	for _, predictor := range spg.Predictors() {
+		for level, share := range map[Level]float64{L1: 0, L2: 0.3 / 10, L3: 0.6 / 8} {
+			report := raceBots(t, func(s *Settings) { s.Bots, s.Laps, s.Level, s.Ghosts.Predictor = 3, 2, level, predictor })
+			for _, car := range report.Result.Cars {
+				if want := share * car.RaceTimeS; !car.Finished || math.Abs(car.GhostS-want) > want/4 {
+					t.Errorf("%s at %s: %+v", predictor, level, car)
+				}
+			}
+			if verified, err := report.Replay.Verify(); err != nil || !reflect.DeepEqual(verified, report.Result) {
+				t.Errorf("%s at %s: %v", predictor, level, err)
+			}
+		}
+	}
+}
+
+func TestATimeLimitLeavesCarsUnfinished(t *testing.T) {
+	report, err := RaceBots(t.Context(), DefaultSettings(), game.Ticks(70), false)
+	if car := report.Result.Cars[0]; err != nil || report.Result.SimS != 70 || car.Finished || car.Laps != 1 {
+		t.Errorf("%+v, %v", report.Result, err)
+	}
+}
+
+func BenchmarkRaceOfEightBots(b *testing.B) {
+	settings := DefaultSettings()
+	settings.Bots = 8
+	simS := 0.0
+	for b.Loop() {
+		report, err := RaceBots(b.Context(), settings, 0, false)
+		if err != nil {
+			b.Fatal(err)
+		}
+		simS += report.Result.SimS
+	}
+	b.ReportMetric(simS/b.Elapsed().Seconds(), "x-real-time")
+}

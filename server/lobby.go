@@ -1,0 +1,144 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+)
+
+// request does what a player asks, if they may. Its error means that the message was malformed.
+func (r *Room) request(p *player, data []byte) error {
+	if !p.requests.take(r.ticks, requestBurst, requestCostTicks) {
+		r.dismiss(p, "your game sent too many requests")
+		return nil
+	}
+	q, err := wire.DecodeRequest(data)
+	switch {
+	case err != nil:
+		return err
+	case (p.ID == 0) != (q.Join != nil):
+		return wire.ErrMalformed
+	case q.Join != nil:
+		r.join(p, q.Join)
+	case q.Profile != nil:
+		r.setProfile(p, *q.Profile)
+	case q.Ready != nil:
+		p.Ready, r.changed = *q.Ready && p.seats > 0, true
+	case q.Chat != "":
+		r.say(p, q.Chat)
+	case q.Pause != nil:
+		if r.config.Solo && r.contest != nil {
+			r.contest.paused = *q.Pause
+		}
+	case p == r.leader():
+		r.lead(p, &q)
+	}
+	return nil
+}
+
+// lead does what only the leader may ask.
+func (r *Room) lead(leader *player, q *wire.Request) {
+	switch {
+	case q.Abort && r.contest != nil:
+		r.announce(leader.Name + " aborted the race")
+		r.end(nil)
+	case r.contest != nil || r.Done():
+	case q.Start:
+		leader.Ready = leader.seats > 0
+		r.start()
+	case q.Choose != nil:
+		if err := r.menu.choose(*q.Choose, &r.config.Settings); err != nil {
+			r.tell(leader, err.Error())
+		}
+		r.changed = true
+	}
+}
+
+func (r *Room) join(p *player, join *wire.Join) {
+	present := len(slices.Collect(r.joined))
+	if present >= wire.MaxPlayers || r.config.Solo && present > 0 {
+		r.dismiss(p, "the game is full: try again when someone has left")
+		return
+	}
+	r.lastID++
+	p.ID, p.key, p.seats, p.Colour = r.lastID, join.Key, join.Seats, join.Colour
+	r.setProfile(p, join.Profile)
+	r.sendLobby()
+	r.announce(p.Name + " joined")
+	r.config.Log.Info("player joined", "name", p.Name)
+	if r.contest != nil {
+		r.send(p, r.contest.admit(&p.stream, nil))
+	}
+}
+
+// setProfile gives a player the name and colour that they ask for, or the nearest that nobody else has.
+func (r *Room) setProfile(p *player, want wire.Profile) {
+	taken := func(same func(*player) bool) bool {
+		return slices.ContainsFunc(r.players, func(other *player) bool { return other != p && other.ID != 0 && same(other) })
+	}
+	base := cmp.Or(want.Name, "Player")
+	p.Name = base
+	for n := 2; taken(func(other *player) bool { return other.Name == p.Name }); n++ {
+		p.Name = fmt.Sprintf("%s %d", wire.Clean(base, wire.MaxNameRunes-3), n)
+	}
+	// Someone who steps backwards through the colours skips a taken one backwards too.
+	step := 1
+	if (want.Colour+1)%game.Colours == p.Colour {
+		step = game.Colours - 1
+	}
+	p.Colour = want.Colour
+	for range game.Colours {
+		if taken(func(other *player) bool { return other.Colour == p.Colour }) {
+			p.Colour = (p.Colour + step) % game.Colours
+		}
+	}
+	r.changed = true
+}
+
+func (r *Room) say(p *player, text string) {
+	if !p.chat.take(r.ticks, chatBurst, chatCostTicks) {
+		r.tell(p, "Not sent: wait a second between messages")
+		return
+	}
+	r.broadcast(wire.Notice{Chat: &wire.ChatLine{From: p.Profile, Text: text}})
+}
+
+// leader returns the host, or else whoever has been here longest, so that a lobby is never without one.
+func (r *Room) leader() *player {
+	var first *player
+	for p := range r.joined {
+		if r.config.HostKey != "" && p.key == r.config.HostKey {
+			return p
+		}
+		first = cmp.Or(first, p)
+	}
+	return first
+}
+
+// Lobby returns the room as its players see it.
+func (r *Room) Lobby() wire.Lobby {
+	lobby := wire.Lobby{
+		Choice: r.menu.choice(&r.config.Settings), Tracks: r.menu.tracks, Drivers: r.menu.drivers,
+		MinPlayers: r.config.MinPlayers, Racing: r.contest != nil, Solo: r.config.Solo,
+		StartsInS: int(r.countdown+game.TicksPerSecond-1) / game.TicksPerSecond,
+	}
+	for p := range r.joined {
+		lobby.Players = append(lobby.Players, p.Player)
+	}
+	if leader := r.leader(); leader != nil {
+		lobby.Leader = leader.ID
+	}
+	return lobby
+}
+
+func (r *Room) sendLobby() {
+	lobby := r.Lobby()
+	for p := range r.joined {
+		lobby.You = p.ID
+		r.send(p, wire.Notice{Lobby: &lobby})
+	}
+	r.changed = false
+}

@@ -1,0 +1,143 @@
+package server
+
+import (
+	"math/rand/v2"
+
+	"ghostline/game"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+)
+
+const (
+	// idleWaitTicks is how long a dedicated server, once enough players are ready, waits for the rest.
+	idleWaitTicks = 10 * game.TicksPerSecond
+	gridStream    = 0x6e1d // keeps the grid order apart from other uses of the seed
+)
+
+// startWhenReady starts a race once enough players are ready and nobody is left to wait for.
+func (r *Room) startWhenReady() {
+	ready, idle := 0, 0
+	for p := range r.joined {
+		if p.Ready {
+			ready++
+		} else if p.seats > 0 {
+			idle++
+		}
+	}
+	before := r.countdown
+	switch {
+	case ready < r.config.MinPlayers:
+		r.countdown = 0
+	case idle == 0 || r.countdown == 1:
+		r.start()
+	case r.config.HostKey != "": // its host decides when to stop waiting
+	case r.countdown == 0:
+		r.countdown = idleWaitTicks
+	default:
+		r.countdown--
+	}
+	if r.countdown != before && r.countdown%game.TicksPerSecond == 0 {
+		r.changed = true
+	}
+}
+
+// start begins a race for the players who are ready. The others watch.
+func (r *Room) start() {
+	settings := r.config.Settings
+	settings.Seed += uint64(r.started)
+	grid, entrants := r.grid(settings.Seed)
+	if len(grid) == 0 {
+		return
+	}
+	r.countdown, r.changed = 0, true
+	heat, err := NewHeat(settings, HeatOptions{Players: entrants, Live: true, Record: r.config.OnResult != nil})
+	if err != nil {
+		r.config.Log.Error("cannot start the race", "err", err)
+		r.announce("Cannot start the race: " + err.Error())
+		for p := range r.joined {
+			p.Ready = false
+		}
+		return
+	}
+	r.started++
+	r.contest = newContest(heat, uint8(r.started), settings.Seed)
+	firstCar := len(heat.Entrants) - len(grid)
+	for p := range r.joined {
+		var cars []int
+		for slot, owner := range grid {
+			if owner == p {
+				cars = append(cars, firstCar+slot)
+			}
+		}
+		p.Racing = len(cars) > 0
+		p.Ready = p.Ready && !p.Racing // whoever found the grid full stays ready for the next race
+		r.send(p, r.contest.admit(&p.stream, cars))
+	}
+	r.config.Log.Info("race started", "track", settings.Course.Track.Name, "laps", heat.Race.Laps, "cars", len(heat.Entrants))
+}
+
+// grid returns the owner and the entrant of each of the players' cars, in a seeded order.
+func (r *Room) grid(seed uint64) (owners []*player, entrants []game.Entrant) {
+	var ready []*player
+	for p := range r.joined {
+		if p.Ready {
+			ready = append(ready, p)
+		}
+	}
+	rand.New(rand.NewPCG(seed, gridStream)).Shuffle(len(ready), func(i, j int) { ready[i], ready[j] = ready[j], ready[i] })
+	for _, p := range ready {
+		if len(owners)+p.seats > game.MaxCars {
+			r.tell(p, "The grid is full: you watch this race")
+			continue
+		}
+		for seat := range p.seats {
+			entrant := game.Entrant{Name: p.Name, Colour: p.Colour}
+			if seat > 0 {
+				entrant.Name += " +"
+			}
+			owners, entrants = append(owners, p), append(entrants, entrant)
+		}
+	}
+	return owners, entrants
+}
+
+// race runs one tick of the race.
+func (r *Room) race() {
+	c := r.contest
+	if c.paused && len(r.players) > 0 {
+		return
+	}
+	if err := c.step(); err != nil {
+		r.config.Log.Error("a bot's driver failed", "err", err)
+		r.announce("A bot has stopped. " + err.Error())
+	}
+	watched := false
+	for p := range r.joined {
+		watched = true
+		if c.heat.State.Tick%wire.SnapshotEveryTicks == 0 {
+			r.out.Send(p.conn, transport.Datagram, c.snapshotFor(&p.stream))
+		}
+	}
+	if c.heat.Over() || !watched {
+		report := c.heat.Report()
+		r.end(&report)
+	}
+}
+
+// end closes the race with its report, or aborts it if there is none.
+func (r *Room) end(report *Report) {
+	r.contest.heat.Close()
+	r.contest, r.changed = nil, true
+	for p := range r.joined {
+		p.Racing = false
+	}
+	if report == nil {
+		r.broadcast(wire.Notice{End: &wire.RaceEnd{}})
+		return
+	}
+	r.finished++
+	r.broadcast(wire.Notice{End: &wire.RaceEnd{Result: &report.Result}})
+	if r.config.OnResult != nil {
+		r.config.OnResult(*report)
+	}
+}

@@ -1,0 +1,207 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+)
+
+const (
+	// joinTicks is how long a connection may stay without asking to join.
+	joinTicks = 10 * game.TicksPerSecond
+	// A player may send a burst of requests, and after that one in every requestCostTicks.
+	requestBurst, requestCostTicks = 60, 2
+	chatBurst, chatCostTicks       = 8, game.TicksPerSecond
+)
+
+// Config describes a room.
+type Config struct {
+	Settings // of the first race; the lobby's leader may change track, laps and bots
+	Name     string
+	Password string
+
+	// Solo is for one player, who may pause. HostKey is the key of the player whose game runs the room.
+	// With neither, the room is a dedicated server's.
+	Solo    bool
+	HostKey string
+
+	MinPlayers int // how many must be ready for a race to start by itself; 0 picks what suits the kind of room
+	Races      int // the room closes after so many; 0 is no limit
+
+	// OnResult is told of each race that ends, and gets its replay. A Server calls it away from the tick.
+	OnResult func(Report)
+	Log      *slog.Logger
+}
+
+// Check reports the first thing that is wrong with the configuration.
+func (c *Config) Check() error {
+	if c.MinPlayers < 0 || c.MinPlayers > game.MaxCars {
+		return fmt.Errorf("a race can wait for 1 to %d players, not %d", game.MaxCars, c.MinPlayers)
+	}
+	return c.Settings.Check()
+}
+
+// Room is a lobby and its races. It is a state machine: events go in, Tick is called 50 times a second, and
+// messages come out through the Sender.
+type Room struct {
+	config Config
+	out    transport.Sender
+	menu   menu
+
+	players   []*player // in order of arrival, including those who have yet to join
+	lastID    wire.PlayerID
+	changed   bool      // the players have not been told of the lobby's newest state
+	countdown game.Tick // until a dedicated server starts without the idle
+
+	contest  *contest // nil in the lobby
+	started  int
+	finished int
+
+	ticks     int64
+	tickedAt  time.Time
+	malformed int
+}
+
+// player is one connection.
+type player struct {
+	wire.Player // its ID is 0 until it has joined
+	conn        transport.ConnID
+	key         string
+	seats       int
+	openedAt    int64
+	requests    allowance
+	chat        allowance
+	stream      stream
+}
+
+// allowance limits a rate. It is the tick up to which the room's time has been spent.
+type allowance int64
+
+func (a *allowance) take(now int64, burst, cost int64) bool {
+	spent := max(int64(*a), now) + cost
+	if spent > now+burst*cost {
+		return false
+	}
+	*a = allowance(spent)
+	return true
+}
+
+// NewRoom returns an empty lobby.
+func NewRoom(config Config, out transport.Sender) (*Room, error) {
+	if err := config.Check(); err != nil {
+		return nil, err
+	}
+	if config.HostKey != "" && !config.Solo {
+		config.MinPlayers = cmp.Or(config.MinPlayers, 2) // a host who is ready early is waiting for friends
+	}
+	config.MinPlayers = max(config.MinPlayers, 1)
+	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	return &Room{config: config, out: out, menu: newMenu(&config.Settings)}, nil
+}
+
+// Receive takes one event from the network.
+func (r *Room) Receive(e transport.Event) {
+	if e.Kind == transport.Opened {
+		r.players = append(r.players, &player{conn: e.Conn, openedAt: r.ticks})
+		return
+	}
+	i := slices.IndexFunc(r.players, func(p *player) bool { return p.conn == e.Conn })
+	if i < 0 {
+		return
+	}
+	var err error
+	switch p := r.players[i]; {
+	case e.Kind == transport.Closed:
+		r.remove(p, e.Err)
+	case e.Lane == transport.Reliable:
+		err = r.request(p, e.Data)
+	case r.contest != nil && p.ID != 0:
+		err = r.contest.receive(&p.stream, e.Data, e.At.Sub(r.tickedAt))
+	}
+	if err != nil {
+		r.malformed++
+	}
+}
+
+// Tick advances the room by one tick, which was due at now. It never waits for anyone.
+func (r *Room) Tick(now time.Time) {
+	r.ticks, r.tickedAt = r.ticks+1, now
+	if i := slices.IndexFunc(r.players, func(p *player) bool { return p.ID == 0 }); i >= 0 {
+		if p := r.players[i]; r.ticks-p.openedAt > joinTicks {
+			r.dismiss(p, "your game never asked to join")
+		}
+	}
+	if r.contest != nil {
+		r.race()
+	} else if !r.Done() {
+		r.startWhenReady()
+	}
+	if r.changed {
+		r.sendLobby()
+	}
+}
+
+// Done reports whether the room has run all its races.
+func (r *Room) Done() bool { return r.config.Races > 0 && r.finished >= r.config.Races }
+
+// Malformed returns how many messages the room has dropped as unreadable.
+func (r *Room) Malformed() int { return r.malformed }
+
+// Close ends any race without a result, and says goodbye to everyone.
+func (r *Room) Close(reason string) {
+	if r.contest != nil {
+		r.contest.heat.Close()
+	}
+	for _, p := range r.players {
+		r.out.Disconnect(p.conn, reason)
+	}
+	r.contest, r.players = nil, nil
+}
+
+// joined yields the players who have joined, in order of arrival.
+func (r *Room) joined(yield func(*player) bool) {
+	for _, p := range r.players {
+		if p.ID != 0 && !yield(p) {
+			return
+		}
+	}
+}
+
+func (r *Room) broadcast(n wire.Notice) {
+	data := n.Encode()
+	for p := range r.joined {
+		r.out.Send(p.conn, transport.Reliable, data)
+	}
+}
+
+func (r *Room) send(p *player, n wire.Notice) { r.out.Send(p.conn, transport.Reliable, n.Encode()) }
+
+// announce puts a line of the server's own into everyone's chat.
+func (r *Room) announce(text string) { r.broadcast(wire.Notice{Chat: &wire.ChatLine{Text: text}}) }
+
+// tell does the same for one player.
+func (r *Room) tell(p *player, text string) { r.send(p, wire.Notice{Chat: &wire.ChatLine{Text: text}}) }
+
+func (r *Room) dismiss(p *player, reason string) {
+	r.out.Disconnect(p.conn, reason)
+	r.remove(p, fmt.Errorf("sent away: %s", reason))
+}
+
+func (r *Room) remove(p *player, why error) {
+	r.players = slices.DeleteFunc(r.players, func(other *player) bool { return other == p })
+	if p.ID == 0 {
+		return
+	}
+	if r.contest != nil {
+		r.contest.abandon(&p.stream)
+	}
+	r.changed = true
+	r.announce(p.Name + " left")
+	r.config.Log.Info("player left", "name", p.Name, "why", why)
+}

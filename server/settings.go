@@ -1,0 +1,63 @@
+// Package server is the authority over a race: it owns every car, lap and result. A Heat is one race, a Room is the
+// lobby around its heats, and a Server gives a room a socket and a clock. Heat and Room do no I/O, so tests and
+// experiments run them in virtual time. The package knows nothing of windows.
+package server
+
+import (
+	"errors"
+	"fmt"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/server/spg"
+	"ghostline/tracks"
+)
+
+// Settings describes a race.
+type Settings struct {
+	Course *tracks.Course
+	Laps   int
+	Bots   int    // fewer start if players need their places
+	Driver string // the bots'; see driver.New
+	Seed   uint64
+	Ghosts spg.Config
+	Level  Level
+}
+
+// DefaultSettings returns the race that a player gets without choosing anything.
+func DefaultSettings() Settings {
+	course, err := builtinCourse(tracks.DefaultName)
+	if err != nil {
+		panic(err) // a test compiles every built-in track
+	}
+	return Settings{
+		Course: course, Laps: game.DefaultLaps, Bots: 7, Driver: "scripted", Seed: 1,
+		Ghosts: spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}, Level: L1,
+	}
+}
+
+func builtinCourse(name string) (*tracks.Course, error) {
+	track, ok := tracks.Builtin(name)
+	if !ok {
+		return nil, fmt.Errorf("no built-in track is called %q", name)
+	}
+	return tracks.Compile(track)
+}
+
+// Check reports the first thing that is wrong with the settings.
+func (s *Settings) Check() error {
+	switch {
+	case s.Course == nil:
+		return errors.New("the race has no track")
+	case s.Laps < 1 || s.Laps > game.MaxLaps:
+		return fmt.Errorf("a race has 1 to %d laps, not %d", game.MaxLaps, s.Laps)
+	case s.Bots < 0 || s.Bots > game.MaxCars:
+		return fmt.Errorf("a race has 0 to %d bots, not %d", game.MaxCars, s.Bots)
+	case s.Level != L1 && s.Level != L2 && s.Level != L3:
+		return fmt.Errorf("unknown latency level %q; use %s, %s or %s", s.Level, L1, L2, L3)
+	}
+	if err := driver.Check(s.Driver); err != nil {
+		return err
+	}
+	return s.Ghosts.Check()
+}

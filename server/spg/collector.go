@@ -1,0 +1,113 @@
+package spg
+
+import (
+	"math"
+
+	"ghostline/game"
+	"ghostline/tracks/geom"
+)
+
+const (
+	// A ghost must not be a way to win. It may drive for budgetTicks, and earns a tick back for every ghostCost
+	// ticks that the driver drives.
+	budgetTicks = 3 * game.TicksPerSecond
+	ghostCost   = 5
+	fullBudget  = budgetTicks * ghostCost
+
+	testWindow game.Tick = 3 * game.TicksPerSecond
+	testPeriod game.Tick = 10 * game.TicksPerSecond
+	// checkWindow is the thesis's 0.2 s between predictions: how long a car is compared with the threshold, and how
+	// long its ghost then drives.
+	checkWindow game.Tick = 10
+
+	testingStream = 0x7e57 // keeps the testing offsets apart from other uses of the seed
+)
+
+// Error is how far a ghost is from its car.
+type Error struct {
+	PositionM   float64
+	VelocityMPS float64
+	RotationDeg float64
+}
+
+// Compare returns how far apart two cars are.
+func Compare(a, b *game.Car) Error {
+	return Error{a.Pos.Dist(b.Pos), a.Vel.Dist(b.Vel), math.Abs(geom.Degrees(geom.WrapAngle(a.Heading - b.Heading)))}
+}
+
+// Mean returns the thesis's single figure: the mean of the three errors, each in its own unit.
+func (e Error) Mean() float64 { return (e.PositionM + e.VelocityMPS + e.RotationDeg) / 3 }
+
+// role is what a ghost does during a tick.
+type role uint8
+
+const (
+	idle      role = iota
+	driving        // the real car
+	shadowing      // visibly, beside it
+	checking       // invisibly, beside it, for the threshold
+)
+
+// collector decides, for each car and tick, between the driver and the ghost.
+type collector struct {
+	config Config
+	cars   []watch
+}
+
+// watch is what the collector knows of one car.
+type watch struct {
+	role      role
+	budget    int
+	overruled game.Tick // ticks left for which the ghost drives because of the threshold
+	offset    game.Tick // of the testing window within its period
+
+	error      Error
+	errorSumM  float64
+	errorTicks int
+}
+
+// assign gives the car's ghost its role, and returns the control that stands unless that role is driving.
+func (c *collector) assign(w *watch, s *game.State, car *game.Car, feed Feed, ghost *Ghost) game.Control {
+	if w.role == checking && ghost.Age >= checkWindow && w.error.Mean() > c.config.Threshold &&
+		w.budget >= int(checkWindow)*ghostCost {
+		w.overruled = checkWindow
+	}
+	w.role = idle
+	control := game.Control{Input: car.Input}
+	if feed.Arrived {
+		control.Input = feed.Input
+	}
+	switch {
+	case s.Tick < game.StartTick || car.Finished():
+	case c.config.Mode == RealCase:
+		if !c.cover(w, feed) {
+			control.Mode = game.Parked
+		}
+	case feed.Gone:
+		control.Mode = game.Parked
+	case c.config.Mode == Testing:
+		if since := s.Tick - game.StartTick - w.offset; since >= 0 && since%testPeriod < testWindow {
+			w.role = shadowing
+		}
+	}
+	return control
+}
+
+// cover applies the real-case rules, and reports whether anyone is left to drive.
+func (c *collector) cover(w *watch, feed Feed) bool {
+	overruled := w.overruled > 0
+	w.overruled = max(w.overruled-1, 0)
+	switch {
+	case feed.Arrived && !overruled:
+		w.budget = min(w.budget+1, fullBudget)
+		if c.config.Threshold > 0 {
+			w.role = checking
+		}
+	case w.budget >= ghostCost:
+		w.budget -= ghostCost
+		w.role = driving
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,75 @@
+package spg
+
+import "ghostline/game"
+
+// Ghost is a car's double. From Begin on, it is driven by predictions alone.
+type Ghost struct {
+	Of  int       // which car it doubles
+	Age game.Tick // since Begin
+	// OpenLoop shows the predictor the real car instead of the ghost, so that errors do not feed back.
+	OpenLoop bool
+	// Control is its prediction for the coming tick.
+	Control game.Control
+
+	subject  Subject
+	past     History
+	alone    game.State // the ghost in a world of its own, where it touches walls but no cars
+	controls [1]game.Control
+}
+
+// Begin makes the ghost a copy of a car, with that car's history.
+func (g *Ghost) Begin(race *game.Race, s *game.State, car int, past *History) {
+	g.Of, g.Age, g.past = car, 0, *past
+	g.alone = game.State{Tick: s.Tick, Grip: s.Grip, Cars: append(g.alone.Cars[:0], s.Cars[car])}
+	g.subject = Subject{Race: race, Index: car, Memory: g.subject.Memory[:0]}
+}
+
+// Car returns the ghost's state.
+func (g *Ghost) Car() *game.Car { return &g.alone.Cars[0] }
+
+// Step moves the ghost on its Control, apart from the race.
+func (g *Ghost) Step() {
+	g.controls[0] = g.Control
+	g.subject.Race.Step(&g.alone, g.controls[:])
+	g.Follow(g.Car())
+}
+
+// Follow takes the state of the real car, which the ghost's Control has just driven.
+func (g *Ghost) Follow(car *game.Car) {
+	*g.Car() = *car
+	g.past.Add(car)
+	g.Age++
+}
+
+// Batch asks a predictor about many ghosts at once, and reuses its memory from one call to the next.
+type Batch struct {
+	subjects []*Subject
+	controls []game.Control
+}
+
+// Predict sets each ghost's Control. The world gives the other cars, and the dispatcher the real histories, which
+// only an open loop reads.
+func (b *Batch) Predict(p Predictor, ghosts []*Ghost, world *game.State, d *Dispatcher) {
+	if len(ghosts) == 0 {
+		return
+	}
+	b.subjects, b.controls = b.subjects[:0], b.controls[:0]
+	for _, g := range ghosts {
+		g.subject.World, g.subject.Age, g.subject.Past = world, g.Age, &g.past
+		if g.OpenLoop {
+			g.subject.Past = d.History(g.Of)
+		}
+		b.subjects, b.controls = append(b.subjects, &g.subject), append(b.controls, game.Control{})
+	}
+	p.Predict(b.subjects, b.controls)
+	for i, g := range ghosts {
+		g.Control = b.controls[i]
+		g.Control.Ghost, g.Control.Rescue = true, false
+		if g.OpenLoop && g.Control.Mode == game.Overridden {
+			// What was predicted for the real car is a change, which the ghost makes from where it is.
+			from := g.subject.Car()
+			g.Control.Vel = g.Car().Vel.Add(g.Control.Vel.Sub(from.Vel))
+			g.Control.Heading += g.Car().Heading - from.Heading
+		}
+	}
+}

@@ -1,0 +1,144 @@
+// Package spg is the ghost layer: server-based predictive gaming, after "AI Server architecture for latency
+// mitigation and cheating prevention: MPAI-SPG solution" by Daniele Spina. Its parts keep that thesis's names. The
+// Manager schedules; the dispatcher builds each car's history; a Predictor is the behaviour and physics engine; the
+// collector compares and decides; and every car has a ghost. The package knows nothing of networks: it is told,
+// tick by tick, whose input arrived.
+package spg
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"ghostline/game"
+)
+
+// Mode says what ghosts do.
+type Mode string
+
+// The modes.
+const (
+	// RealCase ghosts are invisible, and drive a car while its inputs are missing.
+	RealCase Mode = "real-case"
+	// Testing ghosts drive beside their cars for 3 s of every 10, and leave the race untouched.
+	Testing Mode = "testing"
+	// Off has no ghosts. Here and in Testing, a missing input repeats the last one.
+	Off Mode = "off"
+)
+
+// Config chooses how ghosts behave.
+type Config struct {
+	Mode      Mode
+	Predictor string // see NewPredictor
+	// Threshold, if above 0, also lets a real-case ghost take over a car whose Error.Mean exceeds it.
+	Threshold float64
+	// OpenLoop feeds a testing ghost's predictions from the real car, and not from the ghost itself.
+	OpenLoop bool
+}
+
+// Check reports what is wrong with the configuration.
+func (c Config) Check() error {
+	if c.Mode != RealCase && c.Mode != Testing && c.Mode != Off {
+		return fmt.Errorf("unknown ghost mode %q; use %s, %s or %s", c.Mode, RealCase, Testing, Off)
+	}
+	if usable := c.Threshold >= 0; !usable {
+		return fmt.Errorf("the ghost threshold is %v; use a number above 0, or 0 for none", c.Threshold)
+	}
+	_, err := NewPredictor(c.Predictor)
+	return err
+}
+
+// Feed is what the server has from a car's driver for one tick.
+type Feed struct {
+	Input   game.Input
+	Arrived bool
+	Gone    bool // the driver has left for good
+}
+
+// Manager runs the ghosts of one race.
+type Manager struct {
+	race       *game.Race
+	predictor  Predictor
+	dispatcher *Dispatcher
+	collector  collector
+	ghosts     []Ghost
+	active     []*Ghost
+	batch      Batch
+}
+
+// NewManager returns the ghost layer of a race that begins in this state.
+func NewManager(config Config, race *game.Race, start *game.State, seed uint64) (*Manager, error) {
+	if err := config.Check(); err != nil {
+		return nil, err
+	}
+	predictor, err := NewPredictor(config.Predictor)
+	if err != nil {
+		return nil, err
+	}
+	m := &Manager{
+		race: race, predictor: predictor, dispatcher: NewDispatcher(start),
+		collector: collector{config, make([]watch, len(start.Cars))}, ghosts: make([]Ghost, len(start.Cars)),
+	}
+	offsets := rand.New(rand.NewPCG(seed, testingStream))
+	for i := range m.collector.cars {
+		m.collector.cars[i] = watch{budget: fullBudget, offset: game.Tick(offsets.IntN(int(testPeriod - testWindow)))}
+	}
+	return m, nil
+}
+
+// Decide fills in every car's control for the step after s. Call Observe after that step.
+func (m *Manager) Decide(s *game.State, feeds []Feed, controls []game.Control) {
+	m.active = m.active[:0]
+	for i := range s.Cars {
+		g, w := &m.ghosts[i], &m.collector.cars[i]
+		before := w.role
+		controls[i] = m.collector.assign(w, s, &s.Cars[i], feeds[i], g)
+		if w.role == idle {
+			continue
+		}
+		if w.role != before || w.role == checking && g.Age >= checkWindow {
+			g.Begin(m.race, s, i, m.dispatcher.History(i))
+			g.OpenLoop = m.collector.config.OpenLoop && w.role == shadowing
+		}
+		m.active = append(m.active, g)
+	}
+	// The model runs only for these cars, and once for all of them.
+	m.batch.Predict(m.predictor, m.active, s, m.dispatcher)
+	for _, g := range m.active {
+		if m.collector.cars[g.Of].role == driving {
+			controls[g.Of] = g.Control
+		}
+	}
+}
+
+// Observe takes the state that the step gave.
+func (m *Manager) Observe(s *game.State) {
+	m.dispatcher.Add(s)
+	for _, g := range m.active {
+		w := &m.collector.cars[g.Of]
+		if w.role == driving {
+			g.Follow(&s.Cars[g.Of])
+			continue
+		}
+		g.Step()
+		w.error = Compare(g.Car(), &s.Cars[g.Of])
+		if w.role == shadowing {
+			w.errorSumM += w.error.PositionM
+			w.errorTicks++
+		}
+	}
+}
+
+// Visible yields each ghost that drives beside its car in testing mode, with its present error.
+func (m *Manager) Visible(yield func(*Ghost, Error) bool) {
+	for _, g := range m.active {
+		if w := &m.collector.cars[g.Of]; w.role == shadowing && !yield(g, w.error) {
+			return
+		}
+	}
+}
+
+// MeanErrorM returns the mean distance between a car and its testing-mode ghost so far, or 0 if it has had none.
+func (m *Manager) MeanErrorM(car int) float64 {
+	w := &m.collector.cars[car]
+	return w.errorSumM / float64(max(w.errorTicks, 1))
+}

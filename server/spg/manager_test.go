@@ -1,0 +1,142 @@
+package spg
+
+import (
+	"math"
+	"testing"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/tracks/format"
+)
+
+// rig is one driver alone on the default track, under a manager.
+type rig struct {
+	t *testing.T
+	*Manager
+	state  *game.State
+	driver driver.Driver
+}
+
+func newRig(t *testing.T, config Config, spec string) *rig {
+	t.Helper()
+	course, err := format.Load("parkland")
+	if err != nil {
+		t.Fatal(err)
+	}
+	race := game.NewRace(course, 9)
+	r := &rig{t: t, state: race.Grid(1)}
+	r.state.Tick = game.StartTick
+	if r.Manager, err = NewManager(config, race, r.state, 1); err != nil {
+		t.Fatal(err)
+	}
+	if r.driver, err = driver.New(spec, driver.Seat{Race: race, Seed: 1}); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// run races for a time, with the driver's inputs arriving or not.
+func (r *rig) run(seconds float64, arrive bool) *game.Car {
+	controls := make([]game.Control, 1)
+	for range game.Ticks(seconds) {
+		input, err := r.driver.Drive(r.state)
+		if err != nil {
+			r.t.Fatal(err)
+		}
+		r.Decide(r.state, []Feed{{Input: input, Arrived: arrive}}, controls)
+		r.race.Step(r.state, controls)
+		r.Observe(r.state)
+	}
+	return &r.state.Cars[0]
+}
+
+func realCase() Config { return Config{Mode: RealCase, Predictor: DefaultPredictor} }
+
+func TestTheBudgetRunsOutParksTheCarAndRefills(t *testing.T) {
+	r := newRig(t, realCase(), "scripted")
+	r.run(2, true)
+	if car := r.run(12, false); car.GhostTicks.Seconds() != 3 || !car.Intangible() || car.Vel.Len() > 0 {
+		t.Fatalf("after a long outage: %+v", car)
+	}
+	if car := r.run(5, true); car.Intangible() || car.Speed() < 10 {
+		t.Fatalf("after the driver's return: %+v", car)
+	}
+	if car := r.run(2, false); car.GhostTicks.Seconds() != 4 || car.Mode != game.Parked {
+		t.Errorf("after 5 s of driving: %+v", car)
+	}
+}
+
+func TestInOtherModesAMissingInputRepeatsTheLast(t *testing.T) {
+	for _, mode := range []Mode{Testing, Off} {
+		r := newRig(t, Config{Mode: mode, Predictor: "freeze"}, "scripted")
+		last := r.run(3, true).Input
+		if car := r.run(4, false); car.Input != last || car.Mode != game.Driven || car.GhostTicks > 0 {
+			t.Errorf("%s: %+v", mode, car)
+		}
+	}
+}
+
+func TestTheThresholdOverridesOnlyACarThatDeparts(t *testing.T) {
+	ghostS := func(threshold float64) float64 {
+		config := realCase()
+		config.Threshold = threshold
+		return newRig(t, config, "human-like").run(60, true).GhostTicks.Seconds()
+	}
+	// However strict it is, the ghost keeps to its budget: 3 s, and a sixth of the rest.
+	if off, lax, strict := ghostS(0), ghostS(100), ghostS(0.05); off > 0 || lax > 0 || strict < 3 || strict > 3+57.0/6 {
+		t.Errorf("ghost time: %v s off, %v s lax, %v s strict", off, lax, strict)
+	}
+}
+
+func TestBetterPredictorsErrLessAndAnOpenLoopHelps(t *testing.T) {
+	errorM := func(predictor string, open bool) float64 {
+		r := newRig(t, Config{Mode: Testing, Predictor: predictor, OpenLoop: open}, "human-like")
+		r.run(300, true)
+		return r.MeanErrorM(0)
+	}
+	freeze, reckon, hold, road := errorM("freeze", false), errorM("dead-reckoning", false), errorM("hold-input", false), errorM("follow-road", false)
+	if open := errorM("hold-input", true); freeze < reckon || reckon < 2*road || hold < 2*road || open > hold/2 || road == 0 {
+		t.Errorf("errors of %.2f, %.2f, %.2f (open loop %.2f) and %.2f m", freeze, reckon, hold, open, road)
+	}
+}
+
+// counter counts the predictions that it is asked for.
+type counter struct{ subjects int }
+
+func (c *counter) Predict(subjects []*Subject, controls []game.Control) {
+	c.subjects += len(subjects)
+	controls[0].Rescue = true
+}
+
+func TestThePredictorRunsOnlyForMissingInputsAndCannotRescue(t *testing.T) {
+	r, c := newRig(t, realCase(), "scripted"), &counter{}
+	r.predictor = c
+	r.run(5, true)
+	if car := r.run(0.2, false); c.subjects != 10 || car.Speed() < 10 {
+		t.Errorf("%d predictions; %+v", c.subjects, car)
+	}
+}
+
+func TestAGhostLeavesAStandingCarStanding(t *testing.T) {
+	if car := newRig(t, realCase(), "scripted").run(2, false); car.Vel.Len() > 0 {
+		t.Errorf("%+v", car)
+	}
+}
+
+func TestHistoryReachesBackToItsOldest(t *testing.T) {
+	var h History
+	for i := range int32(HistoryTicks + 10) {
+		h.Add(&game.Car{Gates: i})
+		if got, want := h.Ago(math.MaxInt).Gates, max(i-HistoryTicks+1, 0); got != want || h.Ago(0).Gates != i {
+			t.Fatalf("after %d: the oldest is %d", i, got)
+		}
+	}
+}
+
+func TestABadConfigIsRefused(t *testing.T) {
+	for _, c := range []Config{{"on", "freeze", 0, false}, {Off, "psychic", 0, false}, {Off, "freeze", -1, false}, {Off, "freeze", math.NaN(), false}} {
+		if c.Check() == nil {
+			t.Errorf("%+v was taken", c)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package spg
+
+import (
+	"fmt"
+	"strings"
+
+	"ghostline/game"
+	"ghostline/tracks/geom"
+)
+
+// DefaultPredictor names the predictor that is used when none is chosen.
+const DefaultPredictor = "follow-road"
+
+// Subject is all that a predictor may know about one car.
+type Subject struct {
+	Race  *game.Race
+	Past  *History    // the car itself, up to the present
+	World *game.State // the other cars and the weather, at present
+	Index int         // the car's place in World, where it may differ from Past and is not to be read
+	Age   game.Tick   // how many ticks have been predicted in a row
+	// Memory is the predictor's own. It is empty at Age 0, and kept from tick to tick.
+	Memory []float64
+}
+
+// Car returns the car's present state.
+func (s *Subject) Car() *game.Car { return s.Past.Ago(0) }
+
+// Predictor says what cars do next. One value serves one goroutine.
+type Predictor interface {
+	// Predict writes each subject's control for the coming tick.
+	Predict(subjects []*Subject, controls []game.Control)
+}
+
+// Predictors returns the names that NewPredictor knows, from the simplest on.
+func Predictors() []string { return []string{"freeze", "dead-reckoning", "hold-input", "follow-road"} }
+
+// NewPredictor returns the predictor of that name.
+func NewPredictor(name string) (Predictor, error) {
+	switch name {
+	case "freeze":
+		return rule(freeze), nil
+	case "dead-reckoning":
+		return rule(deadReckon), nil
+	case "hold-input":
+		return rule(holdInput), nil
+	case "follow-road":
+		return rule(newRoadFollower().predict), nil
+	}
+	return nil, fmt.Errorf("unknown predictor %q; use one of %s", name, strings.Join(Predictors(), ", "))
+}
+
+// rule is a predictor that takes one car at a time.
+type rule func(*Subject) game.Control
+
+func (r rule) Predict(subjects []*Subject, controls []game.Control) {
+	for i, s := range subjects {
+		controls[i] = r(s)
+	}
+}
+
+// freeze stops the car dead, as a game without any cover for lag does.
+func freeze(s *Subject) game.Control { return game.Override(geom.Vec{}, s.Car().Heading) }
+
+// deadReckon keeps the car's velocity and heading.
+func deadReckon(s *Subject) game.Control { return game.Override(s.Car().Vel, s.Car().Heading) }
+
+// holdInput keeps the driver's hands and feet where they were.
+func holdInput(s *Subject) game.Control { return game.Control{Input: s.Car().Input} }
