@@ -20,8 +20,8 @@ type Haze struct {
 	FromM, FullM float64
 }
 
-// featherPx is the width of the fringe that anti-aliases an edge.
-const featherPx = 1.0
+// The fringe that anti-aliases an edge is this wide. A shorter edge than this is not worth its triangles.
+const featherPx, shortestSoftPx = 1.0, 4.0
 
 // Canvas collects pieces and paints them, back to front, as one list of triangles. Once it has grown, it allocates
 // nothing.
@@ -63,7 +63,7 @@ func (c *Canvas) Add(m *Mesh, p *Piece, layer Layer) bool {
 	}
 	// Things that stand on the ground hide each other in the order of their distance in plan, whatever their height.
 	const perM, farthest = 256, 1<<24 - 1
-	nearness := farthest - uint64(min(centre.Plan().Dist(c.lens.Eye.Plan())*perM, farthest))
+	nearness := farthest - uint64(geom.Clamp((centre.Plan().Dist(c.lens.Eye.Plan())-float64(p.LeadM))*perM, 0, farthest))
 	c.order = append(c.order, uint64(layer)<<56|nearness<<32|uint64(len(c.queue)))
 	c.queue = append(c.queue, queued{m, p})
 	return true
@@ -180,7 +180,7 @@ func (c *Canvas) feather(first int, soft Edges) {
 		a, b := ring[i], ring[j]
 		dx, dy := b.X-a.X, b.Y-a.Y
 		length := math.Sqrt(float64(dx*dx + dy*dy))
-		if soft>>(i%16)&1 == 0 || length < 2*featherPx {
+		if soft>>(i%16)&1 == 0 || length < shortestSoftPx {
 			continue
 		}
 		k := float32(math.Copysign(featherPx/length, float64(area)))

@@ -25,8 +25,9 @@ const (
 // added, so a model is built from the ground up: the camera is above it.
 type Piece struct {
 	Layer      Layer
-	Veiled     bool // it may be made see-through
-	Lo, Hi     V    // its bounds
+	Veiled     bool    // it may be made see-through
+	LeadM      float32 // it is sorted as if it were this much nearer
+	Lo, Hi     V       // its bounds
 	first, end int32
 }
 

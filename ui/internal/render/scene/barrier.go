@@ -39,6 +39,12 @@ func (r *run) line(outM, upM float64) (from, to mesh.V) {
 	return r.from.Along(r.fromOut, outM).Up(upM), r.to.Along(r.toOut, outM).Up(upM)
 }
 
+// middle is where a post stands. At an end, it would show through the neighbouring run.
+func (r *run) middle(outM float64) mesh.V {
+	from, to := r.line(outM, 0)
+	return from.Lerp(to, 0.5)
+}
+
 func (b *builder) barrier(kind tracks.Barrier, i int, s *slice, r run) {
 	b.begin(s, s.standing())
 	plain, accent := mesh.Hex(white), mesh.Hex(b.theme.accent).Times(b.theme.gleam())
@@ -48,7 +54,7 @@ func (b *builder) barrier(kind tracks.Barrier, i int, s *slice, r run) {
 	shadowFromM, shadowToM := 0.0, 1.0
 	switch kind {
 	case tracks.Rail:
-		b.post(r.from.Along(r.fromOut, 0.2), 0.09, 0.8, mesh.Hex(b.theme.rail).Times(0.55))
+		b.post(r.middle(0.2), 0.09, 0.8, mesh.Hex(b.theme.rail).Times(0.55))
 		b.beam(&r, mesh.Hex(b.theme.rail), mesh.Hex(b.theme.rail).Times(1.2), 0.16, 0.4, 0.9)
 		shadowFromM, shadowToM = 0.3, 0.9
 	case tracks.Wall:
@@ -56,7 +62,7 @@ func (b *builder) barrier(kind tracks.Barrier, i int, s *slice, r run) {
 	case tracks.Tyres:
 		b.tyres(&r, plain, accent)
 	case tracks.Fence:
-		b.post(r.from.Along(r.fromOut, 0.1), 0.11, 1.35, mesh.Hex(timber))
+		b.post(r.middle(0.1), 0.11, 1.35, mesh.Hex(timber))
 		plank := mesh.Hex(timber).Mix(mesh.Hex(white), 0.4)
 		b.beam(&r, plank, plank, 0.08, 0.35, 0.55)
 		b.beam(&r, plank, plank, 0.08, 0.9, 1.12)

@@ -61,7 +61,11 @@ func addCar(m *mesh.Mesh, w *World, car *Car, eye mesh.V) {
 	}
 	// A car and its shadow reach on to a bridge before its middle does.
 	_, onBridge := w.decked(car.Along, game.CarLengthM)
-	m.Begin(road.standing()).Veiled = onBridge
+	piece := m.Begin(road.standing())
+	piece.Veiled = onBridge
+	if car.Ghost {
+		piece.LeadM = game.CarLengthM // or it and the car that it predicts would flicker over each other
+	}
 	from := m.Mark()
 	wheels(false)
 	if car.solid() {

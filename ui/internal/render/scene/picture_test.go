@@ -155,6 +155,23 @@ func TestGhostsAndIntangibleCarsAreSeeThrough(t *testing.T) {
 	}
 }
 
+func TestAGhostStaysOverTheCarThatItPredicts(t *testing.T) {
+	w := NewWorld(compile(t, straight(400)))
+	car := carAt(w, 200, 0, 0, 0)
+	cam := following(w, &car)
+	x, y, _ := cam.Project(car.Pos, roofM, screen())
+	var p Picture
+	p.Compose(w, cam, []Car{car}, 0, screen())
+	bare := p.pixel(x+0.3, y)
+	for _, aheadM := range []float64{-0.1, 0.1} {
+		ghost := carAt(w, 200+aheadM, 0, 0, 0)
+		ghost.Ghost = true
+		if p.Compose(w, cam, []Car{ghost, car}, 0, screen()); p.pixel(x+0.3, y) == bare {
+			t.Errorf("a ghost %v m ahead is hidden by its car", aheadM)
+		}
+	}
+}
+
 func fullGrid(w *World, count int) (cars []Car, cam *Camera) {
 	for i, car := range game.NewRace(w.course, 1).Grid(count).Cars {
 		car.Input.Brake = game.FullPedal
