@@ -1,0 +1,170 @@
+package ui
+
+import (
+	"cmp"
+	"image"
+	"time"
+
+	"ghostline/net/wire"
+	"ghostline/server"
+	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/keyboard"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	defaultName = "Player"
+	toastFor    = 9 * time.Second
+)
+
+// screen is one page of the game. Each frame it lays itself out on the app's form, and acts on what the player did.
+type screen interface {
+	update(a *app)
+}
+
+// app is everything that the window shows and remembers. It needs no display: input goes in, and a sheet and a
+// stage come out.
+type app struct {
+	options Options
+	folder  *home.Folder
+	// settings are saved when the screen changes, if they differ from saved.
+	settings, saved home.Settings
+
+	form    widget.Form
+	size    image.Point // in pixels
+	now, dt time.Duration
+	keys    keyboard.State
+	driver  keyboard.Driver
+
+	screen, next screen
+	nextDeaf     time.Duration
+	stage        *stage // behind the screen; nil is a plain ground
+	backdrop     backdrop
+	catalogue    catalogue
+	toast        string
+	toastUntil   time.Duration
+
+	party *party
+	idle  chan struct{} // closed when the newest job of later is done
+
+	quit    bool
+	failure error
+}
+
+func newApp(options Options) (*app, error) {
+	sheet, err := paint.NewSheet()
+	if err != nil {
+		return nil, err
+	}
+	if options.Race.Course == nil {
+		options.Race = server.DefaultSettings()
+	}
+	a := &app{options: options, catalogue: newCatalogue(options.Race.Course), idle: make(chan struct{})}
+	close(a.idle)
+	a.form.Sheet = sheet
+	a.folder, a.saved = home.Open(options.Home)
+	// A name from the command line is for this run, so it does not count as a change.
+	a.saved.Name = cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
+	a.settings = a.saved
+
+	switch options.Start {
+	case Menu:
+		a.show(newMenu(a))
+	case Play:
+		a.show(&connecting{plan: plan{kind: solo}, raceAtOnce: true})
+	case Host:
+		a.show(&connecting{plan: plan{kind: hosted, addr: options.Addr, password: options.Password}})
+	case Join:
+		a.show(&connecting{plan: plan{kind: joined, addr: options.Addr, password: options.Password}})
+	}
+	return a, nil
+}
+
+// step makes one frame.
+func (a *app) step(keys keyboard.State, size image.Point) {
+	a.now, a.dt, a.keys, a.size = keys.Now, keys.Now-a.now, keys, size
+	a.form.Reset(size.X, size.Y)
+	keys.Pointer = a.form.FromPixels(keys.Pointer)
+	a.form.Begin(keys.Input)
+	if a.party != nil {
+		a.party.follow(a)
+	}
+	if a.next != nil {
+		a.closeScreen()
+		a.screen, a.next = a.next, nil
+		a.form.Turn(a.nextDeaf)
+	}
+	a.screen.update(a)
+	a.form.End()
+	a.showProblems()
+}
+
+// show changes the screen, once the present one has finished its frame.
+func (a *app) show(s screen) { a.next, a.nextDeaf = s, 0 }
+
+// closeScreen ends whatever the screen has running, and saves what it changed.
+func (a *app) closeScreen() {
+	if s, ok := a.screen.(interface{ close(*app) }); ok {
+		s.close(a)
+	}
+	if a.settings != a.saved {
+		a.saved = a.settings
+		a.folder.SaveSettings(a.settings)
+	}
+}
+
+// later runs a job that may wait, away from the frame. Jobs run in order, so a port is free again before the next
+// game wants it.
+func (a *app) later(job func()) {
+	before, done := a.idle, make(chan struct{})
+	a.idle = done
+	go func() {
+		defer close(done)
+		<-before
+		job()
+	}()
+}
+
+// leave says goodbye to the game, if there is one.
+func (a *app) leave() {
+	if a.party != nil {
+		a.later(a.party.close)
+		a.party = nil
+	}
+}
+
+func (a *app) leaveToMenu() {
+	a.leave()
+	a.show(newMenu(a))
+}
+
+// close waits until the goodbyes are said and the files are written.
+func (a *app) close() {
+	a.closeScreen()
+	a.leave()
+	<-a.idle
+	a.folder.Close()
+}
+
+func (a *app) profile() wire.Profile {
+	return wire.Profile{Name: cmp.Or(a.settings.Name, defaultName), Colour: a.settings.Colour}
+}
+
+// showProblems shows the data folder's troubles over whatever else is there, one at a time.
+func (a *app) showProblems() {
+	if a.now >= a.toastUntil {
+		err := a.folder.Problem()
+		if err == nil {
+			return
+		}
+		a.toast, a.toastUntil = sentence(err.Error()), a.now+toastFor
+	}
+	const width = 520
+	f, area := &a.form, a.form.Bounds.Inset(margin, margin)
+	area = area.CutRight(width, 0)
+	lines := min(len(f.Wrap(a.toast, paint.Small, width-32)), 6)
+	card := area.CutBottom(float64(lines)*paint.Small.Leading()+24, 0)
+	f.Box(card, widget.Radius, paint.Amber)
+	f.Paragraph(card.Inset(16, 12), a.toast, paint.Small, paint.Ink, paint.Left)
+}

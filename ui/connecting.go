@@ -1,0 +1,115 @@
+package ui
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"ghostline/net/client"
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/widget"
+)
+
+// quietFor is how long a connection may take before it is worth a dialog, which would otherwise only flash.
+const quietFor = 250 * time.Millisecond
+
+// origin is a screen that starts a connection, and to which the player returns if it fails.
+type origin interface {
+	screen
+	failed(err error)
+}
+
+// connecting opens or joins a game, without ever making a frame wait.
+type connecting struct {
+	plan       plan
+	from       origin // nil for the command line, whose failure ends the program
+	raceAtOnce bool
+
+	since  time.Duration
+	cancel context.CancelFunc
+	done   chan struct{}
+	party  *party // with err, it belongs to the job until done is closed
+	err    error
+}
+
+func (c *connecting) update(a *app) {
+	if c.done == nil {
+		c.begin(a)
+	}
+	select {
+	case <-c.done:
+		c.enter(a)
+	default:
+	}
+	if !c.raceAtOnce {
+		a.showBackdrop()
+	}
+	if a.now-c.since >= quietFor && c.dialog(a) || a.form.Take(widget.Back) {
+		if a.leaveToMenu(); c.from != nil {
+			a.show(c.from)
+		}
+	}
+}
+
+func (c *connecting) begin(a *app) {
+	ctx, cancel := context.WithCancel(context.Background())
+	c.since, c.cancel, c.done = a.now, cancel, make(chan struct{})
+	open := a.opener(c.plan)
+	a.later(func() {
+		c.party, c.err = open(ctx)
+		close(c.done)
+	})
+}
+
+// enter hands the party to the app once the server has given it a place.
+func (c *connecting) enter(a *app) {
+	err := c.err
+	if c.party != nil {
+		status := c.party.Status()
+		if err = status.Err; status.Phase == client.InLobby || status.Phase == client.InRace {
+			a.party, c.party = c.party, nil
+			if c.plan.kind == joined {
+				a.settings.Address = c.plan.addr
+			}
+			if c.raceAtOnce {
+				a.party.setReady(true)
+			} else {
+				a.show(newLobby())
+			}
+		}
+	}
+	switch {
+	case err == nil:
+	case c.from == nil:
+		a.failure, a.quit = err, true
+	default:
+		c.from.failed(err)
+		a.show(c.from)
+	}
+}
+
+// dialog reports whether the player cancelled.
+func (c *connecting) dialog(a *app) bool {
+	f, title, detail := &a.form, "Starting", "Setting up the game"
+	if c.plan.kind == joined {
+		title, detail = "Connecting", "Calling "+c.plan.addr
+	}
+	p := newPage(f, dialogWidth, 230, title, widget.Hint{Key: "Esc", Does: "Cancel"})
+	for i := range 3 {
+		pulse := 0.6 + 0.4*math.Sin(5*a.now.Seconds()-float64(i))
+		f.Dot(geom.Vec{X: p.header.X + 16*float64(i), Y: p.header.Middle().Y + 7}, 5, paint.Accent.Alpha(pulse))
+	}
+	f.Text(p.body.CutTop(30, 0), detail, paint.Body, paint.Muted, paint.Left)
+	return f.Button(p.body.CutBottom(widget.Height, 0), "Cancel")
+}
+
+// close abandons a game that the app has not taken.
+func (c *connecting) close(a *app) {
+	c.cancel()
+	a.later(func() {
+		if c.party != nil {
+			c.party.close()
+		}
+	})
+}

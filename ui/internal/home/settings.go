@@ -1,0 +1,116 @@
+package home
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+	"ghostline/tracks/safefile"
+)
+
+const (
+	// MaxAddressRunes holds the longest host name and a port.
+	MaxAddressRunes = 260
+
+	settingsFile     = "settings.json"
+	settingsVersion  = 1
+	maxSettingsBytes = 1 << 20
+)
+
+var errNewer = errors.New("is from a newer Ghostline")
+
+// Settings is what the game remembers about its player.
+type Settings struct {
+	Name    string `json:"name"`
+	Colour  int    `json:"colour"`
+	Address string `json:"last_address"`
+}
+
+type savedSettings struct {
+	Version int `json:"version"`
+	Settings
+}
+
+func (f *Folder) loadSettings() (Settings, error) {
+	if f.path == "" {
+		return Settings{}, nil
+	}
+	path := filepath.Join(f.path, settingsFile)
+	data, err := safefile.Read(path, maxSettingsBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Settings{}, nil
+	}
+	if err != nil {
+		f.readOnly = true
+		return Settings{}, fmt.Errorf("settings will not be remembered until this is mended: %w", err)
+	}
+	settings, err := decodeSettings(data)
+	switch {
+	case err == nil:
+		return settings, nil
+	case errors.Is(err, errNewer):
+		f.readOnly = true
+		return Settings{}, fmt.Errorf("your %s %w, so it is left untouched: update the game to use it", settingsFile, err)
+	}
+	aside, err := setAside(path)
+	if err != nil {
+		f.readOnly = true
+		return Settings{}, fmt.Errorf("your %s is damaged; mend or delete it: %w", settingsFile, err)
+	}
+	return Settings{}, fmt.Errorf("your %s was damaged, so the game starts afresh; the old file is now %s", settingsFile, safefile.Shown(aside))
+}
+
+// setAside renames a file, never over one that was set aside before.
+func setAside(path string) (string, error) {
+	for n := 1; ; n++ {
+		aside := fmt.Sprintf("%s.damaged-%d", path, n)
+		if _, err := os.Lstat(aside); err != nil {
+			return aside, os.Rename(path, aside)
+		}
+	}
+}
+
+func decodeSettings(data []byte) (Settings, error) {
+	// An editor may have added a byte order mark, or saved as UTF-16.
+	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return Settings{}, err
+	}
+	var saved savedSettings
+	err = json.Unmarshal(data, &saved) // it reads the version even if a newer file's other fields have changed type
+	switch {
+	case saved.Version > settingsVersion:
+		return Settings{}, fmt.Errorf("%w (version %d; this one reads %d)", errNewer, saved.Version, settingsVersion)
+	case err != nil:
+		return Settings{}, err
+	case saved.Version < 1:
+		return Settings{}, errors.New("no version")
+	}
+	return Settings{
+		Name:    wire.Clean(saved.Name, wire.MaxNameRunes),
+		Colour:  min(max(saved.Colour, 0), game.Colours-1),
+		Address: wire.Clean(saved.Address, MaxAddressRunes),
+	}, nil
+}
+
+// SaveSettings replaces the settings file, unless Open could not or must not use it.
+func (f *Folder) SaveSettings(s Settings) {
+	if f.readOnly {
+		return
+	}
+	f.write("settings", f.path, func() error {
+		data, err := json.MarshalIndent(savedSettings{settingsVersion, s}, "", "  ")
+		if err != nil {
+			return err
+		}
+		return safefile.Write(filepath.Join(f.path, settingsFile), append(data, '\n'))
+	})
+}

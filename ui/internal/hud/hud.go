@@ -1,0 +1,156 @@
+// Package hud is what a driver reads during a race. It lays a client's frame out on a sheet, and takes laps, rank and
+// finish from the server's word alone. It knows nothing of input, and needs no display.
+package hud
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/client"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+)
+
+const (
+	margin, gap = 18, 8
+	cardWidth   = 200
+	cardRadius  = 10
+	rowHeight   = 22
+	kmhPerMPS   = 3.6
+
+	slowPing, badPing = 100 * time.Millisecond, 200 * time.Millisecond
+)
+
+// View is one moment, as seen from one car.
+type View struct {
+	*client.Frame
+	Car  int // the car that the camera follows
+	Ping time.Duration
+}
+
+func (v *View) driving() bool { return slices.Contains(v.Mine, v.Car) }
+
+// confirmed returns the followed car as the server last told it.
+func (v *View) confirmed() *game.Car { return &v.Confirmed.Cars[v.Car] }
+
+func (v *View) lap() int { return min(v.Race.LapsDone(v.confirmed())+1, v.Race.Laps) }
+
+// raceS returns the time since the green light, which is negative on the grid.
+func (v *View) raceS() float64 { return (v.Tick - float64(game.StartTick)) * game.TickSeconds }
+
+// HUD is the display of one race.
+type HUD struct {
+	outline *paint.Outline
+	order   []int
+	covered []paint.Rect // where no name tag may go
+}
+
+// New returns the display for a race.
+func New(race *game.Race) *HUD { return &HUD{outline: paint.NewOutline(race.Course)} }
+
+// Draw lays the display out in an area of the sheet.
+func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
+	h.order, h.covered = v.Race.Rank(&v.Confirmed, h.order), h.covered[:0]
+	middle := area.Inset(margin, margin)
+	left, right := middle.CutLeft(cardWidth, gap), middle.CutRight(cardWidth, gap)
+	h.position(s, h.card(s, left.CutTop(84, gap)), v)
+	if len(h.order) > 1 {
+		h.standings(s, h.card(s, left.CutTop(float64(len(h.order))*rowHeight+16, gap)), v)
+	}
+	h.minimap(s, h.card(s, left.CutBottom(170, gap)), v)
+	times(s, h.card(s, right.CutTop(112, gap)), v)
+	speed(s, h.card(s, right.CutBottom(112, gap)), v)
+	h.banners(s, middle, v)
+	h.tags(s, area, v, locate)
+}
+
+// card draws the ground for some figures, and returns the room on it.
+func (h *HUD) card(s *paint.Sheet, r paint.Rect) paint.Rect {
+	s.Box(r, cardRadius, paint.Glass)
+	h.covered = append(h.covered, r)
+	return r.Inset(14, 8)
+}
+
+func (h *HUD) place(v *View) int { return slices.Index(h.order, v.Car) + 1 }
+
+func (h *HUD) position(s *paint.Sheet, r paint.Rect, v *View) {
+	labels := r.CutTop(20, 0)
+	s.Text(labels, fmt.Sprintf("POS / %d", len(h.order)), paint.Caption, paint.Muted, paint.Left)
+	s.Text(labels, fmt.Sprintf("LAP / %d", v.Race.Laps), paint.Caption, paint.Muted, paint.Right)
+	s.Text(r, strconv.Itoa(h.place(v)), paint.Figure, paint.Accent, paint.Left)
+	s.Text(r, strconv.Itoa(v.lap()), paint.Figure, paint.Bright, paint.Right)
+}
+
+func (h *HUD) standings(s *paint.Sheet, r paint.Rect, v *View) {
+	for place, i := range h.order {
+		row, ink := r.CutTop(rowHeight, 0), paint.Bright
+		if i == v.Car {
+			s.Box(row.Inset(-8, 0), 5, paint.Accent.Alpha(0.18))
+			ink = paint.Accent
+		}
+		s.Text(row.CutLeft(18, 8), strconv.Itoa(place+1), paint.Caption, paint.Muted, paint.Right)
+		s.Dot(row.CutLeft(10, 8).Middle(), 5, render.CarColour(v.Entrants[i].Colour))
+		if v.Confirmed.Cars[i].Finished() {
+			s.Text(row.CutRight(16, 2), "✓", paint.Caption, paint.Accent, paint.Right)
+		}
+		s.Text(row, v.Entrants[i].Name, paint.Small, ink, paint.Left)
+	}
+}
+
+func (h *HUD) minimap(s *paint.Sheet, r paint.Rect, v *View) {
+	r = r.Inset(-6, 0)
+	s.Outline(r, h.outline, paint.Faint)
+	for _, i := range slices.Backward(h.order) {
+		s.Dot(h.outline.Place(r, v.Cars[i].Pos), 4.5, render.CarColour(v.Entrants[i].Colour))
+	}
+	at := h.outline.Place(r, v.Cars[v.Car].Pos)
+	s.Dot(at, 8, paint.Bright)
+	s.Dot(at, 6.5, paint.Ink)
+	s.Dot(at, 5, render.CarColour(v.Entrants[v.Car].Colour))
+}
+
+func times(s *paint.Sheet, r paint.Rect, v *View) {
+	car, raceMS := v.confirmed(), MS(v.raceS())
+	if car.Finished() {
+		raceMS = int(car.FinishMS)
+	}
+	row := func(height float64, label, value string, style paint.Style, ink paint.Colour) {
+		line := r.CutTop(height, 0)
+		s.Text(line.CutLeft(40, 0), label, paint.Caption, paint.Muted, paint.Left)
+		s.Text(line, value, style, ink, paint.Right)
+	}
+	bestInk := paint.Bright
+	if car.BestLapMS > 0 && car.BestLapMS == car.LastLapMS {
+		bestInk = paint.Accent
+	}
+	row(40, "RACE", Clock(raceMS), paint.Heading, paint.Bright)
+	row(27, "LAST", LapTime(int(car.LastLapMS)), paint.Strong, paint.Bright)
+	row(27, "BEST", LapTime(int(car.BestLapMS)), paint.Strong, bestInk)
+}
+
+func speed(s *paint.Sheet, r paint.Rect, v *View) {
+	mps := math.Abs(v.Cars[v.Car].Speed())
+	top := r.CutTop(58, 2)
+	unit := top.CutRight(44, 6)
+	s.Text(top, fmt.Sprintf("%.0f", mps*kmhPerMPS), paint.Figure, paint.Bright, paint.Right)
+	s.Text(unit.CutBottom(29, 0), "km/h", paint.Small, paint.Muted, paint.Right)
+	bar := r.CutTop(6, 4)
+	s.Box(bar, 3, paint.Hover)
+	if bar.W *= min(mps/game.TopSpeedMPS, 1); bar.W > bar.H {
+		s.Box(bar, 3, paint.Accent)
+	}
+
+	ink := paint.Muted
+	switch {
+	case v.Ping >= badPing:
+		ink = paint.Danger
+	case v.Ping >= slowPing:
+		ink = paint.Amber
+	}
+	s.Text(r, "PING", paint.Caption, paint.Muted, paint.Left)
+	s.Text(r, fmt.Sprintf("%d ms", v.Ping.Milliseconds()), paint.Caption, ink, paint.Right)
+}

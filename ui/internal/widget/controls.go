@@ -1,0 +1,128 @@
+package widget
+
+import (
+	"image/color"
+
+	"ghostline/ui/internal/paint"
+)
+
+// Sizes that all controls share.
+const (
+	Height  = 44
+	Radius  = 8
+	padding = 14
+	ring    = 2
+)
+
+// Button reports whether it was pressed. Its label is its id.
+func (f *Form) Button(r paint.Rect, label string) bool { return f.ButtonAs(label, r, label) }
+
+// ButtonAs is a Button that keeps the focus when its label changes.
+func (f *Form) ButtonAs(id string, r paint.Rect, label string) bool {
+	focused, clicked := f.control(id, r)
+	fill, ink := f.fill(r), paint.Bright
+	if focused {
+		fill, ink = paint.Accent, paint.Ink
+	}
+	style := paint.Strong
+	if r.H > Height {
+		style = paint.Heading
+	}
+	f.Box(r, Radius, fill)
+	f.Text(r.Inset(padding, 0), label, style, ink, paint.Centre)
+	return clicked || focused && f.Take(Accept)
+}
+
+func (f *Form) fill(r paint.Rect) paint.Colour {
+	if r.Contains(f.in.Pointer) {
+		return paint.Hover
+	}
+	return paint.Raised
+}
+
+// frame draws a control's ground, with a ring if it has the focus.
+func (f *Form) frame(r paint.Rect, fill paint.Colour, focused bool) {
+	edge := f.fill(r)
+	if focused {
+		edge = paint.Accent
+	}
+	f.Box(r, Radius, edge)
+	f.Box(r.Inset(ring, ring), Radius-ring, fill)
+}
+
+// Stepper is a labelled value with an arrow on each side.
+type Stepper struct {
+	Label, Value string      // the label is its id
+	Swatch       color.Color // shown before the value, if set
+	Locked       bool        // only shows the value
+}
+
+// Step draws a stepper, and returns -1 or 1 if the player stepped it.
+func (f *Form) Step(r paint.Rect, s Stepper) (step int) {
+	const labelWidth, arrowWidth = 66, 32
+	inner := r
+	inner.CutLeft(padding, 0)
+	label := inner.CutLeft(labelWidth, 0)
+	less, more := inner.CutLeft(arrowWidth, 0), inner.CutRight(arrowWidth, ring)
+	if s.Locked {
+		f.Box(r, Radius, paint.Raised.Alpha(0.45))
+	} else {
+		focused, clicked := f.control(s.Label, r)
+		f.frame(r, paint.Raised, focused)
+		switch {
+		case clicked && less.Contains(f.in.Pointer), focused && f.Take(Left):
+			step = -1
+		case clicked && !label.Contains(f.in.Pointer), focused && f.Take(Right|Accept):
+			step = 1
+		}
+		f.arrow(less, "‹", focused)
+		f.arrow(more, "›", focused)
+	}
+	f.Text(label, s.Label, paint.Small, paint.Muted, paint.Left)
+	if s.Swatch != nil {
+		inner = inner.Centred(min(inner.W, f.Width(s.Value, paint.Strong)+22), inner.H)
+		f.Dot(inner.CutLeft(14, 8).Middle(), 7, s.Swatch)
+	}
+	f.Text(inner, s.Value, paint.Strong, paint.Bright, paint.Centre)
+	return step
+}
+
+func (f *Form) arrow(r paint.Rect, glyph string, focused bool) {
+	ink := paint.Muted
+	if focused || r.Contains(f.in.Pointer) {
+		ink = paint.Accent
+	}
+	r.Y -= 2 // the glyph sits lower than capitals do
+	f.Text(r, glyph, paint.Heading, ink, paint.Centre)
+}
+
+// Hint says what a key does.
+type Hint struct{ Key, Does string }
+
+const keyPadding, keyGap, hintGap = 7, 7, 18
+
+func hintWidth(s *paint.Sheet, h Hint) (key, does float64) {
+	return s.Width(h.Key, paint.Caption) + 2*keyPadding, s.Width(h.Does, paint.Small)
+}
+
+// HintsWidth returns the room that Hints needs.
+func HintsWidth(s *paint.Sheet, hints ...Hint) float64 {
+	width := -float64(hintGap)
+	for _, h := range hints {
+		key, does := hintWidth(s, h)
+		width += key + keyGap + does + hintGap
+	}
+	return width
+}
+
+// Hints draws a row of key caps, each with its meaning.
+func Hints(s *paint.Sheet, r paint.Rect, align paint.Align, hints ...Hint) {
+	r.X += (r.W - HintsWidth(s, hints...)) * float64(align)
+	for _, h := range hints {
+		key, does := hintWidth(s, h)
+		top := r.CutLeft(key, keyGap).Centred(key, 22)
+		s.Box(top, 5, paint.Hover)
+		s.Text(top, h.Key, paint.Caption, paint.Bright, paint.Centre)
+		s.Text(r.CutLeft(does, hintGap), h.Does, paint.Small, paint.Muted, paint.Left)
+	}
+}

@@ -1,0 +1,127 @@
+// Package widget is the controls that every screen is made of. A screen calls them afresh each frame, in focus order;
+// each one draws itself on a sheet and returns what the player did to it. Input is plain data, so the package needs
+// no display and knows nothing of devices.
+package widget
+
+import (
+	"slices"
+	"time"
+
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/paint"
+)
+
+// Keys is a set of the actions that work a screen.
+type Keys uint16
+
+// The actions.
+const (
+	Up Keys = 1 << iota
+	Down
+	Left
+	Right
+	Next
+	Previous
+	Accept
+	Back
+	Backspace
+	Delete
+	Home
+	End
+)
+
+const (
+	repeating   = Up | Down | Left | Right | Next | Previous | Backspace | Delete
+	repeatAfter = 400 * time.Millisecond
+	repeatEvery = 50 * time.Millisecond
+)
+
+// Input is what the player did during one frame.
+type Input struct {
+	Now           time.Duration
+	Pressed, Held Keys
+	Typed         []rune
+	Pointer       geom.Vec // in the sheet's units
+	Click         bool
+	Wheel         float64 // positive scrolls up
+}
+
+// Form is the state that outlives a frame: which control has the focus, and which key repeats.
+type Form struct {
+	*paint.Sheet
+	in Input
+
+	focus     string
+	order     []string
+	repeat    Keys
+	repeatAt  time.Duration
+	deafUntil time.Duration
+}
+
+// Begin starts a frame.
+func (f *Form) Begin(in Input) {
+	if in.Now < f.deafUntil {
+		in.Pressed, in.Typed = 0, nil
+	}
+	if in.Pressed != 0 {
+		f.repeat, f.repeatAt = in.Pressed&repeating, in.Now+repeatAfter
+	}
+	if f.repeat &= in.Held; f.repeat != 0 && in.Now >= f.repeatAt {
+		in.Pressed, f.repeatAt = f.repeat, in.Now+repeatEvery
+	}
+	f.in, f.order = in, f.order[:0]
+}
+
+// End moves the focus with the keys that no control took.
+func (f *Form) End() {
+	if len(f.order) == 0 {
+		return
+	}
+	at := slices.Index(f.order, f.focus)
+	switch {
+	case at < 0:
+		at = 0
+	case f.Take(Down | Right | Next):
+		at++
+	case f.Take(Up | Left | Previous):
+		at += len(f.order) - 1
+	}
+	f.focus = f.order[at%len(f.order)]
+}
+
+// Turn readies the form for another screen, and ignores keys for a while. A key that is down already does nothing
+// there until it is pressed again.
+func (f *Form) Turn(deaf time.Duration) {
+	f.in = Input{Now: f.in.Now, Pointer: f.in.Pointer}
+	f.focus, f.order, f.repeat, f.deafUntil = "", f.order[:0], 0, f.in.Now+deaf
+}
+
+// Take reports whether one of these keys was pressed, and keeps it from the controls that follow.
+func (f *Form) Take(keys Keys) bool {
+	pressed := f.in.Pressed&keys != 0
+	f.in.Pressed &^= keys
+	return pressed
+}
+
+// Focus gives the focus to a control.
+func (f *Form) Focus(id string) { f.focus = id }
+
+// Prefer gives the focus to a control if none has it yet.
+func (f *Form) Prefer(id string) {
+	if f.focus == "" {
+		f.focus = id
+	}
+}
+
+// Focused returns the control that has the focus.
+func (f *Form) Focused() string { return f.focus }
+
+// control joins the focus order. A click takes the focus; hovering does not, so a nudged mouse interrupts no typing.
+func (f *Form) control(id string, r paint.Rect) (focused, clicked bool) {
+	f.order = append(f.order, id)
+	f.Prefer(id)
+	if clicked = f.in.Click && r.Contains(f.in.Pointer); clicked {
+		f.focus, f.in.Click = id, false
+	}
+	return f.focus == id, clicked
+}

@@ -1,0 +1,81 @@
+package widget
+
+import (
+	"math"
+
+	"ghostline/ui/internal/paint"
+)
+
+// List is rows of one height, which scroll when there are too many.
+type List struct {
+	ID        string
+	RowHeight float64
+	Pickable  bool // otherwise it takes the focus only to scroll
+	Tail      bool // it stays at its end as rows arrive, unless the player has scrolled back
+
+	selected, top, lastTop int
+}
+
+// Rows draws the rows in view by calling row, and returns the one that the player picked, or -1.
+func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Rect)) (picked int) {
+	const margin = 6
+	inner := r.Inset(margin, margin)
+	fit := max(int(inner.H/l.RowHeight), 1)
+	lastTop := max(count-fit, 0)
+	if l.Tail && l.top >= l.lastTop {
+		l.top = lastTop
+	}
+	var focused, clicked bool
+	if l.Pickable && count > 0 || lastTop > 0 {
+		focused, clicked = f.control(l.ID, r)
+	}
+	if l.selected = max(min(l.selected, count-1), 0); focused {
+		l.move(f, count, fit)
+	}
+	if f.in.Wheel != 0 && r.Contains(f.in.Pointer) {
+		l.top -= int(math.Copysign(math.Ceil(math.Abs(f.in.Wheel)), f.in.Wheel))
+	}
+	l.top, l.lastTop = max(min(l.top, lastTop), 0), lastTop
+
+	if focused && !l.Pickable {
+		f.frame(r, paint.Ink, true)
+	} else {
+		f.Box(r, Radius, paint.Ink)
+	}
+	if lastTop > 0 {
+		share := inner.H / float64(count)
+		f.Box(paint.Rect{X: r.X + r.W - 7, Y: inner.Y + share*float64(l.top), W: 3, H: share * float64(fit)}, 1, paint.Faint)
+	}
+	picked = -1
+	for i := l.top; i < min(l.top+fit, count); i++ {
+		area := inner.CutTop(l.RowHeight, 0)
+		if l.Pickable {
+			if clicked && area.Contains(f.in.Pointer) || focused && i == l.selected && f.Take(Accept) {
+				l.selected, picked = i, i
+			}
+			f.frame(area.Inset(2, 2), paint.Raised, focused && i == l.selected)
+			area = area.Inset(margin, 0)
+		}
+		row(i, area.Inset(8, 0))
+	}
+	return picked
+}
+
+// move takes Up and Down until the list's end, from where they move the focus on.
+func (l *List) move(f *Form, count, fit int) {
+	at, last := &l.top, count-fit
+	if l.Pickable {
+		at, last = &l.selected, count-1
+	}
+	switch {
+	case *at > 0 && f.Take(Up):
+		*at--
+	case *at < last && f.Take(Down):
+		*at++
+	default:
+		return
+	}
+	if l.Pickable {
+		l.top = min(max(l.top, l.selected-fit+1), l.selected)
+	}
+}

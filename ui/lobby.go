@@ -1,0 +1,181 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"ghostline/net/wire"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	readyID = "ready"
+	// autopilotEvery is how often the autopilot repeats that it is ready, until the lobby shows it.
+	autopilotEvery = time.Second
+)
+
+// lobby is where players gather between races. With only its setup, it prepares a solo race.
+type lobby struct {
+	setup   setup
+	chat    chat
+	players widget.List
+	readyAt time.Duration
+}
+
+func newLobby() *lobby {
+	return &lobby{chat: newChat(), players: widget.List{ID: "players", RowHeight: 26}}
+}
+
+func (l *lobby) update(a *app) {
+	g := a.party
+	a.showBackdrop()
+	if a.options.Autopilot && !g.me().Ready && a.now >= l.readyAt {
+		l.readyAt = a.now + autopilotEvery
+		g.setReady(true)
+	}
+	a.form.Prefer(readyID)
+	if g.status.Lobby.Solo {
+		l.alone(a, g)
+	} else {
+		l.together(a, g)
+	}
+}
+
+func lobbyHints(escape string) []widget.Hint {
+	return append([]widget.Hint{{Key: "← →", Does: "Change"}}, formHints(escape)...)
+}
+
+func (l *lobby) alone(a *app, g *party) {
+	f := &a.form
+	p := newPage(f, 800, 470, "Race", lobbyHints("Back")...)
+	buttons := p.body.CutBottom(widget.Height, sectionGap)
+	const choicesWidth = 340
+	l.setup.choices(a, g, p.body.CutRight(choicesWidth, sectionGap), gap)
+	l.setup.preview(a, p.body)
+	if f.ButtonAs(readyID, buttons.CutRight(choicesWidth, gap), "Start the race") {
+		l.setup.send(g)
+		g.setReady(true)
+	}
+	if f.Button(buttons.CutLeft(buttonWidth, gap), "Back") || f.Take(widget.Back) {
+		a.leaveToMenu()
+	}
+}
+
+func (l *lobby) together(a *app, g *party) {
+	const leaveID = "leave"
+	f, room := &a.form, &g.status.Lobby
+	p := newPage(f, 1140, 672, "Lobby", lobbyHints("Leave")...)
+	addresses(f, p.header, g)
+	buttons := p.body.CutBottom(widget.Height, 14)
+	side := (p.body.W - 320 - 2*sectionGap) / 2
+	l.roster(f, p.body.CutLeft(side, sectionGap), room)
+	talk := p.body.CutRight(side, sectionGap)
+
+	heading := "Next race"
+	if !g.leads() {
+		heading += " · the leader chooses"
+	}
+	label(f, &p.body, heading)
+	const choiceGap = 6
+	l.setup.choices(a, g, p.body.CutBottom(choiceCount*(widget.Height+choiceGap)-choiceGap, gap), choiceGap)
+	l.setup.preview(a, p.body)
+	l.chat.update(f, talk, g)
+
+	leave, toggle := buttons.CutLeft(buttonWidth, sectionGap), buttons.CutRight(buttonWidth, gap)
+	var start paint.Rect
+	if g.leads() {
+		start = buttons.CutRight(220, sectionGap)
+	}
+	words, ink := waitingFor(room)
+	f.Text(buttons, words, paint.Small, ink, paint.Right)
+
+	ready, action := g.me().Ready, "I’m ready"
+	if ready {
+		action = "Not ready"
+	}
+	if f.ButtonAs(readyID, toggle, action) {
+		l.setup.send(g)
+		g.setReady(!ready)
+	}
+	if g.leads() && f.ButtonAs("start", start, startLabel(room)) {
+		l.setup.send(g)
+		g.Request(wire.Request{Start: true})
+	}
+	// One stray Esc must not close a game on everyone: the first moves to the button, and the second presses it.
+	if f.ButtonAs(leaveID, leave, g.leaveLabel()) || f.Focused() == leaveID && f.Take(widget.Back) {
+		a.leaveToMenu()
+	}
+	if f.Take(widget.Back) {
+		f.Focus(leaveID)
+	}
+}
+
+func addresses(f *widget.Form, r paint.Rect, g *party) {
+	const shown = 3
+	heading, list, ink := "FRIENDS JOIN AT", strings.Join(g.addresses[:min(len(g.addresses), shown)], "  ·  "), paint.Accent
+	if list == "" {
+		heading, list, ink = "NO NETWORK", "Connect this computer to one, so that friends can join", paint.Amber
+	}
+	f.Text(r.CutTop(20, 0), heading, paint.Caption, paint.Muted, paint.Right)
+	f.Text(r, list, paint.Strong, ink, paint.Right)
+}
+
+func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
+	label(f, &r, hud.Count(len(room.Players), "player"))
+	f.Rows(r, &l.players, len(room.Players), func(i int, row paint.Rect) {
+		player, name := room.Players[i], paint.Bright
+		if player.ID == room.You {
+			name = paint.Accent
+		}
+		state, ink := "NOT READY", paint.Faint
+		if player.Ready {
+			state, ink = "✓ READY", paint.Accent
+		}
+		f.Dot(row.CutLeft(12, 8).Middle(), 6, render.CarColour(player.Colour))
+		row.CutRight(f.Text(row, state, paint.Caption, ink, paint.Right), 8)
+		if player.ID == room.Leader {
+			row.W -= 20
+		}
+		row.CutLeft(f.Text(row, player.Name, paint.Small, name, paint.Left), 5)
+		if player.ID == room.Leader {
+			f.Text(row.CutLeft(16, 0), "★", paint.Caption, paint.Amber, paint.Left)
+		}
+	})
+}
+
+// idle counts the players who are not ready, and how many of those are others.
+func idle(room *wire.Lobby) (all, others int) {
+	for _, player := range room.Players {
+		if !player.Ready {
+			if all++; player.ID != room.You {
+				others++
+			}
+		}
+	}
+	return all, others
+}
+
+func startLabel(room *wire.Lobby) string {
+	if _, others := idle(room); others > 0 {
+		return "Start without the idle"
+	}
+	return "Start now"
+}
+
+// waitingFor says why the race has not started.
+func waitingFor(room *wire.Lobby) (string, paint.Colour) {
+	all, others := idle(room)
+	switch {
+	case room.StartsInS > 0:
+		return fmt.Sprintf("Starts in %d s, with those who are ready", room.StartsInS), paint.Amber
+	case len(room.Players) < room.MinPlayers:
+		return "Waiting for " + hud.Count(room.MinPlayers-len(room.Players), "more player"), paint.Muted
+	case all > 0 && others == 0:
+		return "Waiting for you", paint.Amber
+	}
+	return fmt.Sprintf("%d of %d ready", len(room.Players)-all, len(room.Players)), paint.Muted
+}

@@ -1,0 +1,177 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/net/client"
+	"ghostline/net/discovery"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+	"ghostline/server"
+)
+
+const (
+	autopilot = "scripted"
+	// afterRaceDeaf keeps the keys that a driver is still tapping from working the screen that follows a race.
+	afterRaceDeaf = time.Second
+)
+
+type kind uint8
+
+const (
+	solo kind = iota
+	hosted
+	joined
+)
+
+// plan is a game to open or to join.
+type plan struct {
+	kind           kind
+	addr, password string
+	name           string // of a hosted game
+}
+
+// session is a client.Session, or a test's stand-in.
+type session interface {
+	Status() client.Status
+	Frame(*client.Frame) bool
+	Request(wire.Request)
+	Close()
+}
+
+// party is a game that the player is in, from lobby to goodbye.
+type party struct {
+	session
+	server    *server.Server // nil if somebody else hosts
+	addresses []string       // at which others can join
+
+	status client.Status
+	frame  client.Frame
+	// race and races are the newest race and the count of ended ones that the screens have been shown.
+	race       *game.Race
+	races      int
+	restarting bool
+}
+
+// opener returns the slow part of entering a game, which shares nothing with the frame. Solo, hosted and joined
+// games differ only in who starts the server.
+func (a *app) opener(p plan) func(context.Context) (*party, error) {
+	player := client.Config{
+		Join: wire.Join{Profile: a.profile(), Key: rand.Text(), Seats: 1},
+		NewDriver: func(seat driver.Seat) (driver.Driver, error) {
+			if a.options.Autopilot {
+				return driver.New(autopilot, seat)
+			}
+			return &a.driver, nil
+		},
+	}
+	room := server.Config{
+		Settings: a.options.Race, Name: cmp.Or(p.name, defaultGameName(a)), Password: p.password,
+		HostKey: player.Key, Solo: p.kind == solo,
+		OnResult: func(r server.Report) {
+			if r.Replay != nil {
+				a.folder.SaveReplay(time.Now(), r.Replay.Save)
+			}
+		},
+	}
+	return func(ctx context.Context) (*party, error) {
+		g, addr := &party{addresses: []string{p.addr}}, p.addr
+		if p.kind != joined {
+			var err error
+			if g.server, err = server.Start(p.listenAddr(), room); err != nil {
+				return nil, err
+			}
+			addr, g.addresses = ownAddresses(g.server.Addr(), discovery.LocalAddresses)
+		}
+		s, err := client.Connect(ctx, addr, p.password, player)
+		if err != nil {
+			g.close()
+			return nil, err
+		}
+		g.session = s
+		return g, nil
+	}
+}
+
+func (p plan) listenAddr() string {
+	if p.kind == solo {
+		return "127.0.0.1:0"
+	}
+	return cmp.Or(p.addr, fmt.Sprintf(":%d", transport.DefaultPort))
+}
+
+// ownAddresses returns where the host reaches its own server, and what it should tell its friends to type.
+func ownAddresses(listening netip.AddrPort, local func() []netip.Addr) (own string, others []string) {
+	self, public := listening.Addr().Unmap(), []netip.Addr{listening.Addr().Unmap()}
+	if self.IsUnspecified() {
+		self, public = netip.AddrFrom4([4]byte{127, 0, 0, 1}), local()
+	}
+	for _, addr := range public {
+		if listening.Port() == transport.DefaultPort && addr.Is4() {
+			others = append(others, addr.String())
+		} else {
+			others = append(others, netip.AddrPortFrom(addr, listening.Port()).String())
+		}
+	}
+	return netip.AddrPortFrom(self, listening.Port()).String(), others
+}
+
+func (p *party) close() {
+	if p.session != nil {
+		p.Close()
+	}
+	if p.server != nil {
+		p.server.Close()
+	}
+}
+
+// follow samples the session, and changes the screen when the game has moved on.
+func (p *party) follow(a *app) {
+	p.status = p.Status()
+	switch {
+	case p.status.Phase == client.Closed:
+		a.leave()
+		a.show(&message{"Disconnected", sentence(cmp.Or(p.status.Err, transport.ErrClosedByPeer).Error())})
+		a.nextDeaf = afterRaceDeaf
+	case p.status.Phase == client.InRace:
+		p.races = p.status.Races
+		if p.Frame(&p.frame) && p.frame.Race != p.race {
+			p.race, p.restarting = p.frame.Race, false
+			a.show(newRacing(&p.frame))
+		}
+	case p.status.Races != p.races && !p.restarting:
+		p.races = p.status.Races
+		if a.show(newLobby()); p.status.Last.Result != nil {
+			a.show(&results{outcome: p.status.Last, shownAt: a.now})
+		}
+		a.nextDeaf = afterRaceDeaf
+	}
+}
+
+func (p *party) me() wire.Player {
+	lobby := &p.status.Lobby
+	if i := slices.IndexFunc(lobby.Players, func(player wire.Player) bool { return player.ID == lobby.You }); i >= 0 {
+		return lobby.Players[i]
+	}
+	return wire.Player{}
+}
+
+func (p *party) leads() bool { return p.status.Lobby.Leader == p.status.Lobby.You }
+
+func (p *party) setReady(ready bool) { p.Request(wire.Request{Ready: &ready}) }
+
+// leaveLabel warns a host that the game goes with them.
+func (p *party) leaveLabel() string {
+	if p.server != nil && len(p.status.Lobby.Players) > 1 {
+		return "Close the game"
+	}
+	return "Leave"
+}

@@ -1,0 +1,143 @@
+package ui
+
+import (
+	"image"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+)
+
+const (
+	// tagHeightM is how far above the road a car's name floats.
+	tagHeightM = 2.6
+
+	demoCars, demoFollowed = 6, 4
+	demoHeadStart          = game.StartTick + 3*game.TicksPerSecond
+	// demoCatchUp is the most that the demo makes up after a stall.
+	demoCatchUp = 100 * time.Millisecond
+)
+
+// stage is the race that is drawn behind a screen.
+type stage struct {
+	world  *render.World
+	camera render.Camera
+	cars   []render.Car
+	tick   float64
+}
+
+// locate returns the place on the sheet just above a car.
+func (a *app) locate(car *game.Car) (geom.Vec, bool) {
+	x, y, visible := a.stage.camera.Project(car.Pos, a.stage.world.HeightOf(car)+tagHeightM, image.Rectangle{Max: a.size})
+	return a.form.FromPixels(geom.Vec{X: x, Y: y}), visible
+}
+
+// demo is a race of bots, with no server, for the menus to stand on.
+type demo struct {
+	stage
+	race        *game.Race
+	before, now game.State
+	drivers     []driver.Driver
+	controls    []game.Control
+	owed        time.Duration
+}
+
+func newDemo(course *tracks.Course) *demo {
+	d := &demo{race: game.NewRace(course, game.MaxLaps), controls: make([]game.Control, demoCars)}
+	d.world = render.NewWorld(course)
+	d.restart()
+	return d
+}
+
+func (d *demo) restart() {
+	d.now, d.drivers = *d.race.Grid(demoCars), nil
+	for car := range demoCars {
+		if bot, err := driver.New(autopilot, driver.Seat{Race: d.race, Car: car}); err == nil {
+			d.drivers = append(d.drivers, bot)
+		}
+	}
+	for d.now.Tick < demoHeadStart {
+		d.step()
+	}
+}
+
+func (d *demo) step() {
+	for i, bot := range d.drivers {
+		d.controls[i].Input, _ = bot.Drive(&d.now) // only an outside program can fail to drive
+	}
+	d.before.CopyFrom(&d.now)
+	d.race.Step(&d.now, d.controls)
+}
+
+func (d *demo) advance(elapsed time.Duration) {
+	elapsed = min(elapsed, demoCatchUp)
+	for d.owed += elapsed; d.owed >= game.TickDuration; d.owed -= game.TickDuration {
+		d.step()
+	}
+	if d.race.Over(&d.now) {
+		d.restart()
+	}
+	share := float64(d.owed) / float64(game.TickDuration)
+	d.cars, d.tick = d.cars[:0], float64(d.before.Tick)+share
+	for i := range d.now.Cars {
+		d.cars = append(d.cars, render.Car{Car: d.race.Between(&d.before.Cars[i], &d.now.Cars[i], share), Colour: i})
+	}
+	d.camera.Follow(d.world, &d.cars[demoFollowed].Car, elapsed.Seconds())
+}
+
+// backdrop keeps a demo running, and builds the next one away from the frame.
+type backdrop struct {
+	course  *tracks.Course // the one to show
+	demo    *demo
+	loading chan *demo
+}
+
+// showBackdrop puts the demo behind the screen.
+func (a *app) showBackdrop() {
+	b := &a.backdrop
+	if b.course == nil {
+		b.course = a.options.Race.Course
+	}
+	select {
+	case b.demo = <-b.loading:
+		b.loading = nil
+	default:
+	}
+	if b.loading == nil && (b.demo == nil || b.demo.race.Course != b.course) {
+		loading, course := make(chan *demo, 1), b.course
+		b.loading = loading
+		go func() { loading <- newDemo(course) }()
+	}
+	if a.stage = nil; b.demo != nil {
+		b.demo.advance(a.dt)
+		a.stage = &b.demo.stage
+	}
+}
+
+// catalogue is the tracks that this window can preview, by their names in a lobby.
+type catalogue map[string]*preview
+
+type preview struct {
+	course  *tracks.Course
+	outline *paint.Outline
+}
+
+func newCatalogue(own *tracks.Course) catalogue {
+	return catalogue{own.Track.Name: {own, paint.NewOutline(own)}}
+}
+
+// find returns nil for a track that only the host has.
+func (c catalogue) find(name string) *preview {
+	if c[name] == nil {
+		if track, ok := tracks.Builtin(name); ok {
+			if course, err := tracks.Compile(track); err == nil {
+				c[name] = &preview{course, paint.NewOutline(course)}
+			}
+		}
+	}
+	return c[name]
+}

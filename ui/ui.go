@@ -1,0 +1,87 @@
+// Package ui is the game's window: its screens, and the glue between them and a server, a session and the renderer.
+// Importing it needs no display; only Run does. It knows nothing of flags, and decides nothing about a race.
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ghostline/server"
+)
+
+const (
+	defaultWidth, defaultHeight = 1280, 720
+	minWidth, minHeight         = 320, 240
+)
+
+// Start is what the window opens on.
+type Start uint8
+
+// The ways to start.
+const (
+	Menu Start = iota
+	Play       // a solo race, at once
+	Host       // a lobby that listens on Options.Addr
+	Join       // the lobby at Options.Addr
+)
+
+// Options says how to run the window. The zero value opens the menu.
+type Options struct {
+	Start    Start
+	Addr     string // to join, or to listen on
+	Password string
+	Name     string          // the player's; if empty, the remembered one
+	Race     server.Settings // of the first race that this window hosts
+
+	Width, Height int
+	NoAudio       bool          // forbids sound; the game makes none, and opens no sound device
+	Autopilot     bool          // a scripted driver drives, and is always ready
+	ExitAfter     time.Duration // 0 is never
+	Screenshot    string        // a PNG file for the last frame
+	Home          string        // the data folder; if empty, nothing is kept
+}
+
+// Run shows the window until the player quits, the time is up or the process is told to stop. Call it once, from
+// the main goroutine. If the game that Options asks for cannot be hosted or joined, that is its error.
+func Run(options Options) (Stats, error) {
+	if !hasDisplay(runtime.GOOS, os.Getenv) {
+		return Stats{}, errors.New("there is no display to open a window on: run this on a desktop, or use race, serve or bot, which need none")
+	}
+	a, err := newApp(options)
+	if err != nil {
+		return Stats{}, err
+	}
+	defer a.close()
+	stopped, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer restoreSignals()
+
+	ebiten.SetWindowTitle("Ghostline")
+	ebiten.SetWindowSize(cmp.Or(options.Width, defaultWidth), cmp.Or(options.Height, defaultHeight))
+	ebiten.SetWindowSizeLimits(minWidth, minHeight, -1, -1)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetWindowClosingHandled(true)
+	ebiten.SetScreenClearedEveryFrame(false) // each frame covers all of it
+	// One Update for each Draw: the race keeps its own time, and each frame samples it at the moment of drawing.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+
+	w := &window{app: a, stopped: stopped.Done()}
+	if err := ebiten.RunGame(w); err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return Stats{}, fmt.Errorf("cannot show the window; check the display (DISPLAY) and the graphics driver: %s", cause)
+	}
+	return w.meter.stats(), a.failure
+}
+
+func hasDisplay(goos string, getenv func(string) string) bool {
+	return goos == "windows" || goos == "darwin" || getenv("DISPLAY") != "" || getenv("WAYLAND_DISPLAY") != ""
+}

@@ -1,0 +1,106 @@
+package ui
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ghostline/tracks/safefile"
+	"ghostline/ui/internal/keyboard"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+)
+
+// window is the app's only contact with a real screen and real keys.
+type window struct {
+	app     *app
+	stopped <-chan struct{}
+
+	size     image.Point // in physical pixels
+	opened   time.Time
+	meter    meter
+	renderer render.Renderer
+	canvas   paint.Canvas
+}
+
+func (w *window) Update() error {
+	if w.opened.IsZero() {
+		w.opened = time.Now()
+	}
+	keys := keyboard.Poll()
+	keys.Now = time.Since(w.opened)
+	if keys.ToggleFullScreen {
+		ebiten.SetFullscreen(!ebiten.IsFullscreen())
+	}
+	w.app.step(keys, w.size)
+	if !w.over(keys.Now) {
+		return nil
+	}
+	if path := w.app.options.Screenshot; path != "" {
+		w.app.failure = cmp.Or(w.app.failure, w.screenshot(path))
+	}
+	return ebiten.Termination
+}
+
+func (w *window) over(now time.Duration) bool {
+	select {
+	case <-w.stopped:
+		return true
+	default:
+		limit := w.app.options.ExitAfter
+		return w.app.quit || ebiten.IsWindowBeingClosed() || limit > 0 && now >= limit
+	}
+}
+
+func (w *window) Draw(screen *ebiten.Image) {
+	w.meter.frame(time.Since(w.opened))
+	w.paint(screen)
+}
+
+func (w *window) paint(dst *ebiten.Image) {
+	if s := w.app.stage; s != nil {
+		w.renderer.Draw(dst, s.world, &s.camera, s.cars, s.tick)
+	} else {
+		dst.Fill(paint.Ink)
+	}
+	w.canvas.Draw(dst, w.app.form.Sheet)
+}
+
+// LayoutF asks for one pixel of ours for each of the monitor's, so that nothing is stretched at any scaling.
+func (w *window) LayoutF(width, height float64) (float64, float64) {
+	scale := 1.0
+	if monitor := ebiten.Monitor(); monitor != nil {
+		scale = monitor.DeviceScaleFactor()
+	}
+	w.size = physicalSize(width, height, scale)
+	return float64(w.size.X), float64(w.size.Y)
+}
+
+// Layout completes ebiten.Game, which prefers LayoutF.
+func (w *window) Layout(width, height int) (int, int) { return width, height }
+
+func physicalSize(width, height, scale float64) image.Point {
+	return image.Pt(max(int(math.Round(width*scale)), 1), max(int(math.Round(height*scale)), 1))
+}
+
+// screenshot draws the frame afresh, because a hidden window has none to read.
+func (w *window) screenshot(path string) error {
+	frame, pixels := ebiten.NewImage(w.size.X, w.size.Y), image.NewRGBA(image.Rectangle{Max: w.size})
+	w.paint(frame)
+	frame.ReadPixels(pixels.Pix)
+	var file bytes.Buffer
+	err := png.Encode(&file, pixels)
+	if err == nil {
+		err = safefile.Write(path, file.Bytes())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save the screenshot: %w", err)
+	}
+	return nil
+}
