@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"ghostline/game"
+	"ghostline/net/transport"
+	"ghostline/server"
+	"ghostline/server/spg"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
+)
+
+func flagDefaults() kong.Vars {
+	return kong.Vars{
+		"track":      tracks.DefaultName,
+		"laps":       fmt.Sprint(game.DefaultLaps),
+		"predictor":  spg.DefaultPredictor,
+		"predictors": strings.Join(spg.Predictors(), ", "),
+		"drivers":    "scripted, scripted:easy|medium|hard, human-like or exec:COMMAND",
+		"listen":     fmt.Sprintf(":%d", transport.DefaultPort),
+	}
+}
+
+// raceFlags describe a race. Each command that embeds them sets its own default number of bots.
+type raceFlags struct {
+	Track        string  `default:"${track}" help:"A built-in track's name, or a file."`
+	Laps         int     `default:"${laps}" help:"Laps of a loop."`
+	Bots         int     `default:"${bots}" help:"How many bots race."`
+	Driver       string  `default:"scripted" help:"The bots' driver: ${drivers}."`
+	Seed         uint64  `default:"1" help:"The same seed gives the same race."`
+	SpgMode      string  `default:"real-case" enum:"real-case,testing,off" help:"What ghosts do: real-case (drive for whoever lags), testing (drive beside each car) or off."`
+	SpgThreshold float64 `placeholder:"X" help:"Also let a ghost take over a car that departs from its prediction by more than this."`
+	SpgOpenLoop  bool    `help:"In testing mode, predict from the real car and not from the ghost."`
+	Predictor    string  `default:"${predictor}" help:"What drives a ghost: ${predictors}."`
+	LatencyLevel string  `default:"L1" enum:"L1,L2,L3" help:"Discard the bots' inputs: L1 never, L2 for 0.3 s every 10 s, L3 for 0.6 s every 8 s."`
+}
+
+func (f *raceFlags) settings() (server.Settings, error) {
+	course, err := format.Load(f.Track)
+	if err != nil {
+		return server.Settings{}, err
+	}
+	s := server.Settings{
+		Course: course, Laps: f.Laps, Bots: f.Bots, Driver: f.Driver, Seed: f.Seed, Level: server.Level(f.LatencyLevel),
+		Ghosts: spg.Config{Mode: spg.Mode(f.SpgMode), Predictor: f.Predictor, Threshold: f.SpgThreshold, OpenLoop: f.SpgOpenLoop},
+	}
+	if err := s.Check(); err != nil {
+		return s, usageError{err}
+	}
+	return s, nil
+}
+
+// atLeast refuses a flag's value below a limit.
+func atLeast[N ~int | ~int64](flag string, value, limit N) error {
+	if value < limit {
+		return usageError{fmt.Errorf("--%s is %v; it must be %v or more", flag, value, limit)}
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"ghostline/game"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
+)
+
+func call(t *testing.T, args ...string) (status int, stdout, stderr string) {
+	t.Helper()
+	var out, errs bytes.Buffer
+	status = run(t.Context(), args, &out, &errs)
+	return status, out.String(), errs.String()
+}
+
+// callJSON runs a command that must succeed, and reads its one line of JSON.
+func callJSON[T any](t *testing.T, args ...string) T {
+	t.Helper()
+	status, stdout, stderr := call(t, append(args, "--json")...)
+	if status != statusDone {
+		t.Fatalf("%v: status %d: %s", args, status, stderr)
+	}
+	return decodeLine[T](t, stdout)
+}
+
+func decodeLine[T any](t *testing.T, line string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(line), &value); err != nil || strings.Count(line, "\n") != 1 {
+		t.Fatalf("not one line of JSON: %q: %v", line, err)
+	}
+	return value
+}
+
+func TestARecordedRaceVerifiesWithTheSameResult(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "race.replay")
+	raced := callJSON[game.Result](t, "race", "--bots", "4", "--laps", "1", "--latency-level", "L3", "--record", file)
+	if verified := callJSON[game.Result](t, "replay", "verify", file); !reflect.DeepEqual(raced, verified) || raced.Cars[3].GhostS == 0 {
+		t.Errorf("raced %+v, verified %+v", raced, verified)
+	}
+}
+
+func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
+	for command, fields := range map[string]string{
+		"race --time-limit 1s": "track sim_s state_hash cars name position finished laps race_time_s best_lap_s wall_hits ghost_s",
+		"track list":           "tracks name",
+		"track info summit":    "name length_m width_m closed",
+		"doctor":               "version runtime",
+	} {
+		line := callJSON[json.RawMessage](t, strings.Fields(command)...)
+		for field := range strings.FieldsSeq(fields) {
+			if !bytes.Contains(line, []byte(`"`+field+`":`)) {
+				t.Errorf("%s has no %s: %s", command, field, line)
+			}
+		}
+	}
+}
+
+func TestAnOpenTrackCanBeClosedAndRaced(t *testing.T) {
+	open, closed := filepath.Join(t.TempDir(), "open.json"), filepath.Join(t.TempDir(), "closed.json")
+	hook := tracks.Track{Name: "hook", Segments: []tracks.Segment{tracks.StraightTile(200), tracks.TurnTile(120, 50)}}
+	if err := format.Write(open, hook); err != nil {
+		t.Fatal(err)
+	}
+	if callJSON[trackInfo](t, "track", "info", open).Closed || !callJSON[trackInfo](t, "track", "close", open, closed).Closed {
+		t.Error("closing changed nothing")
+	}
+	for file, laps := range map[string]int{open: 1, closed: 3} {
+		if last := callJSON[game.Result](t, "race", "--track", file).Cars[7]; last.Laps != laps {
+			t.Errorf("%s: %+v", file, last)
+		}
+	}
+}
+
+func TestEveryMistakeGetsOneLineThatNamesIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("junk.json", []byte("\x1b[2J{"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for command, want := range map[string]struct {
+		status int
+		names  string
+	}{
+		"fly":                            {statusUsage, "fly"},
+		"race --laps 0":                  {statusUsage, "1 to 99 laps"},
+		"race --laps many":               {statusUsage, "many"},
+		"race --bots 0":                  {statusUsage, "--bots"},
+		"race --bots 17":                 {statusUsage, "16"},
+		"race --driver robot":            {statusUsage, "human-like"},
+		"race --predictor psychic":       {statusUsage, "follow-road"},
+		"race --latency-level L4":        {statusUsage, "L3"},
+		"race --spg-threshold NaN":       {statusUsage, "threshold"},
+		"race --time-limit=-1s":          {statusUsage, "--time-limit"},
+		"race --track nowhere":           {statusFailed, "parkland"},
+		"race --track junk.json":         {statusFailed, "junk.json"},
+		"race --record no/such/folder/r": {statusFailed, "no/such/folder"},
+		"replay verify junk.json":        {statusFailed, "replay"},
+		"track convert parkland out.doc": {statusFailed, ".json"},
+		"serve --min-players 99":         {statusUsage, "99"},
+		"serve --listen 127.0.0.1:99999": {statusFailed, "99999"},
+		"bot 127.0.0.1:1 --races 0":      {statusUsage, "--races"},
+		"play --size huge":               {statusUsage, "1280x720"},
+	} {
+		status, _, stderr := call(t, strings.Fields(command)...)
+		if status != want.status || !strings.Contains(stderr, want.names) || strings.Count(stderr, "\n") != 1 || strings.Contains(stderr, "\x1b") {
+			t.Errorf("%s: status %d: %q", command, status, stderr)
+		}
+	}
+}
+
+func TestHelpIsNoMistake(t *testing.T) {
+	for _, args := range [][]string{{"--help"}, {"bot", "--help"}} {
+		if status, stdout, stderr := call(t, args...); status != statusDone || !strings.Contains(stdout, "Usage") || stderr != "" {
+			t.Errorf("%v: status %d: %q", args, status, stderr)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+
+	"ghostline/game/driver"
+	"ghostline/net/client"
+	"ghostline/net/wire"
+	"ghostline/server"
+)
+
+type serveCommand struct {
+	Listen     string    `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
+	Flags      raceFlags `embed:"" set:"bots=0"`
+	Name       string    `help:"The name in the LAN list (default: this machine's)."`
+	MinPlayers int       `default:"1" help:"Start when so many players are ready."`
+	Races      int       `placeholder:"N" help:"Exit after so many races (default: never)."`
+	Password   string    `help:"Players need this to join."`
+}
+
+func (c *serveCommand) Run(ctx context.Context, out *output) error {
+	if err := cmp.Or(atLeast("min-players", c.MinPlayers, 1), atLeast("races", c.Races, 0)); err != nil {
+		return err
+	}
+	settings, err := c.Flags.settings()
+	if err != nil {
+		return err
+	}
+	machine, _ := os.Hostname() // without one, the last choice below serves
+	log := out.log()
+	var printing error
+	config := server.Config{
+		Settings: settings, Name: cmp.Or(c.Name, machine, "Ghostline"), Password: c.Password,
+		MinPlayers: c.MinPlayers, Races: c.Races, Log: log,
+		OnResult: func(r server.Report) { printing = cmp.Or(printing, out.result(r.Result)) },
+	}
+	if err := config.Check(); err != nil {
+		return usageError{err}
+	}
+	s, err := server.Start(c.Listen, config)
+	if err != nil {
+		return err
+	}
+	log.Info("listening", "addr", s.Addr().String())
+	select {
+	case <-ctx.Done():
+		s.Close()
+	case <-s.Done():
+	}
+	return printing
+}
+
+type botCommand struct {
+	Addr     string `arg:"" help:"The server: HOST or HOST:PORT."`
+	Driver   string `default:"scripted" help:"One of ${drivers}."`
+	Name     string `default:"Bot" help:"The name that other players see."`
+	Password string `help:"The server's password."`
+	Races    int    `default:"1" help:"Exit after so many races."`
+}
+
+type botResult struct {
+	Finished       bool    `json:"finished"`
+	Position       int     `json:"position"`
+	RaceTimeS      float64 `json:"race_time_s"`
+	RTTMS          float64 `json:"rtt_ms"`
+	Corrections    int     `json:"corrections"`
+	CorrectionMMax float64 `json:"correction_m_max"`
+}
+
+func (c *botCommand) Run(ctx context.Context, out *output) error {
+	if err := cmp.Or(driver.Check(c.Driver), atLeast("races", c.Races, 1)); err != nil {
+		return usageError{err}
+	}
+	session, err := client.Connect(ctx, c.Addr, c.Password, client.Config{
+		Join:      wire.Join{Profile: wire.Profile{Name: c.Name}, Key: rand.Text(), Seats: 1},
+		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New(c.Driver, seat) },
+	})
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	for range c.Races {
+		status, err := session.Race(ctx)
+		if err != nil {
+			return err
+		}
+		car := status.Last.Own()
+		r := botResult{
+			car.Finished, car.Position, car.RaceTimeS, float64(status.RTT.Microseconds()) / 1000,
+			status.Last.Corrections, status.Last.CorrectionMaxM,
+		}
+		text := fmt.Sprintf("position %d, finished %t, %.3f s, round trip %.1f ms, %d corrections of at most %.3f m",
+			r.Position, r.Finished, r.RaceTimeS, r.RTTMS, r.Corrections, r.CorrectionMMax)
+		if err := report(out, r, []string{text}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"text/tabwriter"
+
+	"ghostline/game"
+	"ghostline/net/transport"
+)
+
+// maxCellBytes bounds a name in a table.
+const maxCellBytes = 400
+
+// output is where a command's results and logs go.
+type output struct {
+	stdout, stderr io.Writer
+	json           bool
+}
+
+func (o *output) log() *slog.Logger { return slog.New(slog.NewTextHandler(o.stderr, nil)) }
+
+// report prints a value as one line of JSON, or else as the rows that people read.
+func report[T any](o *output, value T, rows ...[]string) error {
+	if o.json {
+		return json.NewEncoder(o.stdout).Encode(value)
+	}
+	table := tabwriter.NewWriter(o.stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i := range row {
+			row[i] = transport.Printable(row[i], maxCellBytes)
+		}
+		if _, err := fmt.Fprintln(table, strings.Join(row, "\t")); err != nil {
+			return err
+		}
+	}
+	return table.Flush()
+}
+
+func (o *output) result(r game.Result) error {
+	rows := [][]string{
+		{fmt.Sprintf("%s, %.2f s, state %s", r.Track, r.SimS, r.StateHash)},
+		{"Pos", "Name", "Time", "Laps", "Best lap", "Wall hits", "Ghost"},
+	}
+	for _, car := range r.Cars {
+		time, best, ghost := "unfinished", "-", fmt.Sprintf("%.2f s", car.GhostS)
+		if car.Finished {
+			time = fmt.Sprintf("%.3f s", car.RaceTimeS)
+		}
+		if car.BestLapS > 0 {
+			best = fmt.Sprintf("%.3f s", car.BestLapS)
+		}
+		if car.GhostErrorM > 0 {
+			ghost = fmt.Sprintf("%.2f m off", car.GhostErrorM)
+		}
+		rows = append(rows, []string{fmt.Sprint(car.Position), car.Name, time, fmt.Sprint(car.Laps), best, fmt.Sprint(car.WallHits), ghost})
+	}
+	return report(o, r, rows...)
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/replay"
+	"ghostline/server"
+)
+
+type raceCommand struct {
+	Flags     raceFlags     `embed:"" set:"bots=8"`
+	Record    string        `placeholder:"FILE" help:"Save a replay."`
+	TimeLimit time.Duration `placeholder:"120s" help:"Stop so much simulated time after the start."`
+}
+
+func (c *raceCommand) Run(ctx context.Context, out *output) error {
+	if err := cmp.Or(atLeast("bots", c.Flags.Bots, 1), atLeast("time-limit", c.TimeLimit, 0)); err != nil {
+		return err
+	}
+	settings, err := c.Flags.settings()
+	if err != nil {
+		return err
+	}
+	const longest = 24 * time.Hour // beyond any race, and within a Tick
+	limit := game.Tick((min(c.TimeLimit, longest) + game.TickDuration - 1) / game.TickDuration)
+	race, err := server.RaceBots(ctx, settings, limit, c.Record != "")
+	if err != nil {
+		return err
+	}
+	// The result comes first, so that a replay that cannot be saved does not lose it.
+	if err := out.result(race.Result); err != nil || c.Record == "" {
+		return err
+	}
+	return race.Replay.Save(c.Record)
+}
+
+type replayCommands struct {
+	Verify verifyCommand `cmd:"" help:"Simulate a replay again, and fail if it does not match."`
+}
+
+type verifyCommand struct {
+	File string `arg:""`
+}
+
+func (c *verifyCommand) Run(out *output) error {
+	r, err := replay.Load(c.File)
+	if err != nil {
+		return err
+	}
+	result, err := r.Verify()
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	return out.result(result)
+}

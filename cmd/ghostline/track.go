@@ -1,0 +1,100 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"ghostline/tracks"
+	"ghostline/tracks/closure"
+	"ghostline/tracks/format"
+)
+
+type trackCommands struct {
+	List    listCommand    `cmd:"" help:"List the built-in tracks."`
+	Info    infoCommand    `cmd:"" help:"Check a track, and give its size."`
+	Convert convertCommand `cmd:"" help:"Write a track to a file, in the format of its extension."`
+	Close   closeCommand   `cmd:"" help:"Join a track's open ends into a loop."`
+}
+
+type trackInfo struct {
+	Name        string  `json:"name"`
+	LengthM     float64 `json:"length_m"`
+	WidthM      float64 `json:"width_m"`
+	Closed      bool    `json:"closed"`
+	Segments    int     `json:"segments"`
+	Description string  `json:"description,omitempty"`
+}
+
+func describe(t tracks.Track) (trackInfo, error) {
+	course, err := tracks.Compile(t)
+	if err != nil {
+		return trackInfo{}, err
+	}
+	millimetres := func(m float64) float64 { return math.Round(m*1000) / 1000 }
+	return trackInfo{t.Name, millimetres(course.LengthM), millimetres(course.MeanWidth()), t.Closed, len(t.Segments), t.Description}, nil
+}
+
+func (i trackInfo) row() []string {
+	kind := "loop"
+	if !i.Closed {
+		kind = "open road"
+	}
+	return []string{i.Name, fmt.Sprintf("%.0f m %s", i.LengthM, kind), fmt.Sprintf("%.1f m wide", i.WidthM), i.Description}
+}
+
+type listCommand struct{}
+
+func (listCommand) Run(out *output) error {
+	var list struct {
+		Tracks []trackInfo `json:"tracks"`
+	}
+	var rows [][]string
+	for _, t := range tracks.Builtins() {
+		info, err := describe(t)
+		if err != nil {
+			return err
+		}
+		list.Tracks, rows = append(list.Tracks, info), append(rows, info.row())
+	}
+	return report(out, list, rows...)
+}
+
+type infoCommand struct {
+	Track string `arg:"" help:"A built-in track's name, or a file."`
+}
+
+func (c *infoCommand) Run(out *output) error { return passTrack(out, c.Track, "", nil) }
+
+type convertCommand struct {
+	In  string `arg:"" help:"A built-in track's name, or a file."`
+	Out string `arg:""`
+}
+
+func (c *convertCommand) Run(out *output) error { return passTrack(out, c.In, c.Out, nil) }
+
+type closeCommand convertCommand
+
+func (c *closeCommand) Run(out *output) error { return passTrack(out, c.In, c.Out, closure.Close) }
+
+// passTrack reads a track, changes it and writes it if asked to, and describes the outcome.
+func passTrack(out *output, from, to string, change func(tracks.Track) (tracks.Track, error)) error {
+	t, err := format.Read(from)
+	if err != nil {
+		return err
+	}
+	if change != nil {
+		if t, err = change(t); err != nil {
+			return fmt.Errorf("%s: %w", from, err)
+		}
+	}
+	info, err := describe(t)
+	if err != nil {
+		return fmt.Errorf("%s: %w", from, err)
+	}
+	if to != "" {
+		if err := format.Write(to, t); err != nil {
+			return err
+		}
+	}
+	return report(out, info, info.row())
+}

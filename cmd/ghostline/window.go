@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"ghostline/server"
+	"ghostline/ui"
+)
+
+// The limits of --size.
+const minWidth, minHeight, maxSide = 320, 240, 8192
+
+// windowFlags are taken by every command that opens a window.
+type windowFlags struct {
+	Size       string        `default:"1280x720" help:"The window's size."`
+	NoAudio    bool          `help:"Play in silence."`
+	Autopilot  bool          `help:"Let a scripted driver drive your car, and always be ready."`
+	ExitAfter  time.Duration `placeholder:"20s" help:"Close the window after this long."`
+	Screenshot string        `placeholder:"FILE.png" help:"Save the last frame."`
+	Name       string        `help:"The name that other players see."`
+}
+
+// open shows the window. A race's settings come from flags, or are the defaults if there are none.
+func (f *windowFlags) open(_ context.Context, out *output, flags *raceFlags, options ui.Options) (err error) {
+	if options.Width, options.Height, err = parseSize(f.Size); err != nil {
+		return err
+	}
+	options.Race = server.DefaultSettings()
+	if flags != nil {
+		options.Race, err = flags.settings()
+	}
+	if err := cmp.Or(err, atLeast("exit-after", f.ExitAfter, 0)); err != nil {
+		return err
+	}
+	if options.Home, err = home(); err != nil {
+		return err
+	}
+	options.NoAudio, options.Autopilot, options.ExitAfter = f.NoAudio, f.Autopilot, f.ExitAfter
+	options.Screenshot, options.Name = f.Screenshot, f.Name
+	stats, err := ui.Run(options)
+	if err != nil {
+		return err
+	}
+	return report(out, stats)
+}
+
+func parseSize(size string) (width, height int, err error) {
+	w, h, _ := strings.Cut(strings.ToLower(size), "x")
+	width, _ = strconv.Atoi(w) // whatever is not a number fails the limits
+	height, _ = strconv.Atoi(h)
+	if width < minWidth || height < minHeight || max(width, height) > maxSide {
+		return 0, 0, usageError{fmt.Errorf("--size is %q; give one like 1280x720, from %dx%d to %dx%[4]d", size, minWidth, minHeight, maxSide)}
+	}
+	return width, height, nil
+}
+
+type menuCommand struct {
+	Window windowFlags `embed:""`
+}
+
+func (c *menuCommand) Run(ctx context.Context, out *output) error {
+	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Menu})
+}
+
+type playCommand struct {
+	Flags  raceFlags   `embed:"" set:"bots=7"`
+	Window windowFlags `embed:""`
+}
+
+func (c *playCommand) Run(ctx context.Context, out *output) error {
+	return c.Window.open(ctx, out, &c.Flags, ui.Options{Start: ui.Play})
+}
+
+type hostCommand struct {
+	Listen   string      `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
+	Password string      `help:"Players need this to join."`
+	Flags    raceFlags   `embed:"" set:"bots=3"`
+	Window   windowFlags `embed:""`
+}
+
+func (c *hostCommand) Run(ctx context.Context, out *output) error {
+	return c.Window.open(ctx, out, &c.Flags, ui.Options{Start: ui.Host, Addr: c.Listen, Password: c.Password})
+}
+
+type joinCommand struct {
+	Addr     string      `arg:"" help:"The host: HOST or HOST:PORT."`
+	Password string      `help:"The host's password."`
+	Window   windowFlags `embed:""`
+}
+
+func (c *joinCommand) Run(ctx context.Context, out *output) error {
+	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Join, Addr: c.Addr, Password: c.Password})
+}
