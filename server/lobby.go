@@ -30,7 +30,7 @@ func (r *Room) request(p *player, data []byte) error {
 	case q.Chat != "":
 		r.say(p, q.Chat)
 	case q.Pause != nil:
-		if r.config.Solo && r.contest != nil {
+		if r.config.Solo && p.Racing {
 			r.contest.paused = *q.Pause
 		}
 	case p == r.leader():
@@ -59,7 +59,7 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 
 func (r *Room) join(p *player, join *wire.Join) {
 	present := len(slices.Collect(r.joined))
-	if present >= wire.MaxPlayers || r.config.Solo && present > 0 {
+	if present >= wire.MaxPlayers || r.config.Solo && present > 0 && join.Seats > 0 {
 		r.dismiss(p, "the game is full: try again when someone has left")
 		return
 	}

@@ -26,7 +26,7 @@ type Config struct {
 	Name     string
 	Password string
 
-	// Solo is for one player, who may pause. HostKey is the key of the player whose game runs the room.
+	// Solo is for one driver, who may pause. HostKey is the key of the player whose game runs the room.
 	// With neither, the room is a dedicated server's.
 	Solo    bool
 	HostKey string

@@ -8,7 +8,7 @@ import (
 )
 
 func TestFoldersImportOnlyThoseAboveThem(t *testing.T) {
-	folders := []string{"assets", "tracks", "game", "net", "server", "lab", "ui", "cmd"}
+	folders := []string{"internal", "assets", "tracks", "game", "net", "server", "lab", "ui", "cmd"}
 	rank := func(path string) int { return slices.Index(folders, strings.Split(path, "/")[1]) }
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "ghostline/...").Output()
 	if err != nil {

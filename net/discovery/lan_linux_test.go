@@ -3,50 +3,16 @@ package discovery
 import (
 	"errors"
 	"fmt"
-	"net"
 	"os"
-	"os/exec"
 	"runtime"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"ghostline/internal/nettest"
 	"ghostline/net/transport"
 )
-
-const insideNamespace = "GHOSTLINE_TEST_INSIDE_NAMESPACE"
-
-// isolate runs the test again in a network namespace of its own, and says whether this is that run. No broadcast
-// reaches a real network.
-func isolate(t *testing.T) bool {
-	if os.Getenv(insideNamespace) != "" {
-		if interfaces, err := net.Interfaces(); err != nil || slices.ContainsFunc(interfaces, func(in net.Interface) bool { return in.Flags&net.FlagUp != 0 }) {
-			t.Fatalf("%s is set outside a fresh namespace: unset it", insideNamespace)
-		}
-		return true
-	}
-	if out, err := exec.Command("unshare", "-rn", "ip", "link", "add", "type", "veth").CombinedOutput(); err != nil {
-		t.Skipf("needs unshare, ip and leave to make network namespaces: %v %s", err, out)
-	}
-	cmd := exec.Command("unshare", "-rn", os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env = append(os.Environ(), insideNamespace+"=1")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	return false
-}
-
-func ip(commands ...string) error {
-	for _, command := range commands {
-		if out, err := exec.Command("ip", strings.Fields(command)...).CombinedOutput(); err != nil {
-			return fmt.Errorf("ip %s: %w: %s", command, err, out)
-		}
-	}
-	return nil
-}
 
 // machine is a host in a namespace of its own.
 type machine struct {
@@ -69,7 +35,7 @@ func (m *machine) boot(networks []int) error {
 		return err
 	}
 	for _, n := range networks {
-		if err := ip(
+		if err := nettest.IP(
 			fmt.Sprintf("link add name far%d type veth peer name near%d netns %d", n, n, os.Getpid()),
 			fmt.Sprintf("addr add 10.%d.0.2/23 dev far%d", n, n), fmt.Sprintf("link set far%d up", n),
 		); err != nil {
@@ -88,7 +54,7 @@ func startMachine(t *testing.T, id uint64, addr string, networks ...int) *machin
 	check(t, <-done)
 	t.Cleanup(func() { _ = m.listener.Close() })
 	for _, n := range networks {
-		check(t, ip(fmt.Sprintf("addr add 10.%d.0.1/23 dev near%d", n, n), fmt.Sprintf("link set near%d up", n)))
+		check(t, nettest.IP(fmt.Sprintf("addr add 10.%d.0.1/23 dev near%d", n, n), fmt.Sprintf("link set near%d up", n)))
 	}
 	return m
 }
@@ -101,10 +67,10 @@ func check(t *testing.T, err error) {
 }
 
 func TestEveryNetworkIsAskedAndEachHostListedOnce(t *testing.T) {
-	if !isolate(t) {
+	if !nettest.Isolate(t) {
 		return
 	}
-	check(t, ip("link set lo up"))
+	check(t, nettest.IP("link set lo up"))
 	if _, err := transport.Dial(t.Context(), "10.1.0.2", transport.DialConfig{}); !errors.Is(err, transport.ErrNoRoute) {
 		t.Errorf("with no network, Dial gave %v", err)
 	}
