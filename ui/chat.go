@@ -45,7 +45,7 @@ func (c *chat) update(f *widget.Form, r paint.Rect, g *party) {
 	}
 	f.Rows(r, &c.log, len(c.rows), func(i int, area paint.Rect) {
 		if who := c.rows[i].speaker; who != nil {
-			f.Dot(area.CutLeft(8, 6).Middle(), 4, render.CarColour(who.Colour))
+			f.Swatch(area.CutLeft(8, 6).Middle(), 4, render.CarColour(who.Colour))
 			f.Text(area, who.Name, paint.Caption, paint.Muted, paint.Left)
 		} else {
 			f.Text(area, c.rows[i].text, paint.Small, c.rows[i].ink, paint.Left)

@@ -30,6 +30,8 @@ type joining struct {
 	address, password widget.Field
 	needsPassword     bool
 	problem           string
+	remembered        string // the address that the field began with
+	found             bool   // a game has been listed
 }
 
 func newJoining(a *app) *joining {
@@ -40,6 +42,7 @@ func newJoining(a *app) *joining {
 		password: widget.Field{ID: "Password", MaxRunes: maxPasswordRunes, Secret: true},
 	}
 	j.address.Set(a.settings.Address)
+	j.remembered = j.address.String()
 	return j
 }
 
@@ -101,6 +104,13 @@ func (j *joining) list(f *widget.Form, r paint.Rect) bool {
 		state, advice = "Cannot look for games", sentence(j.browseErr.Error())
 	} else {
 		hosts = j.browser.Hosts()
+	}
+	// The first game to appear takes the focus, unless the player has begun on something else.
+	if len(hosts) > 0 && !j.found {
+		j.found = true
+		if f.Focused() == j.address.ID && j.address.String() == j.remembered && j.problem == "" {
+			f.Focus(j.games.ID)
+		}
 	}
 	picked := f.Rows(r, &j.games, len(hosts), func(i int, row paint.Rect) { hostRow(f, row, &hosts[i]) })
 	if len(hosts) == 0 {

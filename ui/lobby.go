@@ -117,7 +117,9 @@ func (l *lobby) together(a *app, g *party) {
 func addresses(f *widget.Form, r paint.Rect, g *party) {
 	const shown = 3
 	heading, list, ink := "FRIENDS JOIN AT", strings.Join(g.addresses[:min(len(g.addresses), shown)], "  ·  "), paint.Accent
-	if list == "" {
+	if g.server == nil {
+		heading = "CONNECTED TO"
+	} else if list == "" {
 		heading, list, ink = "NO NETWORK", "Connect this computer to one, so that friends can join", paint.Amber
 	}
 	f.Text(r.CutTop(20, 0), heading, paint.Caption, paint.Muted, paint.Right)
@@ -135,7 +137,7 @@ func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
 		if player.Ready {
 			state, ink = "✓ READY", paint.Accent
 		}
-		f.Dot(row.CutLeft(12, 8).Middle(), 6, render.CarColour(player.Colour))
+		f.Swatch(row.CutLeft(12, 8).Middle(), 6, render.CarColour(player.Colour))
 		row.CutRight(f.Text(row, state, paint.Caption, ink, paint.Right), 8)
 		if player.ID == room.Leader {
 			row.W -= 20

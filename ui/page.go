@@ -72,7 +72,7 @@ type message struct{ title, text string }
 func (m *message) update(a *app) {
 	f := &a.form
 	a.showBackdrop()
-	p := newPage(f, dialogWidth, 300, m.title, widget.Hint{Key: "Enter", Does: "Back to the menu"})
+	p := newPage(f, dialogWidth, 280, m.title, widget.Hint{Key: "Enter", Does: "Choose"})
 	if f.Button(p.body.CutBottom(widget.Height, gap), "Back to the menu") || f.Take(widget.Back) {
 		a.show(newMenu(a))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -139,7 +140,7 @@ func (p *party) follow(a *app) {
 	switch {
 	case p.status.Phase == client.Closed:
 		a.leave()
-		a.show(&message{"Disconnected", sentence(cmp.Or(p.status.Err, transport.ErrClosedByPeer).Error())})
+		a.show(&message{"Disconnected", farewell(p.status.Err)})
 		a.nextDeaf = afterRaceDeaf
 	case p.status.Phase == client.InRace:
 		p.races = p.status.Races
@@ -154,6 +155,14 @@ func (p *party) follow(a *app) {
 		}
 		a.nextDeaf = afterRaceDeaf
 	}
+}
+
+// farewell says why a connection closed, in the server's own words if it gave any.
+func farewell(err error) string {
+	if goodbye, ok := errors.AsType[*transport.GoodbyeError](err); ok && goodbye.Reason != "" {
+		return sentence(goodbye.Reason)
+	}
+	return sentence(cmp.Or(err, transport.ErrClosedByPeer).Error())
 }
 
 func (p *party) me() wire.Player {

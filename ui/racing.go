@@ -99,7 +99,7 @@ func (r *racing) menu(a *app, g *party) {
 		do    func()
 	}
 	abort := func() { g.Request(wire.Request{Abort: true}) }
-	title, note := "Menu", "The race goes on: only a solo race can be paused."
+	title, note := "Still racing", "The race goes on: only a solo race can be paused."
 	items := []item{{"Resume", func() { r.setMenu(a, false) }}}
 	switch {
 	case g.status.Lobby.Solo:

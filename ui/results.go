@@ -92,7 +92,7 @@ func (r *results) table(f *widget.Form, area paint.Rect, rowHeight float64) {
 		}
 		cells := resultCells(row)
 		if car.Car >= 0 && car.Car < len(r.outcome.Entrants) {
-			f.Dot(cells[1].CutLeft(12, 10).Middle(), 6, render.CarColour(r.outcome.Entrants[car.Car].Colour))
+			f.Swatch(cells[1].CutLeft(12, 10).Middle(), 6, render.CarColour(r.outcome.Entrants[car.Car].Colour))
 		}
 		for column, words := range [...]string{
 			strconv.Itoa(car.Position), car.Name, finishText(car, cars[0]), hud.LapTime(hud.MS(car.BestLapS)), ghostText(car, measured),

@@ -35,10 +35,12 @@ func (h *HUD) headline(v *View) (string, paint.Colour) {
 		return "FINISHED " + Ordinal(h.place(v)), paint.Accent
 	case v.wrongWay():
 		return "WRONG WAY", paint.Danger
-	case v.Race.Laps > 1 && v.lap() == v.Race.Laps && now-float64(car.LapStartMS)/1000 < finalLapS:
-		return "FINAL LAP", paint.Amber
 	}
 	return "", 0
+}
+
+func (v *View) enteringFinalLap() bool {
+	return v.Race.Laps > 1 && v.lap() == v.Race.Laps && v.raceS()-float64(v.confirmed().LapStartMS)/1000 < finalLapS
 }
 
 // wrongWay goes by the predicted car, so that the warning comes at once.
@@ -47,11 +49,14 @@ func (v *View) wrongWay() bool {
 }
 
 func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View) {
-	status := r.CutTop(34, 20)
+	status := r.CutTop(34, 24)
 	deadline, won := v.Race.Deadline(&v.Confirmed)
 	switch {
 	case v.Silence >= silentAfter && !v.Paused:
 		h.notice(s, status, fmt.Sprintf("No word from the server for %.0f s", v.Silence.Seconds()), paint.Danger)
+	case v.enteringFinalLap(): // at the very top, because the driver needs to see the road
+		status.H = 50
+		s.Text(h.card(s, status.Centred(230, status.H)), "FINAL LAP", paint.Title, paint.Amber, paint.Centre)
 	case won:
 		left := math.Ceil(max(float64(deadline)-v.Tick, 0) * game.TickSeconds)
 		h.notice(s, status, fmt.Sprintf("The race ends in %.0f s", left), paint.Amber)

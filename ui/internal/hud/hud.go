@@ -17,7 +17,7 @@ import (
 
 const (
 	margin, gap = 18, 8
-	cardWidth   = 200
+	cardWidth   = 232
 	cardRadius  = 10
 	rowHeight   = 22
 	kmhPerMPS   = 3.6
@@ -78,11 +78,19 @@ func (h *HUD) card(s *paint.Sheet, r paint.Rect) paint.Rect {
 func (h *HUD) place(v *View) int { return slices.Index(h.order, v.Car) + 1 }
 
 func (h *HUD) position(s *paint.Sheet, r paint.Rect, v *View) {
-	labels := r.CutTop(20, 0)
-	s.Text(labels, fmt.Sprintf("POS / %d", len(h.order)), paint.Caption, paint.Muted, paint.Left)
-	s.Text(labels, fmt.Sprintf("LAP / %d", v.Race.Laps), paint.Caption, paint.Muted, paint.Right)
-	s.Text(r, strconv.Itoa(h.place(v)), paint.Figure, paint.Accent, paint.Left)
-	s.Text(r, strconv.Itoa(v.lap()), paint.Figure, paint.Bright, paint.Right)
+	fraction(s, r.CutLeft(112, 8), "POSITION", h.place(v), len(h.order), paint.Figure, paint.Accent)
+	fraction(s, r, "LAP", v.lap(), v.Race.Laps, paint.Title, paint.Bright)
+}
+
+// fraction writes a large number, and after it a small total on the same baseline.
+func fraction(s *paint.Sheet, r paint.Rect, label string, n, of int, style paint.Style, ink paint.Colour) {
+	s.Text(r.CutTop(20, 0), label, paint.Caption, paint.Muted, paint.Left)
+	r.H -= 4
+	onBaseline := func(style paint.Style) paint.Rect {
+		return paint.Rect{X: r.X, Y: r.Y + r.H - style.CapHeight(), W: r.W, H: style.CapHeight()}
+	}
+	r.CutLeft(s.Text(onBaseline(style), strconv.Itoa(n), style, ink, paint.Left), 3)
+	s.Text(onBaseline(paint.Strong), fmt.Sprintf("/%d", of), paint.Strong, paint.Muted, paint.Left)
 }
 
 func (h *HUD) standings(s *paint.Sheet, r paint.Rect, v *View) {
@@ -92,8 +100,8 @@ func (h *HUD) standings(s *paint.Sheet, r paint.Rect, v *View) {
 			s.Box(row.Inset(-8, 0), 5, paint.Accent.Alpha(0.18))
 			ink = paint.Accent
 		}
-		s.Text(row.CutLeft(18, 8), strconv.Itoa(place+1), paint.Caption, paint.Muted, paint.Right)
-		s.Dot(row.CutLeft(10, 8).Middle(), 5, render.CarColour(v.Entrants[i].Colour))
+		s.Text(row.CutLeft(20, 8), strconv.Itoa(place+1), paint.Caption, paint.Muted, paint.Right)
+		s.Swatch(row.CutLeft(10, 8).Middle(), 5, render.CarColour(v.Entrants[i].Colour))
 		if v.Confirmed.Cars[i].Finished() {
 			s.Text(row.CutRight(16, 2), "✓", paint.Caption, paint.Accent, paint.Right)
 		}
@@ -103,7 +111,7 @@ func (h *HUD) standings(s *paint.Sheet, r paint.Rect, v *View) {
 
 func (h *HUD) minimap(s *paint.Sheet, r paint.Rect, v *View) {
 	r = r.Inset(-6, 0)
-	s.Outline(r, h.outline, paint.Faint)
+	s.Outline(r, h.outline, paint.Muted.Alpha(0.75))
 	for _, i := range slices.Backward(h.order) {
 		s.Dot(h.outline.Place(r, v.Cars[i].Pos), 4.5, render.CarColour(v.Entrants[i].Colour))
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	tagRangeM   = 60
+	tagRangeM   = 40
 	tagHeight   = 20
 	maxTagWidth = 130
 )

@@ -10,8 +10,18 @@ import (
 	"ghostline/tracks/geom"
 )
 
-// maxSprites bounds the cache, which each new window size and track adds to.
-const maxSprites = 48
+const (
+	// maxSprites bounds the cache, which each new window size and track adds to.
+	maxSprites = 48
+	// The inside of a box of at least largeBoxPx is worth a draw call of its own, with solidShader: without a graphics
+	// card, reading a texture is most of what a pixel costs.
+	largeBoxPx  = 15_000
+	solidShader = `//kage:unit pixels
+package main
+
+func Fragment(_ vec4, _ vec2, tint vec4) vec4 { return tint }
+`
+)
 
 // Canvas draws sheets. Every shape is a small cached image, so a whole sheet takes few draw calls and no vector
 // paths, which software rendering could not afford. The zero value is ready to use.
@@ -19,6 +29,7 @@ type Canvas struct {
 	sprites  map[spriteKey]*ebiten.Image
 	vertices []ebiten.Vertex
 	indices  []uint16
+	solid    *ebiten.Shader
 }
 
 // spriteKey names an outline at a size or, without one, a disc.
@@ -71,7 +82,11 @@ func (c *Canvas) sprite(key spriteKey, scale float64) *ebiten.Image {
 
 // box cuts a disc in nine, and stretches its middle row and column.
 func (c *Canvas) box(dst *ebiten.Image, r image.Rectangle, radius int, tint ebiten.ColorScale) {
-	side := 2*radius + 1
+	side, band := 2*radius+1, image.Rect(r.Min.X, r.Min.Y+radius, r.Max.X, r.Max.Y-radius)
+	filled := band.Dx()*band.Dy() >= largeBoxPx
+	if filled {
+		c.fill(dst, band, tint)
+	}
 	xs := [4]int{r.Min.X, r.Min.X + radius, r.Max.X - radius, r.Max.X}
 	ys := [4]int{r.Min.Y, r.Min.Y + radius, r.Max.Y - radius, r.Max.Y}
 	from := [4]int{0, radius, radius + 1, side}
@@ -82,11 +97,26 @@ func (c *Canvas) box(dst *ebiten.Image, r image.Rectangle, radius int, tint ebit
 				DstX: float32(xs[column]), DstY: float32(ys[row]), SrcX: float32(from[column]), SrcY: float32(from[row]),
 				ColorR: tint.R(), ColorG: tint.G(), ColorB: tint.B(), ColorA: tint.A(),
 			})
-			if i := 4*row + column; row < 3 && column < 3 {
+			if i := 4*row + column; row < 3 && column < 3 && (row != 1 || !filled) {
 				c.indices = append(c.indices, i, i+1, i+4, i+1, i+5, i+4)
 			}
 		}
 	}
 	disc := c.sprite(spriteKey{size: image.Pt(side, side)}, 1)
 	dst.DrawTriangles(c.vertices, c.indices, disc, &ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha})
+}
+
+func (c *Canvas) fill(dst *ebiten.Image, r image.Rectangle, tint ebiten.ColorScale) {
+	if c.solid == nil {
+		var err error
+		if c.solid, err = ebiten.NewShader([]byte(solidShader)); err != nil {
+			panic(err) // the source is a constant
+		}
+	}
+	op := ebiten.DrawRectShaderOptions{ColorScale: tint}
+	if tint.A() == 1 {
+		op.Blend = ebiten.BlendCopy
+	}
+	op.GeoM.Translate(float64(r.Min.X), float64(r.Min.Y))
+	dst.DrawRectShader(r.Dx(), r.Dy(), c.solid, &op)
 }

@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// capHeight is the height of Inter's capitals in ems. Lines are centred on them.
-	capHeight = 0.727
 	// fallbackEmPx is the font size that the fallback's bitmaps match.
 	fallbackEmPx = 12
 	// maxWidths bounds the memory of measured lines, which running clocks would otherwise fill.
@@ -54,7 +52,8 @@ func loadFonts() (*fonts, error) {
 func (f *fonts) resize(scale float64) {
 	clear(f.widths)
 	for style := range styleCount {
-		face := &text.GoTextFace{Source: f.sources[style.weight()], Size: style.Size() * scale}
+		// The shaper spaces letters for a whole number of pixels, whatever size they are drawn at.
+		face := &text.GoTextFace{Source: f.sources[style.weight()], Size: max(math.Round(style.Size()*scale), 1)}
 		if style != Body && style != Small {
 			face.SetFeature(text.MustParseTag("tnum"), 1) // digits of one width keep a running clock still
 		}

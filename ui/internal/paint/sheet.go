@@ -66,6 +66,12 @@ func (s *Sheet) Dot(at geom.Vec, radius float64, c color.Color) {
 	s.Box(Around(at, 2*radius, 2*radius), radius, c)
 }
 
+// Swatch is a dot with a rim, so that a dark colour shows on a dark ground.
+func (s *Sheet) Swatch(at geom.Vec, radius float64, c color.Color) {
+	s.Dot(at, radius+1, Muted)
+	s.Dot(at, radius, c)
+}
+
 // Width returns how wide a line of text is.
 func (s *Sheet) Width(text string, style Style) float64 {
 	return s.fonts.widthPx(text, style) / s.scale
@@ -81,7 +87,7 @@ func (s *Sheet) Text(r Rect, text string, style Style, c color.Color, align Alig
 	if text == "" {
 		return 0
 	}
-	w, h := s.Width(text, style), style.Size()*capHeight
+	w, h := s.Width(text, style), style.CapHeight()
 	area := Rect{r.X + (r.W-w)*float64(align), r.Y + (r.H-h)/2, w, h}
 	s.Marks = append(s.Marks, Mark{Area: area, Colour: c, Text: text, style: style})
 	return w

@@ -8,11 +8,11 @@ type Colour uint32
 // The palette.
 const (
 	Ink    Colour = 0x0b111cff // wells, and text on a bright fill
-	Panel  Colour = 0x141c2bf5
-	Glass  Colour = 0x0b111cc8 // behind text that floats over the race
+	Panel  Colour = 0x161f30ff
+	Glass  Colour = 0x0b111cd8 // behind text that floats over the race
 	Raised Colour = 0x243047ff
 	Hover  Colour = 0x34435fff
-	Faint  Colour = 0x66758fff
+	Faint  Colour = 0x7686a1ff
 	Muted  Colour = 0xa3b1c7ff
 	Bright Colour = 0xf4f7fbff
 	Accent Colour = 0x5ef2c8ff
@@ -20,7 +20,7 @@ const (
 	Danger Colour = 0xff7a70ff
 )
 
-// RGBA makes a Colour a color.Color.
+// RGBA returns the premultiplied channels, as the standard library wants them.
 func (c Colour) RGBA() (r, g, b, a uint32) {
 	return color.NRGBA{R: uint8(c >> 24), G: uint8(c >> 16), B: uint8(c >> 8), A: uint8(c)}.RGBA()
 }
@@ -57,6 +57,9 @@ const (
 func (s Style) Size() float64 {
 	return [styleCount]float64{Caption: 13, Small: 15, Body: 17, Strong: 17, Heading: 22, Title: 34, Figure: 54, Banner: 68}[s]
 }
+
+// CapHeight returns the height of a capital. A line is centred on its capitals.
+func (s Style) CapHeight() float64 { return s.Size() * 0.727 }
 
 // Leading returns the distance between two lines.
 func (s Style) Leading() float64 { return s.Size() * 1.4 }

@@ -81,7 +81,7 @@ func (f *Form) Step(r paint.Rect, s Stepper) (step int) {
 	f.Text(label, s.Label, paint.Small, paint.Muted, paint.Left)
 	if s.Swatch != nil {
 		inner = inner.Centred(min(inner.W, f.Width(s.Value, paint.Strong)+22), inner.H)
-		f.Dot(inner.CutLeft(14, 8).Middle(), 7, s.Swatch)
+		f.Swatch(inner.CutLeft(14, 8).Middle(), 7, s.Swatch)
 	}
 	f.Text(inner, s.Value, paint.Strong, paint.Bright, paint.Centre)
 	return step

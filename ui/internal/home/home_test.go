@@ -1,0 +1,112 @@
+package home
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+)
+
+func read(t testing.TB, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func sample() Settings { return Settings{Name: "Zoë", Colour: 3, Address: "192.0.2.7:7777"} }
+
+// visit opens a folder that holds these settings, saves the sample, and returns what it had read and reported.
+func visit(t *testing.T, dir, settings string) (Settings, error) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(dir, settingsFile), []byte(settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	f, loaded := Open(dir)
+	f.SaveSettings(sample())
+	f.Close()
+	return loaded, f.Problem()
+}
+
+func TestVersion1IsReadAndWrittenAsEver(t *testing.T) {
+	v1 := read(t, "testdata", "settings-v1.json")
+	for _, text := range []string{v1, "\ufeff" + strings.ReplaceAll(v1, "\n", "\r\n")} {
+		dir := t.TempDir()
+		if got, err := visit(t, dir, text); got != sample() || err != nil {
+			t.Errorf("read %+v and %v", got, err)
+		}
+		if got := read(t, dir, settingsFile); got != v1 {
+			t.Errorf("wrote %s", got)
+		}
+	}
+}
+
+func TestEachDamagedFileIsSetAsideWithAMessage(t *testing.T) {
+	dir := t.TempDir()
+	for i, text := range []string{`{"version": 1, "na`, "", "null", `{"version": 1, "colour": "red"}`} {
+		aside := settingsFile + ".damaged-" + string(rune('1'+i))
+		if _, err := visit(t, dir, text); err == nil || !strings.Contains(err.Error(), aside) {
+			t.Errorf("%q reports %v", text, err)
+		}
+		if got := read(t, dir, aside); got != text {
+			t.Errorf("%q was kept as %q", text, got)
+		}
+	}
+}
+
+func TestANewerFileIsLeftUntouched(t *testing.T) {
+	const newer = `{"name": {"first": "Zoë"}, "version": 2}`
+	dir := t.TempDir()
+	if _, err := visit(t, dir, newer); !errors.Is(err, errNewer) || !strings.Contains(err.Error(), "version 2") {
+		t.Errorf("reports %v", err)
+	}
+	if got := read(t, dir, settingsFile); got != newer {
+		t.Errorf("the file is now %s", got)
+	}
+}
+
+func TestOnlyTheNewestReplaysAndRenamedOnesAreKept(t *testing.T) {
+	dir, start := t.TempDir(), time.Date(2030, 1, 2, 3, 4, 0, 0, time.UTC)
+	f, _ := Open(dir)
+	f.SaveReplay(start, func(path string) error { return os.WriteFile(filepath.Dir(path)+"/race-1st-win.replay", nil, 0o600) })
+	for i := range KeptReplays + 3 {
+		f.SaveReplay(start.Add(time.Duration(i)*time.Second), func(path string) error { return os.WriteFile(path, nil, 0o600) })
+	}
+	f.Close()
+	kept, err := os.ReadDir(filepath.Join(dir, replaysFolder))
+	if err != nil || len(kept) != KeptReplays+1 || kept[1].Name() != "race-20300102-030403.000.replay" {
+		t.Errorf("kept %v, with %v", kept, err)
+	}
+}
+
+func TestAStuckDiskHoldsUpNobodyAndItsFailureIsReported(t *testing.T) {
+	f, _ := Open(t.TempDir())
+	stuck, full := make(chan struct{}), errors.New("disk full")
+	f.SaveReplay(time.Now(), func(string) error { <-stuck; return full })
+	f.SaveSettings(sample())
+	close(stuck)
+	f.Close()
+	if err := f.Problem(); !errors.Is(err, full) {
+		t.Errorf("reports %v", err)
+	}
+}
+
+func FuzzSettings(f *testing.F) {
+	f.Add([]byte(read(f, "testdata", "settings-v1.json")))
+	f.Add([]byte(`{"version": 1, "colour": -9, "name": "\u001b[2J and far too long a name"}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		s, _ := decodeSettings(data)
+		if s.Colour < 0 || s.Colour >= game.Colours || utf8.RuneCountInString(s.Name) > wire.MaxNameRunes ||
+			strings.ContainsAny(s.Name+s.Address, "\x1b\n") {
+			t.Errorf("got %+v", s)
+		}
+	})
+}

@@ -1,0 +1,98 @@
+package ui
+
+import (
+	"errors"
+	"image"
+	"math"
+	"net/netip"
+	"strings"
+	"testing"
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/discovery"
+	"ghostline/net/wire"
+	"ghostline/ui/internal/widget"
+)
+
+func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
+	p := newPlayer(t, Options{})
+	check := func(screen, expected string) {
+		t.Helper()
+		for _, p.windowSize = range []image.Point{{640, 480}, {800, 600}, {1280, 720}, {1366, 768}, {1920, 1080}, {600, 900}, {3440, 1440}} {
+			p.wait(2 * frameTime)
+			if !p.sees(expected) {
+				t.Errorf("%s at %v lacks %q: %s", screen, p.windowSize, expected, p.text())
+			}
+			checkMarks(p, screen)
+		}
+	}
+	check("menu", "Full screen")
+	p.show(newHosting(p.app))
+	check("host", "let Ghostline through.")
+
+	l := &lan{}
+	j := p.openJoining(l)
+	check("join, empty", "Looking for games")
+	for range 9 {
+		l.hosts = append(l.hosts, discovery.Host{
+			Info: discovery.Info{Name: strings.Repeat("W", 64), Track: strings.Repeat("W", 64), Password: true},
+			Addr: netip.MustParseAddrPort("192.0.2.1:7777"),
+		})
+	}
+	j.failed(errors.New(strings.Repeat("a long cause, ", 15) + "and its remedy"))
+	j.needsPassword = true
+	check("join", "and its remedy.")
+
+	s := p.crowd()
+	check("lobby", "Start without the idle")
+	s.status.Lobby.StartsInS = 30
+	check("lobby, counting", "Starts in 30 s")
+	s.status.Lobby.Solo = true
+	check("solo setup", "Start the race")
+
+	s.startRace(p.options.Race.Course)
+	s.frame.Ghosts = []wire.Ghost{{Of: game.MaxCars - 1, Car: s.frame.Cars[game.MaxCars-1], ErrorM: 12.34}}
+	check("race", "ghost 12.3 m")
+	s.frame.Cars[game.MaxCars-1].Heading += math.Pi
+	s.frame.Silence = 3 * time.Second
+	check("wrong way", "WRONG WAY")
+	s.frame.Silence, s.frame.Tick = 0, float64(game.Ticks(5000))
+	for i := range s.frame.Confirmed.Cars {
+		car := &s.frame.Confirmed.Cars[i]
+		car.Gates, car.FinishMS, car.LastLapMS = 1e6, int32(5e6+i), 599999
+	}
+	check("finished", "FINISHED 16th")
+	p.wait(afterRaceDeaf)
+	p.press(widget.Back)
+	check("pause", "Restart")
+	s.endRace()
+	check("results", "98 laps done")
+}
+
+func checkMarks(p *player, screen string) {
+	p.t.Helper()
+	for i, m := range p.form.Marks {
+		if !p.form.Bounds.Inset(-0.01, -0.01).Holds(m.Area) {
+			p.t.Errorf("%s at %v: %q at %v leaves the window", screen, p.windowSize, m.Text, m.Area)
+		}
+		if m.Text == "" {
+			continue
+		}
+		// Only people's own words may be cut short.
+		if strings.HasSuffix(m.Text, "…") && !strings.Contains(m.Text, "WWW") && m.Text != "Looking for games…" {
+			p.t.Errorf("%s at %v: %q is cut short", screen, p.windowSize, m.Text)
+		}
+		for _, other := range p.form.Marks[:i] {
+			if other.Text != "" && other.Area.Overlaps(m.Area.Inset(0.01, -1)) {
+				p.t.Errorf("%s at %v: %q overlaps %q", screen, p.windowSize, m.Text, other.Text)
+			}
+		}
+	}
+}
+
+func TestAScaledMonitorGetsAllItsPixels(t *testing.T) {
+	if got := physicalSize(1280, 720, 1.25); got != image.Pt(1600, 900) {
+		t.Errorf("1280x720 at 125%% is drawn at %v", got)
+	}
+}
