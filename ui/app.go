@@ -30,6 +30,8 @@ type app struct {
 	folder  *home.Folder
 	// settings are saved when the screen changes, if they differ from saved.
 	settings, saved home.Settings
+	// name is the player's in this run. One from the command line is not remembered.
+	name string
 
 	form    widget.Form
 	size    image.Point // in pixels
@@ -64,9 +66,7 @@ func newApp(options Options) (*app, error) {
 	close(a.idle)
 	a.form.Sheet = sheet
 	a.folder, a.saved = home.Open(options.Home)
-	// A name from the command line is for this run, so it does not count as a change.
-	a.saved.Name = cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
-	a.settings = a.saved
+	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
 
 	switch options.Start {
 	case Menu:
@@ -102,6 +102,9 @@ func (a *app) step(keys keyboard.State, size image.Point) {
 
 // show changes the screen, once the present one has finished its frame.
 func (a *app) show(s screen) { a.next, a.nextDeaf = s, 0 }
+
+// interrupt is show for a screen that the player did not ask for, and so may meet with keys meant for the car.
+func (a *app) interrupt(s screen) { a.next, a.nextDeaf = s, afterRaceDeaf }
 
 // closeScreen ends whatever the screen has running, and saves what it changed.
 func (a *app) closeScreen() {
@@ -148,10 +151,10 @@ func (a *app) close() {
 }
 
 func (a *app) profile() wire.Profile {
-	return wire.Profile{Name: cmp.Or(a.settings.Name, defaultName), Colour: a.settings.Colour}
+	return wire.Profile{Name: cmp.Or(a.name, defaultName), Colour: a.settings.Colour}
 }
 
-// showProblems shows the data folder's troubles over whatever else is there, one at a time.
+// showProblems shows the data folder's troubles one at a time, along the top edge, where no screen has a control.
 func (a *app) showProblems() {
 	if a.now >= a.toastUntil {
 		err := a.folder.Problem()
@@ -160,11 +163,9 @@ func (a *app) showProblems() {
 		}
 		a.toast, a.toastUntil = sentence(err.Error()), a.now+toastFor
 	}
-	const width = 520
-	f, area := &a.form, a.form.Bounds.Inset(margin, margin)
-	area = area.CutRight(width, 0)
-	lines := min(len(f.Wrap(a.toast, paint.Small, width-32)), 6)
-	card := area.CutBottom(float64(lines)*paint.Small.Leading()+24, 0)
-	f.Box(card, widget.Radius, paint.Amber)
-	f.Paragraph(card.Inset(16, 12), a.toast, paint.Small, paint.Ink, paint.Left)
+	f, area := &a.form, a.form.Bounds
+	lines := min(len(f.Wrap(a.toast, paint.Small, area.W-2*margin)), 3)
+	strip := area.CutTop(float64(lines)*paint.Small.Leading()+8, 0)
+	f.Box(strip, 0, paint.Amber)
+	f.Paragraph(strip.Inset(margin, 4), a.toast, paint.Small, paint.Ink, paint.Centre)
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -160,15 +161,15 @@ func (s *stub) endRace() {
 // lan is a network that sends nothing.
 type lan struct {
 	hosts []discovery.Host
-	open  int
+	open  atomic.Int32
 }
 
 func (l *lan) Hosts() []discovery.Host { return l.hosts }
-func (l *lan) Close() error            { l.open--; return nil }
+func (l *lan) Close() error            { l.open.Add(-1); return nil }
 
 func (p *player) openJoining(l *lan) *joining {
 	j := newJoining(p.app)
-	j.browse = func() (browser, error) { l.open++; return l, nil }
+	j.browse = func() (browser, error) { l.open.Add(1); return l, nil }
 	p.show(j)
 	p.wait(2 * frameTime)
 	return j

@@ -54,6 +54,11 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	s.startRace(p.options.Race.Course)
 	s.frame.Ghosts = []wire.Ghost{{Of: game.MaxCars - 1, Car: s.frame.Cars[game.MaxCars-1], ErrorM: 12.34}}
 	check("race", "ghost 12.3 m")
+	mine := &s.frame.Confirmed.Cars[game.MaxCars-1]
+	for mine.LapStartMS = 59_000; s.frame.Race.LapsDone(mine) < game.MaxLaps-1; {
+		mine.Gates++
+	}
+	check("final lap", "FINAL LAP")
 	s.frame.Cars[game.MaxCars-1].Heading += math.Pi
 	s.frame.Silence = 3 * time.Second
 	check("wrong way", "WRONG WAY")
@@ -67,6 +72,8 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	p.press(widget.Back)
 	check("pause", "Restart")
 	s.endRace()
+	check("results, counting", "starts in 30 s")
+	s.status.Lobby.StartsInS = 0
 	check("results", "98 laps done")
 }
 

@@ -95,7 +95,7 @@ func (l *lobby) together(a *app, g *party) {
 
 	ready, action := g.me().Ready, "I’m ready"
 	if ready {
-		action = "Not ready"
+		action = "Cancel ready"
 	}
 	if f.ButtonAs(readyID, toggle, action) {
 		l.setup.send(g)
@@ -173,7 +173,7 @@ func waitingFor(room *wire.Lobby) (string, paint.Colour) {
 	all, others := idle(room)
 	switch {
 	case room.StartsInS > 0:
-		return fmt.Sprintf("Starts in %d s, with those who are ready", room.StartsInS), paint.Amber
+		return fmt.Sprintf("Starts in %d s, without the idle", room.StartsInS), paint.Amber
 	case len(room.Players) < room.MinPlayers:
 		return "Waiting for " + hud.Count(room.MinPlayers-len(room.Players), "more player"), paint.Muted
 	case all > 0 && others == 0:

@@ -16,7 +16,7 @@ type menu struct {
 
 func newMenu(a *app) *menu {
 	m := &menu{name: widget.Field{ID: "Your name", Placeholder: defaultName, MaxRunes: wire.MaxNameRunes}}
-	m.name.Set(a.settings.Name)
+	m.name.Set(a.name)
 	return m
 }
 
@@ -48,7 +48,9 @@ func (m *menu) update(a *app) {
 	if labelledField(f, &r, &m.name) {
 		f.Focus("Race")
 	}
-	a.settings.Name = wire.Clean(m.name.String(), wire.MaxNameRunes)
+	if name := wire.Clean(m.name.String(), wire.MaxNameRunes); name != a.name {
+		a.name, a.settings.Name = name, name
+	}
 	if f.Button(r.CutTop(widget.Height, sectionGap), "Quit") {
 		a.quit = true
 	}

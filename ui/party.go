@@ -140,8 +140,7 @@ func (p *party) follow(a *app) {
 	switch {
 	case p.status.Phase == client.Closed:
 		a.leave()
-		a.show(&message{"Disconnected", farewell(p.status.Err)})
-		a.nextDeaf = afterRaceDeaf
+		a.interrupt(&message{"Disconnected", farewell(p.status.Err)})
 	case p.status.Phase == client.InRace:
 		p.races = p.status.Races
 		if p.Frame(&p.frame) && p.frame.Race != p.race {
@@ -150,10 +149,14 @@ func (p *party) follow(a *app) {
 		}
 	case p.status.Races != p.races && !p.restarting:
 		p.races = p.status.Races
-		if a.show(newLobby()); p.status.Last.Result != nil {
-			a.show(&results{outcome: p.status.Last, shownAt: a.now})
+		switch {
+		case p.status.Last.Result != nil:
+			a.interrupt(&results{outcome: p.status.Last, shownAt: a.now})
+		case p.status.Lobby.Solo: // only the player can have aborted it
+			a.show(newLobby())
+		default:
+			a.interrupt(newLobby())
 		}
-		a.nextDeaf = afterRaceDeaf
 	}
 }
 

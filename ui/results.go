@@ -31,7 +31,11 @@ func (r *results) update(a *app) {
 		back = "Change the race"
 	}
 	p := newPage(f, 860, 220+rowHeight*float64(len(cars)), r.title(), formHints(back)...)
-	f.Text(p.header, capitalised(r.outcome.Result.Track), paint.Heading, paint.Muted, paint.Right)
+	if seconds := g.status.Lobby.StartsInS; seconds > 0 {
+		f.Text(p.header, fmt.Sprintf("The next race starts in %d s", seconds), paint.Heading, paint.Amber, paint.Right)
+	} else {
+		f.Text(p.header, capitalised(r.outcome.Result.Track), paint.Heading, paint.Muted, paint.Right)
+	}
 	buttons := p.body.CutBottom(widget.Height, gap)
 	r.table(f, p.body, rowHeight)
 

@@ -117,12 +117,12 @@ func TestAHeldKeyOutrunsASlowServerWithoutFloodingIt(t *testing.T) {
 
 func TestTheNetworkIsAskedOnlyWhileJoinIsOpen(t *testing.T) {
 	p, l := newPlayer(t, Options{}), &lan{}
-	if p.openJoining(l); l.open != 1 {
-		t.Fatalf("%d browsers are open on the join screen", l.open)
+	if p.openJoining(l); l.open.Load() != 1 {
+		t.Fatalf("%d browsers are open on the join screen", l.open.Load())
 	}
 	p.press(widget.Back)
-	if <-p.idle; l.open != 0 {
-		t.Errorf("%d browsers are open on the menu", l.open)
+	if <-p.idle; l.open.Load() != 0 {
+		t.Errorf("%d browsers are open on the menu", l.open.Load())
 	}
 }
 
@@ -156,6 +156,11 @@ func TestTheNameIsRememberedAndDamageIsShown(t *testing.T) {
 		p.awaits("was damaged")
 		p.click(defaultName)
 		p.write("Zoë 山田")
+	})
+	t.Run("a name for one run", func(t *testing.T) {
+		p := newPlayer(t, Options{Home: folder, Name: "Visitor"})
+		p.awaits("Visitor")
+		p.settings.Colour++
 	})
 	p := newPlayer(t, Options{Home: folder})
 	if p.wait(frameTime); !p.sees("Zoë 山田") || p.sees("damaged") {

@@ -63,11 +63,6 @@ func (w *window) Draw(screen *ebiten.Image) {
 	w.paint(screen)
 }
 
-// DrawFinalScreen copies the frame without blending or filtering, which software rendering pays for by the pixel.
-func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, frame *ebiten.Image, place ebiten.GeoM) {
-	screen.DrawImage(frame, &ebiten.DrawImageOptions{GeoM: place, Blend: ebiten.BlendCopy})
-}
-
 func (w *window) paint(dst *ebiten.Image) {
 	if s := w.app.stage; s != nil {
 		w.renderer.Draw(dst, s.world, &s.camera, s.cars, s.tick)

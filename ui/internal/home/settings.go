@@ -60,12 +60,13 @@ func (f *Folder) loadSettings() (Settings, error) {
 		f.readOnly = true
 		return Settings{}, fmt.Errorf("your %s %w, so it is left untouched: update the game to use it", settingsFile, err)
 	}
-	aside, err := setAside(path)
-	if err != nil {
+	aside, renameErr := setAside(path)
+	if renameErr != nil {
 		f.readOnly = true
-		return Settings{}, fmt.Errorf("your %s is damaged; mend or delete it: %w", settingsFile, err)
+		return Settings{}, fmt.Errorf("your %s is damaged; mend or delete it: %w", settingsFile, renameErr)
 	}
-	return Settings{}, fmt.Errorf("your %s was damaged, so the game starts afresh; the old file is now %s", settingsFile, safefile.Shown(aside))
+	return Settings{}, fmt.Errorf("your %s was damaged (%w), so the game starts afresh; the old file is now %s",
+		settingsFile, err, safefile.Shown(aside))
 }
 
 // setAside renames a file, never over one that was set aside before.
