@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/tracks/geom"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
 )
@@ -32,7 +33,7 @@ func (h *HUD) headline(v *View) (string, paint.Colour) {
 	case car.Finished() && h.place(v) == 1:
 		return "WINNER!", paint.Accent
 	case car.Finished():
-		return "FINISHED " + Ordinal(h.place(v)), paint.Accent
+		return Ordinal(h.place(v)) + " PLACE", paint.Accent
 	case v.wrongWay():
 		return "WRONG WAY", paint.Danger
 	}
@@ -64,7 +65,7 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View) {
 
 	if words, ink := h.headline(v); words != "" {
 		line := r.CutTop(92, gap)
-		s.Text(h.card(s, line.Centred(max(s.Width(words, paint.Banner)+56, 120), line.H)), words, paint.Banner, ink, paint.Centre)
+		s.Text(h.card(s, line.Centred(geom.Clamp(s.Width(words, paint.Banner)+56, 120, line.W), line.H)), words, paint.Banner, ink, paint.Centre)
 	}
 	if v.wrongWay() {
 		h.hints(s, r.CutTop(38, 0), widget.Hint{Key: "R", Does: "puts you back on the road"})
