@@ -1,0 +1,8 @@
+package main
+
+type labCommands struct {
+	Train trainCommands `cmd:"" help:"Train a model."`
+}
+
+type trainCommands struct {
+}

@@ -1,0 +1,65 @@
+package chart
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+
+	"ghostline/tracks/safefile"
+)
+
+//go:embed page.html
+var pageHTML string
+
+// Page is a report that needs no other file. All its text is escaped.
+type Page struct {
+	Title  string
+	blocks []block
+	err    error
+}
+
+type block struct {
+	Heading, Text, Notice string
+	Header                []string
+	Rows                  [][]string
+	Figure                template.URL
+}
+
+// Heading starts a section.
+func (p *Page) Heading(text string) { p.blocks = append(p.blocks, block{Heading: text}) }
+
+// Text adds a paragraph.
+func (p *Page) Text(text string) { p.blocks = append(p.blocks, block{Text: text}) }
+
+// Notice adds a paragraph that stands out.
+func (p *Page) Notice(text string) { p.blocks = append(p.blocks, block{Notice: text}) }
+
+// Table adds a table.
+func (p *Page) Table(header []string, rows [][]string) {
+	p.blocks = append(p.blocks, block{Header: header, Rows: rows})
+}
+
+// Figure adds a plot, as Lines, Bars or SVG return it. An error is kept for Save.
+func (p *Page) Figure(svg []byte, err error) {
+	p.err = cmp.Or(p.err, err)
+	// As an image it can be saved from the browser, and nothing in it can run.
+	p.blocks = append(p.blocks, block{Figure: template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))})
+}
+
+// Save writes the page.
+func (p *Page) Save(path string) error {
+	page, err := template.New("page").Parse(pageHTML)
+	if err := cmp.Or(p.err, err); err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	if err := page.Execute(&out, struct {
+		Title  string
+		Blocks []block
+	}{p.Title, p.blocks}); err != nil {
+		return err
+	}
+	return safefile.Write(path, out.Bytes())
+}
