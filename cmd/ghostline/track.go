@@ -7,13 +7,15 @@ import (
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
 	"ghostline/tracks/format"
+	"ghostline/tracks/generate"
 )
 
 type trackCommands struct {
-	List    listCommand    `cmd:"" help:"List the built-in tracks."`
-	Info    infoCommand    `cmd:"" help:"Check a track, and give its size."`
-	Convert convertCommand `cmd:"" help:"Write a track to a file, in the format of its extension."`
-	Close   closeCommand   `cmd:"" help:"Join a track's open ends into a loop."`
+	List     listCommand     `cmd:"" help:"List the built-in tracks."`
+	Info     infoCommand     `cmd:"" help:"Check a track, and give its size."`
+	Convert  convertCommand  `cmd:"" help:"Write a track to a file, in the format of its extension."`
+	Close    closeCommand    `cmd:"" help:"Join a track's open ends into a loop."`
+	Generate generateCommand `cmd:"" help:"Make a random loop from a seed."`
 }
 
 type trackInfo struct {
@@ -76,6 +78,16 @@ type closeCommand convertCommand
 
 func (c *closeCommand) Run(out *output) error { return passTrack(out, c.In, c.Out, closure.Close) }
 
+type generateCommand struct {
+	Seed uint64 `default:"1" help:"The same seed gives the same track."`
+	Out  string `arg:"" help:"The file to write, in the format of its extension."`
+}
+
+func (c *generateCommand) Run(out *output) error {
+	t := generate.Track(c.Seed)
+	return deliverTrack(out, t, t.Name, c.Out)
+}
+
 // passTrack reads a track, changes it and writes it if asked to, and describes the outcome.
 func passTrack(out *output, from, to string, change func(tracks.Track) (tracks.Track, error)) error {
 	t, err := format.Read(from)
@@ -87,6 +99,11 @@ func passTrack(out *output, from, to string, change func(tracks.Track) (tracks.T
 			return fmt.Errorf("%s: %w", from, err)
 		}
 	}
+	return deliverTrack(out, t, from, to)
+}
+
+// deliverTrack describes a track, and writes it if asked to.
+func deliverTrack(out *output, t tracks.Track, from, to string) error {
 	info, err := describe(t)
 	if err != nil {
 		return fmt.Errorf("%s: %w", from, err)

@@ -1,0 +1,51 @@
+// Package generate makes closed tracks from seeds, for training drivers and ghosts and for racing. A seed gives the
+// same track on every CPU. The package knows nothing of cars or of file formats.
+package generate
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"ghostline/tracks"
+)
+
+// FirstUnseenSeed divides the seeds. Nothing is ever trained on a track from this seed on.
+const FirstUnseenSeed = 1 << 32
+
+const minLengthM, maxLengthM = 800, 2000
+
+// Track returns the loop of a seed. It compiles, and no part of it touches another.
+func Track(seed uint64) tracks.Track {
+	const spread, stream = 0x9e3779b97f4a7c15, 0x7ac5 // spread sets neighbouring seeds far apart
+	d := dice{rand.New(rand.NewPCG(seed*spread, seed^stream))}
+	// The character is drawn once, so that the kinds that are hard to lay out are not the rarer for it.
+	c := drawCharacter(d)
+	t := tracks.Track{Name: fmt.Sprintf("generated-%d", seed), Theme: c.theme, Closed: true}
+	for {
+		plan, ok := drawPlan(d, &c)
+		if !ok {
+			continue
+		}
+		t.Segments = c.dress(d, plan)
+		if course, err := tracks.Compile(t); err == nil && len(course.Overlaps()) == 0 {
+			if c.hilly { // only now, or a crossing could pass for a bridge
+				raiseHills(d, t.Segments[1:len(t.Segments)-1])
+			}
+			return t
+		}
+	}
+}
+
+// dice draws whole numbers only, which no CPU rounds in a way of its own.
+type dice struct{ *rand.Rand }
+
+// between returns a whole number in lo..hi.
+func (d dice) between(lo, hi int) float64 { return float64(lo + d.IntN(hi-lo+1)) }
+
+func (d dice) chance(percent int) bool { return d.IntN(100) < percent }
+
+func pick[T any](d dice, among ...T) T { return among[d.IntN(len(among))] }
+
+// thousandths keeps a track's file readable.
+func thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }
