@@ -1,0 +1,46 @@
+package neural
+
+import "golang.org/x/sys/cpu"
+
+// vectorised returns how many of n values the AVX2 kernels take. Go does the rest.
+func vectorised(n int) int {
+	if !cpu.X86.HasAVX2 {
+		return 0
+	}
+	return n &^ 7
+}
+
+func relu(x []float32) {
+	n := vectorised(len(x))
+	if n > 0 {
+		reluAVX2(&x[0], n)
+	}
+	reluGo(x[n:])
+}
+
+func squash(x []float32, scale, shift float32) {
+	n := vectorised(len(x))
+	if n > 0 {
+		squashAVX2(&x[0], n, &tanhFit, scale, shift)
+	}
+	squashGo(x[n:], scale, shift)
+}
+
+// accumulate adds x·w to out, where w is [len(x),len(out)].
+func accumulate(out, x, w []float32) {
+	if !cpu.X86.HasAVX2 || len(x) == 0 || len(out) == 0 {
+		accumulateGo(out, x, w, len(out))
+		return
+	}
+	_ = w[len(x)*len(out)-1]
+	accumulateAVX2(&out[0], &x[0], &w[0], len(x), len(out))
+}
+
+//go:noescape
+func reluAVX2(x *float32, n int)
+
+//go:noescape
+func squashAVX2(x *float32, n int, fit *[12]float32, scale, shift float32)
+
+//go:noescape
+func accumulateAVX2(out, x, w *float32, rows, columns int)

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package neural
+
+func relu(x []float32)                         { reluGo(x) }
+func squash(x []float32, scale, shift float32) { squashGo(x, scale, shift) }
+func accumulate(out, x, w []float32)           { accumulateGo(out, x, w, len(out)) }
