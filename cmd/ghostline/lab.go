@@ -1,7 +1,8 @@
 package main
 
 type labCommands struct {
-	Train trainCommands `cmd:"" help:"Train a model."`
+	Record recordCommand `cmd:"" help:"Record races to train on."`
+	Train  trainCommands `cmd:"" help:"Train a model."`
 }
 
 type trainCommands struct {

@@ -13,7 +13,10 @@ import (
 // FirstUnseenSeed divides the seeds. Nothing is ever trained on a track from this seed on.
 const FirstUnseenSeed = 1 << 32
 
-const minLengthM, maxLengthM = 800, 2000
+const (
+	minLengthM, maxLengthM = 800, 2000
+	nameFormat             = "generated-%d"
+)
 
 // Track returns the loop of a seed. It compiles, and no part of it touches another.
 func Track(seed uint64) tracks.Track {
@@ -21,7 +24,7 @@ func Track(seed uint64) tracks.Track {
 	d := dice{rand.New(rand.NewPCG(seed*spread, seed^stream))}
 	// The character is drawn once, so that the kinds that are hard to lay out are not the rarer for it.
 	c := drawCharacter(d)
-	t := tracks.Track{Name: fmt.Sprintf("generated-%d", seed), Theme: c.theme, Closed: true}
+	t := tracks.Track{Name: Name(seed), Theme: c.theme, Closed: true}
 	for {
 		plan, ok := drawPlan(d, &c)
 		if !ok {
@@ -35,6 +38,16 @@ func Track(seed uint64) tracks.Track {
 			return t
 		}
 	}
+}
+
+// Name returns the name of a seed's track.
+func Name(seed uint64) string { return fmt.Sprintf(nameFormat, seed) }
+
+// Unseen reports whether a name is that of a track from FirstUnseenSeed on.
+func Unseen(name string) bool {
+	var seed uint64
+	_, err := fmt.Sscanf(name, nameFormat, &seed)
+	return err == nil && seed >= FirstUnseenSeed
 }
 
 // dice draws whole numbers only, which no CPU rounds in a way of its own.

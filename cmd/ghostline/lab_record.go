@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"ghostline/lab/dataset"
+)
+
+// replayFlags takes --replay a b as well as --replay a --replay b, so that a shell's *.replay works.
+type replayFlags struct {
+	Replay []string `sep:"none" placeholder:"FILE..." help:"Replays to use, such as those of real people."`
+	More   []string `arg:"" optional:"" name:"file" help:"More replays, after --replay."`
+}
+
+func (f *replayFlags) files() []string { return append(f.Replay, f.More...) }
+
+type recordCommand struct {
+	Out     string      `required:"" placeholder:"DIR" help:"The dataset's folder. A recording in it is resumed or enlarged."`
+	Races   int         `default:"400" help:"How many races to simulate."`
+	Seed    uint64      `default:"1" help:"The same seed gives the same data."`
+	Drivers []string    `placeholder:"D" help:"Who races (default: scripted,learned,human-like)."`
+	Replays replayFlags `embed:""`
+	CSV     string      `placeholder:"FILE" help:"Also export every tick that a driver drove."`
+}
+
+func (c *recordCommand) Run(ctx context.Context, out *output) error {
+	options := dataset.Options{Dir: c.Out, Races: c.Races, Seed: c.Seed, Drivers: c.Drivers, Replays: c.Replays.files(), Progress: out.stderr}
+	if err := options.Check(); err != nil {
+		return usageError{err}
+	}
+	if err := dataset.Record(ctx, options); err != nil {
+		return err
+	}
+	set, err := dataset.Open(c.Out)
+	if err == nil && c.CSV != "" {
+		err = set.ExportCSV(ctx, c.CSV, out.stderr)
+	}
+	if err != nil {
+		return err
+	}
+	type size struct {
+		Split  dataset.Split `json:"split"`
+		Races  int           `json:"races"`
+		Tracks int           `json:"tracks"`
+		Cars   int           `json:"cars"`
+	}
+	var summary struct {
+		Splits []size `json:"splits"`
+	}
+	rows := [][]string{{"Split", "Races", "Tracks", "Cars"}}
+	for _, split := range []dataset.Split{dataset.Train, dataset.Validation, dataset.Test} {
+		s, seen := size{Split: split}, map[string]bool{}
+		for _, race := range set.Races(split) {
+			seen[race.Track] = true
+			s.Races, s.Tracks, s.Cars = s.Races+1, len(seen), s.Cars+len(race.Drivers)
+		}
+		summary.Splits = append(summary.Splits, s)
+		rows = append(rows, []string{string(split), fmt.Sprint(s.Races), fmt.Sprint(s.Tracks), fmt.Sprint(s.Cars)})
+	}
+	return report(out, summary, rows...)
+}

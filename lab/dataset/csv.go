@@ -1,0 +1,112 @@
+package dataset
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"ghostline/game"
+	"ghostline/lab/internal/run"
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+	"ghostline/tracks/safefile"
+)
+
+// csvHeader names a row's origin, and then the thesis's columns in its order.
+const csvHeader = "race,split,track,car,driver,family,tick," +
+	"x_m,y_m,vx_mps,vy_mps,rotation_deg,ax_mps2,ay_mps2,tile,tile_tag,tile_along_m,tile_offset_m,steer,throttle,brake,rank,laps"
+
+// ExportCSV writes a row for each tick that a driver drove. The file may be far larger than memory, so it is
+// streamed beside its place, and renamed when it is whole.
+func (s *Set) ExportCSV(ctx context.Context, path string, progress io.Writer) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a plain file; name one for the CSV", safefile.Shown(path))
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".export-*")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w; choose a folder that exists and is yours", safefile.Shown(path), errors.Unwrap(err))
+	}
+	defer func() { _ = os.Remove(file.Name()) }() // once renamed, it is gone
+	table, bar := csv.NewWriter(file), run.NewBar(progress, "exporting", len(s.races))
+	err = table.Write(strings.Split(csvHeader, ","))
+	for i := 0; i < len(s.races) && err == nil; i++ {
+		if err = ctx.Err(); err == nil {
+			err = s.races[i].writeRows(table)
+			bar.Add(1)
+		}
+	}
+	table.Flush()
+	if err := errors.Join(err, table.Error(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func (r Race) writeRows(table *csv.Writer) error {
+	loaded, err := r.Load()
+	if err != nil {
+		return err
+	}
+	steps, err := loaded.Steps()
+	if err != nil {
+		return err
+	}
+	var before game.State
+	var order []int
+	var row []string
+	for s := range steps {
+		order = loaded.Race.Rank(s, order)
+		for place, i := range order {
+			if s.Tick == loaded.FirstTick || !Usable(s.Tick, &before.Cars[i], &s.Cars[i]) {
+				continue
+			}
+			row = append(row[:0], inert(r.File), string(r.Split), inert(r.Track), strconv.Itoa(i),
+				inert(r.Drivers[i].Kind), inert(r.Drivers[i].Family), strconv.Itoa(int(s.Tick)))
+			row = appendCar(row, loaded.Race, &before.Cars[i], &s.Cars[i])
+			if err := table.Write(append(row, strconv.Itoa(place+1), strconv.Itoa(loaded.Race.LapsDone(&s.Cars[i])))); err != nil {
+				return err
+			}
+		}
+		before.CopyFrom(s)
+	}
+	return nil
+}
+
+func appendCar(row []string, race *game.Race, before, c *game.Car) []string {
+	numbers := func(values ...float64) {
+		for _, v := range values {
+			row = append(row, strconv.FormatFloat(v, 'f', 3, 64))
+		}
+	}
+	acceleration, at := c.Vel.Sub(before.Vel).Scale(game.TicksPerSecond), race.Bearing(c)
+	numbers(c.Pos.X, c.Pos.Y, c.Vel.X, c.Vel.Y, geom.Degrees(c.Heading), acceleration.X, acceleration.Y)
+	tile := &race.Course.Track.Segments[at.Road.Segment]
+	row = append(row, strconv.Itoa(at.Road.Segment), tag(tile))
+	numbers(c.Along-race.Course.SegmentStartM[at.Road.Segment]-tile.Length()/2, at.Offset)
+	numbers(c.Input.Axes())
+	return row
+}
+
+func tag(tile *tracks.Segment) string {
+	switch {
+	case tile.Shape == tracks.Straight:
+		return "straight"
+	case tile.TurnDeg < 0:
+		return "left"
+	}
+	return "right"
+}
+
+// inert keeps a spreadsheet from taking a name for a formula.
+func inert(text string) string {
+	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r") == 0 {
+		return "'" + text
+	}
+	return text
+}

@@ -1,0 +1,84 @@
+package dataset
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"ghostline/game"
+	"ghostline/tracks/safefile"
+)
+
+const (
+	manifestName     = "manifest.json"
+	manifestVersion  = 1
+	maxManifestBytes = 256 << 20 // over 2 kB for each of MaxRaces
+)
+
+var errNoDataset = errors.New("holds no dataset; make one with lab record --out")
+
+// manifest lists a dataset's races, and what they were drawn from.
+type manifest struct {
+	Version  int      `json:"version"`
+	Physics  int      `json:"physics"`
+	Seed     uint64   `json:"seed"`
+	Drivers  []string `json:"drivers"`
+	Complete bool     `json:"complete"`
+	Races    []Race   `json:"races"`
+}
+
+func readManifest(dir string) (*manifest, error) {
+	path := filepath.Join(dir, manifestName)
+	data, err := safefile.Read(path, maxManifestBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s %w", safefile.Shown(dir), errNoDataset)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m, err := decodeManifest(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", safefile.Shown(path), err)
+	}
+	return m, nil
+}
+
+func decodeManifest(data []byte) (*manifest, error) {
+	const remedy = "record into another folder"
+	var m manifest
+	// An editor may have saved it with a byte order mark, or as UTF-16.
+	text := json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
+	switch err := text.Decode(&m); {
+	case m.Version > manifestVersion:
+		return nil, fmt.Errorf("the dataset has version %d, and this Ghostline reads up to %d; upgrade Ghostline", m.Version, manifestVersion)
+	case err != nil:
+		return nil, fmt.Errorf("the manifest is damaged (%w); restore it, or %s", err, remedy)
+	case m.Version < 1:
+		return nil, errors.New("this is not a dataset's manifest, since it has no version; " + remedy)
+	case m.Physics != game.PhysicsVersion:
+		return nil, fmt.Errorf("the dataset was recorded with physics version %d, and this Ghostline has version %d; %s", m.Physics, game.PhysicsVersion, remedy)
+	}
+	for i, r := range m.Races {
+		if !filepath.IsLocal(r.File) {
+			return nil, fmt.Errorf("race %d has the file %.60q; name one within the dataset's folder", i, r.File)
+		}
+		if r.Split != Train && r.Split != Validation && r.Split != Test {
+			return nil, fmt.Errorf("race %d has the split %.60q; use %s, %s or %s", i, r.Split, Train, Validation, Test)
+		}
+	}
+	return &m, nil
+}
+
+func (m *manifest) write(dir string) error {
+	data, err := json.MarshalIndent(m, "", " ")
+	if err != nil {
+		return err
+	}
+	return safefile.Write(filepath.Join(dir, manifestName), append(data, '\n'))
+}
