@@ -79,12 +79,14 @@ func (c *Car) Pack() Packed {
 // Unpack undoes Pack. Whatever the numbers are, the car is safe to step.
 func (p *Packed) Unpack() Car {
 	value := func(field int, perUnit float64) float64 { return float64(p[field]) / perUnit }
+	within := func(field int, perUnit, lo, hi float64) float64 { return geom.Clamp(value(field, perUnit), lo, hi) }
+	const fastest, spinning = 2 * TopSpeedMPS, 32 // beyond what a step gives
 	flags := p[fieldFlags]
 	c := Car{
 		Pos:     geom.Vec{X: value(FieldX, perMetre), Y: value(FieldY, perMetre)},
-		Vel:     geom.Vec{X: value(FieldVelX, perMPS), Y: value(FieldVelY, perMPS)},
-		Heading: value(FieldHeading, perRadian), Spin: value(FieldSpin, perRadianS),
-		Wheel: value(FieldWheel, perShare), Along: value(FieldAlong, perAlongM), Damage: value(fieldDamage, perShare),
+		Vel:     geom.Vec{X: within(FieldVelX, perMPS, -fastest, fastest), Y: within(FieldVelY, perMPS, -fastest, fastest)},
+		Heading: value(FieldHeading, perRadian), Spin: within(FieldSpin, perRadianS, -spinning, spinning),
+		Wheel: within(FieldWheel, perShare, -1, 1), Along: value(FieldAlong, perAlongM), Damage: within(fieldDamage, perShare, 0, 1),
 		Input:   Input{int8(p[fieldSteer]), uint8(p[fieldThrottle]), uint8(p[fieldBrake]), flags&flagRescue != 0}.clamped(),
 		Ghosted: flags&flagGhosted != 0,
 		Shield:  uint8(p[fieldShield]), Scrape: uint8(p[fieldScrape]), Bump: uint8(p[fieldBump]),

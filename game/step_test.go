@@ -2,6 +2,7 @@ package game
 
 import (
 	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"regexp"
@@ -120,7 +121,12 @@ func TestNoControlGetsACarThroughABarrier(t *testing.T) {
 
 func FuzzAnyPackedCarIsSafeToStep(f *testing.F) {
 	r := stadium(f, 1)
-	f.Add([]byte("a car from a faulty server"))
+	noise := rand.NewChaCha8([32]byte{})
+	for size := range 400 {
+		data := make([]byte, size%(5*FieldCount))
+		_, _ = noise.Read(data)
+		f.Add(data)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var packed Packed
 		for i, b := range data {

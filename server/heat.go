@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"ghostline/game"
 	"ghostline/game/driver"
@@ -38,6 +37,7 @@ type HeatOptions struct {
 	Players []game.Entrant // they start behind the bots
 	Live    bool           // the race keeps to the clock, and waits for no driver
 	Record  bool
+	Cancel  <-chan struct{} // ends any wait for a driver
 }
 
 // Report is what a race leaves behind.
@@ -67,7 +67,8 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		return nil, err
 	}
 	for car := range bots {
-		d, err := driver.New(settings.Driver, driver.Seat{Race: h.Race, Car: car, Seed: settings.Seed, Live: options.Live})
+		seat := driver.Seat{Race: h.Race, Car: car, Seed: settings.Seed, Live: options.Live, Cancel: options.Cancel}
+		d, err := driver.New(settings.Driver, seat)
 		if err != nil {
 			h.Close()
 			return nil, err
@@ -139,17 +140,21 @@ func (h *Heat) Report() Report {
 
 // Close stops the bots' drivers.
 func (h *Heat) Close() {
-	var closing sync.WaitGroup // an outside program may take a moment to exit
+	var closer driver.Closer
+	h.release(&closer)
+	closer.Wait()
+}
+
+func (h *Heat) release(closer *driver.Closer) {
 	for _, b := range h.bots {
-		closing.Go(func() { _ = b.driver.Close() }) // its race is over, whatever it has to say
+		closer.Close(b.driver)
 	}
-	closing.Wait()
 	h.bots = nil
 }
 
 // RaceBots races bots as fast as the CPU allows, until the race ends or, if limit is above 0, that long after the start.
 func RaceBots(ctx context.Context, settings Settings, limit game.Tick, record bool) (Report, error) {
-	h, err := NewHeat(settings, HeatOptions{Record: record})
+	h, err := NewHeat(settings, HeatOptions{Record: record, Cancel: ctx.Done()})
 	if err != nil {
 		return Report{}, err
 	}

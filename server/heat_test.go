@@ -1,9 +1,13 @@
 package server
 
 import (
+	"context"
+	"errors"
 	"math"
+	"os/exec"
 	"reflect"
 	"testing"
+	"time"
 
 	"ghostline/game"
 	"ghostline/server/spg"
@@ -87,6 +91,19 @@ func TestATimeLimitLeavesCarsUnfinished(t *testing.T) {
 	report, err := RaceBots(t.Context(), DefaultSettings(), game.Ticks(70), false)
 	if car := report.Result.Cars[0]; err != nil || report.Result.SimS != 70 || car.Finished || car.Laps != 1 {
 		t.Errorf("%+v, %v", report.Result, err)
+	}
+}
+
+func TestCancellingEndsTheWaitForASilentDriver(t *testing.T) {
+	if _, err := exec.LookPath("sleep"); err != nil {
+		t.Skip(err)
+	}
+	settings := DefaultSettings()
+	settings.Bots, settings.Driver = 1, "exec:sleep 20"
+	ctx, cancel := context.WithCancel(t.Context())
+	time.AfterFunc(moment, cancel)
+	if _, err := RaceBots(ctx, settings, 0, false); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -47,7 +47,11 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 		r.end(nil)
 	case r.contest != nil || r.Done():
 	case q.Start:
-		leader.Ready = leader.seats > 0
+		leader.Ready, r.changed = leader.seats > 0, true
+		if ready, _ := r.count(); r.dedicated() && ready < r.config.MinPlayers {
+			r.tell(leader, fmt.Sprintf("This server needs %d players to be ready", r.config.MinPlayers))
+			return
+		}
 		r.start()
 	case q.Choose != nil:
 		if err := r.menu.choose(*q.Choose, &r.config.Settings); err != nil {
@@ -106,11 +110,15 @@ func (r *Room) say(p *player, text string) {
 	r.broadcast(wire.Notice{Chat: &wire.ChatLine{From: p.Profile, Text: text}})
 }
 
+func (r *Room) dedicated() bool { return r.config.HostKey == "" && !r.config.Solo }
+
+func (r *Room) hosts(p *player) bool { return r.config.HostKey != "" && p.key == r.config.HostKey }
+
 // leader returns the host, or else whoever has been here longest, so that a lobby is never without one.
 func (r *Room) leader() *player {
 	var first *player
 	for p := range r.joined {
-		if r.config.HostKey != "" && p.key == r.config.HostKey {
+		if r.hosts(p) {
 			return p
 		}
 		first = cmp.Or(first, p)

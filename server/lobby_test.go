@@ -79,6 +79,15 @@ func TestChatReachesEveryoneAndIsLimited(t *testing.T) {
 
 func TestTheLeaderStartsWithoutTheIdleAndAborts(t *testing.T) {
 	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
+		if s.room.dedicated() {
+			a.Request(wire.Request{Start: true})
+			if s.run(moment); s.room.contest != nil || !a.heard("needs 2 players") {
+				t.Fatal("the leader went below the server's minimum")
+			}
+			a.Request(wire.Request{Ready: new(false)})
+			s.run(moment)
+			s.room.config.MinPlayers = 1
+		}
 		b.Request(wire.Request{Start: true})
 		if s.run(moment); s.room.contest != nil {
 			t.Fatal("someone who does not lead started the race")
@@ -99,6 +108,7 @@ func TestTheLeaderStartsWithoutTheIdleAndAborts(t *testing.T) {
 func TestTheLeadIsHandedOn(t *testing.T) {
 	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
 		a.Leave()
+		s.room.config.MinPlayers = 1
 		s.run(moment)
 		b.Request(wire.Request{Start: true})
 		if s.run(moment); b.Status().Lobby.Leader != b.Status().Lobby.You || !b.heard("a left") || b.Status().Phase != client.InRace {
@@ -137,6 +147,24 @@ func TestARaceGoesOnWhenAPlayerVanishesAndAnotherComes(t *testing.T) {
 		}
 		if !errors.Is(b.Status().Err, transport.ErrTimedOut) || !a.heard("b left") {
 			t.Errorf("%v; %+v", b.Status().Err, a.Status().Chat)
+		}
+	})
+}
+
+func TestARaceThatEveryoneLeftHasNoResult(t *testing.T) {
+	s := newStepper(t, func(c *Config) { c.Bots, c.Races = 2, 1 })
+	s.race(1, "scripted", link.Conditions{})
+	s.guests[0].Leave()
+	if s.run(time.Second); s.room.contest != nil || len(s.reports) > 0 || s.room.Done() {
+		t.Errorf("%+v", s.reports)
+	}
+}
+
+func TestOnlyTheHostHearsWhyABotStopped(t *testing.T) {
+	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
+		s.room.explain("A bot has stopped", errors.New("exec:secret"))
+		if s.run(moment); !b.heard("stopped") || b.heard("secret") || a.heard("secret") == s.room.dedicated() {
+			t.Errorf("%+v, %+v", a.Status().Chat, b.Status().Chat)
 		}
 	})
 }

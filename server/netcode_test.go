@@ -155,6 +155,34 @@ func TestTheClockFollowsAChangingRoute(t *testing.T) {
 	}
 }
 
+func TestASpikeOfLatencyTeleportsNobody(t *testing.T) {
+	s := newStepper(t, nil)
+	s.race(1, "scripted", lag(20*time.Millisecond))
+	g := s.guests[0]
+	s.run(3 * time.Second)
+	jump := s.watchJumps(g, 0)
+	g.link.SetConditions(lag(800 * time.Millisecond))
+	s.run(1500 * time.Millisecond)
+	g.link.SetConditions(lag(20 * time.Millisecond))
+	// While the clock hurries, a frame covers up to half a frame more or less.
+	if s.run(5 * time.Second); *jump > jumpM+game.TopSpeedMPS*frame.Seconds()/2 {
+		t.Errorf("a jump of %.2f m", *jump)
+	}
+}
+
+func TestASnapshotFromFarAheadDoesNotHangAClient(t *testing.T) {
+	s := newStepper(t, func(c *Config) { c.Ghosts.Mode = spg.Testing })
+	s.race(1, "scripted", link.Conditions{})
+	g := s.guests[0]
+	s.until("a ghost", func() bool { return len(g.frame.Ghosts) > 0 })
+	far := s.room.contest.snapshot
+	far.State.Tick, far.Ack = 1<<27, 1<<27
+	g.Receive(transport.Event{Kind: transport.Received, Lane: transport.Datagram, Data: far.Append(nil, nil), At: s.net.Now()})
+	if s.run(time.Second); g.frame.Confirmed.Tick != far.State.Tick {
+		t.Errorf("at tick %d", g.frame.Confirmed.Tick)
+	}
+}
+
 func TestNoCarFliesOffAfterAStall(t *testing.T) {
 	for _, who := range []string{"client", "server", "both"} {
 		s := newStepper(t, nil)

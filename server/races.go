@@ -14,9 +14,8 @@ const (
 	gridStream    = 0x6e1d // keeps the grid order apart from other uses of the seed
 )
 
-// startWhenReady starts a race once enough players are ready and nobody is left to wait for.
-func (r *Room) startWhenReady() {
-	ready, idle := 0, 0
+// count returns how many of the players who would drive are ready, and how many are not.
+func (r *Room) count() (ready, idle int) {
 	for p := range r.joined {
 		if p.Ready {
 			ready++
@@ -24,13 +23,19 @@ func (r *Room) startWhenReady() {
 			idle++
 		}
 	}
+	return ready, idle
+}
+
+// startWhenReady starts a race once enough players are ready and nobody is left to wait for.
+func (r *Room) startWhenReady() {
+	ready, idle := r.count()
 	before := r.countdown
 	switch {
 	case ready < r.config.MinPlayers:
 		r.countdown = 0
 	case idle == 0 || r.countdown == 1:
 		r.start()
-	case r.config.HostKey != "": // its host decides when to stop waiting
+	case !r.dedicated(): // its host decides when to stop waiting
 	case r.countdown == 0:
 		r.countdown = idleWaitTicks
 	default:
@@ -52,8 +57,7 @@ func (r *Room) start() {
 	r.countdown, r.changed = 0, true
 	heat, err := NewHeat(settings, HeatOptions{Players: entrants, Live: true, Record: r.config.OnResult != nil})
 	if err != nil {
-		r.config.Log.Error("cannot start the race", "err", err)
-		r.announce("Cannot start the race: " + err.Error())
+		r.explain("Cannot start the race", err)
 		for p := range r.joined {
 			p.Ready = false
 		}
@@ -108,8 +112,7 @@ func (r *Room) race() {
 		return
 	}
 	if err := c.step(); err != nil {
-		r.config.Log.Error("a bot's driver failed", "err", err)
-		r.announce("A bot has stopped. " + err.Error())
+		r.explain("A bot has stopped", err)
 	}
 	watched := false
 	for p := range r.joined {
@@ -118,15 +121,32 @@ func (r *Room) race() {
 			r.out.Send(p.conn, transport.Datagram, c.snapshotFor(&p.stream))
 		}
 	}
-	if c.heat.Over() || !watched {
-		report := c.heat.Report()
-		r.end(&report)
+	if watched && !c.heat.Over() {
+		return
+	}
+	// A race that everyone left before it had a winner was not raced.
+	if _, won := c.heat.Race.Deadline(c.heat.State); won || c.heat.Race.Over(c.heat.State) {
+		r.end(new(c.heat.Report()))
+	} else {
+		r.end(nil)
+	}
+}
+
+// explain tells everyone that something failed. Only the host hears the cause, which may quote their command line.
+func (r *Room) explain(what string, cause error) {
+	r.config.Log.Error(what, "err", cause)
+	for p := range r.joined {
+		if r.hosts(p) {
+			r.tell(p, what+": "+cause.Error())
+		} else {
+			r.tell(p, what)
+		}
 	}
 }
 
 // end closes the race with its report, or aborts it if there is none.
 func (r *Room) end(report *Report) {
-	r.contest.heat.Close()
+	r.contest.heat.release(&r.closer)
 	r.contest, r.changed = nil, true
 	for p := range r.joined {
 		p.Racing = false

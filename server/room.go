@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/game/driver"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -60,6 +61,7 @@ type Room struct {
 	countdown game.Tick // until a dedicated server starts without the idle
 
 	contest  *contest // nil in the lobby
+	closer   driver.Closer
 	started  int
 	finished int
 
@@ -162,6 +164,7 @@ func (r *Room) Close(reason string) {
 		r.out.Disconnect(p.conn, reason)
 	}
 	r.contest, r.players = nil, nil
+	r.closer.Wait()
 }
 
 // joined yields the players who have joined, in order of arrival.

@@ -90,10 +90,11 @@ func (s *Server) run(ctx context.Context) {
 	due := time.Now()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
+	defer s.shutDown()
 	for !s.room.Done() {
 		select {
 		case <-ctx.Done():
-			s.shutDown("the host closed the game")
+			s.room.Close("the host closed the game")
 			return
 		case <-timer.C:
 		}
@@ -104,7 +105,8 @@ func (s *Server) run(ctx context.Context) {
 		due = due.Add(game.TickDuration)
 		timer.Reset(time.Until(due))
 	}
-	s.shutDown("the server has run its last race")
+	s.room.Close("the server has run its last race")
+	s.listener.Drain(ctx) // a player who lags at the finish must still get the result
 }
 
 func (s *Server) tick(due time.Time) {
@@ -128,8 +130,7 @@ func (s *Server) advertise() {
 	s.info.Store(&info)
 }
 
-func (s *Server) shutDown(reason string) {
-	s.room.Close(reason)
+func (s *Server) shutDown() {
 	_ = s.listener.Close() // nothing is left to send or receive
 	s.room.config.Log.Info("server stopped", "malformed_packets", int(s.listener.Stats().Malformed)+s.room.Malformed())
 }

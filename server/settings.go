@@ -52,7 +52,7 @@ func (s *Settings) Check() error {
 	case s.Laps < 1 || s.Laps > game.MaxLaps:
 		return fmt.Errorf("a race has 1 to %d laps, not %d", game.MaxLaps, s.Laps)
 	case s.Bots < 0 || s.Bots > game.MaxCars:
-		return fmt.Errorf("a race has 0 to %d bots, not %d", game.MaxCars, s.Bots)
+		return fmt.Errorf("a race cannot have %d bots; it holds up to %d cars", s.Bots, game.MaxCars)
 	case s.Level != L1 && s.Level != L2 && s.Level != L3:
 		return fmt.Errorf("unknown latency level %q; use %s, %s or %s", s.Level, L1, L2, L3)
 	}

@@ -58,7 +58,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return statusDone
 	}
 	status, line := statusFailed, err.Error()
-	if errors.As(err, new(usageError)) {
+	if errors.As(err, new(usageError)) || errors.Is(err, transport.ErrBadAddress) {
 		status, line = statusUsage, line+" (see --help)"
 	} else if errors.Is(err, context.Canceled) {
 		line = "interrupted"

@@ -24,6 +24,8 @@ type Seat struct {
 	Car  int
 	Seed uint64 // the race's: each car draws its own numbers from it
 	Live bool   // the race runs against the clock, so Drive must not wait
+	// Cancel, once closed, ends any wait in Drive. It may be nil.
+	Cancel <-chan struct{}
 }
 
 // Check reports whether New would take a spec, without starting anything.

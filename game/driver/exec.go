@@ -3,6 +3,7 @@ package driver
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -180,6 +181,8 @@ func (p *program) await(wait time.Duration) error {
 		p.prompt = a.at.Sub(p.askedAt) <= liveWait
 		p.newest, p.askedAt, p.patience = a.input, time.Time{}, answerWait
 		return a.err
+	case <-p.seat.Cancel:
+		return fmt.Errorf("was cut short: %w", context.Canceled)
 	case <-time.After(max(wait, liveWait)):
 		return p.overdue()
 	}

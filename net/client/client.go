@@ -78,6 +78,7 @@ type Client struct {
 	config Config
 	status Status
 	race   *race // the running race, or the last one
+	closer driver.Closer
 	now    time.Time
 }
 
@@ -146,7 +147,7 @@ func (c *Client) start(start *wire.RaceStart) {
 	if c.race != nil {
 		c.race.stop()
 	}
-	r, err := newRace(start, c.config.NewDriver)
+	r, err := newRace(start, c.config.NewDriver, &c.closer)
 	if err != nil {
 		c.fail(fmt.Errorf("cannot start the race: %w", err))
 		return
@@ -176,8 +177,11 @@ func (c *Client) Advance(now time.Time) {
 	c.status.RTT = c.race.clock.rtt
 }
 
-// Leave says goodbye to the server.
-func (c *Client) Leave() { c.fail(transport.ErrDisconnected) }
+// Leave says goodbye to the server, and waits until the drivers have stopped.
+func (c *Client) Leave() {
+	c.fail(transport.ErrDisconnected)
+	c.closer.Wait()
+}
 
 func (c *Client) fail(err error) {
 	if c.status.Phase != Closed {

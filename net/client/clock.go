@@ -1,6 +1,7 @@
 package client
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -16,9 +17,10 @@ const (
 	// The clock aims by the slowest of its recent trips, bar a few.
 	tripWindow, tripOutliers = 32, 2
 
-	// A small error is worked off unnoticed, by running a few percent fast or slow. A large one is not worth hiding.
-	gainPerTick, maxSkew = 0.02, 0.05
-	resetTicks           = 10
+	// A small error is worked off unnoticed, by running a few percent fast or slow. A large one costs inputs
+	// while it lasts, and is worked off in a hurry; but the clock never leaps, since every car would leap with it.
+	gainPerTick, maxSkew  = 0.02, 0.05
+	hurryTicks, hurrySkew = 10, 0.5
 
 	// stall is the longest pause between calls that the clock makes up. After a longer one it synchronises afresh.
 	stall = 250 * time.Millisecond
@@ -74,21 +76,18 @@ func (c *clock) target() float64 { return inTicks(c.local) + c.slowest + marginT
 func (c *clock) advance(elapsed time.Duration) {
 	c.local += elapsed
 	if elapsed > stall {
-		c.trips, c.since, elapsed = c.trips[:0], c.local, 0
+		c.trips, c.since, c.synced = c.trips[:0], c.local, false
 	}
 	if len(c.trips) == 0 {
-		if c.synced {
-			c.tick += inTicks(elapsed)
-		}
 		return
 	}
 	target := c.target()
 	behind := target - (c.tick + inTicks(elapsed))
 	switch {
-	case !c.synced || behind > resetTicks || behind > 0 && target < float64(game.StartTick):
-		c.tick, c.synced = target, true // on the grid nothing moves, so a leap costs nothing
-	case behind < -resetTicks:
-		c.tick += inTicks(elapsed) / 2
+	case !c.synced || behind > 0 && target < float64(game.StartTick): // nothing on screen is moving
+		c.tick, c.synced = target, true
+	case math.Abs(behind) > hurryTicks:
+		c.tick += inTicks(elapsed) * (1 + math.Copysign(hurrySkew, behind))
 	default:
 		c.tick += inTicks(elapsed) * (1 + geom.Clamp(behind*gainPerTick, -maxSkew, maxSkew))
 	}

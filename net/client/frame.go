@@ -56,6 +56,7 @@ type ghost struct {
 func (g *ghost) predict(race *game.Race) { g.step(race, []game.Control{g.now.Cars[0].Hold()}) }
 
 func (r *race) followGhosts() {
+	r.ghosts = slices.DeleteFunc(r.ghosts, func(g *ghost) bool { return r.cars.now.Tick-g.now.Tick > maxLeadTicks })
 	for _, g := range r.ghosts {
 		for g.now.Tick < r.cars.now.Tick {
 			g.predict(r.Race)

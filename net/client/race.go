@@ -25,6 +25,7 @@ type race struct {
 	entrants []game.Entrant
 	mine     []int
 	seats    []*seat
+	closer   *driver.Closer
 	paused   bool
 	clock    clock
 
@@ -54,7 +55,7 @@ type seat struct {
 	}
 }
 
-func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, error)) (*race, error) {
+func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, error), closer *driver.Closer) (*race, error) {
 	track, err := format.Decode(start.Track)
 	if err != nil {
 		return nil, err
@@ -64,7 +65,7 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 		return nil, err
 	}
 	r := &race{
-		Race: game.NewRace(course, start.Laps), id: start.ID, entrants: start.Entrants, mine: start.Yours,
+		Race: game.NewRace(course, start.Laps), id: start.ID, entrants: start.Entrants, mine: start.Yours, closer: closer,
 		received: game.NewRing(wire.BaseTicks), controls: make([]game.Control, len(start.Entrants)),
 		inputs: wire.Inputs{Race: start.ID, Seats: make([][]game.Input, len(start.Yours))},
 	}
@@ -86,7 +87,7 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 
 func (r *race) stop() {
 	for _, s := range r.seats {
-		_ = s.driver.Close() // its race is over, whatever it has to say
+		r.closer.Close(s.driver)
 	}
 	r.seats = nil
 }
@@ -197,7 +198,7 @@ func (r *race) encodeInputs() []byte {
 	m := &r.inputs
 	m.StampMS, m.Snapshot = r.clock.stamp(), r.snapshot.State.Tick
 	// After a stall of the server, the inputs that it needs next are not the newest.
-	m.Last = min(r.cars.now.Tick, max(game.Tick(r.clock.target())+resetTicks, r.snapshot.Ack))
+	m.Last = min(r.cars.now.Tick, max(game.Tick(r.clock.target())+hurryTicks, r.snapshot.Ack))
 	for i, s := range r.seats {
 		first := m.Last + 1
 		for first-1 > max(r.snapshot.Ack, m.Last-wire.MaxInputs) && s.past[(first-1)%seatTicks].tick == first-1 {

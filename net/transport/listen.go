@@ -77,6 +77,17 @@ func (l *Listener) Addr() netip.AddrPort {
 // Close delivers what is queued, says goodbye to everyone and frees the port. It takes at most about a second.
 func (l *Listener) Close() error { return l.shutDown("the host has shut down") }
 
+// Drain admits nobody new, and waits until the connections that were told to Disconnect have had their messages and
+// their goodbye. It gives up when they would have timed out, or when ctx ends.
+func (l *Listener) Drain(ctx context.Context) {
+	l.mu.Lock()
+	l.shut = true
+	l.mu.Unlock()
+	for start := time.Now(); l.hasWork() && ctx.Err() == nil && time.Since(start) < Timeout; {
+		time.Sleep(FlushInterval)
+	}
+}
+
 func (l *Listener) receiveStranger(packet []byte, from netip.AddrPort, now time.Time) bool {
 	h, ok := parseHandshake(packet)
 	isRequest := ok && (h.kind == typeHello || h.kind == typeJoin)

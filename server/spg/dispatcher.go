@@ -3,7 +3,7 @@ package spg
 import "ghostline/game"
 
 // HistoryTicks is how far back a predictor can look.
-const HistoryTicks = 256
+const HistoryTicks = 512
 
 // History is one car's latest states, each with the input that led to it.
 type History struct {

@@ -12,14 +12,17 @@ type Ghost struct {
 	Control game.Control
 
 	subject  Subject
-	past     History
+	past     *History
 	alone    game.State // the ghost in a world of its own, where it touches walls but no cars
 	controls [1]game.Control
 }
 
 // Begin makes the ghost a copy of a car, with that car's history.
 func (g *Ghost) Begin(race *game.Race, s *game.State, car int, past *History) {
-	g.Of, g.Age, g.past = car, 0, *past
+	if g.past == nil { // most ghosts are never needed
+		g.past = new(History)
+	}
+	g.Of, g.Age, *g.past = car, 0, *past
 	g.alone = game.State{Tick: s.Tick, Grip: s.Grip, Cars: append(g.alone.Cars[:0], s.Cars[car])}
 	g.subject = Subject{Race: race, Index: car, Memory: g.subject.Memory[:0]}
 }
@@ -55,7 +58,7 @@ func (b *Batch) Predict(p Predictor, ghosts []*Ghost, world *game.State, d *Disp
 	}
 	b.subjects, b.controls = b.subjects[:0], b.controls[:0]
 	for _, g := range ghosts {
-		g.subject.World, g.subject.Age, g.subject.Past = world, g.Age, &g.past
+		g.subject.World, g.subject.Age, g.subject.Past = world, g.Age, g.past
 		if g.OpenLoop {
 			g.subject.Past = d.History(g.Of)
 		}
