@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"encoding/binary"
 	"math/rand/v2"
 	"strings"
@@ -74,6 +75,18 @@ func TestCloseDeliversAndSaysGoodbye(t *testing.T) {
 	}
 	wantMessage(t, c, Reliable, "results")
 	wantError(t, next(t, c).Err, ErrClosedByPeer, "shut down")
+}
+
+func TestDrainWaitsForAPeerThatHasNotAcknowledged(t *testing.T) {
+	l, s := listen(t, ListenConfig{}), newRawSocket(t)
+	id := s.join(t, l)
+	l.Send(id, Reliable, []byte("results"))
+	l.Disconnect(id, "over")
+	ctx, cancel := context.WithTimeout(t.Context(), 3*closePatience)
+	defer cancel()
+	if l.Drain(ctx); ctx.Err() == nil || !l.hasWork() {
+		t.Error("the listener gave up on a peer that was only lagging")
+	}
 }
 
 func TestAPeersReasonIsMadePrintable(t *testing.T) {
