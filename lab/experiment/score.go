@@ -1,0 +1,207 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/lab/internal/run"
+	"ghostline/server/spg"
+)
+
+// The splits of the windows: by situation, and by driver.
+const (
+	onStraight, inCorner, inTraffic = "straight", "corner", "traffic"
+	onKeys, onPad                   = "keys", "pad"
+	byPeople, byBots                = "people", "bots"
+)
+
+// Candidate is a predictor to score. New is called once for each core.
+type Candidate struct {
+	Name     string
+	New      func() (spg.Predictor, error)
+	OpenLoop bool
+}
+
+// Named returns the candidate that spg.NewPredictor knows by a name.
+func Named(name string) Candidate {
+	return Candidate{Name: name, New: func() (spg.Predictor, error) { return spg.NewPredictor(name) }}
+}
+
+// Row is one predictor's errors at one horizon. The plain ones are means over each window, and then over the
+// windows. P95 is the 95th percentile of the windows' means, and End is the mean at the horizon's last tick.
+type Row struct {
+	Predictor string  `json:"predictor"`
+	HorizonS  float64 `json:"horizon_s"`
+	Split     string  `json:"split,omitempty"`
+	Windows   int     `json:"windows"`
+
+	PositionM      float64 `json:"position_m"`
+	VelocityMPS    float64 `json:"velocity_mps"`
+	RotationDeg    float64 `json:"rotation_deg"`
+	PositionP95M   float64 `json:"position_p95_m"`
+	VelocityP95MPS float64 `json:"velocity_p95_mps"`
+	RotationP95Deg float64 `json:"rotation_p95_deg"`
+	PositionEndM   float64 `json:"position_end_m"`
+	VelocityEndMPS float64 `json:"velocity_end_mps"`
+	RotationEndDeg float64 `json:"rotation_end_deg"`
+}
+
+// Conduct is how a predictor's ghosts behaved over whole windows. Shares run from 0 to 1.
+type Conduct struct {
+	Predictor string  `json:"predictor"`
+	WallHits  float64 `json:"wall_hit_share"` // of the windows in which the driver touched no wall
+	Overlaps  float64 `json:"overlap_share"`  // of the windows in traffic in which the driver touched no car
+	Progress  float64 `json:"progress"`       // the road that ghosts gained, over what their drivers did
+
+	// How often the rules engine was right at a window's end. Most windows change nothing, so rank is also given for
+	// those in which it did change, and laps for those in which the driver or the ghost ended one. Nil means none.
+	Laps        float64  `json:"laps_right_share"`
+	Rank        float64  `json:"rank_right_share"`
+	LapsChanged *float64 `json:"changed_laps_right_share"`
+	RankChanged *float64 `json:"changed_rank_right_share"`
+}
+
+// Score is how one candidate did.
+type Score struct {
+	Rows    [3]Row // at 0.3, 0.6 and 3 s
+	Splits  []Row
+	Conduct Conduct
+
+	tally tally
+}
+
+// Score runs the candidates over every window, on all cores, and returns their scores in order.
+func (w *Windows) Score(ctx context.Context, candidates ...Candidate) ([]Score, error) {
+	return w.score(ctx, run.NewBar(nil, "", 0), candidates)
+}
+
+func (w *Windows) score(ctx context.Context, bar *run.Bar, candidates []Candidate) ([]Score, error) {
+	idle := make(chan []lane, runtime.GOMAXPROCS(0))
+	for range cap(idle) {
+		lanes := make([]lane, len(candidates))
+		for i, c := range candidates {
+			predictor, err := c.New()
+			if err != nil {
+				return nil, err
+			}
+			lanes[i] = lane{predictor: blinkered{Predictor: predictor}, open: c.OpenLoop}
+		}
+		idle <- lanes
+	}
+	byRace := make([][]tally, len(w.races))
+	if err := run.Each(ctx, len(w.races), func(i int) (err error) {
+		lanes := <-idle
+		byRace[i], err = w.races[i].play(ctx, lanes)
+		idle <- lanes
+		bar.Add(1)
+		return err
+	}); err != nil {
+		return nil, fmt.Errorf("scoring: %w", err)
+	}
+	scores := make([]Score, len(candidates))
+	for i := range scores {
+		all := &scores[i].tally
+		for _, tallies := range byRace { // in the races' order, so that sums do not depend on the cores
+			all.outcomes = append(all.outcomes, tallies[i].outcomes...)
+			for tick, sum := range tallies[i].byTickM {
+				all.byTickM[tick] += sum
+			}
+		}
+		scores[i].summarise(candidates[i].Name)
+	}
+	return scores, nil
+}
+
+func (s *Score) summarise(name string) {
+	for h := range s.Rows {
+		s.Rows[h] = s.tally.row(name, h, "")
+		for _, split := range []string{onStraight, inCorner, inTraffic, onKeys, onPad, byPeople, byBots} {
+			if row := s.tally.row(name, h, split); row.Windows > 0 {
+				s.Splits = append(s.Splits, row)
+			}
+		}
+	}
+	s.Conduct = s.tally.conduct(name)
+}
+
+func (f *facts) situation(horizon int) string {
+	switch {
+	case f.traffic:
+		return inTraffic
+	case f.bendAt < horizons()[horizon]:
+		return inCorner
+	}
+	return onStraight
+}
+
+// row summarises the windows of a split, or all if it is empty.
+func (t *tally) row(name string, horizon int, split string) Row {
+	var mean, end spg.Error
+	var positions, velocities, rotations []float64
+	for i := range t.outcomes {
+		if o := &t.outcomes[i]; split == "" || split == o.facts.driver || split == o.facts.situation(horizon) {
+			e := o.mean[horizon]
+			addError(&mean, e, 1)
+			addError(&end, o.end[horizon], 1)
+			positions, velocities, rotations = append(positions, e.PositionM), append(velocities, e.VelocityMPS), append(rotations, e.RotationDeg)
+		}
+	}
+	n := float64(len(positions))
+	if n == 0 {
+		return Row{}
+	}
+	return Row{
+		name, float64(horizons()[horizon]) / game.TicksPerSecond, split, len(positions),
+		mean.PositionM / n, mean.VelocityMPS / n, mean.RotationDeg / n,
+		quantile(positions, 0.95), quantile(velocities, 0.95), quantile(rotations, 0.95),
+		end.PositionM / n, end.VelocityMPS / n, end.RotationDeg / n,
+	}
+}
+
+// quantile sorts the values, and returns the least that a share of them do not exceed.
+func quantile(values []float64, share float64) float64 {
+	slices.Sort(values)
+	return values[max(int(math.Ceil(share*float64(len(values))))-1, 0)]
+}
+
+func (t *tally) conduct(name string) Conduct {
+	var walls, overlaps, laps, rank, lapsChanged, rankChanged rate
+	var ghostM, driverM float64
+	for i := range t.outcomes {
+		o, f := &t.outcomes[i], t.outcomes[i].facts
+		lapsRight, rankRight := o.standing.Laps == f.standing.Laps, o.standing.Rank == f.standing.Rank
+		walls.add(!f.hitWall, o.hitWall)
+		overlaps.add(f.traffic && !f.hitCar, o.hitCar)
+		laps.add(true, lapsRight)
+		rank.add(true, rankRight)
+		lapsChanged.add(f.lapEnded || !lapsRight, lapsRight)
+		rankChanged.add(f.rankChanged, rankRight)
+		ghostM, driverM = ghostM+o.gainedM, driverM+f.gainedM
+	}
+	return Conduct{name, walls.share(), overlaps.share(), ghostM / max(driverM, 1), laps.share(), rank.share(), lapsChanged.ifAny(), rankChanged.ifAny()}
+}
+
+// rate counts how often something happened, among the cases that count.
+type rate struct{ happened, cases int }
+
+func (r *rate) add(counts, happened bool) {
+	if counts {
+		r.cases++
+		if happened {
+			r.happened++
+		}
+	}
+}
+
+func (r *rate) share() float64 { return float64(r.happened) / float64(max(r.cases, 1)) }
+
+func (r *rate) ifAny() *float64 {
+	if r.cases == 0 {
+		return nil
+	}
+	return new(r.share())
+}

@@ -1,0 +1,131 @@
+// Package experiment measures predictors: each drives the same windows of recorded races, as a ghost does in a
+// game, and is compared with what the driver did. The package knows nothing of how a predictor works or was trained.
+package experiment
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/game/replay"
+	"ghostline/lab/dataset"
+	"ghostline/lab/internal/run"
+	"ghostline/tracks"
+)
+
+const (
+	windowTicks = 3 * game.TicksPerSecond
+	// Windows begin this far apart, from a random first one, so every moment of a race is as likely to begin one.
+	strideTicks = 4 * game.TicksPerSecond
+
+	// Races come in groups: six alone, and one of 2 to 8 cars, which is about as many drivers again.
+	groupRaces, groupWindows = 7, 150
+	testGroups, homeGroups   = 21, 7
+)
+
+// horizons are how many of a window's first ticks are scored: 0.3, 0.6 and 3 s.
+func horizons() [3]int { return [...]int{15, 30, windowTicks} }
+
+// Windows is a fixed choice of stretches of races, each 3 s long and driven throughout by a car's own driver.
+type Windows struct{ races []scoredRace }
+
+type scoredRace struct {
+	replay  *replay.Replay
+	drivers []string // by car, the kind of driver as the splits name it
+	slots   []slot
+}
+
+// slot is the windows that begin together, which a predictor gets as one batch.
+type slot struct {
+	start game.Tick
+	cars  []int
+}
+
+// Validation returns about so many windows of the validation families' drivers, for tuning and for choosing among
+// models. They race on the course or, if it is nil, on the validation tracks. More windows only add to fewer.
+func Validation(ctx context.Context, course *tracks.Course, about int) (*Windows, error) {
+	return simulate(ctx, dataset.Validation, course, max(about/groupWindows, 1))
+}
+
+func simulate(ctx context.Context, split dataset.Split, course *tracks.Course, groups int) (*Windows, error) {
+	w := &Windows{make([]scoredRace, groups*groupRaces)}
+	return w, run.Each(ctx, len(w.races), func(i int) error {
+		scene := dataset.Scene{Split: split, Seed: uint64(i), Cars: 1, Laps: 1, Course: course}
+		if i%groupRaces == 0 {
+			scene.Cars = [...]int{5, 8, 2, 7, 3, 6, 4}[i/groupRaces%7]
+		}
+		recorded, drivers, err := scene.Run(ctx)
+		if err != nil {
+			return err
+		}
+		r := &w.races[i]
+		for _, d := range drivers {
+			r.drivers = append(r.drivers, map[bool]string{true: onKeys, false: onPad}[d.Keys])
+		}
+		return r.cut(recorded, i)
+	})
+}
+
+// fromReplays returns the windows of a user's replays.
+func fromReplays(ctx context.Context, paths []string) (*Windows, error) {
+	w := &Windows{make([]scoredRace, len(paths))}
+	err := run.Each(ctx, len(paths), func(i int) error {
+		recorded, err := dataset.LoadGiven(paths[i])
+		if err != nil {
+			return err
+		}
+		r := &w.races[i]
+		for _, e := range recorded.Entrants {
+			r.drivers = append(r.drivers, map[bool]string{true: byBots, false: byPeople}[e.Bot])
+		}
+		return r.cut(recorded, i)
+	})
+	if err == nil && w.Count() == 0 {
+		err = errors.New("the replays hold no 3 s window that a driver drove throughout; give a longer race")
+	}
+	return w, err
+}
+
+// Count returns how many windows there are.
+func (w *Windows) Count() int {
+	count := 0
+	for _, r := range w.races {
+		for _, s := range r.slots {
+			count += len(s.cars)
+		}
+	}
+	return count
+}
+
+// cut chooses a race's windows. Nothing but who was driving decides it: crashes and spins stay in.
+func (r *scoredRace) cut(recorded *replay.Replay, number int) error {
+	steps, err := recorded.Steps()
+	if err != nil {
+		return err
+	}
+	r.replay = recorded
+	const stream = 0x51075
+	start := max(game.StartTick, recorded.FirstTick) + game.Tick(rand.New(rand.NewPCG(uint64(number), stream)).IntN(strideTicks))
+	var before game.State
+	var cars []int
+	for s := range steps {
+		switch {
+		case s.Tick < start:
+			continue
+		case s.Tick == start:
+			cars = recorded.Race.Rank(s, nil)
+		default:
+			cars = slices.DeleteFunc(cars, func(i int) bool { return !dataset.Usable(s.Tick, &before.Cars[i], &s.Cars[i]) })
+		}
+		before.CopyFrom(s)
+		if s.Tick == start+windowTicks {
+			if len(cars) > 0 {
+				r.slots = append(r.slots, slot{start, cars})
+			}
+			start += strideTicks
+		}
+	}
+	return nil
+}
