@@ -18,7 +18,8 @@ import (
 const (
 	windowTicks = 3 * game.TicksPerSecond
 	// Windows begin this far apart, from a random first one, so every moment of a race is as likely to begin one.
-	strideTicks = 4 * game.TicksPerSecond
+	// Simulated races are plentiful, and give fewer each.
+	simulatedStride, givenStride = 9 * game.TicksPerSecond, 4 * game.TicksPerSecond
 
 	// Races come in groups: six alone, and one of 2 to 8 cars, which is about as many drivers again.
 	groupRaces, groupWindows = 7, 150
@@ -52,7 +53,7 @@ func Validation(ctx context.Context, course *tracks.Course, about int) (*Windows
 func simulate(ctx context.Context, split dataset.Split, course *tracks.Course, groups int) (*Windows, error) {
 	w := &Windows{make([]scoredRace, groups*groupRaces)}
 	return w, run.Each(ctx, len(w.races), func(i int) error {
-		scene := dataset.Scene{Split: split, Seed: uint64(i), Cars: 1, Laps: 1, Course: course}
+		scene := dataset.Scene{Split: split, Seed: uint64(i), Cars: 1, Laps: 2, Course: course}
 		if i%groupRaces == 0 {
 			scene.Cars = [...]int{5, 8, 2, 7, 3, 6, 4}[i/groupRaces%7]
 		}
@@ -64,7 +65,7 @@ func simulate(ctx context.Context, split dataset.Split, course *tracks.Course, g
 		for _, d := range drivers {
 			r.drivers = append(r.drivers, map[bool]string{true: onKeys, false: onPad}[d.Keys])
 		}
-		return r.cut(recorded, i)
+		return r.cut(recorded, i, simulatedStride)
 	})
 }
 
@@ -80,7 +81,7 @@ func fromReplays(ctx context.Context, paths []string) (*Windows, error) {
 		for _, e := range recorded.Entrants {
 			r.drivers = append(r.drivers, map[bool]string{true: byBots, false: byPeople}[e.Bot])
 		}
-		return r.cut(recorded, i)
+		return r.cut(recorded, i, givenStride)
 	})
 	if err == nil && w.Count() == 0 {
 		err = errors.New("the replays hold no 3 s window that a driver drove throughout; give a longer race")
@@ -100,7 +101,7 @@ func (w *Windows) Count() int {
 }
 
 // cut chooses a race's windows. Nothing but who was driving decides it: crashes and spins stay in.
-func (r *scoredRace) cut(recorded *replay.Replay, number int) error {
+func (r *scoredRace) cut(recorded *replay.Replay, number, strideTicks int) error {
 	steps, err := recorded.Steps()
 	if err != nil {
 		return err
@@ -124,7 +125,7 @@ func (r *scoredRace) cut(recorded *replay.Replay, number int) error {
 			if len(cars) > 0 {
 				r.slots = append(r.slots, slot{start, cars})
 			}
-			start += strideTicks
+			start += game.Tick(strideTicks)
 		}
 	}
 	return nil
