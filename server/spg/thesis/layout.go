@@ -61,9 +61,9 @@ func (l Layout) Meta() map[string]string {
 }
 
 // WithMeta returns the layout, changed by whatever a model's metadata says of it.
-func (l Layout) WithMeta(meta map[string]string) (Layout, error) {
+func (l Layout) WithMeta(meta func(key string) string) (Layout, error) {
 	var err error
-	if text, ok := meta["controls"]; ok {
+	if text := meta("controls"); text != "" {
 		if l.Controls, err = strconv.ParseBool(text); err != nil {
 			return l, fmt.Errorf("the metadata \"controls\" is %.20q; use true or false", text)
 		}
@@ -72,7 +72,7 @@ func (l Layout) WithMeta(meta map[string]string) (Layout, error) {
 		key   string
 		value *int
 	}{{"steps", &l.Steps}, {"spacing_ticks", &l.SpacingTicks}} {
-		if text, ok := meta[field.key]; ok {
+		if text := meta(field.key); text != "" {
 			if *field.value, err = strconv.Atoi(text); err != nil {
 				return l, fmt.Errorf("the metadata %q is %.20q; use a whole number", field.key, text)
 			}

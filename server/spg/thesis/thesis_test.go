@@ -91,15 +91,18 @@ func TestEngineSeesNothingBeyondItsTile(t *testing.T) {
 }
 
 func TestLayoutSurvivesMetadataAndBadOnesAreNamed(t *testing.T) {
+	lookUp := func(meta map[string]string) func(string) string {
+		return func(key string) string { return meta[key] }
+	}
 	want := Layout{Steps: 7, SpacingTicks: 4, Controls: true}
-	if got, err := DefaultLayout().WithMeta(want.Meta()); got != want || err != nil {
+	if got, err := DefaultLayout().WithMeta(lookUp(want.Meta())); got != want || err != nil {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for _, c := range []struct{ key, value, says string }{
 		{"steps", "many", "whole number"}, {"steps", "0", "1 to 100"}, {"steps", "60", "below 512"},
 		{"spacing_ticks", "1", "2 to 50"}, {"spacing_ticks", "9223372036854775807", "2 to 50"}, {"controls", "2", "true or false"},
 	} {
-		l, err := DefaultLayout().WithMeta(map[string]string{c.key: c.value})
+		l, err := DefaultLayout().WithMeta(lookUp(map[string]string{c.key: c.value}))
 		if err == nil {
 			err = l.Check(512)
 		}

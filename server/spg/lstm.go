@@ -1,0 +1,104 @@
+package spg
+
+import (
+	"fmt"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/game/neural"
+	"ghostline/server/spg/thesis"
+	"ghostline/tracks/geom"
+)
+
+// sequenceEngine is the thesis's behaviour and physics engine. From a sequence of a car's samples it predicts the
+// next one, and carries the car there along a curve.
+type sequenceEngine struct {
+	model   *neural.Model
+	layout  thesis.Layout
+	due     []*Subject
+	in, out []float32
+}
+
+// What a sequenceEngine keeps in a Subject's Memory: the motion at its last prediction, and then the prediction.
+const (
+	memoryVelX = iota
+	memoryVelY
+	memoryHeading
+	memorySpin
+	memoryChange
+)
+
+func newSequenceEngine(model *neural.Model) (*sequenceEngine, error) {
+	// A model without metadata is read by its shape.
+	layout, shape := thesis.DefaultLayout(), model.Input()
+	if len(shape) == 2 {
+		layout.Steps, layout.Controls = shape[0], shape[1] > layout.Features()
+	}
+	layout, err := layout.WithMeta(model.Meta)
+	if err == nil {
+		err = layout.Check(HistoryTicks)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the sequence model does not fit: %w", err)
+	}
+	want := []int{layout.Steps, layout.Features()}
+	if len(shape) == 1 {
+		want = []int{layout.Steps * layout.Features()}
+	}
+	return &sequenceEngine{model: model, layout: layout}, model.Expect(want, thesis.Outputs)
+}
+
+func (e *sequenceEngine) predict(subjects []*Subject, controls []game.Control) error {
+	e.due = e.due[:0]
+	for _, s := range subjects {
+		if int(s.Age)%e.layout.SpacingTicks == 0 {
+			e.due = append(e.due, s)
+		}
+	}
+	if err := e.plan(e.due); err != nil {
+		return err
+	}
+	for i, s := range subjects {
+		controls[i] = e.follow(s)
+	}
+	return nil
+}
+
+// plan predicts each subject's next sample, in one run of the model.
+func (e *sequenceEngine) plan(subjects []*Subject) error {
+	count, size := len(subjects), e.layout.Steps*e.layout.Features()
+	if count == 0 {
+		return nil
+	}
+	e.in = slices.Grow(e.in[:0], count*size)[:count*size]
+	e.out = slices.Grow(e.out[:0], count*thesis.Outputs)[:count*thesis.Outputs]
+	for i, s := range subjects {
+		e.layout.Sequence(e.in[i*size:], s.Race.Course, s.World.Grip, s.Past.Ago)
+	}
+	if err := e.model.Run(e.in, e.out, count); err != nil {
+		return err
+	}
+	for i, s := range subjects {
+		car := s.Car()
+		s.Memory = append(s.Memory[:0], car.Vel.X, car.Vel.Y, car.Heading, car.Spin)
+		for _, value := range e.out[i*thesis.Outputs:][:thesis.Outputs] {
+			s.Memory = append(s.Memory, float64(value))
+		}
+	}
+	return nil
+}
+
+// follow returns the curve's next tick as a change to the car's present motion. So a hit keeps its effect, and in an
+// open loop the ghost is given the predicted change, whatever the real car has done since.
+func (e *sequenceEngine) follow(s *Subject) game.Control {
+	m, car, tick := s.Memory, s.Car(), int(s.Age)%e.layout.SpacingTicks
+	var change thesis.Change
+	for i := range change {
+		change[i] = float32(m[memoryChange+i])
+	}
+	from := thesis.Motion{Vel: geom.Vec{X: m[memoryVelX], Y: m[memoryVelY]}, Heading: m[memoryHeading], Spin: m[memorySpin]}
+	curve := e.layout.Curve(from, change)
+	before, _ := curve.Rates(tick)
+	vel, spin := curve.Rates(tick + 1)
+	return game.Override(car.Vel.Add(vel.Sub(before)), car.Heading+spin*game.TickSeconds)
+}
