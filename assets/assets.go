@@ -1,7 +1,7 @@
 // Package assets holds the files that are built into the program. It knows nothing of how they are used.
 package assets
 
-import _ "embed" // for go:embed
+import "embed"
 
 // The typeface is Inter, in OpenType form. Its licence lies beside it, in fonts/.
 var (
@@ -12,3 +12,8 @@ var (
 	//go:embed fonts/InterDisplay-BlackItalic.otf
 	DisplayFont string
 )
+
+// Models holds the trained models, as models/NAME.onnx.
+//
+//go:embed models
+var Models embed.FS
