@@ -9,21 +9,33 @@ import (
 )
 
 // roadFollower is the follow-road predictor. It lets go of the driver's last input, and steers along the road from
-// where the driver was, at the pace of their last bends.
+// where the driver was, at the pace of their last bends. It learns nothing, and is the baseline that a model must beat.
 type roadFollower struct {
-	steerHoldS, pedalHoldS float64 // how long the last input takes to fade
-	lookS                  float64 // how far ahead it aims
-	lineShare              float64 // from the middle of the road to the racing line
-	keepS                  float64 // how long the driver's own place on the road takes to fade
-	usualPace, paceTrust   float64 // its share of a bend's speed, and how far the driver's own replaces that
-	brakeLeadS             float64
-	throttle               float64 // the most that it gives
+	steerHoldS, keyHoldS float64 // how long the last steering takes to fade: a stick's, and a key's
+	pedalHoldS           float64
+	lookM, lookS         float64 // how far ahead it aims
+	steerGain            float64
+	damping              float64 // how much of an excess of spin it steers against
+	lineShare            float64 // from the middle of the road to the racing line
+	keepS                float64 // how long the driver's own place on the road takes to fade
+	usualPace, paceTrust float64 // its share of a bend's speed, and how far the driver's own replaces that
+	brakeLeadS           float64
+	pedalMPS             float64 // the error in speed that moves a pedal all the way
+	throttle             float64 // the most that it gives
+	topMPS               float64 // unless the driver has lately gone faster
+	headwayS             float64 // it keeps this far behind a car in its lane
+	closeS               float64 // and takes this long to make up a larger gap
+	laneM                float64 // how far aside that car may be
 }
 
-func newRoadFollower() roadFollower {
-	return roadFollower{
-		steerHoldS: 0.1, pedalHoldS: 0.3, lookS: 0.5, lineShare: 0.6, keepS: 1.5,
-		usualPace: 0.82, paceTrust: 0.6, brakeLeadS: 0.25, throttle: 0.95,
+// newRoadFollower's values come from an evolution strategy over 1,000 validation windows of lab/experiment. It
+// minimised the product of the three horizons' mean errors, with a penalty for hitting walls or outrunning the driver.
+func newRoadFollower() *roadFollower {
+	return &roadFollower{
+		steerHoldS: 0.26, keyHoldS: 0.11, pedalHoldS: 0.38,
+		lookM: 5.4, lookS: 0.455, steerGain: 0.77, damping: 0.23, lineShare: 0.45, keepS: 0.97,
+		usualPace: 0.69, paceTrust: 0.5, brakeLeadS: 0.39, pedalMPS: 3, throttle: 0.82, topMPS: 37.8,
+		headwayS: 0.55, closeS: 2.2, laneM: 2.85,
 	}
 }
 
@@ -31,52 +43,90 @@ func newRoadFollower() roadFollower {
 const (
 	memoryAside = iota
 	memoryPace
+	memoryTop
 	memorySteer
 	memoryThrottle
 	memoryBrake
 )
 
-func (f roadFollower) predict(s *Subject) game.Control {
-	const minLookM, edgeM, lostRad, pedalMPS = 6, 1.5, 1.3, 1.5
+func (f *roadFollower) predict(s *Subject) game.Control {
+	const lostRad = 1.3
 	line, car := driver.LineOf(s.Race.Course), s.Car()
-	at, speed := s.Race.Bearing(car), car.Speed()
+	at := s.Race.Bearing(car)
 	if s.Age == 0 {
+		pace, topMPS := f.pace(s, line)
 		steer, throttle, brake := car.Input.Axes()
-		s.Memory = append(s.Memory, at.Offset-f.lineShare*line.Offset(car.Along), f.pace(s, line), steer, throttle, brake)
+		s.Memory = append(s.Memory, at.Offset-f.lineShare*line.Offset(car.Along), pace, topMPS, steer, throttle, brake)
 	}
-	if math.Abs(at.HeadingError) > lostRad || speed < 1 && car.Input.Throttle == 0 {
+	if math.Abs(at.HeadingError) > lostRad || car.Speed() < 1 && car.Input.Throttle == 0 {
 		return game.Control{} // the driver is not racing, and a guess would only do harm
 	}
-	fade := func(seconds float64) float64 { return math.Exp(-(s.Age + 1).Seconds() / seconds) }
-
-	aimAlong := car.Along + max(minLookM, speed*f.lookS)
-	road := s.Race.Course.At(aimAlong)
-	offset := f.lineShare*line.Offset(aimAlong) + s.Memory[memoryAside]*fade(f.keepS)
-	aim := road.Beside(geom.Clamp(offset, edgeM-road.HalfWidth, road.HalfWidth-edgeM)).Sub(car.Pos).Local(car.Nose())
-	grip := s.World.Grip * game.SurfaceGrip(s.Race.Course.SurfaceAt(&at.Road, at.Offset))
-	steer := game.SteerFor(2*aim.Y/aim.Dot(aim), speed, grip)
-
-	pace := s.Memory[memoryPace]
-	spare := (line.SpeedWithGrip(car.Along+speed*f.brakeLeadS, s.World.Grip*pace*pace) - speed) / pedalMPS
+	steerHoldS := f.steerHoldS
+	if math.Abs(s.Memory[memorySteer]) == 1 {
+		steerHoldS = f.keyHoldS
+	}
+	push := (f.speed(s, line, at.Offset) - car.Speed()) / f.pedalMPS
+	pedalsHeld := held(s.Age, f.pedalHoldS)
 	return game.Control{Input: game.NewInput(
-		geom.Lerp(steer, s.Memory[memorySteer], fade(f.steerHoldS)),
-		geom.Lerp(geom.Clamp(spare+0.5, 0, f.throttle), s.Memory[memoryThrottle], fade(f.pedalHoldS)),
-		geom.Lerp(geom.Clamp(-spare-0.5, 0, 1), s.Memory[memoryBrake], fade(f.pedalHoldS)),
+		geom.Lerp(f.steer(s, line, &at), s.Memory[memorySteer], held(s.Age, steerHoldS)),
+		geom.Lerp(geom.Clamp(push+0.5, 0, f.throttle), s.Memory[memoryThrottle], pedalsHeld),
+		geom.Lerp(geom.Clamp(-push-0.5, 0, 1), s.Memory[memoryBrake], pedalsHeld),
 	)}
 }
 
-// pace returns the share of a bend's speed at which to drive, from the most that the driver has lately used.
-func (f roadFollower) pace(s *Subject, line *driver.Line) float64 {
+// held returns how much is left of something that the driver did: nearly all at first, and little after a time.
+func held(age game.Tick, seconds float64) float64 {
+	t := (age + 1).Seconds() / seconds
+	return 1 / (1 + float64(t*t))
+}
+
+// steer aims at a point on the road ahead.
+func (f *roadFollower) steer(s *Subject, line *driver.Line, at *game.Bearing) float64 {
+	const edgeM, rollingMPS = 1.5, 4
+	car := s.Car()
+	speed := max(car.Speed(), rollingMPS)
+	aimAlong := car.Along + f.lookM + speed*f.lookS
+	road := s.Race.Course.At(aimAlong)
+	offset := f.lineShare*line.Offset(aimAlong) + s.Memory[memoryAside]*held(s.Age, f.keepS)
+	aim := road.Beside(geom.Clamp(offset, edgeM-road.HalfWidth, road.HalfWidth-edgeM)).Sub(car.Pos).Local(car.Nose())
+	curvature := f.steerGain * 2 * aim.Y / aim.Dot(aim)
+	curvature += f.damping * (curvature - car.Spin/speed)
+	return game.SteerFor(curvature, speed, s.World.Grip*game.SurfaceGrip(s.Race.Course.SurfaceAt(&at.Road, at.Offset)))
+}
+
+// speed returns the speed that the road and the car in front allow.
+func (f *roadFollower) speed(s *Subject, line *driver.Line, offset float64) float64 {
+	const seeM = 40
+	car, pace := s.Car(), s.Memory[memoryPace]
+	grip, speed := s.World.Grip*pace*pace, car.Speed()
+	most := min(line.SpeedWithGrip(car.Along, grip), line.SpeedWithGrip(car.Along+speed*f.brakeLeadS, grip), s.Memory[memoryTop])
+	for i := range s.World.Cars {
+		if i == s.Index {
+			continue
+		}
+		other := &s.World.Cars[i]
+		gap := s.Race.Course.Gap(car.Along, other.Along) - game.CarLengthM
+		if gap > 0 && gap < seeM && !other.Intangible() && math.Abs(s.Race.Bearing(other).Offset-offset) < f.laneM {
+			most = min(most, max(other.Speed()+(gap-speed*f.headwayS)/f.closeS, 0))
+		}
+	}
+	return most
+}
+
+// pace returns the share of a bend's speed at which to drive, and the top speed, from the most that the driver has
+// lately used.
+func (f *roadFollower) pace(s *Subject, line *driver.Line) (pace, topMPS float64) {
 	const everyTicks, bendBelowMPS, slowest, fastest = 5, 36, 0.6, 0.95
-	shown := 0.0
+	shown, topMPS := 0.0, f.topMPS
 	for ago := 0; ago < HistoryTicks; ago += everyTicks {
 		car := s.Past.Ago(ago)
+		topMPS = max(topMPS, car.Vel.Len())
 		if limit := line.SpeedWithGrip(car.Along, s.World.Grip); limit < bendBelowMPS {
 			shown = max(shown, car.Vel.Len()/limit)
 		}
 	}
 	if shown == 0 {
-		return f.usualPace
+		return f.usualPace, topMPS
 	}
-	return geom.Lerp(f.usualPace, geom.Clamp(shown, slowest, fastest), f.paceTrust)
+	return geom.Lerp(f.usualPace, geom.Clamp(shown, slowest, fastest), f.paceTrust), topMPS
 }
