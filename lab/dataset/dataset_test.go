@@ -1,0 +1,205 @@
+package dataset
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"ghostline/game"
+	"ghostline/game/replay"
+	"ghostline/tracks"
+	"ghostline/tracks/generate"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func options(t *testing.T, races int, replays ...string) Options {
+	t.Helper()
+	return Options{Dir: t.TempDir(), Races: races, Seed: 7, Drivers: []string{"scripted", HumanLike}, Replays: replays}
+}
+
+func record(t *testing.T, o Options) *Set {
+	t.Helper()
+	if err := Record(t.Context(), o); err != nil {
+		t.Fatal(err)
+	}
+	return must(Open(o.Dir))
+}
+
+func contents(dir string) map[string]string {
+	files := map[string]string{}
+	for _, f := range must(os.ReadDir(dir)) {
+		files[f.Name()] = string(must(os.ReadFile(filepath.Join(dir, f.Name()))))
+	}
+	return files
+}
+
+func TestSplitsShareNoTrackAndNoFamily(t *testing.T) {
+	const races = 2000
+	o, home := options(t, races), must(DefaultCourse())
+	owners, counts, onHome, styles := map[string]Split{}, map[Split]int{}, 0, map[Driver]bool{}
+	own := func(name string, split Split) {
+		if owner, known := owners[name]; known && owner != split {
+			t.Fatalf("%s is in both %s and %s", name, owner, split)
+		}
+		owners[name] = split
+	}
+	for i := range races {
+		scene := o.scene(i, home)
+		r := scene.describe("")
+		counts[r.Split]++
+		own(r.Track, r.Split)
+		if r.Track == tracks.DefaultName {
+			onHome++
+		}
+		if generate.Unseen(r.Track) == (r.Split == Train) {
+			t.Fatalf("%s is in %s", r.Track, r.Split)
+		}
+		for _, d := range r.Drivers {
+			if styles[d] = true; d.Kind == HumanLike {
+				own(d.Family, r.Split)
+			}
+		}
+	}
+	// Sixteen families on keys and on pads, and the scripted driver.
+	if !maps.Equal(counts, map[Split]int{Train: 1000, Validation: 500, Test: 500}) || onHome != 200 || len(styles) != 33 {
+		t.Errorf("races %v, %d on the default track, %d styles", counts, onHome, len(styles))
+	}
+}
+
+func TestNeitherAStopNorTheCoresChangeTheData(t *testing.T) {
+	whole, broken := options(t, 4), options(t, 2)
+	record(t, whole)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	record(t, broken)
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	broken.Races = 4
+	if err := Record(stopped, broken); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	if _, err := Open(broken.Dir); err == nil || !strings.Contains(err.Error(), "interrupted") {
+		t.Errorf("an unfinished set opened: %v", err)
+	}
+	broken.Races = 1 // asking for fewer drops nothing
+	record(t, broken)
+	if !maps.Equal(contents(whole.Dir), contents(broken.Dir)) {
+		t.Error("the resumed set differs")
+	}
+}
+
+func TestWetRacesAndDamagedCarsReSimulateExactly(t *testing.T) {
+	scene := Scene{Split: Train, Cars: 2, Laps: 1}
+	for ; ; scene.Seed++ {
+		if _, grip, entries := scene.draw(); grip < 1 && entries[0].damage > 0 {
+			break
+		}
+	}
+	recorded, _, err := scene.Run(t.Context())
+	loaded := must(replay.Decode(must(recorded, err).Encode()))
+	var last game.State
+	for s, controls := range must(loaded.Steps()) {
+		if s.Tick == loaded.LastTick-1 {
+			last.CopyFrom(s)
+			loaded.Race.Step(&last, controls)
+		}
+	}
+	if last.Hash() != recorded.Result().StateHash || last.Grip == 1 || last.Cars[0].Damage == 0 || !last.Cars[0].Finished() {
+		t.Errorf("it ended in %+v", last)
+	}
+}
+
+// laggedReplay saves a race of 300 ticks. A ghost drives 20 of them, the car is parked for 30, and a rescue costs 98.
+func laggedReplay(t *testing.T, name string) string {
+	t.Helper()
+	race := game.NewRace(must(DefaultCourse()), 1)
+	s := race.Grid(1)
+	r := replay.New(race, []game.Entrant{{Name: name}}, s)
+	for tick := -game.StartTick; tick <= 300; tick++ {
+		control := []game.Control{{Input: game.NewInput(0, 1, 0), Ghost: tick >= 50 && tick < 70}}
+		if control[0].Rescue = tick == 150; tick >= 70 && tick < 100 {
+			control[0].Mode = game.Parked
+		}
+		race.Step(s, control)
+		r.Record(control, s)
+	}
+	path := filepath.Join(t.TempDir(), "mine.replay")
+	if err := r.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestAGivenReplayJoinsOnceAndGivesOnlyItsDriversTicks(t *testing.T) {
+	mine := laggedReplay(t, `=SUM(1,"2")`)
+	o := options(t, 0, mine, mine)
+	record(t, o)
+	set, path := record(t, o), filepath.Join(t.TempDir(), "out.csv")
+	if races := set.Races(Train); len(set.races) != 1 || races[0].Drivers[0].Kind != Person || must(races[0].Load()).Race.Course != set.home {
+		t.Fatalf("races: %+v", set.races)
+	}
+	if err := set.ExportCSV(t.Context(), path, nil); err != nil {
+		t.Fatal(err)
+	}
+	rows := must(csv.NewReader(bytes.NewReader(must(os.ReadFile(path)))).ReadAll())
+	if want := 300 - 20 - 30 - 98; len(rows)-1 != want {
+		t.Errorf("%d rows, want %d", len(rows)-1, want)
+	}
+	if got := rows[1][5] + " " + rows[1][6] + " " + strings.Join(rows[1][18:], " "); got != `'=SUM(1,"2") 201 0.000 1.000 0.000 1 0` {
+		t.Errorf("the first row has %s", got)
+	}
+}
+
+func TestWhatCannotBeContinuedIsRefusedAndLeftUntouched(t *testing.T) {
+	sample := string(must(os.ReadFile("testdata/v1/manifest.json")))
+	for want, files := range map[string]map[string]string{
+		"--seed 1":          {manifestName: sample},
+		"has version 2":     {manifestName: `{"races": "new", "version": 2}`},
+		"physics version 0": {manifestName: `{"version": 1}`},
+		"no version":        {manifestName: `{}`},
+		"damaged":           {manifestName: sample[:len(sample)/2]},
+		"within":            {manifestName: strings.Replace(sample, "race-000001", "../other", 1)},
+		`split "exam"`:      {manifestName: strings.Replace(sample, `"test"`, `"exam"`, 1)},
+		"but no manifest":   {"race-000000.replay": "another seed's"},
+	} {
+		o := options(t, 1)
+		for name, text := range files {
+			if err := os.WriteFile(filepath.Join(o.Dir, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := Record(t.Context(), o); err == nil || !strings.Contains(err.Error(), want) || !maps.Equal(contents(o.Dir), files) {
+			t.Errorf("want %q and no change, got %v", want, err)
+		}
+	}
+}
+
+func TestVersionOneOpens(t *testing.T) {
+	if races := must(Open("testdata/v1")).Races(Test); len(races) != 1 || races[0].File != "race-000003.replay" {
+		t.Errorf("test races: %+v", races)
+	}
+}
+
+func FuzzManifest(f *testing.F) {
+	f.Add(must(os.ReadFile("testdata/v1/manifest.json")))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, err := decodeManifest(data)
+		for i := 0; err == nil && i < len(m.Races); i++ {
+			if !strings.HasPrefix(filepath.Join("/set", m.Races[i].File), filepath.FromSlash("/set")) {
+				t.Errorf("took the file %q", m.Races[i].File)
+			}
+		}
+	})
+}
