@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"ghostline/game/driver"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 )
@@ -21,7 +22,7 @@ type menu struct {
 
 func newMenu(s *Settings) menu {
 	m := menu{
-		drivers:   []string{"scripted", "scripted:easy", "scripted:medium", "scripted:hard", "human-like"},
+		drivers:   driver.Builtins(),
 		ownCourse: s.Course, ownDriver: s.Driver,
 	}
 	for _, t := range tracks.Builtins() {

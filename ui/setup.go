@@ -124,7 +124,7 @@ func driverLabel(spec string) string {
 	if spec == "scripted" {
 		return "Mixed"
 	}
-	return capitalised(strings.TrimPrefix(spec, "scripted:"))
+	return capitalised(strings.Replace(strings.TrimPrefix(spec, "scripted:"), ":", ": ", 1))
 }
 
 func (s *setup) preview(a *app, r paint.Rect) {

@@ -7,6 +7,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"ghostline/game"
+	"ghostline/lab/train/ghost"
 	"ghostline/net/transport"
 	"ghostline/server"
 	"ghostline/server/spg"
@@ -16,12 +17,14 @@ import (
 
 func flagDefaults() kong.Vars {
 	return kong.Vars{
-		"track":      tracks.DefaultName,
-		"laps":       fmt.Sprint(game.DefaultLaps),
-		"predictor":  spg.DefaultPredictor,
-		"predictors": strings.Join(spg.Predictors(), ", "),
-		"drivers":    "scripted, scripted:easy|medium|hard, human-like or exec:COMMAND",
-		"listen":     fmt.Sprintf(":%d", transport.DefaultPort),
+		"track":        tracks.DefaultName,
+		"laps":         fmt.Sprint(game.DefaultLaps),
+		"predictor":    spg.DefaultPredictor,
+		"predictors":   strings.Join(spg.Predictors(), ", "),
+		"drivers":      "scripted, scripted:easy|medium|hard, human-like, learned, learned:fast|smooth|inside, onnx:FILE or exec:COMMAND",
+		"ghost_rounds": fmt.Sprint(ghost.DefaultOptions().Rounds),
+		"ghost_width":  fmt.Sprint(ghost.DefaultOptions().Width),
+		"listen":       fmt.Sprintf(":%d", transport.DefaultPort),
 	}
 }
 

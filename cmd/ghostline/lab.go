@@ -1,9 +1,14 @@
 package main
 
 type labCommands struct {
-	Record recordCommand `cmd:"" help:"Record races to train on."`
-	Train  trainCommands `cmd:"" help:"Train a model."`
+	Drivers driversCommand `cmd:"" help:"Race drivers alone on known and unseen tracks, and compare them."`
+	Record  recordCommand  `cmd:"" help:"Record races to train on."`
+	Ghost   ghostCommand   `cmd:"" help:"Score every predictor on the same windows."`
+	Train   trainCommands  `cmd:"" help:"Train a model."`
 }
 
 type trainCommands struct {
+	Driver trainDriverCommand `cmd:"" help:"Train a driver by reinforcement learning."`
+	LSTM   lstmCommand        `cmd:"" name:"lstm" help:"Train the thesis's engine, the baseline for the ghost."`
+	Ghost  trainGhostCommand  `cmd:"" help:"Train the learned ghost on its own rollouts."`
 }

@@ -1,5 +1,6 @@
-// Package driver gives cars their inputs: scripted racers, simulated people and outside programs. A driver sees only
-// the state, and acts only through an Input, as a player does. The package knows nothing of networks or drawing.
+// Package driver gives cars their inputs: scripted and learned racers, simulated people and outside programs. A driver
+// sees only the state, and acts only through an Input, as a player does. The package knows nothing of networks, drawing
+// or training.
 package driver
 
 import (
@@ -24,8 +25,20 @@ type Seat struct {
 	Car  int
 	Seed uint64 // the race's: each car draws its own numbers from it
 	Live bool   // the race runs against the clock, so Drive must not wait
+	// Pace slows a scripted or learned driver to about this share of its own speed, and no less than 0.3. At 0, or from
+	// 1 up, it keeps its own. Seating a slowed driver simulates a lap.
+	Pace float64
 	// Cancel, once closed, ends any wait in Drive. It may be nil.
 	Cancel <-chan struct{}
+}
+
+// Builtins returns the spec of every driver that needs no file or program.
+func Builtins() []string {
+	specs := []string{"scripted", "scripted:easy", "scripted:medium", "scripted:hard", "human-like", "learned"}
+	for _, style := range LearnedStyles() {
+		specs = append(specs, "learned:"+style)
+	}
+	return specs
 }
 
 // Check reports whether New would take a spec, without starting anything.
@@ -34,8 +47,7 @@ func Check(spec string) error {
 	return err
 }
 
-// New returns the driver that a spec names: scripted, scripted:easy, scripted:medium, scripted:hard, human-like or
-// exec:COMMAND.
+// New returns the driver that a spec names: one of Builtins, onnx:FILE or exec:COMMAND.
 func New(spec string, seat Seat) (Driver, error) {
 	start, err := parse(spec)
 	if err != nil {
@@ -50,11 +62,18 @@ func parse(spec string) (start func(Seat) (Driver, error), err error) {
 		return func(seat Seat) (Driver, error) { return startProgram(words, seat) }, err
 	}
 	if skill, ok := namedSkill(spec); ok {
-		return func(seat Seat) (Driver, error) { return newScripted(skill(seat.dice()), seat), nil }, nil
+		return func(seat Seat) (Driver, error) {
+			return paced(seat, func() paceable { return newScripted(skill(seat.dice()), seat) })
+		}, nil
+	}
+	if models, err := namedModels(spec); len(models) > 0 || err != nil {
+		return func(seat Seat) (Driver, error) {
+			model := models[(seat.Seed+uint64(seat.Car))%uint64(len(models))]
+			return paced(seat, func() paceable { return newLearned(model, seat) })
+		}, err
 	}
 	if spec == "human-like" {
 		return func(seat Seat) (Driver, error) { return NewHuman(RandomHuman(seat.dice().Uint64()), seat), nil }, nil
 	}
-	return nil, fmt.Errorf("there is no driver called %.60q; use scripted, scripted:easy, scripted:medium, "+
-		"scripted:hard, human-like or exec:COMMAND", spec)
+	return nil, fmt.Errorf("there is no driver called %.60q; use %s, onnx:FILE or exec:COMMAND", spec, strings.Join(Builtins(), ", "))
 }

@@ -170,7 +170,7 @@ func TestRandomRoadsAreFinished(t *testing.T) {
 
 func TestASeedGivesOneRace(t *testing.T) {
 	course := defaultCourse()
-	for _, spec := range []string{"scripted", "human-like"} {
+	for _, spec := range []string{"scripted", "human-like", "learned"} {
 		hash := func(seed uint64) string { return newHeat(course, 1, seed, grid(spec, 6)...).run(30).state.Hash() }
 		if first := hash(1); first != hash(1) || first == hash(2) {
 			t.Errorf("%s: the race does not follow from the seed", spec)
@@ -179,7 +179,7 @@ func TestASeedGivesOneRace(t *testing.T) {
 }
 
 func TestTicksMaySkipAndRepeat(t *testing.T) {
-	for _, spec := range []string{"scripted", "human-like"} {
+	for _, spec := range []string{"scripted", "human-like", "learned"} {
 		h := newHeat(defaultCourse(), 1, 1, spec)
 		for !h.Over(h.state) {
 			switch old := h.state.Clone(); h.state.Tick % 37 {
@@ -198,7 +198,7 @@ func TestTicksMaySkipAndRepeat(t *testing.T) {
 }
 
 func TestDrivingAllocatesNothing(t *testing.T) {
-	for _, spec := range []string{"scripted", "human-like"} {
+	for _, spec := range []string{"scripted", "human-like", "learned"} {
 		h := newHeat(defaultCourse(), 1, 1, grid(spec, 8)...).run(10)
 		if n := testing.AllocsPerRun(100, func() { h.state.Tick++; ok(h.drivers[4].Drive(h.state)) }); n > 0 {
 			t.Errorf("%s allocates %v times a tick", spec, n)
@@ -207,7 +207,7 @@ func TestDrivingAllocatesNothing(t *testing.T) {
 }
 
 func BenchmarkDrive(b *testing.B) {
-	for _, spec := range []string{"scripted", "human-like"} {
+	for _, spec := range []string{"scripted", "human-like", "learned"} {
 		b.Run(spec, func(b *testing.B) {
 			h := newHeat(defaultCourse(), 1, 1, grid(spec, game.MaxCars)...).run(4)
 			var states []*game.State

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"ghostline/game"
+	"ghostline/game/driver/cockpit"
 	"ghostline/tracks/geom"
 )
 
@@ -43,6 +44,9 @@ type scripted struct {
 	dice  dice
 	form  drift
 	view  sight
+
+	limits   speedLimits
+	troubled int // how many inputs the recovery code has given
 }
 
 func newScripted(skill float64, seat Seat) *scripted {
@@ -67,11 +71,14 @@ func (d *scripted) Drive(s *game.State) (game.Input, error) {
 	d.view.look(d.course, s, d.car)
 	want := d.plan(&d.view, &d.style)
 	if in, troubled := d.recover(d.course, &d.view, want.steer, passed); troubled {
+		d.troubled++
 		return in, nil
 	}
 	throttle, brake := want.pedals()
-	return forwards(game.NewInput(want.steer, throttle, brake), d.view.speed), nil
+	return cockpit.Limit(game.NewInput(want.steer, throttle, brake), d.view.speed, d.limits.at(d.view.along)), nil
 }
+
+func (d *scripted) holdTo(limits speedLimits) { d.limits = limits }
 
 func (d *scripted) Close() error { return nil }
 

@@ -1,0 +1,131 @@
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ghostline/game"
+	"ghostline/game/driver/cockpit"
+	"ghostline/game/neural"
+)
+
+// helpTicks is how long the scripted driver keeps the wheel after a recovery, to get round whatever was in the way.
+const helpTicks game.Tick = 2 * game.TicksPerSecond
+
+// LearnedStyles returns the styles that ship, each of which is the driver learned:STYLE.
+func LearnedStyles() []string { return []string{"fast", "smooth", "inside"} }
+
+// namedModels returns the models among which a spec's cars are shared, or none if it is not a learned driver's.
+func namedModels(spec string) ([]*neural.Model, error) {
+	if path, ok := strings.CutPrefix(spec, "onnx:"); ok {
+		if path == "" {
+			return nil, errors.New("the driver onnx: names no file; add one, as in onnx:driver.onnx")
+		}
+		model, err := fitting(neural.Load(path))
+		return []*neural.Model{model}, err
+	}
+	styles := LearnedStyles()
+	if style, ok := strings.CutPrefix(spec, "learned:"); ok && slices.Contains(styles, style) {
+		styles = []string{style}
+	} else if spec != "learned" {
+		return nil, nil
+	}
+	var models []*neural.Model
+	for _, style := range styles {
+		model, err := fitting(neural.Shipped("driver-" + style))
+		if err != nil {
+			return nil, err
+		}
+		models = append(models, model)
+	}
+	return models, nil
+}
+
+// fitting passes on a model that has just been loaded, if it can drive.
+func fitting(model *neural.Model, err error) (*neural.Model, error) {
+	if err != nil {
+		return nil, err
+	}
+	if version := model.Meta(cockpit.VersionKey); version != "" && version != fmt.Sprint(cockpit.Version) {
+		return nil, fmt.Errorf("the driver's model reads version %.20q of the sensors, and this program has version %d; train it again",
+			version, cockpit.Version)
+	}
+	return model, expectCockpit(model)
+}
+
+func expectCockpit(model *neural.Model) error {
+	return model.Expect([]int{cockpit.Sensors}, cockpit.Actions)
+}
+
+// learned asks a model what to do. A scripted driver rides along, and takes over after a crash.
+type learned struct {
+	seat   Seat
+	model  *neural.Model // nil once it has failed
+	helper *scripted
+
+	clock    clock
+	controls cockpit.Controls
+	last     game.Input
+	helped   game.Tick // for which the helper still drives
+	reading  [cockpit.Sensors]float32
+	answer   [cockpit.Actions]float32
+}
+
+func newLearned(model *neural.Model, seat Seat) *learned {
+	// Where time does not press, the built-in pass makes a seed give one race on every machine.
+	if portable := model.Portable(); !seat.Live && expectCockpit(portable) == nil {
+		model = portable
+	}
+	return &learned{seat: seat, model: model, helper: newScripted(mediumSkill, seat)}
+}
+
+func (d *learned) Drive(s *game.State) (game.Input, error) {
+	passed, c := d.clock.advance(s.Tick), &s.Cars[d.seat.Car]
+	troubled := d.helper.troubled
+	help, err := d.helper.Drive(s)
+	if err != nil || s.Tick < game.StartTick || c.Finished() {
+		return help, err
+	}
+	if d.helped = max(d.helped-passed, 0); d.helper.troubled > troubled {
+		d.helped = helpTicks
+	}
+	limitMPS := d.helper.limits.at(c.Along)
+	if d.helped == 0 && d.model != nil && d.controls.Left == 0 && passed > 0 {
+		d.decide(s, limitMPS)
+	}
+	if d.helped > 0 || d.model == nil {
+		d.controls, d.last = cockpit.Controls{Steer: c.Wheel}, help
+		return help, nil
+	}
+	for range passed {
+		d.last = d.controls.Next(c.Speed(), limitMPS)
+	}
+	return d.last, nil
+}
+
+// decide asks the model. One that fails, or gives what is not a number, is not asked again.
+func (d *learned) decide(s *game.State, limitMPS float64) {
+	cockpit.Read(d.reading[:], d.seat.Race, s, d.seat.Car, limitMPS)
+	if d.model.Run(d.reading[:], d.answer[:], 1) != nil {
+		d.model = nil
+		return
+	}
+	d.controls.Set(float64(d.answer[0]), float64(d.answer[1]))
+}
+
+func (d *learned) Close() error { return nil }
+
+func (d *learned) holdTo(limits speedLimits) { d.helper.holdTo(limits) }
+
+// Helped reports whether a scripted or learned driver has so far needed the recovery code, or lost its model.
+func Helped(d Driver) bool {
+	switch d := d.(type) {
+	case *scripted:
+		return d.troubled > 0
+	case *learned:
+		return d.helper.troubled > 0 || d.model == nil
+	}
+	return false
+}

@@ -1,0 +1,141 @@
+package ppo
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"ghostline/game"
+	"ghostline/tracks"
+	"ghostline/tracks/generate"
+	"ghostline/tracks/geom"
+)
+
+// A road is known by a number: the lessons' first, then the built-in tracks, rough roads and generated tracks.
+const (
+	lessonCount              = 4
+	roughRoads, trainTracks  = 150, 500
+	builtinShare, roughShare = 0.12, 0.23
+
+	// Validation tracks have the last seeds before the unseen ones, and nothing is trained on them.
+	firstValidationSeed = generate.FirstUnseenSeed - carsPerShard
+
+	// An open road is long enough that a car which starts in its first part never reaches its end.
+	openRoadM, openStartM = 4200.0, 1500.0
+)
+
+// fields returns how many cars share a road, for each of a shard's worlds. After the thesis's four lessons, most cars
+// drive alone, where they learn their line, and the rest in traffic.
+func fields(lesson int) (cars []int) {
+	add := func(worlds, each int) {
+		for range worlds {
+			cars = append(cars, each)
+		}
+	}
+	if lesson < lessonCount {
+		each := [lessonCount]int{1, 4, 8, 12}[lesson]
+		add(carsPerShard/each, each)
+		return cars
+	}
+	add(1, 12)
+	add(2, 6)
+	add(carsPerShard-24, 1)
+	return cars
+}
+
+// atlas holds every road of training, each compiled when it is first driven.
+type atlas struct {
+	roads    []func() (*game.Race, error)
+	builtins int
+}
+
+func newAtlas() *atlas {
+	a := &atlas{builtins: len(tracks.Builtins())}
+	add := func(track func() tracks.Track) {
+		a.roads = append(a.roads, sync.OnceValues(func() (*game.Race, error) {
+			course, err := tracks.Compile(track())
+			if err != nil {
+				return nil, err
+			}
+			return game.NewRace(course, game.MaxLaps), nil
+		}))
+	}
+	for lesson := range lessonCount {
+		add(func() tracks.Track { return lessonRoad(lesson) })
+	}
+	for _, t := range tracks.Builtins() {
+		add(func() tracks.Track { return t })
+	}
+	for seed := range uint64(roughRoads) {
+		add(func() tracks.Track { return roughRoad(seed) })
+	}
+	for seed := range uint64(trainTracks) {
+		add(func() tracks.Track { return generate.Track(seed) })
+	}
+	for i := range uint64(carsPerShard) {
+		add(func() tracks.Track { return generate.Track(firstValidationSeed + i) })
+	}
+	return a
+}
+
+// pick returns a road for a lesson.
+func (a *atlas) pick(lesson int, dice *rand.Rand) int {
+	switch share := dice.Float64(); {
+	case lesson < lessonCount:
+		return lesson
+	case share < builtinShare:
+		return lessonCount + dice.IntN(a.builtins)
+	case share < builtinShare+roughShare:
+		return lessonCount + a.builtins + dice.IntN(roughRoads)
+	}
+	return lessonCount + a.builtins + roughRoads + dice.IntN(trainTracks)
+}
+
+func (a *atlas) validation(i int) int { return len(a.roads) - carsPerShard + i }
+
+func between(dice *rand.Rand, lo, hi float64) float64 { return geom.Lerp(lo, hi, dice.Float64()) }
+
+func eitherWay(dice *rand.Rand) float64 { return float64(2*dice.IntN(2) - 1) }
+
+// lessonRoad lays tiles as the thesis does: a straight, a few easy turns, harder ones, and then little but turns.
+func lessonRoad(lesson int) tracks.Track {
+	plan := [lessonCount]struct {
+		straightM, radiusM float64
+		mostTiles          int
+	}{{500, 0, 0}, {160, 90, 2}, {110, 35, 4}, {30, 18, 5}}[lesson]
+	dice := rand.New(rand.NewPCG(uint64(lesson), 0))
+	t := tracks.Track{Name: "lesson"}
+	for t.Length() < openRoadM {
+		t.Segments = append(t.Segments, tracks.StraightTile(plan.straightM*between(dice, 0.5, 1.5)))
+		if plan.mostTiles > 0 {
+			degrees := 30 * float64(1+dice.IntN(plan.mostTiles)) * eitherWay(dice)
+			t.Segments = append(t.Segments, tracks.TurnTile(degrees, plan.radiusM*between(dice, 1, 2.5)))
+		}
+	}
+	return t
+}
+
+// roughRoad is what a player might draw in the editor and the generator would not: sudden changes of surface, bends
+// that lean the wrong way, and hairpins between close walls.
+func roughRoad(seed uint64) tracks.Track {
+	dice := rand.New(rand.NewPCG(seed, 1))
+	loose := []tracks.Surface{tracks.Dirt, tracks.Gravel, tracks.Snow, tracks.Concrete}
+	widthM := 7 + 23*dice.Float64()*dice.Float64()
+	verge := tracks.Side{RunOffM: between(dice, 0.3, 3), RunOff: tracks.Grass}
+	t := tracks.Track{Name: "rough"}
+	for t.Length() < openRoadM {
+		radiusM := max(10, widthM*0.6+verge.RunOffM+2) * (1 + 7*dice.Float64()*dice.Float64())
+		turn := tracks.TurnTile(between(dice, 20, 180)*eitherWay(dice), radiusM)
+		turn.BankDeg = between(dice, -8, 8)
+		for _, s := range []tracks.Segment{turn, tracks.StraightTile(5 + 300*dice.Float64()*dice.Float64())} {
+			s.WidthM, s.Left, s.Right, s.SlopePct = widthM, verge, verge, between(dice, -10, 10)
+			if s.Shape == tracks.Straight {
+				widthM = geom.Clamp(widthM+between(dice, -1, 1)*min(s.LengthM/10, 4), 7, 30)
+			}
+			if s.EndWidthM = widthM; dice.IntN(4) == 0 {
+				s.Surface = loose[dice.IntN(len(loose))]
+			}
+			t.Segments = append(t.Segments, s)
+		}
+	}
+	return t
+}

@@ -1,0 +1,73 @@
+// Package ppo trains drivers by proximal policy optimisation on the game's own step, through the thesis's curriculum
+// and then on generated tracks. A driver learns from its reward alone: the package knows nothing of the racing line or
+// of how the scripted drivers drive.
+package ppo
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"ghostline/game/driver"
+	"ghostline/game/driver/cockpit"
+	"ghostline/game/neural"
+	"ghostline/lab/internal/nn"
+	"ghostline/tracks/safefile"
+)
+
+// recipeKey is the metadata in which a model records its settings.
+const recipeKey = "recipe"
+
+// Train trains one driver in a folder, going on from its checkpoints there, and returns the path of the model.
+func Train(ctx context.Context, dir string, s Settings, progress io.Writer) (string, error) {
+	return train(ctx, dir, s, newAtlas(), progress)
+}
+
+// TrainShipped trains every style that ships, as dir/driver-STYLE.onnx.
+func TrainShipped(ctx context.Context, dir string, progress io.Writer) error {
+	roads := newAtlas()
+	for _, name := range driver.LearnedStyles() {
+		s, err := Style(name)
+		if err != nil {
+			return err
+		}
+		if _, err := train(ctx, dir, s, roads, progress); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func train(ctx context.Context, dir string, s Settings, roads *atlas, progress io.Writer) (string, error) {
+	if err := s.Check(); err != nil {
+		return "", err
+	}
+	a := newAgent(s.Seed)
+	stages := s.stages(a, roads)
+	for i, stage := range stages {
+		if err := stage.run(ctx, dir, recipe(stages[:i+1]), progress); err != nil {
+			return "", err
+		}
+	}
+	own := stages[len(stages)-1]
+	if err := nn.SetValues(a.actor.Params(), own.best.Actor); err != nil {
+		return "", fmt.Errorf("the checkpoint of %s holds no driver; delete it to start again: %w", own.name, err)
+	}
+	model := neural.Encode(neural.Network{Dense: a.actor.Layers(), Meta: map[string]string{
+		cockpit.VersionKey: fmt.Sprint(cockpit.Version), recipeKey: recipe(stages),
+	}})
+	path := filepath.Join(dir, own.name+".onnx")
+	return path, safefile.Write(path, model)
+}
+
+// stages returns the base, if there is one, and then the style's own stage.
+func (s *Settings) stages(a *agent, roads *atlas) []*stage {
+	own := stage{schedule: fromScratch(), name: "driver-" + s.Style, reward: s.Reward, steps: s.Steps, seed: s.Seed, roads: roads, agent: a}
+	if s.BaseSteps == 0 {
+		return []*stage{&own}
+	}
+	base := own
+	base.name, base.reward, base.steps, own.schedule = "driver-base", baseReward(), s.BaseSteps, fineTuning()
+	return []*stage{&base, &own}
+}

@@ -1,0 +1,159 @@
+package ppo
+
+import (
+	"math/rand/v2"
+
+	"ghostline/game"
+	"ghostline/game/driver/cockpit"
+	"ghostline/tracks/geom"
+)
+
+const (
+	decisionTicks = cockpit.DecisionTicks
+	decisionS     = decisionTicks * game.TickSeconds
+
+	leastRounds, mostRounds = 4, 9 // for which a world lasts
+
+	wetShare, wettest, damagedShare = 0.3, 0.55, 0.2
+	// Some cars are held to a speed limit. They learn to drive at any pace, and give the others someone to pass.
+	limitedAlone, limitedInTraffic = 0.1, 0.25
+	leastLimitMPS, mostLimitMPS    = 5.0, 28.0
+	mostObstacles                  = 3
+
+	// An episode ends at a wall, as in the thesis, and where a race would call on the recovery code.
+	facingRoad, stalledMPS, stalledDecisions = 0.4, 1.5, 25
+)
+
+// world is some cars on one road. A checkpoint holds its exported fields.
+type world struct {
+	Road   int
+	Rounds int // that are left
+	State  game.State
+	Seats  []seat // of the first cars; the others stand in the way
+
+	race     *game.Race
+	controls []game.Control
+	before   []game.Car
+}
+
+type seat struct {
+	cockpit.Controls
+	LimitMPS float64
+	Stalled  int
+}
+
+// outcome is what came of one car's decision.
+type outcome struct {
+	reward, metres float32
+	crashed        bool
+}
+
+func newWorld(roads *atlas, road, cars int) (*world, error) {
+	w := &world{Road: road, Seats: make([]seat, cars)}
+	if err := w.open(roads); err != nil {
+		return nil, err
+	}
+	w.State = *w.race.Grid(cars)
+	w.State.Tick = game.StartTick
+	for i := range w.Seats {
+		w.Seats[i].LimitMPS = cockpit.NoLimitMPS
+	}
+	return w, nil
+}
+
+func (w *world) open(roads *atlas) (err error) {
+	w.race, err = roads.roads[w.Road]()
+	return err
+}
+
+// scatter starts the cars somewhere along the road, as a pack. With variety, it draws their conditions too.
+func (w *world) scatter(dice *rand.Rand, variety bool) {
+	course := w.race.Course
+	w.Rounds = leastRounds + dice.IntN(mostRounds-leastRounds+1)
+	along := between(dice, 0, course.LengthM)
+	if !course.Track.Closed {
+		along = between(dice, course.StartM, openStartM)
+	}
+	spacingM, speed := between(dice, 5, 16), max(between(dice, -4, 10), 0)
+	for i := range w.Seats {
+		along += spacingM
+		w.put(i, along, speed, dice)
+	}
+	if !variety {
+		return
+	}
+	if dice.Float64() < wetShare {
+		w.State.Grip = between(dice, wettest, 1)
+	}
+	limited := limitedAlone
+	if len(w.Seats) > 1 {
+		limited = limitedInTraffic
+		for range dice.IntN(mostObstacles + 1) {
+			w.State.Cars = append(w.State.Cars, game.Car{})
+			w.put(len(w.State.Cars)-1, along+between(dice, 20, 600), 0, dice)
+		}
+	}
+	for i := range w.Seats {
+		if dice.Float64() < limited {
+			w.Seats[i].LimitMPS = between(dice, leastLimitMPS, mostLimitMPS)
+		}
+		if dice.Float64() < damagedShare {
+			w.State.Cars[i].Damage = dice.Float64()
+		}
+	}
+}
+
+// put sets a car down anywhere across the road, a little askew, and intangible until it is clear of the others.
+func (w *world) put(car int, along, speed float64, dice *rand.Rand) {
+	const askewRad, edgeM = 0.25, 1.5
+	c := &w.State.Cars[car]
+	*c = game.Car{Damage: c.Damage, Shield: 1}
+	w.race.Place(c, along, between(dice, -1, 1)*(w.race.Course.At(along).HalfWidth-edgeM))
+	c.Heading = geom.WrapAngle(c.Heading + between(dice, -askewRad, askewRad))
+	c.Vel = c.Nose().Scale(speed)
+	// On a loop's last stretch the next gate is the line, whose distance is 0 again.
+	for w.race.GateAlong(c.Gates) <= c.Along && (c.Gates == 0 || w.race.GateAlong(c.Gates) > 0) {
+		c.Gates++
+	}
+}
+
+func (w *world) sense(readings []float32) {
+	for i := range w.Seats {
+		cockpit.Read(readings[i*cockpit.Sensors:], w.race, &w.State, i, w.Seats[i].LimitMPS)
+	}
+}
+
+// act carries out one answer for each seat. A car that crashes begins a new episode where it is.
+func (w *world) act(answers []float32, reward *Reward, outcomes []outcome, dice *rand.Rand) {
+	cars := w.State.Cars
+	w.before = append(w.before[:0], cars...)
+	if w.controls == nil {
+		w.controls = make([]game.Control, len(cars))
+	}
+	var last [game.MaxCars]cockpit.Controls
+	for i := range w.Seats {
+		last[i] = w.Seats[i].Controls
+		w.Seats[i].Set(float64(answers[i*cockpit.Actions]), float64(answers[i*cockpit.Actions+1]))
+	}
+	for range decisionTicks {
+		for i := range w.Seats {
+			w.controls[i].Input = w.Seats[i].Next(cars[i].Speed(), w.Seats[i].LimitMPS)
+		}
+		w.race.Step(&w.State, w.controls)
+	}
+	for i := range w.Seats {
+		s, c := &w.Seats[i], &cars[i]
+		m := move{w.race, &w.State, &w.before[i], c, w.race.Bearing(c), s.Goal - last[i].Goal, s.Pedal - last[i].Pedal}
+		if s.Stalled++; c.Speed() > stalledMPS {
+			s.Stalled = 0
+		}
+		crashed := c.Scrape > 0 || s.Stalled > stalledDecisions || c.Nose().Dot(m.at.Road.Dir) < facingRoad
+		outcomes[i] = outcome{float32(reward.of(&m)), float32(m.metres()), crashed}
+	}
+	for i := range w.Seats {
+		if outcomes[i].crashed {
+			w.Seats[i] = seat{LimitMPS: w.Seats[i].LimitMPS}
+			w.put(i, cars[i].Along, between(dice, 0, 8), dice)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+)
+
+const (
+	bendRadiusM = 100 // a tighter road counts as a bend
+	hardBrake   = 0.5
+)
+
+// Style is how a driver drove, as means over time.
+type Style struct {
+	OffCentreM    float64 `json:"off_centre_m"`
+	InsideM       float64 `json:"inside_m"`       // towards the inside, in bends
+	CorneringMPS2 float64 `json:"cornering_mps2"` // in bends
+	HardBraking   float64 `json:"hard_braking"`   // the share of the time with the brake over half way down
+	OffRoad       float64 `json:"off_road"`       // the share with the middle of the car beyond the road's edge
+	WheelPerS     float64 `json:"wheel_per_s"`    // how far the steering wheel travels, in full locks
+}
+
+type average struct{ sum, count float64 }
+
+func (a *average) add(x float64) { a.sum, a.count = a.sum+x, a.count+1 }
+
+func (a *average) share(of bool) {
+	if a.count++; of {
+		a.sum++
+	}
+}
+
+func (a *average) mean() float64 { return a.sum / max(a.count, 1) }
+
+const (
+	speed = iota
+	offCentre
+	inside
+	cornering
+	hardBraking
+	offRoad
+	wheel
+	habitCount
+)
+
+type habits [habitCount]average
+
+// note counts one tick.
+func (h *habits) note(race *game.Race, before, c *game.Car) {
+	at := race.Bearing(c)
+	_, _, brake := c.Input.Axes()
+	h[speed].add(c.Vel.Len())
+	h[offCentre].add(math.Abs(at.Offset))
+	h[hardBraking].share(brake > hardBrake)
+	h[offRoad].share(math.Abs(at.Offset) > at.Road.HalfWidth)
+	h[wheel].add(math.Abs(c.Wheel-before.Wheel) * game.TicksPerSecond)
+	if math.Abs(at.Road.Curvature) > 1.0/bendRadiusM {
+		h[inside].add(at.Offset * math.Copysign(1, at.Road.Curvature))
+		h[cornering].add(math.Abs(c.Nose().Cross(c.Vel.Sub(before.Vel))) * game.TicksPerSecond)
+	}
+}
+
+func (h *habits) merge(other *habits) {
+	for i, a := range other {
+		h[i].sum, h[i].count = h[i].sum+a.sum, h[i].count+a.count
+	}
+}
+
+func (h *habits) style() Style {
+	return Style{h[offCentre].mean(), h[inside].mean(), h[cornering].mean(), h[hardBraking].mean(), h[offRoad].mean(), h[wheel].mean()}
+}
+
+// result is one race of one driver.
+type result struct {
+	car      game.Car
+	helped   bool
+	habits   habits
+	lapRatio float64
+}
+
+func solo(ctx context.Context, race *game.Race, spec string, seed uint64) (r result, err error) {
+	d, err := driver.New(spec, driver.Seat{Race: race, Seed: seed})
+	if err != nil {
+		return r, err
+	}
+	defer func() { err = errors.Join(err, d.Close()) }()
+	s, controls := race.Grid(1), make([]game.Control, 1)
+	for !race.Over(s) && ctx.Err() == nil {
+		if controls[0].Input, err = d.Drive(s); err != nil {
+			return r, err
+		}
+		before := s.Cars[0]
+		race.Step(s, controls)
+		if s.Tick > game.StartTick {
+			r.habits.note(race, &before, &s.Cars[0])
+		}
+		r.helped = r.helped || s.Cars[0].RescuedSince(&before)
+	}
+	r.car, r.helped = s.Cars[0], r.helped || driver.Helped(d)
+	return r, ctx.Err()
+}
