@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -25,8 +26,14 @@ const csvHeader = "race,split,track,car,driver,family,tick," +
 // ExportCSV writes a row for each tick that a driver drove. The file may be far larger than memory, so it is
 // streamed beside its place, and renamed when it is whole.
 func (s *Set) ExportCSV(ctx context.Context, path string, progress io.Writer) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file; name one for the CSV", safefile.Shown(path))
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	mode := os.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		if mode = info.Mode(); !mode.IsRegular() {
+			return fmt.Errorf("%s is not a plain file; name one for the CSV", safefile.Shown(path))
+		}
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), ".export-*")
 	if err != nil {
@@ -42,7 +49,7 @@ func (s *Set) ExportCSV(ctx context.Context, path string, progress io.Writer) er
 		}
 	}
 	table.Flush()
-	if err := errors.Join(err, table.Error(), file.Close()); err != nil {
+	if err := cmp.Or(err, table.Error(), file.Chmod(mode), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -166,7 +167,7 @@ func (o *Options) adopt(ctx context.Context, given []Race) ([]Race, error) {
 		for _, e := range r.Entrants {
 			race.Drivers = append(race.Drivers, Driver{Kind: map[bool]string{false: Person, true: Bot}[e.Bot], Family: e.Name})
 		}
-		if err := errors.Join(ctx.Err(), r.Save(filepath.Join(o.Dir, race.File))); err != nil {
+		if err := cmp.Or(ctx.Err(), r.Save(filepath.Join(o.Dir, race.File))); err != nil {
 			return nil, err
 		}
 		if !slices.ContainsFunc(given, func(other Race) bool { return other.File == race.File }) {

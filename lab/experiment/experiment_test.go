@@ -3,19 +3,23 @@ package experiment
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"ghostline/game"
+	"ghostline/game/neural"
 	"ghostline/game/replay"
 	"ghostline/lab/dataset"
 	"ghostline/server/spg"
+	"ghostline/server/spg/sense"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/geom"
 )
@@ -59,8 +63,8 @@ func oneWindow(r *replay.Replay) *Windows {
 	return &Windows{[]scoredRace{{r, make([]string, len(r.Entrants)), []slot{{game.StartTick + 100, []int{0}}}}}}
 }
 
-func pressing(steer, throttle, brake float64) game.Control {
-	return game.Control{Input: game.NewInput(steer, throttle, brake)}
+func pressing(steer, throttle float64) game.Control {
+	return game.Control{Input: game.NewInput(steer, throttle, 0)}
 }
 
 // Every published figure is measured on these races. If the physics or the drivers change, measure them all again.
@@ -86,17 +90,17 @@ func TestTheTestSetIsFixedAndHardEnough(t *testing.T) {
 func TestAPredictorSeesNothingOfTheRealCarsFuture(t *testing.T) {
 	spyOn := func(future game.Control, open bool) (seen []game.Car) {
 		r := scripted(2, func(tick game.Tick, car int) game.Control {
-			return [2][2]game.Control{{pressing(0, 1, 0), future}, {}}[car][min(max(tick, 0)/100, 1)]
+			return [2][2]game.Control{{pressing(0, 1), future}, {}}[car][min(max(tick, 0)/100, 1)]
 		})
 		spy := predictFunc(func(s *spg.Subject) game.Control {
 			seen = append(append(seen, s.World.Cars...), *s.Car(), *s.Past.Ago(1), *s.Past.Ago(spg.HistoryTicks - 1))
-			return pressing(0, 0.5, 0)
+			return pressing(0, 0.5)
 		}).candidate()
 		spy.OpenLoop = open
 		must(oneWindow(r).Score(t.Context(), spy))
 		return seen
 	}
-	on, off := pressing(0, 1, 0), pressing(0.3, 0, 0)
+	on, off := pressing(0, 1), pressing(0.3, 0)
 	if !reflect.DeepEqual(spyOn(on, false), spyOn(off, false)) {
 		t.Error("in closed loop, what the predictor saw depends on the real car's future")
 	}
@@ -128,8 +132,8 @@ func TestConductCountsOnlyWhatTheDriverDidNot(t *testing.T) {
 		return predictFunc(func(*spg.Subject) game.Control { return control }).candidate()
 	}
 	// Car 2 starts behind car 0, and follows it.
-	convoy := scripted(3, func(game.Tick, int) game.Control { return pressing(0, 0.6, 0) })
-	scores := must(oneWindow(convoy).Score(t.Context(), drive(pressing(0, 0.6, 0)), Named("freeze"), drive(pressing(-0.5, 1, 0))))
+	convoy := scripted(3, func(game.Tick, int) game.Control { return pressing(0, 0.6) })
+	scores := must(oneWindow(convoy).Score(t.Context(), drive(pressing(0, 0.6)), Named("freeze"), drive(pressing(-0.5, 1))))
 	if c := scores[0].Conduct; c.WallHits != 0 || c.Overlaps != 0 || c.Rank != 1 || c.Laps != 1 {
 		t.Errorf("a perfect ghost: %+v", c)
 	}
@@ -140,9 +144,9 @@ func TestConductCountsOnlyWhatTheDriverDidNot(t *testing.T) {
 		t.Errorf("a ghost that swerves: %+v", c)
 	}
 	crash := scripted(1, func(tick game.Tick, _ int) game.Control {
-		return pressing(-0.5*float64(min(max(tick, 0)/100, 1)), 1, 0)
+		return pressing(-0.5*float64(min(max(tick, 0)/100, 1)), 1)
 	})
-	if c := must(oneWindow(crash).Score(t.Context(), drive(pressing(-0.5, 1, 0))))[0]; c.Conduct.WallHits != 0 || !c.tally.outcomes[0].hitWall {
+	if c := must(oneWindow(crash).Score(t.Context(), drive(pressing(-0.5, 1))))[0]; c.Conduct.WallHits != 0 || !c.tally.outcomes[0].hitWall {
 		t.Errorf("a ghost that crashes with its driver: %+v", c.Conduct)
 	}
 }
@@ -175,5 +179,19 @@ func TestGivenReplaysAreScoredOnlyWhereTheirDriversDrove(t *testing.T) {
 	}
 	if err := report.SaveHTML(page); err != nil || strings.Count(string(must(os.ReadFile(page))), "<img") != 5 {
 		t.Errorf("the page lacks its plots: %v", err)
+	}
+}
+
+func TestAModelThatFailsDoesNotGetFollowRoadsScore(t *testing.T) {
+	layer := func(in, out int) neural.Dense {
+		huge := []float32{1e30}
+		return neural.Dense{In: in, Out: out, Weights: slices.Repeat(huge, in*out), Bias: slices.Repeat(huge, out)}
+	}
+	overflowing := neural.Network{Dense: []neural.Dense{layer(sense.Inputs, 1), layer(1, sense.Outputs)}}
+	model := must(neural.Decode("overflowing", neural.Encode(overflowing)))
+	steady := scripted(1, func(game.Tick, int) game.Control { return pressing(0, 1) })
+	_, err := oneWindow(steady).Score(t.Context(), Candidate{New: func() (spg.Predictor, error) { return spg.NewModelPredictor(model) }})
+	if !errors.Is(err, neural.ErrNotFinite) {
+		t.Errorf("got %v", err)
 	}
 }

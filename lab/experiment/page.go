@@ -36,7 +36,7 @@ func (r *Report) plot(page *chart.Page) {
 			}
 			return x, y
 		})...))
-	for h := 1; h < len(horizons()); h++ {
+	for h := 1; h < horizonCount; h++ {
 		horizonS := r.Results[h].HorizonS
 		page.Figure(chart.Lines(chart.Axes{
 			Title: fmt.Sprintf("Distribution at %g s", horizonS), X: "Percentile of windows", Y: "Mean position error (m)", LogY: true,

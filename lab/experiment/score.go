@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -67,7 +66,7 @@ type Conduct struct {
 
 // Score is how one candidate did.
 type Score struct {
-	Rows    [3]Row // at 0.3, 0.6 and 3 s
+	Rows    [horizonCount]Row // at 0.3, 0.6 and 3 s
 	Splits  []Row
 	Conduct Conduct
 
@@ -88,7 +87,7 @@ func (w *Windows) score(ctx context.Context, bar *run.Bar, candidates []Candidat
 			if err != nil {
 				return nil, err
 			}
-			lanes[i] = lane{predictor: blinkered{Predictor: predictor}, open: c.OpenLoop}
+			lanes[i] = lane{name: c.Name, predictor: blinkered{Predictor: predictor}, open: c.OpenLoop}
 		}
 		idle <- lanes
 	}
@@ -100,7 +99,7 @@ func (w *Windows) score(ctx context.Context, bar *run.Bar, candidates []Candidat
 		bar.Add(1)
 		return err
 	}); err != nil {
-		return nil, fmt.Errorf("scoring: %w", err)
+		return nil, err
 	}
 	scores := make([]Score, len(candidates))
 	for i := range scores {

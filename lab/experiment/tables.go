@@ -38,7 +38,7 @@ func positionTable(title string, rows []Row) Table {
 
 func errorTable(title string, rows []Row, figures func(*Row) [3]float64) Table {
 	t := Table{Title: title, Header: []string{"Predictor", "0.3 s mean", "p95", "end", "0.6 s mean", "p95", "end", "3 s mean", "p95", "end"}}
-	for own := range slices.Chunk(rows, len(horizons())) {
+	for own := range slices.Chunk(rows, horizonCount) {
 		line := []string{own[0].Predictor}
 		for h := range own {
 			for _, value := range figures(&own[h]) {
@@ -52,7 +52,7 @@ func errorTable(title string, rows []Row, figures func(*Row) [3]float64) Table {
 
 func (r *Report) ratioTable() Table {
 	t := Table{Title: "Ratios of mean position error (below 1 is better)", Header: []string{"Predictor", "Relative to", "0.3 s", "0.6 s", "3 s"}}
-	for own := range slices.Chunk(r.Ratios, len(horizons())) {
+	for own := range slices.Chunk(r.Ratios, horizonCount) {
 		t.Rows = append(t.Rows, []string{own[0].Predictor, own[0].RelativeTo, figure(own[0].Ratio), figure(own[1].Ratio), figure(own[2].Ratio)})
 	}
 	return t

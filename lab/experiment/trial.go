@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"ghostline/game"
@@ -29,7 +30,7 @@ type facts struct {
 // outcome is what one predictor made of a window.
 type outcome struct {
 	facts           *facts
-	mean, end       [3]spg.Error // by horizon
+	mean, end       [horizonCount]spg.Error // by horizon
 	hitWall, hitCar bool
 	gainedM         float64
 	standing        spg.Standing
@@ -62,6 +63,7 @@ func (b *blinkered) Predict(subjects []*spg.Subject, controls []game.Control) {
 
 // lane is one predictor in one loop, with its ghosts. It serves one race at a time.
 type lane struct {
+	name      string
 	predictor blinkered
 	open      bool
 	batch     spg.Batch
@@ -110,6 +112,12 @@ func (r *scoredRace) play(ctx context.Context, lanes []lane) ([]tally, error) {
 		for i := range lanes {
 			l := &lanes[i]
 			l.batch.Predict(&l.predictor, l.ghosts[:len(cars)], s, t.dispatcher)
+		}
+	}
+	// A race goes on when a model fails, but follow-road's score must not pass for the model's.
+	for i := range lanes {
+		if err := spg.Failure(lanes[i].predictor.Predictor); err != nil {
+			return nil, fmt.Errorf("%s cannot be scored, since %w", lanes[i].name, err)
 		}
 	}
 	return t.tallies, ctx.Err()

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	windowTicks = 3 * game.TicksPerSecond
+	horizonCount = 3
+	windowTicks  = 3 * game.TicksPerSecond
 	// Windows begin this far apart, from a random first one, so every moment of a race is as likely to begin one.
 	// Simulated races are plentiful, and give fewer each.
 	simulatedStride, givenStride = 9 * game.TicksPerSecond, 4 * game.TicksPerSecond
@@ -27,7 +28,7 @@ const (
 )
 
 // horizons are how many of a window's first ticks are scored: 0.3, 0.6 and 3 s.
-func horizons() [3]int { return [...]int{15, 30, windowTicks} }
+func horizons() [horizonCount]int { return [...]int{15, 30, windowTicks} }
 
 // Windows is a fixed choice of stretches of races, each 3 s long and driven throughout by a car's own driver.
 type Windows struct{ races []scoredRace }
