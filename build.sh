@@ -4,10 +4,14 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 cache=$root/.cache
 lint_version=v2.15.0
+ort_version=1.31.1
+ort_sha256=d7a3de2b1bba92614abc74af909cc0ba4f4dd5347735418794edeb58cfef2d22
+ort_patience_s=10 # how long npm's registry has to answer
 
 die() { echo "build.sh: $*" >&2; exit 1; }
 have() { command -v "$1" >/dev/null; }
 need() { have "$1" || die "$1 is missing: $2"; }
+sha256() { if have sha256sum; then sha256sum "$@"; else shasum -a 256 "$@"; fi; }
 
 usage() {
 	cat <<TEXT
@@ -19,6 +23,66 @@ usage: ./build.sh COMMAND
   bench [REGEX]  run the benchmarks
   package        write archives for Linux, Windows and macOS to dist/
 TEXT
+}
+
+# Succeeds if npm's registry answers in time. npm alone can wait for minutes on a dead network.
+registry_answers() {
+	npm view "onnxruntime-node@$ort_version" version --fetch-retries=0 --prefer-online &
+	local pid=$! deadline=$((SECONDS + ort_patience_s))
+	while kill -0 $pid && ((SECONDS < deadline)); do sleep 0.2; done
+	kill -9 $pid || true
+	wait $pid
+} >/dev/null 2>&1
+
+# Prints the path of ONNX Runtime's library for Go's present target, and fetches it if need be.
+# If it cannot, it prints why and fails.
+ort_library() (
+	fail() { echo "$*"; exit 1; }
+	target=$(go env GOOS)/$(go env GOARCH)
+	case $target in
+	linux/amd64) member=linux/x64/libonnxruntime.so.1 ;;
+	linux/arm64) member=linux/arm64/libonnxruntime.so.1 ;;
+	windows/amd64) member=win32/x64/onnxruntime.dll ;;
+	darwin/arm64) member=darwin/arm64/libonnxruntime.1.dylib ;;
+	*) fail "ONNX Runtime has no build for $target" ;;
+	esac
+	compiler=$(go env CC)
+	have "${compiler%% *}" || fail "ONNX Runtime needs a C compiler, and $compiler is missing"
+	[[ $(go env CGO_ENABLED) == 1 ]] || fail "ONNX Runtime needs cgo, which is off for $target"
+
+	dir=$cache/onnxruntime-$ort_version archive=onnxruntime-node-$ort_version.tgz
+	library=${member/.1/}
+	library=$dir/$target/${library##*/}
+	if [[ ! -f $library ]]; then
+		mkdir -p "$dir/$target" && work=$(mktemp -d "$dir/partial.XXXXXX") || fail "$dir cannot be written"
+		trap 'rm -rf "$work"' EXIT
+		if [[ ! -f $dir/$archive ]]; then
+			have npm || fail "ONNX Runtime is fetched with npm, which is missing"
+			registry_answers || fail "ONNX Runtime cannot be fetched, as npm's registry does not answer"
+			echo "build.sh: fetching ONNX Runtime $ort_version, once" >&2
+			(cd "$work" && npm pack "onnxruntime-node@$ort_version" --fetch-retries=1 --fetch-timeout=60000 && mv "$archive" "$dir/") \
+				>/dev/null 2>&1 || fail "the download of ONNX Runtime failed"
+		fi
+		if [[ $(sha256 <"$dir/$archive") != "$ort_sha256 "* ]]; then
+			rm "$dir/$archive"
+			fail "the download of ONNX Runtime had the wrong checksum, and is discarded"
+		fi
+		tar xzOf "$dir/$archive" "package/bin/napi-v6/$member" >"$work/library" && mv "$work/library" "$library" ||
+			fail "ONNX Runtime cannot be unpacked into $dir"
+	fi
+	echo "$library"
+)
+
+# Points the game at ONNX Runtime, unless the caller has chosen already.
+use_ort() {
+	local answer
+	if [[ -n ${GHOSTLINE_ORT:-} ]]; then
+		return
+	elif answer=$(ort_library); then
+		export GHOSTLINE_ORT=$answer
+	else
+		echo "build.sh: $answer; models run on the built-in pass" >&2
+	fi
 }
 
 run() {
@@ -58,14 +122,32 @@ gather_licences() {
 	find assets -iname '*licen[cs]e*' -type f -exec install -m 644 {} "$1/" \;
 }
 
+# Puts ONNX Runtime and its licence in the folder $1, and turns cgo on, if this target can have them.
+bundle_ort() {
+	local answer
+	if [[ $(go env GOHOSTOS)/$(go env GOHOSTARCH) != "$GOOS/$GOARCH" ]]; then
+		if [[ $GOOS == windows ]]; then export CC=x86_64-w64-mingw32-gcc CGO_ENABLED=1; else export CGO_ENABLED=0; fi
+	fi
+	if answer=$(ort_library); then
+		cp "$answer" "$1/"
+		# Its package holds no licence file. The terms are MIT, as ours are.
+		sed 's/^Copyright .*/Copyright (c) Microsoft Corporation/' LICENSE >"$1/licences/onnxruntime.txt"
+	else
+		export CGO_ENABLED=0
+		echo "build.sh: $answer; the $GOOS archive uses the built-in pass" >&2
+	fi
+}
+
 package() {
 	need zip "install it with your package manager"
 	local version target name
 	version=$(git describe --tags --always --dirty 2>/dev/null || echo dev)
 	rm -rf dist
 	for target in linux/amd64 windows/amd64 darwin/arm64; do (
-		export GOOS=${target%/*} GOARCH=${target#*/} CGO_ENABLED=0
+		export GOOS=${target%/*} GOARCH=${target#*/}
 		name=ghostline-$version-$GOOS-$GOARCH
+		mkdir -p "dist/$name/licences"
+		bundle_ort "dist/$name"
 		go build -trimpath -ldflags "-s -w -X main.version=$version" -o "dist/$name/" ./cmd/ghostline
 		cp -R LICENSE README.md docs "dist/$name/"
 		gather_licences "dist/$name/licences"
@@ -74,7 +156,7 @@ package() {
 		rm -r "$name"
 	); done
 	cd dist
-	if have sha256sum; then sha256sum ghostline-*; else shasum -a 256 ghostline-*; fi | tee SHA256SUMS
+	sha256 ghostline-* | tee SHA256SUMS
 }
 
 command=${1:-help}
@@ -83,12 +165,12 @@ run | test | lint | bench | package) shift ;;
 help | -h | --help) usage; exit ;;
 *) usage >&2; exit 2 ;;
 esac
-need go "install Go 1.26 or later from https://go.dev/dl"
+need go "install Go 1.26.2 or later from https://go.dev/dl"
 [[ $command == run ]] || cd "$root"
 case $command in
-run) run "$@" ;;
-test) run_tests "$@" ;;
+run) use_ort; run "$@" ;;
+test) use_ort; run_tests "$@" ;;
 lint) lint ;;
-bench) go test -p 1 -run '^$' -bench "${1:-.}" -benchmem ./... ;;
+bench) use_ort; go test -p 1 -run '^$' -bench "${1:-.}" -benchmem ./... ;;
 package) package ;;
 esac

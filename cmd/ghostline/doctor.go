@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ghostline/game"
+	"ghostline/game/neural"
 	"ghostline/net/discovery"
 	"ghostline/net/wire"
 )
@@ -33,6 +34,7 @@ type diagnosis struct {
 	Protocol  int      `json:"protocol"`
 	Physics   int      `json:"physics"`
 	Runtime   string   `json:"runtime"`
+	Detail    string   `json:"runtime_detail"`
 	Home      string   `json:"home"`
 	Addresses []string `json:"addresses"`
 }
@@ -42,13 +44,14 @@ func (doctorCommand) Run(out *output) error {
 	if err != nil {
 		return err
 	}
-	d := diagnosis{version, wire.ProtocolVersion, game.PhysicsVersion, "built-in", dir, []string{}}
+	runtime, detail := neural.Runtime()
+	d := diagnosis{version, wire.ProtocolVersion, game.PhysicsVersion, runtime, detail, dir, []string{}}
 	for _, addr := range discovery.LocalAddresses() {
 		d.Addresses = append(d.Addresses, addr.String())
 	}
 	return report(out, d,
 		[]string{"Version", fmt.Sprintf("%s (protocol %d, physics %d)", d.Version, d.Protocol, d.Physics)},
-		[]string{"Model runtime", d.Runtime},
+		[]string{"Model runtime", fmt.Sprintf("%s (%s)", d.Runtime, d.Detail)},
 		[]string{"Data folder", d.Home},
 		[]string{"Addresses", strings.Join(d.Addresses, ", ")},
 	)
