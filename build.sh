@@ -126,7 +126,12 @@ gather_licences() {
 bundle_ort() {
 	local answer
 	if [[ $(go env GOHOSTOS)/$(go env GOHOSTARCH) != "$GOOS/$GOARCH" ]]; then
-		if [[ $GOOS == windows ]]; then export CC=x86_64-w64-mingw32-gcc CGO_ENABLED=1; else export CGO_ENABLED=0; fi
+		if [[ $GOOS != windows ]]; then
+			export CGO_ENABLED=0
+			echo "build.sh: cgo does not build for $GOOS from here; the $GOOS archive uses the built-in pass" >&2
+			return
+		fi
+		export CC=x86_64-w64-mingw32-gcc CGO_ENABLED=1
 	fi
 	if answer=$(ort_library); then
 		cp "$answer" "$1/"
