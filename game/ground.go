@@ -95,7 +95,7 @@ func (g ground) touching(cars []Car) []pair {
 			continue
 		}
 		for j := i + 1; j < len(cars); j++ {
-			if g.close(&cars[i], &cars[j], carDiagonalM) && !cars[j].Intangible() && overlap(&cars[i], &cars[j]) {
+			if g.close(&cars[i], &cars[j], carDiagonalM) && !cars[j].Intangible() && Overlap(&cars[i], &cars[j]) {
 				pairs = append(pairs, pair{i, j})
 			}
 		}
@@ -111,8 +111,8 @@ func reach(nose, dir geom.Vec) float64 {
 	return float64(halfLengthM*math.Abs(nose.Dot(dir))) + float64(halfWidthM*math.Abs(nose.Cross(dir)))
 }
 
-// overlap reports whether no side of either car separates the two.
-func overlap(a, b *Car) bool {
+// Overlap reports whether no side of either car separates the two, as seen from above.
+func Overlap(a, b *Car) bool {
 	apart, noseA, noseB := b.Pos.Sub(a.Pos), a.Nose(), b.Nose()
 	for _, axis := range [...]geom.Vec{noseA, noseA.Right(), noseB, noseB.Right()} {
 		if math.Abs(apart.Dot(axis)) > reach(noseA, axis)+reach(noseB, axis) {

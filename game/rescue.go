@@ -52,7 +52,7 @@ func (r *Race) lowerShield(cars []Car, i int) {
 		return
 	}
 	for j := range cars {
-		if c.Shield == 1 && j != i && r.ground.close(c, &cars[j], carDiagonalM) && overlap(c, &cars[j]) {
+		if c.Shield == 1 && j != i && r.ground.close(c, &cars[j], carDiagonalM) && Overlap(c, &cars[j]) {
 			return
 		}
 	}

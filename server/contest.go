@@ -102,7 +102,9 @@ func (c *contest) receive(s *stream, data []byte, after time.Duration) error {
 func (c *contest) step() error {
 	for car := range c.buffers {
 		if feed := &c.heat.Feeds[car]; !feed.Gone {
-			feed.Input, feed.Arrived = c.buffers[car].at(c.heat.State.Tick + 1)
+			if input, ok := c.buffers[car].at(c.heat.State.Tick + 1); ok {
+				feed.Input, feed.Arrived = input, true
+			}
 		}
 	}
 	err := c.heat.Step()

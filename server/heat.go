@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -21,15 +22,12 @@ type Heat struct {
 	// Feeds holds what has arrived for the coming tick. Step fills in the bots', and clears them all afterwards.
 	Feeds []spg.Feed
 
-	bots     []bot
+	bots     []driver.Driver
+	cutOffs  []cutOff // by car
+	outages  []spg.Episode
 	ghosts   *spg.Manager
 	controls []game.Control
 	replay   *replay.Replay
-}
-
-type bot struct {
-	driver  driver.Driver
-	outages outages
 }
 
 // HeatOptions is what differs between the uses of a Heat.
@@ -44,6 +42,10 @@ type HeatOptions struct {
 type Report struct {
 	Result game.Result
 	Replay *replay.Replay // nil unless it was recorded
+	// Outages are the latency level's, each with the ghost's error, in the order of their ends. Shadows are the times
+	// that a testing-mode ghost drove beside its car.
+	Outages, Shadows []spg.Episode
+	Warning          error // what went wrong without stopping the race
 }
 
 // NewHeat returns a race on its grid. Close it when done.
@@ -67,13 +69,20 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		return nil, err
 	}
 	for car := range bots {
-		seat := driver.Seat{Race: h.Race, Car: car, Seed: settings.Seed, Live: options.Live, Cancel: options.Cancel}
+		seat := driver.Seat{Race: h.Race, Car: car, Seed: settings.Seed, Live: options.Live, Cancel: options.Cancel, Pace: settings.Paces[car]}
 		d, err := driver.New(settings.Driver, seat)
 		if err != nil {
 			h.Close()
 			return nil, err
 		}
-		h.bots = append(h.bots, bot{d, newOutages(settings.Level, settings.Seed, car)})
+		h.bots = append(h.bots, d)
+	}
+	for car, entrant := range h.Entrants {
+		level := L1
+		if settings.Victims.include(entrant) {
+			level = settings.Level
+		}
+		h.cutOffs = append(h.cutOffs, cutOff{schedule: newOutages(level, settings.Seed, car)})
 	}
 	if options.Record {
 		h.replay = replay.New(h.Race, h.Entrants, h.State)
@@ -95,16 +104,8 @@ func botEntrants(count int, players []game.Entrant) []game.Entrant {
 // Step runs one tick. An error names the first bot whose driver has just failed; the race can go on without it.
 func (h *Heat) Step() error {
 	var failed error
-	for car := range h.bots {
-		b, feed := &h.bots[car], &h.Feeds[car]
-		if feed.Gone {
-			continue
-		}
-		input, err := b.driver.Drive(h.State)
-		if err != nil && failed == nil {
-			failed = fmt.Errorf("%s: %w", h.Entrants[car].Name, err)
-		}
-		*feed = spg.Feed{Input: input, Arrived: err == nil && !b.outages.lost(h.State.Tick+1), Gone: err != nil}
+	for car := range h.Feeds {
+		failed = cmp.Or(failed, h.feed(car))
 	}
 	h.ghosts.Decide(h.State, h.Feeds, h.controls)
 	h.Race.Step(h.State, h.controls)
@@ -113,9 +114,33 @@ func (h *Heat) Step() error {
 		h.replay.Record(h.controls, h.State)
 	}
 	for car := range h.Feeds {
+		if c := &h.cutOffs[car]; c.active {
+			c.measure(h.State, h.Feeds[car].Input)
+		}
 		h.Feeds[car].Arrived = false
 	}
 	return failed
+}
+
+// feed asks a bot for its input, and discards whatever the latency level says.
+func (h *Heat) feed(car int) (err error) {
+	feed, c, seen := &h.Feeds[car], &h.cutOffs[car], h.State
+	lost := !feed.Gone && c.begin(h.Race, h.State, car)
+	if c.active && !lost {
+		h.outages = append(h.outages, c.episode)
+	}
+	if c.active = lost; lost {
+		seen = c.seen(h.State)
+	}
+	if car < len(h.bots) && !feed.Gone {
+		feed.Input, err = h.bots[car].Drive(seen)
+		feed.Arrived, feed.Gone = err == nil, err != nil
+	}
+	feed.Arrived = feed.Arrived && !lost
+	if err != nil {
+		return fmt.Errorf("%s: %w", h.Entrants[car].Name, err)
+	}
+	return nil
 }
 
 // Over reports whether the race has ended, or has nobody left who could finish it.
@@ -135,7 +160,11 @@ func (h *Heat) Report() Report {
 		car := &result.Cars[i]
 		car.GhostErrorM = math.Round(h.ghosts.MeanErrorM(car.Car)*1000) / 1000
 	}
-	return Report{result, h.replay}
+	report := Report{Result: result, Replay: h.replay, Outages: h.outages, Warning: h.ghosts.Failure()}
+	for car := range h.Entrants {
+		report.Shadows = append(report.Shadows, h.ghosts.Episodes(car)...)
+	}
+	return report
 }
 
 // Close stops the bots' drivers.
@@ -147,7 +176,7 @@ func (h *Heat) Close() {
 
 func (h *Heat) release(closer *driver.Closer) {
 	for _, b := range h.bots {
-		closer.Close(b.driver)
+		closer.Close(b)
 	}
 	h.bots = nil
 }

@@ -87,6 +87,23 @@ func TestGhostTimeFollowsTheLevelAndEveryPredictorsRaceVerifies(t *testing.T) {
 	}
 }
 
+func TestEveryOutageIsReportedWithTheGhostsError(t *testing.T) {
+	meanErrorM := func(predictor string) (mean float64) {
+		report := raceBots(t, func(s *Settings) { s.Bots, s.Level, s.Ghosts.Predictor = 1, L3, predictor })
+		var ticks game.Tick
+		for _, o := range report.Outages {
+			ticks, mean = ticks+o.Ticks, mean+o.Mean.PositionM/float64(len(report.Outages))
+		}
+		if ghostS := report.Result.Cars[0].GhostS; ghostS-ticks.Seconds() > 0.6 || ghostS < ticks.Seconds() {
+			t.Errorf("%s: outages of %v s, and %v s of ghost", predictor, ticks.Seconds(), ghostS)
+		}
+		return mean
+	}
+	if frozen, held := meanErrorM("freeze"), meanErrorM("hold-input"); frozen < 5 || held > 0.5 || held == 0 {
+		t.Errorf("errors of %.2f and %.2f m", frozen, held)
+	}
+}
+
 func TestATimeLimitLeavesCarsUnfinished(t *testing.T) {
 	report, err := RaceBots(t.Context(), DefaultSettings(), game.Ticks(70), false)
 	if car := report.Result.Cars[0]; err != nil || report.Result.SimS != 70 || car.Finished || car.Laps != 1 {

@@ -267,6 +267,31 @@ func TestMalformedMessagesAreCountedAndChangeNothing(t *testing.T) {
 	}
 }
 
+func TestALevelHitsOnlyItsVictims(t *testing.T) {
+	for victims, want := range map[Victims][2]bool{"": {true, false}, Players: {false, true}, Everyone: {true, true}} {
+		s := newStepper(t, func(c *Config) { c.Bots, c.Level, c.Victims = 1, L2, victims })
+		s.race(1, "scripted", link.Conditions{})
+		s.run(15 * time.Second)
+		if cars := s.state().Cars; [2]bool{cars[0].GhostTicks > 0, cars[1].GhostTicks > 0} != want {
+			t.Errorf("%q: ghosts drove the bot for %d ticks and the player for %d", victims, cars[0].GhostTicks, cars[1].GhostTicks)
+		}
+	}
+}
+
+func TestHiddenGhostsAreMeasuredButNeverSent(t *testing.T) {
+	s := newStepper(t, func(c *Config) { c.Ghosts.Mode, c.Ghosts.Hidden = spg.Testing, true })
+	s.race(1, "human-like", link.Conditions{})
+	s.onFrame = func() {
+		if len(s.guests[0].frame.Ghosts) > 0 {
+			t.Fatal("the player sees a ghost")
+		}
+	}
+	s.finish()
+	if shadows := s.reports[0].Shadows; len(shadows) < 4 || shadows[0].Ticks != 150 || shadows[1].Start-shadows[0].Start != 500 || shadows[0].Mean.PositionM == 0 {
+		t.Errorf("%+v", shadows)
+	}
+}
+
 func TestOneConnectionCanDriveTwoCars(t *testing.T) {
 	s := newStepper(t, nil)
 	s.joinAs(wire.Join{Seats: 2}, "scripted", lag(100*time.Millisecond))

@@ -155,7 +155,9 @@ func (r *Room) end(report *Report) {
 		r.broadcast(wire.Notice{End: &wire.RaceEnd{}})
 		return
 	}
-	r.finished++
+	if r.finished++; report.Warning != nil {
+		r.explain("The ghost's model failed", report.Warning)
+	}
 	r.broadcast(wire.Notice{End: &wire.RaceEnd{Result: &report.Result}})
 	if r.config.OnResult != nil {
 		r.config.OnResult(*report)

@@ -22,6 +22,10 @@ type Settings struct {
 	Seed   uint64
 	Ghosts spg.Config
 	Level  Level
+	// Victims are those whom the Level hits.
+	Victims Victims
+	// Paces slows each bot, by grid slot; see driver.Seat.
+	Paces [game.MaxCars]float64
 }
 
 // DefaultSettings returns the race that a player gets without choosing anything.
@@ -55,6 +59,8 @@ func (s *Settings) Check() error {
 		return fmt.Errorf("a race cannot have %d bots; it holds up to %d cars", s.Bots, game.MaxCars)
 	case s.Level != L1 && s.Level != L2 && s.Level != L3:
 		return fmt.Errorf("unknown latency level %q; use %s, %s or %s", s.Level, L1, L2, L3)
+	case s.Victims != "" && s.Victims != Bots && s.Victims != Players && s.Victims != Everyone:
+		return fmt.Errorf("outages cannot hit %q; use %s, %s or %s", s.Victims, Bots, Players, Everyone)
 	}
 	if err := driver.Check(s.Driver); err != nil {
 		return err

@@ -31,6 +31,9 @@ func (c *raceCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
+	if race.Warning != nil {
+		out.log().Warn(race.Warning.Error())
+	}
 	// The result comes first, so that a replay that cannot be saved does not lose it.
 	if err := out.result(race.Result); err != nil || c.Record == "" {
 		return err

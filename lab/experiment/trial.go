@@ -7,7 +7,6 @@ import (
 
 	"ghostline/game"
 	"ghostline/server/spg"
-	"ghostline/tracks/geom"
 )
 
 const (
@@ -167,7 +166,7 @@ func (t *trial) observe(s *game.State, cars []int, age int) {
 			addError(sum, miss, 1)
 			t.tallies[i].byTickM[age-1] += miss.PositionM
 			o.hitWall = o.hitWall || ghost.Car().Scrape == game.ContactTicks
-			o.hitCar = o.hitCar || !driven.Intangible() && t.anyRival(s, car, ghost.Car(), overlap)
+			o.hitCar = o.hitCar || !driven.Intangible() && t.anyRival(s, car, ghost.Car(), game.Overlap)
 			for h, ticks := range horizons() {
 				if age == ticks {
 					o.end[h] = miss
@@ -200,25 +199,6 @@ func (t *trial) anyRival(s *game.State, car int, c *game.Car, meets func(a, b *g
 		}
 	}
 	return false
-}
-
-// overlap reports whether two cars' bodies share ground: whether no side of either has the other beyond it.
-func overlap(a, b *game.Car) bool {
-	apart := b.Pos.Sub(a.Pos)
-	if apart.Len() > game.CarLengthM+game.CarWidthM {
-		return false
-	}
-	noses := [...]geom.Vec{a.Nose(), b.Nose()}
-	for _, axis := range [...]geom.Vec{noses[0], noses[0].Right(), noses[1], noses[1].Right()} {
-		reach := 0.0
-		for _, nose := range noses {
-			reach += (game.CarLengthM*math.Abs(nose.Dot(axis)) + game.CarWidthM*math.Abs(nose.Cross(axis))) / 2
-		}
-		if math.Abs(apart.Dot(axis)) >= reach {
-			return false
-		}
-	}
-	return true
 }
 
 func addError(sum *spg.Error, e spg.Error, weight float64) {

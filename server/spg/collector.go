@@ -1,11 +1,6 @@
 package spg
 
-import (
-	"math"
-
-	"ghostline/game"
-	"ghostline/tracks/geom"
-)
+import "ghostline/game"
 
 const (
 	// A ghost must not be a way to win. It may drive for budgetTicks, and earns a tick back for every ghostCost
@@ -22,21 +17,6 @@ const (
 
 	testingStream = 0x7e57 // keeps the testing offsets apart from other uses of the seed
 )
-
-// Error is how far a ghost is from its car.
-type Error struct {
-	PositionM   float64
-	VelocityMPS float64
-	RotationDeg float64
-}
-
-// Compare returns how far apart two cars are.
-func Compare(a, b *game.Car) Error {
-	return Error{a.Pos.Dist(b.Pos), a.Vel.Dist(b.Vel), math.Abs(geom.Degrees(geom.WrapAngle(a.Heading - b.Heading)))}
-}
-
-// Mean returns the thesis's single figure: the mean of the three errors, each in its own unit.
-func (e Error) Mean() float64 { return (e.PositionM + e.VelocityMPS + e.RotationDeg) / 3 }
 
 // role is what a ghost does during a tick.
 type role uint8
@@ -61,9 +41,8 @@ type watch struct {
 	overruled game.Tick // ticks left for which the ghost drives because of the threshold
 	offset    game.Tick // of the testing window within its period
 
-	error      Error
-	errorSumM  float64
-	errorTicks int
+	error    Error
+	episodes []Episode // of shadowing
 }
 
 // assign gives the car's ghost its role, and returns the control that stands unless that role is driving.

@@ -1,6 +1,9 @@
 package spg
 
-import "ghostline/game"
+import (
+	"ghostline/game"
+	"ghostline/tracks/geom"
+)
 
 // Ghost is a car's double. From Begin on, it is driven by predictions alone.
 type Ghost struct {
@@ -68,7 +71,7 @@ func (b *Batch) Predict(p Predictor, ghosts []*Ghost, world *game.State, d *Disp
 	for i, g := range ghosts {
 		g.Control = b.controls[i]
 		g.Control.Ghost, g.Control.Rescue = true, false
-		if g.OpenLoop && g.Control.Mode == game.Overridden {
+		if stop := g.Control.Vel == (geom.Vec{}); g.OpenLoop && g.Control.Mode == game.Overridden && !stop {
 			// What was predicted for the real car is a change, which the ghost makes from where it is.
 			from := g.subject.Car()
 			g.Control.Vel = g.Car().Vel.Add(g.Control.Vel.Sub(from.Vel))

@@ -33,6 +33,8 @@ type Config struct {
 	Threshold float64
 	// OpenLoop feeds a testing ghost's predictions from the real car, and not from the ghost itself.
 	OpenLoop bool
+	// Hidden keeps testing ghosts from the players. They are still measured.
+	Hidden bool
 }
 
 // Check reports what is wrong with the configuration.
@@ -122,8 +124,10 @@ func (m *Manager) Observe(s *game.State) {
 		g.Step()
 		w.error = Compare(g.Car(), &s.Cars[g.Of])
 		if w.role == shadowing {
-			w.errorSumM += w.error.PositionM
-			w.errorTicks++
+			if g.Age == 1 {
+				w.episodes = append(w.episodes, Episode{Car: g.Of, Start: s.Tick})
+			}
+			w.episodes[len(w.episodes)-1].Add(w.error)
 		}
 	}
 }
@@ -131,7 +135,7 @@ func (m *Manager) Observe(s *game.State) {
 // Visible yields each ghost that drives beside its car in testing mode, with its present error.
 func (m *Manager) Visible(yield func(*Ghost, Error) bool) {
 	for _, g := range m.active {
-		if w := &m.collector.cars[g.Of]; w.role == shadowing && !yield(g, w.error) {
+		if w := &m.collector.cars[g.Of]; w.role == shadowing && !m.collector.config.Hidden && !yield(g, w.error) {
 			return
 		}
 	}
@@ -139,6 +143,15 @@ func (m *Manager) Visible(yield func(*Ghost, Error) bool) {
 
 // MeanErrorM returns the mean distance between a car and its testing-mode ghost so far, or 0 if it has had none.
 func (m *Manager) MeanErrorM(car int) float64 {
-	w := &m.collector.cars[car]
-	return w.errorSumM / float64(max(w.errorTicks, 1))
+	sum, ticks := 0.0, game.Tick(0)
+	for _, e := range m.Episodes(car) {
+		sum, ticks = sum+e.Mean.PositionM*float64(e.Ticks), ticks+e.Ticks
+	}
+	return sum / float64(max(ticks, 1))
 }
+
+// Episodes returns each time that a testing-mode ghost has driven beside a car.
+func (m *Manager) Episodes(car int) []Episode { return m.collector.cars[car].episodes }
+
+// Failure reports why the predictor has had to be replaced, if it ever has.
+func (m *Manager) Failure() error { return Failure(m.predictor) }

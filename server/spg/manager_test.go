@@ -95,6 +95,9 @@ func TestBetterPredictorsErrLessAndAnOpenLoopHelps(t *testing.T) {
 		return r.MeanErrorM(0)
 	}
 	freeze, reckon, hold, road := errorM("freeze", false), errorM("dead-reckoning", false), errorM("hold-input", false), errorM("follow-road", false)
+	if open := errorM("freeze", true); open != freeze {
+		t.Errorf("a frozen ghost moved in an open loop: %.2f m, not %.2f", open, freeze)
+	}
 	if open := errorM("hold-input", true); freeze < reckon || reckon < 2*road || hold < 2*road || open > hold/2 || road == 0 {
 		t.Errorf("errors of %.2f, %.2f, %.2f (open loop %.2f) and %.2f m", freeze, reckon, hold, open, road)
 	}
@@ -134,7 +137,10 @@ func TestHistoryReachesBackToItsOldest(t *testing.T) {
 }
 
 func TestABadConfigIsRefused(t *testing.T) {
-	for _, c := range []Config{{"on", "freeze", 0, false}, {Off, "psychic", 0, false}, {Off, "freeze", -1, false}, {Off, "freeze", math.NaN(), false}} {
+	for _, c := range []Config{
+		{Mode: "on", Predictor: "freeze"}, {Mode: Off, Predictor: "psychic"}, {Mode: Off, Predictor: "onnx:missing.onnx"},
+		{Mode: Off, Predictor: "freeze", Threshold: -1}, {Mode: Off, Predictor: "freeze", Threshold: math.NaN()},
+	} {
 		if c.Check() == nil {
 			t.Errorf("%+v was taken", c)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ghostline/game"
+	"ghostline/game/neural"
 	"ghostline/tracks/geom"
 )
 
@@ -20,6 +21,9 @@ type Subject struct {
 	Age   game.Tick   // how many ticks have been predicted in a row
 	// Memory is the predictor's own. It is empty at Age 0, and kept from tick to tick.
 	Memory []float64
+
+	plan  plan
+	spare *Subject // what follow-road sees, once the model has failed on this subject
 }
 
 // Car returns the car's present state.
@@ -45,8 +49,20 @@ func NewPredictor(name string) (Predictor, error) {
 		return rule(holdInput), nil
 	case "follow-road":
 		return rule(newRoadFollower().predict), nil
+	case "lstm", "ghost":
+		return loaded(neural.Shipped(name))
 	}
-	return nil, fmt.Errorf("unknown predictor %q; use one of %s", name, strings.Join(Predictors(), ", "))
+	if path, ok := strings.CutPrefix(name, "onnx:"); ok {
+		return loaded(neural.Load(path))
+	}
+	return nil, fmt.Errorf("unknown predictor %q; use one of %s or onnx:FILE", name, strings.Join(Predictors(), ", "))
+}
+
+func loaded(model *neural.Model, err error) (Predictor, error) {
+	if err != nil {
+		return nil, err
+	}
+	return NewModelPredictor(model)
 }
 
 // rule is a predictor that takes one car at a time.

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"ghostline/lab/train/ghost"
+)
+
+type trainGhostCommand struct {
+	Data   string `required:"" placeholder:"DIR" help:"A dataset from lab record."`
+	Out    string `required:"" placeholder:"DIR" help:"Gets the model, its checkpoint and its learning curve."`
+	Rounds int    `default:"${ghost_rounds}" help:"Rounds of 100 updates."`
+	Width  int    `default:"${ghost_width}" help:"Units in a hidden layer."`
+	Seed   uint64 `default:"1" help:"The same seed gives the same model."`
+}
+
+// trained says where a training left its models.
+type trained struct {
+	Models []string `json:"models"`
+}
+
+func (c *trainGhostCommand) Run(ctx context.Context, out *output) error {
+	o := ghost.Options{Data: c.Data, Dir: c.Out, Rounds: c.Rounds, Width: c.Width, Seed: c.Seed, Progress: out.stderr}
+	if err := o.Check(); err != nil {
+		return usageError{err}
+	}
+	if err := ghost.Train(ctx, o); err != nil {
+		return err
+	}
+	model := filepath.Join(c.Out, "ghost.onnx")
+	return report(out, trained{[]string{model}}, []string{model})
+}

@@ -1,0 +1,41 @@
+package spg
+
+import (
+	"math"
+
+	"ghostline/game"
+	"ghostline/tracks/geom"
+)
+
+// Error is how far a ghost is from its car.
+type Error struct {
+	PositionM   float64
+	VelocityMPS float64
+	RotationDeg float64
+}
+
+// Compare returns how far apart two cars are.
+func Compare(a, b *game.Car) Error {
+	return Error{a.Pos.Dist(b.Pos), a.Vel.Dist(b.Vel), math.Abs(geom.Degrees(geom.WrapAngle(a.Heading - b.Heading)))}
+}
+
+// Mean returns the thesis's single figure: the mean of the three errors, each in its own unit.
+func (e Error) Mean() float64 { return (e.PositionM + e.VelocityMPS + e.RotationDeg) / 3 }
+
+// Episode is a stretch of ticks over which a ghost was compared with its driver.
+type Episode struct {
+	Car          int
+	Start, Ticks game.Tick
+	Mean, End    Error
+}
+
+// Add takes the error after one more tick.
+func (e *Episode) Add(now Error) {
+	e.Ticks++
+	share := 1 / float64(e.Ticks)
+	e.End, e.Mean = now, Error{
+		geom.Lerp(e.Mean.PositionM, now.PositionM, share),
+		geom.Lerp(e.Mean.VelocityMPS, now.VelocityMPS, share),
+		geom.Lerp(e.Mean.RotationDeg, now.RotationDeg, share),
+	}
+}
