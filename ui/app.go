@@ -7,8 +7,8 @@ import (
 
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/home"
-	"ghostline/ui/internal/keyboard"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
 )
@@ -36,8 +36,8 @@ type app struct {
 	form    widget.Form
 	size    image.Point // in pixels
 	now, dt time.Duration
-	keys    keyboard.State
-	driver  keyboard.Driver
+	keys    device.State
+	driver  device.Driver
 
 	screen, next screen
 	nextDeaf     time.Duration
@@ -82,7 +82,7 @@ func newApp(options Options) (*app, error) {
 }
 
 // step makes one frame.
-func (a *app) step(keys keyboard.State, size image.Point) {
+func (a *app) step(keys device.State, size image.Point) {
 	a.now, a.dt, a.keys, a.size = keys.Now, keys.Now-a.now, keys, size
 	a.form.Reset(size.X, size.Y)
 	keys.Pointer = a.form.FromPixels(keys.Pointer)

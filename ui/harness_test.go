@@ -14,7 +14,7 @@ import (
 	"ghostline/net/discovery"
 	"ghostline/net/wire"
 	"ghostline/tracks"
-	"ghostline/ui/internal/keyboard"
+	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/widget"
 )
 
@@ -41,26 +41,26 @@ func newPlayer(t *testing.T, options Options) *player {
 	return &player{a, t, image.Pt(defaultWidth, defaultHeight)}
 }
 
-func (p *player) frame(keys keyboard.State) {
+func (p *player) frame(keys device.State) {
 	keys.Now = p.now + frameTime
 	p.step(keys, p.windowSize)
 }
 
 func (p *player) wait(d time.Duration) {
 	for range d / frameTime {
-		p.frame(keyboard.State{})
+		p.frame(device.State{})
 	}
 }
 
 func (p *player) press(keys ...widget.Keys) {
 	for _, key := range keys {
-		p.frame(keyboard.State{Input: widget.Input{Pressed: key}})
+		p.frame(device.State{Input: widget.Input{Pressed: key}})
 		p.wait(frameTime)
 	}
 }
 
 func (p *player) write(text string) {
-	p.frame(keyboard.State{Input: widget.Input{Typed: []rune(text)}})
+	p.frame(device.State{Input: widget.Input{Typed: []rune(text)}})
 }
 
 // click clicks on the last piece of text that reads so.
@@ -69,7 +69,7 @@ func (p *player) click(text string) {
 	for _, m := range slices.Backward(p.form.Marks) {
 		if m.Text == text {
 			at := m.Area.Middle().Scale(float64(p.windowSize.X) / p.form.Bounds.W)
-			p.frame(keyboard.State{Input: widget.Input{Pointer: at, Click: true}})
+			p.frame(device.State{Input: widget.Input{Pointer: at, Click: true}})
 			p.wait(frameTime)
 			return
 		}

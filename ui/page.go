@@ -33,7 +33,7 @@ func newPage(f *widget.Form, width, height float64, title string, hints ...widge
 	p := page{body: panel.Inset(margin, 18)}
 	p.header = p.body.CutTop(48, gap)
 	p.header.CutLeft(f.Text(p.header, title, paint.Title, paint.Bright, paint.Left), sectionGap)
-	widget.Hints(f.Sheet, p.body.CutBottom(22, 14), paint.Left, hints...)
+	widget.Hints(f.Sheet, p.body.CutBottom(22, 14), paint.Left, widget.ForPad(f.OnPad(), hints...)...)
 	return p
 }
 

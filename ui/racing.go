@@ -5,6 +5,7 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/net/wire"
+	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
@@ -30,13 +31,15 @@ func newRacing(frame *client.Frame) *racing {
 
 func (r *racing) update(a *app) {
 	g := a.party
-	if a.form.Take(widget.Back) {
+	if a.form.Take(widget.Back) || a.keys.PadLost && !r.menuOpen {
 		r.setMenu(a, !r.menuOpen)
 	}
 	if r.menuOpen {
 		a.driver.Set(0, 0)
+		a.driver.Lean(device.Levers{})
 	} else {
 		a.driver.Set(a.keys.Driving, a.keys.Tapped)
+		a.driver.Lean(a.keys.Levers)
 		r.switchCar(a, &g.frame)
 	}
 	r.dress(a, &g.frame)

@@ -12,7 +12,7 @@ import (
 	"ghostline/game"
 	"ghostline/net/client"
 	"ghostline/net/transport"
-	"ghostline/ui/internal/keyboard"
+	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/widget"
 )
 
@@ -27,7 +27,7 @@ func TestKeysFromTheRaceDoNotWorkTheResults(t *testing.T) {
 	p := newPlayer(t, Options{})
 	s := p.inRace()
 	hold := func(pressed widget.Keys) {
-		p.frame(keyboard.State{Input: widget.Input{Pressed: pressed, Held: widget.Up | widget.Accept}})
+		p.frame(device.State{Input: widget.Input{Pressed: pressed, Held: widget.Up | widget.Accept}})
 	}
 	hold(widget.Up | widget.Accept)
 	s.endRace()
@@ -74,7 +74,7 @@ func TestANetworkRaceIsNotPausedAndSaysSo(t *testing.T) {
 	p := newPlayer(t, Options{})
 	s := p.inRace()
 	p.press(widget.Back)
-	p.frame(keyboard.State{Driving: keyboard.Brake})
+	p.frame(device.State{Driving: device.Brake})
 	if input, _ := p.driver.Drive(nil); input != (game.Input{}) {
 		t.Errorf("working the menu drove the car: %+v", input)
 	}
@@ -104,7 +104,7 @@ func TestAHeldKeyOutrunsASlowServerWithoutFloodingIt(t *testing.T) {
 	p.wait(frameTime)
 	p.click("Laps")
 	for range 50 {
-		p.frame(keyboard.State{Input: widget.Input{Pressed: widget.Right}})
+		p.frame(device.State{Input: widget.Input{Pressed: widget.Right}})
 	}
 	p.wait(sendEvery + frameTime)
 	if n := len(s.requests); n > 10 || s.requests[n-1].Choose.Laps != 53 {

@@ -12,7 +12,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/tracks/safefile"
-	"ghostline/ui/internal/keyboard"
+	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
 )
@@ -24,6 +24,7 @@ type window struct {
 
 	size     image.Point // in physical pixels
 	opened   time.Time
+	desk     device.Desk
 	meter    meter
 	renderer render.Renderer
 	canvas   paint.Canvas
@@ -33,7 +34,7 @@ func (w *window) Update() error {
 	if w.opened.IsZero() {
 		w.opened = time.Now()
 	}
-	keys := keyboard.Poll()
+	keys := w.desk.Poll()
 	keys.Now = time.Since(w.opened)
 	if keys.ToggleFullScreen {
 		ebiten.SetFullscreen(!ebiten.IsFullscreen())

@@ -54,7 +54,7 @@ func (f *fonts) resize(scale float64) {
 	for style := range styleCount {
 		// The shaper spaces letters for a whole number of pixels, whatever size they are drawn at.
 		face := &text.GoTextFace{Source: f.sources[style.weight()], Size: max(math.Round(style.Size()*scale), 1)}
-		if style != Body && style != Small {
+		if style != Body && style != Small && style != Large && style != Lead {
 			face.SetFeature(text.MustParseTag("tnum"), 1) // digits of one width keep a running clock still
 		}
 		f.faces[style] = face

@@ -53,6 +53,9 @@ func (s *Sheet) Reset(widthPx, heightPx int) {
 	s.Bounds, s.Marks = Rect{W: w / s.scale, H: h / s.scale}, s.Marks[:0]
 }
 
+// Scale returns the pixels in a unit.
+func (s *Sheet) Scale() float64 { return s.scale }
+
 // FromPixels converts a place on the screen to the sheet's units.
 func (s *Sheet) FromPixels(p geom.Vec) geom.Vec { return p.Scale(1 / s.scale) }
 
@@ -106,8 +109,32 @@ func (s *Sheet) Paragraph(r Rect, text string, style Style, c color.Color, align
 	}
 }
 
-// Wrap breaks text into lines no wider than width: at spaces, or inside a word that is longer than a line.
+// Fit writes wrapped text, centred on r's height, in the first of the styles in which it all fits, or else the last.
+// It is for words that come from a file, and so may be of any length.
+func (s *Sheet) Fit(r Rect, text string, c color.Color, align Align, styles ...Style) {
+	for i, style := range styles {
+		lines := s.Wrap(text, style, r.W)
+		height := float64(len(lines)) * style.Leading()
+		if len(lines) <= 1 || height <= r.H || i == len(styles)-1 {
+			s.Paragraph(r.Centred(r.W, max(min(height, r.H), style.Leading())), text, style, c, align)
+			return
+		}
+	}
+}
+
+// Wrap breaks text into lines no wider than width: at its own line ends, at spaces, or inside a word that is longer
+// than a line.
 func (s *Sheet) Wrap(text string, style Style, width float64) (lines []string) {
+	for paragraph := range strings.Lines(text) {
+		if paragraph = strings.TrimRight(paragraph, "\r\n"); paragraph == "" {
+			lines = append(lines, "")
+		}
+		lines = s.wrap(lines, paragraph, style, width)
+	}
+	return lines
+}
+
+func (s *Sheet) wrap(lines []string, text string, style Style, width float64) []string {
 	for text != "" {
 		head, tail := s.split(text, style, width)
 		if space := strings.LastIndexByte(head, ' '); space > 0 && tail != "" && tail[0] != ' ' {
@@ -120,11 +147,12 @@ func (s *Sheet) Wrap(text string, style Style, width float64) (lines []string) {
 
 // split cuts text after the last character that fits, and never before the first.
 func (s *Sheet) split(text string, style Style, width float64) (head, tail string) {
-	if s.Width(text, style) <= width {
+	const maxLineRunes = 400 // so that a long text is not measured whole for each of its lines
+	if len(text) <= maxLineRunes && s.Width(text, style) <= width {
 		return text, ""
 	}
 	runes := []rune(text)
-	n := sort.Search(len(runes), func(n int) bool { return s.Width(string(runes[:n+1]), style) > width })
+	n := sort.Search(min(len(runes), maxLineRunes), func(n int) bool { return s.Width(string(runes[:n+1]), style) > width })
 	n = min(max(n, 1), len(runes))
 	return string(runes[:n]), string(runes[n:])
 }

@@ -38,6 +38,8 @@ const (
 	Body
 	Strong
 	Heading
+	Large // running text, read from an arm's length
+	Lead  // a question
 	Title
 	Figure
 	Banner
@@ -55,7 +57,7 @@ const (
 
 // Size returns the height of the style's em square.
 func (s Style) Size() float64 {
-	return [styleCount]float64{Caption: 13, Small: 15, Body: 17, Strong: 17, Heading: 22, Title: 34, Figure: 54, Banner: 68}[s]
+	return [styleCount]float64{Caption: 13, Small: 15, Body: 17, Strong: 17, Heading: 22, Large: 23, Lead: 32, Title: 34, Figure: 54, Banner: 68}[s]
 }
 
 // CapHeight returns the height of a capital. A line is centred on its capitals.
@@ -65,7 +67,7 @@ func (s Style) CapHeight() float64 { return s.Size() * 0.727 }
 func (s Style) Leading() float64 { return s.Size() * 1.4 }
 
 func (s Style) weight() weight {
-	return [styleCount]weight{Caption: bold, Strong: bold, Heading: bold, Title: display, Figure: display, Banner: display}[s]
+	return [styleCount]weight{Caption: bold, Strong: bold, Heading: bold, Lead: bold, Title: display, Figure: display, Banner: display}[s]
 }
 
 // Align is where a line sits in its area: the share of the spare width that is left of it.

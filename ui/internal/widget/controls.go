@@ -1,7 +1,9 @@
 package widget
 
 import (
+	"cmp"
 	"image/color"
+	"slices"
 
 	"ghostline/ui/internal/paint"
 )
@@ -29,7 +31,7 @@ func (f *Form) ButtonAs(id string, r paint.Rect, label string) bool {
 		style = paint.Heading
 	}
 	f.Box(r, Radius, fill)
-	f.Text(r.Inset(padding, 0), label, style, ink, paint.Centre)
+	f.Fit(r.Inset(padding, 0), label, ink, paint.Centre, style, paint.Strong, paint.Small, paint.Caption)
 	return clicked || focused && f.Take(Accept)
 }
 
@@ -99,6 +101,19 @@ func (f *Form) arrow(r paint.Rect, glyph string, focused bool) {
 // Hint says what a key does.
 type Hint struct{ Key, Does string }
 
+// ForPad returns the hints with a gamepad's buttons in place of keys, if one is in use.
+func ForPad(inUse bool, hints ...Hint) []Hint {
+	if !inUse {
+		return hints
+	}
+	buttons := map[string]string{"Enter": "A", "Esc": "B", "R": "Y", "Arrows / WASD": "Stick, RT, LT"}
+	hints = slices.Clone(hints)
+	for i, h := range hints {
+		hints[i].Key = cmp.Or(buttons[h.Key], h.Key)
+	}
+	return hints
+}
+
 const keyPadding, keyGap, hintGap = 7, 7, 18
 
 func hintWidth(s *paint.Sheet, h Hint) (key, does float64) {
@@ -117,6 +132,9 @@ func HintsWidth(s *paint.Sheet, hints ...Hint) float64 {
 
 // Hints draws a row of key caps, each with its meaning.
 func Hints(s *paint.Sheet, r paint.Rect, align paint.Align, hints ...Hint) {
+	for len(hints) > 1 && HintsWidth(s, hints...) > r.W { // a translation may be too long for them all
+		hints = hints[:len(hints)-1]
+	}
 	r.X += (r.W - HintsWidth(s, hints...)) * float64(align)
 	for _, h := range hints {
 		key, does := hintWidth(s, h)

@@ -41,6 +41,8 @@ type Input struct {
 	Now           time.Duration
 	Pressed, Held Keys
 	Typed         []rune
+	Digit         int      // the number key that was pressed, from 1 to 9, or 0
+	Pad           bool     // the player is using a gamepad
 	Pointer       geom.Vec // in the sheet's units
 	Click         bool
 	Wheel         float64 // positive scrolls up
@@ -61,7 +63,7 @@ type Form struct {
 // Begin starts a frame.
 func (f *Form) Begin(in Input) {
 	if in.Now < f.deafUntil {
-		in.Pressed, in.Typed = 0, nil
+		in.Pressed, in.Typed, in.Digit, in.Click = 0, nil, 0, false
 	}
 	if in.Pressed != 0 {
 		f.repeat, f.repeatAt = in.Pressed&repeating, in.Now+repeatAfter
@@ -89,10 +91,10 @@ func (f *Form) End() {
 	f.focus = f.order[at%len(f.order)]
 }
 
-// Turn readies the form for another screen, and ignores keys for a while. A key that is down already does nothing
+// Turn readies the form for another screen, and ignores presses for a while. A key that is down already does nothing
 // there until it is pressed again.
 func (f *Form) Turn(deaf time.Duration) {
-	f.in = Input{Now: f.in.Now, Pointer: f.in.Pointer}
+	f.Mute()
 	f.focus, f.order, f.repeat, f.deafUntil = "", f.order[:0], 0, f.in.Now+deaf
 }
 
@@ -102,6 +104,20 @@ func (f *Form) Take(keys Keys) bool {
 	f.in.Pressed &^= keys
 	return pressed
 }
+
+// TakeDigit is Take for the number keys from 1 to last. It returns the number, or 0.
+func (f *Form) TakeDigit(last int) (digit int) {
+	if f.in.Digit <= last {
+		digit, f.in.Digit = f.in.Digit, 0
+	}
+	return digit
+}
+
+// Mute drops the presses of this frame, so that the controls that follow only show themselves.
+func (f *Form) Mute() { f.in = Input{Now: f.in.Now, Pointer: f.in.Pointer, Pad: f.in.Pad} }
+
+// OnPad reports whether the player is using a gamepad.
+func (f *Form) OnPad() bool { return f.in.Pad }
 
 // Focus gives the focus to a control.
 func (f *Form) Focus(id string) { f.focus = id }

@@ -6,6 +6,8 @@ import (
 	"ghostline/ui/internal/paint"
 )
 
+const listMargin, rowPadding = 6, 8
+
 // List is rows of one height, which scroll when there are too many.
 type List struct {
 	ID        string
@@ -16,10 +18,12 @@ type List struct {
 	selected, top, lastTop int
 }
 
+// Rewind goes back to the first row.
+func (l *List) Rewind() { l.selected, l.top = 0, 0 }
+
 // Rows draws the rows in view by calling row, and returns the one that the player picked, or -1.
 func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Rect)) (picked int) {
-	const margin = 6
-	inner := r.Inset(margin, margin)
+	inner := r.Inset(listMargin, listMargin)
 	fit := max(int(inner.H/l.RowHeight), 1)
 	lastTop := max(count-fit, 0)
 	if l.Tail && l.top >= l.lastTop {
@@ -54,9 +58,9 @@ func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Re
 				l.selected, picked = i, i
 			}
 			f.frame(area.Inset(2, 2), paint.Raised, focused && i == l.selected)
-			area = area.Inset(margin, 0)
+			area = area.Inset(listMargin, 0)
 		}
-		row(i, area.Inset(8, 0))
+		row(i, area.Inset(rowPadding, 0))
 	}
 	return picked
 }

@@ -1,7 +1,8 @@
-// Package keyboard turns keys and the mouse into a screen's input and a car's. It knows nothing of screens or races.
-package keyboard
+// Package device turns keys, the mouse and gamepads into a screen's input and a car's. It knows nothing of screens or races.
+package device
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"ghostline/game"
@@ -19,9 +20,13 @@ const (
 	Rescue
 )
 
-// Driver drives a car with the keys. The window sets them, and the session reads them from its own goroutine.
+// Levers are a car's analogue controls.
+type Levers struct{ Steer, Throttle, Brake float64 }
+
+// Driver drives a car with keys and levers. The window sets them; the session reads them on its own goroutine.
 type Driver struct {
 	held, tapped atomic.Uint32
+	levers       atomic.Pointer[Levers]
 }
 
 // Set records the keys of one frame. A press counts for at least one tick, however soon it ends.
@@ -30,11 +35,16 @@ func (d *Driver) Set(held, pressed Controls) {
 	d.tapped.Or(uint32(pressed))
 }
 
+// Lean records the levers of one frame.
+func (d *Driver) Lean(levers Levers) { d.levers.Store(&levers) }
+
 // Drive returns the input for one tick.
 func (d *Driver) Drive(*game.State) (game.Input, error) {
 	down := Controls(d.held.Load() | d.tapped.Swap(0))
 	level := func(c Controls) float64 { return float64(min(down&c, 1)) }
-	input := game.NewInput(level(SteerRight)-level(SteerLeft), level(Throttle), level(Brake))
+	levers := cmp.Or(d.levers.Load(), &Levers{})
+	input := game.NewInput(cmp.Or(level(SteerRight)-level(SteerLeft), levers.Steer),
+		max(level(Throttle), levers.Throttle), max(level(Brake), levers.Brake))
 	input.Rescue = down&Rescue != 0
 	return input, nil
 }
@@ -43,5 +53,6 @@ func (d *Driver) Drive(*game.State) (game.Input, error) {
 func (d *Driver) Close() error {
 	d.held.Store(0)
 	d.tapped.Store(0)
+	d.levers.Store(nil)
 	return nil
 }

@@ -1,4 +1,4 @@
-package keyboard
+package device
 
 import (
 	"testing"

@@ -1,0 +1,84 @@
+package device
+
+import (
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ghostline/game"
+	"ghostline/ui/internal/widget"
+)
+
+const buttonA = buttons(1 << ebiten.StandardGamepadButtonRightBottom)
+
+func (p *pads) frame(readings ...reading) (s State) {
+	p.merge(&s, readings)
+	return s
+}
+
+func adopted() *pads {
+	p := &pads{}
+	p.frame(reading{})
+	p.frame(reading{down: buttonA})
+	return p
+}
+
+func TestAPadCountsOnlyFromItsFirstPress(t *testing.T) {
+	var p pads
+	stuck := reading{id: 1, down: buttonA, stickX: 1, throttle: 1}
+	for range 2 {
+		if s := p.frame(stuck, reading{id: 2}); s.Held != 0 || s.Levers != (Levers{}) {
+			t.Fatalf("a device that nobody touched gives %+v", s)
+		}
+	}
+	if s := p.frame(stuck, reading{id: 2, down: buttonA}); s.Pressed != widget.Accept || s.Levers != (Levers{}) {
+		t.Errorf("the first press gives %+v", s)
+	}
+	if s := p.frame(stuck, reading{id: 2, down: buttonA}); s.Pressed != 0 || s.Held != widget.Accept {
+		t.Errorf("holding it gives %+v", s)
+	}
+}
+
+func TestAnUnpluggedPadLetsGoAndCanComeBack(t *testing.T) {
+	p := adopted()
+	if s := p.frame(); !s.PadLost || s.Levers != (Levers{}) || p.frame().PadLost {
+		t.Errorf("unplugging gives %+v", s)
+	}
+	p.frame(reading{id: 7})
+	if s := p.frame(reading{id: 7, down: buttonA, throttle: 1}); s.Levers.Throttle != 1 {
+		t.Errorf("plugged in again, it gives %+v", s)
+	}
+}
+
+func TestLeversRestAtNoughtAndReachTheirEnds(t *testing.T) {
+	var d Driver
+	p := &pads{}
+	p.frame(reading{throttle: 0.5})
+	for _, step := range []struct {
+		reading
+		want game.Input
+	}{
+		{reading{down: buttonA, stickX: 0.12, throttle: 0.5, brake: 0.03}, game.Input{}},
+		{reading{stickX: -1, brake: 1}, game.NewInput(-1, 0, 1)},
+		{reading{stickX: 0.15 + 0.85/4, throttle: 0.05 + 0.95/4}, game.NewInput(0.125, 0.25, 0)},
+	} {
+		d.Lean(p.frame(step.reading).Levers)
+		expect(t, &d, step.want)
+	}
+}
+
+func TestAShakyStickPressesAnArrowOnce(t *testing.T) {
+	p, presses := adopted(), 0
+	for _, y := range []float64{0.3, 0.62, 0.58, 0.63, 0.5, 0.9, 0.1, 0.7} {
+		switch p.frame(reading{stickX: 0.4, stickY: y}).Pressed {
+		case widget.Down:
+			presses++
+		case 0:
+		default:
+			t.Errorf("at %v another arrow was pressed", y)
+		}
+	}
+	if presses != 2 {
+		t.Errorf("two pushes pressed %d times", presses)
+	}
+}
