@@ -49,7 +49,7 @@ func (c *trainDriverCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	return report(out, map[string]string{"model": path}, []string{"Race it with --driver onnx:" + path})
+	return report(out, trained{[]string{path}}, []string{"Race it with --driver onnx:" + path})
 }
 
 type driversCommand struct {
@@ -74,7 +74,7 @@ func (c *driversCommand) Run(ctx context.Context, out *output) error {
 		return err
 	}
 	racing := [][]string{{"Tracks", "Driver", "Finished", "Time", "Speed", "Crashes", "Helped", "Best lap", "At worst"}}
-	style := [][]string{{}, {"Tracks", "Driver", "Off centre", "Inside", "Cornering", "Hard braking", "Off road", "Wheel"}}
+	style := [][]string{{}, {"Tracks", "Driver", "Off centre", "Entry", "Inside", "Cornering", "Hard braking", "Off road", "Wheel"}}
 	for _, r := range results {
 		ifFinished := func(format string, value float64) string {
 			if r.Finished == 0 {
@@ -87,7 +87,8 @@ func (c *driversCommand) Run(ctx context.Context, out *output) error {
 			fmt.Sprint(r.Crashes), fmt.Sprint(r.Helped), ifFinished("%+.1f%%", 100*(r.LapRatio-1)), ifFinished("%+.1f%%", 100*(r.WorstLapRatio-1)),
 		})
 		style = append(style, []string{
-			r.Tracks, r.Driver, fmt.Sprintf("%.1f m", r.OffCentreM), fmt.Sprintf("%.1f m", r.InsideM), fmt.Sprintf("%.1f m/s²", r.CorneringMPS2),
+			r.Tracks, r.Driver, fmt.Sprintf("%.1f m", r.OffCentreM), fmt.Sprintf("%.1f m", r.EntryM), fmt.Sprintf("%.1f m", r.InsideM),
+			fmt.Sprintf("%.1f m/s²", r.CorneringMPS2),
 			fmt.Sprintf("%.1f%%", 100*r.HardBraking), fmt.Sprintf("%.1f%%", 100*r.OffRoad), fmt.Sprintf("%.2f/s", r.WheelPerS),
 		})
 	}

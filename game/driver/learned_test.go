@@ -29,11 +29,11 @@ func constant(inputs int, outputs ...float32) neural.Network {
 }
 
 func TestAFullGridOfLearnedDriversFinishesEveryBuiltInTrack(t *testing.T) {
-	for _, track := range tracks.Builtins() {
+	for i, track := range tracks.Builtins() {
 		t.Run(track.Name, func(t *testing.T) {
 			t.Parallel()
 			course := ok(tracks.Compile(track))
-			for _, spec := range []string{"learned", "learned:fast", "learned:smooth", "learned:inside"} {
+			for _, spec := range []string{"learned", "learned:" + LearnedStyles()[i%len(LearnedStyles())]} {
 				unfinished, walls, cars := newHeat(course, 2, 1, grid(spec, game.MaxCars)...).finish().tally()
 				t.Logf("%s: each hit %.2f walls and %.2f cars", spec, walls, cars)
 				if unfinished > 0 || walls > 1 || cars > 4 {

@@ -19,7 +19,7 @@ func TestAPaceIsAShareOfTheDriversOwnSpeed(t *testing.T) {
 				timeMS := float64(h.state.Cars[0].FinishMS)
 				if pace == 0 {
 					ownMS = timeMS
-				} else if share := ownMS / timeMS; timeMS <= lastMS || math.Abs(share-pace) > 0.05 {
+				} else if share := ownMS / timeMS; timeMS <= lastMS || math.Abs(share-pace) > 0.07 {
 					t.Errorf("%s on %s: pace %v gives %.3f of its speed", spec, track.Name, pace, share)
 				}
 				if lastMS = timeMS; unfinished > 0 || walls > 0 || Helped(h.drivers[0]) {

@@ -11,6 +11,7 @@ import (
 
 const (
 	bendRadiusM = 100 // a tighter road counts as a bend
+	entryM      = 25
 	hardBrake   = 0.5
 )
 
@@ -18,6 +19,7 @@ const (
 type Style struct {
 	OffCentreM    float64 `json:"off_centre_m"`
 	InsideM       float64 `json:"inside_m"`       // towards the inside, in bends
+	EntryM        float64 `json:"entry_m"`        // towards the inside of a bend that is about to begin
 	CorneringMPS2 float64 `json:"cornering_mps2"` // in bends
 	HardBraking   float64 `json:"hard_braking"`   // the share of the time with the brake over half way down
 	OffRoad       float64 `json:"off_road"`       // the share with the middle of the car beyond the road's edge
@@ -40,6 +42,7 @@ const (
 	speed = iota
 	offCentre
 	inside
+	entry
 	cornering
 	hardBraking
 	offRoad
@@ -61,6 +64,8 @@ func (h *habits) note(race *game.Race, before, c *game.Car) {
 	if math.Abs(at.Road.Curvature) > 1.0/bendRadiusM {
 		h[inside].add(at.Offset * math.Copysign(1, at.Road.Curvature))
 		h[cornering].add(math.Abs(c.Nose().Cross(c.Vel.Sub(before.Vel))) * game.TicksPerSecond)
+	} else if ahead := race.Course.CurvatureAt(c.Along + entryM); math.Abs(ahead) > 1.0/bendRadiusM {
+		h[entry].add(at.Offset * math.Copysign(1, ahead))
 	}
 }
 
@@ -71,7 +76,7 @@ func (h *habits) merge(other *habits) {
 }
 
 func (h *habits) style() Style {
-	return Style{h[offCentre].mean(), h[inside].mean(), h[cornering].mean(), h[hardBraking].mean(), h[offRoad].mean(), h[wheel].mean()}
+	return Style{h[offCentre].mean(), h[inside].mean(), h[entry].mean(), h[cornering].mean(), h[hardBraking].mean(), h[offRoad].mean(), h[wheel].mean()}
 }
 
 // result is one race of one driver.

@@ -36,7 +36,7 @@ func TestTheShippedDriversMeetTheirTargetsOnUnseenTracks(t *testing.T) {
 	if fast.LapRatio > 1.03 || rows[Reference].LapRatio < 1 {
 		t.Errorf("the fast driver's laps are %.3f of the best scripted ones, and the reference's %.3f", fast.LapRatio, rows[Reference].LapRatio)
 	}
-	if smooth.OffCentreM > fast.OffCentreM/3 || smooth.CorneringMPS2 > 0.9*fast.CorneringMPS2 || inside.InsideM < fast.InsideM+1 {
+	if smooth.OffCentreM > fast.OffCentreM/3 || smooth.CorneringMPS2 > 0.9*fast.CorneringMPS2 || inside.EntryM < fast.EntryM+1.5 {
 		t.Errorf("the styles are too alike: fast %+v, smooth %+v, inside %+v", fast.Style, smooth.Style, inside.Style)
 	}
 }

@@ -10,10 +10,14 @@ import (
 	"ghostline/tracks/geom"
 )
 
-// Version changes whenever the meaning of a sensor or an action does. A model records it under VersionKey.
-const Version, VersionKey = 1, "cockpit"
+const (
+	// Version changes whenever the meaning of a sensor or an action does.
+	Version = 1
+	// VersionKey is the metadata in which a model records it.
+	VersionKey = "cockpit"
+)
 
-// Where each group of sensors begins in a reading. docs/learned-drivers.md gives every value.
+// Where each group of sensors begins in a reading. docs/drivers.md gives every value.
 const (
 	ownAt   = 0
 	roadAt  = ownAt + 16

@@ -10,11 +10,14 @@ import (
 	"ghostline/tracks/geom"
 )
 
-// A road is known by a number: the lessons' first, then the built-in tracks, rough roads and generated tracks.
+// A road is known by a number: the lessons' first, then the built-in tracks, rough roads, generated tracks, roads
+// of chicanes and validation tracks.
 const (
-	lessonCount              = 4
-	roughRoads, trainTracks  = 150, 500
-	builtinShare, roughShare = 0.12, 0.23
+	lessonCount                = 4
+	practiceLesson             = lessonCount + 1 // follows the lesson on generated tracks
+	chicaneRoads, chicaneShare = 200, 0.3
+	roughRoads, trainTracks    = 150, 500
+	builtinShare, roughShare   = 0.12, 0.23
 
 	// Validation tracks have the last seeds before the unseen ones, and nothing is trained on them.
 	firstValidationSeed = generate.FirstUnseenSeed - carsPerShard
@@ -71,6 +74,9 @@ func newAtlas() *atlas {
 	for seed := range uint64(trainTracks) {
 		add(func() tracks.Track { return generate.Track(seed) })
 	}
+	for seed := range uint64(chicaneRoads) {
+		add(func() tracks.Track { return chicaneRoad(seed) })
+	}
 	for i := range uint64(carsPerShard) {
 		add(func() tracks.Track { return generate.Track(firstValidationSeed + i) })
 	}
@@ -82,6 +88,8 @@ func (a *atlas) pick(lesson int, dice *rand.Rand) int {
 	switch share := dice.Float64(); {
 	case lesson < lessonCount:
 		return lesson
+	case lesson == practiceLesson && share > 1-chicaneShare:
+		return a.validation(0) - chicaneRoads + dice.IntN(chicaneRoads)
 	case share < builtinShare:
 		return lessonCount + dice.IntN(a.builtins)
 	case share < builtinShare+roughShare:
@@ -135,6 +143,32 @@ func roughRoad(seed uint64) tracks.Track {
 				s.Surface = loose[dice.IntN(len(loose))]
 			}
 			t.Segments = append(t.Segments, s)
+		}
+	}
+	return t
+}
+
+// chicaneRoad is short, sharp bends in quick succession, between close walls. They tempt a driver to cut them flat out,
+// and are too rare elsewhere to be learned well.
+func chicaneRoad(seed uint64) tracks.Track {
+	dice := rand.New(rand.NewPCG(seed, 2))
+	widthM, verge := between(dice, 7, 30), tracks.Side{RunOffM: between(dice, 0.4, 2), RunOff: tracks.Grass}
+	surface := []tracks.Surface{tracks.Asphalt, tracks.Asphalt, tracks.Asphalt, tracks.Dirt, tracks.Gravel}[dice.IntN(5)]
+	t := tracks.Track{Name: "chicanes"}
+	add := func(s tracks.Segment) {
+		s.WidthM, s.EndWidthM, s.Left, s.Right, s.Surface = widthM, widthM, verge, verge, surface
+		t.Segments = append(t.Segments, s)
+	}
+	for t.Length() < openRoadM {
+		add(tracks.StraightTile(between(dice, 5, 150)))
+		way := eitherWay(dice)
+		if dice.IntN(3) == 0 {
+			add(tracks.TurnTile(between(dice, 30, 120)*eitherWay(dice), between(dice, 35, 120)))
+			add(tracks.StraightTile(between(dice, 5, 40)))
+		}
+		for range 1 + dice.IntN(3) {
+			add(tracks.TurnTile(way*between(dice, 25, 100), max(14, widthM/2+verge.RunOffM+2.5)*(1+dice.Float64()*dice.Float64())))
+			way = -way
 		}
 	}
 	return t

@@ -61,13 +61,16 @@ func train(ctx context.Context, dir string, s Settings, roads *atlas, progress i
 	return path, safefile.Write(path, model)
 }
 
-// stages returns the base, if there is one, and then the style's own stage.
+// stages returns the two that make a base, if there is one, and then the style's own stage.
 func (s *Settings) stages(a *agent, roads *atlas) []*stage {
 	own := stage{schedule: fromScratch(), name: "driver-" + s.Style, reward: s.Reward, steps: s.Steps, seed: s.Seed, roads: roads, agent: a}
 	if s.BaseSteps == 0 {
 		return []*stage{&own}
 	}
-	base := own
-	base.name, base.reward, base.steps, own.schedule = "driver-base", baseReward(), s.BaseSteps, fineTuning()
-	return []*stage{&base, &own}
+	base, practice := own, own
+	base.name, base.reward, base.steps = "driver-base", baseReward(), s.BaseSteps-s.BaseSteps/3
+	practice.name, practice.reward, practice.steps = "driver-practice", racingReward(), max(s.BaseSteps/3, 1)
+	practice.schedule, own.schedule = practising(), fineTuning()
+	practice.firstRound, own.firstRound = base.rounds(), base.rounds()+practice.rounds()
+	return []*stage{&base, &practice, &own}
 }

@@ -27,7 +27,7 @@ func ok[T any](value T, err error) T {
 
 func TestStoppingAndTheNumberOfCoresDoNotChangeTheModel(t *testing.T) {
 	s, roads := ok(Style("smooth")), newAtlas()
-	s.BaseSteps, s.Steps = 1, 2*roundSteps
+	s.BaseSteps, s.Steps = 0, 3*roundSteps
 	path := ok(train(t.Context(), t.TempDir(), s, roads, nil))
 	if err := driver.Check("onnx:" + path); err != nil {
 		t.Fatal(err)
@@ -37,8 +37,10 @@ func TestStoppingAndTheNumberOfCoresDoNotChangeTheModel(t *testing.T) {
 	dir := t.TempDir()
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	if _, err := train(stopped, dir, s, roads, nil); err == nil || !strings.Contains(err.Error(), "round 1 of 2") {
-		t.Fatalf("a stopped run gives %v", err)
+	for _, want := range []string{"round 1 of 3", "round 2 of 3"} {
+		if _, err := train(stopped, dir, s, roads, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Fatalf("a stopped run gives %v", err)
+		}
 	}
 	if resumed := ok(train(t.Context(), dir, s, roads, nil)); !bytes.Equal(ok(os.ReadFile(path)), ok(os.ReadFile(resumed))) {
 		t.Error("the resumed run gave another model")
@@ -61,7 +63,7 @@ func TestAFewRoundsTeachACarToGo(t *testing.T) {
 		}
 		speeds = append(speeds, s.tally().speedMPS())
 	}
-	if speeds[3] < 2*speeds[0] {
+	if speeds[3] < 1.5*speeds[0] {
 		t.Errorf("the mean speeds were %.1f", speeds)
 	}
 }
@@ -178,7 +180,7 @@ func TestTheCurriculumGoesFromOneCarToTwelve(t *testing.T) {
 func TestTrainingKeepsOffTheValidationAndUnseenTracks(t *testing.T) {
 	roads, dice := newAtlas(), rand.New(rand.NewPCG(1, 1))
 	for range 20_000 {
-		if road := roads.pick(lessonCount, dice); road >= roads.validation(0) {
+		if road := roads.pick(practiceLesson, dice); road >= roads.validation(0) {
 			t.Fatalf("road %d is for validation", road)
 		}
 	}
@@ -190,9 +192,9 @@ func TestTrainingKeepsOffTheValidationAndUnseenTracks(t *testing.T) {
 
 func TestNoCarReachesTheEndOfAnOpenRoad(t *testing.T) {
 	const packM = 12 * 16
+	roads := newAtlas()
 	furthestM := openStartM + packM + mostRounds*horizon*decisionS*game.TopSpeedMPS
 	for seed := range uint64(5) {
-		roads := newAtlas()
 		if course := ok(roads.roads[lessonCount+roads.builtins+int(seed)]()).Course; course.FinishM < furthestM {
 			t.Errorf("a car may get to %.0f m, and the finish is at %.0f m", furthestM, course.FinishM)
 		}

@@ -77,6 +77,13 @@ type move struct {
 
 func (m *move) metres() float64 { return m.race.Course.Gap(m.before.Along, m.after.Along) }
 
+// offRoadM and wallM measure from the middle of the car.
+func (m *move) offRoadM() float64 { return math.Abs(m.at.Offset) - m.at.Road.HalfWidth }
+
+func (m *move) wallM() float64 {
+	return min(m.at.Offset-m.at.Road.LeftWall, m.at.Road.RightWall-m.at.Offset)
+}
+
 // touched reports whether a contact timer was renewed during the decision.
 func touched(timer uint8) bool { return timer > game.ContactTicks-decisionTicks }
 
@@ -104,7 +111,7 @@ func (r *Reward) thesis(m *move) float64 {
 func (r *Reward) margins(m *move) float64 {
 	road, offset := &m.at.Road, m.at.Offset
 	over := geom.Clamp(math.Abs(offset)+edgeMarginM-road.HalfWidth, 0, 2)
-	wall := max(wallMarginM-min(offset-road.LeftWall, road.RightWall-offset), 0)
+	wall := max(wallMarginM-m.wallM(), 0)
 	crowded := 0.0
 	for i := range m.state.Cars {
 		other := &m.state.Cars[i]

@@ -69,11 +69,14 @@ func (s *shard) renew(roads *atlas, lesson int, dice *rand.Rand) (err error) {
 		s.Lesson, s.Worlds = lesson, make([]*world, len(cars))
 	}
 	for i, w := range s.Worlds {
+		if w != nil && lesson == practiceLesson {
+			w.retry(dice)
+		}
 		if w == nil || w.Rounds <= 0 {
 			if w, err = newWorld(roads, roads.pick(lesson, dice), cars[i]); err != nil {
 				return err
 			}
-			w.scatter(dice, lesson >= lessonCount)
+			w.scatter(dice, lesson)
 		}
 		w.Rounds--
 		s.Worlds[i] = w
@@ -119,8 +122,8 @@ func (s *shard) explore(a *agent, reward *Reward, noise spread, b *batch, first 
 	estimate(s.outcomes, values, carsPerShard, b.advantages[first:], b.targets[first:])
 }
 
-// estimate is the method of Schulman et al., "High-Dimensional Continuous Control Using Generalized Advantage
-// Estimation". A car's steps are so many rows apart, and values has one more step than outcomes.
+// estimate is Schulman et al.'s generalised advantage estimation. A car's steps are so many rows apart, and values has
+// one more step than outcomes.
 func estimate(outcomes []outcome, values []float32, cars int, advantages, targets []float32) {
 	for i := len(outcomes) - 1; i >= 0; i-- {
 		advantage := outcomes[i].reward/valueScale - values[i]
@@ -141,6 +144,7 @@ func validate(actor *nn.MLP, reward *Reward, roads *atlas) (t tally, err error) 
 		if s.Worlds[i], err = newWorld(roads, roads.validation(i), 1); err != nil {
 			return t, err
 		}
+		s.Worlds[i].Slick = mostSlick / 2 // which shows a driver that leaves no margin
 	}
 	readings, dice := make([]float32, carsPerShard*cockpit.Sensors), rand.New(rand.NewPCG(0, 0))
 	for range validationDecisions {

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	lessonShare      = 0.025 // of a curriculum's steps, for each lesson: 300,000 of the base's, as in the thesis
+	lessonShare      = 0.025 // of a curriculum's steps, for each lesson: 300,000 by default, as in the thesis
 	validationRounds = 20
 	crashPrice       = 50 // what a crash takes from a validation's reward
 )
@@ -35,8 +35,12 @@ func fromScratch() schedule {
 	return schedule{true, ramp{7e-4, 2e-4}, ramp{0.35, 0.2}, ramp{0.5, 0.35}}
 }
 
+func practising() schedule {
+	return schedule{false, ramp{3e-4, 1.5e-4}, ramp{0.22, 0.2}, ramp{0.45, 0.4}}
+}
+
 func fineTuning() schedule {
-	return schedule{false, ramp{3e-4, 1e-5}, ramp{0.2, 0.12}, ramp{0.35, 0.22}}
+	return schedule{false, ramp{3e-4, 1e-5}, ramp{0.2, 0.15}, ramp{0.4, 0.3}}
 }
 
 // stage trains an agent on one reward.
@@ -46,6 +50,8 @@ type stage struct {
 	reward Reward
 	steps  int64
 	seed   uint64
+	// firstRound counts the rounds of the stages before, so that this one does not meet the same worlds again.
+	firstRound int
 
 	roads  *atlas
 	agent  *agent
@@ -94,13 +100,14 @@ func (s *stage) run(ctx context.Context, dir, recipe string, progress io.Writer)
 }
 
 func (s *stage) dice(round, stream int) *rand.Rand {
-	const spread = 0x9e3779b97f4a7c15
-	return rand.New(rand.NewPCG(s.seed*spread+uint64(round), (uint64(round*(shards+1)+stream)*2+uint64(when(s.curriculum)))*spread))
+	const apart = 0x9e3779b97f4a7c15 // sets neighbouring numbers far apart
+	sequence := uint64(round*(shards+1)+stream)*2 + uint64(when(s.curriculum))
+	return rand.New(rand.NewPCG(s.seed*apart+uint64(s.firstRound+round), sequence*apart))
 }
 
 func (s *stage) lesson(share float64) int {
 	if !s.curriculum {
-		return lessonCount
+		return practiceLesson
 	}
 	return min(int(share/lessonShare), lessonCount)
 }

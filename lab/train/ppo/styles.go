@@ -8,7 +8,7 @@ import (
 
 const (
 	// Steps are decisions, summed over all cars.
-	baseSteps, styleSteps, fastSteps = 12_000_000, 3_000_000, 8_000_000
+	baseSteps, styleSteps = 18_000_000, 2_500_000
 	// MaxSteps bounds a stage. It is about a day's work.
 	MaxSteps = 4_000_000_000
 
@@ -39,16 +39,23 @@ func baseReward() Reward {
 	return r
 }
 
+// racingReward makes mistakes dear. A beginner who paid so much would learn to stand still.
+func racingReward() Reward {
+	r := baseReward()
+	r.Wall, r.CarStart, r.OffRoad, r.NearWall, r.NearCar, r.Jerk = -10, -1, -0.3, -0.5, -0.12, -0.07
+	return r
+}
+
 func styles() []Settings {
-	fast, smooth, inside := baseReward(), baseReward(), baseReward()
+	fast, smooth, inside := racingReward(), racingReward(), racingReward()
 	fast.Accelerating = 0
-	smooth.Centre, smooth.Effort, smooth.Jerk, smooth.PedalJerk, smooth.NearCar = -0.14, -0.11, -0.1, -0.02, -0.15
-	inside.Inside, inside.Accelerating, inside.NearCar = -0.12, 0.02, -0.03
+	smooth.Centre, smooth.Effort, smooth.Jerk, smooth.PedalJerk, smooth.NearCar = -0.25, -0.22, -0.12, -0.02, -0.2
+	inside.Inside, inside.Accelerating, inside.NearCar = -0.2, 0.02, -0.06
 	return []Settings{
-		{"fast", fast, baseSteps, fastSteps, defaultSeed},
+		{"fast", fast, baseSteps, styleSteps, defaultSeed},
 		{"smooth", smooth, baseSteps, styleSteps, defaultSeed},
 		{"inside", inside, baseSteps, styleSteps, defaultSeed},
-		{"thesis", thesisReward(), 0, baseSteps, defaultSeed},
+		{"thesis", thesisReward(), 0, baseSteps * 2 / 3, defaultSeed},
 	}
 }
 

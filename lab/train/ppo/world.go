@@ -22,6 +22,14 @@ const (
 
 	// An episode ends at a wall, as in the thesis, and where a race would call on the recovery code.
 	facingRoad, stalledMPS, stalledDecisions = 0.4, 1.5, 25
+
+	// In practice a road may be more slippery than it looks, so that a driver keeps something in hand.
+	mostSlick = 0.12
+
+	// A good driver seldom errs, and so would seldom learn. A lone car that slips mostly tries that place again.
+	slipOffRoadM, slipWallM = 0.3, 1.9
+	retryShare, retryRounds = 0.85, 2
+	leastRunUpM, mostRunUpM = 100.0, 220.0
 )
 
 // world is some cars on one road. A checkpoint holds its exported fields.
@@ -29,7 +37,9 @@ type world struct {
 	Road   int
 	Rounds int // that are left
 	State  game.State
-	Seats  []seat // of the first cars; the others stand in the way
+	Slick  float64 // the share of the grip that is missing, unknown to the sensors
+	SlipM  float64 // where a car last crashed or nearly did, or 0
+	Seats  []seat  // of the first cars; the others stand in the way
 
 	race     *game.Race
 	controls []game.Control
@@ -66,8 +76,8 @@ func (w *world) open(roads *atlas) (err error) {
 	return err
 }
 
-// scatter starts the cars somewhere along the road, as a pack. With variety, it draws their conditions too.
-func (w *world) scatter(dice *rand.Rand, variety bool) {
+// scatter starts the cars somewhere along the road, as a pack. After the thesis's lessons, it draws their conditions too.
+func (w *world) scatter(dice *rand.Rand, lesson int) {
 	course := w.race.Course
 	w.Rounds = leastRounds + dice.IntN(mostRounds-leastRounds+1)
 	along := between(dice, 0, course.LengthM)
@@ -79,8 +89,11 @@ func (w *world) scatter(dice *rand.Rand, variety bool) {
 		along += spacingM
 		w.put(i, along, speed, dice)
 	}
-	if !variety {
+	if lesson < lessonCount {
 		return
+	}
+	if lesson == practiceLesson {
+		w.Slick = between(dice, 0, mostSlick)
 	}
 	if dice.Float64() < wetShare {
 		w.State.Grip = between(dice, wettest, 1)
@@ -101,6 +114,19 @@ func (w *world) scatter(dice *rand.Rand, variety bool) {
 			w.State.Cars[i].Damage = dice.Float64()
 		}
 	}
+}
+
+// retry sends a lone car back to before its last slip.
+func (w *world) retry(dice *rand.Rand) {
+	if len(w.Seats) == 1 && w.SlipM > 0 && dice.Float64() < retryShare {
+		along := w.SlipM - between(dice, leastRunUpM, mostRunUpM)
+		if !w.race.Course.Track.Closed {
+			along = max(along, w.race.Course.StartM)
+		}
+		w.put(0, along, between(dice, 0, 10), dice)
+		w.Rounds = retryRounds
+	}
+	w.SlipM = 0
 }
 
 // put sets a car down anywhere across the road, a little askew, and intangible until it is clear of the others.
@@ -135,12 +161,15 @@ func (w *world) act(answers []float32, reward *Reward, outcomes []outcome, dice 
 		last[i] = w.Seats[i].Controls
 		w.Seats[i].Set(float64(answers[i*cockpit.Actions]), float64(answers[i*cockpit.Actions+1]))
 	}
+	sensed := w.State.Grip
+	w.State.Grip *= 1 - w.Slick
 	for range decisionTicks {
 		for i := range w.Seats {
 			w.controls[i].Input = w.Seats[i].Next(cars[i].Speed(), w.Seats[i].LimitMPS)
 		}
 		w.race.Step(&w.State, w.controls)
 	}
+	w.State.Grip = sensed
 	for i := range w.Seats {
 		s, c := &w.Seats[i], &cars[i]
 		m := move{w.race, &w.State, &w.before[i], c, w.race.Bearing(c), s.Goal - last[i].Goal, s.Pedal - last[i].Pedal}
@@ -149,6 +178,9 @@ func (w *world) act(answers []float32, reward *Reward, outcomes []outcome, dice 
 		}
 		crashed := c.Scrape > 0 || s.Stalled > stalledDecisions || c.Nose().Dot(m.at.Road.Dir) < facingRoad
 		outcomes[i] = outcome{float32(reward.of(&m)), float32(m.metres()), crashed}
+		if crashed || m.offRoadM() > slipOffRoadM || m.wallM() < slipWallM {
+			w.SlipM = c.Along
+		}
 	}
 	for i := range w.Seats {
 		if outcomes[i].crashed {
