@@ -8,6 +8,7 @@ type labCommands struct {
 }
 
 type trainCommands struct {
+	All    trainAllCommand    `cmd:"" help:"Remake every model that ships with the game."`
 	Driver trainDriverCommand `cmd:"" help:"Train a driver by reinforcement learning."`
 	LSTM   lstmCommand        `cmd:"" name:"lstm" help:"Train the thesis's engine, the baseline for the ghost."`
 	Ghost  trainGhostCommand  `cmd:"" help:"Train the learned ghost on its own rollouts."`

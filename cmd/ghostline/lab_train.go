@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"ghostline/lab/train"
 	"ghostline/lab/train/ghost"
 )
 
@@ -28,6 +29,22 @@ func (c *trainGhostCommand) Run(ctx context.Context, out *output) error {
 	if err := ghost.Train(ctx, o); err != nil {
 		return err
 	}
-	model := filepath.Join(c.Out, "ghost.onnx")
+	model := filepath.Join(c.Out, ghost.File)
 	return report(out, trained{[]string{model}}, []string{model})
+}
+
+type trainAllCommand struct {
+	Out string `required:"" placeholder:"DIR" help:"Gets the models, their data, checkpoints and learning curves."`
+}
+
+func (c *trainAllCommand) Run(ctx context.Context, out *output) error {
+	models, err := train.All(ctx, c.Out, out.stderr)
+	if err != nil {
+		return err
+	}
+	var rows [][]string
+	for _, model := range models {
+		rows = append(rows, []string{model})
+	}
+	return report(out, trained{models}, rows...)
 }

@@ -46,7 +46,10 @@ func (e *inputEngine) predict(subjects []*Subject, controls []game.Control) erro
 		s.plan.steer, s.plan.pedal = sense.Decide(e.out[i*sense.Outputs:], s.Car())
 	}
 	for i, s := range subjects {
-		controls[i] = game.Control{Input: sense.Input(s.plan.steer, s.plan.pedal, s.Car())}
+		controls[i] = game.Control{}
+		if s.racing() {
+			controls[i].Input = sense.Input(s.plan.steer, s.plan.pedal, s.Car())
+		}
 	}
 	return nil
 }

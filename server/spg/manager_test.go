@@ -120,9 +120,15 @@ func TestThePredictorRunsOnlyForMissingInputsAndCannotRescue(t *testing.T) {
 	}
 }
 
-func TestAGhostLeavesAStandingCarStanding(t *testing.T) {
-	if car := newRig(t, realCase(), "scripted").run(2, false); car.Vel.Len() > 0 {
-		t.Errorf("%+v", car)
+func TestAGhostStartsTheRaceButLeavesAStandingCarStanding(t *testing.T) {
+	for _, predictor := range []string{"follow-road", "ghost"} {
+		for _, stoodS := range []float64{0, 2} {
+			r := newRig(t, Config{Mode: RealCase, Predictor: predictor}, "scripted")
+			r.state.Tick += game.Ticks(stoodS)
+			if car := r.run(2, false); (car.Speed() > 5) != (stoodS == 0) {
+				t.Errorf("%s, after standing for %v s: %+v", predictor, stoodS, car)
+			}
+		}
 	}
 }
 

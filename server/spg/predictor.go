@@ -2,6 +2,7 @@ package spg
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"ghostline/game"
@@ -10,7 +11,7 @@ import (
 )
 
 // DefaultPredictor names the predictor that is used when none is chosen.
-const DefaultPredictor = "follow-road"
+const DefaultPredictor = "ghost"
 
 // Subject is all that a predictor may know about one car.
 type Subject struct {
@@ -29,6 +30,15 @@ type Subject struct {
 // Car returns the car's present state.
 func (s *Subject) Car() *game.Car { return s.Past.Ago(0) }
 
+// racing reports whether the car faces down the road, and has not been left standing since the start. Where the
+// driver is not racing, a guess would only do harm.
+func (s *Subject) racing() bool {
+	const lostRad, stoodTicks = 1.3, game.TicksPerSecond
+	standing := func(c *game.Car) bool { return c.Vel.Len() < 1 && c.Input.Throttle == 0 }
+	left := standing(s.Car()) && standing(s.Past.Ago(stoodTicks)) && s.World.Tick > game.StartTick+stoodTicks
+	return !left && math.Abs(s.Race.Bearing(s.Car()).HeadingError) <= lostRad
+}
+
 // Predictor says what cars do next. One value serves one goroutine.
 type Predictor interface {
 	// Predict writes each subject's control for the coming tick.
@@ -36,7 +46,9 @@ type Predictor interface {
 }
 
 // Predictors returns the names that NewPredictor knows, from the simplest on.
-func Predictors() []string { return []string{"freeze", "dead-reckoning", "hold-input", "follow-road"} }
+func Predictors() []string {
+	return []string{"freeze", "dead-reckoning", "hold-input", "follow-road", "lstm", "ghost"}
+}
 
 // NewPredictor returns the predictor of that name.
 func NewPredictor(name string) (Predictor, error) {

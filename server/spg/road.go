@@ -50,7 +50,6 @@ const (
 )
 
 func (f *roadFollower) predict(s *Subject) game.Control {
-	const lostRad = 1.3
 	line, car := driver.LineOf(s.Race.Course), s.Car()
 	at := s.Race.Bearing(car)
 	if s.Age == 0 {
@@ -58,8 +57,8 @@ func (f *roadFollower) predict(s *Subject) game.Control {
 		steer, throttle, brake := car.Input.Axes()
 		s.Memory = append(s.Memory, at.Offset-f.lineShare*line.Offset(car.Along), pace, topMPS, steer, throttle, brake)
 	}
-	if math.Abs(at.HeadingError) > lostRad || car.Speed() < 1 && car.Input.Throttle == 0 {
-		return game.Control{} // the driver is not racing, and a guess would only do harm
+	if !s.racing() {
+		return game.Control{}
 	}
 	steerHoldS := f.steerHoldS
 	if math.Abs(s.Memory[memorySteer]) == 1 {

@@ -38,6 +38,9 @@ const (
 	maxRounds, maxWidth = 100_000, 1024
 )
 
+// File is the name of the model in a training's folder.
+const File = "ghost.onnx"
+
 // Options says what to train.
 type Options struct {
 	Data     string // a dataset's folder
@@ -112,7 +115,7 @@ func (t *trainer) run(ctx context.Context) error {
 		return err
 	}
 	model := neural.Encode(neural.Network{Dense: t.net.Layers(), Meta: map[string]string{"kind": "ghost"}})
-	return safefile.Write(filepath.Join(o.Dir, "ghost.onnx"), model)
+	return safefile.Write(filepath.Join(o.Dir, File), model)
 }
 
 func (t *trainer) load(ctx context.Context) error {

@@ -1,0 +1,47 @@
+// Package train remakes every model that ships with the game. Its sub-packages train one kind each.
+package train
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+
+	"ghostline/game/driver"
+	"ghostline/lab/dataset"
+	"ghostline/lab/train/ghost"
+	"ghostline/lab/train/lstm"
+	"ghostline/lab/train/ppo"
+)
+
+// races is the size of the dataset from which both predictors learn.
+const races = 2000
+
+// All trains the drivers, records them among scripted and human-like ones, and trains both predictors on that. It
+// returns the models' files, which are in dir with the data, checkpoints and curves. A stopped run resumes.
+func All(ctx context.Context, dir string, progress io.Writer) (models []string, err error) {
+	if err := ppo.TrainShipped(ctx, dir, progress); err != nil {
+		return nil, err
+	}
+	data := dataset.Options{
+		Dir: filepath.Join(dir, "data"), Races: races, Seed: 1, Drivers: []string{"scripted", "human-like"}, Progress: progress,
+	}
+	for _, style := range driver.LearnedStyles() {
+		file := filepath.Join(dir, "driver-"+style+".onnx")
+		models, data.Drivers = append(models, file), append(data.Drivers, "onnx:"+file)
+	}
+	if err := dataset.Record(ctx, data); err != nil {
+		return nil, err
+	}
+
+	thesis := lstm.DefaultOptions()
+	thesis.Data, thesis.Dir, thesis.Progress = data.Dir, dir, progress
+	if err := lstm.Train(ctx, thesis); err != nil {
+		return nil, err
+	}
+	ours := ghost.DefaultOptions()
+	ours.Data, ours.Dir, ours.Progress = data.Dir, dir, progress
+	if err := ghost.Train(ctx, ours); err != nil {
+		return nil, err
+	}
+	return append(models, filepath.Join(dir, lstm.File), filepath.Join(dir, ghost.File)), nil
+}
