@@ -39,6 +39,7 @@ type commands struct {
 	Bot    botCommand     `cmd:"" help:"Be one network player, always ready."`
 	Replay replayCommands `cmd:"" help:"Work with replays."`
 	Track  trackCommands  `cmd:"" help:"Work with tracks."`
+	Study  studyCommands  `cmd:"" help:"Run a field test, and analyse it."`
 	Lab    labCommands    `cmd:"" help:"Record data, train models and compare them."`
 	Doctor doctorCommand  `cmd:"" help:"Show the version, the data folder and this machine's addresses."`
 }

@@ -1,0 +1,292 @@
+package study
+
+import (
+	"cmp"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	mathrand "math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"ghostline/tracks/format"
+)
+
+const (
+	// CodeLength is the number of letters in a participant's code.
+	CodeLength = 6
+	// Without vowels and digits a code spells no word, and no spreadsheet takes it for a number or a date.
+	codeLetters = "BCDFGHJKMNPQRSTWXZ"
+
+	// The room asked for: several times what a visit writes, since the journal and other programs need some too.
+	minRoomBytes   = 16 << 20
+	roomBytesPerKM = 512 << 10
+)
+
+// The faults that a screen may want to word itself.
+var (
+	ErrUnknownCode = errors.New("no participant here has that code; check it, or try the laptop on which they raced")
+	ErrRangeFull   = errors.New("every participant number of this laptop is taken; widen its range")
+	errWithdrawn   = errors.New("this participant has withdrawn, so nothing more is saved")
+)
+
+// Store is one laptop's data: a single SQLite file, replays included. It may be shared between goroutines.
+type Store struct {
+	path string
+	db   *sql.DB
+}
+
+// Open opens a laptop's data, and creates the file and its folder if need be.
+func Open(path string) (*Store, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return nil, explain(path, fmt.Errorf("its folder cannot be made (%w); choose one that you can write to", cause(err)))
+	}
+	db, err := connect(path, forWriting)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	s := &Store{path, db}
+	if err := s.write(migrate); err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// cause drops the path from a file's error.
+func cause(err error) error {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		return fault.Err
+	}
+	return err
+}
+
+// Path returns the file's path, as Open was given it.
+func (s *Store) Path() string { return s.path }
+
+// Close closes the file. All that was saved is on disk already.
+func (s *Store) Close() error { return explain(s.path, s.db.Close()) }
+
+func (s *Store) write(job func(*sql.Tx) error) error {
+	return explain(s.path, transact(s.db, false, job))
+}
+func (s *Store) read(job func(*sql.Tx) error) error {
+	return explain(s.path, transact(s.db, true, job))
+}
+
+// CheckWritable reports a read-only file or folder, or a disk without room for a visit. Call it before a visit
+// begins or resumes; Begin asks for more room if its design is a long one.
+func (s *Store) CheckWritable() error {
+	err := s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec(fmt.Sprint("PRAGMA application_id = ", applicationID))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.checkRoom(minRoomBytes)
+}
+
+// checkRoom writes a file of that size, which tells the truth on every system and under quotas too.
+func (s *Store) checkRoom(bytes int64) error {
+	path := s.path + "-probe"
+	probe, err := os.Create(path)
+	if err == nil {
+		_, err = io.CopyN(probe, mathrand.NewChaCha8([32]byte{}), bytes) // noise, which no disk can compress
+		err = cmp.Or(err, probe.Sync(), probe.Close(), os.Remove(path))
+	}
+	if err != nil {
+		return explain(s.path, fmt.Errorf("there is no room for a visit (%w); free %d MB, or keep the data in another folder", cause(err), bytes/1e6+1))
+	}
+	return nil
+}
+
+func (d *Design) roomBytes() int64 {
+	return int64(float64(d.WarmUpLaps+d.Laps*len(d.races())) * d.Course.LengthM / 1000 * roomBytesPerKM)
+}
+
+// Begin records a participant's consent, and starts their visit. The number, from NextNumber, chooses their Plan.
+func (s *Store) Begin(design *Design, number int, simulated bool) (*Visit, error) {
+	if err := checkRange(number, number); err != nil {
+		return nil, err
+	}
+	if room := design.roomBytes(); room > minRoomBytes {
+		if err := s.checkRoom(room); err != nil {
+			return nil, err
+		}
+	}
+	settings, err := toml.Marshal(design)
+	if err != nil {
+		return nil, err
+	}
+	var code string
+	err = s.write(func(tx *sql.Tx) error {
+		if _, err := freeNumber(tx, design, number, number); errors.Is(err, ErrRangeFull) {
+			return fmt.Errorf("participant %d has already begun; resume with their code, or take the next number", number)
+		} else if err != nil {
+			return err
+		}
+		// The settings are replaced because a model's folder may have moved.
+		_, err := tx.Exec(`INSERT INTO studies VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET settings = excluded.settings`,
+			design.Hash, design.Source, string(settings), string(format.Encode(design.Course.Track)))
+		for taken := true; taken && err == nil; {
+			code = newCode()
+			taken, err = exists(tx, `participants WHERE code = ?`, code)
+		}
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(`INSERT INTO participants VALUES (?, ?, ?, ?, ?, ?, NULL, '')`,
+			rand.Text(), code, number, design.Hash, simulated, time.Now().Unix())
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.Resume(code)
+}
+
+func exists(tx *sql.Tx, where, key string) (found bool, err error) {
+	err = tx.QueryRow(`SELECT EXISTS (SELECT 1 FROM `+where+`)`, key).Scan(&found)
+	return found, err
+}
+
+func newCode() string {
+	code := make([]byte, CodeLength)
+	for i := range code {
+		code[i] = codeLetters[mathrand.IntN(len(codeLetters))]
+	}
+	return string(code)
+}
+
+// idOf finds a participant by their code, however it was spaced and capitalised.
+func idOf(tx *sql.Tx, typed string) (id string, err error) {
+	code := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.IsPunct(r) {
+			return -1
+		}
+		return unicode.ToUpper(r)
+	}, typed)
+	if err = tx.QueryRow(`SELECT id FROM participants WHERE code = ?`, code).Scan(&id); errors.Is(err, sql.ErrNoRows) {
+		err = ErrUnknownCode
+	}
+	return id, err
+}
+
+// Resume returns the visit with that code, under the design that it began with.
+func (s *Store) Resume(code string) (*Visit, error) {
+	v := &Visit{store: s}
+	err := s.read(func(tx *sql.Tx) error {
+		id, err := idOf(tx, code)
+		if err != nil {
+			return err
+		}
+		v.rows, err = newLoader(tx).visit(id)
+		return err
+	})
+	if errors.Is(err, ErrUnknownCode) {
+		return nil, ErrUnknownCode
+	} else if err != nil {
+		return nil, err
+	}
+	p := v.rows.who
+	v.ID, v.Code, v.Number, v.Simulated, v.Design = p.ID, p.Code, p.Number, p.Simulated, v.rows.design
+	return v, nil
+}
+
+// Visits returns everyone's progress, by number.
+func (s *Store) Visits() ([]Participant, error) {
+	var all []Participant
+	err := s.read(func(tx *sql.Tx) error {
+		visits, err := newLoader(tx).visits()
+		for _, v := range visits {
+			all = append(all, v.participant())
+		}
+		return err
+	})
+	return all, err
+}
+
+func checkRange(first, last int) error {
+	if first < 1 || last < first || last > MaxNumber {
+		return fmt.Errorf("participants cannot be numbered %d to %d; use a rising range within 1 to %d", first, last, MaxNumber)
+	}
+	return nil
+}
+
+// NextNumber returns the lowest number from first to last that nobody has in this study, or else ErrRangeFull.
+func (s *Store) NextNumber(design *Design, first, last int) (number int, err error) {
+	if err := checkRange(first, last); err != nil {
+		return 0, err
+	}
+	err = s.read(func(tx *sql.Tx) error {
+		number, err = freeNumber(tx, design, first, last)
+		return err
+	})
+	if errors.Is(err, ErrRangeFull) {
+		return 0, ErrRangeFull
+	}
+	return number, err
+}
+
+func freeNumber(tx *sql.Tx, design *Design, first, last int) (int, error) {
+	var taken int
+	err := eachRow(tx, `SELECT number FROM participants WHERE study = ? ORDER BY number`, []any{design.Hash}, []any{&taken}, func() error {
+		if taken == first {
+			first++
+		}
+		return nil
+	})
+	if err == nil && first > last {
+		return 0, ErrRangeFull
+	}
+	return first, err
+}
+
+// Withdraw erases a participant's rows and replays, and frees their number. Only their random id stays, so that no
+// merge can bring them back.
+func (s *Store) Withdraw(code string) error {
+	err := s.write(func(tx *sql.Tx) error {
+		id, err := idOf(tx, code)
+		if err != nil {
+			return err
+		}
+		_, err = bury(tx, id)
+		return err
+	})
+	if errors.Is(err, ErrUnknownCode) {
+		return ErrUnknownCode
+	} else if err != nil {
+		return err
+	}
+	s.compact()
+	return nil
+}
+
+// bury records a withdrawal, and reports whether there was a visit to erase.
+func bury(tx *sql.Tx, id string) (bool, error) {
+	if _, err := tx.Exec(`INSERT OR IGNORE INTO withdrawals VALUES (?)`, id); err != nil {
+		return false, err
+	}
+	return changed(tx.Exec(`DELETE FROM participants WHERE id = ?`, id))
+}
+
+// compact rewrites the file. Deleted rows are zeroed already, but a page that was once split may keep a stale copy
+// in its unused part. A disk too full for the rewrite must not make a withdrawal look as if it had failed.
+func (s *Store) compact() { _, _ = s.db.Exec(`VACUUM`) }
+
+func changed(result sql.Result, err error) (bool, error) {
+	if err != nil {
+		return false, err
+	}
+	rows, err := result.RowsAffected()
+	return rows > 0, err
+}
