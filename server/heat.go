@@ -45,7 +45,8 @@ type Report struct {
 	// Outages are the latency level's, each with the ghost's error, in the order of their ends. Shadows are the times
 	// that a testing-mode ghost drove beside its car.
 	Outages, Shadows []spg.Episode
-	Warning          error // what went wrong without stopping the race
+	ModelHash        string // of the predictor's model, if it has one
+	Warning          error  // what went wrong without stopping the race
 }
 
 // NewHeat returns a race on its grid. Close it when done.
@@ -160,7 +161,8 @@ func (h *Heat) Report() Report {
 		car := &result.Cars[i]
 		car.GhostErrorM = math.Round(h.ghosts.MeanErrorM(car.Car)*1000) / 1000
 	}
-	report := Report{Result: result, Replay: h.replay, Outages: h.outages, Warning: h.ghosts.Failure()}
+	predictor := h.ghosts.Predictor()
+	report := Report{Result: result, Replay: h.replay, Outages: h.outages, ModelHash: spg.ModelHash(predictor), Warning: spg.Failure(predictor)}
 	for car := range h.Entrants {
 		report.Shadows = append(report.Shadows, h.ghosts.Episodes(car)...)
 	}

@@ -153,5 +153,5 @@ func (m *Manager) MeanErrorM(car int) float64 {
 // Episodes returns each time that a testing-mode ghost has driven beside a car.
 func (m *Manager) Episodes(car int) []Episode { return m.collector.cars[car].episodes }
 
-// Failure reports why the predictor has had to be replaced, if it ever has.
-func (m *Manager) Failure() error { return Failure(m.predictor) }
+// Predictor returns what drives the ghosts.
+func (m *Manager) Predictor() Predictor { return m.predictor }

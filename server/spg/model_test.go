@@ -29,8 +29,8 @@ func constantModel(t *testing.T, inputs int, answer ...float32) string {
 func TestAResearchersModelDrivesThroughTheStep(t *testing.T) {
 	r := newRig(t, Config{Mode: RealCase, Predictor: constantModel(t, sense.Inputs, 0.25, -1)}, "scripted")
 	wheel := r.run(2, true).Wheel
-	if car := r.run(0.1, false); car.Input != game.NewInput(wheel+0.1, 0, 1) || car.Mode != game.Driven || r.Failure() != nil {
-		t.Errorf("%+v, %v", car, r.Failure())
+	if car := r.run(0.1, false); car.Input != game.NewInput(wheel+0.1, 0, 1) || car.Mode != game.Driven || Failure(r.predictor) != nil {
+		t.Errorf("%+v, %v", car, Failure(r.predictor))
 	}
 	if car := r.run(2.8, false); car.Speed() < 0 {
 		t.Errorf("the ghost reversed: %+v", car)
@@ -52,8 +52,8 @@ func TestFollowRoadStandsInForAModelThatGivesNaN(t *testing.T) {
 		r.run(6, true)
 		r.run(2, false)
 	}
-	if !broken.state.Equal(sound.state) || !errors.Is(broken.Failure(), neural.ErrNotFinite) {
-		t.Errorf("%+v, %v", broken.state, broken.Failure())
+	if !broken.state.Equal(sound.state) || !errors.Is(Failure(broken.predictor), neural.ErrNotFinite) {
+		t.Errorf("%+v, %v", broken.state, Failure(broken.predictor))
 	}
 }
 
