@@ -36,11 +36,24 @@ func TestAFullGridOfLearnedDriversFinishesEveryBuiltInTrack(t *testing.T) {
 			for _, spec := range []string{"learned", "learned:" + LearnedStyles()[i%len(LearnedStyles())]} {
 				unfinished, walls, cars := newHeat(course, 2, 1, grid(spec, game.MaxCars)...).finish().tally()
 				t.Logf("%s: each hit %.2f walls and %.2f cars", spec, walls, cars)
-				if unfinished > 0 || walls > 1 || cars > 4 {
+				if unfinished > 0 || walls > 0.5 || cars > 4 {
 					t.Errorf("%s: %d did not finish, or there were too many hits", spec, unfinished)
 				}
 			}
 		})
+	}
+}
+
+func TestLearnedDriversCopeWithRainAndDamage(t *testing.T) {
+	for _, track := range tracks.Builtins() {
+		course := ok(tracks.Compile(track))
+		for _, style := range LearnedStyles() {
+			h := newHeat(course, 2, 1, "learned:"+style)
+			h.state.Grip, h.state.Cars[0].Damage = 0.6, 0.5
+			if unfinished, walls, _ := h.finish().tally(); unfinished > 0 || walls > 0 {
+				t.Errorf("%s on %s: %d did not finish, after %v wall hits", style, track.Name, unfinished, walls)
+			}
+		}
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 const (
 	// Steps are decisions, summed over all cars.
-	baseSteps, styleSteps = 18_000_000, 2_500_000
+	baseSteps, styleSteps, thesisSteps = 18_000_000, 2_500_000, 12_000_000
 	// MaxSteps bounds a stage. It is about a day's work.
 	MaxSteps = 4_000_000_000
 
@@ -39,7 +39,7 @@ func baseReward() Reward {
 	return r
 }
 
-// racingReward makes mistakes dear. A beginner who paid so much would learn to stand still.
+// racingReward makes mistakes dear. It is for a driver that can already get round.
 func racingReward() Reward {
 	r := baseReward()
 	r.Wall, r.CarStart, r.OffRoad, r.NearWall, r.NearCar, r.Jerk = -10, -1, -0.3, -0.5, -0.12, -0.07
@@ -55,7 +55,7 @@ func styles() []Settings {
 		{"fast", fast, baseSteps, styleSteps, defaultSeed},
 		{"smooth", smooth, baseSteps, styleSteps, defaultSeed},
 		{"inside", inside, baseSteps, styleSteps, defaultSeed},
-		{"thesis", thesisReward(), 0, baseSteps * 2 / 3, defaultSeed},
+		{"thesis", thesisReward(), 0, thesisSteps, defaultSeed},
 	}
 }
 
