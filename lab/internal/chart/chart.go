@@ -38,12 +38,14 @@ type Series struct {
 // Figure is a plot that can still be added to.
 type Figure struct {
 	*plot.Plot
-	Key plot.Legend // drawn beside the plot, where it hides no data
+	Key    plot.Legend // drawn beside the plot, where it hides no data
+	Height vg.Length
+	grid   *plotter.Grid
 }
 
 // New returns an empty figure in the lab's style.
 func New(axes Axes) *Figure {
-	f := &Figure{plot.New(), plot.NewLegend()}
+	f := &Figure{plot.New(), plot.NewLegend(), height, plotter.NewGrid()}
 	f.Title.Text, f.X.Label.Text, f.Y.Label.Text = axes.Title, axes.X, axes.Y
 	for _, face := range []*font.Font{
 		&f.Title.TextStyle.Font, &f.X.Label.TextStyle.Font, &f.Y.Label.TextStyle.Font,
@@ -53,17 +55,16 @@ func New(axes Axes) *Figure {
 	}
 	f.Title.TextStyle.Font.Size, f.Title.Padding = 12, 6
 	f.Key.Top, f.Key.Left, f.Key.XOffs, f.Key.YOffs, f.Key.Padding = true, true, 8, -20, 3
-	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{225}
-	f.Add(grid)
+	f.grid.Vertical.Color, f.grid.Horizontal.Color = nil, color.Gray{225}
+	f.Add(f.grid)
 	return f
 }
 
 // SVG returns the figure as an <svg> element, which is also a whole file.
 func (f *Figure) SVG() ([]byte, error) {
-	canvas := vgsvg.New(width, height)
+	canvas := vgsvg.New(width, f.Height)
 	whole := draw.New(canvas)
-	whole.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: height}, {Y: height}})
+	whole.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: f.Height}, {Y: f.Height}})
 	f.Draw(draw.Crop(whole, 0, -legendWidth, 0, 0))
 	f.Key.Draw(draw.Crop(whole, width-legendWidth, 0, 0, 0))
 	var out bytes.Buffer

@@ -21,14 +21,18 @@ type Page struct {
 }
 
 type block struct {
-	Heading, Text, Notice string
-	Header                []string
-	Rows                  [][]string
-	Figure                template.URL
+	Heading, Subheading string
+	Text, Notice        string
+	Header              []string
+	Rows                [][]string
+	Figure              template.URL
 }
 
 // Heading starts a section.
 func (p *Page) Heading(text string) { p.blocks = append(p.blocks, block{Heading: text}) }
+
+// Subheading starts a part of a section.
+func (p *Page) Subheading(text string) { p.blocks = append(p.blocks, block{Subheading: text}) }
 
 // Text adds a paragraph.
 func (p *Page) Text(text string) { p.blocks = append(p.blocks, block{Text: text}) }
@@ -41,7 +45,7 @@ func (p *Page) Table(header []string, rows [][]string) {
 	p.blocks = append(p.blocks, block{Header: header, Rows: rows})
 }
 
-// Figure adds a plot, as Lines, Bars or SVG return it. An error is kept for Save.
+// Figure adds a plot, as SVG and the functions that draw return it. An error is kept for Save.
 func (p *Page) Figure(svg []byte, err error) {
 	p.err = cmp.Or(p.err, err)
 	// As an image it can be saved from the browser, and nothing in it can run.

@@ -21,15 +21,15 @@ const (
 // larger of its two.
 type EquivalenceTest struct {
 	Verdict Verdict `json:"verdict"`
-	RankP   float64 `json:"rank_p"`      // by signed ranks about each margin
-	T       *TForm  `json:"t,omitempty"` // nil when every difference is the same
+	RankP   float64 `json:"rank_p"` // by signed ranks about each margin
+	T       *TForm  `json:"t"`      // nil when every difference is the same
 }
 
 // TForm is the test on the mean difference.
 type TForm struct {
 	DF       int      `json:"df"`
-	Lower    float64  `json:"t_lower"` // against minus the margin
-	Upper    float64  `json:"t_upper"` // against the margin
+	Lower    float64  `json:"lower"` // against minus the margin
+	Upper    float64  `json:"upper"` // against the margin
 	P        float64  `json:"p"`
 	Interval Interval `json:"interval_90"`
 }

@@ -1,0 +1,181 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"ghostline/game"
+	"ghostline/lab/study"
+	"ghostline/server/spg"
+)
+
+const (
+	// The warm-up's ghost drives for 3 s of every 10.
+	shadowLengthS, shadowEveryS = 3, 10
+	// An outage below this share of its planned length was cut short by the finish, and would flatter the errors.
+	wholeShare   = 0.9
+	halfTurnDeg  = 180
+	slowFrameMS  = 1000.0 / 30
+	overWindow   = "mean"
+	atWindowsEnd = "end"
+)
+
+// ghostError is how far ghosts strayed in one kind of race, raw and as a percentage of the thesis's greatest error.
+type ghostError struct {
+	Condition   string   `json:"condition"`
+	Car         string   `json:"car"`     // "own" or "rival"
+	Measure     string   `json:"measure"` // overWindow or atWindowsEnd
+	Windows     int      `json:"windows"`
+	PositionM   estimate `json:"position_m"`
+	VelocityMPS estimate `json:"velocity_mps"`
+	RotationDeg estimate `json:"rotation_deg"`
+	PositionPct estimate `json:"position_pct"`
+	VelocityPct estimate `json:"velocity_pct"`
+	RotationPct estimate `json:"rotation_pct"`
+}
+
+// stage is a kind of race, the warm-up included, with the outages that were planned for it.
+type stage struct {
+	name            string
+	lengthS, everyS float64
+}
+
+func (s *sample) stages() []stage {
+	stages := []stage{{warmUpName, shadowLengthS, shadowEveryS}}
+	for _, c := range s.conditions {
+		length, every := c.level.Outage()
+		stages = append(stages, stage{s.name(c), length.Seconds(), every.Seconds()})
+	}
+	return stages
+}
+
+func (st stage) whole(o study.Outage) bool {
+	return o.LengthS > 0 && o.LengthS >= wholeShare*st.lengthS
+}
+
+// measured returns an outage's error, and the position error that the ghost would have had by standing still while
+// its car went at top speed. That grows with each tick, so its mean is about half of its end.
+func measured(o study.Outage, measure string) (e spg.Error, greatestM float64) {
+	if measure == atWindowsEnd {
+		return o.End, game.TopSpeedMPS * o.LengthS
+	}
+	return o.Mean, game.TopSpeedMPS * (o.LengthS + game.TickSeconds) / 2
+}
+
+func (s *sample) ghostErrors() (rows []ghostError) {
+	for _, st := range s.stages() {
+		for _, car := range []string{"own", "rival"} {
+			outages, windows := make([][]study.Outage, len(s.people)), 0
+			for _, race := range s.races[st.name] {
+				kept, seat := where(race.Outages, func(o study.Outage) bool { return o.Own == (car == "own") && st.whole(o) }), s.seat[race.Participant]
+				outages[seat], windows = append(outages[seat], kept...), windows+len(kept)
+			}
+			if windows == 0 {
+				continue
+			}
+			for _, measure := range []string{overWindow, atWindowsEnd} {
+				row := s.errorsOf(outages, measure)
+				row.Condition, row.Car, row.Windows = st.name, car, windows
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows
+}
+
+func (s *sample) errorsOf(byParticipant [][]study.Outage, measure string) ghostError {
+	of := func(figure func(e spg.Error, greatestM float64) float64) estimate {
+		values := make([][]float64, len(byParticipant))
+		for seat, outages := range byParticipant {
+			for _, o := range outages {
+				values[seat] = append(values[seat], figure(measured(o, measure)))
+			}
+		}
+		return estimateOf(s.means(values))
+	}
+	return ghostError{
+		Measure:     measure,
+		PositionM:   of(func(e spg.Error, _ float64) float64 { return e.PositionM }),
+		VelocityMPS: of(func(e spg.Error, _ float64) float64 { return e.VelocityMPS }),
+		RotationDeg: of(func(e spg.Error, _ float64) float64 { return e.RotationDeg }),
+		PositionPct: of(func(e spg.Error, greatestM float64) float64 { return 100 * e.PositionM / greatestM }),
+		VelocityPct: of(func(e spg.Error, _ float64) float64 { return 100 * e.VelocityMPS / game.TopSpeedMPS }),
+		RotationPct: of(func(e spg.Error, _ float64) float64 { return 100 * e.RotationDeg / halfTurnDeg }),
+	}
+}
+
+// check says whether one kind of race was what the design asked for.
+type check struct {
+	Condition        string   `json:"condition"`
+	Races            int      `json:"races"`
+	Outages          int      `json:"outages"`
+	CutShort         int      `json:"cut_short"`
+	PlannedLengthS   float64  `json:"planned_length_s"`
+	LengthS          *spread  `json:"length_s"` // of the whole ones
+	PlannedIntervalS float64  `json:"planned_interval_s"`
+	IntervalS        *spread  `json:"interval_s"`    // from start to start, for one car
+	OnScreenPct      *float64 `json:"on_screen_pct"` // of the rivals' outages: the own car is always in view
+	FrameMS          *spread  `json:"frame_ms"`
+	SlowFramesPct    *float64 `json:"slow_frames_pct"`
+}
+
+type spread struct {
+	Mean   float64 `json:"mean"`
+	Min    float64 `json:"min"`
+	Median float64 `json:"median"`
+	P99    float64 `json:"p99"`
+	Max    float64 `json:"max"`
+}
+
+// spreadOf sorts the values, and returns nil if there are none.
+func spreadOf(values []float64) *spread {
+	if len(values) == 0 {
+		return nil
+	}
+	slices.Sort(values)
+	at := func(share float64) float64 { return stat.Quantile(share, stat.Empirical, values, nil) }
+	return &spread{stat.Mean(values, nil), values[0], at(0.5), at(0.99), values[len(values)-1]}
+}
+
+// percentOf returns how many of the rows meet a test, or nil if there are no rows.
+func percentOf[Row any](rows []Row, test func(Row) bool) *float64 {
+	if len(rows) == 0 {
+		return nil
+	}
+	return new(100 * float64(len(where(rows, test))) / float64(len(rows)))
+}
+
+func onScreenPct(races []study.Race) *float64 {
+	var rivals []study.Outage
+	for _, race := range races {
+		rivals = append(rivals, where(race.Outages, func(o study.Outage) bool { return !o.Own && race.Index != study.WarmUp })...)
+	}
+	return percentOf(rivals, func(o study.Outage) bool { return o.OnScreen })
+}
+
+func (s *sample) checks() (checks []check) {
+	for _, st := range s.stages() {
+		races := s.races[st.name]
+		c := check{Condition: st.name, Races: len(races), PlannedLengthS: st.lengthS, PlannedIntervalS: st.everyS, OnScreenPct: onScreenPct(races)}
+		var lengths, intervals, frames []float64
+		for _, race := range races {
+			c.Outages, frames = c.Outages+len(race.Outages), append(frames, race.FrameMS...)
+			lastStartS := map[int]float64{}
+			for _, o := range slices.SortedFunc(slices.Values(race.Outages), func(a, b study.Outage) int { return cmp.Compare(a.StartS, b.StartS) }) {
+				if st.whole(o) {
+					lengths = append(lengths, o.LengthS)
+				}
+				if last, ok := lastStartS[o.Car]; ok {
+					intervals = append(intervals, o.StartS-last)
+				}
+				lastStartS[o.Car] = o.StartS
+			}
+		}
+		c.CutShort, c.LengthS, c.IntervalS, c.FrameMS = c.Outages-len(lengths), spreadOf(lengths), spreadOf(intervals), spreadOf(frames)
+		c.SlowFramesPct = percentOf(frames, func(ms float64) bool { return ms > slowFrameMS })
+		checks = append(checks, c)
+	}
+	return checks
+}

@@ -1,0 +1,234 @@
+package report
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"html"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"ghostline/lab/study"
+	"ghostline/lab/study/internal/stats"
+	"ghostline/server"
+	"ghostline/server/spg"
+)
+
+var pagesDir = flag.String("pages", "", "keep the tests' pages in this folder, to look at")
+
+func always(value int) answerer { return func(int, int, study.PlannedRace) int { return value } }
+
+func thesis(participants int, answer answerer) *study.Data {
+	return simulate(new(study.Data), study.Default(), participants, answer)
+}
+
+func wide() *study.Design {
+	d := study.Default()
+	d.Hash, d.Predictors, d.FreezeControl = "wide", []string{"ghost", "dead-reckoning"}, true
+	return d
+}
+
+// written returns the figures and the page, with its plots decoded. It fails if any output holds a non-number.
+func written(t *testing.T, data *study.Data) (Summary, string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "report.html")
+	if *pagesDir != "" {
+		path = filepath.Join(*pagesDir, strings.ReplaceAll(t.Name(), "/", "-")+".html")
+	}
+	summary, err := Write(data, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := regexp.MustCompile(`base64,[^"]*`).ReplaceAllStringFunc(string(raw), func(image string) string {
+		svg, err := base64.StdEncoding.DecodeString(html.UnescapeString(image[len("base64,"):]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(svg)
+	})
+	if _, err := json.Marshal(summary); err != nil {
+		t.Error(err)
+	}
+	for _, bad := range []string{"NaN", "Inf", "%!", "<nil>", "<script"} {
+		if strings.Contains(page+fmt.Sprint(Tables(summary), summary.Lines()), bad) {
+			t.Errorf("the report holds %s", bad)
+		}
+	}
+	return summary, page
+}
+
+func mustSay(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%q is not said", phrase)
+		}
+	}
+}
+
+func TestAPlantedEffectIsFoundAndTheRestIsEquivalent(t *testing.T) {
+	summary, page := written(t, thesis(24, plausible()))
+	c := summary.Cohorts[0]
+	for _, e := range c.Equivalence {
+		want := stats.Equivalent
+		if e.Question == "position" && e.Condition == "L3" {
+			want = stats.Different
+		}
+		if e.Verdict != want {
+			t.Errorf("%s, %s: %s", e.Question, e.Condition, e.Verdict)
+		}
+	}
+	for _, p := range c.Pairs {
+		if planted := p.Question == "position" && p.Condition == "L3"; planted != (*p.HolmP < 0.001) || planted && (*p.Mean < 1 || *p.HolmP <= p.P) {
+			t.Errorf("%+v: p %v, corrected %v", p.contrast, p.P, *p.HolmP)
+		}
+	}
+	if f := c.Friedman[3]; f.N != 24 || *f.HolmP != 6*f.P || f.P > 0.001 || len(c.Cautions) > 0 {
+		t.Errorf("%+v, %v", f.FriedmanTest, c.Cautions)
+	}
+	mustSay(t, page, "SIMULATED DATA", "the simulated ratings are equivalent", "more than 0.5 points apart on position", "L3 minus L1 (simulated)")
+}
+
+func TestThinDataGivesAWholeReportThatSaysWhatIsLacking(t *testing.T) {
+	arrived, onlyL3 := thesis(1, always(0)), study.Default()
+	arrived.Races, onlyL3.Levels = nil, []server.Level{server.L3}
+	for name, c := range map[string]struct {
+		data *study.Data
+		want string
+	}{
+		"nobody":       {new(study.Data), "no participants yet"},
+		"just arrived": {arrived, "0 rated both, and at least 6 are needed"},
+		"one":          {thesis(1, plausible()), "1 rated both, and at least 6 are needed"},
+		"five":         {thesis(5, plausible()), "no pair has more than 5, and at least 7 are needed"},
+		"six":          {thesis(6, plausible()), "too few: needs 7"},
+		"all the same": {thesis(7, always(3)), "equivalent, by ranks"},
+		"one level":    {simulate(new(study.Data), onlyL3, 7, plausible()), "There is no equivalence test"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, page := written(t, c.data)
+			mustSay(t, page, c.want)
+		})
+	}
+}
+
+func TestTheParticipantIsTheUnitAndNothingIsImputed(t *testing.T) {
+	data := thesis(8, func(number, _ int, race study.PlannedRace) int {
+		switch {
+		case number == 1 && race.Level == server.L1:
+			return 5
+		case number == 2 && race.Level == server.L2:
+			return 0
+		}
+		return 1
+	})
+	data.Answers = data.Answers[1:] // one of the first participant's two fives
+	c := Analyse(data).Cohorts[0]
+	if r := c.Ratings[0]; r.N != 8 || *r.Mean != 1.5 || r.Missing != 1 || r.Counts != [scaleSteps]int{14, 0, 0, 0, 1} {
+		t.Errorf("%+v, mean %v", r, *r.Mean)
+	}
+	if got := []int{c.Friedman[0].N, c.Pairs[0].N, c.Pairs[1].N, c.Pairs[2].N}; !slices.Equal(got, []int{7, 7, 8, 7}) {
+		t.Errorf("n is %v", got)
+	}
+}
+
+func TestDesignsAndSimulatedParticipantsAreNeverPooled(t *testing.T) {
+	data := simulate(simulate(thesis(3, always(1)), study.Default(), 2, always(5)), wide(), 1, always(3))
+	data.Participants[3].Simulated, data.Participants[4].Simulated = false, false
+	summary := Analyse(data)
+	var got []string
+	for _, c := range summary.Cohorts {
+		got = append(got, fmt.Sprint(c.Simulated, c.Participants, *c.Ratings[0].Mean, c.Checks[0].Races))
+	}
+	if !slices.Equal(got, []string{"false 2 5 2", "true 3 1 3", "true 1 3 1"}) {
+		t.Error(got)
+	}
+	mustSay(t, strings.Join(summary.Lines(), "\n"), "3 separate parts")
+}
+
+func TestPredictorsAndTheControlAreConditionsOfTheirOwn(t *testing.T) {
+	summary, page := written(t, simulate(new(study.Data), wide(), 13, plausible()))
+	c := summary.Cohorts[0]
+	var got []string
+	for _, k := range c.Checks[1:] {
+		got = append(got, fmt.Sprint(k.Condition, " ", k.Races/13))
+	}
+	if want := "L1 4, L2 ghost 2, L2 dead-reckoning 2, L3 ghost 2, L3 dead-reckoning 2, Freeze control 1"; strings.Join(got, ", ") != want {
+		t.Error(got)
+	}
+	if e := c.equivalenceOf("Freeze control")[0]; e.Verdict != stats.Different || len(c.Cautions) > 0 {
+		t.Error(e.Verdict, c.Cautions)
+	}
+	mustSay(t, page, "Levels, with dead-reckoning", "Predictors, at L3", controlFamily)
+}
+
+func TestErrorsAreNormalisedByTheGreatestPossible(t *testing.T) {
+	data := thesis(1, always(3))
+	// A ghost that stands still and faces backwards, beside a car at top speed.
+	var worst spg.Episode
+	for tick := 1; tick <= 150; tick++ {
+		worst.Add(spg.Error{PositionM: 0.8 * float64(tick), VelocityMPS: 40, RotationDeg: 180})
+	}
+	data.Races[0].Outages = []study.Outage{{Own: true, LengthS: 3, Mean: worst.Mean, End: worst.End}, {Own: true, StartS: 10, LengthS: 1}}
+	c := Analyse(data).Cohorts[0]
+	for _, e := range c.Errors[:2] {
+		for _, share := range []estimate{e.PositionPct, e.VelocityPct, e.RotationPct} {
+			if math.Abs(*share.Mean-100) > 1e-6 || e.Windows != 1 {
+				t.Errorf("%s: %v%% over %d windows", e.Measure, *share.Mean, e.Windows)
+			}
+		}
+	}
+	if l3 := c.Checks[3]; c.Checks[0].CutShort != 1 || l3.IntervalS.Min != 8 || l3.IntervalS.Max != 8 || l3.LengthS.Median != 0.6 || int(*l3.OnScreenPct) != 83 {
+		t.Errorf("%+v, %+v", c.Checks[0], l3)
+	}
+}
+
+func TestWhatWeakensTheClaimIsSaidBesideIt(t *testing.T) {
+	data := simulate(new(study.Data), wide(), 7, always(3))
+	for i := range data.Races {
+		race := &data.Races[i]
+		if race.FrameMS, race.Build = []float64{50}, fmt.Sprint(i%2); race.Level == server.L2 {
+			race.Outages = nil
+		}
+		for k := range race.Outages {
+			race.Outages[k].OnScreen = k%2 == 0
+		}
+	}
+	mustSay(t, strings.Join(Analyse(data).Lines(), "\n"), "L2 ghost had 0 outages", "only 50%", "100% of its frames", "too blunt", "same build")
+}
+
+func TestPeoplesTextStaysText(t *testing.T) {
+	const nasty = `<script>alert("&")</script>`
+	design := study.Default()
+	design.Title, design.Questions[0].Text, design.Background[0].Choices[0] = "<b>", nasty, nasty
+	data := simulate(new(study.Data), design, 1, plausible())
+	data.Comments = []study.Comment{{Participant: "SIM1", Race: 1, Level: server.L1, Text: "simulated\n" + nasty}}
+	data.Warnings, data.Withdrawn = []string{"Number 1 was used twice."}, 2
+	_, page := written(t, data)
+	mustSay(t, page, "simulated\n&lt;script", "&lt;b&gt;", "Number 1 was used twice.", "2 participants withdrew")
+}
+
+func TestTablesAreRectangularAndLeaveUntestedCellsEmpty(t *testing.T) {
+	tables := Tables(Analyse(thesis(6, plausible())))
+	for _, table := range tables {
+		unique := slices.Compact(slices.Sorted(slices.Values(table.Header)))
+		if len(table.Rows) == 0 || len(unique) != len(table.Header) || slices.ContainsFunc(table.Rows, func(row []string) bool { return len(row) != len(unique) }) {
+			t.Errorf("%s: %v", table.Name, table.Header)
+		}
+	}
+	pairs := tables[2]
+	for column, want := range map[string]string{"simulated": "TRUE", "condition": "L2", "reference": "L1", "n": "6", "needed": "7", "p": "", "p_holm": ""} {
+		if got := pairs.Rows[0][slices.Index(pairs.Header, column)]; got != want {
+			t.Errorf("%s is %q", column, got)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"ghostline/lab/study"
+	"ghostline/server"
+	"ghostline/server/spg"
+)
+
+// answerer gives participant number's answer to the question with that index, or 0 to skip it.
+type answerer func(number, question int, race study.PlannedRace) int
+
+// plausible answers notice the control on every question but the second, and L3 on the fourth.
+func plausible() answerer {
+	random := rand.New(rand.NewPCG(3, 0))
+	return func(number, question int, race study.PlannedRace) int {
+		score := 1.5 + float64(number%3)*0.4 + 0.5*random.NormFloat64()
+		if race.Control && question != 1 || race.Level == server.L3 && question == 3 {
+			score += 1.6
+		}
+		if question < 2 {
+			score = 6 - score
+		}
+		return int(min(max(math.Round(score), study.ScaleLow), study.ScaleHigh))
+	}
+}
+
+// simulate adds finished, simulated participants to the data.
+func simulate(data *study.Data, design *study.Design, participants int, answer answerer) *study.Data {
+	if data.Study(design.Hash) == nil {
+		data.Studies = append(data.Studies, design)
+	}
+	random := rand.New(rand.NewPCG(1, 0))
+	for number := 1; number <= participants; number++ {
+		id, plan := fmt.Sprint("SIM", len(data.Participants)+1), design.Plan(number)
+		data.Participants = append(data.Participants, study.Participant{
+			ID: id, Code: id, Number: number, StudyHash: design.Hash, Simulated: true, RacesDone: len(plan), RacesPlanned: len(plan), Finished: true,
+		})
+		for _, q := range design.Background {
+			data.Background = append(data.Background, study.BackgroundAnswer{Participant: id, Question: q.ID, Value: 1 + random.IntN(len(q.Choices))})
+		}
+		warmUp := study.RaceRecord{Build: "simulated", Outages: simulateOutages(random, 0, shadowLengthS, shadowEveryS)}
+		data.Races = append(data.Races, study.Race{Participant: id, RaceRecord: warmUp})
+		for i, r := range plan {
+			race := study.RaceRecord{
+				Index: i + 1, Level: r.Level, Predictor: r.Predictor, Control: r.Control, Build: "simulated", FrameMS: []float64{16.6, 16.7, 17 + random.Float64()},
+			}
+			for car := 1; car <= 3 && r.Level != server.L1; car++ {
+				length, every := r.Level.Outage()
+				race.Outages = append(race.Outages, simulateOutages(random, car, length.Seconds(), every.Seconds())...)
+			}
+			data.Races = append(data.Races, study.Race{Participant: id, RaceRecord: race})
+			for k, q := range design.Questions {
+				if value := answer(number, k, r); value != 0 {
+					data.Answers = append(data.Answers, study.Answer{
+						Participant: id, Race: race.Index, Level: r.Level, Predictor: r.Predictor, Control: r.Control, Question: q.ID, Value: value,
+					})
+				}
+			}
+		}
+	}
+	return data
+}
+
+func simulateOutages(random *rand.Rand, car int, lengthS, everyS float64) (outages []study.Outage) {
+	for i := range 6 {
+		size := lengthS * random.ExpFloat64()
+		outages = append(outages, study.Outage{
+			Car: car, Own: car == 0, StartS: float64(i+1) * everyS, LengthS: lengthS, OnScreen: i > 0,
+			Mean: spg.Error{PositionM: 0.3 * size * lengthS, VelocityMPS: size, RotationDeg: 2 * size},
+			End:  spg.Error{PositionM: 0.8 * size * lengthS, VelocityMPS: 1.8 * size, RotationDeg: 3 * size},
+		})
+	}
+	return outages
+}
