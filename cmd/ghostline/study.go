@@ -2,12 +2,17 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"ghostline/lab/study"
+	"ghostline/tracks/safefile"
 )
 
 type studyCommands struct {
-	Plan studyPlanCommand `cmd:"" help:"Check a study file, and show each participant's races."`
+	Init   studyInitCommand   `cmd:"" help:"Write the default study file, for you to change."`
+	Plan   studyPlanCommand   `cmd:"" help:"Check a study file, and show each participant's races."`
+	Export studyExportCommand `cmd:"" help:"Write the data of one or more laptops as CSV tables, with the replays."`
+	Report studyReportCommand `cmd:"" help:"Analyse the data of one or more laptops."`
 }
 
 // loadStudy reads a study file, or returns the default design if there is no path.
@@ -65,4 +70,58 @@ func (c *studyPlanCommand) Run(out *output) error {
 		rows = append(rows, []string{fmt.Sprintf("A multiple of %d participants is sure to balance the orders.", plan.GroupSize)})
 	}
 	return report(out, plan, rows...)
+}
+
+type studyInitCommand struct {
+	File string `arg:"" help:"The file to make, such as study.toml."`
+}
+
+func (c *studyInitCommand) Run(out *output) error {
+	if _, err := os.Lstat(c.File); err == nil {
+		return fmt.Errorf("%s is there already; choose another name", safefile.Shown(c.File))
+	}
+	if err := safefile.Write(c.File, study.DefaultFile()); err != nil {
+		return err
+	}
+	return report(out, map[string]string{"file": c.File}, []string{"Wrote " + c.File})
+}
+
+type studyExportCommand struct {
+	Databases []string `arg:"" name:"db" help:"The laptops' data files. Nobody is counted twice."`
+	Out       string   `required:"" placeholder:"DIR" help:"The folder to write. An earlier export there is replaced."`
+}
+
+type studyExport struct {
+	Out          string   `json:"out"`
+	Participants int      `json:"participants"`
+	Simulated    int      `json:"simulated"`
+	Races        int      `json:"races"`
+	Answers      int      `json:"answers"`
+	Warnings     []string `json:"warnings"`
+}
+
+func (c *studyExportCommand) Run(out *output) error {
+	data, err := study.Read(c.Databases...)
+	if err != nil {
+		return err
+	}
+	if err := study.Export(data, c.Out); err != nil {
+		return err
+	}
+	e := studyExport{c.Out, len(data.Participants), 0, len(data.Races), len(data.Answers), append([]string{}, data.Warnings...)}
+	for _, p := range data.Participants {
+		if p.Simulated {
+			e.Simulated++
+		}
+	}
+	rows := [][]string{
+		{"Folder", e.Out},
+		{"Participants", fmt.Sprintf("%d (%d simulated)", e.Participants, e.Simulated)},
+		{"Races", fmt.Sprintf("%d, warm-ups included", e.Races)},
+		{"Answers", fmt.Sprint(e.Answers)},
+	}
+	for _, warning := range e.Warnings {
+		rows = append(rows, []string{"Warning", warning})
+	}
+	return report(out, e, rows...)
 }

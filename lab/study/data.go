@@ -18,7 +18,7 @@ type RaceRecord struct {
 	Predictor string // a model file is stored without its folder
 	Control   bool
 	Seed      uint64
-	// Replay is the encoded replay. It is written by SaveRace and by Export, and never loaded in between.
+	// Replay is the encoded replay. Read leaves it out, and Export fetches it from the database.
 	Replay []byte
 	Result game.Result
 	Build  string

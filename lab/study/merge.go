@@ -102,7 +102,7 @@ func (m *MergeSummary) take(from, to *sql.Tx, v *visitRows) error {
 		leftOut("they carried on both here and there")
 		return nil
 	}
-	if err = exec(to, `DELETE FROM participants WHERE id = ?`, v.who.ID); err == nil {
+	if err = execute(to, `DELETE FROM participants WHERE id = ?`, v.who.ID); err == nil {
 		err = copyRows(from, to, "studies", "hash", v.who.StudyHash)
 	}
 	if err == nil {
@@ -128,6 +128,6 @@ func copyRows(from, to *sql.Tx, table, column, key string) error {
 	}
 	insert := fmt.Sprintf(`INSERT INTO %s VALUES (?%s) ON CONFLICT DO NOTHING`, table, strings.Repeat(", ?", columns-1))
 	return eachRow(from, fmt.Sprintf(`SELECT * FROM %s WHERE %s = ?`, table, column), []any{key}, fields, func() error {
-		return exec(to, insert, values...)
+		return execute(to, insert, values...)
 	})
 }

@@ -92,7 +92,7 @@ func (v *Visit) save(job func(*sql.Tx) error, show func()) error {
 	return err
 }
 
-func exec(tx *sql.Tx, statement string, args ...any) error {
+func execute(tx *sql.Tx, statement string, args ...any) error {
 	_, err := tx.Exec(statement, args...)
 	return err
 }
@@ -103,7 +103,7 @@ func (v *Visit) Pass(step Step) error {
 		return fmt.Errorf("the step %v cannot be passed", step)
 	}
 	return v.save(func(tx *sql.Tx) error {
-		return exec(tx, `INSERT OR IGNORE INTO passed VALUES (?, ?, ?, ?)`, v.ID, step.Page, step.Race, step.Item)
+		return execute(tx, `INSERT OR IGNORE INTO passed VALUES (?, ?, ?, ?)`, v.ID, step.Page, step.Race, step.Item)
 	}, func() { v.rows.passed[step] = true })
 }
 
@@ -119,7 +119,7 @@ func (v *Visit) SaveAnswer(race int, questionID string, value int) error {
 		if err := v.rows.checkAnswer(key, value); err != nil {
 			return err
 		}
-		return exec(tx, `INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)`, v.ID, race, questionID, value)
+		return execute(tx, `INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)`, v.ID, race, questionID, value)
 	}, func() { v.rows.answers[key] = value })
 }
 
@@ -138,7 +138,7 @@ func (v *Visit) SaveComment(race int, text string) error {
 		if err := v.rows.checkRated(race); err != nil {
 			return err
 		}
-		return exec(tx, `INSERT OR REPLACE INTO comments VALUES (?, ?, ?)`, v.ID, race, text)
+		return execute(tx, `INSERT OR REPLACE INTO comments VALUES (?, ?, ?)`, v.ID, race, text)
 	}, func() { v.rows.comments[race] = text })
 }
 
@@ -193,7 +193,7 @@ func insertRace(tx *sql.Tx, id string, r *RaceRecord) error {
 		return cmp.Or(err, fmt.Errorf("race %d is already saved; resume the visit to carry on after it", r.Index))
 	}
 	for i, o := range r.Outages {
-		err := exec(tx, `INSERT INTO outages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		err := execute(tx, `INSERT INTO outages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			id, r.Index, i, o.Kind, o.Car, o.Own, o.OnScreen, o.StartS, o.LengthS,
 			o.Mean.PositionM, o.Mean.VelocityMPS, o.Mean.RotationDeg, o.End.PositionM, o.End.VelocityMPS, o.End.RotationDeg)
 		if err != nil {

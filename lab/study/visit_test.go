@@ -158,3 +158,42 @@ func TestARaceIsReadAsItWasSaved(t *testing.T) {
 		t.Errorf("got %+v, want %+v", data.Answers[3], want)
 	}
 }
+
+func TestGoingBackReplacesAnAnswerAndADraftKeepsItsPage(t *testing.T) {
+	s := newStore(t)
+	v := walk(t, begin(t, s, shortDesign(t), 1), CommentPage)
+	must(t, v.SaveAnswer(1, "fun", 5))
+	must(t, v.SaveComment(1, "half a\x1b thou"))
+	again, err := s.Resume(v.Code)
+	must(t, err)
+	for _, v := range []*Visit{v, again} {
+		if v.Answer(1, "fun") != 5 || v.Comment(1) != "half a thou" || v.Background("age") != 2 || v.Next() != (Step{CommentPage, 1, 0}) {
+			t.Errorf("answer %d, comment %q, next %v", v.Answer(1, "fun"), v.Comment(1), v.Next())
+		}
+	}
+}
+
+func TestAVisitRefusesWhatItsScreensCouldNotGive(t *testing.T) {
+	s := newStore(t)
+	v := walk(t, begin(t, s, shortDesign(t), 1), QuestionPage)
+	must(t, v.SavePaces([]float64{0.9, 0.8}))
+	must(t, v.SavePaces([]float64{0.9, 0.8}))
+	before := contents(t, s.Path())
+	for want, err := range map[string]error{
+		"must be 1 to 5":   v.SaveAnswer(1, "fun", 6),
+		"must be 1 to 2":   v.SaveBackground("age", 3),
+		"no question":      v.SaveAnswer(1, "age", 1),
+		"has been driven":  v.SaveAnswer(2, "fun", 1),
+		"not a rated race": v.SaveComment(WarmUp, "x"),
+		"shorten it":       v.SaveComment(1, strings.Repeat("é", MaxCommentRunes+1)),
+		"already saved":    v.SaveRace(simulatedRace(v, 1)),
+		"no race 3":        v.SaveRace(RaceRecord{Index: 3}),
+		"already set":      v.SavePaces([]float64{1}),
+		"cannot be passed": v.Pass(Step{RacePage, 2, 0}),
+	} {
+		wantError(t, err, want)
+	}
+	if !bytes.Equal(before, contents(t, s.Path())) || !reflect.DeepEqual(v.Paces(), []float64{0.9, 0.8}) {
+		t.Error("a refused write changed something")
+	}
+}

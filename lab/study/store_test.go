@@ -1,0 +1,207 @@
+package study
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+var writeFixture = flag.Bool("write-fixture", false, "write the sample of the newest version of the database, if there is none")
+
+func copyOf(t *testing.T, path string) string {
+	t.Helper()
+	to := filepath.Join(t.TempDir(), "copy.db")
+	must(t, copyFile(path, to))
+	return to
+}
+
+func TestEveryVersionOfTheDataStillOpens(t *testing.T) {
+	for version := 1; version <= len(migrations()); version++ {
+		path := fmt.Sprintf("testdata/v%d.db", version)
+		if _, err := os.Stat(path); err != nil && *writeFixture {
+			s := openAt(t, path)
+			walk(t, begin(t, s, shortDesign(t), 1), ThanksPage)
+			walk(t, begin(t, s, shortDesign(t), 2), QuestionPage)
+			must(t, s.Withdraw(begin(t, s, shortDesign(t), 3).Code))
+		}
+		data := read(t, path)
+		if len(data.Participants) != 2 || len(data.Answers) != 4 || len(data.Outages) != 5 || data.Withdrawn != 1 {
+			t.Fatalf("%s holds %+v", path, data)
+		}
+		v, err := openAt(t, copyOf(t, path)).Resume(data.Participants[1].Code)
+		must(t, err)
+		if v.Next() != (Step{QuestionPage, 1, 0}) {
+			t.Errorf("%s resumes at %v", path, v.Next())
+		}
+		walk(t, v, ThanksPage)
+	}
+}
+
+func TestAFileThatIsNotOursToChangeIsRefusedAndUntouched(t *testing.T) {
+	edited := func(statement string) string {
+		path := copyOf(t, "testdata/v1.db")
+		db, err := connect(path, forWriting)
+		must(t, err)
+		_, err = db.Exec(statement)
+		must(t, errors.Join(err, db.Close()))
+		return path
+	}
+	cut := copyOf(t, "testdata/v1.db")
+	must(t, os.Truncate(cut, 20000))
+	for path, want := range map[string]string{
+		edited("PRAGMA user_version = 7"):   "the data is version 7",
+		edited("PRAGMA application_id = 0"): "not Ghostline's study data",
+		copyOf(t, "testdata/v1.toml"):       "not Ghostline's study data",
+		cut:                                 "damaged",
+	} {
+		before := contents(t, path)
+		_, opening := Open(path)
+		_, reading := Read(path)
+		_, merging := newStore(t).Merge(path)
+		for _, err := range []error{opening, reading, merging} {
+			wantError(t, err, want)
+			wantError(t, err, path)
+		}
+		if !bytes.Equal(before, contents(t, path)) {
+			t.Errorf("%s: the file changed", want)
+		}
+	}
+	for _, statement := range []string{"UPDATE answers SET value = 9", "UPDATE participants SET code = '../' || number", "UPDATE studies SET settings = ''"} {
+		_, err := Read(edited(statement))
+		wantError(t, err, "use an unedited copy")
+	}
+	missing := filepath.Join(t.TempDir(), "missing.db")
+	_, err := Read(missing)
+	if _, made := os.Stat(missing); err == nil || made == nil {
+		t.Errorf("reading a missing file: %v; looking for it afterwards: %v", err, made)
+	}
+}
+
+func TestAWithdrawalErasesEveryTraceAndFreesTheNumber(t *testing.T) {
+	s, d := newStore(t), shortDesign(t)
+	leaving, staying := walk(t, begin(t, s, d, 1), ThanksPage), walk(t, begin(t, s, d, 2), ThanksPage)
+	if _, err := s.NextNumber(d, 1, 2); !errors.Is(err, ErrRangeFull) {
+		t.Errorf("with both numbers taken: %v", err)
+	}
+	_, err := s.Begin(d, 1, false)
+	wantError(t, err, "already begun")
+
+	must(t, s.Withdraw(leaving.Code))
+	wantError(t, leaving.SaveAnswer(1, "fun", 1), "withdrawn")
+	file := contents(t, s.Path())
+	// The code is in each simulated comment and replay.
+	if bytes.Contains(file, []byte(leaving.Code)) || !bytes.Contains(file, []byte(staying.Code)) {
+		t.Error("the file holds the wrong participant")
+	}
+	if files, err := os.ReadDir(filepath.Dir(s.Path())); err != nil || len(files) != 1 {
+		t.Errorf("the folder holds %v, %v", files, err)
+	}
+	if number, err := s.NextNumber(d, 1, 2); number != 1 || !errors.Is(s.Withdraw(leaving.Code), ErrUnknownCode) {
+		t.Errorf("the next number is %d, %v", number, err)
+	}
+}
+
+// progress counts the steps that all of a store's participants have done.
+func progress(t *testing.T, s *Store) (done int, open *Visit) {
+	t.Helper()
+	visits, err := s.Visits()
+	must(t, err)
+	for _, p := range visits {
+		v, err := s.Resume(p.Code)
+		must(t, err)
+		for _, step := range v.Design.Steps() {
+			if step == v.Next() {
+				break
+			}
+			done++
+		}
+		if !p.Finished {
+			open = v
+		}
+	}
+	return done, open
+}
+
+const victimVariable = "GHOSTLINE_TEST_STUDY_FILE"
+
+// writeUntilKilled prints a line for each step, once it is saved.
+func writeUntilKilled(t *testing.T, path string) {
+	s, d := openAt(t, path), shortDesign(t)
+	for _, v := progress(t, s); ; {
+		if v == nil || v.Next().Page == ThanksPage {
+			number, err := s.NextNumber(d, 1, MaxNumber)
+			must(t, err)
+			v = begin(t, s, d, number)
+		}
+		must(t, take(v))
+		fmt.Println("saved")
+	}
+}
+
+func TestKillingTheProcessLosesNoAcknowledgedWrite(t *testing.T) {
+	if path := os.Getenv(victimVariable); path != "" {
+		writeUntilKilled(t, path)
+	}
+	path, random, acknowledged := filepath.Join(t.TempDir(), "study.db"), rand.New(rand.NewPCG(1, 1)), 0
+	for range 12 {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), victimVariable+"="+path)
+		out, err := child.StdoutPipe()
+		must(t, err)
+		must(t, child.Start())
+		for lines, left := bufio.NewScanner(out), 1+random.IntN(6); lines.Scan(); acknowledged++ {
+			if lines.Text() != "saved" {
+				t.Fatal(lines.Text())
+			}
+			if left--; left == 0 {
+				time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
+				must(t, child.Process.Kill())
+			}
+		}
+		_ = child.Wait()
+
+		crashed := contents(t, path)
+		asLeft := read(t, path)
+		if !bytes.Equal(crashed, contents(t, path)) {
+			t.Fatal("reading changed the file")
+		}
+		s := openAt(t, path)
+		done, _ := progress(t, s)
+		if done < acknowledged || done > acknowledged+1 || len(asLeft.Outages) != len(asLeft.Races) || len(asLeft.Answers) != len(read(t, path).Answers) {
+			t.Fatalf("%d steps were acknowledged and %d are stored, with %d races and %d outages", acknowledged, done, len(asLeft.Races), len(asLeft.Outages))
+		}
+		acknowledged = done
+		must(t, s.Close())
+	}
+}
+
+func TestAFileLeftInTheMiddleOfAWriteReadsAsBeforeIt(t *testing.T) {
+	s := newStore(t)
+	walk(t, begin(t, s, shortDesign(t), 1), ThanksPage)
+	tx, err := s.db.Begin()
+	must(t, err)
+	// A tiny cache makes the unfinished change spill into the file.
+	must(t, execute(tx, `PRAGMA cache_size = 1; DELETE FROM answers; UPDATE races SET replay = zeroblob(200000)`))
+	torn := copyOf(t, s.Path())
+	must(t, copyFile(s.Path()+"-journal", torn+"-journal"))
+	must(t, tx.Rollback())
+	before := contents(t, torn)
+	if data := read(t, torn); len(data.Answers) != 4 || !bytes.Equal(before, contents(t, torn)) || bytes.Equal(before, contents(t, s.Path())) {
+		t.Errorf("%d answers", len(data.Answers))
+	}
+}
+
+func TestCodesNeedNoCareInTyping(t *testing.T) {
+	if code := newCode(); len(code) != CodeLength || strings.ContainsAny(codeLetters, "AEIOULV0123456789") || textCell(code).value != code {
+		t.Error(code)
+	}
+}
