@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	// The camera looks ahead, so a rival is seen only while it leads by less than about 70 m. Each rival is set to
-	// gain about this much on the participant over a whole race, the first on the grid the most.
-	firstGainM, gainStepM = 30.0, 8.0
+	// The camera looks ahead, so a rival is seen only while it leads by less than about 70 m. The rivals start in
+	// front, and a participant laps more slowly among them than alone. So they are set to lose this much over a race
+	// to the participant's best lap, which kept the most in view with simulated participants.
+	lossM = 40.0
 
 	slowestPace = 0.3
 	paceRounds  = 4
@@ -28,7 +29,7 @@ func (d *Design) Paces(ctx context.Context, warmUp game.Result) ([]float64, erro
 	if len(warmUp.Cars) == 0 || warmUp.Cars[0].BestLapS == 0 {
 		return slices.Repeat([]float64{slowestPace}, rivals), nil // they did not get round
 	}
-	lapS, raceM := warmUp.Cars[0].BestLapS, d.Course.LengthM*float64(settings.Laps)
+	wantS := warmUp.Cars[0].BestLapS * (1 + lossM/(d.Course.LengthM*float64(settings.Laps)))
 	settings.Laps = min(d.WarmUpLaps, 2) // so that both best laps are flying ones, or both from a standstill
 	for range paceRounds {
 		copy(settings.Paces[:], paces)
@@ -37,7 +38,6 @@ func (d *Design) Paces(ctx context.Context, warmUp game.Result) ([]float64, erro
 			return nil, err
 		}
 		for _, car := range rehearsal.Result.Cars {
-			wantS := lapS * (1 - (firstGainM-gainStepM*float64(car.Car))/raceM)
 			if car.BestLapS > 0 {
 				paces[car.Car] = geom.Clamp(paces[car.Car]*car.BestLapS/wantS, slowestPace, 1)
 			}

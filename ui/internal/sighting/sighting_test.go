@@ -1,0 +1,118 @@
+package sighting
+
+import (
+	"image"
+	"math"
+	"testing"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/lab/study"
+	"ghostline/net/client"
+	"ghostline/server"
+	"ghostline/server/spg"
+	"ghostline/ui/internal/render"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestACarCountsWhileItIsInViewForHalfOfTheTime(t *testing.T) {
+	race := game.NewRace(study.Default().Course, 1)
+	world, frame := render.NewWorld(race.Course), client.Frame{Cars: make([]game.Car, 3)}
+	var camera render.Camera
+	var log Log
+	for tick := range 20 {
+		frame.Tick = float64(tick)
+		for car, along := range []float64{60, 10, 80 + 200*float64(tick/10)} {
+			race.Place(&frame.Cars[car], along, 0)
+		}
+		camera.Follow(world, &frame.Cars[0], game.TickSeconds)
+		log.Observe(&frame, world, &camera, image.Pt(1280, 720))
+	}
+	if !log.OnScreen(0, 0, 20) || log.OnScreen(1, 0, 20) || !log.OnScreen(2, 5, 15) || log.OnScreen(2, 6, 15) || log.OnScreen(0, 30, 40) {
+		t.Errorf("%03b", log.seen)
+	}
+}
+
+// drive has a simulated participant drive one race of a visit, behind the game's own camera.
+func drive(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant, index int, settings server.Settings) study.RaceRecord {
+	t.Helper()
+	heat, err := server.NewHeat(settings, server.HeatOptions{Players: []game.Entrant{{Name: "simulated"}}})
+	check(t, err)
+	defer heat.Close()
+	own := settings.Bots
+	hands := driver.NewHuman(person, driver.Seat{Race: heat.Race, Car: own, Seed: settings.Seed})
+	var camera render.Camera
+	var log Log
+	for !heat.Over() {
+		input, err := hands.Drive(heat.State)
+		check(t, err)
+		heat.Feeds[own] = spg.Feed{Input: input, Arrived: true}
+		check(t, heat.Step())
+		camera.Follow(world, &heat.State.Cars[own], game.TickSeconds)
+		log.Observe(&client.Frame{Tick: float64(heat.State.Tick), Cars: heat.State.Cars}, world, &camera, image.Pt(1280, 720))
+	}
+	return study.NewRaceRecord(d, participant, index, heat.Report(), nil, log.OnScreen)
+}
+
+// visit returns the rated races of a simulated participant, and their best warm-up lap.
+func visit(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant int) (races []study.RaceRecord, lapS float64) {
+	t.Helper()
+	warmUp := drive(t, d, world, person, participant, study.WarmUp, d.WarmUpSettings(participant))
+	paces, err := d.Paces(t.Context(), warmUp.Result)
+	check(t, err)
+	for i := range d.Plan(participant) {
+		races = append(races, drive(t, d, world, person, participant, i+1, d.RaceSettings(participant, i+1, paces)))
+	}
+	return races, warmUp.Result.Cars[0].BestLapS
+}
+
+// checkSchedule compares a race's outages with its level.
+func checkSchedule(t *testing.T, race *study.RaceRecord) {
+	t.Helper()
+	length, every := race.Level.Outage()
+	last, cutShort := map[int]float64{}, 0
+	for _, o := range race.Outages {
+		if o.LengthS != length.Seconds() {
+			cutShort++ // by the finish line
+		}
+		if gap := o.StartS - last[o.Car]; o.Own || math.Abs(gap-every.Seconds()) > 2.001 {
+			t.Errorf("%s: %+v came after %.2f s", race.Level, o, gap)
+		}
+		last[o.Car] = o.StartS
+	}
+	if cutShort > len(last) || (len(last) == 3) != (length > 0) {
+		t.Errorf("%s: %d cars had outages, %d of the wrong length", race.Level, len(last), cutShort)
+	}
+}
+
+func TestOutagesKeepToTheirLevelAndMostAreOnScreen(t *testing.T) {
+	d := study.Default()
+	world := render.NewWorld(d.Course)
+	for name, person := range map[string]driver.Human{
+		"slow": {Keys: true, ReactionS: 0.3, Foresight: 0.6, Pace: 0.8, TopMPS: 32, LineShare: 0.1, EarlyS: 0.45, WanderM: 1.5, PressS: 0.14, Sloppiness: 0.8, MistakeS: 20},
+		"fast": {ReactionS: 0.15, Foresight: 0.85, Pace: 0.98, TopMPS: 45, LineShare: 0.9, WanderM: 0.5, PressS: 0.08, Sloppiness: 0.2, MistakeS: 60},
+	} {
+		seen, all, lapS := 0, 0, 0.0
+		for participant := 1; participant <= 3; participant++ {
+			var races []study.RaceRecord
+			races, lapS = visit(t, d, world, person, participant)
+			for _, race := range races {
+				checkSchedule(t, &race)
+				for _, o := range race.Outages {
+					if all++; o.OnScreen {
+						seen++
+					}
+				}
+			}
+		}
+		if t.Logf("%s simulated participant (%.1f s a lap): %d of %d outages on screen, %d%%", name, lapS, seen, all, 100*seen/all); seen*100 < all*60 {
+			t.Error("that is under 60%")
+		}
+	}
+}
