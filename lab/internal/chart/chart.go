@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-const width, height, legendWidth = 520, 280, 110 // points
+const width, height, legendWidth, margin = 520, 280, 110, 4 // points
 
 // Colour returns the i-th of eight colours that colour-blind readers can tell apart (Okabe and Ito's).
 func Colour(i int) color.RGBA {
@@ -65,8 +65,9 @@ func (f *Figure) SVG() ([]byte, error) {
 	canvas := vgsvg.New(width, f.Height)
 	whole := draw.New(canvas)
 	whole.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: f.Height}, {Y: f.Height}})
-	f.Draw(draw.Crop(whole, 0, -legendWidth, 0, 0))
-	f.Key.Draw(draw.Crop(whole, width-legendWidth, 0, 0, 0))
+	keyWidth := min(max(legendWidth, f.Key.Rectangle(whole).Size().X+f.Key.XOffs+margin), width/2)
+	f.Draw(draw.Crop(whole, margin, -keyWidth, margin, 0))
+	f.Key.Draw(draw.Crop(whole, width-keyWidth, 0, 0, 0))
 	var out bytes.Buffer
 	if _, err := canvas.WriteTo(&out); err != nil {
 		return nil, err

@@ -35,3 +35,25 @@ func TestAPlotThatFailsFailsItsPage(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTicksAreRoundAndIncludeZero(t *testing.T) {
+	for want, ends := range map[string][2]float64{"-0.5 0 0.5 1 1.5": {-0.6, 1.9}, "1 2 3 4 5": {0.8, 5.2}, "0 0.1 0.2 0.3": {-0.02, 0.39}} {
+		var labels []string
+		for _, tick := range roundTicks(ends[0], ends[1]) {
+			labels = append(labels, tick.Label)
+		}
+		if got := strings.Join(labels, " "); got != want {
+			t.Errorf("%v: %s", ends, got)
+		}
+	}
+}
+
+func TestRowsWithNothingInThemAreStillDrawn(t *testing.T) {
+	var page Page
+	page.Figure(Shares(Axes{}, []string{"empty"}, Series{Name: "1", Y: []float64{0}}))
+	page.Figure(Intervals(Axes{}, []string{"empty"}, Range{}, Estimates{Name: "none"}))
+	page.Figure(Intervals(Axes{}, []string{"zero"}, Range{}, Estimates{"all 0", []Estimate{{}}}))
+	if page.err != nil {
+		t.Error(page.err)
+	}
+}

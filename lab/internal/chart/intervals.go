@@ -3,6 +3,8 @@ package chart
 import (
 	"fmt"
 	"image/color"
+	"math"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -65,6 +67,7 @@ func Intervals(axes Axes, labels []string, over Range, series ...Estimates) ([]b
 	}
 	from, to := min(f.X.Min, over.From), max(f.X.Max, over.To)
 	f.X.Min, f.X.Max = from-(to-from)/20, to+(to-from)/20
+	f.X.Tick.Marker = plot.TickerFunc(roundTicks)
 	return f.SVG()
 }
 
@@ -88,13 +91,14 @@ func Shares(axes Axes, labels []string, series ...Series) ([]byte, error) {
 			if err != nil {
 				return nil, fmt.Errorf("cannot plot %s: %w", s.Name, err)
 			}
+			part.LineStyle = draw.LineStyle{Color: color.White, Width: 1}
 			if f.Add(part); row == 0 {
 				f.Key.Add(s.Name, part)
 			}
 		}
 	}
 	f.X.Min, f.X.Max = 0, 100
-	f.X.Tick.Marker = plot.ConstantTicks{{Label: "0"}, {Value: 25, Label: "25"}, {Value: 50, Label: "50"}, {Value: 75, Label: "75"}, {Value: 100, Label: "100"}}
+	f.X.Tick.Marker = plot.TickerFunc(roundTicks)
 	return f.SVG()
 }
 
@@ -112,6 +116,23 @@ func newRows(axes Axes, labels []string, perRow int) *Figure {
 	f.Y.Min, f.Y.Max = 0.5-float64(len(labels)), 0.5
 	f.Height = rowsFrame + max(rowHeight, markHeight*vg.Length(perRow+1))*vg.Length(max(len(labels), 3))
 	return f
+}
+
+// roundTicks marks the multiples of 1, 2 or 5 times a power of ten. Unlike the library's, they never step over 0.
+func roundTicks(from, to float64) (ticks []plot.Tick) {
+	const most = 7
+	least := (to - from) / most
+	power := math.Pow(10, math.Floor(math.Log10(least)))
+	step := 10 * power
+	for _, factor := range []float64{5, 2, 1} {
+		if factor*power >= least {
+			step = factor * power
+		}
+	}
+	for i := int(math.Ceil(from / step)); float64(i)*step <= to; i++ {
+		ticks = append(ticks, plot.Tick{Value: float64(i) * step, Label: strconv.FormatFloat(float64(i)*step, 'g', 6, 64)})
+	}
+	return ticks
 }
 
 func box(left, right, bottom, top float64, fill color.Color) (*plotter.Polygon, error) {

@@ -45,7 +45,7 @@ func (c *Cohort) equivalenceOf(condition string) []equivalence {
 
 func (c *Cohort) findings() (findings []string) {
 	for _, name := range c.sample.names(c.sample.challengers()) {
-		findings = append(findings, c.finding(name))
+		findings = append(findings, name+" against L1. "+c.finding(name))
 	}
 	if findings == nil {
 		return []string{"There is no equivalence test, because the study does not have both L1 and a level with outages."}
@@ -54,18 +54,23 @@ func (c *Cohort) findings() (findings []string) {
 }
 
 func (c *Cohort) finding(condition string) string {
-	const untested = stats.Verdict("")
+	const untested, higher, lower stats.Verdict = "", "higher", "lower"
 	rows, questions, most := c.equivalenceOf(condition), map[stats.Verdict][]string{}, 0
 	for _, row := range rows {
 		verdict := untested
 		if row.EquivalenceTest != nil {
 			verdict = row.Verdict
 		}
+		if verdict == stats.Different {
+			if verdict = lower; *row.Mean > 0 {
+				verdict = higher
+			}
+		}
 		questions[verdict], most = append(questions[verdict], row.Question), max(most, row.N)
 	}
 	if len(questions[untested]) == len(rows) {
-		return fmt.Sprintf("%s against L1: too few %s for a test; %d rated both, and at least %d are needed.",
-			condition, c.marked("participants"), most, rows[0].Needed)
+		return fmt.Sprintf("Too few %s for a test; %d rated both, and at least %d are needed.",
+			c.marked("participants"), most, rows[0].Needed)
 	}
 	var parts []string
 	say := func(verdict stats.Verdict, words string) {
@@ -76,11 +81,12 @@ func (c *Cohort) finding(condition string) string {
 		}
 	}
 	say(stats.Equivalent, fmt.Sprintf("equivalent (within ±%g points)", c.Margin))
-	say(stats.Different, fmt.Sprintf("more than %g points apart", c.Margin))
+	say(higher, fmt.Sprintf("more than %g points higher", c.Margin))
+	say(lower, fmt.Sprintf("more than %g points lower", c.Margin))
 	say(stats.Inconclusive, "inconclusive")
-	say(untested, "too few for a test")
-	text := fmt.Sprintf("%s against L1: the %s are %s.", condition, c.marked("ratings"), strings.Join(parts, "; "))
-	if len(questions[stats.Equivalent]) < len(rows) {
+	say(untested, "too few to test")
+	text := fmt.Sprintf("The %s are %s.", c.marked("ratings"), strings.Join(parts, "; "))
+	if len(questions[stats.Equivalent]) < len(rows) && condition != c.sample.name(c.sample.control()) {
 		text += " Equivalence as a whole is not shown."
 	}
 	return text

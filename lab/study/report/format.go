@@ -20,6 +20,16 @@ func fixed(x float64, decimals int) string {
 	return strings.Replace(text, "-", "−", 1)
 }
 
+// shortened fits an end of the scale into a plot's key.
+func shortened(label string) string {
+	const most = 15
+	runes := []rune(strings.Join(strings.Fields(label), " "))
+	if len(runes) > most {
+		runes = append(runes[:most-1], '…')
+	}
+	return string(runes)
+}
+
 func optional(x *float64, decimals int) string {
 	if x == nil {
 		return absent
@@ -37,6 +47,9 @@ func bracket(i *stats.Interval, decimals int) string {
 func pValue(p float64) string {
 	if p < 0.001 {
 		return "<\u00a00.001"
+	}
+	if p > 0.999 && p < 1 {
+		return ">\u00a00.999"
 	}
 	return fixed(p, 3)
 }

@@ -75,7 +75,7 @@ func (w writer) summary() {
 	}
 	d := w.sample.design
 	victims := map[server.Victims]string{server.Players: "the participant's own car", server.Everyone: "every car"}[d.Victims]
-	w.Text(fmt.Sprintf("%s: %s A visit is a warm-up and %s of %s on %s, in the conditions %s. Outages hit %s, and are covered by: %s.",
+	w.Text(fmt.Sprintf("%s: %s A visit is a warm-up and %s of %s on %s, in the conditions %s. Outages hit %s. Predictors: %s.",
 		w.name(), w.turnout(), count(len(d.Plan(1)), "race"), count(d.Laps, "lap"), d.Course.Track.Name,
 		strings.Join(w.sample.names(w.sample.conditions), ", "), cmp.Or(victims, "the rivals' cars"), strings.Join(d.Predictors, ", ")))
 	for _, finding := range w.Findings {

@@ -34,20 +34,22 @@ func (w writer) answers() {
 	w.Table([]string{"Question", "Wording", fmt.Sprint(study.ScaleLow, " means"), fmt.Sprint(study.ScaleHigh, " means")}, wording)
 	w.Figure(chart.Intervals(chart.Axes{Title: w.titled("Mean answers"), X: "Mean score, with its 95% interval"},
 		ids, chart.Range{From: study.ScaleLow, To: study.ScaleHigh}, means...))
-	w.Text("The mean, its standard deviation (SD) and its interval are over participants. The counts and the bars are of single answers.")
+	w.Text("The mean, its standard deviation (SD) and its interval are over participants. The columns 1 to 5 and the bars count single answers.")
 	header := []string{"Question", "Condition", "n", "Mean", "SD", "95% interval"}
 	for value := study.ScaleLow; value <= study.ScaleHigh; value++ {
-		header = append(header, fmt.Sprint(value, "s"))
+		header = append(header, strconv.Itoa(value))
 	}
 	w.Table(append(header, "Missing"), rows)
-	for _, id := range ids {
+	for _, q := range w.sample.design.Questions {
 		steps := make([]chart.Series, scaleSteps)
-		for _, r := range w.ratingsOf(id) {
+		for _, r := range w.ratingsOf(q.ID) {
 			for i, n := range r.Counts {
 				steps[i] = chart.Series{Name: strconv.Itoa(study.ScaleLow + i), Y: append(steps[i].Y, float64(n))}
 			}
 		}
-		w.Figure(chart.Shares(chart.Axes{Title: w.titled(id), X: "Share of answers (%)"}, names, steps...))
+		steps[0].Name += " " + shortened(q.Low)
+		steps[scaleSteps-1].Name += " " + shortened(q.High)
+		w.Figure(chart.Shares(chart.Axes{Title: w.titled(q.ID), X: "Share of answers (%)"}, names, steps...))
 	}
 }
 
@@ -66,13 +68,14 @@ func (w writer) equivalence() {
 		"it, and otherwise inconclusive.", w.Margin))
 	w.Text("The t form decides, and the signed-rank form is a check on it. If every difference is the same there is no t and no " +
 		"interval, and the rank form decides. The p-values are not corrected: the claim of equivalence on every question needs " +
-		"no correction, but one question picked out afterwards does.")
+		"no correction, but one question picked out afterwards does. Both forms are too generous when a few participants " +
+		"notice a great deal and the rest nothing, so read them beside the bars above.")
 	if !w.sample.design.FreezeControl {
 		w.Text("This study has no freeze control, so it cannot show that its questions would have caught a visible fault.")
 	}
-	for i, name := range w.sample.names(w.sample.challengers()) {
+	for _, name := range w.sample.names(w.sample.challengers()) {
 		w.Subheading(name + " against L1")
-		w.Text(w.Findings[i])
+		w.Text(w.finding(name))
 		if rows := w.equivalenceOf(name); slices.ContainsFunc(rows, func(e equivalence) bool { return e.EquivalenceTest != nil }) {
 			w.equivalenceTests(name, rows)
 		}

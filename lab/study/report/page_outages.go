@@ -96,7 +96,7 @@ func (w writer) checks() {
 
 func (w writer) order() {
 	w.Subheading("Order")
-	w.Text("How often each condition was driven in each position. The order is balanced if each row is level.")
+	w.Text("How often each condition was driven in each position. The order is balanced if the counts along each row are equal.")
 	header := []string{"Condition"}
 	for position := range w.sample.design.Plan(1) {
 		header = append(header, fmt.Sprint("Race ", position+1))

@@ -96,7 +96,7 @@ func TestAPlantedEffectIsFoundAndTheRestIsEquivalent(t *testing.T) {
 	if f := c.Friedman[3]; f.N != 24 || *f.HolmP != 6*f.P || f.P > 0.001 || len(c.Cautions) > 0 {
 		t.Errorf("%+v, %v", f.FriedmanTest, c.Cautions)
 	}
-	mustSay(t, page, "SIMULATED DATA", "the simulated ratings are equivalent", "more than 0.5 points apart on position", "L3 minus L1 (simulated)")
+	mustSay(t, page, "SIMULATED DATA", "The simulated ratings are equivalent", "more than 0.5 points higher on position", "L3 minus L1 (simulated)")
 }
 
 func TestThinDataGivesAWholeReportThatSaysWhatIsLacking(t *testing.T) {
@@ -168,7 +168,7 @@ func TestPredictorsAndTheControlAreConditionsOfTheirOwn(t *testing.T) {
 	if e := c.equivalenceOf("Freeze control")[0]; e.Verdict != stats.Different || len(c.Cautions) > 0 {
 		t.Error(e.Verdict, c.Cautions)
 	}
-	mustSay(t, page, "Levels, with dead-reckoning", "Predictors, at L3", controlFamily)
+	mustSay(t, page, "Levels, with dead-reckoning", "Predictors, at L3", "points lower on experience", controlFamily)
 }
 
 func TestErrorsAreNormalisedByTheGreatestPossible(t *testing.T) {
@@ -226,7 +226,7 @@ func TestTablesAreRectangularAndLeaveUntestedCellsEmpty(t *testing.T) {
 		}
 	}
 	pairs := tables[2]
-	for column, want := range map[string]string{"simulated": "TRUE", "condition": "L2", "reference": "L1", "n": "6", "needed": "7", "p": "", "p_holm": ""} {
+	for column, want := range map[string]string{"simulated": "1", "condition": "L2", "reference": "L1", "n": "6", "needed": "7", "p": "", "p_holm": ""} {
 		if got := pairs.Rows[0][slices.Index(pairs.Header, column)]; got != want {
 			t.Errorf("%s is %q", column, got)
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Table is one kind of result, tidy and unrounded. Its columns are named as the JSON fields are, and a figure that
+// Table is one kind of result, tidy and to ten significant digits. Its columns are named as the JSON fields are, and a figure that
 // the data does not give is an empty cell.
 type Table struct {
 	Name   string // fit for a file, without an extension
@@ -15,7 +15,7 @@ type Table struct {
 	Rows   [][]string
 }
 
-// Tables returns the results of all cohorts, for CSV files.
+// Tables returns the results of all cohorts, for CSV files. Studies and flags are written as study.Export writes them.
 func Tables(s Summary) []Table {
 	return []Table{
 		table(s, "results_ratings", func(c Cohort) []rating { return c.Ratings }),
@@ -28,11 +28,11 @@ func Tables(s Summary) []Table {
 }
 
 func table[Row any](s Summary, name string, rows func(Cohort) []Row) Table {
-	t := Table{Name: name, Header: []string{"study_hash", "simulated"}}
+	t := Table{Name: name, Header: []string{"study", "simulated"}}
 	flatten(reflect.ValueOf(new(Row)), "", true, func(column, _ string) { t.Header = append(t.Header, column) })
 	for _, c := range s.Cohorts {
 		for _, row := range rows(c) {
-			cells := []string{c.StudyHash, cellText(reflect.ValueOf(c.Simulated))}
+			cells := []string{"study_" + c.StudyHash, cellText(reflect.ValueOf(c.Simulated))}
 			flatten(reflect.ValueOf(row), "", true, func(_, cell string) { cells = append(cells, cell) })
 			t.Rows = append(t.Rows, cells)
 		}
@@ -71,7 +71,10 @@ func flatten(v reflect.Value, column string, present bool, emit func(column, cel
 func cellText(v reflect.Value) string {
 	switch v.Kind() {
 	case reflect.Bool:
-		return strings.ToUpper(strconv.FormatBool(v.Bool())) // as Excel, R and pandas all read it
+		if v.Bool() {
+			return "1"
+		}
+		return "0"
 	case reflect.Float64:
 		return strconv.FormatFloat(v.Float(), 'g', 10, 64)
 	}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ghostline/lab/study"
+	analysis "ghostline/lab/study/report"
+)
+
+func TestTheStudyReportCountsACopyOnceAndSparesTheData(t *testing.T) {
+	dir := t.TempDir()
+	db, page := filepath.Join(dir, "study.db"), filepath.Join(dir, "report.html")
+	store, err := study.Open(db)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = store.Begin(study.Default(), 1, true)
+	if err := cmp.Or(err, store.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if status, _, stderr := call(t, "study", "report", db, "--html", db); status != statusFailed || !strings.Contains(stderr, "is a database") {
+		t.Errorf("status %d: %s", status, stderr)
+	}
+	summary := callJSON[analysis.Summary](t, "study", "report", db, db, "--html", page)
+	if len(summary.Cohorts) != 1 || summary.Cohorts[0].Participants != 1 {
+		t.Errorf("%+v", summary)
+	}
+	if html, err := os.ReadFile(page); !strings.Contains(string(html), "SIMULATED DATA") {
+		t.Errorf("%v: %.500s", err, html)
+	}
+	if _, stdout, _ := call(t, "study", "report", db); !strings.Contains(stdout, "at least 6 are needed") {
+		t.Error(stdout)
+	}
+}
