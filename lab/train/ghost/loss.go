@@ -13,10 +13,15 @@ const (
 )
 
 // loss weighs the mean distance from the real car over each horizon. The long one comes with penalties.
-type loss struct{ short, medium, long float64 }
+type loss struct {
+	short, medium, long float64
+	// feedback also traces how each decision answers the errors before it. Over a short drive that is dear and
+	// changes little, but over a long one the slopes would grow without it.
+	feedback bool
+}
 
-// Errors grow with time, so the early ones weigh more, or they would not count.
-func longLoss() loss  { return loss{short: 1, medium: 1, long: 2} }
+// Errors grow with time, and so does the noise in their slopes. The early ones weigh far more, or they would drown.
+func longLoss() loss  { return loss{long: 0.35, feedback: true} }
 func shortLoss() loss { return loss{short: 5, medium: 3} }
 
 const (

@@ -42,18 +42,22 @@ func (r *rollout) drive(windows []*window, steps int) {
 	for step := range steps {
 		r.in, r.cars[step+1], r.actions[step] = r.in[:0], r.cars[step+1][:0], r.actions[step][:0]
 		for i, w := range windows {
-			car := &r.cars[step][i]
-			r.scene.Look(w.race.Race, w.world(step), w.index, car)
-			r.in = w.past.Append(r.scene.Now(r.in, car, &w.past), game.Tick(step*sense.EveryTicks))
+			r.sense(w, step, &r.cars[step][i])
 		}
 		out := r.net.Forward(r.in, len(windows), &r.tapes[step])
 		for i, w := range windows {
 			var a action
-			a[0], a[1] = sense.Decide(out[i*sense.Outputs:], &r.cars[step][i])
+			a[0], a[1] = sense.Decide(out[i*outputs:], &r.cars[step][i])
 			r.actions[step] = append(r.actions[step], a)
 			r.cars[step+1] = append(r.cars[step+1], r.mover.hold(w.race.Race, w.world(step).Grip, r.cars[step][i], a))
 		}
 	}
+}
+
+// sense appends a row of the network's input.
+func (r *rollout) sense(w *window, step int, ghost *game.Car) {
+	r.scene.Look(w.race.Race, w.world(step), w.index, ghost)
+	r.in = w.past.Append(r.scene.Now(r.in, ghost, &w.past), game.Tick(step*sense.EveryTicks))
 }
 
 // learn adds the gradient of the last drive's loss to the network's.
@@ -67,10 +71,11 @@ func (r *rollout) learn(l loss, rng *rand.Rand) {
 			for _, slope := range r.throughStep(l, step, i, &slopes[i], float64(2*rng.IntN(2)-1)) {
 				r.dOut = append(r.dOut, float32(slope*weight))
 			}
+			r.dOut = append(r.dOut, make([]float32, outputs-sense.Outputs)...)
 		}
-		if step == 0 {
-			r.net.Backward(&r.tapes[0], r.dOut, nil)
-			break
+		if step == 0 || !l.feedback {
+			r.net.Backward(&r.tapes[step], r.dOut, nil)
+			continue
 		}
 		r.net.Backward(&r.tapes[step], r.dOut, r.dIn)
 		for i := range r.windows {

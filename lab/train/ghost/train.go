@@ -25,10 +25,10 @@ const (
 	updatesPerRound = 100
 	// An update has so many shards, whatever the number of cores, so that a seed gives one result.
 	shards = 2
-	// A shard drives some windows to their end, and more of them for 0.6 s only, which is cheap.
-	longWindows, shortWindows = 16, 112
+	// A shard drives some windows to their end, and more of them for 0.6 s only, which is cheaper.
+	longWindows, shortWindows, foresightWindows = 10, 80, 256
 
-	peakRate, warmingShare, clipNorm = 1.5e-3, 0.02, 3
+	peakRate, warmingShare, clipNorm = 3e-3, 0.02, 3
 	// Rollouts grow to their full length over this share of the training: a ghost that cannot drive yet learns
 	// nothing from the far end of a window.
 	growingShare = 0.08
@@ -52,7 +52,7 @@ type Options struct {
 }
 
 // DefaultOptions returns the recipe of the shipped model.
-func DefaultOptions() Options { return Options{Rounds: 120, Width: 160, Seed: 1} }
+func DefaultOptions() Options { return Options{Rounds: 120, Width: 192, Seed: 1} }
 
 // Check reports what is wrong with the options, without touching a file.
 func (o *Options) Check() error {
@@ -89,7 +89,7 @@ func Train(ctx context.Context, o Options) error {
 }
 
 func newTrainer(o Options) *trainer {
-	sizes := []int{sense.Inputs, o.Width, o.Width, o.Width / 2, sense.Outputs}
+	sizes := []int{sense.Inputs, o.Width, o.Width, o.Width / 2, outputs}
 	t := &trainer{Options: o, updates: updatesPerRound, net: nn.NewMLP(sizes, neural.ReLU, o.Seed)}
 	t.net.ScaleOutput(0.1)
 	for i := range t.shards {
@@ -114,7 +114,7 @@ func (t *trainer) run(ctx context.Context) error {
 	if err := training.Run(ctx); err != nil {
 		return err
 	}
-	model := neural.Encode(neural.Network{Dense: t.net.Layers(), Meta: map[string]string{"kind": "ghost"}})
+	model := neural.Encode(neural.Network{Dense: shipped(t.net), Meta: map[string]string{"kind": "ghost"}})
 	return safefile.Write(filepath.Join(o.Dir, File), model)
 }
 
@@ -164,6 +164,7 @@ func (t *trainer) update(number int) {
 		r.learn(longLoss(), rng)
 		r.drive(draw(t.train, shortWindows, rng), mediumSteps)
 		r.learn(shortLoss(), rng)
+		r.foresee(draw(t.train, foresightWindows, rng))
 	})
 	for i := range t.shards {
 		nn.AddGrads(t.net.Params(), t.shards[i].net.Params())

@@ -50,7 +50,7 @@ func TestTheTracedGradientPredictsTheChangeInError(t *testing.T) {
 		return mean
 	}
 	before := errorM()
-	r.learn(loss{medium: 1}, rng)
+	r.learn(loss{medium: 1, feedback: true}, rng)
 	const promised = 0.01
 	size := 0.0
 	for _, p := range r.net.Params() {
