@@ -72,7 +72,8 @@ func (f *Figure) SVG() ([]byte, error) {
 	if _, err := canvas.WriteTo(&out); err != nil {
 		return nil, err
 	}
-	return out.Bytes()[bytes.Index(out.Bytes(), []byte("<svg")):], nil
+	_, element, _ := bytes.Cut(out.Bytes(), []byte("<svg"))
+	return append([]byte("<svg"), element...), nil
 }
 
 // Lines draws a line for each series.

@@ -117,7 +117,7 @@ func (w writer) differences() {
 	}
 	w.section("Differences")
 	w.Text("Friedman's test asks whether any of three or more conditions differ. Kendall's W is its effect size, from 0 to 1, and " +
-		"Holm's correction runs over the questions. Wilcoxon's signed-rank test compares each pair, two-sided, with Holm's " +
+		"Holm's correction runs over the questions. Wilcoxon's signed-rank test (V) compares each pair, two-sided, with Holm's " +
 		"correction over a question's pairs. It ranks only the differences that are not zero, and so does its effect size, the " +
 		"rank-biserial r, from −1 to 1. A star marks a corrected p below 0.05.")
 	for _, f := range w.sample.families() {
@@ -154,7 +154,7 @@ func (w writer) friedmanTests(tests []omnibus) {
 }
 
 func (w writer) pairTests(pairs []pair) {
-	header := []string{"Question", "Pair", "n", "Difference [95% interval]", "Not zero", "Wilcoxon V", "p", "p (Holm)", "r"}
+	header := []string{"Question", "Pair", "n", "Difference [95%]", "Non-zero", "V", "p", "p (Holm)", "r"}
 	var rows [][]string
 	for _, p := range pairs {
 		row := []string{p.Question, p.Condition + " − " + p.Reference, strconv.Itoa(p.N), p.text(2)}
