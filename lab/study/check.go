@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
 
 	"ghostline/server"
 	"ghostline/server/spg"
@@ -58,9 +59,11 @@ func (c *checker) design(d *Design) {
 	}
 	c.text("title", &d.Title, maxLabelRunes)
 	c.text("consent", &d.Consent, maxConsentRunes)
-	if _, err := language.Parse(d.Language); err != nil {
+	tag, err := language.Parse(folded(d.Language))
+	if err != nil {
 		c.fail("language", `unknown language %.40q; use a tag such as "en", "it" or "pt-BR"`, d.Language)
 	}
+	d.Language = tag.String()
 	if usable := d.Margin > 0 && d.Margin < ScaleHigh-ScaleLow; !usable {
 		c.fail("margin", "margin is %v; it must be above 0 and below %d points", d.Margin, ScaleHigh-ScaleLow)
 	}
@@ -223,7 +226,7 @@ func (c *checker) questions(d *Design) {
 
 // text trims and checks something that a participant reads.
 func (c *checker) text(path string, text *string, maxRunes int) {
-	*text = strings.TrimSpace(strings.ReplaceAll(*text, "\t", " "))
+	*text = norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(*text, "\t", " ")))
 	switch runes := utf8.RuneCountInString(*text); {
 	case runes == 0:
 		c.fail(path, "%s is missing or empty; give it a text", keyName(path))

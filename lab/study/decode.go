@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +14,10 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 )
+
+const curlyQuotes = "“”„‘’«»"
+
+var quotedByte = regexp.MustCompile(`U\+00[C-F][0-9A-F] '.'`)
 
 // lines says where each key of a file stands, by its path: "laps", "levels.1", "questions.2.id".
 type lines map[string]int
@@ -50,6 +55,9 @@ func plainText(data []byte) ([]byte, error) {
 			return nil, onLine(i+1, "a letter is in an old encoding; save the file as UTF-8")
 		}
 	}
+	if strings.TrimSpace(text) == "" {
+		return nil, onLine(1, "the file is empty; save it again, or choose no file for the default design")
+	}
 	return []byte(text), nil
 }
 
@@ -81,13 +89,19 @@ func syntaxError(text []byte, err error) error {
 		return onLine(1, "%w", err)
 	}
 	all := strings.Split(string(text), "\n")
-	row, _ := fault.Position()
+	row, column := fault.Position()
 	row = min(max(row, 1), len(all))
 	cause, line := strings.TrimPrefix(fault.Error(), "toml: "), all[row-1]
+	// The decoder quotes only the first byte of a character.
+	met, _ := utf8.DecodeRuneInString(line[min(max(column-1, 0), len(line)):])
+	cause = quotedByte.ReplaceAllLiteralString(cause, strconv.QuoteRune(met))
 	switch {
 	case strings.Contains(cause, "already"):
 		return onLine(row, "%s; keep one of the two", cause)
-	case strings.ContainsAny(line, "“”„‘’«»") && strings.Count(line, `"`) < 2, strings.Contains(line, "[“"), strings.Contains(line, ", “"):
+	case strings.Contains(cause, "multiline") && strings.Contains(cause, "not terminated"):
+		opened := max(0, bytes.LastIndex(text, []byte(`"""`)), bytes.LastIndex(text, []byte("'''")))
+		return onLine(1+bytes.Count(text[:opened], []byte("\n")), "this text never ends; close it with the same three quotes that open it")
+	case strings.ContainsRune(curlyQuotes, met), strings.ContainsAny(line, curlyQuotes) && strings.Count(line, `"`) == 1:
 		return onLine(row, `curly quotes cannot enclose a text; retype them as straight ones (") in a plain text editor`)
 	case strings.Contains(cause, "escape"):
 		return onLine(row, `%s; write a path with / and not with \`, cause)

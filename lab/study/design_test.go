@@ -23,7 +23,7 @@ func TestTheDefaultIsTheThesisDesign(t *testing.T) {
 		!reflect.DeepEqual(d.Predictors, []string{spg.DefaultPredictor}) {
 		t.Errorf("%+v", d)
 	}
-	if empty := designOf(t, ""); empty.Hash != d.Hash {
+	if empty := designOf(t, "version = 1"); empty.Hash != d.Hash {
 		t.Errorf("a file that changes nothing has the hash %s, not %s", empty.Hash, d.Hash)
 	}
 }
@@ -49,6 +49,10 @@ func TestAFileNeedOnlyHoldWhatItChanges(t *testing.T) {
 func TestEveryMistakeIsReportedWithItsLine(t *testing.T) {
 	const question = "[[questions]]\nid = 'a'\ntext = 't'\nlow = 'l'\nhigh = 'h'\n"
 	for text, want := range map[string]string{
+		"consent = \"\"\"open\n\nlaps = 2":          "line 3: this text never ends",
+		`consent = “a "b" c”`:                       "line 3: curly quotes",
+		`title = "a”`:                               "line 3: curly quotes",
+		"title = è":                                 "line 3: unexpected character 'è'",
 		"laps 2":                                    "line 3: ",
 		"margin = 0,5":                              "line 3: ",
 		"title = 'open\nlaps = 2":                   "line 3: ",
@@ -100,10 +104,18 @@ func TestEveryMistakeIsReportedWithItsLine(t *testing.T) {
 	}
 }
 
+func TestAFileThatHoldsNoTextIsRefused(t *testing.T) {
+	for text, want := range map[string]string{"": "the file is empty", "\ufeff\r\n": "the file is empty", `{\rtf1 laps = 2}`: "save it as plain text"} {
+		_, err := parse([]byte(text), "")
+		wantError(t, err, want)
+	}
+}
+
 func TestEditorsEncodingsGiveTheSameStudy(t *testing.T) {
 	text := string(contents(t, "testdata/v1.toml"))
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
 	forms := []string{"\ufeff" + text, crlf, strings.ReplaceAll(text, "\n", "\r"), strings.TrimSpace(text)}
+	forms = append(forms, strings.NewReplacer("è", "e\u0300", `"it"`, `"IT"`).Replace(text))
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
 		for _, mark := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
 			form, err := unicode.UTF16(order, mark).NewEncoder().String(crlf)

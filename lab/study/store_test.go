@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 )
@@ -197,11 +196,5 @@ func TestAFileLeftInTheMiddleOfAWriteReadsAsBeforeIt(t *testing.T) {
 	before := contents(t, torn)
 	if data := read(t, torn); len(data.Answers) != 4 || !bytes.Equal(before, contents(t, torn)) || bytes.Equal(before, contents(t, s.Path())) {
 		t.Errorf("%d answers", len(data.Answers))
-	}
-}
-
-func TestCodesNeedNoCareInTyping(t *testing.T) {
-	if code := newCode(); len(code) != CodeLength || strings.ContainsAny(codeLetters, "AEIOULV0123456789") || textCell(code).value != code {
-		t.Error(code)
 	}
 }

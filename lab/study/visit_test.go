@@ -85,14 +85,14 @@ func simulatedRace(v *Visit, index int) RaceRecord {
 
 // take does a visit's next step as a simulated participant.
 func take(v *Visit) error {
-	switch step := v.Next(); {
-	case step.Page == BackgroundPage:
+	switch step := v.Next(); step.Page {
+	case BackgroundPage:
 		return v.SaveBackground(v.Design.Background[step.Item].ID, 2)
-	case step.Page == RacePage:
+	case RacePage:
 		return v.SaveRace(simulatedRace(v, step.Race))
-	case step.Page == QuestionPage:
+	case QuestionPage:
 		return v.SaveAnswer(step.Race, v.Design.Questions[step.Item].ID, 1+(step.Race+step.Item)%ScaleHigh)
-	case step.Page == CommentPage:
+	case CommentPage:
 		if err := v.SaveComment(step.Race, "simulated comment of "+v.Code); err != nil {
 			return err
 		}
