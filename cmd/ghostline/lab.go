@@ -1,10 +1,11 @@
 package main
 
 type labCommands struct {
-	Drivers driversCommand `cmd:"" help:"Race drivers alone on known and unseen tracks, and compare them."`
-	Record  recordCommand  `cmd:"" help:"Record races to train on."`
-	Ghost   ghostCommand   `cmd:"" help:"Score every predictor on the same windows."`
-	Train   trainCommands  `cmd:"" help:"Train a model."`
+	Examples examplesCommand `cmd:"" help:"Write a ghost model's inputs and answers as CSV, to train one elsewhere."`
+	Drivers  driversCommand  `cmd:"" help:"Race drivers alone on known and unseen tracks, and compare them."`
+	Record   recordCommand   `cmd:"" help:"Record races to train on."`
+	Ghost    ghostCommand    `cmd:"" help:"Score every predictor on the same windows."`
+	Train    trainCommands   `cmd:"" help:"Train a model."`
 }
 
 type trainCommands struct {

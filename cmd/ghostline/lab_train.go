@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 
 	"ghostline/lab/train"
@@ -47,4 +48,20 @@ func (c *trainAllCommand) Run(ctx context.Context, out *output) error {
 		rows = append(rows, []string{model})
 	}
 	return report(out, trained{models}, rows...)
+}
+
+type examplesCommand struct {
+	Data string `required:"" placeholder:"DIR" help:"A dataset from lab record."`
+	CSV  string `required:"" placeholder:"FILE" help:"Gets the rows."`
+	Rows int    `default:"200000" help:"The most rows to write."`
+}
+
+func (c *examplesCommand) Run(ctx context.Context, out *output) error {
+	rows, err := ghost.WriteExamples(ctx, c.Data, c.CSV, c.Rows, out.stderr)
+	if err != nil {
+		return err
+	}
+	return report(out, struct {
+		Rows int `json:"rows"`
+	}{rows}, []string{fmt.Sprint(rows, " rows")})
 }

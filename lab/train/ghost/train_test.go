@@ -3,6 +3,7 @@ package ghost
 import (
 	"bytes"
 	"context"
+	"encoding/csv"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -98,14 +99,16 @@ func TestTrainingLearnsAndAStopChangesNothing(t *testing.T) {
 	check(t, err)
 }
 
-func TestSensesFillTheirInputExactly(t *testing.T) {
-	var scene sense.Scene
-	for _, w := range small(t, 2).train {
-		scene.Look(w.race.Race, w.world(0), w.index, w.car(0))
-		now := scene.Now(nil, w.car(0), &w.past)
-		if all := w.past.Append(now, 0); len(now) != sense.NowSize || len(all) != sense.Inputs {
-			t.Fatalf("%d and %d numbers", len(now), len(all))
-		}
+func TestExamplesAreATableOfInputsAndAnswers(t *testing.T) {
+	tr := small(t, 2)
+	path := filepath.Join(tr.Dir, "examples.csv")
+	written, err := WriteExamples(t.Context(), tr.Data, path, 50, nil)
+	check(t, err)
+	data, err := os.ReadFile(path)
+	check(t, err)
+	rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
+	if err != nil || written != 50 || len(rows) != 51 || len(rows[0]) != sense.Inputs+sense.Outputs {
+		t.Errorf("%d rows, %v: %.300s", len(rows), err, data)
 	}
 }
 

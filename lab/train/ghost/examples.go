@@ -1,0 +1,50 @@
+package ghost
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+
+	"ghostline/lab/dataset"
+	"ghostline/server/spg/sense"
+	"ghostline/tracks/safefile"
+)
+
+// MaxExamples is the most rows that WriteExamples gives, which is about 500 MB.
+const MaxExamples = 500_000
+
+// WriteExamples saves rows of a ghost model's input as CSV, each with the answer that the driver gave, for training
+// a model elsewhere. It takes up to so many, spread evenly over a dataset's training races, and returns their number.
+func WriteExamples(ctx context.Context, data, path string, rows int, progress io.Writer) (int, error) {
+	if rows < 1 || rows > MaxExamples {
+		return 0, fmt.Errorf("ask for 1 to %d examples, not %d", MaxExamples, rows)
+	}
+	set, err := dataset.Open(data)
+	if err != nil {
+		return 0, err
+	}
+	windows, err := loadWindows(ctx, set.Races(dataset.Train), progress)
+	if err != nil {
+		return 0, err
+	}
+	var table []byte
+	for i := range sense.Inputs {
+		table = fmt.Appendf(table, "x%d,", i)
+	}
+	table = append(table, "turn,pedal\n"...)
+	rows = min(rows, len(windows))
+	var r rollout
+	for row := range rows {
+		w, step := windows[row*len(windows)/rows], row%longSteps
+		r.in = r.in[:0]
+		r.sense(w, step, w.car(step))
+		_, throttle, brake := w.car(step + 1).Input.Axes()
+		turn := (w.car(step+1).Wheel - w.car(step).Wheel) / sense.TurnScale
+		for _, value := range append(r.in, float32(turn), float32(throttle-brake)) {
+			table = append(strconv.AppendFloat(table, float64(value), 'g', 4, 32), ',')
+		}
+		table[len(table)-1] = '\n'
+	}
+	return rows, safefile.Write(path, table)
+}
