@@ -12,11 +12,11 @@ import (
 	"ghostline/tracks/geom"
 )
 
-const (
-	// EveryTicks is how long the ghost holds each decision.
-	EveryTicks = 5
+// EveryTicks is how long the ghost holds each decision.
+const EveryTicks = 5
 
-	// A model's input is NowSize numbers about the present, then PastSize about the driver.
+// A model's input is NowSize numbers about the present, then PastSize about the driver.
+const (
 	NowSize  = carSize + roadSize + trafficSize
 	PastSize = ageSize + handsSize + habitsSize
 	Inputs   = NowSize + PastSize
