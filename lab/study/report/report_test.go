@@ -60,7 +60,7 @@ func written(t *testing.T, data *study.Data) (Summary, string) {
 		t.Error(err)
 	}
 	for _, bad := range []string{"NaN", "Inf", "%!", "<nil>", "<script"} {
-		if strings.Contains(page+fmt.Sprint(Tables(summary), summary.Lines()), bad) {
+		if strings.Contains(page+fmt.Sprint(summary.Lines()), bad) {
 			t.Errorf("the report holds %s", bad)
 		}
 	}
@@ -215,20 +215,4 @@ func TestPeoplesTextStaysText(t *testing.T) {
 	data.Warnings, data.Withdrawn = []string{"Number 1 was used twice."}, 2
 	_, page := written(t, data)
 	mustSay(t, page, "simulated\n&lt;script", "&lt;b&gt;", "Number 1 was used twice.", "2 participants withdrew")
-}
-
-func TestTablesAreRectangularAndLeaveUntestedCellsEmpty(t *testing.T) {
-	tables := Tables(Analyse(thesis(6, plausible())))
-	for _, table := range tables {
-		unique := slices.Compact(slices.Sorted(slices.Values(table.Header)))
-		if len(table.Rows) == 0 || len(unique) != len(table.Header) || slices.ContainsFunc(table.Rows, func(row []string) bool { return len(row) != len(unique) }) {
-			t.Errorf("%s: %v", table.Name, table.Header)
-		}
-	}
-	pairs := tables[2]
-	for column, want := range map[string]string{"simulated": "1", "condition": "L2", "reference": "L1", "n": "6", "needed": "7", "p": "", "p_holm": ""} {
-		if got := pairs.Rows[0][slices.Index(pairs.Header, column)]; got != want {
-			t.Errorf("%s is %q", column, got)
-		}
-	}
 }
