@@ -2,6 +2,8 @@ package ui
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"image"
 	"time"
 
@@ -16,6 +18,8 @@ import (
 const (
 	defaultName = "Player"
 	toastFor    = 9 * time.Second
+	// settingsEvery is how often a screen may save settings that a held key keeps changing.
+	settingsEvery = 500 * time.Millisecond
 )
 
 // screen is one page of the game. Each frame it lays itself out on the app's form, and acts on what the player did.
@@ -30,6 +34,7 @@ type app struct {
 	folder  *home.Folder
 	// settings are saved when the screen changes, if they differ from saved.
 	settings, saved home.Settings
+	saveSettingsAt  time.Duration
 	// name is the player's in this run. One from the command line is not remembered.
 	name string
 
@@ -40,6 +45,7 @@ type app struct {
 	driver  device.Driver
 
 	screen, next screen
+	nextFocus    *string // asked for by refocus
 	nextDeaf     time.Duration
 	stage        *stage // behind the screen; nil is a plain ground
 	backdrop     backdrop
@@ -49,9 +55,17 @@ type app struct {
 
 	party *party
 	idle  chan struct{} // closed when the newest job of later is done
+	task  *task
 
-	quit    bool
-	failure error
+	records records
+	reveal  func(folder string)
+
+	// life ends when the window closes, and with it any job that nobody need wait for.
+	life          context.Context
+	endLife       context.CancelFunc
+	quit, closing bool
+	failure       error
+	unsaved       error // a job's, read once all are done
 }
 
 func newApp(options Options) (*app, error) {
@@ -64,6 +78,8 @@ func newApp(options Options) (*app, error) {
 	}
 	a := &app{options: options, catalogue: newCatalogue(options.Race.Course), idle: make(chan struct{})}
 	close(a.idle)
+	a.life, a.endLife = context.WithCancel(context.Background())
+	a.records.home, a.reveal = options.Home, reveal
 	a.form.Sheet = sheet
 	a.folder, a.saved = home.Open(options.Home)
 	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
@@ -77,6 +93,10 @@ func newApp(options Options) (*app, error) {
 		a.show(&connecting{plan: plan{kind: hosted, addr: options.Addr, password: options.Password}})
 	case Join:
 		a.show(&connecting{plan: plan{kind: joined, addr: options.Addr, password: options.Password}})
+	case Visit:
+		o := newOrganiser()
+		o.admit = true
+		a.show(o)
 	}
 	return a, nil
 }
@@ -89,6 +109,12 @@ func (a *app) step(keys device.State, size image.Point) {
 	a.form.Begin(keys.Input)
 	if a.party != nil {
 		a.party.follow(a)
+	}
+	a.followTask()
+	if a.nextFocus != nil {
+		a.form.Turn(a.nextDeaf)
+		a.form.Focus(*a.nextFocus)
+		a.nextFocus = nil
 	}
 	if a.next != nil {
 		a.closeScreen()
@@ -103,6 +129,12 @@ func (a *app) step(keys device.State, size image.Point) {
 // show changes the screen, once the present one has finished its frame.
 func (a *app) show(s screen) { a.next, a.nextDeaf = s, 0 }
 
+// refocus is show for a screen that turns to another of its own pages. An empty id leaves the focus to that page.
+func (a *app) refocus(id string) {
+	a.form.Mute()
+	a.nextFocus, a.nextDeaf = &id, 0
+}
+
 // interrupt is show for a screen that the player did not ask for, and so may meet with keys meant for the car.
 func (a *app) interrupt(s screen) { a.next, a.nextDeaf = s, afterRaceDeaf }
 
@@ -111,8 +143,12 @@ func (a *app) closeScreen() {
 	if s, ok := a.screen.(interface{ close(*app) }); ok {
 		s.close(a)
 	}
+	a.saveSettings()
+}
+
+func (a *app) saveSettings() {
 	if a.settings != a.saved {
-		a.saved = a.settings
+		a.saved, a.saveSettingsAt = a.settings, a.now+settingsEvery
 		a.folder.SaveSettings(a.settings)
 	}
 }
@@ -142,11 +178,22 @@ func (a *app) leaveToMenu() {
 	a.show(newMenu(a))
 }
 
-// close waits until the goodbyes are said and the files are written.
+// close waits until the goodbyes are said and the files are written. What could not be becomes the failure.
 func (a *app) close() {
+	if a.closing {
+		return
+	}
+	a.closing = true
+	a.endLife()
 	a.closeScreen()
 	a.leave()
 	<-a.idle
+	if a.task != nil {
+		if err := <-a.task.done; !errors.Is(err, context.Canceled) {
+			a.unsaved = cmp.Or(err, a.unsaved)
+		}
+	}
+	a.failure = cmp.Or(a.failure, a.unsaved, a.records.close())
 	a.folder.Close()
 }
 

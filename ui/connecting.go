@@ -55,9 +55,9 @@ func (c *connecting) update(a *app) {
 func (c *connecting) begin(a *app) {
 	ctx, cancel := context.WithCancel(context.Background())
 	c.since, c.cancel, c.done = a.now, cancel, make(chan struct{})
-	open := a.opener(c.plan)
+	open, race := a.opener(c.plan), a.options.Race
 	a.later(func() {
-		c.party, c.err = open(ctx)
+		c.party, c.err = open(ctx, race)
 		close(c.done)
 	})
 }

@@ -37,6 +37,7 @@ func newPlayer(t *testing.T, options Options) *player {
 		t.Fatal(err)
 	}
 	a.backdrop.loading = make(chan *demo) // never ready, so that no test pays for scenery that it cannot see
+	a.reveal = func(string) {}
 	t.Cleanup(a.close)
 	return &player{a, t, image.Pt(defaultWidth, defaultHeight)}
 }

@@ -17,16 +17,7 @@ import (
 
 func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	p := newPlayer(t, Options{})
-	check := func(screen, expected string) {
-		t.Helper()
-		for _, p.windowSize = range []image.Point{{640, 480}, {800, 600}, {1280, 720}, {1366, 768}, {1920, 1080}, {600, 900}, {3440, 1440}} {
-			p.wait(2 * frameTime)
-			if !p.sees(expected) {
-				t.Errorf("%s at %v lacks %q: %s", screen, p.windowSize, expected, p.text())
-			}
-			checkMarks(p, screen)
-		}
-	}
+	check := p.checkLayout
 	check("menu", "Full screen")
 	p.show(newHosting(p.app))
 	check("host", "let Ghostline through.")
@@ -75,6 +66,17 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	check("results, counting", "starts in 30 s")
 	s.status.Lobby.StartsInS = 0
 	check("results", "98 laps done")
+}
+
+func (p *player) checkLayout(screen, expected string) {
+	p.t.Helper()
+	for _, p.windowSize = range []image.Point{{640, 480}, {800, 600}, {1280, 720}, {1366, 768}, {1920, 1080}, {600, 900}, {3440, 1440}} {
+		p.wait(2 * frameTime)
+		if !p.sees(expected) {
+			p.t.Errorf("%s at %v lacks %q: %s", screen, p.windowSize, expected, p.text())
+		}
+		checkMarks(p, screen)
+	}
 }
 
 func checkMarks(p *player, screen string) {

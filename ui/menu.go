@@ -23,18 +23,18 @@ func newMenu(a *app) *menu {
 func (m *menu) failed(err error) { m.problem = sentence(err.Error()) }
 
 func (m *menu) update(a *app) {
-	const bigButton = 52
+	const bigButton = 50
 	f := &a.form
 	a.showBackdrop()
 	rest := f.Bounds
 	panel := rest.CutLeft(menuWidth, margin)
 	f.Box(panel, 0, paint.Panel)
-	r := panel.Centred(menuWidth-72, paint.MinHeight-72)
+	r := panel.Centred(menuWidth-72, paint.MinHeight-56)
 
 	logo := r.CutTop(64, 0)
 	logo.CutLeft(f.Text(logo, "Ghost", paint.Banner, paint.Bright, paint.Left), 0)
 	f.Text(logo, "line", paint.Banner, paint.Accent, paint.Left)
-	f.Text(r.CutTop(28, 28), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
+	f.Text(r.CutTop(28, 18), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
 
 	if f.Button(r.CutTop(bigButton, gap), "Race") {
 		a.show(&connecting{plan: plan{kind: solo}, from: newMenu(a)})
@@ -44,6 +44,9 @@ func (m *menu) update(a *app) {
 	}
 	if f.Button(r.CutTop(bigButton, gap), "Join a game") {
 		a.show(newJoining(a))
+	}
+	if f.Button(r.CutTop(bigButton, gap), "Field test") {
+		a.show(newOrganiser())
 	}
 	if labelledField(f, &r, &m.name) {
 		f.Focus("Race")

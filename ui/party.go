@@ -17,6 +17,8 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/render"
 )
 
 const (
@@ -38,6 +40,10 @@ type plan struct {
 	kind           kind
 	addr, password string
 	name           string // of a hosted game
+
+	// A field test's race has these in place of the player's own profile, and of keeping a replay.
+	profile  wire.Profile
+	onResult func(server.Report)
 }
 
 // session is a client.Session, or a test's stand-in.
@@ -64,9 +70,9 @@ type party struct {
 
 // opener returns the slow part of entering a game, which shares nothing with the frame. Solo, hosted and joined
 // games differ only in who starts the server.
-func (a *app) opener(p plan) func(context.Context) (*party, error) {
+func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, error) {
 	player := client.Config{
-		Join: wire.Join{Profile: a.profile(), Key: rand.Text(), Seats: 1},
+		Join: wire.Join{Profile: cmp.Or(p.profile, a.profile()), Key: rand.Text(), Seats: 1},
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) {
 			if a.options.Autopilot {
 				return driver.New(autopilot, seat)
@@ -75,7 +81,7 @@ func (a *app) opener(p plan) func(context.Context) (*party, error) {
 		},
 	}
 	room := server.Config{
-		Settings: a.options.Race, Name: cmp.Or(p.name, defaultGameName(a)), Password: p.password,
+		Name: cmp.Or(p.name, defaultGameName(a)), Password: p.password,
 		HostKey: player.Key, Solo: p.kind == solo,
 		OnResult: func(r server.Report) {
 			if r.Replay != nil {
@@ -83,7 +89,11 @@ func (a *app) opener(p plan) func(context.Context) (*party, error) {
 			}
 		},
 	}
-	return func(ctx context.Context) (*party, error) {
+	if p.onResult != nil {
+		room.OnResult = p.onResult
+	}
+	return func(ctx context.Context, race server.Settings) (*party, error) {
+		room.Settings = race
 		g, addr := &party{addresses: []string{p.addr}}, p.addr
 		if p.kind != joined {
 			var err error
@@ -145,7 +155,7 @@ func (p *party) follow(a *app) {
 		p.races = p.status.Races
 		if p.Frame(&p.frame) && p.frame.Race != p.race {
 			p.race, p.restarting = p.frame.Race, false
-			a.show(newRacing(&p.frame))
+			a.show(newRacing(&p.frame, render.NewWorld(p.race.Course), hud.English()))
 		}
 	case p.status.Races != p.races && !p.restarting:
 		p.races = p.status.Races

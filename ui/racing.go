@@ -21,8 +21,8 @@ type racing struct {
 	finished bool // the player's car has
 }
 
-func newRacing(frame *client.Frame) *racing {
-	r := &racing{stage: stage{world: render.NewWorld(frame.Race.Course)}, hud: hud.New(frame.Race)}
+func newRacing(frame *client.Frame, world *render.World, labels hud.Labels) *racing {
+	r := &racing{stage: stage{world: world}, hud: hud.New(frame.Race, labels)}
 	if len(frame.Mine) > 0 {
 		r.followed = frame.Mine[0]
 	}
@@ -31,23 +31,28 @@ func newRacing(frame *client.Frame) *racing {
 
 func (r *racing) update(a *app) {
 	g := a.party
-	if a.form.Take(widget.Back) || a.keys.PadLost && !r.menuOpen {
-		r.setMenu(a, !r.menuOpen)
-	}
-	if r.menuOpen {
-		a.driver.Set(0, 0)
-		a.driver.Lean(device.Levers{})
-	} else {
-		a.driver.Set(a.keys.Driving, a.keys.Tapped)
-		a.driver.Lean(a.keys.Levers)
+	if r.steer(a, g); !r.menuOpen {
 		r.switchCar(a, &g.frame)
 	}
 	r.dress(a, &g.frame)
 	if r.menuOpen {
 		r.menu(a, g)
 	} else {
-		r.hud.Draw(a.form.Sheet, a.form.Bounds, &hud.View{Frame: &g.frame, Car: r.followed, Ping: g.status.RTT}, a.locate)
+		r.hud.Draw(a.form.Sheet, a.form.Bounds, &hud.View{Frame: &g.frame, Car: r.followed, Ping: g.status.RTT, Pad: a.form.OnPad()}, a.locate)
 	}
+}
+
+// steer passes the player's controls to the car, or opens and closes the menu.
+func (r *racing) steer(a *app, g *party) {
+	if a.form.Take(widget.Back) || a.keys.PadLost && !r.menuOpen {
+		r.setMenu(a, g, !r.menuOpen)
+	}
+	var controls device.State
+	if !r.menuOpen {
+		controls = a.keys
+	}
+	a.driver.Set(controls.Driving, controls.Tapped)
+	a.driver.Lean(controls.Levers)
 }
 
 // dress sets the stage from the frame.
@@ -88,11 +93,11 @@ func (r *racing) switchCar(a *app, frame *client.Frame) {
 	r.followed = order[(slices.Index(order, r.followed)+by+len(order))%len(order)]
 }
 
-func (r *racing) setMenu(a *app, open bool) {
+func (r *racing) setMenu(a *app, g *party, open bool) {
 	r.menuOpen = open
 	a.form.Turn(0)
-	if a.party.status.Lobby.Solo {
-		a.party.Request(wire.Request{Pause: &open})
+	if g.status.Lobby.Solo {
+		g.Request(wire.Request{Pause: &open})
 	}
 }
 
@@ -103,7 +108,7 @@ func (r *racing) menu(a *app, g *party) {
 	}
 	abort := func() { g.Request(wire.Request{Abort: true}) }
 	title, note := "Still racing", "The race goes on: only a solo race can be paused."
-	items := []item{{"Resume", func() { r.setMenu(a, false) }}}
+	items := []item{{"Resume", func() { r.setMenu(a, g, false) }}}
 	switch {
 	case g.status.Lobby.Solo:
 		title, note = "Paused", "The race waits for you."

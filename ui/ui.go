@@ -29,10 +29,11 @@ type Start uint8
 
 // The ways to start.
 const (
-	Menu Start = iota
-	Play       // a solo race, at once
-	Host       // a lobby that listens on Options.Addr
-	Join       // the lobby at Options.Addr
+	Menu  Start = iota
+	Play        // a solo race, at once
+	Host        // a lobby that listens on Options.Addr
+	Join        // the lobby at Options.Addr
+	Visit       // a field test's visit
 )
 
 // Options says how to run the window. The zero value opens the menu.
@@ -42,6 +43,10 @@ type Options struct {
 	Password string
 	Name     string          // the player's; if empty, the remembered one
 	Race     server.Settings // of the first race that this window hosts
+
+	// For a field test. Without them, the study and the next number are those that its organiser has chosen.
+	StudyFile   string
+	Participant int
 
 	Width, Height int
 	NoAudio       bool          // forbids sound; the game makes none, and opens no sound device
@@ -61,7 +66,6 @@ func Run(options Options) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
-	defer a.close()
 	stopped, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer restoreSignals()
 
@@ -75,7 +79,8 @@ func Run(options Options) (Stats, error) {
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 
 	w := &window{app: a, stopped: stopped.Done()}
-	if err := ebiten.RunGame(w); err != nil {
+	err = ebiten.RunGame(w)
+	if a.close(); err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "\n")
 		return Stats{}, fmt.Errorf("cannot show the window; check the display (DISPLAY) and the graphics driver: %s", cause)
 	}

@@ -11,6 +11,7 @@ import (
 type studyCommands struct {
 	Init   studyInitCommand   `cmd:"" help:"Write the default study file, for you to change."`
 	Plan   studyPlanCommand   `cmd:"" help:"Check a study file, and show each participant's races."`
+	Run    studyRunCommand    `cmd:"" help:"Open a participant's visit, or resume one."`
 	Export studyExportCommand `cmd:"" help:"Write the data of one or more laptops as CSV tables, with the replays."`
 	Report studyReportCommand `cmd:"" help:"Analyse the data of one or more laptops."`
 }

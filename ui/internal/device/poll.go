@@ -30,13 +30,14 @@ func (d *Desk) Poll() State {
 	var s State
 	for _, key := range inpututil.AppendPressedKeys(nil) {
 		s.Held |= action(key)
+		s.Repeating = true
 		s.Driving |= control(key)
 	}
 	for _, key := range inpututil.AppendJustPressedKeys(nil) {
 		s.Pressed |= action(key)
 		s.Tapped |= control(key)
 		s.Digit = max(s.Digit, digit(key))
-		d.onPad = false
+		s.Repeating, d.onPad = false, false
 	}
 	s.Typed = ebiten.AppendInputChars(nil)
 	s.Pointer.X, s.Pointer.Y = ebiten.CursorPositionF()

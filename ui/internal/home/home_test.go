@@ -22,7 +22,12 @@ func read(t testing.TB, path ...string) string {
 	return string(data)
 }
 
-func sample() Settings { return Settings{Name: "Zoë", Colour: 3, Address: "192.0.2.7:7777"} }
+func sample() Settings {
+	return Settings{
+		Name: "Zoë", Colour: 3, Address: "192.0.2.7:7777",
+		FieldTest: FieldTest{StudyFile: "/studies/spring.toml", First: 7, Last: 12, Folder: "/studies"},
+	}
+}
 
 // visit opens a folder that holds these settings, saves the sample, and returns what it had read and reported.
 func visit(t *testing.T, dir, settings string) (Settings, error) {
@@ -36,14 +41,22 @@ func visit(t *testing.T, dir, settings string) (Settings, error) {
 	return loaded, f.Problem()
 }
 
-func TestVersion1IsReadAndWrittenAsEver(t *testing.T) {
-	v1 := read(t, "testdata", "settings-v1.json")
-	for _, text := range []string{v1, "\ufeff" + strings.ReplaceAll(v1, "\n", "\r\n")} {
+func TestVersion1IsStillRead(t *testing.T) {
+	want := sample()
+	want.FieldTest = FieldTest{}
+	if got, err := visit(t, t.TempDir(), read(t, "testdata", "settings-v1.json")); got != want || err != nil {
+		t.Errorf("read %+v and %v", got, err)
+	}
+}
+
+func TestVersion2IsReadAndWrittenAsEver(t *testing.T) {
+	v2 := read(t, "testdata", "settings-v2.json")
+	for _, text := range []string{v2, "\ufeff" + strings.ReplaceAll(v2, "\n", "\r\n")} {
 		dir := t.TempDir()
 		if got, err := visit(t, dir, text); got != sample() || err != nil {
 			t.Errorf("read %+v and %v", got, err)
 		}
-		if got := read(t, dir, settingsFile); got != v1 {
+		if got := read(t, dir, settingsFile); got != v2 {
 			t.Errorf("wrote %s", got)
 		}
 	}
@@ -63,9 +76,9 @@ func TestEachDamagedFileIsSetAsideWithAMessage(t *testing.T) {
 }
 
 func TestANewerFileIsLeftUntouched(t *testing.T) {
-	const newer = `{"name": {"first": "Zoë"}, "version": 2}`
+	const newer = `{"name": {"first": "Zoë"}, "version": 3}`
 	dir := t.TempDir()
-	if _, err := visit(t, dir, newer); !errors.Is(err, errNewer) || !strings.Contains(err.Error(), "version 2") {
+	if _, err := visit(t, dir, newer); !errors.Is(err, errNewer) || !strings.Contains(err.Error(), "version 3") {
 		t.Errorf("reports %v", err)
 	}
 	if got := read(t, dir, settingsFile); got != newer {

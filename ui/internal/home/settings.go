@@ -21,7 +21,7 @@ const (
 	MaxAddressRunes = 260
 
 	settingsFile     = "settings.json"
-	settingsVersion  = 1
+	settingsVersion  = 2
 	maxSettingsBytes = 1 << 20
 )
 
@@ -29,9 +29,19 @@ var errNewer = errors.New("is from a newer Ghostline")
 
 // Settings is what the game remembers about its player.
 type Settings struct {
-	Name    string `json:"name"`
-	Colour  int    `json:"colour"`
-	Address string `json:"last_address"`
+	Name      string    `json:"name"`
+	Colour    int       `json:"colour"`
+	Address   string    `json:"last_address"`
+	FieldTest FieldTest `json:"field_test,omitzero"` // since version 2
+}
+
+// FieldTest is what a study's organiser has chosen.
+type FieldTest struct {
+	StudyFile string `json:"study_file"` // if empty, the default study
+	// First and Last are this laptop's participants. Both are 0 until they are chosen.
+	First  int    `json:"first_participant"`
+	Last   int    `json:"last_participant"`
+	Folder string `json:"last_folder"` // where the next search for a file begins
 }
 
 type savedSettings struct {
@@ -96,9 +106,10 @@ func decodeSettings(data []byte) (Settings, error) {
 		return Settings{}, errors.New("no version")
 	}
 	return Settings{
-		Name:    wire.Clean(saved.Name, wire.MaxNameRunes),
-		Colour:  min(max(saved.Colour, 0), game.Colours-1),
-		Address: wire.Clean(saved.Address, MaxAddressRunes),
+		Name:      wire.Clean(saved.Name, wire.MaxNameRunes),
+		Colour:    min(max(saved.Colour, 0), game.Colours-1),
+		Address:   wire.Clean(saved.Address, MaxAddressRunes),
+		FieldTest: saved.FieldTest,
 	}, nil
 }
 

@@ -25,17 +25,15 @@ func (h *HUD) headline(v *View) (string, paint.Colour) {
 	car, now := v.confirmed(), v.raceS()
 	switch {
 	case now < -countFrom:
-		return "GET READY", paint.Bright
+		return h.labels.GetReady, paint.Bright
 	case now < 0:
 		return strconv.Itoa(int(math.Ceil(-now))), paint.Amber
 	case now < goS:
-		return "GO!", paint.Accent
-	case car.Finished() && h.place(v) == 1:
-		return "WINNER!", paint.Accent
+		return h.labels.Go, paint.Accent
 	case car.Finished():
-		return Ordinal(h.place(v)) + " PLACE", paint.Accent
+		return h.labels.Finished(h.place(v)), paint.Accent
 	case v.wrongWay():
-		return "WRONG WAY", paint.Danger
+		return h.labels.WrongWay, paint.Danger
 	}
 	return "", 0
 }
@@ -53,35 +51,40 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View) {
 	status := r.CutTop(34, 24)
 	deadline, won := v.Race.Deadline(&v.Confirmed)
 	switch {
-	case v.Silence >= silentAfter && !v.Paused:
+	case v.Silence >= silentAfter && !v.Paused && !v.Blind:
 		h.notice(s, status, fmt.Sprintf("No word from the server for %.0f s", v.Silence.Seconds()), paint.Danger)
 	case v.enteringFinalLap(): // at the very top, because the driver needs to see the road
 		status.H = 50
-		s.Text(h.card(s, status.Centred(230, status.H)), "FINAL LAP", paint.Title, paint.Amber, paint.Centre)
+		h.banner(s, status, h.labels.FinalLap, paint.Title, paint.Amber)
 	case won:
 		left := math.Ceil(max(float64(deadline)-v.Tick, 0) * game.TickSeconds)
-		h.notice(s, status, fmt.Sprintf("The race ends in %.0f s", left), paint.Amber)
+		h.notice(s, status, h.labels.EndsIn(int(left)), paint.Amber)
 	}
 
 	if words, ink := h.headline(v); words != "" {
-		line := r.CutTop(92, gap)
-		s.Text(h.card(s, line.Centred(geom.Clamp(s.Width(words, paint.Banner)+56, 120, line.W), line.H)), words, paint.Banner, ink, paint.Centre)
+		h.banner(s, r.CutTop(92, gap), words, paint.Banner, ink)
 	}
 	if v.wrongWay() {
-		h.hints(s, r.CutTop(38, 0), widget.Hint{Key: "R", Does: "puts you back on the road"})
+		h.hints(s, r.CutTop(38, 0), v, widget.Hint{Key: "R", Does: h.labels.BackOnRoad})
 	}
 
 	foot := r.CutBottom(38, gap)
 	switch {
+	case v.Blind && v.raceS() >= controlsS:
 	case len(v.Mine) == 0 || v.Confirmed.Cars[v.Mine[0]].Finished():
-		h.hints(s, foot, widget.Hint{Key: "← →", Does: "Switch car"}, widget.Hint{Key: "Esc", Does: "Menu"})
+		h.hints(s, foot, v, widget.Hint{Key: "← →", Does: "Switch car"}, widget.Hint{Key: "Esc", Does: "Menu"})
 		if !v.driving() {
 			h.notice(s, r.CutBottom(34, 0), "Watching "+v.Entrants[v.Car].Name, paint.Bright)
 		}
 	case v.raceS() < controlsS:
-		h.hints(s, foot, widget.Hint{Key: "Arrows / WASD", Does: "Drive"}, widget.Hint{Key: "R", Does: "Rescue"},
-			widget.Hint{Key: "Esc", Does: "Pause"})
+		h.hints(s, foot, v, widget.Hint{Key: h.labels.DriveKeys, PadKey: "LS, RT, LT", Does: h.labels.Drive}, widget.Hint{Key: "R", Does: h.labels.Rescue},
+			widget.Hint{Key: "Esc", Does: h.labels.Pause})
 	}
+}
+
+func (h *HUD) banner(s *paint.Sheet, r paint.Rect, words string, style paint.Style, ink paint.Colour) {
+	r = r.Centred(geom.Clamp(s.Width(words, style)+56, 120, r.W), r.H)
+	s.Fit(h.card(s, r), words, ink, paint.Centre, style, paint.Title, paint.Heading)
 }
 
 func (h *HUD) notice(s *paint.Sheet, r paint.Rect, words string, ink paint.Colour) {
@@ -89,6 +92,7 @@ func (h *HUD) notice(s *paint.Sheet, r paint.Rect, words string, ink paint.Colou
 	s.Text(h.card(s, r), words, paint.Strong, ink, paint.Centre)
 }
 
-func (h *HUD) hints(s *paint.Sheet, r paint.Rect, hints ...widget.Hint) {
-	widget.Hints(s, h.card(s, r.Centred(widget.HintsWidth(s, hints...)+28, r.H)), paint.Centre, hints...)
+func (h *HUD) hints(s *paint.Sheet, r paint.Rect, v *View, hints ...widget.Hint) {
+	hints = widget.ForPad(v.Pad, hints...)
+	widget.Hints(s, h.card(s, r.Centred(min(widget.HintsWidth(s, hints...)+28, r.W), r.H)), paint.Centre, hints...)
 }

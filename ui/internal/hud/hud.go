@@ -30,6 +30,9 @@ type View struct {
 	*client.Frame
 	Car  int // the car that the camera follows
 	Ping time.Duration
+	Pad  bool // hints name a gamepad's buttons
+	// Blind is for a field test's participant, who is told nothing of the network and follows no other car.
+	Blind bool
 }
 
 func (v *View) driving() bool { return slices.Contains(v.Mine, v.Car) }
@@ -44,13 +47,16 @@ func (v *View) raceS() float64 { return (v.Tick - float64(game.StartTick)) * gam
 
 // HUD is the display of one race.
 type HUD struct {
+	labels  Labels
 	outline *paint.Outline
 	order   []int
 	covered []paint.Rect // where no name tag may go
 }
 
 // New returns the display for a race.
-func New(race *game.Race) *HUD { return &HUD{outline: paint.NewOutline(race.Course)} }
+func New(race *game.Race, labels Labels) *HUD {
+	return &HUD{labels: labels, outline: paint.NewOutline(race.Course)}
+}
 
 // Draw lays the display out in an area of the sheet.
 func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
@@ -62,8 +68,12 @@ func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
 		h.standings(s, h.card(s, left.CutTop(float64(len(h.order))*rowHeight+16, gap)), v)
 	}
 	h.minimap(s, h.card(s, left.CutBottom(170, gap)), v)
-	times(s, h.card(s, right.CutTop(112, gap)), v)
-	speed(s, h.card(s, right.CutBottom(112, gap)), v)
+	h.times(s, h.card(s, right.CutTop(112, gap)), v)
+	speedHeight := 112.0
+	if v.Blind {
+		speedHeight -= rowHeight
+	}
+	h.speed(s, h.card(s, right.CutBottom(speedHeight, gap)), v)
 	h.banners(s, middle, v)
 	h.tags(s, area, v, locate)
 }
@@ -78,8 +88,8 @@ func (h *HUD) card(s *paint.Sheet, r paint.Rect) paint.Rect {
 func (h *HUD) place(v *View) int { return slices.Index(h.order, v.Car) + 1 }
 
 func (h *HUD) position(s *paint.Sheet, r paint.Rect, v *View) {
-	fraction(s, r.CutLeft(112, 8), "POSITION", h.place(v), len(h.order), paint.Figure, paint.Accent)
-	fraction(s, r, "LAP", v.lap(), v.Race.Laps, paint.Title, paint.Bright)
+	fraction(s, r.CutLeft(112, 8), h.labels.Position, h.place(v), len(h.order), paint.Figure, paint.Accent)
+	fraction(s, r, h.labels.Lap, v.lap(), v.Race.Laps, paint.Title, paint.Bright)
 }
 
 // fraction writes a large number, and after it a small total on the same baseline.
@@ -121,37 +131,42 @@ func (h *HUD) minimap(s *paint.Sheet, r paint.Rect, v *View) {
 	s.Dot(at, 5, render.CarColour(v.Entrants[v.Car].Colour))
 }
 
-func times(s *paint.Sheet, r paint.Rect, v *View) {
+func (h *HUD) times(s *paint.Sheet, r paint.Rect, v *View) {
 	car, raceMS := v.confirmed(), MS(v.raceS())
 	if car.Finished() {
 		raceMS = int(car.FinishMS)
 	}
 	row := func(height float64, label, value string, style paint.Style, ink paint.Colour) {
 		line := r.CutTop(height, 0)
-		s.Text(line.CutLeft(40, 0), label, paint.Caption, paint.Muted, paint.Left)
-		s.Text(line, value, style, ink, paint.Right)
+		line.CutRight(s.Text(line, value, style, ink, paint.Right), 4)
+		s.Text(line, label, paint.Caption, paint.Muted, paint.Left)
 	}
 	bestInk := paint.Bright
 	if car.BestLapMS > 0 && car.BestLapMS == car.LastLapMS {
 		bestInk = paint.Accent
 	}
-	row(40, "RACE", Clock(raceMS), paint.Heading, paint.Bright)
-	row(27, "LAST", LapTime(int(car.LastLapMS)), paint.Strong, paint.Bright)
-	row(27, "BEST", LapTime(int(car.BestLapMS)), paint.Strong, bestInk)
+	row(40, h.labels.Race, Clock(raceMS), paint.Heading, paint.Bright)
+	row(27, h.labels.Last, LapTime(int(car.LastLapMS)), paint.Strong, paint.Bright)
+	row(27, h.labels.Best, LapTime(int(car.BestLapMS)), paint.Strong, bestInk)
 }
 
-func speed(s *paint.Sheet, r paint.Rect, v *View) {
+func (h *HUD) speed(s *paint.Sheet, r paint.Rect, v *View) {
 	mps := math.Abs(v.Cars[v.Car].Speed())
 	top := r.CutTop(58, 2)
-	unit := top.CutRight(44, 6)
+	unit := top.CutRight(min(s.Width(h.labels.Speed, paint.Small), 90), 10)
 	s.Text(top, fmt.Sprintf("%.0f", mps*kmhPerMPS), paint.Figure, paint.Bright, paint.Right)
-	s.Text(unit.CutBottom(29, 0), "km/h", paint.Small, paint.Muted, paint.Right)
+	s.Text(unit.CutBottom(29, 0), h.labels.Speed, paint.Small, paint.Muted, paint.Right)
 	bar := r.CutTop(6, 4)
 	s.Box(bar, 3, paint.Hover)
 	if bar.W *= min(mps/game.TopSpeedMPS, 1); bar.W > bar.H {
 		s.Box(bar, 3, paint.Accent)
 	}
+	if !v.Blind {
+		ping(s, r, v)
+	}
+}
 
+func ping(s *paint.Sheet, r paint.Rect, v *View) {
 	ink := paint.Muted
 	switch {
 	case v.Ping >= badPing:

@@ -116,10 +116,26 @@ func (s *Sheet) Fit(r Rect, text string, c color.Color, align Align, styles ...S
 		lines := s.Wrap(text, style, r.W)
 		height := float64(len(lines)) * style.Leading()
 		if len(lines) <= 1 || height <= r.H || i == len(styles)-1 {
+			if align == Centre && height <= r.H {
+				r = r.Centred(s.evenWidth(text, style, r.W, len(lines)), r.H)
+			}
 			s.Paragraph(r.Centred(r.W, max(min(height, r.H), style.Leading())), text, style, c, align)
 			return
 		}
 	}
+}
+
+// evenWidth narrows a text of several lines for as long as it needs no more, so that no word is left alone on the last.
+func (s *Sheet) evenWidth(text string, style Style, width float64, lines int) float64 {
+	const step = 0.92
+	longest := 0.0
+	for word := range strings.FieldsSeq(text) {
+		longest = max(longest, s.Width(word, style))
+	}
+	for lines > 1 && width*step > max(longest, style.Size()) && len(s.Wrap(text, style, width*step)) == lines {
+		width *= step
+	}
+	return width
 }
 
 // Wrap breaks text into lines no wider than width: at its own line ends, at spaces, or inside a word that is longer

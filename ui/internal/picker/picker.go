@@ -10,8 +10,6 @@ import (
 const (
 	gap, placesWidth, rowHeight = 10, 170, 38
 	maxPathRunes                = 4096
-	// UseFolder is the button that chooses the folder in view.
-	UseFolder = "Use this folder"
 )
 
 // Picker is a view of one folder at a time.
@@ -67,13 +65,18 @@ func (p *Picker) receive() (file string) {
 	return ""
 }
 
+// Ready reports whether the first folder has been read. Until then Update draws nothing.
+func (p *Picker) Ready() bool { return p.view.folder != "" || p.loading == nil }
+
 // Update draws the picker in r, with its last button in button. It returns the path once one is chosen.
 func (p *Picker) Update(f *widget.Form, r, button paint.Rect) (chosen string) {
-	chosen = p.receive()
-	if len(p.view.entries) > 0 {
-		f.Prefer(p.list.ID)
-	} else if p.loading != nil {
-		return chosen // the focus waits for the first list
+	if chosen = p.receive(); !p.Ready() {
+		return chosen
+	}
+	f.Prefer(p.list.ID)
+	if f.Typing() && f.Focused() != p.path.ID { // typing anywhere begins a path
+		f.Focus(p.path.ID)
+		p.path.Set("")
 	}
 	if f.Edit(r.CutTop(widget.Height, gap), &p.path) {
 		p.Go(p.path.String())
@@ -81,7 +84,7 @@ func (p *Picker) Update(f *widget.Form, r, button paint.Rect) (chosen string) {
 	f.Paragraph(r.CutBottom(2*paint.Small.Leading(), gap), p.view.problem, paint.Small, paint.Danger, paint.Left)
 	p.rows(f, r.CutLeft(placesWidth, gap), &p.shortcuts, p.view.places)
 	p.rows(f, r, &p.list, p.view.entries)
-	if p.extension == "" && f.Button(button, UseFolder) {
+	if p.extension == "" && p.view.folder != "" && f.Button(button, "Use this folder") {
 		return p.view.folder
 	}
 	return chosen

@@ -99,17 +99,20 @@ func (f *Form) arrow(r paint.Rect, glyph string, focused bool) {
 }
 
 // Hint says what a key does.
-type Hint struct{ Key, Does string }
+type Hint struct {
+	Key, Does string
+	PadKey    string // what stands for Key on a gamepad, unless ForPad knows
+}
 
 // ForPad returns the hints with a gamepad's buttons in place of keys, if one is in use.
 func ForPad(inUse bool, hints ...Hint) []Hint {
 	if !inUse {
 		return hints
 	}
-	buttons := map[string]string{"Enter": "A", "Esc": "B", "R": "Y", "Arrows / WASD": "Stick, RT, LT"}
+	buttons := map[string]string{"Enter": "A", "Esc": "B", "R": "Y"}
 	hints = slices.Clone(hints)
 	for i, h := range hints {
-		hints[i].Key = cmp.Or(buttons[h.Key], h.Key)
+		hints[i].Key = cmp.Or(h.PadKey, buttons[h.Key], h.Key)
 	}
 	return hints
 }
@@ -132,7 +135,7 @@ func HintsWidth(s *paint.Sheet, hints ...Hint) float64 {
 
 // Hints draws a row of key caps, each with its meaning.
 func Hints(s *paint.Sheet, r paint.Rect, align paint.Align, hints ...Hint) {
-	for len(hints) > 1 && HintsWidth(s, hints...) > r.W { // a translation may be too long for them all
+	for len(hints) > 1 && HintsWidth(s, hints...) > r.W+0.01 { // a translation may be too long for them all
 		hints = hints[:len(hints)-1]
 	}
 	r.X += (r.W - HintsWidth(s, hints...)) * float64(align)

@@ -68,6 +68,8 @@ func (t *Field) edit(f *Form) {
 	}
 }
 
+func (t *Field) caretLit(f *Form) bool { return (f.in.Now-t.touchedAt)/blink%2 == 0 }
+
 // shown returns a stretch of the text as it is drawn.
 func (t *Field) shown(from, to int) string {
 	if t.Secret {
@@ -108,7 +110,7 @@ func (f *Form) Edit(r paint.Rect, t *Field) bool {
 		f.Text(inner, t.Placeholder, paint.Body, paint.Faint, paint.Left)
 	}
 	f.Text(inner, t.shown(t.first, last), paint.Body, paint.Bright, paint.Left)
-	if focused && (f.in.Now-t.touchedAt)/blink%2 == 0 {
+	if focused && t.caretLit(f) {
 		f.Box(paint.Rect{X: inner.X + width(t.first, t.caret) - 1, Y: r.Middle().Y - 11, W: 2, H: 22}, 0, paint.Accent)
 	}
 	return focused && f.Take(Accept)

@@ -41,6 +41,7 @@ type Input struct {
 	Now           time.Duration
 	Pressed, Held Keys
 	Typed         []rune
+	Repeating     bool     // keys are down, and none is new: what is typed comes from one that is held
 	Digit         int      // the number key that was pressed, from 1 to 9, or 0
 	Pad           bool     // the player is using a gamepad
 	Pointer       geom.Vec // in the sheet's units
@@ -58,12 +59,16 @@ type Form struct {
 	repeat    Keys
 	repeatAt  time.Duration
 	deafUntil time.Duration
+	stale     bool // a key has been held since the screen before
 }
 
 // Begin starts a frame.
 func (f *Form) Begin(in Input) {
 	if in.Now < f.deafUntil {
-		in.Pressed, in.Typed, in.Digit, in.Click = 0, nil, 0, false
+		in.Pressed, in.Digit, in.Click = 0, 0, false
+	}
+	if f.stale = f.stale && in.Repeating || in.Now < f.deafUntil; f.stale {
+		in.Typed = nil
 	}
 	if in.Pressed != 0 {
 		f.repeat, f.repeatAt = in.Pressed&repeating, in.Now+repeatAfter
@@ -95,6 +100,7 @@ func (f *Form) End() {
 // there until it is pressed again.
 func (f *Form) Turn(deaf time.Duration) {
 	f.Mute()
+	f.stale = true
 	f.focus, f.order, f.repeat, f.deafUntil = "", f.order[:0], 0, f.in.Now+deaf
 }
 
@@ -127,6 +133,19 @@ func (f *Form) Prefer(id string) {
 	if f.focus == "" {
 		f.focus = id
 	}
+}
+
+// Rest keeps the focus off the controls that follow until the player moves it, so that none of them is suggested.
+func (f *Form) Rest() {
+	const nowhere = "\x00"
+	if f.focus == "" || f.focus == nowhere {
+		f.control(nowhere, paint.Rect{})
+	}
+}
+
+// Typing reports whether the player typed anything but spaces.
+func (f *Form) Typing() bool {
+	return slices.ContainsFunc(f.in.Typed, func(r rune) bool { return r != ' ' })
 }
 
 // Focused returns the control that has the focus.

@@ -15,6 +15,7 @@ type List struct {
 	Pickable  bool // otherwise it takes the focus only to scroll
 	Tail      bool // it stays at its end as rows arrive, unless the player has scrolled back
 
+	headroom               float64 // above the first row and below the last
 	selected, top, lastTop int
 }
 
@@ -23,7 +24,7 @@ func (l *List) Rewind() { l.selected, l.top = 0, 0 }
 
 // Rows draws the rows in view by calling row, and returns the one that the player picked, or -1.
 func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Rect)) (picked int) {
-	inner := r.Inset(listMargin, listMargin)
+	inner := r.Inset(listMargin, listMargin+l.headroom)
 	fit := max(int(inner.H/l.RowHeight), 1)
 	lastTop := max(count-fit, 0)
 	if l.Tail && l.top >= l.lastTop {

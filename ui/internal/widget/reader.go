@@ -1,12 +1,17 @@
 package widget
 
-import "ghostline/ui/internal/paint"
+import (
+	"cmp"
+
+	"ghostline/ui/internal/paint"
+)
 
 // Reader is a long text, which scrolls when it does not fit.
 type Reader struct {
 	ID, Text string
 	Style    paint.Style
 
+	ink     paint.Colour
 	list    List
 	lines   []string // Text, wrapped for wrapped
 	wrapped wrapping
@@ -18,6 +23,12 @@ type wrapping struct {
 	width, scale float64
 }
 
+// Show replaces the text, and goes back to its start.
+func (t *Reader) Show(text string, ink paint.Colour) {
+	t.Text, t.ink = text, ink
+	t.list.Rewind()
+}
+
 // Read draws the part of the text that is in view. It takes the focus only if there is more.
 func (f *Form) Read(r paint.Rect, t *Reader) {
 	const sides = 10
@@ -26,8 +37,9 @@ func (f *Form) Read(r paint.Rect, t *Reader) {
 		t.wrapped, t.lines = now, f.Wrap(t.Text, t.Style, width)
 	}
 	t.list.ID, t.list.RowHeight = t.ID, t.Style.Leading()
+	t.list.headroom = max(t.Style.Size()-paint.Small.Size(), 0) // large type wants more
 	f.Rows(r, &t.list, len(t.lines), func(i int, row paint.Rect) {
-		f.Text(row.Inset(sides, 0), t.lines[i], t.Style, paint.Bright, paint.Left)
+		f.Text(row.Inset(sides, 0), t.lines[i], t.Style, cmp.Or(t.ink, paint.Bright), paint.Left)
 	})
 }
 

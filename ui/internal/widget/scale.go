@@ -37,16 +37,7 @@ func (f *Form) Rate(r paint.Rect, s *Scale) (picked int) {
 		if picked == point {
 			s.cursor = point
 		}
-		// The pointer lights no box: it still rests on the answer to the question before.
-		fill, edge, ink := paint.Raised, paint.Raised, paint.Bright
-		if point == s.Given {
-			fill, edge, ink = paint.Accent, paint.Accent, paint.Ink
-		}
-		if focused && point == s.cursor {
-			edge = paint.Bright
-		}
-		f.Box(box, 2*Radius, edge)
-		f.Box(box.Inset(2*ring, 2*ring), 2*Radius-2*ring, fill)
+		ink := f.answerBox(box, 2*Radius, point == s.Given, focused && point == s.cursor)
 		f.Text(box, strconv.Itoa(point), paint.Figure, ink, paint.Centre)
 	}
 	return picked
