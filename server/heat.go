@@ -162,8 +162,11 @@ func (h *Heat) Report() Report {
 		car.GhostErrorM = math.Round(h.ghosts.MeanErrorM(car.Car)*1000) / 1000
 	}
 	predictor := h.ghosts.Predictor()
-	report := Report{Result: result, Replay: h.replay, Outages: h.outages, ModelHash: spg.ModelHash(predictor), Warning: spg.Failure(predictor)}
+	report := Report{Result: result, Replay: h.replay, Outages: slices.Clone(h.outages), ModelHash: spg.ModelHash(predictor), Warning: spg.Failure(predictor)}
 	for car := range h.Entrants {
+		if c := &h.cutOffs[car]; c.active {
+			report.Outages = append(report.Outages, c.episode)
+		}
 		report.Shadows = append(report.Shadows, h.ghosts.Episodes(car)...)
 	}
 	return report

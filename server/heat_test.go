@@ -89,17 +89,17 @@ func TestGhostTimeFollowsTheLevelAndEveryPredictorsRaceVerifies(t *testing.T) {
 
 func TestEveryOutageIsReportedWithTheGhostsError(t *testing.T) {
 	meanErrorM := func(predictor string) (mean float64) {
-		report := raceBots(t, func(s *Settings) { s.Bots, s.Level, s.Ghosts.Predictor = 1, L3, predictor })
+		report := raceBots(t, func(s *Settings) { s.Bots, s.Laps, s.Seed, s.Level, s.Ghosts.Predictor = 1, 1, 12, L3, predictor })
 		var ticks game.Tick
 		for _, o := range report.Outages {
 			ticks, mean = ticks+o.Ticks, mean+o.Mean.PositionM/float64(len(report.Outages))
 		}
-		if ghostS := report.Result.Cars[0].GhostS; ghostS-ticks.Seconds() > 0.6 || ghostS < ticks.Seconds() {
+		if ghostS := report.Result.Cars[0].GhostS; ghostS != ticks.Seconds() {
 			t.Errorf("%s: outages of %v s, and %v s of ghost", predictor, ticks.Seconds(), ghostS)
 		}
 		return mean
 	}
-	if frozen, held := meanErrorM("freeze"), meanErrorM("hold-input"); frozen < 5 || held > 0.5 || held == 0 {
+	if frozen, held := meanErrorM("freeze"), meanErrorM("follow-road"); frozen < 5 || held > 0.5 || held == 0 {
 		t.Errorf("errors of %.2f and %.2f m", frozen, held)
 	}
 }

@@ -2,24 +2,36 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 
+	"ghostline/lab/dataset"
 	"ghostline/lab/experiment"
 	"ghostline/server/spg"
+	"ghostline/tracks/safefile"
 )
 
 type ghostCommand struct {
 	Replays   replayFlags `embed:""`
+	Data      string      `placeholder:"DIR" help:"Score on this dataset's test races."`
 	Predictor []string    `sep:"none" placeholder:"P" help:"Also score this one, such as onnx:FILE. May be repeated."`
 	HTML      string      `placeholder:"FILE" help:"Also write the report, with plots, as a page."`
 }
 
 func (c *ghostCommand) Run(ctx context.Context, out *output) error {
+	if err := safefile.CheckReplaceable(c.HTML); err != nil {
+		return usageError{err}
+	}
+	replays, err := c.replays()
+	if err != nil {
+		return err
+	}
 	for _, name := range c.Predictor {
 		if _, err := spg.NewPredictor(name); err != nil {
 			return usageError{err}
 		}
 	}
-	comparison, err := experiment.Compare(ctx, experiment.Options{Replays: c.Replays.files(), Predictors: c.Predictor, Progress: out.stderr})
+	comparison, err := experiment.Compare(ctx, experiment.Options{Replays: replays, Predictors: c.Predictor, Progress: out.stderr})
 	if err != nil {
 		return err
 	}
@@ -32,4 +44,23 @@ func (c *ghostCommand) Run(ctx context.Context, out *output) error {
 		return err
 	}
 	return comparison.SaveHTML(c.HTML)
+}
+
+// replays returns the files to score on, or none for the built-in test set.
+func (c *ghostCommand) replays() ([]string, error) {
+	files := c.Replays.files()
+	if c.Data == "" {
+		return files, nil
+	}
+	set, err := dataset.Open(c.Data)
+	if err != nil {
+		return nil, err
+	}
+	for _, race := range set.Races(dataset.Test) {
+		files = append(files, filepath.Join(c.Data, race.File))
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s has no test races; record at least four", c.Data)
+	}
+	return files, nil
 }

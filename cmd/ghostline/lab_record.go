@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"ghostline/lab/dataset"
+	"ghostline/tracks/safefile"
 )
 
 // replayFlags takes --replay a b as well as --replay a --replay b, so that a shell's *.replay works.
@@ -26,7 +28,7 @@ type recordCommand struct {
 
 func (c *recordCommand) Run(ctx context.Context, out *output) error {
 	options := dataset.Options{Dir: c.Out, Races: c.Races, Seed: c.Seed, Drivers: c.Drivers, Replays: c.Replays.files(), Progress: out.stderr}
-	if err := options.Check(); err != nil {
+	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.CSV)); err != nil {
 		return usageError{err}
 	}
 	if err := dataset.Record(ctx, options); err != nil {

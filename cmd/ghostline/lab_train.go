@@ -7,6 +7,7 @@ import (
 
 	"ghostline/lab/train"
 	"ghostline/lab/train/ghost"
+	"ghostline/tracks/safefile"
 )
 
 type trainGhostCommand struct {
@@ -57,6 +58,9 @@ type examplesCommand struct {
 }
 
 func (c *examplesCommand) Run(ctx context.Context, out *output) error {
+	if err := safefile.CheckReplaceable(c.CSV); err != nil {
+		return usageError{err}
+	}
 	rows, err := ghost.WriteExamples(ctx, c.Data, c.CSV, c.Rows, out.stderr)
 	if err != nil {
 		return err

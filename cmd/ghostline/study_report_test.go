@@ -22,7 +22,7 @@ func TestTheStudyReportCountsACopyOnceAndSparesTheData(t *testing.T) {
 	if err := cmp.Or(err, store.Close()); err != nil {
 		t.Fatal(err)
 	}
-	if status, _, stderr := call(t, "study", "report", db, "--html", db); status != statusFailed || !strings.Contains(stderr, "is a database") {
+	if status, _, stderr := call(t, "study", "report", db, "--html", db); status != statusFailed || !strings.Contains(stderr, "holds data") {
 		t.Errorf("status %d: %s", status, stderr)
 	}
 	summary := callJSON[analysis.Summary](t, "study", "report", db, db, "--html", page)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"ghostline/game"
+	"ghostline/lab/internal/csvtext"
 	"ghostline/lab/internal/run"
 	"ghostline/tracks"
 	"ghostline/tracks/geom"
@@ -73,8 +74,8 @@ func (r Race) writeRows(table *csv.Writer) error {
 			if s.Tick == loaded.FirstTick || !Usable(s.Tick, &before.Cars[i], &s.Cars[i]) {
 				continue
 			}
-			row = append(row[:0], inert(r.File), string(r.Split), inert(r.Track), strconv.Itoa(i),
-				inert(r.Drivers[i].Kind), inert(r.Drivers[i].Family), strconv.Itoa(int(s.Tick)))
+			row = append(row[:0], csvtext.Inert(r.File), string(r.Split), csvtext.Inert(r.Track), strconv.Itoa(i),
+				csvtext.Inert(r.Drivers[i].Kind), csvtext.Inert(r.Drivers[i].Family), strconv.Itoa(int(s.Tick)))
 			row = appendCar(row, loaded.Race, &before.Cars[i], &s.Cars[i])
 			if err := table.Write(append(row, strconv.Itoa(place+1), strconv.Itoa(loaded.Race.LapsDone(&s.Cars[i])))); err != nil {
 				return err
@@ -108,12 +109,4 @@ func tag(tile *tracks.Segment) string {
 		return "left"
 	}
 	return "right"
-}
-
-// inert keeps a spreadsheet from taking a name for a formula.
-func inert(text string) string {
-	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r") == 0 {
-		return "'" + text
-	}
-	return text
 }

@@ -64,8 +64,9 @@ func (o *Options) drivers() []string {
 	return o.Drivers
 }
 
-// Record makes a dataset, or finishes or enlarges the one in the folder. It never drops a race. Each depends on the
-// seed, the drivers and its own number alone, so neither a stop nor the number of cores changes the data.
+// Record makes a dataset, or finishes or enlarges the one in the folder. It drops only a given race whose file
+// has been deleted. A simulated one depends on the seed,
+// the drivers and its own number alone, so neither a stop nor the number of cores changes the data.
 func Record(ctx context.Context, o Options) error {
 	if err := o.Check(); err != nil {
 		return err
@@ -80,6 +81,10 @@ func Record(ctx context.Context, o Options) error {
 	}
 	given := slices.DeleteFunc(slices.Clone(m.Races), func(r Race) bool { return !r.Given })
 	scenes := make([]Scene, max(o.Races, len(m.Races)-len(given)))
+	given = slices.DeleteFunc(given, func(r Race) bool {
+		_, err := os.Stat(filepath.Join(o.Dir, r.File))
+		return errors.Is(err, os.ErrNotExist) // deleting its file is how a person's race is taken out
+	})
 	if given, err = o.adopt(ctx, given); err != nil {
 		return err
 	}

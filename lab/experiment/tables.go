@@ -23,7 +23,7 @@ func (r *Report) Tables() []Table {
 		errorTable("Rotation error in degrees, closed loop", r.Results, func(r *Row) [3]float64 {
 			return [...]float64{r.RotationDeg, r.RotationP95Deg, r.RotationEndDeg}
 		}),
-		positionTable("Position error in metres, open loop (the predictor is shown the real car)", r.OpenLoop),
+		positionTable("Position error in metres, open loop (shown the real car: the rules on every tick, the models at each decision)", r.OpenLoop),
 	}
 	if len(r.DefaultTrack) > 0 {
 		title := fmt.Sprintf("Position error in metres, closed loop, %d windows on the default track, which lstm was trained on", r.DefaultTrack[0].Windows)

@@ -5,6 +5,7 @@ package experiment
 import (
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -72,13 +73,22 @@ func simulate(ctx context.Context, split dataset.Split, course *tracks.Course, g
 
 // fromReplays returns the windows of a user's replays.
 func fromReplays(ctx context.Context, paths []string) (*Windows, error) {
-	w := &Windows{make([]scoredRace, len(paths))}
-	err := run.Each(ctx, len(paths), func(i int) error {
-		recorded, err := dataset.LoadGiven(paths[i])
-		if err != nil {
-			return err
-		}
-		r := &w.races[i]
+	replays := make([]*replay.Replay, len(paths))
+	if err := run.Each(ctx, len(paths), func(i int) (err error) {
+		replays[i], err = dataset.LoadGiven(paths[i])
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	// A race counts once, and the order of the files changes nothing.
+	distinct := map[string]*replay.Replay{}
+	for _, r := range replays {
+		distinct[r.Result().StateHash] = r
+	}
+	hashes := slices.Sorted(maps.Keys(distinct))
+	w := &Windows{make([]scoredRace, len(hashes))}
+	err := run.Each(ctx, len(hashes), func(i int) error {
+		recorded, r := distinct[hashes[i]], &w.races[i]
 		for _, e := range recorded.Entrants {
 			r.drivers = append(r.drivers, map[bool]string{true: byBots, false: byPeople}[e.Bot])
 		}

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"ghostline/lab/internal/csvtext"
 )
 
 const (
@@ -15,7 +17,6 @@ const (
 )
 
 var (
-	formulaLike = regexp.MustCompile(`^(\t|\r|[\s\p{Z}]*['=+\-@#＝＋－＠])`)
 	// Digits with nothing but punctuation, a month, an exponent or am and pm: 1-2, 3 May, 1e5, 50%.
 	numberLike = regexp.MustCompile(`(?i)^(\PL|e|[ap]m?|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)*$`)
 )
@@ -28,10 +29,10 @@ type cell struct {
 
 // textCell holds words, and marks those that a spreadsheet would run, or would turn into something else.
 func textCell[S ~string](words S) cell {
-	s := string(words)
-	bare := strings.TrimSpace(s)
-	if formulaLike.MatchString(s) || notText.MatchString(bare) || strings.EqualFold(bare, "n/a") ||
-		strings.ContainsAny(s, "0123456789") && numberLike.MatchString(bare) {
+	s, bare := csvtext.Inert(string(words)), strings.TrimSpace(string(words))
+	converted := notText.MatchString(bare) || strings.EqualFold(bare, "n/a") ||
+		strings.ContainsAny(bare, "0123456789") && numberLike.MatchString(bare)
+	if converted && !strings.HasPrefix(s, textMark) {
 		s = textMark + s
 	}
 	return cell{value: s}

@@ -163,8 +163,8 @@ func (d *Data) codebook(tables []table) table {
 	}
 	for _, note := range []string{
 		"The tables are UTF-8 with a byte order mark. An empty cell is a missing value. The folder semicolon holds the same tables with semicolons and decimal commas.",
-		"A text gets one apostrophe (') in front if it starts with = + - @ # ' or a tab, or would be read as a number, a date, a truth value or a missing value. Remove one leading apostrophe to get back exactly what was written.",
-		fmt.Sprintf("Participants who withdrew, and are in no table: %d.", d.Withdrawn),
+		"A text gets one apostrophe (') in front if it starts with = + - @ # ' or a tab, or would be read as a number, a date, a truth value or a missing value. So does one of = + - @ ' straight after a semicolon, comma, tab or line break. Remove one apostrophe at each such place to get back exactly what was written.",
+		fmt.Sprintf("Visits that were withdrawn, rehearsals included, and are in no table: %d.", d.Withdrawn),
 	} {
 		add("all", "", "", "", note)
 	}

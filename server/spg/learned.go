@@ -57,8 +57,7 @@ func (e *inputEngine) predict(subjects []*Subject, controls []game.Control) erro
 func (e *inputEngine) sense(s *Subject) {
 	car, p := s.Car(), &s.plan
 	e.scene.Look(s.Race, s.World, s.Index, car)
-	// In an open loop the history goes on being the driver's own, so there is always more of it to learn from.
-	if s.Age == 0 || !car.Ghosted {
+	if s.freshNews() {
 		e.scene.Recall(&p.past, s.Past)
 		p.recalledAt = s.Age
 	}

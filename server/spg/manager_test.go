@@ -95,6 +95,9 @@ func TestBetterPredictorsErrLessAndAnOpenLoopHelps(t *testing.T) {
 		return r.MeanErrorM(0)
 	}
 	freeze, reckon, hold, road := errorM("freeze", false), errorM("dead-reckoning", false), errorM("hold-input", false), errorM("follow-road", false)
+	if open := errorM("follow-road", true); open > road/2 {
+		t.Errorf("follow-road ignores the driver in an open loop: %.2f m, and %.2f in a closed one", open, road)
+	}
 	if open := errorM("freeze", true); open != freeze {
 		t.Errorf("a frozen ghost moved in an open loop: %.2f m, not %.2f", open, freeze)
 	}

@@ -30,6 +30,9 @@ type Subject struct {
 // Car returns the car's present state.
 func (s *Subject) Car() *game.Car { return s.Past.Ago(0) }
 
+// freshNews reports whether the history ends with the driver's own driving: at first, and all through an open loop.
+func (s *Subject) freshNews() bool { return s.Age == 0 || !s.Car().Ghosted }
+
 // racing reports whether the car faces down the road, and has not been left standing since the start. Where the
 // driver is not racing, a guess would only do harm.
 func (s *Subject) racing() bool {

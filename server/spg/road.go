@@ -47,15 +47,16 @@ const (
 	memorySteer
 	memoryThrottle
 	memoryBrake
+	memoryAge // the subject's, when it last saw the driver drive
 )
 
 func (f *roadFollower) predict(s *Subject) game.Control {
 	line, car := driver.LineOf(s.Race.Course), s.Car()
 	at := s.Race.Bearing(car)
-	if s.Age == 0 {
+	if s.freshNews() {
 		pace, topMPS := f.pace(s, line)
 		steer, throttle, brake := car.Input.Axes()
-		s.Memory = append(s.Memory, at.Offset-f.lineShare*line.Offset(car.Along), pace, topMPS, steer, throttle, brake)
+		s.Memory = append(s.Memory[:0], at.Offset-f.lineShare*line.Offset(car.Along), pace, topMPS, steer, throttle, brake, float64(s.Age))
 	}
 	if !s.racing() {
 		return game.Control{}
@@ -65,17 +66,17 @@ func (f *roadFollower) predict(s *Subject) game.Control {
 		steerHoldS = f.keyHoldS
 	}
 	push := (f.speed(s, line, at.Offset) - car.Speed()) / f.pedalMPS
-	pedalsHeld := held(s.Age, f.pedalHoldS)
+	pedalsHeld := held(s, f.pedalHoldS)
 	return game.Control{Input: game.NewInput(
-		geom.Lerp(f.steer(s, line, &at), s.Memory[memorySteer], held(s.Age, steerHoldS)),
+		geom.Lerp(f.steer(s, line, &at), s.Memory[memorySteer], held(s, steerHoldS)),
 		geom.Lerp(geom.Clamp(push+0.5, 0, f.throttle), s.Memory[memoryThrottle], pedalsHeld),
 		geom.Lerp(geom.Clamp(-push-0.5, 0, 1), s.Memory[memoryBrake], pedalsHeld),
 	)}
 }
 
 // held returns how much is left of something that the driver did: nearly all at first, and little after a time.
-func held(age game.Tick, seconds float64) float64 {
-	t := (age + 1).Seconds() / seconds
+func held(s *Subject, seconds float64) float64 {
+	t := (s.Age - game.Tick(s.Memory[memoryAge]) + 1).Seconds() / seconds
 	return 1 / (1 + float64(t*t))
 }
 
@@ -86,7 +87,7 @@ func (f *roadFollower) steer(s *Subject, line *driver.Line, at *game.Bearing) fl
 	speed := max(car.Speed(), rollingMPS)
 	aimAlong := car.Along + f.lookM + speed*f.lookS
 	road := s.Race.Course.At(aimAlong)
-	offset := f.lineShare*line.Offset(aimAlong) + s.Memory[memoryAside]*held(s.Age, f.keepS)
+	offset := f.lineShare*line.Offset(aimAlong) + s.Memory[memoryAside]*held(s, f.keepS)
 	aim := road.Beside(geom.Clamp(offset, edgeM-road.HalfWidth, road.HalfWidth-edgeM)).Sub(car.Pos).Local(car.Nose())
 	curvature := f.steerGain * 2 * aim.Y / aim.Dot(aim)
 	curvature += f.damping * (curvature - car.Spin/speed)

@@ -55,7 +55,7 @@ func (p *Page) Figure(svg []byte, err error) {
 // Save writes the page.
 func (p *Page) Save(path string) error {
 	page, err := template.New("page").Parse(pageHTML)
-	if err := cmp.Or(p.err, err); err != nil {
+	if err := cmp.Or(p.err, err, safefile.CheckReplaceable(path)); err != nil {
 		return err
 	}
 	var out bytes.Buffer

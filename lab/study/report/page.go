@@ -35,7 +35,7 @@ func (s Summary) page() *chart.Page {
 		page.Notice(warning)
 	}
 	if s.Withdrawn > 0 {
-		page.Text(count(s.Withdrawn, "participant") + " withdrew. Their data was erased, and is in no figure.")
+		page.Text("Withdrawn and erased, and so in no figure: " + count(s.Withdrawn, "visit") + ". That counts any rehearsals too.")
 	}
 	for i := range s.Cohorts {
 		w := writer{Page: page, Cohort: &s.Cohorts[i]}

@@ -4,13 +4,10 @@ package report
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"slices"
 
 	"ghostline/lab/study"
 	"ghostline/lab/study/internal/stats"
-	"ghostline/tracks/safefile"
 )
 
 const bootstrapSeed = 1
@@ -81,25 +78,7 @@ func (s *sample) analyse() Cohort {
 // if the page cannot be saved.
 func Write(data *study.Data, htmlPath string) (Summary, error) {
 	summary := Analyse(data)
-	if isDatabase(htmlPath) {
-		return summary, fmt.Errorf("%s is a database, which the report would replace; name another file, such as report.html", safefile.Shown(htmlPath))
-	}
 	return summary, summary.page().Save(htmlPath)
-}
-
-// isDatabase guards against "--html *.db", which would otherwise cost a laptop's answers.
-func isDatabase(path string) bool {
-	const signature = "SQLite format 3\x00"
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	head, _ := io.ReadAll(io.LimitReader(file, int64(len(signature))))
-	return string(head) == signature
 }
 
 // Lines returns the report in brief, as sentences for a screen or a terminal.

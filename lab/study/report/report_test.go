@@ -214,5 +214,5 @@ func TestPeoplesTextStaysText(t *testing.T) {
 	data.Comments = []study.Comment{{Participant: "SIM1", Race: 1, Level: server.L1, Text: "simulated\n" + nasty}}
 	data.Warnings, data.Withdrawn = []string{"Number 1 was used twice."}, 2
 	_, page := written(t, data)
-	mustSay(t, page, "simulated\n&lt;script", "&lt;b&gt;", "Number 1 was used twice.", "2 participants withdrew")
+	mustSay(t, page, "simulated\n&lt;script", "&lt;b&gt;", "Number 1 was used twice.", "in no figure: 2 visits")
 }
