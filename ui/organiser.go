@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	startVisit                = "Start a visit"
-	largeWidth, largeHeight   = 1100, 672 // of a panel that fills the window
-	organiserColumn, newsRoom = 440, 4
+	startVisit                 = "Start a visit"
+	largeWidth, largeHeight    = 1100, 672 // of a panel that fills the window
+	organiserColumn, newsLines = 440, 4
 )
 
 // organiser is the screen from which a field test is run. It shows nobody's order of races, since participants see it.
@@ -100,7 +100,7 @@ func (o *organiser) page(a *app) {
 	}
 	f.Prefer(startVisit)
 	buttons := p.body.CutBottom(widget.Height, gap)
-	news := p.body.CutBottom(newsRoom*paint.Small.Leading()+14, gap)
+	news := p.body.CutBottom(newsLines*paint.Small.Leading()+14, gap)
 	left := p.body.CutLeft(organiserColumn, sectionGap)
 	o.studyControls(a, &left)
 	o.rangeControls(a, &left)
@@ -153,6 +153,9 @@ func (o *organiser) studyControls(a *app, r *paint.Rect) {
 	if d := o.design; d != nil {
 		summary, ink = fmt.Sprintf("%s of %s, %s after each", hud.Count(len(d.Plan(1)), "race"), hud.Count(d.Laps, "lap"),
 			hud.Count(len(d.Questions), "question")), paint.Muted
+	}
+	if o.design != nil { // for comparing laptops
+		f.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W, H: labelHeight}, "Hash "+o.design.Hash, paint.Small, paint.Faint, paint.Right)
 	}
 	label(f, r, "Study")
 	f.Text(r.CutTop(24, 0), name, paint.Strong, paint.Bright, paint.Left)

@@ -55,6 +55,9 @@ func labelledField(f *widget.Form, r *paint.Rect, field *widget.Field) bool {
 
 // sentence turns an error's text into a sentence for the screen.
 func sentence(text string) string {
+	if strings.HasSuffix(text, "?") {
+		return capitalised(text)
+	}
 	return capitalised(strings.TrimSuffix(text, ".")) + "."
 }
 
