@@ -102,7 +102,7 @@ func TestASoloRaceIsDrivenFromTheMenuWithKeys(t *testing.T) {
 	laps := 3
 	if os.Getenv("GHOSTLINE_TEST_FULL_RACE") == "" {
 		laps = 1
-		d.press("Up", "Up", "Up", "Left", "Left", "Down", "Down", "Down")
+		d.press("Up", "Up", "Up", "Up", "Left", "Left", "Down", "Down", "Down", "Down")
 	}
 	d.press("Return")
 	driveByKeys(t, d, watcher)
