@@ -70,7 +70,7 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		return nil, err
 	}
 	for car := range bots {
-		seat := driver.Seat{Race: h.Race, Car: car, Seed: settings.Seed, Live: options.Live, Cancel: options.Cancel, Pace: settings.Paces[car]}
+		seat := driver.Seat{Race: h.Race, Car: car, Seed: settings.Seed, Live: options.Live, Cancel: options.Cancel, LimitsMPS: settings.LimitsMPS}
 		d, err := driver.New(settings.Driver, seat)
 		if err != nil {
 			h.Close()

@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -178,7 +179,7 @@ func TestALeaderCannotMakeTheServerRunOrReadAnything(t *testing.T) {
 		} {
 			a.Request(wire.Request{Choose: &choice})
 		}
-		if s.run(moment); s.room.config.Settings != before || !a.heard("does not offer") || !a.heard("laps") {
+		if s.run(moment); !reflect.DeepEqual(s.room.config.Settings, before) || !a.heard("does not offer") || !a.heard("laps") {
 			t.Errorf("%+v", s.room.config.Settings)
 		}
 	})

@@ -54,6 +54,9 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 		return errors.New("this server does not offer that track or driver")
 	}
 	next := *s
+	if c.Track != trackLabel(s.Course) {
+		next.LimitsMPS = nil // they were for the other road
+	}
 	next.Laps, next.Bots, next.Driver = c.Laps, c.Bots, c.Driver
 	if c.Driver == hostsDriver {
 		next.Driver = m.ownDriver

@@ -24,8 +24,8 @@ type Settings struct {
 	Level  Level
 	// Victims are those whom the Level hits.
 	Victims Victims
-	// Paces slows each bot, by grid slot; see driver.Seat.
-	Paces [game.MaxCars]float64
+	// LimitsMPS slows the bots; see driver.Seat.
+	LimitsMPS []float64
 }
 
 // DefaultSettings returns the race that a player gets without choosing anything.

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -50,7 +49,7 @@ func (v *visit) startRace(a *app) {
 	}})
 	v.opening = r
 	a.work(task{job: func() error {
-		settings, err := v.settings(a.life, index)
+		settings, err := v.RaceSettings(a.life, index)
 		if err != nil {
 			return err
 		}
@@ -67,23 +66,6 @@ func (v *visit) startRace(a *app) {
 		v.race, r.began = r, a.now
 		a.refocus("")
 	}})
-}
-
-func (v *visit) settings(ctx context.Context, index int) (server.Settings, error) {
-	if index == study.WarmUp {
-		return v.Design.WarmUpSettings(v.Number), nil
-	}
-	if v.Paces() == nil {
-		warmUp, _ := v.Race(study.WarmUp) // no rated race comes before it
-		paces, err := v.Design.Paces(ctx, warmUp.Result)
-		if err == nil {
-			err = v.SavePaces(paces)
-		}
-		if err != nil {
-			return server.Settings{}, err
-		}
-	}
-	return v.Design.RaceSettings(v.Number, index, v.Paces()), nil
 }
 
 func (v *visit) raceFailed(a *app, cause error) {

@@ -25,9 +25,9 @@ type Seat struct {
 	Car  int
 	Seed uint64 // the race's: each car draws its own numbers from it
 	Live bool   // the race runs against the clock, so Drive must not wait
-	// Pace slows a scripted or learned driver to about this share of its own speed, and no less than 0.3. At 0, or from
-	// 1 up, it keeps its own. Seating a slowed driver simulates a lap.
-	Pace float64
+	// LimitsMPS, if any, holds a scripted or learned driver to these speeds, which are evenly spaced from the road's
+	// beginning to its end.
+	LimitsMPS []float64
 	// Cancel, once closed, ends any wait in Drive. It may be nil.
 	Cancel <-chan struct{}
 }
@@ -63,13 +63,13 @@ func parse(spec string) (start func(Seat) (Driver, error), err error) {
 	}
 	if skill, ok := namedSkill(spec); ok {
 		return func(seat Seat) (Driver, error) {
-			return paced(seat, func() paceable { return newScripted(skill(seat.dice()), seat) })
+			return newScripted(skill(seat.dice()), seat), nil
 		}, nil
 	}
 	if models, err := namedModels(spec); len(models) > 0 || err != nil {
 		return func(seat Seat) (Driver, error) {
 			model := models[(seat.Seed+uint64(seat.Car))%uint64(len(models))]
-			return paced(seat, func() paceable { return newLearned(model, seat) })
+			return newLearned(model, seat), nil
 		}, err
 	}
 	if spec == "human-like" {

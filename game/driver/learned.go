@@ -91,7 +91,7 @@ func (d *learned) Drive(s *game.State) (game.Input, error) {
 	if d.helped = max(d.helped-passed, 0); d.helper.troubled > troubled {
 		d.helped = helpTicks
 	}
-	limitMPS := d.helper.limits.at(c.Along)
+	limitMPS := d.seat.limitAt(c.Along)
 	if d.helped == 0 && d.model != nil && d.controls.Left == 0 && passed > 0 {
 		d.decide(s, limitMPS)
 	}
@@ -116,8 +116,6 @@ func (d *learned) decide(s *game.State, limitMPS float64) {
 }
 
 func (d *learned) Close() error { return nil }
-
-func (d *learned) holdTo(limits speedLimits) { d.helper.holdTo(limits) }
 
 // Helped reports whether a scripted or learned driver has so far needed the recovery code, or lost its model.
 func Helped(d Driver) bool {

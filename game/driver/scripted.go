@@ -45,12 +45,12 @@ type scripted struct {
 	form  drift
 	view  sight
 
-	limits   speedLimits
+	seat     Seat
 	troubled int // how many inputs the recovery code has given
 }
 
 func newScripted(skill float64, seat Seat) *scripted {
-	return &scripted{pilot: newPilot(seat), skill: skill, dice: newDice(seat.dice().Uint64(), 1), style: style{
+	return &scripted{pilot: newPilot(seat), seat: seat, skill: skill, dice: newDice(seat.dice().Uint64(), 1), style: style{
 		manners:   manners{sideM: geom.Lerp(1.0, 0.7, skill), headwayS: geom.Lerp(0.2, 0.08, skill)},
 		topMPS:    geom.Lerp(easyTopMPS, game.TopSpeedMPS+3, skill),
 		lineShare: 1,
@@ -75,10 +75,8 @@ func (d *scripted) Drive(s *game.State) (game.Input, error) {
 		return in, nil
 	}
 	throttle, brake := want.pedals()
-	return cockpit.Limit(game.NewInput(want.steer, throttle, brake), d.view.speed, d.limits.at(d.view.along)), nil
+	return cockpit.Limit(game.NewInput(want.steer, throttle, brake), d.view.speed, d.seat.limitAt(d.view.along)), nil
 }
-
-func (d *scripted) holdTo(limits speedLimits) { d.limits = limits }
 
 func (d *scripted) Close() error { return nil }
 

@@ -72,7 +72,7 @@ type Participant struct {
 	StudyHash string
 	Simulated bool
 	Consented time.Time
-	Paces     []float64 // the rivals'
+	Paces     []float64 // the rivals' speed limits along the road, in m/s
 	// RacesDone of RacesPlanned have been driven; the warm-up does not count.
 	RacesDone, RacesPlanned int
 	Finished                bool

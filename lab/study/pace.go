@@ -2,46 +2,91 @@ package study
 
 import (
 	"context"
+	"database/sql"
+	"math"
 	"slices"
 
 	"ghostline/game"
+	"ghostline/game/replay"
 	"ghostline/server"
-	"ghostline/tracks/geom"
 )
 
 const (
-	// The camera looks ahead, so a rival is seen only while it leads by less than about 70 m. The rivals start in
-	// front, and a participant laps more slowly among them than alone. So they are set to lose this much over a race
-	// to the participant's best lap, which kept the most in view with simulated participants.
-	lossM = 40.0
-
-	slowestPace = 0.3
-	paceRounds  = 4
+	paceEveryM = 10.0
+	slowestMPS = 7.0
+	paceRounds = 3
 )
 
-// Paces returns the rivals' paces for a participant's warm-up result. An outage off screen measures nothing, so the
-// rivals should stay just ahead. Their paces are found by rehearsing a race, and then stay as they are: a rival that
-// waited for the participant would be one more thing that differs between races.
-func (d *Design) Paces(ctx context.Context, warmUp game.Result) ([]float64, error) {
-	settings := d.RaceSettings(1, 1, nil)
-	settings.Level = server.L1
-	paces := slices.Repeat([]float64{1}, rivals)
-	if len(warmUp.Cars) == 0 || warmUp.Cars[0].BestLapS == 0 {
-		return slices.Repeat([]float64{slowestPace}, rivals), nil // they did not get round
+// Paces returns the rivals' speed limits along the road, for a participant's warm-up. An outage off screen measures
+// nothing, so the rivals should stay just ahead: they take the participant's own speed at each place, scaled until a
+// rehearsal matches their best lap. The limits then stay as they are, since a rival that waited for the participant
+// would be one more thing that differs between races.
+func (d *Design) Paces(ctx context.Context, warmUp *replay.Replay) ([]float64, error) {
+	paces := fastestSpeeds(warmUp)
+	bestS := warmUp.Result().Cars[0].BestLapS
+	if bestS == 0 {
+		return paces, nil // they did not get round
 	}
-	wantS := warmUp.Cars[0].BestLapS * (1 + lossM/(d.Course.LengthM*float64(settings.Laps)))
-	settings.Laps = min(d.WarmUpLaps, 2) // so that both best laps are flying ones, or both from a standstill
+	settings := d.RaceSettings(1, 1, paces)
+	// Both best laps are flying ones, or both are from a standstill.
+	settings.Level, settings.Laps = server.L1, min(d.WarmUpLaps, 2)
 	for range paceRounds {
-		copy(settings.Paces[:], paces)
 		rehearsal, err := server.RaceBots(ctx, settings, 0, false)
 		if err != nil {
 			return nil, err
 		}
-		for _, car := range rehearsal.Result.Cars {
-			if car.BestLapS > 0 {
-				paces[car.Car] = geom.Clamp(paces[car.Car]*car.BestLapS/wantS, slowestPace, 1)
+		if lapS := rehearsal.Result.Cars[0].BestLapS; lapS > 0 {
+			for i := range paces {
+				paces[i] = math.Round(100*max(paces[i]*lapS/bestS, slowestMPS/2)) / 100
 			}
 		}
 	}
 	return paces, nil
+}
+
+// fastestSpeeds returns the most that a lone car did near each of some evenly spaced places, on any lap. So a crash or
+// a standing start leaves no mark where another lap was clean.
+func fastestSpeeds(r *replay.Replay) []float64 {
+	lengthM := r.Race.Course.LengthM
+	last := int(lengthM / paceEveryM)
+	speeds := slices.Repeat([]float64{slowestMPS}, last+1)
+	var s game.State
+	for tick := game.StartTick; tick < r.LastTick; tick += 2 {
+		r.StateAt(float64(tick), &s)
+		car := &s.Cars[0]
+		place := int(math.Round(r.Race.Course.Wrap(car.Along) / lengthM * float64(last)))
+		speeds[place] = max(speeds[place], car.Speed())
+	}
+	return speeds
+}
+
+// RaceSettings returns one of the visit's races. The first rated race sets the rivals' paces, which takes a moment.
+func (v *Visit) RaceSettings(ctx context.Context, index int) (server.Settings, error) {
+	if index == WarmUp {
+		return v.Design.WarmUpSettings(v.Number), nil
+	}
+	if v.Paces() == nil {
+		if err := v.setPaces(ctx); err != nil {
+			return server.Settings{}, err
+		}
+	}
+	return v.Design.RaceSettings(v.Number, index, v.Paces()), nil
+}
+
+func (v *Visit) setPaces(ctx context.Context) error {
+	var data []byte
+	if err := v.store.read(func(tx *sql.Tx) error {
+		return tx.QueryRow(`SELECT replay FROM races WHERE participant = ? AND race = ?`, v.ID, WarmUp).Scan(&data)
+	}); err != nil {
+		return err
+	}
+	warmUp, err := replay.Decode(data)
+	if err != nil {
+		return err
+	}
+	paces, err := v.Design.Paces(ctx, warmUp)
+	if err != nil {
+		return err
+	}
+	return v.SavePaces(paces)
 }

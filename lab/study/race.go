@@ -29,12 +29,11 @@ func (d *Design) WarmUpSettings(participant int) server.Settings {
 // RaceSettings returns a participant's rated race, counted from 1, against rivals at the paces that Paces gave.
 func (d *Design) RaceSettings(participant, index int, paces []float64) server.Settings {
 	planned := d.Plan(participant)[index-1]
-	s := server.Settings{
+	return server.Settings{
 		Course: d.Course, Laps: planned.Laps, Bots: rivals, Driver: "learned", Seed: seed(participant, index),
 		Level: planned.Level, Victims: d.Victims, Ghosts: spg.Config{Mode: spg.RealCase, Predictor: planned.Predictor},
+		LimitsMPS: paces,
 	}
-	copy(s.Paces[:rivals], paces)
-	return s
 }
 
 // seed gives every race its own outages, and the same ones again if it must be run again.

@@ -83,7 +83,7 @@ func (d *Data) participantTable() table {
 		{"races_done", "Rated races driven to their end.", func(p Participant) cell { return intCell(p.RacesDone) }},
 		{"races_planned", "Rated races in a whole visit.", func(p Participant) cell { return intCell(p.RacesPlanned) }},
 		{"finished", "1 if they reached the last screen.", func(p Participant) cell { return flagCell(p.Finished) }},
-		{"rival_pace", "The mean of the paces that the warm-up set for the rivals.", func(p Participant) cell { return ofAll(p.Paces, mean) }},
+		{"rival_pace", "The mean of the speed limits, in m/s, that the warm-up set for the rivals along the road.", func(p Participant) cell { return ofAll(p.Paces, mean) }},
 	}...)
 }
 

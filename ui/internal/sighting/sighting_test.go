@@ -7,6 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/game/replay"
 	"ghostline/lab/study"
 	"ghostline/net/client"
 	"ghostline/server"
@@ -42,7 +43,7 @@ func TestACarCountsWhileItIsInViewForHalfOfTheTime(t *testing.T) {
 // drive has a simulated participant drive one race of a visit, behind the game's own camera.
 func drive(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant, index int, settings server.Settings) study.RaceRecord {
 	t.Helper()
-	heat, err := server.NewHeat(settings, server.HeatOptions{Players: []game.Entrant{{Name: "simulated"}}})
+	heat, err := server.NewHeat(settings, server.HeatOptions{Players: []game.Entrant{{Name: "simulated"}}, Record: index == study.WarmUp})
 	check(t, err)
 	defer heat.Close()
 	own := settings.Bots
@@ -64,7 +65,9 @@ func drive(t *testing.T, d *study.Design, world *render.World, person driver.Hum
 func visit(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant int) (races []study.RaceRecord, lapS float64) {
 	t.Helper()
 	warmUp := drive(t, d, world, person, participant, study.WarmUp, d.WarmUpSettings(participant))
-	paces, err := d.Paces(t.Context(), warmUp.Result)
+	recording, err := replay.Decode(warmUp.Replay)
+	check(t, err)
+	paces, err := d.Paces(t.Context(), recording)
 	check(t, err)
 	for i := range d.Plan(participant) {
 		races = append(races, drive(t, d, world, person, participant, i+1, d.RaceSettings(participant, i+1, paces)))
