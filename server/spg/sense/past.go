@@ -73,12 +73,16 @@ func recallHands(f numbers, h History) {
 // gathers speed: a key changes, or a thumb sets off somewhere new.
 func recallStrokes(f *numbers, h History, control func(*game.Car) float64) {
 	const wobble, longestTicks, usualTicks = 0.035, 30, 9
-	move := func(ago int) float64 { return control(h.Ago(ago)) - control(h.Ago(ago+1)) }
+	var values [lookBackTicks + 2]float64
+	for ago := range values {
+		values[ago] = control(h.Ago(ago))
+	}
+	move := func(ago int) float64 { return values[ago] - values[ago+1] }
 	began, last, shortest := -1, -1, longestTicks // in ticks ago: the present stroke, and the one found before
 	var lengths mean
 	for ago := range lookBackTicks {
 		now, before := move(ago), move(ago+1)
-		if now == 0 || math.Abs(now) < wobble || now*before > 0 && math.Abs(now) < math.Abs(before)+wobble || h.Ago(ago).Ghosted {
+		if math.Abs(now) < wobble || now*before > 0 && math.Abs(now) < math.Abs(before)+wobble || h.Ago(ago).Ghosted {
 			continue
 		}
 		if last < 0 {
@@ -92,12 +96,12 @@ func recallStrokes(f *numbers, h History, control func(*game.Car) float64) {
 	if began < 0 || began > 2*longestTicks {
 		began = 2 * longestTicks
 	}
-	age, usual, at := float64(began+1), lengths.or(usualTicks, 1), control(h.Ago(0))
+	age, usual, at := float64(began+1), lengths.or(usualTicks, 1), values[0]
 	// How free the finger is to move again: now, and at the end of the coming decision.
 	free, freeSoon := math.Tanh((age-0.8*usual)/3), math.Tanh((age+EveryTicks-usual)/3)
 	f.add(
 		2*near(age, 10), 2*near(age, 4), free, freeSoon, free*at, freeSoon*at, usual/3-3, float64(shortest)/6-1,
-		at-control(h.Ago(began+1)), 2*math.Tanh(6*move(0)), 2*math.Tanh(6*move(1)),
+		at-values[began+1], 2*math.Tanh(6*move(0)), 2*math.Tanh(6*move(1)),
 	)
 }
 
