@@ -13,7 +13,7 @@ import (
 func CheckReplaceable(path string) error {
 	const headBytes = 4096
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil //nolint:nilerr // there is nothing to lose, and writing will say what else is wrong
+		return nil // there is nothing to lose, and writing will say what else is wrong
 	}
 	file, err := os.Open(path)
 	if err != nil {
