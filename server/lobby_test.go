@@ -37,7 +37,7 @@ func (g *guest) heard(text string) bool {
 func TestFriendsChooseRaceAndRaceAgain(t *testing.T) {
 	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
 		for _, track := range []string{"speedway", "canyon"} {
-			choice := wire.Choice{Track: track, Laps: 1, Bots: 2, Driver: "scripted:easy"}
+			choice := wire.Choice{Track: track, Laps: 1, Bots: 2, Driver: "learned"}
 			a.Request(wire.Request{Choose: &choice})
 			b.Request(wire.Request{Choose: &wire.Choice{Track: "summit", Laps: 9, Driver: "scripted"}})
 			a.ready()

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 
 	ort "github.com/yalue/onnxruntime_go"
 
@@ -93,12 +94,15 @@ func (s *session) run(in, out []float32, batch int) error {
 		}
 		return nil
 	}
-	result, err := ort.NewTensor(ort.NewShape(int64(batch), int64(outputs)), out)
+	// C may not be handed memory that lies beside Go pointers, as a caller's does if it is an array in a struct.
+	result, err := ort.NewEmptyTensor[float32](ort.NewShape(int64(batch), int64(outputs)))
 	if err != nil {
 		return err
 	}
 	defer release(result)
-	return s.call(in, batch, []ort.Value{result})
+	err = s.call(slices.Clone(in), batch, []ort.Value{result})
+	copy(out, result.GetData())
+	return err
 }
 
 func (s *session) call(in []float32, batch int, result []ort.Value) error {
