@@ -36,7 +36,8 @@ package main
 func Fragment(dst vec4, src vec2, colour vec4) vec4 { return colour }
 `
 
-// Renderer holds the memory that drawing reuses. Its zero value is ready to use.
+// Renderer holds the memory that drawing reuses, and what the cars of one race have left behind.
+// Its zero value is ready to use.
 type Renderer struct {
 	picture  scene.Picture
 	vertices []ebiten.Vertex
@@ -44,7 +45,8 @@ type Renderer struct {
 	options  ebiten.DrawTrianglesShaderOptions
 }
 
-// Draw covers dst, which may be a sub-image, with the camera's view. The tick sets the start lights.
+// Draw covers dst, which may be a sub-image, with the camera's view. The tick sets the start lights, and is
+// the clock of skid marks, smoke and sparks: they stand still with it, and are cleared when it runs back or leaps.
 func (r *Renderer) Draw(dst *ebiten.Image, w *World, cam *Camera, cars []Car, tick float64) {
 	if r.shader == nil {
 		var err error

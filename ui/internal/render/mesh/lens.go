@@ -55,6 +55,9 @@ func (l *Lens) Project(p V) (x, y float64, visible bool) {
 	return x, y, inFront && math.Abs(x-l.midX) <= l.halfW && math.Abs(y-l.midY) <= l.halfH
 }
 
+// Facing returns a frame at a point that is square to the view: its X runs to the right of the screen, and its Y down.
+func (l *Lens) Facing(p V) Frame { return Frame{p, l.right, l.down, l.ahead} }
+
 // Sees reports whether any of a ball may be in view.
 func (l *Lens) Sees(centre V, radiusM float64) bool {
 	v := l.view(centre)

@@ -102,6 +102,15 @@ func (m *Mesh) Glow(c Colour, centre V, radiusX, radiusY float64) {
 	}
 }
 
+// Streak adds a flat quadrilateral that has one share of its opacity at the first two corners, and another at the rest.
+func (m *Mesh) Streak(c Colour, points [4]V, from, to float64) {
+	m.Flat(c.Faded(from), points[:]...)
+	last, opacity := m.corners[len(m.corners)-2:], level(c.Faded(to).A)
+	last[0].a, last[1].a = opacity, opacity
+}
+
+func level(x float32) uint8 { return uint8(min(max(x, 0), 1)*255 + 0.5) }
+
 func (m *Mesh) normal(inside V, points []V) V {
 	// The diagonals give a fair normal for a quadrilateral that is twisted, or has an edge of no length.
 	a, b, c, d := m.Frame.Place(points[0]), m.Frame.Place(points[1]), m.Frame.Place(points[2]), m.Frame.Place(points[len(points)-1])
@@ -113,7 +122,6 @@ func (m *Mesh) normal(inside V, points []V) V {
 }
 
 func (m *Mesh) add(c Colour, normal V, points []V) {
-	level := func(x float32) uint8 { return uint8(min(max(x, 0), 1)*255 + 0.5) }
 	r, g, b, a := level(c.R), level(c.G), level(c.B), level(c.A)
 	m.faces, m.corners = roomFor(m.faces, 1), roomFor(m.corners, len(points))
 	m.faces = append(m.faces, face{

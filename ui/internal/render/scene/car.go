@@ -19,6 +19,7 @@ const (
 	noseM, tailM       = game.CarLengthM / 2, -game.CarLengthM / 2
 	axleM, wheelM      = 1.3, 0.39 // from the middle, and the radius
 	flankM             = 0.8       // the wheels stand out from here to the car's full width
+	wheelOutM          = game.CarWidthM/2 - 0.1
 	steerRad           = 0.5
 	rollRad, diveRad   = 0.1, 0.035 // at the limit of grip
 	seeThrough         = 0.42
@@ -29,31 +30,44 @@ const (
 // livery is the colours of one car's parts.
 type livery struct{ body, stripe, glass, dark, hub mesh.Colour }
 
-func liveryOf(car *Car) livery {
+func liveryOf(car *Car, solid bool) livery {
 	paint := PaintOf(car.Colour)
 	l := livery{paint.colour(), mesh.Hex(paint.stripe), mesh.Hex(glass), mesh.Hex(charcoal).Times(0.7), mesh.Hex(steel)}
 	for _, c := range [...]*mesh.Colour{&l.body, &l.stripe, &l.glass, &l.dark, &l.hub} {
 		if car.Ghost {
 			*c = c.Mix(mesh.Hex(ghostTint), 0.75).Times(1.15)
 		}
-		if !car.solid() {
+		if !solid {
 			*c = c.Faded(seeThrough)
 		}
 	}
 	return l
 }
 
-func (c *Car) solid() bool { return !c.Ghost && !c.Intangible() }
+// solid reports whether a car is drawn opaque. A finished car is intangible for good, but shows it only while it
+// overlaps another.
+func (w *World) solid(cars []Car, i int) bool {
+	car := &cars[i]
+	if car.Ghost || !car.Intangible() {
+		return !car.Ghost
+	}
+	for j := range cars {
+		if w.beside(car, &cars[j]) && game.Overlap(&car.Car, &cars[j].Car) {
+			return false
+		}
+	}
+	return car.Finished()
+}
 
 // addCar adds a car and its shadow. It needs the eye, to know which wheels the body hides.
-func addCar(m *mesh.Mesh, w *World, car *Car, eye mesh.V) {
-	ground, road, colours := w.groundUnder(&car.Car), w.sliceAt(car.Along), liveryOf(car)
+func addCar(m *mesh.Mesh, w *World, car *Car, solid bool, eye mesh.V) {
+	ground, road, colours := w.groundUnder(&car.Car), w.sliceAt(car.Along), liveryOf(car, solid)
 	chassis := mesh.Resting(ground, car.Nose())
 	toEye := eye.Sub(chassis.Origin).Dot(chassis.Right)
 	wheels := func(near bool) {
 		for _, on := range bothSides() {
 			if (toEye*float64(on) > flankM) == near {
-				at := float64(on) * (game.CarWidthM/2 - 0.1)
+				at := float64(on) * wheelOutM
 				addWheel(m, chassis.Turned(mesh.P(axleM, at, wheelM), car.Wheel*steerRad), &colours)
 				addWheel(m, chassis.Turned(mesh.P(-axleM, at, wheelM), 0), &colours)
 			}
@@ -68,7 +82,7 @@ func addCar(m *mesh.Mesh, w *World, car *Car, eye mesh.V) {
 	}
 	from := m.Mark()
 	wheels(false)
-	if car.solid() {
+	if solid {
 		m.Soft = mesh.AllEdges
 	}
 	soft := m.Soft

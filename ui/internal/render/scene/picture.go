@@ -14,11 +14,13 @@ const floodlitSun, floodlitShade = 0xf8f4ff, 0x8c90bc
 // Picture is one view of a race, as triangles in the order of painting. Composing it again reuses its memory.
 type Picture struct {
 	mesh.Canvas
-	moving mesh.Mesh
-	light  mesh.Light
+	moving  mesh.Mesh
+	light   mesh.Light
+	effects effects
 }
 
-// Compose replaces the picture with one that covers the viewport. The tick sets the start lights.
+// Compose replaces the picture with one that covers the viewport. The tick sets the start lights, and ages
+// what the cars have left behind since earlier pictures. That is forgotten in a new world, or when time jumps.
 func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewport image.Rectangle) {
 	lens, focus := cam.lens(viewport), cam.focus.Plan()
 	p.Begin(lens, mesh.Haze{Colour: mesh.Hex(w.theme.haze), Centre: focus, FromM: clearM, FullM: sightM})
@@ -38,9 +40,11 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 	for i := range cars {
 		const reachM = 16 // of its headlights
 		if lens.Sees(mesh.At(cars[i].Pos, w.HeightOf(&cars[i].Car)), reachM) {
-			addCar(&p.moving, w, &cars[i], lens.Eye)
+			addCar(&p.moving, w, &cars[i], w.solid(cars, i), lens.Eye)
 		}
 	}
+	p.effects.advance(w, cars, tick)
+	p.effects.add(&p.moving, &lens)
 	for i := range p.moving.Pieces {
 		p.Add(&p.moving, &p.moving.Pieces[i], divide.layerOf(&p.moving.Pieces[i]))
 	}

@@ -18,11 +18,13 @@ const (
 	landLayer mesh.Layer = iota
 	roadLayer
 	markLayer
+	skidLayer
 	shadowLayer
 	beneathLayer
 	fasciaLayer
 	deckLayer
 	deckMarkLayer
+	deckSkidLayer
 	deckShadowLayer
 	standingLayer
 	overheadLayer

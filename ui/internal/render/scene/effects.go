@@ -1,0 +1,222 @@
+package scene
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"ghostline/game"
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/render/mesh"
+)
+
+const (
+	// Effects are made on a beat of the race's clock, so that the frame rate does not change them.
+	beatTicks = 2
+	// Time that moves by more than these has been scrubbed. A client's clock may waver by less.
+	leapTicks, waverTicks = game.TicksPerSecond, 1
+
+	effectSightM = 110.0 // from the eye; they have faded out by here
+
+	slideFromRad, slideFullRad = 0.045, 0.13 // the rear tyres' slip angle
+	brakeFrom, brakeStrain     = 0.7, 0.6    // the share of the pedal that begins to mark, and the strain of all of it
+	launchMPS, launchStrain    = 9.0, 0.7    // the wheels spin below this speed
+	crawlMPS                   = 1.5         // a slower car leaves nothing
+)
+
+// effects is what cars leave behind them: marks, smoke, dust and sparks. It is made from the cars' motion alone, and
+// never from who drives them, which a blind test must not give away.
+type effects struct {
+	world   *World
+	tick    float64
+	traces  []trace // one for each car
+	marks   history[mark]
+	puffs   history[puff]
+	sparks  history[spark]
+	entropy rand.PCG
+}
+
+// trace is what is remembered of one car.
+type trace struct {
+	car    game.Car // at the last frame
+	known  bool
+	treads [2]tread // at the last beat
+}
+
+// history is a ring that keeps the latest of a stream of things.
+type history[T any] struct {
+	items []T
+	next  int
+}
+
+func (r *history[T]) reset(limit int) {
+	if r.items == nil {
+		r.items = make([]T, 0, limit)
+	}
+	r.items, r.next = r.items[:0], 0
+}
+
+func (r *history[T]) add(item T) {
+	r.items = r.items[:max(len(r.items), r.next+1)]
+	r.items[r.next] = item
+	r.next = (r.next + 1) % cap(r.items)
+}
+
+// left returns the share of the ring that can be added before an item is overwritten.
+func (r *history[T]) left(i int) float64 {
+	return float64((i-r.next+cap(r.items))%cap(r.items)) / float64(cap(r.items))
+}
+
+// advance brings the effects up to a tick. Asking for the same tick again changes nothing.
+func (e *effects) advance(w *World, cars []Car, tick float64) {
+	if passed := tick - e.tick; w != e.world || passed < -waverTicks || passed > leapTicks {
+		e.world, e.tick, e.traces = w, tick, e.traces[:0]
+		e.marks.reset(maxMarks)
+		e.puffs.reset(maxPuffs)
+		e.sparks.reset(maxSparks)
+	} else if passed <= 0 {
+		return
+	}
+	for len(e.traces) < len(cars) {
+		e.traces = append(e.traces, trace{})
+	}
+	e.traces = e.traces[:len(cars)]
+	for i := range cars {
+		const correctionM = 2 // a car that has gone this much farther than it could was put there
+		car, was := &cars[i], &e.traces[i].car
+		if car.Ghost || car.RescuedSince(was) || car.Pos.Dist(was.Pos) > correctionM+game.TopSpeedMPS*(tick-e.tick)*game.TickSeconds {
+			e.traces[i] = trace{}
+		}
+	}
+	for beat := (math.Floor(e.tick/beatTicks) + 1) * beatTicks; beat <= tick; beat += beatTicks {
+		for i := range cars {
+			if e.traces[i].known {
+				e.emit(cars, i, beat, tick)
+			}
+		}
+	}
+	for i := range cars {
+		e.traces[i].car, e.traces[i].known = cars[i].Car, !cars[i].Ghost
+	}
+	e.tick = tick
+}
+
+// emit makes what one car leaves on a beat, which lies between the last frame and the one at tick.
+func (e *effects) emit(cars []Car, i int, beat, tick float64) {
+	trace, race := &e.traces[i], game.Race{Course: e.world.course}
+	car := race.Between(&trace.car, &cars[i].Car, (beat-e.tick)/(tick-e.tick))
+	e.entropy.Seed(uint64(int64(beat))*0x9e3779b97f4a7c15, uint64(i+1)*0xbf58476d1ce4e5b9)
+	for k, on := range bothSides() {
+		now := e.world.treadOf(&car, on)
+		if m, ok := markBetween(&trace.treads[k], &now, beat); ok {
+			e.marks.add(m)
+		}
+		if trace.treads[k] = now; (int64(beat)/beatTicks+int64(k))%2 == 0 { // the wheels take turns
+			e.raisePuff(&now, car.Vel, beat)
+		}
+	}
+	// A timer says how long ago its contact was, so one that fell between two frames is still seen.
+	touching := func(timer uint8) bool {
+		return timer > 0 && float64(timer)+math.Ceil(tick)-beat > game.ContactTicks-beatTicks
+	}
+	if touching(car.Scrape) {
+		e.strikeSparks(&car, e.world.toWall(&car), beat)
+	}
+	if other := e.world.nearestRival(cars, i); other != nil && touching(car.Bump) {
+		e.strikeSparks(&car, other.Pos.Sub(cars[i].Pos).Scale(0.5), beat)
+	}
+}
+
+// between returns a random number that depends only on the beat, the car and how many came before it.
+func (e *effects) between(lo, hi float64) float64 {
+	return geom.Lerp(lo, hi, float64(e.entropy.Uint64()>>11)/(1<<53))
+}
+
+// tread is where a rear tyre meets the ground. Its zero value is a tyre that leaves nothing.
+type tread struct {
+	ground  mesh.Plane
+	along   float64
+	across  geom.Vec // a unit vector, square to the car's travel
+	surface tracks.Surface
+	strain  float64 // 0 for a tyre that rolls, and 1 for one that slides
+	moving  bool
+}
+
+func (w *World) treadOf(car *game.Car, on side) tread {
+	speed := car.Vel.Len()
+	if speed < crawlMPS {
+		return tread{}
+	}
+	pos := car.Pos.Add(geom.Vec{X: -axleM, Y: float64(on) * wheelOutM}.World(car.Nose()))
+	along, offset := w.course.Locate(pos, car.Along)
+	p := w.course.At(along)
+	surface := w.course.SurfaceAt(&p, offset)
+	if w.sliceAt(along).deck && math.Abs(offset) > p.HalfWidth {
+		surface = tracks.Concrete // as a bridge's run-off is drawn
+	}
+	return tread{
+		ground: mesh.Plane{Origin: mesh.At(pos, p.HeightAt(offset)), Rise: riseOf(&p)}, along: along,
+		across: car.Vel.Right().Scale(1 / speed), surface: surface, strain: strainOf(car), moving: true,
+	}
+}
+
+// strainOf returns the worst of a car's sliding, braking and wheelspin.
+func strainOf(car *game.Car) float64 {
+	_, throttle, brake := car.Input.Axes()
+	vel := car.Vel.Local(car.Nose())
+	slip := math.Abs(vel.Y-car.Spin*axleM) / max(math.Abs(vel.X), launchMPS)
+	strain := smoothstep(slideFromRad, slideFullRad, slip)
+	if vel.X <= 0 { // the brake pedal is reversing it
+		return strain
+	}
+	braking := brakeStrain * smoothstep(brakeFrom, 1, brake) * smoothstep(crawlMPS, launchMPS, vel.X)
+	return max(strain, braking, launchStrain*smoothstep(brakeFrom, 1, throttle)*smoothstep(launchMPS, launchMPS/2, vel.X))
+}
+
+func loose(s tracks.Surface) bool {
+	return s != tracks.Asphalt && s != tracks.Concrete && s != tracks.Kerb
+}
+
+// toWall returns the way from a car's middle to its corner that is nearest to a barrier.
+func (w *World) toWall(car *game.Car) geom.Vec {
+	along, offset := w.course.Locate(car.Pos, car.Along)
+	p := w.course.At(along)
+	out := p.Dir.Right().Scale(math.Copysign(1, offset-(p.LeftWall+p.RightWall)/2)).Local(car.Nose())
+	return geom.Vec{X: math.Copysign(noseM-0.3, out.X), Y: math.Copysign(game.CarWidthM/2, out.Y)}.World(car.Nose())
+}
+
+// beside reports whether two different real cars are near enough to touch, and not one on a bridge over the other.
+func (w *World) beside(a, b *Car) bool {
+	const reachM = 1.5 * game.CarLengthM
+	return a != b && !b.Ghost && a.Pos.Dist(b.Pos) < reachM && math.Abs(w.course.Gap(a.Along, b.Along)) < sameRoadM
+}
+
+// nearestRival returns the nearest car that is beside one, or nil.
+func (w *World) nearestRival(cars []Car, i int) *Car {
+	var nearest *Car
+	for j := range cars {
+		if car, other := &cars[i], &cars[j]; w.beside(car, other) && (nearest == nil || other.Pos.Dist(car.Pos) < nearest.Pos.Dist(car.Pos)) {
+			nearest = other
+		}
+	}
+	return nearest
+}
+
+// add adds whatever the lens may see.
+func (e *effects) add(m *mesh.Mesh, lens *mesh.Lens) {
+	e.addMarks(m, lens)
+	e.addPuffs(m, lens)
+	e.addSparks(m, lens)
+}
+
+// secondsSince returns the age of something made on a beat.
+func (e *effects) secondsSince(beat float64) float64 { return (e.tick - beat) * game.TickSeconds }
+
+// clarity returns the share of its opacity that a small effect keeps at a place: none when it is out of view.
+func clarity(lens *mesh.Lens, at mesh.V) float64 {
+	const radiusM = 2.5
+	if !lens.Sees(at, radiusM) {
+		return 0
+	}
+	return smoothstep(effectSightM, 0.7*effectSightM, at.Plan().Dist(lens.Eye.Plan()))
+}
