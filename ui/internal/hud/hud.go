@@ -50,6 +50,7 @@ type HUD struct {
 	labels  Labels
 	outline *paint.Outline
 	order   []int
+	gaps    gaps
 	covered []paint.Rect // where no name tag may go
 }
 
@@ -61,6 +62,7 @@ func New(race *game.Race, labels Labels) *HUD {
 // Draw lays the display out in an area of the sheet.
 func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
 	h.order, h.covered = v.Race.Rank(&v.Confirmed, h.order), h.covered[:0]
+	h.gaps.observe(v.Race, &v.Confirmed)
 	middle := area.Inset(margin, margin)
 	left, right := middle.CutLeft(cardWidth, gap), middle.CutRight(cardWidth, gap)
 	h.position(s, h.card(s, left.CutTop(84, gap)), v)
@@ -114,6 +116,8 @@ func (h *HUD) standings(s *paint.Sheet, r paint.Rect, v *View) {
 		s.Swatch(row.CutLeft(10, 8).Middle(), 5, render.CarColour(v.Entrants[i].Colour))
 		if v.Confirmed.Cars[i].Finished() {
 			s.Text(row.CutRight(16, 2), "✓", paint.Caption, paint.Accent, paint.Right)
+		} else if gap, known := h.gaps.behindS(&v.Confirmed, i, v.Car); known && i != v.Car && !v.Blind {
+			s.Text(row.CutRight(48, 2), fmt.Sprintf("%+.1f", gap), paint.Caption, paint.Muted, paint.Right)
 		}
 		s.Text(row, v.Entrants[i].Name, paint.Small, ink, paint.Left)
 	}
