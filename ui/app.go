@@ -43,6 +43,8 @@ type app struct {
 	now, dt time.Duration
 	keys    device.State
 	driver  device.Driver
+	// buttonDown reports whether the mouse's button is still held, for dragging.
+	buttonDown func() bool
 
 	screen, next screen
 	nextFocus    *string // asked for by refocus
@@ -80,7 +82,7 @@ func newApp(options Options) (*app, error) {
 	close(a.idle)
 	a.life, a.endLife = context.WithCancel(context.Background())
 	a.records.home, a.reveal = options.Home, reveal
-	a.form.Sheet = sheet
+	a.form.Sheet, a.buttonDown = sheet, func() bool { return false }
 	a.folder, a.saved = home.Open(options.Home)
 	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
 
@@ -97,6 +99,8 @@ func newApp(options Options) (*app, error) {
 		o := newOrganiser()
 		o.admit = true
 		a.show(o)
+	case Watch:
+		a.show(newViewer(options.Replay, &replays{}))
 	}
 	return a, nil
 }

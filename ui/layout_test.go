@@ -68,6 +68,29 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	check("results", "98 laps done")
 }
 
+func TestNoReplayScreenClipsOrOverlapsItsText(t *testing.T) {
+	p := newPlayer(t, Options{Home: t.TempDir()})
+	p.show(&replays{})
+	p.awaits("No replays yet")
+	p.checkLayout("replays, empty", "No replays yet")
+
+	r := recorded(40, longName) // more cars than the order has rows
+	p.keep(strings.Repeat("W", 100), r.Encode())
+	p.keep("race-20260928-101500.000", []byte("junk"))
+	p.show(&replays{})
+	p.awaits("Cannot be played")
+	p.click("Cannot be played")
+	p.awaits("not a Ghostline replay")
+	p.checkLayout("replays", "FILE'.")
+
+	v := newViewer(r, &replays{})
+	v.followed, v.tick, v.paused, v.speedPower = 1, ghostFrom+10, true, slowestPower
+	p.show(v)
+	p.checkLayout("viewer", "Ghost driving")
+	v.tick = v.last
+	p.checkLayout("viewer, at the end", "Watch again")
+}
+
 func (p *player) checkLayout(screen, expected string) {
 	p.t.Helper()
 	for _, p.windowSize = range []image.Point{{640, 480}, {800, 600}, {1280, 720}, {1366, 768}, {1920, 1080}, {600, 900}, {3440, 1440}} {

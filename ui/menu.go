@@ -23,30 +23,33 @@ func newMenu(a *app) *menu {
 func (m *menu) failed(err error) { m.problem = sentence(err.Error()) }
 
 func (m *menu) update(a *app) {
-	const bigButton = 50
+	const bigButton, buttonGap = 46, 8
 	f := &a.form
 	a.showBackdrop()
 	rest := f.Bounds
 	panel := rest.CutLeft(menuWidth, margin)
 	f.Box(panel, 0, paint.Panel)
-	r := panel.Centred(menuWidth-72, paint.MinHeight-56)
+	r := panel.Centred(menuWidth-72, paint.MinHeight-48)
 
 	logo := r.CutTop(64, 0)
 	logo.CutLeft(f.Text(logo, "Ghost", paint.Banner, paint.Bright, paint.Left), 0)
 	f.Text(logo, "line", paint.Banner, paint.Accent, paint.Left)
 	f.Text(r.CutTop(28, 18), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
 
-	if f.Button(r.CutTop(bigButton, gap), "Race") {
+	if f.Button(r.CutTop(bigButton, buttonGap), "Race") {
 		a.show(&connecting{plan: plan{kind: solo}, from: newMenu(a)})
 	}
-	if f.Button(r.CutTop(bigButton, gap), "Host a game") {
+	if f.Button(r.CutTop(bigButton, buttonGap), "Host a game") {
 		a.show(newHosting(a))
 	}
-	if f.Button(r.CutTop(bigButton, gap), "Join a game") {
+	if f.Button(r.CutTop(bigButton, buttonGap), "Join a game") {
 		a.show(newJoining(a))
 	}
-	if f.Button(r.CutTop(bigButton, gap), "Field test") {
+	if f.Button(r.CutTop(bigButton, buttonGap), "Field test") {
 		a.show(newOrganiser())
+	}
+	if f.Button(r.CutTop(bigButton, buttonGap), "Replays") {
+		a.show(&replays{})
 	}
 	if labelledField(f, &r, &m.name) {
 		f.Focus("Race")

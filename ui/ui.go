@@ -16,6 +16,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"ghostline/game/replay"
 	"ghostline/server"
 )
 
@@ -34,6 +35,7 @@ const (
 	Host        // a lobby that listens on Options.Addr
 	Join        // the lobby at Options.Addr
 	Visit       // a field test's visit
+	Watch       // the viewer, on Options.Replay
 )
 
 // Options says how to run the window. The zero value opens the menu.
@@ -43,6 +45,7 @@ type Options struct {
 	Password string
 	Name     string          // the player's; if empty, the remembered one
 	Race     server.Settings // of the first race that this window hosts
+	Replay   *replay.Replay  // to watch
 
 	// For a field test. Without them, the study and the next number are those that its organiser has chosen.
 	StudyFile   string
@@ -66,6 +69,7 @@ func Run(options Options) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
+	a.buttonDown = func() bool { return ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) }
 	stopped, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer restoreSignals()
 

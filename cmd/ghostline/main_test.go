@@ -101,6 +101,7 @@ func TestEveryMistakeGetsOneLineThatNamesIt(t *testing.T) {
 		"race --track nowhere":           {statusFailed, "parkland"},
 		"race --track junk.json":         {statusFailed, "junk.json"},
 		"race --record no/such/folder/r": {statusFailed, "no/such/folder"},
+		"replay watch junk.json":         {statusFailed, "not a Ghostline replay"},
 		"replay verify junk.json":        {statusFailed, "replay"},
 		"track convert parkland out.doc": {statusFailed, ".json"},
 		"serve --min-players 99":         {statusUsage, "99"},

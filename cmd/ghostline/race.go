@@ -42,6 +42,7 @@ func (c *raceCommand) Run(ctx context.Context, out *output) error {
 }
 
 type replayCommands struct {
+	Watch  watchCommand  `cmd:"" help:"Watch a replay in a window."`
 	Verify verifyCommand `cmd:"" help:"Simulate a replay again, and fail if it does not match."`
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ghostline/game/replay"
 	"ghostline/server"
 	"ghostline/ui"
 )
@@ -95,4 +96,17 @@ type joinCommand struct {
 
 func (c *joinCommand) Run(ctx context.Context, out *output) error {
 	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Join, Addr: c.Addr, Password: c.Password})
+}
+
+type watchCommand struct {
+	File   string      `arg:""`
+	Window windowFlags `embed:""`
+}
+
+func (c *watchCommand) Run(ctx context.Context, out *output) error {
+	r, err := replay.Load(c.File)
+	if err != nil {
+		return err
+	}
+	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Watch, Replay: r})
 }

@@ -14,10 +14,11 @@ import (
 const (
 	// KeptReplays is how many replays stay; older ones are deleted.
 	KeptReplays = 50
+	// ReplayExt ends the name of a replay's file.
+	ReplayExt = ".replay"
 
 	replaysFolder = "replays"
 	replayLayout  = "race-20060102-150405.000"
-	replayExt     = ".replay"
 	queueLength   = 64
 )
 
@@ -99,7 +100,7 @@ func (f *Folder) write(what, folder string, job func() error) {
 func (f *Folder) SaveReplay(ended time.Time, save func(path string) error) {
 	folder := filepath.Join(f.path, replaysFolder)
 	f.write("replay", folder, func() error {
-		if err := save(filepath.Join(folder, ended.UTC().Format(replayLayout)+replayExt)); err != nil {
+		if err := save(filepath.Join(folder, ended.UTC().Format(replayLayout)+ReplayExt)); err != nil {
 			return err
 		}
 		return prune(folder)
@@ -112,7 +113,7 @@ func prune(folder string) error {
 	if err != nil {
 		return err
 	}
-	ours := regexp.MustCompile(`^race-\d{8}-\d{6}\.\d{3}` + regexp.QuoteMeta(replayExt) + `$`)
+	ours := regexp.MustCompile(`^race-\d{8}-\d{6}\.\d{3}` + regexp.QuoteMeta(ReplayExt) + `$`)
 	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !ours.MatchString(e.Name()) })
 	for _, old := range entries[:max(len(entries)-KeptReplays, 0)] {
 		if err := os.Remove(filepath.Join(folder, old.Name())); err != nil && !os.IsNotExist(err) {

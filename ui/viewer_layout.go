@@ -1,0 +1,154 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"ghostline/game"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	viewerMargin, viewerRadius = 18, 10
+	viewerCardWidth            = 232
+	controlsHeight             = 104
+	orderRowHeight             = 24
+)
+
+// glass draws a card over the race, and returns the room on it.
+func glass(f *widget.Form, r paint.Rect) paint.Rect {
+	f.Box(r, viewerRadius, paint.Glass)
+	return r.Inset(14, 8)
+}
+
+// raceClock writes the time since the green light.
+func raceClock(tick float64) string {
+	return hud.Clock(hud.MS((tick - float64(game.StartTick)) * game.TickSeconds))
+}
+
+// controls is the bar along the foot.
+func (v *viewer) controls(a *app, r paint.Rect) {
+	f := &a.form
+	r = glass(f, r)
+	top := r.CutTop(36, 6)
+	f.Text(top.CutRight(96, 4), raceClock(v.last), paint.Small, paint.Muted, paint.Right)
+	v.scrub(a, top)
+
+	row, action := r.CutTop(widget.Height, 0), "Pause"
+	if v.ended() {
+		action = "Watch again"
+	} else if v.paused {
+		action = "Play"
+	}
+	if f.ButtonAs("play", row.CutLeft(134, gap), action) {
+		v.toggle()
+	}
+	v.changeSpeed(f.Step(row.CutLeft(200, gap), widget.Stepper{Label: "Speed", Value: fmt.Sprintf("%g×", v.speed())}))
+	if f.Button(row.CutRight(80, gap), "Back") {
+		a.show(v.from)
+	}
+	widget.Hints(f.Sheet, row, paint.Centre, widget.ForPad(f.OnPad(),
+		widget.Hint{Key: "Space", PadKey: "A", Does: "Pause"}, widget.Hint{Key: "← →", Does: "Seek"},
+		widget.Hint{Key: "↑ ↓", Does: "Car"}, widget.Hint{Key: "− +", PadKey: "LB RB", Does: "Speed"},
+		widget.Hint{Key: "Esc", Does: "Back"})...)
+}
+
+// display is what there is to read about the race.
+func (v *viewer) display(a *app, area paint.Rect) {
+	f := &a.form
+	left, right := area.CutLeft(viewerCardWidth, gap), area.CutRight(viewerCardWidth, gap)
+	v.figures(f, glass(f, right.CutTop(190, gap)))
+	v.minimap(f, glass(f, right.CutTop(150, gap)))
+	if key := left.CutBottom(30, gap); len(v.ghosts[v.followed]) > 0 {
+		legend(f, glass(f, key))
+	}
+	v.tag(a)
+	// A replay may hold more cars than there is room for: those shown include the followed one.
+	rows := min(len(v.order), int(left.H-16)/orderRowHeight)
+	v.standings(a, glass(f, left.CutTop(float64(rows)*orderRowHeight+16, 0)), max(v.place()-rows, 0), rows)
+}
+
+func (v *viewer) place() int { return slices.Index(v.order, v.followed) + 1 }
+
+func (v *viewer) figures(f *widget.Form, r paint.Rect) {
+	car, who, race := &v.state.Cars[v.followed], v.replay.Entrants[v.followed], v.replay.Race
+	name := r.CutTop(36, 2)
+	f.Swatch(name.CutLeft(14, 8).Middle(), 7, render.CarColour(who.Colour))
+	f.Fit(name, who.Name, paint.Bright, paint.Left, paint.Heading, paint.Strong)
+	timeLabel, clock := "TIME", raceClock(v.tick)
+	if car.Finished() {
+		timeLabel, clock = "FINISHED", hud.Clock(int(car.FinishMS))
+	}
+	for _, figure := range [...][2]string{
+		{"POSITION", fmt.Sprintf("%d / %d", v.place(), len(v.order))},
+		{"LAP", fmt.Sprintf("%d / %d", min(race.LapsDone(car)+1, race.Laps), race.Laps)},
+		{timeLabel, clock}, {"LAST", hud.LapTime(int(car.LastLapMS))}, {"BEST", hud.LapTime(int(car.BestLapMS))},
+	} {
+		row := r.CutTop(27, 0)
+		row.CutRight(f.Text(row, figure[1], paint.Strong, paint.Bright, paint.Right), 4)
+		f.Text(row, figure[0], paint.Caption, paint.Muted, paint.Left)
+	}
+}
+
+func (v *viewer) minimap(f *widget.Form, r paint.Rect) {
+	f.Outline(r, v.outline, paint.Muted.Alpha(0.75))
+	dot := func(car int, radius float64) {
+		f.Dot(v.outline.Place(r, v.state.Cars[car].Pos), radius, render.CarColour(v.replay.Entrants[car].Colour))
+	}
+	for _, car := range slices.Backward(v.order) {
+		dot(car, 4)
+	}
+	f.Dot(v.outline.Place(r, v.state.Cars[v.followed].Pos), 8, paint.Bright)
+	dot(v.followed, 6)
+}
+
+// standings lists so many rows of the order. A click on one follows its car.
+func (v *viewer) standings(a *app, r paint.Rect, first, rows int) {
+	f := &a.form
+	for i, car := range v.order[first : first+rows] {
+		row, ink, who := r.CutTop(orderRowHeight, 0), paint.Bright, v.replay.Entrants[car]
+		if ground := row.Inset(-8, 0); car == v.followed {
+			f.Box(ground, 5, paint.Accent.Alpha(0.18))
+			ink = paint.Accent
+		} else if ground.Contains(f.FromPixels(a.keys.Pointer)) {
+			if f.Box(ground, 5, paint.Hover); a.keys.Click {
+				v.follow(car)
+			}
+		}
+		f.Text(row.CutLeft(20, 8), strconv.Itoa(first+i+1), paint.Caption, paint.Muted, paint.Right)
+		f.Swatch(row.CutLeft(10, 8).Middle(), 5, render.CarColour(who.Colour))
+		if v.state.Cars[car].Ghosted {
+			f.Text(row.CutRight(54, 2), "GHOST", paint.Caption, paint.Amber, paint.Right)
+		} else if v.state.Cars[car].Finished() {
+			f.Text(row.CutRight(16, 2), "✓", paint.Caption, paint.Accent, paint.Right)
+		}
+		f.Text(row, who.Name, paint.Small, ink, paint.Left)
+	}
+}
+
+// legend says what the timeline's marks mean.
+func legend(f *widget.Form, r paint.Rect) {
+	f.Box(r.CutLeft(18, 8).Centred(18, 5), 0, paint.Amber)
+	f.Text(r, "Where a ghost drove", paint.Small, paint.Muted, paint.Left)
+}
+
+// tag picks the followed car out of a pack, and says so while a ghost drives it.
+func (v *viewer) tag(a *app) {
+	f, car := &a.form, &v.state.Cars[v.followed]
+	at, visible := a.locate(car)
+	if !visible {
+		return
+	}
+	words, fill, ink := v.replay.Entrants[v.followed].Name, paint.Glass, paint.Accent
+	if car.Ghosted {
+		words, fill, ink = "Ghost driving", paint.Amber, paint.Ink
+	}
+	at.Y -= 16
+	r := paint.Around(at, min(f.Width(words, paint.Strong), viewerCardWidth)+21, 28)
+	f.Box(r, 6, fill)
+	f.Text(r.Inset(10, 0), words, paint.Strong, ink, paint.Centre)
+}
