@@ -10,11 +10,13 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"ghostline/tracks/safefile"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/sound"
 )
 
 // window is the app's only contact with a real screen and real keys.
@@ -28,11 +30,13 @@ type window struct {
 	meter    meter
 	renderer render.Renderer
 	canvas   paint.Canvas
+	speakers *speakers // nil if sound is forbidden
 }
 
 func (w *window) Update() error {
 	if w.opened.IsZero() {
 		w.opened = time.Now()
+		w.speakers = openSpeakers(w.app, sound.Play)
 	}
 	keys := w.desk.Poll()
 	keys.Now = time.Since(w.opened)
@@ -40,6 +44,9 @@ func (w *window) Update() error {
 		ebiten.SetFullscreen(!ebiten.IsFullscreen())
 	}
 	w.app.step(keys, w.size)
+	if w.speakers != nil {
+		w.speakers.follow(w.app, inpututil.IsKeyJustPressed(ebiten.KeyF10))
+	}
 	if !w.over(keys.Now) {
 		return nil
 	}

@@ -47,7 +47,7 @@ func (t *Field) edit(f *Form) {
 		t.touchedAt = f.in.Now
 	}
 	if slices.Contains(f.in.Typed, ' ') {
-		f.Take(Accept) // the space bar presses buttons, but here it types
+		f.in.Pressed &^= Accept // the space bar presses buttons, but here it types
 	}
 	t.insert(f.in.Typed)
 	f.in.Typed = nil

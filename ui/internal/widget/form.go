@@ -31,7 +31,8 @@ const (
 )
 
 const (
-	repeating   = Up | Down | Left | Right | Next | Previous | Backspace | Delete
+	moving      = Up | Down | Left | Right | Next | Previous
+	repeating   = moving | Backspace | Delete
 	repeatAfter = 400 * time.Millisecond
 	repeatEvery = 50 * time.Millisecond
 )
@@ -60,6 +61,8 @@ type Form struct {
 	repeatAt  time.Duration
 	deafUntil time.Duration
 	stale     bool // a key has been held since the screen before
+
+	moved, pressed bool // in this frame
 }
 
 // Begin starts a frame.
@@ -76,8 +79,11 @@ func (f *Form) Begin(in Input) {
 	if f.repeat &= in.Held; f.repeat != 0 && in.Now >= f.repeatAt {
 		in.Pressed, f.repeatAt = f.repeat, in.Now+repeatEvery
 	}
-	f.in, f.order = in, f.order[:0]
+	f.in, f.order, f.moved, f.pressed = in, f.order[:0], false, false
 }
+
+// Worked reports whether the screen took a move or a press in this frame. Keys that nothing wanted do not count.
+func (f *Form) Worked() (moved, pressed bool) { return f.moved, f.pressed }
 
 // End moves the focus with the keys that no control took.
 func (f *Form) End() {
@@ -106,15 +112,17 @@ func (f *Form) Turn(deaf time.Duration) {
 
 // Take reports whether one of these keys was pressed, and keeps it from the controls that follow.
 func (f *Form) Take(keys Keys) bool {
-	pressed := f.in.Pressed&keys != 0
+	taken := f.in.Pressed & keys
 	f.in.Pressed &^= keys
-	return pressed
+	f.moved, f.pressed = f.moved || taken&moving != 0, f.pressed || taken&(Accept|Back) != 0
+	return taken != 0
 }
 
 // TakeDigit is Take for the number keys from 1 to last. It returns the number, or 0.
 func (f *Form) TakeDigit(last int) (digit int) {
 	if f.in.Digit <= last {
 		digit, f.in.Digit = f.in.Digit, 0
+		f.pressed = f.pressed || digit > 0
 	}
 	return digit
 }
@@ -156,7 +164,7 @@ func (f *Form) control(id string, r paint.Rect) (focused, clicked bool) {
 	f.order = append(f.order, id)
 	f.Prefer(id)
 	if clicked = f.in.Click && r.Contains(f.in.Pointer); clicked {
-		f.focus, f.in.Click = id, false
+		f.focus, f.in.Click, f.pressed = id, false, true
 	}
 	return f.focus == id, clicked
 }

@@ -1,0 +1,126 @@
+package sound
+
+import (
+	"math"
+
+	"ghostline/game"
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+)
+
+const (
+	heardRivals          = 4
+	rivalLevel           = 0.7
+	halfLevelM, earshotM = 11.0, 90.0
+	centreM              = 3.0 // a rival that passes through the listener crosses the middle smoothly
+	widestPan            = 0.85
+	soundMPS             = 343.0
+	detune               = 0.012 // between engines, so that a pack does not sound as one
+	// stillS is how long the race's clock may stand before it counts as paused.
+	stillS     = 0.15
+	countBeeps = 3
+)
+
+// Moment is one frame of a race.
+type Moment struct {
+	Race     *game.Race
+	Tick     float64
+	Cars     []game.Car
+	Followed int      // the car that the listener sits in
+	Right    geom.Vec // the unit direction that is to the right on the screen
+	Revving  bool     // the player is pressing the throttle, which is heard only on the grid
+}
+
+// Ear follows a race from frame to frame, and tells a mixer how it sounds.
+type Ear struct {
+	mixer  *Mixer
+	race   *game.Race
+	tick   float64
+	stoodS float64
+	beeped int // how many of the start's signals are past
+	cars   [game.MaxCars]car
+}
+
+// NewEar returns an ear that plays on m.
+func NewEar(m *Mixer) *Ear { return &Ear{mixer: m} }
+
+// Rest fades the race out, for a frame that has none.
+func (e *Ear) Rest() {
+	*e = Ear{mixer: e.mixer}
+	e.mixer.set(&[game.MaxCars]tone{})
+}
+
+// Hear takes the moment that follows the last by dtSeconds. A race whose clock stands still falls silent.
+func (e *Ear) Hear(m *Moment, dtSeconds float64) {
+	if rewound := m.Tick < e.tick-game.TicksPerSecond; rewound || m.Race != e.race {
+		*e = Ear{mixer: e.mixer, race: m.Race, beeped: signals(m.Tick)}
+	}
+	if e.stoodS += dtSeconds; m.Tick != e.tick {
+		e.tick, e.stoodS = m.Tick, 0
+	}
+	var tones [game.MaxCars]tone
+	if e.stoodS < stillS {
+		e.countDown()
+		e.listen(m, dtSeconds, &tones)
+	}
+	e.mixer.set(&tones)
+}
+
+// signals returns how many of the red lights, and then the green one, have come on by a tick.
+func signals(tick float64) int {
+	toGo := math.Ceil((float64(game.StartTick) - tick) / game.TicksPerSecond)
+	return int(geom.Clamp(countBeeps+1-toGo, 0, countBeeps+1))
+}
+
+func (e *Ear) countDown() {
+	switch due := signals(e.tick); {
+	case due <= e.beeped:
+		return
+	case due <= countBeeps:
+		e.mixer.Cue(count)
+	case e.tick < float64(game.StartTick+game.TicksPerSecond):
+		e.mixer.Cue(start)
+	}
+	e.beeped = signals(e.tick)
+}
+
+func (e *Ear) listen(m *Moment, dt float64, tones *[game.MaxCars]tone) {
+	cars, own := m.Cars[:min(len(m.Cars), game.MaxCars)], &m.Cars[m.Followed]
+	for i := range cars {
+		now, c, followed := &cars[i], &e.cars[i], i == m.Followed
+		to := now.Pos.Sub(own.Pos)
+		level, surface := placed(1, 0), tracks.Asphalt
+		if !followed {
+			level = rivalAt(to, m.Right)
+		}
+		if level != (stereo{}) {
+			surface = m.Race.Spot(now).Surface
+		}
+		t := c.follow(now, surface, followed && m.Revving && m.Tick < float64(game.StartTick), dt)
+		if strength := c.takeHit(now); strength > 0 && level != (stereo{}) {
+			e.mixer.fire(c.hit, stereo{level.left * strength, level.right * strength})
+		}
+		if followed || nearerThan(cars, own, to.Len()) <= heardRivals {
+			parting := now.Vel.Sub(own.Vel).Dot(to) / (to.Len() + centreM)
+			t.rpm *= (1 + detune*float64(i*3%7-3)) * soundMPS / (soundMPS + parting)
+			t.level = level
+			tones[i] = t
+		}
+	}
+}
+
+func rivalAt(to, right geom.Vec) stereo {
+	distance := to.Len()
+	level := rivalLevel / (1 + distance/halfLevelM) * ramp(distance, earshotM, earshotM/2)
+	return placed(level, widestPan*to.Dot(right)/math.Hypot(distance, centreM))
+}
+
+// nearerThan counts the cars within a distance of own, which is one of them.
+func nearerThan(cars []game.Car, own *game.Car, distance float64) (n int) {
+	for i := range cars {
+		if cars[i].Pos.Dist(own.Pos) < distance {
+			n++
+		}
+	}
+	return n
+}

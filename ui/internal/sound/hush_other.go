@@ -1,0 +1,6 @@
+//go:build !linux
+
+package sound
+
+// hushDrivers has nothing to do where the drivers print nothing.
+func hushDrivers() {}
