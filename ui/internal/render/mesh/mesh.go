@@ -90,23 +90,31 @@ func (m *Mesh) Lamp(c Colour, inside V, points ...V) { m.add(c, m.normal(inside,
 
 // Glow adds a level pool of light that fades out towards an ellipse.
 func (m *Mesh) Glow(c Colour, centre V, radiusX, radiusY float64) {
-	const sides = 12
+	m.Disc(c, 0, 12, centre, radiusX, radiusY)
+}
+
+// Disc adds a level ellipse of so many sides, whose opacity falls to a share of itself at the rim.
+func (m *Mesh) Disc(c Colour, rimShare float64, sides int, centre V, radiusX, radiusY float64) {
 	rim := func(i int) V {
-		sin, cos := math.Sincos(float64(i) * 2 * math.Pi / sides)
+		sin, cos := math.Sincos(float64(i) * 2 * math.Pi / float64(sides))
 		return V{centre.X + cos*radiusX, centre.Y + sin*radiusY, centre.Z}
 	}
 	for i := range sides {
 		m.Flat(c, centre, rim(i), rim(i+1))
-		last := m.corners[len(m.corners)-2:]
-		last[0].a, last[1].a = 0, 0
+		m.fadeLastEdge(c.Faded(rimShare))
 	}
 }
 
 // Streak adds a flat quadrilateral that has one share of its opacity at the first two corners, and another at the rest.
 func (m *Mesh) Streak(c Colour, points [4]V, from, to float64) {
 	m.Flat(c.Faded(from), points[:]...)
-	last, opacity := m.corners[len(m.corners)-2:], level(c.Faded(to).A)
-	last[0].a, last[1].a = opacity, opacity
+	m.fadeLastEdge(c.Faded(to))
+}
+
+// fadeLastEdge gives the last two corners the opacity of a colour.
+func (m *Mesh) fadeLastEdge(c Colour) {
+	last := m.corners[len(m.corners)-2:]
+	last[0].a, last[1].a = level(c.A), level(c.A)
 }
 
 func level(x float32) uint8 { return uint8(min(max(x, 0), 1)*255 + 0.5) }

@@ -11,8 +11,8 @@ import (
 	"ghostline/ui/internal/render/mesh"
 )
 
-// lap is a car that holds 25 m/s along the road, whatever else it is doing.
-type lap struct {
+// cruiser is a car that holds 25 m/s along the road, whatever else it is doing.
+type cruiser struct {
 	world  *World
 	fromM  float64
 	change func(car *Car, tick float64)
@@ -27,14 +27,14 @@ func wrecking(car *Car, tick float64) {
 	car.Scrape = game.ContactTicks
 }
 
-func (r lap) at(tick float64) []Car {
+func (r cruiser) at(tick float64) []Car {
 	car := carAt(r.world, r.fromM+tick/2, 0, 0, 25)
 	r.change(&car, tick)
 	return []Car{car}
 }
 
 // lasting returns the effects after a whole number of seconds.
-func (r lap) lasting(seconds, framesPerSecond int) *effects {
+func (r cruiser) lasting(seconds, framesPerSecond int) *effects {
 	e := new(effects)
 	for frame := range seconds*framesPerSecond + 1 {
 		tick := float64(frame*game.TicksPerSecond) / float64(framesPerSecond)
@@ -86,7 +86,7 @@ func TestEachCauseLeavesItsOwnEffects(t *testing.T) {
 		"an old scrape":  {asphalt, func(c *Car, _ float64) { c.Scrape = game.ContactTicks - 5 }, [3]bool{}},
 		"a ghost":        {dirt, func(c *Car, tick float64) { wrecking(c, tick); c.Ghost = true }, [3]bool{}},
 	} {
-		n := lap{c.world, 100, c.change}.lasting(1, 60).counts()
+		n := cruiser{c.world, 100, c.change}.lasting(1, 60).counts()
 		if got := [3]bool{n[0] > 0, n[1] > 0, n[2] > 0}; got != c.want {
 			t.Errorf("%s leaves %v marks, puffs and sparks; want %v", name, n, c.want)
 		}
@@ -106,7 +106,7 @@ func TestABumpBetweenTwoFramesSparksBetweenTheCars(t *testing.T) {
 }
 
 func TestEffectsAreTheSameAtAnyFrameRate(t *testing.T) {
-	r := lap{roadOf(t, tracks.Asphalt), 100, wrecking}
+	r := cruiser{roadOf(t, tracks.Asphalt), 100, wrecking}
 	car := &r.at(100)[0]
 	want := r.lasting(2, 60).drawn(car).Vertices
 	near := func(a, b mesh.Vertex) bool { return math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)) < 0.5 }
@@ -119,15 +119,15 @@ func TestEffectsAreTheSameAtAnyFrameRate(t *testing.T) {
 
 func TestEffectsDoNotShowWhoDrives(t *testing.T) {
 	w := roadOf(t, tracks.Dirt)
-	own := lap{w, 100, wrecking}
-	ghosted := lap{w, 100, func(c *Car, tick float64) { wrecking(c, tick); c.Ghosted, c.Mode = true, game.Overridden }}
+	own := cruiser{w, 100, wrecking}
+	ghosted := cruiser{w, 100, func(c *Car, tick float64) { wrecking(c, tick); c.Ghosted, c.Mode = true, game.Overridden }}
 	if car := &own.at(50)[0]; !slices.Equal(own.lasting(1, 60).drawn(car).Vertices, ghosted.lasting(1, 60).drawn(car).Vertices) {
 		t.Error("a car that a ghost drives leaves different effects")
 	}
 }
 
 func TestEffectsHoldInAPauseAndGoWhenTimeJumps(t *testing.T) {
-	r := lap{roadOf(t, tracks.Asphalt), 100, wrecking}
+	r := cruiser{roadOf(t, tracks.Asphalt), 100, wrecking}
 	for name, c := range map[string]struct {
 		world *World
 		tick  float64
@@ -148,7 +148,7 @@ func TestEffectsHoldInAPauseAndGoWhenTimeJumps(t *testing.T) {
 }
 
 func TestEffectsFadeAway(t *testing.T) {
-	r := lap{roadOf(t, tracks.Asphalt), 100, wrecking}
+	r := cruiser{roadOf(t, tracks.Asphalt), 100, wrecking}
 	e := r.lasting(1, 60)
 	for range int(markLifeS) {
 		e.advance(r.world, nil, e.tick+game.TicksPerSecond)
@@ -159,7 +159,7 @@ func TestEffectsFadeAway(t *testing.T) {
 }
 
 func TestNoMarkFollowsACarThatIsMoved(t *testing.T) {
-	e := lap{roadOf(t, tracks.Dirt), 100, func(c *Car, tick float64) { c.Pos.Y += 5 * math.Floor(tick/30) }}.lasting(1, 60)
+	e := cruiser{roadOf(t, tracks.Dirt), 100, func(c *Car, tick float64) { c.Pos.Y += 5 * math.Floor(tick/30) }}.lasting(1, 60)
 	for _, m := range e.marks.items {
 		if length := m.corners[0].Plan().Dist(m.corners[3].Plan()); length > 1.1 {
 			t.Fatalf("a mark is %.1f m long", length)
@@ -170,7 +170,7 @@ func TestNoMarkFollowsACarThatIsMoved(t *testing.T) {
 func TestMarksLieOnHillsAndBanking(t *testing.T) {
 	all := everyTrack()
 	w := NewWorld(compile(t, all[len(all)-1]))
-	marks := lap{w, 100, sliding}.lasting(20, 30).marks.items
+	marks := cruiser{w, 100, sliding}.lasting(20, 30).marks.items
 	if len(marks) < 900 {
 		t.Fatalf("only %d marks", len(marks))
 	}
@@ -195,7 +195,7 @@ func TestABridgeCarriesItsOwnMarksAndCoversThoseBeneath(t *testing.T) {
 	cam := following(w, &watcher)
 	shown := func(fromM float64) (count int) {
 		var marked, bare Picture
-		marked.effects = *lap{w, fromM, sliding}.lasting(4, 30)
+		marked.effects = *cruiser{w, fromM, sliding}.lasting(4, 30)
 		marked.effects.puffs.reset(maxPuffs)
 		marked.Compose(w, cam, nil, 200, screen())
 		bare.Compose(w, cam, nil, 200, screen())

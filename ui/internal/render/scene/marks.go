@@ -13,7 +13,7 @@ const (
 	snowShadow = 0x5c6f94
 
 	// The opacity of rubber at full strain, and of a track in loose ground when rolling and when sliding.
-	rubberOpacity, rollOpacity, ploughOpacity = 0.55, 0.24, 0.55
+	rubberOpacity, rollOpacity, ploughOpacity = 0.6, 0.3, 0.65
 	faintest                                  = 0.02 // anything fainter is not worth its triangles
 )
 

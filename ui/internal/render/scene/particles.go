@@ -11,23 +11,24 @@ import (
 
 // A particle never changes: its place is worked out from its age, so pausing and frame rate cannot disturb it.
 const (
-	maxPuffs              = 256
-	puffLifeS             = 0.8
-	puffFromM, puffToM    = 0.3, 1.0 // its radius
-	puffDrag              = 3.0      // 1/s
-	puffCarry             = 0.45     // the share of the car's velocity that it starts with
-	smokeFrom             = 0.35     // the strain at which a tyre begins to smoke
-	smokeOpacity          = 0.55
-	dustOpacity           = 0.6
-	dustFullMPS           = 24.0
-	widestPuffRad         = 0.04 // its radius as the eye sees it; with maxPuffs, this bounds the pixels to fill
-	maxSparks, sparksEach = 192, 4
-	sparkLifeS            = 0.4
-	sparkTrailS           = 0.035
-	sparkHalfM            = 0.06
-	sparkFromMPS          = 3.0
-	sparkFallMPS2         = 16.0
-	sparkHot, sparkCool   = 0xfff6b0, 0xff8a20
+	maxPuffs                = 256
+	puffLifeS               = 0.8
+	puffFromM, puffToM      = 0.45, 1.25 // its radius
+	puffSides, puffRimShare = 6, 0.3     // the share of its opacity that is left at its edge
+	puffDrag                = 3.0        // 1/s
+	puffCarry               = 0.45       // the share of the car's velocity that it starts with
+	smokeFrom               = 0.35       // the strain at which a tyre begins to smoke
+	smokeOpacity            = 0.9
+	dustOpacity             = 1.0
+	dustFullMPS             = 24.0
+	widestPuffRad           = 0.045 // its radius as the eye sees it; with maxPuffs, this bounds the pixels to fill
+	maxSparks, sparksEach   = 192, 4
+	sparkLifeS              = 0.4
+	sparkTrailS             = 0.035
+	sparkHalfM              = 0.06
+	sparkFromMPS            = 3.0
+	sparkFallMPS2           = 16.0
+	sparkHot, sparkCool     = 0xfff6b0, 0xff8a20
 )
 
 // flight is how a particle set off.
@@ -81,7 +82,7 @@ func (t *theme) puffOn(s tracks.Surface) mesh.Colour {
 	case s == tracks.Grass:
 		c = mesh.Hex(t.surfaces[s]).Mix(mesh.Hex(t.surfaces[tracks.Sand]), 0.7)
 	case loose(s):
-		c = c.Mix(mesh.Hex(t.surfaces[s]), 0.5)
+		c = c.Mix(mesh.Hex(t.surfaces[s]), 0.35)
 	}
 	return t.ground(c, mesh.Plane{})
 }
@@ -98,14 +99,10 @@ func (e *effects) addPuffs(m *mesh.Mesh, lens *mesh.Lens) {
 		}
 		sight := at.Sub(lens.Eye)
 		radius := min(p.size*geom.Lerp(puffFromM, puffToM, math.Sqrt(spent)), widestPuffRad*math.Sqrt(sight.Dot(sight)))
-		var rim [6]mesh.V
-		for k := range rim {
-			sin, cos := math.Sincos(p.turn*(1+spent/2) + float64(k)*2*math.Pi/float64(len(rim)))
-			rim[k] = mesh.P(cos*radius, sin*radius, 0)
-		}
-		p.begin(m, e.world)
-		m.Frame = lens.Facing(at)
-		m.Flat(colour, rim[:]...)
+		p.begin(m, e.world).LeadM = -game.CarLengthM / 2 // so that it comes out from under its car
+		facing := lens.Facing(at)
+		m.Frame = facing.Turned(mesh.V{}, p.turn*(1+spent/2))
+		m.Disc(colour, puffRimShare, puffSides, mesh.V{}, radius, radius)
 	}
 }
 
