@@ -69,6 +69,10 @@ func audible(a *app) sound.Moment {
 	switch screen := a.screen.(type) {
 	case *racing:
 		return driven(screen, a.party)
+	case *viewer:
+		if screen.running && !screen.paused && screen.speed() == 1 {
+			return sound.Moment{Race: screen.replay.Race, Followed: screen.followed}
+		}
 	case *visit:
 		if screen.race != nil {
 			return driven(screen.race.view, screen.race.party)

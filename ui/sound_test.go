@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"ghostline/lab/study"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/sound"
@@ -63,5 +64,26 @@ func TestARaceIsHeardUntilPausedButNotItsGhostsOrItsKeys(t *testing.T) {
 	}
 	if plain := record(false, 0); silent(plain) || !slices.Equal(plain, record(true, widget.Up)) {
 		t.Error("the race is silent, or a ghost or a driving key is heard")
+	}
+}
+
+func TestAReplayIsHeardOnlyAtNormalSpeed(t *testing.T) {
+	p, v := watch(t)
+	s := openSpeakers(p.app, noDevice)
+	if silent(p.hear(s, 0)) {
+		t.Error("the replay is silent")
+	}
+	v.changeSpeed(1)
+	if p.hear(s, 0); !silent(p.hear(s, 0)) {
+		t.Error("it is heard at double speed")
+	}
+}
+
+func TestAFieldTestsRaceIsHeard(t *testing.T) {
+	p := consenting(t, laptop(t, shortStudy))
+	p.advanceTo(study.RacePage, study.WarmUp)
+	p.racing()
+	if silent(p.hear(openSpeakers(p.app, noDevice), 0)) {
+		t.Error("it is silent")
 	}
 }
