@@ -78,12 +78,10 @@ func controls(f *widget.Form, r paint.Rect) {
 		{{Key: "↑ / W", Does: "Accelerate"}, {Key: "R", Does: "Rescue"}},
 		{{Key: "↓ / S", Does: "Brake, reverse"}, {Key: "Esc", Does: "Pause"}},
 		{{Key: "← / A", Does: "Steer left"}, {Key: "F11", Does: "Full screen"}},
-		{{Key: "→ / D", Does: "Steer right"}},
+		{{Key: "→ / D", Does: "Steer right"}, {Key: "F10", Does: "Mute"}},
 	} {
 		row := r.CutTop(30, 0)
 		widget.Hints(f.Sheet, row.CutLeft(196, 0), paint.Left, pair[0])
-		if pair[1].Key != "" {
-			widget.Hints(f.Sheet, row, paint.Left, pair[1])
-		}
+		widget.Hints(f.Sheet, row, paint.Left, pair[1])
 	}
 }

@@ -52,7 +52,7 @@ type Options struct {
 	Participant int
 
 	Width, Height int
-	NoAudio       bool          // forbids sound; the game makes none, and opens no sound device
+	NoAudio       bool          // no sound device is opened
 	Autopilot     bool          // a scripted driver drives, and is always ready
 	ExitAfter     time.Duration // 0 is never
 	Screenshot    string        // a PNG file for the last frame
