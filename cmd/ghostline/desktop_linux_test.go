@@ -138,7 +138,7 @@ func (d *desktop) command(args ...string) *exec.Cmd {
 // open starts the game on this desktop, and waits until it takes keys.
 func (d *desktop) open(args ...string) *process {
 	d.t.Helper()
-	p := startGame(d.t, d.prefix, append(args, "--size", "480x360", "--json")...)
+	p := startGame(d.t, d.prefix, append(args, "--size", "480x360", "--no-audio", "--json")...)
 	await(d.t, "the window", func() bool {
 		return d.command("xdotool", "search", "--onlyvisible", "--name", "Ghostline", "windowfocus").Run() == nil
 	})
