@@ -95,7 +95,7 @@ run() {
 run_tests() {
 	if ! have Xvfb || ! have xdotool || ! have ip; then
 		echo "build.sh: the window's tests need Linux with Xvfb, xdotool and ip, and are skipped" \
-			"(Debian: apt-get install xvfb xdotool iproute2 libgl1 libgl1-mesa-dri)" >&2
+			"(Debian: apt-get install xvfb xdotool iproute2 libgl1 libegl1 libgles2 libgl1-mesa-dri)" >&2
 	fi
 	go test "$@" ./...
 }
