@@ -42,7 +42,7 @@ type app struct {
 	size    image.Point // in pixels
 	now, dt time.Duration
 	keys    device.State
-	driver  device.Driver
+	drivers [wire.MaxSeats]device.Driver
 	// buttonDown reports whether the mouse's button is still held, for dragging.
 	buttonDown func() bool
 
@@ -50,6 +50,7 @@ type app struct {
 	nextFocus    *string // asked for by refocus
 	nextDeaf     time.Duration
 	stage        *stage // behind the screen; nil is a plain ground
+	beside       *stage // a second view, for this frame only
 	backdrop     backdrop
 	catalogue    catalogue
 	toast        string
@@ -108,6 +109,7 @@ func newApp(options Options) (*app, error) {
 // step makes one frame.
 func (a *app) step(keys device.State, size image.Point) {
 	a.now, a.dt, a.keys, a.size = keys.Now, keys.Now-a.now, keys, size
+	a.beside = nil
 	a.form.Reset(size.X, size.Y)
 	keys.Pointer = a.form.FromPixels(keys.Pointer)
 	a.form.Begin(keys.Input)

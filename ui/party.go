@@ -40,6 +40,8 @@ type plan struct {
 	kind           kind
 	addr, password string
 	name           string // of a hosted game
+	// adjust, if any, changes the race that the command line set.
+	adjust func(*server.Settings)
 
 	// A field test's race has these in place of the player's own profile, and of keeping a replay.
 	profile  wire.Profile
@@ -77,7 +79,7 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 			if a.options.Autopilot {
 				return driver.New(autopilot, seat)
 			}
-			return &a.driver, nil
+			return &a.drivers[seat.Nth], nil
 		},
 	}
 	room := server.Config{
@@ -93,6 +95,9 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 		room.OnResult = p.onResult
 	}
 	return func(ctx context.Context, race server.Settings) (*party, error) {
+		if p.adjust != nil {
+			p.adjust(&race)
+		}
 		room.Settings = race
 		g, addr := &party{addresses: []string{p.addr}}, p.addr
 		if p.kind != joined {

@@ -5,7 +5,6 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/net/wire"
-	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
@@ -47,12 +46,7 @@ func (r *racing) steer(a *app, g *party) {
 	if a.form.Take(widget.Back) || a.keys.PadLost && !r.menuOpen {
 		r.setMenu(a, g, !r.menuOpen)
 	}
-	var controls device.State
-	if !r.menuOpen {
-		controls = a.keys
-	}
-	a.driver.Set(controls.Driving, controls.Tapped)
-	a.driver.Lean(controls.Levers)
+	a.drive(len(g.frame.Mine), !r.menuOpen)
 }
 
 // dress sets the stage from the frame.

@@ -75,7 +75,7 @@ func TestANetworkRaceIsNotPausedAndSaysSo(t *testing.T) {
 	s := p.inRace()
 	p.press(widget.Back)
 	p.frame(device.State{Driving: device.Brake})
-	if input, _ := p.driver.Drive(nil); input != (game.Input{}) {
+	if input, _ := p.drivers[0].Drive(nil); input != (game.Input{}) {
 		t.Errorf("working the menu drove the car: %+v", input)
 	}
 	if !p.sees("The race goes on") || len(s.requests) > 0 {

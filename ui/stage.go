@@ -28,11 +28,21 @@ type stage struct {
 	camera render.Camera
 	cars   []render.Car
 	tick   float64
+	area   image.Rectangle // in pixels; if empty, the whole window
+}
+
+func (s *stage) viewport(window image.Point) image.Rectangle {
+	if s.area.Empty() {
+		return image.Rectangle{Max: window}
+	}
+	return s.area
 }
 
 // locate returns the place on the sheet just above a car.
-func (a *app) locate(car *game.Car) (geom.Vec, bool) {
-	x, y, visible := a.stage.camera.Project(car.Pos, a.stage.world.HeightOf(car)+tagHeightM, image.Rectangle{Max: a.size})
+func (a *app) locate(car *game.Car) (geom.Vec, bool) { return a.locateOn(a.stage, car) }
+
+func (a *app) locateOn(s *stage, car *game.Car) (geom.Vec, bool) {
+	x, y, visible := s.camera.Project(car.Pos, s.world.HeightOf(car)+tagHeightM, s.viewport(a.size))
 	return a.form.FromPixels(geom.Vec{X: x, Y: y}), visible
 }
 

@@ -203,7 +203,7 @@ func TestAGamepadsLeversDriveTheCarButNotInAPause(t *testing.T) {
 	p.racing()
 	for _, want := range []game.Input{game.NewInput(-0.5, 0.25, 0), {}} {
 		p.frame(device.State{Levers: device.Levers{Steer: -0.5, Throttle: 0.25}})
-		if got, _ := p.driver.Drive(nil); got != want {
+		if got, _ := p.drivers[0].Drive(nil); got != want {
 			t.Errorf("the car got %+v, want %+v", got, want)
 		}
 		p.press(widget.Back)

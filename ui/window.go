@@ -24,13 +24,13 @@ type window struct {
 	app     *app
 	stopped <-chan struct{}
 
-	size     image.Point // in physical pixels
-	opened   time.Time
-	desk     device.Desk
-	meter    meter
-	renderer render.Renderer
-	canvas   paint.Canvas
-	speakers *speakers // nil if sound is forbidden
+	size      image.Point // in physical pixels
+	opened    time.Time
+	desk      device.Desk
+	meter     meter
+	renderers [2]render.Renderer // for the stage, and the one beside it
+	canvas    paint.Canvas
+	speakers  *speakers // nil if sound is forbidden
 }
 
 func (w *window) Update() error {
@@ -72,10 +72,13 @@ func (w *window) Draw(screen *ebiten.Image) {
 }
 
 func (w *window) paint(dst *ebiten.Image) {
-	if s := w.app.stage; s != nil {
-		w.renderer.Draw(dst, s.world, &s.camera, s.cars, s.tick)
-	} else {
+	if s := w.app.stage; s == nil || !s.area.Empty() {
 		dst.Fill(paint.Ink)
+	}
+	for i, s := range [...]*stage{w.app.stage, w.app.beside} {
+		if s != nil {
+			w.renderers[i].Draw(dst.SubImage(s.viewport(w.size)).(*ebiten.Image), s.world, &s.camera, s.cars, s.tick)
+		}
 	}
 	w.canvas.Draw(dst, w.app.form.Sheet)
 }

@@ -23,6 +23,7 @@ type Driver interface {
 type Seat struct {
 	Race *game.Race
 	Car  int
+	Nth  int    // of the cars that one client drives, from 0
 	Seed uint64 // the race's: each car draws its own numbers from it
 	Live bool   // the race runs against the clock, so Drive must not wait
 	// LimitsMPS, if any, holds a scripted or learned driver to these speeds, which are evenly spaced from the road's

@@ -71,11 +71,11 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 	}
 	r.snapshot.State = *r.Grid(len(start.Entrants))
 	r.cars.restart(&r.snapshot.State)
-	for _, car := range start.Yours {
+	for nth, car := range start.Yours {
 		if newDriver == nil {
 			return nil, errors.New("the server gave a car to a client that only watches")
 		}
-		d, err := newDriver(driver.Seat{Race: r.Race, Car: car, Seed: start.Seed, Live: true})
+		d, err := newDriver(driver.Seat{Race: r.Race, Car: car, Nth: nth, Seed: start.Seed, Live: true})
 		if err != nil {
 			r.stop()
 			return nil, err

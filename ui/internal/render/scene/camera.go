@@ -29,6 +29,9 @@ const (
 
 // Camera chases a car from above and behind. Its zero value is ready to use.
 type Camera struct {
+	NorthUp bool // it looks down as on a map, and never turns
+	Calm    bool // for reduced motion: it neither zooms nor tilts, and turns slowly
+
 	world  *World
 	focus  mesh.V
 	along  float64

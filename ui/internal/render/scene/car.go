@@ -13,6 +13,9 @@ type Car struct {
 	game.Car
 	Colour int  // for PaintOf
 	Ghost  bool // it is a prediction, and is drawn as a pale apparition
+	Number int  // painted on it; 0 is none
+	// Path is where a ghost is predicted to drive, nearest first.
+	Path []game.Car
 }
 
 const (
