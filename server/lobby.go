@@ -24,7 +24,9 @@ func (r *Room) request(p *player, data []byte) error {
 	case q.Join != nil:
 		r.join(p, q.Join)
 	case q.Profile != nil:
-		r.setProfile(p, *q.Profile)
+		r.setProfile(&p.Profile, *q.Profile)
+	case q.Seating != nil:
+		r.setSeating(p, *q.Seating)
 	case q.Ready != nil:
 		p.Ready, r.changed = *q.Ready && p.seats > 0, true
 	case q.Chat != "":
@@ -69,37 +71,14 @@ func (r *Room) join(p *player, join *wire.Join) {
 	}
 	r.lastID++
 	p.ID, p.key, p.seats, p.Colour = r.lastID, join.Key, join.Seats, join.Colour
-	r.setProfile(p, join.Profile)
+	r.setProfile(&p.Profile, join.Profile)
+	r.setSeating(p, wire.Seating{Seats: join.Seats, Second: wire.Profile{Colour: p.Colour}})
 	r.sendLobby()
 	r.announce(p.Name + " joined")
 	r.config.Log.Info("player joined", "name", p.Name)
 	if r.contest != nil {
 		r.send(p, r.contest.admit(&p.stream, nil))
 	}
-}
-
-// setProfile gives a player the name and colour that they ask for, or the nearest that nobody else has.
-func (r *Room) setProfile(p *player, want wire.Profile) {
-	taken := func(same func(*player) bool) bool {
-		return slices.ContainsFunc(r.players, func(other *player) bool { return other != p && other.ID != 0 && same(other) })
-	}
-	base := cmp.Or(want.Name, "Player")
-	p.Name = base
-	for n := 2; taken(func(other *player) bool { return other.Name == p.Name }); n++ {
-		p.Name = fmt.Sprintf("%s %d", wire.Clean(base, wire.MaxNameRunes-3), n)
-	}
-	// Someone who steps backwards through the colours skips a taken one backwards too.
-	step := 1
-	if (want.Colour+1)%game.Colours == p.Colour {
-		step = game.Colours - 1
-	}
-	p.Colour = want.Colour
-	for range game.Colours {
-		if taken(func(other *player) bool { return other.Colour == p.Colour }) {
-			p.Colour = (p.Colour + step) % game.Colours
-		}
-	}
-	r.changed = true
 }
 
 func (r *Room) say(p *player, text string) {

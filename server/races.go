@@ -94,12 +94,8 @@ func (r *Room) grid(seed uint64) (owners []*player, entrants []game.Entrant) {
 			r.tell(p, "The grid is full: you watch this race")
 			continue
 		}
-		for seat := range p.seats {
-			entrant := game.Entrant{Name: p.Name, Colour: p.Colour}
-			if seat > 0 {
-				entrant.Name += " +"
-			}
-			owners, entrants = append(owners, p), append(entrants, entrant)
+		for _, who := range p.Profiles() {
+			owners, entrants = append(owners, p), append(entrants, game.Entrant{Name: who.Name, Colour: who.Colour})
 		}
 	}
 	return owners, entrants

@@ -27,7 +27,7 @@ type lobby struct {
 }
 
 func newLobby() *lobby {
-	return &lobby{chat: newChat(), players: widget.List{ID: "players", RowHeight: 26}}
+	return &lobby{setup: setup{name: secondNameField()}, chat: newChat(), players: widget.List{ID: "players", RowHeight: 26}}
 }
 
 func (l *lobby) update(a *app) {
@@ -51,10 +51,12 @@ func lobbyHints(escape string) []widget.Hint {
 
 func (l *lobby) alone(a *app, g *party) {
 	f := &a.form
-	p := newPage(f, 800, 470, "Race", lobbyHints("Back")...)
-	buttons := p.body.CutBottom(widget.Height, sectionGap)
-	const choicesWidth = 340
-	l.setup.choices(a, g, p.body.CutRight(choicesWidth, sectionGap), gap)
+	p := newPage(f, 900, 672, "Race", lobbyHints("Back")...)
+	buttons := p.body.CutBottom(widget.Height, 14)
+	const choicesWidth = 380
+	choices := p.body.CutRight(choicesWidth, sectionGap)
+	l.setup.choices(a, g, choices.CutTop(choicesHeight, sectionGap))
+	l.setup.seats(a, g, choices)
 	l.setup.preview(a, p.body)
 	if f.ButtonAs(readyID, buttons.CutRight(choicesWidth, gap), "Start the race") {
 		l.setup.send(g)
@@ -72,7 +74,10 @@ func (l *lobby) together(a *app, g *party) {
 	addresses(f, p.header, g)
 	buttons := p.body.CutBottom(widget.Height, 14)
 	side := (p.body.W - 320 - 2*sectionGap) / 2
-	l.roster(f, p.body.CutLeft(side, sectionGap), room)
+	people := p.body.CutLeft(side, sectionGap)
+	seats := people.CutBottom(l.setup.seatsHeight(), gap)
+	l.roster(f, people, room)
+	l.setup.seats(a, g, seats)
 	talk := p.body.CutRight(side, sectionGap)
 
 	heading := "Next race"
@@ -80,8 +85,7 @@ func (l *lobby) together(a *app, g *party) {
 		heading += " · the leader chooses"
 	}
 	label(f, &p.body, heading)
-	const choiceGap = 6
-	l.setup.choices(a, g, p.body.CutBottom(choiceCount*(widget.Height+choiceGap)-choiceGap, gap), choiceGap)
+	l.setup.choices(a, g, p.body.CutBottom(choicesHeight, gap))
 	l.setup.preview(a, p.body)
 	l.chat.update(f, talk, g)
 
@@ -127,9 +131,21 @@ func addresses(f *widget.Form, r paint.Rect, g *party) {
 }
 
 func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
-	label(f, &r, hud.Count(len(room.Players), "player"))
-	f.Rows(r, &l.players, len(room.Players), func(i int, row paint.Rect) {
-		player, name := room.Players[i], paint.Bright
+	type line struct {
+		*wire.Player
+		who   wire.Profile
+		leads bool
+	}
+	var lines []line
+	for i := range room.Players {
+		player := &room.Players[i]
+		for seat, who := range player.Profiles() {
+			lines = append(lines, line{player, who, seat == 0 && player.ID == room.Leader})
+		}
+	}
+	label(f, &r, hud.Count(len(lines), "player"))
+	f.Rows(r, &l.players, len(lines), func(i int, row paint.Rect) {
+		player, name := lines[i], paint.Bright
 		if player.ID == room.You {
 			name = paint.Accent
 		}
@@ -137,13 +153,13 @@ func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
 		if player.Ready {
 			state, ink = "✓ READY", paint.Accent
 		}
-		f.Swatch(row.CutLeft(12, 8).Middle(), 6, render.CarColour(player.Colour))
+		f.Swatch(row.CutLeft(12, 8).Middle(), 6, render.CarColour(player.who.Colour))
 		row.CutRight(f.Text(row, state, paint.Caption, ink, paint.Right), 8)
-		if player.ID == room.Leader {
+		if player.leads {
 			row.W -= 20
 		}
-		row.CutLeft(f.Text(row, player.Name, paint.Small, name, paint.Left), 5)
-		if player.ID == room.Leader {
+		row.CutLeft(f.Text(row, player.who.Name, paint.Small, name, paint.Left), 5)
+		if player.leads {
 			f.Text(row.CutLeft(16, 0), "★", paint.Caption, paint.Amber, paint.Left)
 		}
 	})

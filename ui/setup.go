@@ -10,12 +10,13 @@ import (
 	"ghostline/game"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"
 )
 
 const (
-	choiceCount = 5
+	rowGap        = 6
+	rowPitch      = widget.Height + rowGap
+	choicesHeight = 4*rowPitch - rowGap
 	// sendEvery keeps a held key well within the server's limit on requests.
 	sendEvery = 150 * time.Millisecond
 	// echoWithin is how long an edit is shown before the server's word takes over again.
@@ -61,16 +62,18 @@ func (d *draft[T]) take() *T {
 	return new(d.value)
 }
 
-// setup is the part of a lobby that chooses the next race, and the player's colour.
+// setup is the part of a lobby that chooses the next race, and who drives at this computer.
 type setup struct {
 	choice  draft[wire.Choice]
 	profile draft[wire.Profile]
+	seating draft[wire.Seating]
+	name    widget.Field // the second player's
 }
 
-func (s *setup) choices(a *app, g *party, r paint.Rect, spacing float64) {
+func (s *setup) choices(a *app, g *party, r paint.Rect) {
 	room := &g.status.Lobby
 	step := func(name, value string) int {
-		return a.form.Step(r.CutTop(widget.Height, spacing), widget.Stepper{Label: name, Value: value, Locked: !g.leads()})
+		return a.form.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: name, Value: value, Locked: !g.leads()})
 	}
 	c := s.choice.follow(room.Choice, a.now)
 	c.Track = cycle(room.Tracks, c.Track, step("Track", capitalised(c.Track)))
@@ -79,15 +82,7 @@ func (s *setup) choices(a *app, g *party, r paint.Rect, spacing float64) {
 		c.Bots = min(max(c.Bots+by, 0), game.MaxCars-1)
 	}
 	c.Driver = cycle(room.Drivers, c.Driver, step("Bot skill", driverLabel(c.Driver)))
-
-	me := s.profile.follow(g.me().Profile, a.now)
-	if by := a.form.Step(r.CutTop(widget.Height, 0), widget.Stepper{
-		Label: "Your car", Value: capitalised(render.CarColourName(me.Colour)), Swatch: render.CarColour(me.Colour),
-	}); by != 0 {
-		me.Colour = freeColour(room, me.Colour, by)
-		a.settings.Colour = me.Colour
-	}
-	if choiceDue, profileDue := s.choice.edit(c, a.now), s.profile.edit(me, a.now); choiceDue || profileDue {
+	if s.choice.edit(c, a.now) {
 		s.send(g)
 	}
 }
@@ -96,6 +91,9 @@ func (s *setup) choices(a *app, g *party, r paint.Rect, spacing float64) {
 func (s *setup) send(g *party) {
 	if choice := s.choice.take(); choice != nil {
 		g.Request(wire.Request{Choose: choice})
+	}
+	if seating := s.seating.take(); seating != nil {
+		g.Request(wire.Request{Seating: seating})
 	}
 	if profile := s.profile.take(); profile != nil {
 		g.Request(wire.Request{Profile: profile})
@@ -107,17 +105,6 @@ func cycle(names []string, name string, by int) string {
 		return name
 	}
 	return names[(max(slices.Index(names, name), 0)+by+len(names))%len(names)]
-}
-
-// freeColour returns the next colour in a direction that no other player has.
-func freeColour(room *wire.Lobby, colour, by int) int {
-	for range game.Colours {
-		colour = (colour + by + game.Colours) % game.Colours
-		if !slices.ContainsFunc(room.Players, func(p wire.Player) bool { return p.ID != room.You && p.Colour == colour }) {
-			break
-		}
-	}
-	return colour
 }
 
 func driverLabel(spec string) string {

@@ -37,6 +37,12 @@ func (r *Request) check() error {
 	if r.Choose != nil {
 		r.Choose.clean()
 	}
+	if r.Seating != nil {
+		r.Seating.Second.clean()
+		if r.Seating.Seats < 1 || r.Seating.Seats > MaxSeats {
+			return errors.New("the seats are out of range")
+		}
+	}
 	if r.Join != nil {
 		r.Join.clean()
 		if len(r.Join.Key) > maxKeyBytes || r.Join.Seats < 0 || r.Join.Seats > MaxSeats {
@@ -64,6 +70,7 @@ func (l *Lobby) check() error {
 	l.Choice.clean()
 	for i := range l.Players {
 		l.Players[i].clean()
+		l.Players[i].Second.clean()
 	}
 	for _, labels := range [][]string{l.Tracks, l.Drivers} {
 		for i := range labels {

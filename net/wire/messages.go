@@ -14,7 +14,7 @@ import (
 )
 
 // ProtocolVersion changes whenever a message does.
-const ProtocolVersion = 1
+const ProtocolVersion = 2
 
 // Versions returns what the handshake compares.
 func Versions() transport.Versions {
@@ -38,6 +38,7 @@ var ErrMalformed = errors.New("malformed message")
 type Request struct {
 	Join    *Join    `json:"join,omitempty"`
 	Profile *Profile `json:"profile,omitempty"`
+	Seating *Seating `json:"seating,omitempty"` // not while driving
 	Ready   *bool    `json:"ready,omitempty"`
 	Chat    string   `json:"chat,omitempty"`
 	Pause   *bool    `json:"pause,omitempty"` // in a solo race only
@@ -59,6 +60,12 @@ type Join struct {
 type Profile struct {
 	Name   string `json:"name"`
 	Colour int    `json:"colour"` // if it is taken, the server picks the next free one
+}
+
+// Seating is how many people play at one computer.
+type Seating struct {
+	Seats  int     `json:"seats"`           // 1 or 2
+	Second Profile `json:"second,omitzero"` // who has the second seat
 }
 
 // Choice is what the next race will be.
@@ -94,12 +101,21 @@ type Lobby struct {
 	Solo       bool     `json:"solo,omitempty"`
 }
 
-// Player is one line of the lobby.
+// Player is one connection in the lobby.
 type Player struct {
 	Profile
 	ID     PlayerID `json:"id"`
+	Second Profile  `json:"second,omitzero"` // it has no name unless two play at this computer
 	Ready  bool     `json:"ready,omitempty"`
 	Racing bool     `json:"racing,omitempty"`
+}
+
+// Profiles returns who plays at this computer, by seat.
+func (p *Player) Profiles() []Profile {
+	if p.Second.Name == "" {
+		return []Profile{p.Profile}
+	}
+	return []Profile{p.Profile, p.Second}
 }
 
 // ChatLine is something that a player said or, with no name, that the server did.

@@ -1,0 +1,124 @@
+package ui
+
+import (
+	"slices"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/widget"
+)
+
+// keysHeight is the room for one line on who uses which keys.
+const keysHeight = 22
+
+// splitScreen opens a solo game, and asks for its second seat.
+type splitScreen struct{ connecting }
+
+// newSplitScreen returns the way into a solo race for two players at this computer.
+func newSplitScreen(a *app) screen {
+	return &splitScreen{connecting{plan: plan{kind: solo}, from: newMenu(a)}}
+}
+
+func (s *splitScreen) update(a *app) {
+	if s.connecting.update(a); a.party != nil {
+		a.party.Request(wire.Request{Seating: &wire.Seating{Seats: 2}})
+	}
+}
+
+func secondNameField() widget.Field {
+	return widget.Field{ID: "Player 2’s name", Placeholder: "Player 2", MaxRunes: wire.MaxNameRunes}
+}
+
+func (s *setup) seatsHeight() float64 {
+	if s.seating.value.Seats == 2 {
+		return 4*rowPitch + 2*keysHeight
+	}
+	return 2*rowPitch - rowGap
+}
+
+// seats chooses the player's colour, and whether a second player shares the screen.
+func (s *setup) seats(a *app, g *party, r paint.Rect) {
+	f, room, mine := &a.form, &g.status.Lobby, g.me()
+	me := s.profile.follow(mine.Profile, a.now)
+	seating := s.seating.follow(wire.Seating{Seats: len(mine.Profiles()), Second: mine.Second}, a.now)
+	two, taken := seating.Seats == 2, othersColours(room)
+	pick := func(name string, colour *int, taken []int) bool {
+		by := f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{
+			Label: name, Value: capitalised(render.CarColourName(*colour)), Swatch: render.CarColour(*colour),
+		})
+		if by != 0 {
+			*colour = freeColour(*colour, by, taken)
+		}
+		return by != 0
+	}
+
+	notMine, value := taken, "None"
+	if two {
+		notMine, value = append(slices.Clip(taken), seating.Second.Colour), "On a split screen"
+	}
+	if pick("Your car", &me.Colour, notMine) {
+		a.settings.Colour = me.Colour
+	}
+	taken = append(taken, me.Colour)
+	toggled := f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: "Player 2", Value: value}) != 0
+	if two {
+		pick("Their car", &seating.Second.Colour, taken)
+		s.secondName(f, r.CutTop(widget.Height, rowGap), &seating.Second.Name)
+		for seat, who := range []wire.Profile{me, seating.Second} {
+			line := r.CutTop(keysHeight, 0)
+			f.Swatch(line.CutLeft(12, 8).Middle(), 6, render.CarColour(who.Colour))
+			f.Text(line, []string{"Arrow keys", "W A S D"}[seat], paint.Small, paint.Muted, paint.Left)
+		}
+	}
+	switch {
+	case toggled && two:
+		seating = wire.Seating{Seats: 1}
+	case toggled:
+		seating = wire.Seating{Seats: 2, Second: wire.Profile{Colour: freeColour(me.Colour, 1, taken)}}
+	}
+	if profileDue, seatingDue := s.profile.edit(me, a.now), s.seating.edit(seating, a.now); profileDue || seatingDue {
+		s.send(g)
+	}
+}
+
+// secondName shows the server's word for the name, except while the player is typing it.
+func (s *setup) secondName(f *widget.Form, r paint.Rect, name *string) {
+	if f.Focused() != s.name.ID {
+		if *name == s.name.Placeholder {
+			s.name.Set("")
+		} else {
+			s.name.Set(*name)
+		}
+	}
+	before := s.name.String()
+	if f.Edit(r, &s.name) {
+		f.Focus(readyID)
+	}
+	if s.name.String() != before {
+		*name = wire.Clean(s.name.String(), wire.MaxNameRunes)
+	}
+}
+
+// othersColours returns the colours that nobody at this computer can have.
+func othersColours(room *wire.Lobby) (colours []int) {
+	for _, p := range room.Players {
+		for _, who := range p.Profiles() {
+			if p.ID != room.You {
+				colours = append(colours, who.Colour)
+			}
+		}
+	}
+	return colours
+}
+
+// freeColour returns the next colour in a direction that is not taken.
+func freeColour(colour, by int, taken []int) int {
+	for range game.Colours {
+		if colour = (colour + by + game.Colours) % game.Colours; !slices.Contains(taken, colour) {
+			break
+		}
+	}
+	return colour
+}
