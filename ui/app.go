@@ -43,8 +43,6 @@ type app struct {
 	now, dt time.Duration
 	keys    device.State
 	drivers [wire.MaxSeats]device.Driver
-	// buttonDown reports whether the mouse's button is still held, for dragging.
-	buttonDown func() bool
 
 	screen, next screen
 	nextFocus    *string // asked for by refocus
@@ -83,7 +81,7 @@ func newApp(options Options) (*app, error) {
 	close(a.idle)
 	a.life, a.endLife = context.WithCancel(context.Background())
 	a.records.home, a.reveal = options.Home, reveal
-	a.form.Sheet, a.buttonDown = sheet, func() bool { return false }
+	a.form.Sheet = sheet
 	a.folder, a.saved = home.Open(options.Home)
 	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
 
@@ -113,6 +111,7 @@ func (a *app) step(keys device.State, size image.Point) {
 	a.form.Reset(size.X, size.Y)
 	keys.Pointer = a.form.FromPixels(keys.Pointer)
 	a.form.Begin(keys.Input)
+	a.followToggles()
 	if a.party != nil {
 		a.party.follow(a)
 	}
@@ -130,6 +129,18 @@ func (a *app) step(keys device.State, size image.Point) {
 	a.screen.update(a)
 	a.form.End()
 	a.showProblems()
+}
+
+// buttonDown reports whether the mouse's button is still held, for dragging.
+func (a *app) buttonDown() bool { return a.keys.ButtonDown }
+
+// followToggles obeys the keys that work on every screen.
+func (a *app) followToggles() {
+	if a.keys.ToggleMute || a.keys.ToggleFullScreen {
+		a.settings.Muted = a.settings.Muted != a.keys.ToggleMute
+		a.settings.FullScreen = a.settings.FullScreen != a.keys.ToggleFullScreen
+		a.saveSettings()
+	}
 }
 
 // show changes the screen, once the present one has finished its frame.

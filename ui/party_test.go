@@ -27,7 +27,7 @@ func TestWithoutADisplayRunSaysSoInOneLine(t *testing.T) {
 func TestASoloRaceStaysOnLoopbackPausesAndRestarts(t *testing.T) {
 	p := newPlayer(t, Options{})
 	p.wait(frameTime)
-	p.click("Race")
+	p.click("Quick race")
 	p.awaits("Start the race")
 	if addr := p.party.server.Addr(); !addr.Addr().IsLoopback() {
 		t.Errorf("a solo race listens on %v", addr)

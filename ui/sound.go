@@ -15,7 +15,6 @@ type speakers struct {
 	mixer *sound.Mixer
 	ear   *sound.Ear
 	cars  []game.Car
-	muted bool
 }
 
 // openSpeakers hands a new mixer to play, away from the frame. It returns nil if sound is forbidden.
@@ -29,11 +28,8 @@ func openSpeakers(a *app, play func(context.Context, *sound.Mixer)) *speakers {
 }
 
 // follow sounds the frame that the app has just made.
-func (s *speakers) follow(a *app, toggleMute bool) {
-	if toggleMute {
-		s.muted = !s.muted
-		s.mixer.SetMuted(s.muted)
-	}
+func (s *speakers) follow(a *app) {
+	s.mixer.SetMuted(a.settings.Muted)
 	switch moved, pressed := a.form.Worked(); {
 	case pressed:
 		s.mixer.Cue(sound.Press)

@@ -17,7 +17,7 @@ func noDevice(context.Context, *sound.Mixer) {}
 // hear makes a frame, and returns the next fifth of a second of its sound.
 func (p *player) hear(s *speakers, key widget.Keys) []byte {
 	p.frame(device.State{Input: widget.Input{Pressed: key}})
-	s.follow(p.app, false)
+	s.follow(p.app)
 	samples := make([]byte, sound.SampleRateHz/5*sound.FrameBytes)
 	_, _ = s.mixer.Read(samples) // it never fails
 	return samples

@@ -69,7 +69,6 @@ func Run(options Options) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
-	a.buttonDown = func() bool { return ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) }
 	stopped, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer restoreSignals()
 
@@ -77,12 +76,13 @@ func Run(options Options) (Stats, error) {
 	ebiten.SetWindowSize(cmp.Or(options.Width, defaultWidth), cmp.Or(options.Height, defaultHeight))
 	ebiten.SetWindowSizeLimits(minWidth, minHeight, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetFullscreen(a.settings.FullScreen)
 	ebiten.SetWindowClosingHandled(true)
 	ebiten.SetScreenClearedEveryFrame(false) // each frame covers all of it
 	// One Update for each Draw: the race keeps its own time, and each frame samples it at the moment of drawing.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 
-	w := &window{app: a, stopped: stopped.Done()}
+	w := &window{app: a, stopped: stopped.Done(), fullScreen: a.settings.FullScreen}
 	err = ebiten.RunGame(w)
 	if a.close(); err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "\n")

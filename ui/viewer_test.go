@@ -107,9 +107,8 @@ func TestAReplayMovesOnEveryFrameOfAFastDisplay(t *testing.T) {
 func TestTheTimelineFollowsADragUntilTheButtonIsLetGo(t *testing.T) {
 	p, v := watch(t)
 	down := true
-	p.buttonDown = func() bool { return down }
 	point := func(x, y float64, click bool) {
-		p.frame(device.State{Input: widget.Input{Pointer: geom.Vec{X: x, Y: y}, Click: click}})
+		p.frame(device.State{Input: widget.Input{Pointer: geom.Vec{X: x, Y: y}, Click: click}, ButtonDown: down})
 	}
 	if point(600, 300, true); v.share() > 0.01 {
 		t.Errorf("a click on the race moved it to %v", v.share())

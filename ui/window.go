@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"ghostline/tracks/safefile"
 	"ghostline/ui/internal/device"
@@ -24,13 +23,14 @@ type window struct {
 	app     *app
 	stopped <-chan struct{}
 
-	size      image.Point // in physical pixels
-	opened    time.Time
-	desk      device.Desk
-	meter     meter
-	renderers [2]render.Renderer // for the stage, and the one beside it
-	canvas    paint.Canvas
-	speakers  *speakers // nil if sound is forbidden
+	size       image.Point // in physical pixels
+	fullScreen bool        // as last asked of the desktop
+	opened     time.Time
+	desk       device.Desk
+	meter      meter
+	renderers  [2]render.Renderer // for the stage, and the one beside it
+	canvas     paint.Canvas
+	speakers   *speakers // nil if sound is forbidden
 }
 
 func (w *window) Update() error {
@@ -38,14 +38,15 @@ func (w *window) Update() error {
 		w.opened = time.Now()
 		w.speakers = openSpeakers(w.app, sound.Play)
 	}
-	keys := w.desk.Poll()
+	keys := w.desk.Poll(w.app.settings.Keys)
 	keys.Now = time.Since(w.opened)
-	if keys.ToggleFullScreen {
-		ebiten.SetFullscreen(!ebiten.IsFullscreen())
-	}
 	w.app.step(keys, w.size)
+	if w.fullScreen != w.app.settings.FullScreen {
+		w.fullScreen = w.app.settings.FullScreen
+		ebiten.SetFullscreen(w.fullScreen)
+	}
 	if w.speakers != nil {
-		w.speakers.follow(w.app, inpututil.IsKeyJustPressed(ebiten.KeyF10))
+		w.speakers.follow(w.app)
 	}
 	if !w.over(keys.Now) {
 		return nil

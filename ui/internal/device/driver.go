@@ -3,6 +3,7 @@ package device
 
 import (
 	"cmp"
+	"math/bits"
 	"sync/atomic"
 
 	"ghostline/game"
@@ -18,7 +19,10 @@ const (
 	SteerLeft
 	SteerRight
 	Rescue
+	controlCount = iota
 )
+
+func (c Controls) index() int { return bits.TrailingZeros32(uint32(c)) }
 
 // Levers are a car's analogue controls.
 type Levers struct{ Steer, Throttle, Brake float64 }

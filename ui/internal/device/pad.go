@@ -1,7 +1,9 @@
 package device
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -19,6 +21,19 @@ const (
 
 // buttons has a bit for each ebiten.StandardGamepadButton.
 type buttons uint32
+
+const (
+	cameraButton buttons = 1 << ebiten.StandardGamepadButtonRightLeft
+	graphButton  buttons = 1 << ebiten.StandardGamepadButtonCenterLeft
+)
+
+// PadButton returns what an Xbox pad has on the button or lever for an action.
+func (a Action) PadButton() string {
+	if a >= Camera {
+		return [...]string{"X", "Back"}[a-Camera]
+	}
+	return [...]string{"RT", "LT", "Stick", "Stick", "Y"}[a%controlCount]
+}
 
 // reading is one gamepad at one moment, in the standard layout.
 type reading struct {
@@ -51,53 +66,68 @@ func readPads() (readings []reading) {
 	return readings
 }
 
-// pads follows the gamepad on which a button was last pressed. Until then it follows none.
+// pads gives each gamepad the first free seat when a button on it is first pressed. It keeps that seat until it is
+// unplugged, so that nobody changes cars in a race.
 type pads struct {
+	seats  [Seats]pad
+	before map[ebiten.GamepadID]buttons
+}
+
+// pad is a seat's gamepad.
+type pad struct {
 	adopted bool
 	id      ebiten.GamepadID
-	before  map[ebiten.GamepadID]buttons
 	leaning widget.Keys
 	// A trigger that has never moved may read half way, so each counts only once it has been seen at rest.
 	throttleRested, brakeRested bool
 }
 
-// merge adds the adopted gamepad to a frame's input, and reports whether anything on it was pressed.
+// merge adds the adopted gamepads to a frame's input, and reports whether anything on them was pressed.
 func (p *pads) merge(s *State, readings []reading) (used bool) {
 	now := map[ebiten.GamepadID]buttons{}
 	for _, r := range readings {
 		now[r.id] = r.down
-		if before, known := p.before[r.id]; known && r.down&^before != 0 && (!p.adopted || p.id != r.id) {
-			*p = pads{adopted: true, id: r.id, before: p.before}
+	}
+	for i, seated := range p.seats {
+		if _, present := now[seated.id]; seated.adopted && !present {
+			p.seats[i], s.PadLost = pad{}, true
 		}
 	}
-	if _, present := now[p.id]; p.adopted && !present {
-		p.adopted, s.PadLost = false, true
-	}
 	for _, r := range readings {
-		if p.adopted && r.id == p.id {
-			used = p.apply(s, r, r.down&^p.before[r.id])
+		before, known := p.before[r.id]
+		pressed := r.down &^ before
+		seat := slices.IndexFunc(p.seats[:], func(seated pad) bool { return seated.adopted && seated.id == r.id })
+		if free := slices.Index(p.seats[:], pad{}); seat < 0 && free >= 0 && known && pressed != 0 {
+			seat, p.seats[free] = free, pad{adopted: true, id: r.id}
+		}
+		if seat >= 0 {
+			used = p.seats[seat].apply(s, seat, r, pressed) || used
 		}
 	}
 	p.before = now
 	return used
 }
 
-func (p *pads) apply(s *State, r reading, pressed buttons) (used bool) {
+func (p *pad) apply(s *State, seat int, r reading, pressed buttons) (used bool) {
 	heldKeys, driving := r.down.meaning()
 	pressedKeys, tapped := pressed.meaning()
 	leaning := p.lean(r)
 	pressedKeys, p.leaning = pressedKeys|leaning&^p.leaning, leaning
 	s.Held, s.Pressed = s.Held|heldKeys|leaning, s.Pressed|pressedKeys
-	s.Driving, s.Tapped = s.Driving|driving, s.Tapped|tapped
-	s.Levers = Levers{
+	s.ToggleCamera = s.ToggleCamera || pressed&cameraButton != 0
+	s.ToggleGraph = s.ToggleGraph || pressed&graphButton != 0
+	s.work(seat, driving, tapped)
+	levers := Levers{
 		Steer:    math.Copysign(math.Pow(beyond(math.Abs(r.stickX), stickDeadZone), steerCurve), r.stickX),
 		Throttle: trigger(r.throttle, &p.throttleRested), Brake: trigger(r.brake, &p.brakeRested),
 	}
+	s.Seats[seat].Levers, s.Seats[seat].HasPad = levers, true
+	s.Levers = Levers{cmp.Or(s.Levers.Steer, levers.Steer), max(s.Levers.Throttle, levers.Throttle), max(s.Levers.Brake, levers.Brake)}
 	return pressed != 0 || pressedKeys != 0
 }
 
 // lean returns the one arrow that the stick holds down, if any.
-func (p *pads) lean(r reading) widget.Keys {
+func (p *pad) lean(r reading) widget.Keys {
 	push := map[widget.Keys]float64{widget.Left: -r.stickX, widget.Right: r.stickX, widget.Up: -r.stickY, widget.Down: r.stickY}
 	if push[p.leaning] > stickRelease {
 		return p.leaning

@@ -2,6 +2,7 @@ package device
 
 import (
 	"io/fs"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
@@ -9,45 +10,95 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
+const (
+	muteKey, fullScreenKey = ebiten.KeyF10, ebiten.KeyF11
+	// namesEvery is how many frames pass before a change of the keyboard's layout is noticed.
+	namesEvery = 120
+)
+
 // State is all the input of one frame.
 type State struct {
-	widget.Input              // with the pointer in pixels
-	Driving, Tapped  Controls // held, and newly pressed
-	Levers           Levers
-	PadLost          bool     // the gamepad in use has just been unplugged
-	Dropped          []string // the paths of files dropped on the window
-	ToggleFullScreen bool
+	widget.Input             // with the pointer in pixels
+	Driving, Tapped Controls // held, and newly pressed, on any device
+	Levers          Levers
+	Seats           [Seats]Hands    // the same, shared between two players
+	ButtonDown      bool            // the mouse's, for dragging
+	PadLost         bool            // a gamepad in use has just been unplugged
+	Dropped         []string        // the paths of files dropped on the window
+	Struck          []ebiten.Key    // newly pressed, for binding
+	KeyNames        [Actions]string // in the player's layout; empty where the system does not tell
+
+	ToggleFullScreen, ToggleMute, ToggleCamera, ToggleGraph bool
+}
+
+// Hands is what one player does to a car.
+type Hands struct {
+	Driving, Tapped Controls
+	Levers          Levers
+	HasPad          bool
 }
 
 // Desk is the devices in front of the player. Its zero value is ready to use.
 type Desk struct {
 	pads  pads
 	onPad bool // the last press was a gamepad's
+
+	named   Bindings
+	names   [Actions]string
+	namesIn int // frames
 }
 
 // Poll reads the devices. Call it once in each Update.
-func (d *Desk) Poll() State {
+func (d *Desk) Poll(keys Bindings) State {
 	var s State
-	for _, key := range inpututil.AppendPressedKeys(nil) {
-		s.Held |= action(key)
-		s.Repeating = true
-		s.Driving |= control(key)
-	}
-	for _, key := range inpututil.AppendJustPressedKeys(nil) {
-		s.Pressed |= action(key)
-		s.Tapped |= control(key)
-		s.Digit = max(s.Digit, digit(key))
-		s.Repeating, d.onPad = false, false
-	}
+	s.readKeys(&keys, inpututil.AppendPressedKeys(nil), inpututil.AppendJustPressedKeys(nil))
 	s.Typed = ebiten.AppendInputChars(nil)
 	s.Pointer.X, s.Pointer.Y = ebiten.CursorPositionF()
 	s.Click = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
+	s.ButtonDown = ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	_, s.Wheel = ebiten.Wheel()
-	s.ToggleFullScreen = inpututil.IsKeyJustPressed(ebiten.KeyF11)
 	s.Dropped = dropped()
-	d.onPad = d.pads.merge(&s, readPads()) || d.onPad && !s.PadLost
-	s.Pad = d.onPad
+	d.onPad = d.pads.merge(&s, readPads()) || d.onPad && !s.PadLost && len(s.Struck) == 0
+	if d.namesIn--; d.namesIn < 0 || keys != d.named {
+		d.named, d.names, d.namesIn = keys, layoutNames(&keys), namesEvery
+	}
+	s.Pad, s.KeyNames = d.onPad, d.names
 	return s
+}
+
+func (s *State) readKeys(keys *Bindings, held, struck []ebiten.Key) {
+	shifted := slices.Contains(held, ebiten.KeyShift)
+	for _, key := range held {
+		s.Held |= menuKey(key, shifted)
+		if a, bound := keys.Action(key); bound && a < Camera {
+			s.work(int(a/controlCount), 1<<(a%controlCount), 0)
+		}
+	}
+	s.Struck, s.Repeating = slices.DeleteFunc(struck, eitherSide), len(held) > 0 && len(struck) == 0
+	for _, key := range s.Struck {
+		s.Pressed |= menuKey(key, shifted)
+		s.Digit = max(s.Digit, digit(key))
+		switch a, bound := keys.Action(key); {
+		case key == muteKey:
+			s.ToggleMute = true
+		case key == fullScreenKey:
+			s.ToggleFullScreen = true
+		case !bound:
+		case a == Camera:
+			s.ToggleCamera = true
+		case a == Graph:
+			s.ToggleGraph = true
+		default:
+			s.work(int(a/controlCount), 0, 1<<(a%controlCount))
+		}
+	}
+}
+
+// work adds a seat's controls, both to that seat and to those of a player who is alone.
+func (s *State) work(seat int, held, tapped Controls) {
+	s.Seats[seat].Driving |= held
+	s.Seats[seat].Tapped |= tapped
+	s.Driving, s.Tapped = s.Driving|held, s.Tapped|tapped
 }
 
 func dropped() (paths []string) {
@@ -75,23 +126,7 @@ func digit(key ebiten.Key) int {
 	return 0
 }
 
-func control(key ebiten.Key) Controls {
-	switch key {
-	case ebiten.KeyArrowUp, ebiten.KeyW:
-		return Throttle
-	case ebiten.KeyArrowDown, ebiten.KeyS:
-		return Brake
-	case ebiten.KeyArrowLeft, ebiten.KeyA:
-		return SteerLeft
-	case ebiten.KeyArrowRight, ebiten.KeyD:
-		return SteerRight
-	case ebiten.KeyR:
-		return Rescue
-	}
-	return 0
-}
-
-func action(key ebiten.Key) widget.Keys {
+func menuKey(key ebiten.Key, shifted bool) widget.Keys {
 	switch key {
 	case ebiten.KeyArrowUp:
 		return widget.Up
@@ -102,7 +137,7 @@ func action(key ebiten.Key) widget.Keys {
 	case ebiten.KeyArrowRight:
 		return widget.Right
 	case ebiten.KeyTab:
-		if ebiten.IsKeyPressed(ebiten.KeyShift) {
+		if shifted {
 			return widget.Previous
 		}
 		return widget.Next

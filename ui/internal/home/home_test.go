@@ -11,6 +11,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/wire"
+	"ghostline/ui/internal/device"
 )
 
 func read(t testing.TB, path ...string) string {
@@ -23,6 +24,14 @@ func read(t testing.TB, path ...string) string {
 }
 
 func sample() Settings {
+	s := sampleV2()
+	s.Muted, s.FullScreen, s.NorthUp, s.ReducedMotion = true, true, true, true
+	s.SetVolume(35)
+	s.Keys, _ = device.ParseBindings(map[string]string{"network_graph": "N"})
+	return s
+}
+
+func sampleV2() Settings {
 	return Settings{
 		Name: "Zoë", Colour: 3, Address: "192.0.2.7:7777",
 		FieldTest: FieldTest{StudyFile: "/studies/spring.toml", First: 7, Last: 12, Folder: "/studies"},
@@ -42,21 +51,40 @@ func visit(t *testing.T, dir, settings string) (Settings, error) {
 }
 
 func TestVersion1IsStillRead(t *testing.T) {
-	want := sample()
+	want := sampleV2()
 	want.FieldTest = FieldTest{}
 	if got, err := visit(t, t.TempDir(), read(t, "testdata", "settings-v1.json")); got != want || err != nil {
 		t.Errorf("read %+v and %v", got, err)
 	}
 }
 
-func TestVersion2IsReadAndWrittenAsEver(t *testing.T) {
-	v2 := read(t, "testdata", "settings-v2.json")
-	for _, text := range []string{v2, "\ufeff" + strings.ReplaceAll(v2, "\n", "\r\n")} {
+func TestVersion2IsStillReadAtFullVolume(t *testing.T) {
+	if got, err := visit(t, t.TempDir(), read(t, "testdata", "settings-v2.json")); got != sampleV2() || got.Volume() != FullVolume || err != nil {
+		t.Errorf("read %+v and %v", got, err)
+	}
+}
+
+func TestAKeyThatCannotBeUsedIsNamedAndLosesNothingElse(t *testing.T) {
+	v3 := read(t, "testdata", "settings-v3.json")
+	for entry, cause := range map[string]string{
+		`"camera": "Banana"`: "no such key", `"camera": ["C"]`: "no such key", `"camera": "Escape"`: "kept for the menus",
+		`"camera": "shift"`: "ShiftLeft or ShiftRight", `"horn": "H"`: "no such action", `"player_1_LEFT ": "N"`: "another action",
+	} {
+		got, err := visit(t, t.TempDir(), strings.Replace(v3, `"camera": "C"`, entry, 1))
+		if got != sample() || err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("with %s, read %+v and %v", entry, got, err)
+		}
+	}
+}
+
+func TestVersion3IsReadAndWrittenAsEver(t *testing.T) {
+	v3 := read(t, "testdata", "settings-v3.json")
+	for _, text := range []string{v3, "\ufeff" + strings.ReplaceAll(v3, "\n", "\r\n")} {
 		dir := t.TempDir()
 		if got, err := visit(t, dir, text); got != sample() || err != nil {
 			t.Errorf("read %+v and %v", got, err)
 		}
-		if got := read(t, dir, settingsFile); got != v2 {
+		if got := read(t, dir, settingsFile); got != v3 {
 			t.Errorf("wrote %s", got)
 		}
 	}
@@ -76,9 +104,9 @@ func TestEachDamagedFileIsSetAsideWithAMessage(t *testing.T) {
 }
 
 func TestANewerFileIsLeftUntouched(t *testing.T) {
-	const newer = `{"name": {"first": "Zoë"}, "version": 3}`
+	const newer = `{"name": {"first": "Zoë"}, "version": 4}`
 	dir := t.TempDir()
-	if _, err := visit(t, dir, newer); !errors.Is(err, errNewer) || !strings.Contains(err.Error(), "version 3") {
+	if _, err := visit(t, dir, newer); !errors.Is(err, errNewer) || !strings.Contains(err.Error(), "version 4") {
 		t.Errorf("reports %v", err)
 	}
 	if got := read(t, dir, settingsFile); got != newer {
@@ -114,10 +142,16 @@ func TestAStuckDiskHoldsUpNobodyAndItsFailureIsReported(t *testing.T) {
 
 func FuzzSettings(f *testing.F) {
 	f.Add([]byte(read(f, "testdata", "settings-v1.json")))
+	f.Add([]byte(read(f, "testdata", "settings-v3.json")))
 	f.Add([]byte(`{"version": 1, "colour": -9, "name": "\u001b[2J and far too long a name"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, _ := decodeSettings(data)
-		if s.Colour < 0 || s.Colour >= game.Colours || utf8.RuneCountInString(s.Name) > wire.MaxNameRunes ||
+		for a := range device.Actions {
+			if first, _ := s.Keys.Action(s.Keys.Key(a)); first != a {
+				t.Errorf("%v and %v share a key", first, a)
+			}
+		}
+		if s.Volume() < 0 || s.Volume() > FullVolume || s.Colour < 0 || s.Colour >= game.Colours || utf8.RuneCountInString(s.Name) > wire.MaxNameRunes ||
 			strings.ContainsAny(s.Name+s.Address, "\x1b\n") {
 			t.Errorf("got %+v", s)
 		}

@@ -14,18 +14,24 @@ import (
 	"ghostline/game"
 	"ghostline/net/wire"
 	"ghostline/tracks/safefile"
+	"ghostline/ui/internal/device"
 )
 
 const (
 	// MaxAddressRunes holds the longest host name and a port.
 	MaxAddressRunes = 260
+	// FullVolume is the loudest, and the default.
+	FullVolume = 100
 
 	settingsFile     = "settings.json"
-	settingsVersion  = 2
+	settingsVersion  = 3
 	maxSettingsBytes = 1 << 20
 )
 
-var errNewer = errors.New("is from a newer Ghostline")
+var (
+	errNewer = errors.New("is from a newer Ghostline")
+	errKeys  = errors.New("has a key that cannot be used")
+)
 
 // Settings is what the game remembers about its player.
 type Settings struct {
@@ -33,7 +39,21 @@ type Settings struct {
 	Colour    int       `json:"colour"`
 	Address   string    `json:"last_address"`
 	FieldTest FieldTest `json:"field_test,omitzero"` // since version 2
+
+	// Since version 3. Each zero value is the default.
+	Quieter       int             `json:"-"` // than FullVolume
+	Muted         bool            `json:"muted"`
+	FullScreen    bool            `json:"full_screen"`
+	NorthUp       bool            `json:"north_up"`
+	ReducedMotion bool            `json:"reduced_motion"`
+	Keys          device.Bindings `json:"-"`
 }
+
+// Volume returns the volume, from 0 to FullVolume.
+func (s *Settings) Volume() int { return FullVolume - s.Quieter }
+
+// SetVolume sets the nearest volume that there is.
+func (s *Settings) SetVolume(volume int) { s.Quieter = FullVolume - min(max(volume, 0), FullVolume) }
 
 // FieldTest is what a study's organiser has chosen.
 type FieldTest struct {
@@ -47,6 +67,18 @@ type FieldTest struct {
 type savedSettings struct {
 	Version int `json:"version"`
 	Settings
+	Volume int                `json:"volume"`
+	Keys   map[string]keyName `json:"keys"`
+}
+
+// keyName takes any JSON value, so that a 7 for a "7" costs a hand-edited file nothing.
+type keyName string
+
+func (k *keyName) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(k)) != nil {
+		*k = keyName(data)
+	}
+	return nil
 }
 
 func (f *Folder) loadSettings() (Settings, error) {
@@ -66,6 +98,8 @@ func (f *Folder) loadSettings() (Settings, error) {
 	switch {
 	case err == nil:
 		return settings, nil
+	case errors.Is(err, errKeys):
+		return settings, fmt.Errorf("your %s %w", settingsFile, err)
 	case errors.Is(err, errNewer):
 		f.readOnly = true
 		return Settings{}, fmt.Errorf("your %s %w, so it is left untouched: update the game to use it", settingsFile, err)
@@ -95,7 +129,7 @@ func decodeSettings(data []byte) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	var saved savedSettings
+	saved := savedSettings{Volume: FullVolume}
 	err = json.Unmarshal(data, &saved) // it reads the version even if a newer file's other fields have changed type
 	switch {
 	case saved.Version > settingsVersion:
@@ -105,12 +139,18 @@ func decodeSettings(data []byte) (Settings, error) {
 	case saved.Version < 1:
 		return Settings{}, errors.New("no version")
 	}
-	return Settings{
-		Name:      wire.Clean(saved.Name, wire.MaxNameRunes),
-		Colour:    min(max(saved.Colour, 0), game.Colours-1),
-		Address:   wire.Clean(saved.Address, MaxAddressRunes),
-		FieldTest: saved.FieldTest,
-	}, nil
+	s := saved.Settings
+	s.Name, s.Address = wire.Clean(s.Name, wire.MaxNameRunes), wire.Clean(s.Address, MaxAddressRunes)
+	s.Colour = min(max(s.Colour, 0), game.Colours-1)
+	s.SetVolume(saved.Volume)
+	names := map[string]string{}
+	for action, key := range saved.Keys {
+		names[action] = string(key)
+	}
+	if s.Keys, err = device.ParseBindings(names); err != nil {
+		return s, fmt.Errorf("%w: %w", errKeys, err)
+	}
+	return s, nil
 }
 
 // SaveSettings replaces the settings file, unless Open could not or must not use it.
@@ -119,7 +159,11 @@ func (f *Folder) SaveSettings(s Settings) {
 		return
 	}
 	f.write("settings", f.path, func() error {
-		data, err := json.MarshalIndent(savedSettings{settingsVersion, s}, "", "  ")
+		saved := savedSettings{settingsVersion, s, s.Volume(), map[string]keyName{}}
+		for action, key := range s.Keys.Stored() {
+			saved.Keys[action] = keyName(key)
+		}
+		data, err := json.MarshalIndent(saved, "", "  ")
 		if err != nil {
 			return err
 		}

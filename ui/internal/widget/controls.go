@@ -35,6 +35,22 @@ func (f *Form) ButtonAs(id string, r paint.Rect, label string) bool {
 	return clicked || focused && f.Take(Accept)
 }
 
+// Link is a Button of the second rank: it has a ground only under the focus or the pointer.
+func (f *Form) Link(r paint.Rect, label string) bool {
+	focused, clicked := f.control(label, r)
+	ink := paint.Muted
+	switch {
+	case focused:
+		ink = paint.Ink
+		f.Box(r, Radius, paint.Accent)
+	case r.Contains(f.in.Pointer):
+		ink = paint.Bright
+		f.Box(r, Radius, paint.Raised)
+	}
+	f.Text(r, label, paint.Small, ink, paint.Centre)
+	return clicked || focused && f.Take(Accept)
+}
+
 func (f *Form) fill(r paint.Rect) paint.Colour {
 	if r.Contains(f.in.Pointer) {
 		return paint.Hover

@@ -31,7 +31,8 @@ const (
 )
 
 const (
-	moving      = Up | Down | Left | Right | Next | Previous
+	arrows      = Up | Down | Left | Right
+	moving      = arrows | Next | Previous
 	repeating   = moving | Backspace | Delete
 	repeatAfter = 400 * time.Millisecond
 	repeatEvery = 50 * time.Millisecond
@@ -57,6 +58,8 @@ type Form struct {
 
 	focus     string
 	order     []string
+	areas     []paint.Rect // of the controls in order
+	grid      bool         // in this frame
 	repeat    Keys
 	repeatAt  time.Duration
 	deafUntil time.Duration
@@ -79,7 +82,8 @@ func (f *Form) Begin(in Input) {
 	if f.repeat &= in.Held; f.repeat != 0 && in.Now >= f.repeatAt {
 		in.Pressed, f.repeatAt = f.repeat, in.Now+repeatEvery
 	}
-	f.in, f.order, f.moved, f.pressed = in, f.order[:0], false, false
+	f.in, f.order, f.areas = in, f.order[:0], f.areas[:0]
+	f.moved, f.pressed, f.grid = false, false, false
 }
 
 // Worked reports whether the screen took a move or a press in this frame. Keys that nothing wanted do not count.
@@ -94,6 +98,8 @@ func (f *Form) End() {
 	switch {
 	case at < 0:
 		at = 0
+	case f.grid && f.in.Pressed&arrows != 0:
+		at = f.neighbour(at)
 	case f.Take(Down | Right | Next):
 		at++
 	case f.Take(Up | Left | Previous):
@@ -107,7 +113,7 @@ func (f *Form) End() {
 func (f *Form) Turn(deaf time.Duration) {
 	f.Mute()
 	f.stale = true
-	f.focus, f.order, f.repeat, f.deafUntil = "", f.order[:0], 0, f.in.Now+deaf
+	f.focus, f.order, f.areas, f.repeat, f.deafUntil = "", f.order[:0], f.areas[:0], 0, f.in.Now+deaf
 }
 
 // Take reports whether one of these keys was pressed, and keeps it from the controls that follow.
@@ -161,7 +167,7 @@ func (f *Form) Focused() string { return f.focus }
 
 // control joins the focus order. A click takes the focus; hovering does not, so a nudged mouse interrupts no typing.
 func (f *Form) control(id string, r paint.Rect) (focused, clicked bool) {
-	f.order = append(f.order, id)
+	f.order, f.areas = append(f.order, id), append(f.areas, r)
 	f.Prefer(id)
 	if clicked = f.in.Click && r.Contains(f.in.Pointer); clicked {
 		f.focus, f.in.Click, f.pressed = id, false, true

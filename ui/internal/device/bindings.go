@@ -1,0 +1,136 @@
+package device
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// Seats is how many people can drive at one desk.
+const Seats = 2
+
+// Action is something that the player can bind a key to: each seat's controls in their order, and then the rest.
+type Action int
+
+// The actions that belong to no seat, and the number of all actions.
+const (
+	Camera Action = Seats*controlCount + iota
+	Graph
+	Actions
+)
+
+// ActionOf returns the action that works one control of a seat.
+func ActionOf(seat int, control Controls) Action {
+	return Action(seat*controlCount + control.index())
+}
+
+// String returns the action's name in the settings file.
+func (a Action) String() string {
+	if a >= Camera {
+		return [...]string{"camera", "network_graph"}[a-Camera]
+	}
+	return fmt.Sprintf("player_%d_%s", a/controlCount+1, [...]string{"accelerate", "brake", "left", "right", "rescue"}[a%controlCount])
+}
+
+// Bindings gives each action a key of its own. Its zero value is the default keys.
+type Bindings struct {
+	offset [Actions]ebiten.Key // from the default key, so that equal bindings compare equal
+}
+
+func (a Action) defaultKey() ebiten.Key {
+	return [Actions]ebiten.Key{
+		ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyShiftRight,
+		ebiten.KeyW, ebiten.KeyS, ebiten.KeyA, ebiten.KeyD, ebiten.KeyR,
+		ebiten.KeyC, ebiten.KeyF3,
+	}[a]
+}
+
+// Key returns the key of an action.
+func (b *Bindings) Key(a Action) ebiten.Key { return a.defaultKey() + b.offset[a] }
+
+func (b *Bindings) set(a Action, key ebiten.Key) { b.offset[a] = key - a.defaultKey() }
+
+// Action returns what a key is bound to.
+func (b *Bindings) Action(key ebiten.Key) (a Action, bound bool) {
+	for a := range Actions {
+		if b.Key(a) == key {
+			return a, true
+		}
+	}
+	return 0, false
+}
+
+// Bind gives a key to an action. An action that had the key takes this one's old key, so that none is left without.
+func (b *Bindings) Bind(a Action, key ebiten.Key) error {
+	if use := reservedFor(key); use != "" {
+		return fmt.Errorf("%s is kept for %s", plainName(key), use)
+	}
+	if other, bound := b.Action(key); bound {
+		b.set(other, b.Key(a))
+	}
+	b.set(a, key)
+	return nil
+}
+
+func reservedFor(key ebiten.Key) string {
+	switch key {
+	case ebiten.KeyEscape, ebiten.KeyEnter, ebiten.KeyNumpadEnter, ebiten.KeyTab:
+		return "the menus"
+	case muteKey:
+		return "muting"
+	case fullScreenKey:
+		return "full screen"
+	case ebiten.KeyMetaLeft, ebiten.KeyMetaRight, ebiten.KeyPrintScreen:
+		return "the desktop"
+	}
+	return ""
+}
+
+// Stored returns the bindings as the settings file has them. Keys go by their places on a US keyboard.
+func (b *Bindings) Stored() map[string]string {
+	names := map[string]string{}
+	for a := range Actions {
+		names[a.String()] = b.Key(a).String()
+	}
+	return names
+}
+
+// ParseBindings is the reverse of Stored. It skips each entry that it cannot use, and its error names the first.
+func ParseBindings(names map[string]string) (b Bindings, problem error) {
+	actions, taken := map[string]Action{}, map[ebiten.Key]bool{}
+	for a := range Actions {
+		actions[a.String()] = a
+	}
+	bind := func(action, name string) error {
+		a, known := actions[strings.ToLower(strings.TrimSpace(action))]
+		var key ebiten.Key
+		switch err := key.UnmarshalText([]byte(strings.TrimSpace(name))); {
+		case !known:
+			return errors.New("there is no such action")
+		case err != nil:
+			return errors.New("there is no such key")
+		case eitherSide(key):
+			return fmt.Errorf("write %sLeft or %[1]sRight", key)
+		case taken[key]:
+			return errors.New("another action has that key")
+		}
+		taken[key] = reservedFor(key) == ""
+		return b.Bind(a, key)
+	}
+	for _, action := range slices.Sorted(maps.Keys(names)) {
+		if err := bind(action, names[action]); err != nil {
+			problem = cmp.Or(problem, fmt.Errorf("%.30q: %.30q is skipped: %w", action, names[action], err))
+		}
+	}
+	return b, problem
+}
+
+// eitherSide reports whether a key only stands for a pair of real ones.
+func eitherSide(key ebiten.Key) bool {
+	return key == ebiten.KeyShift || key == ebiten.KeyControl || key == ebiten.KeyAlt || key == ebiten.KeyMeta
+}
