@@ -8,11 +8,9 @@ import (
 )
 
 const (
-	// focalShare is the focal length over the viewport's height, which makes the view 50 degrees tall.
+	// focalShare is the focal length over the viewport's shorter side, which makes that 50 degrees across.
 	focalShare = 1.072
-	// minAspect keeps a narrow viewport from losing the sides of the road: it sees more above and below instead.
-	minAspect = 1.2
-	nearM     = 1.0
+	nearM      = 1.0
 )
 
 // Lens is a perspective view into a viewport.
@@ -30,9 +28,15 @@ func NewLens(eye V, heading, pitch float64, viewport image.Rectangle) Lens {
 	w, h := float64(viewport.Dx()), float64(viewport.Dy())
 	return Lens{
 		Eye: eye, ahead: At(dir.Scale(tilt.X), -tilt.Y), right: At(dir.Right(), 0), down: At(dir.Scale(-tilt.Y), -tilt.X),
-		focal: focalShare * min(h, w/minAspect),
+		focal: focalShare * min(w, h),
 		midX:  float64(viewport.Min.X) + w/2, midY: float64(viewport.Min.Y) + h/2, halfW: w / 2, halfH: h / 2,
 	}
+}
+
+// Spread returns how far a viewport sees to each side of its middle, and above it, at a depth of 1.
+func Spread(viewport image.Rectangle) geom.Vec {
+	w, h := float64(max(viewport.Dx(), 1)), float64(max(viewport.Dy(), 1))
+	return geom.Vec{X: w, Y: h}.Scale(0.5 / (focalShare * min(w, h)))
 }
 
 // view returns a point as the lens has it: X to the right, Y down and Z ahead.

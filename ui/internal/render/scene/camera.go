@@ -23,11 +23,25 @@ const (
 	slopeAheadM   = 55.0
 	slopeShare    = 0.8
 	maxTiltRad    = 0.2
+	maxRiseRad    = 0.3
 	travelFromMPS = 6.0 // below this, the nose says more than the travel does
 	snapM         = 8.0 // a car that is this far from where it was heading has been moved
 )
 
-// Camera chases a car from above and behind. Its zero value is ready to use.
+// The north-up camera's tuning.
+const (
+	northRad                 = -math.Pi / 2
+	restHeightM, fastHeightM = 48.0, 80.0
+	northDipRad              = 1.38 // a little short of straight down, so that things still show their height
+	leadShare                = 0.6  // of the way to the viewport's edge, by which a fast car sits behind its middle
+	leadRate                 = 1.6  // 1/s
+)
+
+// A calm camera stays as far away as for this share of top speed, and swings at this share of the usual rate.
+const calmPace, calmShare = 0.8, 0.6
+
+// Camera chases a car from above and behind, or looks down on it. Changing NorthUp cuts to the other view.
+// Its zero value is ready to use.
 type Camera struct {
 	NorthUp bool // it looks down as on a map, and never turns
 	Calm    bool // for reduced motion: it neither zooms nor tilts, and turns slowly
@@ -37,24 +51,33 @@ type Camera struct {
 	along  float64
 	shield uint8
 
-	heading, pace, tilt float64 // smoothed
-	want                aim     // what they were heading for at the last frame
+	aim      // smoothed
+	want aim // what that was heading for at the last frame
 }
 
 // aim is where the camera would be if it had no lag.
-type aim struct{ heading, pace, tilt float64 }
+type aim struct {
+	heading, pace, tilt float64
+	lead                geom.Vec // where the north-up view looks, from the car; its length is at most 1
+}
 
 // Follow moves the camera on by dtSeconds. It snaps to a car that is new to it, or has been rescued.
 func (c *Camera) Follow(w *World, car *game.Car, dtSeconds float64) {
 	dt, want := max(dtSeconds, 0), aimAt(w, car)
+	swing := dt
+	if c.Calm {
+		want.pace, want.tilt, swing = calmPace, 0, dt*calmShare
+	}
 	const shieldJump = game.TicksPerSecond // a rescue raises the shield by more; a correction, by less
 	moved := car.Pos.Dist(c.focus.Plan()) > snapM+game.TopSpeedMPS*dt || int(car.Shield) > int(c.shield)+shieldJump
 	if c.world != w || moved {
-		c.heading, c.pace, c.tilt, c.want = want.heading, want.pace, want.tilt, want
+		c.aim, c.want = want, want
 	}
 	want.heading = c.want.heading + geom.WrapAngle(want.heading-c.want.heading)
 	c.heading = c.want.heading + geom.WrapAngle(c.heading-c.want.heading)
-	c.heading = ease(c.heading, c.want.heading, want.heading, turnRate*dt)
+	c.heading = ease(c.heading, c.want.heading, want.heading, turnRate*swing)
+	c.lead.X = ease(c.lead.X, c.want.lead.X, want.lead.X, leadRate*swing)
+	c.lead.Y = ease(c.lead.Y, c.want.lead.Y, want.lead.Y, leadRate*swing)
 	c.pace = ease(c.pace, c.want.pace, want.pace, zoomRate*dt)
 	c.tilt = ease(c.tilt, c.want.tilt, want.tilt, tiltRate*dt)
 	c.world, c.focus, c.along, c.shield, c.want = w, mesh.At(car.Pos, w.HeightOf(car)), car.Along, car.Shield, want
@@ -78,17 +101,33 @@ func aimAt(w *World, car *game.Car) aim {
 	bend := w.course.At(car.Along + 10 + forward*lookAheadS).Pos.Sub(here.Pos).Local(here.Dir).Angle()
 	pace := min(car.Vel.Len()/game.TopSpeedMPS, 1)
 	rise := (w.course.At(car.Along+slopeAheadM).HeightM - here.HeightM) / slopeAheadM
+	heading := travel.Angle() + bend*lookShare*onward*min(forward/travelFromMPS, 1)
 	return aim{
-		heading: travel.Angle() + bend*lookShare*onward*min(forward/travelFromMPS, 1),
+		heading: heading,
+		lead:    geom.Dir(heading).Scale(geom.Lerp(0.3, 1, min(forward/game.TopSpeedMPS, 1))),
 		pace:    pace,
 		tilt:    geom.Clamp(rise*slopeShare*onward, -maxTiltRad, maxTiltRad),
 	}
 }
 
 func (c *Camera) lens(viewport image.Rectangle) mesh.Lens {
-	dip, distance := geom.Lerp(restDipRad, fastDipRad, c.pace)-c.tilt, geom.Lerp(restRangeM, fastRangeM, c.pace)
+	spread := mesh.Spread(viewport)
+	if c.NorthUp {
+		return c.northUpLens(viewport, spread)
+	}
+	// A tall viewport would gain only haze at its top, so the camera rises to spend the room on the road.
+	taller := math.Atan(spread.Y) - math.Atan(min(spread.X, spread.Y))
+	dip, distance := geom.Lerp(restDipRad, fastDipRad, c.pace)-c.tilt+min(taller, maxRiseRad), geom.Lerp(restRangeM, fastRangeM, c.pace)
 	eye := c.focus.Along(mesh.At(geom.Dir(c.heading).Scale(-math.Cos(dip)), math.Sin(dip)), distance)
 	return mesh.NewLens(eye, c.heading, dip-geom.Lerp(restLeadRad, fastLeadRad, c.pace), viewport)
+}
+
+func (c *Camera) northUpLens(viewport image.Rectangle, spread geom.Vec) mesh.Lens {
+	height := geom.Lerp(restHeightM, fastHeightM, c.pace)
+	// The car keeps to a circle, so that it is clear of the panels in the corners, and of the haze.
+	middle := c.focus.Plan().Along(c.lead, leadShare*height*min(spread.X, spread.Y))
+	middle.Y += height / math.Tan(northDipRad)
+	return mesh.NewLens(mesh.At(middle, c.focus.Z+height), northRad, northDipRad, viewport)
 }
 
 // Project returns the pixel at which a point is drawn, and whether that is in the viewport.

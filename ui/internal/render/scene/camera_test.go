@@ -28,8 +28,7 @@ func TestAFastDriverSeesTheirBrakingDistanceAndAReadableCar(t *testing.T) {
 
 func TestTheCameraIsTheSameAtEveryFrameRate(t *testing.T) {
 	w := builtin(t, tracks.DefaultName)
-	drive := func(hz int) (seen []geom.Vec) {
-		var cam Camera
+	drive := func(cam Camera, hz int) (seen []geom.Vec) {
 		for frame := range 30*hz + 1 {
 			seconds := float64(frame) / float64(hz)
 			car := carAt(w, seconds*(10+seconds/2), 0, 0, 10+seconds)
@@ -41,10 +40,12 @@ func TestTheCameraIsTheSameAtEveryFrameRate(t *testing.T) {
 		}
 		return seen
 	}
-	slow, fast := drive(30), drive(144)
-	for second := range slow {
-		if apart := slow[second].Dist(fast[second]); apart > 1 {
-			t.Errorf("after %d s, the views at 30 and 144 Hz are %.1f pixels apart", second, apart)
+	for name, cam := range map[string]Camera{"chasing": {}, "north-up": {NorthUp: true}, "calm": {Calm: true}} {
+		slow, fast := drive(cam, 30), drive(cam, 144)
+		for second := range slow {
+			if apart := slow[second].Dist(fast[second]); apart > 1 {
+				t.Errorf("after %d s, the %s views at 30 and 144 Hz are %.1f pixels apart", second, name, apart)
+			}
 		}
 	}
 }
@@ -71,5 +72,48 @@ func TestReversingDoesNotSwingTheCameraRound(t *testing.T) {
 	car := carAt(w, 200, 0, 0, -12)
 	if heading := following(w, &car).heading; math.Abs(heading) > 0.01 {
 		t.Errorf("the camera heads %.2f; want the way that the nose points", heading)
+	}
+}
+
+func TestEveryViewShowsTheCarAndTheRoadAheadWhicheverWayItDrives(t *testing.T) {
+	w := NewWorld(compile(t, straight(600)))
+	for _, viewport := range viewports() {
+		for i := range 16 {
+			car := carAt(w, 200, 0, float64(i/2)*math.Pi/4, game.TopSpeedMPS)
+			cam := following(w, &car)
+			cam.NorthUp = i%2 == 0
+			for _, aheadM := range []float64{-5, 0, 55} {
+				if _, _, visible := cam.Project(car.Pos.Along(car.Nose(), aheadM), 0, viewport); !visible {
+					t.Errorf("%v (north up: %v) misses the point %v m ahead of a car heading %.2f", viewport, cam.NorthUp, aheadM, car.Heading)
+				}
+			}
+		}
+	}
+}
+
+func TestNorthIsUpWhicheverWayTheCarPoints(t *testing.T) {
+	w := NewWorld(compile(t, straight(600)))
+	for turn := range 6 {
+		car := carAt(w, 200, 0, float64(turn), 20)
+		cam := Camera{NorthUp: true}
+		cam.Follow(w, &car.Car, 0)
+		x, y, _ := cam.Project(car.Pos, 0, screen())
+		if northX, northY, _ := cam.Project(car.Pos.Add(geom.Vec{Y: -10}), 0, screen()); y-northY < 10*math.Abs(x-northX) {
+			t.Errorf("for a car turned by %d, north is %.0f pixels up and %.0f across", turn, y-northY, northX-x)
+		}
+	}
+}
+
+func TestACalmCameraNeitherZoomsNorTilts(t *testing.T) {
+	track := straight(600)
+	track.Segments[0].SlopePct = 15
+	hill, level := NewWorld(compile(t, track)), NewWorld(compile(t, straight(600)))
+	above := func(w *World, speedMPS float64) float64 {
+		car, cam := carAt(w, 200, 0, 0, speedMPS), Camera{Calm: true}
+		cam.Follow(w, &car.Car, 0)
+		return cam.lens(screen()).Eye.Z - cam.focus.Z
+	}
+	if still, fast := above(level, 0), above(hill, game.TopSpeedMPS); math.Abs(still-fast) > 0.01 {
+		t.Errorf("the eye is %.1f m above a parked car, and %.1f m above one that races uphill", still, fast)
 	}
 }

@@ -95,6 +95,9 @@ func addCar(m *mesh.Mesh, w *World, car *Car, solid bool, eye mesh.V) {
 	wheels(true)
 	m.Frame, m.Soft = sprung(chassis, &car.Car), soft
 	addCabin(m, &colours)
+	if car.Number > 0 {
+		addNumber(m, car.Number, float64(colours.body.A))
+	}
 	model := mesh.Span{From: from, To: m.Mark()}
 	if car.Ghost {
 		return
@@ -147,6 +150,7 @@ func addWheel(m *mesh.Mesh, hub mesh.Frame, l *livery) {
 const (
 	bonnetM, waistM, roofM = 0.52, 0.84, 1.28 // heights: at the nose, under the windows, and over them
 	scuttleX               = 0.85             // where the bonnet meets the windscreen
+	roofBackX, roofFrontX  = -0.95, 0.3
 )
 
 func addBody(m *mesh.Mesh, l *livery, braking bool) {
@@ -186,8 +190,8 @@ func addBody(m *mesh.Mesh, l *livery, braking bool) {
 func addCabin(m *mesh.Mesh, l *livery) {
 	const wingM = 1.26
 	below := mesh.P(0, 0, 0)
-	m.Block(l.glass, l.body, mesh.Rect(-1.3, scuttleX, -0.7, 0.7, waistM), mesh.Rect(-0.7, 0.22, -0.55, 0.55, roofM))
-	stripe := mesh.Rect(-0.7, 0.22, -0.17, 0.17, roofM)
+	m.Block(l.glass, l.body, mesh.Rect(-1.35, scuttleX, -0.74, 0.74, waistM), mesh.Rect(roofBackX, roofFrontX, -0.64, 0.64, roofM))
+	stripe := mesh.Rect(roofBackX, roofFrontX, -0.17, 0.17, roofM)
 	m.Face(l.stripe, below, stripe[:]...)
 	for _, on := range bothSides() {
 		y := 0.55 * float64(on)

@@ -23,7 +23,7 @@ type Picture struct {
 // what the cars have left behind since earlier pictures. That is forgotten in a new world, or when time jumps.
 func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewport image.Rectangle) {
 	lens, focus := cam.lens(viewport), cam.focus.Plan()
-	p.Begin(lens, mesh.Haze{Colour: mesh.Hex(w.theme.haze), Centre: focus, FromM: clearM, FullM: sightM})
+	p.Begin(lens, w.haze(focus))
 
 	lowest, divide := cam.focus.Z, w.divideFor(focus, lens.Eye.Plan())
 	for i := range w.pieces.near(focus, sightM+facetM) {
@@ -38,6 +38,7 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 	p.moving.Reset(&p.light)
 	addSignal(&p.moving, w.signal, tick)
 	for i := range cars {
+		addPath(&p.moving, w, &cars[i])
 		const reachM = 16 // of its headlights
 		if lens.Sees(mesh.At(cars[i].Pos, w.HeightOf(&cars[i].Car)), reachM) {
 			addCar(&p.moving, w, &cars[i], w.solid(cars, i), lens.Eye)
@@ -63,8 +64,15 @@ func skyline(lens *mesh.Lens, centre mesh.V, viewport image.Rectangle) float64 {
 		// Widening the point to its neighbours catches the stretch of rim that leaves by the side of the view.
 		if lens.Sees(rim, 2*math.Pi*sightM/steps) {
 			_, y, _ := lens.Project(rim)
+			if rim.Plan().Sub(centre.Plan()).Dot(lens.Facing(rim).Up.Plan()) < 0 {
+				y = math.Inf(1) // the rim is in view behind the car too, where the void lies below it
+			}
 			row = max(row, y+1)
 		}
 	}
 	return min(row, float64(viewport.Max.Y))
+}
+
+func (w *World) haze(centre geom.Vec) mesh.Haze {
+	return mesh.Haze{Colour: mesh.Hex(w.theme.haze), Centre: centre, FromM: clearM, FullM: sightM}
 }

@@ -13,6 +13,13 @@ import (
 
 func screen() image.Rectangle { return image.Rect(0, 0, 1280, 720) }
 
+// viewports returns a whole screen, the halves of split ones, and a letterbox.
+func viewports() []image.Rectangle {
+	return []image.Rectangle{
+		screen(), image.Rect(0, 360, 1280, 720), image.Rect(640, 0, 1280, 720), image.Rect(400, 0, 800, 600), image.Rect(0, 0, 3440, 500),
+	}
+}
+
 func compile(t testing.TB, track tracks.Track) *tracks.Course {
 	t.Helper()
 	course, err := tracks.Compile(track)
@@ -91,10 +98,12 @@ func TestThePictureHasNoHoles(t *testing.T) {
 	for _, track := range everyTrack() {
 		w := NewWorld(compile(t, track))
 		var p Picture
-		for i := range 12 {
-			viewport := [...]image.Rectangle{screen(), image.Rect(0, 360, 1280, 720), image.Rect(640, 0, 1280, 720)}[i%3]
-			car := carAt(w, w.course.LengthM*float64(i)/11, 0, float64(i%4)*1.5, 40)
-			p.Compose(w, following(w, &car), nil, 0, viewport)
+		for i := range 15 {
+			viewport := viewports()[i%5]
+			car := carAt(w, w.course.LengthM*float64(i)/14, 0, float64(i%4)*1.5, 40)
+			cam := following(w, &car)
+			cam.NorthUp = i%3 == 0
+			p.Compose(w, cam, nil, 0, viewport)
 			for k := range 64 {
 				x := float64(viewport.Min.X) + 0.5 + float64(k%8*(viewport.Dx()-1))/7
 				y := float64(viewport.Min.Y) + 0.5 + float64(k/8*(k/8)*(viewport.Dy()-1))/49
@@ -114,7 +123,9 @@ func TestNothingHidesTheFollowedCar(t *testing.T) {
 			// With its tail to a barrier, the camera looks at it through the scenery.
 			on := bothSides()[i%2]
 			car := carAt(w, along, w.sliceAt(along).wall(on, -2.3), -float64(on)*float64(i%3)*math.Pi/4, 0)
-			if share := showing(w, following(w, &car), car); share < 0.45 {
+			cam := following(w, &car)
+			cam.NorthUp = i%5 == 0
+			if share := showing(w, cam, car); share < 0.45 {
 				t.Errorf("%s at %.0f m: only %.0f%% of the car shows", track.Name, along, 100*share)
 			}
 		}
@@ -138,8 +149,11 @@ func TestABridgeCoversCarsBeneathItUnlessTheyAreFollowed(t *testing.T) {
 	}
 	for d := -30.0; d < 40; d += 2 {
 		car := carAt(w, under+d, 0, 0, 20)
-		if share := showing(w, following(w, &car), car); share < 0.45 {
-			t.Errorf("%.0f m past the bridge, only %.0f%% of the followed car shows", d, 100*share)
+		cam := following(w, &car)
+		for _, cam.NorthUp = range []bool{false, true} {
+			if share := showing(w, cam, car); share < 0.45 {
+				t.Errorf("%.0f m past the bridge (north up: %v), only %.0f%% of the followed car shows", d, cam.NorthUp, 100*share)
+			}
 		}
 	}
 }
@@ -175,8 +189,9 @@ func TestAGhostStaysOverTheCarThatItPredicts(t *testing.T) {
 func fullGrid(w *World, count int) (cars []Car, cam *Camera) {
 	for i, car := range game.NewRace(w.course, 1).Grid(count).Cars {
 		car.Input.Brake = game.FullPedal
-		cars = append(cars, Car{Car: car, Colour: i, Ghost: i == 1})
+		cars = append(cars, Car{Car: car, Colour: i, Number: 9 * i, Ghost: i == 1})
 	}
+	cars[1].Path = pathFrom(w, cars[1].Along, 60)
 	return cars, following(w, &cars[count-1])
 }
 
