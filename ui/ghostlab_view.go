@@ -1,0 +1,153 @@
+package ui
+
+import (
+	"image"
+	"math"
+
+	"ghostline/game"
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	pathEvery, trailEvery game.Tick = 5, 2
+	labTagHeight                    = 26
+	// labTagGap is from a car's middle to its tag, as a share of the view's height.
+	labTagGap = 0.07
+)
+
+// labSide is one of the lab's two views.
+type labSide struct {
+	label     string
+	ink       paint.Colour
+	predictor int // an index into spg.Predictors
+	stage     stage
+	path      []game.Car
+}
+
+func (l *ghostLab) view(a *app, side *labSide, r paint.Rect) {
+	f := &a.form
+	if l.shown == nil {
+		words := "Simulating a race"
+		if l.problem != nil {
+			words = sentence(l.problem.Error())
+		}
+		f.Fit(labCard(f, r), words, paint.Muted, paint.Centre, paint.Body)
+		return
+	}
+	px := func(units float64) int { return int(math.Round(units * f.Scale())) }
+	side.stage.area = image.Rect(px(r.X), px(r.Y), px(r.X+r.W), px(r.Y+r.H))
+	l.dress(a, side)
+
+	room := r.Inset(gap, gap)
+	top := room.CutTop(34, 6)
+	guessed, errorM := l.shown.GuessedAt(side.predictor, l.age())
+	driven := l.shown.DrivenAt(l.shown.Car, l.age())
+	driverAt, _ := side.place(a, &driven)
+	if l.age() <= 0 {
+		labTag(f, labTagArea(f, room, driverAt, -1, "Driver"), "Driver", paint.Bright)
+		l.status(f, top)
+		return
+	}
+	l.trails(a, side)
+	name, _ := predictorWords(side.predictor)
+	guessAt, _ := side.place(a, &guessed)
+	// The two tags keep to opposite sides of their cars, so that neither hides the other's.
+	outwards := l.outwards(side)
+	driverTag, guessTag := labTagArea(f, room, driverAt, -outwards, "Driver"), labTagArea(f, room, guessAt, outwards, name)
+	if guessTag.Overlaps(driverTag) { // both are pressed against an edge
+		guessTag.Y = driverTag.Y + math.Copysign(labTagHeight+2, room.Middle().Y-driverTag.Y)
+	}
+	labTag(f, driverTag, "Driver", paint.Bright)
+	labTag(f, guessTag, name, side.ink)
+
+	l.status(f, top)
+	figure := top.CutRight(140, 0)
+	f.Box(figure, widget.Radius, paint.Glass)
+	f.Text(figure, metres(errorM)+" off", paint.Heading, side.ink, paint.Centre)
+}
+
+// dress sets a side's stage. Both cameras follow the driver, so the views differ in nothing but the guess.
+func (l *ghostLab) dress(a *app, side *labSide) {
+	s, shown, age := &side.stage, l.shown, l.age()
+	s.cars = s.cars[:0]
+	for i := range shown.Driven(0).Cars {
+		s.cars = append(s.cars, render.Car{Car: shown.DrivenAt(i, age), Colour: i, Number: i + 1})
+	}
+	if age > 0 {
+		guessed, _ := shown.GuessedAt(side.predictor, age)
+		side.path = side.path[:0]
+		for next := (game.Tick(age)/pathEvery + 1) * pathEvery; next <= l.outage; next += pathEvery {
+			side.path = append(side.path, shown.Guesses[side.predictor].Cars[next])
+		}
+		s.cars = append(s.cars, render.Car{Car: guessed, Colour: shown.Car, Number: shown.Car + 1, Ghost: true, Path: side.path})
+	}
+	tick := float64(shown.Driven(0).Tick) + age
+	elapsedS := (tick - s.tick) * game.TickSeconds
+	if elapsedS < 0 || elapsedS > 2*demoCatchUp.Seconds() {
+		s.camera = render.Camera{}
+	}
+	s.world, s.tick = l.world, tick
+	s.camera.Follow(s.world, &s.cars[shown.Car].Car, elapsedS)
+}
+
+// place returns where on the sheet a car stands, and whether that is in view.
+func (side *labSide) place(a *app, car *game.Car) (geom.Vec, bool) {
+	s := &side.stage
+	x, y, visible := s.camera.Project(car.Pos, s.world.HeightOf(car), s.area)
+	return a.form.FromPixels(geom.Vec{X: x, Y: y}), visible
+}
+
+// outwards returns 1 if the guess ends to the right of the driver, and otherwise -1. It holds for a whole outage, so
+// tags do not change sides.
+func (l *ghostLab) outwards(side *labSide) float64 {
+	driven := &l.shown.Driven(l.outage).Cars[l.shown.Car]
+	return math.Copysign(1, l.shown.Guesses[side.predictor].Cars[l.outage].Pos.Sub(driven.Pos).Dot(driven.Nose().Right()))
+}
+
+// trails dots the ways that the driver and the guess have come since the connection was lost.
+func (l *ghostLab) trails(a *app, side *labSide) {
+	f, cars := &a.form, side.stage.cars
+	dot := func(at *game.Car, ink paint.Colour) {
+		for i := range cars {
+			if at.Pos.Dist(cars[i].Pos) < game.CarLengthM*0.6 {
+				return // it would be drawn over the car
+			}
+		}
+		if place, visible := side.place(a, at); visible {
+			f.Dot(place, 2.5, ink)
+		}
+	}
+	for age := game.Tick(0); float64(age) < l.age(); age += trailEvery {
+		dot(&l.shown.Driven(age).Cars[l.shown.Car], paint.Bright)
+		dot(&l.shown.Guesses[side.predictor].Cars[age], side.ink)
+	}
+}
+
+func (l *ghostLab) status(f *widget.Form, r paint.Rect) {
+	words, fill, ink := "Connected", paint.Glass, paint.Bright
+	switch {
+	case l.over():
+		words = "Reconnected after " + l.outageWords()
+	case l.age() > 0:
+		words, fill, ink = "Connection lost", paint.Danger, paint.Ink
+	}
+	r.W = f.Width(words, paint.Strong) + 28
+	f.Box(r, widget.Radius, fill)
+	f.Text(r, words, paint.Strong, ink, paint.Centre)
+}
+
+// labTagArea returns the room for a tag left (-1) or right (1) of a car. One whose car is out of view waits at the edge.
+func labTagArea(f *widget.Form, room paint.Rect, car geom.Vec, towards float64, words string) paint.Rect {
+	width := f.Width(words, paint.Small) + 18
+	r := paint.Around(geom.Vec{X: car.X + towards*(width/2+labTagGap*room.H), Y: car.Y}, width, labTagHeight)
+	r.X, r.Y = geom.Clamp(r.X, room.X, room.X+room.W-r.W), geom.Clamp(r.Y, room.Y, room.Y+room.H-r.H)
+	return r
+}
+
+func labTag(f *widget.Form, r paint.Rect, words string, fill paint.Colour) {
+	f.Box(r, 6, fill)
+	f.Text(r, words, paint.Small, paint.Ink, paint.Centre)
+}
