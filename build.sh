@@ -21,7 +21,7 @@ usage: ./build.sh COMMAND
   test [FLAGS]   run every test; FLAGS go to go test
   lint           run go vet and golangci-lint
   bench [REGEX]  run the benchmarks
-  package        write archives for Linux, Windows and macOS to dist/
+  package [OS]   write archives to dist/, for linux, windows and macos unless some are named
 TEXT
 }
 
@@ -125,35 +125,97 @@ gather_licences() {
 # Puts ONNX Runtime and its licence in the folder $1, and turns cgo on, if this target can have them.
 bundle_ort() {
 	local answer
-	if [[ $(go env GOHOSTOS)/$(go env GOHOSTARCH) != "$GOOS/$GOARCH" ]]; then
-		if [[ $GOOS != windows ]]; then
-			export CGO_ENABLED=0
-			echo "build.sh: cgo does not build for $GOOS from here; the $GOOS archive uses the built-in pass" >&2
-			return
-		fi
+	if [[ $(go env GOHOSTOS)/$(go env GOHOSTARCH) != "$GOOS/$GOARCH" && $GOOS == windows ]]; then
 		export CC=x86_64-w64-mingw32-gcc CGO_ENABLED=1
 	fi
-	if answer=$(ort_library); then
-		cp "$answer" "$1/"
-		# Its package holds no licence file. The terms are MIT, as ours are.
-		sed 's/^Copyright .*/Copyright (c) Microsoft Corporation/' LICENSE >"$1/licences/onnxruntime.txt"
-	else
+	if ! answer=$(ort_library); then
 		export CGO_ENABLED=0
 		echo "build.sh: $answer; the $GOOS archive uses the built-in pass" >&2
+		return
 	fi
+	install -m 644 "$answer" "$1/"
+	# Its package holds no licence file. The terms are MIT, as ours are.
+	{
+		sed 's/^Copyright .*/Copyright (c) Microsoft Corporation/' LICENSE
+		printf '\nThe notices for the libraries inside ONNX Runtime %s are published at\n%s\n' "$ort_version" \
+			"https://github.com/microsoft/onnxruntime/blob/v$ort_version/ThirdPartyNotices.txt"
+	} >"$1/licences/onnxruntime.txt"
+}
+
+compile() { go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$1/" ./cmd/ghostline; }
+icon() { GOOS= GOARCH= go run ./ui/internal/icon/export "$1" "$version"; }
+
+# Each pack_SYSTEM puts the game, with what that desktop needs to show it, in the folder $1.
+pack_linux() {
+	bundle_ort "$1"
+	compile "$1"
+	icon "$1/ghostline.png"
+	cat >"$1/ghostline.desktop" <<-TEXT
+		[Desktop Entry]
+		Type=Application
+		Name=Ghostline
+		Comment=Race friends on a local network
+		Exec=ghostline
+		Icon=ghostline
+		Terminal=false
+		Categories=Game;SportsGame;
+	TEXT
+}
+
+pack_windows() {
+	bundle_ort "$1"
+	# Go links the resources that lie beside the source, and no others.
+	resources=$root/cmd/ghostline/resources_windows_amd64.syso
+	trap 'rm -f "$resources"' EXIT
+	icon "$resources"
+	compile "$1"
+}
+
+pack_darwin() {
+	local contents=$1/Ghostline.app/Contents number=0.0.0
+	[[ ! $version =~ ^v([0-9]+\.[0-9]+\.[0-9]+) ]] || number=${BASH_REMATCH[1]}
+	export CGO_ENABLED=0
+	mkdir -p "$contents"/{MacOS,Resources}
+	compile "$contents/MacOS"
+	icon "$contents/Resources/ghostline.icns"
+	ln -s Ghostline.app/Contents/MacOS/ghostline "$1/ghostline"
+	cat >"$contents/Info.plist" <<-TEXT
+		<?xml version="1.0" encoding="UTF-8"?>
+		<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+		<plist version="1.0"><dict>
+		<key>CFBundleName</key><string>Ghostline</string>
+		<key>CFBundleIdentifier</key><string>game.ghostline</string>
+		<key>CFBundlePackageType</key><string>APPL</string>
+		<key>CFBundleExecutable</key><string>ghostline</string>
+		<key>CFBundleIconFile</key><string>ghostline.icns</string>
+		<key>CFBundleVersion</key><string>$number</string>
+		<key>CFBundleShortVersionString</key><string>$number</string>
+		<key>LSApplicationCategoryType</key><string>public.app-category.racing-games</string>
+		<key>NSHighResolutionCapable</key><true/>
+		<key>NSLocalNetworkUsageDescription</key><string>Ghostline finds and joins races on your network.</string>
+		</dict></plist>
+	TEXT
 }
 
 package() {
-	need zip "install it with your package manager"
-	local version target name
+	local system name version
+	(($#)) || set -- linux windows macos
+	for system; do
+		case $system in
+		linux | macos) ;;
+		windows) need zip "install it with your package manager" ;;
+		*) die "there is no package for '$system': choose linux, windows or macos" ;;
+		esac
+	done
 	version=$(git describe --tags --always --dirty 2>/dev/null || echo dev)
+	version=${version//[^[:alnum:].+-]/-} # it goes into file names and linker flags
 	rm -rf dist
-	for target in linux/amd64 windows/amd64 darwin/arm64; do (
-		export GOOS=${target%/*} GOARCH=${target#*/}
-		name=ghostline-$version-$GOOS-$GOARCH
+	for system; do (
+		export GOOS=$system GOARCH=amd64
+		[[ $system != macos ]] || GOOS=darwin GOARCH=arm64
+		name=ghostline-$version-$system-$GOARCH
 		mkdir -p "dist/$name/licences"
-		bundle_ort "dist/$name"
-		go build -trimpath -ldflags "-s -w -X main.version=$version" -o "dist/$name/" ./cmd/ghostline
+		"pack_$GOOS" "dist/$name"
 		cp -R LICENSE README.md docs "dist/$name/"
 		gather_licences "dist/$name/licences"
 		cd dist
@@ -177,5 +239,5 @@ run) use_ort; run "$@" ;;
 test) use_ort; run_tests "$@" ;;
 lint) lint ;;
 bench) use_ort; go test -p 1 -run '^$' -bench "${1:-.}" -benchmem ./... ;;
-package) package ;;
+package) package "$@" ;;
 esac
