@@ -5,6 +5,7 @@ go 1.26.2
 require (
 	github.com/ByteArena/box2d v1.0.2
 	github.com/alecthomas/kong v1.17.0
+	github.com/atotto/clipboard v0.1.4
 	github.com/ebitengine/oto/v3 v3.5.0
 	github.com/ebitengine/purego v0.11.3
 	github.com/hajimehoshi/bitmapfont/v4 v4.2.0

@@ -27,6 +27,11 @@ type screen interface {
 	update(a *app)
 }
 
+// closer is a screen that has something to end when the player leaves it.
+type closer interface {
+	close(a *app)
+}
+
 // app is everything that the window shows and remembers. It needs no display: input goes in, and a sheet and a
 // stage come out.
 type app struct {
@@ -38,11 +43,12 @@ type app struct {
 	// name is the player's in this run. One from the command line is not remembered.
 	name string
 
-	form    widget.Form
-	size    image.Point // in pixels
-	now, dt time.Duration
-	keys    device.State
-	drivers [wire.MaxSeats]device.Driver
+	form      widget.Form
+	size      image.Point // in pixels
+	now, dt   time.Duration
+	keys      device.State
+	clipboard device.Clipboard
+	drivers   [wire.MaxSeats]device.Driver
 
 	screen, next screen
 	nextFocus    *string // asked for by refocus
@@ -110,6 +116,7 @@ func (a *app) step(keys device.State, size image.Point) {
 	a.beside = nil
 	a.form.Reset(size.X, size.Y)
 	keys.Pointer = a.form.FromPixels(keys.Pointer)
+	keys.Typed = append(keys.Typed, a.pasted()...)
 	a.form.Begin(keys.Input)
 	a.followToggles()
 	if a.party != nil {
@@ -122,7 +129,9 @@ func (a *app) step(keys device.State, size image.Point) {
 		a.nextFocus = nil
 	}
 	if a.next != nil {
-		a.closeScreen()
+		if over, ok := a.next.(*settingsScreen); !ok || over.back != a.screen {
+			a.closeScreen()
+		}
 		a.screen, a.next = a.next, nil
 		a.form.Turn(a.nextDeaf)
 	}
@@ -133,6 +142,23 @@ func (a *app) step(keys device.State, size image.Point) {
 
 // buttonDown reports whether the mouse's button is still held, for dragging.
 func (a *app) buttonDown() bool { return a.keys.ButtonDown }
+
+// pasted returns the clipboard's text, some frames after the player has asked for it in a field.
+func (a *app) pasted() []rune {
+	if a.keys.Paste && a.form.Editing() {
+		a.clipboard.Ask()
+	}
+	text, err := a.clipboard.Take()
+	if err != nil {
+		a.warn(err)
+	}
+	if !a.form.Editing() {
+		return nil
+	}
+	return text
+}
+
+func (a *app) warn(err error) { a.toast, a.toastUntil = sentence(err.Error()), a.now+toastFor }
 
 // followToggles obeys the keys that work on every screen.
 func (a *app) followToggles() {
@@ -157,7 +183,7 @@ func (a *app) interrupt(s screen) { a.next, a.nextDeaf = s, afterRaceDeaf }
 
 // closeScreen ends whatever the screen has running, and saves what it changed.
 func (a *app) closeScreen() {
-	if s, ok := a.screen.(interface{ close(*app) }); ok {
+	if s, ok := a.screen.(closer); ok {
 		s.close(a)
 	}
 	a.saveSettings()
@@ -225,7 +251,7 @@ func (a *app) showProblems() {
 		if err == nil {
 			return
 		}
-		a.toast, a.toastUntil = sentence(err.Error()), a.now+toastFor
+		a.warn(err)
 	}
 	f, area := &a.form, a.form.Bounds
 	lines := min(len(f.Wrap(a.toast, paint.Small, area.W-2*margin)), 3)

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	menuWidth, menuGap = 400, 8
+	menuWidth, menuGap = 440, 10
+	menuHeight         = 584
 	quickRaceLabel     = "Quick race"
 
 	keyCardRows, keyCardRow = 5, 28
@@ -50,6 +51,7 @@ func menuRows() (quick, race, explore, network, rest []mainItem) {
 			{"Championship", "A series of races, for points.", func(a *app) screen { return newChampionship(a) }},
 			{"Time trial", "Alone against the ghost of your best lap.", func(a *app) screen { return newTrials(a) }},
 		}, []mainItem{
+			{"Split screen", "Two players at this computer.", func(a *app) screen { return newSplitScreen(a) }},
 			{"Ghost lab", "See how a ghost drives through an outage.", func(a *app) screen { return newGhostLab(a) }},
 		}, []mainItem{
 			{"Host a game", "Open a race that friends can join.", func(a *app) screen { return newHosting(a) }},
@@ -69,12 +71,12 @@ func (m *menu) update(a *app) {
 	rest := f.Bounds
 	panel := rest.CutLeft(menuWidth, margin)
 	f.Box(panel, 0, paint.Panel)
-	r := panel.Centred(menuWidth-56, paint.MinHeight-48)
+	r := panel.Centred(menuWidth-56, menuHeight)
 
 	logo := r.CutTop(64, 0)
 	logo.CutLeft(f.Text(logo, "Ghost", paint.Banner, paint.Bright, paint.Left), 0)
 	f.Text(logo, "line", paint.Banner, paint.Accent, paint.Left)
-	f.Text(r.CutTop(28, 18), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
+	f.Text(r.CutTop(28, 26), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
 
 	about := map[string]string{m.name.ID: "What other players and the results call you."}
 	row := func(r paint.Rect, button func(paint.Rect, string) bool, items []mainItem) {
@@ -89,12 +91,13 @@ func (m *menu) update(a *app) {
 		}
 	}
 	quick, race, explore, network, others := menuRows()
-	row(r.CutTop(62, menuGap), f.Button, quick)
+	row(r.CutTop(68, menuGap), f.Button, quick)
 	row(r.CutTop(widget.Height, menuGap), f.Button, race)
-	row(r.CutTop(widget.Height, 14), f.Button, explore)
+	row(r.CutTop(widget.Height, sectionGap), f.Button, explore)
 	label(f, &r, "On your network")
-	row(r.CutTop(widget.Height, 14), f.Button, network)
+	row(r.CutTop(widget.Height, sectionGap), f.Button, network)
 	m.editName(a, &r)
+	r.CutTop(gap, 0)
 	row(r.CutTop(36, gap), f.Link, others)
 	if f.Take(widget.Back) {
 		f.Focus("Quit")
@@ -136,17 +139,18 @@ func (m *menu) describe(f *widget.Form, pointer geom.Vec, about map[string]strin
 // controls draws a card of the keys as they are bound, or of the gamepad's buttons, at the right of r.
 func controls(a *app, r paint.Rect) {
 	f := &a.form
-	both := func(c device.Controls, does string) widget.Hint {
+	both := func(c device.Controls) widget.Hint {
 		first, second := device.ActionOf(0, c), device.ActionOf(1, c)
+		does := actionLabel(first)
 		if f.OnPad() {
 			return widget.Hint{Key: first.PadButton(), Does: does}
 		}
 		return widget.Hint{Key: a.keyName(first) + " / " + a.keyName(second), Does: does}
 	}
 	hints := []widget.Hint{
-		both(device.Throttle, "Accelerate"), both(device.Brake, "Brake, reverse"),
-		both(device.SteerLeft, "Steer left"), both(device.SteerRight, "Steer right"), both(device.Rescue, "Rescue"),
-		{Key: a.hintKey(device.Camera), Does: "Camera"}, {Key: a.hintKey(device.Graph), Does: "Network graph"},
+		both(device.Throttle), both(device.Brake),
+		both(device.SteerLeft), both(device.SteerRight), both(device.Rescue),
+		{Key: a.hintKey(device.Camera), Does: actionLabel(device.Camera)}, {Key: a.hintKey(device.Graph), Does: actionLabel(device.Graph)},
 		widget.ForPad(f.OnPad(), widget.Hint{Key: "Esc", Does: "Pause"})[0], {Key: "F10", Does: "Mute"}, {Key: "F11", Does: "Full screen"},
 	}
 	var widths [2]float64

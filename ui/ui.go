@@ -18,6 +18,7 @@ import (
 
 	"ghostline/game/replay"
 	"ghostline/server"
+	"ghostline/ui/internal/icon"
 )
 
 const (
@@ -73,6 +74,7 @@ func Run(options Options) (Stats, error) {
 	defer restoreSignals()
 
 	ebiten.SetWindowTitle("Ghostline")
+	ebiten.SetWindowIcon(icon.Images())
 	ebiten.SetWindowSize(cmp.Or(options.Width, defaultWidth), cmp.Or(options.Height, defaultHeight))
 	ebiten.SetWindowSizeLimits(minWidth, minHeight, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)

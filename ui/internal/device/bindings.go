@@ -29,6 +29,14 @@ func ActionOf(seat int, control Controls) Action {
 	return Action(seat*controlCount + control.index())
 }
 
+// Control is the reverse of ActionOf. It returns no control for an action that belongs to no seat.
+func (a Action) Control() (seat int, control Controls) {
+	if a >= Camera {
+		return 0, 0
+	}
+	return int(a / controlCount), 1 << (a % controlCount)
+}
+
 // String returns the action's name in the settings file.
 func (a Action) String() string {
 	if a >= Camera {

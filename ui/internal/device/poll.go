@@ -3,6 +3,7 @@ package device
 import (
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
@@ -21,8 +22,9 @@ type State struct {
 	widget.Input             // with the pointer in pixels
 	Driving, Tapped Controls // held, and newly pressed, on any device
 	Levers          Levers
-	Seats           [Seats]Hands    // the same, shared between two players
-	ButtonDown      bool            // the mouse's, for dragging
+	Seats           [Seats]Hands // the same, shared between two players
+	ButtonDown      bool         // the mouse's, for dragging
+	Paste           bool
 	PadLost         bool            // a gamepad in use has just been unplugged
 	Dropped         []string        // the paths of files dropped on the window
 	Struck          []ebiten.Key    // newly pressed, for binding
@@ -52,6 +54,7 @@ type Desk struct {
 func (d *Desk) Poll(keys Bindings) State {
 	var s State
 	s.readKeys(&keys, inpututil.AppendPressedKeys(nil), inpututil.AppendJustPressedKeys(nil))
+	s.Paste = pastes(inpututil.AppendPressedKeys(nil), s.Struck, ebiten.KeyName)
 	s.Typed = ebiten.AppendInputChars(nil)
 	s.Pointer.X, s.Pointer.Y = ebiten.CursorPositionF()
 	s.Click = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
@@ -70,8 +73,9 @@ func (s *State) readKeys(keys *Bindings, held, struck []ebiten.Key) {
 	shifted := slices.Contains(held, ebiten.KeyShift)
 	for _, key := range held {
 		s.Held |= menuKey(key, shifted)
-		if a, bound := keys.Action(key); bound && a < Camera {
-			s.work(int(a/controlCount), 1<<(a%controlCount), 0)
+		if a, bound := keys.Action(key); bound {
+			seat, control := a.Control()
+			s.work(seat, control, 0)
 		}
 	}
 	s.Struck, s.Repeating = slices.DeleteFunc(struck, eitherSide), len(held) > 0 && len(struck) == 0
@@ -89,7 +93,8 @@ func (s *State) readKeys(keys *Bindings, held, struck []ebiten.Key) {
 		case a == Graph:
 			s.ToggleGraph = true
 		default:
-			s.work(int(a/controlCount), 0, 1<<(a%controlCount))
+			seat, control := a.Control()
+			s.work(seat, 0, control)
 		}
 	}
 }
@@ -99,6 +104,18 @@ func (s *State) work(seat int, held, tapped Controls) {
 	s.Seats[seat].Driving |= held
 	s.Seats[seat].Tapped |= tapped
 	s.Driving, s.Tapped = s.Driving|held, s.Tapped|tapped
+}
+
+// pastes reports Ctrl+V or Cmd+V. V is the key that types it, or the one in its US place if that types no Latin letter.
+func pastes(held, struck []ebiten.Key, types func(ebiten.Key) string) bool {
+	down := func(key ebiten.Key) bool { return slices.Contains(held, key) }
+	if !down(ebiten.KeyControl) && !down(ebiten.KeyMeta) || down(ebiten.KeyAlt) { // Windows reports AltGr as Ctrl+Alt
+		return false
+	}
+	return slices.ContainsFunc(struck, func(key ebiten.Key) bool {
+		name := strings.ToLower(types(key))
+		return name == "v" || key == ebiten.KeyV && len(name) != 1
+	})
 }
 
 func dropped() (paths []string) {

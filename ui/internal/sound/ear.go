@@ -9,13 +9,14 @@ import (
 )
 
 const (
-	heardRivals          = 4
-	rivalLevel           = 0.7
-	halfLevelM, earshotM = 11.0, 90.0
-	centreM              = 3.0 // a rival that passes through the listener crosses the middle smoothly
-	widestPan            = 0.85
-	soundMPS             = 343.0
-	detune               = 0.012 // between engines, so that a pack does not sound as one
+	heardRivals            = 4
+	rivalLevel             = 0.7
+	halfLevelM, earshotM   = 11.0, 90.0
+	centreM                = 3.0 // a rival that passes through the listener crosses the middle smoothly
+	widestPan              = 0.85
+	sharedLevel, sharedPan = 0.8, 0.5 // of each player's own car in split screen
+	soundMPS               = 343.0
+	detune                 = 0.012 // between engines, so that a pack does not sound as one
 	// stillS is how long the race's clock may stand before it counts as paused.
 	stillS     = 0.15
 	countBeeps = 3
@@ -23,12 +24,31 @@ const (
 
 // Moment is one frame of a race.
 type Moment struct {
-	Race     *game.Race
-	Tick     float64
-	Cars     []game.Car
-	Followed int      // the car that the listener sits in
+	Race *game.Race
+	Tick float64
+	Cars []game.Car
+	Listener
+	Second *Listener // in split screen
+}
+
+// Listener is a player, who hears the race from a car.
+type Listener struct {
+	Followed int      // the car
 	Right    geom.Vec // the unit direction that is to the right on the screen
 	Revving  bool     // the player is pressing the throttle, which is heard only on the grid
+}
+
+// nearest returns who hears a car best, and how their own engine is placed. Two players' engines stand apart, so that
+// each can tell their own.
+func (m *Moment) nearest(car int) (*Listener, stereo) {
+	if m.Second == nil {
+		return &m.Listener, placed(1, 0)
+	}
+	away := func(l *Listener) float64 { return m.Cars[car].Pos.Dist(m.Cars[l.Followed].Pos) }
+	if car != m.Followed && (car == m.Second.Followed || away(m.Second) < away(&m.Listener)) {
+		return m.Second, placed(sharedLevel, sharedPan)
+	}
+	return &m.Listener, placed(sharedLevel, -sharedPan)
 }
 
 // Ear follows a race from frame to frame, and tells a mixer how it sounds.
@@ -85,18 +105,19 @@ func (e *Ear) countDown() {
 }
 
 func (e *Ear) listen(m *Moment, dt float64, tones *[game.MaxCars]tone) {
-	cars, own := m.Cars[:min(len(m.Cars), game.MaxCars)], &m.Cars[m.Followed]
+	cars := m.Cars[:min(len(m.Cars), game.MaxCars)]
 	for i := range cars {
-		now, c, followed := &cars[i], &e.cars[i], i == m.Followed
+		l, level := m.nearest(i)
+		now, own, c, followed := &cars[i], &m.Cars[l.Followed], &e.cars[i], i == l.Followed
 		to := now.Pos.Sub(own.Pos)
-		level, surface := placed(1, 0), tracks.Asphalt
+		surface := tracks.Asphalt
 		if !followed {
-			level = rivalAt(to, m.Right)
+			level = rivalAt(to, l.Right)
 		}
 		if level != (stereo{}) {
 			surface = m.Race.Spot(now).Surface
 		}
-		t := c.follow(now, surface, followed && m.Revving && m.Tick < float64(game.StartTick), dt)
+		t := c.follow(now, surface, followed && l.Revving && m.Tick < float64(game.StartTick), dt)
 		if strength := c.takeHit(now); strength > 0 && level != (stereo{}) {
 			e.mixer.fire(c.hit, stereo{level.left * strength, level.right * strength})
 		}

@@ -49,22 +49,22 @@ type Mixer struct {
 	volume, wantVolume float64
 }
 
-// NewMixer returns a silent mixer at full volume.
-func NewMixer() *Mixer {
-	m := &Mixer{waves: newWaves(), volume: 1, wantVolume: 1}
+// NewMixer returns a silent mixer at a volume from 0 to 1.
+func NewMixer(volume float64) *Mixer {
+	m := &Mixer{waves: newWaves()}
+	m.SetVolume(volume)
+	m.volume = m.wantVolume
 	for i := range m.voices {
 		m.voices[i].noise.seed = uint32(i + 1)
 	}
 	return m
 }
 
-// SetMuted fades everything out, or in again.
-func (m *Mixer) SetMuted(muted bool) {
+// SetVolume fades to a volume from 0 to 1. The level goes with its square, which the ear finds more even.
+func (m *Mixer) SetVolume(volume float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.wantVolume = 1; muted {
-		m.wantVolume = 0
-	}
+	m.wantVolume = volume * volume
 }
 
 func (m *Mixer) set(tones *[game.MaxCars]tone) {

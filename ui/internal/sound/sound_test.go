@@ -32,7 +32,7 @@ func newStudio(tb testing.TB, cars int) *studio {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	s := &studio{mixer: NewMixer()}
+	s := &studio{mixer: NewMixer(1)}
 	s.ear, s.Race, s.Tick = NewEar(s.mixer), game.NewRace(course, 1), float64(2*game.StartTick)
 	s.Cars = s.Race.Grid(cars).Cars
 	s.Right = s.Cars[0].Nose().Right()
@@ -120,6 +120,10 @@ func TestAWholeRaceNeitherClipsNorClicks(t *testing.T) {
 		}
 		s.Race.Step(state, controls)
 		s.Cars, s.Tick, s.Right = state.Cars, float64(state.Tick), state.Cars[s.Followed].Nose().Right()
+		if second := int(state.Tick) / game.TicksPerSecond; second >= 20 { // a friend joins in, and plays with the volume
+			s.Second = &Listener{Followed: 2, Right: state.Cars[2].Nose().Right()}
+			s.mixer.SetVolume([]float64{1, 0, 1, 0.3, 1}[second%5])
+		}
 		l, r := s.record(1, 0)
 		left, right = append(left, l...), append(right, r...)
 	}
@@ -142,7 +146,9 @@ func TestAWholeRaceNeitherClipsNorClicks(t *testing.T) {
 
 func TestNoSuddenChangeClicks(t *testing.T) {
 	for name, change := range map[string]func(*studio){
-		"mute":     func(s *studio) { s.mixer.SetMuted(true) },
+		"mute":     func(s *studio) { s.mixer.SetVolume(0) },
+		"quieter":  func(s *studio) { s.mixer.SetVolume(0.5) },
+		"split":    func(s *studio) { s.Second = &Listener{Followed: 1, Right: s.Right} },
 		"teleport": func(s *studio) { s.Race.Place(&s.Cars[0], 300, 0) },
 		"switch":   func(s *studio) { s.Followed = 1 },
 		"leave":    func(s *studio) { s.Cars = s.Cars[:1] },
@@ -187,6 +193,36 @@ func TestARivalIsLouderOnItsSideAndWhenNear(t *testing.T) {
 	left, right := rival(6)
 	if near < 2*across || right < 2*left || near < 2*far || far < inaudible {
 		t.Errorf("on the left %.4f and %.4f, on the right %.4f and %.4f, far off %.4f", near, across, left, right, far)
+	}
+}
+
+func TestInSplitScreenEachPlayersEngineIsHeardOnItsSideHoweverFarApart(t *testing.T) {
+	heard := func(revving int) (left, right float64) {
+		s := newStudio(t, 2)
+		s.Race.Place(&s.Cars[1], 300, 0)
+		s.Tick, s.Revving, s.Second = 0, revving == 0, &Listener{Followed: 1, Right: s.Right, Revving: revving == 1}
+		l, r := s.record(40, 1)
+		return rms(steps(l)), rms(steps(r))
+	}
+	for seat := range 2 {
+		if left, right := heard(seat); []float64{left / right, right / left}[seat] < 1.5 {
+			t.Errorf("player %d revs: %.4f on the left, and %.4f on the right", seat+1, left, right)
+		}
+	}
+}
+
+func TestTheVolumeScalesTheSoundAndComesBackWithoutAClick(t *testing.T) {
+	full, half := newStudio(t, 1), newStudio(t, 1)
+	half.mixer.SetVolume(0)
+	full.play(20)
+	samples := half.play(20)
+	half.mixer.SetVolume(0.5)
+	full.play(20)
+	if jerk := peak(steps(steps(append(samples, half.play(20)...)))); jerk > 0.006 {
+		t.Errorf("a jerk of %.4f", jerk)
+	}
+	if share := rms(half.play(10)) / rms(full.play(10)); math.Abs(share-0.25) > 0.001 {
+		t.Errorf("half the volume has %.3f of the level", share)
 	}
 }
 
@@ -248,7 +284,7 @@ func TestAPausedEndedMutedOrStalledRaceFallsSilent(t *testing.T) {
 	for name, stop := range map[string]func(*studio){
 		"paused":  func(s *studio) { s.record(25, 0) },
 		"ended":   func(s *studio) { s.ear.Rest(); _, _ = s.mixer.Read(make([]byte, staleFrames/2*FrameBytes)) },
-		"muted":   func(s *studio) { s.mixer.SetMuted(true); s.play(25) },
+		"muted":   func(s *studio) { s.mixer.SetVolume(0); s.play(25) },
 		"stalled": func(s *studio) { _, _ = s.mixer.Read(make([]byte, 2*staleFrames*FrameBytes)) },
 	} {
 		s := newStudio(t, 4)

@@ -43,6 +43,7 @@ func (t *Field) insert(typed []rune) {
 }
 
 func (t *Field) edit(f *Form) {
+	f.editing = true
 	if len(f.in.Typed) > 0 || f.in.Pressed != 0 {
 		t.touchedAt = f.in.Now
 	}

@@ -60,6 +60,7 @@ type Form struct {
 	order     []string
 	areas     []paint.Rect // of the controls in order
 	grid      bool         // in this frame
+	editing   bool         // a field has the focus in this frame
 	repeat    Keys
 	repeatAt  time.Duration
 	deafUntil time.Duration
@@ -83,7 +84,7 @@ func (f *Form) Begin(in Input) {
 		in.Pressed, f.repeatAt = f.repeat, in.Now+repeatEvery
 	}
 	f.in, f.order, f.areas = in, f.order[:0], f.areas[:0]
-	f.moved, f.pressed, f.grid = false, false, false
+	f.moved, f.pressed, f.grid, f.editing = false, false, false, false
 }
 
 // Worked reports whether the screen took a move or a press in this frame. Keys that nothing wanted do not count.
@@ -135,6 +136,15 @@ func (f *Form) TakeDigit(last int) (digit int) {
 
 // Mute drops the presses of this frame, so that the controls that follow only show themselves.
 func (f *Form) Mute() { f.in = Input{Now: f.in.Now, Pointer: f.in.Pointer, Pad: f.in.Pad} }
+
+// Ignore is Mute that also keeps a key of this frame from repeating while it is held.
+func (f *Form) Ignore() {
+	f.Mute()
+	f.repeat = 0
+}
+
+// Editing reports whether a field had the focus in the last frame that was drawn.
+func (f *Form) Editing() bool { return f.editing }
 
 // OnPad reports whether the player is using a gamepad.
 func (f *Form) OnPad() bool { return f.in.Pad }
