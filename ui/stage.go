@@ -8,6 +8,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/tracks"
 	"ghostline/tracks/geom"
+	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
 )
@@ -36,6 +37,16 @@ func (s *stage) viewport(window image.Point) image.Rectangle {
 		return image.Rectangle{Max: window}
 	}
 	return s.area
+}
+
+// painted returns a car in a colour, with the number that goes with it.
+func painted(car game.Car, colour int) render.Car {
+	return render.Car{Car: car, Colour: colour, Number: hud.Number(colour)}
+}
+
+// adjust sets a camera as the player likes it.
+func (a *app) adjust(camera *render.Camera) {
+	camera.NorthUp, camera.Calm = a.settings.NorthUp, a.settings.ReducedMotion
 }
 
 // locate returns the place on the sheet just above a car.
@@ -94,7 +105,7 @@ func (d *demo) advance(elapsed time.Duration) {
 	share := float64(d.owed) / float64(game.TickDuration)
 	d.cars, d.tick = d.cars[:0], float64(d.before.Tick)+share
 	for i := range d.now.Cars {
-		d.cars = append(d.cars, render.Car{Car: d.race.Between(&d.before.Cars[i], &d.now.Cars[i], share), Colour: i})
+		d.cars = append(d.cars, painted(d.race.Between(&d.before.Cars[i], &d.now.Cars[i], share), i))
 	}
 	d.camera.Follow(d.world, &d.cars[demoFollowed].Car, elapsed.Seconds())
 }
@@ -123,7 +134,12 @@ func (a *app) showBackdrop() {
 		go func() { loading <- newDemo(course) }()
 	}
 	if a.stage = nil; b.demo != nil {
-		b.demo.advance(a.dt)
+		elapsed := a.dt
+		if a.settings.ReducedMotion {
+			elapsed = 0 // nothing moves behind what is being read
+		}
+		a.adjust(&b.demo.camera)
+		b.demo.advance(elapsed)
 		a.stage = &b.demo.stage
 	}
 }

@@ -67,6 +67,8 @@ func (v *viewer) takeKeys(a *app) {
 		return slices.Contains(a.keys.Typed, either) || slices.Contains(a.keys.Typed, or)
 	}
 	switch {
+	case a.keys.ToggleCamera:
+		a.settings.NorthUp = !a.settings.NorthUp
 	case f.Take(widget.Back):
 		a.show(v.from)
 	case a.keys.PadLost:
@@ -94,8 +96,8 @@ func (v *viewer) takeKeys(a *app) {
 
 // switchCar moves up or down the order.
 func (v *viewer) switchCar(by int) {
-	if cars := len(v.order); cars > 0 {
-		v.follow(v.order[(slices.Index(v.order, v.followed)+by+cars)%cars])
+	if len(v.order) > 0 {
+		v.follow(neighbour(v.order, v.followed, by))
 	}
 }
 
@@ -115,8 +117,9 @@ func (v *viewer) dress(a *app) {
 	v.replay.StateAt(v.tick, &v.state)
 	v.order, s.cars = v.replay.Race.Rank(&v.state, v.order), s.cars[:0]
 	for i := range v.state.Cars {
-		s.cars = append(s.cars, render.Car{Car: v.state.Cars[i], Colour: v.replay.Entrants[i].Colour})
+		s.cars = append(s.cars, painted(v.state.Cars[i], v.replay.Entrants[i].Colour))
 	}
+	a.adjust(&s.camera)
 	s.camera.Follow(s.world, &v.state.Cars[v.followed], math.Abs(v.tick-s.tick)*game.TickSeconds)
 	s.tick, a.stage = v.tick, s
 }

@@ -3,12 +3,10 @@ package ui
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"ghostline/game"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"
 )
 
@@ -16,7 +14,6 @@ const (
 	viewerMargin, viewerRadius = 18, 10
 	viewerCardWidth            = 232
 	controlsHeight             = 104
-	orderRowHeight             = 24
 )
 
 // glass draws a card over the race, and returns the room on it.
@@ -62,14 +59,16 @@ func (v *viewer) display(a *app, area paint.Rect) {
 	f := &a.form
 	left, right := area.CutLeft(viewerCardWidth, gap), area.CutRight(viewerCardWidth, gap)
 	v.figures(f, glass(f, right.CutTop(190, gap)))
-	v.minimap(f, glass(f, right.CutTop(150, gap)))
+	field := hud.Field{Entrants: v.replay.Entrants, Order: v.order}
+	field.Minimap(f.Sheet, glass(f, right.CutTop(150, gap)), v.outline, v.state.Cars, v.followed)
 	if key := left.CutBottom(30, gap); len(v.ghosts[v.followed]) > 0 {
 		legend(f, glass(f, key))
 	}
 	v.tag(a)
-	// A replay may hold more cars than there is room for: those shown include the followed one.
-	rows := min(len(v.order), int(left.H-16)/orderRowHeight)
-	v.standings(a, glass(f, left.CutTop(float64(rows)*orderRowHeight+16, 0)), max(v.place()-rows, 0), rows)
+	rows := min(len(v.order), int(left.H-hud.ListHeight(0))/hud.RowHeight) // a replay may hold more cars than fit
+	field.List(f.Sheet, glass(f, left.CutTop(hud.ListHeight(rows), 0)), v.followed, func(car int, row paint.Rect) (string, paint.Colour) {
+		return v.orderRow(a, car, row)
+	})
 }
 
 func (v *viewer) place() int { return slices.Index(v.order, v.followed) + 1 }
@@ -77,7 +76,7 @@ func (v *viewer) place() int { return slices.Index(v.order, v.followed) + 1 }
 func (v *viewer) figures(f *widget.Form, r paint.Rect) {
 	car, who, race := &v.state.Cars[v.followed], v.replay.Entrants[v.followed], v.replay.Race
 	name := r.CutTop(36, 2)
-	f.Swatch(name.CutLeft(14, 8).Middle(), 7, render.CarColour(who.Colour))
+	hud.Badge(f.Sheet, name.CutLeft(22, 8).Middle(), 11, who.Colour)
 	f.Fit(name, who.Name, paint.Bright, paint.Left, paint.Heading, paint.Strong)
 	timeLabel, clock := "TIME", raceClock(v.tick)
 	if car.Finished() {
@@ -94,40 +93,20 @@ func (v *viewer) figures(f *widget.Form, r paint.Rect) {
 	}
 }
 
-func (v *viewer) minimap(f *widget.Form, r paint.Rect) {
-	f.Outline(r, v.outline, paint.Muted.Alpha(0.75))
-	dot := func(car int, radius float64) {
-		f.Dot(v.outline.Place(r, v.state.Cars[car].Pos), radius, render.CarColour(v.replay.Entrants[car].Colour))
-	}
-	for _, car := range slices.Backward(v.order) {
-		dot(car, 4)
-	}
-	f.Dot(v.outline.Place(r, v.state.Cars[v.followed].Pos), 8, paint.Bright)
-	dot(v.followed, 6)
-}
-
-// standings lists so many rows of the order. A click on one follows its car.
-func (v *viewer) standings(a *app, r paint.Rect, first, rows int) {
-	f := &a.form
-	for i, car := range v.order[first : first+rows] {
-		row, ink, who := r.CutTop(orderRowHeight, 0), paint.Bright, v.replay.Entrants[car]
-		if ground := row.Inset(-8, 0); car == v.followed {
-			f.Box(ground, 5, paint.Accent.Alpha(0.18))
-			ink = paint.Accent
-		} else if ground.Contains(f.FromPixels(a.keys.Pointer)) {
-			if f.Box(ground, 5, paint.Hover); a.keys.Click {
-				v.follow(car)
-			}
+// orderRow follows a car whose row is clicked, and returns what to note beside its name.
+func (v *viewer) orderRow(a *app, car int, row paint.Rect) (string, paint.Colour) {
+	if f := &a.form; car != v.followed && row.Contains(f.FromPixels(a.keys.Pointer)) {
+		if f.Box(row, 5, paint.Hover); a.keys.Click {
+			v.follow(car)
 		}
-		f.Text(row.CutLeft(20, 8), strconv.Itoa(first+i+1), paint.Caption, paint.Muted, paint.Right)
-		f.Swatch(row.CutLeft(10, 8).Middle(), 5, render.CarColour(who.Colour))
-		if v.state.Cars[car].Ghosted {
-			f.Text(row.CutRight(54, 2), "GHOST", paint.Caption, paint.Amber, paint.Right)
-		} else if v.state.Cars[car].Finished() {
-			f.Text(row.CutRight(16, 2), "✓", paint.Caption, paint.Accent, paint.Right)
-		}
-		f.Text(row, who.Name, paint.Small, ink, paint.Left)
 	}
+	switch {
+	case v.state.Cars[car].Ghosted:
+		return "GHOST", paint.Amber
+	case v.state.Cars[car].Finished():
+		return hud.FinishedMark, paint.Accent
+	}
+	return "", 0
 }
 
 // legend says what the timeline's marks mean.

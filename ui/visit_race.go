@@ -101,6 +101,7 @@ func (r *visitRace) update(a *app, v *visit) {
 		g.setReady(true)
 	case g.status.Phase == client.InRace && g.Frame(&g.frame) && r.view == nil:
 		r.view = newRacing(&g.frame, v.world, raceLabels(v.words))
+		r.view.blind = true
 		r.entrants = namedIn(v.words, &g.frame)
 	}
 	if r.view == nil || v.race == nil {
@@ -121,7 +122,8 @@ func (r *visitRace) show(a *app, v *visit) {
 	}
 	r.seen.Observe(&frame, v.world, &r.view.stage.camera, a.size)
 	r.frameMS = append(r.frameMS, float32(a.dt.Seconds()*1000))
-	r.view.hud.Draw(a.form.Sheet, a.form.Bounds, &hud.View{Frame: &frame, Car: r.view.followed, Pad: a.form.OnPad(), Blind: true}, a.locate)
+	view := hud.View{Frame: &frame, Car: r.view.followed, Pad: a.form.OnPad(), Blind: true, Keys: hud.Keys{Rescue: a.rescueKey(0, 1)}}
+	r.view.hud.Draw(a.form.Sheet, a.form.Bounds, &view, a.locate)
 }
 
 // pauseMenu offers no way to start again, which would let a participant drive until they liked the result.
@@ -133,7 +135,7 @@ func (r *visitRace) pauseMenu(a *app, v *visit) {
 	l.foot = l.body.CutBottom(22, 14)
 	withdraw, resume := l.body.CutBottom(widget.Height, gap), l.body.CutBottom(largeButton, gap)
 	l.lead(64, w.Paused)
-	rescueKey := widget.ForPad(f.OnPad(), widget.Hint{Key: "R"})[0].Key
+	rescueKey := a.rescueKey(0, 1)
 	l.text(l.body, strings.ReplaceAll(w.PausedText, "{key}", rescueKey), paint.Bright)
 	if f.ButtonAs("resume", resume, w.CarryOn) {
 		r.view.setMenu(a, r.party, false)

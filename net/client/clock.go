@@ -44,11 +44,12 @@ func inTicks(d time.Duration) float64 { return float64(d) / float64(game.TickDur
 
 func (c *clock) stamp() uint16 { return uint16(c.local.Milliseconds()) }
 
-// echo learns from a snapshot of this tick, which arrived so long after the clock last advanced.
-func (c *clock) echo(e wire.Echo, tick game.Tick, after time.Duration) {
+// echo learns from a snapshot of this tick, which arrived so long after the clock last advanced. It returns the
+// round trip that this measured, or 0.
+func (c *clock) echo(e wire.Echo, tick game.Tick, after time.Duration) time.Duration {
 	sent := (c.local - time.Duration(c.stamp()-e.StampMS)*time.Millisecond).Truncate(time.Millisecond)
 	if !e.Valid || sent < c.since {
-		return
+		return 0
 	}
 	held := time.Duration(e.HeldMS) * time.Millisecond
 	rtt := max(c.local+after-sent-held, 0)
@@ -68,6 +69,7 @@ func (c *clock) echo(e wire.Echo, tick game.Tick, after time.Duration) {
 	sorted := append(memory[:0], c.trips...)
 	slices.Sort(sorted)
 	c.slowest = sorted[len(sorted)-1-len(sorted)*tripOutliers/tripWindow]
+	return rtt
 }
 
 // target returns the tick whose input should leave now.

@@ -22,6 +22,7 @@ type Frame struct {
 
 	Paused  bool
 	Silence time.Duration // since the server was last heard
+	Stats   Stats
 }
 
 // Frame fills f with the moment of the last Advance, reusing its memory. After a race it gives that race's last
@@ -34,6 +35,7 @@ func (c *Client) Frame(f *Frame) bool {
 	share := r.share()
 	f.Race, f.Entrants, f.Mine = r.Race, r.entrants, r.mine
 	f.Tick, f.Paused, f.Silence = float64(r.cars.now.Tick-1)+share, r.paused, r.clock.local-r.heardAt
+	r.journal.read(&f.Stats, f.Silence)
 	f.Confirmed.CopyFrom(&r.snapshot.State)
 	f.Cars, f.Ghosts = f.Cars[:0], f.Ghosts[:0]
 	for i := range r.entrants {

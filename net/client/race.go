@@ -42,6 +42,7 @@ type race struct {
 
 	corrections    int
 	correctionMaxM float64
+	journal        journal
 }
 
 // seat is a car that this client drives, and what it did and predicted in the last ticks.
@@ -106,11 +107,17 @@ func (r *race) receive(data []byte, after time.Duration) error {
 		return wire.ErrMalformed
 	}
 	if m.State.Tick <= r.snapshot.State.Tick {
-		return nil // overtaken on the way
+		r.journal.overtaken(m.State.Tick)
+		return nil
+	}
+	var ghosted game.Tick
+	for _, car := range r.mine {
+		ghosted = max(ghosted, m.State.Cars[car].GhostTicks-r.snapshot.State.Cars[car].GhostTicks)
 	}
 	r.snapshot, r.incoming = r.incoming, r.snapshot
 	r.received.Put(&r.snapshot.State)
-	r.clock.echo(r.snapshot.Echo, r.snapshot.State.Tick, after)
+	rtt := r.clock.echo(r.snapshot.Echo, r.snapshot.State.Tick, after)
+	r.journal.arrived(r.snapshot.State.Tick, rtt, time.Duration(ghosted)*game.TickDuration)
 	r.fresh, r.heardAt = true, r.clock.local
 	return nil
 }
@@ -183,6 +190,7 @@ func (r *race) reconcile() {
 		if slot.tick == truth.Tick && truth.Tick > game.StartTick && slot.predicted != *car {
 			r.corrections++
 			r.correctionMaxM = max(r.correctionMaxM, slot.predicted.Pos.Dist(car.Pos))
+			r.journal.corrected(truth.Tick, slot.predicted.Pos.Dist(car.Pos))
 		}
 	}
 	r.cars.rebase(r.Race, truth, r.share(), r.predict)

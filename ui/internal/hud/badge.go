@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"strconv"
 
+	"ghostline/game"
 	"ghostline/tracks/geom"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
@@ -13,7 +14,7 @@ import (
 const BadgeRadius = 9
 
 // Number returns the number on a car of this colour. The two always go together, so either tells the car.
-func Number(colour int) int { return colour + 1 }
+func Number(colour int) int { return colour%game.Colours + 1 }
 
 // Badge draws a car's number on a disc of its colour. The rim reaches one unit beyond the radius.
 func Badge(s *paint.Sheet, at geom.Vec, radius float64, colour int) {

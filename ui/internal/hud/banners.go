@@ -1,10 +1,10 @@
 package hud
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
-	"time"
 
 	"ghostline/game"
 	"ghostline/tracks/geom"
@@ -13,11 +13,10 @@ import (
 )
 
 const (
-	countFrom = 3
+	countFrom    = 3
+	noticeHeight = 34
 	// How long passing messages stay.
-	goS, finalLapS, controlsS = 0.8, 2.5, 3
-	// silentAfter is longer than any gap that the player would not notice anyway.
-	silentAfter = 750 * time.Millisecond
+	goS, finalLapS, controlsS, lapTimeS = 0.8, 2.5, 3, 4
 )
 
 // headline returns the one thing that matters most just now, if anything does.
@@ -38,8 +37,11 @@ func (h *HUD) headline(v *View) (string, paint.Colour) {
 	return "", 0
 }
 
+// lapS returns the time since the followed car last crossed the line.
+func (v *View) lapS() float64 { return v.raceS() - float64(v.confirmed().LapStartMS)/1000 }
+
 func (v *View) enteringFinalLap() bool {
-	return v.Race.Laps > 1 && v.lap() == v.Race.Laps && v.raceS()-float64(v.confirmed().LapStartMS)/1000 < finalLapS
+	return v.Race.Laps > 1 && v.lap() == v.Race.Laps && v.lapS() < finalLapS
 }
 
 // wrongWay goes by the predicted car, so that the warning comes at once.
@@ -47,39 +49,81 @@ func (v *View) wrongWay() bool {
 	return v.driving() && !v.confirmed().Finished() && v.Race.WrongWay(&v.Cars[v.Car])
 }
 
-func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View) {
-	status := r.CutTop(34, 24)
+// banners writes passing messages down from the top of r, the headline in the given style, and hints along its foot.
+func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) {
 	deadline, won := v.Race.Deadline(&v.Confirmed)
+	trouble, ghost := h.link.words(v)
+	if trouble != "" {
+		h.notice(s, r.CutTop(noticeHeight, gap), trouble, paint.Danger)
+	}
 	switch {
-	case v.Silence >= silentAfter && !v.Paused && !v.Blind:
-		h.notice(s, status, fmt.Sprintf("No word from the server for %.0f s", v.Silence.Seconds()), paint.Danger)
+	case ghost != "":
+		h.alert(s, r.CutTop(44, gap), ghost)
 	case v.enteringFinalLap(): // at the very top, because the driver needs to see the road
-		status.H = 50
-		h.banner(s, status, h.labels.FinalLap, paint.Title, paint.Amber)
+		h.banner(s, r.CutTop(50, gap), h.labels.FinalLap, paint.Title, paint.Amber)
 	case won:
 		left := math.Ceil(max(float64(deadline)-v.Tick, 0) * game.TickSeconds)
-		h.notice(s, status, h.labels.EndsIn(int(left)), paint.Amber)
+		h.notice(s, r.CutTop(noticeHeight, gap), h.labels.EndsIn(int(left)), paint.Amber)
+	case trouble == "" && style == paint.Banner && !v.showsLapTime():
+		r.CutTop(50, gap)
 	}
-
+	if v.showsLapTime() {
+		h.lapTime(s, r.CutTop(noticeHeight, gap), v)
+	}
 	if words, ink := h.headline(v); words != "" {
-		h.banner(s, r.CutTop(92, gap), words, paint.Banner, ink)
+		h.banner(s, r.CutTop(style.Size()+24, gap), words, style, ink)
 	}
 	if v.wrongWay() {
-		h.hints(s, r.CutTop(38, 0), v, widget.Hint{Key: "R", Does: h.labels.BackOnRoad})
+		h.hints(s, r.CutTop(38, 0), v, h.rescueHint(v, h.labels.BackOnRoad))
 	}
+	h.foot(s, r, v)
+}
 
+func (h *HUD) foot(s *paint.Sheet, r paint.Rect, v *View) {
 	foot := r.CutBottom(38, gap)
-	switch {
+	switch own, ok := v.own(); {
 	case v.Blind && v.raceS() >= controlsS:
-	case len(v.Mine) == 0 || v.Confirmed.Cars[v.Mine[0]].Finished():
-		h.hints(s, foot, v, widget.Hint{Key: "← →", Does: "Switch car"}, widget.Hint{Key: "Esc", Does: "Menu"})
+	case !ok || v.Confirmed.Cars[own].Finished():
+		h.hints(s, foot, v, widget.Hint{Key: cmp.Or(v.Keys.Switch, "← →"), Does: "Switch car"}, widget.Hint{Key: "Esc", Does: "Menu"})
 		if !v.driving() {
-			h.notice(s, r.CutBottom(34, 0), "Watching "+v.Entrants[v.Car].Name, paint.Bright)
+			h.notice(s, r.CutBottom(noticeHeight, 0), "Watching "+v.Entrants[v.Car].Name, paint.Bright)
 		}
 	case v.raceS() < controlsS:
-		h.hints(s, foot, v, widget.Hint{Key: h.labels.DriveKeys, PadKey: "LS, RT, LT", Does: h.labels.Drive}, widget.Hint{Key: "R", Does: h.labels.Rescue},
-			widget.Hint{Key: "Esc", Does: h.labels.Pause})
+		h.hints(s, foot, v, widget.Hint{Key: cmp.Or(v.Keys.Drive, h.labels.DriveKeys), PadKey: "LS, RT, LT", Does: h.labels.Drive},
+			h.rescueHint(v, h.labels.Rescue), widget.Hint{Key: "Esc", Does: h.labels.Pause})
 	}
+}
+
+func (h *HUD) rescueHint(v *View, does string) widget.Hint {
+	return widget.Hint{Key: cmp.Or(v.Keys.Rescue, "R"), PadKey: "Y", Does: does}
+}
+
+func (v *View) showsLapTime() bool {
+	return v.comparesLaps() && v.confirmed().LastLapMS > 0 && v.lapS() < lapTimeS
+}
+
+// lapTime gives the lap just done, and how it compares with the best one before it.
+func (h *HUD) lapTime(s *paint.Sheet, r paint.Rect, v *View) {
+	const between = 14
+	car := v.confirmed()
+	lap := fmt.Sprintf("Lap %d   %s", v.Race.LapsDone(car), Clock(int(car.LastLapMS)))
+	deltaMS, compared := h.laps.lastMS(v.Car)
+	if !compared {
+		h.notice(s, r, lap, paint.Bright)
+		return
+	}
+	words, ink := delta(deltaMS, 3)
+	r = h.card(s, r.Centred(s.Width(lap, paint.Strong)+between+s.Width(words, paint.Strong)+28, r.H))
+	s.Text(r, lap, paint.Strong, paint.Bright, paint.Left)
+	s.Text(r, words, paint.Strong, ink, paint.Right)
+}
+
+// alert is a notice that cannot be missed.
+func (h *HUD) alert(s *paint.Sheet, r paint.Rect, words string) {
+	r = r.Centred(min(s.Width(words, paint.Heading)+36, r.W), r.H)
+	s.Box(r, cardRadius, paint.Amber)
+	h.covered = append(h.covered, r)
+	s.Text(r, words, paint.Heading, paint.Ink, paint.Centre)
 }
 
 func (h *HUD) banner(s *paint.Sheet, r paint.Rect, words string, style paint.Style, ink paint.Colour) {

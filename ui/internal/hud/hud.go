@@ -12,14 +12,12 @@ import (
 	"ghostline/game"
 	"ghostline/net/client"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
 )
 
 const (
 	margin, gap = 18, 8
 	cardWidth   = 232
 	cardRadius  = 10
-	rowHeight   = 22
 	kmhPerMPS   = 3.6
 
 	slowPing, badPing = 100 * time.Millisecond, 200 * time.Millisecond
@@ -33,9 +31,31 @@ type View struct {
 	Pad  bool // hints name a gamepad's buttons
 	// Blind is for a field test's participant, who is told nothing of the network and follows no other car.
 	Blind bool
+	// Seat is which of Mine the view belongs to, in a split screen.
+	Seat int
+	// Keys names the keys of that seat. Where it is empty, the labels do.
+	Keys Keys
+	// NoDelta leaves out the comparison with the race's best lap, for a screen that makes its own.
+	NoDelta bool
 }
 
-func (v *View) driving() bool { return slices.Contains(v.Mine, v.Car) }
+// Keys are the names of a player's keys.
+type Keys struct{ Drive, Rescue, Switch string }
+
+// own returns the car of the view's player, unless they only watch.
+func (v *View) own() (car int, ok bool) {
+	if v.Seat >= len(v.Mine) {
+		return 0, false
+	}
+	return v.Mine[v.Seat], true
+}
+
+func (v *View) driving() bool {
+	car, ok := v.own()
+	return ok && car == v.Car
+}
+
+func (v *View) comparesLaps() bool { return !v.Blind && !v.NoDelta }
 
 // confirmed returns the followed car as the server last told it.
 func (v *View) confirmed() *game.Car { return &v.Confirmed.Cars[v.Car] }
@@ -45,12 +65,23 @@ func (v *View) lap() int { return min(v.Race.LapsDone(v.confirmed())+1, v.Race.L
 // raceS returns the time since the green light, which is negative on the grid.
 func (v *View) raceS() float64 { return (v.Tick - float64(game.StartTick)) * game.TickSeconds }
 
+// clock writes the followed car's race time, which stops at its finish.
+func (v *View) clock() string {
+	if car := v.confirmed(); car.Finished() {
+		return Clock(int(car.FinishMS))
+	}
+	return Clock(MS(v.raceS()))
+}
+
 // HUD is the display of one race.
 type HUD struct {
 	labels  Labels
 	outline *paint.Outline
 	order   []int
 	gaps    gaps
+	laps    laps
+	link    link
+	graph   bool
 	covered []paint.Rect // where no name tag may go
 }
 
@@ -59,24 +90,38 @@ func New(race *game.Race, labels Labels) *HUD {
 	return &HUD{labels: labels, outline: paint.NewOutline(race.Course)}
 }
 
+// ToggleGraph shows or hides the network graph. A blind view never has it.
+func (h *HUD) ToggleGraph() { h.graph = !h.graph }
+
+// Observe keeps the display's timing up to date while it is not drawn.
+func (h *HUD) Observe(frame *client.Frame) {
+	h.order = frame.Race.Rank(&frame.Confirmed, h.order)
+	h.gaps.observe(frame.Race, &frame.Confirmed)
+	h.laps.observe(frame.Race, &frame.Confirmed)
+	h.link.observe(frame)
+}
+
 // Draw lays the display out in an area of the sheet.
 func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
-	h.order, h.covered = v.Race.Rank(&v.Confirmed, h.order), h.covered[:0]
-	h.gaps.observe(v.Race, &v.Confirmed)
+	h.Observe(v.Frame)
+	h.covered = h.covered[:0]
 	middle := area.Inset(margin, margin)
 	left, right := middle.CutLeft(cardWidth, gap), middle.CutRight(cardWidth, gap)
 	h.position(s, h.card(s, left.CutTop(84, gap)), v)
 	if len(h.order) > 1 {
-		h.standings(s, h.card(s, left.CutTop(float64(len(h.order))*rowHeight+16, gap)), v)
+		h.standings(s, &left, len(h.order), v)
 	}
-	h.minimap(s, h.card(s, left.CutBottom(170, gap)), v)
-	h.times(s, h.card(s, right.CutTop(112, gap)), v)
+	h.field(v).Minimap(s, h.card(s, left.CutBottom(170, gap)), h.outline, v.Cars, v.Car)
+	h.times(s, &right, v)
 	speedHeight := 112.0
 	if v.Blind {
-		speedHeight -= rowHeight
+		speedHeight -= RowHeight
 	}
 	h.speed(s, h.card(s, right.CutBottom(speedHeight, gap)), v)
-	h.banners(s, middle, v)
+	if h.graph && !v.Blind {
+		graph(s, h.card(s, right.CutBottom(graphHeight, gap)), v)
+	}
+	h.banners(s, middle, v, paint.Banner)
 	h.tags(s, area, v, locate)
 }
 
@@ -105,41 +150,32 @@ func fraction(s *paint.Sheet, r paint.Rect, label string, n, of int, style paint
 	s.Text(onBaseline(paint.Strong), fmt.Sprintf("/%d", of), paint.Strong, paint.Muted, paint.Left)
 }
 
-func (h *HUD) standings(s *paint.Sheet, r paint.Rect, v *View) {
-	for place, i := range h.order {
-		row, ink := r.CutTop(rowHeight, 0), paint.Bright
-		if i == v.Car {
-			s.Box(row.Inset(-8, 0), 5, paint.Accent.Alpha(0.18))
-			ink = paint.Accent
+func (h *HUD) field(v *View) Field { return Field{v.Entrants, h.order} }
+
+// standings cuts a card with so many rows of the order from the top of a column.
+func (h *HUD) standings(s *paint.Sheet, column *paint.Rect, rows int, v *View) {
+	r := h.card(s, column.CutTop(ListHeight(rows), gap))
+	h.field(v).List(s, r, v.Car, func(car int, _ paint.Rect) (string, paint.Colour) {
+		if v.Confirmed.Cars[car].Finished() {
+			return FinishedMark, paint.Accent
 		}
-		s.Text(row.CutLeft(20, 8), strconv.Itoa(place+1), paint.Caption, paint.Muted, paint.Right)
-		s.Swatch(row.CutLeft(10, 8).Middle(), 5, render.CarColour(v.Entrants[i].Colour))
-		if v.Confirmed.Cars[i].Finished() {
-			s.Text(row.CutRight(16, 2), "✓", paint.Caption, paint.Accent, paint.Right)
-		} else if gap, known := h.gaps.behindS(&v.Confirmed, i, v.Car); known && i != v.Car && !v.Blind {
-			s.Text(row.CutRight(48, 2), fmt.Sprintf("%+.1f", gap), paint.Caption, paint.Muted, paint.Right)
+		if gap, known := h.gaps.behindS(&v.Confirmed, car, v.Car); known && car != v.Car && !v.Blind {
+			return fmt.Sprintf("%+.1f", gap), paint.Muted
 		}
-		s.Text(row, v.Entrants[i].Name, paint.Small, ink, paint.Left)
-	}
+		return "", 0
+	})
 }
 
-func (h *HUD) minimap(s *paint.Sheet, r paint.Rect, v *View) {
-	r = r.Inset(-6, 0)
-	s.Outline(r, h.outline, paint.Muted.Alpha(0.75))
-	for _, i := range slices.Backward(h.order) {
-		s.Dot(h.outline.Place(r, v.Cars[i].Pos), 4.5, render.CarColour(v.Entrants[i].Colour))
+// times cuts its card from the top of a column.
+func (h *HUD) times(s *paint.Sheet, column *paint.Rect, v *View) {
+	const lineHeight = 27
+	height := 112.0
+	deltaMS, compared := h.laps.liveMS(v.Car)
+	if compared = compared && v.comparesLaps(); compared {
+		height += lineHeight
 	}
-	at := h.outline.Place(r, v.Cars[v.Car].Pos)
-	s.Dot(at, 8, paint.Bright)
-	s.Dot(at, 6.5, paint.Ink)
-	s.Dot(at, 5, render.CarColour(v.Entrants[v.Car].Colour))
-}
-
-func (h *HUD) times(s *paint.Sheet, r paint.Rect, v *View) {
-	car, raceMS := v.confirmed(), MS(v.raceS())
-	if car.Finished() {
-		raceMS = int(car.FinishMS)
-	}
+	r := h.card(s, column.CutTop(height, gap))
+	car := v.confirmed()
 	row := func(height float64, label, value string, style paint.Style, ink paint.Colour) {
 		line := r.CutTop(height, 0)
 		line.CutRight(s.Text(line, value, style, ink, paint.Right), 4)
@@ -149,9 +185,13 @@ func (h *HUD) times(s *paint.Sheet, r paint.Rect, v *View) {
 	if car.BestLapMS > 0 && car.BestLapMS == car.LastLapMS {
 		bestInk = paint.Accent
 	}
-	row(40, h.labels.Race, Clock(raceMS), paint.Heading, paint.Bright)
-	row(27, h.labels.Last, LapTime(int(car.LastLapMS)), paint.Strong, paint.Bright)
-	row(27, h.labels.Best, LapTime(int(car.BestLapMS)), paint.Strong, bestInk)
+	row(40, h.labels.Race, v.clock(), paint.Heading, paint.Bright)
+	row(lineHeight, h.labels.Last, LapTime(int(car.LastLapMS)), paint.Strong, paint.Bright)
+	row(lineHeight, h.labels.Best, LapTime(int(car.BestLapMS)), paint.Strong, bestInk)
+	if compared {
+		words, ink := delta(deltaMS, 2)
+		row(lineHeight, "THIS LAP", words, paint.Strong, ink)
+	}
 }
 
 func (h *HUD) speed(s *paint.Sheet, r paint.Rect, v *View) {
@@ -171,13 +211,16 @@ func (h *HUD) speed(s *paint.Sheet, r paint.Rect, v *View) {
 }
 
 func ping(s *paint.Sheet, r paint.Rect, v *View) {
-	ink := paint.Muted
-	switch {
-	case v.Ping >= badPing:
-		ink = paint.Danger
-	case v.Ping >= slowPing:
-		ink = paint.Amber
-	}
 	s.Text(r, "PING", paint.Caption, paint.Muted, paint.Left)
-	s.Text(r, fmt.Sprintf("%d ms", v.Ping.Milliseconds()), paint.Caption, ink, paint.Right)
+	s.Text(r, fmt.Sprintf("%d ms", v.Ping.Milliseconds()), paint.Caption, pingInk(v.Ping, paint.Muted), paint.Right)
+}
+
+func pingInk(rtt time.Duration, good paint.Colour) paint.Colour {
+	switch {
+	case rtt >= badPing:
+		return paint.Danger
+	case rtt >= slowPing:
+		return paint.Amber
+	}
+	return good
 }

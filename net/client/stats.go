@@ -1,0 +1,112 @@
+package client
+
+import (
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+)
+
+const (
+	statsSamples, snapshotsPerSample = 42, 4
+	// StatsSpan is how far back Stats reach: about 10 s.
+	StatsSpan = statsSamples * snapshotsPerSample * wire.SnapshotEveryTicks * game.TickDuration
+	// overdue is how late a snapshot may be before it counts as lost. If it comes after all, it no longer does.
+	overdue = 100 * time.Millisecond
+)
+
+// Stats is how the link has fared lately, in equal stretches of race time, oldest first.
+type Stats [statsSamples]Sample
+
+// Sample is a stretch of Stats.
+type Sample struct {
+	RTT time.Duration // the slowest round trip, or 0 if none was measured
+	// Due counts the snapshots that the server should have sent, and Lost those that have not come. Loss on the way up
+	// is not counted: it shows as Ghost time if it matters.
+	Due, Lost      int
+	Corrections    int
+	CorrectionMaxM float64
+	Ghost          time.Duration // for which a ghost drove one of this client's cars
+}
+
+// Total returns the whole span as one sample.
+func (s *Stats) Total() (total Sample) {
+	for i := range s {
+		total.add(&s[i])
+	}
+	return total
+}
+
+// Loss returns the share of snapshots that were lost.
+func (s *Sample) Loss() float64 { return float64(s.Lost) / float64(max(s.Due, 1)) }
+
+func (s *Sample) add(other *Sample) {
+	s.RTT, s.CorrectionMaxM = max(s.RTT, other.RTT), max(s.CorrectionMaxM, other.CorrectionMaxM)
+	s.Due, s.Lost = s.Due+other.Due, s.Lost+other.Lost
+	s.Corrections, s.Ghost = s.Corrections+other.Corrections, s.Ghost+other.Ghost
+}
+
+// journal is what became of the latest snapshots. They leave at a fixed rate, so their ticks number them, and a gap in the
+// numbers is loss.
+type journal struct {
+	entries       [statsSamples * snapshotsPerSample]entry
+	first, newest int // numbers of snapshots that came; 0 before any has
+}
+
+type entry struct {
+	number int
+	came   bool
+	Sample
+}
+
+func numberOf(tick game.Tick) int { return int(max(tick, 0) / wire.SnapshotEveryTicks) }
+
+func (l *journal) entry(number int) *entry {
+	e := &l.entries[number%len(l.entries)]
+	if e.number != number {
+		*e = entry{number: number}
+	}
+	return e
+}
+
+// overtaken notes a snapshot that came too late to be used.
+func (l *journal) overtaken(tick game.Tick) {
+	if number := numberOf(tick); number > l.newest-len(l.entries) {
+		l.entry(number).came = true
+	}
+}
+
+// arrived notes the newest snapshot, and spreads the ghost's time since the one before over the gap between them.
+func (l *journal) arrived(tick game.Tick, rtt, ghost time.Duration) {
+	number := numberOf(tick)
+	if l.first == 0 {
+		l.first, l.newest = number, number
+	}
+	for n := max(l.newest, number-len(l.entries)) + 1; n <= number; n++ {
+		l.entry(n).Ghost = ghost / time.Duration(number-l.newest)
+	}
+	e := l.entry(number)
+	e.came, e.RTT, l.newest = true, rtt, number
+}
+
+func (l *journal) corrected(tick game.Tick, byM float64) {
+	l.entry(numberOf(tick)).add(&Sample{Corrections: 1, CorrectionMaxM: byM})
+}
+
+// read fills s, after so long a silence. A snapshot keeps its sample as time passes, so that a graph only scrolls.
+func (l *journal) read(s *Stats, silence time.Duration) {
+	if *s = (Stats{}); l.first == 0 {
+		return
+	}
+	last := l.newest + numberOf(game.Tick(inTicks(silence-overdue)))
+	oldest := (last/snapshotsPerSample + 1 - statsSamples) * snapshotsPerSample
+	for n := max(oldest, l.first); n <= last; n++ {
+		sample, e := &s[(n-oldest)/snapshotsPerSample], &l.entries[n%len(l.entries)]
+		if sample.Due++; e.number == n {
+			sample.add(&e.Sample)
+		}
+		if e.number != n || !e.came {
+			sample.Lost++
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package hud
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/paint"
+)
+
+// markEveryM is the least distance between two marks of a lap, which bounds their number by the track's length.
+const markEveryM = 2
+
+// mark is how long into a lap a car first got so far.
+type mark struct{ metres, seconds float64 }
+
+// laps compares each car with its own best lap of this race.
+type laps struct{ cars []lapTimer }
+
+type lapTimer struct {
+	done           int   // laps
+	lastMS, bestMS int32 // as last seen
+	beatenMS       int32 // the best before the last lap, or 0 if that is not known
+	now            mark
+	present, top   []mark // of this lap, and of the best one if it was seen
+}
+
+func (l *laps) observe(race *game.Race, s *game.State) {
+	if len(l.cars) != len(s.Cars) {
+		l.cars = make([]lapTimer, len(s.Cars))
+	}
+	for i := range s.Cars {
+		l.cars[i].observe(race, &s.Cars[i], (s.Tick - game.StartTick).Seconds())
+	}
+}
+
+func (t *lapTimer) observe(race *game.Race, c *game.Car, raceS float64) {
+	lengthM := race.Course.LengthM
+	if done := race.LapsDone(c); done != t.done {
+		seen := done == t.done+1
+		if t.beatenMS = 0; seen {
+			t.beatenMS = t.bestMS
+		}
+		if c.BestLapMS != t.bestMS {
+			if t.top = t.top[:0]; seen && len(t.present) > 0 {
+				t.top = append(append(t.top, t.present...), mark{lengthM, float64(c.LastLapMS) / 1000})
+			}
+		}
+		t.done, t.lastMS, t.bestMS, t.present = done, c.LastLapMS, c.BestLapMS, t.present[:0]
+	}
+	if c.Finished() {
+		t.top = nil
+		return
+	}
+	t.now = mark{race.ProgressM(c) - float64(t.done)*lengthM, raceS - float64(c.LapStartMS)/1000}
+	if last := len(t.present) - 1; t.now.seconds >= 0 && (last < 0 || t.now.metres >= t.present[last].metres+markEveryM) {
+		t.present = append(t.present, t.now)
+	}
+}
+
+// liveMS returns how much later than on its best lap a car has got to where it is, if that is known.
+func (l *laps) liveMS(car int) (int, bool) {
+	t := &l.cars[car]
+	i, _ := slices.BinarySearchFunc(t.top, t.now.metres, func(m mark, metres float64) int { return cmp.Compare(m.metres, metres) })
+	if i == 0 && len(t.top) > 1 && t.top[0].metres < 4*markEveryM {
+		i = 1 // the first mark of a flying lap is just past the line
+	}
+	if i == 0 || i == len(t.top) {
+		return 0, false
+	}
+	from, to := t.top[i-1], t.top[i]
+	return MS(t.now.seconds - geom.Lerp(from.seconds, to.seconds, max((t.now.metres-from.metres)/(to.metres-from.metres), -4))), true
+}
+
+// lastMS returns how much slower a car's last lap was than its best before that, if that is known.
+func (l *laps) lastMS(car int) (int, bool) {
+	t := &l.cars[car]
+	return int(t.lastMS - t.beatenMS), t.beatenMS > 0
+}
+
+// delta writes a difference in time to so many decimals. Its sign says what its colour does.
+func delta(ms, decimals int) (string, paint.Colour) {
+	size := fmt.Sprintf("%.*f", decimals, math.Abs(float64(ms))/1000)
+	switch {
+	case size == fmt.Sprintf("%.*f", decimals, 0.0):
+		return "±" + size, paint.Bright
+	case ms < 0:
+		return "−" + size, paint.Accent
+	}
+	return "+" + size, paint.Danger
+}

@@ -1,0 +1,83 @@
+package hud
+
+import (
+	"fmt"
+	"math"
+
+	"ghostline/ui/internal/paint"
+)
+
+const (
+	splitMargin              = 12
+	stripHeight, stripWidth  = 72, 470
+	splitListWidth, nearRows = 210, 3
+	splitSpeedHeight         = 50
+	mapWidth, mapHeight      = 190, 140
+)
+
+// Half is one player's side of a split screen.
+type Half struct {
+	Area   paint.Rect
+	View   *View
+	Locate Locator
+}
+
+// DrawSplit lays out a compact display for a left and a right half, and between them what the two share.
+func (h *HUD) DrawSplit(s *paint.Sheet, halves [2]Half) {
+	left, right := halves[0], halves[1]
+	h.Observe(left.View.Frame)
+	h.covered = h.covered[:0]
+	between := paint.Rect{X: left.Area.X, Y: left.Area.Y, W: right.Area.X + right.Area.W - left.Area.X, H: left.Area.H}.Inset(0, splitMargin)
+	plan := between.CutBottom(mapHeight, gap).Centred(mapWidth, mapHeight)
+	h.field(left.View).Minimap(s, h.shared(s, plan), h.outline, left.View.Cars, left.View.Car, right.View.Car)
+	if h.graph {
+		between.CutBottom(2*(noticeHeight+gap)+gap, 0) // the halves' hints
+		graph(s, h.shared(s, between.CutBottom(graphHeight, 0).Centred(cardWidth, graphHeight)), left.View)
+	}
+	for side, half := range halves {
+		r, v := half.Area.Inset(splitMargin, splitMargin), half.View
+		h.strip(s, h.card(s, r.CutTop(stripHeight, gap).Centred(min(stripWidth, r.W), stripHeight)), v)
+		foot, rows := r.CutBottom(mapHeight, gap), min(len(h.order), nearRows)
+		column := foot.CutLeft(splitListWidth, 0)
+		if side == 1 {
+			column = foot.CutRight(splitListWidth, 0)
+		}
+		speed := h.card(s, column.CutBottom(splitSpeedHeight, gap))
+		speed.CutRight(s.Text(speed, h.labels.Speed, paint.Small, paint.Muted, paint.Right), 8)
+		s.Text(speed, fmt.Sprintf("%.0f", math.Abs(v.Cars[v.Car].Speed())*kmhPerMPS), paint.Title, paint.Bright, paint.Right)
+		Badge(s, speed.CutLeft(28, 0).Middle(), 13, v.Entrants[v.Car].Colour)
+		column = column.CutBottom(ListHeight(rows), 0)
+		h.standings(s, &column, rows, v)
+		if h.graph { // keep the messages clear of it
+			r.W -= cardWidth / 2
+			r.X += float64(side) * cardWidth / 2
+		}
+		h.banners(s, r, v, paint.Title)
+	}
+	for _, half := range halves {
+		h.tags(s, half.Area, half.View, half.Locate)
+	}
+}
+
+// shared is a card across the divider, which must not show through it.
+func (h *HUD) shared(s *paint.Sheet, r paint.Rect) paint.Rect {
+	s.Box(r, cardRadius, paint.Ink)
+	h.covered = append(h.covered, r)
+	return r.Inset(14, 8)
+}
+
+// strip is a half's place, lap and times, in one line.
+func (h *HUD) strip(s *paint.Sheet, r paint.Rect, v *View) {
+	fraction(s, r.CutLeft(96, 8), h.labels.Position, h.place(v), len(h.order), paint.Title, paint.Accent)
+	fraction(s, r.CutLeft(90, 8), h.labels.Lap, v.lap(), v.Race.Laps, paint.Title, paint.Bright)
+	top := r.CutTop(30, 2)
+	s.Text(top, v.clock(), paint.Heading, paint.Bright, paint.Right)
+	s.Text(top, h.labels.Race, paint.Caption, paint.Muted, paint.Left)
+	label, figure, ink := h.labels.Best, LapTime(int(v.confirmed().BestLapMS)), paint.Bright
+	if deltaMS, compared := h.laps.liveMS(v.Car); compared {
+		label = "THIS LAP"
+		figure, ink = delta(deltaMS, 2)
+	}
+	s.Text(r, figure, paint.Strong, ink, paint.Right)
+	s.Text(r, label, paint.Caption, paint.Muted, paint.Left)
+}
