@@ -15,7 +15,7 @@ import (
 
 const (
 	outageStep    game.Tick = game.TicksPerSecond / 10 // and the shortest outage
-	defaultOutage           = 15 * outageStep
+	defaultOutage           = 20 * outageStep
 	// A situation that is shown again starts nearer to its outage.
 	againLeadIn = ghostlab.LeadIn / 3
 	// labHold is how long the picture stands still after an outage.

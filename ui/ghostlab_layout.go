@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	labMargin, labDeskHeight        = 16, 186
+	labMargin, labDeskHeight        = 16, 192
 	labControlsWidth, labScoreWidth = 330, 270
 	labRowHeight                    = 40
 )
@@ -39,10 +39,14 @@ func predictorWords(predictor int) (name, does string) {
 }
 
 func metres(m float64) string {
-	if m < 0.995 {
+	switch {
+	case m < 0.0095:
+		return fmt.Sprintf("%.3f m", m)
+	case m < 0.995:
 		return fmt.Sprintf("%.2f m", m)
+	default:
+		return fmt.Sprintf("%.1f m", m)
 	}
-	return fmt.Sprintf("%.1f m", m)
 }
 
 func (l *ghostLab) outageWords() string { return fmt.Sprintf("%.1f s", l.outage.Seconds()) }
@@ -148,7 +152,7 @@ func (l *ghostLab) slide(a *app, r paint.Rect) {
 // score puts this outage into words, above the mean of all so far.
 func (l *ghostLab) score(f *widget.Form, r paint.Rect) {
 	label(f, &r, "This corner")
-	words, ink := "The server will hear nothing from the driver for "+l.outageWords()+", and must guess.", paint.Muted
+	words, ink := "For "+l.outageWords()+", the server must guess what the driver does.", paint.Muted
 	if l.over() {
 		var names, errors [2]string
 		for i := range l.sides {
@@ -158,9 +162,13 @@ func (l *ghostLab) score(f *widget.Form, r paint.Rect) {
 		words = fmt.Sprintf("After %s, %s was %s from the driver, and %s %s.", l.outageWords(), names[0], errors[0], names[1], errors[1])
 		ink = paint.Bright
 	}
-	f.Paragraph(r.CutTop(3*paint.Small.Leading()+1, 0), words, paint.Small, ink, paint.Left)
+	f.Paragraph(r.CutTop(3*paint.Small.Leading()+1, 3), words, paint.Small, ink, paint.Left)
 
-	label(f, &r, "Mean of "+hud.Count(l.tally.Count, "corner")+" so far")
+	heading := "Mean so far"
+	if l.tally.Count > 0 {
+		heading = "Mean of " + hud.Count(l.tally.Count, "corner") + " so far"
+	}
+	label(f, &r, heading)
 	meansM := [2]float64{l.tally.MeanM(l.sides[0].predictor, l.outage), l.tally.MeanM(l.sides[1].predictor, l.outage)}
 	for i, meanM := range meansM {
 		side, row, figure := &l.sides[i], r.CutTop(22, 0), hud.NoTime

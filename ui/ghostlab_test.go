@@ -30,7 +30,7 @@ func TestTheLabsSidesDifferOnlyOnceTheConnectionIsLost(t *testing.T) {
 			t.Fatalf("the sides differ at %v", l.clock)
 		}
 	}
-	p.awaits("Reconnected after 1.5 s")
+	p.awaits("Reconnected after 2.0 s")
 	if p.stage.area.Overlaps(p.beside.area) {
 		t.Errorf("the views overlap: %v and %v", p.stage.area, p.beside.area)
 	}
@@ -53,9 +53,9 @@ func TestAChangeInTheLabReplaysTheSameCorner(t *testing.T) {
 		do   func()
 		then string
 	}{
-		{func() { p.press(widget.Left) }, "After 1.4 s, Dead reckoning"},
-		{func() { p.click("Left"); p.press(widget.Left) }, "After 1.4 s, Freeze"},
-		{func() { p.click("Again") }, "After 1.4 s, Freeze"},
+		{func() { p.press(widget.Left) }, "After 1.9 s, Dead reckoning"},
+		{func() { p.click("Left"); p.press(widget.Left) }, "After 1.9 s, Freeze"},
+		{func() { p.click("Again") }, "After 1.9 s, Freeze"},
 		{func() {
 			p.click("Outage")
 			at := p.pointerBelow("Outage", 44)
@@ -128,6 +128,6 @@ func TestTheLabClipsAndOverlapsNothing(t *testing.T) {
 	}
 	l.shown = nil
 	p.checkLayout("lab, loading", "Simulating")
-	l.problem = errors.New("the simulated race ended before its driver was through corner 12; choose another track")
+	l.problem = errors.New("the simulated race ends too soon for an outage at corner 12; choose another track")
 	p.checkLayout("lab, failed", "track.")
 }

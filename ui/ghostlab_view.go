@@ -6,6 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/tracks/geom"
+	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"
@@ -15,7 +16,8 @@ const (
 	pathEvery, trailEvery game.Tick = 5, 2
 	labTagHeight                    = 26
 	// labTagGap is from a car's middle to its tag, as a share of the view's height.
-	labTagGap = 0.07
+	labTagGap   = 0.08
+	driverWords = "Driver"
 )
 
 // labSide is one of the lab's two views.
@@ -46,25 +48,27 @@ func (l *ghostLab) view(a *app, side *labSide, r paint.Rect) {
 	guessed, errorM := l.shown.GuessedAt(side.predictor, l.age())
 	driven := l.shown.DrivenAt(l.shown.Car, l.age())
 	driverAt, _ := side.place(a, &driven)
-	if l.age() <= 0 {
-		labTag(f, labTagArea(f, room, driverAt, -1, "Driver"), "Driver", paint.Bright)
-		l.status(f, top)
+	// The two tags keep to opposite sides of their cars, so that neither hides the other's.
+	outwards := l.outwards(side)
+	driverTag := labTagArea(f, room, driverAt, -outwards, driverWords)
+	if l.status(f, top); l.age() <= 0 {
+		l.tag(f, driverTag, driverWords, paint.Bright)
 		return
 	}
 	l.trails(a, side)
 	name, _ := predictorWords(side.predictor)
-	guessAt, _ := side.place(a, &guessed)
-	// The two tags keep to opposite sides of their cars, so that neither hides the other's.
-	outwards := l.outwards(side)
-	driverTag, guessTag := labTagArea(f, room, driverAt, -outwards, "Driver"), labTagArea(f, room, guessAt, outwards, name)
+	guessAt, visible := side.place(a, &guessed)
+	if !visible {
+		name += ", out of view"
+	}
+	guessTag := labTagArea(f, room, guessAt, outwards, name)
 	if guessTag.Overlaps(driverTag) { // both are pressed against an edge
 		guessTag.Y = driverTag.Y + math.Copysign(labTagHeight+2, room.Middle().Y-driverTag.Y)
 	}
-	labTag(f, driverTag, "Driver", paint.Bright)
-	labTag(f, guessTag, name, side.ink)
+	l.tag(f, driverTag, driverWords, paint.Bright)
+	l.tag(f, guessTag, name, side.ink)
 
-	l.status(f, top)
-	figure := top.CutRight(140, 0)
+	figure := top.CutRight(150, 0)
 	f.Box(figure, widget.Radius, paint.Glass)
 	f.Text(figure, metres(errorM)+" off", paint.Heading, side.ink, paint.Centre)
 }
@@ -74,7 +78,7 @@ func (l *ghostLab) dress(a *app, side *labSide) {
 	s, shown, age := &side.stage, l.shown, l.age()
 	s.cars = s.cars[:0]
 	for i := range shown.Driven(0).Cars {
-		s.cars = append(s.cars, render.Car{Car: shown.DrivenAt(i, age), Colour: i, Number: i + 1})
+		s.cars = append(s.cars, render.Car{Car: shown.DrivenAt(i, age), Colour: i, Number: hud.Number(i)})
 	}
 	if age > 0 {
 		guessed, _ := shown.GuessedAt(side.predictor, age)
@@ -82,7 +86,7 @@ func (l *ghostLab) dress(a *app, side *labSide) {
 		for next := (game.Tick(age)/pathEvery + 1) * pathEvery; next <= l.outage; next += pathEvery {
 			side.path = append(side.path, shown.Guesses[side.predictor].Cars[next])
 		}
-		s.cars = append(s.cars, render.Car{Car: guessed, Colour: shown.Car, Number: shown.Car + 1, Ghost: true, Path: side.path})
+		s.cars = append(s.cars, render.Car{Car: guessed, Colour: shown.Car, Number: hud.Number(shown.Car), Ghost: true, Path: side.path})
 	}
 	tick := float64(shown.Driven(0).Tick) + age
 	elapsedS := (tick - s.tick) * game.TickSeconds
@@ -90,6 +94,7 @@ func (l *ghostLab) dress(a *app, side *labSide) {
 		s.camera = render.Camera{}
 	}
 	s.world, s.tick = l.world, tick
+	s.camera.NorthUp, s.camera.Calm = a.settings.NorthUp, a.settings.ReducedMotion
 	s.camera.Follow(s.world, &s.cars[shown.Car].Car, elapsedS)
 }
 
@@ -141,13 +146,17 @@ func (l *ghostLab) status(f *widget.Form, r paint.Rect) {
 
 // labTagArea returns the room for a tag left (-1) or right (1) of a car. One whose car is out of view waits at the edge.
 func labTagArea(f *widget.Form, room paint.Rect, car geom.Vec, towards float64, words string) paint.Rect {
-	width := f.Width(words, paint.Small) + 18
+	width := f.Width(words, paint.Small) + labTagHeight + 10
 	r := paint.Around(geom.Vec{X: car.X + towards*(width/2+labTagGap*room.H), Y: car.Y}, width, labTagHeight)
-	r.X, r.Y = geom.Clamp(r.X, room.X, room.X+room.W-r.W), geom.Clamp(r.Y, room.Y, room.Y+room.H-r.H)
+	x := geom.Clamp(r.X, room.X, room.X+room.W-r.W)
+	// A tag that the edge pushes back rises, to stay clear of its car.
+	r.X, r.Y = x, geom.Clamp(r.Y-min(2*math.Abs(x-r.X), 1.5*labTagHeight), room.Y, room.Y+room.H-r.H)
 	return r
 }
 
-func labTag(f *widget.Form, r paint.Rect, words string, fill paint.Colour) {
-	f.Box(r, 6, fill)
-	f.Text(r, words, paint.Small, paint.Ink, paint.Centre)
+// tag carries the car's number, so that it is not taken for a neighbour's.
+func (l *ghostLab) tag(f *widget.Form, r paint.Rect, words string, fill paint.Colour) {
+	f.Box(r, labTagHeight/2, fill)
+	hud.Badge(f.Sheet, r.CutLeft(labTagHeight, 1).Middle(), 9, l.shown.Car)
+	f.Text(r, words, paint.Small, paint.Ink, paint.Left)
 }

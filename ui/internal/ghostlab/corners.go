@@ -19,7 +19,7 @@ const (
 func outagePlaces(course *tracks.Course) []float64 {
 	lapM := course.FinishM - course.StartM
 	lastM := lapM
-	if course.FinishM < course.LengthM {
+	if !course.Track.Closed {
 		lastM -= clearM
 	}
 	turn := func(m float64) float64 {

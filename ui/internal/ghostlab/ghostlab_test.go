@@ -110,6 +110,18 @@ func TestOutagesBeginJustBeforeCorners(t *testing.T) {
 	}
 }
 
+func TestARoadWithoutCornersStillGivesASituationOrAReason(t *testing.T) {
+	straight := func(lengthM float64) tracks.Track {
+		return tracks.Track{Name: "straight", Segments: []tracks.Segment{tracks.StraightTile(lengthM)}}
+	}
+	if s := next(t, newSeries(t, straight(1000))); s.Driven(MaxOutage).Cars[s.Car].Finished() {
+		t.Error("the outage runs past the finish")
+	}
+	if _, err := newSeries(t, straight(tracks.MinLengthM)).Next(t.Context()); err == nil {
+		t.Error("a road too short for an outage gave one")
+	}
+}
+
 func TestACancelledSeriesStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

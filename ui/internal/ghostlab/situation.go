@@ -66,6 +66,9 @@ func (s *Situation) cut(recorded *replay.Replay, placeM float64) (*spg.History, 
 	}
 	past, recent := new(spg.History), game.NewRing(int(LeadIn)+1)
 	for state := range steps {
+		if state.Cars[s.Car].Finished() {
+			break // from here the step drives it, and not its driver
+		}
 		if s.driven != nil {
 			if s.driven = append(s.driven, *state.Clone()); len(s.driven) > int(LeadIn+MaxOutage) {
 				return past, nil
@@ -80,7 +83,7 @@ func (s *Situation) cut(recorded *replay.Replay, placeM float64) (*spg.History, 
 			}
 		}
 	}
-	return nil, fmt.Errorf("the simulated race ended before its driver was through corner %d; choose another track", s.Corner)
+	return nil, fmt.Errorf("the simulated race ends too soon for an outage at corner %d; choose another track", s.Corner)
 }
 
 // guess lets a predictor drive in closed loop. It sees the other cars as they were driven, and its own in the place
