@@ -109,7 +109,11 @@ func (side *labSide) place(a *app, car *game.Car) (geom.Vec, bool) {
 // tags do not change sides.
 func (l *ghostLab) outwards(side *labSide) float64 {
 	driven := &l.shown.Driven(l.outage).Cars[l.shown.Car]
-	return math.Copysign(1, l.shown.Guesses[side.predictor].Cars[l.outage].Pos.Sub(driven.Pos).Dot(driven.Nose().Right()))
+	right := driven.Nose().Right()
+	if side.stage.camera.NorthUp {
+		right = geom.Vec{X: 1}
+	}
+	return math.Copysign(1, l.shown.Guesses[side.predictor].Cars[l.outage].Pos.Sub(driven.Pos).Dot(right))
 }
 
 // trails dots the ways that the driver and the guess have come since the connection was lost.
