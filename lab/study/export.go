@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/internal/database"
+
 	"ghostline/tracks/format"
 	"ghostline/tracks/safefile"
 )
@@ -126,7 +128,7 @@ func (d *Data) replays(participant string) (map[int][]byte, error) {
 	var race int
 	var replay []byte
 	return replays, inspect(path, func(tx *sql.Tx) error {
-		err := eachRow(tx, `SELECT race, replay FROM races WHERE participant = ?`, []any{participant}, []any{&race, &replay}, func() error {
+		err := database.EachRow(tx, `SELECT race, replay FROM races WHERE participant = ?`, []any{participant}, []any{&race, &replay}, func() error {
 			replays[race] = replay
 			return nil
 		})

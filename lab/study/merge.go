@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"ghostline/internal/database"
 )
 
 // MergeSummary counts what a merge did with the other file's participants.
@@ -127,7 +129,7 @@ func copyRows(from, to *sql.Tx, table, column, key string) error {
 		fields[i] = &values[i]
 	}
 	insert := fmt.Sprintf(`INSERT INTO %s VALUES (?%s) ON CONFLICT DO NOTHING`, table, strings.Repeat(", ?", columns-1))
-	return eachRow(from, fmt.Sprintf(`SELECT * FROM %s WHERE %s = ?`, table, column), []any{key}, fields, func() error {
+	return database.EachRow(from, fmt.Sprintf(`SELECT * FROM %s WHERE %s = ?`, table, column), []any{key}, fields, func() error {
 		return execute(to, insert, values...)
 	})
 }

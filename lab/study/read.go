@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/internal/database"
+
 	codes "modernc.org/sqlite/lib"
 )
 
@@ -24,21 +26,21 @@ func inspect(path string, job func(*sql.Tx) error) error {
 	} else if !info.Mode().IsRegular() || info.Size() == 0 {
 		return explain(path, errNotStudyData)
 	}
-	db, err := connect(path, forReading)
+	db, err := database.Connect(path, database.ForReading)
 	if err != nil {
 		return explain(path, err)
 	}
 	defer func() { _ = db.Close() }()
-	err = transact(db, true, func(tx *sql.Tx) error {
-		switch version, err := versionOf(tx); {
+	err = database.Transact(db, true, func(tx *sql.Tx) error {
+		switch version, err := schema().Version(tx); {
 		case err != nil || version == 0:
 			return cmp.Or(err, errNotStudyData)
-		case version < len(migrations()):
+		case version < len(schema().Steps):
 			return errOutdated
 		}
 		return job(tx)
 	})
-	if errors.Is(err, errOutdated) || sqliteCode(err) == codes.SQLITE_READONLY_ROLLBACK {
+	if errors.Is(err, errOutdated) || database.Code(err) == codes.SQLITE_READONLY_ROLLBACK {
 		err = inspectCopy(path, job)
 	}
 	return explain(path, err)
@@ -60,15 +62,15 @@ func inspectCopy(path string, job func(*sql.Tx) error) error {
 			return err
 		}
 	}
-	db, err := connect(scratch, forWriting)
+	db, err := database.Connect(scratch, database.ForWriting)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	if err := transact(db, false, migrate); err != nil {
+	if err := database.Transact(db, false, schema().Migrate); err != nil {
 		return err
 	}
-	return transact(db, true, job)
+	return database.Transact(db, true, job)
 }
 
 func copyFile(from, to string) error {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"ghostline/internal/database"
 )
 
 // beforeRaces stands for the race in the key of a background answer.
@@ -82,7 +84,7 @@ func newLoader(tx *sql.Tx) *loader { return &loader{tx: tx, designs: map[string]
 
 func (l *loader) ids(query string) (ids []string, err error) {
 	var id string
-	err = eachRow(l.tx, query, nil, []any{&id}, func() error {
+	err = database.EachRow(l.tx, query, nil, []any{&id}, func() error {
 		ids = append(ids, id)
 		return nil
 	})
@@ -156,7 +158,7 @@ func (l *loader) races(r *visitRows) error {
 	var row RaceRecord
 	var seed int64
 	var result, frames []byte
-	return eachRow(l.tx, `SELECT race, level, predictor, control, seed, build, model_hash, driver_hash, study_hash, result,
+	return database.EachRow(l.tx, `SELECT race, level, predictor, control, seed, build, model_hash, driver_hash, study_hash, result,
 		iif(?, frame_ms, 'null') FROM races WHERE participant = ?`, []any{l.frames, r.who.ID},
 		[]any{&row.Index, &row.Level, &row.Predictor, &row.Control, &seed, &row.Build, &row.ModelHash, &row.DriverHash, &row.StudyHash, &result, &frames},
 		func() error {
@@ -171,7 +173,7 @@ func (l *loader) races(r *visitRows) error {
 func (l *loader) outages(r *visitRows) error {
 	var index int
 	var o Outage
-	return eachRow(l.tx, `SELECT race, kind, car, own, on_screen, start_s, length_s, mean_position_m, mean_velocity_mps, mean_rotation_deg,
+	return database.EachRow(l.tx, `SELECT race, kind, car, own, on_screen, start_s, length_s, mean_position_m, mean_velocity_mps, mean_rotation_deg,
 		end_position_m, end_velocity_mps, end_rotation_deg FROM outages WHERE participant = ? ORDER BY race, item`, []any{r.who.ID},
 		[]any{
 			&index, &o.Kind, &o.Car, &o.Own, &o.OnScreen, &o.StartS, &o.LengthS, &o.Mean.PositionM, &o.Mean.VelocityMPS, &o.Mean.RotationDeg,
@@ -195,15 +197,15 @@ func (l *loader) responses(r *visitRows) error {
 		text  string
 	)
 	return cmp.Or(
-		eachRow(l.tx, `SELECT page, race, item FROM passed WHERE participant = ?`, id, []any{&step.Page, &step.Race, &step.Item}, func() error {
+		database.EachRow(l.tx, `SELECT page, race, item FROM passed WHERE participant = ?`, id, []any{&step.Page, &step.Race, &step.Item}, func() error {
 			r.passed[step] = true
 			return nil
 		}),
-		eachRow(l.tx, `SELECT race, question, value FROM answers WHERE participant = ?`, id, []any{&key.race, &key.question, &value}, func() error {
+		database.EachRow(l.tx, `SELECT race, question, value FROM answers WHERE participant = ?`, id, []any{&key.race, &key.question, &value}, func() error {
 			r.answers[key] = value
 			return r.checkAnswer(key, value)
 		}),
-		eachRow(l.tx, `SELECT race, text FROM comments WHERE participant = ?`, id, []any{&key.race, &text}, func() error {
+		database.EachRow(l.tx, `SELECT race, text FROM comments WHERE participant = ?`, id, []any{&key.race, &text}, func() error {
 			r.comments[key.race] = text
 			return r.checkRated(key.race)
 		}),

@@ -15,6 +15,8 @@ import (
 	"time"
 	"unicode"
 
+	"ghostline/internal/database"
+
 	"github.com/pelletier/go-toml/v2"
 
 	"ghostline/tracks/format"
@@ -49,12 +51,12 @@ func Open(path string) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return nil, explain(path, fmt.Errorf("its folder cannot be made (%w); choose one that you can write to", cause(err)))
 	}
-	db, err := connect(path, forWriting)
+	db, err := database.Connect(path, database.ForWriting)
 	if err != nil {
 		return nil, explain(path, err)
 	}
 	s := &Store{path, db}
-	if err := s.write(migrate); err != nil {
+	if err := s.write(schema().Migrate); err != nil {
 		_ = db.Close()
 		return nil, err
 	}
@@ -76,10 +78,10 @@ func (s *Store) Path() string { return s.path }
 func (s *Store) Close() error { return explain(s.path, s.db.Close()) }
 
 func (s *Store) write(job func(*sql.Tx) error) error {
-	return explain(s.path, transact(s.db, false, job))
+	return explain(s.path, database.Transact(s.db, false, job))
 }
 func (s *Store) read(job func(*sql.Tx) error) error {
-	return explain(s.path, transact(s.db, true, job))
+	return explain(s.path, database.Transact(s.db, true, job))
 }
 
 // CheckWritable reports a read-only file or folder, or a disk without room for a visit. Call it before a visit
@@ -239,7 +241,7 @@ func (s *Store) NextNumber(design *Design, first, last int) (number int, err err
 
 func freeNumber(tx *sql.Tx, design *Design, first, last int) (int, error) {
 	var taken int
-	err := eachRow(tx, `SELECT number FROM participants WHERE study = ? ORDER BY number`, []any{design.Hash}, []any{&taken}, func() error {
+	err := database.EachRow(tx, `SELECT number FROM participants WHERE study = ? ORDER BY number`, []any{design.Hash}, []any{&taken}, func() error {
 		if taken == first {
 			first++
 		}

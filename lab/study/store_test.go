@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"ghostline/internal/database"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write the sample of the newest version of the database, if there is none")
@@ -24,7 +26,7 @@ func copyOf(t *testing.T, path string) string {
 }
 
 func TestEveryVersionOfTheDataStillOpens(t *testing.T) {
-	for version := 1; version <= len(migrations()); version++ {
+	for version := 1; version <= len(schema().Steps); version++ {
 		path := fmt.Sprintf("testdata/v%d.db", version)
 		if _, err := os.Stat(path); err != nil && *writeFixture {
 			s := openAt(t, path)
@@ -48,7 +50,7 @@ func TestEveryVersionOfTheDataStillOpens(t *testing.T) {
 func TestAFileThatIsNotOursToChangeIsRefusedAndUntouched(t *testing.T) {
 	edited := func(statement string) string {
 		path := copyOf(t, "testdata/v1.db")
-		db, err := connect(path, forWriting)
+		db, err := database.Connect(path, database.ForWriting)
 		must(t, err)
 		_, err = db.Exec(statement)
 		must(t, errors.Join(err, db.Close()))
