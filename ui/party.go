@@ -42,10 +42,22 @@ type plan struct {
 	name           string // of a hosted game
 	// adjust, if any, changes the race that the command line set.
 	adjust func(*server.Settings)
+	// mode, if any, has its own screens in place of the usual race and results.
+	mode mode
+	// unrecorded races are kept neither in memory nor as replays.
+	unrecorded bool
 
 	// A field test's race has these in place of the player's own profile, and of keeping a replay.
 	profile  wire.Profile
 	onResult func(server.Report)
+}
+
+// mode is a way to play with screens of its own.
+type mode interface {
+	// race returns the screen for the race that has just appeared in the party's frame.
+	race(a *app, g *party) screen
+	// ended returns the screen that follows a race, whose outcome is the party's status.Last.
+	ended(a *app, g *party) screen
 }
 
 // session is a client.Session, or a test's stand-in.
@@ -61,6 +73,7 @@ type party struct {
 	session
 	server    *server.Server // nil if somebody else hosts
 	addresses []string       // at which others can join
+	mode      mode           // nil for an ordinary game
 
 	status client.Status
 	frame  client.Frame
@@ -91,7 +104,7 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 			}
 		},
 	}
-	if p.onResult != nil {
+	if p.onResult != nil || p.unrecorded {
 		room.OnResult = p.onResult
 	}
 	return func(ctx context.Context, race server.Settings) (*party, error) {
@@ -99,7 +112,7 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 			p.adjust(&race)
 		}
 		room.Settings = race
-		g, addr := &party{addresses: []string{p.addr}}, p.addr
+		g, addr := &party{addresses: []string{p.addr}, mode: p.mode}, p.addr
 		if p.kind != joined {
 			var err error
 			if g.server, err = server.Start(p.listenAddr(), room); err != nil {
@@ -160,11 +173,13 @@ func (p *party) follow(a *app) {
 		p.races = p.status.Races
 		if p.Frame(&p.frame) && p.frame.Race != p.race {
 			p.race, p.restarting = p.frame.Race, false
-			a.show(newRacing(&p.frame, render.NewWorld(p.race.Course), hud.English()))
+			a.show(p.raceScreen(a))
 		}
 	case p.status.Races != p.races && !p.restarting:
 		p.races = p.status.Races
 		switch {
+		case p.mode != nil:
+			a.interrupt(p.mode.ended(a, p))
 		case p.status.Last.Result != nil:
 			a.interrupt(&results{outcome: p.status.Last, shownAt: a.now})
 		case p.status.Lobby.Solo: // only the player can have aborted it
@@ -173,6 +188,13 @@ func (p *party) follow(a *app) {
 			a.interrupt(newLobby())
 		}
 	}
+}
+
+func (p *party) raceScreen(a *app) screen {
+	if p.mode != nil {
+		return p.mode.race(a, p)
+	}
+	return newRacing(&p.frame, render.NewWorld(p.race.Course), hud.English())
 }
 
 // farewell says why a connection closed, in the server's own words if it gave any.
