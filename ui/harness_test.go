@@ -14,6 +14,7 @@ import (
 	"ghostline/net/discovery"
 	"ghostline/net/wire"
 	"ghostline/tracks"
+	"ghostline/tracks/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/widget"
 )
@@ -64,18 +65,22 @@ func (p *player) write(text string) {
 	p.frame(device.State{Input: widget.Input{Typed: []rune(text)}})
 }
 
-// click clicks on the last piece of text that reads so.
-func (p *player) click(text string) {
+// find returns the pixel in the middle of the last piece of text that reads so.
+func (p *player) find(text string) geom.Vec {
 	p.t.Helper()
 	for _, m := range slices.Backward(p.form.Marks) {
 		if m.Text == text {
-			at := m.Area.Middle().Scale(float64(p.windowSize.X) / p.form.Bounds.W)
-			p.frame(device.State{Input: widget.Input{Pointer: at, Click: true}})
-			p.wait(frameTime)
-			return
+			return m.Area.Middle().Scale(float64(p.windowSize.X) / p.form.Bounds.W)
 		}
 	}
-	p.t.Fatalf("nothing to click reads %q in: %s", text, p.text())
+	p.t.Fatalf("nothing reads %q in: %s", text, p.text())
+	return geom.Vec{}
+}
+
+func (p *player) click(text string) {
+	p.t.Helper()
+	p.frame(device.State{Input: widget.Input{Pointer: p.find(text), Click: true}})
+	p.wait(frameTime)
 }
 
 func (p *player) text() string {

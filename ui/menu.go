@@ -107,7 +107,7 @@ func (m *menu) update(a *app) {
 
 	rest = rest.Inset(0, margin)
 	rest.W -= margin
-	controls(a, rest.CutBottom(keyCardHeight, gap))
+	keyCard(a, rest.CutBottom(keyCardHeight, gap))
 	if m.problem != "" {
 		card := rest.Centred(min(dialogWidth, rest.W), 170)
 		f.Box(card, panelRadius, paint.Panel)
@@ -136,8 +136,8 @@ func (m *menu) describe(f *widget.Form, pointer geom.Vec, about map[string]strin
 	return about[cmp.Or(m.described, m.focused)]
 }
 
-// controls draws a card of the keys as they are bound, or of the gamepad's buttons, at the right of r.
-func controls(a *app, r paint.Rect) {
+// keyCard draws a card of the keys as they are bound, or of the gamepad's buttons, at the right of r.
+func keyCard(a *app, r paint.Rect) {
 	f := &a.form
 	both := func(c device.Controls) widget.Hint {
 		first, second := device.ActionOf(0, c), device.ActionOf(1, c)
@@ -147,11 +147,15 @@ func controls(a *app, r paint.Rect) {
 		}
 		return widget.Hint{Key: a.keyName(first) + " / " + a.keyName(second), Does: does}
 	}
+	mute := widget.Hint{Key: "F10", Does: "Mute"}
+	if a.settings.Muted {
+		mute.Does = "Unmute"
+	}
 	hints := []widget.Hint{
 		both(device.Throttle), both(device.Brake),
 		both(device.SteerLeft), both(device.SteerRight), both(device.Rescue),
 		{Key: a.hintKey(device.Camera), Does: actionLabel(device.Camera)}, {Key: a.hintKey(device.Graph), Does: actionLabel(device.Graph)},
-		widget.ForPad(f.OnPad(), widget.Hint{Key: "Esc", Does: "Pause"})[0], {Key: "F10", Does: "Mute"}, {Key: "F11", Does: "Full screen"},
+		widget.ForPad(f.OnPad(), widget.Hint{Key: "Esc", Does: "Pause"})[0], mute, {Key: "F11", Does: "Full screen"},
 	}
 	var widths [2]float64
 	for i, h := range hints {

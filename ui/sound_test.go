@@ -2,6 +2,8 @@ package ui
 
 import (
 	"context"
+	"encoding/binary"
+	"math"
 	"slices"
 	"testing"
 
@@ -23,7 +25,14 @@ func (p *player) hear(s *speakers, key widget.Keys) []byte {
 	return samples
 }
 
-func silent(samples []byte) bool { return slices.Max(samples) == 0 }
+func silent(samples []byte) bool {
+	for sample := range slices.Chunk(samples, 4) {
+		if math.Float32frombits(binary.LittleEndian.Uint32(sample)) != 0 {
+			return false
+		}
+	}
+	return true
+}
 
 func TestNoAudioOpensNoDevice(t *testing.T) {
 	if openSpeakers(newPlayer(t, Options{NoAudio: true}).app, noDevice) != nil {
@@ -83,6 +92,22 @@ func TestAFieldTestsRaceIsHeard(t *testing.T) {
 	p := consenting(t, laptop(t, shortStudy))
 	p.advanceTo(study.RacePage, study.WarmUp)
 	p.racing()
+	if silent(p.hear(openSpeakers(p.app, noDevice), 0)) {
+		t.Error("it is silent")
+	}
+}
+
+func TestInSplitScreenBothPlayersListen(t *testing.T) {
+	p := newPlayer(t, Options{})
+	game := p.crowd()
+	game.startRace(p.options.Race.Course)
+	game.frame.Mine = []int{3, 9}
+	p.wait(2 * frameTime)
+	p.frame(device.State{Seats: [2]device.Hands{1: {Driving: device.Throttle}}})
+	m := audible(p.app, p.screen)
+	if m.Followed != 3 || m.Revving || m.Second == nil || m.Second.Followed != 9 || !m.Second.Revving {
+		t.Errorf("the listeners are %+v and %+v", m.Listener, m.Second)
+	}
 	if silent(p.hear(openSpeakers(p.app, noDevice), 0)) {
 		t.Error("it is silent")
 	}

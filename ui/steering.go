@@ -31,9 +31,18 @@ func (a *app) hands(seat, seats int) device.Hands {
 	return device.Hands{}
 }
 
+// bindings returns the keys in force. A field test has the default ones, which its instructions name.
+func (a *app) bindings() device.Bindings {
+	if _, testing := a.screen.(*visit); testing {
+		return device.Bindings{}
+	}
+	return a.settings.Keys
+}
+
 // keyName returns what the player's keyboard has on the key that is bound to an action.
 func (a *app) keyName(action device.Action) string {
-	return cmp.Or(a.keys.KeyNames[action], a.settings.Keys.Name(action))
+	keys := a.bindings()
+	return cmp.Or(a.keys.KeyNames[action], keys.Name(action))
 }
 
 // hintKey is keyName, or the button if a gamepad is in use.

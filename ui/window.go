@@ -38,7 +38,7 @@ func (w *window) Update() error {
 		w.opened = time.Now()
 		w.speakers = openSpeakers(w.app, sound.Play)
 	}
-	keys := w.desk.Poll(w.app.settings.Keys)
+	keys := w.desk.Poll(w.app.bindings())
 	keys.Now = time.Since(w.opened)
 	w.app.step(keys, w.size)
 	if w.fullScreen != w.app.settings.FullScreen {

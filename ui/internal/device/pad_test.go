@@ -82,3 +82,22 @@ func TestAShakyStickPressesAnArrowOnce(t *testing.T) {
 		t.Errorf("two pushes pressed %d times", presses)
 	}
 }
+
+func TestTwoPadsKeepASeatEachThroughUnplugging(t *testing.T) {
+	var p pads
+	first, second, third := reading{id: 5, stickX: -1}, reading{id: 2, stickX: 1}, reading{id: 9, throttle: 1}
+	pressed := func(r reading) reading { r.down = buttonA; return r }
+	p.frame(second, first)
+	if s := p.frame(second, pressed(first)); s.Seats[0].Levers.Steer != -1 || s.Seats[1] != (Hands{}) {
+		t.Errorf("one pad gives %+v", s.Seats)
+	}
+	if s := p.frame(pressed(second), first); s.Seats[0].Levers.Steer != -1 || s.Seats[1].Levers.Steer != 1 {
+		t.Errorf("two pads give %+v", s.Seats)
+	}
+	if s := p.frame(second, third); !s.PadLost || s.Seats[0] != (Hands{}) || s.Seats[1].Levers.Steer != 1 || s.Levers.Steer != 1 {
+		t.Errorf("without the first, they give %+v", s)
+	}
+	if s := p.frame(second, pressed(third)); s.Seats[0].Levers.Throttle != 1 || s.Seats[1].Levers != (Levers{Steer: 1}) {
+		t.Errorf("with another in its place, they give %+v", s.Seats)
+	}
+}
