@@ -18,12 +18,12 @@ import (
 type Heat struct {
 	Race     *game.Race
 	State    *game.State
-	Entrants []game.Entrant // the bots, then the players
+	Entrants []game.Entrant // in the order of the grid
 	// Feeds holds what has arrived for the coming tick. Step fills in the bots', and clears them all afterwards.
 	Feeds []spg.Feed
 
-	bots     []driver.Driver
-	cutOffs  []cutOff // by car
+	bots     []driver.Driver // by car; nil for a player's
+	cutOffs  []cutOff        // by car
 	outages  []spg.Episode
 	ghosts   *spg.Manager
 	controls []game.Control
@@ -33,6 +33,7 @@ type Heat struct {
 // HeatOptions is what differs between the uses of a Heat.
 type HeatOptions struct {
 	Players []game.Entrant // they start behind the bots
+	Grid    []Starter      // if set, it is every car, in place of Players and the settings' count of bots
 	Live    bool           // the race keeps to the clock, and waits for no driver
 	Record  bool
 	Cancel  <-chan struct{} // ends any wait for a driver
@@ -54,29 +55,36 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 	if err := settings.Check(); err != nil {
 		return nil, err
 	}
-	bots := min(settings.Bots, game.MaxCars-len(options.Players))
-	cars := bots + len(options.Players)
-	if bots < 0 || cars == 0 {
+	grid := options.Grid
+	if grid == nil {
+		grid = botStarters(settings.Bots, options.Players)
+		for _, player := range options.Players {
+			grid = append(grid, Starter{Entrant: player})
+		}
+	}
+	cars := len(grid)
+	if cars == 0 || cars > game.MaxCars {
 		return nil, fmt.Errorf("a race needs 1 to %d cars", game.MaxCars)
 	}
 	h := &Heat{
-		Race:     game.NewRace(settings.Course, settings.Laps),
-		Entrants: append(botEntrants(bots, options.Players), options.Players...),
-		Feeds:    make([]spg.Feed, cars), controls: make([]game.Control, cars),
+		Race:  game.NewRace(settings.Course, settings.Laps),
+		Feeds: make([]spg.Feed, cars), controls: make([]game.Control, cars), bots: make([]driver.Driver, cars),
 	}
 	h.State = h.Race.Grid(cars)
 	var err error
 	if h.ghosts, err = spg.NewManager(settings.Ghosts, h.Race, h.State, settings.Seed); err != nil {
 		return nil, err
 	}
-	for car := range bots {
-		seat := driver.Seat{Race: h.Race, Car: car, Seed: settings.Seed, Live: options.Live, Cancel: options.Cancel, LimitsMPS: settings.LimitsMPS}
-		d, err := driver.New(settings.Driver, seat)
-		if err != nil {
+	for car, starter := range grid {
+		if h.Entrants = append(h.Entrants, starter.Entrant); !starter.Bot {
+			continue
+		}
+		seat := driver.Seat{Race: h.Race, Car: starter.Persona, Seed: settings.Seed, Live: options.Live, Cancel: options.Cancel, LimitsMPS: settings.LimitsMPS}
+		if h.bots[car], err = newBot(settings.Driver, seat, car); err != nil {
+			h.bots = h.bots[:car]
 			h.Close()
 			return nil, err
 		}
-		h.bots = append(h.bots, d)
 	}
 	for car, entrant := range h.Entrants {
 		level := L1
@@ -89,17 +97,6 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		h.replay = replay.New(h.Race, h.Entrants, h.State)
 	}
 	return h, nil
-}
-
-// botEntrants names the bots, and gives them the colours that the players have left.
-func botEntrants(count int, players []game.Entrant) []game.Entrant {
-	var bots []game.Entrant
-	for colour := 0; len(bots) < count; colour++ {
-		if !slices.ContainsFunc(players, func(p game.Entrant) bool { return p.Colour == colour }) {
-			bots = append(bots, game.Entrant{Name: fmt.Sprintf("Bot %d", len(bots)+1), Colour: colour, Bot: true})
-		}
-	}
-	return bots
 }
 
 // Step runs one tick. An error names the first bot whose driver has just failed; the race can go on without it.
@@ -133,7 +130,7 @@ func (h *Heat) feed(car int) (err error) {
 	if c.active = lost; lost {
 		seen = c.seen(h.State)
 	}
-	if car < len(h.bots) && !feed.Gone {
+	if car < len(h.bots) && h.bots[car] != nil && !feed.Gone {
 		feed.Input, err = h.bots[car].Drive(seen)
 		feed.Arrived, feed.Gone = err == nil, err != nil
 	}
@@ -181,7 +178,9 @@ func (h *Heat) Close() {
 
 func (h *Heat) release(closer *driver.Closer) {
 	for _, b := range h.bots {
-		closer.Close(b)
+		if b != nil {
+			closer.Close(b)
+		}
 	}
 	h.bots = nil
 }

@@ -47,6 +47,9 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 	case q.Abort && r.contest != nil:
 		r.announce(leader.Name + " aborted the race")
 		r.end(nil)
+	case q.Abandon && r.championship.running():
+		r.announce(leader.Name + " abandoned the championship")
+		r.abandon()
 	case r.contest != nil || r.Done():
 	case q.Start:
 		leader.Ready, r.changed = leader.seats > 0, true
@@ -55,6 +58,8 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 			return
 		}
 		r.start()
+	case q.Choose != nil && r.championship.running():
+		r.tell(leader, "The settings are locked until the championship ends or is abandoned")
 	case q.Choose != nil:
 		if err := r.menu.choose(*q.Choose, &r.config.Settings); err != nil {
 			r.tell(leader, err.Error())
@@ -110,7 +115,11 @@ func (r *Room) Lobby() wire.Lobby {
 	lobby := wire.Lobby{
 		Choice: r.menu.choice(&r.config.Settings), Tracks: r.menu.tracks, Drivers: r.menu.drivers,
 		MinPlayers: r.config.MinPlayers, Racing: r.contest != nil, Solo: r.config.Solo,
-		StartsInS: int(r.countdown+game.TicksPerSecond-1) / game.TicksPerSecond,
+		StartsInS:    int(r.countdown+game.TicksPerSecond-1) / game.TicksPerSecond,
+		Championship: r.standings(),
+	}
+	if r.config.Course == r.menu.ownCourse {
+		lobby.Outline = r.menu.ownOutline
 	}
 	for p := range r.joined {
 		lobby.Players = append(lobby.Players, p.Player)

@@ -2,11 +2,13 @@ package server
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"ghostline/game/driver"
 	"ghostline/net/wire"
 	"ghostline/tracks"
+	"ghostline/tracks/geom"
 )
 
 // hostsDriver stands in the lobby for a driver that runs a program or reads a file. A leader chooses among labels,
@@ -18,6 +20,7 @@ type menu struct {
 	tracks, drivers []string
 	ownCourse       *tracks.Course
 	ownDriver       string
+	ownOutline      [][2]uint8 // nil if everyone has the track
 }
 
 func newMenu(s *Settings) menu {
@@ -29,7 +32,7 @@ func newMenu(s *Settings) menu {
 		m.tracks = append(m.tracks, t.Name)
 	}
 	if name := trackLabel(s.Course); !slices.Contains(m.tracks, name) {
-		m.tracks = append(m.tracks, name)
+		m.tracks, m.ownOutline = append(m.tracks, name), outline(s.Course)
 	}
 	if !slices.Contains(m.drivers, s.Driver) {
 		m.drivers = append(m.drivers, hostsDriver)
@@ -37,11 +40,27 @@ func newMenu(s *Settings) menu {
 	return m
 }
 
+// outline returns a course's plan, as large as fits in a square of 255.
+func outline(c *tracks.Course) [][2]uint8 {
+	var points []geom.Vec
+	lo, hi := c.Points[0].Pos, c.Points[0].Pos
+	for i := range wire.MaxOutlinePoints {
+		p := c.Points[i*(len(c.Points)-1)/(wire.MaxOutlinePoints-1)].Pos
+		points, lo, hi = append(points, p), geom.Vec{X: min(lo.X, p.X), Y: min(lo.Y, p.Y)}, geom.Vec{X: max(hi.X, p.X), Y: max(hi.Y, p.Y)}
+	}
+	plan, scale := make([][2]uint8, len(points)), math.MaxUint8/max(hi.X-lo.X, hi.Y-lo.Y, 1)
+	for i, p := range points {
+		p = p.Sub(lo).Scale(scale)
+		plan[i] = [2]uint8{uint8(math.Round(p.X)), uint8(math.Round(p.Y))}
+	}
+	return plan
+}
+
 // trackLabel returns the track's name as it comes back over the wire.
 func trackLabel(c *tracks.Course) string { return wire.Clean(c.Track.Name, wire.MaxLabelRunes) }
 
 func (m *menu) choice(s *Settings) wire.Choice {
-	c := wire.Choice{Track: trackLabel(s.Course), Laps: s.Laps, Bots: s.Bots, Driver: s.Driver}
+	c := wire.Choice{Track: trackLabel(s.Course), Laps: s.Laps, Bots: s.Bots, Driver: s.Driver, Rounds: s.Rounds}
 	if !slices.Contains(m.drivers, c.Driver) {
 		c.Driver = hostsDriver
 	}
@@ -57,7 +76,7 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 	if c.Track != trackLabel(s.Course) {
 		next.LimitsMPS = nil // they were for the other road
 	}
-	next.Laps, next.Bots, next.Driver = c.Laps, c.Bots, c.Driver
+	next.Laps, next.Bots, next.Driver, next.Rounds = c.Laps, c.Bots, c.Driver, c.Rounds
 	if c.Driver == hostsDriver {
 		next.Driver = m.ownDriver
 	}

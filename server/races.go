@@ -2,6 +2,7 @@ package server
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/net/transport"
@@ -48,15 +49,21 @@ func (r *Room) startWhenReady() {
 
 // start begins a race for the players who are ready. The others watch.
 func (r *Room) start() {
-	settings := r.config.Settings
-	settings.Seed += uint64(r.started)
-	grid, entrants := r.grid(settings.Seed)
-	if len(grid) == 0 {
+	seed := r.config.Seed + uint64(r.started)
+	players := r.entries(seed)
+	if len(players) == 0 {
 		return
 	}
 	r.countdown, r.changed = 0, true
-	heat, err := NewHeat(settings, HeatOptions{Players: entrants, Live: true, Record: r.config.OnResult != nil})
+	settings, options := r.config.Settings, HeatOptions{Live: true, Record: r.config.OnResult != nil}
+	var grid []entry
+	grid, settings.Seed = r.lineUp(players, seed)
+	for _, e := range grid {
+		options.Grid = append(options.Grid, e.Starter)
+	}
+	heat, err := NewHeat(settings, options)
 	if err != nil {
+		r.endRound(nil, nil)
 		r.explain("Cannot start the race", err)
 		for p := range r.joined {
 			p.Ready = false
@@ -65,12 +72,11 @@ func (r *Room) start() {
 	}
 	r.started++
 	r.contest = newContest(heat, uint8(r.started), settings.Seed)
-	firstCar := len(heat.Entrants) - len(grid)
 	for p := range r.joined {
 		var cars []int
-		for slot, owner := range grid {
-			if owner == p {
-				cars = append(cars, firstCar+slot)
+		for seat := range p.seats {
+			if car := slices.IndexFunc(grid, func(e entry) bool { return e.owner == p && e.identity.seat == seat }); car >= 0 {
+				cars = append(cars, car)
 			}
 		}
 		p.Racing = len(cars) > 0
@@ -80,8 +86,15 @@ func (r *Room) start() {
 	r.config.Log.Info("race started", "track", settings.Course.Track.Name, "laps", heat.Race.Laps, "cars", len(heat.Entrants))
 }
 
-// grid returns the owner and the entrant of each of the players' cars, in a seeded order.
-func (r *Room) grid(seed uint64) (owners []*player, entrants []game.Entrant) {
+// entry is a car of the next race. A bot's has no owner.
+type entry struct {
+	Starter
+	owner    *player
+	identity identity
+}
+
+// entries returns the cars of the players who are ready, in a seeded order.
+func (r *Room) entries(seed uint64) (entries []entry) {
 	var ready []*player
 	for p := range r.joined {
 		if p.Ready {
@@ -90,15 +103,15 @@ func (r *Room) grid(seed uint64) (owners []*player, entrants []game.Entrant) {
 	}
 	rand.New(rand.NewPCG(seed, gridStream)).Shuffle(len(ready), func(i, j int) { ready[i], ready[j] = ready[j], ready[i] })
 	for _, p := range ready {
-		if len(owners)+p.seats > game.MaxCars {
+		if len(entries)+p.seats > game.MaxCars {
 			r.tell(p, "The grid is full: you watch this race")
 			continue
 		}
-		for _, who := range p.Profiles() {
-			owners, entrants = append(owners, p), append(entrants, game.Entrant{Name: who.Name, Colour: who.Colour})
+		for seat, who := range p.Profiles() {
+			entries = append(entries, entry{Starter{Entrant: game.Entrant{Name: who.Name, Colour: who.Colour}}, p, r.identify(p, seat)})
 		}
 	}
-	return owners, entrants
+	return entries
 }
 
 // race runs one tick of the race.
@@ -142,11 +155,13 @@ func (r *Room) explain(what string, cause error) {
 
 // end closes the race with its report, or aborts it if there is none.
 func (r *Room) end(report *Report) {
-	r.contest.heat.release(&r.closer)
+	heat := r.contest.heat
+	heat.release(&r.closer)
 	r.contest, r.changed = nil, true
 	for p := range r.joined {
 		p.Racing = false
 	}
+	r.endRound(heat, report)
 	if report == nil {
 		r.broadcast(wire.Notice{End: &wire.RaceEnd{}})
 		return

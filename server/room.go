@@ -23,7 +23,7 @@ const (
 
 // Config describes a room.
 type Config struct {
-	Settings // of the first race; the lobby's leader may change track, laps and bots
+	Settings // of the first race; the lobby's leader may change track, laps, bots and rounds
 	Name     string
 	Password string
 
@@ -60,13 +60,15 @@ type Room struct {
 	changed   bool      // the players have not been told of the lobby's newest state
 	countdown game.Tick // until a dedicated server starts without the idle
 
-	contest  *contest // nil in the lobby
-	closer   driver.Closer
-	started  int
-	finished int
+	contest      *contest      // nil in the lobby
+	championship *championship // the running one, or one that has just ended
+	closer       driver.Closer
+	started      int
+	finished     int
 
 	ticks     int64
 	tickedAt  time.Time
+	visitedAt int64 // the last tick at which anyone was here
 	malformed int
 }
 
@@ -139,6 +141,7 @@ func (r *Room) Tick(now time.Time) {
 			r.dismiss(p, "your game never asked to join")
 		}
 	}
+	r.forgetDeserted()
 	if r.contest != nil {
 		r.race()
 	} else if !r.Done() {

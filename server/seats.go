@@ -47,7 +47,9 @@ func (r *Room) setProfile(who *wire.Profile, want wire.Profile) {
 	if (want.Colour+1)%game.Colours == who.Colour {
 		step = game.Colours - 1
 	}
-	who.Colour, r.changed = freeColour(want.Colour, step, colours), true
+	// A championship's bots keep their colours too, unless the players need them.
+	who.Colour = freeColour(want.Colour, step, append(r.championship.botColours(), colours...))
+	who.Colour, r.changed = freeColour(who.Colour, step, colours), true
 }
 
 // freeColour steps from a colour to the first that is not taken. If all are, it comes back to where it began.

@@ -9,6 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/net/wire"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 )
@@ -19,6 +20,7 @@ type Settings struct {
 	Laps   int
 	Bots   int    // fewer start if players need their places
 	Driver string // the bots'; see driver.New
+	Rounds int    // in a room, 2 or more make a championship, which opens on Course
 	Seed   uint64
 	Ghosts spg.Config
 	Level  Level
@@ -28,14 +30,15 @@ type Settings struct {
 	LimitsMPS []float64
 }
 
-// DefaultSettings returns the race that a player gets without choosing anything.
+// DefaultSettings returns the race that a player gets without choosing anything. Its bots are slow enough for a
+// newcomer to pass.
 func DefaultSettings() Settings {
 	course, err := builtinCourse(tracks.DefaultName)
 	if err != nil {
 		panic(err) // a test compiles every built-in track
 	}
 	return Settings{
-		Course: course, Laps: game.DefaultLaps, Bots: 7, Driver: "scripted", Seed: 1,
+		Course: course, Laps: game.DefaultLaps, Bots: 7, Driver: "scripted:easy", Seed: 1,
 		Ghosts: spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}, Level: L1,
 	}
 }
@@ -57,6 +60,8 @@ func (s *Settings) Check() error {
 		return fmt.Errorf("a race has 1 to %d laps, not %d", game.MaxLaps, s.Laps)
 	case s.Bots < 0 || s.Bots > game.MaxCars:
 		return fmt.Errorf("a race cannot have %d bots; it holds up to %d cars", s.Bots, game.MaxCars)
+	case s.Rounds < 0 || s.Rounds > wire.MaxRounds:
+		return fmt.Errorf("a championship has 2 to %d rounds, not %d", wire.MaxRounds, s.Rounds)
 	case s.Level != L1 && s.Level != L2 && s.Level != L3:
 		return fmt.Errorf("unknown latency level %q; use %s, %s or %s", s.Level, L1, L2, L3)
 	case s.Victims != "" && s.Victims != Bots && s.Victims != Players && s.Victims != Everyone:

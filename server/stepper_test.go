@@ -46,7 +46,7 @@ func newStepper(t testing.TB, change func(*Config)) *stepper {
 	t.Helper()
 	s := &stepper{t: t, net: link.New(1)}
 	config := Config{Settings: DefaultSettings(), OnResult: func(r Report) { s.reports = append(s.reports, r) }}
-	config.Laps, config.Bots = 1, 0
+	config.Laps, config.Bots, config.Driver = 1, 0, "scripted"
 	if change != nil {
 		change(&config)
 	}

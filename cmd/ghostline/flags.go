@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"ghostline/game"
 	"ghostline/lab/train/ghost"
 	"ghostline/net/transport"
+	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/server/spg"
 	"ghostline/tracks"
@@ -19,6 +21,7 @@ func flagDefaults() kong.Vars {
 	return kong.Vars{
 		"track":        tracks.DefaultName,
 		"laps":         fmt.Sprint(game.DefaultLaps),
+		"max_rounds":   fmt.Sprint(wire.MaxRounds),
 		"predictor":    spg.DefaultPredictor,
 		"predictors":   strings.Join(spg.Predictors(), ", "),
 		"drivers":      "scripted, scripted:easy|medium|hard, human-like, learned, learned:fast|smooth|inside, onnx:FILE or exec:COMMAND",
@@ -34,6 +37,7 @@ type raceFlags struct {
 	Laps         int     `default:"${laps}" help:"Laps of a loop."`
 	Bots         int     `default:"${bots}" help:"How many bots race."`
 	Driver       string  `default:"scripted" help:"The bots' driver: ${drivers}."`
+	Rounds       int     `default:"1" help:"For play, host and serve: 2 to ${max_rounds} make a championship, which opens on --track."`
 	Seed         uint64  `default:"1" help:"The same seed gives the same race."`
 	SpgMode      string  `default:"real-case" enum:"real-case,testing,off" help:"What ghosts do: real-case (drive for whoever lags), testing (drive beside each car) or off."`
 	SpgThreshold float64 `placeholder:"X" help:"Also let a ghost take over a car that departs from its prediction by more than this."`
@@ -48,13 +52,21 @@ func (f *raceFlags) settings() (server.Settings, error) {
 		return server.Settings{}, err
 	}
 	s := server.Settings{
-		Course: course, Laps: f.Laps, Bots: f.Bots, Driver: f.Driver, Seed: f.Seed, Level: server.Level(f.LatencyLevel),
+		Course: course, Laps: f.Laps, Bots: f.Bots, Driver: f.Driver, Rounds: f.Rounds, Seed: f.Seed, Level: server.Level(f.LatencyLevel),
 		Ghosts: spg.Config{Mode: spg.Mode(f.SpgMode), Predictor: f.Predictor, Threshold: f.SpgThreshold, OpenLoop: f.SpgOpenLoop},
 	}
 	if err := s.Check(); err != nil {
 		return s, usageError{err}
 	}
 	return s, nil
+}
+
+// Validate refuses the one race flag that needs a lobby.
+func (c *raceCommand) Validate() error {
+	if c.Flags.Rounds > 1 {
+		return errors.New("it runs one race; for a championship, give --rounds to play, host or serve")
+	}
+	return nil
 }
 
 // atLeast refuses a flag's value below a limit.

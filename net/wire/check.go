@@ -64,7 +64,7 @@ func (l *Lobby) check() error {
 	if l == nil {
 		return nil
 	}
-	if len(l.Players) > MaxPlayers || len(l.Tracks) > maxLabels || len(l.Drivers) > maxLabels {
+	if len(l.Players) > MaxPlayers || len(l.Tracks) > maxLabels || len(l.Drivers) > maxLabels || len(l.Outline) > MaxOutlinePoints {
 		return errors.New("the lobby is too large")
 	}
 	l.Choice.clean()
@@ -72,12 +72,15 @@ func (l *Lobby) check() error {
 		l.Players[i].clean()
 		l.Players[i].Second.clean()
 	}
-	for _, labels := range [][]string{l.Tracks, l.Drivers} {
-		for i := range labels {
-			labels[i] = Clean(labels[i], MaxLabelRunes)
-		}
+	cleanLabels(l.Tracks)
+	cleanLabels(l.Drivers)
+	return l.Championship.check()
+}
+
+func cleanLabels(labels []string) {
+	for i := range labels {
+		labels[i] = Clean(labels[i], MaxLabelRunes)
 	}
-	return nil
 }
 
 func (s *RaceStart) check() error {

@@ -23,12 +23,13 @@ func Versions() transport.Versions {
 
 // Limits of the messages.
 const (
-	MaxNameRunes  = 20
-	MaxChatRunes  = 200
-	MaxLabelRunes = 60 // the name of a track or a driver
-	MaxPlayers    = 32 // in one room, those who watch included
-	MaxSeats      = 2  // cars driven over one connection
-	maxKeyBytes   = 64
+	MaxNameRunes     = 20
+	MaxChatRunes     = 200
+	MaxLabelRunes    = 60 // the name of a track or a driver
+	MaxPlayers       = 32 // in one room, those who watch included
+	MaxSeats         = 2  // cars driven over one connection
+	MaxOutlinePoints = 160
+	maxKeyBytes      = 64
 )
 
 // ErrMalformed is the cause of every decoding error.
@@ -44,9 +45,10 @@ type Request struct {
 	Pause   *bool    `json:"pause,omitempty"` // in a solo race only
 
 	// Only the lobby's leader may ask for these.
-	Choose *Choice `json:"choose,omitempty"`
-	Start  bool    `json:"start,omitempty"` // with those who are ready
-	Abort  bool    `json:"abort,omitempty"`
+	Choose  *Choice `json:"choose,omitempty"`
+	Start   bool    `json:"start,omitempty"` // with those who are ready
+	Abort   bool    `json:"abort,omitempty"`
+	Abandon bool    `json:"abandon,omitempty"` // the championship
 }
 
 // Join is a connection's first request.
@@ -73,7 +75,8 @@ type Choice struct {
 	Track  string `json:"track"`
 	Laps   int    `json:"laps"`
 	Bots   int    `json:"bots"`
-	Driver string `json:"driver"` // the bots'
+	Driver string `json:"driver"`           // the bots'
+	Rounds int    `json:"rounds,omitempty"` // 2 or more make a championship, which opens on Track
 }
 
 // Notice is what a server tells a client. It sets one field.
@@ -99,6 +102,10 @@ type Lobby struct {
 	StartsInS  int      `json:"starts_in_s,omitempty"` // while a server counts down to a start without the idle
 	Racing     bool     `json:"racing,omitempty"`
 	Solo       bool     `json:"solo,omitempty"`
+
+	Championship *Championship `json:"championship,omitempty"`
+	// Outline is the plan of the chosen track, if only the host has it: x and y of points along its middle.
+	Outline [][2]uint8 `json:"outline,omitempty"`
 }
 
 // Player is one connection in the lobby.

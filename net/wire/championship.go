@@ -1,0 +1,62 @@
+package wire
+
+import (
+	"errors"
+	"slices"
+
+	"ghostline/game"
+)
+
+const (
+	// MaxRounds is the length of the longest championship, which visits every built-in track.
+	MaxRounds = 6
+	// maxStandings allows for a whole new grid in every round.
+	maxStandings = MaxRounds * game.MaxCars
+)
+
+// Championship is a series of races for points. A lobby holds it from the start of its first round until the race
+// after its last.
+type Championship struct {
+	Tracks    []string   `json:"tracks"`    // one for each round
+	Raced     int        `json:"raced"`     // how many rounds have a result
+	Standings []Standing `json:"standings"` // the leader first
+}
+
+// Standing is one driver's line in a championship.
+type Standing struct {
+	Profile
+	Player PlayerID `json:"player,omitempty"` // 0 for a bot, and for someone who has left
+	Bot    bool     `json:"bot,omitempty"`
+	Points int      `json:"points"`
+	Gained int      `json:"gained"` // in the newest round
+	Places []int    `json:"places"` // in each round so far; 0 where the driver was absent, or left
+}
+
+// Calendar returns the tracks that a choice will be raced on: its own, and then those that follow it on the list.
+func Calendar(tracks []string, c Choice) []string {
+	calendar, first := []string{c.Track}, slices.Index(tracks, c.Track)
+	for round := 1; round < min(c.Rounds, len(tracks)); round++ {
+		calendar = append(calendar, tracks[(first+round)%len(tracks)])
+	}
+	return calendar
+}
+
+// Running reports whether there is a championship with rounds left to race.
+func (c *Championship) Running() bool { return c != nil && c.Raced < len(c.Tracks) }
+
+func (c *Championship) check() error {
+	if c == nil {
+		return nil
+	}
+	if len(c.Tracks) < 2 || len(c.Tracks) > MaxRounds || c.Raced < 0 || c.Raced > len(c.Tracks) ||
+		len(c.Standings) < 1 || len(c.Standings) > maxStandings {
+		return errors.New("the championship's rounds or drivers are out of range")
+	}
+	cleanLabels(c.Tracks)
+	for i := range c.Standings {
+		if c.Standings[i].clean(); len(c.Standings[i].Places) != c.Raced {
+			return errors.New("a driver's places do not match the rounds")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package server
+
+import (
+	"cmp"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+)
+
+const fastestLapPoints = 1
+
+// pointsFor returns what a place is worth. Nearly every place scores, so that the back of the field is worth a fight.
+func pointsFor(place int) int {
+	return [game.MaxCars]int{25, 20, 16, 13, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}[place-1]
+}
+
+// championship keeps the score over a series of races. It knows nothing of connections.
+type championship struct {
+	tracks []string
+	seed   uint64 // of every round, so that the bots keep their skills
+	raced  int
+	table  []*contender // the leader first
+	grid   []*contender // of the running round, by car
+}
+
+// identity is what stays the same about a player who leaves and comes back.
+type identity struct {
+	key  string
+	seat int
+	only wire.PlayerID // set if the key does not tell this player from another
+}
+
+// contender is one line of the table.
+type contender struct {
+	Starter
+	identity       identity // a player's
+	points, gained int
+	places         []int // by round; 0 for none
+}
+
+func newChampionship(tracks []string, seed uint64, bots []Starter) *championship {
+	c := &championship{tracks: tracks, seed: seed}
+	for _, bot := range bots {
+		c.table = append(c.table, &contender{Starter: bot})
+	}
+	return c
+}
+
+func (c *championship) running() bool { return c != nil && c.raced < len(c.tracks) }
+
+// botColours returns the colours that the bots keep while the championship runs.
+func (c *championship) botColours() (colours []int) {
+	if c.running() {
+		for _, who := range c.table {
+			if who.Bot {
+				colours = append(colours, who.Colour)
+			}
+		}
+	}
+	return colours
+}
+
+// lineUp returns the next round's grid for these players. It is the table upside down, so that whoever leads has the
+// most to overtake.
+func (c *championship) lineUp(players []entry) []entry {
+	c.table = slices.DeleteFunc(c.table, func(who *contender) bool { return !who.Bot && slices.Max(append([]int{0}, who.places...)) == 0 })
+	entries := map[*contender]entry{}
+	var colours []int
+	for _, e := range players {
+		i := slices.IndexFunc(c.table, func(who *contender) bool { return !who.Bot && who.identity == e.identity })
+		if i < 0 {
+			i, c.table = len(c.table), append(c.table, &contender{identity: e.identity, places: make([]int, c.raced)})
+		}
+		c.table[i].Starter, entries[c.table[i]], colours = e.Starter, e, append(colours, e.Colour)
+	}
+	c.grid = nil
+	for _, who := range c.table {
+		// Bots give way to players, the last of them first.
+		if _, plays := entries[who]; plays || who.Bot && who.Persona < game.MaxCars-len(players) {
+			c.grid = append(c.grid, who)
+		}
+	}
+	if c.raced > 0 {
+		slices.Reverse(c.grid)
+	}
+	c.repaintBots(colours)
+	var grid []entry
+	for _, who := range c.grid {
+		grid = append(grid, cmp.Or(entries[who], entry{Starter: who.Starter}))
+	}
+	return grid
+}
+
+// repaintBots gives another colour to a bot whose own a player has. That happens only when none was left to join with.
+func (c *championship) repaintBots(players []int) {
+	var taken []int
+	for _, who := range c.grid {
+		taken = append(taken, who.Colour)
+	}
+	for _, who := range c.grid {
+		if who.Bot && slices.Contains(players, who.Colour) {
+			who.Colour = freeColour(who.Colour, 1, taken)
+			taken = append(taken, who.Colour)
+		}
+	}
+}
+
+// score adds the running round's result. A car still on its way at the end scores where it stood, unless its driver
+// had left.
+func (c *championship) score(result *game.Result, left func(car int) bool) {
+	for _, who := range c.table {
+		who.gained, who.places = 0, append(who.places, 0)
+	}
+	var fastest *game.CarResult
+	for i, car := range result.Cars {
+		if !car.Finished && left(car.Car) {
+			continue
+		}
+		who := c.grid[car.Car]
+		who.gained, who.places[c.raced] = pointsFor(car.Position), car.Position
+		if car.BestLapS > 0 && (fastest == nil || car.BestLapS < fastest.BestLapS) {
+			fastest = &result.Cars[i]
+		}
+	}
+	if fastest != nil {
+		c.grid[fastest.Car].gained += fastestLapPoints
+	}
+	for _, who := range c.table {
+		who.points += who.gained
+	}
+	c.raced++
+	slices.SortStableFunc(c.table, compareContenders)
+}
+
+// compareContenders orders by points, then by most wins, most second places and so on, and then by the newest round
+// in which the two differed.
+func compareContenders(a, b *contender) int {
+	newestFirst := func(who *contender) (places []int) {
+		for _, place := range slices.Backward(who.places) {
+			places = append(places, cmp.Or(place, game.MaxCars+1))
+		}
+		return places
+	}
+	ofA, ofB := newestFirst(a), newestFirst(b)
+	return cmp.Or(
+		cmp.Compare(b.points, a.points),
+		slices.Compare(slices.Sorted(slices.Values(ofA)), slices.Sorted(slices.Values(ofB))),
+		slices.Compare(ofA, ofB),
+	)
+}
