@@ -92,17 +92,18 @@ func (c *championship) lineUp(players []entry) []entry {
 	return grid
 }
 
-// repaintBots gives another colour to a bot whose own a player has. That happens only when none was left to join with.
-func (c *championship) repaintBots(players []int) {
-	var taken []int
+// repaintBots gives another colour to a bot whose own was taken while the grid had none to spare.
+func (c *championship) repaintBots(taken []int) {
+	var clashing []*contender
 	for _, who := range c.grid {
+		if who.Bot && slices.Contains(taken, who.Colour) {
+			clashing = append(clashing, who)
+		}
 		taken = append(taken, who.Colour)
 	}
-	for _, who := range c.grid {
-		if who.Bot && slices.Contains(players, who.Colour) {
-			who.Colour = freeColour(who.Colour, 1, taken)
-			taken = append(taken, who.Colour)
-		}
+	for _, who := range clashing {
+		who.Colour = freeColour(who.Colour, 1, taken)
+		taken = append(taken, who.Colour)
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 func raceBots(t testing.TB, change func(*Settings)) Report {
 	t.Helper()
 	settings := DefaultSettings()
+	settings.Driver = "scripted"
 	change(&settings)
 	report, err := RaceBots(t.Context(), settings, 0, true)
 	if err != nil {
@@ -126,7 +127,7 @@ func TestCancellingEndsTheWaitForASilentDriver(t *testing.T) {
 
 func BenchmarkRaceOfEightBots(b *testing.B) {
 	settings := DefaultSettings()
-	settings.Bots = 8
+	settings.Bots, settings.Driver = 8, "scripted"
 	simS := 0.0
 	for b.Loop() {
 		report, err := RaceBots(b.Context(), settings, 0, false)

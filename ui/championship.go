@@ -1,4 +1,86 @@
 package ui
 
+import (
+	"fmt"
+
+	"ghostline/net/wire"
+	"ghostline/server"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/widget"
+)
+
+const defaultRounds = 3
+
 // newChampionship returns the way into a solo championship.
-func newChampionship(a *app) screen { return newMenu(a) }
+func newChampionship(a *app) screen {
+	return &connecting{from: newMenu(a), plan: plan{kind: solo, adjust: func(s *server.Settings) {
+		if s.Rounds < 2 {
+			s.Rounds = defaultRounds
+		}
+	}}}
+}
+
+func modeLabel(rounds int) string {
+	if rounds < 2 {
+		return "Single race"
+	}
+	return fmt.Sprintf("Championship of %d", rounds)
+}
+
+func nextRound(c *wire.Championship) string {
+	return fmt.Sprintf("Round %d of %d", c.Raced+1, len(c.Tracks))
+}
+
+// underWay takes the place of the choices while a championship has them locked.
+func (s *setup) underWay(a *app, g *party, r paint.Rect) {
+	const abandonID = "abandon"
+	f, room := &a.form, &g.status.Lobby
+	s.choice = draft[wire.Choice]{value: room.Choice}
+	for _, row := range [][2]string{
+		{"Next", nextRound(room.Championship)}, {"Track", capitalised(room.Choice.Track)},
+		{"Laps", fmt.Sprint(room.Choice.Laps)}, {difficultyRow, driverLabel(room.Choice.Driver)},
+	} {
+		f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: row[0], Value: row[1], Locked: true})
+	}
+	if !g.leads() {
+		s.standingsButton(a, r)
+		return
+	}
+	s.standingsButton(a, r.CutLeft((r.W-rowGap)/2, rowGap))
+	// Everyone's points go with it, so it takes two presses.
+	words := "Abandon"
+	if s.abandoning = s.abandoning && f.Focused() == abandonID; s.abandoning {
+		words = "Lose all points?"
+	}
+	if f.ButtonAs(abandonID, r, words) {
+		if s.abandoning {
+			g.Request(wire.Request{Abandon: true})
+		}
+		s.abandoning = !s.abandoning
+	}
+}
+
+func (s *setup) standingsButton(a *app, r paint.Rect) {
+	if a.form.Button(r, "Standings") {
+		a.show(newStandings(a))
+	}
+}
+
+// calendar shows a championship's tracks side by side, with the next one lit.
+func calendar(a *app, r paint.Rect, tracks []string, next int) {
+	f, width := &a.form, (r.W+rowGap)/float64(len(tracks))-rowGap
+	for round, name := range tracks {
+		tile, ink := r.CutLeft(width, rowGap), paint.Muted
+		if round == next {
+			ink = paint.Accent
+		} else if round < next {
+			ink = paint.Hover
+		}
+		f.Box(tile, widget.Radius, paint.Ink)
+		if track := a.catalogue.find(name); track != nil {
+			f.Outline(tile, track.outline, ink)
+		} else {
+			f.Text(tile, "?", paint.Heading, ink, paint.Centre)
+		}
+	}
+}

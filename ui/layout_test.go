@@ -39,7 +39,12 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	check("lobby", "Start without the idle")
 	s.status.Lobby.StartsInS = 30
 	check("lobby, counting", "Starts in 30 s")
+	s.status.Lobby.Players[0].Second = wire.Profile{Name: longName, Colour: 15}
+	s.status.Lobby.Choice.Rounds, s.status.Lobby.Choice.Driver = wire.MaxRounds, "learned:smooth"
+	check("lobby, two seats", "P2’s car")
 	s.status.Lobby.Solo = true
+	check("solo setup, two seats", "Start the championship")
+	s.status.Lobby.Players[0].Second, s.status.Lobby.Choice.Rounds = wire.Profile{}, 0
 	check("solo setup", "Start the race")
 
 	s.startRace(p.options.Race.Course)
@@ -66,6 +71,24 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	check("results, counting", "starts in 30 s")
 	s.status.Lobby.StartsInS = 0
 	check("results", "98 laps done")
+	s.status.Last.Mine = []int{0, 1}
+	s.status.Races++
+	check("results of two players", "2nd")
+}
+
+func TestNoChampionshipScreenClipsOrOverlapsItsText(t *testing.T) {
+	p := newPlayer(t, Options{})
+	s := p.crowd()
+	s.championship(wire.MaxRounds - 1)
+	p.checkLayout("lobby", "Round 6 of 6")
+	p.click("Abandon")
+	p.checkLayout("lobby, abandoning", "Lose all points?")
+	p.click("Standings")
+	p.checkLayout("standings", "Downtown")
+	s.championship(wire.MaxRounds)
+	p.checkLayout("champion", "You are the champion!")
+	s.status.Lobby.You++
+	p.checkLayout("another champion", "is the champion!")
 }
 
 func TestNoReplayScreenClipsOrOverlapsItsText(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"ghostline/net/wire"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"
 )
 
@@ -51,14 +50,20 @@ func lobbyHints(escape string) []widget.Hint {
 
 func (l *lobby) alone(a *app, g *party) {
 	f := &a.form
-	p := newPage(f, 900, 672, "Race", lobbyHints("Back")...)
+	title, start := "Race", "Start the race"
+	if c := g.status.Lobby.Championship; c.Running() {
+		title, start = "Championship", fmt.Sprint("Start round ", c.Raced+1)
+	} else if l.setup.choice.value.Rounds > 1 {
+		title, start = "Championship", "Start the championship"
+	}
+	p := newPage(f, 900, 664, title, lobbyHints("Back")...)
 	buttons := p.body.CutBottom(widget.Height, 14)
 	const choicesWidth = 380
 	choices := p.body.CutRight(choicesWidth, sectionGap)
-	l.setup.choices(a, g, choices.CutTop(choicesHeight, sectionGap))
+	l.setup.choices(a, g, choices.CutTop(choicesHeight, gap))
 	l.setup.seats(a, g, choices)
 	l.setup.preview(a, p.body)
-	if f.ButtonAs(readyID, buttons.CutRight(choicesWidth, gap), "Start the race") {
+	if f.ButtonAs(readyID, buttons.CutRight(choicesWidth, gap), start) {
 		l.setup.send(g)
 		g.setReady(true)
 	}
@@ -75,9 +80,9 @@ func (l *lobby) together(a *app, g *party) {
 	buttons := p.body.CutBottom(widget.Height, 14)
 	side := (p.body.W - 320 - 2*sectionGap) / 2
 	people := p.body.CutLeft(side, sectionGap)
-	seats := people.CutBottom(l.setup.seatsHeight(), gap)
+	label(f, &people, "At this computer")
+	l.setup.seats(a, g, people.CutTop(l.setup.seatsHeight(), gap))
 	l.roster(f, people, room)
-	l.setup.seats(a, g, seats)
 	talk := p.body.CutRight(side, sectionGap)
 
 	heading := "Next race"
@@ -153,7 +158,7 @@ func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
 		if player.Ready {
 			state, ink = "✓ READY", paint.Accent
 		}
-		f.Swatch(row.CutLeft(12, 8).Middle(), 6, render.CarColour(player.who.Colour))
+		badge(f, &row, player.who.Colour)
 		row.CutRight(f.Text(row, state, paint.Caption, ink, paint.Right), 8)
 		if player.leads {
 			row.W -= 20

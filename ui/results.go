@@ -8,14 +8,21 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
+	"ghostline/net/wire"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"
 )
 
-// autopilotReads is how long the autopilot leaves the results up.
-const autopilotReads = 5 * time.Second
+const (
+	// autopilotReads is how long the autopilot leaves the results up.
+	autopilotReads = 5 * time.Second
+
+	resultsWidth, tallestRow = 1140, 40
+)
+
+// resultsHeight is that of a page with a podium and a table of so many rows.
+func resultsHeight(rows int) float64 { return min(max(230+tallestRow*float64(rows), 570), 672) }
 
 // results shows how a race ended, over its last moment.
 type results struct {
@@ -24,28 +31,53 @@ type results struct {
 }
 
 func (r *results) update(a *app) {
-	f, g, cars := &a.form, a.party, r.outcome.Result.Cars
-	rowHeight := min(38, 448/float64(max(len(cars), 1)))
-	back := "Lobby"
-	if g.status.Lobby.Solo {
+	f, room, cars := &a.form, &a.party.status.Lobby, r.outcome.Result.Cars
+	back, note := "Lobby", capitalised(r.outcome.Result.Track)
+	if room.Solo {
 		back = "Change the race"
 	}
-	p := newPage(f, 860, 220+rowHeight*float64(len(cars)), r.title(), formHints(back)...)
-	if seconds := g.status.Lobby.StartsInS; seconds > 0 {
-		f.Text(p.header, fmt.Sprintf("The next race starts in %d s", seconds), paint.Heading, paint.Amber, paint.Right)
-	} else {
-		f.Text(p.header, capitalised(r.outcome.Result.Track), paint.Heading, paint.Muted, paint.Right)
+	if c := room.Championship; c != nil {
+		back, note = "Standings", fmt.Sprintf("Round %d of %d · %s", c.Raced, len(c.Tracks), note)
 	}
+	p := newPage(f, resultsWidth, resultsHeight(len(cars)), "", formHints(back)...)
+	p.header.X, p.header.W = p.body.X, p.body.W
+	headerNote(f, &p.header, room, note)
+	f.Fit(p.header, r.title(), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
 	buttons := p.body.CutBottom(widget.Height, gap)
-	r.table(f, p.body, rowHeight)
 
-	width := (buttons.W - 2*gap) / 3
-	if f.Button(buttons.CutLeft(width, gap), "Race again") {
+	var top []medallist
+	for _, car := range cars[:min(len(cars), podiumPlaces)] {
+		top = append(top, medallist{car.Name, finishText(car, cars[0]), r.colour(car), r.mine(car)})
+	}
+	celebrate := slices.ContainsFunc(cars[:len(top)], func(car game.CarResult) bool { return car.Finished && r.mine(car) })
+	podium(a, p.body.CutLeft(p.body.W*podiumShare, sectionGap), top, a.now-r.shownAt, celebrate)
+	r.table(f, p.body)
+
+	if room.Championship == nil {
+		afterRace(a, buttons, "Race again", back, r.shownAt)
+	} else if f.Button(buttons.CutRight(buttons.W/3, 0), back) || f.Take(widget.Back) || autopilotHasRead(a, r.shownAt) {
+		a.show(newStandings(a))
+	}
+}
+
+// headerNote writes at the right of a header, unless a start that will not wait matters more.
+func headerNote(f *widget.Form, header *paint.Rect, room *wire.Lobby, note string) {
+	ink, area := paint.Muted, *header
+	if room.StartsInS > 0 {
+		note, ink = fmt.Sprintf("The next race starts in %d s", room.StartsInS), paint.Amber
+	}
+	header.CutRight(f.Text(area.CutRight(area.W*0.4, 0), note, paint.Heading, ink, paint.Right), sectionGap)
+}
+
+// afterRace is the buttons that lead on: to the next race, to the lobby, or away.
+func afterRace(a *app, buttons paint.Rect, next, back string, shownAt time.Duration) {
+	f, g, width := &a.form, a.party, (buttons.W-2*gap)/3
+	if f.Button(buttons.CutLeft(width, gap), next) {
 		if g.setReady(true); !g.status.Lobby.Solo {
 			a.show(newLobby())
 		}
 	}
-	if f.Button(buttons.CutLeft(width, gap), back) || f.Take(widget.Back) || a.options.Autopilot && a.now-r.shownAt > autopilotReads {
+	if f.Button(buttons.CutLeft(width, gap), back) || f.Take(widget.Back) || autopilotHasRead(a, shownAt) {
 		a.show(newLobby())
 	}
 	if f.ButtonAs("leave", buttons, g.leaveLabel()) {
@@ -53,23 +85,54 @@ func (r *results) update(a *app) {
 	}
 }
 
-func (r *results) title() string {
-	for _, car := range r.outcome.Result.Cars {
-		switch {
-		case !car.Finished || !slices.Contains(r.outcome.Mine, car.Car):
-		case car.Position == 1:
-			return "You won!"
-		default:
-			return "You finished " + hud.Ordinal(car.Position)
-		}
-	}
-	return "Results"
+func autopilotHasRead(a *app, shownAt time.Duration) bool {
+	return a.options.Autopilot && a.now-shownAt > autopilotReads
 }
 
-func (r *results) table(f *widget.Form, area paint.Rect, rowHeight float64) {
+func (r *results) mine(car game.CarResult) bool { return slices.Contains(r.outcome.Mine, car.Car) }
+
+func (r *results) colour(car game.CarResult) int {
+	if car.Car < 0 || car.Car >= len(r.outcome.Entrants) {
+		return 0
+	}
+	return r.outcome.Entrants[car.Car].Colour
+}
+
+func (r *results) title() string {
+	mine := slices.DeleteFunc(slices.Clone(r.outcome.Result.Cars), func(car game.CarResult) bool { return !r.mine(car) })
+	switch {
+	case len(mine) == 0 || !mine[0].Finished:
+		return "Results"
+	case len(mine) > 1:
+		return feat(mine[0]) + ", " + feat(mine[1])
+	case mine[0].Position == 1:
+		return "You won!"
+	}
+	return "You finished " + hud.Ordinal(mine[0].Position)
+}
+
+// feat says how one of two players did.
+func feat(car game.CarResult) string {
+	switch {
+	case !car.Finished:
+		return car.Name + " did not finish"
+	case car.Position == 1:
+		return car.Name + " won"
+	}
+	return car.Name + " " + hud.Ordinal(car.Position)
+}
+
+// badge cuts a car's number from the left of r.
+func badge(f *widget.Form, r *paint.Rect, colour int) {
+	const radius = hud.BadgeRadius + 1
+	hud.Badge(f.Sheet, r.CutLeft(2*radius, 8).Middle(), radius, colour)
+}
+
+func (r *results) table(f *widget.Form, area paint.Rect) {
 	cars := r.outcome.Result.Cars
 	// In testing mode a ghost never drives, and what matters is how far off it was.
 	measured := slices.ContainsFunc(cars, func(c game.CarResult) bool { return c.GhostErrorM > 0 })
+	haunted := measured || slices.ContainsFunc(cars, func(c game.CarResult) bool { return c.GhostS > 0 })
 	ghostHeading, fastestS := "GHOST DROVE", 0.0
 	if measured {
 		ghostHeading = "GHOST ERROR"
@@ -79,13 +142,14 @@ func (r *results) table(f *widget.Form, area paint.Rect, rowHeight float64) {
 			fastestS = car.BestLapS
 		}
 	}
-	for i, cell := range resultCells(area.CutTop(labelHeight+4, 0)) {
+	for i, cell := range resultCells(area.CutTop(labelHeight+4, 0), haunted) {
 		f.Text(cell.Rect, [...]string{"POS", "DRIVER", "TIME", "BEST LAP", ghostHeading}[i], paint.Caption, paint.Muted, cell.align)
 	}
+	rowHeight := min(tallestRow, area.H/float64(max(len(cars), 1)))
 	for i, car := range cars {
 		row := area.CutTop(rowHeight, 0)
 		inks := [...]paint.Colour{paint.Muted, paint.Bright, paint.Bright, paint.Muted, paint.Muted}
-		if slices.Contains(r.outcome.Mine, car.Car) {
+		if r.mine(car) {
 			f.Box(row, 6, paint.Accent.Alpha(0.16))
 			inks[0], inks[1] = paint.Accent, paint.Accent
 		} else if i%2 == 0 {
@@ -94,14 +158,13 @@ func (r *results) table(f *widget.Form, area paint.Rect, rowHeight float64) {
 		if car.BestLapS > 0 && car.BestLapS == fastestS {
 			inks[3] = paint.Amber
 		}
-		cells := resultCells(row)
-		if car.Car >= 0 && car.Car < len(r.outcome.Entrants) {
-			f.Swatch(cells[1].CutLeft(12, 10).Middle(), 6, render.CarColour(r.outcome.Entrants[car.Car].Colour))
-		}
-		for column, words := range [...]string{
+		cells := resultCells(row, haunted)
+		badge(f, &cells[1].Rect, r.colour(car))
+		words := [...]string{
 			strconv.Itoa(car.Position), car.Name, finishText(car, cars[0]), hud.LapTime(hud.MS(car.BestLapS)), ghostText(car, measured),
-		} {
-			f.Text(cells[column].Rect, words, paint.Strong, inks[column], cells[column].align)
+		}
+		for column, cell := range cells {
+			f.Text(cell.Rect, words[column], paint.Strong, inks[column], cell.align)
 		}
 	}
 }
@@ -111,10 +174,15 @@ type cell struct {
 	align paint.Align
 }
 
-func resultCells(row paint.Rect) [5]cell {
-	row = row.Inset(12, 0)
-	position, ghost, best, total := row.CutLeft(32, 18), row.CutRight(120, gap), row.CutRight(120, gap), row.CutRight(150, gap)
-	return [...]cell{{position, paint.Right}, {row, paint.Left}, {total, paint.Right}, {best, paint.Right}, {ghost, paint.Right}}
+// resultCells returns a row's columns. The ghost has one only if it had a part in the race.
+func resultCells(row paint.Rect, haunted bool) []cell {
+	row = row.Inset(10, 0)
+	var ghost []cell
+	if haunted {
+		ghost = []cell{{row.CutRight(102, 6), paint.Right}}
+	}
+	position, best, total := row.CutLeft(32, 14), row.CutRight(96, 6), row.CutRight(116, 6)
+	return append([]cell{{position, paint.Right}, {row, paint.Left}, {total, paint.Right}, {best, paint.Right}}, ghost...)
 }
 
 // finishText is the winner's time, a finisher's gap to it, or how far the others got.

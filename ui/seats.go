@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 
 	"ghostline/game"
@@ -10,7 +11,7 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// keysHeight is the room for one line on who uses which keys.
+// keysHeight is the room for the line on who uses which keys.
 const keysHeight = 22
 
 // splitScreen opens a solo game, and asks for its second seat.
@@ -33,7 +34,7 @@ func secondNameField() widget.Field {
 
 func (s *setup) seatsHeight() float64 {
 	if s.seating.value.Seats == 2 {
-		return 4*rowPitch + 2*keysHeight
+		return 4*rowPitch + keysHeight
 	}
 	return 2*rowPitch - rowGap
 }
@@ -56,7 +57,7 @@ func (s *setup) seats(a *app, g *party, r paint.Rect) {
 
 	notMine, value := taken, "None"
 	if two {
-		notMine, value = append(slices.Clip(taken), seating.Second.Colour), "On a split screen"
+		notMine, value = append(slices.Clip(taken), seating.Second.Colour), "Split screen"
 	}
 	if pick("Your car", &me.Colour, notMine) {
 		a.settings.Colour = me.Colour
@@ -64,13 +65,17 @@ func (s *setup) seats(a *app, g *party, r paint.Rect) {
 	taken = append(taken, me.Colour)
 	toggled := f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: "Player 2", Value: value}) != 0
 	if two {
-		pick("Their car", &seating.Second.Colour, taken)
+		pick("P2’s car", &seating.Second.Colour, taken)
 		s.secondName(f, r.CutTop(widget.Height, rowGap), &seating.Second.Name)
+		keys := r.CutTop(keysHeight, 0)
 		for seat, who := range []wire.Profile{me, seating.Second} {
-			line := r.CutTop(keysHeight, 0)
-			f.Swatch(line.CutLeft(12, 8).Middle(), 6, render.CarColour(who.Colour))
-			f.Text(line, []string{"Arrow keys", "W A S D"}[seat], paint.Small, paint.Muted, paint.Left)
+			half := keys.CutLeft(r.W/2, 0)
+			badge(f, &half, who.Colour)
+			f.Text(half, a.seatControls(seat), paint.Small, paint.Muted, paint.Left)
 		}
+	} else if room.Solo {
+		f.Paragraph(r.Inset(2, 4), fmt.Sprintf("A friend can race on the other half of this screen. Player 1: %s. Player 2: %s.",
+			a.seatControls(0), a.seatControls(1)), paint.Small, paint.Muted, paint.Left)
 	}
 	switch {
 	case toggled && two:
@@ -106,6 +111,13 @@ func othersColours(room *wire.Lobby) (colours []int) {
 	for _, p := range room.Players {
 		for _, who := range p.Profiles() {
 			if p.ID != room.You {
+				colours = append(colours, who.Colour)
+			}
+		}
+	}
+	if room.Championship.Running() {
+		for _, who := range room.Championship.Standings {
+			if who.Bot {
 				colours = append(colours, who.Colour)
 			}
 		}

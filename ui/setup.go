@@ -9,14 +9,17 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/wire"
+	"ghostline/tracks/geom"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
 )
 
 const (
-	rowGap        = 6
-	rowPitch      = widget.Height + rowGap
-	choicesHeight = 4*rowPitch - rowGap
+	rowGap         = 6
+	rowPitch       = widget.Height + rowGap
+	choicesHeight  = 5*rowPitch - rowGap
+	calendarHeight = 56
+	difficultyRow  = "Bot skill"
 	// sendEvery keeps a held key well within the server's limit on requests.
 	sendEvery = 150 * time.Millisecond
 	// echoWithin is how long an edit is shown before the server's word takes over again.
@@ -68,20 +71,29 @@ type setup struct {
 	profile draft[wire.Profile]
 	seating draft[wire.Seating]
 	name    widget.Field // the second player's
+
+	abandoning bool // the leader has pressed once
 }
 
 func (s *setup) choices(a *app, g *party, r paint.Rect) {
 	room := &g.status.Lobby
+	if room.Championship.Running() {
+		s.underWay(a, g, r)
+		return
+	}
 	step := func(name, value string) int {
 		return a.form.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: name, Value: value, Locked: !g.leads()})
 	}
 	c := s.choice.follow(room.Choice, a.now)
+	if by := step("Mode", modeLabel(c.Rounds)); by != 0 {
+		c.Rounds = (max(c.Rounds, 1)-1+by+wire.MaxRounds)%wire.MaxRounds + 1
+	}
 	c.Track = cycle(room.Tracks, c.Track, step("Track", capitalised(c.Track)))
 	c.Laps = min(max(c.Laps+step("Laps", strconv.Itoa(c.Laps)), 1), game.MaxLaps)
 	if by := step("Bots", strconv.Itoa(c.Bots)); by != 0 {
 		c.Bots = min(max(c.Bots+by, 0), game.MaxCars-1)
 	}
-	c.Driver = cycle(room.Drivers, c.Driver, step("Bot skill", driverLabel(c.Driver)))
+	c.Driver = cycle(byDifficulty(room.Drivers), c.Driver, step(difficultyRow, driverLabel(c.Driver)))
 	if s.choice.edit(c, a.now) {
 		s.send(g)
 	}
@@ -107,25 +119,80 @@ func cycle(names []string, name string, by int) string {
 	return names[(max(slices.Index(names, name), 0)+by+len(names))%len(names)]
 }
 
-func driverLabel(spec string) string {
-	if spec == "scripted" {
-		return "Mixed"
+// difficulty is a plain word for a driver.
+type difficulty struct{ spec, word string }
+
+// difficulties returns the slowest first, and then a field of many skills. docs/playing.md has their lap times.
+func difficulties() []difficulty {
+	return []difficulty{
+		{"scripted:easy", "Easy"}, {"scripted:medium", "Medium"}, {"scripted:hard", "Hard"}, {"learned:fast", "Expert"}, {"scripted", "Mixed"},
 	}
-	return capitalised(strings.Replace(strings.TrimPrefix(spec, "scripted:"), ":", ": ", 1))
 }
 
+// byDifficulty returns a server's drivers with the difficulties first, in their order.
+func byDifficulty(specs []string) (ordered []string) {
+	for _, d := range difficulties() {
+		if slices.Contains(specs, d.spec) {
+			ordered = append(ordered, d.spec)
+		}
+	}
+	for _, spec := range specs {
+		if !slices.Contains(ordered, spec) {
+			ordered = append(ordered, spec)
+		}
+	}
+	return ordered
+}
+
+func driverLabel(spec string) string {
+	for _, d := range difficulties() {
+		if d.spec == spec {
+			return d.word
+		}
+	}
+	return capitalised(strings.Replace(spec, ":", ": ", 1))
+}
+
+// preview shows the next track, over the others of its championship.
 func (s *setup) preview(a *app, r paint.Rect) {
-	f, track := &a.form, a.catalogue.find(s.choice.value.Track)
+	const roomForCalendar = 300
+	room, choice := &a.party.status.Lobby, s.choice.value
+	rounds, next := wire.Calendar(room.Tracks, choice), 0
+	if c := room.Championship; c.Running() {
+		rounds, next = c.Tracks, c.Raced
+	}
+	if len(rounds) > 1 && r.H >= roomForCalendar {
+		calendar(a, r.CutBottom(calendarHeight, gap), rounds, next)
+	}
+	trackPreview(a, r, choice.Track)
+}
+
+func trackPreview(a *app, r paint.Rect, name string) {
+	f, track := &a.form, a.catalogue.find(name)
 	words := r.CutBottom(2*paint.Small.Leading(), 6)
 	f.Box(r, widget.Radius, paint.Ink)
+	r = r.Inset(12, 8)
 	if track == nil {
-		f.Text(r, "The host’s own track", paint.Body, paint.Muted, paint.Centre)
-		f.Paragraph(words, "It arrives when the race starts.", paint.Small, paint.Muted, paint.Left)
+		sketch(f, r.Inset(8, 8), a.party.status.Lobby.Outline)
+		f.Paragraph(words, "The host’s own track. It arrives when the race starts.", paint.Small, paint.Muted, paint.Left)
 		return
 	}
 	a.backdrop.course = track.course
-	r = r.Inset(12, 8)
 	f.Text(r.CutBottom(16, 0), fmt.Sprintf("%.2f km", track.course.LengthM/1000), paint.Caption, paint.Muted, paint.Right)
 	f.Outline(r, track.outline, paint.Accent)
 	f.Paragraph(words, track.course.Track.Description, paint.Small, paint.Muted, paint.Left)
+}
+
+// sketch draws a lobby's outline as large as fits in r.
+func sketch(f *widget.Form, r paint.Rect, outline [][2]uint8) {
+	const dotsBetween, radius = 4, 2.5
+	point := func(i int) geom.Vec { return geom.Vec{X: float64(outline[i][0]), Y: float64(outline[i][1])} }
+	span := geom.Vec{X: 1, Y: 1}
+	for i := range outline {
+		span = geom.Vec{X: max(span.X, point(i).X), Y: max(span.Y, point(i).Y)}
+	}
+	for i := range (len(outline) - 1) * dotsBetween {
+		at := point(i/dotsBetween).Lerp(point(i/dotsBetween+1), float64(i%dotsBetween)/dotsBetween)
+		f.Dot(r.Middle().Along(at.Sub(span.Scale(0.5)), min(r.W/span.X, r.H/span.Y)), radius, paint.Accent)
+	}
 }
