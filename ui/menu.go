@@ -48,11 +48,11 @@ func menuRows() (quick, race, explore, network, rest []mainItem) {
 	return []mainItem{
 			{quickRaceLabel, "One race against bots, on any track.", func(a *app) screen { return &connecting{plan: plan{kind: solo}, from: newMenu(a)} }},
 		}, []mainItem{
-			{"Championship", "A series of races, for points.", func(a *app) screen { return newChampionship(a) }},
-			{"Time trial", "Alone against the ghost of your best lap.", func(a *app) screen { return newTrials(a) }},
+			{"Championship", "A series of races, for points.", newChampionship},
+			{"Time trial", "Alone against the ghost of your best lap.", newTrials},
 		}, []mainItem{
-			{"Split screen", "Two players at this computer.", func(a *app) screen { return newSplitScreen(a) }},
-			{"Ghost lab", "See how a ghost drives through an outage.", func(a *app) screen { return newGhostLab(a) }},
+			{"Split screen", "Two players at this computer.", newSplitScreen},
+			{"Ghost lab", "See how a ghost drives through an outage.", newGhostLab},
 		}, []mainItem{
 			{"Host a game", "Open a race that friends can join.", func(a *app) screen { return newHosting(a) }},
 			{"Join a game", "Find a race nearby, or type its address.", func(a *app) screen { return newJoining(a) }},

@@ -94,6 +94,6 @@ func aboutSetting(name string, noAudio bool) string {
 		"Mute":            "F10 does this on any screen.",
 		"Full screen":     "F11 does this on any screen.",
 		"North-up camera": "The map stays still, and the car turns on it.",
-		"Reduced motion":  "A calmer picture, for those whom motion troubles.",
+		"Reduced motion":  "A steadier camera, and no race moving behind the menus.",
 	}[name]
 }
