@@ -23,6 +23,9 @@ type Haze struct {
 // The fringe that anti-aliases an edge is this wide. A shorter edge than this is not worth its triangles.
 const featherPx, shortestSoftPx = 1.0, 4.0
 
+// Farther than this from the haze's centre, only the longer edges of solids are anti-aliased.
+const farSoftM, shortestFarSoftPx = 40.0, 11.0
+
 // Canvas collects pieces and paints them, back to front, as one list of triangles. Once it has grown, it allocates
 // nothing.
 type Canvas struct {
@@ -126,7 +129,11 @@ func (c *Canvas) paintFace(f *face, corners []corner, opacity float32) {
 	}
 	c.fan(first)
 	if soft != NoEdges && opacity == 1 {
-		c.feather(first, soft)
+		shortestPx := shortestSoftPx
+		if solid := f.nx != 0 || f.ny != 0 || f.nz != 0; solid && corners[0].pos().Plan().Dist(c.haze.Centre) > farSoftM {
+			shortestPx = shortestFarSoftPx
+		}
+		c.feather(first, soft, shortestPx)
 	}
 }
 
@@ -168,7 +175,7 @@ func (c *Canvas) fan(first int) {
 
 // feather gives some edges of the last polygon a fringe that fades outwards. This anti-aliases just those edges,
 // and adds almost no pixels.
-func (c *Canvas) feather(first int, soft Edges) {
+func (c *Canvas) feather(first int, soft Edges, shortestPx float64) {
 	count := len(c.Vertices) - first
 	ring := c.Vertices[first:]
 	var area float32
@@ -180,7 +187,7 @@ func (c *Canvas) feather(first int, soft Edges) {
 		a, b := ring[i], ring[j]
 		dx, dy := b.X-a.X, b.Y-a.Y
 		length := math.Sqrt(float64(dx*dx + dy*dy))
-		if soft>>(i%16)&1 == 0 || length < shortestSoftPx {
+		if soft>>(i%16)&1 == 0 || length < shortestPx {
 			continue
 		}
 		k := float32(math.Copysign(featherPx/length, float64(area)))

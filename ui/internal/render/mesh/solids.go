@@ -26,6 +26,7 @@ func (m *Mesh) Loft(side, top Colour, base, lid []V) {
 			m.Face(side, inside, base[i], base[j], lid[i])
 		} else {
 			m.Face(side, inside, base[i], base[j], lid[j], lid[i])
+			m.faces[len(m.faces)-1].soft &^= 1 << 2 // whatever rests on it softens its upper edge
 		}
 	}
 	if top.A > 0 && lid[0] != lid[1] && lid[1] != lid[2] {

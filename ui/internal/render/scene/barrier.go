@@ -77,6 +77,7 @@ func (b *builder) barrier(kind tracks.Barrier, i int, s *slice, r run) {
 	onward := mesh.Plane{Origin: r.to, Rise: ground.Rise}
 	ground.Origin = r.from
 	b.m.Begin(shadowLayer)
+	b.m.Soft = mesh.LongEdges
 	b.m.Flat(light.Shadow, light.Cast(p, ground), light.Cast(q, onward), light.Cast(v, onward), light.Cast(u, ground))
 }
 

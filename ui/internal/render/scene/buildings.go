@@ -1,14 +1,9 @@
 package scene
 
-import (
-	"math"
-
-	"ghostline/ui/internal/render/mesh"
-)
+import "ghostline/ui/internal/render/mesh"
 
 func (b *builder) stand() {
 	const rows, stepM, riseM, halfM = 4, 1.3, 0.65, bayM / 2.0
-	b.m.Soft = mesh.AllEdges
 	for row := range rows {
 		y, z := (float64(row)-rows/2)*stepM, float64(row+1)*riseM
 		seats := mesh.Hex(stone).Times(1.12 - 0.14*float64(row%2))
@@ -41,7 +36,7 @@ func (b *builder) person(foot mesh.V, shoulderM float64) {
 	b.m.Frame = frame.Turned(foot, b.between(0, 2))
 	shirt, skin := PaintOf(b.random.IntN(12)).colour(), mesh.Hex(skins[b.random.IntN(len(skins))])
 	b.m.Lathe(shirt, shirt, 4, ring(0, 0.26), ring(shoulderM, 0.34))
-	b.m.Lathe(skin, skin, 3, ring(shoulderM, 0.21), ring(shoulderM+0.3, 0.21))
+	b.m.Lathe(skin, skin, 4, ring(shoulderM, 0.22), ring(shoulderM+0.36, 0.22))
 	b.m.Frame = frame
 }
 
@@ -66,7 +61,6 @@ func (b *builder) garage() {
 	b.m.Box(mesh.Hex(white), mesh.P(-halfM, -depthM, 0), mesh.P(halfM, depthM, eavesM))
 	b.window(-3.2, -0.4, -depthM, 0, 2.4)
 	b.window(0.4, 3.2, -depthM, 0, 2.4)
-	b.m.Soft = mesh.AllEdges
 	b.m.Block(team, mesh.Hex(stone), mesh.Rect(-halfM, halfM, -depthM-0.3, depthM, eavesM-0.4), mesh.Rect(-halfM, halfM, -depthM+0.7, depthM, eavesM+0.3))
 	b.m.Box(mesh.Hex(steel), mesh.P(-1, 0.4, eavesM+0.3), mesh.P(0.6, 1.7, eavesM+0.8))
 }
@@ -80,7 +74,6 @@ func (b *builder) house() {
 		}
 	}
 	roof := mesh.Hex(b.theme.accent).Mix(mesh.Hex(timber), 0.45)
-	b.m.Soft = mesh.AllEdges
 	b.m.Block(roof, roof, mesh.Rect(-halfM-0.3, halfM+0.3, -depthM-0.3, depthM+0.3, eavesM), mesh.Rect(1-halfM, halfM-1, 0, 0, ridgeM))
 	b.m.Box(mesh.Hex(stone), mesh.P(0.9, -0.3, ridgeM-0.3), mesh.P(1.5, 0.3, ridgeM+0.5))
 }
@@ -91,26 +84,6 @@ func (b *builder) tent() {
 		b.post(leg, 0.06, eavesM, mesh.Hex(white))
 	}
 	cloth := PaintOf(b.random.IntN(8)).colour()
-	b.m.Soft = mesh.AllEdges
 	b.m.Box(mesh.Hex(white), mesh.P(-halfM, -halfM, eavesM-0.3), mesh.P(halfM, halfM, eavesM))
 	b.m.Block(cloth, cloth, mesh.Rect(-halfM, halfM, -halfM, halfM, eavesM), mesh.Rect(0, 0, 0, 0, 3))
-}
-
-func (b *builder) tower() {
-	const halfM, storeyM = 4.1, 3.0
-	storeys := 2 + b.random.IntN(3)
-	topM, frame := float64(storeys)*storeyM, b.m.Frame
-	wall := mesh.Hex(0x8088a8).Mix(PaintOf(b.random.IntN(8)).colour(), 0.15)
-	b.m.Box(wall, mesh.P(-halfM, -halfM, -0.5), mesh.P(halfM, halfM, topM))
-	for quarter := range 4 {
-		b.m.Frame = frame.Turned(mesh.V{}, float64(quarter)*math.Pi/2)
-		for storey := range storeys {
-			for _, x := range [...]float64{-3.2, -0.8, 1.6} {
-				b.window(x, x+1.6, -halfM, float64(storey)*storeyM+1, float64(storey)*storeyM+2.3)
-			}
-		}
-	}
-	roof := mesh.Rect(0.4-halfM, halfM-0.4, 0.4-halfM, halfM-0.4, topM)
-	b.m.Face(wall.Times(0.65), mesh.V{}, roof[:]...)
-	b.m.Box(wall, mesh.P(0, 0, topM), mesh.P(2.4, 2, topM+1))
 }

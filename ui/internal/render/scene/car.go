@@ -84,16 +84,14 @@ func addCar(m *mesh.Mesh, w *World, car *Car, solid bool, eye mesh.V) {
 		piece.LeadM = game.CarLengthM // or it and the car that it predicts would flicker over each other
 	}
 	from := m.Mark()
-	wheels(false)
 	if solid {
 		m.Soft = mesh.AllEdges
 	}
-	soft := m.Soft
+	wheels(false)
 	m.Frame = sprung(chassis, &car.Car)
 	addBody(m, &colours, car.Input.Brake > 0)
-	m.Soft = mesh.NoEdges
 	wheels(true)
-	m.Frame, m.Soft = sprung(chassis, &car.Car), soft
+	m.Frame = sprung(chassis, &car.Car)
 	addCabin(m, &colours)
 	if car.Number > 0 {
 		addNumber(m, car.Number, float64(colours.body.A))

@@ -32,10 +32,12 @@ func (b *builder) furnish() {
 			b.arrow(along, side(-math.Copysign(1, curvature)))
 		}
 	}
+	b.dress()
 	if b.theme.night {
 		for i := range int(b.course.LengthM / lampEveryM) {
 			b.streetLamp((float64(i)+0.5)*lampEveryM, bothSides()[i%2])
 		}
+		b.lineStreets()
 	}
 	for along := 90.0; along < b.course.LengthM-60; along += b.between(35, 80) {
 		outside := side(-math.Copysign(1, b.course.CurvatureAt(along)+b.between(-0.004, 0.004)))
@@ -48,6 +50,7 @@ func (b *builder) furnish() {
 			b.beside(along, outside, 4.4, 5, b.house)
 		default:
 			b.beside(along, outside, 2.4, 3, b.tent)
+			b.beside(along-6, outside, 2.4, 2, b.camper)
 			for k := range 4 {
 				b.beside(along+4+3.2*float64(k), outside, 1.4, 1.8, b.onlookers)
 			}
@@ -67,7 +70,7 @@ func (b *builder) beside(along float64, on side, radiusM, heightM float64, model
 	}
 	b.casting(ground, func() {
 		b.m.Begin(standingLayer)
-		b.m.Frame = mesh.Upright(ground.Origin, s.Dir, 1)
+		b.m.Frame, b.m.Soft = mesh.Upright(ground.Origin, s.Dir, 1), mesh.AllEdges
 		b.m.Frame.Ahead.Z, b.m.Frame.Right = s.Slope, mesh.At(s.Dir.Right().Scale(float64(on)), 0)
 		model()
 	})
@@ -77,7 +80,7 @@ func (b *builder) beside(along float64, on side, radiusM, heightM float64, model
 func (b *builder) atBarrier(s *slice, on side, radiusM float64) (mesh.V, bool) {
 	foot := s.at(s.wall(on, radiusM+1.4))
 	foot.Z = s.HeightAt(s.wall(on, 0))
-	if s.deck || s.beneath || b.clearance(foot.Plan(), 4) < radiusM+1.2 {
+	if s.deck || s.beneath || b.clearance(foot.Plan(), radiusM+2) < radiusM+1.2 {
 		return foot, false
 	}
 	b.claim(foot.Plan(), radiusM+1)
@@ -116,9 +119,10 @@ func (b *builder) streetLamp(along float64, on side) {
 		return
 	}
 	b.m.Begin(standingLayer)
-	b.m.Frame = mesh.Upright(foot, s.Dir.Right().Scale(-float64(on)), 1)
+	b.m.Frame, b.m.Soft = mesh.Upright(foot, s.Dir.Right().Scale(-float64(on)), 1), mesh.AllEdges
 	b.post(mesh.V{}, 0.1, heightM, mesh.Hex(steel))
 	b.m.Box(mesh.Hex(steel), mesh.P(-0.1, -0.08, heightM), mesh.P(armM, 0.08, heightM+0.12))
+	b.m.Soft = mesh.NoEdges
 	head := mesh.Rect(armM-0.9, armM+0.2, -0.26, 0.26, heightM)
 	b.m.Glow(mesh.Hex(lampGlow).Faded(0.55), mesh.P(armM-0.35, 0, heightM), 1.5, 1.5)
 	b.m.Flat(mesh.Hex(0xfff8e0), head[:]...)

@@ -22,7 +22,7 @@ func (b *builder) gantry(along float64) mesh.Frame {
 		b.claim(s.Beside(offset), 0.6)
 		b.casting(s.plane(), func() {
 			b.begin(&s, s.standing())
-			b.m.Frame = frame
+			b.m.Frame, b.m.Soft = frame, mesh.AllEdges
 			b.m.Box(mesh.Hex(white), mesh.P(-0.4, offset-0.4, s.HeightAt(offset)-base), mesh.P(0.4, offset+0.4, beamLowM))
 		})
 	}

@@ -105,7 +105,11 @@ func (b *builder) grow(ground mesh.Plane, pos geom.Vec) {
 	}
 	b.m.Begin(standingLayer)
 	b.m.Soft = mesh.AllEdges
-	b.m.Frame = mesh.Upright(ground.Origin, geom.Dir(b.between(0, 2*math.Pi)), scale)
+	facing := b.between(0, 2*math.Pi)
+	if kind == tower {
+		facing = b.slices[0].Heading // a town has a grid
+	}
+	b.m.Frame = mesh.Upright(ground.Origin, geom.Dir(facing), scale)
 	foot := b.m.Mark()
 	crown := b.model(kind)
 	b.shadow(ground, mesh.Span{From: foot, To: crown}, mesh.Span{From: crown, To: b.m.Mark()})

@@ -42,6 +42,7 @@ func (b *builder) layRoad() {
 			if s.deck {
 				runOff = b.surface(tracks.Concrete, i)
 			}
+			b.m.Soft = 1 << 2 // the outer edge
 			b.strip(runOff, s, next, edgeOn(on, 0), wallOn(on, 0))
 		}
 		b.lanes(i, s, next)

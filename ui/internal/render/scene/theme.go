@@ -62,10 +62,10 @@ func themeNamed(name string) theme {
 		t.growth = [...]prop{snowPine, snowPine, snowPine, snowPine, pine, pine, boulder, boulder}
 	case "night":
 		t.light.Sun, t.light.Shade, t.light.Shadow = mesh.Hex(0xa4a8dc), mesh.Hex(0x50548c), mesh.Hex(0x04061c).Faded(0.34)
-		t.haze, t.land = 0x141934, [3]uint32{0x2c5058, 0x386860, 0x344c5c}
+		t.haze, t.land = 0x141934, [3]uint32{0x484c64, 0x40606a, 0x3c4860}
 		t.surfaces[tracks.Grass], t.surfaces[tracks.Asphalt] = 0x488660, 0x62646e
 		t.leaves, t.accent, t.hillsM = [4]uint32{0x3f9070, 0x54a478, 0x38807c, 0xe890c0}, 0xff5078, 3
-		t.growth, t.night = [...]prop{broadleaf, broadleaf, tower, poplar, tower, bush, bush, tower}, true
+		t.growth, t.night = [...]prop{broadleaf, broadleaf, tower, tower, tower, bush, tower, tower}, true
 	}
 	return t
 }
