@@ -34,7 +34,7 @@ func (r *racing) menu(a *app, g *party) {
 	case g.leads():
 		items = append(items, item{"Abort the race for everyone", abort})
 	}
-	items = append(items, item{g.leaveLabel(), a.leaveToMenu})
+	items = append(items, item{"Settings", func() { a.show(newSettings(a, a.screen)) }}, item{g.leaveLabel(), a.leaveToMenu})
 
 	f := &a.form
 	p := newPage(f, 440, 194+float64(len(items))*(widget.Height+gap), title, formHints("Resume")...)

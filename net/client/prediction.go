@@ -12,6 +12,8 @@ const (
 	fadeRate = 9.0 // 1/s
 	// maxFadeMPS keeps even a large error from moving a car by 0.1 m in a frame at 60 Hz.
 	maxFadeMPS = 5.0
+	// maxFadeMPS2 keeps a rival who brakes unforeseen from being jerked back: it is 1 m/s in a frame at 60 Hz.
+	maxFadeMPS2 = 60.0
 	// An error beyond maxHiddenM would be on screen for many seconds, and is corrected at once instead.
 	maxHiddenM = 25.0
 	fadeStep   = 5 * time.Millisecond
@@ -89,7 +91,8 @@ func (p *prediction) fade(elapsed time.Duration) {
 }
 
 func (e *fading) fade(seconds float64) {
-	e.rate = e.rate.Along(e.offset, -fadeRate*fadeRate*seconds).Along(e.rate, -2*fadeRate*seconds)
+	pull := e.offset.Scale(-fadeRate*fadeRate).Along(e.rate, -2*fadeRate)
+	e.rate = e.rate.Along(pull, seconds*maxFadeMPS2/max(pull.Len(), maxFadeMPS2))
 	if speed := e.rate.Len(); speed > maxFadeMPS {
 		e.rate = e.rate.Scale(maxFadeMPS / speed)
 	}

@@ -30,7 +30,7 @@ func Badge(s *paint.Sheet, at geom.Vec, radius float64, colour int) {
 
 // inkOn returns whichever of dark and light text stands out more from a fill.
 func inkOn(fill color.RGBA) paint.Colour {
-	const evenLuminance = 0.2 // where both have the same contrast
+	const evenLuminance = 0.33 // where both are as easy to read
 	linear := func(channel uint8) float64 { return float64(channel) * float64(channel) / (0xff * 0xff) }
 	if 0.2126*linear(fill.R)+0.7152*linear(fill.G)+0.0722*linear(fill.B) > evenLuminance {
 		return paint.Ink

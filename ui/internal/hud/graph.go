@@ -10,7 +10,7 @@ import (
 
 const (
 	plotHeight, plotHeading, plotGap = 28, 20, 5
-	scaleWidth                       = 44
+	scaleWidth                       = 52
 	graphHeight                      = 4*(plotHeight+plotHeading+plotGap) + plotHeading + 14
 )
 
@@ -20,6 +20,7 @@ func graph(s *paint.Sheet, r paint.Rect, v *View) {
 	sampleS := client.StatsSpan.Seconds() / float64(len(stats))
 	plot := func(label, figure, scale string, ink paint.Colour, share func(*client.Sample) float64) {
 		heading := r.CutTop(plotHeading, 0)
+		heading.CutRight(scaleWidth, 2)
 		s.Text(heading, label, paint.Caption, paint.Muted, paint.Left)
 		s.Text(heading, figure, paint.Caption, paint.Bright, paint.Right)
 		well := r.CutTop(plotHeight, plotGap)
@@ -28,7 +29,11 @@ func graph(s *paint.Sheet, r paint.Rect, v *View) {
 		bars(s, well, stats, ink, share)
 	}
 	topMS, topM := ceiling(float64(total.RTT.Milliseconds()), 50), ceiling(total.CorrectionMaxM, 0.1)
-	plot("PING", fmt.Sprintf("%d ms", v.Ping.Milliseconds()), fmt.Sprintf("%.0f", topMS), pingInk(v.Ping, paint.Accent),
+	pingScale := fmt.Sprintf("%.0f ms", topMS)
+	if topMS >= 1000 {
+		pingScale = fmt.Sprintf("%.0f s", topMS/1000)
+	}
+	plot("PING", fmt.Sprintf("%d ms", v.Ping.Milliseconds()), pingScale, pingInk(v.Ping, paint.Accent),
 		func(s *client.Sample) float64 { return s.RTT.Seconds() * 1000 / topMS })
 	plot("LOSS", fmt.Sprintf("%.0f%%", 100*total.Loss()), "100%", paint.Danger, (*client.Sample).Loss)
 	plot("CORRECTIONS", fmt.Sprint(total.Corrections), fmt.Sprintf("%g m", topM), paint.Bright,
