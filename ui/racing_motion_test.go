@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -140,6 +141,7 @@ func TestALiveSessionGivesEachFrameItsOwnMoment(t *testing.T) {
 	for range tries {
 		p.party.Frame(&before)
 		for asked := time.Now(); time.Since(asked) < 50*time.Microsecond; { // far less than the session's pump
+			runtime.Gosched()
 		}
 		if p.party.Frame(&after); after.Tick > before.Tick {
 			moved++

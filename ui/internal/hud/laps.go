@@ -50,6 +50,9 @@ func (t *lapTimer) observe(race *game.Race, c *game.Car, raceS float64) {
 			}
 		}
 		t.done, t.lastMS, t.bestMS, t.present = done, c.LastLapMS, c.BestLapMS, t.present[:0]
+		if seen {
+			t.present = append(t.present, mark{}) // the line itself, at which no snapshot falls
+		}
 	}
 	if c.Finished() {
 		t.top = nil
@@ -65,14 +68,11 @@ func (t *lapTimer) observe(race *game.Race, c *game.Car, raceS float64) {
 func (l *laps) liveMS(car int) (int, bool) {
 	t := &l.cars[car]
 	i, _ := slices.BinarySearchFunc(t.top, t.now.metres, func(m mark, metres float64) int { return cmp.Compare(m.metres, metres) })
-	if i == 0 && len(t.top) > 1 && t.top[0].metres < 4*markEveryM {
-		i = 1 // the first mark of a flying lap is just past the line
-	}
 	if i == 0 || i == len(t.top) {
 		return 0, false
 	}
 	from, to := t.top[i-1], t.top[i]
-	return MS(t.now.seconds - geom.Lerp(from.seconds, to.seconds, max((t.now.metres-from.metres)/(to.metres-from.metres), -4))), true
+	return MS(t.now.seconds - geom.Lerp(from.seconds, to.seconds, (t.now.metres-from.metres)/(to.metres-from.metres))), true
 }
 
 // lastMS returns how much slower a car's last lap was than its best before that, if that is known.

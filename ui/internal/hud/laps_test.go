@@ -47,8 +47,10 @@ func TestADeltaIsAgainstTheBestLapAndNotTheLast(t *testing.T) {
 			got, known := timed.liveMS(0)
 			if race.LapsDone(&s.Cars[0]) > lap {
 				got, known = timed.lastMS(0)
-			} else if _, known := late.liveMS(0); lap >= 2 && known != (lap == 5) {
-				t.Fatalf("lap %d: someone who joined after the second lap has a delta: %t", lap+1, known)
+			} else if lap >= 2 {
+				if _, known := late.liveMS(0); known != (lap == 5) {
+					t.Fatalf("lap %d: someone who joined after the second lap has a delta: %t", lap+1, known)
+				}
 			}
 			if want := 1000 * (metres/mps - metres/bestMPS); known != (lap > 0) || known && math.Abs(float64(got)-want) > 45 {
 				t.Fatalf("lap %d at %.0f m: %d ms, known %t, want %.0f", lap+1, metres, got, known, want)
