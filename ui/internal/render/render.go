@@ -61,5 +61,11 @@ func (r *Renderer) Draw(dst *ebiten.Image, w *World, cam *Camera, cars []Car, ti
 			DstX: v.X, DstY: v.Y, ColorR: v.R * v.A, ColorG: v.G * v.A, ColorB: v.B * v.A, ColorA: v.A,
 		})
 	}
-	dst.DrawTrianglesShader32(r.vertices, r.picture.Indices, r.shader, &r.options)
+	// The land comes first and is opaque. Without a graphics card, it is cheaper not to blend it.
+	indices := r.picture.Indices
+	opaque, used := r.picture.Opaque()
+	r.options.Blend = ebiten.BlendCopy
+	dst.DrawTrianglesShader32(r.vertices[:used], indices[:opaque], r.shader, &r.options)
+	r.options.Blend = ebiten.BlendSourceOver
+	dst.DrawTrianglesShader32(r.vertices, indices[opaque:], r.shader, &r.options)
 }

@@ -99,6 +99,15 @@ func (c *Canvas) Paint(veil float64) {
 	}
 }
 
+// Opaque returns how many indices come before the first triangle that lets anything through, and a number of
+// vertices that holds all of theirs.
+func (c *Canvas) Opaque() (indices, vertices int) {
+	for ; indices < len(c.Indices) && c.Vertices[c.Indices[indices]].A == 1; indices++ {
+		vertices = max(vertices, int(c.Indices[indices])+1)
+	}
+	return indices - indices%3, vertices
+}
+
 func (c *Canvas) paintFace(f *face, corners []corner, opacity float32) {
 	if c.lens.Eye.Sub(corners[0].pos()).Dot(V{float64(f.nx), float64(f.ny), float64(f.nz)}) < 0 {
 		return

@@ -34,7 +34,7 @@ func glyph(letter byte) string {
 // lettering is a size of writing.
 type lettering struct{ tallM, wideM, gapM, strokeM float64 }
 
-// write centres a word on a point of the frame's level, with the tops of its letters ahead.
+// write centres a word on a point of the frame's level, with the tops of its letters ahead. It shows only from above.
 func (l lettering) write(m *mesh.Mesh, ink mesh.Colour, word []byte, centre mesh.V) {
 	for k, letter := range word {
 		line := glyph(letter)
@@ -50,7 +50,8 @@ func (l lettering) write(m *mesh.Mesh, ink mesh.Colour, word []byte, centre mesh
 			half := to.Sub(from).Scale(l.strokeM / 2 / to.Dist(from))
 			from, to = from.Along(half, -0.7), to.Along(half, 0.7) // to fill the joints
 			across, z := half.Right(), centre.Z
-			m.Flat(ink, mesh.At(from.Sub(across), z), mesh.At(to.Sub(across), z), mesh.At(to.Add(across), z), mesh.At(from.Add(across), z))
+			m.Lamp(ink, centre.Up(-1),
+				mesh.At(from.Sub(across), z), mesh.At(to.Sub(across), z), mesh.At(to.Add(across), z), mesh.At(from.Add(across), z))
 		}
 	}
 }

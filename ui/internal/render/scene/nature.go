@@ -80,6 +80,9 @@ func (b *builder) casting(on mesh.Plane, model func()) {
 }
 
 func (b *builder) shadow(on mesh.Plane, parts ...mesh.Span) {
+	if b.theme.night {
+		return // they would hardly show, and a town's would cover much of the screen once more
+	}
 	b.m.Begin(shadowLayer)
 	for _, part := range parts {
 		b.m.Shadow(b.theme.light.Shadow, part, on)

@@ -237,3 +237,19 @@ func BenchmarkCompose(b *testing.B) {
 		})
 	}
 }
+
+func TestOnlyOpaqueTrianglesGoUnblended(t *testing.T) {
+	w := builtin(t, "downtown")
+	cars, cam := fullGrid(w, 8)
+	var p Picture
+	p.Compose(w, cam, cars, 0, screen())
+	indices, vertices := p.Opaque()
+	if indices < 300 || indices%3 != 0 {
+		t.Fatalf("%d indices are opaque; want the land's whole triangles", indices)
+	}
+	for _, i := range p.Indices[:indices] {
+		if int(i) >= vertices || p.Vertices[i].A != 1 {
+			t.Fatalf("vertex %d, of %d that are drawn unblended, has the opacity %v", i, vertices, p.Vertices[i].A)
+		}
+	}
+}

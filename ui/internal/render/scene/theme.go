@@ -65,7 +65,8 @@ func themeNamed(name string) theme {
 		t.haze, t.land = 0x141934, [3]uint32{0x484c64, 0x40606a, 0x3c4860}
 		t.surfaces[tracks.Grass], t.surfaces[tracks.Asphalt] = 0x488660, 0x62646e
 		t.leaves, t.accent, t.hillsM = [4]uint32{0x3f9070, 0x54a478, 0x38807c, 0xe890c0}, 0xff5078, 3
-		t.growth, t.night = [...]prop{broadleaf, broadleaf, tower, tower, tower, bush, tower, tower}, true
+		t.growth, t.night = [...]prop{broadleaf, broadleaf, tower, bush, tower, bush, bush, tower}, true
+		t.cover = 0.4
 	}
 	return t
 }

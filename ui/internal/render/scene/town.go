@@ -56,7 +56,8 @@ func (b *builder) tower() {
 // block adds a square building with a flat roof, and windows all round.
 func (b *builder) block(halfM float64, storeys int, wall mesh.Colour) {
 	topM, frame := float64(storeys)*storeyM, b.m.Frame
-	b.m.Box(wall, mesh.P(-halfM, -halfM, -0.5), mesh.P(halfM, halfM, topM))
+	b.m.Block(wall, wall.Times(0.72), mesh.Rect(-halfM, halfM, -halfM, halfM, -0.5), mesh.Rect(-halfM, halfM, -halfM, halfM, topM))
+	b.m.Soft = mesh.LongEdges
 	for quarter := range 4 {
 		b.m.Frame = frame.Turned(mesh.V{}, float64(quarter)*math.Pi/2)
 		for storey := range storeys {
@@ -65,8 +66,7 @@ func (b *builder) block(halfM float64, storeys int, wall mesh.Colour) {
 			}
 		}
 	}
-	roof := mesh.Rect(0.4-halfM, halfM-0.4, 0.4-halfM, halfM-0.4, topM)
-	b.m.Face(wall.Times(0.65), mesh.V{}, roof[:]...)
+	b.m.Soft = mesh.AllEdges
 	x := b.between(-halfM+0.8, halfM-2.6)
 	b.m.Box(wall, mesh.P(x, 0, topM), mesh.P(x+1.8, 1.6, topM+0.8))
 }
