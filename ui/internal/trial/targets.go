@@ -1,0 +1,63 @@
+package trial
+
+import (
+	"context"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/net/wire"
+	"ghostline/tracks"
+)
+
+// Medal is a target time's rank.
+type Medal int
+
+// The medals, easiest first.
+const (
+	Bronze Medal = iota
+	Silver
+	Gold
+	Medals
+)
+
+func (m Medal) String() string { return [...]string{"Bronze", "Silver", "Gold"}[m] }
+
+// Targets are the laps that win a track's medals. One is nil if its driver set no lap that counts.
+type Targets [Starts][Medals]*Lap
+
+// DriveTargets has the easy, medium and hard scripted drivers each drive a standing and a flying lap alone.
+func DriveTargets(ctx context.Context, course *tracks.Course) (*Targets, error) {
+	var targets Targets
+	race := game.NewRace(course, int(Starts))
+	for medal, spec := range [Medals]string{"scripted:easy", "scripted:medium", "scripted:hard"} {
+		bot, err := driver.New(spec, driver.Seat{Race: race})
+		if err != nil {
+			return nil, err
+		}
+		state, timer, controls := race.Grid(1), NewTimer(race, ""), make([]game.Control, 1)
+		for car := &state.Cars[0]; !race.Over(state); {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			controls[0].Input, _ = bot.Drive(state) // only an outside program can fail to drive
+			if race.Step(state, controls); state.Tick%wire.SnapshotEveryTicks != 0 && !car.Finished() {
+				continue
+			}
+			if lap := timer.Observe(state.Tick, car); lap != nil && lap.Fault == "" {
+				lap.Name = Medal(medal).String()
+				targets[lap.Start][medal] = lap
+			}
+		}
+	}
+	return &targets, nil
+}
+
+// Won returns the best medal that a lap wins, if it wins any. Both t and the lap may be nil.
+func (t *Targets) Won(lap *Lap) (Medal, bool) {
+	for medal := Gold; t != nil && lap != nil && medal >= Bronze; medal-- {
+		if lap.MS() <= t[lap.Start][medal].MS() {
+			return medal, true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,89 @@
+package ui
+
+import (
+	"ghostline/game"
+	"ghostline/net/wire"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/widget"
+)
+
+// trialRace is the screen of a time trial, from the grid to a restart.
+type trialRace struct {
+	*timeTrial
+	view        *racing
+	earlierLaps int // how many the session had at the start
+	shown       game.State
+}
+
+func (r *trialRace) raceView() *racing { return r.view }
+
+func (r *trialRace) update(a *app) {
+	g := a.party
+	frame := &g.frame
+	r.trials.tellProblems(a)
+	r.enter(a, r.timer.Observe(frame.Confirmed.Tick, &frame.Confirmed.Cars[r.view.followed]))
+	r.view.steer(a, g)
+	r.view.dress(a, frame)
+	r.addGhost(g)
+	if a.form.Take(widget.Backspace) && frame.Confirmed.Tick > game.StartTick {
+		restart(g)
+	}
+	if r.view.menuOpen {
+		r.menu(a, g)
+		return
+	}
+	// The server's best lap may be one that does not count here.
+	counted := *frame
+	r.shown.CopyFrom(&frame.Confirmed)
+	r.shown.Cars[r.view.followed].BestLapMS = int32(r.session[r.timer.Lap().Start].Record.MS())
+	counted.Confirmed = r.shown
+	view := r.view.view(a, g, 0)
+	view.Frame, view.NoDelta = &counted, true
+	r.view.hud.Draw(a.form.Sheet, a.form.Bounds, view, a.locate)
+	r.drawTiming(a, frame)
+}
+
+// addGhost goes by the car as it is drawn, which is a little ahead of the server's word, so that the two leave the
+// line together.
+func (r *trialRace) addGhost(g *party) {
+	frame, s := &g.frame, &r.view.stage
+	own := &frame.Cars[r.view.followed]
+	rival := r.rival(trial.StartOf(frame.Race, own))
+	if rival == nil || own.Finished() {
+		return
+	}
+	if car, ok := rival.Ghost.At(frame.Race, trial.RaceMS(frame.Tick)-float64(own.LapStartMS)); ok {
+		s.cars = append(s.cars, render.Car{Car: car, Colour: frame.Entrants[r.view.followed].Colour, Ghost: true})
+	}
+}
+
+func restart(g *party) {
+	if !g.restarting {
+		g.restarting = true
+		g.Request(wire.Request{Abort: true})
+		g.setReady(true)
+	}
+}
+
+func (r *trialRace) menu(a *app, g *party) {
+	f := &a.form
+	p := newPage(f, 440, 194+3*(widget.Height+gap), "Paused", formHints("Resume")...)
+	f.Text(p.body.CutTop(20, 20), "The clock waits for you.", paint.Small, paint.Amber, paint.Left)
+	widget.Hints(f.Sheet, p.body.CutBottom(22, 0), paint.Left, viewHints(a)...)
+	button := func(label string) bool { return f.Button(p.body.CutTop(widget.Height, gap), label) }
+	if button("Resume") {
+		r.view.setMenu(a, g, false)
+	}
+	if button("Restart") {
+		restart(g)
+	}
+	if button("End the trial") {
+		if a.leave(); r.laps == 0 {
+			a.show(r.trials)
+		} else {
+			a.show(newTrialSummary(r.timeTrial))
+		}
+	}
+}
