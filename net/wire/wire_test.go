@@ -102,6 +102,21 @@ func TestPeoplesTextIsCleanedNotRefused(t *testing.T) {
 	}
 }
 
+func TestAChampionshipThatCannotBeShownIsRefused(t *testing.T) {
+	const one = `"standings":[{"places":[1]}]`
+	for fields, sound := range map[string]bool{
+		`"tracks":["a","b"],"raced":1,` + one:  true,
+		`"tracks":["a","b"],"raced":2,` + one:  false,
+		`"tracks":["a","b"],"raced":-1,` + one: false,
+		`"tracks":[],"raced":1,` + one:         false,
+		`"tracks":["a","b"],"raced":1`:         false,
+	} {
+		if _, err := DecodeNotice([]byte(`{"lobby":{"championship":{` + fields + `}}}`)); (err == nil) != sound {
+			t.Errorf("%s: %v", fields, err)
+		}
+	}
+}
+
 func FuzzRequest(f *testing.F) {
 	f.Add((&Request{Join: &Join{Profile: Profile{Name: "a\nb"}, Seats: 1}}).Encode())
 	f.Add([]byte(`{"chat":"\u0007","join":{"seats":3}}`))
