@@ -22,7 +22,7 @@ func (r *Room) setSeating(p *player, want wire.Seating) {
 	if p.Second.Name == "" {
 		p.Second.Colour = want.Second.Colour // a newcomer is not stepping through the colours
 	}
-	want.Second.Name = cmp.Or(want.Second.Name, "Player 2")
+	want.Second.Name = cmp.Or(want.Second.Name, wire.SecondName)
 	r.setProfile(&p.Second, want.Second)
 }
 

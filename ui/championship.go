@@ -66,11 +66,20 @@ func (s *setup) standingsButton(a *app, r paint.Rect) {
 	}
 }
 
-// calendar shows a championship's tracks side by side, with the next one lit.
-func calendar(a *app, r paint.Rect, tracks []string, next int) {
-	f, width := &a.form, (r.W+rowGap)/float64(len(tracks))-rowGap
+// calendar cuts a championship's tracks from the foot of an area, with the next one lit.
+func calendar(a *app, area *paint.Rect, tracks []string, next int) {
+	const narrowest, height = 72, 56
+	f, columns := &a.form, len(tracks)
+	if area.W/float64(columns) < narrowest {
+		columns = (columns + 1) / 2
+	}
+	r := area.CutBottom(float64((len(tracks)+columns-1)/columns)*(height+rowGap)-rowGap, rowGap)
+	var row paint.Rect
 	for round, name := range tracks {
-		tile, ink := r.CutLeft(width, rowGap), paint.Muted
+		if round%columns == 0 {
+			row = r.CutTop(height, rowGap)
+		}
+		tile, ink := row.CutLeft((r.W+rowGap)/float64(columns)-rowGap, rowGap), paint.Muted
 		if round == next {
 			ink = paint.Accent
 		} else if round < next {

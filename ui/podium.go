@@ -85,7 +85,7 @@ func spotlight(f *widget.Form, r paint.Rect) {
 	}
 }
 
-// piece draws a part of a figure: its middle is x right of r's, and its top is y below r's.
+// piece is a part of a figure: its middle is x right of r's, and its top is y below r's.
 type piece struct {
 	x, y, w, h, radius float64
 	colour             paint.Colour
@@ -112,7 +112,9 @@ func carFront(f *widget.Form, r paint.Rect, colour int) {
 		{-28, 29, 16, 10, 4, paint.Panel}, {28, 29, 16, 10, 4, paint.Panel},
 		{-28, 31, 12, 6, 3, paint.Bright}, {28, 31, 12, 6, 3, paint.Bright},
 	})
-	hud.Badge(f.Sheet, geom.Vec{X: r.Middle().X, Y: r.Y + 37}, 12, colour)
+	roundel := paint.Around(geom.Vec{X: r.Middle().X, Y: r.Y + 37}, 27, 27)
+	f.Box(roundel, roundel.W/2, paint.Bright)
+	f.Text(roundel, strconv.Itoa(hud.Number(colour)), paint.Strong, paint.Ink, paint.Centre)
 }
 
 func trophy(f *widget.Form, r paint.Rect) {

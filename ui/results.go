@@ -119,7 +119,7 @@ func feat(car game.CarResult) string {
 	case car.Position == 1:
 		return car.Name + " won"
 	}
-	return car.Name + " " + hud.Ordinal(car.Position)
+	return car.Name + " came " + hud.Ordinal(car.Position)
 }
 
 // badge cuts a car's number from the left of r.

@@ -29,7 +29,7 @@ func (s *splitScreen) update(a *app) {
 }
 
 func secondNameField() widget.Field {
-	return widget.Field{ID: "Player 2’s name", Placeholder: "Player 2", MaxRunes: wire.MaxNameRunes}
+	return widget.Field{ID: "second name", Placeholder: "Player 2’s name", MaxRunes: wire.MaxNameRunes}
 }
 
 func (s *setup) seatsHeight() float64 {
@@ -91,7 +91,7 @@ func (s *setup) seats(a *app, g *party, r paint.Rect) {
 // secondName shows the server's word for the name, except while the player is typing it.
 func (s *setup) secondName(f *widget.Form, r paint.Rect, name *string) {
 	if f.Focused() != s.name.ID {
-		if *name == s.name.Placeholder {
+		if *name == wire.SecondName {
 			s.name.Set("")
 		} else {
 			s.name.Set(*name)

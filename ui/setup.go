@@ -15,11 +15,10 @@ import (
 )
 
 const (
-	rowGap         = 6
-	rowPitch       = widget.Height + rowGap
-	choicesHeight  = 5*rowPitch - rowGap
-	calendarHeight = 56
-	difficultyRow  = "Bot skill"
+	rowGap        = 6
+	rowPitch      = widget.Height + rowGap
+	choicesHeight = 5*rowPitch - rowGap
+	difficultyRow = "Bot skill"
 	// sendEvery keeps a held key well within the server's limit on requests.
 	sendEvery = 150 * time.Millisecond
 	// echoWithin is how long an edit is shown before the server's word takes over again.
@@ -162,7 +161,7 @@ func (s *setup) preview(a *app, r paint.Rect) {
 		rounds, next = c.Tracks, c.Raced
 	}
 	if len(rounds) > 1 && r.H >= roomForCalendar {
-		calendar(a, r.CutBottom(calendarHeight, gap), rounds, next)
+		calendar(a, &r, rounds, next)
 	}
 	trackPreview(a, r, choice.Track)
 }

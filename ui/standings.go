@@ -46,7 +46,7 @@ func (s *standings) update(a *app) {
 	if c.Running() {
 		label(f, &side, "Next · "+nextRound(c))
 		f.Text(side.CutTop(32, rowGap), capitalised(c.Tracks[c.Raced]), paint.Heading, paint.Bright, paint.Left)
-		calendar(a, side.CutBottom(calendarHeight, gap), c.Tracks, c.Raced)
+		calendar(a, &side, c.Tracks, c.Raced)
 		trackPreview(a, side, c.Tracks[c.Raced])
 	} else {
 		var top []medallist

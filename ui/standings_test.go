@@ -72,7 +72,7 @@ func TestSplitScreenSeatsANamedSecondPlayer(t *testing.T) {
 	p := newPlayer(t, Options{Name: "Ada"})
 	p.show(newSplitScreen(p.app))
 	p.awaits("P2’s car")
-	p.click("Player 2") // the empty field
+	p.click("Player 2’s name")
 	p.write("Zoë")
 	p.press(widget.Accept, widget.Accept)
 	p.until("the race", func() bool { return p.party.race != nil })

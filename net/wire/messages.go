@@ -64,6 +64,9 @@ type Profile struct {
 	Colour int    `json:"colour"` // if it is taken, the server picks the next free one
 }
 
+// SecondName is what the server calls a second player who gives no name.
+const SecondName = "Player 2"
+
 // Seating is how many people play at one computer.
 type Seating struct {
 	Seats  int     `json:"seats"`           // 1 or 2
