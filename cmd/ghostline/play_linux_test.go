@@ -102,7 +102,8 @@ func TestASoloRaceIsDrivenFromTheMenuWithKeys(t *testing.T) {
 	laps := 3
 	if os.Getenv("GHOSTLINE_TEST_FULL_RACE") == "" {
 		laps = 1
-		d.press("Up", "Up", "Up", "Up", "Left", "Left", "Down", "Down", "Down", "Down")
+		toLaps := slices.Repeat([]string{"Up"}, 5)
+		d.press(slices.Concat(toLaps, []string{"Left", "Left"}, slices.Repeat([]string{"Down"}, len(toLaps)))...)
 	}
 	d.press("Return")
 	driveByKeys(t, d, watcher)
