@@ -68,6 +68,14 @@ func (t *timeTrial) ended(a *app, g *party) screen {
 	return newTrialSummary(t)
 }
 
+// mainStart returns the kind of lap that the session's best is taken from: flying, once one has counted.
+func (t *timeTrial) mainStart() trial.Start {
+	if t.session[trial.Flying].Record == nil {
+		return trial.Standing
+	}
+	return trial.Flying
+}
+
 // rival returns the lap to chase: the player's record, or else the bronze target. It may be nil.
 func (t *timeTrial) rival(start trial.Start) *trial.Lap {
 	record, targets := t.venue.book[start].Record, t.venue.targets.Load()

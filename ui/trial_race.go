@@ -37,7 +37,7 @@ func (r *trialRace) update(a *app) {
 	// The server's best lap may be one that does not count here.
 	counted := *frame
 	r.shown.CopyFrom(&frame.Confirmed)
-	r.shown.Cars[r.view.followed].BestLapMS = int32(r.session[r.timer.Lap().Start].Record.MS())
+	r.shown.Cars[r.view.followed].BestLapMS = int32(r.session[r.mainStart()].Record.MS())
 	counted.Confirmed = r.shown
 	view := r.view.view(a, g, 0)
 	view.Frame, view.NoDelta = &counted, true

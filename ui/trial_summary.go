@@ -56,12 +56,8 @@ func (s *trialSummary) title() string {
 	return "Time trial"
 }
 
-// bests is of flying laps, unless none counted.
 func (s *trialSummary) bests(f *widget.Form, r paint.Rect) {
-	start := trial.Flying
-	if s.session[start].Record == nil {
-		start = trial.Standing
-	}
+	start := s.mainStart()
 	session, record, targets := &s.session[start], s.venue.book[start].Record, s.venue.targets.Load()
 	medal := "No medal yet"
 	if m, won := targets.Won(record); won {
