@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -52,7 +52,7 @@ func isolateDesktop(t *testing.T) bool {
 }
 
 // start runs a process until the test ends.
-func start(t *testing.T, cmd *exec.Cmd) {
+func start(t testing.TB, cmd *exec.Cmd) {
 	t.Helper()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	check(t, cmd.Start())
@@ -62,7 +62,7 @@ func start(t *testing.T, cmd *exec.Cmd) {
 	})
 }
 
-func await(t *testing.T, what string, done func() bool) {
+func await(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(5 * time.Minute); !done(); time.Sleep(game.TickDuration) {
 		if time.Now().After(deadline) {
@@ -79,7 +79,7 @@ type process struct {
 }
 
 // startGame runs the game from an empty folder, behind a prefix such as nsenter.
-func startGame(t *testing.T, prefix []string, args ...string) *process {
+func startGame(t testing.TB, prefix []string, args ...string) *process {
 	t.Helper()
 	self, err := os.Executable()
 	check(t, err)
@@ -90,15 +90,16 @@ func startGame(t *testing.T, prefix []string, args ...string) *process {
 	return p
 }
 
+func (p *process) replays() []string {
+	files, _ := filepath.Glob(filepath.Join(p.home, "replays", "[^.]*.replay"))
+	return files
+}
+
 // savedResult waits for the replay that a window keeps of its race, and verifies it.
-func (p *process) savedResult(t *testing.T) game.Result {
+func (p *process) savedResult(t testing.TB) game.Result {
 	t.Helper()
-	var files []string
-	await(t, "a replay", func() bool {
-		files, _ = filepath.Glob(filepath.Join(p.home, "replays", "[^.]*.replay"))
-		return len(files) > 0
-	})
-	r, err := replay.Load(files[0])
+	await(t, "a replay", func() bool { return len(p.replays()) > 0 })
+	r, err := replay.Load(p.replays()[0])
 	check(t, err)
 	result, err := r.Verify()
 	check(t, err)
@@ -107,13 +108,13 @@ func (p *process) savedResult(t *testing.T) game.Result {
 
 // desktop is a virtual display with a keyboard.
 type desktop struct {
-	t       *testing.T
+	t       testing.TB
 	prefix  []string // the arguments of env that run a program on it
 	xdotool io.Writer
 }
 
 // newDesktop starts a display on the machine that a prefix names.
-func newDesktop(t *testing.T, machine []string) *desktop {
+func newDesktop(t testing.TB, machine []string) *desktop {
 	t.Helper()
 	// Each namespace has abstract sockets of its own, so every test may take the first free display.
 	d := &desktop{t: t, prefix: machine}
@@ -162,7 +163,7 @@ func (d *desktop) press(keys ...string) {
 }
 
 // udpSockets returns the local address of every UDP socket in this namespace.
-func udpSockets(t *testing.T) []string {
+func udpSockets(t testing.TB) []string {
 	t.Helper()
 	out, err := exec.Command("ss", "-Huln").Output()
 	check(t, err)

@@ -31,7 +31,7 @@ func callJSON[T any](t *testing.T, args ...string) T {
 	return decodeLine[T](t, stdout)
 }
 
-func decodeLine[T any](t *testing.T, line string) (value T) {
+func decodeLine[T any](t testing.TB, line string) (value T) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(line), &value); err != nil || strings.Count(line, "\n") != 1 {
 		t.Fatalf("not one line of JSON: %q: %v", line, err)

@@ -21,7 +21,7 @@ import (
 )
 
 // sprint writes a track that takes a few seconds to race.
-func sprint(t *testing.T) string {
+func sprint(t testing.TB) string {
 	file := filepath.Join(t.TempDir(), "sprint.json")
 	check(t, format.Write(file, tracks.Track{Name: "sprint", Segments: []tracks.Segment{tracks.StraightTile(150), tracks.TurnTile(60, 150)}}))
 	return file
