@@ -15,12 +15,13 @@ type Starter struct {
 	Persona int
 }
 
-// botStarters names as many bots as the players leave room for, and gives them the colours that are left.
+// botStarters names as many bots as the players leave room for, and gives them the colours that are left. A bot is
+// named for the number on its car.
 func botStarters(count int, players []game.Entrant) []Starter {
 	var bots []Starter
 	for colour := 0; len(bots) < min(count, game.MaxCars-len(players)); colour++ {
 		if !slices.ContainsFunc(players, func(p game.Entrant) bool { return p.Colour == colour }) {
-			bots = append(bots, Starter{game.Entrant{Name: fmt.Sprintf("Bot %d", len(bots)+1), Colour: colour, Bot: true}, len(bots)})
+			bots = append(bots, Starter{game.Entrant{Name: fmt.Sprintf("Bot %d", colour+1), Colour: colour, Bot: true}, len(bots)})
 		}
 	}
 	return bots

@@ -45,12 +45,13 @@ func (b *inputBuffer) at(tick game.Tick) (game.Input, bool) {
 	return slot.input, slot.tick == tick
 }
 
-func newContest(heat *Heat, id uint8, seed uint64) *contest {
+func newContest(heat *Heat, id uint8, settings *Settings) *contest {
 	return &contest{
 		heat: heat, buffers: make([]inputBuffer, len(heat.Entrants)), sent: game.NewRing(wire.BaseTicks),
 		snapshot: wire.Snapshot{Race: id},
 		start: wire.RaceStart{
-			ID: id, Track: format.Encode(heat.Race.Course.Track), Laps: heat.Race.Laps, Seed: seed, Entrants: heat.Entrants,
+			ID: id, Track: format.Encode(heat.Race.Course.Track), Laps: heat.Race.Laps, Seed: settings.Seed, Entrants: heat.Entrants,
+			Covered: settings.Ghosts.Mode == spg.RealCase,
 		},
 	}
 }

@@ -71,7 +71,7 @@ func (r *Room) start() {
 		return
 	}
 	r.started++
-	r.contest = newContest(heat, uint8(r.started), settings.Seed)
+	r.contest = newContest(heat, uint8(r.started), &settings)
 	for p := range r.joined {
 		var cars []int
 		for seat := range p.seats {

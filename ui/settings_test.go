@@ -91,11 +91,11 @@ func TestRebindingRefusesCancelsSwapsAndRestores(t *testing.T) {
 	p.press(widget.Accept)
 	focus := p.form.Focused()
 	p.strike(ebiten.KeyArrowDown, widget.Down)
-	p.checkLayout("settings, swapped", "“Brake, reverse” of player 1 had that key")
-	if got := p.seatControls(0) + ", " + p.seatControls(1); got != "↑ ← W →, ↓ A S D" || p.form.Focused() != focus {
+	p.checkLayout("settings, swapped", "“Brake, reverse” of player 2 had that key")
+	if got := p.seatControls(0) + ", " + p.seatControls(1); got != "↓ A S D, ↑ ← W →" || p.form.Focused() != focus {
 		t.Errorf("the players have %s, and the focus is on %s", got, p.form.Focused())
 	}
-	if p.click("Restore the default keys"); p.seatControls(0) != "Arrow keys" || p.settings.Keys != (device.Bindings{}) {
+	if p.click("Restore the default keys"); p.seatControls(1) != "Arrow keys" || p.settings.Keys != (device.Bindings{}) {
 		t.Errorf("restored %v", p.settings.Keys.Stored())
 	}
 }

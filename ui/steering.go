@@ -56,7 +56,7 @@ func (a *app) hintKey(action device.Action) string {
 // rescueKey names the key or button that rescues a seat's car.
 func (a *app) rescueKey(seat, seats int) string {
 	if seats <= 1 {
-		return a.hintKey(device.ActionOf(1, device.Rescue)) // either seat's works, and this is the easier to find
+		return a.hintKey(device.ActionOf(0, device.Rescue)) // either seat's works, and this is the easier to find
 	}
 	action := device.ActionOf(seat, device.Rescue)
 	if a.keys.Seats[seat].HasPad {

@@ -20,6 +20,7 @@ type Frame struct {
 	// Confirmed is the server's newest word. Laps, times, ranks and the finish are to be shown from it alone.
 	Confirmed game.State
 
+	Covered bool // a ghost drives a car whose inputs are missing
 	Paused  bool
 	Silence time.Duration // since the server was last heard
 	Stats   Stats
@@ -33,7 +34,7 @@ func (c *Client) Frame(f *Frame) bool {
 		return false
 	}
 	share := r.share()
-	f.Race, f.Entrants, f.Mine = r.Race, r.entrants, r.mine
+	f.Race, f.Entrants, f.Mine, f.Covered = r.Race, r.entrants, r.mine, r.covered
 	f.Tick, f.Paused, f.Silence = float64(r.cars.now.Tick-1)+share, r.paused, r.clock.local-r.heardAt
 	r.journal.read(&f.Stats, f.Silence)
 	f.Confirmed.CopyFrom(&r.snapshot.State)

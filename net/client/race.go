@@ -21,13 +21,13 @@ const (
 // race is a client's part of one race.
 type race struct {
 	*game.Race
-	id       uint8
-	entrants []game.Entrant
-	mine     []int
-	seats    []*seat
-	closer   *driver.Closer
-	paused   bool
-	clock    clock
+	id              uint8
+	entrants        []game.Entrant
+	mine            []int
+	seats           []*seat
+	closer          *driver.Closer
+	covered, paused bool
+	clock           clock
 
 	snapshot, incoming wire.Snapshot // the newest, and room for the next
 	received           *game.Ring
@@ -66,7 +66,7 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 		return nil, err
 	}
 	r := &race{
-		Race: game.NewRace(course, start.Laps), id: start.ID, entrants: start.Entrants, mine: start.Yours, closer: closer,
+		Race: game.NewRace(course, start.Laps), id: start.ID, entrants: start.Entrants, mine: start.Yours, covered: start.Covered, closer: closer,
 		received: game.NewRing(wire.BaseTicks), controls: make([]game.Control, len(start.Entrants)),
 		inputs: wire.Inputs{Race: start.ID, Seats: make([][]game.Input, len(start.Yours))},
 	}

@@ -141,7 +141,8 @@ type RaceStart struct {
 	Laps     int             `json:"laps"`
 	Seed     uint64          `json:"seed"`
 	Entrants []game.Entrant  `json:"entrants"`
-	Yours    []int           `json:"yours"` // the cars that this client drives
+	Yours    []int           `json:"yours"`             // the cars that this client drives
+	Covered  bool            `json:"covered,omitempty"` // a ghost drives a car whose inputs are missing
 }
 
 // RaceEnd closes a race. An aborted one has no result.

@@ -19,7 +19,7 @@ func strike(b Bindings, keys ...ebiten.Key) (s State) {
 
 func TestEachSetOfKeysWorksItsOwnSeatAndBothWorkALonePlayersCar(t *testing.T) {
 	s := strike(Bindings{}, ebiten.KeyArrowUp, ebiten.KeyShift, ebiten.KeyShiftRight, ebiten.KeyA, ebiten.KeyS)
-	want := [Seats]Hands{{Driving: Throttle | Rescue, Tapped: Throttle | Rescue}, {Driving: SteerLeft | Brake, Tapped: SteerLeft | Brake}}
+	want := [Seats]Hands{{Driving: SteerLeft | Brake, Tapped: SteerLeft | Brake}, {Driving: Throttle | Rescue, Tapped: Throttle | Rescue}}
 	if s.Seats != want || s.Driving != Throttle|Rescue|SteerLeft|Brake || slices.Contains(s.Struck, ebiten.KeyShift) {
 		t.Errorf("got %+v", s)
 	}
@@ -33,7 +33,7 @@ func TestAReboundKeyLeavesTheMenusAlone(t *testing.T) {
 	if s := strike(b, ebiten.KeyArrowUp); !s.ToggleCamera || s.Driving != 0 || s.Pressed != widget.Up {
 		t.Errorf("the new key gives %+v", s)
 	}
-	if s := strike(b, ebiten.KeyC, ebiten.KeyF3); s.ToggleCamera || !s.ToggleGraph || s.Seats[0].Driving != Throttle {
+	if s := strike(b, ebiten.KeyC, ebiten.KeyF3); s.ToggleCamera || !s.ToggleGraph || s.Seats[1].Driving != Throttle {
 		t.Errorf("the swapped key gives %+v", s)
 	}
 }

@@ -20,8 +20,7 @@ const (
 
 // link follows what a failing link does to the players' own cars.
 type link struct {
-	turns   [wire.MaxSeats]turn
-	testing bool // ghosts have been seen beside the cars, so none will take one over
+	turns [wire.MaxSeats]turn
 }
 
 // turn is a ghost's latest time at the wheel.
@@ -31,7 +30,6 @@ type turn struct {
 }
 
 func (l *link) observe(frame *client.Frame) {
-	l.testing = l.testing || len(frame.Ghosts) > 0
 	for seat, car := range frame.Mine[:min(len(frame.Mine), len(l.turns))] {
 		t, ticks, now := &l.turns[seat], frame.Confirmed.Cars[car].GhostTicks, frame.Confirmed.Tick
 		if ticks == t.to {
@@ -53,7 +51,7 @@ func (l *link) words(v *View) (trouble, ghost string) {
 		trouble = fmt.Sprintf("No word from the server for %.1f s", v.Silence.Seconds())
 	}
 	own, ok := v.own()
-	if !ok || v.Confirmed.Cars[own].Finished() || v.raceS() < 0 || l.testing {
+	if !ok || v.Confirmed.Cars[own].Finished() || v.raceS() < 0 || !v.Covered {
 		return trouble, ""
 	}
 	car, t := &v.Confirmed.Cars[own], &l.turns[v.Seat]
