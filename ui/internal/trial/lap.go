@@ -102,8 +102,8 @@ func (b *Board) Add(lap *Lap) (improved bool) {
 	if b.Record != nil && lap.MS() >= b.Record.MS() {
 		return b.BestSectors != before
 	}
-	others := slices.DeleteFunc(slices.Clone(b.Leaders), func(l *Lap) bool { return l.Name == lap.Name })
-	b.Record, b.Leaders = lap, append(others, lap)
+	b.Leaders = slices.DeleteFunc(slices.Clone(b.Leaders), func(l *Lap) bool { return l.Name == lap.Name })
+	b.Record, b.Leaders = lap, append(b.Leaders, lap)
 	slices.SortStableFunc(b.Leaders, func(x, y *Lap) int { return cmp.Compare(x.MS(), y.MS()) })
 	b.Leaders = b.Leaders[:min(len(b.Leaders), Leaders)]
 	return true
