@@ -21,6 +21,7 @@ usage: ./build.sh COMMAND
   test [FLAGS]   run every test; FLAGS go to go test
   lint           run go vet and golangci-lint
   bench [REGEX]  run the benchmarks
+  pictures       take the README's pictures again (Linux)
   package [OS]   write archives to dist/, for linux, windows and macos unless some are named
 TEXT
 }
@@ -98,6 +99,13 @@ run_tests() {
 			"(Debian: apt-get install xvfb xdotool iproute2 libgl1 libegl1 libgles2 libgl1-mesa-dri)" >&2
 	fi
 	go test "$@" ./...
+}
+
+pictures() {
+	local program
+	for program in Xvfb xdotool ip ffmpeg; do need $program "on Debian, apt-get install xvfb xdotool iproute2 ffmpeg"; done
+	go build -o "$cache/bin/ghostline" ./cmd/ghostline
+	.ci/pictures "$cache/bin/ghostline" docs/pictures
 }
 
 lint() {
@@ -228,7 +236,7 @@ package() {
 
 command=${1:-help}
 case $command in
-run | test | lint | bench | package) shift ;;
+run | test | lint | bench | pictures | package) shift ;;
 help | -h | --help) usage; exit ;;
 *) usage >&2; exit 2 ;;
 esac
@@ -238,6 +246,7 @@ case $command in
 run) use_ort; run "$@" ;;
 test) use_ort; run_tests "$@" ;;
 lint) lint ;;
-bench) use_ort; go test -p 1 -run '^$' -bench "${1:-.}" -benchmem ./... ;;
+bench) use_ort; go test -p 1 -timeout 1h -run '^$' -bench "${1:-.}" -benchmem ./... ;;
+pictures) pictures ;;
 package) package "$@" ;;
 esac

@@ -25,7 +25,7 @@ func benchDesktop(b *testing.B) []string {
 	if _, err := up.Read(make([]byte, 1)); err != nil {
 		b.Skip("cannot make a network namespace")
 	}
-	return newDesktop(b, []string{"nsenter", "-Un", "--preserve-credentials", "-t", fmt.Sprint(machine.Process.Pid)}).prefix
+	return newDesktop(b, []string{"nsenter", "--user", "--net", "--preserve-credentials", "-t", fmt.Sprint(machine.Process.Pid)}).prefix
 }
 
 func residentMB(b *testing.B, cmd *exec.Cmd) float64 {

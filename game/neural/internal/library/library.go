@@ -92,7 +92,11 @@ func Check(path string) (string, error) {
 	version := C.GoString(C.library_version(cPath))
 	var major, minor int
 	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil {
-		return "", fmt.Errorf("%s does not load as ONNX Runtime for %s/%s: replace it", path, runtime.GOOS, runtime.GOARCH)
+		remedy := "replace it"
+		if runtime.GOOS == "windows" {
+			remedy = "install Microsoft's Visual C++ Redistributable, which it needs, or replace it"
+		}
+		return "", fmt.Errorf("%s does not load as ONNX Runtime for %s/%s: %s", path, runtime.GOOS, runtime.GOARCH, remedy)
 	}
 	if major != 1 || minor < oldestMinor {
 		return "", fmt.Errorf("%s is ONNX Runtime %s: replace it with 1.%d or a later 1.x", path, version, oldestMinor)
