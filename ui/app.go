@@ -55,6 +55,7 @@ type app struct {
 	nextDeaf     time.Duration
 	stage        *stage // behind the screen; nil is a plain ground
 	beside       *stage // a second view, for this frame only
+	graph        bool   // races show the network graph
 	backdrop     backdrop
 	catalogue    catalogue
 	toast        string
@@ -136,6 +137,9 @@ func (a *app) step(keys device.State, size image.Point) {
 		a.form.Turn(a.nextDeaf)
 	}
 	a.screen.update(a)
+	if a.stage != nil && a.beside == nil { // what is left of a split screen fills the window
+		a.stage.area = image.Rectangle{}
+	}
 	a.form.End()
 	a.showProblems()
 }

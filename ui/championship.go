@@ -13,11 +13,7 @@ const defaultRounds = 3
 
 // newChampionship returns the way into a solo championship.
 func newChampionship(a *app) screen {
-	return &connecting{from: newMenu(a), plan: plan{kind: solo, adjust: func(s *server.Settings) {
-		if s.Rounds < 2 {
-			s.Rounds = defaultRounds
-		}
-	}}}
+	return &connecting{from: newMenu(a), plan: plan{kind: solo, adjust: func(s *server.Settings) { s.Rounds = defaultRounds }}}
 }
 
 func modeLabel(rounds int) string {

@@ -56,6 +56,9 @@ func (c *connecting) begin(a *app) {
 	ctx, cancel := context.WithCancel(context.Background())
 	c.since, c.cancel, c.done = a.now, cancel, make(chan struct{})
 	open, race := a.opener(c.plan), a.options.Race
+	if c.from != nil { // a championship from the command line is for that game alone
+		race.Rounds = 1
+	}
 	a.later(func() {
 		c.party, c.err = open(ctx, race)
 		close(c.done)

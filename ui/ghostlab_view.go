@@ -94,7 +94,7 @@ func (l *ghostLab) dress(a *app, side *labSide) {
 		s.camera = render.Camera{}
 	}
 	s.world, s.tick = l.world, tick
-	s.camera.NorthUp, s.camera.Calm = a.settings.NorthUp, a.settings.ReducedMotion
+	a.adjust(&s.camera)
 	s.camera.Follow(s.world, &s.cars[shown.Car].Car, elapsedS)
 }
 

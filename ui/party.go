@@ -217,6 +217,17 @@ func (p *party) leads() bool { return p.status.Lobby.Leader == p.status.Lobby.Yo
 
 func (p *party) setReady(ready bool) { p.Request(wire.Request{Ready: &ready}) }
 
+func (p *party) abort() { p.Request(wire.Request{Abort: true}) }
+
+// restart puts a solo race back on the grid.
+func (p *party) restart() {
+	if !p.restarting {
+		p.restarting = true
+		p.abort()
+		p.setReady(true)
+	}
+}
+
 // leaveLabel warns a host that the game goes with them.
 func (p *party) leaveLabel() string {
 	if p.server != nil && len(p.status.Lobby.Players) > 1 {

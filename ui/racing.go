@@ -62,7 +62,7 @@ func (r *racing) update(a *app) {
 // view returns what the display needs to know of a seat.
 func (o *outlook) view(a *app, g *party, seat int) *hud.View {
 	seats := len(g.frame.Mine)
-	v := &hud.View{Frame: &g.frame, Car: o.followed, Seat: seat, Ping: g.status.RTT, Pad: a.form.OnPad()}
+	v := &hud.View{Frame: &g.frame, Car: o.followed, Seat: seat, Ping: g.status.RTT, Pad: a.form.OnPad(), Graph: a.graph}
 	v.Keys.Rescue = a.rescueKey(seat, seats)
 	switch {
 	case seats > 1:
@@ -81,8 +81,8 @@ func (r *racing) steer(a *app, g *party) {
 	if a.form.Take(widget.Back) || a.keys.PadLost && !r.menuOpen {
 		r.setMenu(a, g, !r.menuOpen)
 	}
-	if a.keys.ToggleGraph {
-		r.hud.ToggleGraph()
+	if a.keys.ToggleGraph && !r.blind {
+		a.graph = !a.graph
 	}
 	if a.keys.ToggleCamera && !r.blind {
 		a.settings.NorthUp = !a.settings.NorthUp

@@ -15,27 +15,32 @@ func (r *racing) setMenu(a *app, g *party, open bool) {
 	}
 }
 
+// pauseItem is a button of the menu that a race opens.
+type pauseItem struct {
+	label string
+	do    func()
+}
+
+func settingsItem(a *app) pauseItem {
+	return pauseItem{"Settings", func() { a.show(newSettings(a, a.screen)) }}
+}
+
 func (r *racing) menu(a *app, g *party) {
-	type item struct {
-		label string
-		do    func()
-	}
-	abort := func() { g.Request(wire.Request{Abort: true}) }
 	title, note := "Still racing", "The race goes on: only a solo race can be paused."
-	items := []item{{"Resume", func() { r.setMenu(a, g, false) }}}
+	var items []pauseItem
 	switch {
 	case g.status.Lobby.Solo:
 		title, note = "Paused", "The race waits for you."
-		items = append(items, item{"Restart", func() {
-			g.restarting = true
-			abort()
-			g.setReady(true)
-		}}, item{"Change the race", abort})
+		items = []pauseItem{{"Restart", g.restart}, {"Change the race", g.abort}}
 	case g.leads():
-		items = append(items, item{"Abort the race for everyone", abort})
+		items = []pauseItem{{"Abort the race for everyone", g.abort}}
 	}
-	items = append(items, item{"Settings", func() { a.show(newSettings(a, a.screen)) }}, item{g.leaveLabel(), a.leaveToMenu})
+	r.offer(a, g, title, note, append(items, settingsItem(a), pauseItem{g.leaveLabel(), a.leaveToMenu})...)
+}
 
+// offer lays the menu out, with the way back to the race above the given items.
+func (r *racing) offer(a *app, g *party, title, note string, items ...pauseItem) {
+	items = append([]pauseItem{{"Resume", func() { r.setMenu(a, g, false) }}}, items...)
 	f := &a.form
 	p := newPage(f, 440, 194+float64(len(items))*(widget.Height+gap), title, formHints("Resume")...)
 	f.Text(p.body.CutTop(20, 20), note, paint.Small, paint.Amber, paint.Left)

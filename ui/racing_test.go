@@ -63,6 +63,24 @@ func (p *player) splitRace() *stub {
 	return s
 }
 
+func TestTheResultsOfASplitScreenStandOnAWholeView(t *testing.T) {
+	p := newPlayer(t, Options{})
+	p.splitRace().endRace()
+	if p.wait(frameTime); !p.sees("BEST LAP") || p.stage.viewport(p.size).Size() != p.size {
+		t.Errorf("the view is %v behind: %s", p.stage.viewport(p.size), p.text())
+	}
+}
+
+func TestTheFinishIsNotAnotherFinalLap(t *testing.T) {
+	p := newPlayer(t, Options{})
+	s := p.inRace()
+	car := &s.frame.Confirmed.Cars[s.frame.Mine[0]]
+	car.Gates, car.FinishMS, car.LapStartMS = 1e6, 59_000, 59_000
+	if p.wait(frameTime); !p.sees("WINNER") || p.sees("FINAL LAP") {
+		t.Errorf("the screen reads: %s", p.text())
+	}
+}
+
 func TestOnePlayerFinishesAndWatchesWhileTheOtherRacesOn(t *testing.T) {
 	p := newPlayer(t, Options{})
 	s := p.splitRace()
@@ -219,6 +237,18 @@ func TestAPlayerWhoseLinkDropsIsToldThatTheirGhostDrives(t *testing.T) {
 	v.link.Blackout(5 * time.Second)
 	v.run(4 * time.Second)
 	v.mustSee(t, "roadside")
+}
+
+func TestTheNetworkGraphStaysFromRaceToRace(t *testing.T) {
+	p := newPlayer(t, Options{})
+	s := p.inRace()
+	plain := p.text()
+	p.frame(device.State{ToggleGraph: true})
+	graphed := p.text()
+	s.startRace(p.options.Race.Course)
+	if p.wait(frameTime); graphed == plain || p.text() != graphed {
+		t.Errorf("the next race reads %q, and not %q", p.text(), graphed)
+	}
 }
 
 func TestTheNetworkGraphMeasuresAKnownLink(t *testing.T) {

@@ -101,8 +101,8 @@ func (r *racing) heardIn(a *app, g *party) sound.Moment {
 		return seat < len(mine) && !r.menuOpen && (hands.Driving&device.Throttle != 0 || hands.Levers.Throttle > 0)
 	}
 	m := sound.Moment{Race: g.frame.Race, Listener: sound.Listener{Followed: r.followed, Revving: revving(0)}}
-	if len(mine) > 1 && a.beside != nil {
-		m.Second = &sound.Listener{Followed: mine[1], Revving: revving(1)}
+	if r.second != nil && a.beside != nil {
+		m.Second = &sound.Listener{Followed: r.second.followed, Revving: revving(1)}
 	}
 	return m
 }

@@ -108,6 +108,10 @@ func TestInSplitScreenBothPlayersListen(t *testing.T) {
 	if m.Followed != 3 || m.Revving || m.Second == nil || m.Second.Followed != 9 || !m.Second.Revving {
 		t.Errorf("the listeners are %+v and %+v", m.Listener, m.Second)
 	}
+	p.screen.(*racing).second.switchCar(&game.frame, 1)
+	if heard, watched := audible(p.app, p.screen).Second.Followed, p.screen.(*racing).second.followed; heard != watched || heard == 9 {
+		t.Errorf("the second player watches car %d, and hears car %d", watched, heard)
+	}
 	if silent(p.hear(openSpeakers(p.app, noDevice), 0)) {
 		t.Error("it is silent")
 	}

@@ -31,6 +31,7 @@ type timeTrial struct {
 type verdict struct {
 	trial.Lap               // without its ghost
 	rival     *trial.Lap    // nil if there was nothing to chase
+	toBronze  bool          // the rival was the bronze target, for want of a record
 	bestEver  trial.Splits  // before it
 	record    bool          // it set one
 	at        time.Duration // when it ended
@@ -56,7 +57,7 @@ func (t *timeTrial) race(a *app, g *party) screen {
 	}
 	t.timer = trial.NewTimer(g.frame.Race, spoil)
 	labels := hud.English()
-	labels.Race = "TOTAL"
+	labels.Race, labels.Finished = "TOTAL", func(int) string { return "FINISH" }
 	return &trialRace{timeTrial: t, view: newRacing(&g.frame, t.world, labels), earlierLaps: t.laps}
 }
 
@@ -88,7 +89,7 @@ func (t *timeTrial) rival(start trial.Start) *trial.Lap {
 // judge compares a lap, complete or not, with the records as they stand.
 func (t *timeTrial) judge(lap *trial.Lap) verdict {
 	v := verdict{Lap: *lap, rival: t.rival(lap.Start), bestEver: t.venue.book[lap.Start].BestSectors}
-	v.Ghost = nil
+	v.Ghost, v.toBronze = nil, v.rival != t.venue.book[lap.Start].Record
 	return v
 }
 

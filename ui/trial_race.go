@@ -2,12 +2,13 @@ package ui
 
 import (
 	"ghostline/game"
-	"ghostline/net/wire"
-	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/trial"
 	"ghostline/ui/internal/widget"
 )
+
+// ghostHiddenM is how near the ghost may come before it is hidden, since it would wash out the player's own car.
+const ghostHiddenM = 0.6 * game.CarLengthM
 
 // trialRace is the screen of a time trial, from the grid to a restart.
 type trialRace struct {
@@ -27,8 +28,8 @@ func (r *trialRace) update(a *app) {
 	r.view.steer(a, g)
 	r.view.dress(a, frame)
 	r.addGhost(g)
-	if a.form.Take(widget.Backspace) && frame.Confirmed.Tick > game.StartTick {
-		restart(g)
+	if a.form.Take(widget.Backspace) && !a.settings.Keys.UsesBackspace() && frame.Confirmed.Tick > game.StartTick {
+		g.restart()
 	}
 	if r.view.menuOpen {
 		r.menu(a, g)
@@ -40,7 +41,7 @@ func (r *trialRace) update(a *app) {
 	r.shown.Cars[r.view.followed].BestLapMS = int32(r.session[r.mainStart()].Record.MS())
 	counted.Confirmed = r.shown
 	view := r.view.view(a, g, 0)
-	view.Frame, view.NoDelta = &counted, true
+	view.Frame, view.Trial = &counted, true
 	r.view.hud.Draw(a.form.Sheet, a.form.Bounds, view, a.locate)
 	r.drawTiming(a, frame)
 }
@@ -54,36 +55,19 @@ func (r *trialRace) addGhost(g *party) {
 	if rival == nil || own.Finished() {
 		return
 	}
-	if car, ok := rival.Ghost.At(frame.Race, trial.RaceMS(frame.Tick)-float64(own.LapStartMS)); ok {
+	car, ok := rival.Ghost.At(frame.Race, trial.RaceMS(frame.Tick)-float64(own.LapStartMS))
+	if ok && car.Pos.Dist(own.Pos) > ghostHiddenM {
 		s.cars = append(s.cars, render.Car{Car: car, Colour: frame.Entrants[r.view.followed].Colour, Ghost: true})
 	}
 }
 
-func restart(g *party) {
-	if !g.restarting {
-		g.restarting = true
-		g.Request(wire.Request{Abort: true})
-		g.setReady(true)
-	}
-}
-
 func (r *trialRace) menu(a *app, g *party) {
-	f := &a.form
-	p := newPage(f, 440, 194+3*(widget.Height+gap), "Paused", formHints("Resume")...)
-	f.Text(p.body.CutTop(20, 20), "The clock waits for you.", paint.Small, paint.Amber, paint.Left)
-	widget.Hints(f.Sheet, p.body.CutBottom(22, 0), paint.Left, viewHints(a)...)
-	button := func(label string) bool { return f.Button(p.body.CutTop(widget.Height, gap), label) }
-	if button("Resume") {
-		r.view.setMenu(a, g, false)
-	}
-	if button("Restart") {
-		restart(g)
-	}
-	if button("End the trial") {
+	end := func() {
 		if a.leave(); r.laps == 0 {
 			a.show(r.trials)
 		} else {
 			a.show(newTrialSummary(r.timeTrial))
 		}
 	}
+	r.view.offer(a, g, "Paused", "The clock waits for you.", pauseItem{"Restart", g.restart}, settingsItem(a), pauseItem{"End the trial", end})
 }

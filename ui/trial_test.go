@@ -6,11 +6,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/client"
 	"ghostline/server"
 	"ghostline/tracks"
+	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/trial"
@@ -78,6 +81,7 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 	p := newTrialist(t, options, game.MaxLaps)
 	p.checkLayout("trial, on the grid", "BRONZE")
 	p.lap("easy", false)
+	p.checkLayout("trial, first record", "to bronze")
 	p.lap("medium", false)
 	first := p.mode.rival(trial.Flying)
 	p.lap("hard", false)
@@ -85,9 +89,16 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 	if record.MS() >= first.MS() || record.MS() != int(p.stub.frame.Confirmed.Cars[0].LastLapMS) {
 		t.Errorf("after laps of %d and %d ms, the ghost's is %d", first.MS(), p.stub.frame.Confirmed.Cars[0].LastLapMS, record.MS())
 	}
-	if cars := p.stage.cars; len(cars) != 2 || !cars[1].Ghost || cars[1].Pos.Dist(cars[0].Pos) > 3 || !p.sees(bestMark) {
-		t.Errorf("%d cars leave the line, and the screen reads: %s", len(cars), p.text())
+	if cars := p.stage.cars; len(cars) != 1 || !p.sees(bestMark) || !p.sees("LAP 4") || p.sees("POSITION") || p.sees("/99") {
+		t.Errorf("%d cars are drawn on one spot of the line, and the screen reads: %s", len(cars), p.text())
 	}
+	own := &p.stub.frame.Cars[0]
+	line := own.Pos
+	own.Pos.X += 2 * game.CarLengthM
+	if p.wait(frameTime); len(p.stage.cars) != 2 || !p.stage.cars[1].Ghost || p.stage.cars[1].Pos.Dist(line) > 3 {
+		t.Errorf("with the player out of its way, the ghost is not at the line: %+v", p.stage.cars)
+	}
+	own.Pos = line
 	p.checkLayout("trial, record", "NEW RECORD")
 
 	<-p.idle // another window sees it while this one is still driving
@@ -98,8 +109,25 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 	p.checkLayout("trial, rescued", "Not counted: rescued")
 	p.press(widget.Back)
 	p.checkLayout("trial, paused", "Restart")
+	p.click("Settings")
+	p.press(widget.Back)
 	p.click("End the trial")
 	p.checkLayout("trial, summary", "BEST LAP "+hud.Clock(record.MS()))
+}
+
+func TestBackspaceRestartsATrialUnlessItIsBound(t *testing.T) {
+	p := newTrialist(t, Options{}, game.MaxLaps)
+	p.stub.frame.Confirmed.Tick = game.StartTick + 1
+	if err := p.settings.Keys.Bind(device.ActionOf(0, device.Brake), ebiten.KeyBackspace); err != nil {
+		t.Fatal(err)
+	}
+	if p.press(widget.Backspace); p.party.restarting || p.sees("Backspace Restart") {
+		t.Errorf("the brake restarts, or is said to: %s", p.text())
+	}
+	p.settings.Keys = device.Bindings{}
+	if p.press(widget.Backspace); !p.party.restarting {
+		t.Error("a free Backspace does not restart")
+	}
 }
 
 func TestTheAutopilotSetsNoRecordAndTheLastLapEndsTheTrial(t *testing.T) {
@@ -120,12 +148,16 @@ func TestATrialRunsAloneOnTheSoloServerAndRestarts(t *testing.T) {
 		t.Fatal(err)
 	}
 	p, _ := openTrials(t, Options{Home: home})
+	p.options.Race.Rounds = 3
 	p.awaits("was damaged")
 	p.press(widget.Accept)
 	p.awaits("STANDING START 0:00.000")
 	first := p.party.race
 	if first.Course.Track.Name != "oval" || len(p.party.frame.Entrants) != 1 {
 		t.Errorf("%d cars on %s", len(p.party.frame.Entrants), first.Course.Track.Name)
+	}
+	if room := p.party.status.Lobby; room.Choice.Rounds > 1 || room.Championship != nil {
+		t.Errorf("the command line's championship came along: %+v", room.Choice)
 	}
 	p.press(widget.Back)
 	p.click("Restart")

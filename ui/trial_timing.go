@@ -46,10 +46,10 @@ func (r *trialRace) drawTiming(a *app, frame *client.Frame) {
 		splits.drawSector(f, card.CutTop(boardRow, 0), i)
 	}
 	chased := card.CutTop(boardRow, 2)
-	f.Text(chased, r.rivalName(&lap), paint.Caption, paint.Muted, paint.Left)
+	f.Text(chased, lap.rivalName(), paint.Caption, paint.Muted, paint.Left)
 	f.Text(chased, hud.LapTime(lap.rival.MS()), paint.Strong, paint.Bright, paint.Right)
-	if f.OnPad() {
-		widget.Hints(f.Sheet, card, paint.Left, widget.ForPad(true, widget.Hint{Key: "Esc", Does: "Pause, restart"})...)
+	if f.OnPad() || a.settings.Keys.UsesBackspace() {
+		widget.Hints(f.Sheet, card, paint.Left, widget.ForPad(f.OnPad(), widget.Hint{Key: "Esc", Does: "Pause, restart"})...)
 	} else {
 		widget.Hints(f.Sheet, card, paint.Left, widget.Hint{Key: "Backspace", Does: "Restart"})
 	}
@@ -63,8 +63,8 @@ func (r *trialRace) lastLap() *verdict {
 	return &r.verdicts[len(r.verdicts)-1]
 }
 
-func (r *trialRace) rivalName(lap *verdict) string {
-	if lap.rival != r.venue.book[lap.Start].Record {
+func (v *verdict) rivalName() string {
+	if v.toBronze {
 		return "BRONZE"
 	}
 	return "RECORD"
@@ -129,6 +129,9 @@ func (r *trialRace) drawVerdict(a *app, v *verdict) {
 	}
 	if v.Fault == "" && v.rival != nil {
 		delta, _ := hud.Delta(v.MS()-v.rival.MS(), 3)
+		if v.toBronze { // or a first record would seem to be slower than the last
+			delta += " to bronze"
+		}
 		notes = append(notes, delta)
 	}
 	if medal, won := r.venue.targets.Load().Won(&v.Lap); won && v.Fault == "" {
@@ -137,7 +140,7 @@ func (r *trialRace) drawVerdict(a *app, v *verdict) {
 	f.Box(card, 10, paint.Ink)
 	card = card.Inset(14, 10)
 	f.Text(card.CutTop(48, 0), title, paint.Title, ink, paint.Centre)
-	f.Text(card, strings.Join(notes, "   "), paint.Heading, paint.Bright, paint.Centre)
+	f.Fit(card, strings.Join(notes, "   "), paint.Bright, paint.Centre, paint.Heading, paint.Strong)
 }
 
 // cheer draws the confetti that a card threw up so many seconds ago.

@@ -10,6 +10,7 @@ import (
 
 	"ghostline/game/replay"
 	"ghostline/server"
+	"ghostline/tracks/format"
 	"ghostline/ui"
 )
 
@@ -26,12 +27,11 @@ type windowFlags struct {
 	Name       string        `help:"The name that other players see."`
 }
 
-// open shows the window. A race's settings come from flags, or are the defaults if there are none.
+// open shows the window. A race's settings come from flags, if there are any.
 func (f *windowFlags) open(_ context.Context, out *output, flags *raceFlags, options ui.Options) (err error) {
 	if options.Width, options.Height, err = parseSize(f.Size); err != nil {
 		return err
 	}
-	options.Race = server.DefaultSettings()
 	if flags != nil {
 		options.Race, err = flags.settings()
 	}
@@ -61,11 +61,18 @@ func parseSize(size string) (width, height int, err error) {
 }
 
 type menuCommand struct {
+	Track  string      `default:"${track}" help:"The track to offer first: a built-in track's name, or a file."`
 	Window windowFlags `embed:""`
 }
 
 func (c *menuCommand) Run(ctx context.Context, out *output) error {
-	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Menu})
+	course, err := format.Load(c.Track)
+	if err != nil {
+		return err
+	}
+	race := server.DefaultSettings()
+	race.Course = course
+	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Menu, Race: race})
 }
 
 type playCommand struct {

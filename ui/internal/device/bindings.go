@@ -73,6 +73,12 @@ func (b *Bindings) Action(key ebiten.Key) (a Action, bound bool) {
 	return 0, false
 }
 
+// UsesBackspace reports whether the player has bound the key that would otherwise restart a time trial.
+func (b *Bindings) UsesBackspace() bool {
+	_, bound := b.Action(ebiten.KeyBackspace)
+	return bound
+}
+
 // Bind gives a key to an action. An action that had the key takes this one's old key, so that none is left without.
 func (b *Bindings) Bind(a Action, key ebiten.Key) error {
 	if use := reservedFor(key); use != "" {

@@ -104,7 +104,7 @@ func (f *Folder) loadSettings() (Settings, error) {
 		f.readOnly = true
 		return Settings{}, fmt.Errorf("your %s %w, so it is left untouched: update the game to use it", settingsFile, err)
 	}
-	aside, renameErr := setAside(path)
+	aside, renameErr := SetAside(path)
 	if renameErr != nil {
 		f.readOnly = true
 		return Settings{}, fmt.Errorf("your %s is damaged; mend or delete it: %w", settingsFile, renameErr)
@@ -113,8 +113,8 @@ func (f *Folder) loadSettings() (Settings, error) {
 		settingsFile, err, safefile.Shown(aside))
 }
 
-// setAside renames a file, never over one that was set aside before.
-func setAside(path string) (string, error) {
+// SetAside renames a damaged file, never over one that was set aside before, and returns its new path.
+func SetAside(path string) (string, error) {
 	for n := 1; ; n++ {
 		aside := fmt.Sprintf("%s.damaged-%d", path, n)
 		if _, err := os.Lstat(aside); err != nil {

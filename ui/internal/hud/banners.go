@@ -41,7 +41,7 @@ func (h *HUD) headline(v *View) (string, paint.Colour) {
 func (v *View) lapS() float64 { return v.raceS() - float64(v.confirmed().LapStartMS)/1000 }
 
 func (v *View) enteringFinalLap() bool {
-	return v.Race.Laps > 1 && v.lap() == v.Race.Laps && v.lapS() < finalLapS
+	return v.Race.Laps > 1 && v.lap() == v.Race.Laps && v.lapS() < finalLapS && !v.confirmed().Finished()
 }
 
 // wrongWay goes by the predicted car, so that the warning comes at once.
@@ -112,7 +112,7 @@ func (h *HUD) lapTime(s *paint.Sheet, r paint.Rect, v *View) {
 		h.notice(s, r, lap, paint.Bright)
 		return
 	}
-	words, ink := delta(deltaMS, 3)
+	words, ink := Delta(deltaMS, 3)
 	r = h.card(s, r.Centred(s.Width(lap, paint.Strong)+between+s.Width(words, paint.Strong)+28, r.H))
 	s.Text(r, lap, paint.Strong, paint.Bright, paint.Left)
 	s.Text(r, words, paint.Strong, ink, paint.Right)

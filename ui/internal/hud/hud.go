@@ -35,8 +35,10 @@ type View struct {
 	Seat int
 	// Keys names the keys of that seat. Where it is empty, the labels do.
 	Keys Keys
-	// NoDelta leaves out the comparison with the race's best lap, for a screen that makes its own.
-	NoDelta bool
+	// Trial is for a time trial, which has no rivals and no last lap, and compares laps in its own way.
+	Trial bool
+	// Graph shows the network graph.
+	Graph bool
 }
 
 // Keys are the names of a player's keys.
@@ -55,7 +57,7 @@ func (v *View) driving() bool {
 	return ok && car == v.Car
 }
 
-func (v *View) comparesLaps() bool { return !v.Blind && !v.NoDelta }
+func (v *View) comparesLaps() bool { return !v.Blind && !v.Trial }
 
 // confirmed returns the followed car as the server last told it.
 func (v *View) confirmed() *game.Car { return &v.Confirmed.Cars[v.Car] }
@@ -81,7 +83,6 @@ type HUD struct {
 	gaps    gaps
 	laps    laps
 	link    link
-	graph   bool
 	covered []paint.Rect // where no name tag may go
 }
 
@@ -89,9 +90,6 @@ type HUD struct {
 func New(race *game.Race, labels Labels) *HUD {
 	return &HUD{labels: labels, outline: paint.NewOutline(race.Course)}
 }
-
-// ToggleGraph shows or hides the network graph. A blind view never has it.
-func (h *HUD) ToggleGraph() { h.graph = !h.graph }
 
 // Observe keeps the display's timing up to date while it is not drawn.
 func (h *HUD) Observe(frame *client.Frame) {
@@ -118,7 +116,7 @@ func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
 		speedHeight -= RowHeight
 	}
 	h.speed(s, h.card(s, right.CutBottom(speedHeight, gap)), v)
-	if h.graph && !v.Blind {
+	if v.Graph && !v.Blind {
 		graph(s, h.card(s, right.CutBottom(graphHeight, gap)), v)
 	}
 	h.banners(s, middle, v, paint.Banner)
@@ -135,11 +133,16 @@ func (h *HUD) card(s *paint.Sheet, r paint.Rect) paint.Rect {
 func (h *HUD) place(v *View) int { return slices.Index(h.order, v.Car) + 1 }
 
 func (h *HUD) position(s *paint.Sheet, r paint.Rect, v *View) {
+	if v.Trial {
+		s.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W, H: 20}, "TIME TRIAL", paint.Caption, paint.Muted, paint.Right)
+		fraction(s, r, h.labels.Lap, v.lap(), 0, paint.Figure, paint.Accent)
+		return
+	}
 	fraction(s, r.CutLeft(112, 8), h.labels.Position, h.place(v), len(h.order), paint.Figure, paint.Accent)
 	fraction(s, r, h.labels.Lap, v.lap(), v.Race.Laps, paint.Title, paint.Bright)
 }
 
-// fraction writes a large number, and after it a small total on the same baseline.
+// fraction writes a large number, and after it a small total, if there is one, on the same baseline.
 func fraction(s *paint.Sheet, r paint.Rect, label string, n, of int, style paint.Style, ink paint.Colour) {
 	s.Text(r.CutTop(20, 0), label, paint.Caption, paint.Muted, paint.Left)
 	r.H -= 4
@@ -147,7 +150,9 @@ func fraction(s *paint.Sheet, r paint.Rect, label string, n, of int, style paint
 		return paint.Rect{X: r.X, Y: r.Y + r.H - style.CapHeight(), W: r.W, H: style.CapHeight()}
 	}
 	r.CutLeft(s.Text(onBaseline(style), strconv.Itoa(n), style, ink, paint.Left), 3)
-	s.Text(onBaseline(paint.Strong), fmt.Sprintf("/%d", of), paint.Strong, paint.Muted, paint.Left)
+	if of > 0 {
+		s.Text(onBaseline(paint.Strong), fmt.Sprintf("/%d", of), paint.Strong, paint.Muted, paint.Left)
+	}
 }
 
 func (h *HUD) field(v *View) Field { return Field{v.Entrants, h.order} }
@@ -189,7 +194,7 @@ func (h *HUD) times(s *paint.Sheet, column *paint.Rect, v *View) {
 	row(lineHeight, h.labels.Last, LapTime(int(car.LastLapMS)), paint.Strong, paint.Bright)
 	row(lineHeight, h.labels.Best, LapTime(int(car.BestLapMS)), paint.Strong, bestInk)
 	if compared {
-		words, ink := delta(deltaMS, 2)
+		words, ink := Delta(deltaMS, 2)
 		row(lineHeight, "THIS LAP", words, paint.Strong, ink)
 	}
 }

@@ -81,8 +81,8 @@ func (l *laps) lastMS(car int) (int, bool) {
 	return int(t.lastMS - t.beatenMS), t.beatenMS > 0
 }
 
-// delta writes a difference in time to so many decimals. Its sign says what its colour does.
-func delta(ms, decimals int) (string, paint.Colour) {
+// Delta writes a difference in time to so many decimals. Its sign says what its colour does.
+func Delta(ms, decimals int) (string, paint.Colour) {
 	size := fmt.Sprintf("%.*f", decimals, math.Abs(float64(ms))/1000)
 	switch {
 	case size == fmt.Sprintf("%.*f", decimals, 0.0):

@@ -65,7 +65,7 @@ func TestADeltaHasASignAsWellAsAColour(t *testing.T) {
 		words string
 		ink   paint.Colour
 	}{-1230: {"−1.23", paint.Accent}, 40: {"+0.04", paint.Danger}, -4: {"±0.00", paint.Bright}} {
-		if words, ink := delta(ms, 2); words != want.words || ink != want.ink {
+		if words, ink := Delta(ms, 2); words != want.words || ink != want.ink {
 			t.Errorf("%d ms reads %s in %x", ms, words, ink)
 		}
 	}

@@ -30,7 +30,7 @@ func (h *HUD) DrawSplit(s *paint.Sheet, halves [2]Half) {
 	between := paint.Rect{X: left.Area.X, Y: left.Area.Y, W: right.Area.X + right.Area.W - left.Area.X, H: left.Area.H}.Inset(0, splitMargin)
 	plan := between.CutBottom(mapHeight, gap).Centred(mapWidth, mapHeight)
 	h.field(left.View).Minimap(s, h.shared(s, plan), h.outline, left.View.Cars, left.View.Car, right.View.Car)
-	if h.graph {
+	if left.View.Graph {
 		between.CutBottom(2*(noticeHeight+gap)+gap, 0) // the halves' hints
 		graph(s, h.shared(s, between.CutBottom(graphHeight, 0).Centred(cardWidth, graphHeight)), left.View)
 	}
@@ -48,7 +48,7 @@ func (h *HUD) DrawSplit(s *paint.Sheet, halves [2]Half) {
 		Badge(s, speed.CutLeft(28, 0).Middle(), 13, v.Entrants[v.Car].Colour)
 		column = column.CutBottom(ListHeight(rows), 0)
 		h.standings(s, &column, rows, v)
-		if h.graph { // keep the messages clear of it
+		if left.View.Graph { // keep the messages clear of it
 			r.W -= cardWidth / 2
 			r.X += float64(side) * cardWidth / 2
 		}
@@ -76,7 +76,7 @@ func (h *HUD) strip(s *paint.Sheet, r paint.Rect, v *View) {
 	label, figure, ink := h.labels.Best, LapTime(int(v.confirmed().BestLapMS)), paint.Bright
 	if deltaMS, compared := h.laps.liveMS(v.Car); compared {
 		label = "THIS LAP"
-		figure, ink = delta(deltaMS, 2)
+		figure, ink = Delta(deltaMS, 2)
 	}
 	s.Text(r, figure, paint.Strong, ink, paint.Right)
 	s.Text(r, label, paint.Caption, paint.Muted, paint.Left)

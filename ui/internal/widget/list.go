@@ -22,6 +22,9 @@ type List struct {
 // Rewind goes back to the first row.
 func (l *List) Rewind() { l.selected, l.top = 0, 0 }
 
+// Selected returns the row that Enter would pick.
+func (l *List) Selected() int { return l.selected }
+
 // Rows draws the rows in view by calling row, and returns the one that the player picked, or -1.
 func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Rect)) (picked int) {
 	inner := r.Inset(listMargin, listMargin+l.headroom)
