@@ -69,8 +69,8 @@ func TestPointsOutliveAConnectionAndAnAbortedRound(t *testing.T) {
 		t.Error("someone who left is shown as present")
 	}
 	b = s.joinAs(wire.Join{Profile: wire.Profile{Name: "back"}, Key: "b", Seats: 1}, "scripted", link.Conditions{})
-	late := s.joinAs(wire.Join{Profile: wire.Profile{Name: "b", Colour: a.standing("Bot 1").Colour}, Key: "late", Seats: 1}, "scripted", link.Conditions{})
-	if room := late.Status().Lobby; room.Me().Colour == a.standing("Bot 1").Colour {
+	late := s.joinAs(wire.Join{Profile: wire.Profile{Name: "b", Colour: a.standing("Bot 3").Colour}, Key: "late", Seats: 1}, "scripted", link.Conditions{})
+	if room := late.Status().Lobby; room.Me().Colour == a.standing("Bot 3").Colour {
 		t.Error("a newcomer took a bot's colour")
 	}
 	for _, g := range []*guest{a, b, late} {

@@ -17,7 +17,7 @@ import (
 // all go through it.
 type Heat struct {
 	Race     *game.Race
-	State    *game.State
+	State    *game.State    // the newest, which a rewind may still change
 	Entrants []game.Entrant // in the order of the grid
 	// Feeds holds what has arrived for the coming tick. Step fills in the bots', and clears them all afterwards.
 	Feeds []spg.Feed
@@ -28,6 +28,8 @@ type Heat struct {
 	ghosts   *spg.Manager
 	controls []game.Control
 	replay   *replay.Replay
+	recent   *recent     // nil unless late inputs can rewind the race
+	final    *game.State // the newest state that nothing will change
 }
 
 // HeatOptions is what differs between the uses of a Heat.
@@ -35,6 +37,7 @@ type HeatOptions struct {
 	Players []game.Entrant // they start behind the bots
 	Grid    []Starter      // if set, it is every car, in place of Players and the settings' count of bots
 	Live    bool           // the race keeps to the clock, and waits for no driver
+	Rewind  bool           // late inputs may be given to Fill
 	Record  bool
 	Cancel  <-chan struct{} // ends any wait for a driver
 }
@@ -46,8 +49,11 @@ type Report struct {
 	// Outages are the latency level's, each with the ghost's error, in the order of their ends. Shadows are the times
 	// that a testing-mode ghost drove beside its car.
 	Outages, Shadows []spg.Episode
-	ModelHash        string // of the predictor's model, if it has one
-	Warning          error  // what went wrong without stopping the race
+	// Gaps are the times that a player's inputs were missing, in the order in which they became final.
+	Gaps      []Gap
+	Links     []Link // by car, for a race on the network
+	ModelHash string // of the predictor's model, if it has one
+	Warning   error  // what went wrong without stopping the race
 }
 
 // NewHeat returns a race on its grid. Close it when done.
@@ -71,6 +77,9 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		Feeds: make([]spg.Feed, cars), controls: make([]game.Control, cars), bots: make([]driver.Driver, cars),
 	}
 	h.State = h.Race.Grid(cars)
+	if h.final = h.State; options.Rewind {
+		h.recent, h.final = newRecent(h.Race, h.State), h.State.Clone()
+	}
 	var err error
 	if h.ghosts, err = spg.NewManager(settings.Ghosts, h.Race, h.State, settings.Seed); err != nil {
 		return nil, err
@@ -108,16 +117,57 @@ func (h *Heat) Step() error {
 	h.ghosts.Decide(h.State, h.Feeds, h.controls)
 	h.Race.Step(h.State, h.controls)
 	h.ghosts.Observe(h.State)
-	if h.replay != nil {
-		h.replay.Record(h.controls, h.State)
-	}
 	for car := range h.Feeds {
-		if c := &h.cutOffs[car]; c.active {
-			c.measure(h.State, h.Feeds[car].Input)
+		feed, c := &h.Feeds[car], &h.cutOffs[car]
+		if c.active {
+			c.measure(h.State, feed.Input)
+		} else if h.recent != nil && !feed.Arrived && !feed.Gone && !h.State.Cars[car].Finished() {
+			h.recent.miss(car, h.State.Tick)
 		}
-		h.Feeds[car].Arrived = false
+		feed.Arrived = false
 	}
+	h.settle()
 	return failed
+}
+
+// settle records the ticks that have become final, up to the race's end.
+func (h *Heat) settle() {
+	if h.recent == nil {
+		h.record(h.controls)
+		return
+	}
+	h.recent.add(h.controls, h.State)
+	for last := h.recent.lastFinal(); h.final.Tick < last && !h.Race.Over(h.final); {
+		next := h.recent.at(h.final.Tick + 1)
+		h.final.CopyFrom(&next.state)
+		h.record(next.controls)
+	}
+}
+
+func (h *Heat) record(controls []game.Control) {
+	if h.replay != nil {
+		h.replay.Record(controls, h.final)
+	}
+}
+
+// Fill rewinds the race for each of a car's gaps whose inputs have all come since, as late tells.
+func (h *Heat) Fill(car int, late func(game.Tick) (game.Input, bool)) {
+	if h.recent == nil {
+		return
+	}
+	h.recent.fill(car, late, func(states []game.Car, filled, ghosted game.Tick) {
+		h.State.Cars[car] = states[len(states)-1]
+		h.ghosts.Amend(car, states, filled, ghosted)
+	})
+}
+
+// Final returns a car's newest state that no rewind can change, and its tick.
+func (h *Heat) Final(car int) (*game.Car, game.Tick) {
+	if h.recent == nil {
+		return &h.State.Cars[car], h.State.Tick
+	}
+	tick := h.recent.lastFinalOf(car)
+	return &h.recent.at(tick).state.Cars[car], tick
 }
 
 // feed asks a bot for its input, and discards whatever the latency level says.
@@ -144,22 +194,25 @@ func (h *Heat) feed(car int) (err error) {
 // Over reports whether the race has ended, or has nobody left who could finish it.
 func (h *Heat) Over() bool {
 	for car := range h.Feeds {
-		if !h.Feeds[car].Gone && !h.State.Cars[car].Finished() {
-			return h.Race.Over(h.State)
+		if !h.Feeds[car].Gone && !h.final.Cars[car].Finished() {
+			return h.Race.Over(h.final)
 		}
 	}
 	return true
 }
 
-// Report returns the race's outcome as it stands.
+// Report returns the race's outcome as of its newest final tick.
 func (h *Heat) Report() Report {
-	result := h.Race.Result(h.State, h.Entrants)
+	result := h.Race.Result(h.final, h.Entrants)
 	for i := range result.Cars {
 		car := &result.Cars[i]
 		car.GhostErrorM = math.Round(h.ghosts.MeanErrorM(car.Car)*1000) / 1000
 	}
 	predictor := h.ghosts.Predictor()
 	report := Report{Result: result, Replay: h.replay, Outages: slices.Clone(h.outages), ModelHash: spg.ModelHash(predictor), Warning: spg.Failure(predictor)}
+	if h.recent != nil {
+		report.Gaps = h.recent.closed
+	}
 	for car := range h.Entrants {
 		if c := &h.cutOffs[car]; c.active {
 			report.Outages = append(report.Outages, c.episode)

@@ -149,7 +149,7 @@ func TestTheClockFollowsAChangingRoute(t *testing.T) {
 		ghosted := s.car(g).GhostTicks
 		s.run(2 * time.Second)
 		bufferS := (g.frame.Tick+1-float64(s.state().Tick))*game.TickSeconds - roundTrip.Seconds()/2
-		if bufferS < 0.02 || bufferS > 0.1 || s.car(g).GhostTicks != ghosted {
+		if bufferS < 0.01 || bufferS > 0.1 || s.car(g).GhostTicks != ghosted {
 			t.Errorf("at %v: inputs wait %.3f s, and %d were late", roundTrip, bufferS, s.car(g).GhostTicks-ghosted)
 		}
 	}
@@ -176,9 +176,9 @@ func TestASnapshotFromFarAheadDoesNotHangAClient(t *testing.T) {
 	g := s.guests[0]
 	s.until("a ghost", func() bool { return len(g.frame.Ghosts) > 0 })
 	far := s.room.contest.snapshot
-	far.State.Tick, far.Ack = 1<<27, 1<<27
-	g.Receive(transport.Event{Kind: transport.Received, Lane: transport.Datagram, Data: far.Append(nil, nil), At: s.net.Now()})
-	if s.run(time.Second); g.frame.Confirmed.Tick != far.State.Tick {
+	far.Tick, far.Ack, far.Updates[0].Base = 1<<27, 1<<27, 0
+	g.Receive(transport.Event{Kind: transport.Received, Lane: transport.Datagram, Data: far.Append(nil, wire.NewHistory(1)), At: s.net.Now()})
+	if s.run(time.Second); g.frame.Confirmed.Tick != far.Tick {
 		t.Errorf("at tick %d", g.frame.Confirmed.Tick)
 	}
 }

@@ -55,7 +55,7 @@ func (r *Room) start() {
 		return
 	}
 	r.countdown, r.changed = 0, true
-	settings, options := r.config.Settings, HeatOptions{Live: true, Record: r.config.OnResult != nil}
+	settings, options := r.config.Settings, HeatOptions{Live: true, Rewind: !r.config.NoRewind, Record: r.config.OnResult != nil}
 	var grid []entry
 	grid, settings.Seed = r.lineUp(players, seed)
 	for _, e := range grid {
@@ -134,8 +134,8 @@ func (r *Room) race() {
 		return
 	}
 	// A race that everyone left before it had a winner was not raced.
-	if _, won := c.heat.Race.Deadline(c.heat.State); won || c.heat.Race.Over(c.heat.State) {
-		r.end(new(c.heat.Report()))
+	if _, won := c.heat.Race.Deadline(c.heat.final); won || c.heat.Race.Over(c.heat.final) {
+		r.end(new(c.report()))
 	} else {
 		r.end(nil)
 	}

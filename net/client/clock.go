@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	// marginTicks is how early even a slow input should reach the server. The next datagram repeats it, so this also
-	// rides out a lost one.
-	marginTicks = 2.5
+	// The margin is how early even a slow input should reach the server. The next datagram repeats it, so this also
+	// rides out a lost one. It grows by a share at each sign of loss, and shrinks again on a clean link.
+	minMarginTicks, maxMarginTicks = 1.5, 3.0
+	strainShare, reliefS           = 0.25, 30.0
 	// The clock aims by the slowest of its recent trips, bar a few.
 	tripWindow, tripOutliers = 32, 2
 
@@ -33,6 +34,7 @@ type clock struct {
 	tick   float64       // the client's present
 	synced bool
 	rtt    time.Duration
+	strain float64 // 0..1
 
 	// trips holds the server's tick at a stamp's arrival, minus the stamp in ticks.
 	trips   []float64
@@ -73,10 +75,15 @@ func (c *clock) echo(e wire.Echo, tick game.Tick, after time.Duration) time.Dura
 }
 
 // target returns the tick whose input should leave now.
-func (c *clock) target() float64 { return inTicks(c.local) + c.slowest + marginTicks }
+func (c *clock) target() float64 {
+	return inTicks(c.local) + c.slowest + geom.Lerp(minMarginTicks, maxMarginTicks, c.strain)
+}
+
+func (c *clock) strained() { c.strain = min(c.strain+strainShare, 1) }
 
 func (c *clock) advance(elapsed time.Duration) {
 	c.local += elapsed
+	c.strain = max(c.strain-elapsed.Seconds()/reliefS, 0)
 	if elapsed > stall {
 		c.trips, c.since, c.synced = c.trips[:0], c.local, false
 	}

@@ -18,6 +18,7 @@ type Frame struct {
 	Cars   []game.Car // predicted, interpolated and smoothed: for drawing only
 	Ghosts []wire.Ghost
 	// Confirmed is the server's newest word. Laps, times, ranks and the finish are to be shown from it alone.
+	// This client's cars are as of their last final tick, and far cars are carried on to its tick, never over the line.
 	Confirmed game.State
 
 	Covered bool // a ghost drives a car whose inputs are missing
@@ -37,7 +38,7 @@ func (c *Client) Frame(f *Frame) bool {
 	f.Race, f.Entrants, f.Mine, f.Covered = r.Race, r.entrants, r.mine, r.covered
 	f.Tick, f.Paused, f.Silence = float64(r.cars.now.Tick-1)+share, r.paused, r.clock.local-r.heardAt
 	r.journal.read(&f.Stats, f.Silence)
-	f.Confirmed.CopyFrom(&r.snapshot.State)
+	f.Confirmed.CopyFrom(&r.confirmed)
 	f.Cars, f.Ghosts = f.Cars[:0], f.Ghosts[:0]
 	for i := range r.entrants {
 		f.Cars = append(f.Cars, r.cars.car(r.Race, i, share))
@@ -48,47 +49,9 @@ func (c *Client) Frame(f *Frame) bool {
 	return true
 }
 
-// ghost is a testing-mode ghost. It is predicted like a rival, in a world of its own, so that it is drawn at the
-// same moment as its car.
-type ghost struct {
-	prediction
-	of     int
-	errorM float64
-}
-
-func (g *ghost) predict(race *game.Race) { g.step(race, []game.Control{g.now.Cars[0].Hold()}) }
-
-func (r *race) followGhosts() {
-	r.ghosts = slices.DeleteFunc(r.ghosts, func(g *ghost) bool { return r.cars.now.Tick-g.now.Tick > maxLeadTicks })
-	for _, g := range r.ghosts {
-		for g.now.Tick < r.cars.now.Tick {
-			g.predict(r.Race)
-		}
-	}
-}
-
-// rebaseGhosts makes the ghosts those of the newest snapshot.
-func (r *race) rebaseGhosts() {
-	r.followGhosts()
-	known := r.ghosts
-	r.ghosts = nil
-	for _, sent := range r.snapshot.Ghosts {
-		truth := game.State{Tick: r.snapshot.State.Tick, Grip: r.snapshot.State.Grip, Cars: []game.Car{sent.Car}}
-		g := &ghost{of: sent.Of}
-		if i := slices.IndexFunc(known, func(g *ghost) bool { return g.of == sent.Of }); i >= 0 {
-			g = known[i]
-			g.rebase(r.Race, &truth, r.share(), func() { g.predict(r.Race) })
-		} else {
-			g.restart(&truth)
-		}
-		g.errorM = sent.ErrorM
-		r.ghosts = append(r.ghosts, g)
-	}
-}
-
-func (r *race) fade(elapsed time.Duration) {
-	r.cars.fade(elapsed)
-	for _, g := range r.ghosts {
-		g.fade(elapsed)
+// Watch says which car the camera follows, so that the server sends the cars around it most often.
+func (c *Client) Watch(car int) {
+	if r := c.race; r != nil && car >= 0 && car < len(r.entrants) {
+		r.inputs.Watching, r.inputs.Watched = !slices.Contains(r.mine, car), car
 	}
 }

@@ -7,67 +7,76 @@ import (
 	"ghostline/tracks/geom"
 )
 
-const (
-	// An error fades as a critically damped spring, so that neither a drawn car's place nor its speed jumps.
-	fadeRate = 9.0 // 1/s
-	// maxFadeMPS keeps even a large error from moving a car by 0.1 m in a frame at 60 Hz.
-	maxFadeMPS = 5.0
-	// maxFadeMPS2 keeps a rival who brakes unforeseen from being jerked back: it is 1 m/s in a frame at 60 Hz.
-	maxFadeMPS2 = 60.0
-	// An error beyond maxHiddenM would be on screen for many seconds, and is corrected at once instead.
-	maxHiddenM = 25.0
-	fadeStep   = 5 * time.Millisecond
-)
-
 // prediction is some cars as the client expects them to be now, and what is left of its past mistakes.
 type prediction struct {
 	before, now game.State // the last two ticks; the screen is between them
-	errors      []fading
-	drawn       []game.Car // scratch for rebase
+	blends      []blend
+
+	scene    game.State // the cars that are being stepped
+	controls []game.Control
+	old      []game.Car // scratch for rebase
 }
 
-// fading is how far from its prediction a car is drawn.
-type fading struct {
-	offset, rate geom.Vec
-	heading      float64
-}
+// driving gives the control of a car, which is in this state, for a tick.
+type driving func(car int, state *game.Car, tick game.Tick) game.Control
 
 func (p *prediction) restart(s *game.State) {
 	p.before.CopyFrom(s)
 	p.now.CopyFrom(s)
-	if p.errors == nil {
-		p.errors = make([]fading, len(s.Cars))
-	}
+	p.blends = make([]blend, len(s.Cars))
 }
 
-func (p *prediction) step(race *game.Race, controls []game.Control) {
+// step predicts one more tick. The listed cars, in car order, go through the step together; the others coast.
+func (p *prediction) step(race *game.Race, cars []int, drive driving) {
 	p.before.CopyFrom(&p.now)
-	race.Step(&p.now, controls)
-	for i := range p.errors {
+	p.stepScene(race, cars, drive)
+	for i := range p.now.Cars {
+		if len(cars) > 0 && cars[0] == i {
+			cars = cars[1:]
+		} else {
+			coast(race, &p.now.Cars[i], 1)
+		}
 		if p.now.Cars[i].RescuedSince(&p.before.Cars[i]) {
-			p.errors[i] = fading{}
+			p.blends[i] = blend{}
 		}
 	}
 }
 
-// rebase predicts the present again from a newer truth, by calling step for each tick between. What is drawn at this
-// moment does not change: the difference becomes an error that fades.
-func (p *prediction) rebase(race *game.Race, truth *game.State, share float64, step func()) {
-	p.drawn = p.drawn[:0]
-	for i := range p.errors {
-		p.drawn = append(p.drawn, p.car(race, i, share))
+func (p *prediction) stepScene(race *game.Race, cars []int, drive driving) {
+	p.scene.Tick, p.scene.Grip, p.scene.Cars, p.controls = p.now.Tick, p.now.Grip, p.scene.Cars[:0], p.controls[:0]
+	for _, i := range cars {
+		car := &p.now.Cars[i]
+		p.scene.Cars, p.controls = append(p.scene.Cars, *car), append(p.controls, drive(i, car, p.now.Tick+1))
+	}
+	race.Step(&p.scene, p.controls)
+	p.now.Tick++
+	for k, i := range cars {
+		p.now.Cars[i] = p.scene.Cars[k]
+	}
+}
+
+// rebase predicts the listed cars' present again from a newer truth, and calls stepped after each tick. What is drawn
+// at this moment does not change: the difference blends away.
+func (p *prediction) rebase(race *game.Race, truth *game.State, cars []int, share float64, drive driving, stepped func()) {
+	p.old = p.old[:0]
+	for _, i := range cars {
+		p.old = append(p.old, race.Between(&p.before.Cars[i], &p.now.Cars[i], share))
+		p.before.Cars[i], p.now.Cars[i] = truth.Cars[i], truth.Cars[i]
 	}
 	present := p.now.Tick
-	for p.restart(truth); p.now.Tick < present; {
-		step()
+	for p.now.Tick, p.now.Grip = truth.Tick, truth.Grip; p.now.Tick < present; stepped() {
+		for _, i := range cars {
+			p.before.Cars[i] = p.now.Cars[i]
+		}
+		p.stepScene(race, cars, drive)
 	}
-	for i := range p.errors {
-		old, car := &p.drawn[i], race.Between(&p.before.Cars[i], &p.now.Cars[i], share)
-		e := &p.errors[i]
-		e.offset, e.heading = old.Pos.Sub(car.Pos), geom.WrapAngle(old.Heading-car.Heading)
-		e.rate = e.rate.Add(old.Vel.Sub(car.Vel))
-		if e.offset.Len() > maxHiddenM || car.RescuedSince(old) {
-			*e = fading{}
+	for k, i := range cars {
+		old, car, b := &p.old[k], race.Between(&p.before.Cars[i], &p.now.Cars[i], share), &p.blends[i]
+		switch {
+		case car.RescuedSince(old):
+			*b = blend{}
+		case car.Pos != old.Pos || car.Vel != old.Vel || car.Heading != old.Heading:
+			b.restart(b.offset().Add(old.Pos).Sub(car.Pos), old.Vel.Sub(car.Vel), geom.WrapAngle(b.heading+old.Heading-car.Heading))
 		}
 	}
 }
@@ -75,30 +84,15 @@ func (p *prediction) rebase(race *game.Race, truth *game.State, share float64, s
 // car returns car i as it is drawn, a share of the way through the present tick.
 func (p *prediction) car(race *game.Race, i int, share float64) game.Car {
 	car := race.Between(&p.before.Cars[i], &p.now.Cars[i], share)
-	if e := &p.errors[i]; *e != (fading{}) {
-		car.Pos, car.Heading = car.Pos.Add(e.offset), geom.WrapAngle(car.Heading+e.heading)
+	if b := &p.blends[i]; b.active() {
+		car.Pos, car.Heading = car.Pos.Add(b.offset()), geom.WrapAngle(car.Heading+b.heading)
 		car.Along = race.Spot(&car).Along
 	}
 	return car
 }
 
 func (p *prediction) fade(elapsed time.Duration) {
-	for left := min(elapsed, stall); left > 0; left -= fadeStep {
-		for i := range p.errors {
-			p.errors[i].fade(min(left, fadeStep).Seconds())
-		}
-	}
-}
-
-func (e *fading) fade(seconds float64) {
-	pull := e.offset.Scale(-fadeRate*fadeRate).Along(e.rate, -2*fadeRate)
-	e.rate = e.rate.Along(pull, seconds*maxFadeMPS2/max(pull.Len(), maxFadeMPS2))
-	if speed := e.rate.Len(); speed > maxFadeMPS {
-		e.rate = e.rate.Scale(maxFadeMPS / speed)
-	}
-	e.offset = e.offset.Along(e.rate, seconds)
-	e.heading -= e.heading * fadeRate * seconds
-	if e.offset.Len()+e.rate.Len()+max(e.heading, -e.heading) < 1e-5 {
-		*e = fading{}
+	for i := range p.blends {
+		p.blends[i].advance(min(elapsed, stall))
 	}
 }

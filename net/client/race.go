@@ -14,8 +14,10 @@ import (
 
 const (
 	// maxLeadTicks is how far a client predicts beyond its newest snapshot. Then the race stands still on screen.
-	maxLeadTicks = 200
-	seatTicks    = 256
+	maxLeadTicks  = 200
+	snapshotTicks = wire.SnapshotEveryTicks
+	// A car that the snapshots of the last heldTicks have left out is far away, and coasts.
+	heldTicks = 3 * snapshotTicks
 )
 
 // race is a client's part of one race.
@@ -30,30 +32,23 @@ type race struct {
 	clock           clock
 
 	snapshot, incoming wire.Snapshot // the newest, and room for the next
-	received           *game.Ring
+	received           *wire.History
+	hash               uint16
+	heard              []game.Tick // by car, its newest update
+	confirmed          game.State
 	fresh              bool          // the prediction does not build on the newest snapshot yet
 	heardAt, sentAt    time.Duration // on the clock's local time
 
 	cars     prediction
 	ghosts   []*ghost
-	controls []game.Control
+	truth    game.State // scratch for reconcile
+	stepped  []int      // scratch for the prediction
 	inputs   wire.Inputs
 	datagram []byte
 
 	corrections    int
 	correctionMaxM float64
 	journal        journal
-}
-
-// seat is a car that this client drives, and what it did and predicted in the last ticks.
-type seat struct {
-	car    int
-	driver driver.Driver
-	past   [seatTicks]struct {
-		tick      game.Tick
-		input     game.Input
-		predicted game.Car
-	}
 }
 
 func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, error), closer *driver.Closer) (*race, error) {
@@ -67,11 +62,11 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 	}
 	r := &race{
 		Race: game.NewRace(course, start.Laps), id: start.ID, entrants: start.Entrants, mine: start.Yours, covered: start.Covered, closer: closer,
-		received: game.NewRing(wire.BaseTicks), controls: make([]game.Control, len(start.Entrants)),
-		inputs: wire.Inputs{Race: start.ID, Seats: make([][]game.Input, len(start.Yours))},
+		received: wire.NewHistory(len(start.Entrants)), heard: make([]game.Tick, len(start.Entrants)), inputs: wire.Inputs{Race: start.ID},
 	}
-	r.snapshot.State = *r.Grid(len(start.Entrants))
-	r.cars.restart(&r.snapshot.State)
+	r.confirmed = *r.Grid(len(start.Entrants))
+	r.truth.CopyFrom(&r.confirmed)
+	r.cars.restart(&r.confirmed)
 	for nth, car := range start.Yours {
 		if newDriver == nil {
 			return nil, errors.New("the server gave a car to a client that only watches")
@@ -97,28 +92,13 @@ func (r *race) outcome(result *game.Result) Outcome {
 	return Outcome{result, r.entrants, r.mine, r.corrections, r.correctionMaxM}
 }
 
-// receive takes a snapshot, which arrived so long after the last advance.
-func (r *race) receive(data []byte, after time.Duration) error {
-	m := &r.incoming
-	if err := m.Decode(data, r.id, r.received); err != nil {
-		return err
+// seatOf returns nil for a car that this client does not drive.
+func (r *race) seatOf(car int) *seat {
+	for _, s := range r.seats {
+		if s.car == car {
+			return s
+		}
 	}
-	if len(m.State.Cars) != len(r.entrants) {
-		return wire.ErrMalformed
-	}
-	if m.State.Tick <= r.snapshot.State.Tick {
-		r.journal.overtaken(m.State.Tick)
-		return nil
-	}
-	var ghosted game.Tick
-	for _, car := range r.mine {
-		ghosted = max(ghosted, m.State.Cars[car].GhostTicks-r.snapshot.State.Cars[car].GhostTicks)
-	}
-	r.snapshot, r.incoming = r.incoming, r.snapshot
-	r.received.Put(&r.snapshot.State)
-	rtt := r.clock.echo(r.snapshot.Echo, r.snapshot.State.Tick, after)
-	r.journal.arrived(r.snapshot.State.Tick, rtt, time.Duration(ghosted)*game.TickDuration)
-	r.fresh, r.heardAt = true, r.clock.local
 	return nil
 }
 
@@ -129,7 +109,7 @@ func (r *race) advance(elapsed time.Duration) ([]byte, error) {
 	}
 	r.clock.advance(elapsed)
 	before := r.cars.now.Tick
-	for r.cars.now.Tick < r.dueTick() && r.cars.now.Tick >= r.snapshot.State.Tick {
+	for r.cars.now.Tick < r.dueTick() && r.cars.now.Tick >= r.snapshot.Tick {
 		if err := r.drive(); err != nil {
 			return nil, err
 		}
@@ -147,7 +127,7 @@ func (r *race) advance(elapsed time.Duration) ([]byte, error) {
 }
 
 func (r *race) dueTick() game.Tick {
-	return min(game.Tick(r.clock.tick), r.snapshot.State.Tick+maxLeadTicks)
+	return min(game.Tick(r.clock.tick), r.snapshot.Tick+maxLeadTicks)
 }
 
 // drive asks the drivers for the next tick's inputs, and predicts it.
@@ -158,44 +138,48 @@ func (r *race) drive() error {
 		if err != nil {
 			return fmt.Errorf("the driver stopped: %w", err)
 		}
-		slot := &s.past[tick%seatTicks]
-		slot.tick, slot.input = tick, input
+		s.past[tick%seatTicks] = turn{tick: tick, input: input}
 	}
-	r.predict()
+	r.stepped = r.stepped[:0]
+	for car, heard := range r.heard {
+		if r.snapshot.Tick-heard <= heldTicks || r.seatOf(car) != nil {
+			r.stepped = append(r.stepped, car)
+		}
+	}
+	r.cars.step(r.Race, r.stepped, r.control)
+	r.remember()
 	return nil
 }
 
-// predict steps every car: this client's on their inputs, and the others as they were last seen driving.
-func (r *race) predict() {
-	tick := r.cars.now.Tick + 1
-	for i := range r.controls {
-		r.controls[i] = r.cars.now.Cars[i].Hold()
-	}
-	for _, s := range r.seats {
-		if slot := &s.past[tick%seatTicks]; slot.tick == tick {
-			r.controls[s.car] = game.Control{Input: slot.input}
+// control drives this client's cars on their inputs. A rival drives on those that the server has passed on, and then
+// on the last of them.
+func (r *race) control(car int, state *game.Car, tick game.Tick) game.Control {
+	if s := r.seatOf(car); s != nil {
+		if t := s.at(tick); t != nil {
+			return game.Control{Input: t.input}
+		}
+	} else if ahead := int(tick - r.snapshot.Tick - 1); ahead >= 0 && ahead < wire.MaxAhead {
+		if u := r.snapshot.Update(car); u != nil && ahead < u.Known {
+			return game.Control{Input: u.Ahead[ahead]}
 		}
 	}
-	r.cars.step(r.Race, r.controls)
+	return state.Hold()
+}
+
+// remember keeps what has just been predicted of this client's cars.
+func (r *race) remember() {
 	for _, s := range r.seats {
-		s.past[tick%seatTicks].predicted = r.cars.now.Cars[s.car]
+		if t := s.at(r.cars.now.Tick); t != nil {
+			t.predicted = r.cars.now.Cars[s.car]
+		}
 	}
 }
 
-// reconcile starts again from the newest snapshot, and replays the inputs that it does not hold yet.
-func (r *race) reconcile() {
-	truth := &r.snapshot.State
-	for _, s := range r.seats {
-		slot, car := &s.past[truth.Tick%seatTicks], &truth.Cars[s.car]
-		if slot.tick == truth.Tick && truth.Tick > game.StartTick && slot.predicted != *car {
-			r.corrections++
-			r.correctionMaxM = max(r.correctionMaxM, slot.predicted.Pos.Dist(car.Pos))
-			r.journal.corrected(truth.Tick, slot.predicted.Pos.Dist(car.Pos))
-		}
+func (r *race) fade(elapsed time.Duration) {
+	r.cars.fade(elapsed)
+	for _, g := range r.ghosts {
+		g.fade(elapsed)
 	}
-	r.cars.rebase(r.Race, truth, r.share(), r.predict)
-	r.rebaseGhosts()
-	r.fresh = false
 }
 
 // share returns how far the clock is through the tick that is being drawn.
@@ -204,18 +188,12 @@ func (r *race) share() float64 { return min(max(r.clock.tick-float64(r.cars.now.
 // encodeInputs repeats every input that the server may still lack, so that no single lost datagram matters.
 func (r *race) encodeInputs() []byte {
 	m := &r.inputs
-	m.StampMS, m.Snapshot = r.clock.stamp(), r.snapshot.State.Tick
+	m.StampMS, m.Snapshot, m.Hash = r.clock.stamp(), r.snapshot.Tick, r.hash
 	// After a stall of the server, the inputs that it needs next are not the newest.
 	m.Last = min(r.cars.now.Tick, max(game.Tick(r.clock.target())+hurryTicks, r.snapshot.Ack))
-	for i, s := range r.seats {
-		first := m.Last + 1
-		for first-1 > max(r.snapshot.Ack, m.Last-wire.MaxInputs) && s.past[(first-1)%seatTicks].tick == first-1 {
-			first--
-		}
-		m.Seats[i] = m.Seats[i][:0]
-		for tick := first; tick <= m.Last; tick++ {
-			m.Seats[i] = append(m.Seats[i], s.past[tick%seatTicks].input)
-		}
+	m.Seats = m.Seats[:0]
+	for _, s := range r.seats {
+		s.unsent(m.AddSeat(s.car), r.snapshot.Ack, m.Last)
 	}
 	r.datagram = m.Append(r.datagram[:0])
 	return r.datagram

@@ -73,6 +73,9 @@ func (s *Session) Frame(f *Frame) (ok bool) {
 	return ok
 }
 
+// Watch is Client.Watch.
+func (s *Session) Watch(car int) { s.now(func(c *Client) { c.Watch(car) }) }
+
 // Request is Client.Request.
 func (s *Session) Request(r wire.Request) { s.now(func(c *Client) { c.Request(r) }) }
 

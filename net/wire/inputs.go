@@ -1,6 +1,10 @@
 package wire
 
-import "ghostline/game"
+import (
+	"slices"
+
+	"ghostline/game"
+)
 
 // An Inputs datagram:
 //
@@ -8,19 +12,24 @@ import "ghostline/game"
 //	16 bits  stamp
 //	number   the tick of the last input
 //	number   that tick minus the newest snapshot's
-//	2 bits   seats
-//	6 bits   inputs for each seat
-//	then each seat's inputs, oldest first, as changes from the one before (the first, from no input):
+//	16 bits  that snapshot's hash
+//	1 bit    a car is watched, and if so 6 bits of car
+//	then for each seat, 1 bit set: 6 bits of car, 6 bits of count, and so many inputs, oldest first
+//	1 bit    clear
+//
+// Each input is a change from the one before (the first, from no input):
+//
 //	1 bit    changed, and if so:
 //	  1 bit  steering changed, and if so 7 bits
 //	  1 bit  pedals or rescue changed, and if so 5 + 5 + 1 bits
 
-// MaxInputs is how many of a seat's inputs one datagram repeats.
-const MaxInputs = 32
-
 const (
-	steerBits, pedalBits = 7, 5
-	seatBits, countBits  = 2, 6
+	// MaxInputs is how many of a seat's inputs one datagram repeats.
+	MaxInputs = 32
+	// MaxDriven is how many cars one datagram may drive. So many fit it whatever their inputs are.
+	MaxDriven = 12
+
+	steerBits, pedalBits, countBits = 7, 5, 6
 
 	maxTick = 1 << 28 // two months of racing, and far from overflow
 )
@@ -30,9 +39,26 @@ type Inputs struct {
 	Race     uint8
 	StampMS  uint16    // the client's own clock, which the server echoes
 	Snapshot game.Tick // the newest snapshot that the client holds, or 0
+	Hash     uint16    // of that snapshot's cars, as the client decoded them
 	Last     game.Tick // the tick of each seat's last input
-	// Seats holds the inputs that the server has not acknowledged, the same number for each seat.
-	Seats [][]game.Input
+	// Watched is the car that the camera follows, if Watching. It is set only for a car that is not the client's.
+	Watching bool
+	Watched  int
+	Seats    []Seat
+}
+
+// Seat holds the inputs of one car that the server has not acknowledged.
+type Seat struct {
+	Car    int
+	Inputs []game.Input
+}
+
+// AddSeat adds a seat with no inputs, reusing the memory of an earlier one.
+func (m *Inputs) AddSeat(car int) *Seat {
+	m.Seats = slices.Grow(m.Seats, 1)[:len(m.Seats)+1]
+	seat := &m.Seats[len(m.Seats)-1]
+	seat.Car, seat.Inputs = car, seat.Inputs[:0]
+	return seat
 }
 
 // Append adds the datagram to buf.
@@ -42,18 +68,25 @@ func (m *Inputs) Append(buf []byte) []byte {
 	w.bits(uint32(m.StampMS), 16)
 	w.number(int32(m.Last))
 	w.number(int32(m.Last - m.Snapshot))
-	w.bits(uint32(len(m.Seats)), seatBits)
-	if len(m.Seats) > 0 {
-		w.bits(uint32(len(m.Seats[0])), countBits)
+	w.bits(uint32(m.Hash), 16)
+	if w.flag(m.Watching) {
+		w.bits(uint32(m.Watched), carBits)
 	}
-	for _, inputs := range m.Seats {
-		var before game.Input
-		for _, in := range inputs {
-			w.input(in, before)
-			before = in
-		}
+	for _, seat := range m.Seats {
+		w.flag(true)
+		w.bits(uint32(seat.Car), carBits)
+		w.bits(uint32(len(seat.Inputs)), countBits)
+		w.inputs(seat.Inputs, game.Input{})
 	}
+	w.flag(false)
 	return w.data
+}
+
+func (w *writer) inputs(inputs []game.Input, before game.Input) {
+	for _, in := range inputs {
+		w.input(in, before)
+		before = in
+	}
 }
 
 func (w *writer) input(in, before game.Input) {
@@ -77,26 +110,28 @@ func (m *Inputs) Decode(data []byte) error {
 	m.Race, m.StampMS = uint8(r.bits(8)), uint16(r.bits(16))
 	m.Last = game.Tick(r.within(maxTick))
 	m.Snapshot = m.Last - game.Tick(r.number())
-	seats, count := int(r.bits(seatBits)), 0
-	if seats > 0 {
-		count = int(r.bits(countBits))
+	m.Hash, m.Watched = uint16(r.bits(16)), 0
+	if m.Watching = r.flag(); m.Watching {
+		m.Watched = int(r.bits(carBits))
 	}
-	if seats > MaxSeats || count > MaxInputs || m.Snapshot < 0 {
-		return ErrMalformed
-	}
-	if cap(m.Seats) < MaxSeats {
-		m.Seats = make([][]game.Input, MaxSeats)
-	}
-	m.Seats = m.Seats[:seats]
-	for seat := range m.Seats {
-		var in game.Input
-		m.Seats[seat] = m.Seats[seat][:0]
-		for range count {
-			in = r.input(in)
-			m.Seats[seat] = append(m.Seats[seat], in)
+	for m.Seats = m.Seats[:0]; r.flag(); {
+		car, count := int(r.bits(carBits)), int(r.bits(countBits))
+		if len(m.Seats) == MaxDriven || count > MaxInputs {
+			return ErrMalformed
 		}
+		seat := m.AddSeat(car)
+		seat.Inputs = slices.Grow(seat.Inputs, count)[:count]
+		r.inputs(seat.Inputs, game.Input{})
 	}
+	r.bad = r.bad || m.Snapshot < 0
 	return r.finish()
+}
+
+func (r *reader) inputs(inputs []game.Input, before game.Input) {
+	for i := range inputs {
+		inputs[i] = r.input(before)
+		before = inputs[i]
+	}
 }
 
 func (r *reader) input(in game.Input) game.Input {

@@ -14,7 +14,7 @@ import (
 )
 
 // ProtocolVersion changes whenever a message does.
-const ProtocolVersion = 2
+const ProtocolVersion = 3
 
 // Versions returns what the handshake compares.
 func Versions() transport.Versions {

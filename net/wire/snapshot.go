@@ -13,39 +13,64 @@ import (
 //
 //	8 bits   race id
 //	number   tick
-//	number   the age in ticks of the base state, or 0 for none
 //	number   the acknowledged input's tick minus the tick
 //	1 bit    an echo follows: 16 bits of stamp, and a number of milliseconds held
-//	1 bit    the grip differs from the base's, and if so its 64 bits
-//	6 bits   cars minus 1
-//	then each car, as its difference from the base's (game.Packed.Since):
-//	numbers  one for each field that changes on most ticks
-//	1 bit    any other field changed, and if so for each: 1 bit changed, and if so a number
+//	1 bit    the grip is not 1, and if so its 64 bits
+//	then for each car of the race, 1 bit: an update follows
+//	  1 bit  its base is not as old as the update before's, and if so a number: the age in ticks, or 0 for no base
+//	  car    its difference from the base
+//	  1 bit  it is provisional, and if so a number of ticks back to its final state, and that car's difference from it
+//	  3 bits inputs ahead, each as a change from the one before (the first, from the car's)
 //	then for each ghost, 1 bit set: 6 bits of car, a number of centimetres, and its difference from that car
 //	1 bit    clear
+//
+// A car's difference (game.Packed.Since):
+//
+//	numbers  one for each field that changes on most ticks
+//	1 bit    any other field changed, and if so for each: 1 bit changed, and if so a number
 
 const (
 	// SnapshotEveryTicks is how often the server sends a snapshot.
 	SnapshotEveryTicks = 3
-	// BaseTicks is how far back a snapshot's base may lie. Both ends keep that many ticks of states.
+	// BaseTicks is how far back an update's base may lie.
 	BaseTicks = 128
+	// RewindTicks is how long a tick stays provisional while an input for it is missing.
+	RewindTicks = 20
+	// MaxAhead is how many of a rival's coming inputs an update may carry.
+	MaxAhead = 1<<aheadBits - 1
 
-	carBits      = 6
-	maxGrip      = 2
-	maxAheadTick = 1 << 10
-	maxErrorCM   = 1 << 20
+	carBits, aheadBits = 6, 3
+	maxGrip            = 2
+	maxAheadTick       = 1 << 10
+	maxErrorCM         = 1 << 20
 )
 
 // ErrNoBase means that a snapshot builds on a state that the client no longer has.
 var ErrNoBase = errors.New("the snapshot's base is gone")
 
-// Snapshot is the server's state of the race, and its answers to a client's Inputs.
+// Snapshot is what the server tells one client of the race, with its answers to that client's Inputs.
 type Snapshot struct {
-	Race   uint8
-	State  game.State
-	Ack    game.Tick // the server needs no input up to this tick
-	Echo   Echo
-	Ghosts []Ghost
+	Race    uint8
+	Tick    game.Tick
+	Grip    float64
+	Ack     game.Tick // the server needs no input up to this tick
+	Echo    Echo
+	Updates []Update // in car order; far cars are in some snapshots only
+	Ghosts  []Ghost  // of cars that have an update
+}
+
+// Update is one car at the snapshot's tick.
+type Update struct {
+	Of   int
+	Car  game.Car
+	Base game.Tick // an earlier update of this car that the client holds, or 0
+	// Provisional, if above 0, is for how many ticks the car has gone without some input that may yet come. Final is
+	// the car before those ticks. Only its own driver is told.
+	Provisional game.Tick
+	Final       game.Car
+	// Ahead holds the car's inputs for the next Known ticks, which are waiting at the server.
+	Ahead [MaxAhead]game.Input
+	Known int
 }
 
 // Echo tells a client when one of its Inputs arrived.
@@ -62,90 +87,128 @@ type Ghost struct {
 	ErrorM float64 // how far from that car it is
 }
 
-// Append adds the datagram to buf. The base is an earlier state that the client is known to hold, or nil.
-// Ghosts that would not fit a datagram are left out.
-func (m *Snapshot) Append(buf []byte, base *game.State) []byte {
-	w := writer{data: buf}
-	var age game.Tick
-	grip := 0.0
-	if base != nil {
-		age, grip = m.State.Tick-base.Tick, base.Grip
+// Update returns a car's update, or nil.
+func (m *Snapshot) Update(car int) *Update {
+	if i, ok := slices.BinarySearchFunc(m.Updates, car, func(u Update, car int) int { return u.Of - car }); ok {
+		return &m.Updates[i]
 	}
+	return nil
+}
+
+// Append adds the datagram to buf. The history must hold every update's base. Ghosts that would not fit a datagram
+// are left out; if the updates alone do not, the caller must send fewer.
+func (m *Snapshot) Append(buf []byte, h *History) []byte {
+	w := writer{data: buf}
 	w.bits(uint32(m.Race), 8)
-	w.number(int32(m.State.Tick))
-	w.number(int32(age))
-	w.number(int32(m.Ack - m.State.Tick))
+	w.number(int32(m.Tick))
+	w.number(int32(m.Ack - m.Tick))
 	if w.flag(m.Echo.Valid) {
 		w.bits(uint32(m.Echo.StampMS), 16)
 		w.number(m.Echo.HeldMS)
 	}
-	if bits := math.Float64bits(m.State.Grip); w.flag(m.State.Grip != grip) {
+	if bits := math.Float64bits(m.Grip); w.flag(m.Grip != 1) {
 		w.bits(uint32(bits), 32)
 		w.bits(uint32(bits>>32), 32)
 	}
-	w.bits(uint32(len(m.State.Cars)-1), carBits)
-	for i := range m.State.Cars {
-		w.car(&m.State.Cars[i], baseCar(base, i), age)
+	updates, age := m.Updates, game.Tick(0)
+	for car := range h.cars {
+		if w.flag(len(updates) > 0 && updates[0].Of == car) {
+			age, updates = w.update(&updates[0], m.Tick, age, h), updates[1:]
+		}
 	}
 	const largestGhostBytes = 6 * game.FieldCount
 	for i := range m.Ghosts {
-		if g := &m.Ghosts[i]; len(w.data)-len(buf) < transport.MaxDatagramBytes-largestGhostBytes {
+		g := &m.Ghosts[i]
+		if u := m.Update(g.Of); u != nil && len(w.data)-len(buf) < transport.MaxDatagramBytes-largestGhostBytes {
 			w.flag(true)
 			w.bits(uint32(g.Of), carBits)
 			w.number(int32(min(math.Round(g.ErrorM*100), maxErrorCM)))
-			w.car(&g.Car, m.State.Cars[g.Of].Pack(), 0)
+			w.car(&g.Car, u.Car.Pack(), 0)
 		}
 	}
 	w.flag(false)
 	return w.data
 }
 
-// Decode reads a datagram into m, reusing its memory. Its base is looked up among the states received before.
+// update returns the age of the base, which the next update is likely to share.
+func (w *writer) update(u *Update, tick, lastAge game.Tick, h *History) (age game.Tick) {
+	var base game.Packed
+	if u.Base > 0 {
+		age, base = tick-u.Base, h.at(u.Base, u.Of).packed
+	}
+	if w.flag(age != lastAge) {
+		w.number(int32(age))
+	}
+	w.car(&u.Car, base, age)
+	if w.flag(u.Provisional > 0) {
+		w.number(int32(u.Provisional))
+		w.car(&u.Final, u.Car.Pack(), -u.Provisional)
+	}
+	w.bits(uint32(u.Known), aheadBits)
+	w.inputs(u.Ahead[:u.Known], u.Car.Input)
+	return age
+}
+
+// Decode reads a datagram into m, reusing its memory. Bases are looked up among the updates received before.
 // A snapshot of any race but the given one is read no further than its id.
-func (m *Snapshot) Decode(data []byte, race uint8, received *game.Ring) error {
+func (m *Snapshot) Decode(data []byte, race uint8, h *History) error {
 	r := reader{data: data}
 	if m.Race = uint8(r.bits(8)); m.Race != race && !r.bad {
 		return ErrNoBase
 	}
-	m.State.Tick, m.State.Grip = game.Tick(r.within(maxTick)), 0
-	age := game.Tick(r.within(BaseTicks))
-	var base *game.State
-	if age > 0 {
-		if base = received.At(m.State.Tick - age); base == nil {
-			return ErrNoBase
-		}
-		m.State.Grip = base.Grip
-	}
-	m.Ack = m.State.Tick + game.Tick(r.within(maxAheadTick))
+	m.Tick, m.Grip = game.Tick(r.within(maxTick)), 1
+	ahead := r.number()
+	m.Ack = m.Tick + game.Tick(ahead)
 	if m.Echo = (Echo{Valid: r.flag()}); m.Echo.Valid {
 		m.Echo.StampMS, m.Echo.HeldMS = uint16(r.bits(16)), r.number()
 	}
 	if r.flag() {
-		m.State.Grip = math.Float64frombits(uint64(r.bits(32)) | uint64(r.bits(32))<<32)
+		m.Grip = math.Float64frombits(uint64(r.bits(32)) | uint64(r.bits(32))<<32)
 	}
-	cars := int(r.bits(carBits)) + 1
-	if sane := m.State.Grip > 0.01 && m.State.Grip <= maxGrip; !sane || base != nil && cars != len(base.Cars) {
+	if sane := m.Grip > 0.01 && m.Grip <= maxGrip; !sane || m.Tick == 0 || ahead < -RewindTicks || ahead > maxAheadTick {
 		return ErrMalformed
 	}
-	m.State.Cars, m.Ghosts = m.State.Cars[:0], m.Ghosts[:0]
-	for i := range cars {
-		m.State.Cars = append(m.State.Cars, r.car(baseCar(base, i), age))
+	m.Updates, m.Ghosts = m.Updates[:0], m.Ghosts[:0]
+	var age game.Tick
+	for car := range h.cars {
+		if !r.flag() {
+			continue
+		}
+		if r.flag() {
+			age = game.Tick(r.within(BaseTicks))
+		}
+		u, base := Update{Of: car}, game.Packed{}
+		if age > 0 {
+			e := h.at(m.Tick-age, car)
+			if e == nil {
+				return ErrNoBase
+			}
+			u.Base, base = e.tick, e.packed
+		}
+		r.update(&u, base, age)
+		r.bad = r.bad || u.Provisional > m.Tick
+		m.Updates = append(m.Updates, u)
 	}
 	for r.flag() {
 		of, errorCM := int(r.bits(carBits)), r.within(maxErrorCM)
-		if of >= cars || len(m.Ghosts) == cars {
+		u := m.Update(of)
+		if u == nil || len(m.Ghosts) == len(m.Updates) {
 			return ErrMalformed
 		}
-		m.Ghosts = append(m.Ghosts, Ghost{of, r.car(m.State.Cars[of].Pack(), 0), float64(errorCM) / 100})
+		m.Ghosts = append(m.Ghosts, Ghost{of, r.car(u.Car.Pack(), 0), float64(errorCM) / 100})
 	}
 	return r.finish()
 }
 
-func baseCar(base *game.State, i int) game.Packed {
-	if base == nil {
-		return game.Packed{}
+func (r *reader) update(u *Update, base game.Packed, age game.Tick) {
+	u.Car = r.car(base, age)
+	if r.flag() {
+		u.Provisional = game.Tick(r.within(RewindTicks))
+		r.bad = r.bad || u.Provisional == 0
+		u.Final = r.car(u.Car.Pack(), -u.Provisional)
 	}
-	return base.Cars[i].Pack()
+	u.Known = int(r.bits(aheadBits))
+	r.inputs(u.Ahead[:u.Known], u.Car.Input)
 }
 
 func (w *writer) car(c *game.Car, base game.Packed, age game.Tick) {

@@ -32,11 +32,13 @@ func drawCar(t *rapid.T) game.Car {
 
 func TestInputsSurviveTheWire(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		count := rapid.IntRange(1, MaxInputs).Draw(t, "count")
+		seat := rapid.Custom(func(t *rapid.T) Seat {
+			return Seat{rapid.IntRange(0, 1<<carBits-1).Draw(t, "car"), rapid.SliceOfN(rapid.Custom(drawInput), 1, MaxInputs).Draw(t, "inputs")}
+		})
 		sent := Inputs{
 			Race: rapid.Uint8().Draw(t, "race"), StampMS: rapid.Uint16().Draw(t, "stamp"),
 			Snapshot: game.Tick(rapid.IntRange(0, maxTick).Draw(t, "snapshot")), Last: game.Tick(rapid.IntRange(0, maxTick).Draw(t, "last")),
-			Seats: rapid.SliceOfN(rapid.SliceOfN(rapid.Custom(drawInput), count, count), 0, MaxSeats).Draw(t, "seats"),
+			Hash: rapid.Uint16().Draw(t, "hash"), Watching: true, Watched: 63, Seats: rapid.SliceOfN(seat, 1, MaxDriven).Draw(t, "seats"),
 		}
 		data := sent.Append(nil)
 		var got Inputs
@@ -49,40 +51,62 @@ func TestInputsSurviveTheWire(t *testing.T) {
 	})
 }
 
+func drawUpdate(t *rapid.T, car int) Update {
+	u := Update{Of: car, Car: drawCar(t), Known: rapid.IntRange(0, MaxAhead).Draw(t, "known")}
+	for i := range u.Known {
+		u.Ahead[i] = drawInput(t)
+	}
+	if u.Provisional = game.Tick(rapid.IntRange(0, RewindTicks).Draw(t, "provisional")); u.Provisional > 0 {
+		u.Final = drawCar(t)
+	}
+	if age := game.Tick(rapid.IntRange(0, BaseTicks-1).Draw(t, "age")); age > 0 {
+		u.Base = 900 - age
+	}
+	return u
+}
+
 func TestSnapshotsSurviveTheWire(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		cars := rapid.SliceOfN(rapid.Custom(drawCar), 3, 3)
 		sent := Snapshot{
-			Race: 9, State: game.State{Tick: 900, Grip: rapid.Float64Range(0.5, 1).Draw(t, "grip"), Cars: cars.Draw(t, "cars")},
-			Ack: 905, Echo: Echo{true, rapid.Uint16().Draw(t, "stamp"), rapid.Int32().Draw(t, "held")},
-			Ghosts: []Ghost{{Of: 2, Car: drawCar(t), ErrorM: 1.25}},
+			Race: 9, Tick: 900, Grip: rapid.Float64Range(0.5, 1).Draw(t, "grip"), Ack: 900 - RewindTicks,
+			Echo:    Echo{true, rapid.Uint16().Draw(t, "stamp"), rapid.Int32().Draw(t, "held")},
+			Updates: []Update{drawUpdate(t, 0), drawUpdate(t, 2), drawUpdate(t, 63)},
+			Ghosts:  []Ghost{{Of: 2, Car: drawCar(t), ErrorM: 1.25}},
 		}
-		received := game.NewRing(BaseTicks)
-		var base *game.State
-		if age := game.Tick(rapid.IntRange(0, BaseTicks-1).Draw(t, "age")); age > 0 {
-			base = &game.State{Tick: 900 - age, Grip: 1, Cars: cars.Draw(t, "base")}
-			if err := new(Snapshot).Decode(sent.Append(nil, base), 9, received); !errors.Is(err, ErrNoBase) {
-				t.Fatalf("without its base: %v", err)
-			}
-			received.Put(base)
+		history, based := NewHistory(64), false
+		for _, u := range sent.Updates {
+			history.Put(u.Base, u.Of, new(drawCar(t)))
+			based = based || u.Base > 0
 		}
+		data := sent.Append(nil, history)
 		var got Snapshot
-		if err := got.Decode(sent.Append(nil, base), 9, received); err != nil || !reflect.DeepEqual(got, sent) {
+		if err := got.Decode(data, 9, NewHistory(64)); errors.Is(err, ErrNoBase) != based {
+			t.Fatalf("without its bases: %v", err)
+		}
+		if err := got.Decode(data, 9, history); err != nil || !reflect.DeepEqual(got, sent) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 	})
 }
 
-func TestTheLargestSnapshotFitsADatagram(t *testing.T) {
-	const hours = 12 * 3600 * 1000
-	late := game.Car{
-		Heading: 3, Spin: 3, Wheel: 1, Along: 49999, Damage: 1, Input: game.NewInput(-1, 1, 1), Ghosted: true, Shield: 99, Scrape: 25, Bump: 25,
-		Gates: 99 * 5000, LapStartMS: hours, LastLapMS: hours, BestLapMS: hours, FinishMS: hours, WallHits: 9999, CarHits: 9999, GhostTicks: 1 << 18,
+func TestTheHashNoticesAChangeInAnyField(t *testing.T) {
+	m, history := Snapshot{Tick: 3, Updates: []Update{{Of: 1}}}, NewHistory(2)
+	hash := func(p game.Packed) uint16 {
+		history.Put(3, 1, new(p.Unpack()))
+		return history.Hash(&m)
 	}
-	late.Pos.X, late.Pos.Y, late.Vel.X, late.Vel.Y = 35000, -35000, 28, 28
-	m := Snapshot{State: game.State{Tick: maxTick, Grip: 1, Cars: slices.Repeat([]game.Car{late}, game.MaxCars)}, Ack: maxTick}
-	m.Ghosts = make([]Ghost, game.MaxCars)
-	if size := len(m.Append(nil, nil)); size > transport.MaxDatagramBytes {
+	for field := range game.FieldCount {
+		var changed game.Packed
+		if changed[field] = 1; hash(changed) == hash(game.Packed{}) {
+			t.Errorf("field %d", field)
+		}
+	}
+}
+
+func TestTheLargestInputsFitADatagram(t *testing.T) {
+	restless := slices.Repeat([]game.Input{game.NewInput(-1, 1, 0), game.NewInput(1, 0, 1)}, MaxInputs/2)
+	m := Inputs{Last: maxTick, Watching: true, Seats: slices.Repeat([]Seat{{Inputs: restless}}, MaxDriven)}
+	if size := len(m.Append(nil)); size > transport.MaxDatagramBytes {
 		t.Errorf("%d bytes", size)
 	}
 }
@@ -150,7 +174,7 @@ func FuzzNotice(f *testing.F) {
 }
 
 func FuzzInputs(f *testing.F) {
-	f.Add((&Inputs{Last: 9, Seats: [][]game.Input{{{Steer: -5}, {Brake: 3}}}}).Append(nil))
+	f.Add((&Inputs{Last: 9, Seats: []Seat{{3, []game.Input{{Steer: -5}, {Brake: 3}}}}}).Append(nil))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var m, again Inputs
 		if m.Decode(data) != nil {
@@ -163,18 +187,18 @@ func FuzzInputs(f *testing.F) {
 }
 
 func FuzzSnapshot(f *testing.F) {
-	base := &game.State{Tick: 3, Grip: 1, Cars: make([]game.Car, 2)}
-	received := game.NewRing(BaseTicks)
-	received.Put(base)
-	seed := Snapshot{State: game.State{Tick: 6, Grip: 1, Cars: []game.Car{{Gates: 2}, {Along: 4}}}, Ack: 6, Ghosts: make([]Ghost, 1)}
-	f.Add(seed.Append(nil, nil))
-	f.Add(seed.Append(nil, base))
+	received := NewHistory(2)
+	received.Put(3, 1, &game.Car{Along: 3})
+	seed := Snapshot{Tick: 6, Grip: 1, Ack: 6, Ghosts: make([]Ghost, 1), Updates: []Update{
+		{Car: game.Car{Gates: 2}, Provisional: 2}, {Of: 1, Car: game.Car{Along: 4}, Base: 3, Known: 2},
+	}}
+	f.Add(seed.Append(nil, received))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var m, again Snapshot
 		if m.Decode(data, 0, received) != nil {
 			return
 		}
-		if err := again.Decode(m.Append(nil, nil), 0, received); err != nil || !m.State.Equal(&again.State) {
+		if err := again.Decode(m.Append(nil, received), 0, received); err != nil || !slices.Equal(m.Updates, again.Updates) {
 			t.Errorf("%+v came back as %+v, %v", m, again, err)
 		}
 	})

@@ -132,6 +132,19 @@ func (m *Manager) Observe(s *game.State) {
 	}
 }
 
+// Amend takes a car's latest states, oldest first, as a rewind has changed them. The rewind has put the driver's own
+// inputs in the place of so many missing ones, of which the ghost had driven some.
+func (m *Manager) Amend(car int, states []game.Car, filled, ghosted game.Tick) {
+	for i := range states {
+		*m.dispatcher.History(car).Ago(len(states) - 1 - i) = states[i]
+	}
+	w := &m.collector.cars[car]
+	w.budget = min(w.budget+int(filled+ghosted*ghostCost), fullBudget)
+	if w.role != shadowing {
+		w.role = idle // a ghost that is still needed begins again, from the new history
+	}
+}
+
 // Visible yields each ghost that drives beside its car in testing mode, with its present error.
 func (m *Manager) Visible(yield func(*Ghost, Error) bool) {
 	for _, g := range m.active {

@@ -1,0 +1,86 @@
+package client
+
+import (
+	"time"
+
+	"ghostline/game"
+)
+
+// receive takes a snapshot, which arrived so long after the last advance.
+func (r *race) receive(data []byte, after time.Duration) error {
+	m := &r.incoming
+	if err := m.Decode(data, r.id, r.received); err != nil {
+		return err
+	}
+	if m.Tick <= r.snapshot.Tick {
+		r.journal.overtaken(m.Tick)
+		return nil
+	}
+	if r.fresh {
+		r.reconcile() // the one before may hold far cars that this one does not
+	}
+	skipped := r.snapshot.Tick > 0 && m.Tick-r.snapshot.Tick > snapshotTicks
+	r.snapshot, r.incoming = r.incoming, r.snapshot
+	ghosted, late := r.confirm()
+	rtt := r.clock.echo(r.snapshot.Echo, r.snapshot.Tick, after)
+	if skipped || late {
+		r.clock.strained()
+	}
+	r.journal.arrived(r.snapshot.Tick, rtt, time.Duration(ghosted)*game.TickDuration)
+	r.fresh, r.heardAt = true, r.clock.local
+	return nil
+}
+
+// confirm brings the server's word up to the newest snapshot. It returns for how many more ticks a ghost has driven
+// one of this client's cars for good, and whether any of their inputs are late.
+func (r *race) confirm() (ghosted game.Tick, late bool) {
+	m, told := &r.snapshot, &r.confirmed
+	for car := range told.Cars {
+		u := m.Update(car)
+		if u == nil {
+			estimate(r.Race, &told.Cars[car], min(m.Tick-told.Tick, maxLeadTicks))
+			continue
+		}
+		r.received.Put(m.Tick, car, &u.Car)
+		r.heard[car] = m.Tick
+		final := &u.Car
+		if u.Provisional > 0 {
+			final, late = &u.Final, true
+		}
+		if r.seatOf(car) != nil {
+			ghosted = max(ghosted, final.GhostTicks-told.Cars[car].GhostTicks)
+		}
+		told.Cars[car] = *final
+	}
+	told.Tick, told.Grip, r.hash = m.Tick, m.Grip, r.received.Hash(m)
+	return ghosted, late
+}
+
+// reconcile starts the newest snapshot's cars again from it, and replays the inputs that it does not hold yet.
+// A car of this client's is never corrected to a ghost's driving that its late inputs may still replace.
+func (r *race) reconcile() {
+	m := &r.snapshot
+	r.truth.Tick, r.truth.Grip, r.stepped = m.Tick, m.Grip, r.stepped[:0]
+	for i := range m.Updates {
+		u := &m.Updates[i]
+		r.truth.Cars[u.Of], r.stepped = u.Car, append(r.stepped, u.Of)
+		s := r.seatOf(u.Of)
+		if s == nil {
+			continue
+		}
+		finalTick := m.Tick - u.Provisional
+		byM, corrected := s.check(&r.confirmed.Cars[u.Of], finalTick)
+		if corrected && finalTick > game.StartTick {
+			r.corrections, r.correctionMaxM = r.corrections+1, max(r.correctionMaxM, byM)
+			r.journal.corrected(m.Tick, byM)
+		}
+		if u.Provisional > 0 {
+			if car, ok := s.bridge(r.Race, m, u, corrected); ok {
+				r.truth.Cars[u.Of] = car
+			}
+		}
+	}
+	r.cars.rebase(r.Race, &r.truth, r.stepped, r.share(), r.control, r.remember)
+	r.rebaseGhosts()
+	r.fresh = false
+}

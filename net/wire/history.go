@@ -1,0 +1,54 @@
+package wire
+
+import "ghostline/game"
+
+// HistorySlots is how many snapshots lie within BaseTicks.
+const HistorySlots = BaseTicks/SnapshotEveryTicks + 1
+
+// Slot returns the place of a tick's snapshot among the HistorySlots.
+func Slot(tick game.Tick) int { return int(tick/SnapshotEveryTicks) % HistorySlots }
+
+// History holds the cars of the latest snapshots, which later ones build on. A server keeps all that it may have
+// sent, and a client those that it has received.
+type History struct {
+	cars    int
+	entries []entry // by slot, then car
+}
+
+type entry struct {
+	tick   game.Tick
+	packed game.Packed
+	hash   uint16
+}
+
+// NewHistory returns an empty history for a race of so many cars.
+func NewHistory(cars int) *History { return &History{cars, make([]entry, HistorySlots*cars)} }
+
+// Put keeps a car's state at a snapshot's tick.
+func (h *History) Put(tick game.Tick, car int, state *game.Car) {
+	e := &h.entries[Slot(tick)*h.cars+car]
+	e.tick, e.packed = tick, state.Pack()
+	const offset, prime = 2166136261, 16777619 // FNV-1a, a field at a time
+	hash := uint32(offset + car)
+	for _, field := range e.packed {
+		hash = (hash ^ uint32(field)) * prime
+		hash ^= hash >> 15
+	}
+	e.hash = uint16(hash ^ hash>>16)
+}
+
+// at returns nil for a state that the history does not hold.
+func (h *History) at(tick game.Tick, car int) *entry {
+	if tick <= 0 || h.entries[Slot(tick)*h.cars+car].tick != tick {
+		return nil
+	}
+	return &h.entries[Slot(tick)*h.cars+car]
+}
+
+// Hash returns a short fingerprint of the cars in a snapshot, all of which must have been Put.
+func (h *History) Hash(m *Snapshot) (sum uint16) {
+	for i := range m.Updates {
+		sum += h.at(m.Tick, m.Updates[i].Of).hash
+	}
+	return sum
+}
