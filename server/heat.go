@@ -51,6 +51,7 @@ type Report struct {
 	Outages, Shadows []spg.Episode
 	// Gaps are the times that a player's inputs were missing, in the order in which they became final.
 	Gaps      []Gap
+	Flags     []Flag // what the host is told to look at
 	Links     []Link // by car, for a race on the network
 	ModelHash string // of the predictor's model, if it has one
 	Warning   error  // what went wrong without stopping the race

@@ -29,6 +29,8 @@ func (r *Room) request(p *player, data []byte) error {
 		r.setSeating(p, *q.Seating)
 	case q.Ready != nil:
 		p.Ready, r.changed = *q.Ready && p.seats > 0, true
+	case q.Offer != nil:
+		r.offer(p, q.Offer)
 	case q.Chat != "":
 		r.say(p, q.Chat)
 	case q.Pause != nil:

@@ -120,6 +120,7 @@ func (r *Room) race() {
 	if c.paused && len(r.players) > 0 {
 		return
 	}
+	r.lend()
 	if err := c.step(); err != nil {
 		r.explain("A bot has stopped", err)
 	}
@@ -170,6 +171,7 @@ func (r *Room) end(report *Report) {
 		r.explain("The ghost's model failed", report.Warning)
 	}
 	r.broadcast(wire.Notice{End: &wire.RaceEnd{Result: &report.Result}})
+	r.review(report)
 	if r.config.OnResult != nil {
 		r.config.OnResult(*report)
 	}

@@ -82,6 +82,7 @@ type player struct {
 	requests    allowance
 	chat        allowance
 	stream      stream
+	lender      lender
 }
 
 // allowance limits a rate. It is the tick up to which the room's time has been spent.

@@ -130,6 +130,8 @@ func (c *Client) notice(data []byte) error {
 		c.status.Phase = max(c.status.Phase, InLobby)
 	case n.Chat != nil:
 		c.status.Chat = append(c.status.Chat[max(len(c.status.Chat)+1-maxChatLines, 0):], *n.Chat)
+	case n.Loan != nil:
+		err = c.borrow(n.Loan)
 	case n.Start != nil:
 		c.start(n.Start)
 	case n.End != nil && c.status.Phase == InRace:

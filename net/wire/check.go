@@ -57,7 +57,7 @@ func (n *Notice) check() error {
 		n.Chat.From.clean()
 		n.Chat.Text = Clean(n.Chat.Text, MaxChatRunes)
 	}
-	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check())
+	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.Loan.check())
 }
 
 func (l *Lobby) check() error {

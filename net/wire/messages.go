@@ -42,6 +42,7 @@ type Request struct {
 	Seating *Seating `json:"seating,omitempty"` // not while driving
 	Ready   *bool    `json:"ready,omitempty"`
 	Chat    string   `json:"chat,omitempty"`
+	Offer   *Offer   `json:"offer,omitempty"`
 	Pause   *bool    `json:"pause,omitempty"` // in a solo race only
 
 	// Only the lobby's leader may ask for these.
@@ -88,6 +89,7 @@ type Notice struct {
 	Chat  *ChatLine  `json:"chat,omitempty"`
 	Start *RaceStart `json:"start,omitempty"`
 	End   *RaceEnd   `json:"end,omitempty"`
+	Loan  *Loan      `json:"loan,omitempty"`
 }
 
 // PlayerID names a player in a room. It is never 0.
