@@ -39,8 +39,7 @@ func (c *contest) receive(s *stream, data []byte, after time.Duration) error {
 	if err := m.Decode(data); err != nil || m.Race != c.start.ID {
 		return err
 	}
-	foreign := func(seat wire.Seat) bool { return !slices.Contains(s.cars, seat.Car) }
-	if m.Snapshot > now || m.Watched >= len(c.buffers) || slices.ContainsFunc(m.Seats, foreign) {
+	if m.Snapshot > now || m.Watched >= len(c.buffers) {
 		return wire.ErrMalformed
 	}
 	if !s.told.acknowledge(m.Snapshot, m.Hash) {
@@ -55,6 +54,9 @@ func (c *contest) receive(s *stream, data []byte, after time.Duration) error {
 		s.stamped, s.stampMS, s.arrivedAt = true, m.StampMS, c.time()+after
 	}
 	for _, seat := range m.Seats {
+		if !slices.Contains(s.cars, seat.Car) { // a lent bot that has just been taken back is still driven for a trip
+			continue
+		}
 		for i, input := range seat.Inputs {
 			tick := m.Last - game.Tick(len(seat.Inputs)-1-i)
 			if tick <= max(now-wire.RewindTicks, 0) || tick > now+aheadTicks {
