@@ -11,7 +11,7 @@ import (
 
 // The rules of a race.
 const (
-	MaxCars     = 16
+	MaxCars     = 64
 	MaxLaps     = 99
 	DefaultLaps = 3
 

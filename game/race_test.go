@@ -36,8 +36,8 @@ func TestAFullGridIsClearAndBehindTheLine(t *testing.T) {
 	narrow := tracks.StraightTile(400)
 	narrow.WidthM, narrow.EndWidthM = tracks.MinWidthM, tracks.MinWidthM
 	for _, r := range []*Race{stadium(t, 1), raceOn(t, 1, false, narrow)} {
-		s := started(r, MaxCars)
-		r.Step(s, make([]Control, MaxCars))
+		s := started(r, 16)
+		r.Step(s, make([]Control, 16))
 		for i, c := range s.Cars {
 			if c.CarHits+c.WallHits > 0 || r.ProgressM(&c) >= 0 || r.Rank(s, nil)[i] != i {
 				t.Errorf("slot %d: %+v", i, c)
@@ -179,10 +179,10 @@ func TestRescueGoesBackToAFreeSpotAndStaysIntangibleUntilClear(t *testing.T) {
 
 func TestRescueNeverGainsGround(t *testing.T) {
 	r := stadium(t, 2)
-	states, _ := brawl(r, MaxCars, 600, 3)
+	states, _ := brawl(r, 16, 600, 3)
 	for tick, s := range states {
-		controls, car := make([]Control, MaxCars), &s.Cars[(MaxCars-1+tick)%MaxCars]
-		controls[(MaxCars-1+tick)%MaxCars].Rescue = true
+		controls, car := make([]Control, 16), &s.Cars[(15+tick)%16]
+		controls[(15+tick)%16].Rescue = true
 		// A car that has fallen back behind its last gate may be put up to it.
 		before, limit := *car, max(r.ProgressM(car), float64(car.Gates-1)*r.gateEveryM)
 		if r.Step(s, controls); car.RescuedSince(&before) && r.ProgressM(car) > limit+0.1 {

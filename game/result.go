@@ -7,8 +7,8 @@ type Entrant struct {
 	Bot    bool   `json:"bot,omitempty"`
 }
 
-// Colours is how many car colours there are.
-const Colours = 16
+// Colours is how many liveries there are: one for each car of a full grid.
+const Colours = MaxCars
 
 // Result is the outcome of a race.
 type Result struct {

@@ -56,7 +56,7 @@ func TestChaoticSceneIsPinnedToThePhysicsVersion(t *testing.T) {
 	var group sync.WaitGroup
 	for range 3 { // at once, since rooms share a race's course and Box2D's tables
 		group.Go(func() {
-			states, _ := brawl(r, MaxCars, 1500, 7)
+			states, _ := brawl(r, 16, 1500, 7)
 			if got := states[len(states)-1].Hash(); got != want {
 				t.Errorf("hash %s, want %s", got, want)
 			}

@@ -26,16 +26,16 @@ func raceBots(t testing.TB, change func(*Settings)) Report {
 	return report
 }
 
-func TestAFullGridFinishesEveryBuiltinTrackTheSameWayTwice(t *testing.T) {
+func TestSixteenBotsFinishEveryBuiltinTrackTheSameWayTwice(t *testing.T) {
 	for _, track := range tracks.Builtins() {
 		race := func(seed uint64) game.Result {
 			return raceBots(t, func(s *Settings) {
 				s.Course, _ = builtinCourse(track.Name)
-				s.Bots, s.Seed = game.MaxCars, seed
+				s.Bots, s.Seed = 16, seed
 			}).Result
 		}
 		result := race(1)
-		if last := result.Cars[game.MaxCars-1]; !last.Finished || last.Laps != game.DefaultLaps {
+		if last := result.Cars[15]; !last.Finished || last.Laps != game.DefaultLaps {
 			t.Errorf("%s: %+v", track.Name, last)
 		}
 		if !reflect.DeepEqual(race(1), result) || race(2).StateHash == result.StateHash {

@@ -126,7 +126,7 @@ func TestAWrongHashForcesAFullSnapshot(t *testing.T) {
 }
 
 func TestFarCarsComeLessOftenAndStayInOrder(t *testing.T) {
-	s := newStepper(t, func(c *Config) { c.Bots, c.Laps, c.Driver = game.MaxCars-1, 2, "scripted" })
+	s := newStepper(t, func(c *Config) { c.Bots, c.Laps, c.Driver = 15, 2, "scripted" })
 	s.race(1, "scripted:easy", lag(60*time.Millisecond))
 	g, race := s.guests[0], s.room.contest.heat.Race
 	var updates, snapshots int
@@ -143,7 +143,7 @@ func TestFarCarsComeLessOftenAndStayInOrder(t *testing.T) {
 			}
 		}
 	}
-	if mean := float64(updates) / float64(snapshots); mean > game.MaxCars/2 || worstM > 20 || g.Status().Malformed > 0 {
+	if mean := float64(updates) / float64(snapshots); mean > 8 || worstM > 20 || g.Status().Malformed > 0 {
 		t.Errorf("%.1f cars in a snapshot, and standings up to %.0f m behind", mean, worstM)
 	}
 }

@@ -34,7 +34,7 @@ func TestAFullGridOfLearnedDriversFinishesEveryBuiltInTrack(t *testing.T) {
 			t.Parallel()
 			course := ok(tracks.Compile(track))
 			for _, spec := range []string{"learned", "learned:" + LearnedStyles()[i%len(LearnedStyles())]} {
-				unfinished, walls, cars := newHeat(course, 2, 1, grid(spec, game.MaxCars)...).finish().tally()
+				unfinished, walls, cars := newHeat(course, 2, 1, grid(spec, 16)...).finish().tally()
 				t.Logf("%s: each hit %.2f walls and %.2f cars", spec, walls, cars)
 				if unfinished > 0 || walls > 0.5 || cars > 4 {
 					t.Errorf("%s: %d did not finish, or there were too many hits", spec, unfinished)

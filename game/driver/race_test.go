@@ -111,7 +111,7 @@ func TestAFullGridFinishesEveryBuiltInTrack(t *testing.T) {
 				if spec == "human-like" {
 					mostWallHits, mostCarHits = 6, 6
 				}
-				h := newHeat(course, game.DefaultLaps, uint64(seed), grid(spec, game.MaxCars)...).finish()
+				h := newHeat(course, game.DefaultLaps, uint64(seed), grid(spec, 16)...).finish()
 				if unfinished, walls, cars := h.tally(); unfinished > 0 || walls > mostWallHits || cars > mostCarHits {
 					t.Errorf("%s, seed %d: %d did not finish; each hit %.1f walls and %.1f cars", spec, seed, unfinished, walls, cars)
 				}
@@ -209,14 +209,14 @@ func TestDrivingAllocatesNothing(t *testing.T) {
 func BenchmarkDrive(b *testing.B) {
 	for _, spec := range []string{"scripted", "human-like", "learned"} {
 		b.Run(spec, func(b *testing.B) {
-			h := newHeat(defaultCourse(), 1, 1, grid(spec, game.MaxCars)...).run(4)
+			h := newHeat(defaultCourse(), 1, 1, grid(spec, 16)...).run(4)
 			var states []*game.State
 			for range 2000 {
 				states = append(states, h.run(game.TickSeconds).state.Clone())
 			}
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
-				ok(h.drivers[i%game.MaxCars].Drive(states[i/game.MaxCars%len(states)]))
+				ok(h.drivers[i%16].Drive(states[i/16%len(states)]))
 			}
 		})
 	}

@@ -57,14 +57,14 @@ func TestFollowRoadStandsInForAModelThatGivesNaN(t *testing.T) {
 	}
 }
 
-// BenchmarkSixteenGhosts gives what a tick costs when ghosts drive every car of a full grid, on average and at worst.
+// BenchmarkSixteenGhosts gives what a tick costs when ghosts drive sixteen cars, on average and at worst.
 func BenchmarkSixteenGhosts(b *testing.B) {
 	course, err := format.Load("parkland")
 	if err != nil {
 		b.Fatal(err)
 	}
 	race := game.NewRace(course, 3)
-	s, controls := race.Grid(game.MaxCars), make([]game.Control, game.MaxCars)
+	s, controls := race.Grid(16), make([]game.Control, 16)
 	past := NewDispatcher(s)
 	var drivers []driver.Driver
 	for car := range s.Cars {

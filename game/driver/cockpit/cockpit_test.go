@@ -113,7 +113,7 @@ func TestCarsAreSeenWhereTheyAreAndOnlyWhenTangible(t *testing.T) {
 func TestReadingsAreBoundedWhateverTheCarDoes(t *testing.T) {
 	dice := rand.New(rand.NewPCG(2, 2))
 	for _, race := range []*game.Race{straight(t), raceOn(t, generate.Track(1))} {
-		s := race.Grid(game.MaxCars)
+		s := race.Grid(16)
 		for range 2000 {
 			along := dice.Float64() * race.Course.LengthM
 			for i := range s.Cars {

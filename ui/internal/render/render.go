@@ -27,7 +27,7 @@ func NewWorld(course *tracks.Course) *World { return scene.NewWorld(course) }
 func CarColour(i int) color.RGBA { return scene.PaintOf(i).RGBA() }
 
 // CarColourName returns what players call CarColour(i).
-func CarColourName(i int) string { return scene.PaintOf(i).Name }
+func CarColourName(i int) string { return scene.PaintName(i) }
 
 // flatShader reads no texture, which is most of what a pixel costs without a graphics card.
 const flatShader = `//kage:unit pixels

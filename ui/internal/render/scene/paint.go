@@ -2,6 +2,7 @@ package scene
 
 import (
 	"image/color"
+	"strconv"
 
 	"ghostline/ui/internal/render/mesh"
 )
@@ -12,11 +13,22 @@ type Paint struct {
 	body, stripe uint32
 }
 
+// paintCount is about as many paints as an eye can tell apart at speed.
+const paintCount = 16
+
+// PaintName returns what players call a livery. Where a paint comes round again, the car's number tells it apart.
+func PaintName(i int) string {
+	if i < paintCount {
+		return PaintOf(i).Name
+	}
+	return PaintOf(i).Name + " " + strconv.Itoa(i+1)
+}
+
 // PaintOf returns a livery. They repeat after the sixteenth. The first eight follow the colour-blind-safe palette
 // of Masataka Okabe and Kei Ito, with white in place of black, which would vanish on asphalt.
 func PaintOf(i int) Paint {
 	const light, dark = 0xf7f5ee, 0x23252d
-	paints := [...]Paint{
+	paints := [paintCount]Paint{
 		{"Vermilion", 0xe04e0b, light}, {"Sky", 0x56b4e9, light}, {"Yellow", 0xf5e642, dark}, {"Blue", 0x0068c0, light},
 		{"Green", 0x009e73, light}, {"White", 0xf4f4f0, 0xd42a34}, {"Pink", 0xd679ad, light}, {"Amber", 0xf0a000, dark},
 		{"Purple", 0x8445d8, light}, {"Lime", 0x93dc2c, dark}, {"Crimson", 0xa8122f, 0xf0c860}, {"Mint", 0x8cf0d2, dark},

@@ -65,7 +65,7 @@ func TestOneMoreLampLightsEachSecondUntilGreen(t *testing.T) {
 }
 
 func TestEveryCarColourIsItsOwn(t *testing.T) {
-	for i := range game.Colours {
+	for i := range paintCount {
 		for j := range i {
 			a, b := PaintOf(i).colour(), PaintOf(j).colour()
 			apart := math.Abs(float64(a.R-b.R)) + math.Abs(float64(a.G-b.G)) + math.Abs(float64(a.B-b.B))
@@ -74,7 +74,14 @@ func TestEveryCarColourIsItsOwn(t *testing.T) {
 			}
 		}
 	}
-	if PaintOf(-1) != PaintOf(game.Colours-1) || PaintOf(game.Colours) != PaintOf(0) {
+	names := map[string]bool{}
+	for i := range game.Colours {
+		names[PaintName(i)] = true
+	}
+	if len(names) != game.Colours {
+		t.Errorf("%d liveries share %d names", game.Colours, len(names))
+	}
+	if PaintOf(-1) != PaintOf(paintCount-1) || PaintOf(paintCount) != PaintOf(0) {
 		t.Error("colours out of range do not wrap round")
 	}
 }
