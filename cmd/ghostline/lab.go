@@ -6,6 +6,9 @@ type labCommands struct {
 	Record   recordCommand   `cmd:"" help:"Record races to train on."`
 	Ghost    ghostCommand    `cmd:"" help:"Score every predictor on the same windows."`
 	Train    trainCommands   `cmd:"" help:"Train a model."`
+
+	Offload offloadCommands `embed:""`
+	Cheats  cheatsCommands  `embed:""`
 }
 
 type trainCommands struct {

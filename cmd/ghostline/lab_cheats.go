@@ -1,0 +1,4 @@
+package main
+
+// cheatsCommands is embedded in labCommands.
+type cheatsCommands struct{}

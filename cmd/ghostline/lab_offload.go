@@ -1,0 +1,4 @@
+package main
+
+// offloadCommands is embedded in labCommands.
+type offloadCommands struct{}
