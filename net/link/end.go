@@ -57,9 +57,7 @@ type end struct {
 }
 
 func newEnd(n *Network, box *inbox, p path, maxMessage int) *end {
-	e := &end{net: n, id: n.lastID, inbox: box, path: p, maxMessage: maxMessage, heardAt: n.now, sentAt: n.now}
-	e.report(transport.Event{Kind: transport.Opened})
-	return e
+	return &end{net: n, id: n.lastID, inbox: box, path: p, maxMessage: maxMessage, heardAt: n.now, sentAt: n.now}
 }
 
 // report passes an event to the user, who hears nothing after Closed.

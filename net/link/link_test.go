@@ -81,7 +81,7 @@ func TestPerfectLinkDeliversCopiesAtOnceAndCountsOverhead(t *testing.T) {
 	if len(got) != 2 || string(got[0].Data) != "abc" || string(got[1].Data) != "abc" || got[0].Lane != transport.Datagram {
 		t.Fatalf("got %+v", got)
 	}
-	if up, down := l.BytesUp(), l.BytesDown(); up != (9+3)+(9+24+4+3) || down != 9+24 {
+	if up, down := l.BytesUp(), l.BytesDown(); up != (23+3)+(23+24+4+3) || down != 23+24 {
 		t.Errorf("counted %d bytes up and %d down", up, down)
 	}
 }

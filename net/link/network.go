@@ -1,10 +1,12 @@
 // Package link simulates a network in virtual time: delay, jitter, burst loss, duplication, reordering and blackouts,
 // all drawn from one seed. Its ends are transport.Ports that behave as the real ones do, so the code above them cannot
 // tell the difference. It knows nothing of what the messages mean, and is for use by one goroutine.
+// An Impairment lays the same conditions over a real socket.
 package link
 
 import (
 	"container/heap"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -37,12 +39,23 @@ func (n *Network) Now() time.Time { return time.Unix(epochUnix, int64(n.now)) }
 // Server is the end that every Link leads to.
 func (n *Network) Server() transport.Port { return &n.server }
 
-// Dial adds a client. The handshake is not simulated: both ends get Opened at once.
-func (n *Network) Dial(c Conditions) *Link {
+// Dial adds a client on a machine of its own. The handshake is not simulated: both ends get Opened at once.
+func (n *Network) Dial(c Conditions) *Link { return n.DialFrom(machine(n.lastID+1), c) }
+
+// machine makes up an address, in the range that is set aside for experiments.
+func machine(id transport.ConnID) netip.Addr {
+	return netip.AddrFrom4([4]byte{198, 18, byte(id >> 8), byte(id)})
+}
+
+// DialFrom is Dial from a new port of a chosen machine.
+func (n *Network) DialFrom(from netip.Addr, c Conditions) *Link {
+	const firstPort, ports = 1 << 15, 1 << 15
 	n.lastID++
-	l := &Link{conditions: c}
-	l.client = newEnd(n, &l.inbox, newPath(l, n.seed, 2*uint64(n.lastID)), transport.MaxReliableBytes)
-	l.host = newEnd(n, &n.server.inbox, newPath(l, n.seed, 2*uint64(n.lastID)+1), transport.DefaultMaxClientBytes)
+	l := &Link{weather: weather{conditions: c}, addr: netip.AddrPortFrom(from, uint16(firstPort+n.lastID%ports))}
+	l.client = newEnd(n, &l.inbox, newPath(&l.weather, n.seed, 2*uint64(n.lastID)), transport.MaxReliableBytes)
+	l.host = newEnd(n, &n.server.inbox, newPath(&l.weather, n.seed, 2*uint64(n.lastID)+1), transport.DefaultMaxClientBytes)
+	l.client.report(transport.Event{Kind: transport.Opened, From: netip.AddrPortFrom(machine(0), transport.DefaultPort)})
+	l.host.report(transport.Event{Kind: transport.Opened, From: l.addr})
 	l.client.peer, l.host.peer = l.host, l.client
 	n.server.ends[n.lastID] = l.host
 	n.ends = append(n.ends, l.client, l.host)

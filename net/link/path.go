@@ -20,26 +20,39 @@ type Conditions struct {
 	// than the real transport.
 	Duplicate float64
 	Reorder   float64 // share of packets held back for a further 70 ms
+	// The last BlackoutFor of every BlackoutEvery loses everything.
+	BlackoutFor, BlackoutEvery time.Duration
+}
+
+// weather is what the two directions of a link share.
+type weather struct {
+	conditions Conditions
+	darkUntil  time.Duration
+}
+
+func (w *weather) dark(now time.Duration) bool {
+	c := w.conditions
+	return now < w.darkUntil || c.BlackoutEvery > 0 && now%c.BlackoutEvery >= c.BlackoutEvery-c.BlackoutFor
 }
 
 // path decides the fate of packets in one direction. Each has its own random stream, so that traffic on one link
 // never changes what happens on another.
 type path struct {
-	link    *Link
+	weather *weather
 	random  *rand.Rand
 	inBurst bool
 }
 
-func newPath(l *Link, seed, stream uint64) path {
-	return path{link: l, random: rand.New(rand.NewPCG(seed, stream))}
+func newPath(w *weather, seed, stream uint64) path {
+	return path{weather: w, random: rand.New(rand.NewPCG(seed, stream))}
 }
 
 // copies says how many times the next packet arrives.
 func (p *path) copies(now time.Duration) int {
 	switch {
-	case now < p.link.darkUntil || p.lost():
+	case p.weather.dark(now) || p.lost():
 		return 0
-	case p.chance(p.link.conditions.Duplicate):
+	case p.chance(p.weather.conditions.Duplicate):
 		return 2
 	}
 	return 1
@@ -47,7 +60,7 @@ func (p *path) copies(now time.Duration) int {
 
 // lost steps a two-state chain (Gilbert's model), which spends a share Loss of its steps in a burst.
 func (p *path) lost() bool {
-	loss := p.link.conditions.Loss
+	loss := p.weather.conditions.Loss
 	if loss <= 0 || loss >= 1 {
 		p.inBurst = false
 		return loss >= 1
@@ -63,7 +76,7 @@ func (p *path) lost() bool {
 }
 
 func (p *path) delay() time.Duration {
-	c := p.link.conditions
+	c := p.weather.conditions
 	delay := c.Delay
 	if c.Jitter > 0 {
 		delay += time.Duration(p.random.Int64N(2*int64(c.Jitter)+1)) - c.Jitter

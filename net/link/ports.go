@@ -1,6 +1,7 @@
 package link
 
 import (
+	"net/netip"
 	"time"
 
 	"ghostline/net/transport"
@@ -9,13 +10,16 @@ import (
 // Link is a client's transport.Port, and the handle on the network between it and the server.
 type Link struct {
 	inbox
-	conditions   Conditions
-	darkUntil    time.Duration
+	weather
+	addr         netip.AddrPort
 	client, host *end
 }
 
 // ID names this connection at both ends.
 func (l *Link) ID() transport.ConnID { return l.client.id }
+
+// Addr is the made-up address that the server sees.
+func (l *Link) Addr() netip.AddrPort { return l.addr }
 
 // SetConditions applies to packets sent from now on.
 func (l *Link) SetConditions(c Conditions) { l.conditions = c }

@@ -119,7 +119,7 @@ func TestAConnectionFollowsItsNewestPacketToANewAddress(t *testing.T) {
 	before.send(l, envelope{typeDatagram, id, 1, []byte("late")}.encode())
 	wantMessage(t, l, Datagram, "late")
 	l.Send(id, Datagram, []byte("found"))
-	if got := after.await(typeDatagram)[EnvelopeBytes:]; string(got) != "found" {
+	if got := after.await(typeDatagram)[clearHeaderBytes:]; string(got) != "found" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -25,6 +25,8 @@ const (
 type DialConfig struct {
 	Versions Versions
 	Password string
+	// Wrap, if set, stands between the encryption and each socket that the Conn opens. See link.Impairment.
+	Wrap func(net.PacketConn) net.PacketConn
 }
 
 // Conn is a client's Port, with one connection. It is safe for concurrent use.
@@ -53,7 +55,7 @@ func Dial(ctx context.Context, addr string, cfg DialConfig) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open a UDP socket; check that this program may use the network: %w", err)
 	}
-	c := &Conn{endpoint: newEndpoint(socket), replies: make(chan handshake, 1)}
+	c := &Conn{endpoint: newEndpoint(newSocket(socket, cfg.Wrap)), replies: make(chan handshake, 1)}
 	rand.Read(c.nonce[:])
 	c.start(c.receiveHandshake)
 	if err := c.shakeHands(ctx, host, cfg, probe); err != nil {

@@ -9,9 +9,8 @@ import (
 )
 
 const (
-	idleTickInterval  = 50 * time.Millisecond
-	outboxPackets     = 2048
-	socketBufferBytes = 1 << 20
+	idleTickInterval = 50 * time.Millisecond
+	outboxPackets    = 2048
 	// readBufferBytes holds any UDP payload, so that an oversized one is seen for what it is on every system.
 	readBufferBytes = 64 << 10
 	// Close waits this long for the reliable lane to drain, and as long again for its goodbyes to be answered.
@@ -40,7 +39,7 @@ type outgoing struct {
 // endpoint is a socket and the connections on it: all that a Listener and a Conn have in common. Three goroutines
 // serve it, however many connections it has: one reads, one writes and one keeps time.
 type endpoint struct {
-	socket   *net.UDPConn
+	socket   socket
 	outbox   chan outgoing // a socket can block, and Send must not
 	wake     chan struct{}
 	stop     chan struct{}
@@ -57,10 +56,7 @@ type endpoint struct {
 	stats    Stats
 }
 
-func newEndpoint(socket *net.UDPConn) *endpoint {
-	// A system that refuses keeps its default, which is enough for all but a crowded server.
-	_ = socket.SetReadBuffer(socketBufferBytes)
-	_ = socket.SetWriteBuffer(socketBufferBytes)
+func newEndpoint(socket socket) *endpoint {
 	return &endpoint{
 		socket: socket,
 		outbox: make(chan outgoing, outboxPackets),
@@ -125,7 +121,7 @@ func (e *endpoint) open(p *peer, maxMessage int, now time.Time) {
 	p.stream = newStream(p.id, maxMessage, func(segments []byte) { p.transmit(typeReliable, segments) })
 	e.peers[p.id] = p
 	e.slots++
-	p.report(Event{Kind: Opened, At: now})
+	p.report(Event{Kind: Opened, From: unmapped(p.addr), At: now})
 }
 
 func (e *endpoint) write(packet []byte, to netip.AddrPort) {

@@ -36,8 +36,8 @@ const (
 const (
 	// MaxPacketBytes is the largest UDP payload, which crosses any IPv6 path unfragmented.
 	MaxPacketBytes = 1200
-	// EnvelopeBytes is what the envelope adds to each packet of a connection.
-	EnvelopeBytes = 9
+	// EnvelopeBytes is what the envelope adds to each packet of a connection: a header and a tag.
+	EnvelopeBytes = 23
 	// SegmentHeaderBytes is what KCP adds to each segment, and the size of an acknowledgement.
 	SegmentHeaderBytes = 24
 	// SegmentBytes is how much of the reliable stream one packet holds.

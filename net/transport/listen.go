@@ -58,7 +58,7 @@ func Listen(addr string, cfg ListenConfig) (*Listener, error) {
 	cfg.MaxConns = cmp.Or(cfg.MaxConns, defaultMaxConns)
 	cfg.MaxMessageBytes = min(cmp.Or(cfg.MaxMessageBytes, DefaultMaxClientBytes), MaxReliableBytes)
 	l := &Listener{
-		endpoint: newEndpoint(socket),
+		endpoint: newEndpoint(newSocket(socket, nil)),
 		config:   cfg,
 		cookies:  newCookieJar(time.Now()),
 		replies:  rateLimit{perSecond: strangerRepliesPerSecond},

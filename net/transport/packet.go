@@ -24,11 +24,12 @@ const (
 )
 
 const (
-	magic          = "GHST"
-	handshakeBytes = 17
-	helloBytes     = 128 // larger than any reply, with room for later ones
-	macBytes       = 16
-	cookieBytes    = 4 + macBytes
+	magic            = "GHST"
+	clearHeaderBytes = 9
+	handshakeBytes   = 17
+	helloBytes       = 128 // larger than any reply, with room for later ones
+	macBytes         = 16
+	cookieBytes      = 4 + macBytes
 )
 
 // Why a listener refuses a hello or a join.
@@ -92,17 +93,17 @@ type envelope struct {
 }
 
 func (e envelope) encode() []byte {
-	b := append(make([]byte, 0, EnvelopeBytes+len(e.body)), byte(e.kind))
+	b := append(make([]byte, 0, clearHeaderBytes+len(e.body)), byte(e.kind))
 	b = binary.BigEndian.AppendUint32(b, uint32(e.conn))
 	b = binary.BigEndian.AppendUint32(b, e.counter)
 	return append(b, e.body...)
 }
 
 func parseEnvelope(b []byte) (e envelope, ok bool) {
-	if len(b) < EnvelopeBytes || len(b) > EnvelopeBytes+MaxDatagramBytes {
+	if len(b) < clearHeaderBytes || len(b) > clearHeaderBytes+MaxDatagramBytes {
 		return e, false
 	}
-	e = envelope{packetType(b[0]), ConnID(binary.BigEndian.Uint32(b[1:])), binary.BigEndian.Uint32(b[5:]), b[EnvelopeBytes:]}
+	e = envelope{packetType(b[0]), ConnID(binary.BigEndian.Uint32(b[1:])), binary.BigEndian.Uint32(b[5:]), b[clearHeaderBytes:]}
 	switch e.kind {
 	case typeHeartbeat:
 		return e, len(e.body) == 0

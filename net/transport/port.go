@@ -1,6 +1,9 @@
 package transport
 
-import "time"
+import (
+	"net/netip"
+	"time"
+)
 
 // ConnID names a connection. It stays the same when the peer's address changes.
 type ConnID uint32
@@ -37,10 +40,11 @@ const (
 type Event struct {
 	Kind EventKind
 	Conn ConnID
-	At   time.Time // when it reached this machine, not when it was polled
-	Lane Lane      // of a Received message
-	Data []byte    // a Received message, which the receiver may keep
-	Err  error     // why it Closed
+	From netip.AddrPort // the peer's address when it Opened
+	At   time.Time      // when it reached this machine, not when it was polled
+	Lane Lane           // of a Received message
+	Data []byte         // a Received message, which the receiver may keep
+	Err  error          // why it Closed
 }
 
 // Sender takes messages out. Neither call ever blocks.

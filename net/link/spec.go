@@ -1,0 +1,150 @@
+package link
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Limits on a spec. A connection times out at twice the longest round trip.
+const (
+	maxSpecBytes = 200
+	maxRoundTrip = 5 * time.Second
+	maxJitter    = 2 * time.Second
+	maxPeriod    = time.Hour
+)
+
+// presetNames lists the keys of presets, mildest first.
+const presetNames = "perfect, lan, wifi, mobile, party or awful"
+
+func presets() map[string]string {
+	return map[string]string{
+		"perfect": "0ms",
+		"lan":     "2ms",
+		"wifi":    "20ms,jitter=5ms,loss=1%",
+		"mobile":  "80ms,jitter=20ms,loss=2%,reorder=1%",
+		"party":   "150ms,jitter=30ms,loss=5%",
+		"awful":   "400ms,jitter=60ms,loss=10%,duplicate=1%,reorder=2%,blackout=2s/20s",
+	}
+}
+
+// Parse reads a link as people write it: a round trip or a preset, then any settings, which override the preset's.
+//
+//	150ms,jitter=30ms,loss=5%,duplicate=1%,reorder=1%,blackout=300ms/10s
+//	party,loss=20%
+//
+// The presets are perfect, lan, wifi, mobile, party and awful. An empty spec is a perfect link.
+func Parse(spec string) (Conditions, error) {
+	if len(spec) > maxSpecBytes {
+		return Conditions{}, fmt.Errorf("bad link: it is over %d bytes long", maxSpecBytes)
+	}
+	var c Conditions
+	if err := c.apply(strings.ToLower(strings.Join(strings.Fields(spec), ""))); err != nil {
+		return Conditions{}, fmt.Errorf("bad link %q: %w", spec, err)
+	}
+	return c, nil
+}
+
+func (c *Conditions) apply(spec string) error {
+	seen := map[string]bool{}
+	for part := range strings.FieldsFuncSeq(spec, func(r rune) bool { return r == ',' }) {
+		var err error
+		switch name, value, named := strings.Cut(part, "="); {
+		case seen[name]:
+			err = fmt.Errorf("%q is given twice", name)
+		case named:
+			seen[name], err = true, c.set(name, value)
+		case len(seen) == 0:
+			seen[name], err = true, c.begin(part)
+		default:
+			err = fmt.Errorf("%q is not a setting such as loss=5%%; a round trip or preset comes first", part)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Conditions) begin(part string) error {
+	if preset, ok := presets()[part]; ok {
+		return c.apply(preset)
+	}
+	roundTrip, err := parseTime("the round trip", part, maxRoundTrip)
+	if err != nil {
+		return fmt.Errorf("%w, or a preset: %s", err, presetNames)
+	}
+	c.Delay = roundTrip / 2
+	return nil
+}
+
+func (c *Conditions) set(name, value string) (err error) {
+	switch name {
+	case "jitter":
+		c.Jitter, err = parseTime(name, value, maxJitter)
+	case "loss":
+		c.Loss, err = parseShare(name, value)
+	case "duplicate":
+		c.Duplicate, err = parseShare(name, value)
+	case "reorder":
+		c.Reorder, err = parseShare(name, value)
+	case "blackout":
+		c.BlackoutFor, c.BlackoutEvery, err = parseBlackout(value)
+	default:
+		err = fmt.Errorf("no setting is called %q; use jitter, loss, duplicate, reorder or blackout", name)
+	}
+	return err
+}
+
+func parseTime(name, value string, limit time.Duration) (time.Duration, error) {
+	d, err := time.ParseDuration(value)
+	if err != nil || d < 0 || d > limit {
+		return 0, fmt.Errorf("%s must be a time from 0 to %v with its unit, such as 30ms", name, limit)
+	}
+	return d, nil
+}
+
+// parseShare insists on the per cent sign, because a bare 0.5 could mean either of two things.
+func parseShare(name, value string) (float64, error) {
+	number, signed := strings.CutSuffix(value, "%")
+	percent, err := strconv.ParseFloat(number, 64)
+	if inRange := percent >= 0 && percent <= 100; err != nil || !inRange || !signed && percent != 0 {
+		return 0, fmt.Errorf("%s must be from 0%% to 100%% with its sign, such as 5%%", name)
+	}
+	return percent / 100, nil
+}
+
+func parseBlackout(value string) (length, period time.Duration, err error) {
+	if value == "0" {
+		return 0, 0, nil
+	}
+	lengthText, periodText, _ := strings.Cut(value, "/")
+	length, lengthErr := parseTime("", lengthText, maxPeriod)
+	period, periodErr := parseTime("", periodText, maxPeriod)
+	if lengthErr != nil || periodErr != nil || length >= period {
+		return 0, 0, errors.New("blackout must be a length and a longer period of up to 1h, such as 300ms/10s")
+	}
+	return length, period, nil
+}
+
+// String writes the conditions as Parse reads them.
+func (c Conditions) String() string {
+	parts := []string{(2 * c.Delay).String()}
+	if c.Jitter > 0 {
+		parts = append(parts, "jitter="+c.Jitter.String())
+	}
+	share := func(name string, value float64) {
+		if value > 0 {
+			parts = append(parts, fmt.Sprintf("%s=%.6g%%", name, 100*value))
+		}
+	}
+	share("loss", c.Loss)
+	share("duplicate", c.Duplicate)
+	share("reorder", c.Reorder)
+	if c.BlackoutEvery > 0 {
+		parts = append(parts, fmt.Sprintf("blackout=%v/%v", c.BlackoutFor, c.BlackoutEvery))
+	}
+	return strings.Join(parts, ",")
+}
