@@ -49,3 +49,22 @@ func (b *movedBot) Drive(s *game.State) (game.Input, error) {
 	b.seen.Cars[b.persona], b.seen.Cars[b.car] = s.Cars[b.car], s.Cars[b.persona]
 	return b.Driver.Drive(&b.seen)
 }
+
+// Bot is all that is needed to build a bot's driver, here or on another machine.
+type Bot struct {
+	Spec      string // see driver.New; it may name a file or a program of the host's
+	Persona   int    // the driver.Seat's Car; see Starter
+	Seed      uint64
+	LimitsMPS []float64
+}
+
+// Bot returns how a car's driver is made, or false if the car is a player's.
+func (h *Heat) Bot(car int) (Bot, bool) {
+	bot := h.recipe
+	bot.Persona = h.personas[car]
+	return bot, h.Entrants[car].Bot
+}
+
+// Lend says whether a bot's car is driven from outside for now. While it is, its own driver is not asked, and its
+// inputs come through Feeds and Fill, as a player's do.
+func (h *Heat) Lend(car int, lent bool) { h.lent[car] = lent }

@@ -23,6 +23,9 @@ type Heat struct {
 	Feeds []spg.Feed
 
 	bots     []driver.Driver // by car; nil for a player's
+	lent     []bool          // by car
+	recipe   Bot             // but for the persona
+	personas []int           // by car
 	cutOffs  []cutOff        // by car
 	outages  []spg.Episode
 	ghosts   *spg.Manager
@@ -76,6 +79,7 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 	h := &Heat{
 		Race:  game.NewRace(settings.Course, settings.Laps),
 		Feeds: make([]spg.Feed, cars), controls: make([]game.Control, cars), bots: make([]driver.Driver, cars),
+		lent: make([]bool, cars), recipe: Bot{Spec: settings.Driver, Seed: settings.Seed, LimitsMPS: settings.LimitsMPS},
 	}
 	h.State = h.Race.Grid(cars)
 	if h.final = h.State; options.Rewind {
@@ -86,6 +90,7 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		return nil, err
 	}
 	for car, starter := range grid {
+		h.personas = append(h.personas, starter.Persona)
 		if h.Entrants = append(h.Entrants, starter.Entrant); !starter.Bot {
 			continue
 		}
@@ -181,7 +186,7 @@ func (h *Heat) feed(car int) (err error) {
 	if c.active = lost; lost {
 		seen = c.seen(h.State)
 	}
-	if car < len(h.bots) && h.bots[car] != nil && !feed.Gone {
+	if car < len(h.bots) && h.bots[car] != nil && !h.lent[car] && !feed.Gone {
 		feed.Input, err = h.bots[car].Drive(seen)
 		feed.Arrived, feed.Gone = err == nil, err != nil
 	}

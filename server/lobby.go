@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
 
@@ -80,7 +81,7 @@ func (r *Room) join(p *player, join *wire.Join) {
 	p.ID, p.key, p.seats, p.Colour = r.lastID, join.Key, join.Seats, join.Colour
 	r.setProfile(&p.Profile, join.Profile)
 	r.setSeating(p, wire.Seating{Seats: join.Seats, Second: wire.Profile{Colour: p.Colour}})
-	r.sendLobby()
+	r.out.Send(p.conn, transport.Reliable, r.Lobby().Encoder()(p.ID))
 	r.announce(p.Name + " joined")
 	r.config.Log.Info("player joined", "name", p.Name)
 	if r.contest != nil {
@@ -133,10 +134,9 @@ func (r *Room) Lobby() wire.Lobby {
 }
 
 func (r *Room) sendLobby() {
-	lobby := r.Lobby()
+	notice := r.Lobby().Encoder()
 	for p := range r.joined {
-		lobby.You = p.ID
-		r.send(p, wire.Notice{Lobby: &lobby})
+		r.out.Send(p.conn, transport.Reliable, notice(p.ID))
 	}
-	r.changed = false
+	r.changed, r.lobbyDue = false, r.ticks+int64(len(r.players)*len(r.players)/lobbyCrowd)
 }

@@ -19,6 +19,9 @@ const (
 	// A player may send a burst of requests, and after that one in every requestCostTicks.
 	requestBurst, requestCostTicks = 60, 2
 	chatBurst, chatCostTicks       = 8, game.TicksPerSecond
+	// A lobby costs the square of its players to send, so changes wait for that square over lobbyCrowd ticks: none
+	// for 11 players, and a second for 80.
+	lobbyCrowd = 128
 )
 
 // Config describes a room.
@@ -58,6 +61,7 @@ type Room struct {
 	players   []*player // in order of arrival, including those who have yet to join
 	lastID    wire.PlayerID
 	changed   bool      // the players have not been told of the lobby's newest state
+	lobbyDue  int64     // the first tick at which they may be
 	countdown game.Tick // until a dedicated server starts without the idle
 
 	contest      *contest      // nil in the lobby
@@ -148,7 +152,7 @@ func (r *Room) Tick(now time.Time) {
 	} else if !r.Done() {
 		r.startWhenReady()
 	}
-	if r.changed {
+	if r.changed && r.ticks >= r.lobbyDue {
 		r.sendLobby()
 	}
 }

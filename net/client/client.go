@@ -20,6 +20,7 @@ const maxChatLines = 100
 // Config says who joins.
 type Config struct {
 	wire.Join
+	RunBots int // how many of the host's bots this machine offers to run
 	// NewDriver is called at the start of each race, for each of this client's cars in turn.
 	NewDriver func(driver.Seat) (driver.Driver, error)
 }
@@ -86,6 +87,9 @@ type Client struct {
 func New(out transport.Sender, conn transport.ConnID, config Config, now time.Time) *Client {
 	c := &Client{out: out, conn: conn, config: config, now: now}
 	c.Request(wire.Request{Join: &config.Join})
+	if config.RunBots > 0 {
+		c.Request(wire.Request{Offer: &wire.Offer{Bots: config.RunBots}})
+	}
 	return c
 }
 

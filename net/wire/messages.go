@@ -5,6 +5,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ const (
 	MaxNameRunes     = 20
 	MaxChatRunes     = 200
 	MaxLabelRunes    = 60 // the name of a track or a driver
-	MaxPlayers       = 32 // in one room, those who watch included
+	MaxPlayers       = 80 // in one room, those who watch included
 	MaxSeats         = 2  // cars driven over one connection
 	MaxOutlinePoints = 160
 	maxKeyBytes      = 64
@@ -157,6 +158,13 @@ func (r *Request) Encode() []byte { return encode(r) }
 
 // Encode returns the notice's bytes.
 func (n *Notice) Encode() []byte { return encode(n) }
+
+// Encoder returns a function that gives the lobby's notice for one player. The lobby is encoded once for them all.
+func (l Lobby) Encoder() func(you PlayerID) []byte {
+	l.You = 0
+	before, after, _ := bytes.Cut(encode(&Notice{Lobby: &l}), []byte(`"you":0`))
+	return func(you PlayerID) []byte { return fmt.Appendf(nil, `%s"you":%d%s`, before, you, after) }
+}
 
 func encode[M Request | Notice](message *M) []byte {
 	data, err := json.Marshal(message)
