@@ -3,12 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"ghostline/game"
 	"ghostline/lab/train/ghost"
+	"ghostline/net/client"
+	"ghostline/net/link"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -59,6 +62,27 @@ func (f *raceFlags) settings() (server.Settings, error) {
 		return s, usageError{err}
 	}
 	return s, nil
+}
+
+// guestFlags are taken by the commands that join somebody else's game.
+type guestFlags struct {
+	Link    string `placeholder:"SPEC" help:"Make the network worse: wifi, mobile, party, awful, or such as 150ms,jitter=30ms,loss=5%."`
+	RunBots int    `placeholder:"N" help:"Offer to run up to so many of the host's bots on this machine."`
+}
+
+func (f *guestFlags) config() (client.Config, error) {
+	if f.RunBots < 0 || f.RunBots > game.MaxCars {
+		return client.Config{}, usageError{fmt.Errorf("--run-bots is %d; it must be from 0 to %d", f.RunBots, game.MaxCars)}
+	}
+	config := client.Config{RunBots: f.RunBots}
+	if f.Link != "" {
+		conditions, err := link.Parse(f.Link)
+		if err != nil {
+			return config, usageError{err}
+		}
+		config.Link = link.Impair(conditions, rand.Uint64())
+	}
+	return config, nil
 }
 
 // Validate refuses the one race flag that needs a lobby.

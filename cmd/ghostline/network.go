@@ -55,11 +55,12 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 }
 
 type botCommand struct {
-	Addr     string `arg:"" help:"The server: HOST or HOST:PORT."`
-	Driver   string `default:"scripted" help:"One of ${drivers}."`
-	Name     string `default:"Bot" help:"The name that other players see."`
-	Password string `help:"The server's password."`
-	Races    int    `default:"1" help:"Exit after so many races."`
+	Addr     string     `arg:"" help:"The server: HOST or HOST:PORT."`
+	Driver   string     `default:"scripted" help:"One of ${drivers}."`
+	Name     string     `default:"Bot" help:"The name that other players see."`
+	Password string     `help:"The server's password."`
+	Races    int        `default:"1" help:"Exit after so many races."`
+	Guest    guestFlags `embed:""`
 }
 
 type botResult struct {
@@ -75,10 +76,13 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 	if err := cmp.Or(driver.Check(c.Driver), atLeast("races", c.Races, 1)); err != nil {
 		return usageError{err}
 	}
-	session, err := client.Connect(ctx, c.Addr, c.Password, client.Config{
-		Join:      wire.Join{Profile: wire.Profile{Name: c.Name}, Key: rand.Text(), Seats: 1},
-		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New(c.Driver, seat) },
-	})
+	config, err := c.Guest.config()
+	if err != nil {
+		return err
+	}
+	config.Join = wire.Join{Profile: wire.Profile{Name: c.Name}, Key: rand.Text(), Seats: 1}
+	config.NewDriver = func(seat driver.Seat) (driver.Driver, error) { return driver.New(c.Driver, seat) }
+	session, err := client.Connect(ctx, c.Addr, c.Password, config)
 	if err != nil {
 		return err
 	}

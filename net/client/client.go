@@ -10,6 +10,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/net/link"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -21,6 +22,8 @@ const maxChatLines = 100
 type Config struct {
 	wire.Join
 	RunBots int // how many of the host's bots this machine offers to run
+	// Link, if set, lies between a Session and the network. Whoever made it may black it out, and count its bytes.
+	Link *link.Impairment
 	// NewDriver is called at the start of each race, for each of this client's cars in turn.
 	NewDriver func(driver.Seat) (driver.Driver, error)
 }

@@ -26,7 +26,11 @@ type Session struct {
 
 // Connect shakes hands with the server at addr and asks to join. The context bounds the handshake only.
 func Connect(ctx context.Context, addr, password string, config Config) (*Session, error) {
-	conn, err := transport.Dial(ctx, addr, transport.DialConfig{Versions: wire.Versions(), Password: password})
+	dial := transport.DialConfig{Versions: wire.Versions(), Password: password}
+	if config.Link != nil {
+		dial.Wrap = config.Link.Wrap
+	}
+	conn, err := transport.Dial(ctx, addr, dial)
 	if err != nil {
 		return nil, err
 	}
