@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hajimehoshi/bitmapfont/v4"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
@@ -76,15 +78,29 @@ func (f *fonts) widthPx(s string, style Style) float64 {
 	return width
 }
 
-// visual joins and orders right-to-left letters, which the fallback face cannot do by itself.
-func visual(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxLatin1 && unicode.In(r, unicode.Arabic, unicode.Hebrew) }) {
-		return s
-	}
-	return bitmapfont.PresentationForms(s, bitmapfont.DirectionLeftToRight, language.Und)
+func rightToLeft(r rune) bool {
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Arabic, unicode.Hebrew)
 }
 
-// fallback is the bitmap font, enlarged. It is plainer than Inter, but has nearly every script.
+// visual joins and orders right-to-left letters, which the fallback face cannot do by itself. It turns each stretch of
+// them on its own, so that the space or comma after a name stays between it and the next word.
+func visual(s string) string {
+	from := strings.IndexFunc(s, rightToLeft)
+	if from < 0 {
+		return s
+	}
+	to := from
+	for i, r := range s[from:] {
+		if rightToLeft(r) || unicode.IsMark(r) && from+i == to {
+			to = from + i + utf8.RuneLen(r)
+		} else if unicode.IsLetter(r) {
+			break
+		}
+	}
+	return s[:from] + bitmapfont.PresentationForms(s[from:to], bitmapfont.DirectionLeftToRight, language.Und) + visual(s[to:])
+}
+
+// fallback is the bitmap font, enlarged. It is plainer than Inter, but has many more scripts.
 type fallback struct{ zoom float64 }
 
 func (f fallback) length(v fixed.Int26_6) fixed.Int26_6 {
@@ -112,7 +128,18 @@ func (f fallback) Glyph(dot fixed.Point26_6, r rune) (image.Rectangle, image.Ima
 	area := image.Rect(b.Min.X.Round(), b.Min.Y.Round(), b.Max.X.Round(), b.Max.Y.Round())
 	large := image.NewAlpha(area)
 	draw.CatmullRom.Scale(large, area, mask, image.Rectangle{Min: at, Max: at.Add(small.Size())}, draw.Src, nil)
+	if unicode.IsLetter(r) && !slices.ContainsFunc(large.Pix, func(alpha uint8) bool { return alpha > 0 }) {
+		f.standIn(large)
+	}
 	return area, large, area.Min, advance, true
+}
+
+// standIn draws a box for a letter that the font leaves blank, so that no name is invisible.
+func (f fallback) standIn(glyph *image.Alpha) {
+	stroke, box := max(int(f.zoom), 1), glyph.Rect
+	box.Min.Y, box.Max.Y, box.Max.X = box.Min.Y+box.Dy()/4, box.Max.Y-box.Dy()/4, box.Max.X-stroke
+	draw.Draw(glyph, box, image.Opaque, image.Point{}, draw.Src)
+	draw.Draw(glyph, box.Inset(stroke), image.Transparent, image.Point{}, draw.Src)
 }
 
 func (fallback) Kern(_, _ rune) fixed.Int26_6 { return 0 }

@@ -101,21 +101,24 @@ func TestOutagesKeepToTheirLevelAndMostAreOnScreen(t *testing.T) {
 		"slow": {Keys: true, ReactionS: 0.3, Foresight: 0.6, Pace: 0.8, TopMPS: 32, LineShare: 0.1, EarlyS: 0.45, WanderM: 1.5, PressS: 0.14, Sloppiness: 0.8, MistakeS: 20},
 		"fast": {ReactionS: 0.15, Foresight: 0.85, Pace: 0.98, TopMPS: 45, LineShare: 0.9, WanderM: 0.5, PressS: 0.08, Sloppiness: 0.2, MistakeS: 60},
 	} {
-		seen, all, lapS := 0, 0, 0.0
-		for participant := 1; participant <= 3; participant++ {
-			var races []study.RaceRecord
-			races, lapS = visit(t, d, world, person, participant)
-			for _, race := range races {
-				checkSchedule(t, &race)
-				for _, o := range race.Outages {
-					if all++; o.OnScreen {
-						seen++
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			seen, all, lapS := 0, 0, 0.0
+			for participant := 1; participant <= 3; participant++ {
+				var races []study.RaceRecord
+				races, lapS = visit(t, d, world, person, participant)
+				for _, race := range races {
+					checkSchedule(t, &race)
+					for _, o := range race.Outages {
+						if all++; o.OnScreen {
+							seen++
+						}
 					}
 				}
 			}
-		}
-		if t.Logf("%s simulated participant (%.1f s a lap): %d of %d outages on screen, %d%%", name, lapS, seen, all, 100*seen/all); seen*100 < all*60 {
-			t.Error("that is under 60%")
-		}
+			if t.Logf("%s simulated participant (%.1f s a lap): %d of %d outages on screen, %d%%", name, lapS, seen, all, 100*seen/all); seen*100 < all*60 {
+				t.Error("that is under 60%")
+			}
+		})
 	}
 }
