@@ -9,9 +9,11 @@ import (
 
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/tracks"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"
 )
 
@@ -67,6 +69,7 @@ type app struct {
 
 	records records
 	reveal  func(folder string)
+	scenery func(*tracks.Course) *render.World // for a race; tests share theirs
 
 	// life ends when the window closes, and with it any job that nobody need wait for.
 	life          context.Context
@@ -87,7 +90,7 @@ func newApp(options Options) (*app, error) {
 	a := &app{options: options, catalogue: newCatalogue(options.Race.Course), idle: make(chan struct{})}
 	close(a.idle)
 	a.life, a.endLife = context.WithCancel(context.Background())
-	a.records.home, a.reveal = options.Home, reveal
+	a.records.home, a.reveal, a.scenery = options.Home, reveal, render.NewWorld
 	a.form.Sheet = sheet
 	a.folder, a.saved = home.Open(options.Home)
 	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -13,9 +14,11 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/discovery"
 	"ghostline/net/wire"
+	"ghostline/server"
 	"ghostline/tracks"
 	"ghostline/tracks/geom"
 	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"
 )
 
@@ -23,6 +26,9 @@ const (
 	frameTime = 20 * time.Millisecond
 	longName  = "WWWWWWWWWWWWWWWWWWWW"
 )
+
+// defaultWorld is built once, since scenery is most of what a race costs a test.
+var defaultWorld = sync.OnceValue(func() *render.World { return render.NewWorld(server.DefaultSettings().Course) })
 
 // player works an app without a display.
 type player struct {
@@ -39,6 +45,12 @@ func newPlayer(t *testing.T, options Options) *player {
 	}
 	a.backdrop.loading = make(chan *demo) // never ready, so that no test pays for scenery that it cannot see
 	a.reveal = func(string) {}
+	a.scenery = func(course *tracks.Course) *render.World {
+		if course.Track.Name == tracks.DefaultName {
+			return defaultWorld()
+		}
+		return render.NewWorld(course)
+	}
 	t.Cleanup(a.close)
 	return &player{a, t, image.Pt(defaultWidth, defaultHeight)}
 }

@@ -18,7 +18,6 @@ import (
 	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/ui/internal/hud"
-	"ghostline/ui/internal/render"
 )
 
 const (
@@ -194,7 +193,7 @@ func (p *party) raceScreen(a *app) screen {
 	if p.mode != nil {
 		return p.mode.race(a, p)
 	}
-	return newRacing(&p.frame, render.NewWorld(p.race.Course), hud.English())
+	return newRacing(&p.frame, a.scenery(p.race.Course), hud.English())
 }
 
 // farewell says why a connection closed, in the server's own words if it gave any.
