@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -50,9 +51,9 @@ func (g ground) collide(cars []Car, nearWall []int) {
 
 // groups returns the sets of cars that are linked by pairs, and the lone cars at a wall, all in car order.
 func groups(count int, pairs []pair, nearWall []int) [][]int {
-	leader := make([]int, count)
-	for i := range leader {
-		leader[i] = i
+	leader := make([]int, 0, MaxCars) // on the stack
+	for i := range count {
+		leader = append(leader, i)
 	}
 	for _, p := range pairs {
 		from, to := max(leader[p.a], leader[p.b]), min(leader[p.a], leader[p.b])
@@ -62,13 +63,19 @@ func groups(count int, pairs []pair, nearWall []int) [][]int {
 			}
 		}
 	}
-	members := make([][]int, count)
-	for i, first := range leader {
-		members[first] = append(members[first], i)
+	involved := append(make([]int, 0, len(nearWall)+2*len(pairs)), nearWall...)
+	for _, p := range pairs {
+		involved = append(involved, p.a, p.b)
 	}
-	return slices.DeleteFunc(members, func(group []int) bool {
-		return len(group) == 0 || len(group) == 1 && !slices.Contains(nearWall, group[0])
-	})
+	slices.SortFunc(involved, func(i, j int) int { return cmp.Or(leader[i]-leader[j], i-j) })
+	involved = slices.Compact(involved)
+	var sets [][]int
+	for first, k := 0, 1; k <= len(involved); k++ {
+		if k == len(involved) || leader[involved[k]] != leader[involved[first]] {
+			sets, first = append(sets, involved[first:k]), k
+		}
+	}
+	return sets
 }
 
 func (g ground) resolve(cars []Car, group []int) {

@@ -94,7 +94,11 @@ func (g ground) touching(cars []Car) []pair {
 		if cars[i].Intangible() {
 			continue
 		}
+		at := cars[i].Pos
 		for j := i + 1; j < len(cars); j++ {
+			if math.Abs(cars[j].Pos.X-at.X)+math.Abs(cars[j].Pos.Y-at.Y) > 2*carDiagonalM {
+				continue // nearly every pair, at less cost than a call
+			}
 			if g.close(&cars[i], &cars[j], carDiagonalM) && !cars[j].Intangible() && Overlap(&cars[i], &cars[j]) {
 				pairs = append(pairs, pair{i, j})
 			}

@@ -19,10 +19,10 @@ const (
 	StartTick Tick = 4 * TicksPerSecond
 	// GraceTicks is how long a race goes on after its winner has finished.
 	GraceTicks Tick = 45 * TicksPerSecond
+	// A field of more than usualCars is strung out further, and gets this much longer for each extra car.
+	usualCars, extraGraceTicks = 16, TicksPerSecond
 
 	gateEveryM = 10
-	// Grid slots alternate between two columns.
-	poleBackM, slotBackM, columnM = 6, 4.5, 2.8
 
 	msPerTick = 1000 / TicksPerSecond
 )
@@ -46,23 +46,6 @@ func NewRace(course *tracks.Course, laps int) *Race {
 	gates := math.Round(lapM / gateEveryM)
 	return &Race{course, laps, ground{course}, int32(gates), lapM / gates}
 }
-
-// Grid returns the state before the countdown, with car 0 on pole.
-func (r *Race) Grid(cars int) *State {
-	s := &State{Grip: 1, Cars: make([]Car, cars)}
-	for i := range s.Cars {
-		along := r.Course.StartM - slotM(i)
-		column := min(columnM, r.Course.At(along).HalfWidth/2)
-		if i%2 == 0 {
-			column = -column
-		}
-		r.Place(&s.Cars[i], along, column)
-	}
-	return s
-}
-
-// slotM returns how far behind the start line a grid slot is.
-func slotM(slot int) float64 { return poleBackM + float64(slotBackM*float64(slot)) }
 
 // Place stands a car on the road, facing along it. The gates that it has passed stay as they are.
 func (r *Race) Place(c *Car, along, offset float64) {
@@ -166,9 +149,10 @@ func (r *Race) Rank(s *State, order []int) []int {
 func (r *Race) Deadline(s *State) (tick Tick, won bool) {
 	const crawlMPS, longest = 3, 12 * 3600
 	tick = StartTick + Ticks(min(float64(r.Laps)*r.Course.LengthM/crawlMPS, longest))
+	grace := GraceTicks + extraGraceTicks*Tick(max(len(s.Cars)-usualCars, 0))
 	for i := range s.Cars {
 		if c := &s.Cars[i]; c.Finished() {
-			if end := StartTick + Tick(c.FinishMS/msPerTick) + GraceTicks; !won || end < tick {
+			if end := StartTick + Tick(c.FinishMS/msPerTick) + grace; !won || end < tick {
 				tick, won = end, true
 			}
 		}

@@ -32,20 +32,6 @@ func TestNobodyMovesBeforeTheStartTick(t *testing.T) {
 	}
 }
 
-func TestAFullGridIsClearAndBehindTheLine(t *testing.T) {
-	narrow := tracks.StraightTile(400)
-	narrow.WidthM, narrow.EndWidthM = tracks.MinWidthM, tracks.MinWidthM
-	for _, r := range []*Race{stadium(t, 1), raceOn(t, 1, false, narrow)} {
-		s := started(r, 16)
-		r.Step(s, make([]Control, 16))
-		for i, c := range s.Cars {
-			if c.CarHits+c.WallHits > 0 || r.ProgressM(&c) >= 0 || r.Rank(s, nil)[i] != i {
-				t.Errorf("slot %d: %+v", i, c)
-			}
-		}
-	}
-}
-
 func TestLapsAreCountedAndTimed(t *testing.T) {
 	r := stadium(t, 2)
 	s := started(r, 1)

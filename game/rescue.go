@@ -22,7 +22,7 @@ func (r *Race) rescue(cars []Car, i int) {
 	c.Shield = rescueShieldTicks
 	along := r.GateAlong(c.Gates - 1)
 	if c.Gates == 0 { // it has no gate yet: where it is, or the last slot if it has gone further back
-		along = r.Course.StartM + geom.Clamp(r.ProgressM(c), -slotM(len(cars)-1), -slotM(0))
+		along = r.Course.StartM + geom.Clamp(r.ProgressM(c), -r.formation(len(cars)).backM(len(cars)-1), -poleBackM)
 	}
 	for row := range rescueRows {
 		along := along - float64(rescueClearM*float64(row))

@@ -101,7 +101,7 @@ func (h *heat) tally() (unfinished int, wallHits, carHits float64) {
 	return unfinished, wallHits / cars, carHits / cars
 }
 
-func TestAFullGridFinishesEveryBuiltInTrack(t *testing.T) {
+func TestSixteenCarsFinishEveryBuiltInTrack(t *testing.T) {
 	for _, track := range tracks.Builtins() {
 		t.Run(track.Name, func(t *testing.T) {
 			t.Parallel()

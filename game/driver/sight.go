@@ -58,8 +58,12 @@ func (v *sight) look(course *tracks.Course, s *game.State, car int) {
 		return
 	}
 	reach := seeAheadM + mul(seeAheadS, math.Abs(v.speed))/max(s.Grip, wetGrip)
+	from, roundM := c.Along, course.LengthM-reach-seeBehindM
 	for i := range s.Cars {
 		other := &s.Cars[i]
+		if apart := other.Along - from; (apart < -seeBehindM || apart > reach) && math.Abs(apart) < roundM {
+			continue // most of a large field: out of sight, and not across the start line either
+		}
 		gap := course.Gap(c.Along, other.Along)
 		if gap < -seeBehindM || gap > reach || i == car || other.Intangible() {
 			continue

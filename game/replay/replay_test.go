@@ -219,3 +219,11 @@ func BenchmarkStateAt(b *testing.B) {
 		r.StateAt(float64(i%r.ticks())+0.5, &s)
 	}
 }
+
+func TestTheLargestFieldIsRecordedAndVerified(t *testing.T) {
+	made := record(ring(), game.MaxCars, game.Ticks(120), nil)
+	r := ok(Decode(made.Encode()))
+	if _, err := r.Verify(); err != nil || !slices.Equal(r.Entrants, made.Entrants) {
+		t.Errorf("%v; entrants %v", err, r.Entrants)
+	}
+}

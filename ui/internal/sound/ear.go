@@ -118,10 +118,12 @@ func (e *Ear) listen(m *Moment, dt float64, tones *[game.MaxCars]tone) {
 			surface = m.Race.Spot(now).Surface
 		}
 		t := c.follow(now, surface, followed && l.Revving && m.Tick < float64(game.StartTick), dt)
-		if strength := c.takeHit(now); strength > 0 && level != (stereo{}) {
+		// Only the nearest are heard, or a pile-up further off would take every place for a short sound.
+		heard := followed || level != (stereo{}) && nearerThan(cars, own, to.Len()) <= heardRivals
+		if strength := c.takeHit(now); strength > 0 && heard {
 			e.mixer.fire(c.hit, stereo{level.left * strength, level.right * strength})
 		}
-		if followed || nearerThan(cars, own, to.Len()) <= heardRivals {
+		if heard {
 			parting := now.Vel.Sub(own.Vel).Dot(to) / (to.Len() + centreM)
 			t.rpm *= (1 + detune*float64(i*3%7-3)) * soundMPS / (soundMPS + parting)
 			t.level = level

@@ -163,7 +163,7 @@ func (b *builder) overRoad(p mesh.V) bool {
 // markLines paints the grid and the lines, and puts a gantry over each line.
 func (b *builder) markLines() {
 	race := game.NewRace(b.course, 1)
-	for _, car := range race.Grid(game.MaxCars).Cars {
+	for _, car := range race.Grid(race.MarkedSlots()).Cars {
 		const frontM, halfM, paintM, armM = 2.7, 1.35, 0.16, 1.5
 		s, ground := b.sliceAt(car.Along), b.groundUnder(&car)
 		b.begin(s, s.onGround(markLayer))
