@@ -15,6 +15,9 @@ type contest struct {
 	start  wire.RaceStart
 	paused bool
 
+	lendable bool
+	loans    []loan // by car
+
 	buffers []inputBuffer // by car
 	links   []Link        // by car
 	sent    *wire.History // the states that an update may build on
@@ -27,7 +30,7 @@ type contest struct {
 
 // stream is what a contest knows of one client.
 type stream struct {
-	cars    []int
+	cars    []int // its own, and then the bots that it has been lent
 	watched []int // the car that its camera follows, if that is not one of its own
 
 	stamped   bool // a stamp has arrived since the last snapshot
@@ -41,7 +44,7 @@ func newContest(heat *Heat, id uint8, settings *Settings) *contest {
 	cars := len(heat.Entrants)
 	return &contest{
 		heat: heat, buffers: make([]inputBuffer, cars), links: make([]Link, cars), sent: wire.NewHistory(cars),
-		snapshot: wire.Snapshot{Race: id},
+		snapshot: wire.Snapshot{Race: id}, lendable: lendable(settings), loans: make([]loan, cars),
 		start: wire.RaceStart{
 			ID: id, Track: format.Encode(heat.Race.Course.Track), Laps: heat.Race.Laps, Seed: settings.Seed, Entrants: heat.Entrants,
 			Covered: settings.Ghosts.Mode == spg.RealCase,
@@ -57,8 +60,13 @@ func (c *contest) admit(s *stream, cars []int) wire.Notice {
 	return wire.Notice{Start: &start}
 }
 
-// abandon leaves a client's cars to their ghosts.
+// abandon leaves a client's cars to their ghosts, and takes back the bots that it ran.
 func (c *contest) abandon(s *stream) {
+	for car := range c.loans {
+		if to := c.loans[car].to; to != nil && &to.stream == s {
+			c.takeBack(car)
+		}
+	}
 	for _, car := range s.cars {
 		c.heat.Feeds[car].Gone = true
 	}

@@ -1,5 +1,108 @@
 package client
 
-import "ghostline/net/wire"
+import (
+	"fmt"
+	"slices"
 
-func (c *Client) borrow(loan *wire.Loan) error { return nil }
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/net/wire"
+)
+
+// borrowed is what a race needs to run the host's bots.
+type borrowed struct {
+	seed        uint64
+	warm        bool // the racing line and any model are in memory
+	unpredicted bool
+	view        game.State // scratch for what a bot is shown
+}
+
+// borrow makes the bots that this client runs those of a loan.
+func (c *Client) borrow(loan *wire.Loan) error {
+	if c.status.Phase != InRace {
+		return nil
+	}
+	r := c.race
+	stray := func(b wire.LentBot) bool {
+		return max(b.Car, b.Persona) >= len(r.entrants) || !r.entrants[b.Car].Bot || slices.Contains(r.mine, b.Car)
+	}
+	if len(loan.Bots) > c.config.RunBots || slices.ContainsFunc(loan.Bots, stray) {
+		return wire.ErrMalformed
+	}
+	if err := r.seatBots(loan); err != nil {
+		c.Request(wire.Request{Offer: &wire.Offer{}}) // the player's own race goes on
+		return fmt.Errorf("cannot run the host's bots: %w", err)
+	}
+	return nil
+}
+
+func (r *race) seatBots(loan *wire.Loan) error {
+	r.seats = slices.DeleteFunc(r.seats, func(s *seat) bool {
+		returned := s.lent != nil && !slices.Contains(loan.Bots, *s.lent)
+		if returned {
+			r.closer.Close(s.driver)
+		}
+		return returned
+	})
+	build := func(persona int) (driver.Driver, error) {
+		return driver.New(loan.Driver, driver.Seat{Race: r.Race, Car: persona, Seed: r.bots.seed, Live: true})
+	}
+	// A track's first driver is slow to build. The first loan comes on the grid, where that holds up no input.
+	if !r.bots.warm {
+		d, err := build(0)
+		if err != nil {
+			return err
+		}
+		r.closer.Close(d)
+		r.bots.warm = true
+	}
+	for _, bot := range loan.Bots {
+		if r.seatOf(bot.Car) != nil {
+			continue
+		}
+		d, err := build(bot.Persona)
+		if err != nil {
+			return err
+		}
+		r.seats = append(r.seats, &seat{car: bot.Car, driver: d, lent: &bot})
+	}
+	return nil
+}
+
+// driveBots asks each bot that has not yet been asked for the next tick's input.
+func (r *race) driveBots() {
+	tick := r.cars.now.Tick + 1
+	for _, s := range r.seats {
+		if s.lent == nil || s.at(tick) != nil {
+			continue
+		}
+		// Without an input the server takes the bot back, so a failure need not end the player's own race.
+		if input, err := s.driver.Drive(r.shownTo(s.lent)); err == nil {
+			s.past[tick%seatTicks] = turn{tick: tick, input: input}
+		}
+	}
+}
+
+// shownTo returns the race as a bot sees it: as predicted for the tick at which its input will act. A driver's
+// character is drawn from the number of its car, so it finds its car under its persona's number.
+func (r *race) shownTo(bot *wire.LentBot) *game.State {
+	view := &r.bots.view
+	if r.bots.unpredicted {
+		view.CopyFrom(&r.confirmed)
+		for i := range r.snapshot.Updates {
+			view.Cars[r.snapshot.Updates[i].Of] = r.snapshot.Updates[i].Car
+		}
+	} else {
+		view.CopyFrom(&r.cars.now)
+	}
+	view.Cars[bot.Persona], view.Cars[bot.Car] = view.Cars[bot.Car], view.Cars[bot.Persona]
+	return view
+}
+
+// ShowBotsSnapshots makes the bots that this client runs see the newest snapshot in place of the prediction, for the
+// rest of the running race, so that an experiment can show what the prediction is worth.
+func (c *Client) ShowBotsSnapshots() {
+	if c.race != nil {
+		c.race.bots.unpredicted = true
+	}
+}

@@ -26,7 +26,8 @@ type race struct {
 	id              uint8
 	entrants        []game.Entrant
 	mine            []int
-	seats           []*seat
+	seats           []*seat // those of mine, and then the lent bots'
+	bots            borrowed
 	closer          *driver.Closer
 	covered, paused bool
 	clock           clock
@@ -63,6 +64,7 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 	r := &race{
 		Race: game.NewRace(course, start.Laps), id: start.ID, entrants: start.Entrants, mine: start.Yours, covered: start.Covered, closer: closer,
 		received: wire.NewHistory(len(start.Entrants)), heard: make([]game.Tick, len(start.Entrants)), inputs: wire.Inputs{Race: start.ID},
+		bots: borrowed{seed: start.Seed},
 	}
 	r.confirmed = *r.Grid(len(start.Entrants))
 	r.truth.CopyFrom(&r.confirmed)
@@ -119,6 +121,9 @@ func (r *race) advance(elapsed time.Duration) ([]byte, error) {
 		r.reconcile()
 	}
 	r.followGhosts()
+	if r.cars.now.Tick == before && r.clock.synced {
+		r.driveBots() // between two ticks, where none of the player's inputs waits for them
+	}
 	if r.cars.now.Tick == before && r.clock.local-r.sentAt < 2*game.TickDuration {
 		return nil, nil
 	}
@@ -133,7 +138,11 @@ func (r *race) dueTick() game.Tick {
 // drive asks the drivers for the next tick's inputs, and predicts it.
 func (r *race) drive() error {
 	tick := r.cars.now.Tick + 1
+	r.driveBots() // only if there was no call since the last tick
 	for _, s := range r.seats {
+		if s.lent != nil {
+			continue
+		}
 		input, err := s.driver.Drive(&r.cars.now)
 		if err != nil {
 			return fmt.Errorf("the driver stopped: %w", err)

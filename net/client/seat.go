@@ -12,6 +12,7 @@ const seatTicks = 256
 type seat struct {
 	car     int
 	driver  driver.Driver
+	lent    *wire.LentBot // nil for one of the player's own cars
 	past    [seatTicks]turn
 	checked game.Tick // the newest final tick that has been compared with its prediction
 }
@@ -31,9 +32,10 @@ func (s *seat) at(tick game.Tick) *turn {
 }
 
 // check compares a final state with its prediction, once, and returns how far apart they are if they differ at all.
+// A lent bot's corrections are not the player's, and are not reported.
 func (s *seat) check(final *game.Car, tick game.Tick) (byM float64, corrected bool) {
 	t := s.at(tick)
-	if t == nil || tick <= s.checked {
+	if t == nil || tick <= s.checked || s.lent != nil {
 		return 0, false
 	}
 	byM, corrected = t.predicted.Pos.Dist(final.Pos), t.predicted != *final
@@ -49,7 +51,7 @@ func (s *seat) bridge(race *game.Race, m *wire.Snapshot, u *wire.Update, correct
 			return game.Car{}, false
 		}
 	}
-	if corrected {
+	if corrected || s.lent != nil {
 		alone := game.State{Tick: m.Tick - u.Provisional, Grip: m.Grip, Cars: []game.Car{u.Final}}
 		for alone.Tick < m.Tick {
 			t := s.at(alone.Tick + 1)

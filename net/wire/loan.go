@@ -1,11 +1,50 @@
 package wire
 
-// Offer is a client's offer to run bots for the host.
+import (
+	"errors"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+)
+
+// MaxLent is how many bots one machine runs at most. With its own seats, they fit one Inputs datagram.
+const MaxLent = 8
+
+// Offer is a client's offer to run bots for the host. It stands until the next one, and 0 withdraws it.
 type Offer struct {
 	Bots int `json:"bots"`
 }
 
-// Loan gives a client bots to run.
-type Loan struct{}
+// Loan names all the bots that a client is to run from now on in this race. With none, it still tells the client
+// which driver to get ready.
+type Loan struct {
+	Driver string    `json:"driver"`
+	Bots   []LentBot `json:"bots,omitempty"`
+}
 
-func (l *Loan) check() error { return nil }
+// LentBot is one bot of a Loan.
+type LentBot struct {
+	Car     int `json:"car"`
+	Persona int `json:"persona"` // the grid slot whose skill and habits it has
+}
+
+// Lendable reports whether a driver may be named in a Loan. Any other names a file or a program, which a server must
+// never get a client to open.
+func Lendable(spec string) bool { return slices.Contains(driver.Builtins(), spec) }
+
+func (l *Loan) check() error {
+	if l == nil {
+		return nil
+	}
+	if !Lendable(l.Driver) || len(l.Bots) > MaxLent {
+		return errors.New("the loan's driver is not built in, or it has too many bots")
+	}
+	for i, bot := range l.Bots {
+		again := slices.ContainsFunc(l.Bots[:i], func(other LentBot) bool { return other.Car == bot.Car })
+		if again || min(bot.Car, bot.Persona) < 0 || max(bot.Car, bot.Persona) >= game.MaxCars {
+			return errors.New("the loan's cars are out of range, or repeated")
+		}
+	}
+	return nil
+}
