@@ -1,4 +1,38 @@
 package main
 
+import (
+	"cmp"
+	"context"
+
+	"ghostline/lab/offload"
+	"ghostline/tracks/safefile"
+)
+
 // offloadCommands is embedded in labCommands.
-type offloadCommands struct{}
+type offloadCommands struct {
+	Offload offloadCommand `cmd:"" help:"Race a bot on the server against the same bot on another machine."`
+}
+
+type offloadCommand struct {
+	Driver      string `default:"scripted" help:"The built-in driver of both bots."`
+	TargetDuels int    `default:"1000" placeholder:"N" help:"Duels at 400 ms and 10% loss, with prediction (${default})."`
+	Duels       int    `default:"40" placeholder:"N" help:"Duels in each other cell (${default}); 0 leaves them out."`
+	Seed        uint64 `default:"1" help:"Decides the bots' characters, and what the network loses."`
+	HTML        string `placeholder:"FILE" help:"Also write the report, with plots, as a page."`
+}
+
+func (c *offloadCommand) Run(ctx context.Context, out *output) error {
+	options := offload.Options{Driver: c.Driver, Duels: c.Duels, TargetDuels: c.TargetDuels, Seed: c.Seed, Progress: out.stderr}
+	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.HTML)); err != nil {
+		return usageError{err}
+	}
+	results, err := offload.Run(ctx, options)
+	if err != nil {
+		return err
+	}
+	// The figures come first, so that a page that cannot be saved does not lose them.
+	if err := report(out, results, append([][]string{{results.Title()}}, results.Table()...)...); err != nil || c.HTML == "" {
+		return err
+	}
+	return results.SaveHTML(c.HTML)
+}
