@@ -160,7 +160,7 @@ func TestTwoWindowsFindEachOtherAndRace(t *testing.T) {
 			finishers = append(finishers, car.Name)
 		}
 	}
-	if slices.Sort(finishers); !slices.Equal(finishers, []string{"Bot 1", "guest", "host"}) {
+	if slices.Sort(finishers); !slices.Equal(finishers, []string{"Bot 3", "guest", "host"}) {
 		t.Errorf("%v finished", finishers)
 	}
 }
