@@ -131,7 +131,7 @@ func (e *end) tick() {
 	default:
 		e.out.flush(now, e.transmit)
 		if now-e.sentAt >= transport.HeartbeatInterval {
-			e.transmit(packet{kind: heartbeat})
+			e.transmit(packet{kind: heartbeat, bytes: transport.HeartbeatBytes})
 		}
 	}
 }

@@ -78,50 +78,43 @@ func TestCloseDeliversAndSaysGoodbye(t *testing.T) {
 }
 
 func TestDrainWaitsForAPeerThatHasNotAcknowledged(t *testing.T) {
-	l, s := listen(t, ListenConfig{}), newRawSocket(t)
-	id := s.join(t, l)
+	t.Parallel()
+	l := listen(t, ListenConfig{})
+	id := join(t, l, relay(t, l, func(packet []byte) int {
+		if packetType(packet[0]) == typeReliable {
+			return 0
+		}
+		return 1
+	}), DialConfig{}).ID()
 	l.Send(id, Reliable, []byte("results"))
 	l.Disconnect(id, "over")
 	ctx, cancel := context.WithTimeout(t.Context(), 3*closePatience)
 	defer cancel()
-	if l.Drain(ctx); ctx.Err() == nil || !l.hasWork() {
+	if l.Drain(ctx); ctx.Err() == nil || len(l.peers) == 0 {
 		t.Error("the listener gave up on a peer that was only lagging")
 	}
 }
 
 func TestAPeersReasonIsMadePrintable(t *testing.T) {
-	l, s := listen(t, ListenConfig{}), newRawSocket(t)
-	s.send(l, envelope{typeGoodbye, s.join(t, l), 1, []byte("a\x1b[2J\nb\u202e\xff")}.encode())
+	l := newRig(ListenConfig{})
+	l.ask(l.join(t, machine(1)).seal(typeGoodbye, "a\x1b[2J\nb\u202e\xff"), machine(1))
 	if got := next(t, l).Err.Error(); got != "the other side closed the connection: a[2J b" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestSilenceIsFilledWithHeartbeatsAndEndsInATimeout(t *testing.T) {
-	l, s := listen(t, ListenConfig{}), newRawSocket(t)
-	id := s.join(t, l)
-	s.await(typeHeartbeat)
-	l.receive(envelope{typeHeartbeat, id, 1, nil}.encode(), l.Addr(), time.Now().Add(Timeout))
+	l := newRig(ListenConfig{})
+	p := l.join(t, machine(1))
+	l.tick(l.now.Add(HeartbeatInterval))
+	p.read(t, l.sent()[0].data, typeHeartbeat)
+	l.receive(p.seal(typeHeartbeat, "0000"), machine(1), time.Now().Add(Timeout))
 	l.tick(time.Now().Add(Timeout + time.Second))
 	if e, ok := l.Poll(); ok {
 		t.Fatalf("in spite of a heartbeat: %+v", e)
 	}
 	l.tick(time.Now().Add(2*Timeout + time.Second))
 	wantError(t, next(t, l).Err, ErrTimedOut, "10s")
-}
-
-func TestAConnectionFollowsItsNewestPacketToANewAddress(t *testing.T) {
-	l, before, after := listen(t, ListenConfig{}), newRawSocket(t), newRawSocket(t)
-	id := before.join(t, l)
-	after.send(l, envelope{typeDatagram, id, 2, []byte("new")}.encode())
-	wantMessage(t, l, Datagram, "new")
-	before.send(l, envelope{typeDatagram, id, 2, []byte("copy")}.encode())
-	before.send(l, envelope{typeDatagram, id, 1, []byte("late")}.encode())
-	wantMessage(t, l, Datagram, "late")
-	l.Send(id, Datagram, []byte("found"))
-	if got := after.await(typeDatagram)[clearHeaderBytes:]; string(got) != "found" {
-		t.Errorf("got %q", got)
-	}
 }
 
 func TestOversizedMessagesCloseTheConnectionByName(t *testing.T) {
@@ -139,8 +132,8 @@ func TestOversizedMessagesCloseTheConnectionByName(t *testing.T) {
 
 func TestAPeerThatCannotKeepUpIsDropped(t *testing.T) {
 	t.Parallel()
-	l := listen(t, ListenConfig{})
-	id := newRawSocket(t).join(t, l)
+	l := newRig(ListenConfig{})
+	id := l.join(t, machine(1)).id
 	for range 3 {
 		l.Send(id, Reliable, make([]byte, MaxReliableBytes))
 	}
@@ -148,27 +141,30 @@ func TestAPeerThatCannotKeepUpIsDropped(t *testing.T) {
 }
 
 func TestUnpolledMessagesAreBounded(t *testing.T) {
-	t.Parallel()
-	_, c := pair(t)
+	l := newRig(ListenConfig{})
+	p := l.peers[l.join(t, machine(1)).id]
 	for range 100 {
-		c.Send(c.ID(), Reliable, make([]byte, DefaultMaxClientBytes))
+		p.deliverReliable(make([]byte, DefaultMaxClientBytes), l.now)
 	}
-	wantError(t, next(t, c).Err, ErrClosedByPeer, "keep up")
+	e := next(t, l)
+	for e.Kind != Closed {
+		e = next(t, l)
+	}
+	wantError(t, e.Err, ErrBacklog)
 }
 
 func TestAFloodIsCutToTheRateLimitAndTheQueue(t *testing.T) {
-	l := listen(t, ListenConfig{})
-	id, now := newRawSocket(t).join(t, l), time.Now()
-	counter := uint32(0)
+	l := newRig(ListenConfig{})
+	p, now, counter := l.join(t, machine(1)), l.now, 0
 	flood := func(at time.Time) {
 		for range 2 * clientPacketsPerSecond {
 			counter++
-			l.receive(envelope{typeDatagram, id, counter, nil}.encode(), l.Addr(), at)
+			l.receive(p.seal(typeDatagram, ""), machine(1), at)
 		}
 	}
 	flood(now)
 	if got := l.Stats().OverLimit; got != clientPacketsPerSecond {
-		t.Errorf("%d of 1,000 packets were dropped, want half", got)
+		t.Errorf("%d packets were dropped, want half", got)
 	}
 	flood(now.Add(time.Second))
 	flood(now.Add(2 * time.Second))
@@ -178,24 +174,24 @@ func TestAFloodIsCutToTheRateLimitAndTheQueue(t *testing.T) {
 }
 
 func TestMalformedPacketsAreCountedAndHarmNobody(t *testing.T) {
-	l, c := pair(t)
-	fragment := append(binary.LittleEndian.AppendUint32(nil, uint32(c.ID())), make([]byte, 20)...)
+	l := newRig(ListenConfig{})
+	p := l.join(t, machine(1))
+	fragment := append(binary.LittleEndian.AppendUint32(nil, uint32(p.id)), make([]byte, 20)...)
 	fragment[4], fragment[5] = 81, 3
 	packets := [][]byte{
 		{}, {0xff}, make([]byte, 5000), helloPacket()[:helloBytes-1],
 		handshake{kind: typeRefuse, body: []byte{refuseFull}}.encode(),
-		envelope{typeHeartbeat, c.ID(), 50, []byte("x")}.encode(),
-		envelope{typeDatagram, c.ID(), 51, make([]byte, MaxDatagramBytes+1)}.encode(),
-		envelope{typeReliable, c.ID(), 52, []byte("short")}.encode(),
-		envelope{typeReliable, c.ID(), 53, fragment}.encode(),
+		p.seal(typeHeartbeat, "x"), p.seal(typeDatagram, string(make([]byte, MaxDatagramBytes+1))),
+		p.seal(typeReliable, "short"), p.seal(typeReliable, string(fragment)),
 	}
-	s := newRawSocket(t)
 	for _, packet := range packets {
-		s.send(l, packet)
+		l.ask(packet, machine(1))
 	}
-	eventually(t, "the count", func() bool { return l.Stats().Malformed == int64(len(packets)) })
-	c.Send(c.ID(), Reliable, []byte("still here"))
-	wantMessage(t, l, Reliable, "still here")
+	if got := l.Stats().Malformed; got != int64(len(packets)) {
+		t.Errorf("%d of %d were counted", got, len(packets))
+	}
+	l.ask(p.seal(typeDatagram, "still here"), machine(1))
+	wantMessage(t, l, Datagram, "still here")
 }
 
 // BenchmarkIdleSecond reports what a connection sends each way when it has nothing to say.

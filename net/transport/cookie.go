@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// cookieLife outlasts the longest Dial.
+// cookieLife outlasts a Dial's wait for an offer.
 const cookieLife = Timeout + dialPeriod
 
 // cookieJar makes and checks cookies. A cookie proves that its bearer receives at its address, and costs the listener no memory.
@@ -37,14 +37,6 @@ func (j *cookieJar) valid(cookie []byte, addr netip.AddrPort, n nonce, now time.
 func (j *cookieJar) sign(second uint32, addr netip.AddrPort, n nonce) []byte {
 	stamp := binary.BigEndian.AppendUint32(nil, second)
 	return append(stamp, mac(j.secret[:], stamp, n[:], []byte(addr.String()))...)
-}
-
-// passwordProof shows knowledge of a password for one cookie only. Without a password it is all zeros.
-func passwordProof(password string, cookie []byte) []byte {
-	if password == "" {
-		return make([]byte, macBytes)
-	}
-	return mac([]byte(password), []byte(magic), cookie)
 }
 
 func mac(key []byte, parts ...[]byte) []byte {

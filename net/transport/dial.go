@@ -4,21 +4,20 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"net"
 	"net/netip"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
 )
 
 const (
-	// dialPeriod is how long Dial waits for a first reply. After one, it allows a Timeout more.
+	// dialPeriod is how long Dial waits for a first reply. It allows a Timeout for each of the two later ones.
 	dialPeriod    = 5 * time.Second
 	retryInterval = 100 * time.Millisecond
+	queuedReplies = 8
 )
 
 // DialConfig is what a client presents to a host.
@@ -32,9 +31,11 @@ type DialConfig struct {
 // Conn is a client's Port, with one connection. It is safe for concurrent use.
 type Conn struct {
 	*endpoint
-	id      ConnID
-	nonce   nonce
-	replies chan handshake
+	id        ConnID
+	nonce     nonce
+	replies   chan handshake
+	own       *renewableSocket
+	renewedAt time.Time
 }
 
 // Dial connects to a host name or IP address, at DefaultPort unless addr names another. It keeps trying for five
@@ -51,17 +52,25 @@ func Dial(ctx context.Context, addr string, cfg DialConfig) (*Conn, error) {
 		return nil, fmt.Errorf("cannot reach %v: %w; connect to the host's network, and check the address", host, ErrNoRoute)
 	}
 	defer func() { _ = probe.Close() }()
-	socket, err := openClientSocket(host.Addr())
-	if err != nil {
+	own := &renewableSocket{open: func() (socket, error) {
+		conn, err := openClientSocket(host.Addr())
+		if err != nil {
+			return nil, err
+		}
+		return newSocket(conn, cfg.Wrap), nil
+	}}
+	if own.current, err = own.open(); err != nil {
 		return nil, fmt.Errorf("cannot open a UDP socket; check that this program may use the network: %w", err)
 	}
-	c := &Conn{endpoint: newEndpoint(newSocket(socket, cfg.Wrap)), replies: make(chan handshake, 1)}
+	c := &Conn{own: own, replies: make(chan handshake, queuedReplies)}
+	c.endpoint = newEndpoint(own, c.receiveHandshake)
 	rand.Read(c.nonce[:])
-	c.start(c.receiveHandshake)
+	c.start()
 	if err := c.shakeHands(ctx, host, cfg, probe); err != nil {
 		_ = c.Close() // the first error is the one to explain
 		return nil, err
 	}
+	c.workers.Go(c.watchLoop)
 	return c, nil
 }
 
@@ -98,25 +107,25 @@ func openClientSocket(host netip.Addr) (*net.UDPConn, error) {
 	return net.ListenUDP(network, nil)
 }
 
-func (c *Conn) receiveHandshake(packet []byte, _ netip.AddrPort, _ time.Time) bool {
+func (c *Conn) receiveHandshake(packet []byte, _ netip.AddrPort, _ time.Time) fate {
 	h, ok := parseHandshake(packet)
-	if !ok || h.nonce != c.nonce || h.kind == typeHello || h.kind == typeJoin {
-		return false
+	if !ok || h.nonce != c.nonce || h.kind.isRequest() {
+		return malformed
 	}
 	h.body = bytes.Clone(h.body)
 	select {
 	case c.replies <- h:
 	default: // a repeat, or one that a retry will draw again
 	}
-	return true
+	return used
 }
 
 func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConfig, probe *net.UDPConn) error {
-	request := handshake{typeHello, cfg.Versions, c.nonce, make([]byte, helloBytes-handshakeBytes)}
+	g := newGreeting(cfg, c.nonce)
 	ask := func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.write(request.encode(), host)
+		c.write(g.request.encode(), host)
 	}
 	retry, giveUp := time.NewTicker(retryInterval), time.NewTimer(dialPeriod)
 	defer retry.Stop()
@@ -134,21 +143,20 @@ func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConf
 			return explainSilence(host, portClosed)
 		case <-retry.C:
 			ask()
-			if request.kind == typeHello && !portClosed {
-				_, err := probe.Write(request.encode()) // reports the fate of the write before
+			if g.request.kind == typeHello && !portClosed {
+				_, err := probe.Write(g.request.encode()) // reports the fate of the write before
 				portClosed = errors.Is(err, syscall.ECONNREFUSED)
 			}
 		case reply := <-c.replies:
-			switch reply.kind {
-			case typeRefuse:
-				return explainRefusal(reply, cfg.Versions)
-			case typeAccept:
-				c.accept(ConnID(binary.BigEndian.Uint32(reply.body)), host)
+			before := g.request.kind
+			if err := g.hear(reply); err != nil {
+				return err
+			}
+			if g.accepted {
+				c.accept(g.id, host, g.keys)
 				return nil
 			}
-			first := request.kind == typeHello
-			request.kind, request.body = typeJoin, slices.Concat(reply.body, passwordProof(cfg.Password, reply.body))
-			if first { // later challenges wait for a retry, so that no host can make this loop spin or last
+			if g.request.kind != before { // this happens twice at most, so that no host can make the loop spin or last
 				portClosed = false
 				giveUp.Reset(Timeout)
 				ask()
@@ -157,11 +165,11 @@ func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConf
 	}
 }
 
-func (c *Conn) accept(id ConnID, host netip.AddrPort) {
+func (c *Conn) accept(id ConnID, host netip.AddrPort, keys session) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.id = id
-	c.open(&peer{id: id, addr: host, rate: rateLimit{perSecond: hostPacketsPerSecond}}, MaxReliableBytes, time.Now())
+	c.open(&peer{id: id, addr: host, keys: keys, packetRate: perSecond(hostPacketsPerSecond)}, MaxReliableBytes, time.Now())
 }
 
 func explainSilence(host netip.AddrPort, portClosed bool) error {
@@ -169,19 +177,4 @@ func explainSilence(host netip.AddrPort, portClosed bool) error {
 		return fmt.Errorf("cannot join %v: %w; check the address and port, and that the host has started", host, ErrNotListening)
 	}
 	return fmt.Errorf("%w from %v: check the address; if it is right, a firewall on the host is probably blocking UDP port %d", ErrNoReply, host, host.Port())
-}
-
-func explainRefusal(refusal handshake, ours Versions) error {
-	switch refusal.body[0] {
-	case refuseNeedPassword:
-		return ErrNeedPassword
-	case refuseWrongPassword:
-		return ErrWrongPassword
-	case refuseFull:
-		return ErrFull
-	}
-	// A reason that this version does not know can only come from another version.
-	theirs := refusal.versions
-	return fmt.Errorf("%w (protocol %d, physics %d; yours has protocol %d, physics %d): install the same version on both",
-		ErrVersion, theirs.Protocol, theirs.Physics, ours.Protocol, ours.Physics)
 }

@@ -31,10 +31,17 @@ func TestTheDocumentShowsRealPackets(t *testing.T) {
 	eventually(t, "a goodbye", func() bool { _, ok := first.Load(typeGoodbye); return ok })
 	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrVersion)
 
-	padding := helloBytes - handshakeBytes
-	doc := strings.Replace(document(), fmt.Sprintf("(%dzeros)", padding), strings.Repeat("00", padding), 1)
+	doc := regexp.MustCompile(`\((\d+)(zeros|bytes)\)`).ReplaceAllStringFunc(document(), func(run string) string {
+		var count int
+		must(fmt.Sscanf(run, "(%d", &count))
+		if strings.Contains(run, "zeros") {
+			return strings.Repeat("00", count)
+		}
+		return strings.Repeat("..", count)
+	})
 	for name, kind := range map[string]packetType{
-		"hello": typeHello, "refuse": typeRefuse, "challenge": typeChallenge, "join": typeJoin, "accept": typeAccept,
+		"hello": typeHello, "refuse": typeRefuse, "challenge": typeChallenge, "join": typeJoin, "offer": typeOffer,
+		"proof": typeProof, "accept": typeAccept,
 		"heartbeat": typeHeartbeat, "datagram": typeDatagram, "reliable": typeReliable, "goodbye": typeGoodbye,
 	} {
 		example := regexp.MustCompile(`(?m)^` + name + `([0-9a-f.]+)$`).FindStringSubmatch(doc)
@@ -50,8 +57,13 @@ func TestTheDocumentStatesTheLimits(t *testing.T) {
 	for rowEnd, limit := range map[string]int{
 		"payload bytes": MaxPacketBytes, "Datagram message bytes": MaxDatagramBytes, "host bytes": MaxReliableBytes,
 		"bytes by default": DefaultMaxClientBytes, "to one peer": MaxBacklogBytes, "largest messages": unpolledSlackBytes,
-		"KCP segments": WindowSegments, "each connection": maxUnpolledDatagrams, "from a client": clientPacketsPerSecond,
-		"from the host": hostPacketsPerSecond, "replies a second": strangerRepliesPerSecond,
+		"KCP segments": WindowSegments, "each connection": maxUnpolledDatagrams, "Packets a second from a client": clientPacketsPerSecond,
+		"from the host":                hostPacketsPerSecond,
+		"Bytes a second from a client": clientBytesPerSecond, "one address by default": defaultMaxConnsPerAddress,
+		"unverified addresses": repliesPerSecond, "one unverified address": addressRepliesPerSecond,
+		"Handshakes a second": handshakesPerSecond, "after 64 at once": addressHandshakesPerSecond,
+		"Wrong passwords a minute": guessesPerMinute, "a minute from one address": addressGuessesPerMinute,
+		"for the socket": outboxPackets, "Replay window packets": replayWindowPackets,
 		"Connections by default": defaultMaxConns, "goodbye bytes": MaxReasonBytes,
 		"Timeout seconds": int(Timeout.Seconds()), "sent ms": int(HeartbeatInterval.Milliseconds()),
 	} {

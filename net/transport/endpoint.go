@@ -1,16 +1,14 @@
 package transport
 
 import (
-	"errors"
-	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 )
 
 const (
 	idleTickInterval = 50 * time.Millisecond
-	outboxPackets    = 2048
 	// readBufferBytes holds any UDP payload, so that an oversized one is seen for what it is on every system.
 	readBufferBytes = 64 << 10
 	// Close waits this long for the reliable lane to drain, and as long again for its goodbyes to be answered.
@@ -21,26 +19,48 @@ const (
 type Stats struct {
 	PacketsIn, PacketsOut int64
 	BytesIn, BytesOut     int64
-	Malformed             int64 // dropped as unreadable
+	Malformed             int64 // dropped as unreadable or forged
 	Stale                 int64 // dropped as duplicates, as too late, or for want of a connection to belong to
 	OverLimit             int64 // dropped by a rate limit or a full queue
 }
+
+// fate is what became of a packet that arrived.
+type fate uint8
+
+const (
+	used fate = iota
+	malformed
+	stale
+	overLimit
+)
+
+func (s *Stats) count(packet []byte, f fate) {
+	s.PacketsIn++
+	s.BytesIn += int64(len(packet))
+	switch f {
+	case malformed:
+		s.Malformed++
+	case stale:
+		s.Stale++
+	case overLimit:
+		s.OverLimit++
+	}
+}
+
+// strangerFunc takes the packets that have no envelope. It runs unlocked, on the goroutine that reads the socket.
+type strangerFunc func(packet []byte, from netip.AddrPort, now time.Time) fate
 
 type queuedEvent struct {
 	Event
 	from *peer
 }
 
-type outgoing struct {
-	packet []byte
-	to     netip.AddrPort
-}
-
 // endpoint is a socket and the connections on it: all that a Listener and a Conn have in common. Three goroutines
 // serve it, however many connections it has: one reads, one writes and one keeps time.
 type endpoint struct {
 	socket   socket
-	outbox   chan outgoing // a socket can block, and Send must not
+	stranger strangerFunc
+	posted   chan struct{}
 	wake     chan struct{}
 	stop     chan struct{}
 	workers  sync.WaitGroup
@@ -50,25 +70,29 @@ type endpoint struct {
 	mu       sync.Mutex
 	peers    map[ConnID]*peer
 	events   []queuedEvent
-	slots    int  // connections whose Closed has not been polled, which bounds events
-	hurrying bool // the clock is at its fast rate
+	polled   int // how many of events
+	out      outbox
+	writing  bool                   // the writer is at work, or has been woken
+	plain    [MaxDatagramBytes]byte // the packet being received
+	slots    int                    // connections whose Closed has not been polled, which bounds events
+	hurrying bool                   // the clock is at its fast rate
 	shut     bool
 	stats    Stats
 }
 
-func newEndpoint(socket socket) *endpoint {
+func newEndpoint(socket socket, stranger strangerFunc) *endpoint {
 	return &endpoint{
-		socket: socket,
-		outbox: make(chan outgoing, outboxPackets),
-		wake:   make(chan struct{}, 1),
-		stop:   make(chan struct{}),
-		peers:  map[ConnID]*peer{},
+		socket:   socket,
+		stranger: stranger,
+		posted:   make(chan struct{}, 1),
+		wake:     make(chan struct{}, 1),
+		stop:     make(chan struct{}),
+		peers:    map[ConnID]*peer{},
 	}
 }
 
-// start serves the socket. Packets without an envelope go to other, which runs unlocked and says if it understood them.
-func (e *endpoint) start(other func(packet []byte, from netip.AddrPort, now time.Time) bool) {
-	e.workers.Go(func() { e.readLoop(other) })
+func (e *endpoint) start() {
+	e.workers.Go(e.readLoop)
 	e.workers.Go(e.writeLoop)
 	e.workers.Go(e.clockLoop)
 }
@@ -98,9 +122,10 @@ func (e *endpoint) Poll() (Event, bool) {
 	if len(e.events) == 0 {
 		return Event{}, false
 	}
-	next := e.events[0]
-	e.events[0] = queuedEvent{}
-	e.events = e.events[1:]
+	next := e.events[e.polled]
+	if e.polled++; 2*e.polled >= len(e.events) { // reuse the space, at a constant cost for each event
+		e.events, e.polled = slices.Delete(e.events, 0, e.polled), 0
+	}
 	next.from.countUnpolled(next.Event, -1)
 	if next.Kind == Closed {
 		e.slots--
@@ -115,84 +140,51 @@ func (e *endpoint) Stats() Stats {
 	return e.stats
 }
 
-// open adds a connection. The caller holds the lock, as for write and hurry.
+// open adds a connection. The caller holds the lock, as for hurry.
 func (e *endpoint) open(p *peer, maxMessage int, now time.Time) {
 	p.owner, p.heardAt, p.sentAt = e, now, now
-	p.stream = newStream(p.id, maxMessage, func(segments []byte) { p.transmit(typeReliable, segments) })
+	p.stream = newStream(p.id, maxMessage, func(segments []byte) { p.transmit(typeReliable, segments, time.Now()) })
 	e.peers[p.id] = p
 	e.slots++
 	p.report(Event{Kind: Opened, From: unmapped(p.addr), At: now})
-}
-
-func (e *endpoint) write(packet []byte, to netip.AddrPort) {
-	select {
-	case e.outbox <- outgoing{packet, to}:
-		e.stats.PacketsOut++
-		e.stats.BytesOut += int64(len(packet))
-	default:
-		e.stats.OverLimit++
-	}
 }
 
 // hurry puts the clock on its fast rate, because KCP or a goodbye will soon have something to send.
 func (e *endpoint) hurry() {
 	if !e.hurrying {
 		e.hurrying = true
-		select {
-		case e.wake <- struct{}{}:
-		default:
-		}
+		signal(e.wake)
 	}
 }
 
-func (e *endpoint) readLoop(other func([]byte, netip.AddrPort, time.Time) bool) {
+func (e *endpoint) readLoop() {
 	buf := make([]byte, readBufferBytes)
 	for {
 		n, from, err := e.socket.ReadFromUDPAddrPort(buf)
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if err != nil { // it concerns one packet; the pause keeps a lasting fault from spinning
-			time.Sleep(time.Millisecond)
+		if err == nil {
+			e.receive(buf[:n], from, time.Now())
 			continue
 		}
-		now := time.Now()
-		if !e.receive(buf[:n], from, now) && !other(buf[:n], from, now) {
-			e.mu.Lock()
-			e.stats.Malformed++
-			e.mu.Unlock()
-		}
-	}
-}
-
-// receive counts a packet, and handles it if it is a valid envelope.
-func (e *endpoint) receive(packet []byte, from netip.AddrPort, now time.Time) bool {
-	env, ok := parseEnvelope(packet)
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.stats.PacketsIn++
-	e.stats.BytesIn += int64(len(packet))
-	if !ok {
-		return false
-	}
-	if p := e.peers[env.conn]; p != nil {
-		p.receive(env, from, now)
-	} else {
-		e.stats.Stale++
-	}
-	return true
-}
-
-func (e *endpoint) writeLoop() {
-	for {
 		select {
-		case out := <-e.outbox:
-			// A failed write is a lost packet: the network may come back, and Timeout decides if it does not.
-			_, _ = e.socket.WriteToUDPAddrPort(out.packet, out.to)
 		case <-e.stop:
 			return
+		case <-time.After(time.Millisecond): // it concerns one packet, or a socket that will be renewed
 		}
 	}
+}
+
+func (e *endpoint) receive(packet []byte, from netip.AddrPort, now time.Time) {
+	f := stale
+	env, sealed := parseEnvelope(packet)
+	if !sealed {
+		f = e.stranger(packet, from, now)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if p := e.peers[env.conn]; sealed && p != nil {
+		f = p.receive(env, packet, from, now)
+	}
+	e.stats.count(packet, f)
 }
 
 func (e *endpoint) clockLoop() {
@@ -247,5 +239,5 @@ func (e *endpoint) shutDown(reason string) error {
 func (e *endpoint) hasWork() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return len(e.peers) > 0 || len(e.outbox) > 0
+	return len(e.peers) > 0 || e.writing
 }

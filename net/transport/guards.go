@@ -1,55 +1,96 @@
 package transport
 
-import "time"
-
-const (
-	// clientPacketsPerSecond is ten times what a racing client sends.
-	clientPacketsPerSecond = 500
-	// hostPacketsPerSecond is above the fastest download of the largest message.
-	hostPacketsPerSecond = 20_000
-	// strangerRepliesPerSecond bounds the handshake and discovery together.
-	strangerRepliesPerSecond = 2000
-
-	replayWindowPackets = 64
-	// maxCounterLeap is more than a peer may send within a Timeout. One corrupt counter must not make every later packet look old.
-	maxCounterLeap = 1 << 18
+import (
+	"hash/maphash"
+	"net/netip"
+	"time"
 )
 
-// rateLimit lets through a steady number of packets a second, and up to a second's worth at once.
-type rateLimit struct {
-	perSecond int
-	paidUntil time.Time
+// What a connection may send in a second, steadily or at once. Only authentic packets count.
+const (
+	// clientPacketsPerSecond is twenty times what a racing client sends.
+	clientPacketsPerSecond = 1000
+	clientBytesPerSecond   = 256 << 10
+	// hostPacketsPerSecond is above the fastest download of the largest message.
+	hostPacketsPerSecond = 20_000
+)
+
+// What those without a connection may ask for, overall and from one IP address.
+const (
+	// Replies to addresses that are not verified: challenges, refusals of a version, and discovery.
+	repliesPerSecond, addressRepliesPerSecond = 5000, 500
+	// Handshakes, which cost a key exchange and some memory.
+	handshakesPerSecond, addressHandshakesPerSecond = 200, 10
+	addressHandshakeBurst                           = 64
+	// Wrong passwords.
+	guessesPerMinute, addressGuessesPerMinute = 120, 10
+	// attemptRepliesPerSecond is twice as often as a client repeats itself.
+	attemptRepliesPerSecond = 20
+
+	addressBuckets = 1024
+)
+
+// rate is a steady allowance, and how much of it may be saved up. It is apart from the meter, of which there are many.
+type rate struct {
+	cost, saved time.Duration
 }
 
-func (r *rateLimit) allow(now time.Time) bool {
-	if r.paidUntil.Before(now) {
-		r.paidUntil = now
+func perPeriod(count int, period time.Duration) rate {
+	return rate{cost: period / time.Duration(count), saved: period}
+}
+
+func perSecond(count int) rate { return perPeriod(count, time.Second) }
+
+// meter measures use against a rate. The zero value has all its savings.
+type meter struct{ paidUntil time.Time }
+
+func (m *meter) hasRoom(r rate, now time.Time) bool { return m.paidUntil.Before(now.Add(r.saved)) }
+
+func (m *meter) charge(r rate, count int, now time.Time) {
+	if m.paidUntil.Before(now) {
+		m.paidUntil = now
 	}
-	if r.paidUntil.Sub(now) >= time.Second {
+	m.paidUntil = m.paidUntil.Add(time.Duration(count) * r.cost)
+}
+
+func (m *meter) allow(r rate, count int, now time.Time) bool {
+	if !m.hasRoom(r, now) {
 		return false
 	}
-	r.paidUntil = r.paidUntil.Add(time.Second / time.Duration(r.perSecond))
+	m.charge(r, count, now)
 	return true
 }
 
-// replayWindow remembers which of the latest packet counters have been seen. Counters may wrap.
-type replayWindow struct {
-	newest uint32
-	seen   uint64 // bit i stands for newest-i
+// quota limits something overall and for each address, so that one address cannot use up everyone's. Addresses share a
+// fixed table by a secret hash, so no number of them costs memory, and none can choose whom it shares with.
+type quota struct {
+	overallRate, addressRate rate
+	seed                     maphash.Seed
+	overall                  meter
+	buckets                  [addressBuckets]meter
 }
 
-func (w *replayWindow) fresh(counter uint32) bool {
-	if ahead := counter - w.newest; ahead > 0 && ahead <= maxCounterLeap {
-		return true
-	}
-	behind := w.newest - counter
-	return behind < replayWindowPackets && w.seen&(1<<behind) == 0
+func newQuota(overall, address rate) *quota {
+	return &quota{overallRate: overall, addressRate: address, seed: maphash.MakeSeed()}
 }
 
-// mark records a fresh counter.
-func (w *replayWindow) mark(counter uint32) {
-	if ahead := counter - w.newest; ahead <= maxCounterLeap {
-		w.newest, w.seen = counter, w.seen<<ahead
+func (q *quota) bucket(addr netip.Addr) *meter {
+	return &q.buckets[maphash.Comparable(q.seed, addr.As16())%addressBuckets]
+}
+
+func (q *quota) hasRoom(addr netip.Addr, now time.Time) bool {
+	return q.overall.hasRoom(q.overallRate, now) && q.bucket(addr).hasRoom(q.addressRate, now)
+}
+
+func (q *quota) charge(addr netip.Addr, now time.Time) {
+	q.overall.charge(q.overallRate, 1, now)
+	q.bucket(addr).charge(q.addressRate, 1, now)
+}
+
+func (q *quota) allow(addr netip.Addr, now time.Time) bool {
+	if !q.hasRoom(addr, now) {
+		return false
 	}
-	w.seen |= 1 << (w.newest - counter)
+	q.charge(addr, now)
+	return true
 }

@@ -124,34 +124,37 @@ func TestAFullHostRefusesUntilSomeoneLeaves(t *testing.T) {
 }
 
 func TestAClosedSessionsPacketsNeverMakeANewPlayer(t *testing.T) {
-	l, s := listen(t, ListenConfig{MaxConns: 1}), newRawSocket(t)
-	joinPacket := s.joinPacket(l)
-	s.send(l, joinPacket)
-	s.send(l, joinPacket)
-	if first, again := s.await(typeAccept), s.await(typeAccept); !bytes.Equal(first, again) {
-		t.Fatal("a repeated join got another connection")
+	r := newRig(ListenConfig{})
+	p := r.newPlayer("")
+	var requests [][]byte
+	for range 3 {
+		requests = append(requests, p.request.encode())
+		_ = r.step(p, machine(1))
 	}
-	id := next(t, l).Conn
-	s.send(l, envelope{typeGoodbye, id, 1, nil}.encode())
-	wantError(t, next(t, l).Err, ErrClosedByPeer)
-
-	s.send(l, joinPacket)
-	s.send(l, envelope{typeDatagram, id, 2, nil}.encode())
-	eventually(t, "both to be dropped", func() bool { return l.Stats().Stale == 2 })
-	if e, ok := l.Poll(); ok {
-		t.Errorf("got %+v", e)
+	if reply, _ := parseHandshake(r.ask(requests[2], machine(1))); reply.kind != typeAccept {
+		t.Fatal("a repeated proof did not draw the accept again")
 	}
+	next(t, r)
+	r.ask(p.seal(typeGoodbye, ""), machine(1))
+	wantError(t, next(t, r).Err, ErrClosedByPeer)
+	for range 2 * attemptLife / time.Second {
+		for _, packet := range append(requests, p.seal(typeDatagram, "")) {
+			r.ask(packet, machine(1))
+		}
+		r.now = r.now.Add(time.Second)
+	}
+	wantNoEvent(t, r)
 }
 
 func TestACookieServesOneAddressForAShortTime(t *testing.T) {
-	l, owner, other := listen(t, ListenConfig{}), newRawSocket(t), newRawSocket(t)
-	joinPacket := owner.joinPacket(l)
-	other.send(l, joinPacket)
-	other.await(typeChallenge)
-	l.receiveStranger(joinPacket, owner.LocalAddr().(*net.UDPAddr).AddrPort(), time.Now().Add(cookieLife+time.Second))
-	owner.await(typeChallenge)
-	if e, ok := l.Poll(); ok {
-		t.Errorf("got %+v", e)
+	r := newRig(ListenConfig{})
+	p := r.newPlayer("")
+	_ = r.step(p, machine(1))
+	elsewhere := r.ask(p.request.encode(), machine(2))
+	r.now = r.now.Add(cookieLife + time.Second)
+	late := r.ask(p.request.encode(), machine(1))
+	if packetType(elsewhere[0]) != typeChallenge || packetType(late[0]) != typeChallenge {
+		t.Errorf("got %x and %x, want new challenges", elsewhere, late)
 	}
 }
 

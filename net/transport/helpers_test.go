@@ -120,18 +120,6 @@ func helloPacket() []byte {
 	return handshake{kind: typeHello, body: make([]byte, helloBytes-handshakeBytes)}.encode()
 }
 
-// joinPacket earns a cookie and returns the join that spends it.
-func (s rawSocket) joinPacket(l *Listener) []byte {
-	s.send(l, helloPacket())
-	cookie := s.await(typeChallenge)[handshakeBytes:]
-	return handshake{kind: typeJoin, body: append(cookie, make([]byte, macBytes)...)}.encode()
-}
-
-func (s rawSocket) join(t *testing.T, l *Listener) ConnID {
-	s.send(l, s.joinPacket(l))
-	return next(t, l).Conn
-}
-
 // relay stands between one client and l, and passes each packet on as many times as copies says. It returns its address.
 func relay(t *testing.T, l *Listener, copies func(packet []byte) int) string {
 	var running sync.WaitGroup

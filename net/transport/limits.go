@@ -1,5 +1,5 @@
 // Package transport carries messages between a host and its players over one UDP port, on a reliable lane (KCP) and
-// a datagram lane. It owns the handshake, the heartbeat and the goodbye, and knows nothing of what the messages mean.
+// a datagram lane. It owns the handshake, the encryption, the heartbeat and the goodbye, and knows nothing of what the messages mean.
 // docs/protocol.md gives the bytes.
 package transport
 
@@ -37,7 +37,9 @@ const (
 	// MaxPacketBytes is the largest UDP payload, which crosses any IPv6 path unfragmented.
 	MaxPacketBytes = 1200
 	// EnvelopeBytes is what the envelope adds to each packet of a connection: a header and a tag.
-	EnvelopeBytes = 23
+	EnvelopeBytes = headerBytes + tagBytes
+	// HeartbeatBytes is the body of a heartbeat.
+	HeartbeatBytes = 4
 	// SegmentHeaderBytes is what KCP adds to each segment, and the size of an acknowledgement.
 	SegmentHeaderBytes = 24
 	// SegmentBytes is how much of the reliable stream one packet holds.

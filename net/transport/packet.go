@@ -5,7 +5,7 @@ import "encoding/binary"
 // The first byte of a packet is its type. Numbers are big-endian.
 //
 //	handshake:  type(1) "GHST"(4) protocol(2) physics(2) nonce(8) body
-//	envelope:   type(1) connection(4) counter(4) body
+//	envelope:   type(1) connection(4) counter(2) encrypted body, tag(16)
 //
 // The handshake's header, the hello and the refusal are frozen, so that any two versions can tell that they differ.
 type packetType byte
@@ -14,30 +14,39 @@ const (
 	typeHello     packetType = 0x01 // body: padding
 	typeRefuse    packetType = 0x02 // body: refusal(1)
 	typeChallenge packetType = 0x03 // body: cookie(20)
-	typeJoin      packetType = 0x04 // body: cookie(20) proof(16)
-	typeAccept    packetType = 0x05 // body: connection(4)
+	typeJoin      packetType = 0x04 // body: cookie(20) padding
+	typeOffer     packetType = 0x05 // exchange.go gives the bodies of these three
+	typeProof     packetType = 0x06
+	typeAccept    packetType = 0x07
 
-	typeHeartbeat packetType = 0x10 // no body
+	typeHeartbeat packetType = 0x10 // body: padding(4), so that a probe may answer it
 	typeDatagram  packetType = 0x11 // body: one message
 	typeReliable  packetType = 0x12 // body: KCP segments
 	typeGoodbye   packetType = 0x13 // body: the reason, in UTF-8
+	typeProbe     packetType = 0x14 // body: token(4)
+	typeEcho      packetType = 0x15 // body: the probe's token
 )
+
+func (t packetType) isRequest() bool { return t == typeHello || t == typeJoin || t == typeProof }
 
 const (
-	magic            = "GHST"
-	clearHeaderBytes = 9
-	handshakeBytes   = 17
-	helloBytes       = 128 // larger than any reply, with room for later ones
-	macBytes         = 16
-	cookieBytes      = 4 + macBytes
+	magic          = "GHST"
+	handshakeBytes = 17
+	helloBytes     = 128 // of a hello or a join: larger than any reply, with room for later ones
+	macBytes       = 16
+	cookieBytes    = 4 + macBytes
+	headerBytes    = 7
+	tagBytes       = 16
 )
 
-// Why a listener refuses a hello or a join.
+// Why a listener refuses.
 const (
 	refuseVersion byte = 1 + iota
-	refuseNeedPassword
+	_                  // a client learns from the offer that it needs a password
 	refuseWrongPassword
 	refuseFull
+	refuseGuesses
+	refuseCrowded
 )
 
 // Versions are what two ends must agree on before they connect.
@@ -78,41 +87,47 @@ func parseHandshake(b []byte) (h handshake, ok bool) {
 	case typeChallenge:
 		return h, len(h.body) == cookieBytes
 	case typeJoin:
-		return h, len(h.body) == cookieBytes+macBytes
+		return h, len(b) == helloBytes
+	case typeOffer:
+		return h, len(h.body) == offerBytes
+	case typeProof:
+		return h, len(h.body) == proofBytes
 	case typeAccept:
-		return h, len(h.body) == 4
+		return h, len(h.body) == acceptBytes
 	}
 	return h, false
 }
 
+// padded fills the body of a hello or a join.
+func padded(body []byte) []byte {
+	return append(body, make([]byte, helloBytes-handshakeBytes-len(body))...)
+}
+
+// envelope is the part of a connection's packet that travels in the clear.
 type envelope struct {
 	kind    packetType
 	conn    ConnID
-	counter uint32
-	body    []byte
+	counter uint16 // the low bits
 }
 
-func (e envelope) encode() []byte {
-	b := append(make([]byte, 0, clearHeaderBytes+len(e.body)), byte(e.kind))
-	b = binary.BigEndian.AppendUint32(b, uint32(e.conn))
-	b = binary.BigEndian.AppendUint32(b, e.counter)
-	return append(b, e.body...)
+func (e envelope) appendHeader(b []byte) []byte {
+	b = binary.BigEndian.AppendUint32(append(b, byte(e.kind)), uint32(e.conn))
+	return binary.BigEndian.AppendUint16(b, e.counter)
 }
 
 func parseEnvelope(b []byte) (e envelope, ok bool) {
-	if len(b) < clearHeaderBytes || len(b) > clearHeaderBytes+MaxDatagramBytes {
+	size := len(b) - EnvelopeBytes
+	if size < 0 || size > MaxDatagramBytes {
 		return e, false
 	}
-	e = envelope{packetType(b[0]), ConnID(binary.BigEndian.Uint32(b[1:])), binary.BigEndian.Uint32(b[5:]), b[clearHeaderBytes:]}
+	e = envelope{packetType(b[0]), ConnID(binary.BigEndian.Uint32(b[1:])), binary.BigEndian.Uint16(b[5:])}
 	switch e.kind {
-	case typeHeartbeat:
-		return e, len(e.body) == 0
-	case typeDatagram:
+	case typeHeartbeat, typeProbe, typeEcho:
+		return e, size == HeartbeatBytes
+	case typeDatagram, typeReliable:
 		return e, true
-	case typeReliable:
-		return e, validSegments(e.conn, e.body)
 	case typeGoodbye:
-		return e, len(e.body) <= MaxReasonBytes
+		return e, size <= MaxReasonBytes
 	}
 	return e, false
 }

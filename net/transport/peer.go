@@ -20,12 +20,17 @@ type peer struct {
 	owner  *endpoint
 	id     ConnID
 	addr   netip.AddrPort
-	roams  bool // replies follow its newest packet to a new address
+	keys   session
 	stream stream
-	replay replayWindow
-	rate   rateLimit
 
-	counter                          uint32 // of the last packet sent
+	packetRate     rate
+	packets, bytes meter
+
+	// Of a client only.
+	isClient bool
+	origin   netip.Addr // where it joined from
+	tokenKey [16]byte
+
 	heardAt, sentAt                  time.Time
 	unpolledDatagrams, unpolledBytes int
 
@@ -37,10 +42,19 @@ type peer struct {
 	goodbyes   int
 }
 
-func (p *peer) transmit(kind packetType, body []byte) {
-	p.counter++
-	p.sentAt = time.Now()
-	p.owner.write(envelope{kind, p.id, p.counter, body}.encode(), p.addr)
+func newClientPeer(id ConnID, addr netip.AddrPort, keys session) *peer {
+	p := &peer{id: id, keys: keys, packetRate: perSecond(clientPacketsPerSecond), isClient: true, origin: addr.Addr()}
+	p.settle(addr)
+	return p
+}
+
+func (p *peer) transmit(kind packetType, body []byte, now time.Time) {
+	p.sentAt = now
+	p.transmitTo(p.addr, kind, body)
+}
+
+func (p *peer) transmitTo(addr netip.AddrPort, kind packetType, body []byte) {
+	p.owner.queue(p.keys.seal(p.owner.out.data, kind, p.id, body), addr)
 }
 
 func (p *peer) send(lane Lane, data []byte, now time.Time) {
@@ -49,7 +63,7 @@ func (p *peer) send(lane Lane, data []byte, now time.Time) {
 	case len(data) > MaxReliableBytes, lane == Datagram && len(data) > MaxDatagramBytes:
 		p.fail(ErrTooLarge, now)
 	case lane == Datagram:
-		p.transmit(typeDatagram, data)
+		p.transmit(typeDatagram, data, now)
 	default:
 		p.owner.hurry()
 		if err := p.stream.write(data); err != nil {
@@ -58,33 +72,49 @@ func (p *peer) send(lane Lane, data []byte, now time.Time) {
 	}
 }
 
-func (p *peer) receive(e envelope, from netip.AddrPort, now time.Time) {
-	if !p.replay.fresh(e.counter) {
-		p.owner.stats.Stale++
-		return
+// receive lets nothing about the connection change until the packet has proved to be both new and the peer's.
+func (p *peer) receive(e envelope, packet []byte, from netip.AddrPort, now time.Time) fate {
+	counter := p.keys.replay.expand(e.counter)
+	if !p.keys.replay.fresh(counter) {
+		return stale
 	}
-	if !p.rate.allow(now) {
-		p.owner.stats.OverLimit++
-		return
+	body, ok := p.keys.open(p.owner.plain[:], packet, counter)
+	if !ok {
+		return malformed
 	}
-	p.replay.mark(e.counter)
+	p.keys.replay.mark(counter)
+	if !p.packets.allow(p.packetRate, 1, now) || p.isClient && !p.bytes.allow(perSecond(clientBytesPerSecond), len(packet), now) {
+		return overLimit
+	}
+	if e.kind == typeReliable && !validSegments(p.id, body) {
+		return malformed
+	}
 	p.heardAt = now
-	if p.roams && e.counter == p.replay.newest {
-		p.addr = from
+	if p.isClient && from != p.addr {
+		p.follow(e.kind, body, from, counter == p.keys.replay.newest)
 	}
-	switch e.kind {
+	p.handle(e.kind, body, now)
+	return used
+}
+
+func (p *peer) handle(kind packetType, body []byte, now time.Time) {
+	switch kind {
+	case typeProbe:
+		if !p.isClient {
+			p.transmit(typeEcho, body, now)
+		}
 	case typeDatagram:
-		p.deliverDatagram(e.body, now)
+		p.deliverDatagram(body, now)
 	case typeReliable:
 		p.owner.hurry()
-		if err := p.stream.read(e.body, func(message []byte) { p.deliverReliable(message, now) }); err != nil {
+		if err := p.stream.read(body, now, func(message []byte) { p.deliverReliable(message, now) }); err != nil {
 			p.fail(err, now)
 		}
 	case typeGoodbye:
 		if p.goodbyes == 0 { // otherwise this is the answer to ours
-			p.transmit(typeGoodbye, nil)
+			p.transmit(typeGoodbye, nil, now)
 		}
-		p.finish(&GoodbyeError{Reason: Printable(string(e.body), MaxReasonBytes)}, now)
+		p.finish(&GoodbyeError{Reason: Printable(string(body), MaxReasonBytes)}, now)
 	}
 }
 
@@ -130,13 +160,13 @@ func (p *peer) tick(now time.Time) (busy bool) {
 	case p.closed && (p.stream.drained() || !now.Before(p.drainUntil)):
 		p.sayGoodbye(now)
 	default:
-		p.stream.flush()
+		p.stream.tick(now)
 		// Ticks are coarse when idle, so beat on the last one that is still in time.
 		if now.Sub(p.sentAt) > HeartbeatInterval-idleTickInterval {
-			p.transmit(typeHeartbeat, nil)
+			p.transmit(typeHeartbeat, make([]byte, HeartbeatBytes), now)
 		}
 	}
-	return p.closed || !p.stream.drained()
+	return p.closed || p.stream.busy()
 }
 
 // leave closes the connection for its user at once, and for the peer when the reliable lane has drained or patience has run out.
@@ -159,7 +189,7 @@ func (p *peer) sayGoodbye(now time.Time) {
 	if now.Before(p.goodbyeAt) {
 		return
 	}
-	p.transmit(typeGoodbye, []byte(p.reason))
+	p.transmit(typeGoodbye, []byte(p.reason), now)
 	p.goodbyeAt = now.Add(GoodbyeInterval)
 	if p.goodbyes++; p.goodbyes == GoodbyeTries {
 		p.finish(ErrDisconnected, now)

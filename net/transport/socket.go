@@ -3,6 +3,8 @@ package transport
 import (
 	"net"
 	"net/netip"
+	"sync"
+	"sync/atomic"
 )
 
 const socketBufferBytes = 1 << 20
@@ -22,7 +24,7 @@ func newSocket(conn *net.UDPConn, wrap func(net.PacketConn) net.PacketConn) sock
 	if wrap == nil {
 		return conn
 	}
-	return wrappedSocket{wrap(conn)}
+	return &wrappedSocket{wrap(conn)}
 }
 
 type wrappedSocket struct{ net.PacketConn }
@@ -40,4 +42,62 @@ func (s wrappedSocket) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, err
 // unmapped gives an IPv4 address its plain form, which a socket for both families hides.
 func unmapped(addr netip.AddrPort) netip.AddrPort {
 	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
+}
+
+// renewableSocket is a client's socket, which can be replaced under those who use it.
+type renewableSocket struct {
+	open   func() (socket, error)
+	faulty atomic.Bool // the latest write, or a read since, has failed
+
+	mu      sync.Mutex
+	current socket
+	closed  bool
+}
+
+func (s *renewableSocket) get() socket {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.current
+}
+
+func (s *renewableSocket) renew() {
+	fresh, err := s.open()
+	s.faulty.Store(err != nil) // so that it is tried again
+	if err != nil {
+		return
+	}
+	s.mu.Lock()
+	spare := fresh
+	if !s.closed {
+		spare, s.current = s.current, fresh
+	}
+	s.mu.Unlock()
+	_ = spare.Close() // it is probably broken already
+}
+
+func (s *renewableSocket) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
+	current := s.get()
+	n, from, err := current.ReadFromUDPAddrPort(b)
+	if err != nil && current == s.get() {
+		s.faulty.Store(true)
+	}
+	return n, from, err
+}
+
+func (s *renewableSocket) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error) {
+	current := s.get()
+	n, err := current.WriteToUDPAddrPort(b, to)
+	if current == s.get() {
+		s.faulty.Store(err != nil)
+	}
+	return n, err
+}
+
+func (s *renewableSocket) LocalAddr() net.Addr { return s.get().LocalAddr() }
+
+func (s *renewableSocket) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	return s.current.Close()
 }

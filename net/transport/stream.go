@@ -3,6 +3,7 @@ package transport
 import (
 	"bytes"
 	"encoding/binary"
+	"time"
 
 	kcp "github.com/xtaci/kcp-go/v5"
 )
@@ -12,8 +13,9 @@ import (
 type stream struct {
 	kcp        *kcp.KCP
 	maxMessage int
-	unsent     []byte // waits here, packed, because KCP gives each segment a whole packet's buffer
-	partial    []byte // the start of a message that has not all arrived
+	unsent     []byte    // waits here, packed, because KCP gives each segment a whole packet's buffer
+	partial    []byte    // the start of a message that has not all arrived
+	ackBy      time.Time // when KCP will have acknowledged all that has come; zero once it has
 }
 
 func newStream(conn ConnID, maxMessage int, output func(segments []byte)) stream {
@@ -44,11 +46,24 @@ func (s *stream) flush() {
 	s.kcp.Update()
 }
 
+// tick leaves an idle lane alone, as nearly all are during a race.
+func (s *stream) tick(now time.Time) {
+	if s.busy() {
+		s.flush()
+	}
+	if now.After(s.ackBy) {
+		s.ackBy = time.Time{}
+	}
+}
+
+func (s *stream) busy() bool { return !s.ackBy.IsZero() || !s.drained() }
+
 // drained says whether the peer has acknowledged everything.
 func (s *stream) drained() bool { return len(s.unsent) == 0 && s.kcp.WaitSnd() == 0 }
 
 // read takes valid segments and delivers the messages that they complete.
-func (s *stream) read(segments []byte, deliver func(message []byte)) error {
+func (s *stream) read(segments []byte, now time.Time, deliver func(message []byte)) error {
+	s.ackBy = now.Add(2 * FlushInterval)
 	s.kcp.Input(segments, kcp.IKCP_PACKET_REGULAR, false)
 	var buf [SegmentBytes]byte
 	for n := s.kcp.Recv(buf[:]); n >= 0; n = s.kcp.Recv(buf[:]) {

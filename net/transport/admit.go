@@ -1,0 +1,183 @@
+package transport
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"maps"
+	"net/netip"
+	"time"
+
+	"github.com/flynn/noise"
+)
+
+// attemptLife outlasts the attempt's cookie, so that no copy of a join starts a second exchange. With the rate of
+// handshakes, it bounds how many attempts are remembered.
+const attemptLife = cookieLife + time.Second
+
+type attemptKey struct {
+	nonce nonce
+	from  netip.AddrPort
+}
+
+// attempt is a handshake from a verified address. It takes one proof, and so one guess at the password.
+type attempt struct {
+	at       time.Time
+	exchange *noise.HandshakeState // nil once the outcome is known
+	reply    []byte                // the offer, and then the outcome
+	replies  meter
+}
+
+// door is what a Listener knows of those without a connection. Only the goroutine that reads the socket uses it, so a
+// key exchange never holds up Send or Poll.
+type door struct {
+	lock                         lock
+	cookies                      cookieJar
+	attempts                     map[attemptKey]*attempt
+	sweptAt                      time.Time
+	replies, handshakes, guesses *quota
+}
+
+func newDoor(password string, now time.Time) door {
+	addressHandshakes := perSecond(addressHandshakesPerSecond)
+	addressHandshakes.saved = addressHandshakeBurst * addressHandshakes.cost
+	return door{
+		lock: newLock(password), cookies: newCookieJar(now), attempts: map[attemptKey]*attempt{},
+		replies:    newQuota(perSecond(repliesPerSecond), perSecond(addressRepliesPerSecond)),
+		handshakes: newQuota(perSecond(handshakesPerSecond), addressHandshakes),
+		guesses:    newQuota(perPeriod(guessesPerMinute, time.Minute), perPeriod(addressGuessesPerMinute, time.Minute)),
+	}
+}
+
+// allowHandshake spares this machine the limit for one address, since it may run hundreds of bots.
+func (d *door) allowHandshake(addr netip.Addr, now time.Time) bool {
+	if addr.IsLoopback() {
+		return d.handshakes.overall.allow(d.handshakes.overallRate, 1, now)
+	}
+	return d.handshakes.allow(addr, now)
+}
+
+func (d *door) sweep(now time.Time) {
+	if now.Sub(d.sweptAt) >= time.Second {
+		d.sweptAt = now
+		maps.DeleteFunc(d.attempts, func(_ attemptKey, a *attempt) bool { return now.Sub(a.at) > attemptLife })
+	}
+}
+
+// receiveStranger takes a packet that has no envelope.
+func (l *Listener) receiveStranger(packet []byte, from netip.AddrPort, now time.Time) fate {
+	reply, f := l.answer(packet, from, now)
+	if f != used {
+		return f
+	}
+	if len(reply) == 0 || len(reply) > len(packet) {
+		return malformed
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.shut {
+		return stale
+	}
+	l.write(reply, from)
+	return used
+}
+
+func (l *Listener) answer(packet []byte, from netip.AddrPort, now time.Time) ([]byte, fate) {
+	h, ok := parseHandshake(packet)
+	var reply []byte
+	switch {
+	case !ok || !h.kind.isRequest():
+		if l.config.Answer != nil && len(packet) <= MaxPacketBytes {
+			reply = l.config.Answer(packet)
+		}
+		if reply == nil {
+			return nil, malformed
+		}
+	case h.versions != l.config.Versions:
+		reply = l.encode(typeRefuse, h.nonce, refuseVersion)
+	case h.kind == typeProof, h.kind == typeJoin && l.door.cookies.valid(h.body[:cookieBytes], from, h.nonce, now):
+		return l.shakeHands(h, from, now)
+	default:
+		reply = l.encode(typeChallenge, h.nonce, l.door.cookies.issue(from, h.nonce, now)...)
+	}
+	if !l.door.replies.allow(from.Addr(), now) {
+		return nil, overLimit
+	}
+	return reply, used
+}
+
+func (l *Listener) encode(kind packetType, n nonce, body ...byte) []byte {
+	return handshake{kind, l.config.Versions, n, body}.encode()
+}
+
+// shakeHands takes a join with a valid cookie, or a proof. A repeat of either draws the attempt's latest reply again.
+func (l *Listener) shakeHands(h handshake, from netip.AddrPort, now time.Time) ([]byte, fate) {
+	l.door.sweep(now)
+	key := attemptKey{h.nonce, from}
+	a := l.door.attempts[key]
+	switch {
+	case a == nil && h.kind == typeProof:
+		return nil, stale
+	case a == nil:
+		if !l.door.allowHandshake(from.Addr(), now) {
+			return nil, overLimit
+		}
+		exchange, offer, err := l.door.lock.offer(h.versions, h.nonce)
+		if err != nil {
+			return nil, malformed
+		}
+		a = &attempt{at: now, exchange: exchange, reply: l.encode(typeOffer, h.nonce, offer...)}
+		l.door.attempts[key] = a
+	case h.kind == typeProof && a.exchange != nil:
+		a.reply, a.exchange = l.judge(a.exchange, h, from, now), nil
+	}
+	if !a.replies.allow(perSecond(attemptRepliesPerSecond), 1, now) {
+		return nil, overLimit
+	}
+	return a.reply, used
+}
+
+// judge returns the outcome of a proof, and opens the connection if that is an accept.
+func (l *Listener) judge(exchange *noise.HandshakeState, proof handshake, from netip.AddrPort, now time.Time) []byte {
+	// Beyond the limit even the right password is refused, or the outcome would still tell a guesser something.
+	if l.door.lock.locked && !l.door.guesses.hasRoom(from.Addr(), now) {
+		return l.encode(typeRefuse, proof.nonce, refuseGuesses)
+	}
+	id := l.freeID()
+	keys, accept, err := checkProof(exchange, proof.body, id)
+	if err != nil {
+		l.door.guesses.charge(from.Addr(), now)
+		return l.encode(typeRefuse, proof.nonce, refuseWrongPassword)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	// A peer that is being told goodbye holds no slot, but there is a limit to those too.
+	case l.shut || l.slots >= l.config.MaxConns || len(l.peers)/2 >= l.config.MaxConns:
+		return l.encode(typeRefuse, proof.nonce, refuseFull)
+	case !from.Addr().IsLoopback() && l.joinedFrom(from.Addr()) >= l.config.MaxConnsPerAddress:
+		return l.encode(typeRefuse, proof.nonce, refuseCrowded)
+	}
+	l.open(newClientPeer(id, from, keys), l.config.MaxMessageBytes, now)
+	return l.encode(typeAccept, proof.nonce, accept...)
+}
+
+// freeID is random, so that nobody off the path can make the host so much as try a key.
+func (l *Listener) freeID() (id ConnID) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for id == 0 || l.peers[id] != nil {
+		var b [4]byte
+		rand.Read(b[:])
+		id = ConnID(binary.BigEndian.Uint32(b[:]))
+	}
+	return id
+}
+
+func (l *Listener) joinedFrom(addr netip.Addr) (count int) {
+	for _, p := range l.peers {
+		if p.origin == addr && !p.closed {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,124 @@
+package transport
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+
+	"github.com/flynn/noise"
+	"golang.org/x/crypto/argon2"
+)
+
+// The key exchange is Noise_NNpsk2_25519_ChaChaPoly_SHA256, with the host as the initiator:
+//
+//	offer   host to client   e             payload: locked(1) salt(16)
+//	proof   client to host   e, ee, psk
+//	accept  host to client   transport message 0: connection(4)
+//
+// In that order the first thing to depend on the password also depends on the Diffie-Hellman secret, and the client
+// sends it. So neither an eavesdropper nor a would-be player gets anything to test guesses against. Static keys would
+// be another pattern here, under another protocol version; the envelope would not change.
+const (
+	keyBytes  = 32
+	saltBytes = 16
+
+	offerBytes  = keyBytes + 1 + saltBytes + tagBytes
+	proofBytes  = keyBytes + tagBytes
+	acceptBytes = 4 + tagBytes
+
+	// Argon2id's costs. A host pays them once, and a client at each join.
+	stretchPasses, stretchKiB = 2, 19 << 10
+)
+
+var errUnreadableOffer = errors.New("the offer cannot be read")
+
+// stretch turns a password into the pre-shared key. Without a password, that is all zeros.
+func stretch(password string, salt []byte) []byte {
+	if password == "" {
+		return make([]byte, keyBytes)
+	}
+	return argon2.IDKey([]byte(password), salt, stretchPasses, stretchKiB, 1, keyBytes)
+}
+
+// newExchange binds the keys to the versions and the nonce, which travel in the clear.
+func newExchange(v Versions, n nonce, host bool, key []byte) (*noise.HandshakeState, error) {
+	return noise.NewHandshakeState(noise.Config{
+		CipherSuite:           noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256),
+		Pattern:               noise.HandshakeNN,
+		Initiator:             host,
+		Prologue:              handshake{typeHello, v, n, nil}.encode(),
+		PresharedKey:          key,
+		PresharedKeyPlacement: 2,
+	})
+}
+
+// lock is the host's side of the exchange.
+type lock struct {
+	locked bool
+	salt   [saltBytes]byte
+	key    []byte
+}
+
+func newLock(password string) lock {
+	l := lock{locked: password != ""}
+	rand.Read(l.salt[:])
+	l.key = stretch(password, l.salt[:])
+	return l
+}
+
+func (l *lock) offer(v Versions, n nonce) (*noise.HandshakeState, []byte, error) {
+	exchange, err := newExchange(v, n, true, l.key)
+	if err != nil {
+		return nil, nil, err
+	}
+	payload := append([]byte{0}, l.salt[:]...)
+	if l.locked {
+		payload[0] = 1
+	}
+	offer, _, _, err := exchange.WriteMessage(nil, payload)
+	return exchange, offer, err
+}
+
+// checkProof finishes the host's exchange, and returns the session and the accept that names it.
+func checkProof(exchange *noise.HandshakeState, proof []byte, id ConnID) (session, []byte, error) {
+	_, down, up, err := exchange.ReadMessage(nil, proof)
+	if err != nil {
+		return session{}, nil, err
+	}
+	accept, err := down.Encrypt(nil, nil, binary.BigEndian.AppendUint32(nil, uint32(id)))
+	return newSession(down, up), accept, err
+}
+
+// answerOffer is the client's side of the exchange. It returns the session that an accept will confirm, and the proof.
+func answerOffer(offer []byte, cfg DialConfig, n nonce) (session, []byte, error) {
+	exchange, err := newExchange(cfg.Versions, n, false, nil)
+	if err != nil {
+		return session{}, nil, err
+	}
+	payload, _, _, err := exchange.ReadMessage(nil, offer)
+	switch {
+	case err != nil || len(payload) != 1+saltBytes:
+		return session{}, nil, errUnreadableOffer
+	case payload[0] == 0:
+		cfg.Password = ""
+	case cfg.Password == "":
+		return session{}, nil, ErrNeedPassword
+	}
+	if err := exchange.SetPresharedKey(stretch(cfg.Password, payload[1:])); err != nil {
+		return session{}, nil, err
+	}
+	proof, down, up, err := exchange.WriteMessage(nil, nil)
+	if err != nil { // the host's key is not a usable point
+		return session{}, nil, errUnreadableOffer
+	}
+	return newSession(up, down), proof, nil
+}
+
+// openAccept shows that the host has the same keys, and so the same password.
+func (s *session) openAccept(accept []byte) (ConnID, bool) {
+	id, err := s.opener.Open(nil, s.nonce(0), accept, nil)
+	if err != nil || len(id) != 4 {
+		return 0, false
+	}
+	return ConnID(binary.BigEndian.Uint32(id)), true
+}

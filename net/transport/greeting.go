@@ -1,0 +1,56 @@
+package transport
+
+import (
+	"errors"
+	"fmt"
+)
+
+// greeting is the client's side of the handshake, apart from sockets and time.
+type greeting struct {
+	config   DialConfig
+	request  handshake // what to send until the host replies
+	keys     session
+	accepted bool
+	id       ConnID
+}
+
+func newGreeting(cfg DialConfig, n nonce) *greeting {
+	return &greeting{config: cfg, request: handshake{typeHello, cfg.Versions, n, padded(nil)}}
+}
+
+// hear takes a reply, and ignores one that is late or does not check out. An error ends the attempt.
+func (g *greeting) hear(reply handshake) error {
+	switch {
+	case reply.kind == typeRefuse:
+		return explainRefusal(reply, g.config.Versions)
+	case reply.kind == typeChallenge && g.request.kind != typeProof:
+		g.request.kind, g.request.body = typeJoin, padded(reply.body)
+	case reply.kind == typeOffer && g.request.kind == typeJoin:
+		keys, proof, err := answerOffer(reply.body, g.config, g.request.nonce)
+		if errors.Is(err, errUnreadableOffer) {
+			return nil
+		}
+		g.keys, g.request.kind, g.request.body = keys, typeProof, proof
+		return err
+	case reply.kind == typeAccept && g.request.kind == typeProof:
+		g.id, g.accepted = g.keys.openAccept(reply.body)
+	}
+	return nil
+}
+
+func explainRefusal(refusal handshake, ours Versions) error {
+	switch refusal.body[0] {
+	case refuseWrongPassword:
+		return ErrWrongPassword
+	case refuseFull:
+		return ErrFull
+	case refuseGuesses:
+		return ErrGuesses
+	case refuseCrowded:
+		return ErrCrowded
+	}
+	// A reason that this version does not know can only come from another version.
+	theirs := refusal.versions
+	return fmt.Errorf("%w (protocol %d, physics %d; yours has protocol %d, physics %d): install the same version on both",
+		ErrVersion, theirs.Protocol, theirs.Physics, ours.Protocol, ours.Physics)
+}

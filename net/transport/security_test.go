@@ -1,0 +1,229 @@
+package transport
+
+import (
+	"bytes"
+	"errors"
+	"net"
+	"net/netip"
+	"sync"
+	"testing"
+	"time"
+)
+
+func TestNeitherLaneCanBeReadOnTheWay(t *testing.T) {
+	const secret = "meet me at turn four"
+	l := listen(t, ListenConfig{})
+	c := join(t, l, relay(t, l, func(packet []byte) int {
+		if bytes.Contains(packet, []byte(secret)) {
+			t.Errorf("a packet of type %x is in the clear", packet[0])
+		}
+		return 1
+	}), DialConfig{})
+	for _, way := range [][2]Port{{l, c}, {c, l}} {
+		for _, lane := range []Lane{Reliable, Datagram} {
+			way[0].Send(c.ID(), lane, []byte(secret))
+			wantMessage(t, way[1], lane, secret)
+		}
+	}
+}
+
+func TestNoBitOfAPacketCanBeChangedAndNoneCountsTwice(t *testing.T) {
+	r := newRig(ListenConfig{})
+	p, other := r.join(t, machine(1)), r.join(t, machine(2))
+	packet := p.seal(typeDatagram, "left")
+	for bit := range 8 * len(packet) { // two of these bits make it a goodbye or a probe
+		forged := bytes.Clone(packet)
+		forged[bit/8] ^= 1 << (bit % 8)
+		r.ask(forged, machine(1))
+	}
+	r.ask(other.keys.seal(nil, typeGoodbye, p.id, nil), machine(1))
+	r.Send(p.id, Datagram, []byte("reflected"))
+	r.ask(r.sent()[0].data, machine(1))
+	wantNoEvent(t, r)
+	r.ask(packet, machine(1))
+	r.ask(packet, machine(1))
+	wantMessage(t, r, Datagram, "left")
+	wantNoEvent(t, r)
+}
+
+func TestForgedGoodbyesAndRefusalsDoNotEndAClientsConnection(t *testing.T) {
+	l, c := pair(t)
+	c.receive(append(envelope{typeGoodbye, c.ID(), 999}.appendHeader(nil), make([]byte, tagBytes)...), l.Addr(), time.Now())
+	c.receive(handshake{typeRefuse, Versions{}, c.nonce, []byte{refuseFull}}.encode(), l.Addr(), time.Now())
+	l.Send(c.ID(), Reliable, []byte("still here"))
+	wantMessage(t, c, Reliable, "still here")
+}
+
+func TestAHostWithoutThePasswordCannotAccept(t *testing.T) {
+	r := newRig(ListenConfig{Password: "its own"})
+	p, err := r.dial(machine(1), "the real host's")
+	wantError(t, err, ErrWrongPassword)
+	if _ = p.hear(handshake{kind: typeAccept, body: make([]byte, acceptBytes)}); p.accepted {
+		t.Error("a made-up accept was taken")
+	}
+}
+
+func TestAnUnverifiedAddressGetsNoStateAndNoLargerReply(t *testing.T) {
+	r := newRig(ListenConfig{})
+	p := r.newPlayer("")
+	for step := range 3 {
+		request := p.request.encode()
+		if reply := r.ask(request, machine(2)); len(reply) > len(request) || len(r.door.attempts) != step/2 {
+			t.Errorf("step %d: %d bytes answered %d, with %d attempts", step, len(reply), len(request), len(r.door.attempts))
+		}
+		wantNoEvent(t, r)
+		if err := r.step(p, machine(1)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !p.accepted {
+		t.Error("copies from elsewhere spoilt the handshake")
+	}
+}
+
+func TestTheHostMovesOnlyToAnAddressThatEchoesItsToken(t *testing.T) {
+	r := newRig(ListenConfig{})
+	home, away, thief := machine(1), machine(2), machine(3)
+	p := r.join(t, home)
+	wantAt := func(want netip.AddrPort) {
+		t.Helper()
+		r.Send(p.id, Datagram, nil)
+		if got := r.sent()[0].to; got != want {
+			t.Fatalf("sent to %v, want %v", got, want)
+		}
+	}
+	beat := p.seal(typeHeartbeat, "0000")
+	r.ask(beat, home)
+	if r.ask(beat, thief) != nil || r.ask(p.seal(typeDatagram, ""), thief) != nil {
+		t.Error("a replay, or a packet smaller than a probe, drew a reply")
+	}
+	r.ask(p.seal(typeEcho, "0000"), thief)
+	wantAt(home)
+
+	token := p.read(t, r.ask(p.seal(typeHeartbeat, "0000"), away), typeProbe)
+	r.ask(p.seal(typeEcho, token), thief)
+	wantAt(home)
+	r.ask(p.seal(typeEcho, token), away)
+	wantAt(away)
+
+	r.ask(p.seal(typeEcho, p.read(t, r.ask(p.seal(typeHeartbeat, "0000"), home), typeProbe)), home)
+	r.ask(p.seal(typeEcho, token), away)
+	wantAt(home)
+}
+
+func TestAClientWhoseSocketBreaksKeepsItsConnection(t *testing.T) {
+	t.Parallel()
+	var sockets sync.Map
+	l := listen(t, ListenConfig{})
+	c := join(t, l, l.Addr().String(), DialConfig{Wrap: func(s net.PacketConn) net.PacketConn {
+		sockets.LoadOrStore("first", s)
+		return s
+	}})
+	first, _ := sockets.Load("first")
+	_ = first.(net.PacketConn).Close()
+	l.Send(c.ID(), Reliable, []byte("found you"))
+	wantMessage(t, c, Reliable, "found you")
+}
+
+func TestASilentSocketIsReplacedOnceAndNotInAnOrdinaryBlackout(t *testing.T) {
+	_, c := pair(t)
+	for _, step := range []struct {
+		silence time.Duration
+		renewed bool
+	}{{2 * time.Second, false}, {2 * renewAfterSilence, true}, {3 * renewAfterSilence, false}} {
+		before := c.own.get()
+		if c.watch(time.Now().Add(step.silence)); (c.own.get() != before) != step.renewed {
+			t.Errorf("after %v, want renewed = %v", step.silence, step.renewed)
+		}
+	}
+}
+
+// guess spoils a proof instead of stretching a wrong password, which the host cannot tell apart.
+func (r *rig) guess(from netip.AddrPort) error {
+	p := r.newPlayer("")
+	if err := r.step(p, from); err != nil {
+		return err
+	}
+	r.ask(p.request.encode(), from)
+	p.request.kind, p.request.body = typeProof, bytes.Repeat([]byte{9}, proofBytes)
+	return r.step(p, from)
+}
+
+func TestPasswordGuessesAreLimitedForEachAddressAndOverall(t *testing.T) {
+	r := newRig(ListenConfig{Password: "right"})
+	for range addressGuessesPerMinute {
+		wantError(t, r.guess(machine(1)), ErrWrongPassword)
+	}
+	_, err := r.dial(machine(1), "right")
+	wantError(t, err, ErrGuesses, "wait a minute")
+	judged := addressGuessesPerMinute
+	for i := range guessesPerMinute + 20 {
+		if errors.Is(r.guess(machine(2+i)), ErrWrongPassword) {
+			judged++
+		}
+	}
+	if judged != guessesPerMinute {
+		t.Errorf("%d guesses were judged, want %d", judged, guessesPerMinute)
+	}
+	r.now = r.now.Add(time.Minute)
+	r.join(t, machine(1))
+}
+
+func TestAnAttemptTakesOneGuess(t *testing.T) {
+	r := newRig(ListenConfig{})
+	p := r.newPlayer("")
+	_, _ = r.step(p, machine(1)), r.step(p, machine(1))
+	r.ask(handshake{typeProof, Versions{}, p.request.nonce, bytes.Repeat([]byte{9}, proofBytes)}.encode(), machine(1))
+	wantError(t, r.step(p, machine(1)), ErrWrongPassword)
+}
+
+func TestHandshakesAndRepliesAreLimitedAndForgotten(t *testing.T) {
+	r := newRig(ListenConfig{})
+	flood := func(count int, from func(i int) netip.AddrPort) int {
+		r.now = r.now.Add(attemptLife + time.Second)
+		for i := range count {
+			p := r.newPlayer("")
+			_ = r.step(p, from(i))
+			r.ask(p.request.encode(), from(i))
+		}
+		return len(r.door.attempts)
+	}
+	one := func(int) netip.AddrPort { return machine(1) }
+	if many, single := flood(300, machine), flood(100, one); many != handshakesPerSecond || single != addressHandshakeBurst {
+		t.Errorf("%d attempts from many addresses, then %d from one", many, single)
+	}
+	for want, from := range map[int]func(int) netip.AddrPort{addressRepliesPerSecond: one, repliesPerSecond: machine} {
+		r.now = r.now.Add(time.Second)
+		replies := 0
+		for i := range want + 100 {
+			replies += min(1, len(r.ask(helloPacket(), from(i))))
+		}
+		if replies != want {
+			t.Errorf("%d replies, want %d", replies, want)
+		}
+	}
+}
+
+func TestOneAddressCannotFillTheHostUnlessItIsLoopback(t *testing.T) {
+	r := newRig(ListenConfig{MaxConns: 100, MaxConnsPerAddress: 2})
+	first, _ := r.join(t, machine(1)), r.join(t, machine(1))
+	_, err := r.dial(machine(1), "")
+	wantError(t, err, ErrCrowded)
+	for range addressHandshakeBurst + 1 {
+		r.join(t, netip.AddrPortFrom(loopback4(), 1))
+	}
+	r.Disconnect(first.id, "")
+	next(t, r)
+	r.join(t, machine(1))
+}
+
+func TestAClientsBytesAreLimited(t *testing.T) {
+	r := newRig(ListenConfig{})
+	p, body := r.join(t, machine(1)), string(make([]byte, 1024-EnvelopeBytes))
+	for range 400 {
+		r.ask(p.seal(typeDatagram, body), machine(1))
+	}
+	if got, want := 400-r.Stats().OverLimit, int64(clientBytesPerSecond/1024); got < want || got > want+1 {
+		t.Errorf("%d KiB got through, want %d", got, want)
+	}
+}
