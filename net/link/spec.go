@@ -41,7 +41,7 @@ func Parse(spec string) (Conditions, error) {
 		return Conditions{}, fmt.Errorf("bad link: it is over %d bytes long", maxSpecBytes)
 	}
 	var c Conditions
-	if err := c.apply(strings.ToLower(strings.Join(strings.Fields(spec), ""))); err != nil {
+	if err := c.apply(strings.ToLower(strings.Join(strings.Fields(strings.TrimPrefix(spec, "\ufeff")), ""))); err != nil {
 		return Conditions{}, fmt.Errorf("bad link %q: %w", spec, err)
 	}
 	return c, nil
