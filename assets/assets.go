@@ -13,6 +13,12 @@ var (
 	DisplayFont string
 )
 
+// ScriptFonts holds Noto Sans for widely read scripts that Inter lacks, as fonts/scripts/NotoSansSCRIPT[UI]-Regular.ttf.
+// SCRIPT is Unicode's name for it.
+//
+//go:embed fonts/scripts
+var ScriptFonts embed.FS
+
 // Models holds the trained models, as models/NAME.onnx.
 //
 //go:embed models

@@ -37,6 +37,7 @@ func (w *window) Update() error {
 	if w.opened.IsZero() {
 		w.opened = time.Now()
 		w.speakers = openSpeakers(w.app, sound.Play)
+		w.app.form.UseSystemFonts(w.app.life, w.app.options.Home)
 	}
 	keys := w.desk.Poll(w.app.bindings())
 	keys.Now = time.Since(w.opened)

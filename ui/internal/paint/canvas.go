@@ -54,9 +54,13 @@ func (c *Canvas) Draw(dst *ebiten.Image, s *Sheet) {
 		op.ColorScale.ScaleWithColor(m.Colour)
 		switch {
 		case m.Text != "":
-			face := s.fonts.faces[m.style]
-			op.GeoM.Translate(float64(area.Min.X), float64(px(m.Area.Y+m.Area.H))-math.Floor(face.Metrics().HAscent))
-			text.Draw(dst, visual(m.Text), face, &op)
+			x, baseline := float64(area.Min.X), float64(px(m.Area.Y+m.Area.H))
+			for _, r := range s.fonts.set(m.Text, m.style).runs {
+				op.GeoM.Reset()
+				op.GeoM.Translate(x, baseline-math.Floor(r.face.Metrics().HAscent))
+				text.Draw(dst, r.text, r.face, &op)
+				x += r.widthPx
+			}
 		case m.outline != nil:
 			op.GeoM.Translate(float64(area.Min.X), float64(area.Min.Y))
 			dst.DrawImage(c.sprite(spriteKey{m.outline, area.Size()}, s.scale), &op.DrawImageOptions)

@@ -50,6 +50,7 @@ func (s *Sheet) Reset(widthPx, heightPx int) {
 		s.scale = scale
 		s.fonts.resize(scale)
 	}
+	s.fonts.adopt()
 	s.Bounds, s.Marks = Rect{W: w / s.scale, H: h / s.scale}, s.Marks[:0]
 }
 
@@ -77,7 +78,7 @@ func (s *Sheet) Swatch(at geom.Vec, radius float64, c color.Color) {
 
 // Width returns how wide a line of text is.
 func (s *Sheet) Width(text string, style Style) float64 {
-	return s.fonts.widthPx(text, style) / s.scale
+	return s.fonts.set(text, style).widthPx / s.scale
 }
 
 // Text writes one line, centred on r's height, and returns its width. What does not fit ends in an ellipsis.
@@ -170,5 +171,8 @@ func (s *Sheet) split(text string, style Style, width float64) (head, tail strin
 	runes := []rune(text)
 	n := sort.Search(min(len(runes), maxLineRunes), func(n int) bool { return s.Width(string(runes[:n+1]), style) > width })
 	n = min(max(n, 1), len(runes))
+	for n > 1 && n < len(runes) && clings(runes[n]) {
+		n--
+	}
 	return string(runes[:n]), string(runes[n:])
 }
