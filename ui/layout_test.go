@@ -63,7 +63,7 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 		car := &s.frame.Confirmed.Cars[i]
 		car.Gates, car.FinishMS, car.LastLapMS = 1e6, int32(5e6+i), 599999
 	}
-	check("finished", "16th PLACE")
+	check("finished", "64th PLACE")
 	p.wait(afterRaceDeaf)
 	p.press(widget.Back)
 	check("pause", "Restart")

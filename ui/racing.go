@@ -27,6 +27,7 @@ type racing struct {
 type outlook struct {
 	stage    stage
 	followed int
+	watched  *int // the car that the session was last told of
 	// freeAt is when a player who has finished may switch car, or 0 before that.
 	freeAt time.Duration
 }
@@ -47,6 +48,9 @@ func (r *racing) update(a *app) {
 	if r.steer(a, g); !r.menuOpen {
 		r.spectate(a, &g.frame)
 	}
+	if r.announce(g); r.second != nil {
+		r.second.announce(g)
+	}
 	r.dress(a, &g.frame)
 	switch {
 	case r.menuOpen:
@@ -56,6 +60,14 @@ func (r *racing) update(a *app) {
 		r.drawSplit(a, g)
 	default:
 		r.hud.Draw(a.form.Sheet, a.form.Bounds, r.view(a, g, 0), a.locate)
+	}
+}
+
+// announce tells the session when the camera has moved to another car, so that the cars around it are sent most often.
+func (o *outlook) announce(g *party) {
+	if s, ok := g.session.(interface{ Watch(car int) }); ok && (o.watched == nil || *o.watched != o.followed) {
+		s.Watch(o.followed)
+		o.watched = new(o.followed)
 	}
 }
 

@@ -19,14 +19,27 @@ const (
 	autopilotReads = 5 * time.Second
 
 	resultsWidth, tallestRow = 1140, 40
+	// A table with more than mostRows scrolls.
+	mostRows = 16
+	// A list keeps this much clear above its rows, and beside them.
+	listMargin, listPadding = 6, 14
 )
 
 // resultsHeight is that of a page with a podium and a table of so many rows.
 func resultsHeight(rows int) float64 { return min(max(230+tallestRow*float64(rows), 570), 672) }
 
+// fitRows sizes a table's rows for its area. On first sight, it scrolls to the player's row, unless that is -1.
+func fitRows(list *widget.List, area paint.Rect, rows, mine int) {
+	if list.RowHeight == 0 {
+		list.ScrollTo(mine - mostRows/2)
+	}
+	list.RowHeight = min(tallestRow, (area.H-2*listMargin-1)/float64(min(rows, mostRows)))
+}
+
 // results shows how a race ended, over its last moment.
 type results struct {
 	outcome client.Outcome
+	list    widget.List
 	shownAt time.Duration
 }
 
@@ -51,6 +64,11 @@ func (r *results) update(a *app) {
 	}
 	celebrate := slices.ContainsFunc(cars[:len(top)], func(car game.CarResult) bool { return car.Finished && r.mine(car) })
 	podium(a, p.body.CutLeft(p.body.W*podiumShare, sectionGap), top, a.now-r.shownAt, celebrate)
+	if room.Championship == nil {
+		f.Prefer("Race again")
+	} else {
+		f.Prefer(back)
+	}
 	r.table(f, p.body)
 
 	if room.Championship == nil {
@@ -142,18 +160,19 @@ func (r *results) table(f *widget.Form, area paint.Rect) {
 			fastestS = car.BestLapS
 		}
 	}
-	for i, cell := range resultCells(area.CutTop(labelHeight+4, 0), haunted) {
+	for i, cell := range resultCells(area.CutTop(labelHeight, 0).Inset(listPadding, 0), haunted) {
 		f.Text(cell.Rect, [...]string{"POS", "DRIVER", "TIME", "BEST LAP", ghostHeading}[i], paint.Caption, paint.Muted, cell.align)
 	}
-	rowHeight := min(tallestRow, area.H/float64(max(len(cars), 1)))
-	for i, car := range cars {
-		row := area.CutTop(rowHeight, 0)
+	r.list.ID = "results"
+	fitRows(&r.list, area, len(cars), slices.IndexFunc(cars, r.mine))
+	f.Rows(area, &r.list, len(cars), func(i int, row paint.Rect) {
+		car := cars[i]
 		inks := [...]paint.Colour{paint.Muted, paint.Bright, paint.Bright, paint.Muted, paint.Muted}
 		if r.mine(car) {
-			f.Box(row, 6, paint.Accent.Alpha(0.16))
+			f.Box(row.Inset(-6, 0), 6, paint.Accent.Alpha(0.16))
 			inks[0], inks[1] = paint.Accent, paint.Accent
 		} else if i%2 == 0 {
-			f.Box(row, 6, paint.Raised.Alpha(0.5))
+			f.Box(row.Inset(-6, 0), 6, paint.Raised.Alpha(0.5))
 		}
 		if car.BestLapS > 0 && car.BestLapS == fastestS {
 			inks[3] = paint.Amber
@@ -166,7 +185,7 @@ func (r *results) table(f *widget.Form, area paint.Rect) {
 		for column, cell := range cells {
 			f.Text(cell.Rect, words[column], paint.Strong, inks[column], cell.align)
 		}
-	}
+	})
 }
 
 type cell struct {
@@ -176,12 +195,11 @@ type cell struct {
 
 // resultCells returns a row's columns. The ghost has one only if it had a part in the race.
 func resultCells(row paint.Rect, haunted bool) []cell {
-	row = row.Inset(10, 0)
 	var ghost []cell
 	if haunted {
 		ghost = []cell{{row.CutRight(102, 6), paint.Right}}
 	}
-	position, best, total := row.CutLeft(32, 14), row.CutRight(96, 6), row.CutRight(116, 6)
+	position, best, total := row.CutLeft(32, 10), row.CutRight(96, 6), row.CutRight(116, 6)
 	return append([]cell{{position, paint.Right}, {row, paint.Left}, {total, paint.Right}, {best, paint.Right}}, ghost...)
 }
 

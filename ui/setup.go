@@ -90,12 +90,20 @@ func (s *setup) choices(a *app, g *party, r paint.Rect) {
 	c.Track = cycle(room.Tracks, c.Track, step("Track", capitalised(c.Track)))
 	c.Laps = min(max(c.Laps+step("Laps", strconv.Itoa(c.Laps)), 1), game.MaxLaps)
 	if by := step("Bots", strconv.Itoa(c.Bots)); by != 0 {
-		c.Bots = min(max(c.Bots+by, 0), game.MaxCars-1)
+		c.Bots = min(max(c.Bots+by, 0), capacity(a, c.Track)-1)
 	}
 	c.Driver = cycle(byDifficulty(room.Drivers), c.Driver, step(difficultyRow, driverLabel(c.Driver)))
 	if s.choice.edit(c, a.now) {
 		s.send(g)
 	}
+}
+
+// capacity returns how many cars a track's grid holds, as far as this computer knows it.
+func capacity(a *app, name string) int {
+	if track := a.catalogue.find(name); track != nil {
+		return game.NewRace(track.course, 1).Capacity()
+	}
+	return game.MaxCars
 }
 
 // send asks for every edit that is waiting.

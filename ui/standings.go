@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"ghostline/game"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
@@ -68,7 +67,6 @@ func championTitle(room *wire.Lobby) string {
 }
 
 func (s *standings) table(f *widget.Form, area paint.Rect, room *wire.Lobby) {
-	const listMargin, listPadding = 6, 14
 	c := room.Championship
 	headings := []string{"POS", "DRIVER", "GAINED", "POINTS"}
 	for round := range c.Raced {
@@ -77,7 +75,7 @@ func (s *standings) table(f *widget.Form, area paint.Rect, room *wire.Lobby) {
 	for i, cell := range standingCells(area.CutTop(labelHeight, 0).Inset(listPadding, 0), c.Raced) {
 		f.Text(cell.Rect, headings[i], paint.Caption, paint.Muted, cell.align)
 	}
-	s.list.RowHeight = min(tallestRow, (area.H-2*listMargin-1)/float64(min(len(c.Standings), game.MaxCars)))
+	fitRows(&s.list, area, len(c.Standings), slices.IndexFunc(c.Standings, func(who wire.Standing) bool { return who.Player == room.You }))
 	f.Rows(area, &s.list, len(c.Standings), func(i int, row paint.Rect) {
 		who, rank, name := c.Standings[i], paint.Muted, paint.Bright
 		switch {

@@ -106,8 +106,10 @@ func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
 	middle := area.Inset(margin, margin)
 	left, right := middle.CutLeft(cardWidth, gap), middle.CutRight(cardWidth, gap)
 	h.position(s, h.card(s, left.CutTop(84, gap)), v)
-	if len(h.order) > 1 {
-		h.standings(s, &left, len(h.order), v)
+	if cars := len(h.order); cars > usualCars {
+		h.standings(s, &left, crowdRows, v)
+	} else if cars > 1 {
+		h.standings(s, &left, cars, v)
 	}
 	h.field(v).Minimap(s, h.card(s, left.CutBottom(170, gap)), h.outline, v.Cars, v.Car)
 	h.times(s, &right, v)

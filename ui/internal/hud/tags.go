@@ -1,6 +1,7 @@
 package hud
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,6 +14,8 @@ const (
 	tagRangeM   = 40
 	tagHeight   = 22
 	maxTagWidth = 130
+	// More tags than this would hide a pack.
+	mostRivalTags = 6
 )
 
 // Locator returns the place on the sheet just above a car, and whether it is in view.
@@ -43,9 +46,22 @@ func (h *HUD) tags(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
 			}
 		}
 	}
-	for i := range v.Cars {
-		if i != v.Car {
+	full := len(h.covered) + mostRivalTags
+	for _, i := range v.nearestRivals() {
+		if len(h.covered) < full {
 			tag(&v.Cars[i], i, v.Entrants[i].Name, paint.Bright)
 		}
 	}
+}
+
+// nearestRivals returns the cars within a tag's range, the nearest first.
+func (v *View) nearestRivals() (rivals []int) {
+	awayM := func(car int) float64 { return v.Cars[car].Pos.Dist(v.Cars[v.Car].Pos) }
+	for i := range v.Cars {
+		if i != v.Car && awayM(i) <= tagRangeM {
+			rivals = append(rivals, i)
+		}
+	}
+	slices.SortFunc(rivals, func(a, b int) int { return cmp.Compare(awayM(a), awayM(b)) })
+	return rivals
 }
