@@ -49,11 +49,11 @@ func TestLapsRankAndFinishComeFromTheServerAlone(t *testing.T) {
 	s := p.inRace()
 	predicted := &s.frame.Cars[s.frame.Mine[0]]
 	predicted.Gates, predicted.FinishMS = 1e6, 59_000
-	if p.wait(frameTime); !p.sees("POSITION 16 /16 LAP 1 /99") || p.sees("WINNER") {
+	if p.wait(frameTime); !p.sees("POSITION 64 /64 LAP 1 /99") || p.sees("WINNER") {
 		t.Errorf("a predicted win shows as: %s", p.text())
 	}
 	s.frame.Confirmed.Cars[s.frame.Mine[0]] = *predicted
-	if p.wait(frameTime); !p.sees("POSITION 1 /16 LAP 99 /99") || !p.sees("WINNER") || !p.sees("ends in 44 s") {
+	if p.wait(frameTime); !p.sees("POSITION 1 /64 LAP 99 /99") || !p.sees("WINNER") || !p.sees("ends in 92 s") {
 		t.Errorf("a confirmed win shows as: %s", p.text())
 	}
 }
