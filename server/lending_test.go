@@ -107,11 +107,14 @@ func TestEveryKindOfBotRacesOnWhenItsMachineLeavesOrFallsSilent(t *testing.T) {
 		lap := func(t *testing.T, fail func(*guest)) float64 {
 			s := newStepper(t, func(c *Config) { c.Bots, c.Driver = 1, spec })
 			lender := s.joinLender("a", 0, 1, lag(100*time.Millisecond))
+			lender.Request(wire.Request{Offer: &wire.Offer{}})
 			witness := s.join("w", "scripted:easy", link.Conditions{})
 			s.race(0, "", link.Conditions{})
+			s.run(2 * time.Second) // the server's driver has begun the race
+			lender.Request(wire.Request{Offer: &wire.Offer{Bots: 1}})
 			race, bot := s.room.contest.heat.Race, &s.state().Cars[0]
 			// Beyond half a lap, where the car last was for the server's driver seems to lie ahead.
-			s.until("half a lap", func() bool { return race.ProgressM(bot) > 0.55*race.Course.LengthM })
+			s.until("half a lap", func() bool { return race.ProgressM(bot) > 0.6*race.Course.LengthM })
 			if s.runners()["a"] != 1 {
 				t.Fatal("the bot was not lent")
 			}
