@@ -103,7 +103,8 @@ func TestALentBotDrivesAsItWouldAtHome(t *testing.T) {
 }
 
 func TestEveryKindOfBotRacesOnWhenItsMachineLeavesOrFallsSilent(t *testing.T) {
-	for _, spec := range []string{"scripted", "human-like", "learned"} {
+	// A new simulated person makes other mistakes, which move one lap by some percent either way.
+	for spec, most := range map[string]float64{"scripted": 1.01, "learned": 1.01, "human-like": 1.05} {
 		lap := func(t *testing.T, fail func(*guest)) float64 {
 			s := newStepper(t, func(c *Config) { c.Bots, c.Driver = 1, spec })
 			lender := s.joinLender("a", 0, 1, lag(100*time.Millisecond))
@@ -119,9 +120,10 @@ func TestEveryKindOfBotRacesOnWhenItsMachineLeavesOrFallsSilent(t *testing.T) {
 				t.Fatal("the bot was not lent")
 			}
 			if fail != nil {
-				witness.Watch(0)
+				car := slices.Index(s.room.contest.heat.lent, true)
+				witness.Watch(car)
 				s.run(time.Second)
-				jump := s.watchJumps(witness, 0)
+				jump := s.watchJumps(witness, car)
 				fail(lender)
 				if s.run(time.Second); len(s.runners()) > 0 || *jump > 0.1 {
 					t.Errorf("a second later: run by %v, after a jump of %.2f m", s.runners(), *jump)
@@ -138,7 +140,7 @@ func TestEveryKindOfBotRacesOnWhenItsMachineLeavesOrFallsSilent(t *testing.T) {
 		t.Run(spec, func(t *testing.T) {
 			undisturbed := lap(t, nil)
 			for _, fail := range []func(*guest){(*guest).Leave, func(g *guest) { g.stalled = true }} {
-				if ratio := lap(t, fail) / undisturbed; ratio > 1.02 { // a new driver makes other mistakes, and may be faster
+				if ratio := lap(t, fail) / undisturbed; ratio > most {
 					t.Errorf("the lap took %.3f times as long", ratio)
 				}
 			}
@@ -180,5 +182,36 @@ func TestALentBotsCorrectionsAreNotThePlayers(t *testing.T) {
 	s.state().Cars[0].Pos.X++
 	if s.run(time.Second); s.runners()["a"] != 1 || g.frame.Stats.Total().Corrections > 0 {
 		t.Errorf("run by %v, with %d corrections", s.runners(), g.frame.Stats.Total().Corrections)
+	}
+}
+
+func TestANewDriverInMidRaceCostsABotNoTimeOnAverage(t *testing.T) {
+	const seeds = 20
+	for _, spec := range []string{"scripted", "human-like", "learned"} {
+		settings := DefaultSettings()
+		settings.Bots, settings.Laps, settings.Driver = 1, 1, spec
+		var totalS [2]float64 // undisturbed, and taken back
+		for i := range 2 * seeds {
+			settings.Seed = uint64(i / 2)
+			heat, err := NewHeat(settings, HeatOptions{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for c := newContest(heat, 1, &settings); !heat.Over(); {
+				if i%2 == 1 && heat.State.Tick == game.StartTick+game.Tick(i)*game.TicksPerSecond {
+					c.loans[0] = loan{to: &player{}, taken: true}
+					c.takeBack(0)
+				}
+				if err := heat.Step(); err != nil {
+					t.Fatal(err)
+				}
+			}
+			totalS[i%2] += heat.Report().Result.Cars[0].RaceTimeS
+		}
+		if ratio := totalS[1] / totalS[0]; ratio > 1.01 {
+			t.Errorf("%s: laps took %.4f times as long", spec, ratio)
+		} else {
+			t.Logf("%s: %.4f", spec, ratio)
+		}
 	}
 }
