@@ -13,9 +13,9 @@ import (
 // Which cars a client is told of. Distances are along the track, from the nearest car that it drives or watches.
 const (
 	// The maxNear nearest cars within nearM are in every snapshot, with their coming inputs.
-	nearM, maxNear = 45.0, 15
+	nearM, maxNear = 40.0, 15
 	// Beyond, a car is due after one snapshot for each farStepM, and after maxPeriod at the latest.
-	farStepM, maxPeriod = 30.0, 12
+	farStepM, maxPeriod = 20.0, 18
 	// maxUpdates bounds the download in a full field. The most overdue cars go first.
 	maxUpdates = 21
 )

@@ -8,9 +8,11 @@ import (
 )
 
 const (
-	// A small error is gone after blendS. A large one takes as long as maxBlendMPS needs, which moves a car by less
-	// than 0.1 m in a frame at 60 Hz.
-	blendS, maxBlendMPS = 0.28, 4.0
+	// An error goes as quickly as these allow. The speed moves a car by less than 0.1 m in a frame at 60 Hz, even on
+	// a clock that runs maxSkew fast.
+	maxBlendMPS, maxBlendMPS2 = 3.9, 160.0
+	// The camera would pass on every kick of the car that it follows, so that car's errors take longer.
+	quickS, gentleS = 0.04, 0.28
 	// An error beyond maxHiddenM would be on screen for many seconds, and is corrected at once instead.
 	maxHiddenM = 25.0
 	turnRate   = 9.0 // 1/s
@@ -29,16 +31,27 @@ type blend struct {
 func (b *blend) active() bool { return b.lengthS > 0 }
 
 // restart takes over from the running blend, after the prediction has moved by so much.
-func (b *blend) restart(offset, velocity geom.Vec, heading float64) {
+func (b *blend) restart(offset, velocity geom.Vec, heading, leastS float64) {
 	const instantS = 1e-4
-	velocity = velocity.Along(b.at(b.ageS+instantS).Sub(b.at(b.ageS)), 1/instantS)
-	if speed := velocity.Len(); speed > maxBlendMPS {
-		velocity = velocity.Scale(maxBlendMPS / speed)
-	}
-	const steepest = 1.5 // of the eased weight
-	if *b = (blend{offset, velocity, heading, 0, max(blendS, steepest*offset.Len()/maxBlendMPS)}); offset.Len() > maxHiddenM {
+	velocity = limited(velocity.Add(limited(b.at(b.ageS + instantS).Sub(b.offset()).Scale(1 / instantS))))
+	if offset.Len() > maxHiddenM {
 		*b = blend{}
+		return
 	}
+	const longer = 1.1
+	for *b = (blend{offset, velocity, heading, 0, leastS}); b.sharpest() > maxBlendMPS2; {
+		b.lengthS *= longer
+	}
+}
+
+func limited(velocity geom.Vec) geom.Vec {
+	return velocity.Scale(maxBlendMPS / max(velocity.Len(), maxBlendMPS))
+}
+
+// sharpest returns the blend's largest acceleration, which is at one of its ends.
+func (b *blend) sharpest() float64 {
+	from := b.from.Scale(6 / b.lengthS)
+	return max(from.Along(b.velocity, 4).Len(), from.Along(b.velocity, 2).Len()) / b.lengthS
 }
 
 func (b *blend) offset() geom.Vec { return b.at(b.ageS) }
@@ -48,8 +61,7 @@ func (b *blend) at(ageS float64) geom.Vec {
 		return geom.Vec{}
 	}
 	share := ageS / b.lengthS
-	projected := b.from.Along(b.velocity, (1-share)*(1-share)*ageS)
-	return projected.Scale(1 - share*share*(3-2*share))
+	return b.from.Scale(1-share*share*(3-2*share)).Along(b.velocity, (1-share)*(1-share)*ageS)
 }
 
 func (b *blend) advance(elapsed time.Duration) {
@@ -57,7 +69,11 @@ func (b *blend) advance(elapsed time.Duration) {
 		return
 	}
 	const unseenRad = 1e-4
-	b.ageS += elapsed.Seconds()
+	stepS := elapsed.Seconds()
+	if movedM, mostM := b.at(b.ageS+stepS).Dist(b.offset()), maxBlendMPS*stepS; movedM > mostM {
+		stepS *= mostM / movedM
+	}
+	b.ageS += stepS
 	if b.heading *= math.Exp(-turnRate * elapsed.Seconds()); b.ageS >= b.lengthS && math.Abs(b.heading) < unseenRad {
 		*b = blend{}
 	}

@@ -16,7 +16,7 @@ const (
 	minMarginTicks, maxMarginTicks = 1.5, 3.0
 	strainShare, reliefS           = 0.25, 30.0
 	// The clock aims by the slowest of its recent trips, bar a few.
-	tripWindow, tripOutliers = 32, 2
+	tripWindow, tripOutliers = 48, 3
 
 	// A small error is worked off unnoticed, by running a few percent fast or slow. A large one costs inputs
 	// while it lasts, and is worked off in a hurry; but the clock never leaps, since every car would leap with it.

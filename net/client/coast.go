@@ -10,7 +10,8 @@ import (
 func coast(race *game.Race, c *game.Car, ticks game.Tick) {
 	at := race.Bearing(c)
 	speed := c.Vel.Dot(at.Road.Dir)
-	c.Along = race.Course.Wrap(c.Along + speed*ticks.Seconds())
+	const tightest = 0.3 // the inside of a bend is shorter than its centre line
+	c.Along = race.Course.Wrap(c.Along + speed*ticks.Seconds()/max(1-at.Road.Curvature*at.Offset, tightest))
 	road := race.Course.At(c.Along)
 	c.Pos, c.Vel = road.Beside(at.Offset), road.Dir.Scale(speed)
 	c.Heading, c.Spin = geom.WrapAngle(road.Heading+at.HeadingError), 0

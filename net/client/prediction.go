@@ -1,6 +1,7 @@
 package client
 
 import (
+	"slices"
 	"time"
 
 	"ghostline/game"
@@ -11,6 +12,7 @@ import (
 type prediction struct {
 	before, now game.State // the last two ticks; the screen is between them
 	blends      []blend
+	followed    []int // the cars that a camera is on
 
 	scene    game.State // the cars that are being stepped
 	controls []game.Control
@@ -76,7 +78,11 @@ func (p *prediction) rebase(race *game.Race, truth *game.State, cars []int, shar
 		case car.RescuedSince(old):
 			*b = blend{}
 		case car.Pos != old.Pos || car.Vel != old.Vel || car.Heading != old.Heading:
-			b.restart(b.offset().Add(old.Pos).Sub(car.Pos), old.Vel.Sub(car.Vel), geom.WrapAngle(b.heading+old.Heading-car.Heading))
+			leastS := quickS
+			if slices.Contains(p.followed, i) {
+				leastS = gentleS
+			}
+			b.restart(b.offset().Add(old.Pos).Sub(car.Pos), old.Vel.Sub(car.Vel), geom.WrapAngle(b.heading+old.Heading-car.Heading), leastS)
 		}
 	}
 }

@@ -17,7 +17,7 @@ const (
 	maxLeadTicks  = 200
 	snapshotTicks = wire.SnapshotEveryTicks
 	// A car that the snapshots of the last heldTicks have left out is far away, and coasts.
-	heldTicks = 3 * snapshotTicks
+	heldTicks = 5 * snapshotTicks
 )
 
 // race is a client's part of one race.
@@ -40,6 +40,7 @@ type race struct {
 	fresh              bool          // the prediction does not build on the newest snapshot yet
 	heardAt, sentAt    time.Duration // on the clock's local time
 
+	line     *driver.Line
 	cars     prediction
 	ghosts   []*ghost
 	truth    game.State // scratch for reconcile
@@ -66,7 +67,7 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 		received: wire.NewHistory(len(start.Entrants)), heard: make([]game.Tick, len(start.Entrants)), inputs: wire.Inputs{Race: start.ID},
 		bots: borrowed{seed: start.Seed},
 	}
-	r.confirmed = *r.Grid(len(start.Entrants))
+	r.line, r.confirmed = driver.LineOf(course), *r.Grid(len(start.Entrants))
 	r.truth.CopyFrom(&r.confirmed)
 	r.cars.restart(&r.confirmed)
 	for nth, car := range start.Yours {
@@ -160,17 +161,14 @@ func (r *race) drive() error {
 	return nil
 }
 
-// control drives this client's cars on their inputs. A rival drives on those that the server has passed on, and then
-// on the last of them.
+// control drives this client's cars on their inputs.
 func (r *race) control(car int, state *game.Car, tick game.Tick) game.Control {
-	if s := r.seatOf(car); s != nil {
-		if t := s.at(tick); t != nil {
-			return game.Control{Input: t.input}
-		}
-	} else if ahead := int(tick - r.snapshot.Tick - 1); ahead >= 0 && ahead < wire.MaxAhead {
-		if u := r.snapshot.Update(car); u != nil && ahead < u.Known {
-			return game.Control{Input: u.Ahead[ahead]}
-		}
+	s := r.seatOf(car)
+	if s == nil {
+		return r.rivalControl(car, state, tick)
+	}
+	if t := s.at(tick); t != nil {
+		return game.Control{Input: t.input}
 	}
 	return state.Hold()
 }

@@ -80,6 +80,9 @@ func (r *race) reconcile() {
 			}
 		}
 	}
+	if r.cars.followed = append(r.cars.followed[:0], r.mine...); r.inputs.Watching {
+		r.cars.followed = append(r.cars.followed, r.inputs.Watched)
+	}
 	r.cars.rebase(r.Race, &r.truth, r.stepped, r.share(), r.control, r.remember)
 	r.rebaseGhosts()
 	r.fresh = false

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	statsSamples, snapshotsPerSample = 42, 4
+	statsSamples, snapshotsPerSample = 42, 6
 	// StatsSpan is how far back Stats reach: about 10 s.
 	StatsSpan = statsSamples * snapshotsPerSample * wire.SnapshotEveryTicks * game.TickDuration
 	// overdue is how late a snapshot may be before it counts as lost. If it comes after all, it no longer does.

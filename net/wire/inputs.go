@@ -20,8 +20,9 @@ import (
 // Each input is a change from the one before (the first, from no input):
 //
 //	1 bit    changed, and if so:
-//	  1 bit  steering changed, and if so 7 bits
-//	  1 bit  pedals or rescue changed, and if so 5 + 5 + 1 bits
+//	  1 bit  steering changed, and if so 1 bit: by a little, then 4 bits of change; or else 7 bits
+//	  1 bit  the throttle changed, and if so 5 bits
+//	  1 bit  the brake or rescue changed, and if so 5 + 1 bits
 
 const (
 	// MaxInputs is how many of a seat's inputs one datagram repeats.
@@ -29,7 +30,8 @@ const (
 	// MaxDriven is how many cars one datagram may drive. So many fit it whatever their inputs are.
 	MaxDriven = 12
 
-	steerBits, pedalBits, countBits = 7, 5, 6
+	steerBits, nudgeBits, pedalBits, countBits = 7, 4, 5, 6
+	nudge                                      = 1 << (nudgeBits - 1) // the most that a stick moves in most ticks
 
 	maxTick = 1 << 28 // two months of racing, and far from overflow
 )
@@ -93,12 +95,17 @@ func (w *writer) input(in, before game.Input) {
 	if !w.flag(in != before) {
 		return
 	}
-	if w.flag(in.Steer != before.Steer) {
+	switch change := int32(in.Steer) - int32(before.Steer); {
+	case !w.flag(change != 0):
+	case w.flag(change >= -nudge && change < nudge):
+		w.bits(uint32(change+nudge), nudgeBits)
+	default:
 		w.bits(uint32(int32(in.Steer)+game.FullSteer), steerBits)
 	}
-	before.Steer = in.Steer
-	if w.flag(in != before) {
+	if w.flag(in.Throttle != before.Throttle) {
 		w.bits(uint32(in.Throttle), pedalBits)
+	}
+	if w.flag(in.Brake != before.Brake || in.Rescue != before.Rescue) {
 		w.bits(uint32(in.Brake), pedalBits)
 		w.flag(in.Rescue)
 	}
@@ -138,12 +145,19 @@ func (r *reader) input(in game.Input) game.Input {
 	if !r.flag() {
 		return in
 	}
-	if r.flag() {
+	switch {
+	case !r.flag():
+	case r.flag():
+		in.Steer += int8(r.bits(nudgeBits)) - nudge
+	default:
 		in.Steer = int8(int32(r.bits(steerBits)) - game.FullSteer)
-		r.bad = r.bad || in.Steer > game.FullSteer
+	}
+	r.bad = r.bad || in.Steer > game.FullSteer || in.Steer < -game.FullSteer
+	if r.flag() {
+		in.Throttle = uint8(r.bits(pedalBits))
 	}
 	if r.flag() {
-		in.Throttle, in.Brake, in.Rescue = uint8(r.bits(pedalBits)), uint8(r.bits(pedalBits)), r.flag()
+		in.Brake, in.Rescue = uint8(r.bits(pedalBits)), r.flag()
 	}
 	return in
 }

@@ -18,20 +18,15 @@ import (
 //	1 bit    the grip is not 1, and if so its 64 bits
 //	then for each car of the race, 1 bit: an update follows
 //	  1 bit  its base is not as old as the update before's, and if so a number: the age in ticks, or 0 for no base
-//	  car    its difference from the base
+//	  car    its difference from the base (car.go)
 //	  1 bit  it is provisional, and if so a number of ticks back to its final state, and that car's difference from it
 //	  3 bits inputs ahead, each as a change from the one before (the first, from the car's)
 //	then for each ghost, 1 bit set: 6 bits of car, a number of centimetres, and its difference from that car
 //	1 bit    clear
-//
-// A car's difference (game.Packed.Since):
-//
-//	numbers  one for each field that changes on most ticks
-//	1 bit    any other field changed, and if so for each: 1 bit changed, and if so a number
 
 const (
 	// SnapshotEveryTicks is how often the server sends a snapshot.
-	SnapshotEveryTicks = 3
+	SnapshotEveryTicks = 2
 	// BaseTicks is how far back an update's base may lie.
 	BaseTicks = 128
 	// RewindTicks is how long a tick stays provisional while an input for it is missing.
@@ -209,37 +204,4 @@ func (r *reader) update(u *Update, base game.Packed, age game.Tick) {
 	}
 	u.Known = int(r.bits(aheadBits))
 	r.inputs(u.Ahead[:u.Known], u.Car.Input)
-}
-
-func (w *writer) car(c *game.Car, base game.Packed, age game.Tick) {
-	packed := c.Pack()
-	delta := packed.Since(&base, age)
-	for _, change := range delta[:game.BusyFields] {
-		w.number(change)
-	}
-	quiet := delta[game.BusyFields:]
-	if !w.flag(slices.ContainsFunc(quiet, func(change int32) bool { return change != 0 })) {
-		return
-	}
-	for _, change := range quiet {
-		if w.flag(change != 0) {
-			w.number(change)
-		}
-	}
-}
-
-func (r *reader) car(base game.Packed, age game.Tick) game.Car {
-	var delta game.Packed
-	for field := range game.BusyFields {
-		delta[field] = r.number()
-	}
-	if r.flag() {
-		for field := game.BusyFields; field < game.FieldCount; field++ {
-			if r.flag() {
-				delta[field] = r.number()
-			}
-		}
-	}
-	packed := base.Plus(&delta, age)
-	return packed.Unpack()
 }
