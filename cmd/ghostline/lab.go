@@ -5,6 +5,7 @@ type labCommands struct {
 	Drivers  driversCommand  `cmd:"" help:"Race drivers alone on known and unseen tracks, and compare them."`
 	Record   recordCommand   `cmd:"" help:"Record races to train on."`
 	Ghost    ghostCommand    `cmd:"" help:"Score every predictor on the same windows."`
+	Net      netCommand      `cmd:"" help:"Race real clients over bad links, and measure what they predict and draw."`
 	Train    trainCommands   `cmd:"" help:"Train a model."`
 
 	Offload offloadCommands `embed:""`

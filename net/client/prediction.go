@@ -12,7 +12,9 @@ import (
 type prediction struct {
 	before, now game.State // the last two ticks; the screen is between them
 	blends      []blend
-	followed    []int // the cars that a camera is on
+	// The last rebase was from a truth of basedOn, when the present was rebasedAt.
+	basedOn, rebasedAt game.Tick
+	followed           []int // the cars that a camera is on
 
 	scene    game.State // the cars that are being stepped
 	controls []game.Control
@@ -66,6 +68,7 @@ func (p *prediction) rebase(race *game.Race, truth *game.State, cars []int, shar
 		p.before.Cars[i], p.now.Cars[i] = truth.Cars[i], truth.Cars[i]
 	}
 	present := p.now.Tick
+	p.basedOn, p.rebasedAt = truth.Tick, present
 	for p.now.Tick, p.now.Grip = truth.Tick, truth.Grip; p.now.Tick < present; stepped() {
 		for _, i := range cars {
 			p.before.Cars[i] = p.now.Cars[i]

@@ -6,6 +6,10 @@ import (
 	"ghostline/game"
 )
 
+// maxReplays is how many ticks are replayed for each one that passes. Only a round trip of over a third of a second
+// would need more, and there the prediction does not start again from every snapshot.
+const maxReplays = 12
+
 // receive takes a snapshot, which arrived so long after the last advance.
 func (r *race) receive(data []byte, after time.Duration) error {
 	m := &r.incoming
@@ -15,9 +19,6 @@ func (r *race) receive(data []byte, after time.Duration) error {
 	if m.Tick <= r.snapshot.Tick {
 		r.journal.overtaken(m.Tick)
 		return nil
-	}
-	if r.fresh {
-		r.reconcile() // the one before may hold far cars that this one does not
 	}
 	skipped := r.snapshot.Tick > 0 && m.Tick-r.snapshot.Tick > snapshotTicks
 	r.snapshot, r.incoming = r.incoming, r.snapshot
@@ -56,18 +57,24 @@ func (r *race) confirm() (ghosted game.Tick, late bool) {
 	return ghosted, late
 }
 
-// reconcile starts the newest snapshot's cars again from it, and replays the inputs that it does not hold yet.
+// reconcile starts the cars that there is news of again from that, and replays the inputs that it does not hold yet.
 // A car of this client's is never corrected to a ghost's driving that its late inputs may still replace.
 func (r *race) reconcile() {
-	m := &r.snapshot
+	m, now := &r.snapshot, r.cars.now.Tick
+	if now-r.cars.rebasedAt < (now-m.Tick)/maxReplays {
+		return
+	}
 	r.truth.Tick, r.truth.Grip, r.stepped = m.Tick, m.Grip, r.stepped[:0]
-	for i := range m.Updates {
-		u := &m.Updates[i]
-		r.truth.Cars[u.Of], r.stepped = u.Car, append(r.stepped, u.Of)
-		s := r.seatOf(u.Of)
-		if s == nil {
+	for car, heard := range r.heard {
+		if heard <= r.cars.basedOn {
 			continue
 		}
+		r.truth.Cars[car], r.stepped = r.confirmed.Cars[car], append(r.stepped, car)
+		s, u := r.seatOf(car), m.Update(car)
+		if s == nil || u == nil {
+			continue
+		}
+		r.truth.Cars[car] = u.Car
 		finalTick := m.Tick - u.Provisional
 		byM, corrected := s.check(&r.confirmed.Cars[u.Of], finalTick)
 		if corrected && finalTick > game.StartTick {

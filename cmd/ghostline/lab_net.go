@@ -1,0 +1,106 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"ghostline/lab/experiment"
+	"ghostline/lab/netlab"
+	"ghostline/net/link"
+	"ghostline/server/spg"
+	"ghostline/tracks/format"
+	"ghostline/tracks/safefile"
+)
+
+// maxSoak keeps the samples of a soak within a gigabyte.
+const maxSoak = 6 * time.Hour
+
+type netCommand struct {
+	Track   string `default:"${track}" help:"A built-in track's name, or a file."`
+	Laps    int    `default:"1" help:"Laps of a loop. The first has the closest racing."`
+	Races   int    `default:"2" help:"Races for each case."`
+	Players int    `default:"8" help:"How many simulated people race."`
+	Seed    uint64 `default:"1" help:"The same seed gives the same figures, except on sockets."`
+	HTML    string `placeholder:"FILE" help:"Also write the report as a page."`
+
+	Link      []string `sep:"none" placeholder:"LINK" help:"Race over this link, such as 150ms,jitter=30ms,loss=5%, not the standard ones. May be repeated."`
+	Predictor []string `sep:"none" placeholder:"P" help:"Try only this one: none, ${predictors}. May be repeated; the last is also tried without the rewind."`
+
+	Targets bool          `help:"In place of the matrix, race the cases that have targets, and print each figure beside its own."`
+	Sockets bool          `help:"As --targets, but in real time over loopback sockets."`
+	Only    []string      `placeholder:"NAME" help:"As --targets, but only these: lone, party, drift, spike, blackout or soak."`
+	Soak    time.Duration `placeholder:"TIME" help:"How long the targets' soak lasts (default: 1h, or 5m on sockets)."`
+}
+
+// netReport is a netlab.Matrix or a netlab.Scorecard.
+type netReport interface {
+	Tables() []experiment.Table
+	SaveHTML(path string) error
+}
+
+func (c *netCommand) Run(ctx context.Context, out *output) error {
+	course, err := format.Load(c.Track)
+	if err != nil {
+		return err
+	}
+	options := netlab.Options{Course: course, Laps: c.Laps, Races: c.Races, Players: c.Players, Seed: c.Seed, Progress: out.stderr}
+	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.HTML)); err != nil {
+		return usageError{err}
+	}
+	run := c.matrix
+	if c.Targets || c.Sockets || len(c.Only) > 0 || c.Soak != 0 {
+		run = c.targets
+	}
+	result, err := run(ctx, options)
+	if err != nil {
+		return err
+	}
+	var rows [][]string
+	for _, table := range result.Tables() {
+		rows = append(append(rows, nil, []string{table.Title}, table.Header), table.Rows...)
+	}
+	// The figures come first, so that a page that cannot be saved does not lose them.
+	if err := report(out, result, rows[1:]...); err != nil || c.HTML == "" {
+		return err
+	}
+	return result.SaveHTML(c.HTML)
+}
+
+func (c *netCommand) matrix(ctx context.Context, options netlab.Options) (netReport, error) {
+	var links []link.Conditions
+	for _, spec := range c.Link {
+		conditions, err := link.Parse(spec)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		links = append(links, conditions)
+	}
+	for _, name := range c.Predictor {
+		if _, err := spg.NewPredictor(name); err != nil && name != netlab.NoPredictor {
+			return nil, usageError{err}
+		}
+	}
+	return netlab.RunMatrix(ctx, options, links, c.Predictor)
+}
+
+func (c *netCommand) targets(ctx context.Context, options netlab.Options) (netReport, error) {
+	switch {
+	case len(c.Link)+len(c.Predictor) > 0:
+		return nil, usageError{errors.New("the targets have their own links and predictors; leave out --link and --predictor")}
+	case c.Soak < 0 || c.Soak > maxSoak:
+		return nil, usageError{fmt.Errorf("--soak is %v; it must be within %v", c.Soak, maxSoak)}
+	case c.Sockets && slices.Contains(c.Only, "drift"):
+		return nil, usageError{errors.New("clocks can drift in virtual time only; leave out --sockets")}
+	}
+	for _, name := range c.Only {
+		if !slices.Contains(netlab.Groups(), name) {
+			return nil, usageError{fmt.Errorf("there is no target called %.40q; use %s", name, strings.Join(netlab.Groups(), ", "))}
+		}
+	}
+	return netlab.RunTargets(ctx, netlab.TargetOptions{Options: options, Groups: c.Only, Sockets: c.Sockets, Soak: c.Soak})
+}

@@ -1,0 +1,86 @@
+// Package netlab measures the netcode: real rooms and real clients race over bad links, and what each player predicted
+// and drew is compared with the race's final states. It knows nothing of the client's or the server's insides.
+package netlab
+
+import (
+	"fmt"
+	"time"
+
+	"ghostline/net/link"
+	"ghostline/server"
+	"ghostline/server/spg"
+	"ghostline/tracks"
+)
+
+// NoPredictor stands for a race without ghosts, in which a missing input repeats the last one.
+const NoPredictor = "none"
+
+// Case is one set of races.
+type Case struct {
+	Name      string
+	Course    *tracks.Course
+	Laps      int
+	Seed      uint64
+	Predictor string
+	NoRewind  bool
+
+	Players int             // simulated people, each with a client of their own
+	Watcher bool            // one more client only watches
+	Eyes    int             // if above 0, only so many clients are measured: the last ones
+	Link    link.Conditions // everyone's
+	Drift   float64         // the players' clocks run fast and slow in turn by this share
+
+	// Blackout cuts the first player off for so long, every cutEvery. FreeAir makes it wait until no rival is near.
+	Blackout time.Duration
+	FreeAir  bool
+
+	// The room races at least so many times, and for at least so long.
+	Races int
+	For   time.Duration
+	// Sockets runs it in real time, over loopback.
+	Sockets bool
+}
+
+func (c *Case) config() server.Config {
+	config := server.Config{Settings: server.DefaultSettings(), MinPlayers: c.Players}
+	config.Course, config.Laps, config.Bots, config.Seed, config.NoRewind = c.Course, c.Laps, 0, c.Seed, c.NoRewind
+	if c.Predictor == NoPredictor {
+		config.Ghosts.Mode = spg.Off
+	} else {
+		config.Ghosts.Predictor = c.Predictor
+	}
+	return config
+}
+
+func (c *Case) clients() int {
+	if c.Watcher {
+		return c.Players + 1
+	}
+	return c.Players
+}
+
+// undisturbed returns the same races on a perfect link.
+func (c *Case) undisturbed() Case {
+	return Case{Course: c.Course, Laps: c.Laps, Seed: c.Seed, Predictor: NoPredictor, Players: c.Players, Races: c.Races}
+}
+
+// over returns the case on a link, and names it after that.
+func (c Case) over(roundTripMS, jitterMS int, loss float64) Case {
+	c.Link = link.Conditions{Delay: ms(roundTripMS) / 2, Jitter: ms(jitterMS), Loss: loss}
+	if c.Name = fmt.Sprintf("%d ms", roundTripMS); jitterMS > 0 {
+		c.Name += fmt.Sprintf(" ±%d", jitterMS)
+	}
+	if loss > 0 {
+		c.Name += fmt.Sprintf(", %g%% loss", 100*loss)
+	}
+	return c
+}
+
+// cut returns the case with blackouts.
+func (c Case) cut(lengthMS int) Case {
+	c.Blackout = ms(lengthMS)
+	c.Name += fmt.Sprintf(", %g s blackouts", c.Blackout.Seconds())
+	return c
+}
+
+func ms(n int) time.Duration { return time.Duration(n) * time.Millisecond }

@@ -1,0 +1,85 @@
+package netlab
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"ghostline/game"
+	"ghostline/lab/internal/run"
+	"ghostline/net/link"
+	"ghostline/server/spg"
+	"ghostline/tracks"
+)
+
+// maxRaces keeps the samples of one case within a few hundred megabytes.
+const maxRaces = 100
+
+// Options says what to race.
+type Options struct {
+	Course  *tracks.Course
+	Laps    int
+	Races   int // for each case
+	Players int
+	Seed    uint64
+	// Progress, if set, gets a progress bar.
+	Progress io.Writer
+}
+
+func (o *Options) base() Case {
+	return Case{Course: o.Course, Laps: o.Laps, Seed: o.Seed, Races: o.Races, Players: o.Players, Predictor: spg.DefaultPredictor}
+}
+
+// Check reports the first thing that is wrong with the options.
+func (o *Options) Check() error {
+	switch {
+	case o.Races < 1 || o.Races > maxRaces:
+		return fmt.Errorf("a case needs 1 to %d races, not %d", maxRaces, o.Races)
+	case o.Players < 1 || o.Players > game.MaxCars:
+		return fmt.Errorf("a race needs 1 to %d players, not %d", game.MaxCars, o.Players)
+	}
+	return new(new(o.base()).config()).Check()
+}
+
+// Matrix is every link with every predictor, by link.
+type Matrix struct {
+	Results []Figures `json:"results"`
+}
+
+// RunMatrix races over each link, once with each predictor and once more without the rewind. Without links or
+// predictors, it takes a standard set.
+func RunMatrix(ctx context.Context, o Options, links []link.Conditions, predictors []string) (*Matrix, error) {
+	if len(predictors) == 0 {
+		predictors = append([]string{NoPredictor}, spg.Predictors()...)
+	}
+	var cases []Case
+	for _, c := range linkCases(o.base(), links) {
+		for _, c.Predictor = range predictors {
+			cases = append(cases, c)
+		}
+		c.NoRewind = true
+		cases = append(cases, c)
+	}
+	perfect := sync.OnceValues(func() (*tally, error) { return new(cases[0].undisturbed()).run(ctx) })
+	m, bar := &Matrix{make([]Figures, len(cases))}, run.NewBar(o.Progress, "racing", len(cases))
+	return m, run.Each(ctx, len(cases), func(i int) (err error) {
+		defer bar.Add(1)
+		m.Results[i], err = cases[i].measure(ctx, perfect)
+		return err
+	})
+}
+
+func linkCases(base Case, links []link.Conditions) (cases []Case) {
+	if len(links) == 0 {
+		return []Case{
+			base.over(20, 5, 0), base.over(400, 0, 0), base.over(150, 30, 0.05), base.over(300, 50, 0.15),
+			base.over(150, 0, 0).cut(300), base.over(150, 0, 0).cut(600), base.over(150, 0, 0).cut(2000),
+		}
+	}
+	for _, base.Link = range links {
+		base.Name = base.Link.String()
+		cases = append(cases, base)
+	}
+	return cases
+}

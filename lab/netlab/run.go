@@ -1,0 +1,199 @@
+package netlab
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/lab/rig"
+	"ghostline/net/client"
+	"ghostline/net/wire"
+	"ghostline/server"
+)
+
+const (
+	// Blackouts come far enough apart for the ghost's budget to refill after one of 2 s.
+	firstCutTicks, cutEveryTicks = 4 * game.TicksPerSecond, 13 * game.TicksPerSecond
+	// patience bounds the wait for a lobby, and for each lap.
+	patience = 10 * time.Minute
+)
+
+// player is a client, and what it has seen of the running race.
+type player struct {
+	console
+	line     line
+	name     string
+	measured bool
+	frame    client.Frame
+	witness  *witness // nil for a watcher
+	eye      eye
+}
+
+// outage is a blackout, in ticks of its victim's screen.
+type outage struct{ from, to float64 }
+
+// meeting is a case being run.
+type meeting struct {
+	*Case
+	stage   stage
+	players []*player
+	outages []outage // of the running race
+	tally   tally
+}
+
+// run races a case.
+func (c *Case) run(ctx context.Context) (*tally, error) {
+	open := newVirtual
+	if c.Sockets {
+		open = newSockets
+	}
+	s, err := open(ctx, c.config())
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	m := &meeting{Case: c, stage: s}
+	for i := range c.clients() {
+		if err := m.join(i, i == c.Players); err != nil {
+			return nil, err
+		}
+	}
+	for began := s.now(); m.tally.races < c.Races || s.now()-began < c.For; {
+		if err := m.race(); err != nil {
+			return nil, err
+		}
+	}
+	return &m.tally, nil
+}
+
+// join waits for each player in turn, so that the grid depends on the seed alone.
+func (m *meeting) join(i int, watcher bool) (err error) {
+	p := &player{name: fmt.Sprint("p", i), measured: m.Eyes == 0 || i >= m.clients()-m.Eyes}
+	guest := rig.Guest{Link: m.Link, Drift: m.Drift * float64(1-i%2*2), Watcher: watcher}
+	if guest.Name, guest.Key = p.name, p.name; !watcher {
+		guest.Seats = 1
+	}
+	guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) {
+		d := closeRacer(seat)
+		if !p.measured {
+			return d, nil
+		}
+		p.witness = &witness{Driver: d, car: seat.Car}
+		return p.witness, nil
+	}
+	if p.console, p.line, err = m.stage.join(guest); err != nil {
+		return err
+	}
+	m.players = append(m.players, p)
+	return m.until("the lobby", patience, func() bool { return p.Status().Phase != client.Joining })
+}
+
+// closeRacer returns a simulated person with habits of their own, but a pace that all share, so that the field stays
+// together.
+func closeRacer(seat driver.Seat) driver.Driver {
+	habits, shared := driver.RandomHuman(seat.Seed*game.MaxCars+uint64(seat.Car)), driver.RandomHuman(seat.Seed)
+	habits.Pace, habits.TopMPS = shared.Pace, shared.TopMPS
+	return driver.NewHuman(habits, seat)
+}
+
+func (m *meeting) until(what string, limit time.Duration, done func() bool) error {
+	for end := m.stage.now() + limit; !done(); {
+		if err := m.stage.frame(); err != nil {
+			return err
+		}
+		for _, p := range m.players {
+			if status := p.Status(); status.Phase == client.Closed {
+				return fmt.Errorf("%s lost the server before %s: %w", p.name, what, status.Err)
+			}
+		}
+		if m.stage.now() > end {
+			return fmt.Errorf("waited in vain for %s", what)
+		}
+	}
+	return nil
+}
+
+func (m *meeting) race() error {
+	m.outages = nil
+	for _, p := range m.players {
+		p.eye = eye{}
+		p.Request(wire.Request{Ready: new(true)})
+	}
+	var report server.Report
+	var ended bool
+	var green *traffic
+	err := m.until("the result", time.Duration(m.Laps)*patience, func() bool {
+		if m.draw(); green == nil && len(m.players[len(m.players)-1].eye.ticks) > 0 {
+			green = new(m.traffic())
+		}
+		if !ended {
+			if report, ended = m.stage.report(); ended && green != nil {
+				m.tally.traffic.add(m.traffic(), *green)
+			}
+		}
+		return ended && !slices.ContainsFunc(m.players, func(p *player) bool { return p.Status().Races <= m.tally.races })
+	})
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(m.players, func(p *player) bool { return !reflect.DeepEqual(p.Status().Last.Result, &report.Result) }) {
+		m.tally.agreed++
+	}
+	return m.tally.add(&report, m.players, m.outages)
+}
+
+// draw has every measured client draw a frame, and starts a blackout if one is due.
+func (m *meeting) draw() {
+	for i, p := range m.players {
+		if !p.measured || !p.Frame(&p.frame) {
+			continue
+		}
+		now := m.stage.now()
+		if p.Status().Phase != client.InRace || p.Status().Races > m.tally.races {
+			continue
+		}
+		if len(p.frame.Mine) > 0 {
+			p.eye.car = p.frame.Mine[0]
+		} else {
+			p.eye.car = len(p.frame.Cars) / 2
+			p.Watch(p.eye.car)
+		}
+		if p.eye.see(&p.frame, now); i == 0 && m.Blackout > 0 {
+			m.cutOff(p)
+		}
+	}
+}
+
+func (m *meeting) cutOff(p *player) {
+	const lastM = 200 // before the finish, where a blackout would outlast the race
+	due, f := float64(game.StartTick+firstCutTicks), &p.frame
+	if len(m.outages) > 0 {
+		due = m.outages[len(m.outages)-1].from + cutEveryTicks
+	}
+	leftM := float64(f.Race.Laps)*f.Race.Course.LengthM - f.Race.ProgressM(&f.Cars[p.eye.car])
+	if f.Tick >= due && leftM > lastM && (!m.FreeAir || !hasNear(f.Cars, p.eye.car)) {
+		p.line.Blackout(m.Blackout)
+		m.outages = append(m.outages, outage{f.Tick, f.Tick + m.Blackout.Seconds()*game.TicksPerSecond})
+	}
+}
+
+// traffic is the UDP payload of some players, and for how long they have been connected between them.
+type traffic struct {
+	down, up int64
+	time     time.Duration
+}
+
+func (m *meeting) traffic() (t traffic) {
+	for _, p := range m.players[:m.Players] {
+		t.down, t.up, t.time = t.down+p.line.BytesDown(), t.up+p.line.BytesUp(), t.time+m.stage.now()
+	}
+	return t
+}
+
+func (t *traffic) add(to, from traffic) {
+	t.down, t.up, t.time = t.down+to.down-from.down, t.up+to.up-from.up, t.time+to.time-from.time
+}

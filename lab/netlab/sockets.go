@@ -1,0 +1,71 @@
+package netlab
+
+import (
+	"context"
+	"time"
+
+	"ghostline/lab/rig"
+	"ghostline/net/client"
+	"ghostline/net/link"
+	"ghostline/server"
+)
+
+// sockets is a stage in real time: a Server and Sessions on loopback, with each client's socket impaired.
+type sockets struct {
+	ctx      context.Context
+	seed     uint64
+	server   *server.Server
+	sessions []*client.Session
+	reports  chan server.Report
+	frames   *time.Ticker
+	began    time.Time
+}
+
+func newSockets(ctx context.Context, config server.Config) (stage, error) {
+	s := &sockets{ctx: ctx, seed: config.Seed, reports: make(chan server.Report, 1), began: time.Now()}
+	config.OnResult = func(r server.Report) { s.reports <- r } // no race starts until the last one's report is taken
+	var err error
+	if s.server, err = server.Start("127.0.0.1:0", config); err != nil {
+		return nil, err
+	}
+	s.frames = time.NewTicker(rig.Frame)
+	return s, nil
+}
+
+func (s *sockets) join(guest rig.Guest) (console, line, error) {
+	guest.Config.Link = link.Impair(guest.Link, s.seed<<8+uint64(len(s.sessions)))
+	session, err := client.Connect(s.ctx, s.server.Addr().String(), "", guest.Config)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.sessions = append(s.sessions, session)
+	return session, guest.Config.Link, nil
+}
+
+func (s *sockets) frame() error {
+	select {
+	case <-s.frames.C:
+		return nil
+	case <-s.ctx.Done():
+		return s.ctx.Err()
+	}
+}
+
+func (s *sockets) now() time.Duration { return time.Since(s.began) }
+
+func (s *sockets) report() (server.Report, bool) {
+	select {
+	case r := <-s.reports:
+		return r, true
+	default:
+		return server.Report{}, false
+	}
+}
+
+func (s *sockets) close() {
+	for _, session := range s.sessions {
+		session.Close()
+	}
+	s.frames.Stop()
+	s.server.Close()
+}

@@ -1,0 +1,86 @@
+package netlab
+
+import (
+	"fmt"
+
+	"ghostline/lab/experiment"
+)
+
+// Tables returns the matrix in words.
+func (m *Matrix) Tables() []experiment.Table { return tablesOf(m.Results) }
+
+// Tables returns the scorecard in words, the targets first.
+func (s *Scorecard) Tables() []experiment.Table {
+	t := experiment.Table{Title: "Targets, in virtual time", Header: []string{"Case", "Measure", "Figure", "Target", ""}}
+	if s.Sockets {
+		t.Title = "Targets, over real sockets"
+	}
+	for _, c := range s.Checks {
+		verdict := "met"
+		if !c.Met {
+			verdict = "MISSED"
+		}
+		t.Rows = append(t.Rows, []string{c.Case, c.Measure, fmt.Sprintf("%.5g", c.Value), c.Target, verdict})
+	}
+	return append([]experiment.Table{t}, tablesOf(s.Results)...)
+}
+
+// variant names what drove for missing inputs.
+func (f *Figures) variant() string {
+	if f.Rewind {
+		return f.Predictor
+	}
+	return f.Predictor + ", no rewind"
+}
+
+func tablesOf(results []Figures) (tables []experiment.Table) {
+	add := func(title string, header []string, cells func(*Figures) []string) {
+		t := experiment.Table{Title: title, Header: append([]string{"Link", "Predictor"}, header...)}
+		for i := range results {
+			if row := cells(&results[i]); row != nil {
+				t.Rows = append(t.Rows, append([]string{results[i].Case, results[i].variant()}, row...))
+			}
+		}
+		if len(t.Rows) > 0 {
+			tables = append(tables, t)
+		}
+	}
+	add("Inputs, and corrections of the player's own car",
+		[]string{"Used", "On time", "Buffer", "Ticks corrected", "p99", "Largest", "Time lost"}, func(f *Figures) []string {
+			lost := "-"
+			if f.TimeLostS != nil {
+				lost = seconds(*f.TimeLostS)
+			}
+			return []string{
+				percent(f.InputsUsed), percent(f.InputsOnTime), fmt.Sprintf("%.0f ms", f.BufferMS),
+				percent(ratio(f.Corrected, f.Ticks)), metres(f.CorrectionM.P99), metres(f.CorrectionM.Max), lost,
+			}
+		})
+	add("How far rivals are drawn from the truth, and jumps",
+		[]string{"Near p50", "p95", "p99", "Far p95", "Frames", "Jumps: own", "near", "far"}, func(f *Figures) []string {
+			return []string{
+				metres(f.NearM.P50), metres(f.NearM.P95), metres(f.NearM.P99), metres(f.FarM.P95),
+				fmt.Sprint(f.Frames), fmt.Sprint(f.OwnJumps), fmt.Sprint(f.NearJumps), fmt.Sprint(f.FarJumps),
+			}
+		})
+	add("Blackouts of one player",
+		[]string{"Blackouts", "Ticks corrected", "Jumps that others see", "unsmoothed", "Control back", "Screen settled"}, func(f *Figures) []string {
+			b := f.Blackouts
+			if b == nil {
+				return nil
+			}
+			return []string{fmt.Sprint(b.Count), fmt.Sprint(b.Corrected), fmt.Sprint(b.Jumps), fmt.Sprint(b.RawJumps), seconds(b.ControlS), seconds(b.SettledS)}
+		})
+	add("The racing, and UDP payload for each player",
+		[]string{"Races", "Raced", "Rival near", "Hits a car a race", "Down", "Up"}, func(f *Figures) []string {
+			return []string{
+				fmt.Sprint(f.Races), fmt.Sprintf("%.0f s", f.RacedS), fmt.Sprintf("%.0f%%", 100*f.CloseShare), fmt.Sprintf("%.1f", f.Hits),
+				fmt.Sprintf("%.2f kB/s", f.DownBytesS/1000), fmt.Sprintf("%.2f kB/s", f.UpBytesS/1000),
+			}
+		})
+	return tables
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
+func metres(m float64) string      { return fmt.Sprintf("%.3f m", m) }
+func seconds(s float64) string     { return fmt.Sprintf("%.2f s", s) }

@@ -1,0 +1,146 @@
+package netlab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"ghostline/lab/internal/run"
+)
+
+// Scorecard is each figure that has a target, and the cases that they come from.
+type Scorecard struct {
+	Sockets bool      `json:"sockets"`
+	Checks  []Check   `json:"checks"`
+	Results []Figures `json:"results"`
+}
+
+// Check is a figure beside its target.
+type Check struct {
+	Case    string  `json:"case"`
+	Measure string  `json:"measure"`
+	Value   float64 `json:"value"`
+	Target  string  `json:"target"`
+	Met     bool    `json:"met"`
+}
+
+func atMost(measure string, value, limit float64) Check {
+	return Check{Measure: measure, Value: value, Target: fmt.Sprintf("at most %g", limit), Met: value <= limit}
+}
+
+func atLeast(measure string, value, limit float64) Check {
+	return Check{Measure: measure, Value: value, Target: fmt.Sprintf("at least %g", limit), Met: value >= limit}
+}
+
+// trial is a case, and how its figures are judged.
+type trial struct {
+	group string
+	Case
+	timed bool // it is compared with the same races on a perfect link
+	judge func(*Figures) []Check
+}
+
+// Groups returns the names by which targets can be chosen.
+func Groups() []string { return []string{"lone", "party", "drift", "spike", "blackout", "soak"} }
+
+func trials(field Case, soak time.Duration) []trial {
+	named := func(prefix string, c Case) Case {
+		c.Name = prefix + c.Name
+		return c
+	}
+	lone := field
+	lone.Players = 1
+	exact := func(f *Figures) []Check { return []Check{atMost("corrected ticks", float64(f.Corrected), 0)} }
+	cuts := func(f *Figures) Check { return atLeast("blackouts", float64(f.Blackouts.Count), 1) }
+
+	drifting, free, frozen, soaked := field.over(150, 30, 0.05), field.over(150, 0, 0).cut(300), field.over(150, 0, 0).cut(2000), field.over(2000, 0, 0.25)
+	drifting.Drift, free.FreeAir, frozen.Predictor, soaked.For, soaked.Races = 0.01, true, "freeze", soak, 1
+	return []trial{ // the longest first, so that it starts first
+		{"soak", soaked, false, func(f *Figures) []Check {
+			return []Check{atLeast("races ended with one result for all", float64(f.Agreed), float64(f.Races))}
+		}},
+		{"lone", named("alone, ", lone.over(0, 0, 0)), false, exact},
+		{"lone", named("alone, ", lone.over(150, 0, 0)), false, exact},
+		{"lone", named("alone, ", lone.over(400, 0, 0)), false, exact},
+		{"party", field.over(150, 30, 0.05), false, judgeParty},
+		{"drift", named("clocks ±1%, ", drifting), false, judgeParty},
+		{"spike", named("alone, ", lone.over(150, 0, 0).cut(300)), true, func(f *Figures) []Check {
+			lost := Check{Measure: "time lost (s)", Target: "a finish"}
+			if f.TimeLostS != nil {
+				lost = atMost(lost.Measure, *f.TimeLostS, 0)
+			}
+			return append(exact(f), lost, cuts(f))
+		}},
+		{"spike", named("in free air, ", free), false, func(f *Figures) []Check {
+			return []Check{atMost("corrected ticks", float64(f.Blackouts.Corrected), 0), cuts(f)}
+		}},
+		{"blackout", field.over(150, 0, 0).cut(2000), false, func(f *Figures) []Check {
+			return []Check{atMost("jumps that others see", float64(f.Blackouts.Jumps), 0), atMost("control back, worst (s)", f.Blackouts.ControlS, 0.5), cuts(f)}
+		}},
+		{"blackout", named("freeze, ", frozen), false, func(f *Figures) []Check {
+			return []Check{atLeast("jumps without smoothing", float64(f.Blackouts.RawJumps), 1)}
+		}},
+	}
+}
+
+func judgeParty(f *Figures) []Check {
+	return []Check{
+		atLeast("inputs used (%)", 100*f.InputsUsed, 99.9), atMost("buffer (ms)", f.BufferMS, 100),
+		atMost("own correction, p99 (m)", f.CorrectionM.P99, 0.05), atMost("near rivals, p95 (m)", f.NearM.P95, 0.3),
+	}
+}
+
+// TargetOptions says which targets to check, and how.
+type TargetOptions struct {
+	Options
+	Groups  []string      // all, if empty
+	Sockets bool          // in real time over loopback, all cases at once
+	Soak    time.Duration // 0 is an hour of virtual time, or five minutes on sockets
+}
+
+// RunTargets races the cases that have targets.
+func RunTargets(ctx context.Context, o TargetOptions) (*Scorecard, error) {
+	base, soak := o.base(), time.Hour
+	if base.Sockets = o.Sockets; o.Sockets {
+		soak = 5 * time.Minute
+	}
+	chosen := slices.DeleteFunc(trials(base, cmp.Or(o.Soak, soak)), func(t trial) bool {
+		return len(o.Groups) > 0 && !slices.Contains(o.Groups, t.group) || o.Sockets && t.Drift != 0 // one machine has one clock
+	})
+	card, bar := &Scorecard{Sockets: o.Sockets, Results: make([]Figures, len(chosen))}, run.NewBar(o.Progress, "racing", len(chosen))
+	each := run.Each
+	if o.Sockets {
+		each = allAtOnce
+	}
+	err := each(ctx, len(chosen), func(i int) (err error) {
+		defer bar.Add(1)
+		var perfect func() (*tally, error)
+		if chosen[i].timed {
+			perfect = func() (*tally, error) { return new(chosen[i].undisturbed()).run(ctx) }
+		}
+		card.Results[i], err = chosen[i].measure(ctx, perfect)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range chosen {
+		for _, check := range t.judge(&card.Results[i]) {
+			check.Case = t.Name
+			card.Checks = append(card.Checks, check)
+		}
+	}
+	return card, nil
+}
+
+func allAtOnce(_ context.Context, count int, job func(i int) error) error {
+	var group errgroup.Group
+	for i := range count {
+		group.Go(func() error { return job(i) })
+	}
+	return group.Wait()
+}
