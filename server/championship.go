@@ -26,9 +26,8 @@ type championship struct {
 
 // identity is what stays the same about a player who leaves and comes back.
 type identity struct {
-	key  string
-	seat int
-	only wire.PlayerID // set if the key does not tell this player from another
+	player wire.PlayerID
+	seat   int
 }
 
 // contender is one line of the table.
@@ -48,6 +47,11 @@ func newChampionship(tracks []string, seed uint64, bots []Starter) *championship
 }
 
 func (c *championship) running() bool { return c != nil && c.raced < len(c.tracks) }
+
+// lists reports whether a player has a line in the table.
+func (c *championship) lists(id wire.PlayerID) bool {
+	return c != nil && slices.ContainsFunc(c.table, func(who *contender) bool { return who.identity.player == id })
+}
 
 // botColours returns the colours that the bots keep while the championship runs.
 func (c *championship) botColours() (colours []int) {

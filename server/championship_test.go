@@ -123,7 +123,7 @@ func TestAnyComingAndGoingGivesASoundGridAndTable(t *testing.T) {
 		for c.running() {
 			var players []entry
 			for colour, key := range rapid.SliceOfNDistinct(rapid.IntRange(0, 40), 1, game.MaxCars, rapid.ID).Draw(t, "players") {
-				players = append(players, entry{Starter{Entrant: game.Entrant{Name: "p", Colour: colour}}, &player{}, identity{key: fmt.Sprint(key)}})
+				players = append(players, entry{Starter{Entrant: game.Entrant{Name: "p", Colour: colour}}, &player{}, identity{player: wire.PlayerID(i + 1)}})
 			}
 			grid, colours, result := c.lineUp(players), map[int]bool{}, game.Result{}
 			for car, e := range grid {

@@ -39,6 +39,7 @@ type Heat struct {
 type HeatOptions struct {
 	Players []game.Entrant // they start behind the bots
 	Grid    []Starter      // if set, it is every car, in place of Players and the settings' count of bots
+	From    *game.State    // if set, the race goes on from here, and not from its grid
 	Live    bool           // the race keeps to the clock, and waits for no driver
 	Rewind  bool           // late inputs may be given to Fill
 	Record  bool
@@ -81,7 +82,9 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		Feeds: make([]spg.Feed, cars), controls: make([]game.Control, cars), bots: make([]driver.Driver, cars),
 		lent: make([]bool, cars), recipe: Bot{Spec: settings.Driver, Seed: settings.Seed, LimitsMPS: settings.LimitsMPS},
 	}
-	h.State = h.Race.Grid(cars)
+	if h.State = h.Race.Grid(cars); options.From != nil {
+		h.State.CopyFrom(options.From)
+	}
 	if h.final = h.State; options.Rewind {
 		h.recent, h.final = newRecent(h.Race, h.State), h.State.Clone()
 	}
@@ -106,7 +109,11 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		if settings.Victims.include(entrant) {
 			level = settings.Level
 		}
-		h.cutOffs = append(h.cutOffs, cutOff{schedule: newOutages(level, settings.Seed, car)})
+		schedule := newOutages(level, settings.Seed, car)
+		for length, _ := level.Outage(); length > 0 && schedule.start+length <= h.State.Tick; {
+			schedule.schedule()
+		}
+		h.cutOffs = append(h.cutOffs, cutOff{schedule: schedule})
 	}
 	if options.Record {
 		h.replay = replay.New(h.Race, h.Entrants, h.State)

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"ghostline/game"
 	"ghostline/net/transport"
@@ -16,6 +15,14 @@ func (r *Room) request(p *player, data []byte) error {
 		r.dismiss(p, "your game sent too many requests")
 		return nil
 	}
+	if p.waiting != nil {
+		p.early = append(p.early, data)
+		return nil
+	}
+	return r.obey(p, data)
+}
+
+func (r *Room) obey(p *player, data []byte) error {
 	q, err := wire.DecodeRequest(data)
 	switch {
 	case err != nil:
@@ -23,7 +30,12 @@ func (r *Room) request(p *player, data []byte) error {
 	case (p.ID == 0) != (q.Join != nil):
 		return wire.ErrMalformed
 	case q.Join != nil:
-		r.join(p, q.Join)
+		p.waiting, p.askedAt, p.canHost = q.Join, r.ticks, q.Join.CanHost
+		r.admit(p)
+	case q.Standing != nil:
+		r.standing(p, *q.Standing)
+	case q.Pledge != nil:
+		r.takePledge(p, q.Pledge)
 	case q.Profile != nil:
 		r.setProfile(&p.Profile, *q.Profile)
 	case q.Seating != nil:
@@ -47,6 +59,10 @@ func (r *Room) request(p *player, data []byte) error {
 // lead does what only the leader may ask.
 func (r *Room) lead(leader *player, q *wire.Request) {
 	switch {
+	case q.Remove != nil:
+		r.expel(leader, *q.Remove)
+	case q.Unban != 0:
+		r.unban(q.Unban)
 	case q.Abort && r.contest != nil:
 		r.announce(leader.Name + " aborted the race")
 		r.end(nil)
@@ -71,24 +87,6 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 	}
 }
 
-func (r *Room) join(p *player, join *wire.Join) {
-	present := len(slices.Collect(r.joined))
-	if present >= wire.MaxPlayers || r.config.Solo && present > 0 && join.Seats > 0 {
-		r.dismiss(p, "the game is full: try again when someone has left")
-		return
-	}
-	r.lastID++
-	p.ID, p.key, p.seats, p.Colour = r.lastID, join.Key, join.Seats, join.Colour
-	r.setProfile(&p.Profile, join.Profile)
-	r.setSeating(p, wire.Seating{Seats: join.Seats, Second: wire.Profile{Colour: p.Colour}})
-	r.out.Send(p.conn, transport.Reliable, r.Lobby().Encoder()(p.ID))
-	r.announce(p.Name + " joined")
-	r.config.Log.Info("player joined", "name", p.Name)
-	if r.contest != nil {
-		r.send(p, r.contest.admit(&p.stream, nil))
-	}
-}
-
 func (r *Room) say(p *player, text string) {
 	if !p.chat.take(r.ticks, chatBurst, chatCostTicks) {
 		r.tell(p, "Not sent: wait a second between messages")
@@ -97,9 +95,9 @@ func (r *Room) say(p *player, text string) {
 	r.broadcast(wire.Notice{Chat: &wire.ChatLine{From: p.Profile, Text: text}})
 }
 
-func (r *Room) dedicated() bool { return r.config.HostKey == "" && !r.config.Solo }
+func (r *Room) dedicated() bool { return r.config.HostKey == "" && r.host == 0 && !r.config.Solo }
 
-func (r *Room) hosts(p *player) bool { return r.config.HostKey != "" && p.key == r.config.HostKey }
+func (r *Room) hosts(p *player) bool { return r.host != 0 && p.ID == r.host }
 
 // leader returns the host, or else whoever has been here longest, so that a lobby is never without one.
 func (r *Room) leader() *player {
@@ -127,6 +125,9 @@ func (r *Room) Lobby() wire.Lobby {
 	for p := range r.joined {
 		lobby.Players = append(lobby.Players, p.Player)
 	}
+	for _, b := range r.bans {
+		lobby.Banned = append(lobby.Banned, b.Ban)
+	}
 	if leader := r.leader(); leader != nil {
 		lobby.Leader = leader.ID
 	}
@@ -138,5 +139,6 @@ func (r *Room) sendLobby() {
 	for p := range r.joined {
 		r.out.Send(p.conn, transport.Reliable, notice(p.ID))
 	}
+	r.succession.stale = true
 	r.changed, r.lobbyDue = false, r.ticks+int64(len(r.players)*len(r.players)/lobbyCrowd)
 }

@@ -146,7 +146,7 @@ func TestARaceGoesOnWhenAPlayerVanishesAndAnotherComes(t *testing.T) {
 		if lost := result.Cars[1]; lost.Name != "b" || lost.GhostS != 3 || result.SimS > result.Cars[0].RaceTimeS+1 {
 			t.Errorf("%+v", result)
 		}
-		if !errors.Is(b.Status().Err, transport.ErrTimedOut) || !a.heard("b left") {
+		if !errors.Is(b.Status().Err, transport.ErrTimedOut) || !a.heard("b lost the connection") {
 			t.Errorf("%v; %+v", b.Status().Err, a.Status().Chat)
 		}
 	})

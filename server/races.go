@@ -55,14 +55,17 @@ func (r *Room) start() {
 		return
 	}
 	r.countdown, r.changed = 0, true
-	settings, options := r.config.Settings, HeatOptions{Live: true, Rewind: !r.config.NoRewind, Record: r.config.OnResult != nil}
+	settings := r.config.Settings
 	var grid []entry
+	var starters []Starter
 	grid, settings.Seed = r.lineUp(players, seed)
 	for _, e := range grid {
-		options.Grid = append(options.Grid, e.Starter)
+		starters = append(starters, e.Starter)
 	}
-	heat, err := NewHeat(settings, options)
+	r.started++
+	err := r.begin(settings, starters, nil)
 	if err != nil {
+		r.started--
 		r.endRound(nil, nil)
 		r.explain("Cannot start the race", err)
 		for p := range r.joined {
@@ -70,8 +73,6 @@ func (r *Room) start() {
 		}
 		return
 	}
-	r.started++
-	r.contest = newContest(heat, uint8(r.started), &settings)
 	for p := range r.joined {
 		var cars []int
 		for seat := range p.seats {
@@ -79,11 +80,29 @@ func (r *Room) start() {
 				cars = append(cars, car)
 			}
 		}
-		p.Racing = len(cars) > 0
+		p.cars, p.Racing = slices.Clone(cars), len(cars) > 0
 		p.Ready = p.Ready && !p.Racing // whoever found the grid full stays ready for the next race
 		r.send(p, r.contest.admit(&p.stream, cars))
 	}
-	r.config.Log.Info("race started", "track", settings.Course.Track.Name, "laps", heat.Race.Laps, "cars", len(heat.Entrants))
+	r.config.Log.Info("race started", "track", settings.Course.Track.Name, "laps", settings.Laps, "cars", len(grid))
+}
+
+// begin opens a race on its grid or, if there is one, in the state in which another host left it.
+func (r *Room) begin(settings Settings, grid []Starter, from *game.State) error {
+	heat, err := NewHeat(settings, HeatOptions{Grid: grid, From: from, Live: true, Rewind: !settings.NoRewind, Record: r.config.OnResult != nil})
+	if err != nil {
+		return err
+	}
+	r.contest = newContest(heat, uint8(r.started), &settings)
+	r.contest.start.Hash = wire.RaceHash(r.contest.start.Track)
+	return nil
+}
+
+// clearGrid takes everyone's cars from them.
+func (r *Room) clearGrid() {
+	for p := range r.known {
+		p.cars, p.Racing = nil, false
+	}
 }
 
 // entry is a car of the next race. A bot's has no owner.
@@ -108,7 +127,7 @@ func (r *Room) entries(seed uint64) (entries []entry) {
 			continue
 		}
 		for seat, who := range p.Profiles() {
-			entries = append(entries, entry{Starter{Entrant: game.Entrant{Name: who.Name, Colour: who.Colour}}, p, r.identify(p, seat)})
+			entries = append(entries, entry{Starter{Entrant: game.Entrant{Name: who.Name, Colour: who.Colour}}, p, identity{p.ID, seat}})
 		}
 	}
 	return entries
@@ -120,6 +139,7 @@ func (r *Room) race() {
 	if c.paused && len(r.players) > 0 {
 		return
 	}
+	r.spareGhosts()
 	r.lend()
 	if err := c.step(); err != nil {
 		r.explain("A bot has stopped", err)
@@ -131,7 +151,7 @@ func (r *Room) race() {
 			r.out.Send(p.conn, transport.Datagram, c.snapshotFor(&p.stream))
 		}
 	}
-	if watched && !c.heat.Over() {
+	if watched && !c.heat.Over() || r.awaited() && !c.heat.Race.Over(c.heat.final) {
 		return
 	}
 	// A race that everyone left before it had a winner was not raced.
@@ -158,10 +178,9 @@ func (r *Room) explain(what string, cause error) {
 func (r *Room) end(report *Report) {
 	heat := r.contest.heat
 	heat.release(&r.closer)
-	r.contest, r.changed = nil, true
-	for p := range r.joined {
-		p.Racing = false
-	}
+	r.lastRace, r.lastEnd = r.contest.start.ID, wire.RaceEnd{}
+	r.contest, r.budgets, r.changed = nil, nil, true
+	r.clearGrid()
 	r.endRound(heat, report)
 	if report == nil {
 		r.broadcast(wire.Notice{End: &wire.RaceEnd{}})
@@ -170,7 +189,8 @@ func (r *Room) end(report *Report) {
 	if r.finished++; report.Warning != nil {
 		r.explain("The ghost's model failed", report.Warning)
 	}
-	r.broadcast(wire.Notice{End: &wire.RaceEnd{Result: &report.Result}})
+	r.lastEnd.Result = new(report.Result)
+	r.broadcast(wire.Notice{End: &r.lastEnd})
 	r.review(report)
 	if r.config.OnResult != nil {
 		r.config.OnResult(*report)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -29,6 +30,7 @@ type Config struct {
 	Settings // of the first race; the lobby's leader may change track, laps, bots and rounds
 	Name     string
 	Password string
+	Blocked  []netip.Prefix // networks that a Server's operator has banned
 
 	// Solo is for one driver, who may pause. HostKey is the key of the player whose game runs the room.
 	// With neither, the room is a dedicated server's.
@@ -59,6 +61,8 @@ type Room struct {
 	menu   menu
 
 	players   []*player // in order of arrival, including those who have yet to join
+	away      []*player // those who have left, and may come back
+	host      wire.PlayerID
 	lastID    wire.PlayerID
 	changed   bool      // the players have not been told of the lobby's newest state
 	lobbyDue  int64     // the first tick at which they may be
@@ -70,6 +74,15 @@ type Room struct {
 	started      int
 	finished     int
 
+	lastRace uint8 // the newest race to have ended, and how
+	lastEnd  wire.RaceEnd
+
+	bans       []ban
+	blocks     []netip.Prefix
+	succession succession
+	settledAt  int64 // until when an inherited room waits for its players
+	budgets    []int // of an inherited race's ghosts, until they begin to count
+
 	ticks     int64
 	tickedAt  time.Time
 	visitedAt int64 // the last tick at which anyone was here
@@ -78,15 +91,19 @@ type Room struct {
 
 // player is one connection.
 type player struct {
-	wire.Player // its ID is 0 until it has joined
-	conn        transport.ConnID
-	key         string
-	seats       int
-	openedAt    int64
-	requests    allowance
-	chat        allowance
-	stream      stream
-	lender      lender
+	member
+	conn    transport.ConnID
+	addr    netip.AddrPort
+	canHost bool
+	// waiting is its request to join, until that is decided, and early those that have followed it.
+	waiting *wire.Join
+	early   [][]byte
+
+	openedAt, askedAt, heardAt int64
+	requests                   allowance
+	chat                       allowance
+	stream                     stream
+	lender                     lender
 }
 
 // allowance limits a rate. It is the tick up to which the room's time has been spent.
@@ -117,7 +134,7 @@ func NewRoom(config Config, out transport.Sender) (*Room, error) {
 // Receive takes one event from the network.
 func (r *Room) Receive(e transport.Event) {
 	if e.Kind == transport.Opened {
-		r.players = append(r.players, &player{conn: e.Conn, openedAt: r.ticks})
+		r.players = append(r.players, &player{conn: e.Conn, addr: netip.AddrPortFrom(e.From.Addr().Unmap(), e.From.Port()), openedAt: r.ticks})
 		return
 	}
 	i := slices.IndexFunc(r.players, func(p *player) bool { return p.conn == e.Conn })
@@ -125,12 +142,16 @@ func (r *Room) Receive(e transport.Event) {
 		return
 	}
 	var err error
-	switch p := r.players[i]; {
+	p := r.players[i]
+	if e.Kind != transport.Closed {
+		p.heardAt = r.ticks
+	}
+	switch {
 	case e.Kind == transport.Closed:
 		r.remove(p, e.Err)
 	case e.Lane == transport.Reliable:
 		err = r.request(p, e.Data)
-	case r.contest != nil && p.ID != 0:
+	case r.contest != nil && p.ID != 0 && len(e.Data) > 0:
 		err = r.contest.receive(&p.stream, e.Data, e.At.Sub(r.tickedAt))
 	}
 	if err != nil {
@@ -140,7 +161,11 @@ func (r *Room) Receive(e transport.Event) {
 
 // Tick advances the room by one tick, which was due at now. It never waits for anyone.
 func (r *Room) Tick(now time.Time) {
+	if r.ticks > 0 && now.Sub(r.tickedAt) > wire.LostAfter/2 {
+		r.succession.doubtEnd = r.ticks + replaceTicks // this process was stopped, and its players have heard nothing
+	}
 	r.ticks, r.tickedAt = r.ticks+1, now
+	r.admitWaiting()
 	if i := slices.IndexFunc(r.players, func(p *player) bool { return p.ID == 0 }); i >= 0 {
 		if p := r.players[i]; r.ticks-p.openedAt > joinTicks {
 			r.dismiss(p, "your game never asked to join")
@@ -149,9 +174,11 @@ func (r *Room) Tick(now time.Time) {
 	r.forgetDeserted()
 	if r.contest != nil {
 		r.race()
-	} else if !r.Done() {
+	} else if !r.Done() && r.ticks >= r.settledAt {
 		r.startWhenReady()
 	}
+	r.beat()
+	r.keepBackup()
 	if r.changed && r.ticks >= r.lobbyDue {
 		r.sendLobby()
 	}
@@ -202,17 +229,4 @@ func (r *Room) tell(p *player, text string) { r.send(p, wire.Notice{Chat: &wire.
 func (r *Room) dismiss(p *player, reason string) {
 	r.out.Disconnect(p.conn, reason)
 	r.remove(p, fmt.Errorf("sent away: %s", reason))
-}
-
-func (r *Room) remove(p *player, why error) {
-	r.players = slices.DeleteFunc(r.players, func(other *player) bool { return other == p })
-	if p.ID == 0 {
-		return
-	}
-	if r.contest != nil {
-		r.contest.abandon(&p.stream)
-	}
-	r.changed = true
-	r.announce(p.Name + " left")
-	r.config.Log.Info("player left", "name", p.Name, "why", why)
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"fmt"
-	"slices"
 
 	"ghostline/game"
 	"ghostline/net/wire"
@@ -59,11 +58,17 @@ func (r *Room) abandon() {
 	}
 }
 
-// forgetDeserted keeps a dedicated server from offering newcomers the rest of a championship that nobody wants.
+// forgetDeserted keeps a dedicated server from offering newcomers the rest of a championship that nobody wants,
+// and from enforcing the bans of leaders who have gone.
 func (r *Room) forgetDeserted() {
 	if r.leader() != nil {
 		r.visitedAt = r.ticks
-	} else if r.championship.running() && r.ticks-r.visitedAt > desertedTicks {
+		return
+	}
+	if r.ticks < r.settledAt {
+		return
+	}
+	if r.bans = nil; r.championship.running() && r.ticks-r.visitedAt > desertedTicks {
 		r.abandon()
 	}
 }
@@ -76,16 +81,6 @@ func (r *Room) moveTo(track string) {
 	}
 }
 
-// identify returns who sits in a player's seat. A key that is empty, or that a newer connection has too, stands for
-// nobody: whoever comes back takes their points over from a connection that has yet to time out.
-func (r *Room) identify(p *player, seat int) identity {
-	id := identity{key: p.key, seat: seat}
-	if p.key == "" || slices.ContainsFunc(r.players, func(other *player) bool { return other.key == p.key && other.ID > p.ID }) {
-		id.only = p.ID
-	}
-	return id
-}
-
 // standings returns the championship as its players see it, or nil.
 func (r *Room) standings() *wire.Championship {
 	c := r.championship
@@ -95,7 +90,7 @@ func (r *Room) standings() *wire.Championship {
 	present := map[identity]wire.PlayerID{}
 	for p := range r.joined {
 		for seat := range p.seats {
-			present[r.identify(p, seat)] = p.ID
+			present[identity{p.ID, seat}] = p.ID
 		}
 	}
 	view := &wire.Championship{Tracks: c.tracks, Raced: c.raced}

@@ -30,7 +30,7 @@ func (r *Room) setSeating(p *player, want wire.Seating) {
 func (r *Room) setProfile(who *wire.Profile, want wire.Profile) {
 	var names []string
 	var colours []int
-	for p := range r.joined {
+	for p := range r.seated {
 		for _, other := range []*wire.Profile{&p.Profile, &p.Second} {
 			if other != who && other.Name != "" {
 				names, colours = append(names, other.Name), append(colours, other.Colour)

@@ -6,6 +6,8 @@ package client
 import (
 	"errors"
 	"fmt"
+	"net/netip"
+	"slices"
 	"time"
 
 	"ghostline/game"
@@ -13,6 +15,7 @@ import (
 	"ghostline/net/link"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/tracks/format"
 )
 
 // maxChatLines is how much of the chat a client remembers.
@@ -21,6 +24,10 @@ const maxChatLines = 100
 // Config says who joins.
 type Config struct {
 	wire.Join
+	// KeyFor, if set, gives the key for the server at an address: for any backup, and for the first unless Key is set.
+	KeyFor func(netip.AddrPort) string
+	// StandBy, if set, lets this machine be the backup of a hosted game. A local one serves this machine only.
+	StandBy func(local bool) (Standby, error)
 	RunBots int // how many of the host's bots this machine offers to run
 	// Link, if set, lies between a Session and the network. Whoever made it may black it out, and count its bytes.
 	Link *link.Impairment
@@ -51,6 +58,13 @@ type Status struct {
 	Last  Outcome
 	// Malformed counts the server's messages that were dropped.
 	Malformed int
+
+	// A Tether fills in the rest.
+	Reconnecting bool // the host is lost, and being looked for
+	Server       netip.AddrPort
+	Moves        int            // how often another player has taken over as the host
+	Hosting      netip.AddrPort // where this machine listens, if it has taken over
+	Backup       wire.PlayerID  // who would take over
 }
 
 // Outcome is how a race ended.
@@ -77,23 +91,38 @@ func (o *Outcome) Own() game.CarResult {
 
 // Client is one connection's view of a room.
 type Client struct {
-	out    transport.Sender
-	conn   transport.ConnID
-	config Config
-	status Status
-	race   *race // the running race, or the last one
-	closer driver.Closer
-	now    time.Time
+	out      transport.Sender
+	conn     transport.ConnID
+	config   Config
+	status   Status
+	race     *race // the running race, or the last one
+	raceHash string
+	closer   driver.Closer
+	now      time.Time
+	sentAt   time.Time // of the last datagram
+
+	tether *Tether // nil if it has none
+	before *race   // the running race as it was on the last connection, until this one has news of it
 }
 
 // New returns a client that has asked to join.
 func New(out transport.Sender, conn transport.ConnID, config Config, now time.Time) *Client {
-	c := &Client{out: out, conn: conn, config: config, now: now}
+	c := &Client{out: out, conn: conn, config: config, now: now, sentAt: now}
 	c.Request(wire.Request{Join: &config.Join})
-	if config.RunBots > 0 {
-		c.Request(wire.Request{Offer: &wire.Offer{Bots: config.RunBots}})
-	}
+	c.offer()
 	return c
+}
+
+func (c *Client) offer() {
+	if c.config.RunBots > 0 {
+		c.Request(wire.Request{Offer: &wire.Offer{Bots: c.config.RunBots}})
+	}
+}
+
+// rejoin carries on over a new connection, which the server has let in.
+func (c *Client) rejoin(out transport.Sender, conn transport.ConnID) {
+	c.out, c.conn = out, conn
+	c.offer()
 }
 
 // Status returns what the client knows.
@@ -120,7 +149,7 @@ func (c *Client) Receive(e transport.Event) {
 		c.close(e.Err)
 	case e.Lane == transport.Reliable:
 		err = c.notice(e.Data)
-	case c.status.Phase == InRace:
+	case c.status.Phase == InRace && len(e.Data) > 0:
 		err = c.race.receive(e.Data, e.At.Sub(c.now))
 	}
 	if errors.Is(err, wire.ErrMalformed) {
@@ -139,6 +168,8 @@ func (c *Client) notice(data []byte) error {
 		c.status.Chat = append(c.status.Chat[max(len(c.status.Chat)+1-maxChatLines, 0):], *n.Chat)
 	case n.Loan != nil:
 		err = c.borrow(n.Loan)
+	case n.Backup != nil || n.Estate != nil:
+		c.succession(&n)
 	case n.Start != nil:
 		c.start(n.Start)
 	case n.End != nil && c.status.Phase == InRace:
@@ -161,7 +192,18 @@ func (c *Client) start(start *wire.RaceStart) {
 		c.fail(fmt.Errorf("cannot start the race: %w", err))
 		return
 	}
-	c.race, c.status.Phase = r, InRace
+	if source := format.Encode(r.Course.Track); wire.RaceHash(source) != start.Hash {
+		r.stop()
+		c.fail(fmt.Errorf("the track %q under physics version %d is not the same here as at the host: install the same version on both",
+			r.Course.Track.Name, game.PhysicsVersion))
+		return
+	}
+	old := c.shown()
+	if c.before = nil; c.status.Phase == InRace && old.id == r.id && c.raceHash == start.Hash &&
+		old.Laps == r.Laps && slices.Equal(old.entrants, r.entrants) && slices.Equal(old.mine, r.mine) {
+		r.Race, r.corrections, r.correctionMaxM, c.before = old.Race, old.corrections, old.correctionMaxM, old
+	}
+	c.race, c.raceHash, c.status.Phase = r, start.Hash, InRace
 }
 
 // Advance lets time pass until now: it predicts the ticks that are due, and sends their inputs. Call it often; the
@@ -171,17 +213,27 @@ func (c *Client) Advance(now time.Time) {
 	if elapsed < 0 {
 		return
 	}
-	c.now = now
-	if c.status.Phase != InRace {
-		return
+	if c.now = now; c.status.Phase == InRace {
+		c.advanceRace(elapsed)
 	}
+	if c.status.Phase != Closed && now.Sub(c.sentAt) >= wire.BeatEvery {
+		c.sendDatagram(nil)
+	}
+}
+
+func (c *Client) sendDatagram(data []byte) {
+	c.sentAt = c.now
+	c.out.Send(c.conn, transport.Datagram, data)
+}
+
+func (c *Client) advanceRace(elapsed time.Duration) {
 	datagram, err := c.race.advance(elapsed)
 	if err != nil {
 		c.fail(err)
 		return
 	}
 	if datagram != nil {
-		c.out.Send(c.conn, transport.Datagram, datagram)
+		c.sendDatagram(datagram)
 	}
 	c.status.RTT = c.race.clock.rtt
 }

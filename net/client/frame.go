@@ -24,19 +24,22 @@ type Frame struct {
 	Covered bool // a ghost drives a car whose inputs are missing
 	Paused  bool
 	Silence time.Duration // since the server was last heard
-	Stats   Stats
+	// Reconnecting is set while the server is lost, and being looked for.
+	Reconnecting bool
+	Stats        Stats
 }
 
 // Frame fills f with the moment of the last Advance, reusing its memory. After a race it gives that race's last
 // moment, and before the first race it reports false.
 func (c *Client) Frame(f *Frame) bool {
-	r := c.race
+	r := c.shown()
 	if r == nil {
 		return false
 	}
 	share := r.share()
 	f.Race, f.Entrants, f.Mine, f.Covered = r.Race, r.entrants, r.mine, r.covered
 	f.Tick, f.Paused, f.Silence = float64(r.cars.now.Tick-1)+share, r.paused, r.clock.local-r.heardAt
+	f.Reconnecting = c.status.Reconnecting || r != c.race
 	r.journal.read(&f.Stats, f.Silence)
 	f.Confirmed.CopyFrom(&r.confirmed)
 	f.Cars, f.Ghosts = f.Cars[:0], f.Ghosts[:0]
@@ -47,6 +50,15 @@ func (c *Client) Frame(f *Frame) bool {
 		f.Ghosts = append(f.Ghosts, wire.Ghost{Of: g.of, Car: g.car(r.Race, 0, share), ErrorM: g.errorM})
 	}
 	return true
+}
+
+// shown returns the race to draw. One that has been rejoined would be on its grid until its clock is set.
+func (c *Client) shown() *race {
+	if c.before != nil && !c.race.clock.synced {
+		return c.before
+	}
+	c.before = nil
+	return c.race
 }
 
 // Watch says which car the camera follows, so that the server sends the cars around it most often.

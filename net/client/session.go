@@ -13,15 +13,15 @@ import (
 // pumpEvery bounds how late an input leaves.
 const pumpEvery = 5 * time.Millisecond
 
-// Session runs a Client on a real socket and its own goroutine, so that a slow or minimised window delays no input.
+// Session runs a Tether on real sockets and its own goroutine, so that a slow or minimised window delays no input.
 // Its methods may be called from any goroutine, and only Race and Close wait.
 type Session struct {
-	conn *transport.Conn
-	stop context.CancelFunc
-	done chan struct{}
+	sockets sockets
+	stop    context.CancelFunc
+	done    chan struct{}
 
 	mu     sync.Mutex
-	client *Client
+	tether *Tether
 }
 
 // Connect shakes hands with the server at addr and asks to join. The context bounds the handshake only.
@@ -35,7 +35,15 @@ func Connect(ctx context.Context, addr, password string, config Config) (*Sessio
 		return nil, err
 	}
 	running, stop := context.WithCancel(context.Background())
-	s := &Session{conn: conn, stop: stop, done: make(chan struct{}), client: New(conn, conn.ID(), config, time.Now())}
+	s := &Session{sockets: sockets{config: dial}, stop: stop, done: make(chan struct{})}
+	if standBy := config.StandBy; standBy != nil {
+		config.StandBy = func(local bool) (Standby, error) {
+			standby, err := standBy(local)
+			return unhurried{standby, &s.sockets}, err
+		}
+	}
+	opened, _ := conn.Poll()
+	s.tether = NewTether(s.sockets.adopt(conn), opened, s.sockets.dial, config, time.Now())
 	go s.run(running)
 	return s, nil
 }
@@ -58,11 +66,8 @@ func (s *Session) run(ctx context.Context) {
 func (s *Session) now(use func(*Client)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for e, ok := s.conn.Poll(); ok; e, ok = s.conn.Poll() {
-		s.client.Receive(e)
-	}
-	s.client.Advance(time.Now())
-	use(s.client)
+	s.tether.Advance(time.Now())
+	use(s.tether.Client)
 }
 
 // Status returns what the client knows.
@@ -87,7 +92,7 @@ func (s *Session) Request(r wire.Request) { s.now(func(c *Client) { c.Request(r)
 func (s *Session) Race(ctx context.Context) (Status, error) {
 	ticker := time.NewTicker(game.TickDuration)
 	defer ticker.Stop()
-	ready, seen := true, s.Status().Races
+	ready, seen, moves, lost := true, s.Status().Races, s.Status().Moves, false
 	s.Request(wire.Request{Ready: &ready})
 	for {
 		status := s.Status()
@@ -98,7 +103,10 @@ func (s *Session) Race(ctx context.Context) (Status, error) {
 			seen = status.Races
 			s.Request(wire.Request{Ready: &ready})
 		}
-		if status.Phase == Closed {
+		if (lost || moves != status.Moves) && !status.Reconnecting && !status.Lobby.Me().Racing { // the request may have gone down with the host
+			s.Request(wire.Request{Ready: &ready})
+		}
+		if lost, moves = status.Reconnecting, status.Moves; status.Phase == Closed {
 			return status, status.Err
 		}
 		select {
@@ -109,10 +117,10 @@ func (s *Session) Race(ctx context.Context) (Status, error) {
 	}
 }
 
-// Close says goodbye and frees the socket.
+// Close says goodbye and frees the sockets. A game that this machine has taken over is handed on.
 func (s *Session) Close() {
 	s.stop()
 	<-s.done
-	s.now((*Client).Leave)
-	_ = s.conn.Close() // the goodbye is a courtesy: without it the server times us out
+	s.now(func(*Client) { s.tether.Leave() })
+	s.sockets.closing.Wait()
 }

@@ -43,6 +43,9 @@ func (r *Request) check() error {
 			return errors.New("the seats are out of range")
 		}
 	}
+	if r.Pledge != nil && len(r.Pledge.Verifier) > maxKeyBytes {
+		return errors.New("the verifier is too long")
+	}
 	if r.Join != nil {
 		r.Join.clean()
 		if len(r.Join.Key) > maxKeyBytes || r.Join.Seats < 0 || r.Join.Seats > MaxSeats {
@@ -57,20 +60,24 @@ func (n *Notice) check() error {
 		n.Chat.From.clean()
 		n.Chat.Text = Clean(n.Chat.Text, MaxChatRunes)
 	}
-	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.Loan.check())
+	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.Loan.check(), n.Backup.check())
 }
 
 func (l *Lobby) check() error {
 	if l == nil {
 		return nil
 	}
-	if len(l.Players) > MaxPlayers || len(l.Tracks) > maxLabels || len(l.Drivers) > maxLabels || len(l.Outline) > MaxOutlinePoints {
+	if len(l.Players) > MaxPlayers || len(l.Banned) > MaxBans ||
+		len(l.Tracks) > maxLabels || len(l.Drivers) > maxLabels || len(l.Outline) > MaxOutlinePoints {
 		return errors.New("the lobby is too large")
 	}
 	l.Choice.clean()
 	for i := range l.Players {
 		l.Players[i].clean()
 		l.Players[i].Second.clean()
+	}
+	for i := range l.Banned {
+		l.Banned[i].Name = Clean(l.Banned[i].Name, MaxNameRunes)
 	}
 	cleanLabels(l.Tracks)
 	cleanLabels(l.Drivers)

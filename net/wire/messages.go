@@ -38,26 +38,36 @@ var ErrMalformed = errors.New("malformed message")
 
 // Request is what a client asks for. It sets one field.
 type Request struct {
-	Join    *Join    `json:"join,omitempty"`
-	Profile *Profile `json:"profile,omitempty"`
-	Seating *Seating `json:"seating,omitempty"` // not while driving
-	Ready   *bool    `json:"ready,omitempty"`
-	Chat    string   `json:"chat,omitempty"`
-	Offer   *Offer   `json:"offer,omitempty"`
-	Pause   *bool    `json:"pause,omitempty"` // in a solo race only
+	Join     *Join    `json:"join,omitempty"`
+	Profile  *Profile `json:"profile,omitempty"`
+	Seating  *Seating `json:"seating,omitempty"` // not while driving
+	Ready    *bool    `json:"ready,omitempty"`
+	Chat     string   `json:"chat,omitempty"`
+	Offer    *Offer   `json:"offer,omitempty"`
+	Pause    *bool    `json:"pause,omitempty"`    // in a solo race only
+	Standing *uint16  `json:"standing,omitempty"` // the chosen backup's port, or 0 if it cannot stand by
+	Pledge   *Pledge  `json:"pledge,omitempty"`
 
 	// Only the lobby's leader may ask for these.
-	Choose  *Choice `json:"choose,omitempty"`
-	Start   bool    `json:"start,omitempty"` // with those who are ready
-	Abort   bool    `json:"abort,omitempty"`
-	Abandon bool    `json:"abandon,omitempty"` // the championship
+	Choose  *Choice  `json:"choose,omitempty"`
+	Start   bool     `json:"start,omitempty"` // with those who are ready
+	Abort   bool     `json:"abort,omitempty"`
+	Abandon bool     `json:"abandon,omitempty"` // the championship
+	Remove  *Removal `json:"remove,omitempty"`
+	Unban   PlayerID `json:"unban,omitempty"`
 }
 
 // Join is a connection's first request.
 type Join struct {
 	Profile
-	Key   string `json:"key"`   // a secret by which the server knows the player
-	Seats int    `json:"seats"` // cars to drive; 0 only watches
+	Key     string `json:"key"`                // a secret by which the server knows the player
+	Seats   int    `json:"seats"`              // cars to drive; 0 only watches
+	CanHost bool   `json:"can_host,omitempty"` // it may be asked to be the backup
+
+	// Someone who has lost their connection says who they were, how they lost it, and which race they were in.
+	Was  PlayerID `json:"was,omitempty"`
+	Lost Loss     `json:"lost,omitempty"`
+	Race *uint8   `json:"race,omitempty"`
 }
 
 // Profile is how a player appears to the others.
@@ -91,6 +101,9 @@ type Notice struct {
 	Start *RaceStart `json:"start,omitempty"`
 	End   *RaceEnd   `json:"end,omitempty"`
 	Loan  *Loan      `json:"loan,omitempty"`
+
+	Backup *Backup         `json:"backup,omitempty"`
+	Estate json.RawMessage `json:"estate,omitempty"` // the room's state, for the backup alone; package server reads it
 }
 
 // PlayerID names a player in a room. It is never 0.
@@ -108,6 +121,7 @@ type Lobby struct {
 	StartsInS  int      `json:"starts_in_s,omitempty"` // while a server counts down to a start without the idle
 	Racing     bool     `json:"racing,omitempty"`
 	Solo       bool     `json:"solo,omitempty"`
+	Banned     []Ban    `json:"banned,omitempty"`
 
 	Championship *Championship `json:"championship,omitempty"`
 	// Outline is the plan of the chosen track, if only the host has it: x and y of points along its middle.
@@ -141,6 +155,7 @@ type ChatLine struct {
 type RaceStart struct {
 	ID       uint8           `json:"id"` // repeated in each datagram, so that a stray one from the last race is ignored
 	Track    json.RawMessage `json:"track"`
+	Hash     string          `json:"hash"` // see RaceHash
 	Laps     int             `json:"laps"`
 	Seed     uint64          `json:"seed"`
 	Entrants []game.Entrant  `json:"entrants"`

@@ -145,6 +145,14 @@ func (m *Manager) Amend(car int, states []game.Car, filled, ghosted game.Tick) {
 	}
 }
 
+// Budget returns what is left of a ghost's time, in a unit that only SetBudget need know.
+func (m *Manager) Budget(car int) int { return m.collector.cars[car].budget }
+
+// SetBudget gives a ghost what Budget has returned, and never more than it starts with.
+func (m *Manager) SetBudget(car, budget int) {
+	m.collector.cars[car].budget = min(max(budget, 0), fullBudget)
+}
+
 // Visible yields each ghost that drives beside its car in testing mode, with its present error.
 func (m *Manager) Visible(yield func(*Ghost, Error) bool) {
 	for _, g := range m.active {

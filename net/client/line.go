@@ -1,0 +1,74 @@
+package client
+
+import (
+	"context"
+	"net/netip"
+	"sync"
+	"time"
+
+	"ghostline/net/transport"
+)
+
+// sockets opens real lines, and closes them and standbys away from the caller's goroutine.
+type sockets struct {
+	config  transport.DialConfig
+	closing sync.WaitGroup
+}
+
+// socketLine is a Line on a real socket.
+type socketLine struct {
+	*transport.Conn // nil if the handshake failed; with err, it is the dialling goroutine's until dialled is closed
+	err             error
+	dialled         chan struct{}
+	cancel          context.CancelFunc
+	sockets         *sockets
+}
+
+func (s *sockets) dial(addr netip.AddrPort, patience time.Duration, own bool) Line {
+	config := s.config
+	if own {
+		config.Wrap = nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	l := &socketLine{dialled: make(chan struct{}), cancel: cancel, sockets: s}
+	go func() {
+		defer close(l.dialled)
+		l.Conn, l.err = transport.Dial(ctx, addr.String(), config)
+	}()
+	return l
+}
+
+func (s *sockets) adopt(conn *transport.Conn) Line {
+	l := &socketLine{Conn: conn, dialled: make(chan struct{}), cancel: func() {}, sockets: s}
+	close(l.dialled)
+	return l
+}
+
+func (l *socketLine) Poll() (transport.Event, bool) {
+	select {
+	case <-l.dialled:
+	default:
+		return transport.Event{}, false
+	}
+	if l.err != nil {
+		return transport.Event{Kind: transport.Closed, At: time.Now(), Err: l.err}, true
+	}
+	return l.Conn.Poll()
+}
+
+func (l *socketLine) Close() {
+	l.cancel()
+	l.sockets.closing.Go(func() {
+		if <-l.dialled; l.err == nil {
+			_ = l.Conn.Close() // the goodbye is a courtesy: without it the server times us out
+		}
+	})
+}
+
+// unhurried is a Standby whose Close does not wait.
+type unhurried struct {
+	Standby
+	sockets *sockets
+}
+
+func (u unhurried) Close() { u.sockets.closing.Go(u.Standby.Close) }

@@ -1,0 +1,93 @@
+package wire
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/netip"
+	"time"
+
+	"ghostline/game"
+)
+
+const (
+	// BeatEvery is the longest that either end goes without a datagram. With nothing to say, it sends an empty one.
+	BeatEvery = 140 * time.Millisecond
+	// LostAfter is the silence after which a player has lost the host.
+	LostAfter = 1200 * time.Millisecond
+	// MaxBans is how many bans a room's leaders may have in force.
+	MaxBans = 64
+
+	// HandedOver is the goodbye of a host that leaves the game to its backup.
+	HandedOver = "the host has left"
+	// Moved is the goodbye of a player who has found the game on another connection.
+	Moved = "moved"
+
+	verifierBytes = 16
+)
+
+// Loss is how a player who calls the backup has lost the host.
+type Loss uint8
+
+// The kinds of loss, from the weakest evidence to the strongest.
+const (
+	NotLost    Loss = iota
+	Silent          // nothing has come for LostAfter
+	PortClosed      // and the host's machine says that nothing listens there
+	Quit            // the host said HandedOver
+)
+
+// Backup names the player who takes over if the host is lost, or nobody. Without an address, it asks that player
+// to stand by.
+type Backup struct {
+	Player PlayerID       `json:"player,omitempty"`
+	Addr   netip.AddrPort `json:"addr,omitzero"`
+	// Seek tells the host's own game that half the players or more are lost, and may have gone to the backup.
+	Seek bool `json:"seek,omitempty"`
+}
+
+// Pledge gives the Verifier of the key that a player will show to the backup.
+type Pledge struct {
+	Backup   netip.AddrPort `json:"backup"` // as the host gave it
+	Verifier string         `json:"verifier"`
+}
+
+// Removal sends a player away. A kicked one loses their cars in the running race, and a banned one cannot come back.
+type Removal struct {
+	Player PlayerID `json:"player"`
+	Ban    bool     `json:"ban,omitempty"`
+}
+
+// Ban is a player whom the leader has banned.
+type Ban struct {
+	Player PlayerID `json:"player"`
+	Name   string   `json:"name"`
+}
+
+// Verifier returns what recognises a key, and is of no use in its place. The empty key stands for nobody.
+func Verifier(key string) string {
+	if key == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(key))
+	return base64.RawURLEncoding.EncodeToString(sum[:verifierBytes])
+}
+
+// RaceHash returns the fingerprint of a track's source, as format.Encode writes it, under this game's physics.
+func RaceHash(source []byte) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "physics %d\n%s", game.PhysicsVersion, source))
+	return hex.EncodeToString(sum[:8])
+}
+
+func (b *Backup) check() error {
+	if b == nil || b.Addr == (netip.AddrPort{}) {
+		return nil
+	}
+	ip := b.Addr.Addr()
+	if unicast := ip.IsGlobalUnicast() || ip.IsLinkLocalUnicast() || ip.IsLoopback(); !unicast || b.Addr.Port() == 0 || ip.Zone() != "" {
+		return errors.New("the backup's address is not a machine's")
+	}
+	return nil
+}

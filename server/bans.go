@@ -1,0 +1,135 @@
+package server
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"ghostline/net/wire"
+)
+
+const (
+	kickedWords  = "the lobby's leader has removed you from this game"
+	bannedWords  = "the lobby's leader has banned you from this game"
+	blockedWords = "this server's operator has banned your address"
+
+	// MaxBlocked is how many addresses or networks an operator may ban.
+	MaxBlocked = 10_000
+)
+
+// ban is a leader's. It lasts until a leader lifts it, or the room is empty.
+type ban struct {
+	wire.Ban
+	Verifier string     `json:"verifier,omitempty"`
+	Addr     netip.Addr `json:"addr,omitzero"` // unless it is the host's machine
+}
+
+// expel kicks or bans a player at the leader's request.
+func (r *Room) expel(leader *player, q wire.Removal) {
+	p := r.find(q.Player)
+	switch {
+	case p == nil:
+		r.tell(leader, "That player has left already")
+		return
+	case p == leader || r.hosts(p):
+		return
+	case q.Ban && len(r.bans) >= wire.MaxBans:
+		r.tell(leader, fmt.Sprintf("There are %d bans already: lift one first", wire.MaxBans))
+		return
+	}
+	words, verb := kickedWords, "removed"
+	if q.Ban {
+		b := ban{Ban: wire.Ban{Player: p.ID, Name: p.Name}, Verifier: p.verifier}
+		if !r.besideHost(p) && p.addr.Addr() != leader.addr.Addr() {
+			b.Addr = p.addr.Addr().WithZone("")
+		}
+		r.bans, words, verb = append(r.bans, b), bannedWords, "banned"
+	}
+	r.throwOut(p, words)
+	r.announce(fmt.Sprintf("%s %s %s", leader.Name, verb, p.Name))
+	r.config.Log.Info("player "+verb, "name", p.Name, "addr", p.addr.Addr().String(), "by", leader.Name)
+}
+
+// throwOut sends a player away, and takes their cars from them.
+func (r *Room) throwOut(p *player, words string) {
+	r.out.Disconnect(p.conn, words)
+	r.disconnect(p, false)
+	p.cars, p.Racing, p.Ready = nil, false, false
+}
+
+func (r *Room) unban(id wire.PlayerID) {
+	if i := slices.IndexFunc(r.bans, func(b ban) bool { return b.Player == id }); i >= 0 {
+		r.announce(r.bans[i].Name + " may join again")
+		r.bans, r.changed = slices.Delete(r.bans, i, i+1), true
+	}
+}
+
+func (r *Room) banned(id wire.PlayerID) bool {
+	return slices.ContainsFunc(r.bans, func(b ban) bool { return b.Player == id })
+}
+
+// bars reports whether a ban keeps a connection out. Someone whom the room knows as another player may share the
+// banned one's address.
+func (r *Room) bars(p *player, join *wire.Join, old *player) bool {
+	verifier := wire.Verifier(join.Key)
+	return old == nil && slices.ContainsFunc(r.bans, func(b ban) bool {
+		return verifier != "" && b.Verifier == verifier || b.Addr.IsValid() && b.Addr == p.addr.Addr().WithZone("")
+	})
+}
+
+// find returns a player who is here, or nil.
+func (r *Room) find(id wire.PlayerID) *player {
+	for p := range r.joined {
+		if p.ID == id {
+			return p
+		}
+	}
+	return nil
+}
+
+// besideHost reports whether a player is on the machine that runs the room.
+func (r *Room) besideHost(p *player) bool {
+	host := r.find(r.host)
+	return p.addr.Addr().IsLoopback() || host != nil && host.addr.Addr() == p.addr.Addr()
+}
+
+// Block sets the networks that the operator has banned, and sends away whoever is here from one.
+func (r *Room) Block(networks []netip.Prefix) {
+	r.blocks = networks
+	for _, p := range slices.Collect(r.joined) {
+		if r.blocked(p.addr.Addr()) {
+			r.throwOut(p, blockedWords)
+			r.announce(p.Name + " was banned by the server's operator")
+			r.config.Log.Info("player banned", "name", p.Name, "addr", p.addr.Addr().String())
+		}
+	}
+}
+
+func (r *Room) blocked(addr netip.Addr) bool {
+	addr = addr.WithZone("")
+	return slices.ContainsFunc(r.blocks, func(network netip.Prefix) bool { return network.Contains(addr) })
+}
+
+// ParseBlocks reads an operator's bans: an address or a network on each line, and comments after #.
+func ParseBlocks(text string) ([]netip.Prefix, error) {
+	var networks []netip.Prefix
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
+	for i, line := range strings.Split(lines, "\n") {
+		line, _, _ = strings.Cut(line, "#")
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		network, err := netip.ParsePrefix(line)
+		if addr, addrErr := netip.ParseAddr(line); addrErr == nil {
+			network, err = addr.Unmap().Prefix(addr.Unmap().BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d, %.60q, is neither an address like 192.168.1.20 nor a network like 192.168.1.0/24", i+1, line)
+		}
+		if networks = append(networks, network); len(networks) > MaxBlocked {
+			return nil, fmt.Errorf("it holds more than %d bans", MaxBlocked)
+		}
+	}
+	return networks, nil
+}

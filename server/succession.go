@@ -1,0 +1,197 @@
+package server
+
+import (
+	"net/netip"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+	"ghostline/tracks/format"
+)
+
+const (
+	lostTicks = int64(wire.LostAfter / game.TickDuration)
+	// replaceTicks is how long a backup may be silent before another is chosen, and answerTicks how long it may take to stand by.
+	replaceTicks, answerTicks = 3 * game.TicksPerSecond, 10 * game.TicksPerSecond
+	// seekTicks is how long a host that has lost its players looks for them at the backup.
+	seekTicks = 60 * game.TicksPerSecond
+	// The backup is sent the cars so often, and half as often in a field of more than smallField. A lap is sent as
+	// soon as lapGapTicks have passed since the last time.
+	checkpointTicks, lapGapTicks, smallField = 25, 10, 16
+)
+
+// succession is the host's side of having a backup.
+type succession struct {
+	wire.Backup
+	to                  *player // the connection that was chosen
+	chosenAt            int64
+	doubtEnd            int64 // a little after half the players were last out of touch
+	seekEnd, charterDue int64
+	started             int         // how many races had, by the backup's charter
+	stale               bool        // the backup's charter is out of date
+	sent                *game.State // the cars that it was last sent, if any since the race began
+}
+
+// keepBackup sees to it that a hosted game has a backup, and that the backup is up to date. A dedicated server has
+// none: its results, rules and bans are its operator's, and not a player's to inherit.
+func (r *Room) keepBackup() {
+	if r.dedicated() || r.config.Solo {
+		return
+	}
+	s := &r.succession
+	if s.to != nil && r.seek() {
+		return
+	}
+	if s.to != nil && !s.Addr.IsValid() && r.ticks-s.chosenAt > answerTicks {
+		s.to.canHost = false
+	}
+	best := r.bestBackup()
+	if s.to == nil && best != nil || s.to != nil && r.unfit(best) {
+		r.appoint(best)
+	}
+	if s.Addr.IsValid() && s.to.leftAt == 0 {
+		r.sendEstate(false)
+	}
+}
+
+// seek reports whether the backup may have taken over, as it can have only if this room has lost it and half the
+// players. No other is chosen meanwhile, and the host's own game calls it, to follow the rest if they are there.
+func (r *Room) seek() bool {
+	s := &r.succession
+	lost, all := 0, 0
+	for p := range r.known {
+		if p.leftAt == 0 || p.dropped && r.ticks-p.leftAt < replaceTicks {
+			lost, all = lost+one(p.leftAt != 0 || r.lost(p)), all+1
+		}
+	}
+	if 2*lost >= all {
+		s.doubtEnd = r.ticks + replaceTicks
+	}
+	backup := r.find(s.Player)
+	if backup != nil && !r.lost(backup) || backup == nil && !s.to.dropped || !s.Addr.IsValid() {
+		r.setSeek(false)
+	} else if r.ticks < s.doubtEnd {
+		r.setSeek(true)
+	}
+	return r.ticks < s.seekEnd
+}
+
+func (r *Room) setSeek(seek bool) {
+	s := &r.succession
+	if s.Seek == seek {
+		return
+	}
+	if s.Seek, s.seekEnd = seek, 0; seek {
+		s.seekEnd = r.ticks + seekTicks
+	}
+	if host := r.find(r.host); host != nil {
+		r.sendBackup(host)
+	}
+}
+
+func (r *Room) lost(p *player) bool { return r.ticks-p.heardAt > lostTicks }
+
+// bestBackup returns who has been here longest of those who can host, from another machine than the host's if possible.
+func (r *Room) bestBackup() (best *player) {
+	for p := range r.joined {
+		if p.canHost && !r.hosts(p) && !r.lost(p) && (best == nil || r.besideHost(best) && !r.besideHost(p)) {
+			best = p
+		}
+	}
+	return best
+}
+
+// unfit reports whether the chosen backup should give way.
+func (r *Room) unfit(best *player) bool {
+	s := &r.succession
+	switch {
+	case s.to.leftAt != 0:
+		// One that has dropped may be the first of many who are leaving for it.
+		return !s.to.dropped || r.ticks-s.to.leftAt > lostTicks || r.find(s.Player) != nil
+	case !s.to.canHost:
+		return true
+	}
+	return best != nil && (r.ticks-s.to.heardAt > replaceTicks || r.besideHost(s.to) && !r.besideHost(best))
+}
+
+func (r *Room) appoint(p *player) {
+	if r.succession = (succession{to: p, chosenAt: r.ticks}); p != nil {
+		r.succession.Player = p.ID
+	}
+	for other := range r.known {
+		other.pledge = ""
+	}
+	r.broadcast(wire.Notice{Backup: &r.succession.Backup})
+}
+
+// standing takes the chosen backup's answer: the port at which it waits, or 0 if it cannot.
+func (r *Room) standing(p *player, port uint16) {
+	s := &r.succession
+	if p != s.to || s.Addr.IsValid() {
+		return
+	}
+	if p.canHost = port != 0 && p.addr.IsValid(); !p.canHost {
+		return
+	}
+	s.Addr, s.stale = netip.AddrPortFrom(p.addr.Addr().WithZone(""), port), true
+	r.broadcast(wire.Notice{Backup: &s.Backup})
+	r.bequeath(&estate{Deed: &deed{Name: r.config.Name, Track: format.Encode(r.menu.ownCourse.Track)}})
+	r.config.Log.Info("backup chosen", "name", p.Name, "addr", s.Addr.String())
+}
+
+func (r *Room) takePledge(p *player, pledge *wire.Pledge) {
+	if s := &r.succession; s.Addr.IsValid() && pledge.Backup == s.Addr && p.pledge != pledge.Verifier {
+		p.pledge, s.stale = pledge.Verifier, true
+	}
+}
+
+// sendBackup tells one player who the backup is, if there is one yet.
+func (r *Room) sendBackup(p *player) {
+	if backup := r.succession.Backup; backup.Addr.IsValid() {
+		backup.Seek = backup.Seek && r.hosts(p)
+		r.send(p, wire.Notice{Backup: &backup})
+	}
+}
+
+// sendEstate sends the backup what is due or, as the host's last word, all that it lacks.
+func (r *Room) sendEstate(last bool) {
+	s, e := &r.succession, estate{}
+	// A charter grows with the players, as a lobby does, and waits likewise. One that begins or ends a race cannot.
+	turned := (s.sent != nil) != (r.contest != nil) || s.started != r.started
+	if last || turned || s.stale && r.ticks >= s.charterDue {
+		e.Charter, s.stale, s.started, s.charterDue = r.charter(), false, r.started, r.ticks+int64(len(r.players))
+	}
+	if r.contest == nil {
+		s.sent = nil
+	} else if heat := r.contest.heat; last || e.Charter != nil || checkpointDue(s.sent, heat.final) {
+		if e.Charter != nil {
+			s.sent = nil
+		}
+		e.Cars, s.sent = encodeCheckpoint(checkpointOf(heat), s.sent), heat.final.Clone()
+	}
+	if e.Charter != nil || e.Cars != nil {
+		r.bequeath(&e)
+	}
+}
+
+func checkpointDue(sent, now *game.State) bool {
+	age := now.Tick - sent.Tick
+	for car := range now.Cars {
+		if a, b := &sent.Cars[car], &now.Cars[car]; age >= lapGapTicks && (a.LapStartMS != b.LapStartMS || a.FinishMS != b.FinishMS) {
+			return true
+		}
+	}
+	return age >= checkpointTicks*game.Tick(1+one(len(now.Cars) > smallField))
+}
+
+func (r *Room) bequeath(e *estate) { r.send(r.succession.to, wire.Notice{Estate: e.encode()}) }
+
+// Quit closes the room because its host is leaving. If there is a backup, the game goes on there.
+func (r *Room) Quit() {
+	s := &r.succession
+	if !s.Addr.IsValid() || s.to.leftAt != 0 && !s.Seek {
+		r.Close("the host closed the game")
+		return
+	}
+	r.sendEstate(true)
+	r.Close(wire.HandedOver)
+}
