@@ -1,7 +1,6 @@
 package server
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"testing"
@@ -123,7 +122,7 @@ func TestAnyComingAndGoingGivesASoundGridAndTable(t *testing.T) {
 		for c.running() {
 			var players []entry
 			for colour, key := range rapid.SliceOfNDistinct(rapid.IntRange(0, 40), 1, game.MaxCars, rapid.ID).Draw(t, "players") {
-				players = append(players, entry{Starter{Entrant: game.Entrant{Name: "p", Colour: colour}}, &player{}, identity{player: wire.PlayerID(i + 1)}})
+				players = append(players, entry{Starter{Entrant: game.Entrant{Name: "p", Colour: colour}}, &player{}, identity{player: wire.PlayerID(key + 1)}})
 			}
 			grid, colours, result := c.lineUp(players), map[int]bool{}, game.Result{}
 			for car, e := range grid {

@@ -7,6 +7,7 @@ import (
 	"image"
 	"time"
 
+	"ghostline/net/identity"
 	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/tracks"
@@ -43,7 +44,8 @@ type app struct {
 	settings, saved home.Settings
 	saveSettingsAt  time.Duration
 	// name is the player's in this run. One from the command line is not remembered.
-	name string
+	name   string
+	secret identity.Secret
 
 	form      widget.Form
 	size      image.Point // in pixels
@@ -94,6 +96,9 @@ func newApp(options Options) (*app, error) {
 	a.form.Sheet = sheet
 	a.folder, a.saved = home.Open(options.Home)
 	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
+	if a.secret, err = identity.Load(options.Home); err != nil {
+		a.folder.Report(err)
+	}
 
 	switch options.Start {
 	case Menu:

@@ -36,6 +36,9 @@ func (l *lobby) update(a *app) {
 		l.readyAt = a.now + autopilotEvery
 		g.setReady(true)
 	}
+	if g.showPeople(a) {
+		return
+	}
 	a.form.Prefer(readyID)
 	if g.status.Lobby.Solo {
 		l.alone(a, g)
@@ -82,7 +85,13 @@ func (l *lobby) together(a *app, g *party) {
 	people := p.body.CutLeft(side, sectionGap)
 	label(f, &people, "At this computer")
 	l.setup.seats(a, g, people.CutTop(l.setup.seatsHeight(), gap))
-	l.roster(f, people, room)
+	var moderate paint.Rect
+	if g.moderates() {
+		moderate = people.CutBottom(widget.Height, 6)
+	}
+	if l.roster(f, people, room); g.moderates() && f.Button(moderate, peopleLabel) {
+		g.openPeople(a)
+	}
 	talk := p.body.CutRight(side, sectionGap)
 
 	heading := "Next race"
@@ -126,7 +135,7 @@ func (l *lobby) together(a *app, g *party) {
 func addresses(f *widget.Form, r paint.Rect, g *party) {
 	const shown = 3
 	heading, list, ink := "FRIENDS JOIN AT", strings.Join(g.addresses[:min(len(g.addresses), shown)], "  ·  "), paint.Accent
-	if g.server == nil {
+	if !g.hosting() {
 		heading = "CONNECTED TO"
 	} else if list == "" {
 		heading, list, ink = "NO NETWORK", "Connect this computer to one, so that friends can join", paint.Amber

@@ -24,6 +24,8 @@ const (
 	autopilot = "scripted"
 	// afterRaceDeaf keeps the keys that a driver is still tapping from working the screen that follows a race.
 	afterRaceDeaf = time.Second
+	// How long the news of a lost host outlasts it, and how long that of a new one stays.
+	reconnectingFor, movedFor = 300 * time.Millisecond, 4 * time.Second
 )
 
 type kind uint8
@@ -80,19 +82,27 @@ type party struct {
 	race       *game.Race
 	races      int
 	restarting bool
+	moves      int     // how many changes of host the player has been told of
+	people     *people // nil unless the leader has that page open
 }
 
 // opener returns the slow part of entering a game, which shares nothing with the frame. Solo, hosted and joined
 // games differ only in who starts the server.
 func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, error) {
 	player := client.Config{
-		Join: wire.Join{Profile: cmp.Or(p.profile, a.profile()), Key: rand.Text(), Seats: 1},
+		Join:   wire.Join{Profile: cmp.Or(p.profile, a.profile()), Seats: 1},
+		KeyFor: a.secret.Keys("window " + a.options.Name),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) {
 			if a.options.Autopilot {
 				return driver.New(autopilot, seat)
 			}
 			return &a.drivers[seat.Nth], nil
 		},
+	}
+	if p.kind == joined {
+		player.Link, player.RunBots = a.options.Guest.Link, a.options.Guest.RunBots
+	} else {
+		player.Key = rand.Text() // the room must know it before it has an address
 	}
 	room := server.Config{
 		Name: cmp.Or(p.name, defaultGameName(a)), Password: p.password,
@@ -105,6 +115,9 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 	}
 	if p.onResult != nil || p.unrecorded {
 		room.OnResult = p.onResult
+	}
+	if p.kind != solo {
+		player.StandBy = server.StandBy(room)
 	}
 	return func(ctx context.Context, race server.Settings) (*party, error) {
 		if p.adjust != nil {
@@ -164,6 +177,7 @@ func (p *party) close() {
 // follow samples the session, and changes the screen when the game has moved on.
 func (p *party) follow(a *app) {
 	p.status = p.Status()
+	p.followHost(a)
 	switch {
 	case p.status.Phase == client.Closed:
 		a.leave()
@@ -171,11 +185,11 @@ func (p *party) follow(a *app) {
 	case p.status.Phase == client.InRace:
 		p.races = p.status.Races
 		if p.Frame(&p.frame) && p.frame.Race != p.race {
-			p.race, p.restarting = p.frame.Race, false
+			p.race, p.restarting, p.people = p.frame.Race, false, nil
 			a.show(p.raceScreen(a))
 		}
 	case p.status.Races != p.races && !p.restarting:
-		p.races = p.status.Races
+		p.races, p.people = p.status.Races, nil
 		switch {
 		case p.mode != nil:
 			a.interrupt(p.mode.ended(a, p))
@@ -188,6 +202,29 @@ func (p *party) follow(a *app) {
 		}
 	}
 }
+
+// followHost tells the player when the host is lost, and when another has taken over. A race's display has its own
+// word for the first.
+func (p *party) followHost(a *app) {
+	status := &p.status
+	if status.Reconnecting && status.Phase == client.InLobby {
+		a.toast, a.toastUntil = "No word from the host. Reconnecting…", a.now+reconnectingFor
+	}
+	if status.Moves == p.moves {
+		return
+	}
+	if p.server != nil { // the others have moved on without it
+		a.later(p.server.Close)
+	}
+	p.moves, p.server, p.addresses = status.Moves, nil, []string{status.Server.String()}
+	a.toast, a.toastUntil = "The host has gone, and another player has taken over.", a.now+movedFor
+	if status.Hosting.IsValid() {
+		_, p.addresses = ownAddresses(status.Hosting, discovery.LocalAddresses)
+		a.toast = "The host has gone. You are the host now."
+	}
+}
+
+func (p *party) hosting() bool { return p.server != nil || p.status.Hosting.IsValid() }
 
 func (p *party) raceScreen(a *app) screen {
 	if p.mode != nil {
@@ -227,9 +264,9 @@ func (p *party) restart() {
 	}
 }
 
-// leaveLabel warns a host that the game goes with them.
+// leaveLabel warns a host that the game goes with them, if nobody can take it over.
 func (p *party) leaveLabel() string {
-	if p.server != nil && len(p.status.Lobby.Players) > 1 {
+	if p.hosting() && p.status.Backup == 0 && len(p.status.Lobby.Players) > 1 {
 		return "Close the game"
 	}
 	return "Leave"

@@ -61,7 +61,7 @@ func TestTheRaceGoesOnWhileTheWindowMakesNoFrames(t *testing.T) {
 	}
 }
 
-func TestAGuestGivesThePasswordChatsAndHearsTheGoodbye(t *testing.T) {
+func TestAGuestGivesThePasswordChatsTakesOverAndBans(t *testing.T) {
 	host := newPlayer(t, Options{Start: Host, Addr: "127.0.0.1:0", Password: "open sesame", Name: "Host"})
 	host.awaits("FRIENDS JOIN AT")
 	addr := host.party.addresses[0]
@@ -88,8 +88,18 @@ func TestAGuestGivesThePasswordChatsAndHearsTheGoodbye(t *testing.T) {
 	if host.press(widget.Back); host.party == nil {
 		t.Fatal("one Esc closed the game")
 	}
+	host.until("a backup", func() bool { return host.party.status.Backup != 0 })
 	host.press(widget.Back)
-	guest.awaits("The host closed the game.")
+	guest.awaits("You are the host now")
+	guest.awaits("FRIENDS JOIN AT")
+	late := newPlayer(t, Options{Start: Join, Addr: guest.party.addresses[0], Password: "open sesame", Name: "Late"})
+	late.awaits("THE LEADER CHOOSES")
+	guest.awaits(peopleLabel)
+	guest.click(peopleLabel)
+	guest.click("Late")
+	guest.click("Ban")
+	late.awaits("has banned you from this game.")
+	guest.awaits("BANNED")
 }
 
 // silentPort returns a loopback address that is taken, and never answers.

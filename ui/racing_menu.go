@@ -8,7 +8,7 @@ import (
 )
 
 func (r *racing) setMenu(a *app, g *party, open bool) {
-	r.menuOpen = open
+	r.menuOpen, g.people = open, nil
 	a.form.Turn(0)
 	if g.status.Lobby.Solo {
 		g.Request(wire.Request{Pause: &open})
@@ -26,6 +26,9 @@ func settingsItem(a *app) pauseItem {
 }
 
 func (r *racing) menu(a *app, g *party) {
+	if g.showPeople(a) {
+		return
+	}
 	title, note := "Still racing", "The race goes on: only a solo race can be paused."
 	var items []pauseItem
 	switch {
@@ -34,6 +37,9 @@ func (r *racing) menu(a *app, g *party) {
 		items = []pauseItem{{"Restart", g.restart}, {"Change the race", g.abort}}
 	case g.leads():
 		items = []pauseItem{{"Abort the race for everyone", g.abort}}
+	}
+	if g.moderates() {
+		items = append(items, pauseItem{peopleLabel, func() { g.openPeople(a) }})
 	}
 	r.offer(a, g, title, note, append(items, settingsItem(a), pauseItem{g.leaveLabel(), a.leaveToMenu})...)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/game/replay"
+	"ghostline/net/client"
 	"ghostline/server"
 	"ghostline/ui/internal/icon"
 )
@@ -44,6 +45,7 @@ type Options struct {
 	Start    Start
 	Addr     string // to join, or to listen on
 	Password string
+	Guest    client.Config   // of a game that is joined, its Link and RunBots
 	Name     string          // the player's; if empty, the remembered one
 	Race     server.Settings // of the first race that this window hosts
 	Replay   *replay.Replay  // to watch

@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"os"
+	"path/filepath"
+	"time"
 
 	"ghostline/game/driver"
+	"ghostline/game/replay"
 	"ghostline/net/client"
+	"ghostline/net/identity"
 	"ghostline/net/wire"
 	"ghostline/server"
 )
@@ -20,6 +23,7 @@ type serveCommand struct {
 	MinPlayers int       `default:"1" help:"Start when so many players are ready."`
 	Races      int       `placeholder:"N" help:"Exit after so many races (default: never)."`
 	Password   string    `help:"Players need this to join."`
+	BanFile    string    `placeholder:"FILE" help:"Addresses or networks to keep out, one on each line. Changes apply at once."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, out *output) error {
@@ -41,16 +45,16 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	if err := config.Check(); err != nil {
 		return usageError{err}
 	}
+	if config.Blocked, err = readBans(c.BanFile); err != nil {
+		return err
+	}
 	s, err := server.Start(c.Listen, config)
 	if err != nil {
 		return err
 	}
 	log.Info("listening", "addr", s.Addr().String())
-	select {
-	case <-ctx.Done():
-		s.Close()
-	case <-s.Done():
-	}
+	followBans(ctx, s, c.BanFile, config.Blocked, log)
+	s.Close()
 	return printing
 }
 
@@ -80,8 +84,21 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	config.Join = wire.Join{Profile: wire.Profile{Name: c.Name}, Key: rand.Text(), Seats: 1}
+	config.Join = wire.Join{Profile: wire.Profile{Name: c.Name}, Seats: 1}
 	config.NewDriver = func(seat driver.Seat) (driver.Driver, error) { return driver.New(c.Driver, seat) }
+	log := out.log()
+	folder, noFolder := home()
+	secret, err := identity.Load(folder)
+	if err := cmp.Or(noFolder, err); err != nil {
+		log.Warn("playing without a stored identity", "err", err)
+	}
+	config.KeyFor = secret.Keys("bot " + c.Name)
+	config.StandBy = server.StandBy(server.Config{Password: c.Password, Log: log, OnResult: func(r server.Report) {
+		if err := keepReplay(folder, r.Replay); err != nil {
+			log.Warn("cannot save the replay", "err", err)
+		}
+	}})
+	config.Log = log
 	session, err := client.Connect(ctx, c.Addr, c.Password, config)
 	if err != nil {
 		return err
@@ -104,4 +121,16 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 		}
 	}
 	return nil
+}
+
+// keepReplay saves a race that a bot has taken over where the window would, since nobody else has it.
+func keepReplay(home string, r *replay.Replay) error {
+	if home == "" {
+		return nil
+	}
+	folder := filepath.Join(home, "replays")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	return r.Save(filepath.Join(folder, time.Now().UTC().Format("race-20060102-150405.000")+".replay"))
 }

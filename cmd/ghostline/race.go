@@ -55,7 +55,13 @@ func (c *verifyCommand) Run(out *output) error {
 	if err != nil {
 		return err
 	}
-	result, err := r.Verify()
+	verify := r.Verify
+	if r.FirstTick > 0 {
+		verify = r.VerifyPart
+		out.log().Warn("the replay begins where its host took the race over, and what came before is not checked",
+			"from_s", (r.FirstTick - game.StartTick).Seconds())
+	}
+	result, err := verify()
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}

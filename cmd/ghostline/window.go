@@ -98,11 +98,16 @@ func (c *hostCommand) Run(ctx context.Context, out *output) error {
 type joinCommand struct {
 	Addr     string      `arg:"" help:"The host: HOST or HOST:PORT."`
 	Password string      `help:"The host's password."`
+	Guest    guestFlags  `embed:""`
 	Window   windowFlags `embed:""`
 }
 
 func (c *joinCommand) Run(ctx context.Context, out *output) error {
-	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Join, Addr: c.Addr, Password: c.Password})
+	guest, err := c.Guest.config()
+	if err != nil {
+		return err
+	}
+	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Join, Addr: c.Addr, Password: c.Password, Guest: guest})
 }
 
 type watchCommand struct {

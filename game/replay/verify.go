@@ -51,20 +51,26 @@ func (r *Replay) controls() iter.Seq[[]game.Control] {
 
 // Verify re-simulates the race from the grid, and returns its result if every sample agrees.
 func (r *Replay) Verify() (game.Result, error) {
+	if s := r.start(); r.Physics == game.PhysicsVersion && (s.Tick != 0 || s.Grip > 1 || !slices.Equal(s.Cars, r.Race.Grid(len(s.Cars)).Cars)) {
+		return game.Result{}, errors.New("the replay does not begin on the starting grid, so its result cannot be trusted")
+	}
+	return r.VerifyPart()
+}
+
+// VerifyPart is Verify from the replay's first tick on. It takes the state at that tick on trust, as it must for a
+// race that one host took over from another.
+func (r *Replay) VerifyPart() (game.Result, error) {
 	if _, err := r.Steps(); err != nil {
 		return game.Result{}, err
 	}
 	s := r.start()
-	if s.Tick != 0 || s.Grip > 1 || !slices.Equal(s.Cars, r.Race.Grid(len(s.Cars)).Cars) {
-		return game.Result{}, errors.New("the replay does not begin on the starting grid, so its result cannot be trusted")
-	}
 	var c cursor
 	for controls := range r.controls() {
 		r.Race.Step(s, controls)
-		if s.Tick%sampleTicks != 0 && s.Tick != r.LastTick {
+		if (s.Tick-r.FirstTick)%sampleTicks != 0 && s.Tick != r.LastTick {
 			continue
 		}
-		for i, recorded := range c.seek(r, int(s.Tick)) {
+		for i, recorded := range c.seek(r, int(s.Tick-r.FirstTick)) {
 			if recorded != s.Cars[i].Pack() {
 				return game.Result{}, fmt.Errorf("the replay first differs from its re-simulation at tick %d, in car %d (%q); "+
 					"it was altered or wrongly recorded, so its result cannot be trusted", s.Tick, i, r.Entrants[i].Name)

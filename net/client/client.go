@@ -6,6 +6,7 @@ package client
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/netip"
 	"slices"
 	"time"
@@ -28,7 +29,8 @@ type Config struct {
 	KeyFor func(netip.AddrPort) string
 	// StandBy, if set, lets this machine be the backup of a hosted game. A local one serves this machine only.
 	StandBy func(local bool) (Standby, error)
-	RunBots int // how many of the host's bots this machine offers to run
+	Log     *slog.Logger // if set, a Tether tells it of losing and finding the game
+	RunBots int          // how many of the host's bots this machine offers to run
 	// Link, if set, lies between a Session and the network. Whoever made it may black it out, and count its bytes.
 	Link *link.Impairment
 	// NewDriver is called at the start of each race, for each of this client's cars in turn.

@@ -1,8 +1,10 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/netip"
 	"time"
 
@@ -70,7 +72,7 @@ func NewTether(line Line, opened transport.Event, dial Dialler, config Config, n
 	if config.KeyFor != nil && config.Key == "" {
 		config.Key = config.KeyFor(opened.From)
 	}
-	config.CanHost = config.StandBy != nil
+	config.CanHost, config.Log = config.StandBy != nil, cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	t := &Tether{Client: New(line, opened.Conn, config, now), dial: dial, line: line, heardAt: now}
 	t.status.Server, t.tether = opened.From, t
 	return t
@@ -138,6 +140,9 @@ func (t *Tether) search(now time.Time) {
 		t.loss = wire.NotLost
 	}
 	lost, backed := t.loss != wire.NotLost, t.backup.Addr.IsValid()
+	if lost && !t.status.Reconnecting {
+		t.config.Log.Info("reconnecting", "server", t.status.Server.String())
+	}
 	t.status.Reconnecting = lost
 	switch {
 	case t.loss == wire.Quit && silence > quitWait, t.loss == wire.PortClosed && t.line == nil && !backed:
@@ -246,6 +251,7 @@ func (t *Tether) move(c *call, addr netip.AddrPort, key string, answer transport
 		}
 	}
 	t.line, t.heardAt, t.loss = c.line, answer.At, wire.NotLost
+	t.config.Log.Info("back in the game", "server", addr.String())
 	t.rejoin(c.line, c.conn)
 	*c = call{}
 	t.stopLooking()

@@ -39,11 +39,11 @@ func Open(path string) (*Folder, Settings) {
 		done: make(chan struct{}),
 	}
 	settings, err := f.loadSettings()
-	f.report(err)
+	f.Report(err)
 	go func() {
 		defer close(f.done)
 		for job := range f.jobs {
-			f.report(job())
+			f.Report(job())
 		}
 	}()
 	return f, settings
@@ -65,7 +65,8 @@ func (f *Folder) Close() {
 	<-f.done
 }
 
-func (f *Folder) report(err error) {
+// Report adds to what Problem returns.
+func (f *Folder) Report(err error) {
 	if err == nil {
 		return
 	}
@@ -92,7 +93,7 @@ func (f *Folder) write(what, folder string, job func() error) {
 		return nil
 	}:
 	default:
-		f.report(fmt.Errorf("could not save the %s: the disk is not keeping up", what))
+		f.Report(fmt.Errorf("could not save the %s: the disk is not keeping up", what))
 	}
 }
 

@@ -47,7 +47,9 @@ func (l *link) words(v *View) (trouble, ghost string) {
 	if v.Blind || v.Paused {
 		return "", ""
 	}
-	if v.Silence >= silentAfter {
+	if v.Reconnecting {
+		trouble = fmt.Sprintf("Reconnecting… no word for %.1f s", v.Silence.Seconds())
+	} else if v.Silence >= silentAfter {
 		trouble = fmt.Sprintf("No word from the server for %.1f s", v.Silence.Seconds())
 	}
 	own, ok := v.own()
