@@ -1,0 +1,252 @@
+package server
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/replay"
+	"ghostline/net/client"
+	"ghostline/net/link"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
+)
+
+func oneLap(c *Config) { c.Laps = 1 }
+
+func TestTheRaceOutlivesTwoHostsInARow(t *testing.T) {
+	t.Parallel()
+	n := newLAN(t, func(c *Config) { c.Rounds = 2 }, "a", "b", "c", "d")
+	n.conditions = link.Conditions{Delay: 40 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02}
+	n.race(0)
+	heat := n.room().contest.heat
+	n.until("a lap", func() bool {
+		return !slices.ContainsFunc(heat.final.Cars, func(c game.Car) bool { return c.LastLapMS == 0 })
+	})
+	n.run(300 * time.Millisecond)
+	before := heat.State.Clone()
+	for i, host := range n.machines[:2] {
+		host.dead = true
+		took := n.until("racing again", func() bool { return n.driving(n.machines[i+1:]...) })
+		if t.Log("racing again after", took); took > 3*time.Second {
+			t.Errorf("racing again after %v", took)
+		}
+		n.run(3 * time.Second)
+	}
+	for car, now := range n.room().contest.heat.State.Cars {
+		if was := before.Cars[car]; now.LastLapMS != was.LastLapMS || now.Gates <= was.Gates {
+			t.Errorf("car %d was %+v, and is %+v", car, was, now)
+		}
+	}
+	report := n.finish(n.machines[2:]...)
+	saved, err := replay.Decode(report.Replay.Encode())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if verified, err := saved.VerifyPart(); err != nil || verified.StateHash != report.Result.StateHash || saved.FirstTick < before.Tick {
+		t.Errorf("the replay from tick %d: %v", saved.FirstTick, err)
+	}
+	table := n.machines[3].Status().Lobby.Championship
+	if bot := slices.IndexFunc(report.Result.Cars, func(c game.CarResult) bool { return strings.HasPrefix(c.Name, "Bot") }); !report.Result.Cars[bot].Finished ||
+		table.Raced != 1 || len(table.Standings) != 5 {
+		t.Errorf("%+v; %+v", report.Result, table)
+	}
+}
+
+func TestAHostWhoQuitsHandsOverTheLobbyAndCanComeBackForTheirPoints(t *testing.T) {
+	t.Parallel()
+	n := newLAN(t, func(c *Config) { c.Laps, c.Rounds, c.MinPlayers = 1, 3, 2 }, "a", "b")
+	a, b := n.machines[0], n.machines[1]
+	n.race(0)
+	n.finish(a, b)
+	before := b.Status().Lobby
+	a.Leave()
+	a.own.Close()
+	if took := n.until("the hand-over", func() bool { return b.Status().Hosting.IsValid() }); took > time.Second/2 {
+		t.Errorf("it took %v", took)
+	}
+	n.machine("a").join(b.Status().Hosting, "")
+	n.run(time.Second)
+	after := b.Status().Lobby
+	got, _ := json.Marshal(after.Championship)
+	if want, _ := json.Marshal(before.Championship); !bytes.Equal(got, want) || after.Choice != before.Choice || after.Leader != after.You {
+		t.Errorf("the lobby was %+v with %s, and is %+v with %s", before, want, after, got)
+	}
+}
+
+func TestCuttingOffAMinorityNeverSplitsTheRace(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		players int
+		cut     []int
+		length  time.Duration
+	}{
+		"the backup, for 2 s": {3, []int{1}, 2 * time.Second}, "the backup, beyond the timeout": {3, []int{1}, 13 * time.Second},
+		"the only guest": {2, []int{1}, 13 * time.Second}, "half, with the backup": {4, []int{1, 2}, 13 * time.Second},
+		"most, without the backup": {5, []int{2, 3, 4}, 4 * time.Second},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n := newLAN(t, nil, []string{"a", "b", "c", "d", "e"}[:c.players]...)
+			n.race(time.Second)
+			room, drawn := n.room(), n.machines[c.cut[0]].frame.Race
+			for _, i := range c.cut {
+				n.machines[i].side = 1
+			}
+			if n.run(c.length); n.room() != room || !n.machines[c.cut[0]].Status().Reconnecting {
+				t.Fatal("the race has moved, or its loss went unnoticed")
+			}
+			for _, i := range c.cut {
+				n.machines[i].side = 0
+			}
+			if took := n.until("everyone", func() bool { return n.driving(n.machines...) }); took > time.Second || n.machines[c.cut[0]].frame.Race != drawn {
+				t.Errorf("driving again after %v", took)
+			}
+			n.run(4 * time.Second)
+			n.machines[0].dead = true
+			if took := n.until("a backup that works", func() bool { return n.driving(n.machines[1:]...) }); took > 3*time.Second {
+				t.Errorf("racing again after %v", took)
+			}
+		})
+	}
+}
+
+func TestAHostThatComesBackFollowsTheOthers(t *testing.T) {
+	t.Parallel()
+	check := func(n *lan) {
+		n.until("one race", func() bool { return n.driving(n.machines...) })
+		if n.run(3 * time.Second); !n.driving(n.machines...) || len(slices.Collect(n.room().joined)) != len(n.machines) {
+			t.Errorf("%+v", n.room().Lobby())
+		}
+	}
+	// Around the length at which the vote falls, the host is heard again while it is being counted.
+	for _, ms := range []time.Duration{1200, 1280, 1320, 1360, 1440, 12000} {
+		for _, stopped := range []bool{false, true} {
+			n := newLAN(t, nil, "a", "b", "c", "d", "e")
+			n.race(0)
+			host, beside := n.machines[0], n.machines[4]
+			if host.still = stopped; !stopped {
+				beside.side = 1
+			}
+			host.side = 1
+			n.run(ms * time.Millisecond)
+			host.still, host.side, beside.side = false, 0, 0
+			n.run(2 * time.Second)
+			check(n)
+		}
+	}
+}
+
+func TestADedicatedServerIsNeverTakenOver(t *testing.T) {
+	n := newLAN(t, func(c *Config) { c.HostKey = "" }, "a", "b", "c")
+	n.machines[0].dead = true
+	if n.run(12 * time.Second); len(n.ports) > 1 || n.machines[1].Status().Phase != client.Closed {
+		t.Errorf("%d ports; %+v", len(n.ports), n.machines[1].Status())
+	}
+}
+
+func TestTheBackupsDownloadStaysWithinTheBudget(t *testing.T) {
+	t.Parallel()
+	n := newLAN(t, func(c *Config) { c.Bots = 0 }, "a", "b", "c", "d", "e", "f", "g", "h")
+	n.race(time.Second)
+	backup, other := n.lines[1], n.lines[2]
+	fromBackup, fromOther := backup.BytesDown(), other.BytesDown()
+	const seconds = 20
+	n.run(seconds * time.Second)
+	rate := (backup.BytesDown() - fromBackup) / seconds
+	if t.Logf("%d B/s to the backup, %d B/s to another", rate, (other.BytesDown()-fromOther)/seconds); rate > 2900 {
+		t.Error("over the budget")
+	}
+}
+
+// estateOf returns all that a backup would be sent of a room now.
+func estateOf(r *Room) []byte {
+	return (&estate{
+		Deed: &deed{Track: format.Encode(r.menu.ownCourse.Track)}, Charter: r.charter(), Cars: encodeCheckpoint(checkpointOf(r.contest.heat), nil),
+	}).encode()
+}
+
+// seize has a backup take an estate over, or returns nil.
+func seize(data []byte) *Room {
+	b := NewBackup(Config{OnResult: func(Report) {}}, link.New(1).Server())
+	if b.Keep(data) != nil || b.charter == nil || b.course == nil {
+		return nil
+	}
+	b.ticks = 5
+	room, _ := b.takeOver(time.Time{})
+	return room
+}
+
+func TestABackupGetsNoKeysAndRunsNothingOfTheHosts(t *testing.T) {
+	n := newLAN(t, nil, "a", "b")
+	n.race(0)
+	room := n.room()
+	room.contest.heat.ghosts.SetBudget(1, 7)
+	room.config.Driver, room.config.Ghosts.Predictor = "exec:private", "onnx:private"
+	data := estateOf(room)
+	if bytes.Contains(data, []byte("private")) || bytes.Contains(data, []byte(room.find(1).verifier)) {
+		t.Errorf("the backup is sent %s", data)
+	}
+	for _, spec := range []string{"exec:true", "onnx:x.onnx", hostsDriver} {
+		var e estate
+		_ = json.Unmarshal(data, &e)
+		e.Charter.Choice.Driver, e.Charter.Ghosts.Predictor = spec, spec
+		r := seize(e.encode())
+		if r == nil || r.contest == nil || r.config.Driver != standInDriver || r.config.Ghosts.Predictor != builtinPredictor("") || r.budgets[1] != 7 {
+			t.Errorf("%s gave %+v", spec, r)
+		}
+	}
+}
+
+func TestOnlyPlayersWhoProveThemselvesCanVote(t *testing.T) {
+	n := newLAN(t, nil, "a", "b", "c")
+	b := n.ports[1].backup
+	for i, id := range []wire.PlayerID{1, 2, 3} {
+		conn := transport.ConnID(100 + i)
+		b.Receive(transport.Event{Kind: transport.Opened, Conn: conn})
+		b.Receive(transport.Event{Kind: transport.Received, Conn: conn, Data: (&wire.Request{Join: &wire.Join{Key: "guess", Was: id, Lost: wire.Quit}}).Encode()})
+	}
+	if n.run(4 * time.Second); n.ports[1].room != nil || len(b.callers) > 0 {
+		t.Errorf("%d callers remain", len(b.callers))
+	}
+}
+
+func FuzzEstate(f *testing.F) {
+	n := newLAN(f, func(c *Config) {
+		c.Rounds = 2
+		c.Course, _ = tracks.Compile(tracks.Track{Name: "sprint", Segments: []tracks.Segment{tracks.StraightTile(400)}})
+	}, "a", "b")
+	n.race(time.Second)
+	room := n.room()
+	f.Add(estateOf(room), encodeCheckpoint(checkpointOf(room.contest.heat), nil))
+	f.Fuzz(func(_ *testing.T, data, cars []byte) {
+		var e estate
+		if json.Unmarshal(data, &e) == nil {
+			e.Cars = cars
+			data = e.encode()
+		}
+		r := seize(data)
+		if r == nil {
+			return
+		}
+		defer r.Close("")
+		r.Receive(transport.Event{Kind: transport.Opened, Conn: 1})
+		r.Receive(transport.Event{Kind: transport.Received, Conn: 1, Data: (&wire.Request{Join: &wire.Join{Seats: 1}}).Encode()})
+		for range 6 {
+			r.Tick(time.Time{})
+		}
+		if r.contest != nil {
+			r.end(new(r.contest.report()))
+		}
+		for p := range r.joined {
+			p.Ready = true
+		}
+		r.start()
+		r.Tick(time.Time{})
+	})
+}
