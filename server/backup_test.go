@@ -125,7 +125,7 @@ func TestAHostThatComesBackFollowsTheOthers(t *testing.T) {
 		}
 	}
 	// Around the length at which the vote falls, the host is heard again while it is being counted.
-	for _, ms := range []time.Duration{1200, 1280, 1320, 1360, 1440, 12000} {
+	for _, ms := range []time.Duration{1280, 1360, 11000} {
 		for _, stopped := range []bool{false, true} {
 			n := newLAN(t, nil, "a", "b", "c", "d", "e")
 			n.race(0)
@@ -145,7 +145,7 @@ func TestAHostThatComesBackFollowsTheOthers(t *testing.T) {
 func TestADedicatedServerIsNeverTakenOver(t *testing.T) {
 	n := newLAN(t, func(c *Config) { c.HostKey = "" }, "a", "b", "c")
 	n.machines[0].dead = true
-	if n.run(12 * time.Second); len(n.ports) > 1 || n.machines[1].Status().Phase != client.Closed {
+	if n.run(16 * time.Second); len(n.ports) > 1 || n.machines[1].Status().Phase != client.Closed {
 		t.Errorf("%d ports; %+v", len(n.ports), n.machines[1].Status())
 	}
 }

@@ -42,11 +42,12 @@ type stream struct {
 
 func newContest(heat *Heat, id uint8, settings *Settings) *contest {
 	cars := len(heat.Entrants)
+	track := format.Encode(heat.Race.Course.Track)
 	return &contest{
 		heat: heat, buffers: make([]inputBuffer, cars), links: make([]Link, cars), sent: wire.NewHistory(cars),
 		snapshot: wire.Snapshot{Race: id}, lendable: lendable(settings), loans: make([]loan, cars),
 		start: wire.RaceStart{
-			ID: id, Track: format.Encode(heat.Race.Course.Track), Laps: heat.Race.Laps, Seed: settings.Seed, Entrants: heat.Entrants,
+			ID: id, Track: track, Hash: wire.RaceHash(track), Laps: heat.Race.Laps, Seed: settings.Seed, Entrants: heat.Entrants,
 			Covered: settings.Ghosts.Mode == spg.RealCase,
 		},
 	}

@@ -159,7 +159,7 @@ func TestATrackThatDiffersIsRefusedByName(t *testing.T) {
 	s := newStepper(t, nil)
 	s.race(1, "scripted", link.Conditions{})
 	start := &s.room.contest.start
-	start.Track = []byte(strings.Replace(string(start.Track), "170", "171", 1))
+	start.Track = []byte(strings.Replace(string(start.Track), "grand", "small", 1))
 	late := s.join("late", "scripted", link.Conditions{})
 	if s.run(moment); !late.refused(`track "parkland" under physics version`) {
 		t.Error(late.Status().Err)

@@ -94,7 +94,6 @@ func (r *Room) begin(settings Settings, grid []Starter, from *game.State) error 
 		return err
 	}
 	r.contest = newContest(heat, uint8(r.started), &settings)
-	r.contest.start.Hash = wire.RaceHash(r.contest.start.Track)
 	return nil
 }
 

@@ -14,9 +14,8 @@ const (
 	replaceTicks, answerTicks = 3 * game.TicksPerSecond, 10 * game.TicksPerSecond
 	// seekTicks is how long a host that has lost its players looks for them at the backup.
 	seekTicks = 60 * game.TicksPerSecond
-	// The backup is sent the cars so often, and half as often in a field of more than smallField. A lap is sent as
-	// soon as lapGapTicks have passed since the last time.
-	checkpointTicks, lapGapTicks, smallField = 25, 10, 16
+	// The backup is sent the cars every checkpointTicks or, when one has ended a lap, after lapGapTicks.
+	checkpointTicks, lapGapTicks = game.TicksPerSecond, 10
 )
 
 // succession is the host's side of having a backup.
@@ -180,7 +179,7 @@ func checkpointDue(sent, now *game.State) bool {
 			return true
 		}
 	}
-	return age >= checkpointTicks*game.Tick(1+one(len(now.Cars) > smallField))
+	return age >= checkpointTicks
 }
 
 func (r *Room) bequeath(e *estate) { r.send(r.succession.to, wire.Notice{Estate: e.encode()}) }

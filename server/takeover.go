@@ -16,7 +16,7 @@ const (
 	// standInDriver drives the bots of a host whose own driver was a program or a file.
 	standInDriver = "scripted"
 	// maxBridgeTicks is how much of the time without a host the ghosts make up.
-	maxBridgeTicks = 5 * game.TicksPerSecond / 2
+	maxBridgeTicks = 3 * game.TicksPerSecond
 	// After a take-over, ghosts drive free of charge for freeTicks, and no race starts or ends for want of players
 	// for settleTicks.
 	freeTicks, settleTicks = 3 * game.TicksPerSecond / 2, 4 * game.TicksPerSecond

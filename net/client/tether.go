@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// giveUpAfter is how long a client looks for a game that it has lost, and quitWait how long for one whose host has quit.
-	giveUpAfter, quitWait = time.Minute, 6 * time.Second
-	// The first call to a silent host is short, so that a closed port is known soon. The rest allow for a slow link.
+	// How long a client looks for a game that it has lost, for one whose port is closed, and for one whose host has quit.
+	giveUpAfter, closedWait, quitWait = time.Minute, 15 * time.Second, 6 * time.Second
+	// A probe of a silent host is short, so that a closed port is known soon. A call allows for a slow link.
 	probePatience, callPatience = 400 * time.Millisecond, 5 * time.Second
 	redialAfter                 = 250 * time.Millisecond
 )
@@ -145,7 +145,7 @@ func (t *Tether) search(now time.Time) {
 	}
 	t.status.Reconnecting = lost
 	switch {
-	case t.loss == wire.Quit && silence > quitWait, t.loss == wire.PortClosed && t.line == nil && !backed:
+	case t.loss == wire.Quit && silence > quitWait, t.loss == wire.PortClosed && t.line == nil && silence > closedWait:
 		t.close(t.cause)
 		return
 	case silence > giveUpAfter:

@@ -15,7 +15,7 @@ import (
 )
 
 // ProtocolVersion changes whenever a message does.
-const ProtocolVersion = 3
+const ProtocolVersion = 4
 
 // Versions returns what the handshake compares.
 func Versions() transport.Versions {
