@@ -123,3 +123,25 @@ func FuzzReply(f *testing.F) {
 		}
 	})
 }
+
+// FuzzBrowser gives one Browser a run of replies. Each record is an address, a wait, and a reply with its length.
+func FuzzBrowser(f *testing.F) {
+	reply := Answer(encodeQuery(0), Info{ServerID: 1, Name: "Attic"})
+	record := append([]byte{1, 10, byte(len(reply))}, reply...)
+	f.Add(append(record, record...))
+	f.Fuzz(func(t *testing.T, script []byte) {
+		now := time.Now()
+		b := &Browser{start: now}
+		for len(script) >= 3 {
+			end := min(len(script), 3+int(script[2]))
+			now = now.Add(time.Duration(script[1]) * 10 * time.Millisecond)
+			b.receive(script[3:end], netip.AddrPortFrom(netip.IPv6Loopback(), uint16(script[0])), now)
+			script = script[end:]
+		}
+		for i, h := range b.list.hosts(now) {
+			if i >= maxHosts || h.Ping < 0 || h.Ping > hostLife {
+				t.Errorf("host %d is %+v", i, h)
+			}
+		}
+	})
+}

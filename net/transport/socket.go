@@ -22,7 +22,7 @@ func newSocket(conn *net.UDPConn, wrap func(net.PacketConn) net.PacketConn) sock
 	_ = conn.SetReadBuffer(socketBufferBytes)
 	_ = conn.SetWriteBuffer(socketBufferBytes)
 	if wrap == nil {
-		return conn
+		return plainSocket(conn)
 	}
 	return &wrappedSocket{wrap(conn)}
 }
