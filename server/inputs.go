@@ -6,6 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/wire"
+	"ghostline/server/fair"
 )
 
 const (
@@ -19,6 +20,8 @@ type Link struct {
 	Due, OnTime game.Tick     // the rest are in the report's Gaps
 	Waited      time.Duration // by all that were on time, from arrival to use
 	Resyncs     int           // full snapshots that were forced by a wrong hash
+
+	conduct fair.Record
 }
 
 // inputBuffer holds a car's inputs until their ticks come, and for as long after as a rewind may want them.
@@ -36,11 +39,18 @@ func (b *inputBuffer) at(tick game.Tick) (game.Input, bool) {
 // receive takes a datagram of inputs, which arrived so long after the last tick.
 func (c *contest) receive(s *stream, data []byte, after time.Duration) error {
 	m, now := &c.inputs, c.heat.State.Tick
-	if err := m.Decode(data); err != nil || m.Race != c.start.ID {
-		return err
+	err := m.Decode(data)
+	if err == nil && m.Race != c.start.ID {
+		return nil
 	}
-	if m.Snapshot > now || m.Watched >= len(c.buffers) {
+	if err != nil || m.Snapshot > now || m.Watched >= len(c.buffers) {
+		for record := range c.conducts(s) {
+			record.Malformed(now)
+		}
 		return wire.ErrMalformed
+	}
+	for record := range c.conducts(s) {
+		record.Heard(c.time()+after, m.StampMS, m.Snapshot)
 	}
 	if !s.told.acknowledge(m.Snapshot, m.Hash) {
 		for _, car := range s.cars {
@@ -54,7 +64,7 @@ func (c *contest) receive(s *stream, data []byte, after time.Duration) error {
 		s.stamped, s.stampMS, s.arrivedAt = true, m.StampMS, c.time()+after
 	}
 	for _, seat := range m.Seats {
-		if !slices.Contains(s.cars, seat.Car) { // a lent bot that has just been taken back is still driven for a trip
+		if c.inspect(s, seat); !slices.Contains(s.cars, seat.Car) {
 			continue
 		}
 		for i, input := range seat.Inputs {
@@ -83,6 +93,9 @@ func (c *contest) feed(car int) {
 		feed.Input, feed.Arrived = input, true
 	}
 	if link := &c.links[car]; tick > game.StartTick && !c.heat.State.Cars[car].Finished() {
+		if !c.heat.Entrants[car].Bot {
+			link.conduct.Drove(c.heat.Race, c.heat.State, car)
+		}
 		if link.Due++; arrived {
 			link.OnTime++
 			link.Waited += c.time() + game.TickDuration - buffer[tick%bufferTicks].arrivedAt

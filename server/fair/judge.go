@@ -1,0 +1,146 @@
+package fair
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"ghostline/game"
+)
+
+// Where suspicion begins. Each lies beyond what honest players on bad links reach in `ghostline lab cheats`.
+const (
+	minRaceTicks = 15 * game.TicksPerSecond // a share of less says nothing
+
+	maxStrays   = 10 // datagrams that an unchanged game never sends
+	maxWithheld = 3
+	maxFrantic  = 5 // seconds
+	minWindows  = 4
+
+	maxRewindShare = 0.45
+
+	// Silences are a habit from so many on, if they also fill this share of the race. The ghost's budget is a sixth.
+	habitCount, habitShare = 8, 0.14
+	regularSpread          = 0.1 // of the time between them, as a share of its mean
+
+	// Gaps closer together than this count as one, because trouble on a link comes in clusters.
+	apartTicks = 2 * game.TicksPerSecond
+	byChance   = 1e-5
+)
+
+// Kind names a check.
+type Kind string
+
+// The checks.
+const (
+	Malformed Kind = "malformed"
+	Foreign   Kind = "foreign"
+	Clock     Kind = "clock"
+	Reactions Kind = "reactions"
+	Withheld  Kind = "withheld"
+	OneWay    Kind = "one-way"
+	Regular   Kind = "regular"
+	Bends     Kind = "bends"
+	Rivals    Kind = "rivals"
+	Rewind    Kind = "rewind"
+)
+
+// Finding is a check that a player's race has failed.
+type Finding struct {
+	Kind Kind
+	At   game.Tick // where to begin looking
+	What string    // in plain words
+}
+
+// Gap is a run of ticks whose inputs did not come in time.
+type Gap struct {
+	Start, Ticks game.Tick
+	Late         bool // they came within the rewind
+}
+
+// Judge returns what is odd about a car's race, given its gaps. It takes time in proportion to the record's length.
+func (r *Record) Judge(gaps []Gap) (found []Finding) {
+	check := func(failed bool, kind Kind, at game.Tick, format string, count int) {
+		if failed {
+			found = append(found, Finding{kind, at, fmt.Sprintf(format, count)})
+		}
+	}
+	check(r.malformed.count >= maxStrays, Malformed, r.malformed.first, "sent %d unreadable or out-of-range inputs", r.malformed.count)
+	check(r.foreign.count >= maxStrays, Foreign, r.foreign.first, "sent %d inputs for another player's car", r.foreign.count)
+	check(r.withheld.count >= maxWithheld, Withheld, r.withheld.first, "left out inputs %d times on a working link", r.withheld.count)
+	check(r.frantic.count >= maxFrantic, Reactions, r.frantic.first, "steered faster than hands can for %d s", r.frantic.count)
+	check(r.fast.count >= minWindows && 4*r.fast.count >= 3*r.windows, Clock, r.fast.first,
+		"had a clock that ran fast for %d s", r.fast.count*int(clockWindow.Seconds()))
+	if r.raced < minRaceTicks {
+		return found
+	}
+
+	var late, lost []Gap
+	for _, g := range gaps {
+		switch {
+		case g.Start < game.StartTick || g.Start >= game.StartTick+r.raced:
+		case g.Late:
+			late = append(late, g)
+		default:
+			lost = append(lost, g)
+		}
+	}
+	check(r.oneWay.count >= habitCount && float64(r.oneWayTicks) > habitShare*float64(r.raced), OneWay, r.oneWay.first,
+		"fell silent %d times while still hearing the server", r.oneWay.count)
+	if share := r.share(late); share > maxRewindShare {
+		check(true, Rewind, late[0].Start, "sent %d%% of inputs late, through the rewind", int(100*share))
+	}
+	if len(lost) == 0 {
+		return found
+	}
+	check(len(lost) >= habitCount && r.share(lost) > habitShare && regular(lost), Regular, lost[0].Start,
+		"gave the ghost all the time it may have, in %d evenly spaced gaps", len(lost))
+	bends, rivals := r.linedUp(lost, inBend), r.linedUp(lost, inTraffic)
+	check(bends.count > 0, Bends, bends.first, "dropped out in bends %d times, too often for chance", bends.count)
+	check(rivals.count > 0, Rivals, rivals.first, "dropped out beside rivals %d times, too often for chance", rivals.count)
+	return found
+}
+
+func (r *Record) share(gaps []Gap) float64 {
+	var ticks game.Tick
+	for _, g := range gaps {
+		ticks += g.Ticks
+	}
+	return float64(ticks) / float64(r.raced)
+}
+
+func regular(gaps []Gap) bool {
+	between := make([]float64, len(gaps)-1)
+	for i := range between {
+		between[i] = float64(gaps[i+1].Start - gaps[i].Start)
+	}
+	mean, spread := stat.MeanStdDev(between, nil)
+	return spread < regularSpread*mean
+}
+
+// linedUp returns the gaps that began in a situation, or none if a link that knows nothing of the race might well
+// have put so many there.
+func (r *Record) linedUp(gaps []Gap, in situation) (hits tally) {
+	var samples, trials float64
+	for _, s := range r.situations {
+		if s&in != 0 {
+			samples++
+		}
+	}
+	var free game.Tick
+	for _, g := range gaps {
+		if g.Start < free {
+			continue
+		}
+		free, trials = g.Start+g.Ticks+apartTicks, trials+1
+		if r.situations[(g.Start-game.StartTick)/sampleTicks]&in != 0 {
+			hits.add(g.Start)
+		}
+	}
+	chance := distuv.Binomial{N: trials, P: samples / float64(len(r.situations))}
+	if hits.count == 0 || chance.Survival(float64(hits.count-1)) > byChance {
+		return tally{}
+	}
+	return hits
+}
