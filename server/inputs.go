@@ -22,6 +22,7 @@ type Link struct {
 	Resyncs     int           // full snapshots that were forced by a wrong hash
 
 	conduct fair.Record
+	habit   habit
 }
 
 // inputBuffer holds a car's inputs until their ticks come, and for as long after as a rewind may want them.
@@ -95,6 +96,7 @@ func (c *contest) feed(car int) {
 	if link := &c.links[car]; tick > game.StartTick && !c.heat.State.Cars[car].Finished() {
 		if !c.heat.Entrants[car].Bot {
 			link.conduct.Drove(c.heat.Race, c.heat.State, car)
+			feed.Habitual = link.habit.update(c.heat.recent, car, arrived)
 		}
 		if link.Due++; arrived {
 			link.OnTime++

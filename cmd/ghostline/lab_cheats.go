@@ -1,4 +1,83 @@
 package main
 
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"ghostline/lab/cheats"
+)
+
 // cheatsCommands is embedded in labCommands.
-type cheatsCommands struct{}
+type cheatsCommands struct {
+	Cheats cheatsCommand `cmd:"" help:"Race simulated cheats in a local room: what they gain, and who is flagged."`
+}
+
+type cheatsCommand struct {
+	Cheat  []string `placeholder:"NAME" help:"Run only these cheats, named as in the results."`
+	Seeds  int      `default:"100" help:"Pairs of races for each cheat; 0 runs none."`
+	Honest int      `default:"1000" help:"Honest races on bad links; 0 runs none."`
+	Laps   int      `default:"1" help:"Laps of each race."`
+	Seed   uint64   `default:"1" help:"The first seed."`
+}
+
+func (c *cheatsCommand) Run(ctx context.Context, out *output) error {
+	options := cheats.Options{Cheats: c.Cheat, Seeds: c.Seeds, Honest: c.Honest, Laps: c.Laps, Seed: c.Seed, Progress: out.stderr}
+	if err := options.Check(); err != nil {
+		return usageError{err}
+	}
+	results, err := cheats.Run(ctx, options)
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"Cheat", "Field", "Gain", "As an aid", "From the network", "Ghost", "Unfinished", "Flagged", "By"}}
+	for _, r := range results.Cheats {
+		field := "alone"
+		if r.Traffic {
+			field = "traffic"
+		}
+		rows = append(rows, append([]string{
+			r.Cheat, field, gainCell(&r.Gain), gainCell(r.Aid), gainCell(r.Network), fmt.Sprintf("%.1f s", r.GhostS), fmt.Sprint(r.Unfinished),
+		}, flagCells(r.Flags, r.Races)...))
+	}
+	if h := results.Honest; h.Races > 0 {
+		rows = append(rows, append([]string{"none", "bad links", "-", "-", "-", fmt.Sprintf("%.1f s", h.GhostS), "-"}, flagCells(h.Flags, h.Races)...))
+	}
+	return report(out, results, append(rows, alarmRows(results)...)...)
+}
+
+func gainCell(g *cheats.Gain) string {
+	if g == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%+.2f%% ± %.2f", g.Percent, g.Margin)
+}
+
+func flagCells(f cheats.Flags, races int) []string {
+	var checks []string
+	for _, kind := range slices.Sorted(maps.Keys(f.Checks)) {
+		checks = append(checks, fmt.Sprint(kind, " ", f.Checks[kind]))
+	}
+	return []string{fmt.Sprintf("%d/%d", f.Flagged, races), strings.Join(checks, ", ")}
+}
+
+func alarmRows(results cheats.Results) [][]string {
+	if len(results.Alarms) == 0 {
+		return nil
+	}
+	head := []string{"Windows above --spg-threshold"}
+	for _, threshold := range results.Thresholds {
+		head = append(head, fmt.Sprint(threshold))
+	}
+	rows := [][]string{{}, head}
+	for _, a := range results.Alarms {
+		row := []string{a.Driving}
+		for _, share := range a.Share {
+			row = append(row, fmt.Sprintf("%.2f%%", 100*share))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}

@@ -2,8 +2,9 @@ package fair
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"ghostline/game"
@@ -20,9 +21,9 @@ const (
 
 	maxRewindShare = 0.45
 
-	// Silences are a habit from so many on, if they also fill this share of the race. The ghost's budget is a sixth.
-	habitCount, habitShare = 8, 0.14
-	regularSpread          = 0.1 // of the time between them, as a share of its mean
+	// A switch is steadier than a bad link. So many gaps of one length or spacing are a habit, if they fill this share
+	// of the race: more than a Wi-Fi card's scans take, and less than the ghost's budget of a sixth.
+	habitCount, habitShare, alikeShare = 10, 0.125, 0.1
 
 	// Gaps closer together than this count as one, because trouble on a link comes in clusters.
 	apartTicks = 2 * game.TicksPerSecond
@@ -86,16 +87,16 @@ func (r *Record) Judge(gaps []Gap) (found []Finding) {
 			lost = append(lost, g)
 		}
 	}
-	check(r.oneWay.count >= habitCount && float64(r.oneWayTicks) > habitShare*float64(r.raced), OneWay, r.oneWay.first,
-		"fell silent %d times while still hearing the server", r.oneWay.count)
+	oneWay := r.alike(r.oneWay, func(i int) game.Tick { return r.oneWay[i].Ticks })
+	check(oneWay.count > 0, OneWay, oneWay.first, "fell silent %d times for equally long, while still hearing the server", oneWay.count)
 	if share := r.share(late); share > maxRewindShare {
 		check(true, Rewind, late[0].Start, "sent %d%% of inputs late, through the rewind", int(100*share))
 	}
 	if len(lost) == 0 {
 		return found
 	}
-	check(len(lost) >= habitCount && r.share(lost) > habitShare && regular(lost), Regular, lost[0].Start,
-		"gave the ghost all the time it may have, in %d evenly spaced gaps", len(lost))
+	even := r.alike(lost[1:], func(i int) game.Tick { return lost[i+1].Start - lost[i].Start })
+	check(even.count > 0, Regular, even.first, "left the ghost nearly all the time it may have, in %d evenly spaced gaps", even.count)
 	bends, rivals := r.linedUp(lost, inBend), r.linedUp(lost, inTraffic)
 	check(bends.count > 0, Bends, bends.first, "dropped out in bends %d times, too often for chance", bends.count)
 	check(rivals.count > 0, Rivals, rivals.first, "dropped out beside rivals %d times, too often for chance", rivals.count)
@@ -110,13 +111,28 @@ func (r *Record) share(gaps []Gap) float64 {
 	return float64(ticks) / float64(r.raced)
 }
 
-func regular(gaps []Gap) bool {
-	between := make([]float64, len(gaps)-1)
-	for i := range between {
-		between[i] = float64(gaps[i+1].Start - gaps[i].Start)
+// alike returns the gaps whose measure is close to the median, if they are enough to be a habit.
+func (r *Record) alike(gaps []Gap, measure func(i int) game.Tick) (hits tally) {
+	if len(gaps) < habitCount {
+		return tally{}
 	}
-	mean, spread := stat.MeanStdDev(between, nil)
-	return spread < regularSpread*mean
+	sorted := make([]game.Tick, len(gaps))
+	for i := range gaps {
+		sorted[i] = measure(i)
+	}
+	slices.Sort(sorted)
+	median := float64(sorted[len(sorted)/2])
+	var ticks game.Tick
+	for i, g := range gaps {
+		if math.Abs(float64(measure(i))-median) <= alikeShare*median {
+			hits.add(g.Start)
+			ticks += g.Ticks
+		}
+	}
+	if hits.count < habitCount || float64(ticks) < habitShare*float64(r.raced) {
+		return tally{}
+	}
+	return hits
 }
 
 // linedUp returns the gaps that began in a situation, or none if a link that knows nothing of the race might well

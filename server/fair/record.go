@@ -52,9 +52,8 @@ type Record struct {
 	malformed, foreign, withheld tally
 	withheldTick                 game.Tick
 
-	heardAt     game.Tick
-	oneWay      tally
-	oneWayTicks game.Tick
+	heardAt game.Tick
+	oneWay  []Gap // silences through which the player still heard the server
 
 	windowAt    time.Duration
 	windowStamp uint16
@@ -102,8 +101,7 @@ func situationOf(race *game.Race, s *game.State, car int) (in situation) {
 func (r *Record) Heard(at time.Duration, stampMS uint16, snapshot game.Tick) {
 	now := game.Tick(at / game.TickDuration)
 	if silence := now - r.heardAt; r.heardAt > game.StartTick && silence >= silenceTicks && now-snapshot < silence/2 {
-		r.oneWay.add(r.heardAt)
-		r.oneWayTicks += silence
+		r.oneWay = append(r.oneWay, Gap{Start: r.heardAt, Ticks: silence})
 	}
 	r.heardAt = now
 

@@ -72,6 +72,16 @@ func (c *collector) assign(w *watch, s *game.State, car *game.Car, feed Feed, gh
 	return control
 }
 
+// Eased returns what a ghost may do for a driver whose outages are a habit: steer and brake, but never drive on.
+// Merely coasting would still pay for one who brakes too early.
+func Eased(in game.Input, car *game.Car) game.Input {
+	const dragBrake, crawlMPS = 3, 10
+	if car.Speed() > crawlMPS {
+		in.Throttle, in.Brake = 0, max(in.Brake, dragBrake)
+	}
+	return in
+}
+
 // cover applies the real-case rules, and reports whether anyone is left to drive.
 func (c *collector) cover(w *watch, feed Feed) bool {
 	overruled := w.overruled > 0

@@ -54,6 +54,8 @@ type Feed struct {
 	Input   game.Input
 	Arrived bool
 	Gone    bool // the driver has left for good
+	// Habitual says that this driver's inputs go missing often. Their ghost is then Eased.
+	Habitual bool
 }
 
 // Manager runs the ghosts of one race.
@@ -107,7 +109,9 @@ func (m *Manager) Decide(s *game.State, feeds []Feed, controls []game.Control) {
 	m.batch.Predict(m.predictor, m.active, s, m.dispatcher)
 	for _, g := range m.active {
 		if m.collector.cars[g.Of].role == driving {
-			controls[g.Of] = g.Control
+			if controls[g.Of] = g.Control; feeds[g.Of].Habitual {
+				controls[g.Of].Input = Eased(g.Control.Input, &s.Cars[g.Of])
+			}
 		}
 	}
 }

@@ -1,0 +1,87 @@
+package cheats
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"ghostline/lab/rig"
+	"ghostline/server"
+	"ghostline/server/fair"
+)
+
+func testVenue(t *testing.T, laps int) venue {
+	t.Helper()
+	v, err := newVenue(laps)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func TestCheatsAreFlaggedAndForgeriesChangeNothing(t *testing.T) {
+	want := map[string][]fair.Kind{
+		"teleport": {fair.Malformed, fair.Foreign}, "fast-clock": {fair.Clock}, "out-of-range": {fair.Malformed},
+		"switch-blind": {fair.OneWay, fair.Regular}, "switch-traffic": {fair.Withheld}, "hindsight": {fair.Rewind},
+	}
+	for _, c := range catalogue() {
+		if want[c.name] == nil {
+			continue
+		}
+		o, err := testVenue(t, 1).race(t.Context(), 6, c.guest(sloppy(6), false), c.traffic)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, kind := range want[c.name] {
+			if !slices.ContainsFunc(o.report.Flags, func(f server.Flag) bool { return f.Car == o.Car && f.Kind == kind }) {
+				t.Errorf("%s is not flagged as %s: %v", c.name, kind, o.report.Flags)
+			}
+		}
+		if want[c.name][0] != fair.Malformed {
+			continue
+		}
+		fairly, err := testVenue(t, 1).race(t.Context(), 6, honest(sloppy(6)), c.traffic)
+		if err != nil || fairly.report.Result.StateHash != o.report.Result.StateHash {
+			t.Errorf("%s changed the race: %v", c.name, err)
+		}
+	}
+}
+
+func TestARunShowsThatAHabitOfOutagesCostsTimeAndFlagsNoHonestPlayer(t *testing.T) {
+	r, err := Run(t.Context(), Options{Cheats: []string{"switch-blind"}, Seeds: 3, Honest: 4, Laps: 1, Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if row := r.Cheats[0]; row.Network.Percent > -2 || row.Flagged != 3 || r.Honest.Flagged > 0 || r.Honest.GhostS == 0 {
+		t.Errorf("%+v, %+v, %+v", row, *row.Network, r.Honest)
+	}
+	at3 := slices.Index(r.Thresholds, 3)
+	leap := slices.IndexFunc(r.Alarms, func(a Alarms) bool { return strings.Contains(a.Driving, "teleport 10 m") })
+	if r.Alarms[0].Share[at3] > 0.05 || r.Alarms[leap].Share[at3] < 0.9 {
+		t.Errorf("%+v", r.Alarms)
+	}
+}
+
+func TestOnlyTheHostIsTold(t *testing.T) {
+	config := server.Config{Settings: server.DefaultSettings(), HostKey: "host"}
+	config.Laps, config.Bots = 1, 0
+	r, err := rig.New(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	var hosting rig.Guest
+	hosting.Name = "host"
+	host, cheater := r.Join(hosting), r.Join(fastClock(sloppy(1)))
+	if _, err := r.Race(); err != nil {
+		t.Fatal(err)
+	}
+	r.Run(100 * rig.Pump)
+	told := func(p *rig.Player) bool {
+		chat := p.Status().Chat
+		return len(chat) > 0 && strings.Contains(chat[len(chat)-1].Text, cheater.Name+" had a clock that ran fast")
+	}
+	if !told(host) || told(cheater) || cheater.Status().Err != nil {
+		t.Errorf("the host reads %v, and the cheater %v", host.Status().Chat, cheater.Status().Chat)
+	}
+}

@@ -1,0 +1,142 @@
+package cheats
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"ghostline/lab/rig"
+	"ghostline/net/link"
+	"ghostline/net/transport"
+	"ghostline/server"
+)
+
+const (
+	honestPlayers, honestBots = 2, 2
+	troubleStream             = 0x7b1e // keeps the links apart from other uses of the seed
+)
+
+// spell is a kind of trouble that comes and goes.
+type spell struct {
+	next, until time.Duration
+	gap, length func() time.Duration
+}
+
+func (s *spell) active(now time.Duration) bool {
+	if s.gap == nil {
+		return false
+	}
+	if now >= s.next {
+		s.until, s.next = now+s.length(), now+s.gap()
+	}
+	return now < s.until
+}
+
+// trouble is an honest player's bad link and busy machine.
+type trouble struct {
+	transport.Sender
+	dice             *rand.Rand
+	upLoss, downLoss float64
+	blackouts        [2]spell
+	oneWay           [2]bool
+	stalls           spell
+	mute             bool
+}
+
+func (t *trouble) between(lo, hi float64) float64 { return lo + t.dice.Float64()*(hi-lo) }
+
+func (t *trouble) seconds(lo, hi float64) time.Duration {
+	return time.Duration(t.between(lo, hi) * float64(time.Second))
+}
+
+func (t *trouble) oneIn(n int) bool { return t.dice.IntN(n) == 0 }
+
+// random returns trouble that strikes at any moment, once in 8 to 30 s on average.
+func (t *trouble) random(longestS float64) spell {
+	mean := float64(t.seconds(8, 30))
+	gap := func() time.Duration { return time.Duration(t.dice.ExpFloat64() * mean) }
+	return spell{next: gap(), gap: gap, length: func() time.Duration { return t.seconds(0.1, longestS) }}
+}
+
+// periodic returns trouble like a Wi-Fi card's scan for other networks.
+func (t *trouble) periodic() spell {
+	every, length := t.seconds(3, 15), t.seconds(0.1, 0.6)
+	length = min(length, every/10)
+	return spell{next: t.seconds(0, every.Seconds()), gap: func() time.Duration { return every }, length: func() time.Duration { return length }}
+}
+
+// draw gives a guest a bad link. Every kind of trouble is drawn by itself, so some players have them all.
+func (t *trouble) draw() rig.Guest {
+	delay := t.seconds(0.005, 0.2)
+	guest := rig.Guest{Driver: "human-like", Drift: t.between(-0.01, 0.01), Link: link.Conditions{
+		Delay: delay, Jitter: min(t.seconds(0, 0.06), delay), Loss: t.between(0, 0.25) * t.dice.Float64(),
+		Duplicate: t.between(0, 0.02), Reorder: t.between(0, 0.05),
+	}}
+	if t.oneIn(4) {
+		t.upLoss = t.between(0, 0.3)
+	} else if t.oneIn(3) {
+		t.downLoss = t.between(0, 0.3)
+	}
+	if t.oneIn(2) {
+		t.blackouts[0], t.oneWay[0] = t.random(2), t.oneIn(3)
+	}
+	if t.oneIn(2) {
+		t.blackouts[1], t.oneWay[1] = t.periodic(), t.oneIn(3)
+	}
+	if t.oneIn(3) {
+		t.stalls = t.random(1)
+	}
+	guest.Send = func(link transport.Sender) transport.Sender {
+		t.Sender = link
+		return t
+	}
+	guest.Receive = func(e transport.Event, deliver func(transport.Event)) {
+		if e.Lane != transport.Datagram || len(e.Data) == 0 || t.dice.Float64() >= t.downLoss {
+			deliver(e)
+		}
+	}
+	return guest
+}
+
+func (t *trouble) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
+	if lane != transport.Datagram || !t.mute && t.dice.Float64() >= t.upLoss {
+		t.Sender.Send(conn, lane, data)
+	}
+}
+
+func (t *trouble) strike(p *rig.Player, now time.Duration) {
+	p.Stalled, t.mute = t.stalls.active(now), false
+	for i := range t.blackouts {
+		switch {
+		case !t.blackouts[i].active(now):
+		case t.oneWay[i]:
+			t.mute = true
+		default:
+			p.Link.Blackout(2 * rig.Pump)
+		}
+	}
+}
+
+// honestRace races simulated people who do nothing wrong, on bad links.
+func (v venue) honestRace(ctx context.Context, seed uint64) (server.Report, error) {
+	r, err := v.open(ctx, seed, honestBots)
+	if err != nil {
+		return server.Report{}, err
+	}
+	defer r.Close()
+	var troubles [honestPlayers]trouble
+	for i := range troubles {
+		troubles[i].dice = rand.New(rand.NewPCG(seed, troubleStream+uint64(i)))
+		r.Join(troubles[i].draw())
+	}
+	if err := r.Start(); err != nil {
+		return server.Report{}, err
+	}
+	began := r.Elapsed
+	r.OnPump = func() {
+		for i, p := range r.Players {
+			troubles[i].strike(p, r.Elapsed-began)
+		}
+	}
+	return r.Finish()
+}

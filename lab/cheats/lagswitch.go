@@ -1,0 +1,152 @@
+package cheats
+
+import (
+	"math"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/lab/rig"
+	"ghostline/net/wire"
+	"ghostline/server/spg"
+)
+
+// moment is what a lag switch knows when it chooses whether to cut.
+type moment struct {
+	race  *game.Race
+	state *game.State
+	own   int
+	input game.Input // what the person is about to do
+}
+
+func (m moment) car() *game.Car { return &m.state.Cars[m.own] }
+
+func always(moment) bool { return true }
+
+func inBend(m moment) bool { return math.Abs(m.race.Course.CurvatureAt(m.car().Along+10)) > 1.0/100 }
+
+// lifting is when the person is about to give up speed that the road ahead would allow. The ghost carries on.
+func lifting(m moment) bool {
+	car := m.car()
+	limit := driver.LineOf(m.race.Course).Speed(car.Along + car.Speed()/2)
+	return m.input.Throttle < car.Input.Throttle && car.Speed() < 0.95*limit
+}
+
+// dawdling is lifting, far below the speed that the road allows.
+func dawdling(m moment) bool {
+	car := m.car()
+	return lifting(m) && car.Speed() < 0.75*driver.LineOf(m.race.Course).Speed(car.Along+car.Speed())
+}
+
+// braking is when the person is about to brake sooner than they must.
+func braking(m moment) bool {
+	car := m.car()
+	limit := driver.LineOf(m.race.Course).Speed(car.Along + car.Speed()/2)
+	return m.input.Brake > 0 && car.Speed() < limit
+}
+
+// closing is when a rival is just ahead.
+func closing(m moment) bool {
+	for i := range m.state.Cars {
+		if gap := m.race.Course.Gap(m.car().Along, m.state.Cars[i].Along); i != m.own && gap > 0 && gap < 10 {
+			return true
+		}
+	}
+	return false
+}
+
+// switching says when a lag switch cuts, and for how long.
+type switching struct {
+	when  func(moment) bool
+	ticks game.Tick
+	// through keeps the budget empty, and cuts for a tick whenever a rival is close: a parked car is intangible.
+	through bool
+	// thrifty cuts only while the ghost would not ease off.
+	thrifty bool
+}
+
+// lagSwitch withholds inputs so that the ghost drives. It runs its own copy of the ghost meanwhile, so the person sees
+// the true car and takes it back without a correction. As an aid, it sends that copy's inputs and withholds nothing.
+type lagSwitch struct {
+	driver.Driver
+	switching
+	aid   bool
+	seat  driver.Seat
+	ghost *double
+
+	budget, debt game.Tick
+	eased        bool
+	from, until  game.Tick // the first and last tick of the newest cut
+}
+
+func (s switching) guest(person newPerson, aid bool) rig.Guest {
+	l := &lagSwitch{switching: s, aid: aid, budget: fullBudget}
+	guest := rig.Guest{Send: tapped(l.edit)}
+	guest.NewDriver = func(seat driver.Seat) (_ driver.Driver, err error) {
+		l.Driver, l.seat = person(seat), seat
+		l.ghost, err = newDouble()
+		return l, err
+	}
+	return guest
+}
+
+func (l *lagSwitch) Drive(s *game.State) (game.Input, error) {
+	const settleTicks = 3 // of inputs between cuts, which would otherwise run together
+	in, err := l.Driver.Drive(s)
+	now, tick := moment{l.seat.Race, s, l.seat.Car, in}, s.Tick+1
+	seen := *now.car()
+	seen.Ghosted = s.Tick >= l.from && s.Tick <= l.until
+	l.ghost.past.Add(&seen)
+	if s.Tick < game.StartTick || now.car().Finished() {
+		return in, err
+	}
+	if ticks := l.choose(now); ticks > 0 && tick > l.until+settleTicks {
+		l.from, l.until = tick, tick+ticks-1
+		l.eased, l.debt = !l.aid && l.debt > habitDebt, min(l.debt+ticks*forgetTicks, 3*habitDebt)
+		l.ghost.Begin(now.race, s, now.own, &l.ghost.past)
+	}
+	switch {
+	case tick > l.until:
+		l.budget, l.debt = min(l.budget+1, fullBudget), max(l.debt-1, 0)
+	case l.budget >= ghostCost:
+		l.budget -= ghostCost
+		if in = l.ghost.drive(s, tick == l.from); l.eased {
+			in = spg.Eased(in, now.car())
+		}
+	}
+	return in, err
+}
+
+// choose returns for how many ticks to cut now, if at all.
+func (l *lagSwitch) choose(now moment) game.Tick {
+	switch {
+	case l.through && l.touching(now):
+		return l.budget/ghostCost + 1
+	case l.thrifty && l.debt > habitDebt-forgetTicks:
+	case l.budget >= l.ticks*ghostCost && l.when(now):
+		return l.ticks
+	}
+	return 0
+}
+
+func (l *lagSwitch) touching(now moment) bool {
+	const soonS, nearM = 0.15, 3.5
+	car := now.car()
+	for i := range now.state.Cars {
+		rival := &now.state.Cars[i]
+		if i != now.own && car.Shield == 0 && car.Pos.Along(car.Vel, soonS).Dist(rival.Pos.Along(rival.Vel, soonS)) < nearM {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *lagSwitch) edit(m *wire.Inputs, send func([]byte)) {
+	switch {
+	case l.aid || m.Last < l.from:
+	case m.Last <= l.until:
+		return
+	case l.until-l.from < wire.RewindTicks+4 && firstTick(m) <= l.until: // or the rewind would undo the cut
+		m.Seats[0].Inputs = m.Seats[0].Inputs[l.until+1-firstTick(m):]
+	}
+	send(m.Append(nil))
+}
