@@ -13,7 +13,7 @@ func TestSpecsAreReadAsPeopleWriteThem(t *testing.T) {
 	const ms = time.Millisecond
 	party := Conditions{Delay: 75 * ms, Jitter: 30 * ms, Loss: 0.05}
 	for spec, want := range map[string]Conditions{
-		"": {}, "0": {}, "party": party, "150ms,jitter=30ms,loss=5%": party, " 0.15 s, Loss = 5 %, JITTER=30ms,\r\n": party,
+		"": {}, "0": {}, "party": party, "150ms,jitter=30ms,loss=5%": party, "0.15 s, Loss = 5 %,\r\n JITTER=30ms,": party,
 		"party,loss=0,jitter=0":       {Delay: 75 * ms},
 		"duplicate=1%,reorder=50%":    {Duplicate: 0.01, Reorder: 0.5},
 		"2ms,blackout=300ms/10s":      {Delay: ms, BlackoutFor: 300 * ms, BlackoutEvery: 10 * time.Second},

@@ -106,12 +106,12 @@ func (s rawSocket) addr() string { return s.LocalAddr().String() }
 
 func (s rawSocket) send(l *Listener, packet []byte) { must(s.WriteToUDPAddrPort(packet, l.Addr())) }
 
-// await returns the next packet of a type.
-func (s rawSocket) await(kind packetType) []byte {
+// await waits for the next packet of a type.
+func (s rawSocket) await(kind packetType) {
 	_ = s.SetReadDeadline(time.Now().Add(patience))
 	for buf := make([]byte, readBufferBytes); ; {
-		if n := must(s.Read(buf)); packetType(buf[0]) == kind {
-			return buf[:n]
+		if must(s.Read(buf)); packetType(buf[0]) == kind {
+			return
 		}
 	}
 }

@@ -87,7 +87,8 @@ func BenchmarkRaceSecond(b *testing.B) {
 			for b.Loop() {
 				for range time.Second / loadTick {
 					<-ticker.C
-					for _, ok := l.Poll(); ok; _, ok = l.Poll() {
+					for more := true; more; {
+						_, more = l.Poll()
 					}
 					if tick++; tick%3 == 0 {
 						for _, conn := range conns {

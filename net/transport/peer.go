@@ -49,7 +49,10 @@ func newClientPeer(id ConnID, addr netip.AddrPort, keys session) *peer {
 }
 
 func (p *peer) transmit(kind packetType, body []byte, now time.Time) {
-	p.sentAt = now
+	// A client that hears nothing may have moved. Packets too small to draw a probe must not stand in for its heartbeat.
+	if p.isClient || len(body) >= HeartbeatBytes || now.Sub(p.heardAt) < 2*HeartbeatInterval {
+		p.sentAt = now
+	}
 	p.transmitTo(p.addr, kind, body)
 }
 

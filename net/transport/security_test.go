@@ -122,7 +122,16 @@ func TestAClientWhoseSocketBreaksKeepsItsConnection(t *testing.T) {
 	first, _ := sockets.Load("first")
 	_ = first.(net.PacketConn).Close()
 	l.Send(c.ID(), Reliable, []byte("found you"))
-	wantMessage(t, c, Reliable, "found you")
+	var e Event
+	eventually(t, "the host to follow", func() (ok bool) {
+		c.Send(c.ID(), Datagram, nil) // as a player in the lobby does
+		time.Sleep(FlushInterval)
+		e, ok = c.Poll()
+		return ok
+	})
+	if string(e.Data) != "found you" {
+		t.Errorf("got %+v", e)
+	}
 }
 
 func TestASilentSocketIsReplacedOnceAndNotInAnOrdinaryBlackout(t *testing.T) {
