@@ -31,12 +31,6 @@ func lifting(m moment) bool {
 	return m.input.Throttle < car.Input.Throttle && car.Speed() < 0.95*limit
 }
 
-// dawdling is lifting, far below the speed that the road allows.
-func dawdling(m moment) bool {
-	car := m.car()
-	return lifting(m) && car.Speed() < 0.75*driver.LineOf(m.race.Course).Speed(car.Along+car.Speed())
-}
-
 // braking is when the person is about to brake sooner than they must.
 func braking(m moment) bool {
 	car := m.car()
