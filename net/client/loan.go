@@ -12,7 +12,7 @@ import (
 // borrowed is what a race needs to run the host's bots.
 type borrowed struct {
 	seed        uint64
-	warm        bool // the racing line and any model are in memory
+	warm        bool // any model is in memory
 	unpredicted bool
 	view        game.State // scratch for what a bot is shown
 }
@@ -47,7 +47,7 @@ func (r *race) seatBots(loan *wire.Loan) error {
 	build := func(persona int) (driver.Driver, error) {
 		return driver.New(loan.Driver, driver.Seat{Race: r.Race, Car: persona, Seed: r.bots.seed, Live: true})
 	}
-	// A track's first driver is slow to build. The first loan comes on the grid, where that holds up no input.
+	// The first driver may have a model to load. The first loan comes on the grid, where that holds up no input.
 	if !r.bots.warm {
 		d, err := build(0)
 		if err != nil {
