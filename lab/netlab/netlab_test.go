@@ -1,0 +1,69 @@
+package netlab
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/link"
+	"ghostline/tracks/format"
+	"ghostline/tracks/geom"
+)
+
+func options(t testing.TB, players int) Options {
+	t.Helper()
+	course, err := format.Load("parkland")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Options{Course: course, Laps: 1, Races: 1, Players: players, Seed: 1}
+}
+
+func TestASmallFieldMeetsTheTargets(t *testing.T) {
+	card, err := RunTargets(t.Context(), TargetOptions{Options: options(t, 3), Groups: []string{"drift", "spike", "blackout"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, check := range card.Checks {
+		if !check.Met {
+			t.Errorf("%+v", check)
+		}
+	}
+	if party := card.Results[0]; party.CloseShare < 0.3 || party.InputsOnTime == 1 || party.NearM.P95 == 0 || party.Agreed != 1 {
+		t.Errorf("the first case tested nothing: %+v", party)
+	}
+}
+
+func TestTheMeasuresShowWhatTheRewindIsWorth(t *testing.T) {
+	spikes := link.Conditions{Delay: ms(50), BlackoutFor: ms(300), BlackoutEvery: 5 * time.Second}
+	m, err := RunMatrix(t.Context(), options(t, 1), []link.Conditions{spikes}, []string{"freeze"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if with := m.Results[0]; with.InputsUsed != 1 || with.Corrected > 0 || *with.TimeLostS != 0 || with.OwnJumps > 0 {
+		t.Errorf("with the rewind: %+v", with)
+	}
+	if without := m.Results[1]; without.InputsUsed > 0.97 || without.CorrectionM.P99 < 1 || without.TimeLostS != nil && *without.TimeLostS < 1 {
+		t.Errorf("without it: %+v", without)
+	}
+	path := filepath.Join(t.TempDir(), "net.html")
+	if err := m.SaveHTML(path); err != nil {
+		t.Fatal(err)
+	}
+	if page, _ := os.ReadFile(path); strings.Count(string(page), "<svg") != 3 || !strings.Contains(string(page), "freeze, no rewind") {
+		t.Error("the page lacks a plot or a row")
+	}
+}
+
+func TestAJumpIsAMoveThatVelocityDoesNotExplain(t *testing.T) {
+	from := game.Car{Vel: geom.Vec{X: 30}}
+	for asideM, want := range map[float64]bool{0: false, 0.09: false, 0.11: true} {
+		to := game.Car{Pos: geom.Vec{X: 0.6, Y: asideM}, Vel: from.Vel}
+		if jumped(&from, &to, 0.02) != want {
+			t.Errorf("%v m aside: a jump is %t", asideM, !want)
+		}
+	}
+}
