@@ -96,15 +96,19 @@ func (c *contest) snapshotFor(s *stream) []byte {
 func (c *contest) due(s *stream) []candidate {
 	state := c.heat.State
 	c.ranking = c.ranking[:0]
+	within := 0 // only these need be in order
 	for car := range state.Cars {
-		c.ranking = append(c.ranking, candidate{car: car, gapM: c.gapM(s, car)})
+		if c.ranking = append(c.ranking, candidate{car: car, gapM: c.gapM(s, car)}); c.ranking[car].gapM <= nearM {
+			c.ranking[within], c.ranking[car] = c.ranking[car], c.ranking[within]
+			within++
+		}
 	}
-	slices.SortFunc(c.ranking, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.gapM, b.gapM), a.car-b.car) })
+	slices.SortStableFunc(c.ranking[:within], func(a, b candidate) int { return cmp.Compare(a.gapM, b.gapM) })
 	for rank := range c.ranking {
 		k := &c.ranking[rank]
 		sentAt, period := s.told.cars[k.car].sentAt, min(max(math.Floor(k.gapM/farStepM), 1), maxPeriod)
 		switch {
-		case k.gapM <= nearM && rank < maxNear:
+		case rank < min(within, maxNear):
 			k.overdue = math.Inf(1)
 		case sentAt == 0 || game.StartTick+game.Ticks(float64(state.Cars[k.car].LapStartMS)/1000) >= sentAt && state.Cars[k.car].LapStartMS > 0:
 			k.overdue = maxPeriod // a client counts no lap by itself, so the standings wait for this

@@ -15,17 +15,22 @@ import (
 
 // benchDesktop returns the prefix that runs a program on a new display, in a network namespace of its own.
 func benchDesktop(b *testing.B) []string {
-	machine := exec.Command("unshare", "-rn", "sh", "-c", "ip link set lo up && echo && exec sleep infinity")
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		b.Skip(err)
 	}
+	return newDesktop(b, benchNetwork(b)).prefix
+}
+
+// benchNetwork returns the prefix that runs a program in a new network namespace.
+func benchNetwork(b *testing.B) []string {
+	machine := exec.Command("unshare", "-rn", "sh", "-c", "ip link set lo up && echo && exec sleep infinity")
 	up, err := machine.StdoutPipe()
 	check(b, err)
 	start(b, machine)
 	if _, err := up.Read(make([]byte, 1)); err != nil {
 		b.Skip("cannot make a network namespace")
 	}
-	return newDesktop(b, []string{"nsenter", "--user", "--net", "--preserve-credentials", "-t", fmt.Sprint(machine.Process.Pid)}).prefix
+	return []string{"nsenter", "--user", "--net", "--preserve-credentials", "-t", fmt.Sprint(machine.Process.Pid)}
 }
 
 func residentMB(b *testing.B, cmd *exec.Cmd) float64 {

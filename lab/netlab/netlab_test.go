@@ -53,7 +53,7 @@ func TestTheMeasuresShowWhatTheRewindIsWorth(t *testing.T) {
 	if err := m.SaveHTML(path); err != nil {
 		t.Fatal(err)
 	}
-	if page, _ := os.ReadFile(path); strings.Count(string(page), "<svg") != 3 || !strings.Contains(string(page), "freeze, no rewind") {
+	if page, _ := os.ReadFile(path); strings.Count(string(page), "image/svg") != 3 || !strings.Contains(string(page), "freeze, no rewind") {
 		t.Error("the page lacks a plot or a row")
 	}
 }

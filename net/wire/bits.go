@@ -1,6 +1,9 @@
 package wire
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // A number is sent as its length in bits, then those bits without the leading 1. The length takes lengthBits; from
 // longLength on, extraLengthBits more follow. A signed number is first folded to 0, -1, 1, -2, …
@@ -17,14 +20,16 @@ type writer struct {
 }
 
 func (w *writer) bits(value uint32, count uint) {
-	for count > 0 {
-		if w.free == 0 {
-			w.data, w.free = append(w.data, 0), 8
-		}
-		take := min(count, w.free)
-		w.data[len(w.data)-1] |= byte(value&(1<<take-1)) << (8 - w.free)
-		value, count, w.free = value>>take, count-take, w.free-take
+	value &= 1<<count - 1
+	if w.free > 0 {
+		w.data[len(w.data)-1] |= byte(value << (8 - w.free))
 	}
+	if count > w.free {
+		added := (count - w.free + 7) / 8
+		w.data = binary.LittleEndian.AppendUint32(w.data, value>>w.free)[:len(w.data)+int(added)]
+		w.free += 8 * added
+	}
+	w.free -= count
 }
 
 // flag writes one bit, and returns it so that a condition reads the same in encoder and decoder.
