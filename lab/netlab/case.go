@@ -25,8 +25,8 @@ type Case struct {
 	NoRewind  bool
 
 	Players int             // simulated people, each with a client of their own
+	Bots    int             // more of them, run by the server
 	Watcher bool            // one more client only watches
-	Eyes    int             // if above 0, only so many clients are measured: the last ones
 	Link    link.Conditions // everyone's
 	Drift   float64         // the players' clocks run fast and slow in turn by this share
 
@@ -43,7 +43,8 @@ type Case struct {
 
 func (c *Case) config() server.Config {
 	config := server.Config{Settings: server.DefaultSettings(), MinPlayers: c.Players}
-	config.Course, config.Laps, config.Bots, config.Seed, config.NoRewind = c.Course, c.Laps, 0, c.Seed, c.NoRewind
+	config.Course, config.Laps, config.Bots, config.Seed, config.NoRewind = c.Course, c.Laps, c.Bots, c.Seed, c.NoRewind
+	config.Driver = "human-like"
 	if c.Predictor == NoPredictor {
 		config.Ghosts.Mode = spg.Off
 	} else {
@@ -61,7 +62,7 @@ func (c *Case) clients() int {
 
 // undisturbed returns the same races on a perfect link.
 func (c *Case) undisturbed() Case {
-	return Case{Course: c.Course, Laps: c.Laps, Seed: c.Seed, Predictor: NoPredictor, Players: c.Players, Races: c.Races}
+	return Case{Course: c.Course, Laps: c.Laps, Seed: c.Seed, Predictor: NoPredictor, Players: c.Players, Bots: c.Bots, Races: c.Races}
 }
 
 // over returns the case on a link, and names it after that.

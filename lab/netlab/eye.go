@@ -13,6 +13,8 @@ import (
 const (
 	nearM = 30.0
 	jumpM = 0.1
+	// In a frame longer than slowFrame, which only a busy machine draws, even a steady blend covers jumpM.
+	slowFrame = 20 * time.Millisecond
 )
 
 // jumped reports whether a car's move in so long is further than jumpM from what its velocity explains. A rescue is
@@ -24,6 +26,7 @@ func jumped(from, to *game.Car, seconds float64) bool {
 type jump struct {
 	car  int
 	tick float64
+	slow bool // its frame took over slowFrame
 }
 
 // witness is a driver that keeps what it was shown: the client's prediction, before any smoothing.
@@ -44,7 +47,7 @@ func (w *witness) Drive(s *game.State) (game.Input, error) {
 	if s.Tick > w.last.Tick {
 		for i := range w.last.Cars {
 			if jumped(&w.last.Cars[i], &s.Cars[i], (s.Tick - w.last.Tick).Seconds()) {
-				w.jumps = append(w.jumps, jump{i, float64(s.Tick)})
+				w.jumps = append(w.jumps, jump{car: i, tick: float64(s.Tick)})
 			}
 		}
 	}
@@ -73,7 +76,7 @@ func (e *eye) see(f *client.Frame, now time.Duration) {
 		if !jumped(&e.last[i], &f.Cars[i], (now - e.lastAt).Seconds()) {
 			continue
 		}
-		switch e.jumps = append(e.jumps, jump{i, f.Tick}); {
+		switch e.jumps = append(e.jumps, jump{i, f.Tick, now-e.lastAt > slowFrame}); {
 		case i == e.car:
 			e.ownJumps++
 		case f.Cars[i].Pos.Dist(f.Cars[e.car].Pos) <= nearM:

@@ -78,11 +78,11 @@ func BenchmarkFullField(b *testing.B) {
 	}
 }
 
-// BenchmarkFullFieldOnScreen counts the jumps that the last of 64 players sees in a lap, and those that a watcher does.
+// BenchmarkFullFieldOnScreen counts the jumps that a player and a watcher see in a lap of 64 cars.
 func BenchmarkFullFieldOnScreen(b *testing.B) {
-	o := options(b, game.MaxCars)
+	o := options(b, 1)
 	c := o.base().over(40, 5, 0.01)
-	c.Watcher, c.Eyes = true, 2
+	c.Watcher, c.Bots = true, game.MaxCars-1
 	for b.Loop() {
 		f, err := c.measure(b.Context(), nil)
 		if err != nil {

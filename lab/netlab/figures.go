@@ -53,8 +53,9 @@ type Outages struct {
 	Corrected int `json:"corrected_ticks"` // of the victim
 	// Jumps are those of the victim's car on the others' screens. RawJumps are those in their
 	// predictions, before smoothing.
-	Jumps    int `json:"jumps"`
-	RawJumps int `json:"unsmoothed_jumps"`
+	Jumps     int `json:"jumps"`
+	SlowJumps int `json:"jumps_in_slow_frames"` // those of Jumps whose frame took over 20 ms
+	RawJumps  int `json:"unsmoothed_jumps"`
 	// The longest times from a blackout's end until the victim had control, and until their screen had settled.
 	ControlS float64 `json:"control_back_s"`
 	SettledS float64 `json:"settled_s"`
@@ -96,15 +97,15 @@ func (c *Case) measure(ctx context.Context, undisturbed func() (*tally, error)) 
 
 func (y *tally) figures(c *Case) Figures {
 	f := Figures{
-		Case: c.Name, Predictor: c.Predictor, Rewind: !c.NoRewind, Cars: c.Players, Races: y.races, Agreed: y.agreed, RacedS: y.raced.Seconds(),
-		CloseShare: ratio(y.closeTicks, len(y.correctionsM)), Hits: ratio(y.contacts, c.Players*y.races),
+		Case: c.Name, Predictor: c.Predictor, Rewind: !c.NoRewind, Cars: c.Players + c.Bots, Races: y.races, Agreed: y.agreed, RacedS: y.raced.Seconds(),
+		CloseShare: ratio(y.closeTicks, len(y.correctionsM)), Hits: ratio(y.contacts, (c.Players+c.Bots)*y.races),
 		InputsUsed: ratio(y.onTime+y.filled, y.due), InputsOnTime: ratio(y.onTime, y.due), BufferMS: ratio(y.waited.Milliseconds(), int64(y.onTime)),
 		Corrected: y.corrected, Ticks: len(y.correctionsM), CorrectionM: spreadOf(y.correctionsM), NearM: spreadOf(y.nearM), FarM: spreadOf(y.farM),
 		Frames: y.frames, OwnJumps: y.ownJumps, NearJumps: y.nearJumps, FarJumps: y.farJumps,
 		DownBytesS: ratio(1000*y.traffic.down, y.traffic.time.Milliseconds()), UpBytesS: ratio(1000*y.traffic.up, y.traffic.time.Milliseconds()),
 	}
 	if c.Blackout > 0 {
-		f.Blackouts = &Outages{y.outages, y.outageCorrections, y.victimJumps, y.victimRaw, y.controlS, y.settledS}
+		f.Blackouts = &Outages{y.outages, y.outageCorrections, y.victimJumps, y.victimSlow, y.victimRaw, y.controlS, y.settledS}
 	}
 	return f
 }

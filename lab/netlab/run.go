@@ -25,12 +25,11 @@ const (
 // player is a client, and what it has seen of the running race.
 type player struct {
 	console
-	line     line
-	name     string
-	measured bool
-	frame    client.Frame
-	witness  *witness // nil for a watcher
-	eye      eye
+	line    line
+	name    string
+	frame   client.Frame
+	witness *witness // nil for a watcher
+	eye     eye
 }
 
 // outage is a blackout, in ticks of its victim's screen.
@@ -72,17 +71,13 @@ func (c *Case) run(ctx context.Context) (*tally, error) {
 
 // join waits for each player in turn, so that the grid depends on the seed alone.
 func (m *meeting) join(i int, watcher bool) (err error) {
-	p := &player{name: fmt.Sprint("p", i), measured: m.Eyes == 0 || i >= m.clients()-m.Eyes}
+	p := &player{name: fmt.Sprint("p", i)}
 	guest := rig.Guest{Link: m.Link, Drift: m.Drift * float64(1-i%2*2), Watcher: watcher}
 	if guest.Name, guest.Key = p.name, p.name; !watcher {
 		guest.Seats = 1
 	}
 	guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) {
-		d := closeRacer(seat)
-		if !p.measured {
-			return d, nil
-		}
-		p.witness = &witness{Driver: d, car: seat.Car}
+		p.witness = &witness{Driver: closeRacer(seat), car: seat.Car}
 		return p.witness, nil
 	}
 	if p.console, p.line, err = m.stage.join(guest); err != nil {
@@ -127,7 +122,7 @@ func (m *meeting) race() error {
 	var ended bool
 	var green *traffic
 	err := m.until("the result", time.Duration(m.Laps)*patience, func() bool {
-		if m.draw(); green == nil && len(m.players[len(m.players)-1].eye.ticks) > 0 {
+		if m.draw(); green == nil && len(m.players[0].eye.ticks) > 0 {
 			green = new(m.traffic())
 		}
 		if !ended {
@@ -146,15 +141,20 @@ func (m *meeting) race() error {
 	return m.tally.add(&report, m.players, m.outages)
 }
 
-// draw has every measured client draw a frame, and starts a blackout if one is due.
+// draw has every client draw a frame, and starts a blackout if one is due.
 func (m *meeting) draw() {
 	for i, p := range m.players {
-		if !p.measured || !p.Frame(&p.frame) {
+		if status := p.Status(); status.Phase != client.InRace || status.Races > m.tally.races {
 			continue
 		}
-		now := m.stage.now()
-		if p.Status().Phase != client.InRace || p.Status().Races > m.tally.races {
-			continue
+		// On sockets, a frame's moment is known only if nothing held up the call. A millisecond is 4 cm.
+		const tries, sharp = 5, 250 * time.Microsecond
+		var now time.Duration
+		for range tries {
+			now = m.stage.now()
+			if p.Frame(&p.frame); m.stage.now()-now < sharp {
+				break
+			}
 		}
 		if len(p.frame.Mine) > 0 {
 			p.eye.car = p.frame.Mine[0]

@@ -64,12 +64,15 @@ func tablesOf(results []Figures) (tables []experiment.Table) {
 			}
 		})
 	add("Blackouts of one player",
-		[]string{"Blackouts", "Ticks corrected", "Jumps that others see", "unsmoothed", "Control back", "Screen settled"}, func(f *Figures) []string {
+		[]string{"Blackouts", "Ticks corrected", "Jumps that others see", "in slow frames", "Unsmoothed", "Control back", "Screen settled"}, func(f *Figures) []string {
 			b := f.Blackouts
 			if b == nil {
 				return nil
 			}
-			return []string{fmt.Sprint(b.Count), fmt.Sprint(b.Corrected), fmt.Sprint(b.Jumps), fmt.Sprint(b.RawJumps), seconds(b.ControlS), seconds(b.SettledS)}
+			return []string{
+				fmt.Sprint(b.Count), fmt.Sprint(b.Corrected), fmt.Sprint(b.Jumps), fmt.Sprint(b.SlowJumps), fmt.Sprint(b.RawJumps),
+				seconds(b.ControlS), seconds(b.SettledS),
+			}
 		})
 	add("The racing, and UDP payload for each player",
 		[]string{"Races", "Raced", "Rival near", "Hits a car a race", "Down", "Up"}, func(f *Figures) []string {

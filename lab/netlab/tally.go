@@ -38,9 +38,9 @@ type tally struct {
 	ownJumps, nearJumps, farJumps int
 
 	// Of blackouts.
-	outages, outageCorrections int
-	victimJumps, victimRaw     int
-	controlS, settledS         float64 // the longest
+	outages, outageCorrections         int
+	victimJumps, victimSlow, victimRaw int
+	controlS, settledS                 float64 // the longest
 }
 
 // truth is every final state of a race, by tick.
@@ -169,6 +169,7 @@ func (y *tally) addOutages(report *server.Report, final truth, players []*player
 			y.victimRaw += count(p.witness.jumps)
 		}
 		y.victimJumps += count(p.eye.jumps)
+		y.victimSlow += count(slices.DeleteFunc(slices.Clone(p.eye.jumps), func(j jump) bool { return !j.slow }))
 	}
 	for _, o := range outages {
 		y.outages++
