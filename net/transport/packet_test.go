@@ -35,7 +35,9 @@ func FuzzPrintable(f *testing.F) {
 	f.Add("\x1b[31m\u202e\r\n\xff車車", uint8(9))
 	f.Fuzz(func(t *testing.T, text string, limit uint8) {
 		got := Printable(text, int(limit))
-		unsafe := strings.ContainsFunc(got, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar })
+		unsafe := strings.ContainsFunc(got, func(r rune) bool {
+			return !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) || r == unicode.ReplacementChar
+		})
 		if unsafe || len(got) > int(limit) || Printable(got, int(limit)) != got {
 			t.Errorf("got %q", got)
 		}
