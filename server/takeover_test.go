@@ -1,0 +1,65 @@
+package server
+
+import (
+	"log/slog"
+	"sync"
+	"testing"
+	"time"
+
+	"ghostline/game/driver"
+	"ghostline/net/client"
+	"ghostline/net/wire"
+)
+
+// hangingWriter waits for as long as it is locked.
+type hangingWriter struct{ sync.Mutex }
+
+func (w *hangingWriter) Write(data []byte) (int, error) {
+	w.Lock()
+	defer w.Unlock()
+	return len(data), nil
+}
+
+func TestABackupTakesASilentHostsRaceOverOnRealSockets(t *testing.T) {
+	t.Parallel()
+	config := Config{Settings: DefaultSettings(), Password: "open sesame", HostKey: "a", MinPlayers: 3}
+	var hang hangingWriter
+	config.Bots, config.Log = 1, slog.New(slog.NewTextHandler(&hang, nil))
+	s, err := Start("127.0.0.1:0", config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	var sessions []*client.Session
+	for _, name := range []string{"a", "b", "c"} {
+		session, err := client.Connect(t.Context(), s.Addr().String(), config.Password, client.Config{
+			Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, StandBy: StandBy(Config{Password: config.Password}),
+			NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer session.Close()
+		session.Request(wire.Request{Ready: new(true)})
+		sessions = append(sessions, session)
+	}
+	await := func(what string, done func(client.Status, *client.Frame) bool) {
+		t.Helper()
+		var frame client.Frame
+		for _, session := range sessions[1:] {
+			for end := time.Now().Add(20 * time.Second); !session.Frame(&frame) || !done(session.Status(), &frame); time.Sleep(10 * time.Millisecond) {
+				if time.Now().After(end) {
+					t.Fatalf("waited in vain for %s: %+v", what, session.Status())
+				}
+			}
+		}
+	}
+	await("a backup", func(s client.Status, f *client.Frame) bool { return s.Backup != 0 && f.Confirmed.Tick > 25 })
+	// The host's tick hangs on its next line of log, which a player's leaving gives it.
+	hang.Lock()
+	defer hang.Unlock()
+	sessions[0].Close()
+	await("the race to go on", func(s client.Status, f *client.Frame) bool {
+		return s.Moves == 1 && !f.Reconnecting && len(f.Mine) == 1 && len(f.Cars) == 4 && f.Confirmed.Tick > 75
+	})
+}
