@@ -35,10 +35,14 @@ type member struct {
 
 // admitWaiting lets in each connection of which it is clear by now who it is.
 func (r *Room) admitWaiting() {
-	for i := 0; i < len(r.players); i++ {
-		if p := r.players[i]; p.waiting != nil {
-			r.admit(p)
+	var waiting []*player // admitting one changes the list of players
+	for _, p := range r.players {
+		if p.waiting != nil {
+			waiting = append(waiting, p)
 		}
+	}
+	for _, p := range waiting {
+		r.admit(p)
 	}
 }
 
