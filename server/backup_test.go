@@ -150,7 +150,7 @@ func TestADedicatedServerIsNeverTakenOver(t *testing.T) {
 	}
 }
 
-func TestTheBackupsDownloadStaysWithinTheBudget(t *testing.T) {
+func TestTheBackupsDownloadIsLittleMoreThanAnothers(t *testing.T) {
 	t.Parallel()
 	n := newLAN(t, func(c *Config) { c.Bots = 0 }, "a", "b", "c", "d", "e", "f", "g", "h")
 	n.race(time.Second)
@@ -158,9 +158,9 @@ func TestTheBackupsDownloadStaysWithinTheBudget(t *testing.T) {
 	fromBackup, fromOther := backup.BytesDown(), other.BytesDown()
 	const seconds = 20
 	n.run(seconds * time.Second)
-	rate := (backup.BytesDown() - fromBackup) / seconds
-	if t.Logf("%d B/s to the backup, %d B/s to another", rate, (other.BytesDown()-fromOther)/seconds); rate > 2900 {
-		t.Error("over the budget")
+	rate, usual := (backup.BytesDown()-fromBackup)/seconds, (other.BytesDown()-fromOther)/seconds
+	if t.Logf("%d B/s to the backup, %d B/s to another", rate, usual); rate-usual > 300 {
+		t.Error("standing by costs over 300 B/s")
 	}
 }
 
