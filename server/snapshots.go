@@ -13,7 +13,7 @@ import (
 // Which cars a client is told of. Distances are along the track, from the nearest car that it drives or watches.
 const (
 	// The maxNear nearest cars within nearM are in every snapshot, with their coming inputs.
-	nearM, maxNear = 40.0, 15
+	nearM, maxNear = 35.0, 15
 	// Beyond, a car is due after one snapshot for each farStepM, and after maxPeriod at the latest.
 	farStepM, maxPeriod = 20.0, 18
 	// maxUpdates bounds the download in a full field. The most overdue cars go first.
@@ -106,7 +106,7 @@ func (c *contest) due(s *stream) []candidate {
 	slices.SortStableFunc(c.ranking[:within], func(a, b candidate) int { return cmp.Compare(a.gapM, b.gapM) })
 	for rank := range c.ranking {
 		k := &c.ranking[rank]
-		sentAt, period := s.told.cars[k.car].sentAt, min(max(math.Floor(k.gapM/farStepM), 1), maxPeriod)
+		sentAt, period := s.told.cars[k.car].sentAt, min(math.Floor(k.gapM/farStepM)+1, maxPeriod)
 		switch {
 		case rank < min(within, maxNear):
 			k.overdue = math.Inf(1)

@@ -52,6 +52,21 @@ func (w *writer) number(value int32) {
 	w.bits(folded, max(length, 1)-1)
 }
 
+// A change is a number that is usually about a known length. It is sent as changeBits that say how much longer than
+// least it is, then its bits, without the leading 1 if it is longer at all. The last of these lengths stands for an
+// ordinary number.
+const changeBits, longChange = 3, 1<<3 - 1
+
+func (w *writer) change(value int32, least uint) {
+	folded := uint32(value<<1 ^ value>>31)
+	longer := min(uint(bits.Len32(folded>>least)), longChange)
+	if w.bits(uint32(longer), changeBits); longer == longChange {
+		w.number(value)
+	} else {
+		w.bits(folded, least+max(longer, 1)-1)
+	}
+}
+
 // reader undoes writer. Past the end it gives zeros, and remembers that it did.
 type reader struct {
 	data []byte
@@ -85,6 +100,16 @@ func (r *reader) number() int32 {
 		return 0
 	}
 	folded := 1<<(length-1) | r.bits(length-1)
+	return int32(folded>>1) ^ -int32(folded&1)
+}
+
+func (r *reader) change(least uint) int32 {
+	longer := uint(r.bits(changeBits))
+	if longer == longChange {
+		return r.number()
+	}
+	length := least + max(longer, 1) - 1
+	folded := r.bits(length) | uint32(min(longer, 1))<<length
 	return int32(folded>>1) ^ -int32(folded&1)
 }
 

@@ -9,15 +9,28 @@ import (
 
 // A car is sent as its difference from a base (game.Packed.Since), less what its other fields explain:
 //
-//	numbers  place, velocity, heading, spin and distance along the road
-//	then for the wheel, each input and the gates: 1 bit changed, and if so a number
-//	1 bit    any other field changed, and if so for each: 1 bit changed, and if so a number
+//	changes  place, velocity, heading, spin and distance along the road
+//	then for the wheel, each input and the gates: 1 bit changed, and if so a change
+//	1 bit    any other field changed, and if so for each: 1 bit changed, and if so a change
 
 // The grids of game.Packed. They only decide how small the numbers are: any car is sent exactly.
 const perRadian, perRadianS, perMPS, perAlongM, perWheel = 8192, 1024, 512, 128, 256
 
 // moving reports whether a field of a moving car hardly ever has the value that is expected of it.
 func moving(field int) bool { return field <= game.FieldAlong && field != game.FieldWheel }
+
+// leastBits is how long a field's change usually is at the least.
+func leastBits(field int) uint {
+	switch field {
+	case game.FieldVelX, game.FieldVelY:
+		return 5
+	case game.FieldSpin:
+		return 4
+	case game.FieldHeading, game.FieldWheel:
+		return 3
+	}
+	return 1
+}
 
 // expectedTurn is how far the mean of two spins turns a car in so many ticks.
 func expectedTurn(base, delta *game.Packed, age game.Tick) int32 {
@@ -57,7 +70,7 @@ func (w *writer) car(c *game.Car, base game.Packed, age game.Tick) {
 			return
 		}
 		if moving(field) || w.flag(change != 0) {
-			w.number(change)
+			w.change(change, leastBits(field))
 		}
 	}
 }
@@ -69,7 +82,7 @@ func (r *reader) car(base game.Packed, age game.Tick) game.Car {
 			break
 		}
 		if moving(field) || r.flag() {
-			delta[field] = r.number()
+			delta[field] = r.change(leastBits(field))
 		}
 	}
 	delta[game.FieldHeading] += expectedTurn(&base, &delta, age)
