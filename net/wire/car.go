@@ -22,9 +22,7 @@ func moving(field int) bool { return field <= game.FieldAlong && field != game.F
 // leastBits is how long a field's change usually is at the least.
 func leastBits(field int) uint {
 	switch field {
-	case game.FieldVelX, game.FieldVelY:
-		return 5
-	case game.FieldSpin:
+	case game.FieldVelX, game.FieldVelY, game.FieldSpin:
 		return 4
 	case game.FieldHeading, game.FieldWheel:
 		return 3
