@@ -92,7 +92,7 @@ func TestEveryMistakeGetsOneLineThatNamesIt(t *testing.T) {
 		"race --laps 0":                  {statusUsage, "1 to 99 laps"},
 		"race --laps many":               {statusUsage, "many"},
 		"race --bots 0":                  {statusUsage, "--bots"},
-		"race --bots 17":                 {statusUsage, "16"},
+		"race --bots 65":                 {statusUsage, "64"},
 		"race --driver robot":            {statusUsage, "human-like"},
 		"race --predictor psychic":       {statusUsage, "follow-road"},
 		"race --latency-level L4":        {statusUsage, "L3"},

@@ -23,7 +23,7 @@ func borrower(t *testing.T) *Client {
 	}, network.Now())
 	t.Cleanup(c.Leave)
 	notify(c, wire.Notice{Start: &wire.RaceStart{
-		Track: format.Encode(track), Laps: 1, Entrants: []game.Entrant{{Bot: true}, {Bot: true}, {}, {}}, Yours: []int{2},
+		Track: format.Encode(track), Hash: wire.RaceHash(format.Encode(track)), Laps: 1, Entrants: []game.Entrant{{Bot: true}, {Bot: true}, {}, {}}, Yours: []int{2},
 	}})
 	return c
 }

@@ -48,7 +48,7 @@ func (r *race) confirm() (ghosted game.Tick, late bool) {
 		if u.Provisional > 0 {
 			final, late = &u.Final, true
 		}
-		if r.seatOf(car) != nil {
+		if s := r.seatOf(car); s != nil && s.lent == nil {
 			ghosted = max(ghosted, final.GhostTicks-told.Cars[car].GhostTicks)
 		}
 		told.Cars[car] = *final
