@@ -21,6 +21,8 @@ usage: ./build.sh COMMAND
   test [FLAGS]   run every test; FLAGS go to go test
   lint           run go vet and golangci-lint
   bench [REGEX]  run the benchmarks
+  fuzz [TIME] [PACKAGES]
+                 run every fuzz target at once, for 10m unless told
   pictures       take the README's pictures again (Linux)
   package [OS]   write archives to dist/, for linux, windows and macos unless some are named
 TEXT
@@ -99,6 +101,29 @@ run_tests() {
 			"(Debian: apt-get install xvfb xdotool iproute2 libgl1 libegl1 libgles2 libgl1-mesa-dri)" >&2
 	fi
 	go test "$@" ./...
+}
+
+# go test runs one fuzz target at a time, so each gets a process of its own.
+fuzz() {
+	local time=${1:-10m} dir program target pid pids=() failed=0
+	shift || true
+	mkdir -p "$cache/fuzz"
+	for dir in $(go list -f '{{.Dir}}' "${@:-./...}"); do
+		grep -qs '^func Fuzz' "$dir"/*_test.go || continue
+		program=$cache/fuzz/$(tr / _ <<<"${dir#"$root"/}")
+		go test -c -fuzz . -o "$program.test" "$dir"
+		for target in $("$program.test" -test.list '^Fuzz'); do
+			(
+				cd "$dir"
+				"$program.test" -test.run '^$' -test.fuzz "^$target\$" -test.fuzztime "$time" -test.parallel 1 \
+					-test.fuzzcachedir "$program" >"$program.$target.log" 2>&1 || { tail -n 30 "$program.$target.log"; exit 1; }
+				echo "ok ${dir#"$root"/} $target $(grep -o 'execs: [0-9]*' "$program.$target.log" | tail -n 1)"
+			) &
+			pids+=($!)
+		done
+	done
+	for pid in "${pids[@]}"; do wait "$pid" || failed=1; done
+	return $failed
 }
 
 pictures() {
@@ -236,7 +261,7 @@ package() {
 
 command=${1:-help}
 case $command in
-run | test | lint | bench | pictures | package) shift ;;
+run | test | lint | bench | fuzz | pictures | package) shift ;;
 help | -h | --help) usage; exit ;;
 *) usage >&2; exit 2 ;;
 esac
@@ -247,6 +272,7 @@ run) use_ort; run "$@" ;;
 test) use_ort; run_tests "$@" ;;
 lint) lint ;;
 bench) use_ort; go test -p 1 -timeout 1h -run '^$' -bench "${1:-.}" -benchmem ./... ;;
+fuzz) fuzz "$@" ;;
 pictures) pictures ;;
 package) package "$@" ;;
 esac
