@@ -57,7 +57,8 @@ func (c *Car) pedals(speed, throttle, brake, grip float64) (push, slow float64) 
 	braking := BrakingMPS2 * grip
 	switch {
 	case speed < stoppedMPS && brake > throttle:
-		return -min(brake*reverseMPS2*(1+speed/reverseTopMPS), traction), 0
+		// Beyond its top speed, reverse gear holds a car back, by no more than the tyres can.
+		return -geom.Clamp(brake*reverseMPS2*(1+speed/reverseTopMPS), -rearGrip*grip, traction), 0
 	case speed < -stoppedMPS:
 		return 0, float64(throttle * braking)
 	}

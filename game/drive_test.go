@@ -167,3 +167,16 @@ func TestAShuntPassesOnMomentum(t *testing.T) {
 		t.Errorf("%d and %d hits, then %.1f and %.1f m/s", a.CarHits, b.CarHits, a.Speed(), b.Speed())
 	}
 }
+
+func TestEveryPedalAtEverySpeedOnEverySurfaceGivesANumber(t *testing.T) {
+	for surface := range tracks.SurfaceCount {
+		for speed := -TopSpeedMPS * 1.0; speed <= TopSpeedMPS; speed += 2.5 {
+			for _, input := range []Input{NewInput(1, 0, 1), NewInput(1, 1, 0), NewInput(-1, 1, 1)} {
+				c := Car{Vel: geom.Vec{X: speed, Y: 3}, Input: input}
+				if c.drive(&Spot{Surface: surface}, 0.5); math.IsNaN(c.Vel.Len() + c.Spin) {
+					t.Fatalf("surface %d, %v m/s, %+v", surface, speed, input)
+				}
+			}
+		}
+	}
+}
