@@ -9,12 +9,13 @@ const (
 	forgetTicks = 60 // of racing, to forget one of outage
 )
 
-// habit is how much a car has lately been without inputs. What came within the rewind does not count, and neither
-// does what a latency level discards.
+// habit is how much a car has lately been without inputs. What came within the rewind and its budget does not
+// count, and neither does what a latency level discards.
 type habit struct {
-	debt game.Tick // in ticks of racing
-	seen Gap       // the last expired gap, as far as it has been counted
-	set  bool
+	debt   game.Tick // in ticks of racing
+	seen   Gap       // the last expired gap, as far as it has been counted
+	denied game.Tick // by the budget, as far as it has been counted
+	set    bool
 }
 
 // update is called before each tick, and reports whether an outage in it would be one of a habit. That is settled
@@ -27,6 +28,10 @@ func (h *habit) update(past *recent, car int, arrived bool) bool {
 		}
 		h.debt += (gap.Ticks - h.seen.Ticks) * forgetTicks
 		h.seen = gap
+	}
+	if past != nil && car < len(past.budgets) {
+		h.debt += (past.budgets[car].denied - h.denied) * forgetTicks
+		h.denied = past.budgets[car].denied
 	}
 	h.debt = min(h.debt, 3*habitTicks*forgetTicks)
 	if arrived {

@@ -88,6 +88,9 @@ func (c *contest) feed(car int) {
 	if feed.Gone {
 		return
 	}
+	if past := c.heat.recent; past != nil && (c.heat.Entrants[car].Bot || tick <= game.StartTick) {
+		past.budgets[car] = budget{} // lent bots, and clocks that settle on the grid, are not charged
+	}
 	c.heat.Fill(car, buffer.at)
 	input, arrived := buffer.at(tick)
 	if arrived {

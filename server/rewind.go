@@ -12,6 +12,8 @@ const (
 	reachM = 8
 	// maxGaps bounds a report. A race of 64 players who each lose inputs twice a second reaches it in half an hour.
 	maxGaps = 1 << 18
+	// A car's rewinds may replace stockTicks at a stretch, and one tick in tickPrice in the long run.
+	stockTicks, tickPrice = 2 * game.TicksPerSecond, 5
 )
 
 // Gap is a run of ticks for which a car's inputs did not come in time.
@@ -28,7 +30,7 @@ type Fate uint8
 const (
 	Expired Fate = iota // its inputs did not all come within the rewind
 	Filled              // they did, and replaced the ghost's driving
-	Refused             // they did, but would have moved another car
+	Refused             // they did, but would have moved another car, or overdrawn the budget
 )
 
 // recent is the last wire.RewindTicks of a race. A rewind changes one car only, so a car with no open gap is final
@@ -39,7 +41,8 @@ type recent struct {
 	ticks   [wire.RewindTicks + 2]pastTick
 	open    [][]Gap // by car, oldest first
 	closed  []Gap
-	expired []int // by car: 1 + the index in closed of its last expired gap, which goes on while inputs stay missing
+	expired []int    // by car: 1 + the index in closed of its last expired gap, which goes on while inputs stay missing
+	budgets []budget // by car
 
 	// Scratch for a rewind.
 	inputs   []game.Input
@@ -49,6 +52,14 @@ type recent struct {
 	controls []game.Control
 }
 
+// budget is a car's use of the rewind. Without it a player could hold back every input, and drive with hindsight.
+type budget struct {
+	debt   game.Tick // in ticks of racing
+	denied game.Tick // all the late ticks that it could not afford
+}
+
+func (b *budget) affords(gap Gap) bool { return b.debt+gap.Ticks*tickPrice <= stockTicks*tickPrice }
+
 // pastTick is one tick: its controls, and the state that they gave.
 type pastTick struct {
 	controls []game.Control
@@ -57,6 +68,7 @@ type pastTick struct {
 
 func newRecent(race *game.Race, start *game.State) *recent {
 	r := &recent{race: race, open: make([][]Gap, len(start.Cars)), expired: make([]int, len(start.Cars))}
+	r.budgets = make([]budget, len(start.Cars))
 	r.add(nil, start)
 	return r
 }
@@ -87,6 +99,7 @@ func (r *recent) add(controls []game.Control, s *game.State) {
 	r.now, m.controls = s.Tick, append(m.controls[:0], controls...)
 	m.state.CopyFrom(s)
 	for car, open := range r.open {
+		r.budgets[car].debt = max(r.budgets[car].debt-1, 0)
 		if len(open) > 0 && open[0].Start <= r.now-wire.RewindTicks {
 			r.close(car, 0, Expired)
 		}
@@ -126,7 +139,11 @@ func (r *recent) fill(car int, late func(game.Tick) (game.Input, bool), amended 
 		switch {
 		case !r.gather(gap, late):
 			i++
+		case !r.budgets[car].affords(gap):
+			r.budgets[car].denied += gap.Ticks
+			r.close(car, i, Refused)
 		case r.redrive(gap):
+			r.budgets[car].debt += gap.Ticks * tickPrice
 			amended(r.path, gap.Ticks, r.commit(gap))
 			r.close(car, i, Filled)
 		default:

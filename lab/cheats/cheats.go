@@ -50,9 +50,11 @@ func catalogue() []cheat {
 		{"switch-thrifty", false, switching{when: braking, ticks: 60, thrifty: true}.guest, true},
 		{"switch-traffic", true, switching{when: closing, ticks: 10}.guest, false},
 		{"switch-through", true, switching{when: always, ticks: 5, through: true}.guest, false},
-		{"hindsight", false, withHindsight(false), true},
-		{"hindsight-revised", false, withHindsight(true), true},
-		{"hindsight-traffic", true, withHindsight(true), true},
+		{"hindsight", false, withHindsight(false, onAll), true},
+		{"hindsight-revised", false, withHindsight(true, onAll), true},
+		{"hindsight-traffic", true, withHindsight(true, onAll), true},
+		{"hindsight-thrifty", false, withHindsight(true, onLifts), true},
+		{"hindsight-mixed", true, withHindsight(true, onRivals), true},
 	}
 }
 

@@ -29,6 +29,7 @@ const (
 type hindsight struct {
 	driver.Driver
 	revise, aid bool
+	plan        plan
 	seat        driver.Seat
 	ghost       *double
 
@@ -53,9 +54,13 @@ type private struct {
 	car    game.Car
 }
 
-func withHindsight(revise bool) func(newPerson, bool) rig.Guest {
+func withHindsight(revise bool, spend spending) func(newPerson, bool) rig.Guest {
 	return func(person newPerson, aid bool) rig.Guest {
 		h := &hindsight{revise: revise, aid: aid}
+		if !aid || spend == onLifts {
+			h.plan.spend = spend
+		}
+		h.aid = aid || spend == onRivals
 		guest := rig.Guest{Send: tapped(h.edit), Receive: h.receive}
 		guest.NewDriver = func(seat driver.Seat) (_ driver.Driver, err error) {
 			h.Driver, h.seat = person(seat), seat
@@ -83,7 +88,7 @@ func (h *hindsight) Drive(s *game.State) (game.Input, error) {
 		h.look(&h.at(h.now).before)
 		h.at(h.now).input = in
 		h.redrive(h.now)
-		if h.now <= game.StartTick {
+		if h.now <= game.StartTick || h.passes() {
 			h.released = h.now
 		} else if h.now-h.released == holdTicks {
 			if err := h.choose(); err != nil {
@@ -186,6 +191,7 @@ func (h *hindsight) choose() error {
 	if h.released = h.now; !h.aid {
 		h.silentUntil = start + ghosted
 	}
+	h.planNext()
 	return nil
 }
 
