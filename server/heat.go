@@ -82,6 +82,9 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 		Feeds: make([]spg.Feed, cars), controls: make([]game.Control, cars), bots: make([]driver.Driver, cars),
 		lent: make([]bool, cars), recipe: Bot{Spec: settings.Driver, Seed: settings.Seed, LimitsMPS: settings.LimitsMPS},
 	}
+	if err := h.Race.CheckField(cars); err != nil {
+		return nil, err
+	}
 	if h.State = h.Race.Grid(cars); options.From != nil {
 		h.State.CopyFrom(options.From)
 	}

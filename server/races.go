@@ -111,6 +111,9 @@ type entry struct {
 	identity identity
 }
 
+// places returns how many cars the next race's track holds.
+func (r *Room) places() int { return game.NewRace(r.config.Course, r.config.Laps).Capacity() }
+
 // entries returns the cars of the players who are ready, in a seeded order.
 func (r *Room) entries(seed uint64) (entries []entry) {
 	var ready []*player
@@ -120,8 +123,9 @@ func (r *Room) entries(seed uint64) (entries []entry) {
 		}
 	}
 	rand.New(rand.NewPCG(seed, gridStream)).Shuffle(len(ready), func(i, j int) { ready[i], ready[j] = ready[j], ready[i] })
+	places := r.places()
 	for _, p := range ready {
-		if len(entries)+p.seats > game.MaxCars {
+		if len(entries)+p.seats > places {
 			r.tell(p, "The grid is full: you watch this race")
 			continue
 		}

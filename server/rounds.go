@@ -18,7 +18,7 @@ func (r *Room) lineUp(players []entry, seed uint64) ([]entry, uint64) {
 		for _, e := range players {
 			entrants = append(entrants, e.Entrant)
 		}
-		bots := botStarters(settings.Bots, entrants)
+		bots := botStarters(min(settings.Bots, r.places()-len(players)), entrants)
 		if r.championship = nil; settings.Rounds < 2 {
 			var grid []entry
 			for _, bot := range bots {
