@@ -54,7 +54,7 @@ func lendable(s *Settings) bool {
 // lend hands bots to the players who run them, and takes them back. It is called before each tick of a race.
 func (r *Room) lend() {
 	c := r.contest
-	if r.config.Solo || !c.lendable {
+	if r.config.Solo || r.config.NoLending || !c.lendable {
 		return
 	}
 	for car := range c.loans {

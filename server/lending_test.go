@@ -215,3 +215,13 @@ func TestANewDriverInMidRaceCostsABotNoTimeOnAverage(t *testing.T) {
 		}
 	}
 }
+
+func TestAHostMayRefuseToLendBots(t *testing.T) {
+	s := newStepper(t, func(c *Config) { c.Bots, c.NoLending = 2, true })
+	s.joinLender("a", 1, 8, link.Conditions{})
+	s.race(0, "", link.Conditions{})
+	s.run(time.Second)
+	if got := s.runners(); got["a"] != 0 {
+		t.Errorf("bots by machine: %v", got)
+	}
+}

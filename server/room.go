@@ -37,6 +37,8 @@ type Config struct {
 	Solo    bool
 	HostKey string
 
+	NoLending bool // players' machines never run the bots, which they could steer
+
 	MinPlayers int // how many must be ready for a race to start by itself; 0 picks what suits the kind of room
 	Races      int // the room closes after so many; 0 is no limit
 

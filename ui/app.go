@@ -92,7 +92,7 @@ func newApp(options Options) (*app, error) {
 	a := &app{options: options, catalogue: newCatalogue(options.Race.Course), idle: make(chan struct{})}
 	close(a.idle)
 	a.life, a.endLife = context.WithCancel(context.Background())
-	a.records.home, a.reveal, a.scenery = options.Home, reveal, render.NewWorld
+	a.records.home, a.reveal, a.scenery = options.Home, reveal, keepingLast(render.NewWorld)
 	a.form.Sheet = sheet
 	a.folder, a.saved = home.Open(options.Home)
 	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)

@@ -106,7 +106,7 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 	}
 	room := server.Config{
 		Name: cmp.Or(p.name, defaultGameName(a)), Password: p.password,
-		HostKey: player.Key, Solo: p.kind == solo,
+		HostKey: player.Key, Solo: p.kind == solo, NoLending: a.options.NoLending,
 		OnResult: func(r server.Report) {
 			if r.Replay != nil {
 				a.folder.SaveReplay(time.Now(), r.Replay.Save)

@@ -45,10 +45,12 @@ type Options struct {
 	Start    Start
 	Addr     string // to join, or to listen on
 	Password string
-	Guest    client.Config   // of a game that is joined, its Link and RunBots
-	Name     string          // the player's; if empty, the remembered one
-	Race     server.Settings // of the first race that this window hosts
-	Replay   *replay.Replay  // to watch
+	// NoLending keeps a hosted game's bots on this machine.
+	NoLending bool
+	Guest     client.Config   // of a game that is joined, its Link and RunBots
+	Name      string          // the player's; if empty, the remembered one
+	Race      server.Settings // of the first race that this window hosts
+	Replay    *replay.Replay  // to watch
 
 	// For a field test. Without them, the study and the next number are those that its organiser has chosen.
 	StudyFile   string

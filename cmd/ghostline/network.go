@@ -23,6 +23,7 @@ type serveCommand struct {
 	MinPlayers int       `default:"1" help:"Start when so many players are ready."`
 	Races      int       `placeholder:"N" help:"Exit after so many races (default: never)."`
 	Password   string    `help:"Players need this to join."`
+	NoLending  bool      `help:"Run every bot here, even if players offer their machines."`
 	BanFile    string    `placeholder:"FILE" help:"Addresses or networks to keep out, one on each line. Changes apply at once."`
 }
 
@@ -39,8 +40,13 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	var printing error
 	config := server.Config{
 		Settings: settings, Name: cmp.Or(c.Name, machine, "Ghostline"), Password: c.Password,
-		MinPlayers: c.MinPlayers, Races: c.Races, Log: log,
-		OnResult: func(r server.Report) { printing = cmp.Or(printing, out.result(r.Result)) },
+		MinPlayers: c.MinPlayers, Races: c.Races, NoLending: c.NoLending, Log: log,
+		OnResult: func(r server.Report) {
+			printing = cmp.Or(printing, out.result(r.Result))
+			if len(r.Flags) > 0 {
+				logEvidence(r.Replay, log)
+			}
+		},
 	}
 	if err := config.Check(); err != nil {
 		return usageError{err}

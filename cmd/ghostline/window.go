@@ -85,14 +85,15 @@ func (c *playCommand) Run(ctx context.Context, out *output) error {
 }
 
 type hostCommand struct {
-	Listen   string      `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
-	Password string      `help:"Players need this to join."`
-	Flags    raceFlags   `embed:"" set:"bots=3"`
-	Window   windowFlags `embed:""`
+	Listen    string      `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
+	Password  string      `help:"Players need this to join."`
+	NoLending bool        `help:"Run every bot here, even if players offer their machines."`
+	Flags     raceFlags   `embed:"" set:"bots=3"`
+	Window    windowFlags `embed:""`
 }
 
 func (c *hostCommand) Run(ctx context.Context, out *output) error {
-	return c.Window.open(ctx, out, &c.Flags, ui.Options{Start: ui.Host, Addr: c.Listen, Password: c.Password})
+	return c.Window.open(ctx, out, &c.Flags, ui.Options{Start: ui.Host, Addr: c.Listen, Password: c.Password, NoLending: c.NoLending})
 }
 
 type joinCommand struct {
