@@ -30,6 +30,9 @@ type Case struct {
 	Link    link.Conditions // everyone's
 	Drift   float64         // the players' clocks run fast and slow in turn by this share
 
+	// Uneven makes the frames of virtual time take from 8 to 24 ms.
+	Uneven bool
+
 	// Blackout cuts the first player off for so long, every cutEvery. FreeAir makes it wait until no rival is near.
 	Blackout time.Duration
 	FreeAir  bool

@@ -67,3 +67,17 @@ func TestAJumpIsAMoveThatVelocityDoesNotExplain(t *testing.T) {
 		}
 	}
 }
+
+func TestOthersSeeNoJumpAfterABlackoutInUnevenFrames(t *testing.T) {
+	o := options(t, 8)
+	o.Races = 2
+	c := o.base().over(150, 0, 0).cut(2000)
+	c.Uneven = true
+	f, err := c.measure(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if b := f.Blackouts; b.Jumps > 0 || b.RawJumps == 0 {
+		t.Errorf("%+v", *b)
+	}
+}

@@ -46,11 +46,7 @@ type meeting struct {
 
 // run races a case.
 func (c *Case) run(ctx context.Context) (*tally, error) {
-	open := newVirtual
-	if c.Sockets {
-		open = newSockets
-	}
-	s, err := open(ctx, c.config())
+	s, err := c.open(ctx)
 	if err != nil {
 		return nil, err
 	}

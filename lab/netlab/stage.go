@@ -2,6 +2,7 @@ package netlab
 
 import (
 	"context"
+	"math/rand/v2"
 	"time"
 
 	"ghostline/lab/rig"
@@ -39,12 +40,20 @@ type line interface {
 // virtual is a stage in virtual time.
 type virtual struct {
 	*rig.Rig
-	ctx context.Context
+	ctx    context.Context
+	uneven *rand.Rand // nil for even frames
 }
 
-func newVirtual(ctx context.Context, config server.Config) (stage, error) {
-	r, err := rig.New(ctx, config)
-	return virtual{r, ctx}, err
+func (c *Case) open(ctx context.Context) (stage, error) {
+	if c.Sockets {
+		return newSockets(ctx, c.config())
+	}
+	r, err := rig.New(ctx, c.config())
+	v := virtual{Rig: r, ctx: ctx}
+	if c.Uneven {
+		v.uneven = rand.New(rand.NewPCG(c.Seed, 0))
+	}
+	return v, err
 }
 
 func (v virtual) join(guest rig.Guest) (console, line, error) {
@@ -53,7 +62,11 @@ func (v virtual) join(guest rig.Guest) (console, line, error) {
 }
 
 func (v virtual) frame() error {
-	v.Run(rig.Frame)
+	length := rig.Frame
+	if v.uneven != nil {
+		length += time.Duration(v.uneven.IntN(5)-2) * rig.Pump
+	}
+	v.Run(length)
 	return v.ctx.Err()
 }
 

@@ -46,6 +46,7 @@ func (c *Client) Frame(f *Frame) bool {
 	for i := range r.entrants {
 		f.Cars = append(f.Cars, r.cars.car(r.Race, i, share))
 	}
+	r.steady.limit(r.Race, f.Cars, r.clock.local)
 	for _, g := range r.ghosts {
 		f.Ghosts = append(f.Ghosts, wire.Ghost{Of: g.of, Car: g.car(r.Race, 0, share), ErrorM: g.errorM})
 	}

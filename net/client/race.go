@@ -42,6 +42,7 @@ type race struct {
 
 	line     *driver.Line
 	cars     prediction
+	steady   steady
 	ghosts   []*ghost
 	truth    game.State // scratch for reconcile
 	stepped  []int      // scratch for the prediction
