@@ -64,6 +64,9 @@ func (c *Canvas) Draw(dst *ebiten.Image, s *Sheet) {
 		case m.outline != nil:
 			op.GeoM.Translate(float64(area.Min.X), float64(area.Min.Y))
 			dst.DrawImage(c.sprite(spriteKey{m.outline, area.Size()}, s.scale), &op.DrawImageOptions)
+		case m.indices.to > 0:
+			dst.SubImage(area).(*ebiten.Image).DrawTrianglesShader32(
+				s.vertices[m.vertices.from:m.vertices.to], s.indices[m.indices.from:m.indices.to], c.solidShader(), nil)
 		default:
 			c.box(dst, area, min(px(m.radius), area.Dx()/2, area.Dy()/2), op.ColorScale)
 		}
@@ -110,17 +113,21 @@ func (c *Canvas) box(dst *ebiten.Image, r image.Rectangle, radius int, tint ebit
 	dst.DrawTriangles(c.vertices, c.indices, disc, &ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha})
 }
 
-func (c *Canvas) fill(dst *ebiten.Image, r image.Rectangle, tint ebiten.ColorScale) {
+func (c *Canvas) solidShader() *ebiten.Shader {
 	if c.solid == nil {
 		var err error
 		if c.solid, err = ebiten.NewShader([]byte(solidShader)); err != nil {
 			panic(err) // the source is a constant
 		}
 	}
+	return c.solid
+}
+
+func (c *Canvas) fill(dst *ebiten.Image, r image.Rectangle, tint ebiten.ColorScale) {
 	op := ebiten.DrawRectShaderOptions{ColorScale: tint}
 	if tint.A() == 1 {
 		op.Blend = ebiten.BlendCopy
 	}
 	op.GeoM.Translate(float64(r.Min.X), float64(r.Min.Y))
-	dst.DrawRectShader(r.Dx(), r.Dy(), c.solid, &op)
+	dst.DrawRectShader(r.Dx(), r.Dy(), c.solidShader(), &op)
 }

@@ -8,6 +8,8 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"ghostline/tracks/geom"
 )
 
@@ -17,7 +19,7 @@ const (
 	MinHeight = 720
 )
 
-// Mark is one thing on a sheet: a line of text, an outline, or else a box.
+// Mark is one thing on a sheet: a line of text, an outline, a pen's strokes, or else a box.
 type Mark struct {
 	Area   Rect
 	Colour color.Color
@@ -26,7 +28,11 @@ type Mark struct {
 	style   Style
 	radius  float64
 	outline *Outline
+	// A pen's strokes are these parts of the sheet's lists.
+	vertices, indices span
 }
+
+type span struct{ from, to int }
 
 // Sheet is one frame's marks, back to front.
 type Sheet struct {
@@ -35,6 +41,9 @@ type Sheet struct {
 
 	scale float64 // pixels per unit
 	fonts *fonts
+
+	vertices []ebiten.Vertex
+	indices  []uint32
 }
 
 // NewSheet loads the fonts.
@@ -52,6 +61,7 @@ func (s *Sheet) Reset(widthPx, heightPx int) {
 	}
 	s.fonts.adopt()
 	s.Bounds, s.Marks = Rect{W: w / s.scale, H: h / s.scale}, s.Marks[:0]
+	s.vertices, s.indices = s.vertices[:0], s.indices[:0]
 }
 
 // Scale returns the pixels in a unit.

@@ -146,6 +146,12 @@ func (f *Form) Ignore() {
 // Editing reports whether a field had the focus in the last frame that was drawn.
 func (f *Form) Editing() bool { return f.editing }
 
+// Input returns what is left of this frame's input.
+func (f *Form) Input() Input { return f.in }
+
+// Area is a control that its screen draws and works.
+func (f *Form) Area(id string, r paint.Rect) (focused, clicked bool) { return f.control(id, r) }
+
 // OnPad reports whether the player is using a gamepad.
 func (f *Form) OnPad() bool { return f.in.Pad }
 
