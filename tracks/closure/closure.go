@@ -50,13 +50,22 @@ func Close(t tracks.Track) (tracks.Track, error) {
 			return loop, nil
 		}
 	}
-	loop, err := connect(road)
+	loop, err := connect(road, matching(t))
 	if err == nil {
+		return loop, nil
+	}
+	if loop, err := connect(road, squeezed(t)); err == nil {
 		return loop, nil
 	}
 	// Where no new road fits, a large adjustment is better than none.
 	if loop, ok := adjusted(); ok {
 		return loop, nil
+	}
+	tooLong := t.Length()+end.Pos.Len() > tracks.MaxLengthM // cutting that down would be another track
+	if shorter, failed := survey(cutBack(t)); failed == nil && !tooLong {
+		if loop, failed := connect(shorter, squeezed(t)); failed == nil {
+			return loop, nil
+		}
 	}
 	return tracks.Track{}, fmt.Errorf("the track cannot be closed: %w", err)
 }

@@ -17,6 +17,8 @@ const (
 	maxSlopePct                 = 12
 	marginM                     = 0.5 // between its barrier and any other
 
+	squeezedRadiusM, squeezedWidthM, squeezedVergeM = 8, 8, 0.5
+
 	// A route costs its length, and these, so that it has few bends and easy ones.
 	bendCostM     = 40
 	tightnessCost = 1500 // for each radian, over the radius
@@ -59,9 +61,32 @@ type search struct {
 // arrival is what makes two routes alike enough to keep only the cheaper.
 type arrival struct{ circle, quarter, progress int }
 
+// look is what new road is like where it leaves the track's end, and where it reaches the start.
+type look struct {
+	last, first tracks.Segment
+	tightestM   float64
+}
+
+// matching is new road that looks like the ends that it joins.
+func matching(t tracks.Track) look {
+	return look{last: t.Segments[len(t.Segments)-1], first: t.Segments[0], tightestM: tightestM}
+}
+
+// squeezed is new road for an end with little room: narrow, between walls, and with hairpins.
+func squeezed(t tracks.Track) look {
+	l := matching(t)
+	for _, s := range []*tracks.Segment{&l.last, &l.first} {
+		s.WidthM, s.EndWidthM = min(s.WidthM, squeezedWidthM), min(s.EndWidthM, squeezedWidthM)
+		s.Left = tracks.Side{RunOffM: squeezedVergeM, RunOff: s.Left.RunOff, Barrier: tracks.Wall}
+		s.Right = tracks.Side{RunOffM: squeezedVergeM, RunOff: s.Right.RunOff, Barrier: tracks.Wall}
+	}
+	l.tightestM = squeezedRadiusM
+	return l
+}
+
 // connect closes the road with new segments.
-func connect(road *openRoad) (tracks.Track, error) {
-	s := newSearch(road)
+func connect(road *openRoad, like look) (tracks.Track, error) {
+	s := newSearch(road, like)
 	for tried, checked := 0, 0; len(s.queue) > 0 && tried < maxLegsTried && checked < maxLoopsChecked; tried++ {
 		r := heap.Pop(&s.queue).(*route)
 		key := s.arrivalOf(r)
@@ -73,7 +98,7 @@ func connect(road *openRoad) (tracks.Track, error) {
 			s.extend(r)
 			continue
 		}
-		loop := dress(road.track, r.plan(), r.lengthM)
+		loop := dress(road.track, like, r.plan(), r.lengthM)
 		if s.why = road.check(loop, r.lengthM); s.why == nil {
 			return loop, nil
 		}
@@ -82,8 +107,8 @@ func connect(road *openRoad) (tracks.Track, error) {
 	return tracks.Track{}, s.why
 }
 
-func newSearch(road *openRoad) *search {
-	first, last, end := road.track.Segments[0], road.track.Segments[len(road.track.Segments)-1], road.track.End()
+func newSearch(road *openRoad, like look) *search {
+	first, last, end := like.first, like.last, road.track.End()
 	s := &search{
 		road: road, trail: trailOf(road), settled: map[arrival]bool{},
 		why: errors.New("no new road fits between its end and its start without crossing it; " +
@@ -92,7 +117,7 @@ func newSearch(road *openRoad) *search {
 		leastM:  max(100*math.Abs(end.HeightM)/maxSlopePct, tracks.MinLengthM+1-road.lengthM),
 	}
 	// A U-turn must leave room between its two sides.
-	leastRadiusM := math.Ceil(max(tightestM, 1.15*s.radiusM))
+	leastRadiusM := math.Ceil(max(like.tightestM, 1.15*s.radiusM))
 	bends := func(pos, dir geom.Vec, radiiM ...float64) {
 		for _, radiusM := range radiiM {
 			radiusM = max(radiusM, leastRadiusM)
@@ -100,16 +125,16 @@ func newSearch(road *openRoad) *search {
 		}
 	}
 	startDir, endDir := geom.Dir(0), geom.Dir(end.Heading)
-	bends(geom.Vec{}, startDir, tightestM, easyM, sweepingM)
+	bends(geom.Vec{}, startDir, leastRadiusM, easyM, sweepingM)
 	s.lastOnes = len(s.circles)
-	bends(end.Pos, endDir, tightestM, easyM, sweepingM)
+	bends(end.Pos, endDir, leastRadiusM, easyM, sweepingM)
 	for i := s.lastOnes; i < len(s.circles); i++ {
 		s.queue = append(s.queue, &route{leg: s.circles[i].round(end.Heading, end.Heading), circle: i})
 	}
 	// Either end may have to run straight before it has room to turn, or to gain length.
 	for _, runM := range []float64{25, 60, 130, max(s.leastM/2, 250)} {
-		bends(startDir.Scale(-runM), startDir, tightestM, easyM)
-		bends(end.Pos.Along(endDir, runM), endDir, tightestM, easyM)
+		bends(startDir.Scale(-runM), startDir, leastRadiusM, easyM)
+		bends(end.Pos.Along(endDir, runM), endDir, leastRadiusM, easyM)
 	}
 	s.addDetours()
 	return s
@@ -213,8 +238,8 @@ func (r *route) plan() []tracks.Segment {
 
 // dress appends a plan to the track, at one slope. Its width changes evenly, and each segment takes its surface
 // and sides from the nearer end.
-func dress(t tracks.Track, plan []tracks.Segment, lengthM float64) tracks.Track {
-	first, last := t.Segments[0], t.Segments[len(t.Segments)-1]
+func dress(t tracks.Track, ends look, plan []tracks.Segment, lengthM float64) tracks.Track {
+	first, last := ends.first, ends.last
 	slopePct, doneM := 0-100*t.End().HeightM/lengthM, 0.0
 	widthM := last.EndWidthM
 	for i := range plan {

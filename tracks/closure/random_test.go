@@ -91,12 +91,16 @@ func TestRandomTracksCloseOrSayWhyNot(t *testing.T) {
 		}
 		checkLoop(t, loop)
 		for _, s := range loop.Segments[len(before):] {
-			if s.Shape == tracks.Arc && s.RadiusM < 15 || math.Abs(s.SlopePct) > 12.001 {
+			walled := s.Left.RunOffM == squeezedVergeM
+			if walled && endsAreFree(open) {
+				t.Errorf("seed %d: both ends are free, yet %+v is squeezed", seed, s)
+			}
+			if s.Shape == tracks.Arc && (s.RadiusM < squeezedRadiusM || s.RadiusM < tightestM && !walled) || math.Abs(s.SlopePct) > 12.001 {
 				t.Errorf("seed %d: %+v is hard to drive", seed, s)
 			}
 		}
 	}
-	if failed > count*6/100 {
+	if failed > count/100 {
 		t.Errorf("%d of %d stayed open", failed, count)
 	}
 }
