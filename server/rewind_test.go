@@ -147,3 +147,20 @@ func TestFarCarsComeLessOftenAndStayInOrder(t *testing.T) {
 		t.Errorf("%.1f cars in a snapshot, and standings up to %.0f m behind", mean, worstM)
 	}
 }
+
+func TestHabitualLatenessRunsOutOfRewind(t *testing.T) {
+	s := newStepper(t, nil)
+	s.race(1, "scripted", lag(20*time.Millisecond))
+	for range 60 {
+		s.guests[0].link.Blackout(300 * time.Millisecond)
+		s.run(400 * time.Millisecond)
+	}
+	s.finish()
+	ticks := map[Fate]game.Tick{}
+	for _, gap := range s.reports[0].Gaps {
+		ticks[gap.Fate] += gap.Ticks
+	}
+	if most := stockTicks + game.Ticks(60*0.4)/tickPrice; ticks[Filled] > most || ticks[Filled] < most/2 || ticks[Refused] == 0 {
+		t.Errorf("ticks by fate: %v", ticks)
+	}
+}

@@ -58,6 +58,7 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
+	shedStartUp()
 	log.Info("listening", "addr", s.Addr().String())
 	followBans(ctx, s, c.BanFile, config.Blocked, log)
 	s.Close()
