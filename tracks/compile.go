@@ -42,6 +42,12 @@ func Compile(t Track) (*Course, error) {
 		}
 	}
 	c.blend()
+	if t.Pit != nil {
+		c.Track.Pit = new(*t.Pit)
+		if err := c.layLane(t.Pit); err != nil {
+			return nil, err
+		}
+	}
 	return c, nil
 }
 

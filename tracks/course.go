@@ -16,6 +16,7 @@ type Point struct {
 	HalfWidth float64
 	LeftWall  float64 // the left barrier's offset, which is negative
 	RightWall float64 // the right barrier's offset
+	ApronM    float64 // how far the pit lane reaches beyond the road's edge: negative on the left, and 0 for none
 	Segment   int     // index into Track.Segments
 }
 
@@ -38,6 +39,8 @@ type Course struct {
 	SpacingM float64
 	// SegmentStartM holds the distance at which each segment begins.
 	SegmentStartM []float64
+	// Lane is the pit lane, or nil.
+	Lane *Lane
 }
 
 // Wrap brings a distance into 0..LengthM: round a loop, or to the nearer end of an open road.
@@ -80,6 +83,7 @@ func (c *Course) At(along float64) Point {
 		HalfWidth: geom.Lerp(a.HalfWidth, b.HalfWidth, t),
 		LeftWall:  geom.Lerp(a.LeftWall, b.LeftWall, t),
 		RightWall: geom.Lerp(a.RightWall, b.RightWall, t),
+		ApronM:    geom.Lerp(a.ApronM, b.ApronM, t),
 		Segment:   a.Segment,
 	}
 }
@@ -115,7 +119,8 @@ func (c *Course) Locate(pos geom.Vec, near float64) (along, offset float64) {
 func (c *Course) SurfaceAt(p *Point, offset float64) Surface {
 	segment := &c.Track.Segments[p.Segment]
 	beyond := math.Abs(offset) - p.HalfWidth
-	if beyond <= 0 {
+	// A pit lane is made of the road beside it, and so never grips better.
+	if beyond <= 0 || (offset*p.ApronM > 0 && beyond <= math.Abs(p.ApronM)) {
 		return segment.Surface
 	}
 	side := &segment.Right

@@ -19,6 +19,7 @@ type Track struct {
 	Theme       string // which scenery surrounds it; an unknown one is drawn as the default
 	Closed      bool
 	Segments    []Segment
+	Pit         *Pit // nil for none
 }
 
 // Limits of a track.
@@ -91,7 +92,8 @@ func (t *Track) Validate() error {
 			return &SegmentError{i, err}
 		}
 	}
-	return within("the track's length", t.Length(), 0, MaxLengthM, "m")
+	length := t.Length()
+	return first(within("the track's length", length, 0, MaxLengthM, "m"), t.Pit.validate(length, t.Closed))
 }
 
 func (s *Segment) validate() error {

@@ -57,6 +57,8 @@ func (r *reader) track(root *node) tracks.Track {
 		}
 		r.validate(list, &t)
 	}
+	t.Pit = r.pit(root)
+	r.validate(root.child("pit"), &t)
 	return t
 }
 
@@ -70,10 +72,12 @@ func (r *reader) checkVersion(root *node) {
 	switch at := root.child("version"); {
 	case at == nil:
 		r.fail(root, fmt.Errorf(`this track has no version; add "version": %d`, version))
-	case found > version:
-		r.fail(at, fmt.Errorf("the track has format version %g, and this program knows version %d; %w", found, version, errNewer))
-	case found != version:
+	case found > pitVersion:
+		r.fail(at, fmt.Errorf("the track has format version %g, and this program knows version %d; %w", found, pitVersion, errNewer))
+	case found != version && found != pitVersion:
 		r.fail(at, fmt.Errorf(`there is no format version %g; write "version": %d`, found, version))
+	case found < pitVersion && root.child("pit") != nil:
+		r.fail(at, fmt.Errorf(`a track with a pit lane needs "version": %d`, pitVersion))
 	}
 }
 

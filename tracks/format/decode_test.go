@@ -93,7 +93,7 @@ func TestMistakesNameTheirLineAndRemedy(t *testing.T) {
 		{`"width_m": 12`, `"width_m": 120`, "line 7: in the defaults, the width is 120 m"},
 		{`Côte`, `\u001b[2J`, "line 3: the name holds the control character U+001B"},
 		{`Côte`, "C\xf4te", "line 3: the text is not in UTF-8"},
-		{`"version": 1`, `"version": 2, "pits": []`, "line 2: the track has format version 2"},
+		{`"version": 1`, `"version": 3, "pits": []`, "line 2: the track has format version 3"},
 		{`"version": 1`, `"version": 0`, `write "version": 1`},
 		{`"version": 1,`, ``, `add "version": 1`},
 		{`10},`, `10}`, "line 10: this is not JSON"},

@@ -15,15 +15,19 @@ import (
 // Encode writes a track with one segment on each line. Decode gives back any valid track bit for bit.
 func Encode(t tracks.Track) []byte {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"name\": %s,\n", version, quote(t.Name))
+	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"name\": %s,\n", versionOf(&t), quote(t.Name))
 	if t.Description != "" {
 		fmt.Fprintf(&out, "  \"description\": %s,\n", quote(t.Description))
 	}
 	if t.Theme != "" {
 		fmt.Fprintf(&out, "  \"theme\": %s,\n", quote(t.Theme))
 	}
+	fmt.Fprintf(&out, "  \"closed\": %t,\n", t.Closed)
+	if t.Pit != nil {
+		fmt.Fprintf(&out, "  \"pit\": %s,\n", pitOf(t.Pit))
+	}
 	defaults := commonRoad(t.Segments)
-	fmt.Fprintf(&out, "  \"closed\": %t,\n  \"defaults\": %s,\n  \"segments\": [", t.Closed, defaults.except(road{}))
+	fmt.Fprintf(&out, "  \"defaults\": %s,\n  \"segments\": [", defaults.except(road{}))
 	for i := range t.Segments {
 		if i > 0 {
 			out.WriteByte(',')

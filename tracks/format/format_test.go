@@ -40,12 +40,12 @@ func TestAnOpenLoopIsReadButNotLoaded(t *testing.T) {
 }
 
 func TestARefusedWriteLosesNothing(t *testing.T) {
-	const newer = `{"version": 2}`
+	const newer = `{"version": 3}`
 	path := filepath.Join(t.TempDir(), "newer.json")
 	if err := os.WriteFile(path, []byte(newer), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	checkMessage(t, Write(path, fixtureTrack()), path+": line 1: the track has format version 2")
+	checkMessage(t, Write(path, fixtureTrack()), path+": line 1: the track has format version 3")
 	checkMessage(t, Write(path, tracks.Track{}), "needs a name")
 	checkMessage(t, Write(path+".xml", fixtureTrack()), "end the name with .json")
 	if got := fileText(t, path); got != newer {
