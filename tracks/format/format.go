@@ -1,12 +1,12 @@
 // Package format reads and writes track files: versioned JSON that people edit by hand, and that carries a track
-// to clients and into replays without changing a bit. It knows nothing of cars or of the network.
+// to clients and into replays without changing a bit; and the XML and CSV of other programs, which hold less.
+// It knows nothing of cars or of the network.
 package format
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"strings"
 
 	"ghostline/tracks"
@@ -39,7 +39,7 @@ func Read(nameOrPath string) (tracks.Track, error) {
 	if err != nil {
 		return tracks.Track{}, err
 	}
-	t, err := Decode(data)
+	t, err := decodeFile(nameOrPath, data)
 	return t, inFile(nameOrPath, err)
 }
 
@@ -56,13 +56,10 @@ func Load(nameOrPath string) (*tracks.Course, error) {
 // Write saves a track in the format that the path's extension names. It writes only what Read can read back, and
 // leaves a file from a newer version untouched.
 func Write(path string, t tracks.Track) error {
-	if !strings.EqualFold(filepath.Ext(path), ".json") {
-		return inFile(path, errors.New("the extension names no track format; end the name with .json"))
-	}
-	if err := t.Validate(); err != nil {
+	data, err := encodeFile(path, t)
+	if err != nil {
 		return inFile(path, err)
 	}
-	data := Encode(t)
 	if err := checkSize(data); err != nil {
 		return inFile(path, err)
 	}

@@ -47,7 +47,7 @@ func TestARefusedWriteLosesNothing(t *testing.T) {
 	}
 	checkMessage(t, Write(path, fixtureTrack()), path+": line 1: the track has format version 3")
 	checkMessage(t, Write(path, tracks.Track{}), "needs a name")
-	checkMessage(t, Write(path+".xml", fixtureTrack()), "end the name with .json")
+	checkMessage(t, Write(path+".txt", fixtureTrack()), "end the name with .json, .xml or .csv")
 	if got := fileText(t, path); got != newer {
 		t.Errorf("the file now holds %s", got)
 	}

@@ -1,0 +1,171 @@
+package centreline
+
+import (
+	"fmt"
+	"math"
+
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+)
+
+const (
+	toleranceM = 0.25 // between the segments and the smoothed line
+
+	// A straight has at least this many steps, and the line's direction stays this near to its own.
+	straightSteps, straightSine = 15, 0.02
+	straightRadiusM             = 4000
+
+	// A search for the longest piece gives up after this many longer ones have failed, or at this many steps.
+	patience, maxSteps = 8, 600
+)
+
+// piece is a straight or an arc.
+type piece struct {
+	from, dir          geom.Vec
+	lengthM, curvature float64
+}
+
+// fit covers the path with its straights, and with pairs of arcs between them. Each pair starts and ends on the
+// path and along it, so that errors do not add up and a loop closes by itself.
+func fit(p path) ([]piece, error) {
+	dirs := make([]geom.Vec, p.last()+1)
+	for i := range dirs {
+		dirs[i] = p.direction(i)
+	}
+	straightTo := findStraights(p, dirs)
+	var pieces []piece
+	for i := 0; i < p.last(); {
+		if j := straightTo[i]; j > 0 {
+			pieces, i = append(pieces, piece{p.at(i).pos, dirs[i], p.at(i).pos.Dist(p.at(j).pos), 0}), j
+			continue
+		}
+		limit := i + 1
+		for limit < min(p.last(), i+maxSteps) && straightTo[limit] == 0 {
+			limit++
+		}
+		pair, j := longestPair(p, dirs, i, limit)
+		if j == i {
+			return nil, fmt.Errorf("line %d: the road turns back on itself here; check that the points are in driving order", p.at(i).line)
+		}
+		pieces, i = append(pieces, pair[:]...), j
+	}
+	return pieces, nil
+}
+
+// findStraights returns the end of the straight that starts at each point, or 0, and aims dirs along the straights.
+func findStraights(p path, dirs []geom.Vec) []int {
+	const bendSteps = 4 // room for the arcs between two straights
+	straightTo, last := make([]int, len(dirs)), p.last()
+	for i := 0; i < last; i++ {
+		j, limit := i, last
+		if p.closed && straightTo[0] > 0 {
+			limit -= bendSteps // the direction at the start line is taken
+		}
+		for k := i + straightSteps; k <= min(limit, i+2*maxSteps) && isStraight(p, dirs, i, k); k++ {
+			j = k
+		}
+		if j < last {
+			j = min(j, last-bendSteps)
+		}
+		if j <= i || i > 0 && i < bendSteps {
+			continue
+		}
+		dir := geom.Dir(p.at(j).pos.Sub(p.at(i).pos).Angle())
+		if p.closed && i == 0 {
+			dirs[last] = dir
+		}
+		if p.closed && j == last {
+			j, dir = j-bendSteps, geom.Dir(p.at(j-bendSteps).pos.Sub(p.at(i).pos).Angle())
+		}
+		straightTo[i], dirs[i], dirs[j] = j, dir, dir
+		i = j + bendSteps - 1
+	}
+	return straightTo
+}
+
+func isStraight(p path, dirs []geom.Vec, i, j int) bool {
+	from := p.at(i).pos
+	dir := geom.Dir(p.at(j).pos.Sub(from).Angle())
+	turn := 0.0
+	for k := i; k <= j; k++ {
+		sine := dir.Cross(dirs[k])
+		if math.Abs(sine) > straightSine || math.Abs(dir.Cross(p.at(k).pos.Sub(from))) > toleranceM {
+			return false
+		}
+		if k == i+(j-i)/4 || k == j-(j-i)/4 {
+			turn = sine - turn
+		}
+	}
+	// A gentle bend would pass as a chain of short straights, but for the turn across its middle half.
+	return math.Abs(turn) < float64((j-i)*stepM)/2/straightRadiusM
+}
+
+// longestPair returns the pair of arcs from point i that reaches furthest within the tolerance, and where it ends.
+// If none is within it, the nearest will do.
+func longestPair(p path, dirs []geom.Vec, i, limit int) (best [2]piece, end int) {
+	const stubSteps = 4
+	end, least := i, math.Inf(1)
+	for j, failures := i+1, 0; j <= limit && failures < patience; j++ {
+		if j < limit && j > limit-stubSteps {
+			continue // would leave a stub, which must bend sharply to meet the straight
+		}
+		failures++
+		for _, share := range []float64{0.5, 0.35, 0.65, 0.2, 0.8} {
+			pair, ok := biarc(p.at(i).pos, dirs[i], p.at(j).pos, dirs[j], share)
+			if !ok {
+				continue
+			}
+			missM := deviation(p, pair, i, j)
+			if missM <= toleranceM {
+				failures = 0
+			}
+			if missM < least || missM <= toleranceM && j > end {
+				best, end, least = pair, j, missM
+			}
+		}
+	}
+	return best, end
+}
+
+// biarc joins two poses by two arcs. Their joint lies on the circle through both ends that turns as much as the
+// road does, a share of the way round it.
+func biarc(from, fromDir, to, toDir geom.Vec, share float64) ([2]piece, bool) {
+	chord, turn := to.Sub(from), toDir.Local(fromDir).Angle()
+	scale := share
+	if whole, _ := geom.Sincos(turn / 2); math.Abs(whole) > 1e-9 {
+		part, _ := geom.Sincos(share * turn / 2)
+		scale = part / whole
+	}
+	joint := from.Along(chord.World(geom.Dir(float64((share-1)*turn/2))), scale)
+	first, jointDir, ok := arcTo(from, fromDir, joint)
+	second, _, alsoOK := arcTo(joint, jointDir, to)
+	return [2]piece{first, second}, ok && alsoOK
+}
+
+// arcTo returns the arc from a pose to a place, its direction there, and whether a track may have it.
+func arcTo(from, dir, to geom.Vec) (piece, geom.Vec, bool) {
+	chord := to.Sub(from).Local(dir)
+	half := chord.Angle()
+	arc := piece{from, dir, chord.Len(), 2 * chord.Y / chord.Dot(chord)}
+	if math.Abs(half) > 1e-6 {
+		arc.lengthM = 2 * half / arc.curvature
+	}
+	return arc, geom.Dir(2 * half).World(dir), chord.X > 0 && math.Abs(arc.curvature) <= 1.0/tracks.MinRadiusM
+}
+
+// deviation returns how far the points from i to j lie from a pair of arcs, at most.
+func deviation(p path, pair [2]piece, i, j int) float64 {
+	const checks = 40
+	worst, joint := 0.0, i+int(float64(j-i)*pair[0].lengthM/(pair[0].lengthM+pair[1].lengthM))
+	for k := i + 1; k < j; k += 1 + (j-i)/checks {
+		arc := &pair[0]
+		if k > joint {
+			arc = &pair[1]
+		}
+		// The distance to a circle, in a form that holds as it becomes a line.
+		v := p.at(k).pos.Sub(arc.from).Local(arc.dir)
+		power := float64(arc.curvature*v.Dot(v)) - float64(2*v.Y)
+		worst = max(worst, math.Abs(power)/(1+math.Sqrt(max(0, 1+float64(arc.curvature*power)))))
+	}
+	return worst
+}

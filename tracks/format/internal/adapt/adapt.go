@@ -1,0 +1,146 @@
+// Package adapt makes a road that was described by another program into a track: it brings values within the limits,
+// closes the lap, and keeps stretches off each other's ground. It knows nothing of any file's syntax.
+package adapt
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"ghostline/tracks"
+	"ghostline/tracks/closure"
+	"ghostline/tracks/geom"
+)
+
+// The limits that Track.Validate checks.
+const (
+	MaxRadiusM       = 1e6
+	NameRunes        = 60
+	DescriptionRunes = 500
+
+	maxSlopePct, maxBankDeg = 35, 35
+	maxKerbM, maxRunOffM    = 3, 30
+	minLengthM, minTurnDeg  = 0.001, 1e-6
+)
+
+// A lap that misses its start by more than this is unfinished, and is left for its author to close.
+const nearMissShare, nearMissDeg = 0.005, 2
+
+// Text returns text as one line of at most that many characters, with no control characters.
+func Text(text string, maxRunes int) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
+	runes := []rune(strings.Join(words, " "))
+	return strings.TrimSpace(string(runes[:min(len(runes), maxRunes)]))
+}
+
+// Shape gives s the plan of that length whose curvature runs evenly from start to end. The two must not differ in
+// sign. A turn that is too tight is widened, and keeps its angle.
+func Shape(s *tracks.Segment, lengthM, start, end float64) {
+	s.Shape, s.LengthM, s.TurnDeg, s.RadiusM, s.EndRadiusM = tracks.Straight, 0, 0, 0, 0
+	turnDeg := geom.Degrees(float64(lengthM*(start+end)) / 2)
+	if math.Abs(start+end) < 2/MaxRadiusM || math.Abs(turnDeg) < minTurnDeg {
+		s.LengthM = max(lengthM, minLengthM)
+		return
+	}
+	radius := func(curvature float64) float64 {
+		return geom.Clamp(1/math.Abs(curvature), tracks.MinRadiusM, MaxRadiusM)
+	}
+	s.Shape, s.TurnDeg, s.RadiusM = tracks.Arc, turnDeg, radius(start)
+	if start != end {
+		s.Shape, s.EndRadiusM = tracks.Spiral, radius(end)
+	}
+}
+
+// Curvature returns the signed curvature a share of the way along a segment.
+func Curvature(s *tracks.Segment, share float64) float64 {
+	switch s.Shape {
+	case tracks.Arc:
+		return math.Copysign(1/s.RadiusM, s.TurnDeg)
+	case tracks.Spiral:
+		return math.Copysign(geom.Lerp(1/s.RadiusM, 1/s.EndRadiusM, share), s.TurnDeg)
+	}
+	return 0
+}
+
+// Part returns the piece of a segment between two shares of its length. Only the first piece keeps the name.
+func Part(s tracks.Segment, from, to float64) tracks.Segment {
+	part := s
+	Shape(&part, float64(s.Length()*(to-from)), Curvature(&s, from), Curvature(&s, to))
+	part.WidthM, part.EndWidthM = geom.Lerp(s.WidthM, s.EndWidthM, from), geom.Lerp(s.WidthM, s.EndWidthM, to)
+	if from > 0 {
+		part.Name = ""
+	}
+	return part
+}
+
+// Cut returns the segments with a joint at that distance, unless there is one within slackM already.
+func Cut(segments []tracks.Segment, atM, slackM float64) []tracks.Segment {
+	for i, s := range segments {
+		length := s.Length()
+		if atM > slackM && atM < length-slackM {
+			return slices.Replace(segments, i, i+1, Part(s, 0, atM/length), Part(s, atM/length, 1))
+		}
+		atM -= length
+	}
+	return segments
+}
+
+// Finish turns the segments that an importer has read into a valid track.
+func Finish(t tracks.Track) (tracks.Track, error) {
+	clamp(t.Segments)
+	if err := t.Validate(); err != nil {
+		return tracks.Track{}, err
+	}
+	if t.Closed {
+		t = Close(t)
+	}
+	bridge(&t)
+	separate(&t)
+	return t, t.Validate()
+}
+
+func clamp(segments []tracks.Segment) {
+	for i := range segments {
+		s := &segments[i]
+		s.WidthM = geom.Clamp(s.WidthM, tracks.MinWidthM, tracks.MaxWidthM)
+		s.EndWidthM = geom.Clamp(s.EndWidthM, tracks.MinWidthM, tracks.MaxWidthM)
+		s.SlopePct = geom.Clamp(s.SlopePct, -maxSlopePct, maxSlopePct)
+		s.BankDeg = geom.Clamp(s.BankDeg, -maxBankDeg, maxBankDeg)
+		for _, side := range []*tracks.Side{&s.Left, &s.Right} {
+			side.KerbM, side.RunOffM = geom.Clamp(side.KerbM, 0, maxKerbM), geom.Clamp(side.RunOffM, 0, maxRunOffM)
+		}
+	}
+}
+
+// Close mends a lap that nearly meets its start, without adding a segment. It leaves any other as it is.
+func Close(t tracks.Track) tracks.Track {
+	end := t.End()
+	if end.Pos.Len() > nearMissShare*t.Length() || math.Abs(geom.Degrees(geom.WrapAngle(end.Heading))) > nearMissDeg {
+		return t
+	}
+	level(&t)
+	if loop, err := closure.Close(t); err == nil && len(loop.Segments) == len(t.Segments) {
+		return loop
+	}
+	return t
+}
+
+// level tilts a lap until it ends at the height of its start. Slopes at their limit do not follow, so it repeats.
+func level(t *tracks.Track) {
+	const rounds, metM = 20, 0.001
+	for range rounds {
+		missM := 0.0
+		for i := range t.Segments {
+			missM += t.Segments[i].Length() * t.Segments[i].SlopePct / 100
+		}
+		if math.Abs(missM) < metM {
+			return
+		}
+		changePct := -100 * missM / t.Length()
+		for i := range t.Segments {
+			t.Segments[i].SlopePct += changePct
+		}
+		clamp(t.Segments)
+	}
+}
