@@ -17,4 +17,6 @@ type trainCommands struct {
 	Driver trainDriverCommand `cmd:"" help:"Train a driver by reinforcement learning."`
 	LSTM   lstmCommand        `cmd:"" name:"lstm" help:"Train the thesis's engine, the baseline for the ghost."`
 	Ghost  trainGhostCommand  `cmd:"" help:"Train the learned ghost on its own rollouts."`
+
+	Estimates trainEstimatesCommand `cmd:"" help:"Train the models that estimate how a track races, and score them."`
 }

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"math"
+
+	"ghostline/lab/estimate"
+	"ghostline/tracks/format"
+)
+
+type estimateCommand struct {
+	Track string `arg:"" help:"A built-in track's name, or a file."`
+	Model string `placeholder:"FILE" help:"A model from lab train estimates, in place of the built-in one."`
+}
+
+func (c *estimateCommand) Run(out *output) error {
+	estimator, err := c.estimator()
+	if err != nil {
+		return err
+	}
+	course, err := format.Load(c.Track)
+	if err != nil {
+		return err
+	}
+	estimates, err := estimator.Track(course.Track)
+	if err != nil {
+		return err
+	}
+	// A figure that is not known keeps its keys, as null.
+	fields := map[string]*float64{}
+	rows := [][]string{{course.Track.Name + ": estimates for a race of eight bots, with typical errors"}}
+	for _, e := range estimates {
+		var value, typicalError *float64
+		if e.Known {
+			value, typicalError = new(math.Round(e.Value*1000)/1000), new(math.Round(e.TypicalError*1000)/1000)
+			rows = append(rows, []string{e.Name, e.Text()})
+		}
+		fields[e.Key], fields[e.Key+"_error"] = value, typicalError
+	}
+	return report(out, fields, rows...)
+}
+
+func (c *estimateCommand) estimator() (*estimate.Estimator, error) {
+	if c.Model == "" {
+		return estimate.New()
+	}
+	return estimate.Open(c.Model)
+}

@@ -1,0 +1,96 @@
+package training
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+
+	"ghostline/lab/internal/run"
+	"ghostline/lab/trackstats"
+	"ghostline/tracks"
+	"ghostline/tracks/generate"
+	"ghostline/tracks/safefile"
+)
+
+const maxLabelBytes = 1 << 16
+
+// example is a track, and how it raced.
+type example struct {
+	track   tracks.Track
+	figures trackstats.Figures
+}
+
+// labeller races tracks, and keeps each result in a file that is named after the road and the simulation.
+type labeller struct {
+	dir      string
+	probe    string // how one fixed track races, which changes when the physics or the drivers do
+	progress io.Writer
+}
+
+func newLabeller(ctx context.Context, dir string, progress io.Writer) (*labeller, error) {
+	course, err := tracks.Compile(generate.Track(1))
+	if err != nil {
+		return nil, err
+	}
+	f, err := trackstats.Measure(ctx, course)
+	if err != nil {
+		return nil, err
+	}
+	probe := fmt.Sprint(f.MeanSpeedMPS, f.Overtakes, f.Collisions, f.PositionChanges, f.SpreadS)
+	return &labeller{dir, probe, progress}, os.MkdirAll(dir, 0o750)
+}
+
+// all labels so many tracks, on every core.
+func (l *labeller) all(ctx context.Context, job string, count int, track func(i int) tracks.Track) ([]example, error) {
+	examples, bar := make([]example, count), run.NewBar(l.progress, job, count)
+	return examples, run.Each(ctx, count, func(i int) (err error) {
+		defer bar.Add(1)
+		e := &examples[i]
+		e.track = track(i)
+		if e.figures, err = l.label(ctx, e.track); err != nil {
+			return fmt.Errorf("%s: %w", e.track.Name, err)
+		}
+		return nil
+	})
+}
+
+func (l *labeller) label(ctx context.Context, t tracks.Track) (trackstats.Figures, error) {
+	var figures trackstats.Figures
+	course, err := tracks.Compile(t)
+	if err != nil {
+		return figures, err
+	}
+	path := filepath.Join(l.dir, l.key(course)+".json")
+	// A label that cannot be read is only raced again.
+	if data, err := safefile.Read(path, maxLabelBytes); err == nil && json.Unmarshal(data, &figures) == nil && figures.MeanSpeedMPS > 0 {
+		return figures, nil
+	}
+	if figures, err = trackstats.Measure(ctx, course); err != nil {
+		return figures, err
+	}
+	data, err := json.Marshal(figures)
+	if err != nil {
+		return figures, err
+	}
+	return figures, safefile.Write(path, data)
+}
+
+// key hashes all of a course that a car can feel.
+func (l *labeller) key(c *tracks.Course) string {
+	data := fmt.Append(nil, l.probe, c.Track.Closed)
+	for i := range c.Points {
+		p := &c.Points[i]
+		s := &c.Track.Segments[p.Segment]
+		for _, x := range [...]float64{p.Heading, p.Slope, p.Bank, p.HalfWidth, p.LeftWall, p.RightWall, s.Left.KerbM, s.Right.KerbM} {
+			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
+		}
+		data = append(data, byte(s.Surface), byte(s.Left.RunOff), byte(s.Right.RunOff))
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256(data))
+}
