@@ -65,9 +65,9 @@ func (c *championship) botColours() (colours []int) {
 	return colours
 }
 
-// lineUp returns the next round's grid for these players. It is the table upside down, so that whoever leads has the
-// most to overtake.
-func (c *championship) lineUp(players []entry) []entry {
+// lineUp returns the next round's grid for these players, on a track with so many places. It is the table upside down,
+// so that whoever leads has the most to overtake.
+func (c *championship) lineUp(players []entry, places int) []entry {
 	c.table = slices.DeleteFunc(c.table, func(who *contender) bool { return !who.Bot && slices.Max(append([]int{0}, who.places...)) == 0 })
 	entries := map[*contender]entry{}
 	var colours []int
@@ -81,7 +81,7 @@ func (c *championship) lineUp(players []entry) []entry {
 	c.grid = nil
 	for _, who := range c.table {
 		// Bots give way to players, the last of them first.
-		if _, plays := entries[who]; plays || who.Bot && who.Persona < game.MaxCars-len(players) {
+		if _, plays := entries[who]; plays || who.Bot && who.Persona < places-len(players) {
 			c.grid = append(c.grid, who)
 		}
 	}

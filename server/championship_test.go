@@ -124,9 +124,10 @@ func TestAnyComingAndGoingGivesASoundGridAndTable(t *testing.T) {
 			for colour, key := range rapid.SliceOfNDistinct(rapid.IntRange(0, 40), 1, game.MaxCars, rapid.ID).Draw(t, "players") {
 				players = append(players, entry{Starter{Entrant: game.Entrant{Name: "p", Colour: colour}}, &player{}, identity{player: wire.PlayerID(key + 1)}})
 			}
-			grid, colours, result := c.lineUp(players), map[int]bool{}, game.Result{}
+			places := rapid.IntRange(len(players), game.MaxCars).Draw(t, "places")
+			grid, colours, result := c.lineUp(players, places), map[int]bool{}, game.Result{}
 			for car, e := range grid {
-				if colours[e.Colour] || e.Persona >= len(grid) || car >= game.MaxCars {
+				if colours[e.Colour] || e.Persona >= len(grid) || car >= places {
 					t.Fatalf("the grid is %+v", grid)
 				}
 				colours[e.Colour] = true

@@ -34,6 +34,7 @@ type machine struct {
 	side  int  // machines on different sides cannot hear each other
 	dead  bool // its game has been killed
 	still bool // its game is stopped
+	bots  int  // how many it offers to run
 	own   *port
 	frame client.Frame
 }
@@ -163,9 +164,10 @@ func (m *machine) join(addr netip.AddrPort, key string) *machine {
 	n.until("a connection", func() (ok bool) { opened, ok = line.Poll(); return ok })
 	m.Tether = client.NewTether(line, opened, m.dial, client.Config{
 		Join:      wire.Join{Profile: wire.Profile{Name: m.name}, Key: key, Seats: 1},
+		RunBots:   m.bots,
 		KeyFor:    secrets.Secret{}.Keys(m.name),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
-		StandBy: func(bool) (client.Standby, error) {
+		StandBy: func(_, _ bool) (client.Standby, error) {
 			p := m.listen()
 			p.backup = NewBackup(Config{OnResult: n.report}, p.net.Server())
 			return p, nil

@@ -142,6 +142,7 @@ func (r *Room) replace(old, p *player) {
 	r.away = slices.DeleteFunc(r.away, func(other *player) bool { return other == old })
 	p.member, r.changed = old.member, true
 	p.dropped, p.leftAt = false, 0
+	p.lender = lender{trustedAt: old.lender.trustedAt, announced: old.lender.announced} // its offer comes anew
 }
 
 // seat gives a player a name and colour: their old ones, unless they have restarted under a new name between races.
@@ -176,7 +177,7 @@ func (r *Room) catchUp(p *player, join *wire.Join) {
 	for _, car := range p.cars {
 		c.heat.Feeds[car].Gone = false
 	}
-	if p.Racing {
+	if p.Racing && p.ID != join.Was { // a restarted game knows of no pause
 		c.paused = false
 	}
 	r.send(p, c.admit(&p.stream, slices.Clone(p.cars)))

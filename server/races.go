@@ -139,7 +139,7 @@ func (r *Room) entries(seed uint64) (entries []entry) {
 // race runs one tick of the race.
 func (r *Room) race() {
 	c := r.contest
-	if c.paused && len(r.players) > 0 {
+	if c.paused {
 		return
 	}
 	r.spareGhosts()

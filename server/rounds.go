@@ -28,7 +28,7 @@ func (r *Room) lineUp(players []entry, seed uint64) ([]entry, uint64) {
 		}
 		r.championship = newChampionship(wire.Calendar(r.menu.tracks, r.menu.choice(settings)), seed, bots)
 	}
-	return r.championship.lineUp(players), r.championship.seed
+	return r.championship.lineUp(players, r.places()), r.championship.seed
 }
 
 // endRound scores a championship's round. One without a result will be run again; if it was the first, nothing is

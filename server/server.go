@@ -67,8 +67,8 @@ func Start(addr string, config Config) (*Server, error) {
 }
 
 // StandBy returns what a client.Config needs for its machine to be a backup. See NewBackup for the configuration.
-func StandBy(config Config) func(local bool) (client.Standby, error) {
-	return func(local bool) (client.Standby, error) {
+func StandBy(config Config) func(local, locked bool) (client.Standby, error) {
+	return func(local, locked bool) (client.Standby, error) {
 		config, addrs := config, []string{"127.0.0.1:0"}
 		if !local { // where the LAN list looks, if there is room
 			addrs = nil
@@ -76,6 +76,9 @@ func StandBy(config Config) func(local bool) (client.Standby, error) {
 				addrs = append(addrs, fmt.Sprint(":", transport.DefaultPort+i))
 			}
 			addrs = append(addrs, ":0")
+		}
+		if !locked { // this player gave a password that the game never asked for, and that the others do not know
+			config.Password = ""
 		}
 		s := newServer(&config)
 		var err error

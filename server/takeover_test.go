@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"log/slog"
 	"sync"
 	"testing"
@@ -8,6 +9,7 @@ import (
 
 	"ghostline/game/driver"
 	"ghostline/net/client"
+	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
 
@@ -22,7 +24,18 @@ func (w *hangingWriter) Write(data []byte) (int, error) {
 
 func TestABackupTakesASilentHostsRaceOverOnRealSockets(t *testing.T) {
 	t.Parallel()
-	config := Config{Settings: DefaultSettings(), Password: "open sesame", HostKey: "a", MinPlayers: 3}
+	for name, c := range map[string]struct{ game, backup string }{
+		"a locked game": {"open sesame", "open sesame"}, "an open game, to which the backup brought a password": {"", "needless"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			takeOverOnSockets(t, c.game, c.backup)
+		})
+	}
+}
+
+func takeOverOnSockets(t *testing.T, password, backupsPassword string) {
+	config := Config{Settings: DefaultSettings(), Password: password, HostKey: "a", MinPlayers: 3}
 	var hang hangingWriter
 	config.Bots, config.Log = 1, slog.New(slog.NewTextHandler(&hang, nil))
 	s, err := Start("127.0.0.1:0", config)
@@ -31,15 +44,19 @@ func TestABackupTakesASilentHostsRaceOverOnRealSockets(t *testing.T) {
 	}
 	defer s.Close()
 	var sessions []*client.Session
-	for _, name := range []string{"a", "b", "c"} {
-		session, err := client.Connect(t.Context(), s.Addr().String(), config.Password, client.Config{
-			Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, StandBy: StandBy(Config{Password: config.Password}),
+	for i, name := range []string{"a", "b", "c"} {
+		typed := []string{password, backupsPassword, password}[i]
+		session, err := client.Connect(t.Context(), s.Addr().String(), typed, client.Config{
+			Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, StandBy: StandBy(Config{Password: typed}),
 			NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 		})
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer session.Close()
+		for session.Status().Phase == client.Joining { // the order of arrival picks the backup
+			time.Sleep(time.Millisecond)
+		}
 		session.Request(wire.Request{Ready: new(true)})
 		sessions = append(sessions, session)
 	}
@@ -62,4 +79,11 @@ func TestABackupTakesASilentHostsRaceOverOnRealSockets(t *testing.T) {
 	await("the race to go on", func(s client.Status, f *client.Frame) bool {
 		return s.Moves == 1 && !f.Reconnecting && len(f.Mine) == 1 && len(f.Cars) == 4 && f.Confirmed.Tick > 75
 	})
+	stranger, err := client.Connect(t.Context(), sessions[2].Status().Server.String(), "", client.Config{})
+	if err == nil {
+		stranger.Close()
+	}
+	if errors.Is(err, transport.ErrNeedPassword) != (password != "") {
+		t.Errorf("at the new host, without a password: %v", err)
+	}
 }

@@ -27,14 +27,17 @@ type Config struct {
 	wire.Join
 	// KeyFor, if set, gives the key for the server at an address: for any backup, and for the first unless Key is set.
 	KeyFor func(netip.AddrPort) string
-	// StandBy, if set, lets this machine be the backup of a hosted game. A local one serves this machine only.
-	StandBy func(local bool) (Standby, error)
+	// StandBy, if set, lets this machine be the backup of a hosted game. A local one serves this machine only,
+	// and only a locked one asks for the password.
+	StandBy func(local, locked bool) (Standby, error)
 	Log     *slog.Logger // if set, a Tether tells it of losing and finding the game
 	RunBots int          // how many of the host's bots this machine offers to run
 	// Link, if set, lies between a Session and the network. Whoever made it may black it out, and count its bytes.
 	Link *link.Impairment
 	// NewDriver is called at the start of each race, for each of this client's cars in turn.
 	NewDriver func(driver.Seat) (driver.Driver, error)
+
+	locked bool // the host asked for a password
 }
 
 // Phase is where a client is.
@@ -205,7 +208,11 @@ func (c *Client) start(start *wire.RaceStart) {
 		old.Laps == r.Laps && slices.Equal(old.entrants, r.entrants) && slices.Equal(old.mine, r.mine) {
 		r.Race, r.corrections, r.correctionMaxM, c.before = old.Race, old.corrections, old.correctionMaxM, old
 	}
+	paused := c.before != nil && c.race.paused
 	c.race, c.raceHash, c.status.Phase = r, start.Hash, InRace
+	if c.before != nil { // the last word on pausing may have been lost with the connection
+		c.Request(wire.Request{Pause: &paused})
+	}
 }
 
 // Advance lets time pass until now: it predicts the ticks that are due, and sends their inputs. Call it often; the

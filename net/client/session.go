@@ -34,11 +34,14 @@ func Connect(ctx context.Context, addr, password string, config Config) (*Sessio
 	if err != nil {
 		return nil, err
 	}
+	if config.locked = conn.Locked(); !config.locked {
+		dial.Password = "" // it is for some other game, and no backup of this one should see a proof of it
+	}
 	running, stop := context.WithCancel(context.Background())
 	s := &Session{sockets: sockets{config: dial}, stop: stop, done: make(chan struct{})}
 	if standBy := config.StandBy; standBy != nil {
-		config.StandBy = func(local bool) (Standby, error) {
-			standby, err := standBy(local)
+		config.StandBy = func(local, locked bool) (Standby, error) {
+			standby, err := standBy(local, locked)
 			return unhurried{standby, &s.sockets}, err
 		}
 	}

@@ -80,6 +80,10 @@ func NewTether(line Line, opened transport.Event, dial Dialler, config Config, n
 
 // Advance takes in what has arrived, and lets time pass until now.
 func (t *Tether) Advance(now time.Time) {
+	// Time in which this process slept was not spent calling, and is no reason to give up.
+	if slept := now.Sub(t.now) - wire.LostAfter; slept > 0 {
+		t.heardAt = t.heardAt.Add(slept)
+	}
 	t.listen()
 	if t.status.Phase != Closed {
 		t.search(now)

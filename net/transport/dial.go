@@ -32,6 +32,7 @@ type DialConfig struct {
 type Conn struct {
 	*endpoint
 	id        ConnID
+	locked    bool
 	nonce     nonce
 	replies   chan handshake
 	own       *renewableSocket
@@ -76,6 +77,9 @@ func Dial(ctx context.Context, addr string, cfg DialConfig) (*Conn, error) {
 
 // ID names this connection at both ends.
 func (c *Conn) ID() ConnID { return c.id }
+
+// Locked reports whether the host asked for the password. One that has none lets in those who bring one.
+func (c *Conn) Locked() bool { return c.locked }
 
 // Close delivers what is queued, says goodbye and frees the socket. It takes at most about a second, and is needed even after Closed.
 func (c *Conn) Close() error { return c.shutDown("") }
@@ -153,6 +157,7 @@ func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConf
 				return err
 			}
 			if g.accepted {
+				c.locked = g.keys.locked
 				c.accept(g.id, host, g.keys)
 				return nil
 			}

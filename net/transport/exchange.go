@@ -111,7 +111,9 @@ func answerOffer(offer []byte, cfg DialConfig, n nonce) (session, []byte, error)
 	if err != nil { // the host's key is not a usable point
 		return session{}, nil, errUnreadableOffer
 	}
-	return newSession(up, down), proof, nil
+	keys := newSession(up, down)
+	keys.locked = cfg.Password != ""
+	return keys, proof, nil
 }
 
 // openAccept shows that the host has the same keys, and so the same password.
