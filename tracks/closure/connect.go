@@ -26,18 +26,22 @@ const (
 	haste = 1.5
 
 	// Detours clear the road by the margin, and are so close that it bulges between two of them by less than that.
-	detourMarginM, bulgeM         = 3, 2.5
+	detourMarginM, bulgeM = 3, 2.5
+	// A route whose headings all lie within openTurn cannot come back to itself.
+	openTurn = math.Pi
+
 	maxDetours                    = 100
 	maxLegsTried, maxLoopsChecked = 40000, 8
 )
 
 // route is new road from the track's end up to a circle, as its last leg and the route before that.
 type route struct {
-	before         *route
-	leg            leg
-	circle         int // which one it has reached, or home
-	lengthM, costM float64
-	promiseM       float64 // its cost, and a guess at the rest
+	before                    *route
+	leg                       leg
+	circle                    int // which one it has reached, or home
+	lengthM, costM            float64
+	turn, leastTurn, mostTurn float64 // its heading, from that of the track's end: now, and at the extremes
+	promiseM                  float64 // its cost, and a guess at the rest
 }
 
 // home stands for the start line in place of a circle.
@@ -195,6 +199,8 @@ func (s *search) push(before *route, l leg, circle int) {
 	if s.settled[s.arrivalOf(&r)] {
 		return
 	}
+	r.turn = before.turn + l.turn
+	r.leastTurn, r.mostTurn = min(before.leastTurn, r.turn), max(before.mostTurn, r.turn)
 	r.costM = before.costM + l.lengthM() + bendCostM + tightnessCost*l.turn/l.circle.radiusM
 	r.promiseM = r.costM + float64(haste*max(l.at(l.lengthM()).Len(), s.leastM-r.lengthM))
 	heap.Push(&s.queue, new(r))
@@ -206,6 +212,9 @@ func (s *search) hasRoom(r *route) bool {
 	// The arc was tested against the track before the leg was queued.
 	if !s.trail.admitsStraight(r.leg, alongM, s.radiusM) {
 		return false
+	}
+	if r.mostTurn-r.leastTurn < openTurn {
+		return true
 	}
 	own := trail{discs: s.scratch[:0]}
 	startM := s.road.lengthM

@@ -14,7 +14,7 @@ const keptShare = 0.2
 func cutBack(t tracks.Track) tracks.Track {
 	t.Segments = slices.Clone(t.Segments)
 	ends := []*tracks.Segment{&t.Segments[len(t.Segments)-1]}
-	if len(t.Segments) > 1 {
+	if t.Pit == nil && len(t.Segments) > 1 { // a pit lane is measured from the start
 		ends = append(ends, &t.Segments[0])
 	}
 	for _, s := range ends {
