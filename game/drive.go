@@ -80,7 +80,7 @@ func (c *Car) tyres(vel geom.Vec, push, slow, grip float64) (force geom.Vec, tor
 	// Driving and braking use up some of the grip that would otherwise turn the car.
 	braked, driven := slow/(BrakingMPS2*grip), push/(rearGrip*grip)
 	frontLimit := frontGrip / 2 * grip * (1 - float64(brakeGripLoss*braked*braked))
-	rearLimit := rearGrip / 2 * grip * math.Sqrt(1-float64(driven*driven))
+	rearLimit := rearGrip / 2 * grip * math.Sqrt(max(1-float64(driven*driven), 0))
 
 	frontSlip := wheels.Cross(geom.Vec{X: vel.X, Y: vel.Y + swing})
 	front := wheels.Right().Scale(-frontLimit * saturate(frontSlip*perSlip))
