@@ -132,7 +132,7 @@ func choose(trials []Trial) *Trial {
 	}
 	var best *Trial
 	for i := range trials {
-		if t := &trials[i]; t.Features == DrivenFeatures && (best == nil || merit(t) > merit(best)) {
+		if t := &trials[i]; t.Features == drivenFeatures && (best == nil || merit(t) > merit(best)) {
 			best = t
 		}
 	}

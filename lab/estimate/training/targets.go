@@ -81,8 +81,10 @@ func (s scale) all(t target, values []float64, examples []example) []float64 {
 
 // The names of the sets of features.
 const (
-	PaperFeatures  = "paper"
-	DrivenFeatures = "driven"
+	paperFeatures = "paper"
+	// Dividing by the length hurts a figure that does not grow with it, so the paper's features are tried without too.
+	undividedFeatures = "paper_undivided"
+	drivenFeatures    = "driven"
 )
 
 // featureSet is a set of features, and the scale on which it is fitted.
@@ -93,7 +95,9 @@ type featureSet struct {
 }
 
 func featureSets() []featureSet {
-	return []featureSet{{PaperFeatures, shape.Paper, paperScale()}, {DrivenFeatures, shape.Driven, logScale()}}
+	return []featureSet{
+		{paperFeatures, shape.Paper, paperScale()}, {undividedFeatures, shape.Paper, logScale()}, {drivenFeatures, shape.Driven, logScale()},
+	}
 }
 
 func (s featureSet) rows(examples []example) [][]float64 {
