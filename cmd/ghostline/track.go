@@ -11,11 +11,12 @@ import (
 )
 
 type trackCommands struct {
-	List     listCommand     `cmd:"" help:"List the built-in tracks."`
-	Info     infoCommand     `cmd:"" help:"Check a track, and give its size."`
-	Convert  convertCommand  `cmd:"" help:"Write a track to a file, in the format of its extension."`
-	Close    closeCommand    `cmd:"" help:"Join a track's open ends into a loop."`
-	Generate generateCommand `cmd:"" help:"Make a random loop from a seed."`
+	List     listCommand        `cmd:"" help:"List the built-in tracks."`
+	Info     infoCommand        `cmd:"" help:"Check a track, and give its size."`
+	Convert  convertCommand     `cmd:"" help:"Write a track to a file, in the format of its extension."`
+	Close    closeCommand       `cmd:"" help:"Join a track's open ends into a loop."`
+	Generate generateCommand    `cmd:"" help:"Make a random loop from a seed."`
+	Report   trackReportCommand `cmd:"" help:"Race bots on a track, and say how it races."`
 }
 
 type trackInfo struct {

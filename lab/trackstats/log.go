@@ -59,6 +59,7 @@ type raceLog struct {
 // carLog follows one car.
 type carLog struct {
 	marksS           []float64 // the race time at which it first reached each mark
+	gridM            float64   // where it started, which is behind the line
 	progressM, bestM float64
 	speedMPS         float64
 	finishS          float64
@@ -84,7 +85,7 @@ func newRaceLog(race *game.Race, grid int, start *game.State) *raceLog {
 	l := &raceLog{race: race, grid: grid, racing: Cars, speeds: make([]tally, len(race.Course.Points))}
 	for i := range l.cars {
 		at := race.ProgressM(&start.Cars[i])
-		l.cars[i] = carLog{marksS: make([]float64, 0, int(l.lengthM()/markEveryM)+2), progressM: at, bestM: at, advanced: game.StartTick}
+		l.cars[i] = carLog{marksS: make([]float64, 0, int(l.lengthM()/markEveryM)+2), gridM: at, progressM: at, bestM: at, advanced: game.StartTick}
 	}
 	return l
 }

@@ -1,0 +1,96 @@
+package trackstats
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ghostline/game/replay"
+	"ghostline/tracks"
+)
+
+// Report is all that the races say about a track.
+type Report struct {
+	Track   string  `json:"track"`
+	LengthM float64 `json:"length_m"`
+	WidthM  float64 `json:"width_m"`
+	Closed  bool    `json:"closed"`
+	Laps    int     `json:"laps"` // 1 on an open road
+	Figures
+	Overtaking Class `json:"overtaking_class,omitempty"`
+	Gaps       Class `json:"gap_class,omitempty"`
+	// Notice says why the figures must be read with care, if cars got stuck.
+	Notice string `json:"notice,omitempty"`
+
+	FirstLap    []Stage      `json:"first_lap"`
+	Suggestions []Suggestion `json:"suggestions"`
+	Sections    []Stretch    `json:"sections"` // corners and straights
+	Segments    []Stretch    `json:"segments"`
+	Events      []Event      `json:"events"` // race by race, in order of time
+
+	Course   *tracks.Course   `json:"-"`
+	HeatMaps []HeatMap        `json:"-"`
+	Replays  []*replay.Replay `json:"-"` // by race, if Options asked for them
+}
+
+// Stage is the races from the start to some share of the first lap.
+type Stage struct {
+	Share float64 `json:"share"`
+	Figures
+	Overtaking Class `json:"overtaking_class,omitempty"`
+}
+
+// Options says what a report is to hold besides its figures.
+type Options struct {
+	Replays bool
+}
+
+// Analyse races the four grids and reports on them.
+func Analyse(ctx context.Context, course *tracks.Course, options Options) (*Report, error) {
+	t, err := simulate(ctx, course, options.Replays)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{
+		Track: course.Track.Name, LengthM: round(course.LengthM), WidthM: round(course.MeanWidth()),
+		Closed: course.Track.Closed, Laps: t[0].race.Laps, Figures: t.overall(), FirstLap: t.firstLap(),
+		Sections: sectionsOf(course), Segments: segmentsOf(course), Events: []Event{}, Course: course,
+	}
+	for _, l := range t {
+		if r.Events = append(r.Events, l.events...); options.Replays {
+			r.Replays = append(r.Replays, l.replay)
+		}
+	}
+	t.fill(r.Sections, r.Events)
+	t.fill(r.Segments, r.Events)
+	r.HeatMaps, r.Notice, r.Suggestions = t.heatMaps(r.Events), r.notice(), r.suggest()
+	return r, r.classify()
+}
+
+func (t trial) firstLap() []Stage {
+	var stages []Stage
+	for _, share := range []float64{0.3, 0.5, 1} {
+		m := float64(share * t[0].lapM())
+		stage := Stage{Share: share, Figures: t.until(m)}
+		var speed tally
+		for _, l := range t {
+			for car := range l.cars {
+				if seconds, ok := l.timeAt(car, m); ok {
+					speed.add((m - l.cars[car].gridM) / seconds)
+				}
+			}
+		}
+		stage.MeanSpeedMPS = round(speed.mean())
+		stages = append(stages, stage)
+	}
+	return stages
+}
+
+func (r *Report) notice() string {
+	worst := slices.MaxFunc(r.Sections, by(func(s Stretch) float64 { return s.Stuck }))
+	if worst.Stuck == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.0f of %d cars did not finish, most of them stuck at %s. Gaps leave them out.",
+		(1-r.Finished)*Grids*Cars, Grids*Cars, worst.Name)
+}

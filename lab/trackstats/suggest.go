@@ -1,0 +1,135 @@
+package trackstats
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"ghostline/tracks"
+)
+
+// The changes that are suggested, and what calls for each. Counts are for one race.
+const (
+	moreRunOffM, ampleRunOffM = 6, 14
+	moreWidthM, ampleWidthM   = 4, 16
+	moreBankDeg, ampleBankDeg = 10, 8
+
+	manyWallHits, manyCarHits = 0.75, 1.0
+	narrowTrackM              = 12
+	slowShare                 = 0.75 // of the track's mean speed
+)
+
+// NoSuggestions stands in place of an empty list.
+const NoSuggestions = "No place stands out for collisions or lost speed, so there is nothing to suggest."
+
+// Suggestion is a change to some segments. None moves the centre line, so a loop stays closed.
+type Suggestion struct {
+	// Aim is what should improve: finishers, wall_collisions, car_collisions, overtakes or speed.
+	Aim          string `json:"aim"`
+	Text         string `json:"text"`
+	FirstSegment int    `json:"first_segment"` // from 0
+	LastSegment  int    `json:"last_segment"`
+
+	edit func(*tracks.Segment)
+}
+
+// Apply returns the reported track with the change made.
+func (s *Suggestion) Apply(t tracks.Track) tracks.Track {
+	t.Segments = slices.Clone(t.Segments)
+	for i := s.FirstSegment; i <= s.LastSegment; i++ {
+		s.edit(&t.Segments[i])
+	}
+	return t
+}
+
+// suggest returns what is worth trying, the most pressing first.
+func (r *Report) suggest() []Suggestion {
+	list := []Suggestion{}
+	for _, rule := range []func() *Suggestion{r.pave, r.addRunOff, r.widenCrowded, r.widenAll, r.bank} {
+		if s := rule(); s != nil && r.allows(s) {
+			list = append(list, *s)
+		}
+	}
+	return list
+}
+
+// allows reports whether the changed track is within its limits, and runs into itself no more than before.
+func (r *Report) allows(s *Suggestion) bool {
+	changed, err := tracks.Compile(s.Apply(r.Course.Track))
+	return err == nil && len(changed.Overlaps()) <= len(r.Course.Overlaps())
+}
+
+func suggestion(aim string, at Stretch, edit func(*tracks.Segment), text string) *Suggestion {
+	return &Suggestion{aim, text, at.FirstSegment, at.LastSegment, edit}
+}
+
+// worst returns the section with most of something, among those in which every segment leaves room for the change.
+func (r *Report) worst(figure func(Stretch) float64, room func(*tracks.Segment) bool) (worst Stretch, most float64) {
+	for _, s := range r.Sections {
+		segments := r.Course.Track.Segments[s.FirstSegment : s.LastSegment+1]
+		if figure(s) > most && !slices.ContainsFunc(segments, func(s tracks.Segment) bool { return !room(&s) }) {
+			worst, most = s, figure(s)
+		}
+	}
+	return worst, most
+}
+
+func (r *Report) pave() *Suggestion {
+	at := slices.MaxFunc(r.Sections, by(func(s Stretch) float64 { return s.Stuck }))
+	loose := func(s tracks.Segment) bool { return s.Surface != tracks.Asphalt }
+	if at.Stuck == 0 || !slices.ContainsFunc(r.Course.Track.Segments[at.FirstSegment:at.LastSegment+1], loose) {
+		return nil
+	}
+	return suggestion("finishers", at, func(s *tracks.Segment) { s.Surface = tracks.Asphalt },
+		fmt.Sprintf("Pave %s, %s, with asphalt: cars get stuck there.", at.Name, at.Segments()))
+}
+
+func (r *Report) addRunOff() *Suggestion {
+	at, hits := r.worst(func(s Stretch) float64 { return s.WallCollisions },
+		func(s *tracks.Segment) bool { return max(s.Left.RunOffM, s.Right.RunOffM) <= ampleRunOffM })
+	if hits < manyWallHits {
+		return nil
+	}
+	return suggestion("wall_collisions", at, func(s *tracks.Segment) {
+		s.Left.RunOffM += moreRunOffM
+		s.Right.RunOffM += moreRunOffM
+	}, fmt.Sprintf("Add %d m of run-off to both sides of %s, %s: cars hit the wall there %.1f times a race.",
+		moreRunOffM, at.Name, at.Segments(), hits))
+}
+
+func narrow(s *tracks.Segment) bool { return max(s.WidthM, s.EndWidthM) <= ampleWidthM }
+
+func widen(s *tracks.Segment) { s.WidthM, s.EndWidthM = s.WidthM+moreWidthM, s.EndWidthM+moreWidthM }
+
+func (r *Report) widenCrowded() *Suggestion {
+	at, hits := r.worst(func(s Stretch) float64 { return s.CarCollisions }, narrow)
+	if hits < manyCarHits {
+		return nil
+	}
+	return suggestion("car_collisions", at, widen,
+		fmt.Sprintf("Widen %s, %s, by %d m: cars collide there %.1f times a race.", at.Name, at.Segments(), moreWidthM, hits))
+}
+
+func (r *Report) widenAll() *Suggestion {
+	if r.WidthM > narrowTrackM {
+		return nil
+	}
+	all := Stretch{LastSegment: len(r.Segments) - 1}
+	return suggestion("overtakes", all, widen, fmt.Sprintf("For more overtakes, widen the whole road, %s, by %d m: at %.1f m it gives %.1f a race.",
+		all.Segments(), moreWidthM, r.WidthM, r.Overtakes))
+}
+
+func (r *Report) bank() *Suggestion {
+	at, loss := r.worst(func(s Stretch) float64 {
+		if s.TurnDeg == 0 || s.MeanSpeedMPS == 0 {
+			return 0
+		}
+		return slowShare*r.MeanSpeedMPS - s.MeanSpeedMPS
+	}, func(s *tracks.Segment) bool { return math.Abs(s.BankDeg) <= ampleBankDeg })
+	if loss == 0 || r.Finished < 1 {
+		return nil
+	}
+	return suggestion("speed", at, func(s *tracks.Segment) { s.BankDeg += math.Copysign(moreBankDeg, at.TurnDeg) },
+		fmt.Sprintf("For a faster lap, bank %s, %s, %d° further inwards: cars take it at %.0f km/h, against %.0f for the lap.",
+			at.Name, at.Segments(), moreBankDeg, at.MeanSpeedMPS*kmhPerMPS, r.MeanSpeedMPS*kmhPerMPS))
+}
