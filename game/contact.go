@@ -38,14 +38,14 @@ var primeBox2D = sync.OnceFunc(func() {
 
 // collide resolves every contact. Each group of cars that touch gets a world of its own, which lives for this one
 // call: a world kept between ticks would hold hidden state, and a rewind would then give a different result.
-func (g ground) collide(cars []Car, nearWall []int) {
+func (g ground) collide(cars []Car, nearWall []int, damage bool) {
 	pairs := g.touching(cars)
 	if len(pairs) == 0 && len(nearWall) == 0 {
 		return
 	}
 	primeBox2D()
 	for _, group := range groups(len(cars), pairs, nearWall) {
-		g.resolve(cars, group)
+		g.resolve(cars, group, damage)
 	}
 }
 
@@ -78,7 +78,7 @@ func groups(count int, pairs []pair, nearWall []int) [][]int {
 	return sets
 }
 
-func (g ground) resolve(cars []Car, group []int) {
+func (g ground) resolve(cars []Car, group []int, damage bool) {
 	w := newContactWorld()
 	bodies := make([]*box2d.B2Body, len(group))
 	for k, i := range group {
@@ -89,7 +89,10 @@ func (g ground) resolve(cars []Car, group []int) {
 	}
 	w.world.Step(resolveSeconds, velocityRounds, positionRounds)
 	for k, i := range group {
-		cars[i].takeContacts(bodies[k])
+		before := cars[i].Vel
+		if cars[i].takeContacts(bodies[k]); damage {
+			cars[i].takeHit(before)
+		}
 	}
 }
 

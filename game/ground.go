@@ -39,6 +39,9 @@ func (g ground) spot(pos geom.Vec, along float64) Spot {
 		}
 	}
 	nearer(right.Scale(-1), offset-p.LeftWall)
+	if g.course.Lane != nil {
+		nearer(g.toPitWall(&p, along, offset))
+	}
 	if !g.course.Track.Closed {
 		exact := along + pos.Sub(p.Pos).Dot(p.Dir) // along stops at the road's ends; the car may be past them
 		nearer(p.Dir.Scale(-1), exact)
@@ -75,6 +78,9 @@ func (g ground) walls(pos geom.Vec, along float64) [][]geom.Vec {
 	if !g.course.Track.Closed && (along < reachM || along > g.course.LengthM-reachM) {
 		end := g.course.At(g.course.LengthM * math.Round(along/g.course.LengthM))
 		chains = append(chains, []geom.Vec{end.Beside(end.LeftWall), end.Beside(end.RightWall)})
+	}
+	if g.course.Lane != nil {
+		return g.pitWalls(chains, pos, along)
 	}
 	return chains
 }

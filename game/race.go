@@ -31,6 +31,8 @@ const (
 type Race struct {
 	Course *tracks.Course
 	Laps   int
+	// Damage says whether contact does damage. See NewDamageRace.
+	Damage bool
 
 	ground      ground
 	gatesPerLap int32
@@ -44,7 +46,7 @@ func NewRace(course *tracks.Course, laps int) *Race {
 	}
 	lapM := course.FinishM - course.StartM
 	gates := math.Round(lapM / gateEveryM)
-	return &Race{course, laps, ground{course}, int32(gates), lapM / gates}
+	return &Race{Course: course, Laps: laps, ground: ground{course}, gatesPerLap: int32(gates), gateEveryM: lapM / gates}
 }
 
 // Place stands a car on the road, facing along it. The gates that it has passed stay as they are.

@@ -24,6 +24,10 @@ func (r *Race) rescue(cars []Car, i int) {
 	if c.Gates == 0 { // it has no gate yet: where it is, or the last slot if it has gone further back
 		along = r.Course.StartM + geom.Clamp(r.ProgressM(c), -r.formation(len(cars)).backM(len(cars)-1), -poleBackM)
 	}
+	if r.PitStage(c) != OnRoad { // it stays in the lane, or a rescue would be a way round the limit
+		r.Place(c, along, r.LaneOffset(new(r.Course.At(along))))
+		return
+	}
 	for row := range rescueRows {
 		along := along - float64(rescueClearM*float64(row))
 		for _, side := range [...]float64{0, -0.5, 0.5} {
@@ -71,6 +75,9 @@ func (r *Race) pullOver(c *Car, grip float64) Input {
 		offset, wantMPS = float64(offset*0.4), float64(coolDownMPS*grip*SurfaceGrip(r.Course.SurfaceAt(&ahead, 0)))
 	case c.Finished() || math.Abs(at.Offset) > at.Road.HalfWidth-roadsideM-arrivedM || math.Abs(at.HeadingError) > 1:
 		wantMPS = 0
+	}
+	if r.PitStage(c) != OnRoad {
+		offset = r.LaneOffset(&ahead)
 	}
 	aim := ahead.Beside(offset).Sub(c.Pos).Local(c.Nose())
 	steer := SteerFor(2*aim.Y/(aim.Dot(aim)+1), speed, grip)

@@ -76,7 +76,7 @@ type Car struct {
 	Spin    float64  // rad/s
 	Wheel   float64  // -1..1: the steering wheel, which follows Input.Steer at a limited rate
 	Along   float64  // metres along the centre line
-	Damage  float64  // 0..1; it takes away power
+	Damage  float64  // 0..1; it takes away power and, in a race with damage, adds drag
 
 	// Input, Mode and Ghosted are what the last control said.
 	Input   Input

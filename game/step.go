@@ -25,7 +25,7 @@ func (r *Race) Step(s *State, controls []Control) {
 			nearWall = append(nearWall, i)
 		}
 	}
-	r.ground.collide(s.Cars, nearWall)
+	r.ground.collide(s.Cars, nearWall, r.Damage)
 	for i := range s.Cars {
 		c := &s.Cars[i]
 		from := c.Along
@@ -58,6 +58,9 @@ func (r *Race) obey(s *State, i int, control *Control) {
 	case asksRescue && c.Shield <= 1:
 		r.rescue(s.Cars, i)
 	}
+	if r.Course.Lane != nil {
+		r.obeyLane(c, s.Grip)
+	}
 	if c.Ghosted {
 		c.GhostTicks++
 	}
@@ -65,12 +68,19 @@ func (r *Race) obey(s *State, i int, control *Control) {
 
 // move lets a car travel for a tick as if it were alone, and reports whether it may then be touching a wall.
 func (r *Race) move(c *Car, control *Control, grip float64) (nearWall bool) {
+	was := c.Vel
 	if c.Mode == Overridden {
 		c.override(control)
 	} else {
 		spot := r.Spot(c)
 		c.drive(&spot, grip)
 		c.Heading += float64(c.Spin * TickSeconds)
+	}
+	if r.Damage {
+		c.dragDamage()
+	}
+	if r.Course.Lane != nil {
+		r.serve(c, was)
 	}
 	c.Pos = c.Pos.Along(c.Vel, TickSeconds)
 	spot := r.keepInside(c)

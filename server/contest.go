@@ -48,7 +48,7 @@ func newContest(heat *Heat, id uint8, settings *Settings) *contest {
 		snapshot: wire.Snapshot{Race: id}, lendable: lendable(settings), loans: make([]loan, cars),
 		start: wire.RaceStart{
 			ID: id, Track: track, Hash: wire.RaceHash(track), Laps: heat.Race.Laps, Seed: settings.Seed, Entrants: heat.Entrants,
-			Covered: settings.Ghosts.Mode == spg.RealCase,
+			Covered: settings.Ghosts.Mode == spg.RealCase, Damage: heat.Race.Damage,
 		},
 	}
 }

@@ -77,8 +77,12 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 	if cars == 0 || cars > game.MaxCars {
 		return nil, fmt.Errorf("a race needs 1 to %d cars", game.MaxCars)
 	}
+	race, err := settings.race()
+	if err != nil {
+		return nil, err
+	}
 	h := &Heat{
-		Race:  game.NewRace(settings.Course, settings.Laps),
+		Race:  race,
 		Feeds: make([]spg.Feed, cars), controls: make([]game.Control, cars), bots: make([]driver.Driver, cars),
 		lent: make([]bool, cars), recipe: Bot{Spec: settings.Driver, Seed: settings.Seed, LimitsMPS: settings.LimitsMPS},
 	}
@@ -91,7 +95,6 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 	if h.final = h.State; options.Rewind {
 		h.recent, h.final = newRecent(h.Race, h.State), h.State.Clone()
 	}
-	var err error
 	if h.ghosts, err = spg.NewManager(settings.Ghosts, h.Race, h.State, settings.Seed); err != nil {
 		return nil, err
 	}

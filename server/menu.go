@@ -60,7 +60,7 @@ func outline(c *tracks.Course) [][2]uint8 {
 func trackLabel(c *tracks.Course) string { return wire.Clean(c.Track.Name, wire.MaxLabelRunes) }
 
 func (m *menu) choice(s *Settings) wire.Choice {
-	c := wire.Choice{Track: trackLabel(s.Course), Laps: s.Laps, Bots: s.Bots, Driver: s.Driver, Rounds: s.Rounds}
+	c := wire.Choice{Track: trackLabel(s.Course), Laps: s.Laps, Bots: s.Bots, Driver: s.Driver, Rounds: s.Rounds, Damage: s.Damage}
 	if !slices.Contains(m.drivers, c.Driver) {
 		c.Driver = hostsDriver
 	}
@@ -76,7 +76,7 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 	if c.Track != trackLabel(s.Course) {
 		next.LimitsMPS = nil // they were for the other road
 	}
-	next.Laps, next.Bots, next.Driver, next.Rounds = c.Laps, c.Bots, c.Driver, c.Rounds
+	next.Laps, next.Bots, next.Driver, next.Rounds, next.Damage = c.Laps, c.Bots, c.Driver, c.Rounds, c.Damage
 	if c.Driver == hostsDriver {
 		next.Driver = m.ownDriver
 	}

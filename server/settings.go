@@ -18,6 +18,7 @@ import (
 type Settings struct {
 	Course *tracks.Course
 	Laps   int
+	Damage bool   // contact does damage; a Course without a pit lane is raced with the suggested one
 	Bots   int    // fewer start if players need their places
 	Driver string // the bots'; see driver.New
 	Rounds int    // in a room, 2 or more make a championship, which opens on Course
@@ -53,6 +54,17 @@ func builtinCourse(name string) (*tracks.Course, error) {
 	return tracks.Compile(track)
 }
 
+func (s *Settings) race() (*game.Race, error) {
+	if !s.Damage {
+		return game.NewRace(s.Course, s.Laps), nil
+	}
+	race, err := game.NewDamageRace(s.Course, s.Laps)
+	if err != nil {
+		return nil, fmt.Errorf("cannot race with damage: %w", err)
+	}
+	return race, nil
+}
+
 // Check reports the first thing that is wrong with the settings.
 func (s *Settings) Check() error {
 	switch {
@@ -68,6 +80,9 @@ func (s *Settings) Check() error {
 		return fmt.Errorf("unknown latency level %q; use %s, %s or %s", s.Level, L1, L2, L3)
 	case s.Victims != "" && s.Victims != Bots && s.Victims != Players && s.Victims != Everyone:
 		return fmt.Errorf("outages cannot hit %q; use %s, %s or %s", s.Victims, Bots, Players, Everyone)
+	}
+	if _, err := s.race(); err != nil {
+		return err
 	}
 	if err := driver.Check(s.Driver); err != nil {
 		return err

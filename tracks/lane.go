@@ -13,6 +13,11 @@ const (
 	// GarageDepthM is how far the garages reach beyond the lane's barrier.
 	GarageDepthM = 6
 
+	// A pit box is so long, and its middle is this share of the way across the lane.
+	BoxLengthM, BoxShare = 8, 0.72
+	// The boxes leave room to stop after the first limit line, and to pull out before the second.
+	beforeBoxesM, afterBoxesM = 16, 6
+
 	// laneCorneringMPS2 is a pace through a bend that any racing car beats. The limit is kept below it.
 	laneCorneringMPS2 = 6
 	kphPerMPS         = 3.6
@@ -38,6 +43,16 @@ func (l *Lane) Limited(intoM float64) bool { return intoM >= l.LimitFromM && int
 // Offset returns the offset from the centre line of a place a share of the way across the lane, from the pit wall.
 func (l *Lane) Offset(p *Point, share float64) float64 {
 	return float64(l.Side * (p.HalfWidth + PitWallFarM + float64(l.WidthM*share)))
+}
+
+// Boxes returns how many pit boxes there are: at least one.
+func (l *Lane) Boxes() int {
+	return max(int((l.LimitToM-l.LimitFromM-beforeBoxesM-afterBoxesM)/BoxLengthM), 1)
+}
+
+// BoxM returns the place of the middle of a box. Numbers beyond the last begin again.
+func (l *Lane) BoxM(box int) float64 {
+	return l.LimitFromM + beforeBoxesM + float64(BoxLengthM*(float64(box%l.Boxes())+0.5))
 }
 
 // openness returns how much of its full width the lane has at a place.

@@ -38,6 +38,7 @@ func flagDefaults() kong.Vars {
 type raceFlags struct {
 	Track        string  `default:"${track}" help:"A built-in track's name, or a file."`
 	Laps         int     `default:"${laps}" help:"Laps of a loop."`
+	Damage       bool    `help:"Contact does damage, which slows a car until it stops in the pit lane."`
 	Bots         int     `default:"${bots}" help:"How many bots race."`
 	Driver       string  `default:"scripted" help:"The bots' driver: ${drivers}."`
 	Rounds       int     `default:"1" help:"For play, host and serve: 2 to ${max_rounds} make a championship, which opens on --track."`
@@ -56,7 +57,7 @@ func (f *raceFlags) settings() (server.Settings, error) {
 	}
 	s := server.Settings{
 		Course: course, Laps: f.Laps, Bots: f.Bots, Driver: f.Driver, Rounds: f.Rounds, Seed: f.Seed, Level: server.Level(f.LatencyLevel),
-		Ghosts: spg.Config{Mode: spg.Mode(f.SpgMode), Predictor: f.Predictor, Threshold: f.SpgThreshold, OpenLoop: f.SpgOpenLoop},
+		Damage: f.Damage, Ghosts: spg.Config{Mode: spg.Mode(f.SpgMode), Predictor: f.Predictor, Threshold: f.SpgThreshold, OpenLoop: f.SpgOpenLoop},
 	}
 	if err := s.Check(); err != nil {
 		return s, usageError{err}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ghostline/game"
+	"ghostline/tracks/geom"
 )
 
 // Driver drives one car for one race. It is not safe for concurrent use.
@@ -64,13 +65,14 @@ func parse(spec string) (start func(Seat) (Driver, error), err error) {
 	}
 	if skill, ok := namedSkill(spec); ok {
 		return func(seat Seat) (Driver, error) {
-			return newScripted(skill(seat.dice()), seat), nil
+			d := newScripted(skill(seat.dice()), seat)
+			return withPitStops(d, seat, geom.Lerp(easyPace, hardPace, d.skill), d.style.topMPS), nil
 		}, nil
 	}
 	if models, err := namedModels(spec); len(models) > 0 || err != nil {
 		return func(seat Seat) (Driver, error) {
 			model := models[(seat.Seed+uint64(seat.Car))%uint64(len(models))]
-			return newLearned(model, seat), nil
+			return withPitStops(newLearned(model, seat), seat, hardPace, game.TopSpeedMPS), nil
 		}, err
 	}
 	if spec == "human-like" {

@@ -61,7 +61,7 @@ func NewHuman(habits Human, seat Seat) Driver {
 	d.hands = hands{dice: d.dice, pressS: h.PressS}
 	d.startTick = game.StartTick + d.dice.ticks(0, h.ReactionS+0.1) // some time the countdown, and some react to it
 	d.mistakeLeft = d.dice.ticks(2, 2*h.MistakeS)
-	return d
+	return withPitStops(d, seat, h.Pace, h.TopMPS)
 }
 
 func (d *human) Drive(s *game.State) (game.Input, error) {

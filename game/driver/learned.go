@@ -120,6 +120,8 @@ func (d *learned) Close() error { return nil }
 // Helped reports whether a scripted or learned driver has so far needed the recovery code, or lost its model.
 func Helped(d Driver) bool {
 	switch d := d.(type) {
+	case *pitting:
+		return Helped(d.Driver)
 	case *scripted:
 		return d.troubled > 0
 	case *learned:

@@ -15,9 +15,14 @@ import (
 
 // A file is the signature, the format's version in two bytes, the body's size in four, and the body in gzip.
 const (
-	signature   = "GHOSTLINE REPLAY"
-	version     = 1
-	headerBytes = len(signature) + 2 + 4
+	signature = "GHOSTLINE REPLAY"
+	version   = 2
+	// plainVersion has no rules byte. A race without damage is still written in it, which older programs read.
+	plainVersion = 1
+	headerBytes  = len(signature) + 2 + 4
+
+	// damageRule is the one bit of the rules byte, which begins the body.
+	damageRule = 1
 
 	// MaxBytes is the largest size of a replay, as a file and once unpacked.
 	MaxBytes = 128 << 20
@@ -68,9 +73,14 @@ func Load(path string) (*Replay, error) {
 }
 
 // Encode returns the replay as a file's contents. Recording may go on afterwards.
-func (r *Replay) Encode() []byte { return wrap(r.body()) }
+func (r *Replay) Encode() []byte {
+	if r.Race.Damage {
+		return wrap(version, append([]byte{damageRule}, r.body()...))
+	}
+	return wrap(plainVersion, r.body())
+}
 
-func wrap(body []byte) []byte {
+func wrap(version uint16, body []byte) []byte {
 	header := binary.LittleEndian.AppendUint16([]byte(signature), version)
 	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32(header, uint32(len(body))))
 	packer := gzip.NewWriter(file)
@@ -85,7 +95,17 @@ func Decode(data []byte) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readBody(body)
+	if binary.LittleEndian.Uint16(data[len(signature):]) == plainVersion {
+		return readBody(body)
+	}
+	if len(body) == 0 || body[0]&^damageRule != 0 {
+		return nil, errDamaged
+	}
+	r, err := readBody(body[1:])
+	if err == nil {
+		r.Race.Damage = body[0] == damageRule
+	}
+	return r, err
 }
 
 func unwrap(data []byte) ([]byte, error) {

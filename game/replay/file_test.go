@@ -47,12 +47,12 @@ func TestASavedReplayLoads(t *testing.T) {
 }
 
 func TestANewerFileIsRefusedAndLeftUntouched(t *testing.T) {
-	path, newer := filepath.Join(t.TempDir(), "race.replay"), []byte(signature+"\x02\x00 and the rest")
+	path, newer := filepath.Join(t.TempDir(), "race.replay"), []byte(signature+"\x03\x00 and the rest")
 	if err := os.WriteFile(path, newer, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	_, err := Load(path)
-	wantError(t, err, "format version 2")
+	wantError(t, err, "format version 3")
 	wantError(t, record(ring(), 1, 0, nil).Save(path), "another name")
 	if !bytes.Equal(ok(os.ReadFile(path)), newer) {
 		t.Error("the file was changed")
@@ -81,7 +81,7 @@ func TestADamagedByteNeverGivesAnotherRace(t *testing.T) {
 
 func TestForeignAndOversizedFilesAreRefused(t *testing.T) {
 	claiming := func(size uint32) []byte {
-		data := wrap(make([]byte, 1<<20))
+		data := wrap(plainVersion, make([]byte, 1<<20))
 		binary.LittleEndian.PutUint32(data[headerBytes-4:], size)
 		return data
 	}

@@ -205,7 +205,7 @@ func (c *Client) start(start *wire.RaceStart) {
 	}
 	old := c.shown()
 	if c.before = nil; c.status.Phase == InRace && old.id == r.id && c.raceHash == start.Hash &&
-		old.Laps == r.Laps && slices.Equal(old.entrants, r.entrants) && slices.Equal(old.mine, r.mine) {
+		old.Laps == r.Laps && old.Damage == r.Damage && slices.Equal(old.entrants, r.entrants) && slices.Equal(old.mine, r.mine) {
 		r.Race, r.corrections, r.correctionMaxM, c.before = old.Race, old.corrections, old.correctionMaxM, old
 	}
 	paused := c.before != nil && c.race.paused

@@ -68,6 +68,7 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 		received: wire.NewHistory(len(start.Entrants)), heard: make([]game.Tick, len(start.Entrants)), inputs: wire.Inputs{Race: start.ID},
 		bots: borrowed{seed: start.Seed},
 	}
+	r.Damage = start.Damage
 	r.line, r.confirmed = driver.LineOf(course), *r.Grid(len(start.Entrants))
 	r.truth.CopyFrom(&r.confirmed)
 	r.cars.restart(&r.confirmed)

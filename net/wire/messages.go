@@ -15,7 +15,7 @@ import (
 )
 
 // ProtocolVersion changes whenever a message does.
-const ProtocolVersion = 4
+const ProtocolVersion = 5
 
 // Versions returns what the handshake compares.
 func Versions() transport.Versions {
@@ -92,6 +92,7 @@ type Choice struct {
 	Bots   int    `json:"bots"`
 	Driver string `json:"driver"`           // the bots'
 	Rounds int    `json:"rounds,omitempty"` // 2 or more make a championship, which opens on Track
+	Damage bool   `json:"damage,omitempty"`
 }
 
 // Notice is what a server tells a client. It sets one field.
@@ -161,6 +162,7 @@ type RaceStart struct {
 	Entrants []game.Entrant  `json:"entrants"`
 	Yours    []int           `json:"yours"`             // the cars that this client drives
 	Covered  bool            `json:"covered,omitempty"` // a ghost drives a car whose inputs are missing
+	Damage   bool            `json:"damage,omitempty"`  // contact does damage; Track holds the pit lane
 }
 
 // RaceEnd closes a race. An aborted one has no result.
