@@ -34,7 +34,8 @@ func (s *setup) underWay(a *app, g *party, r paint.Rect) {
 	s.choice = draft[wire.Choice]{value: room.Choice}
 	for _, row := range [][2]string{
 		{"Next", nextRound(room.Championship)}, {"Track", capitalised(room.Choice.Track)},
-		{"Laps", fmt.Sprint(room.Choice.Laps)}, {difficultyRow, driverLabel(room.Choice.Driver)},
+		{"Laps", fmt.Sprint(room.Choice.Laps)}, {"Damage", damageLabel(room.Choice.Damage)},
+		{difficultyRow, driverLabel(room.Choice.Driver)},
 	} {
 		f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: row[0], Value: row[1], Locked: true})
 	}

@@ -17,7 +17,7 @@ import (
 const (
 	rowGap        = 6
 	rowPitch      = widget.Height + rowGap
-	choicesHeight = 5*rowPitch - rowGap
+	choicesHeight = 6*rowPitch - rowGap
 	difficultyRow = "Bot skill"
 	// sendEvery keeps a held key well within the server's limit on requests.
 	sendEvery = 150 * time.Millisecond
@@ -89,6 +89,9 @@ func (s *setup) choices(a *app, g *party, r paint.Rect) {
 	}
 	c.Track = cycle(room.Tracks, c.Track, step("Track", capitalised(c.Track)))
 	c.Laps = min(max(c.Laps+step("Laps", strconv.Itoa(c.Laps)), 1), game.MaxLaps)
+	if step("Damage", damageLabel(c.Damage)) != 0 {
+		c.Damage = !c.Damage
+	}
 	if by := step("Bots", strconv.Itoa(c.Bots)); by != 0 {
 		c.Bots = min(max(c.Bots+by, 0), capacity(a, c.Track)-1)
 	}
@@ -96,6 +99,13 @@ func (s *setup) choices(a *app, g *party, r paint.Rect) {
 	if s.choice.edit(c, a.now) {
 		s.send(g)
 	}
+}
+
+func damageLabel(on bool) string {
+	if on {
+		return "On, with pits"
+	}
+	return "Off"
 }
 
 // capacity returns how many cars a track's grid holds, as far as this computer knows it.

@@ -42,7 +42,7 @@ func (t *timeTrial) start(a *app) {
 	t.trials.fresh = false
 	a.show(&connecting{from: t.trials, raceAtOnce: true, plan: plan{kind: solo, mode: t, unrecorded: true, adjust: func(s *server.Settings) {
 		// Outages and ghost modes from the command line would spoil every lap.
-		s.Course, s.Laps, s.Bots, s.Level = course, game.MaxLaps, 0, server.L1
+		s.Course, s.Laps, s.Bots, s.Level, s.Damage = course, game.MaxLaps, 0, server.L1, false
 		s.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
 		if t.world == nil { // this is away from the frame, which next reads it in race
 			t.world = render.NewWorld(course)

@@ -70,6 +70,9 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) 
 	if v.showsLapTime() {
 		h.lapTime(s, r.CutTop(noticeHeight, gap), v)
 	}
+	if words, ink := v.pitWords(); words != "" {
+		h.banner(s, r.CutTop(44, gap), words, paint.Heading, ink)
+	}
 	if words, ink := h.headline(v); words != "" {
 		h.banner(s, r.CutTop(style.Size()+24, gap), words, style, ink)
 	}

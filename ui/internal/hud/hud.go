@@ -118,6 +118,7 @@ func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
 		speedHeight -= RowHeight
 	}
 	h.speed(s, h.card(s, right.CutBottom(speedHeight, gap)), v)
+	h.damage(s, &right, v)
 	if v.Graph && !v.Blind {
 		graph(s, h.card(s, right.CutBottom(graphHeight, gap)), v)
 	}

@@ -37,6 +37,9 @@ func (h *HUD) DrawSplit(s *paint.Sheet, halves [2]Half) {
 	for side, half := range halves {
 		r, v := half.Area.Inset(splitMargin, splitMargin), half.View
 		h.strip(s, h.card(s, r.CutTop(stripHeight, gap).Centred(min(stripWidth, r.W), stripHeight)), v)
+		if v.Race.Damage {
+			h.damage(s, new(r.CutTop(damageHeight, gap).Centred(cardWidth, damageHeight)), v)
+		}
 		foot, rows := r.CutBottom(mapHeight, gap), min(len(h.order), nearRows)
 		column := foot.CutLeft(splitListWidth, 0)
 		if side == 1 {

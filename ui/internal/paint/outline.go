@@ -42,6 +42,20 @@ func (s *Sheet) Outline(r Rect, o *Outline, c color.Color) {
 	s.Marks = append(s.Marks, Mark{Area: r, Colour: c, outline: o})
 	start := o.Place(r, o.course.At(o.course.StartM).Pos)
 	s.Box(Around(start, 4, 15), 1, Bright) // every road sets off eastwards
+	if o.course.Lane != nil {
+		s.pitLane(r, o)
+	}
+}
+
+// pitLane marks the lane beside the road, further out than it is, since it would not show at its true distance.
+func (s *Sheet) pitLane(r Rect, o *Outline) {
+	const dots, apart, radius = 24, outlineWidth + 1.5, 1.5
+	lane := o.course.Lane
+	for i := range dots + 1 {
+		t := float64(i) / dots
+		p := o.course.At(lane.EntryM + t*lane.LengthM)
+		s.Dot(o.Place(r, p.Pos).Along(p.Dir.Right(), lane.Side*apart*min(0.4+4*min(t, 1-t), 1)), radius, Amber)
+	}
 }
 
 func (o *Outline) rasterise(size image.Point, scale float64) *image.Alpha {

@@ -55,9 +55,10 @@ func (b *builder) window(x0, x1, y, z0, z1 float64) {
 	b.m.Lamp(c, mesh.P(0, 0, z0), mesh.P(x0, y, z0), mesh.P(x1, y, z0), mesh.P(x1, y, z1), mesh.P(x0, y, z1))
 }
 
-func (b *builder) garage() {
+func (b *builder) garage() { b.teamGarage(PaintOf(b.random.IntN(8)).colour()) }
+
+func (b *builder) teamGarage(team mesh.Colour) {
 	const halfM, depthM, eavesM = bayM / 2.0, 3.0, 3.4
-	team := PaintOf(b.random.IntN(8)).colour()
 	b.m.Box(mesh.Hex(white), mesh.P(-halfM, -depthM, 0), mesh.P(halfM, depthM, eavesM))
 	b.window(-3.2, -0.4, -depthM, 0, 2.4)
 	b.window(0.4, 3.2, -depthM, 0, 2.4)

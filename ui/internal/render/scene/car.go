@@ -36,6 +36,7 @@ type livery struct{ body, stripe, glass, dark, hub mesh.Colour }
 func liveryOf(car *Car, solid bool) livery {
 	paint := PaintOf(car.Colour)
 	l := livery{paint.colour(), mesh.Hex(paint.stripe), mesh.Hex(glass), mesh.Hex(charcoal).Times(0.7), mesh.Hex(steel)}
+	l.body = l.body.Mix(mesh.Hex(soot), sootMost*car.Damage)
 	for _, c := range [...]*mesh.Colour{&l.body, &l.stripe, &l.glass, &l.dark, &l.hub} {
 		if car.Ghost {
 			*c = c.Mix(mesh.Hex(ghostTint), 0.75).Times(1.15)
@@ -47,8 +48,8 @@ func liveryOf(car *Car, solid bool) livery {
 	return l
 }
 
-// solid reports whether a car is drawn opaque. A finished car is intangible for good, but shows it only while it
-// overlaps another.
+// solid reports whether a car is drawn opaque. One that has finished or is in the pit lane is intangible, but shows
+// it only while it overlaps another.
 func (w *World) solid(cars []Car, i int) bool {
 	car := &cars[i]
 	if car.Ghost || !car.Intangible() {
@@ -59,7 +60,7 @@ func (w *World) solid(cars []Car, i int) bool {
 			return false
 		}
 	}
-	return car.Finished()
+	return car.Finished() || (&game.Race{Course: w.course}).PitStage(&car.Car) != game.OnRoad
 }
 
 // addCar adds a car and its shadow. It needs the eye, to know which wheels the body hides.
@@ -90,9 +91,10 @@ func addCar(m *mesh.Mesh, w *World, car *Car, solid bool, eye mesh.V) {
 	wheels(false)
 	m.Frame = sprung(chassis, &car.Car)
 	addBody(m, &colours, car.Input.Brake > 0)
+	addDents(m, &colours, car.Damage)
 	wheels(true)
 	m.Frame = sprung(chassis, &car.Car)
-	addCabin(m, &colours)
+	addCabin(m, &colours, car.Damage)
 	if car.Number > 0 {
 		addNumber(m, car.Number, float64(colours.body.A))
 	}
@@ -185,9 +187,9 @@ func addBody(m *mesh.Mesh, l *livery, braking bool) {
 	}
 }
 
-func addCabin(m *mesh.Mesh, l *livery) {
+func addCabin(m *mesh.Mesh, l *livery, damage float64) {
 	const wingM = 1.26
-	below := mesh.P(0, 0, 0)
+	below, frame := mesh.P(0, 0, 0), m.Frame
 	m.Block(l.glass, l.body, mesh.Rect(-1.35, scuttleX, -0.74, 0.74, waistM), mesh.Rect(roofBackX, roofFrontX, -0.64, 0.64, roofM))
 	stripe := mesh.Rect(roofBackX, roofFrontX, -0.17, 0.17, roofM)
 	m.Face(l.stripe, below, stripe[:]...)
@@ -195,10 +197,13 @@ func addCabin(m *mesh.Mesh, l *livery) {
 		y := 0.55 * float64(on)
 		m.Flat(l.dark, mesh.P(-1.55, y, waistM), mesh.P(-1.85, y, waistM), mesh.P(-1.95, y, wingM), mesh.P(-1.7, y, wingM))
 	}
+	// Damage lets one end of the wing down.
+	m.Frame.Right = m.Frame.Right.Along(m.Frame.Up, -wingDroopM*damage)
 	wing := mesh.Rect(tailM+0.05, tailM+0.4, -0.92, 0.92, wingM)
 	m.Face(l.stripe, below, wing[:]...)
 	for _, on := range bothSides() {
 		tip := mesh.Rect(tailM, tailM+0.5, 0.74*float64(on), 0.95*float64(on), wingM+0.04)
 		m.Face(l.body, below, tip[:]...)
 	}
+	m.Frame = frame
 }

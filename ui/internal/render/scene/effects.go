@@ -115,6 +115,7 @@ func (e *effects) emit(cars []Car, i int, beat, tick float64) {
 			e.raisePuff(&now, car.Vel, beat)
 		}
 	}
+	e.raiseSmoke(&car, beat)
 	// A timer says how long ago its contact was, so one that fell between two frames is still seen.
 	touching := func(timer uint8) bool {
 		return timer > 0 && float64(timer)+math.Ceil(tick)-beat > game.ContactTicks-beatTicks
@@ -179,9 +180,7 @@ func loose(s tracks.Surface) bool {
 
 // toWall returns the way from a car's middle to its corner that is nearest to a barrier.
 func (w *World) toWall(car *game.Car) geom.Vec {
-	along, offset := w.course.Locate(car.Pos, car.Along)
-	p := w.course.At(along)
-	out := p.Dir.Right().Scale(math.Copysign(1, offset-(p.LeftWall+p.RightWall)/2)).Local(car.Nose())
+	out := game.NewRace(w.course, 1).Spot(car).ToWall.Local(car.Nose())
 	return geom.Vec{X: math.Copysign(noseM-0.3, out.X), Y: math.Copysign(game.CarWidthM/2, out.Y)}.World(car.Nose())
 }
 

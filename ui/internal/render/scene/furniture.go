@@ -20,7 +20,11 @@ func (b *builder) furnish() {
 	for k := -5; k <= 4; k++ {
 		along := b.course.StartM + (float64(k)+0.5)*bayM
 		b.beside(along, -1, bayPlotM, 4, b.stand)
-		b.beside(along, 1, bayPlotM, 4.2, b.garage)
+		if b.course.Lane == nil {
+			b.beside(along, 1, bayPlotM, 4.2, b.garage)
+		} else { // the only garages are the pit lane's
+			b.beside(along, 1, bayPlotM, 4, b.stand)
+		}
 		if !b.course.Track.Closed {
 			for _, on := range bothSides() {
 				b.beside(along+b.course.FinishM-b.course.StartM, on, bayPlotM, 4, b.stand)
@@ -68,6 +72,11 @@ func (b *builder) beside(along float64, on side, radiusM, heightM float64, model
 	if math.Abs(b.land(pos).Z-ground.Origin.Z) > levelWithinM || !b.settle(ground.Origin, radiusM, heightM) {
 		return
 	}
+	b.standOn(ground, &s, on, model)
+}
+
+// standOn builds a model on ground beside a slice, and its shadow.
+func (b *builder) standOn(ground mesh.Plane, s *slice, on side, model func()) {
 	b.casting(ground, func() {
 		b.m.Begin(standingLayer)
 		b.m.Frame, b.m.Soft = mesh.Upright(ground.Origin, s.Dir, 1), mesh.AllEdges
@@ -80,7 +89,7 @@ func (b *builder) beside(along float64, on side, radiusM, heightM float64, model
 func (b *builder) atBarrier(s *slice, on side, radiusM float64) (mesh.V, bool) {
 	foot := s.at(s.wall(on, radiusM+1.4))
 	foot.Z = s.HeightAt(s.wall(on, 0))
-	if s.deck || s.beneath || b.clearance(foot.Plan(), radiusM+2) < radiusM+1.2 {
+	if s.deck || s.beneath || b.clearance(foot.Plan(), radiusM+2) < radiusM+1.2 || b.amongGarages(s, on) {
 		return foot, false
 	}
 	b.claim(foot.Plan(), radiusM+1)

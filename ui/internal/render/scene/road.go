@@ -90,7 +90,7 @@ func (b *builder) markRoad(i int, s, next *slice) {
 	paved := s.segment.Surface == tracks.Asphalt || s.segment.Surface == tracks.Concrete
 	paint := mesh.Hex(white).Times(b.theme.gleam())
 	for _, on := range bothSides() {
-		if kerbM := s.verge(on).KerbM; kerbM > 0 {
+		if kerbM := s.verge(on).KerbM; kerbM > 0 && float64(on)*(s.ApronM+next.ApronM) <= 0 {
 			kerb := paint
 			if i%2 == 0 {
 				kerb = mesh.Hex(b.theme.accent).Times(b.theme.gleam())

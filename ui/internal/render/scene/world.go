@@ -77,6 +77,7 @@ func build(course *tracks.Course) *builder {
 	b.layRoad()
 	b.raiseBarriers()
 	b.markLines()
+	b.buildPit()
 	b.furnish()
 	b.layLand()
 	for i := range w.mesh.Pieces {
