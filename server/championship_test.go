@@ -29,6 +29,7 @@ func (g *guest) standing(name string) wire.Standing {
 }
 
 func TestAChampionshipRunsToAChampion(t *testing.T) {
+	t.Parallel()
 	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
 		choice := wire.Choice{Track: "downtown", Laps: 1, Bots: 2, Driver: "scripted", Rounds: 2}
 		a.Request(wire.Request{Choose: &choice})

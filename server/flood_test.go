@@ -168,7 +168,10 @@ func (r *socketRace) malformed() int {
 	var line struct {
 		Count int `json:"malformed_packets"`
 	}
-	for lines := json.NewDecoder(&r.log); lines.Decode(&line) == nil; {
+	for lines := json.NewDecoder(&r.log); lines.More(); {
+		if err := lines.Decode(&line); err != nil {
+			panic(err)
+		}
 	}
 	return line.Count
 }

@@ -103,6 +103,7 @@ func TestALentBotDrivesAsItWouldAtHome(t *testing.T) {
 }
 
 func TestEveryKindOfBotRacesOnWhenItsMachineLeavesOrFallsSilent(t *testing.T) {
+	t.Parallel()
 	// A new simulated person makes other mistakes, which move one lap by some percent either way.
 	for spec, most := range map[string]float64{"scripted": 1.01, "learned": 1.01, "human-like": 1.05} {
 		lap := func(t *testing.T, fail func(*guest)) float64 {
@@ -186,6 +187,7 @@ func TestALentBotsCorrectionsAreNotThePlayers(t *testing.T) {
 }
 
 func TestANewDriverInMidRaceCostsABotNoTimeOnAverage(t *testing.T) {
+	t.Parallel()
 	const seeds = 20
 	for _, spec := range []string{"scripted", "human-like", "learned"} {
 		settings := DefaultSettings()

@@ -186,6 +186,7 @@ func TestALeaderCannotMakeTheServerRunOrReadAnything(t *testing.T) {
 }
 
 func TestAFullGridLeavesTheRestWatchingAndAFullRoomSaysSo(t *testing.T) {
+	t.Parallel()
 	s := newStepper(t, func(c *Config) { c.Bots = 5 })
 	s.race(wire.MaxPlayers, "scripted", link.Conditions{})
 	extra := s.join("extra", "scripted", link.Conditions{})
@@ -207,6 +208,7 @@ func TestSilentAndFloodingConnectionsAreSentAway(t *testing.T) {
 }
 
 func TestAnyOrderOfValidActionsLeavesEveryoneAgreeing(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(rt *rapid.T) {
 		s := newStepper(t, nil)
 		requests := []wire.Request{

@@ -53,6 +53,7 @@ func cutInCorner(s *stepper, afterM float64) (beyondM float64) {
 }
 
 func TestAGhostTakesACutOffCarRoundACornerUnseen(t *testing.T) {
+	t.Parallel()
 	for afterM := 0.0; afterM < 1100; afterM += 150 {
 		s := newStepper(t, nil)
 		s.join("victim", "scripted:hard", lag(60*time.Millisecond))
@@ -91,6 +92,7 @@ func TestWithoutAGoodGhostTheSameCutShows(t *testing.T) {
 }
 
 func TestEightPlayersStayWithinTheBandwidthBudget(t *testing.T) {
+	t.Parallel()
 	s := newStepper(t, nil)
 	s.race(8, "human-like", link.Conditions{Delay: 75 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02})
 	const seconds = 30
@@ -109,6 +111,7 @@ func TestEightPlayersStayWithinTheBandwidthBudget(t *testing.T) {
 }
 
 func TestEveryoneGetsTheSameResultOnABadNetwork(t *testing.T) {
+	t.Parallel()
 	for name, conditions := range map[string]link.Conditions{
 		"party": {Delay: 75 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.05, Duplicate: 0.02, Reorder: 0.02},
 		"soak":  {Delay: time.Second, Jitter: 50 * time.Millisecond, Loss: 0.25},

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"ghostline/net/client"
+	"ghostline/server"
+)
+
+func TestAnEditedBanFileAppliesAtOnceAndAFaultyOneChangesNothing(t *testing.T) {
+	t.Parallel()
+	s, err := server.Start("127.0.0.1:0", server.Config{Settings: server.DefaultSettings()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	logged, log := io.Pipe()
+	path := filepath.Join(t.TempDir(), "bans.txt")
+	var following sync.WaitGroup
+	following.Go(func() {
+		followBans(ctx, s, path, nil, slog.New(slog.NewTextHandler(log, nil)))
+		_ = log.Close()
+	})
+	defer func() { stop(); _ = logged.Close(); following.Wait() }()
+	lines := bufio.NewScanner(logged)
+	edit := func(text, answer string) {
+		t.Helper()
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for !strings.Contains(lines.Text(), answer) {
+			if !lines.Scan() {
+				t.Fatalf("the log never said %q", answer)
+			}
+		}
+	}
+	join := func() *client.Session {
+		session, err := client.Connect(ctx, s.Addr().String(), "", client.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(session.Close)
+		return session
+	}
+	await := func(session *client.Session, phase client.Phase) {
+		t.Helper()
+		for ; session.Status().Phase != phase; time.Sleep(10 * time.Millisecond) {
+			if ctx.Err() != nil {
+				t.Fatalf("%+v", session.Status())
+			}
+		}
+	}
+
+	present := join()
+	await(present, client.InLobby)
+	edit("127.0.0.0/8 # this machine\n", "count=1")
+	await(present, client.Closed)
+	edit("someone\n", "line 1")
+	await(join(), client.Closed)
+	edit("", "count=0")
+	time.Sleep(100 * time.Millisecond) // the bans change at the server's next tick
+	await(join(), client.InLobby)
+}
