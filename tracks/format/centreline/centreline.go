@@ -38,7 +38,7 @@ func Decode(text []byte, name string) (tracks.Track, error) {
 	if err != nil {
 		return tracks.Track{}, err
 	}
-	p = p.resampled().smoothed(p.spread()).centred().resampled().rounded()
+	p = p.prepared()
 	pieces, err := fit(p)
 	if err != nil {
 		return tracks.Track{}, err

@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	toleranceM = 0.25 // between the segments and the smoothed line
+	toleranceM = 0.3 // between the segments and the smoothed line
 
 	// A straight has at least this many steps, and the line's direction stays this near to its own.
-	straightSteps, straightSine = 15, 0.02
+	straightSteps, straightSine = 25, 0.02
+	easeSteps                   = 6
 	straightRadiusM             = 4000
 
 	// A search for the longest piece gives up after this many longer ones have failed, or at this many steps.
@@ -54,31 +55,29 @@ func fit(p path) ([]piece, error) {
 
 // findStraights returns the end of the straight that starts at each point, or 0, and aims dirs along the straights.
 func findStraights(p path, dirs []geom.Vec) []int {
-	const bendSteps = 4 // room for the arcs between two straights
 	straightTo, last := make([]int, len(dirs)), p.last()
 	for i := 0; i < last; i++ {
-		j, limit := i, last
-		if p.closed && straightTo[0] > 0 {
-			limit -= bendSteps // the direction at the start line is taken
-		}
-		for k := i + straightSteps; k <= min(limit, i+2*maxSteps) && isStraight(p, dirs, i, k); k++ {
+		j := i
+		for k := i + straightSteps; k <= min(last, i+2*maxSteps) && isStraight(p, dirs, i, k); k++ {
 			j = k
 		}
-		if j < last {
-			j = min(j, last-bendSteps)
-		}
-		if j <= i || i > 0 && i < bendSteps {
+		if j == i {
 			continue
 		}
-		dir := geom.Dir(p.at(j).pos.Sub(p.at(i).pos).Angle())
-		if p.closed && i == 0 {
-			dirs[last] = dir
+		// The last of a straight is the first of a bend. Giving that up leaves room for gentle arcs.
+		from, to := i+easeSteps, j-easeSteps
+		if i == 0 {
+			from = 0
 		}
-		if p.closed && j == last {
-			j, dir = j-bendSteps, geom.Dir(p.at(j-bendSteps).pos.Sub(p.at(i).pos).Angle())
+		if j == last && (!p.closed || straightTo[0] == 0) {
+			to = last
 		}
-		straightTo[i], dirs[i], dirs[j] = j, dir, dir
-		i = j + bendSteps - 1
+		dir := geom.Dir(p.at(to).pos.Sub(p.at(from).pos).Angle())
+		straightTo[from], dirs[from], dirs[to] = to, dir, dir
+		if p.closed && (from == 0 || to == last) {
+			dirs[0], dirs[last] = dir, dir
+		}
+		i = j - 1
 	}
 	return straightTo
 }
@@ -115,12 +114,13 @@ func longestPair(p path, dirs []geom.Vec, i, limit int) (best [2]piece, end int)
 			if !ok {
 				continue
 			}
-			missM := deviation(p, pair, i, j)
-			if missM <= toleranceM {
-				failures = 0
+			score := deviation(p, pair, i, j)
+			if score <= toleranceM {
+				// Among those that are near enough, the gentlest is best. Its score is below any miss.
+				failures, score = 0, max(math.Abs(pair[0].curvature), math.Abs(pair[1].curvature))-1
 			}
-			if missM < least || missM <= toleranceM && j > end {
-				best, end, least = pair, j, missM
+			if score < least || score < 0 && j > end {
+				best, end, least = pair, j, score
 			}
 		}
 	}

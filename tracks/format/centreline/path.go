@@ -12,11 +12,12 @@ import (
 
 const (
 	stepM     = 2    // between the points that are fitted
+	loopGapM  = 20   // ends this near are a loop, however dense the points
 	samePlace = 0.01 // metres
 
 	minBlurM, maxBlurM = 3, 16
 	widthBlurM         = 10
-	tightestM          = 7 // sharper corners are rounded off
+	tightestM          = 5.5 // sharper corners are rounded off
 
 	// Moving the line to the middle of the road may change its length by this share.
 	maxRecentring = 0.003
@@ -30,7 +31,7 @@ type path struct {
 
 // newPath drops repeated points, and takes a line that ends near its start for a loop.
 func newPath(points []point) (path, error) {
-	points = slices.CompactFunc(points, func(a, b point) bool { return a.pos == b.pos })
+	points = withoutOverrun(slices.CompactFunc(points, func(a, b point) bool { return a.pos == b.pos }))
 	p := path{points: points}
 	if len(points) < 2 {
 		return p, errors.New("a centre line needs at least 2 different points")
@@ -43,7 +44,7 @@ func newPath(points []point) (path, error) {
 	}
 	last := len(points) - 1
 	missM := points[0].pos.Dist(points[last].pos)
-	p.closed = missM <= max(1.5*slices.Max(gaps), tracks.MinWidthM) && missM < lengthM/2
+	p.closed = missM <= max(1.5*slices.Max(gaps), loopGapM) && missM < 0.45*lengthM
 	if p.closed && missM < samePlace {
 		p.points = points[:last]
 	}
@@ -51,6 +52,29 @@ func newPath(points []point) (path, error) {
 		return p, fmt.Errorf("the track is %.4g m long, and the least is %d m; give x and y in metres", p.length(), tracks.MinLengthM)
 	}
 	return p, nil
+}
+
+// prepared returns the middle of the road as even, smooth points that a car can follow.
+func (p path) prepared() path {
+	return p.resampled().smoothed(p.spread()).centred().resampled().rounded()
+}
+
+// withoutOverrun drops the points of a recorded lap that lie beyond its start line.
+func withoutOverrun(points []point) []point {
+	const aheadM, maxOverrunM = 10, 150
+	start := points[0].pos
+	ahead := slices.IndexFunc(points, func(p point) bool { return p.pos.Dist(start) >= aheadM })
+	if ahead < 0 {
+		return points
+	}
+	dir := geom.Dir(points[ahead].pos.Sub(start).Angle())
+	for i := len(points) - 1; i > ahead && points[i].pos.Dist(start) < maxOverrunM; i-- {
+		from, to := points[i-1].pos.Sub(start).Local(dir), points[i].pos.Sub(start).Local(dir)
+		if from.X < 0 && to.X >= 0 && max(math.Abs(from.Y), math.Abs(to.Y)) < tracks.MinWidthM/2 {
+			return points[:i]
+		}
+	}
+	return points
 }
 
 // at returns point i. Beyond its ends a loop repeats, and an open road is mirrored, which keeps them where they are.
@@ -178,7 +202,7 @@ func (p path) centred() path {
 
 // rounded eases the corners that are too sharp to drive.
 func (p path) rounded() path {
-	const rounds, reach = 200, 4
+	const rounds, reach = 200, 1
 	for range rounds {
 		sharp := false
 		for i := range p.points {

@@ -63,10 +63,20 @@ func readPoints(text []byte) ([]point, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows = slices.DeleteFunc(rows[first:], func(r row) bool { return strings.HasPrefix(r.cells[0], "#") })
+	rows = slices.DeleteFunc(rows[first:], func(r row) bool { return r.comment() || r.units() })
+	for column := rightColumn; column < columnCount; column++ {
+		filled := func(r row) bool { return columns[column] < len(r.cells) && r.cells[columns[column]] != "" }
+		if columns[column] >= 0 && !slices.ContainsFunc(rows, filled) {
+			columns[column] = -1
+		}
+	}
 	decimalComma := usesDecimalComma(rows)
 	points := make([]point, len(rows))
 	for i, r := range rows {
+		// Decimal commas between commas would otherwise be read as other columns.
+		if extra := r.cells[min(len(r.cells), len(rows[0].cells)):]; len(extra) > 0 && (row{cells: extra}).numeric() {
+			return nil, fmt.Errorf("line %d: the row has %d cells, and the first has %d", r.line, len(r.cells), len(rows[0].cells))
+		}
 		if points[i], err = columns.point(r, decimalComma); err != nil {
 			return nil, fmt.Errorf("line %d: %w", r.line, err)
 		}
@@ -120,12 +130,27 @@ func (r row) numeric() bool {
 			count++
 		}
 	}
-	return count >= 2 && !strings.HasPrefix(r.cells[0], "#")
+	return count >= 2 && !r.comment()
+}
+
+// comment tells a comment from a spreadsheet's error, such as #REF! or #N/A, which is a point that has been lost.
+func (r row) comment() bool {
+	cell := r.cells[0]
+	failed := len(r.cells) > 1 && cell == strings.ToUpper(cell) && (strings.ContainsAny(cell, "!?/") || strings.HasPrefix(cell, "###"))
+	return strings.HasPrefix(cell, "#") && !failed
+}
+
+// units reports whether the row only says that its columns are in metres.
+func (r row) units() bool {
+	return !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Trim(cell, "[()]m") != "" })
 }
 
 // findLayout reads the header above the first row of numbers, if there is one. It also returns where the data start.
 func findLayout(rows []row, first int) (layout, int, error) {
 	for i := first - 1; i >= 0; i-- {
+		if rows[i].units() {
+			continue
+		}
 		columns := layout{-1, -1, -1, -1, -1, -1}
 		names := rows[i].cells
 		if names[0] == "#" && len(names) > len(rows[first].cells) {
@@ -140,6 +165,10 @@ func findLayout(rows []row, first int) (layout, int, error) {
 			}
 		}
 		if columns[xColumn] >= 0 && columns[yColumn] >= 0 {
+			if cells := rows[first].cells; len(cells) > len(names) && (row{cells: cells[len(names):]}).numeric() {
+				return columns, 0, fmt.Errorf("line %d: the row has %d cells, and the header has %d; "+
+					"with decimal commas, put semicolons between the columns", rows[first].line, len(cells), len(names))
+			}
 			return columns, i + 1, nil
 		}
 		if len(names) > 1 && len(names) == len(rows[first].cells) && names[1] != "" && !strings.HasPrefix(names[0], "#") {
@@ -236,6 +265,7 @@ func number(cell string, decimalComma bool) (float64, bool) {
 	if decimalComma {
 		decimal, grouping = ",", "."
 	}
+	cell = strings.TrimSpace(strings.TrimSuffix(cell, "m"))
 	whole, fraction, _ := strings.Cut(strings.ReplaceAll(cell, "−", "-"), decimal)
 	for _, mark := range []string{grouping, " ", "\u00a0", "\u202f", "'", "’"} {
 		if groups := strings.Split(whole, mark); !slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 }) {
