@@ -15,10 +15,9 @@ import (
 	"ghostline/tracks/geom"
 )
 
-func TestRewindingAnyStretchGivesTheSameState(t *testing.T) {
-	r := stadium(t, 2)
-	states, controls := brawl(r, 12, 2500, 1)
-	var surfaces [tracks.SurfaceCount]bool
+// checkRewinds replays a short stretch from every tick, and returns which surfaces the cars were on.
+func checkRewinds(t *testing.T, r *Race, states []*State, controls [][]Control) (surfaces [tracks.SurfaceCount]bool) {
+	t.Helper()
 	for from := range len(controls) - 10 {
 		// Through Pack, as a client would get it.
 		s := states[from].Clone()
@@ -35,6 +34,13 @@ func TestRewindingAnyStretchGivesTheSameState(t *testing.T) {
 			t.Fatalf("ticks %d to %d differ on replay:\n%+v\n%+v", from, to, s, states[to])
 		}
 	}
+	return surfaces
+}
+
+func TestRewindingAnyStretchGivesTheSameState(t *testing.T) {
+	r := stadium(t, 2)
+	states, controls := brawl(r, 12, 2500, 1)
+	surfaces := checkRewinds(t, r, states, controls)
 	var walls, cars int32
 	for _, c := range states[len(states)-1].Cars {
 		walls, cars = walls+c.WallHits, cars+c.CarHits

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"ghostline/game"
+	"ghostline/tracks"
 )
 
 const (
@@ -41,6 +42,24 @@ type question struct {
 	LineOffset float64  `json:"line_offset"`
 	LineSpeed  float64  `json:"line_speed"`
 	Cars       []nearby `json:"cars"`
+	Pit        *pitLane `json:"pit,omitempty"`
+}
+
+// pitLane is in a question only on a course that has one.
+type pitLane struct {
+	Into      float64 `json:"into"`
+	LimitFrom float64 `json:"limit_from"`
+	LimitTo   float64 `json:"limit_to"`
+	Length    float64 `json:"length"`
+	Offset    float64 `json:"offset"`
+}
+
+func pitLaneAt(race *game.Race, c *game.Car, road *tracks.Point) *pitLane {
+	l := race.Course.Lane
+	if l == nil {
+		return nil
+	}
+	return &pitLane{short(race.Course.IntoLane(c.Along)), short(l.LimitFromM), short(l.LimitToM), short(l.LengthM), short(race.LaneOffset(road))}
 }
 
 type nearby struct {
@@ -62,6 +81,7 @@ func ask(seat Seat, line *Line, s *game.State) ([]byte, error) {
 		Position: slices.Index(race.Rank(s, nil), seat.Car) + 1,
 		Along:    short(c.Along), SideSpeed: short(vel.Y), Spin: short(c.Spin), Wheel: short(c.Wheel),
 		Grip: short(s.Grip * game.SurfaceGrip(race.Spot(c).Surface)), Damage: short(c.Damage),
+		Pit:        pitLaneAt(race, c, &at.Road),
 		LineOffset: short(line.Offset(c.Along)), LineSpeed: short(line.SpeedWithGrip(c.Along, s.Grip)),
 		Cars: []nearby{},
 	}

@@ -94,6 +94,8 @@ func BenchmarkPitStops(b *testing.B) {
 					totals["gain-s"] += out.meanS() - h.meanS()
 					totals["unfinished"] += float64(unfinished) / cars
 					totals["wall-hits"] += wallHits
+					unfinished, _, _ = out.tally()
+					totals["unfinished-out"] += float64(unfinished) / cars
 				}
 				for unit, total := range totals {
 					b.ReportMetric(total/float64(len(all)), unit)

@@ -53,12 +53,15 @@ func (v *View) wrongWay() bool {
 func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) {
 	deadline, won := v.Race.Deadline(&v.Confirmed)
 	trouble, ghost := h.link.words(v)
+	pit, pitInk := v.pitWords()
 	if trouble != "" {
 		h.notice(s, r.CutTop(noticeHeight, gap), trouble, paint.Danger)
 	}
 	switch {
 	case ghost != "":
 		h.alert(s, r.CutTop(44, gap), ghost)
+	case pit != "":
+		h.banner(s, r.CutTop(44, gap), pit, paint.Heading, pitInk)
 	case v.enteringFinalLap(): // at the very top, because the driver needs to see the road
 		h.banner(s, r.CutTop(50, gap), h.labels.FinalLap, paint.Title, paint.Amber)
 	case won:
@@ -69,9 +72,6 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) 
 	}
 	if v.showsLapTime() {
 		h.lapTime(s, r.CutTop(noticeHeight, gap), v)
-	}
-	if words, ink := v.pitWords(); words != "" {
-		h.banner(s, r.CutTop(44, gap), words, paint.Heading, ink)
 	}
 	if words, ink := h.headline(v); words != "" {
 		h.banner(s, r.CutTop(style.Size()+24, gap), words, style, ink)

@@ -31,7 +31,7 @@ func (h *HUD) damage(s *paint.Sheet, column *paint.Rect, v *View) {
 	}
 	r, damage := h.card(s, column.CutBottom(damageHeight, gap)), v.Cars[v.Car].Damage
 	bar, words := r.CutBottom(6, 3), fmt.Sprintf("%.0f%%", math.Ceil(100*damage))
-	if toM, ahead := v.toPitM(); ahead && damage >= noticeableDamage {
+	if toM, ahead := v.toPitM(); ahead && toM > 0 && damage >= noticeableDamage {
 		words = fmt.Sprintf("%s · pit %.0f m", words, 10*math.Ceil(toM/10))
 	}
 	r.CutRight(s.Text(r, words, paint.Caption, damageInk(damage), paint.Right), 4)

@@ -1,0 +1,36 @@
+package replay
+
+import (
+	"bytes"
+	"testing"
+
+	"ghostline/game"
+)
+
+func TestVersion2HoldsARaceWithDamage(t *testing.T) {
+	r := ok(Load("testdata/v2.replay"))
+	if !r.Race.Damage || r.Race.Course.Lane == nil || r.final.Cars[0].Damage == 0 {
+		t.Errorf("got %+v, ending with %+v", r.Race, r.final.Cars[0])
+	}
+	made := crashed()
+	loaded := ok(Decode(made.Encode()))
+	if _, err := loaded.VerifyPart(); err != nil {
+		t.Error(err)
+	}
+	loaded.Race.Damage = false
+	if _, err := loaded.VerifyPart(); err == nil {
+		t.Error("the race is the same without damage")
+	}
+	if plain := record(ring(), 1, 10, nil).Encode(); !bytes.HasPrefix(plain, []byte(signature+"\x01\x00")) {
+		t.Error("a race without damage is not written as version 1")
+	}
+}
+
+// crashed records a race with damage, in which car 0 turns into a barrier.
+func crashed() recording {
+	return record(ok(game.NewDamageRace(ring().Course, 1)), 2, 500, func(s *game.State, controls []game.Control) {
+		if s.Tick > 320 {
+			controls[0].Input = game.NewInput(1, 1, 0)
+		}
+	})
+}
