@@ -38,7 +38,9 @@ func Decode(text []byte, name string) (tracks.Track, error) {
 	if err != nil {
 		return tracks.Track{}, err
 	}
-	p = p.prepared()
+	if p, err = p.prepared(); err != nil {
+		return tracks.Track{}, err
+	}
 	pieces, err := fit(p)
 	if err != nil {
 		return tracks.Track{}, err

@@ -1,7 +1,6 @@
 package centreline
 
 import (
-	"fmt"
 	"math"
 
 	"ghostline/tracks"
@@ -46,7 +45,7 @@ func fit(p path) ([]piece, error) {
 		}
 		pair, j := longestPair(p, dirs, i, limit)
 		if j == i {
-			return nil, fmt.Errorf("line %d: the road turns back on itself here; check that the points are in driving order", p.at(i).line)
+			return nil, turnsBack(p.at(i))
 		}
 		pieces, i = append(pieces, pair[:]...), j
 	}

@@ -33,7 +33,8 @@ func deviations(t testing.TB, text string, course *tracks.Course) []float64 {
 	t.Helper()
 	points, _ := readPoints([]byte(text))
 	raw, _ := newPath(points)
-	pieces, err := fit(raw.prepared())
+	smooth, _ := raw.prepared()
+	pieces, err := fit(smooth)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,6 +137,7 @@ func TestRoughAndSparseLinesGiveSmoothRoads(t *testing.T) {
 		"noisy":           curve(200, noisy(0.5)),
 		"dense and noisy": curve(3000, noisy(0.2)),
 		"sparse":          curve(40, oval),
+		"three laps":      curve(600, func(share float64) (x, y float64) { return oval(share * 3) }),
 		"overrun":         curve(200, func(share float64) (x, y float64) { return oval(share * 1.05) }),
 	} {
 		course := load(t, text)

@@ -31,7 +31,7 @@ type path struct {
 
 // newPath drops repeated points, and takes a line that ends near its start for a loop.
 func newPath(points []point) (path, error) {
-	points = withoutOverrun(slices.CompactFunc(points, func(a, b point) bool { return a.pos == b.pos }))
+	points = firstLap(slices.CompactFunc(points, func(a, b point) bool { return a.pos == b.pos }))
 	p := path{points: points}
 	if len(points) < 2 {
 		return p, errors.New("a centre line needs at least 2 different points")
@@ -55,24 +55,44 @@ func newPath(points []point) (path, error) {
 }
 
 // prepared returns the middle of the road as even, smooth points that a car can follow.
-func (p path) prepared() path {
-	return p.resampled().smoothed(p.spread()).centred().resampled().rounded()
+func (p path) prepared() (path, error) {
+	const leastShare = 0.9
+	p = p.resampled().smoothed(p.spread()).centred().resampled()
+	out := p.rounded()
+	if out.length() < leastShare*p.length() {
+		for i := range p.points {
+			if p.sharp(i) {
+				return out, turnsBack(p.points[i])
+			}
+		}
+	}
+	return out, nil
 }
 
-// withoutOverrun drops the points of a recorded lap that lie beyond its start line.
-func withoutOverrun(points []point) []point {
-	const aheadM, maxOverrunM = 10, 150
-	start := points[0].pos
-	ahead := slices.IndexFunc(points, func(p point) bool { return p.pos.Dist(start) >= aheadM })
+func turnsBack(at point) error {
+	return fmt.Errorf("line %d: the road turns back on itself near here; check that the points are in driving order", at.line)
+}
+
+// firstLap drops the points of a recording from where it crosses its start line again, in the same direction.
+func firstLap(points []point) []point {
+	const aheadM, besideM, alignedCos = 10, 3, 0.95
+	start := points[0]
+	away := func(p point) bool { return p.pos.Dist(start.pos) >= aheadM }
+	ahead := slices.IndexFunc(points, away)
 	if ahead < 0 {
 		return points
 	}
-	dir := geom.Dir(points[ahead].pos.Sub(start).Angle())
-	for i := len(points) - 1; i > ahead && points[i].pos.Dist(start) < maxOverrunM; i-- {
-		from, to := points[i-1].pos.Sub(start).Local(dir), points[i].pos.Sub(start).Local(dir)
-		if from.X < 0 && to.X >= 0 && max(math.Abs(from.Y), math.Abs(to.Y)) < tracks.MinWidthM/2 {
+	dir := geom.Dir(points[ahead].pos.Sub(start.pos).Angle())
+	for i := ahead + 1; i < len(points); i++ {
+		from, to := points[i-1].pos.Sub(start.pos).Local(dir), points[i].pos.Sub(start.pos).Local(dir)
+		if from.X >= 0 || to.X < 0 || max(math.Abs(from.Y), math.Abs(to.Y), math.Abs(points[i].heightM-start.heightM)) > besideM {
+			continue
+		}
+		onwards := slices.IndexFunc(points[i:], away)
+		if onwards < 0 || geom.Dir(points[i+onwards].pos.Sub(start.pos).Angle()).Dot(dir) > alignedCos {
 			return points[:i]
 		}
+		i += onwards
 	}
 	return points
 }
@@ -203,11 +223,11 @@ func (p path) centred() path {
 // rounded eases the corners that are too sharp to drive.
 func (p path) rounded() path {
 	const rounds, reach = 200, 1
+	p.points = slices.Clone(p.points)
 	for range rounds {
 		sharp := false
 		for i := range p.points {
-			in, out := p.points[i].pos.Sub(p.at(i-1).pos), p.at(i+1).pos.Sub(p.points[i].pos)
-			if math.Abs(out.Local(in).Angle())*tightestM <= (in.Len()+out.Len())/2 {
+			if !p.sharp(i) {
 				continue
 			}
 			sharp = true
@@ -223,4 +243,9 @@ func (p path) rounded() path {
 		p = p.resampled()
 	}
 	return p
+}
+
+func (p path) sharp(i int) bool {
+	in, out := p.points[i].pos.Sub(p.at(i-1).pos), p.at(i+1).pos.Sub(p.points[i].pos)
+	return math.Abs(out.Local(in).Angle())*tightestM > (in.Len()+out.Len())/2
 }

@@ -65,6 +65,7 @@ func TestMistakesNameTheirLineOrLimit(t *testing.T) {
 		header + "0,0,5,5\n60000,0,5,5\n":                "line 3: the track is longer than 50000 m",
 		header + "0,0,5,5\n#REF!,0,5,5\n300,0,5,5\n":     `line 3: column 1 is "#REF!"`,
 		header + "1,5,2,5,5,5,5,5\n":                     "put semicolons between",
+		"0,0\n300,1\n0,2\n300,3\n0,4\n300,5\n":           "turns back on itself",
 		"lat,lon\n45.6,9.2\n45.7,9.3\n":                  "line 1: this is neither numbers nor a header",
 		"45.6,9.2\n45.7,9.3\n":                           "give x and y in metres",
 		"1,2,3,4,5\n":                                    "line 1: there are 5 columns",

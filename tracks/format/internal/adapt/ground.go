@@ -12,7 +12,8 @@ const (
 	maxBridges  = 8
 	bridgeRiseM = tracks.BridgeClearanceM + 1
 	rampSlope   = 0.06
-	deckMarginM = 12 // the level deck reaches this far beyond the road below
+	amplyM      = 400 // from the start line: room for a deck, a ramp and the grid
+	deckMarginM = 12  // the level deck reaches this far beyond the road below
 
 	trimRounds, trimShare = 8, 0.7
 )
@@ -37,9 +38,9 @@ func liftOne(t *tracks.Track, course *tracks.Course) bool {
 		if before*after >= 0 || math.Abs(course.Gap(midM, otherM)) < 2*halfDeckM {
 			continue // the stretches only run side by side
 		}
-		// The higher road goes on top. Of two level ones, the one further from the grid does.
+		// The higher road goes on top. Of two level ones the later does, unless the start line leaves it less room.
 		aboveM := course.At(otherM).HeightM - course.At(midM).HeightM
-		room := func(atM float64) float64 { return min(atM, course.LengthM-atM) }
+		room := func(atM float64) float64 { return min(atM, course.LengthM-atM, amplyM) }
 		topM := otherM
 		if aboveM < -1 || aboveM < 1 && room(midM) > room(otherM) {
 			topM, aboveM = midM, -aboveM
