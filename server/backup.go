@@ -71,7 +71,7 @@ func (b *Backup) keep(data []byte) (err error) {
 		if b.course, err = tracks.Compile(track); err != nil {
 			return err
 		}
-		b.config.Name = wire.Clean(e.Deed.Name, wire.MaxLabelRunes)
+		b.config.Name, b.config.NoLending = wire.Clean(e.Deed.Name, wire.MaxLabelRunes), e.Deed.NoLending
 	}
 	if e.Charter != nil {
 		if err := e.Charter.check(); err != nil {

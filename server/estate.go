@@ -32,6 +32,8 @@ type estate struct {
 type deed struct {
 	Name  string          `json:"name"`
 	Track json.RawMessage `json:"track"` // the host's own, which may be nobody else's
+
+	NoLending bool `json:"no_lending,omitempty"`
 }
 
 // charter is a room but for its cars. It names drivers and predictors by label only, and players' keys by verifier.

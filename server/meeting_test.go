@@ -72,6 +72,17 @@ func TestLendingGoesOnAcrossARejoinAndATakeOver(t *testing.T) {
 	}
 }
 
+func TestABackupInheritsARefusalToLendBots(t *testing.T) {
+	n := newLAN(t, func(c *Config) { c.NoLending = true }, "a", "b")
+	b, c := n.machines[1], n.lender("c", 1)
+	n.race(0)
+	n.machines[0].dead = true
+	n.until("racing again", func() bool { return n.driving(b, c) })
+	if n.run(2 * time.Second); n.running(c) > 0 {
+		t.Error("the new host has lent a bot")
+	}
+}
+
 func TestRemovingTheBackupBringsItsBotsHomeAndAnotherStandsBy(t *testing.T) {
 	t.Parallel()
 	for _, ban := range []bool{false, true} {

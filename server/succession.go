@@ -133,7 +133,7 @@ func (r *Room) standing(p *player, port uint16) {
 	}
 	s.Addr, s.stale = netip.AddrPortFrom(p.addr.Addr().WithZone(""), port), true
 	r.broadcast(wire.Notice{Backup: &s.Backup})
-	r.bequeath(&estate{Deed: &deed{Name: r.config.Name, Track: format.Encode(r.menu.ownCourse.Track)}})
+	r.bequeath(&estate{Deed: &deed{Name: r.config.Name, Track: format.Encode(r.menu.ownCourse.Track), NoLending: r.config.NoLending}})
 	r.config.Log.Info("backup chosen", "name", p.Name, "addr", s.Addr.String())
 }
 

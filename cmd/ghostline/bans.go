@@ -52,6 +52,8 @@ func followBans(ctx context.Context, s *server.Server, path string, bans []netip
 			complaint, bans = "", next
 			s.Block(bans)
 			log.Info("bans read", "count", len(bans))
+		case err == nil:
+			complaint = "" // the same fault is news again
 		}
 	}
 }
