@@ -5,6 +5,7 @@ import (
 
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
+	"ghostline/ui/internal/paint"
 	overhead "ghostline/ui/internal/plan"
 	"ghostline/ui/internal/widget"
 )
@@ -34,6 +35,7 @@ type studioReport struct {
 	heatMap int
 	tab     reportTab
 	lists   [reportTabs]widget.List
+	lanes   paint.Rect  // of the timeline
 	marked  widget.Span // the part of the road that is picked out, in metres
 	viewer  *viewer     // the last one, whose scenery serves the next
 	focus   string      // to come back to after a replay

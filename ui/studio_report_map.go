@@ -88,19 +88,17 @@ func eventMark(f *widget.Form, at geom.Vec, kind trackstats.EventKind) {
 func (s *studioReport) timeline(a *app, r paint.Rect) {
 	f, top := &a.form, r.CutTop(labelHeight, 0)
 	names := r.CutLeft(60, 0)
-	place := func(race int, tick game.Tick) geom.Vec {
-		return geom.Vec{X: r.X + s.report.TimeShare(tick)*r.W, Y: r.Y + (float64(race)+0.5)*reportLaneHeight}
-	}
+	s.lanes = r
 	for i, race := range s.report.Replays {
 		f.Text(names.CutTop(reportLaneHeight, 0), fmt.Sprintf("Race %d", i+1), paint.Caption, paint.Muted, paint.Left)
-		end := place(i, race.LastTick)
+		end := s.onTimeline(i, race.LastTick)
 		f.Box(paint.Rect{X: r.X, Y: end.Y - 1, W: end.X - r.X, H: 2}, 0, paint.Hover)
 	}
 	var pointed *trackstats.Event
 	nearest, in := float64(reportReach), f.Input()
 	for i := range s.report.Events {
 		e := &s.report.Events[i]
-		at := place(e.Race, e.Tick)
+		at := s.onTimeline(e.Race, e.Tick)
 		if eventMark(f, at, e.Kind); at.Dist(in.Pointer) < nearest {
 			pointed, nearest = e, at.Dist(in.Pointer)
 		}
@@ -111,12 +109,16 @@ func (s *studioReport) timeline(a *app, r paint.Rect) {
 		s.outline(f, s.marked, paint.Accent)
 		return
 	}
-	f.Pen(f.Bounds).Ring(place(pointed.Race, pointed.Tick), reportReach+1, 1.5, paint.Bright)
+	f.Pen(f.Bounds).Ring(s.onTimeline(pointed.Race, pointed.Tick), reportReach+1, 1.5, paint.Bright)
 	f.Text(top, pointed.When()+": "+pointed.What(), paint.Small, paint.Bright, paint.Left)
 	s.outline(f, s.around(pointed), paint.Accent)
 	if in.Click {
 		s.play(a, pointed)
 	}
+}
+
+func (s *studioReport) onTimeline(race int, tick game.Tick) geom.Vec {
+	return geom.Vec{X: s.lanes.X + s.report.TimeShare(tick)*s.lanes.W, Y: s.lanes.Y + (float64(race)+0.5)*reportLaneHeight}
 }
 
 func timelineKey(f *widget.Form, r *paint.Rect) {

@@ -34,7 +34,7 @@ type classes struct {
 	FirstLap   []kmeans.Pair `json:"first_lap"` // overtaking, by stage
 }
 
-// overtakingPoint puts the count of overtakes before the thesis's two moments, which alone do not follow it.
+// overtakingPoint puts the count of overtakes before the thesis's two moments, so that a class agrees with it.
 func (f *Figures) overtakingPoint() []float64 {
 	return []float64{f.Overtakes, f.Gains.Variance, f.Gains.Skewness}
 }

@@ -50,11 +50,15 @@ function watch(index) {
     const group = add($("cars"), "g"), [width, height] = [data.CarLengthM, data.CarWidthM];
     const body = add(group, "rect", { x: -width / 2, y: -height / 2, width, height, rx: 0.5, fill: race.Colours[car] });
     if (car === event.car) add(group, "circle", { r: 3.2 });
-    if (car === event.car || car === event.other) add(group, "text", { y: car === event.car ? -4 : 5 }).textContent = race.Names[car];
     return { group, body, poses: posesOf(moves) };
   });
+  const named = [event.car, event.other].filter(car => car >= 0).map(car => {
+    const label = add($("cars"), "text");
+    label.textContent = race.Names[car];
+    return { car, label };
+  });
   const lastTick = (cars[0].poses.length - 1) * race.FrameTicks;
-  shown = { index, event, race, cars, lastTick, tick: Math.max(event.tick - data.LeadInTicks, 0) };
+  shown = { index, event, race, cars, named, lastTick, tick: Math.max(event.tick - data.LeadInTicks, 0) };
   Object.assign($("seek"), { min: 0, max: lastTick });
   $("studio").classList.add("playing");
   $("player").hidden = false;
@@ -75,8 +79,14 @@ function leave() {
 }
 
 function draw() {
-  shown.cars.forEach(({ group, body, poses }, car) => {
-    const [x, y, heading] = poseAt(poses, shown.tick / shown.race.FrameTicks);
+  const now = shown.cars.map(car => poseAt(car.poses, shown.tick / shown.race.FrameTicks));
+  const top = Math.min(...shown.named.map(({ car }) => now[car][1]));
+  for (const { car, label } of shown.named) { // the upper car's name goes above it, and the other's below
+    const [x, y] = now[car];
+    label.setAttribute("transform", `translate(${x} ${y === top ? y - 4 : y + 5.5})`);
+  }
+  shown.cars.forEach(({ group, body }, car) => {
+    const [x, y, heading] = now[car];
     group.setAttribute("transform", `translate(${x} ${y})`);
     body.setAttribute("transform", `rotate(${heading})`);
     if (car === shown.event.car) $("map").setAttribute("viewBox", `${x - viewM / 2} ${y - viewM / 2} ${viewM} ${viewM}`);

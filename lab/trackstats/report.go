@@ -1,6 +1,7 @@
 package trackstats
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -87,10 +88,10 @@ func (t trial) firstLap() []Stage {
 }
 
 func (r *Report) notice() string {
-	worst := slices.MaxFunc(r.Sections, by(func(s Stretch) float64 { return s.Stuck }))
+	worst := slices.MaxFunc(r.Sections, func(a, b Stretch) int { return cmp.Compare(a.Stuck, b.Stuck) })
 	if worst.Stuck == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%.0f of %d cars did not finish, most of them stuck at %s. Gaps leave them out.",
+	return fmt.Sprintf("%.0f of %d cars did not finish, and the gaps leave them out. The worst place is %s.",
 		(1-r.Finished)*Grids*Cars, Grids*Cars, worst.Name)
 }

@@ -164,8 +164,3 @@ func (t trial) across(fromM, toM float64) (positionChanges, gapS float64) {
 	}
 	return round(float64(moved) / (Grids * Cars)), round(gaps.mean())
 }
-
-// by orders stretches by one of their figures.
-func by(figure func(Stretch) float64) func(a, b Stretch) int {
-	return func(a, b Stretch) int { return cmp.Compare(figure(a), figure(b)) }
-}

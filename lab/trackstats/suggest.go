@@ -15,6 +15,7 @@ const (
 	moreBankDeg, ampleBankDeg = 10, 8
 
 	manyWallHits, manyCarHits = 0.75, 1.0
+	adverseBankDeg            = 5
 	narrowTrackM              = 12
 	slowShare                 = 0.75 // of the track's mean speed
 )
@@ -24,8 +25,8 @@ const NoSuggestions = "No place stands out for collisions or lost speed, so ther
 
 // Suggestion is a change to some segments. None moves the centre line, so a loop stays closed.
 type Suggestion struct {
-	// Aim is what should improve: finishers, wall_collisions, car_collisions, overtakes or speed.
-	Aim          string `json:"aim"`
+	// Change is pave, level, run_off, widen, widen_all or bank.
+	Change       string `json:"change"`
 	Text         string `json:"text"`
 	FirstSegment int    `json:"first_segment"` // from 0
 	LastSegment  int    `json:"last_segment"`
@@ -45,7 +46,7 @@ func (s *Suggestion) Apply(t tracks.Track) tracks.Track {
 // suggest returns what is worth trying, the most pressing first.
 func (r *Report) suggest() []Suggestion {
 	list := []Suggestion{}
-	for _, rule := range []func() *Suggestion{r.pave, r.addRunOff, r.widenCrowded, r.widenAll, r.bank} {
+	for _, rule := range []func() *Suggestion{r.pave, r.level, r.addRunOff, r.widenCrowded, r.widenAll, r.bank} {
 		if s := rule(); s != nil && r.allows(s) {
 			list = append(list, *s)
 		}
@@ -59,54 +60,69 @@ func (r *Report) allows(s *Suggestion) bool {
 	return err == nil && len(changed.Overlaps()) <= len(r.Course.Overlaps())
 }
 
-func suggestion(aim string, at Stretch, edit func(*tracks.Segment), text string) *Suggestion {
-	return &Suggestion{aim, text, at.FirstSegment, at.LastSegment, edit}
+func suggestion(change string, at Stretch, edit func(*tracks.Segment), text string) *Suggestion {
+	return &Suggestion{change, text, at.FirstSegment, at.LastSegment, edit}
 }
 
-// worst returns the section with most of something, among those in which every segment leaves room for the change.
-func (r *Report) worst(figure func(Stretch) float64, room func(*tracks.Segment) bool) (worst Stretch, most float64) {
+// worst returns the section with most of something, among those whose segments suit the change.
+func (r *Report) worst(figure func(Stretch) float64, suit func([]tracks.Segment) bool) (worst Stretch, most float64) {
 	for _, s := range r.Sections {
-		segments := r.Course.Track.Segments[s.FirstSegment : s.LastSegment+1]
-		if figure(s) > most && !slices.ContainsFunc(segments, func(s tracks.Segment) bool { return !room(&s) }) {
+		if figure(s) > most && suit(r.Course.Track.Segments[s.FirstSegment:s.LastSegment+1]) {
 			worst, most = s, figure(s)
 		}
 	}
 	return worst, most
 }
 
+func some(is func(tracks.Segment) bool) func([]tracks.Segment) bool {
+	return func(segments []tracks.Segment) bool { return slices.ContainsFunc(segments, is) }
+}
+
+func none(is func(tracks.Segment) bool) func([]tracks.Segment) bool {
+	return func(segments []tracks.Segment) bool { return !slices.ContainsFunc(segments, is) }
+}
+
 func (r *Report) pave() *Suggestion {
-	at := slices.MaxFunc(r.Sections, by(func(s Stretch) float64 { return s.Stuck }))
-	loose := func(s tracks.Segment) bool { return s.Surface != tracks.Asphalt }
-	if at.Stuck == 0 || !slices.ContainsFunc(r.Course.Track.Segments[at.FirstSegment:at.LastSegment+1], loose) {
+	at, stuck := r.worst(func(s Stretch) float64 { return s.Stuck }, some(func(s tracks.Segment) bool { return s.Surface != tracks.Asphalt }))
+	if stuck == 0 {
 		return nil
 	}
-	return suggestion("finishers", at, func(s *tracks.Segment) { s.Surface = tracks.Asphalt },
+	return suggestion("pave", at, func(s *tracks.Segment) { s.Surface = tracks.Asphalt },
 		fmt.Sprintf("Pave %s, %s, with asphalt: cars get stuck there.", at.Name, at.Segments()))
+}
+
+func (r *Report) level() *Suggestion {
+	outwards := func(s tracks.Segment) bool { return s.BankDeg*s.TurnDeg < 0 && math.Abs(s.BankDeg) >= adverseBankDeg }
+	at, hits := r.worst(func(s Stretch) float64 { return s.WallCollisions }, some(outwards))
+	if hits < manyWallHits {
+		return nil
+	}
+	return suggestion("level", at, func(s *tracks.Segment) { s.BankDeg = 0 },
+		fmt.Sprintf("Set the banking of %s, %s, to 0: it leans outwards, and cars hit the wall there %.1f times a race.", at.Name, at.Segments(), hits))
 }
 
 func (r *Report) addRunOff() *Suggestion {
 	at, hits := r.worst(func(s Stretch) float64 { return s.WallCollisions },
-		func(s *tracks.Segment) bool { return max(s.Left.RunOffM, s.Right.RunOffM) <= ampleRunOffM })
+		none(func(s tracks.Segment) bool { return max(s.Left.RunOffM, s.Right.RunOffM) > ampleRunOffM }))
 	if hits < manyWallHits {
 		return nil
 	}
-	return suggestion("wall_collisions", at, func(s *tracks.Segment) {
+	return suggestion("run_off", at, func(s *tracks.Segment) {
 		s.Left.RunOffM += moreRunOffM
 		s.Right.RunOffM += moreRunOffM
 	}, fmt.Sprintf("Add %d m of run-off to both sides of %s, %s: cars hit the wall there %.1f times a race.",
 		moreRunOffM, at.Name, at.Segments(), hits))
 }
 
-func narrow(s *tracks.Segment) bool { return max(s.WidthM, s.EndWidthM) <= ampleWidthM }
-
 func widen(s *tracks.Segment) { s.WidthM, s.EndWidthM = s.WidthM+moreWidthM, s.EndWidthM+moreWidthM }
 
 func (r *Report) widenCrowded() *Suggestion {
-	at, hits := r.worst(func(s Stretch) float64 { return s.CarCollisions }, narrow)
+	at, hits := r.worst(func(s Stretch) float64 { return s.CarCollisions },
+		none(func(s tracks.Segment) bool { return max(s.WidthM, s.EndWidthM) > ampleWidthM }))
 	if hits < manyCarHits {
 		return nil
 	}
-	return suggestion("car_collisions", at, widen,
+	return suggestion("widen", at, widen,
 		fmt.Sprintf("Widen %s, %s, by %d m: cars collide there %.1f times a race.", at.Name, at.Segments(), moreWidthM, hits))
 }
 
@@ -115,7 +131,7 @@ func (r *Report) widenAll() *Suggestion {
 		return nil
 	}
 	all := Stretch{LastSegment: len(r.Segments) - 1}
-	return suggestion("overtakes", all, widen, fmt.Sprintf("For more overtakes, widen the whole road, %s, by %d m: at %.1f m it gives %.1f a race.",
+	return suggestion("widen_all", all, widen, fmt.Sprintf("For more overtakes, widen the whole road, %s, by %d m: at %.1f m it gives %.1f a race.",
 		all.Segments(), moreWidthM, r.WidthM, r.Overtakes))
 }
 
@@ -125,11 +141,11 @@ func (r *Report) bank() *Suggestion {
 			return 0
 		}
 		return slowShare*r.MeanSpeedMPS - s.MeanSpeedMPS
-	}, func(s *tracks.Segment) bool { return math.Abs(s.BankDeg) <= ampleBankDeg })
+	}, none(func(s tracks.Segment) bool { return math.Abs(s.BankDeg) > ampleBankDeg }))
 	if loss == 0 || r.Finished < 1 {
 		return nil
 	}
-	return suggestion("speed", at, func(s *tracks.Segment) { s.BankDeg += math.Copysign(moreBankDeg, at.TurnDeg) },
+	return suggestion("bank", at, func(s *tracks.Segment) { s.BankDeg += math.Copysign(moreBankDeg, at.TurnDeg) },
 		fmt.Sprintf("For a faster lap, bank %s, %s, %d° further inwards: cars take it at %.0f km/h, against %.0f for the lap.",
 			at.Name, at.Segments(), moreBankDeg, at.MeanSpeedMPS*kmhPerMPS, r.MeanSpeedMPS*kmhPerMPS))
 }
