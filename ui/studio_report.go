@@ -38,7 +38,7 @@ type studioReport struct {
 	lanes   paint.Rect  // of the timeline
 	marked  widget.Span // the part of the road that is picked out, in metres
 	viewer  *viewer     // the last one, whose scenery serves the next
-	focus   string      // to come back to after a replay
+	focus   string      // the control to give the focus to, in the next frame
 }
 
 // reportOutcome is all that is worked out away from the frame.
@@ -64,6 +64,7 @@ func (s *studioReport) update(a *app) {
 	}
 	select {
 	case s.reportOutcome = <-s.arrival:
+		s.focus = reportTabsID
 	default:
 	}
 	if s.focus != "" {

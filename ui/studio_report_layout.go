@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"slices"
 	"strings"
 
 	"ghostline/lab/trackstats"
@@ -11,7 +10,8 @@ import (
 
 const (
 	reportMargin, reportPanelWidth = 16, 610
-	reportRowHeight, reportCell    = 30, 62
+	reportRowHeight, reportCell    = 30, 66
+	reportTabsID                   = "tabs"
 	reportHeadlineHeight           = 88
 )
 
@@ -29,7 +29,7 @@ func (s *studioReport) layOut(a *app) {
 	case s.report == nil:
 		f.Text(area.Centred(dialogWidth, 40), "Simulated drivers are racing your track", paint.Heading, paint.Muted, paint.Centre)
 	default:
-		hints = formHints("Back")
+		hints = []widget.Hint{{Key: "↑ ↓", Does: "Move"}, {Key: "← →", Does: "Change"}, {Key: "Enter", Does: "Watch"}, hints[0]}
 		foot.CutRight(f.Text(foot, s.report.Subtitle(), paint.Small, paint.Muted, paint.Right), sectionGap)
 		s.headlines(f, area.CutTop(reportHeadlineHeight, gap))
 		timeline := area.CutBottom(reportTimelineHeight, gap)
@@ -56,23 +56,8 @@ func (s *studioReport) headlines(f *widget.Form, r paint.Rect) {
 
 // panel is the tabs, and what the chosen one holds.
 func (s *studioReport) panel(a *app, r paint.Rect) {
-	f, tabs := &a.form, r.CutTop(labRowHeight, gap)
-	names := [reportTabs]string{"Summary", "Suggestions", "Corners", "Segments", "Events"}
-	f.Prefer(names[s.tab])
-	if tab := slices.Index(names[:], f.Focused()); tab >= 0 && f.Take(widget.Left) {
-		s.turnTo(f, names[:], tab-1)
-	} else if tab >= 0 && f.Take(widget.Right) {
-		s.turnTo(f, names[:], tab+1)
-	}
-	for tab, name := range names {
-		cell := tabs.CutLeft(reportPanelWidth/float64(reportTabs), 0)
-		if f.Link(cell.Inset(2, 0), name) {
-			s.turnTo(f, names[:], tab)
-		}
-		if reportTab(tab) == s.tab {
-			f.Box(paint.Rect{X: cell.X + 12, Y: cell.Y + cell.H + 2, W: cell.W - 24, H: 3}, 1, paint.Accent)
-		}
-	}
+	f := &a.form
+	s.tabs(f, r.CutTop(labRowHeight, gap))
 	f.Box(r, viewerRadius, paint.Panel)
 	switch r = r.Inset(8, 8); s.tab {
 	case summaryTab:
@@ -88,9 +73,36 @@ func (s *studioReport) panel(a *app, r paint.Rect) {
 	}
 }
 
-func (s *studioReport) turnTo(f *widget.Form, names []string, tab int) {
-	s.tab, s.marked = reportTab((tab+len(names))%len(names)), widget.Span{}
-	f.Focus(names[s.tab])
+// tabs is one control, so that Down leads from it to what it shows.
+func (s *studioReport) tabs(f *widget.Form, r paint.Rect) {
+	was, width := s.tab, r.W/float64(reportTabs)
+	focused, clicked := f.Area(reportTabsID, r)
+	switch {
+	case clicked:
+		s.tab = min(reportTab((f.Input().Pointer.X-r.X)/width), reportTabs-1)
+	case focused && f.Take(widget.Left):
+		s.tab = (s.tab + reportTabs - 1) % reportTabs
+	case focused && f.Take(widget.Right):
+		s.tab = (s.tab + 1) % reportTabs
+	}
+	if s.tab != was {
+		s.marked = widget.Span{}
+	}
+	f.Box(r, widget.Radius, paint.Panel)
+	for tab, name := range [reportTabs]string{"Summary", "Suggestions", "Corners", "Segments", "Events"} {
+		cell, ink := r.CutLeft(width, 0), paint.Muted
+		switch chosen := reportTab(tab) == s.tab; {
+		case chosen && focused:
+			f.Box(cell, widget.Radius, paint.Accent)
+			ink = paint.Ink
+		case chosen:
+			f.Box(cell, widget.Radius, paint.Hover)
+			ink = paint.Bright
+		case cell.Contains(f.Input().Pointer):
+			f.Box(cell, widget.Radius, paint.Raised)
+		}
+		f.Text(cell, name, paint.Strong, ink, paint.Centre)
+	}
 }
 
 // reportRow writes figures in columns from the right, and gives the rest of the room to the first cell.

@@ -27,7 +27,7 @@ func heatPaint(heat float64) paint.Colour {
 // heat is the map, with its choice of figure above it and its scale below.
 func (s *studioReport) heat(a *app, r paint.Rect) {
 	f, maps := &a.form, s.report.HeatMaps
-	by := f.Step(r.CutTop(labRowHeight, gap), widget.Stepper{Label: "Heat map", Value: maps[s.heatMap].Name})
+	by := f.Step(r.CutTop(labRowHeight, gap), widget.Stepper{Label: "Map", Value: maps[s.heatMap].Name})
 	s.heatMap = (s.heatMap + by + len(maps)) % len(maps)
 	shown := &maps[s.heatMap]
 	heatScale(f, r.CutBottom(20, 6), shown)
@@ -74,7 +74,7 @@ func eventMark(f *widget.Form, at geom.Vec, kind trackstats.EventKind) {
 	pen := f.Pen(f.Bounds)
 	switch kind {
 	case trackstats.Overtake:
-		pen.Arrow(at, geom.Vec{Y: -1}, 6, paint.Accent)
+		pen.Arrow(at, geom.Vec{Y: -1}, 9, paint.Accent)
 	case trackstats.CarCollision:
 		f.Dot(at, 4.5, paint.Amber)
 	case trackstats.WallCollision:

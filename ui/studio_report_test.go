@@ -40,7 +40,7 @@ func TestNoPartOfTheReportClipsOrOverlapsItsText(t *testing.T) {
 	}
 	for _, heat := range s.report.HeatMaps {
 		p.checkLayout("heat map", heat.High+" "+heat.Unit)
-		p.form.Focus("Heat map")
+		p.form.Focus("Map")
 		p.press(widget.Right)
 	}
 }

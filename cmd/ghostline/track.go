@@ -17,6 +17,7 @@ type trackCommands struct {
 	Close    closeCommand       `cmd:"" help:"Join a track's open ends into a loop."`
 	Generate generateCommand    `cmd:"" help:"Make a random loop from a seed."`
 	Report   trackReportCommand `cmd:"" help:"Race bots on a track, and say how it races."`
+	Estimate estimateCommand    `cmd:"" help:"Estimate how a track races from its shape, without a race."`
 }
 
 type trackInfo struct {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"ghostline/lab/trackstats"
-	"ghostline/tracks"
 	"ghostline/tracks/format"
 	"ghostline/tracks/safefile"
 )
@@ -20,13 +19,9 @@ func (c *trackReportCommand) Run(ctx context.Context, out *output) error {
 	if err := safefile.CheckReplaceable(c.HTML); err != nil {
 		return err
 	}
-	t, err := format.Read(c.Track)
+	course, err := format.Load(c.Track)
 	if err != nil {
 		return err
-	}
-	course, err := tracks.Compile(t)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.Track, err)
 	}
 	r, err := trackstats.Analyse(ctx, course, trackstats.Options{Replays: c.HTML != ""})
 	if err != nil {

@@ -60,19 +60,12 @@ func (t trial) overall() Figures {
 		lapEnds = append(lapEnds, float64(t[0].lapM()*float64(lap)))
 	}
 	f := t.until(lapEnds...)
-	f.MeanSpeedMPS = t.speedBetween(0, len(t[0].speeds))
-	return f
-}
-
-// speedBetween returns the mean speed from one point of the course up to another.
-func (t trial) speedBetween(from, to int) float64 {
 	var speed tally
 	for _, l := range t {
-		for _, point := range l.speeds[from:to] {
-			speed.merge(point)
-		}
+		speed.merge(l.speed)
 	}
-	return round(speed.mean())
+	f.MeanSpeedMPS = round(speed.mean())
+	return f
 }
 
 // until returns all but the speed, up to the last of some distances from the start line. Gaps are taken at each.

@@ -52,6 +52,7 @@ type raceLog struct {
 	duels  [Cars][Cars]duel // by the lower index, then the higher
 	racing int
 	events []Event // in order of time, once the race has ended
+	speed  tally
 	speeds []tally // by point of the course
 	replay *replay.Replay
 }
@@ -115,8 +116,11 @@ func (l *raceLog) follow(s *game.State, i int) {
 	c, log := &s.Cars[i], &l.cars[i]
 	from, nowS := log.progressM, (s.Tick - game.StartTick).Seconds()
 	log.progressM, log.speedMPS = l.race.ProgressM(c), c.Vel.Len()
-	point, _ := l.race.Course.Index(c.Along)
-	l.speeds[point].add(log.speedMPS)
+	l.speed.add(log.speedMPS)
+	// On a loop, the standing start would make the grid look like a slow place.
+	if point, _ := l.race.Course.Index(c.Along); !l.race.Course.Track.Closed || s.Tick > game.StartTick+settleTicks {
+		l.speeds[point].add(log.speedMPS)
+	}
 	for mark := float64(len(log.marksS) * markEveryM); mark <= log.progressM; mark += markEveryM {
 		log.marksS = append(log.marksS, geom.Lerp(nowS-game.TickSeconds, nowS, (mark-from)/(log.progressM-from)))
 	}

@@ -139,11 +139,18 @@ func (t trial) fill(list []Stretch, events []Event) {
 	}
 }
 
-// speedAlong returns the mean speed between two distances, however close they are.
+// speedAlong returns the mean speed between two distances, however close they are. It is 0 where no car came.
 func (t trial) speedAlong(fromM, toM float64) float64 {
 	course := t[0].race.Course
 	from := min(int(fromM/course.SpacingM), len(course.Points)-2)
-	return t.speedBetween(from, min(max(int(toM/course.SpacingM), from+1), len(course.Points)))
+	to := min(max(int(toM/course.SpacingM), from+1), len(course.Points))
+	var speed tally
+	for _, l := range t {
+		for _, point := range l.speeds[from:to] {
+			speed.merge(point)
+		}
+	}
+	return round(speed.mean())
 }
 
 // across compares the field at two distances from the start line, on every lap.

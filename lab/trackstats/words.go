@@ -32,7 +32,7 @@ func (r *Report) Headlines() []Headline {
 	return []Headline{
 		{"Mean speed", fmt.Sprintf("%.0f km/h", r.MeanSpeedMPS*kmhPerMPS), fmt.Sprintf("%.0f%% of cars finish", r.Finished*100)},
 		{"Overtakes a race", fmt.Sprintf("%.1f", r.Overtakes), r.Overtaking.words()},
-		{"Collisions a race", fmt.Sprintf("%.1f", r.Collisions), fmt.Sprintf("%.1f with cars, %.1f with walls", r.CarCollisions, r.WallCollisions)},
+		{"Collisions a race", fmt.Sprintf("%.1f", r.Collisions), fmt.Sprintf("%.1f car, %.1f wall", r.CarCollisions, r.WallCollisions)},
 		{"Mean gap", gap(r.GapsS.Mean) + " s", r.Gaps.words()},
 	}
 }
