@@ -32,10 +32,13 @@ func (s *setup) underWay(a *app, g *party, r paint.Rect) {
 	const abandonID = "abandon"
 	f, room := &a.form, &g.status.Lobby
 	s.choice = draft[wire.Choice]{value: room.Choice}
+	laps := fmt.Sprint(room.Choice.Laps)
+	if room.Choice.Damage {
+		laps += ", with damage"
+	}
 	for _, row := range [][2]string{
 		{"Next", nextRound(room.Championship)}, {"Track", capitalised(room.Choice.Track)},
-		{"Laps", fmt.Sprint(room.Choice.Laps)}, {"Damage", damageLabel(room.Choice.Damage)},
-		{difficultyRow, driverLabel(room.Choice.Driver)},
+		{"Laps", laps}, {difficultyRow, driverLabel(room.Choice.Driver)},
 	} {
 		f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: row[0], Value: row[1], Locked: true})
 	}

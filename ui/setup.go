@@ -17,7 +17,7 @@ import (
 const (
 	rowGap        = 6
 	rowPitch      = widget.Height + rowGap
-	choicesHeight = 6*rowPitch - rowGap
+	choicesHeight = 5*rowPitch - rowGap
 	difficultyRow = "Bot skill"
 	// sendEvery keeps a held key well within the server's limit on requests.
 	sendEvery = 150 * time.Millisecond
@@ -88,14 +88,18 @@ func (s *setup) choices(a *app, g *party, r paint.Rect) {
 		c.Rounds = (max(c.Rounds, 1)-1+by+wire.MaxRounds)%wire.MaxRounds + 1
 	}
 	c.Track = cycle(room.Tracks, c.Track, step("Track", capitalised(c.Track)))
-	c.Laps = min(max(c.Laps+step("Laps", strconv.Itoa(c.Laps)), 1), game.MaxLaps)
-	if step("Damage", damageLabel(c.Damage)) != 0 {
-		c.Damage = !c.Damage
+	row := r.CutTop(widget.Height, rowGap)
+	count := func(name string, value int) int {
+		return a.form.Step(row.CutLeft((r.W-rowGap)/2, rowGap), widget.Stepper{Label: name, Value: strconv.Itoa(value), Locked: !g.leads(), Short: true})
 	}
-	if by := step("Bots", strconv.Itoa(c.Bots)); by != 0 {
+	c.Laps = min(max(c.Laps+count("Laps", c.Laps), 1), game.MaxLaps)
+	if by := count("Bots", c.Bots); by != 0 {
 		c.Bots = min(max(c.Bots+by, 0), capacity(a, c.Track)-1)
 	}
 	c.Driver = cycle(byDifficulty(room.Drivers), c.Driver, step(difficultyRow, driverLabel(c.Driver)))
+	if step("Damage", damageLabel(c.Damage)) != 0 {
+		c.Damage = !c.Damage
+	}
 	if s.choice.edit(c, a.now) {
 		s.send(g)
 	}

@@ -49,7 +49,7 @@ func (s *Sheet) Outline(r Rect, o *Outline, c color.Color) {
 
 // pitLane marks the lane beside the road, further out than it is, since it would not show at its true distance.
 func (s *Sheet) pitLane(r Rect, o *Outline) {
-	const dots, apart, radius = 24, outlineWidth + 1.5, 1.5
+	const dots, apart, radius = 40, outlineWidth + 1.5, 1.5
 	lane := o.course.Lane
 	for i := range dots + 1 {
 		t := float64(i) / dots

@@ -73,11 +73,16 @@ type Stepper struct {
 	Label, Value string      // the label is its id
 	Swatch       color.Color // shown before the value, if set
 	Locked       bool        // only shows the value
+	Short        bool        // the label is one short word, which leaves room for two steppers in a row
 }
 
 // Step draws a stepper, and returns -1 or 1 if the player stepped it.
 func (f *Form) Step(r paint.Rect, s Stepper) (step int) {
-	const labelWidth, arrowWidth = 66, 32
+	const arrowWidth = 32
+	labelWidth := 66.0
+	if s.Short {
+		labelWidth = 38
+	}
 	inner := r
 	inner.CutLeft(padding, 0)
 	label := inner.CutLeft(labelWidth, 0)

@@ -60,7 +60,7 @@ func (w *World) solid(cars []Car, i int) bool {
 			return false
 		}
 	}
-	return car.Finished() || (&game.Race{Course: w.course}).PitStage(&car.Car) != game.OnRoad
+	return car.Finished() || w.race.PitStage(&car.Car) != game.OnRoad
 }
 
 // addCar adds a car and its shadow. It needs the eye, to know which wheels the body hides.

@@ -103,7 +103,7 @@ func (e *effects) advance(w *World, cars []Car, tick float64) {
 
 // emit makes what one car leaves on a beat, which lies between the last frame and the one at tick.
 func (e *effects) emit(cars []Car, i int, beat, tick float64) {
-	trace, race := &e.traces[i], game.Race{Course: e.world.course}
+	trace, race := &e.traces[i], e.world.race
 	car := race.Between(&trace.car, &cars[i].Car, (beat-e.tick)/(tick-e.tick))
 	e.entropy.Seed(uint64(int64(beat))*0x9e3779b97f4a7c15, uint64(i+1)*0xbf58476d1ce4e5b9)
 	for k, on := range bothSides() {
@@ -180,7 +180,7 @@ func loose(s tracks.Surface) bool {
 
 // toWall returns the way from a car's middle to its corner that is nearest to a barrier.
 func (w *World) toWall(car *game.Car) geom.Vec {
-	out := game.NewRace(w.course, 1).Spot(car).ToWall.Local(car.Nose())
+	out := w.race.Spot(car).ToWall.Local(car.Nose())
 	return geom.Vec{X: math.Copysign(noseM-0.3, out.X), Y: math.Copysign(game.CarWidthM/2, out.Y)}.World(car.Nose())
 }
 

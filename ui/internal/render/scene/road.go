@@ -3,7 +3,6 @@ package scene
 import (
 	"math"
 
-	"ghostline/game"
 	"ghostline/tracks"
 	"ghostline/ui/internal/render/mesh"
 )
@@ -162,8 +161,7 @@ func (b *builder) overRoad(p mesh.V) bool {
 
 // markLines paints the grid and the lines, and puts a gantry over each line.
 func (b *builder) markLines() {
-	race := game.NewRace(b.course, 1)
-	for _, car := range race.Grid(race.MarkedSlots()).Cars {
+	for _, car := range b.race.Grid(b.race.MarkedSlots()).Cars {
 		const frontM, halfM, paintM, armM = 2.7, 1.35, 0.16, 1.5
 		s, ground := b.sliceAt(car.Along), b.groundUnder(&car)
 		b.begin(s, s.onGround(markLayer))

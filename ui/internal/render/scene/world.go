@@ -41,6 +41,7 @@ const (
 // World is a course with its scenery. It never changes, and may be shared between goroutines.
 type World struct {
 	course  *tracks.Course
+	race    *game.Race // for what the step knows of the ground
 	theme   theme
 	slices  []slice // the road is drawn from each to the next
 	sliceM  float64
@@ -65,7 +66,7 @@ type builder struct {
 func NewWorld(course *tracks.Course) *World { return build(course).World }
 
 func build(course *tracks.Course) *builder {
-	w := &World{course: course, theme: themeNamed(course.Track.Theme), pieces: newGrid[int32](cellM), bridges: newGrid[*slice](sightM)}
+	w := &World{course: course, race: game.NewRace(course, 1), theme: themeNamed(course.Track.Theme), pieces: newGrid[int32](cellM), bridges: newGrid[*slice](sightM)}
 	w.mesh.Reset(&w.theme.light)
 	name := fnv.New64a()
 	name.Write([]byte(course.Track.Name))
