@@ -1,0 +1,178 @@
+package editor
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"ghostline/tracks"
+	"ghostline/tracks/format"
+	"ghostline/tracks/safefile"
+)
+
+// Extension ends the name of a saved track.
+const Extension = ".json"
+
+// Races offer the newest saved tracks, up to so many and so much road.
+const maxOffered, maxOfferedM = 100, 500_000
+
+// ErrExists is Save's refusal to replace a file that its caller has not seen.
+var ErrExists = errors.New("the file exists")
+
+// File is a file as it was last seen. Without a time, none is expected to be there.
+type File struct {
+	Path     string
+	Modified time.Time
+}
+
+// Look returns a file as it is now.
+func Look(path string) File {
+	if info, err := os.Stat(path); err == nil {
+		return File{path, info.ModTime()}
+	}
+	return File{Path: path}
+}
+
+// Read opens a built-in track or a file of any format. Only a JSON file is saved back to, since the others would
+// lose something; a built-in track becomes a copy with a name of its own.
+func Read(nameOrPath string) (tracks.Track, File, error) {
+	if t, ok := tracks.Builtin(strings.ToLower(nameOrPath)); ok {
+		t.Name = "My " + t.Name
+		return t, File{}, nil
+	}
+	var file File
+	if strings.EqualFold(filepath.Ext(nameOrPath), Extension) {
+		file = Look(nameOrPath)
+	}
+	t, err := format.Read(nameOrPath)
+	return t, file, err
+}
+
+// Save writes a track in the format of the file's extension. If the file is not as it was last seen, it returns
+// ErrExists and the file as it is now, which a second call may replace.
+func Save(to File, t tracks.Track) (File, error) {
+	if now := Look(to.Path); !now.Modified.IsZero() && !now.Modified.Equal(to.Modified) {
+		return now, ErrExists
+	}
+	if err := os.MkdirAll(filepath.Dir(to.Path), 0o700); err != nil {
+		return to, fmt.Errorf("cannot save the track: %w", err)
+	}
+	err := format.Write(to.Path, t)
+	return Look(to.Path), err
+}
+
+// FileName returns a name for a track's file, without an extension, that every system allows.
+func FileName(trackName string) string {
+	words := strings.FieldsFunc(strings.ToLower(trackName), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	name := strings.Join(words, "-")
+	if device := strings.TrimRight(name, "0123456789"); name == "" || slices.Contains([]string{"con", "prn", "aux", "nul", "com", "lpt"}, device) {
+		return strings.Trim("track-"+name, "-")
+	}
+	return name
+}
+
+// Shelf is the tracks in a data folder. Its methods wait for the disk. An empty one keeps nothing.
+type Shelf string
+
+// Folder returns where the tracks are.
+func (s Shelf) Folder() string { return filepath.Join(string(s), "tracks") }
+
+// PathFor returns where a track of this name is saved.
+func (s Shelf) PathFor(name string) string { return filepath.Join(s.Folder(), FileName(name)+Extension) }
+
+// Saved returns the files, newest first.
+func (s Shelf) Saved() []File { return s.list(s.Folder()) }
+
+func (s Shelf) list(folder string) (files []File) {
+	if s == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(folder) // it is made by the first save
+	for _, e := range entries {
+		if name := e.Name(); !e.IsDir() && !strings.HasPrefix(name, ".") && strings.EqualFold(filepath.Ext(name), Extension) {
+			files = append(files, Look(filepath.Join(folder, name)))
+		}
+	}
+	slices.SortStableFunc(files, func(a, b File) int { return b.Modified.Compare(a.Modified) })
+	return files
+}
+
+// Courses returns the saved tracks that can be raced, newest first. A name that is taken gets a number, since a
+// lobby tells tracks apart by name. Drafts and broken files are left out; opening one in the studio says why.
+func (s Shelf) Courses() (courses []*tracks.Course) {
+	const stemRunes = 54 // leaves room for the number
+	taken, totalM := map[string]bool{}, 0.0
+	for _, t := range tracks.Builtins() {
+		taken[t.Name] = true
+	}
+	for _, file := range s.Saved() {
+		t, err := format.Read(file.Path)
+		if err != nil {
+			continue
+		}
+		t.Name = strings.Join(strings.Fields(t.Name), " ")
+		for n, stem := 2, []rune(t.Name); taken[strings.ToLower(t.Name)]; n++ {
+			t.Name = fmt.Sprintf("%s (%d)", string(stem[:min(len(stem), stemRunes)]), n)
+		}
+		if course, err := tracks.Compile(t); err == nil {
+			courses, taken[strings.ToLower(t.Name)], totalM = append(courses, course), true, totalM+course.LengthM
+		}
+		if len(courses) == maxOffered || totalM >= maxOfferedM {
+			break
+		}
+	}
+	return courses
+}
+
+func (s Shelf) autosaves() string { return filepath.Join(string(s), "autosave") }
+
+// Autosave keeps a copy of unsaved work. Each document has an id of its own, so that no two share a copy.
+func (s Shelf) Autosave(id string, t tracks.Track) error {
+	if s == "" {
+		return nil
+	}
+	err := os.MkdirAll(s.autosaves(), 0o700)
+	if err == nil {
+		err = safefile.Write(filepath.Join(s.autosaves(), id+Extension), format.Encode(t))
+	}
+	if err != nil {
+		return fmt.Errorf("could not autosave the track (GHOSTLINE_HOME chooses another folder): %w", err)
+	}
+	return nil
+}
+
+// Forget deletes a document's copy, if it has one.
+func (s Shelf) Forget(id string) error {
+	if s == "" {
+		return nil
+	}
+	if err := os.Remove(filepath.Join(s.autosaves(), id+Extension)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("could not delete the track's autosave: %w", err)
+	}
+	return nil
+}
+
+// Leftover is work that was never saved or discarded.
+type Leftover struct {
+	ID       string
+	Track    tracks.Track
+	Modified time.Time
+}
+
+// Leftover returns the newest copy that can be read, or nil. One that cannot is left as it is, and reported.
+func (s Shelf) Leftover() (found *Leftover, unread error) {
+	for _, file := range s.list(s.autosaves()) {
+		t, err := format.Read(file.Path)
+		if err == nil {
+			return &Leftover{strings.TrimSuffix(filepath.Base(file.Path), Extension), t, file.Modified}, unread
+		}
+		unread = fmt.Errorf("an autosave cannot be recovered: %w", err)
+	}
+	return nil, unread
+}
