@@ -28,7 +28,7 @@ type FigureResult struct {
 	Key string `json:"key"`
 	// Chosen is the best kind of model on the driven features, going by generated tracks alone.
 	Chosen string `json:"chosen"`
-	// Shown says whether that model beat the mean in every test of it, and so is in the file.
+	// Shown says whether that model is in the file. To be there, it must beat the mean on generated and on real tracks.
 	Shown bool `json:"shown"`
 	// Ceiling is the most that the simulation's own noise allows on the real tracks.
 	Ceiling      *Score         `json:"ceiling"`
@@ -84,7 +84,7 @@ func (c *comparison) compare(ctx context.Context, progress io.Writer) (*Results,
 	for i, t := range all {
 		r := &results.Figures[i]
 		best := choose(r.Trials)
-		r.Key, r.Chosen, r.Shown = t.key, best.Model, best.beatsMean()
+		r.Key, r.Chosen, r.Shown = t.key, best.Model, best.beatsMean() && !t.scoredOnly
 		if len(c.real) > 0 {
 			r.Ceiling = new(t.ceiling(c.real, c.again))
 		}

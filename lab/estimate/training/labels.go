@@ -23,7 +23,13 @@ const maxLabelBytes = 1 << 16
 // example is a track, and how it raced.
 type example struct {
 	track   tracks.Track
-	figures trackstats.Figures
+	figures label
+}
+
+// label is the figures of the whole races, and of their first laps.
+type label struct {
+	trackstats.Figures
+	FirstLap trackstats.Figures `json:"first_lap"`
 }
 
 // labeller races tracks, and keeps each result in a file that is named after the road and the simulation.
@@ -60,25 +66,27 @@ func (l *labeller) all(ctx context.Context, job string, count int, track func(i 
 	})
 }
 
-func (l *labeller) label(ctx context.Context, t tracks.Track) (trackstats.Figures, error) {
-	var figures trackstats.Figures
+func (l *labeller) label(ctx context.Context, t tracks.Track) (label, error) {
 	course, err := tracks.Compile(t)
 	if err != nil {
-		return figures, err
+		return label{}, err
 	}
 	path := filepath.Join(l.dir, l.key(course)+".json")
 	// A label that cannot be read is only raced again.
-	if data, err := safefile.Read(path, maxLabelBytes); err == nil && json.Unmarshal(data, &figures) == nil && figures.MeanSpeedMPS > 0 {
-		return figures, nil
+	var kept label
+	if data, err := safefile.Read(path, maxLabelBytes); err == nil && json.Unmarshal(data, &kept) == nil && kept.MeanSpeedMPS > 0 {
+		return kept, nil
 	}
-	if figures, err = trackstats.Measure(ctx, course); err != nil {
-		return figures, err
-	}
-	data, err := json.Marshal(figures)
+	report, err := trackstats.Analyse(ctx, course, trackstats.Options{})
 	if err != nil {
-		return figures, err
+		return label{}, err
 	}
-	return figures, safefile.Write(path, data)
+	raced := label{report.Figures, report.FirstLap[len(report.FirstLap)-1].Figures}
+	data, err := json.Marshal(raced)
+	if err != nil {
+		return label{}, err
+	}
+	return raced, safefile.Write(path, data)
 }
 
 // key hashes all of a course that a car can feel.

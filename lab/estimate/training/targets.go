@@ -14,21 +14,25 @@ import (
 // target is a figure to estimate.
 type target struct {
 	key string
-	of  func(*trackstats.Figures) float64
+	of  func(*label) float64
 	// most is the largest value that is ever estimated.
 	most float64
 	// perRace turns the figure into the paper's total for a race. It is 0 for speed, which the paper leaves as it is.
 	perRace float64
+	// scoredOnly marks a figure that is here to compare with the paper's best, and is never shown.
+	scoredOnly bool
 }
 
 func targets() []target {
 	const unbounded = 1e5
 	return []target{
-		{model.MeanSpeed, func(f *trackstats.Figures) float64 { return f.MeanSpeedMPS }, game.TopSpeedMPS, 0},
-		{model.PositionChanges, func(f *trackstats.Figures) float64 { return f.PositionChanges }, trackstats.Cars / 2, trackstats.Cars},
-		{model.Overtakes, func(f *trackstats.Figures) float64 { return f.Overtakes }, unbounded, 1},
-		{model.Collisions, func(f *trackstats.Figures) float64 { return f.Collisions }, unbounded, 1},
-		{model.Spread, func(f *trackstats.Figures) float64 { return f.SpreadS }, unbounded, 1},
+		{model.MeanSpeed, func(f *label) float64 { return f.MeanSpeedMPS }, game.TopSpeedMPS, 0, false},
+		{model.PositionChanges, func(f *label) float64 { return f.PositionChanges }, trackstats.Cars / 2, trackstats.Cars, false},
+		{model.Overtakes, func(f *label) float64 { return f.Overtakes }, unbounded, 1, false},
+		{model.Collisions, func(f *label) float64 { return f.Collisions }, unbounded, 1, false},
+		{model.Spread, func(f *label) float64 { return f.SpreadS }, unbounded, 1, false},
+		{"first_lap_position_changes", func(f *label) float64 { return f.FirstLap.PositionChanges }, trackstats.Cars / 2, trackstats.Cars, true},
+		{"first_lap_overtakes", func(f *label) float64 { return f.FirstLap.Overtakes }, unbounded, 1, true},
 	}
 }
 

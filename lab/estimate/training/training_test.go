@@ -22,7 +22,7 @@ func invented(seed uint64, count int) []example {
 	examples := make([]example, count)
 	for i := range examples {
 		t := tracks.Track{Closed: true, Segments: d.oval(tracks.StraightTile(1))}
-		examples[i] = example{t, trackstats.Figures{MeanSpeedMPS: 5 * math.Log(t.Segments[0].WidthM), Overtakes: d.between(1, 20)}}
+		examples[i] = example{t, label{Figures: trackstats.Figures{MeanSpeedMPS: 5 * math.Log(t.Segments[0].WidthM), Overtakes: d.between(1, 20)}}}
 	}
 	return examples
 }

@@ -91,12 +91,13 @@ type braking struct {
 	zones      float64
 	shedMPS    float64 // all the speed that is lost
 	firstM     float64 // to the end of the first zone, or the whole lap
+	firstMPS   float64 // the speed there
 	longestRun float64 // metres between the ends of two zones
 }
 
 func (l lap) braking() braking {
 	lengthM := l.stepM * float64(len(l.speeds))
-	b := braking{firstM: lengthM}
+	b := braking{firstM: lengthM, firstMPS: game.TopSpeedMPS}
 	lost, lastM := 0.0, 0.0
 	for i := 1; i <= len(l.speeds); i++ {
 		if i < len(l.speeds) && l.speeds[i] < l.speeds[i-1] {
@@ -104,8 +105,10 @@ func (l lap) braking() braking {
 			continue
 		}
 		if hereM := l.stepM * float64(i); lost >= brakingZoneMPS {
-			b.zones++
-			b.firstM, b.longestRun, lastM = min(b.firstM, hereM), max(b.longestRun, hereM-lastM), hereM
+			if b.zones++; b.zones == 1 {
+				b.firstM, b.firstMPS = hereM, l.speeds[i-1]
+			}
+			b.longestRun, lastM = max(b.longestRun, hereM-lastM), hereM
 		}
 		b.shedMPS, lost = b.shedMPS+lost, 0
 	}
