@@ -8,13 +8,17 @@ import (
 )
 
 const (
-	// The pit wall's two faces are this far beyond the road's edge. The lane begins at the second.
-	PitWallNearM, PitWallFarM = 1.5, 2.1
+	// PitWallNearM is how far the pit wall is from the road's edge.
+	PitWallNearM = 1.5
+	// PitWallFarM is the same for its other face, where the lane begins.
+	PitWallFarM = 2.1
 	// GarageDepthM is how far the garages reach beyond the lane's barrier.
 	GarageDepthM = 6
 
-	// A pit box is so long, and its middle is this share of the way across the lane.
-	BoxLengthM, BoxShare = 8, 0.72
+	// BoxLengthM is the length of a pit box.
+	BoxLengthM = 8
+	// BoxShare is how far across the lane a box's middle is.
+	BoxShare = 0.72
 	// The boxes leave room to stop after the first limit line, and to pull out before the second.
 	beforeBoxesM, afterBoxesM = 16, 6
 

@@ -17,12 +17,17 @@ type Pit struct {
 }
 
 // The usual width and speed limit of a pit lane.
-const DefaultPitWidthM, DefaultPitLimitKPH = 8, 80
+const (
+	DefaultPitWidthM   = 8
+	DefaultPitLimitKPH = 80
+)
 
 // Limits of a pit lane.
 const (
-	MinPitWidthM, MaxPitWidthM     = 5, 20
-	MinPitLimitKPH, MaxPitLimitKPH = 30, 100
+	MinPitWidthM   = 5
+	MaxPitWidthM   = 20
+	MinPitLimitKPH = 30
+	MaxPitLimitKPH = 100
 	// MinPitRampM is the least distance from the entry to the limit's start, and from the limit's end to the exit.
 	MinPitRampM = 20
 	// MinPitLimitedM is the least distance between the two limit lines.

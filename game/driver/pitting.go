@@ -62,12 +62,12 @@ func (d *pitting) Drive(s *game.State) (game.Input, error) {
 		return game.Input{}, nil
 	case d.race.BoundForPit(c, wants) || wants && into >= 0 && linedUp:
 		in, d.leaving = d.race.DriveLane(c, s.Grip, d.car), into > lane.LimitToM
-	case d.leaving:
+	case d.leaving && into > lane.LimitToM:
 		in = d.keepToSide(game.TopSpeedMPS)
-	case wants && into < 0:
+	case wants && into < lane.LimitFromM/4:
 		in = d.keepToSide(d.race.LaneSpeed(c.Along, s.Grip))
 	default:
-		d.recovery = recovery{}
+		d.leaving, d.recovery = false, recovery{}
 		return racing, nil
 	}
 	steer, _, _ := in.Axes()
