@@ -175,19 +175,25 @@ func findLayout(rows []row, first int) (layout, int, error) {
 			return columns, 0, fmt.Errorf("line %d: this is neither numbers nor a header with x and y; name them x_m and y_m, in metres", rows[i].line)
 		}
 	}
-	cells := rows[first].cells
+	columns, err := usualLayout(rows[first])
+	return columns, first, err
+}
+
+// usualLayout tells the columns of a file with no header by their number.
+func usualLayout(first row) (layout, error) {
+	cells := first.cells
 	for cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
 	}
 	switch len(cells) {
 	case 2:
-		return layout{0, 1, -1, -1, -1, -1}, first, nil
+		return layout{0, 1, -1, -1, -1, -1}, nil
 	case 3:
-		return layout{0, 1, -1, -1, 2, -1}, first, nil
+		return layout{0, 1, -1, -1, 2, -1}, nil
 	case 4:
-		return layout{0, 1, 2, 3, -1, -1}, first, nil
+		return layout{0, 1, 2, 3, -1, -1}, nil
 	}
-	return layout{}, 0, fmt.Errorf("line %d: there are %d columns; add a header that names x_m and y_m", rows[first].line, len(cells))
+	return layout{}, fmt.Errorf("line %d: there are %d columns; add a header that names x_m and y_m", first.line, len(cells))
 }
 
 // columnOf returns the column that a header's cell names, or -1.

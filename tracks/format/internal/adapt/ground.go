@@ -30,7 +30,7 @@ func bridge(t *tracks.Track) {
 
 func liftOne(t *tracks.Track, course *tracks.Course) bool {
 	for _, o := range course.Overlaps() {
-		midM := float64(o.FromM+o.ToM) / 2
+		midM := float64((o.FromM + o.ToM) / 2)
 		otherM, _ := course.Locate(course.At(midM).Pos, o.OtherM)
 		_, before := course.Locate(course.At(o.FromM).Pos, o.OtherM)
 		_, after := course.Locate(course.At(o.ToM).Pos, otherM)
