@@ -7,13 +7,15 @@ import (
 	"sort"
 
 	"ghostline/tracks"
+	"ghostline/tracks/geom"
 )
 
 // How segments are grouped into corners and straights.
 const (
-	straightRadiusM = 400 // a gentler bend is part of a straight
-	leastCornerDeg  = 12  // and so is a smaller one
-	leastStraightM  = 20  // a shorter straight is part of the corner before it
+	straightRadiusM = 400  // a gentler bend is part of a straight
+	openingRadiusM  = 1000 // unless it carries on from a corner, up to this radius
+	leastCornerDeg  = 12   // a smaller turn is part of a straight too
+	leastStraightM  = 20   // a shorter straight is part of the corner before it
 )
 
 // Stretch is one segment or a run of them, and what happened there. Counts are means for one race.
@@ -62,7 +64,11 @@ func segmentsOf(course *tracks.Course) []Stretch {
 func sectionsOf(course *tracks.Course) []Stretch {
 	list := segmentsOf(course)
 	for i := range list {
-		if s := &list[i]; math.Abs(s.TurnDeg)*math.Pi/180*straightRadiusM < s.lengthM() {
+		s, radiusM := &list[i], float64(straightRadiusM)
+		if i > 0 && list[i-1].TurnDeg*s.TurnDeg > 0 {
+			radiusM = openingRadiusM
+		}
+		if geom.Radians(math.Abs(s.TurnDeg))*radiusM < s.lengthM() {
 			s.TurnDeg = 0
 		}
 	}
