@@ -99,8 +99,7 @@ func (r *Report) pageMap() pageMap {
 	slices.SortStableFunc(m.Cells, func(a, b pageCell) int { return cmp.Compare(a.heightM, b.heightM) })
 	for _, s := range r.Sections {
 		if s.TurnDeg != 0 {
-			p := course.At((s.FromM + s.ToM) / 2)
-			at := p.Beside(math.Copysign(p.HalfWidth+4+m.LabelSize, -s.TurnDeg))
+			at := labelPlace(course, &s, m.LabelSize)
 			m.Labels = append(m.Labels, pageLabel{math.Round(at.X), math.Round(at.Y), fmt.Sprint(len(m.Labels) + 1)})
 		}
 	}
@@ -109,6 +108,23 @@ func (r *Report) pageMap() pageMap {
 	at := start.Beside(start.LeftWall - m.LabelSize)
 	m.Arrow = fmt.Sprintf("translate(%.0f %.0f) rotate(%.0f) scale(%.1f)", at.X, at.Y, geom.Degrees(start.Heading), m.LabelSize/2)
 	return m
+}
+
+// labelPlace is outside a corner, unless another part of the road is there and the inside is clearer.
+func labelPlace(course *tracks.Course, corner *Stretch, sizeM float64) geom.Vec {
+	p := course.At((corner.FromM + corner.ToM) / 2)
+	offset := math.Copysign(p.HalfWidth+4+sizeM, -corner.TurnDeg)
+	room := func(at geom.Vec) float64 {
+		least := sizeM
+		for i := 0; i < len(course.Points); i += heatCellM {
+			least = min(least, at.Dist(course.Points[i].Pos))
+		}
+		return least
+	}
+	if room(p.Beside(-offset)) > room(p.Beside(offset)) {
+		offset = -offset
+	}
+	return p.Beside(offset)
 }
 
 // band returns the corners of a polygon that follows the road.

@@ -17,6 +17,7 @@ const (
 	manyWallHits, manyCarHits = 0.75, 1.0
 	adverseBankDeg            = 5
 	narrowTrackM              = 12
+	launchM                   = 80   // so soon after an open road's start, cars are slow whatever the road
 	slowShare                 = 0.75 // of the track's mean speed
 )
 
@@ -131,13 +132,14 @@ func (r *Report) widenAll() *Suggestion {
 		return nil
 	}
 	all := Stretch{LastSegment: len(r.Segments) - 1}
-	return suggestion("widen_all", all, widen, fmt.Sprintf("For more overtakes, widen the whole road, %s, by %d m: at %.1f m it gives %.1f a race.",
-		all.Segments(), moreWidthM, r.WidthM, r.Overtakes))
+	return suggestion("widen_all", all, widen, fmt.Sprintf("For more overtakes, widen the whole road by %d m: at %.1f m it gives %.1f a race.",
+		moreWidthM, r.WidthM, r.Overtakes))
 }
 
 func (r *Report) bank() *Suggestion {
 	at, loss := r.worst(func(s Stretch) float64 {
-		if s.TurnDeg == 0 || s.MeanSpeedMPS == 0 {
+		launching := !r.Closed && s.FromM < r.Course.StartM+launchM
+		if s.TurnDeg == 0 || s.MeanSpeedMPS == 0 || launching {
 			return 0
 		}
 		return slowShare*r.MeanSpeedMPS - s.MeanSpeedMPS

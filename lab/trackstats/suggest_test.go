@@ -102,3 +102,10 @@ func TestASuggestionChangesOnlyItsOwnSegmentsAndKeepsTheLoopClosed(t *testing.T)
 		}
 	}
 }
+
+func TestTheGridOfAnOpenRoadIsNotTakenForASlowCorner(t *testing.T) {
+	r := analyse(t, tracks.Track{Name: "sprint", Segments: []tracks.Segment{tracks.TurnTile(30, 150), tracks.StraightTile(400)}}, Options{})
+	if slices.ContainsFunc(r.Suggestions, func(s Suggestion) bool { return s.Change == "bank" }) {
+		t.Errorf("it suggests %v", r.Suggestions)
+	}
+}

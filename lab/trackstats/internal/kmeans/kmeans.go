@@ -17,8 +17,7 @@ type Pair struct {
 
 // Fit runs Lloyd's algorithm, starting from the points with the least and the greatest first coordinate.
 func Fit(points [][]float64) Pair {
-	byFirst := func(a, b []float64) int { return slices.Compare(a, b) }
-	p := Pair{Low: slices.MinFunc(points, byFirst), High: slices.MaxFunc(points, byFirst)}
+	p := Pair{Low: slices.MinFunc(points, slices.Compare), High: slices.MaxFunc(points, slices.Compare)}
 	for axis := range points[0] {
 		p.Scale = append(p.Scale, max(stat.StdDev(column(points, axis), nil), 1e-9))
 	}
