@@ -18,7 +18,8 @@ const hostsDriver = "custom"
 // menu is what a lobby's leader may choose from: the built-in tracks and drivers, and those that the host gave.
 type menu struct {
 	tracks, drivers []string
-	ownCourse       *tracks.Course
+	offered         map[string]*tracks.Course // the host's, by label
+	ownCourse       *tracks.Course            // of those, the one chosen last
 	ownDriver       string
 	ownOutline      [][2]uint8 // nil if everyone has the track
 }
@@ -26,6 +27,7 @@ type menu struct {
 func newMenu(s *Settings) menu {
 	m := menu{
 		drivers:   driver.Builtins(),
+		offered:   map[string]*tracks.Course{trackLabel(s.Course): s.Course},
 		ownCourse: s.Course, ownDriver: s.Driver,
 	}
 	for _, t := range tracks.Builtins() {
@@ -38,6 +40,28 @@ func newMenu(s *Settings) menu {
 		m.drivers = append(m.drivers, hostsDriver)
 	}
 	return m
+}
+
+// StartOffering is Start for a room whose leader may also choose from these courses, where their names are free.
+func StartOffering(addr string, config Config, courses []*tracks.Course) (*Server, error) {
+	s := newServer(&config)
+	var err error
+	if s.room, err = NewRoom(config, nil); err != nil {
+		return nil, err
+	}
+	for _, course := range courses {
+		if m, name := &s.room.menu, trackLabel(course); name != "" && !slices.Contains(m.tracks, name) {
+			m.tracks, m.offered[name] = append(m.tracks, name), course
+		}
+	}
+	s.room.Block(config.Blocked)
+	s.advertise()
+	if err := s.listen(addr, &config); err != nil {
+		return nil, err
+	}
+	s.room.out = s.listener
+	s.start()
+	return s, nil
 }
 
 // outline returns a course's plan, as large as fits in a square of 255.
@@ -81,18 +105,22 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 		next.Driver = m.ownDriver
 	}
 	var err error
-	switch c.Track {
-	case trackLabel(s.Course):
-	case trackLabel(m.ownCourse):
-		next.Course = m.ownCourse
+	switch {
+	case c.Track == trackLabel(s.Course):
+	case m.offered[c.Track] != nil:
+		next.Course = m.offered[c.Track]
 	default:
 		next.Course, err = builtinCourse(c.Track)
 	}
 	if err == nil {
 		err = next.Check()
 	}
-	if err == nil {
-		*s = next
+	if err != nil {
+		return err
 	}
-	return err
+	if _, builtin := tracks.Builtin(c.Track); !builtin && next.Course != m.ownCourse {
+		m.ownCourse, m.ownOutline = next.Course, outline(next.Course)
+	}
+	*s = next
+	return nil
 }

@@ -115,6 +115,13 @@ func newApp(options Options) (*app, error) {
 		a.show(o)
 	case Watch:
 		a.show(newViewer(options.Replay, &replays{}))
+	case Edit:
+		s, err := openStudio(a, options.Track)
+		if err != nil {
+			a.folder.Close()
+			return nil, err
+		}
+		a.show(s)
 	}
 	return a, nil
 }

@@ -72,6 +72,7 @@ func (c *connecting) enter(a *app) {
 		status := c.party.Status()
 		if err = status.Err; status.Phase == client.InLobby || status.Phase == client.InRace {
 			a.party, c.party = c.party, nil
+			a.catalogue = newCatalogue(a.options.Race.Course, a.party.saved...)
 			if c.plan.kind == joined {
 				a.settings.Address = c.plan.addr
 			}

@@ -12,7 +12,7 @@ import (
 
 const (
 	menuWidth, menuGap = 440, 10
-	menuHeight         = 584
+	menuHeight         = 638
 	quickRaceLabel     = "Quick race"
 
 	keyCardRows, keyCardRow = 5, 28
@@ -44,7 +44,7 @@ type mainItem struct {
 }
 
 // menuRows returns the menu's items, as they are laid out.
-func menuRows() (quick, race, explore, network, rest []mainItem) {
+func menuRows() (quick, race, share, explore, network, rest []mainItem) {
 	return []mainItem{
 			{quickRaceLabel, "One race against bots, on any track.", func(a *app) screen { return &connecting{plan: plan{kind: solo}, from: newMenu(a)} }},
 		}, []mainItem{
@@ -52,6 +52,8 @@ func menuRows() (quick, race, explore, network, rest []mainItem) {
 			{"Time trial", "Alone against the ghost of your best lap.", newTrials},
 		}, []mainItem{
 			{"Split screen", "Two players at this computer.", newSplitScreen},
+			{"Track studio", "Build a track, and see how it races.", func(a *app) screen { return newStudio(a) }},
+		}, []mainItem{
 			{"Ghost lab", "See how a ghost drives through an outage.", newGhostLab},
 		}, []mainItem{
 			{"Host a game", "Open a race that friends can join.", func(a *app) screen { return newHosting(a) }},
@@ -90,9 +92,10 @@ func (m *menu) update(a *app) {
 			}
 		}
 	}
-	quick, race, explore, network, others := menuRows()
+	quick, race, share, explore, network, others := menuRows()
 	row(r.CutTop(68, menuGap), f.Button, quick)
 	row(r.CutTop(widget.Height, menuGap), f.Button, race)
+	row(r.CutTop(widget.Height, menuGap), f.Button, share)
 	row(r.CutTop(widget.Height, sectionGap), f.Button, explore)
 	label(f, &r, "On your network")
 	row(r.CutTop(widget.Height, sectionGap), f.Button, network)

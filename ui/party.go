@@ -17,6 +17,8 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/tracks"
+	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/hud"
 )
 
@@ -72,9 +74,10 @@ type session interface {
 // party is a game that the player is in, from lobby to goodbye.
 type party struct {
 	session
-	server    *server.Server // nil if somebody else hosts
-	addresses []string       // at which others can join
-	mode      mode           // nil for an ordinary game
+	server    *server.Server   // nil if somebody else hosts
+	addresses []string         // at which others can join
+	saved     []*tracks.Course // that this window's server offers
+	mode      mode             // nil for an ordinary game
 
 	status client.Status
 	frame  client.Frame
@@ -127,7 +130,10 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 		g, addr := &party{addresses: []string{p.addr}, mode: p.mode}, p.addr
 		if p.kind != joined {
 			var err error
-			if g.server, err = server.Start(p.listenAddr(), room); err != nil {
+			if p.mode == nil && p.onResult == nil { // the others choose no track
+				g.saved = editor.Shelf(a.options.Home).Courses()
+			}
+			if g.server, err = server.StartOffering(p.listenAddr(), room, g.saved); err != nil {
 				return nil, err
 			}
 			addr, g.addresses = ownAddresses(g.server.Addr(), discovery.LocalAddresses)

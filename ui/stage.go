@@ -2,6 +2,7 @@ package ui
 
 import (
 	"image"
+	"slices"
 	"time"
 
 	"ghostline/game"
@@ -152,8 +153,12 @@ type preview struct {
 	outline *paint.Outline
 }
 
-func newCatalogue(own *tracks.Course) catalogue {
-	return catalogue{own.Track.Name: {own, paint.NewOutline(own)}}
+func newCatalogue(own *tracks.Course, saved ...*tracks.Course) catalogue {
+	c := catalogue{}
+	for _, course := range append(slices.Clone(saved), own) {
+		c[course.Track.Name] = &preview{course, paint.NewOutline(course)}
+	}
+	return c
 }
 
 // find returns nil for a track that only the host has.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"ghostline/tracks"
+	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/trial"
@@ -58,14 +59,20 @@ func (s *trials) tellProblems(a *app) {
 
 func (s *trials) failed(err error) { s.report(err) }
 
-// newVenues returns the command line's track, and then every built-in one that is another road.
-func newVenues(own *tracks.Course) []*venue {
+// newVenues returns the command line's track, and then every built-in or saved one that is another road.
+func newVenues(own *tracks.Course, saved ...*tracks.Course) []*venue {
 	venues := []*venue{{preview: preview{own, paint.NewOutline(own)}, key: trial.KeyOf(own.Track)}}
 	for _, track := range tracks.Builtins() {
 		if key := trial.KeyOf(track); key != venues[0].key {
 			if course, err := tracks.Compile(track); err == nil { // a test compiles them all
 				venues = append(venues, &venue{preview: preview{course, paint.NewOutline(course)}, key: key})
 			}
+		}
+	}
+	for _, course := range saved {
+		key := trial.KeyOf(course.Track)
+		if !slices.ContainsFunc(venues, func(v *venue) bool { return v.key == key && v.course.Track.Name == course.Track.Name }) {
+			venues = append(venues, &venue{preview: preview{course, paint.NewOutline(course)}, key: key})
 		}
 	}
 	return venues
@@ -77,7 +84,7 @@ func (s *trials) load(a *app) {
 	var books []trial.Book
 	a.work(task{job: func() error {
 		if venues == nil {
-			venues = newVenues(a.options.Race.Course)
+			venues = newVenues(a.options.Race.Course, editor.Shelf(a.options.Home).Courses()...)
 			go driveTargets(a, slices.Clone(venues))
 		}
 		if s.store == nil {

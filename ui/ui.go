@@ -38,6 +38,7 @@ const (
 	Join        // the lobby at Options.Addr
 	Visit       // a field test's visit
 	Watch       // the viewer, on Options.Replay
+	Edit        // the track studio, on Options.Track
 )
 
 // Options says how to run the window. The zero value opens the menu.
@@ -51,6 +52,7 @@ type Options struct {
 	Name      string          // the player's; if empty, the remembered one
 	Race      server.Settings // of the first race that this window hosts
 	Replay    *replay.Replay  // to watch
+	Track     string          // to edit: a built-in track's name or a file; if empty, a new one
 
 	// For a field test. Without them, the study and the next number are those that its organiser has chosen.
 	StudyFile   string

@@ -25,6 +25,8 @@ type State struct {
 	Seats           [Seats]Hands // the same, shared between two players
 	ButtonDown      bool         // the mouse's, for dragging
 	Paste           bool
+	Shift, Control  bool            // held; Cmd counts as Control
+	Chord           string          // the letter that was pressed, as "C", "Ctrl+Z" or "Ctrl+Shift+Z"
 	PadLost         bool            // a gamepad in use has just been unplugged
 	Dropped         []string        // the paths of files dropped on the window
 	Struck          []ebiten.Key    // newly pressed, for binding
@@ -55,6 +57,7 @@ func (d *Desk) Poll(keys Bindings) State {
 	var s State
 	s.readKeys(&keys, inpututil.AppendPressedKeys(nil), inpututil.AppendJustPressedKeys(nil))
 	s.Paste = pastes(inpututil.AppendPressedKeys(nil), s.Struck, ebiten.KeyName)
+	s.readChord(inpututil.AppendPressedKeys(nil), ebiten.KeyName)
 	s.Typed = ebiten.AppendInputChars(nil)
 	s.Pointer.X, s.Pointer.Y = ebiten.CursorPositionF()
 	s.Click = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
@@ -104,6 +107,27 @@ func (s *State) work(seat int, held, tapped Controls) {
 	s.Seats[seat].Driving |= held
 	s.Seats[seat].Tapped |= tapped
 	s.Driving, s.Tapped = s.Driving|held, s.Tapped|tapped
+}
+
+// readChord names a letter by what its key types, or by its US place if that is no Latin letter.
+func (s *State) readChord(held []ebiten.Key, types func(ebiten.Key) string) {
+	down := func(key ebiten.Key) bool { return slices.Contains(held, key) }
+	s.Shift, s.Control = down(ebiten.KeyShift), down(ebiten.KeyControl) || down(ebiten.KeyMeta)
+	for _, key := range s.Struck {
+		name := strings.ToUpper(types(key))
+		if len(name) != 1 {
+			name = key.String()
+		}
+		switch {
+		case len(name) != 1 || name < "A" || name > "Z" || down(ebiten.KeyAlt):
+		case s.Control && s.Shift:
+			s.Chord = "Ctrl+Shift+" + name
+		case s.Control:
+			s.Chord = "Ctrl+" + name
+		default:
+			s.Chord = name
+		}
+	}
 }
 
 // pastes reports Ctrl+V or Cmd+V. V is the key that types it, or the one in its US place if that types no Latin letter.

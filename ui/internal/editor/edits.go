@@ -167,6 +167,9 @@ func cut(s tracks.Segment, share float64) []tracks.Segment {
 	return []tracks.Segment{head, tail}
 }
 
+// Head returns the first share of a segment.
+func Head(s tracks.Segment, share float64) tracks.Segment { return cut(s, share)[0] }
+
 // StartAt moves a loop's start line to a distance along it.
 func StartAt(alongM float64) Edit {
 	return func(d Draft) (Draft, error) {

@@ -90,7 +90,7 @@ func list(folder, extension string) view {
 		case strings.HasPrefix(e.Name(), "."):
 		case e.IsDir() || !e.Type().IsRegular() && isFolder(path):
 			v.entries = append(v.entries, entry{safefile.Shown(e.Name()), path, true})
-		case extension != "" && strings.EqualFold(filepath.Ext(path), extension):
+		case slices.Contains(strings.Fields(extension), strings.ToLower(filepath.Ext(path))):
 			files = append(files, entry{safefile.Shown(e.Name()), path, false})
 		}
 	}

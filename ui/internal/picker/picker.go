@@ -22,7 +22,7 @@ type Picker struct {
 	loading   chan view
 }
 
-// New returns a picker of files with an extension, such as ".toml", or of folders if that is empty. It opens in the
+// New returns a picker of files with extensions, such as ".json .xml", or of folders if there is none. It opens in the
 // nearest folder to start that exists.
 func New(start, extension string) *Picker {
 	p := &Picker{

@@ -152,6 +152,9 @@ func (f *Form) Input() Input { return f.in }
 // Area is a control that its screen draws and works.
 func (f *Form) Area(id string, r paint.Rect) (focused, clicked bool) { return f.control(id, r) }
 
+// Deaf reports whether presses are being ignored, after a Turn.
+func (f *Form) Deaf() bool { return f.in.Now < f.deafUntil }
+
 // OnPad reports whether the player is using a gamepad.
 func (f *Form) OnPad() bool { return f.in.Pad }
 

@@ -1,0 +1,16 @@
+package main
+
+import (
+	"context"
+
+	"ghostline/ui"
+)
+
+type editCommand struct {
+	Track  string      `arg:"" optional:"" help:"A built-in track's name, or a file. Without one, a new track is begun."`
+	Window windowFlags `embed:""`
+}
+
+func (c *editCommand) Run(ctx context.Context, out *output) error {
+	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Edit, Track: c.Track})
+}

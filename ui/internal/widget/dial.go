@@ -1,0 +1,75 @@
+package widget
+
+import (
+	"slices"
+	"strings"
+
+	"ghostline/ui/internal/paint"
+)
+
+const maxTypedRunes = 12
+
+// Dial is a compact Stepper. If it is a number, one can be typed over it.
+type Dial struct {
+	ID, Label, Value string
+	Number           bool
+}
+
+// Typing is the number that is being typed into one of a screen's dials.
+type Typing struct {
+	id    string
+	runes []rune
+}
+
+// Dial draws a dial. It returns -1 or 1 if the player stepped it, and what they typed once they press Enter or move on.
+func (f *Form) Dial(r paint.Rect, d Dial, t *Typing) (step int, typed string) {
+	const labelWidth, arrowWidth = 92, 26
+	focused, clicked := f.control(d.ID, r)
+	inner := r.Inset(ring, 0)
+	label := inner.CutLeft(labelWidth, 0).Inset(6, 0)
+	less, more := inner.CutLeft(arrowWidth, 0), inner.CutRight(arrowWidth, 0)
+	if focused && d.Number && (t.id == "" || t.id == d.ID) {
+		t.take(f, d.ID)
+	}
+	switch {
+	case t.id == d.ID && focused && f.Take(Back):
+		*t = Typing{}
+	case t.id == d.ID && (!focused || clicked || f.Take(Accept)):
+		typed, *t = string(t.runes), Typing{}
+	case t.id == d.ID:
+	case clicked && less.Contains(f.in.Pointer), focused && f.Take(Left):
+		step = -1
+	case clicked && more.Contains(f.in.Pointer), focused && f.Take(Right):
+		step = 1
+	case !d.Number && (clicked && inner.Contains(f.in.Pointer) || focused && f.Take(Accept)):
+		step = 1
+	}
+	fill := paint.Raised
+	if t.id == d.ID {
+		fill, d.Value, f.editing = paint.Ink, string(t.runes)+"|", true
+	}
+	f.frame(r, fill, focused)
+	f.Text(label, d.Label, paint.Small, paint.Muted, paint.Left)
+	f.arrow(less, "‹", focused)
+	f.Text(inner, d.Value, paint.Small, paint.Bright, paint.Centre)
+	f.arrow(more, "›", focused)
+	return step, typed
+}
+
+func (t *Typing) take(f *Form, id string) {
+	for _, r := range f.in.Typed {
+		if strings.ContainsRune("0123456789.,-", r) && len(t.runes) < maxTypedRunes {
+			t.id, t.runes, f.in.Digit = id, append(t.runes, r), 0
+		}
+	}
+	if f.in.Typed = nil; t.id == id && f.Take(Backspace) && len(t.runes) > 0 {
+		t.runes = t.runes[:len(t.runes)-1]
+	}
+}
+
+// Drop forgets what was typed into a dial that this frame has not drawn.
+func (t *Typing) Drop(f *Form) {
+	if !slices.Contains(f.order, t.id) {
+		*t = Typing{}
+	}
+}
