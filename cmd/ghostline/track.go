@@ -18,6 +18,7 @@ type trackCommands struct {
 	Generate generateCommand    `cmd:"" help:"Make a random loop from a seed."`
 	Report   trackReportCommand `cmd:"" help:"Race bots on a track, and say how it races."`
 	Estimate estimateCommand    `cmd:"" help:"Estimate how a track races from its shape, without a race."`
+	Edit     editCommand        `cmd:"" help:"Build or change a track in the studio."`
 }
 
 type trackInfo struct {
