@@ -127,6 +127,9 @@ func (w *writer) header(t *tracks.Track, stem string) {
 	w.close()
 	w.open("Graphic")
 	w.text("3d description", stem+".ac")
+	w.open("Terrain Generation")
+	w.number("track step", "m", profileStepM) // TORCS's trackgen crashes without one
+	w.close()
 	w.close()
 }
 

@@ -60,3 +60,11 @@ func TestPeoplesTextStaysText(t *testing.T) {
 		t.Errorf("got %q, %q and %q", got.Name, got.Description, got.Segments[0].Name)
 	}
 }
+
+func TestTheModelBuilderIsGivenItsStep(t *testing.T) {
+	root, err := parse([]byte(written(t, generate.Track(1))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	near(t, "the step", extra(root.child("Graphic").child("Terrain Generation"), "track step", 0), profileStepM, 0)
+}
