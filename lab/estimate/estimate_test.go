@@ -83,9 +83,9 @@ func TestAnyValidRoadHasFiniteFeaturesAndEstimates(t *testing.T) {
 
 func TestAFigureWithNoModelIsNotKnown(t *testing.T) {
 	e := shipped(t)
-	delete(e.file.Figures, "overtakes")
+	delete(e.file.Figures, "spread_s")
 	estimates, err := e.Track(generate.Track(1))
-	if err != nil || estimates[1] != (Estimate{Key: "overtakes", Name: "Overtakes"}) {
+	if err != nil || estimates[4] != (Estimate{Key: "spread_s", Name: "First to last", Unit: "s"}) {
 		t.Error(estimates, err)
 	}
 }
