@@ -112,7 +112,8 @@ func (s *studio) write(a *app, to editor.File, t tracks.Track, done func(editor.
 		switch {
 		case errors.Is(err, editor.ErrExists):
 			s.question(a, "Replace the file?", safefile.Shown(to.Path)+" holds something else, which would be lost.",
-				pauseItem{"Keep it", nil}, pauseItem{"Replace", func() { s.write(a, to, t, done) }}, pauseItem{"Cancel", nil})
+				pauseItem{"Replace", func() { s.write(a, to, t, done) }}, pauseItem{"Keep it", nil})
+			a.refocus("Keep it")
 		case err != nil:
 			s.refuse(a, err)
 		default:

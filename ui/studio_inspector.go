@@ -67,8 +67,8 @@ func (s *studio) inspector(a *app, r paint.Rect) {
 
 func (s *studio) estimates(f *widget.Form, r paint.Rect) {
 	label(f, &r, "Estimates: 8 bots, 3 laps")
-	if len(s.survey.estimates) == 0 {
-		f.Paragraph(r, fmt.Sprintf("They appear once the road is %d m long.", tracks.MinLengthM), paint.Small, paint.Faint, paint.Left)
+	if err := s.survey.noEstimates; err != nil {
+		f.Paragraph(r, sentence(err.Error()), paint.Small, paint.Faint, paint.Left)
 	}
 	for _, e := range s.survey.estimates {
 		if e.Known {

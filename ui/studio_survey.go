@@ -9,10 +9,11 @@ import (
 
 // findings are what takes too long to work out on the frame.
 type findings struct {
-	revision  int
-	problems  []editor.Problem
-	estimates []estimate.Estimate // none while the road is too short
-	estimator *estimate.Estimator
+	revision    int
+	problems    []editor.Problem
+	estimates   []estimate.Estimate
+	noEstimates error
+	estimator   *estimate.Estimator
 }
 
 // survey keeps findings on the newest track, and skips those that a drag has passed through meanwhile.
@@ -34,12 +35,12 @@ func (s *survey) follow(revision int, t tracks.Track, road *planview.Road) {
 	pending, estimator := make(chan findings, 1), s.estimator
 	s.pending = pending
 	go func() {
-		if estimator == nil {
-			estimator, _ = estimate.New() // it is built in, and a test reads it
-		}
 		found := findings{revision: revision, problems: editor.Problems(road.Course, road.LengthM), estimator: estimator}
-		if estimator != nil {
-			found.estimates, _ = estimator.Track(t) // the card says when the road is too short
+		if estimator == nil {
+			found.estimator, found.noEstimates = estimate.New()
+		}
+		if found.noEstimates == nil {
+			found.estimates, found.noEstimates = found.estimator.Track(t)
 		}
 		pending <- found
 	}()
