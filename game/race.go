@@ -154,7 +154,9 @@ func (r *Race) Deadline(s *State) (tick Tick, won bool) {
 	grace := GraceTicks + extraGraceTicks*Tick(max(len(s.Cars)-usualCars, 0))
 	for i := range s.Cars {
 		if c := &s.Cars[i]; c.Finished() {
-			if end := StartTick + Tick(c.FinishMS/msPerTick) + grace; !won || end < tick {
+			// On a very long road, a field that is close in pace is still minutes apart.
+			quarterLap := Tick(c.FinishMS/msPerTick) / Tick(4*r.Laps)
+			if end := StartTick + Tick(c.FinishMS/msPerTick) + max(grace, quarterLap); !won || end < tick {
 				tick, won = end, true
 			}
 		}

@@ -204,3 +204,12 @@ func TestACarOnABridgeDoesNotTouchOneBeneathIt(t *testing.T) {
 		t.Errorf("%+v\n%+v", a, b)
 	}
 }
+
+func TestAVeryLongLapGivesTheFieldLongerToFinish(t *testing.T) {
+	r := stadium(t, 1)
+	for winnerS, wantS := range map[int32]float64{60: 105, 600: 750} {
+		if tick, won := r.Deadline(&State{Cars: []Car{{FinishMS: winnerS * 1000}, {}}}); !won || (tick-StartTick).Seconds() != wantS {
+			t.Errorf("after a winner's %d s, the race ends at tick %d", winnerS, tick)
+		}
+	}
+}
