@@ -161,10 +161,20 @@ func (s *studio) rebuild(a *app, edit editor.Edit) bool {
 	whole := s.view.Shows(s.road)
 	done := s.do(a, "", edit)
 	if whole && !s.view.Shows(s.road) {
-		s.view.Fit(s.road)
+		s.fit()
 	}
 	s.reveal()
 	return done
+}
+
+// fit shows the whole road, clear of the card at the top of the plan.
+func (s *studio) fit() {
+	const cardHeight = 44
+	whole := s.view.Area
+	s.view.Area.CutTop(cardHeight, 0)
+	s.view.Fit(s.road)
+	s.view.Area = whole
+	s.view.Pan(geom.Vec{Y: cardHeight / 2})
 }
 
 func (s *studio) reveal() {
@@ -191,7 +201,7 @@ func (s *studio) closeLoop(a *app) {
 // turnPlan makes an edit that changes where the lap begins.
 func (s *studio) turnPlan(a *app, edit editor.Edit) {
 	if s.do(a, "", edit) {
-		s.view.Fit(s.road)
+		s.fit()
 		s.say(a, paint.Accent, cmp.Or(s.news, "Done. The plan has turned, since every track sets off eastwards."))
 	}
 }

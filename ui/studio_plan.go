@@ -82,7 +82,7 @@ func (s *studio) workPlan(a *app) {
 	f := &a.form
 	in := f.Input()
 	if s.view.Zoom() == 0 {
-		s.view.Fit(s.road)
+		s.fit()
 	}
 	focused, pressed := f.Area(studioPlanID, s.view.Area)
 	if pressed {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"math"
 	"testing"
 
 	"ghostline/tracks"
@@ -94,5 +95,27 @@ func TestNoPartOfTheStudioClipsOrOverlapsItsText(t *testing.T) {
 		p.chord(chord)
 		p.checkLayout(chord, expected)
 		p.press(widget.Back)
+	}
+}
+
+func TestAPitMarkFollowsTheMouseAsOneStepAndOutlastsATestDrive(t *testing.T) {
+	p, s := inStudio(t, "", tracks.DefaultName)
+	p.click("Pits")
+	p.click("None")
+	was := *s.doc.Draft().Track.Pit
+	p.frame(device.State{Input: widget.Input{Pointer: s.grips()[0].at, Click: true}, ButtonDown: true})
+	for _, backM := range []float64{10, 20, 30} {
+		at := s.view.Place(s.road.Course.At(was.EntryM - backM + 0.5).Pos)
+		p.frame(device.State{Input: widget.Input{Pointer: at}, ButtonDown: backM < 30})
+	}
+	p.chord("T")
+	p.awaits("Back to the studio")
+	p.press(widget.Back)
+	if got := s.doc.Draft().Track.Pit.EntryM; p.screen != screen(s) || p.party != nil || math.Abs(was.EntryM-30-got) > 1 {
+		t.Fatalf("the entry went from %v to %v m, and the screen reads: %s", was.EntryM, got, p.text())
+	}
+	p.wait(afterRaceDeaf)
+	if p.chord("Ctrl+Z"); *s.doc.Draft().Track.Pit != was {
+		t.Errorf("one undo left %+v", s.doc.Draft().Track.Pit)
 	}
 }

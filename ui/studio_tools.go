@@ -41,7 +41,7 @@ func (s *studio) commands() []studioCommand {
 		{"Tighter tiles", "Q", func(*app) { s.resizeTiles(-1) }},
 		{"Wider tiles", "W", func(*app) { s.resizeTiles(1) }},
 		{"Next problem", "N", s.nextProblem},
-		{"Fit the plan", "F", func(*app) { s.view.Fit(s.road) }},
+		{"Fit the plan", "F", func(*app) { s.fit() }},
 		{"All keys", "H", s.help},
 		{"Redo", "Ctrl+Shift+Z", travel(s.doc.Redo)},
 		{"Save as", "Ctrl+Shift+S", func(a *app) { s.askName(a, nil) }},

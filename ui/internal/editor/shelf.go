@@ -84,7 +84,9 @@ type Shelf string
 func (s Shelf) Folder() string { return filepath.Join(string(s), "tracks") }
 
 // PathFor returns where a track of this name is saved.
-func (s Shelf) PathFor(name string) string { return filepath.Join(s.Folder(), FileName(name)+Extension) }
+func (s Shelf) PathFor(name string) string {
+	return filepath.Join(s.Folder(), FileName(name)+Extension)
+}
 
 // Saved returns the files, newest first.
 func (s Shelf) Saved() []File { return s.list(s.Folder()) }

@@ -32,16 +32,13 @@ func (f *Form) Dial(r paint.Rect, d Dial, t *Typing) (step int, typed string) {
 		t.take(f, d.ID)
 	}
 	switch {
-	case t.id == d.ID && focused && f.Take(Back):
-		*t = Typing{}
-	case t.id == d.ID && (!focused || clicked || f.Take(Accept)):
-		typed, *t = string(t.runes), Typing{}
 	case t.id == d.ID:
+		typed = t.finish(f, !focused || clicked)
 	case clicked && less.Contains(f.in.Pointer), focused && f.Take(Left):
 		step = -1
 	case clicked && more.Contains(f.in.Pointer), focused && f.Take(Right):
 		step = 1
-	case !d.Number && (clicked && inner.Contains(f.in.Pointer) || focused && f.Take(Accept)):
+	case !d.Number && focused && (clicked || f.Take(Accept)):
 		step = 1
 	}
 	fill := paint.Raised
@@ -65,6 +62,16 @@ func (t *Typing) take(f *Form, id string) {
 	if f.in.Typed = nil; t.id == id && f.Take(Backspace) && len(t.runes) > 0 {
 		t.runes = t.runes[:len(t.runes)-1]
 	}
+}
+
+// finish returns the number once it is entered or left. Esc abandons it.
+func (t *Typing) finish(f *Form, left bool) (typed string) {
+	if left || f.Take(Accept) {
+		typed, *t = string(t.runes), Typing{}
+	} else if f.Take(Back) {
+		*t = Typing{}
+	}
+	return typed
 }
 
 // Drop forgets what was typed into a dial that this frame has not drawn.
