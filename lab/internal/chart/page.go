@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"html/template"
+	"strings"
 
 	"ghostline/tracks/safefile"
 )
@@ -53,16 +54,21 @@ func (p *Page) Figure(svg []byte, err error) {
 }
 
 // Save writes the page.
-func (p *Page) Save(path string) error {
-	page, err := template.New("page").Parse(pageHTML)
+func (p *Page) Save(path string) error { return SaveWithLead(p, path, "", false) }
+
+// SaveWithLead is Save for a page that opens with something of its own: lead is an html/template, which is filled
+// from data and set under the title.
+func SaveWithLead[T any](p *Page, path, lead string, data T) error {
+	page, err := template.New("page").Parse(strings.Replace(pageHTML, "</h1>\n", "</h1>\n{{with .Lead}}"+lead+"{{end}}", 1))
 	if err := cmp.Or(p.err, err, safefile.CheckReplaceable(path)); err != nil {
 		return err
 	}
 	var out bytes.Buffer
 	if err := page.Execute(&out, struct {
 		Title  string
+		Lead   T
 		Blocks []block
-	}{p.Title, p.blocks}); err != nil {
+	}{p.Title, data, p.blocks}); err != nil {
 		return err
 	}
 	return safefile.Write(path, out.Bytes())
