@@ -8,16 +8,20 @@ import (
 
 	"ghostline/game/driver"
 	"ghostline/lab/dataset"
+	"ghostline/lab/estimate/training"
 	"ghostline/lab/train/ghost"
 	"ghostline/lab/train/lstm"
 	"ghostline/lab/train/ppo"
 )
 
-// races is the size of the dataset from which both predictors learn.
-const races = 2000
+const (
+	races          = 2000 // in the dataset from which both predictors learn
+	estimateTracks = 600  // from which the estimates learn
+)
 
-// All trains the drivers, records them among scripted and human-like ones, and trains both predictors on that. It
-// returns the models' files, which are in dir with the data, checkpoints and curves. A stopped run resumes.
+// All trains the drivers, records them among scripted and human-like ones, and trains both predictors on that; then
+// the tracks' estimates. It returns the models' files, which are in dir with the data, checkpoints and curves.
+// A stopped run resumes.
 func All(ctx context.Context, dir string, progress io.Writer) (models []string, err error) {
 	if err := ppo.TrainShipped(ctx, dir, progress); err != nil {
 		return nil, err
@@ -43,5 +47,9 @@ func All(ctx context.Context, dir string, progress io.Writer) (models []string, 
 	if err := ghost.Train(ctx, ours); err != nil {
 		return nil, err
 	}
-	return append(models, filepath.Join(dir, lstm.File), filepath.Join(dir, ghost.File)), nil
+	estimates, err := training.Train(ctx, training.Options{Dir: dir, Tracks: estimateTracks, Seed: 1, Progress: progress})
+	if err != nil {
+		return nil, err
+	}
+	return append(models, filepath.Join(dir, lstm.File), filepath.Join(dir, ghost.File), estimates.Model), nil
 }

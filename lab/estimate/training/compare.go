@@ -84,7 +84,7 @@ func (c *comparison) compare(ctx context.Context, progress io.Writer) (*Results,
 	for i, t := range all {
 		r := &results.Figures[i]
 		best := choose(r.Trials)
-		r.Key, r.Chosen, r.Shown = t.key, best.Model, best.beatsMean() && !t.scoredOnly
+		r.Key, r.Chosen, r.Shown = t.key, best.Model, best.beatsMean() && !t.scoredOnly && (best.Real != nil || !t.misleads())
 		if len(c.real) > 0 {
 			r.Ceiling = new(t.ceiling(c.real, c.again))
 		}

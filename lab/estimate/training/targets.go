@@ -36,6 +36,9 @@ func targets() []target {
 	}
 }
 
+// misleads marks a figure that scores well on generated tracks and has failed on real ones, so it needs their proof.
+func (t target) misleads() bool { return t.key == model.Overtakes || t.key == model.PositionChanges }
+
 func (t target) values(examples []example) []float64 {
 	values := make([]float64, len(examples))
 	for i := range examples {

@@ -57,6 +57,19 @@ func TestAFigureThatFailsOnRealTracksIsNotShown(t *testing.T) {
 	}
 }
 
+func TestOvertakesAreShownOnlyOnTheProofOfRealTracks(t *testing.T) {
+	c := comparison{generated: invented(1, minTracks)}
+	for i := range c.generated {
+		f := &c.generated[i].figures
+		f.Overtakes = f.MeanSpeedMPS
+	}
+	_, figures, err := c.compare(t.Context(), nil)
+	_, speed := figures[model.MeanSpeed]
+	if _, overtakes := figures[model.Overtakes]; err != nil || !speed || overtakes {
+		t.Error(figures, err)
+	}
+}
+
 func TestNoTrackHelpsToPredictItself(t *testing.T) {
 	examples, set := invented(3, 25), featureSets()[2]
 	noise := newProblem(targets()[2], set.scale, examples, set.rows(examples))
