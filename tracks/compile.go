@@ -85,13 +85,17 @@ func (s *Segment) point(index int, pose Pose, d float64) Point {
 	}
 }
 
+func (p Pose) atStart() bool {
+	return p.Pos.Len() <= closeToleranceM && math.Abs(p.HeightM) <= closeToleranceM &&
+		math.Abs(geom.Degrees(geom.WrapAngle(p.Heading))) <= closeToleranceDeg
+}
+
 // joinEnds makes the last point meet the first.
 func (c *Course) joinEnds() error {
 	last := len(c.Points) - 1
 	end := c.Points[last].Pose
 	turn := geom.WrapAngle(end.Heading)
-	if end.Pos.Len() > closeToleranceM || math.Abs(end.HeightM) > closeToleranceM ||
-		math.Abs(geom.Degrees(turn)) > closeToleranceDeg {
+	if !end.atStart() {
 		return fmt.Errorf("the loop misses its start by %.2f m, %.2f degrees and %.2f m of height; "+
 			"run 'ghostline track close' on it", end.Pos.Len(), math.Abs(geom.Degrees(turn)), math.Abs(end.HeightM))
 	}

@@ -31,14 +31,15 @@ const (
 	MinWidthM   = 6
 	MaxWidthM   = 40
 
-	minStraightM        = 0.001
-	maxRadiusM          = 1e6
-	maxSlopePct         = 35
-	maxBankDeg          = 35
-	maxKerbM            = 3
-	maxRunOffM          = 30
-	maxNameRunes        = 60
-	maxDescriptionRunes = 500
+	MinStraightM        = 0.001
+	MinTurnDeg          = 1e-6
+	MaxRadiusM          = 1e6
+	MaxSlopePct         = 35
+	MaxBankDeg          = 35
+	MaxKerbM            = 3
+	MaxRunOffM          = 30
+	MaxNameRunes        = 60
+	MaxDescriptionRunes = 500
 )
 
 // Length returns the length of the centre line in metres.
@@ -59,6 +60,9 @@ func (t *Track) End() Pose {
 	return p
 }
 
+// Meets reports whether the track is a loop that ends near enough to its start to compile.
+func (t *Track) Meets() bool { return t.Closed && t.End().atStart() }
+
 // SegmentError is a fault in one segment.
 type SegmentError struct {
 	Index int // counted from 0
@@ -75,9 +79,9 @@ func (t *Track) Validate() error {
 		return errors.New("the track needs a name")
 	}
 	if err := first(
-		plain("the name", t.Name, maxNameRunes),
-		plain("the theme", t.Theme, maxNameRunes),
-		plain("the description", t.Description, maxDescriptionRunes),
+		plain("the name", t.Name, MaxNameRunes),
+		plain("the theme", t.Theme, MaxNameRunes),
+		plain("the description", t.Description, MaxDescriptionRunes),
 	); err != nil {
 		return err
 	}
@@ -101,12 +105,12 @@ func (s *Segment) validate() error {
 		return errors.New("the surface is unknown")
 	}
 	return first(
-		plain("the name", s.Name, maxNameRunes),
+		plain("the name", s.Name, MaxNameRunes),
 		s.validateShape(),
 		within("the width", s.WidthM, MinWidthM, MaxWidthM, "m"),
 		within("the end width", s.EndWidthM, MinWidthM, MaxWidthM, "m"),
-		within("the slope", s.SlopePct, -maxSlopePct, maxSlopePct, "%"),
-		within("the banking", s.BankDeg, -maxBankDeg, maxBankDeg, "degrees"),
+		within("the slope", s.SlopePct, -MaxSlopePct, MaxSlopePct, "%"),
+		within("the banking", s.BankDeg, -MaxBankDeg, MaxBankDeg, "degrees"),
 		s.Left.validate("left"),
 		s.Right.validate("right"),
 	)
@@ -122,16 +126,16 @@ func (s *Segment) validateShape() error {
 	case s.Shape == Straight && (s.TurnDeg != 0 || s.RadiusM != 0):
 		return errors.New("a straight has no turn or radius; set them to 0")
 	case s.Shape == Straight:
-		return within("the length", s.LengthM, minStraightM, MaxLengthM, "m")
+		return within("the length", s.LengthM, MinStraightM, MaxLengthM, "m")
 	case s.LengthM != 0:
 		return errors.New("a turn's length follows from its angle and radius; set it to 0")
 	}
 	turn := first(
-		within("the turn", math.Abs(s.TurnDeg), 1e-6, 360, "degrees"),
-		within("the radius", s.RadiusM, MinRadiusM, maxRadiusM, "m"),
+		within("the turn", math.Abs(s.TurnDeg), MinTurnDeg, 360, "degrees"),
+		within("the radius", s.RadiusM, MinRadiusM, MaxRadiusM, "m"),
 	)
 	if s.Shape == Spiral {
-		return first(turn, within("the end radius", s.EndRadiusM, MinRadiusM, maxRadiusM, "m"))
+		return first(turn, within("the end radius", s.EndRadiusM, MinRadiusM, MaxRadiusM, "m"))
 	}
 	return turn
 }
@@ -141,8 +145,8 @@ func (s Side) validate(side string) error {
 		return fmt.Errorf("the %s run-off or barrier is unknown", side)
 	}
 	return first(
-		within("the "+side+" kerb", s.KerbM, 0, maxKerbM, "m"),
-		within("the "+side+" run-off", s.RunOffM, 0, maxRunOffM, "m"),
+		within("the "+side+" kerb", s.KerbM, 0, MaxKerbM, "m"),
+		within("the "+side+" run-off", s.RunOffM, 0, MaxRunOffM, "m"),
 	)
 }
 

@@ -24,7 +24,7 @@ func decodeFile(path string, data []byte) (tracks.Track, error) {
 		data, _ := charmap.Windows1252.NewDecoder().Bytes(data)
 		text, _ = plainText(data)
 	}
-	name := cmp.Or(adapt.Text(stem(path), adapt.NameRunes), "unnamed")
+	name := cmp.Or(adapt.Text(stem(path), tracks.MaxNameRunes), "unnamed")
 	start := bytes.TrimSpace(text)
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case len(start) == 0 || strings.ContainsRune("{[/", rune(start[0])):

@@ -42,7 +42,7 @@ func Decode(text []byte, name string) (tracks.Track, error) {
 	}
 	r := newReader(root, main)
 	t := tracks.Track{
-		Name:        cmp.Or(adapt.Text(header.text("name", ""), adapt.NameRunes), adapt.Text(root.name, adapt.NameRunes), name),
+		Name:        cmp.Or(adapt.Text(header.text("name", ""), tracks.MaxNameRunes), adapt.Text(root.name, tracks.MaxNameRunes), name),
 		Description: description(header),
 		Closed:      root.child(ownSection).text("closed", "yes") != "no",
 	}
@@ -71,10 +71,10 @@ func newReader(root, main *section) *reader {
 // description keeps the author's credit with the track.
 func description(header *section) string {
 	text := header.text("description", "")
-	if author := adapt.Text(header.text("author", ""), adapt.DescriptionRunes/2); author != "" {
-		text = adapt.Text(text, adapt.DescriptionRunes/2-len(" (by )")) + " (by " + author + ")"
+	if author := adapt.Text(header.text("author", ""), tracks.MaxDescriptionRunes/2); author != "" {
+		text = adapt.Text(text, tracks.MaxDescriptionRunes/2-len(" (by )")) + " (by " + author + ")"
 	}
-	return adapt.Text(text, adapt.DescriptionRunes)
+	return adapt.Text(text, tracks.MaxDescriptionRunes)
 }
 
 // span is where a segment of the file lies, as distances from the start.
@@ -118,7 +118,7 @@ func (r *reader) stretch(s *section) stretch {
 		name = ""
 	}
 	road := stretch{segment: tracks.Segment{
-		Name: adapt.Text(s.text(ownName, name), adapt.NameRunes), WidthM: r.widthM, EndWidthM: r.widthM,
+		Name: adapt.Text(s.text(ownName, name), tracks.MaxNameRunes), WidthM: r.widthM, EndWidthM: r.widthM,
 		Surface: r.materials.surface(r.surface, tracks.Asphalt),
 	}}
 	if road.segment.Surface == tracks.Kerb && !r.own {

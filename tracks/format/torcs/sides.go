@@ -119,7 +119,7 @@ func mentions(text, words string) bool {
 // theme picks the scenery that suits the track's name and its verges.
 func theme(root *section, segments []tracks.Segment) string {
 	if own, ok := root.child(ownSection).value("theme"); ok {
-		return strings.ToLower(adapt.Text(own.text, adapt.NameRunes))
+		return strings.ToLower(adapt.Text(own.text, tracks.MaxNameRunes))
 	}
 	var coversM [tracks.SurfaceCount]float64
 	for i := range segments {

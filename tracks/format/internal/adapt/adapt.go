@@ -13,17 +13,6 @@ import (
 	"ghostline/tracks/geom"
 )
 
-// The limits that Track.Validate checks.
-const (
-	MaxRadiusM       = 1e6
-	NameRunes        = 60
-	DescriptionRunes = 500
-
-	maxSlopePct, maxBankDeg = 35, 35
-	maxKerbM, maxRunOffM    = 3, 30
-	minLengthM, minTurnDeg  = 0.001, 1e-6
-)
-
 // A lap that misses its start by more than this is unfinished, and is left for its author to close.
 const nearMissShare, nearMissDeg = 0.005, 2
 
@@ -39,12 +28,12 @@ func Text(text string, maxRunes int) string {
 func Shape(s *tracks.Segment, lengthM, start, end float64) {
 	s.Shape, s.LengthM, s.TurnDeg, s.RadiusM, s.EndRadiusM = tracks.Straight, 0, 0, 0, 0
 	turnDeg := geom.Degrees(float64(lengthM*(start+end)) / 2)
-	if math.Abs(start+end) < 2/MaxRadiusM || math.Abs(turnDeg) < minTurnDeg {
-		s.LengthM = max(lengthM, minLengthM)
+	if math.Abs(start+end) < 2/tracks.MaxRadiusM || math.Abs(turnDeg) < tracks.MinTurnDeg {
+		s.LengthM = max(lengthM, tracks.MinStraightM)
 		return
 	}
 	radius := func(curvature float64) float64 {
-		return geom.Clamp(1/math.Abs(curvature), tracks.MinRadiusM, MaxRadiusM)
+		return geom.Clamp(1/math.Abs(curvature), tracks.MinRadiusM, tracks.MaxRadiusM)
 	}
 	s.Shape, s.TurnDeg, s.RadiusM = tracks.Arc, turnDeg, radius(start)
 	if start != end {
@@ -105,10 +94,10 @@ func clamp(segments []tracks.Segment) {
 		s := &segments[i]
 		s.WidthM = geom.Clamp(s.WidthM, tracks.MinWidthM, tracks.MaxWidthM)
 		s.EndWidthM = geom.Clamp(s.EndWidthM, tracks.MinWidthM, tracks.MaxWidthM)
-		s.SlopePct = geom.Clamp(s.SlopePct, -maxSlopePct, maxSlopePct)
-		s.BankDeg = geom.Clamp(s.BankDeg, -maxBankDeg, maxBankDeg)
+		s.SlopePct = geom.Clamp(s.SlopePct, -tracks.MaxSlopePct, tracks.MaxSlopePct)
+		s.BankDeg = geom.Clamp(s.BankDeg, -tracks.MaxBankDeg, tracks.MaxBankDeg)
 		for _, side := range []*tracks.Side{&s.Left, &s.Right} {
-			side.KerbM, side.RunOffM = geom.Clamp(side.KerbM, 0, maxKerbM), geom.Clamp(side.RunOffM, 0, maxRunOffM)
+			side.KerbM, side.RunOffM = geom.Clamp(side.KerbM, 0, tracks.MaxKerbM), geom.Clamp(side.RunOffM, 0, tracks.MaxRunOffM)
 		}
 	}
 }

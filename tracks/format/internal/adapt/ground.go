@@ -47,7 +47,7 @@ func liftOne(t *tracks.Track, course *tracks.Course) bool {
 		}
 		riseM := max(bridgeRiseM-aboveM, 1)
 		rampM := min(riseM/rampSlope, min(room(topM), math.Abs(course.Gap(midM, otherM))-halfDeckM)-halfDeckM)
-		if rampM*maxSlopePct/100 < riseM {
+		if rampM*tracks.MaxSlopePct/100 < riseM {
 			continue
 		}
 		ramp(t, topM-halfDeckM-rampM, topM-halfDeckM, riseM)
