@@ -3,11 +3,15 @@ package main
 import (
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
 	"ghostline/tracks/format"
 	"ghostline/tracks/generate"
+	"ghostline/tracks/safefile"
 )
 
 type trackCommands struct {
@@ -26,22 +30,29 @@ type trackInfo struct {
 	LengthM     float64 `json:"length_m"`
 	WidthM      float64 `json:"width_m"`
 	Closed      bool    `json:"closed"`
+	Unfinished  bool    `json:"unfinished,omitempty"` // meant as a loop, but its ends do not meet yet
 	Segments    int     `json:"segments"`
 	Description string  `json:"description,omitempty"`
 }
 
 func describe(t tracks.Track) (trackInfo, error) {
+	unfinished := t.Closed && !t.Meets()
+	if unfinished {
+		t.Closed, t.Pit = false, nil
+	}
 	course, err := tracks.Compile(t)
 	if err != nil {
 		return trackInfo{}, err
 	}
 	millimetres := func(m float64) float64 { return math.Round(m*1000) / 1000 }
-	return trackInfo{t.Name, millimetres(course.LengthM), millimetres(course.MeanWidth()), t.Closed, len(t.Segments), t.Description}, nil
+	return trackInfo{t.Name, millimetres(course.LengthM), millimetres(course.MeanWidth()), t.Closed, unfinished, len(t.Segments), t.Description}, nil
 }
 
 func (i trackInfo) row() []string {
 	kind := "loop"
-	if !i.Closed {
+	if i.Unfinished {
+		kind = "unfinished loop ('ghostline track close' joins its ends)"
+	} else if !i.Closed {
 		kind = "open road"
 	}
 	return []string{i.Name, fmt.Sprintf("%.0f m %s", i.LengthM, kind), fmt.Sprintf("%.1f m wide", i.WidthM), i.Description}
@@ -68,7 +79,17 @@ type infoCommand struct {
 	Track string `arg:"" help:"A built-in track's name, or a file."`
 }
 
-func (c *infoCommand) Run(out *output) error { return passTrack(out, c.Track, "", nil) }
+func (c *infoCommand) Run(out *output) error {
+	t, err := format.Read(c.Track)
+	if err != nil {
+		return err
+	}
+	info, err := describe(t)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.Track, err)
+	}
+	return report(out, info, info.row())
+}
 
 type convertCommand struct {
 	In  string `arg:"" help:"A built-in track's name, or a file."`
@@ -91,8 +112,11 @@ func (c *generateCommand) Run(out *output) error {
 	return deliverTrack(out, t, t.Name, c.Out)
 }
 
-// passTrack reads a track, changes it and writes it if asked to, and describes the outcome.
+// passTrack reads a track, changes it if asked to, and writes it.
 func passTrack(out *output, from, to string, change func(tracks.Track) (tracks.Track, error)) error {
+	if sameFile(from, to) && !strings.EqualFold(filepath.Ext(to), ".json") {
+		return fmt.Errorf("writing over %s would lose whatever an import leaves out of it; name another file", safefile.Shown(to))
+	}
 	t, err := format.Read(from)
 	if err != nil {
 		return err
@@ -105,16 +129,20 @@ func passTrack(out *output, from, to string, change func(tracks.Track) (tracks.T
 	return deliverTrack(out, t, from, to)
 }
 
-// deliverTrack describes a track, and writes it if asked to.
+// deliverTrack writes a track, and describes it.
 func deliverTrack(out *output, t tracks.Track, from, to string) error {
 	info, err := describe(t)
 	if err != nil {
 		return fmt.Errorf("%s: %w", from, err)
 	}
-	if to != "" {
-		if err := format.Write(to, t); err != nil {
-			return err
-		}
+	if err := format.Write(to, t); err != nil {
+		return err
 	}
 	return report(out, info, info.row())
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }

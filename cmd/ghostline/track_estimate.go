@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"ghostline/lab/estimate"
 	"ghostline/tracks/format"
@@ -35,6 +36,9 @@ func (c *estimateCommand) Run(out *output) error {
 			rows = append(rows, []string{e.Name, e.Text()})
 		}
 		fields[e.Key], fields[e.Key+"_error"] = value, typicalError
+	}
+	if slices.ContainsFunc(estimates, func(e estimate.Estimate) bool { return !e.Known }) {
+		rows = append(rows, []string{"The other figures cannot be told from a track's shape; 'ghostline track report' measures them."})
 	}
 	return report(out, fields, rows...)
 }

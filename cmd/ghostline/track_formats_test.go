@@ -2,7 +2,9 @@ package main
 
 import (
 	"math"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"ghostline/game"
@@ -19,6 +21,44 @@ func TestAnExportedTrackIsRacedDirectly(t *testing.T) {
 			if car.Laps != 1 {
 				t.Errorf("%s: %+v", name, car)
 			}
+		}
+	}
+}
+
+// hookXML is a lap that stops far from its start.
+const hookXML = `<params name="hook"><section name="Header"><attnum name="version" val="4"/></section>
+<section name="Main Track"><attnum name="width" val="12"/><section name="Track Segments">
+<section name="a"><attstr name="type" val="str"/><attnum name="lg" val="300"/></section>
+<section name="b"><attstr name="type" val="lft"/><attnum name="radius" val="60"/><attnum name="arc" unit="deg" val="150"/></section>
+</section></section></params>`
+
+func hookFile(t *testing.T) string {
+	path := filepath.Join(t.TempDir(), "hook.xml")
+	if err := os.WriteFile(path, []byte(hookXML), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestAnUnfinishedLoopIsDescribedConvertedAndClosed(t *testing.T) {
+	hook, draft := hookFile(t), filepath.Join(t.TempDir(), "draft.json")
+	info := callJSON[trackInfo](t, "track", "info", hook)
+	if info.Closed || !info.Unfinished || math.Round(info.LengthM) != 457 || info != callJSON[trackInfo](t, "track", "convert", hook, draft) {
+		t.Errorf("got %+v", info)
+	}
+	if loop := callJSON[trackInfo](t, "track", "close", draft, draft); !loop.Closed || loop.Unfinished {
+		t.Errorf("closed in place, it is %+v", loop)
+	}
+}
+
+func TestAnOutputThatWouldLoseTheTrackIsRefused(t *testing.T) {
+	hook := hookFile(t)
+	for _, args := range [][]string{
+		{"convert", hook, hook}, {"close", hook, hook}, {"report", "speedway", "--html", hook}, {"convert", hook, ""}, {"generate", ""},
+	} {
+		status, _, stderr := call(t, append([]string{"track"}, args...)...)
+		if kept, _ := os.ReadFile(hook); status != statusFailed || strings.Count(stderr, "\n") != 1 || string(kept) != hookXML {
+			t.Fatalf("%q: status %d: %q", args, status, stderr)
 		}
 	}
 }

@@ -19,6 +19,9 @@ func (c *trackReportCommand) Run(ctx context.Context, out *output) error {
 	if err := safefile.CheckReplaceable(c.HTML); err != nil {
 		return err
 	}
+	if format.Holds(c.HTML) {
+		return fmt.Errorf("%s holds a track, which the page would replace; name another file", safefile.Shown(c.HTML))
+	}
 	course, err := format.Load(c.Track)
 	if err != nil {
 		return err

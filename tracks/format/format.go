@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"strings"
 
 	"ghostline/tracks"
@@ -51,6 +52,18 @@ func Load(nameOrPath string) (*tracks.Course, error) {
 	}
 	course, err := tracks.Compile(t)
 	return course, inFile(nameOrPath, err)
+}
+
+// Holds reports whether there is a track in the file at path.
+func Holds(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // reading a pipe would wait
+	}
+	data, err := safefile.Read(path, MaxFileBytes)
+	if err == nil {
+		_, err = decodeFile(path, data)
+	}
+	return err == nil
 }
 
 // Write saves a track in the format that the path's extension names. It writes only what Read can read back, and
