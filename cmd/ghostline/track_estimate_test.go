@@ -27,7 +27,7 @@ func TestEstimatesKeepTheirKeysAndHideWhatIsNotKnown(t *testing.T) {
 	if spread, kept := fields["spread_s"]; !kept || spread != nil {
 		t.Errorf("with no model of the spread, the fields are %v", fields)
 	}
-	if _, text, _ := call(t, "track", "estimate", "parkland", "--model", model); strings.Contains(text, "First to last") || !strings.Contains(text, "m/s") {
+	if _, text, _ := call(t, "track", "estimate", "parkland", "--model", model); strings.Contains(text, "First to last") || !strings.Contains(text, "km/h") {
 		t.Errorf("with no model of the spread, it prints %q", text)
 	}
 }

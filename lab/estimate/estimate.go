@@ -24,8 +24,12 @@ type Estimate struct {
 	TypicalError float64 // in the same unit
 }
 
-// Text gives the value, its error and its unit, as "31.2 ± 0.3 m/s".
+// Text gives the value, its error and its unit, as "112.3 ± 1.1 km/h": people read speeds as a report gives them.
 func (e Estimate) Text() string {
+	if e.Key == model.MeanSpeed {
+		const kmhPerMPS = 3.6
+		e.Value, e.TypicalError, e.Unit = e.Value*kmhPerMPS, e.TypicalError*kmhPerMPS, "km/h"
+	}
 	decimals := 1
 	if e.TypicalError >= 3 {
 		decimals = 0
