@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	studioPlanID  = "plan"
-	studioNewsFor = 12 * time.Second
+	studioPlanID      = "plan"
+	studioNewsFor     = 12 * time.Second
+	studioGoodNewsFor = 5 * time.Second // it needs no answer, and hides the road
 )
 
 // studio is the screen on which tracks are built.
@@ -33,7 +34,8 @@ type studio struct {
 	meets   bool
 	survey  survey
 	held    grip
-	problem int // the next to visit
+	problem int          // the next to visit
+	taken   []paint.Rect // by this frame's grips and tags
 
 	pressedAt geom.Vec
 	dragging  bool // the pointer has moved since it took hold
@@ -52,7 +54,7 @@ type studio struct {
 
 func newStudio(a *app) *studio {
 	s := &studio{shelf: editor.Shelf(a.options.Home), tileRadius: 3, keepClosed: true}
-	s.field = widget.Field{ID: "name", MaxRunes: maxTrackNameRunes}
+	s.field = widget.Field{ID: "name", MaxRunes: tracks.MaxNameRunes}
 	s.load(editor.Blank(), editor.File{})
 	return s
 }
@@ -119,7 +121,7 @@ func (s *studio) update(a *app) {
 func (s *studio) follow() {
 	t := s.doc.Draft().Track
 	if s.road == nil || s.shown != s.doc.Revision() {
-		s.shown, s.meets, s.fault = s.doc.Revision(), editor.Meets(t), nil
+		s.shown, s.meets, s.fault = s.doc.Revision(), t.Meets(), nil
 		var course *tracks.Course
 		if s.meets || !t.Closed {
 			course, s.fault = tracks.Compile(t)
@@ -186,6 +188,9 @@ func (s *studio) reveal() {
 
 func (s *studio) say(a *app, ink paint.Colour, news string) {
 	s.news, s.newsInk, s.newsUntil = news, ink, a.now+studioNewsFor
+	if ink == paint.Accent {
+		s.newsUntil = a.now + studioGoodNewsFor
+	}
 }
 
 func (s *studio) refuse(a *app, err error) { s.say(a, paint.Danger, sentence(err.Error())) }

@@ -152,7 +152,7 @@ func (s *studio) askName(a *app, then func(*app)) {
 		s.refuse(a, errors.New("there is no data folder to save in; export the track instead"))
 		return
 	}
-	field := widget.Field{ID: "Track name", Placeholder: s.doc.Draft().Track.Name, MaxRunes: maxTrackNameRunes}
+	field := widget.Field{ID: "Track name", Placeholder: s.doc.Draft().Track.Name, MaxRunes: tracks.MaxNameRunes}
 	s.ask(a, func(a *app) {
 		f := &a.form
 		p := newPage(f, dialogWidth, 290, "Save the track", formHints("Cancel")...)

@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	maxTrackNameRunes = 60
-	dialHeight        = 27
-	dialGap           = 3
+	dialHeight = 27
+	dialGap    = 3
 )
 
 // The inspector's tabs.

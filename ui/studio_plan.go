@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"ghostline/tracks"
 	"ghostline/tracks/geom"
@@ -176,6 +177,10 @@ func (s *studio) drawPlan(a *app) {
 		v.Chequer(f.Sheet, road, c.StartM)
 		v.Chequer(f.Sheet, road, c.FinishM)
 	}
+	s.taken = s.taken[:0]
+	for _, g := range s.grips() {
+		s.taken = append(s.taken, paint.Around(g.at, 18, 18))
+	}
 	for _, p := range s.survey.problems[:min(len(s.survey.problems), 50)] {
 		ink, words := paint.Amber, "Too tight"
 		if p.Overlap {
@@ -184,7 +189,7 @@ func (s *studio) drawPlan(a *app) {
 		v.Cover(f.Sheet, road, p.FromM, min(p.ToM, road.LengthM), ink.Alpha(0.8))
 		at := v.Place(road.Course.At((p.FromM + p.ToM) / 2).Pos)
 		pen.Ring(at, 22, 2, ink)
-		s.tag(f, at.Add(geom.Vec{Y: 36}), words, ink)
+		s.tag(f, at, 36, words, ink)
 	}
 	s.drawGrips(f)
 	s.card(a)
@@ -224,16 +229,22 @@ func (s *studio) drawGrips(f *widget.Form) {
 			f.Dot(g.at, 4, paint.Ink)
 		}
 		if g.name == pointed || g.ink == paint.Amber {
-			s.tag(f, g.at.Add(geom.Vec{Y: -22}), g.name, g.ink)
+			s.tag(f, g.at, -22, g.name, g.ink)
 		}
 	}
 }
 
-// tag labels a place on the plan, if there is room.
-func (s *studio) tag(f *widget.Form, at geom.Vec, words string, ink paint.Colour) {
-	if r := paint.Around(at, f.Width(words, paint.Caption)+12, 20); s.view.Area.Holds(r) {
-		f.Box(r, 5, paint.Glass)
-		f.Text(r, words, paint.Caption, ink, paint.Centre)
+// tag labels a place on the plan, so far below it or else as far above, wherever no other tag or grip is in the way.
+func (s *studio) tag(f *widget.Form, at geom.Vec, below float64, words string, ink paint.Colour) {
+	further := below + math.Copysign(22, below)
+	for _, y := range [...]float64{below, -below, further, -further} {
+		r := paint.Around(at.Add(geom.Vec{Y: y}), f.Width(words, paint.Caption)+12, 20)
+		if s.view.Area.Holds(r) && !slices.ContainsFunc(s.taken, r.Overlaps) {
+			s.taken = append(s.taken, r)
+			f.Box(r, 5, paint.Glass)
+			f.Text(r, words, paint.Caption, ink, paint.Centre)
+			return
+		}
 	}
 }
 

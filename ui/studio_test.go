@@ -119,3 +119,12 @@ func TestAPitMarkFollowsTheMouseAsOneStepAndOutlastsATestDrive(t *testing.T) {
 		t.Errorf("one undo left %+v", s.doc.Draft().Track.Pit)
 	}
 }
+
+func TestPitMarksThatLieCloseKeepTheirNamesApart(t *testing.T) {
+	p, s := inStudio(t, "", tracks.DefaultName)
+	p.click("Pits")
+	p.click("None")
+	s.news = ""
+	s.view.ZoomAt(s.view.Area.Middle(), 0.3)
+	p.checkLayout("pit marks", "Limit end")
+}

@@ -55,7 +55,7 @@ func Raceable(t tracks.Track) (*tracks.Course, error) {
 	if lengthM := t.Length(); lengthM < tracks.MinLengthM {
 		return nil, fmt.Errorf("the road is %.0f m long, and a race needs %d m; add some tiles", lengthM, tracks.MinLengthM)
 	}
-	if t.Closed && !Meets(t) {
+	if t.Closed && !t.Meets() {
 		t.Closed, t.Pit = false, nil
 	}
 	return tracks.Compile(t)
@@ -63,7 +63,7 @@ func Raceable(t tracks.Track) (*tracks.Course, error) {
 
 // Finished says what keeps a track from being offered in races, if anything does.
 func Finished(t tracks.Track) error {
-	if t.Closed && !Meets(t) {
+	if t.Closed && !t.Meets() {
 		return errors.New("the loop is not closed")
 	}
 	_, err := Raceable(t)

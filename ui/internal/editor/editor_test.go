@@ -125,7 +125,7 @@ func TestAChangeKeepsALoopClosed(t *testing.T) {
 				if got := h.Value(&next.Track.Segments[i]); got != want {
 					t.Fatalf("seed %d: segment %d was set to %v, and is %v", seed, i, want, got)
 				}
-				if Meets(next.Track) {
+				if next.Track.Meets() {
 					closed++
 				}
 			}

@@ -61,7 +61,7 @@ func Change(keepClosed bool, change func(*tracks.Segment)) Edit {
 		if err := next.Validate(); err != nil {
 			return d, err
 		}
-		if keepClosed && Meets(d.Track) {
+		if keepClosed && d.Track.Meets() {
 			next = refit(next, d.Track.End(), from, to)
 		}
 		d.Track = carryPit(d.Track, next, unmoved)
@@ -96,14 +96,6 @@ func Describe(change func(*tracks.Track)) Edit {
 		d.Track = withPit(d.Track, d.Track.Pit)
 		return d, nil
 	}
-}
-
-// Meets reports whether a track is a loop whose end is near enough to its start to be raced.
-func Meets(t tracks.Track) bool {
-	const withinM, withinDeg = 0.5, 0.1 // as tracks.Compile allows
-	end := t.End()
-	return t.Closed && end.Pos.Len() <= withinM && math.Abs(end.HeightM) <= withinM &&
-		math.Abs(geom.Degrees(geom.WrapAngle(end.Heading))) <= withinDeg
 }
 
 // Close joins the ends, and selects any road that it has added.
@@ -174,7 +166,7 @@ func Head(s tracks.Segment, share float64) tracks.Segment { return cut(s, share)
 func StartAt(alongM float64) Edit {
 	return func(d Draft) (Draft, error) {
 		t := d.Track
-		if !Meets(t) {
+		if !t.Meets() {
 			return d, errors.New("only a closed loop’s start line can be moved; close the loop first")
 		}
 		at, share := place(t, alongM)
@@ -188,7 +180,7 @@ func StartAt(alongM float64) Edit {
 		}
 		byM, lengthM := distance(t, at, 0), t.Length()
 		t.Segments = slices.Concat(t.Segments[at:], t.Segments[:at])
-		if !Meets(t) { // a slight miss in heading has a longer lever from here
+		if !t.Meets() { // a slight miss in heading has a longer lever from here
 			t = refit(t, tracks.Pose{Heading: 2 * math.Pi * math.Round(t.End().Heading/(2*math.Pi))}, 0, 0)
 		}
 		t = movePit(t, t.Pit, func(alongM float64) float64 { return math.Mod(alongM-byM+lengthM, lengthM) }, nil)

@@ -45,7 +45,7 @@ func (h Handle) Range() (least, most float64) {
 	case Angle:
 		return 1, 360
 	}
-	return tracks.MinRadiusM, 1e6
+	return tracks.MinRadiusM, tracks.MaxRadiusM
 }
 
 // Pos returns where the handle is, on a segment that begins at start.

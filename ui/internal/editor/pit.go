@@ -14,7 +14,7 @@ func PitMarks(p *tracks.Pit) [4]*float64 {
 
 // SuggestPit adds a pit lane where there is room for one.
 func SuggestPit(d Draft) (Draft, error) {
-	if d.Track.Closed && !Meets(d.Track) {
+	if d.Track.Closed && !d.Track.Meets() {
 		return d, errors.New("close the loop before you add a pit lane")
 	}
 	course, err := tracks.Compile(d.Track)
