@@ -92,19 +92,17 @@ func TestASoloRaceIsDrivenFromTheMenuWithKeys(t *testing.T) {
 		return
 	}
 	d := newDesktop(t, nil)
-	window := d.open()
+	laps, args := 3, []string{}
+	if os.Getenv("GHOSTLINE_TEST_FULL_RACE") == "" {
+		laps, args = 1, []string{"--track", sprint(t)}
+	}
+	window := d.open(args...)
 	if open := udpSockets(t); len(open) > 0 {
 		t.Errorf("the menu has opened %v", open)
 	}
 	d.press("Return")
 	watcher := watchSoloRoom(t)
 	defer watcher.Close()
-	laps := 3
-	if os.Getenv("GHOSTLINE_TEST_FULL_RACE") == "" {
-		laps = 1
-		toLaps := slices.Repeat([]string{"Up"}, 5)
-		d.press(slices.Concat(toLaps, []string{"Left", "Left"}, slices.Repeat([]string{"Down"}, len(toLaps)))...)
-	}
 	d.press("Return")
 	driveByKeys(t, d, watcher)
 
@@ -150,7 +148,7 @@ func TestTwoWindowsFindEachOtherAndRace(t *testing.T) {
 	host := newDesktop(t, far).open("host", "--track", sprint(t), "--bots", "1", "--autopilot", "--name", "host")
 	near := newDesktop(t, nil)
 	near.open("--autopilot", "--name", "guest")
-	near.press("Down", "Down", "Down", "Right", "Return")
+	near.press("Down", "Down", "Down", "Down", "Right", "Return")
 	time.Sleep(3 * time.Second)
 	near.press("Return")
 
