@@ -42,26 +42,13 @@ func newMenu(s *Settings) menu {
 	return m
 }
 
-// StartOffering is Start for a room whose leader may also choose from these courses, where their names are free.
-func StartOffering(addr string, config Config, courses []*tracks.Course) (*Server, error) {
-	s := newServer(&config)
-	var err error
-	if s.room, err = NewRoom(config, nil); err != nil {
-		return nil, err
-	}
+// offer adds those of the host's courses whose names are free.
+func (m *menu) offer(courses []*tracks.Course) {
 	for _, course := range courses {
-		if m, name := &s.room.menu, trackLabel(course); name != "" && !slices.Contains(m.tracks, name) {
+		if name := trackLabel(course); name != "" && !slices.Contains(m.tracks, name) {
 			m.tracks, m.offered[name] = append(m.tracks, name), course
 		}
 	}
-	s.room.Block(config.Blocked)
-	s.advertise()
-	if err := s.listen(addr, &config); err != nil {
-		return nil, err
-	}
-	s.room.out = s.listener
-	s.start()
-	return s, nil
 }
 
 // outline returns a course's plan, as large as fits in a square of 255.

@@ -16,6 +16,7 @@ import (
 	"ghostline/net/discovery"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/tracks"
 )
 
 const (
@@ -50,12 +51,16 @@ type Server struct {
 }
 
 // Start opens a room at addr. Unless it is a solo room, it answers players who look for games on the LAN.
-func Start(addr string, config Config) (*Server, error) {
+func Start(addr string, config Config) (*Server, error) { return StartOffering(addr, config, nil) }
+
+// StartOffering is Start for a room whose leader may also choose from these courses, where their names are free.
+func StartOffering(addr string, config Config, courses []*tracks.Course) (*Server, error) {
 	s := newServer(&config)
 	var err error
 	if s.room, err = NewRoom(config, nil); err != nil {
 		return nil, err
 	}
+	s.room.menu.offer(courses)
 	s.room.Block(config.Blocked)
 	s.advertise()
 	if err := s.listen(addr, &config); err != nil {
