@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -12,8 +11,6 @@ import (
 	"ghostline/game"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/tracks"
-	"ghostline/tracks/format"
 )
 
 // Backup waits on a player's machine to take a hosted game over. Players who have lost the host call it, and each
@@ -22,7 +19,8 @@ type Backup struct {
 	config Config // what is this machine's own: the password, the log, and where results go
 	out    transport.Sender
 
-	course  *tracks.Course
+	newest  *deed // it counts from the next charter on, as the host may die between the two
+	deed    *deed // the one that goes with the charter
 	charter *charter
 	cars    checkpoint
 	carsAt  int64
@@ -60,24 +58,12 @@ func (b *Backup) keep(data []byte) (err error) {
 	if err := json.Unmarshal(data, &e); err != nil {
 		return err
 	}
-	if e.Deed != nil {
-		if b.course != nil {
-			return errors.New("it has sent a second track")
-		}
-		track, err := format.Decode(e.Deed.Track)
-		if err != nil {
-			return err
-		}
-		if b.course, err = tracks.Compile(track); err != nil {
-			return err
-		}
-		b.config.Name, b.config.NoLending = wire.Clean(e.Deed.Name, wire.MaxLabelRunes), e.Deed.NoLending
-	}
+	b.newest = cmp.Or(e.Deed, b.newest)
 	if e.Charter != nil {
 		if err := e.Charter.check(); err != nil {
 			return err
 		}
-		b.charter, b.cars = e.Charter, checkpoint{}
+		b.deed, b.charter, b.cars = b.newest, e.Charter, checkpoint{}
 	}
 	if e.Cars != nil && b.charter != nil {
 		b.cars, err = decodeCheckpoint(e.Cars, len(b.charter.Grid), b.cars.state)
@@ -146,7 +132,7 @@ func (b *Backup) member(c *caller) *heir {
 // backup among them, have lost it right now. The host counts as one who has not, so those left with it can never be
 // as many. Of two players neither is a majority, and the guest needs word from the host's machine that the game is gone.
 func (b *Backup) elected() bool {
-	if len(b.callers) == 0 || b.charter == nil || b.course == nil {
+	if len(b.callers) == 0 || b.charter == nil || b.deed == nil {
 		return false
 	}
 	votes := map[wire.PlayerID]wire.Loss{}
@@ -164,7 +150,7 @@ func (b *Backup) elected() bool {
 }
 
 func (b *Backup) takeOver(now time.Time) (*Room, error) {
-	r, err := inherit(b.config, b.course, b.charter, b.out)
+	r, err := inherit(b.config, b.deed, b.charter, b.out)
 	if err != nil {
 		return nil, err
 	}

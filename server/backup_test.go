@@ -174,7 +174,7 @@ func estateOf(r *Room) []byte {
 // seize has a backup take an estate over, or returns nil.
 func seize(data []byte) *Room {
 	b := NewBackup(Config{OnResult: func(Report) {}}, link.New(1).Server())
-	if b.Keep(data) != nil || b.charter == nil || b.course == nil {
+	if b.Keep(data) != nil || b.charter == nil || b.deed == nil {
 		return nil
 	}
 	b.ticks = 5

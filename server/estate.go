@@ -23,15 +23,15 @@ const (
 
 // estate is a message from a host to its backup: all that a room is, in parts that change at different rates.
 type estate struct {
-	Deed    *deed    `json:"deed,omitempty"`    // once
+	Deed    *deed    `json:"deed,omitempty"`    // at first, and ahead of a charter that needs another track
 	Charter *charter `json:"charter,omitempty"` // after each change; Cars then start afresh
 	Cars    []byte   `json:"cars,omitempty"`    // a checkpoint
 }
 
-// deed is what never changes in a room.
+// deed is what seldom changes in a room.
 type deed struct {
 	Name  string          `json:"name"`
-	Track json.RawMessage `json:"track"` // the host's own, which may be nobody else's
+	Track json.RawMessage `json:"track"` // the host's own that was chosen last, which may be nobody else's
 
 	NoLending bool `json:"no_lending,omitempty"`
 }
@@ -215,7 +215,7 @@ func (s *series) championship() *championship {
 	if s == nil {
 		return nil
 	}
-	c := &championship{tracks: s.Tracks, seed: s.Seed, raced: s.Raced}
+	c := &championship{tracks: slices.Clone(s.Tracks), seed: s.Seed, raced: s.Raced}
 	for _, l := range s.Table {
 		c.table = append(c.table, &contender{l.Starter, identity{l.Player, l.Seat}, l.Points, l.Gained, l.Places})
 	}

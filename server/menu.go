@@ -22,6 +22,7 @@ type menu struct {
 	ownCourse       *tracks.Course            // of those, the one chosen last
 	ownDriver       string
 	ownOutline      [][2]uint8 // nil if everyone has the track
+	gone            []string   // a championship's tracks that left with an earlier host
 }
 
 func newMenu(s *Settings) menu {
@@ -80,6 +81,9 @@ func (m *menu) choice(s *Settings) wire.Choice {
 
 // choose changes the settings as a leader asks, or not at all.
 func (m *menu) choose(c wire.Choice, s *Settings) error {
+	if slices.Contains(m.gone, c.Track) { // a championship that ends cannot go back to its first track
+		c.Track = trackLabel(s.Course)
+	}
 	if !slices.Contains(m.tracks, c.Track) || !slices.Contains(m.drivers, c.Driver) {
 		return errors.New("this server does not offer that track or driver")
 	}
@@ -105,8 +109,11 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 	if err != nil {
 		return err
 	}
-	if _, builtin := tracks.Builtin(c.Track); !builtin && next.Course != m.ownCourse {
-		m.ownCourse, m.ownOutline = next.Course, outline(next.Course)
+	if next.Course == m.offered[c.Track] && next.Course != m.ownCourse {
+		m.ownCourse, m.ownOutline = next.Course, nil
+		if _, builtin := tracks.Builtin(c.Track); !builtin {
+			m.ownOutline = outline(next.Course)
+		}
 	}
 	*s = next
 	return nil

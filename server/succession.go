@@ -5,6 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/wire"
+	"ghostline/tracks"
 	"ghostline/tracks/format"
 )
 
@@ -16,6 +17,8 @@ const (
 	seekTicks = 60 * game.TicksPerSecond
 	// The backup is sent the cars every checkpointTicks or, when one has ended a lap, after lapGapTicks.
 	checkpointTicks, lapGapTicks = game.TicksPerSecond, 10
+	// deedGapTicks keeps a leader who leafs through the tracks from sending the backup every one.
+	deedGapTicks = game.TicksPerSecond
 )
 
 // succession is the host's side of having a backup.
@@ -25,9 +28,10 @@ type succession struct {
 	chosenAt            int64
 	doubtEnd            int64 // a little after half the players were last out of touch
 	seekEnd, charterDue int64
-	started             int         // how many races had, by the backup's charter
-	stale               bool        // the backup's charter is out of date
-	sent                *game.State // the cars that it was last sent, if any since the race began
+	started             int            // how many races had, by the backup's charter
+	stale               bool           // the backup's charter is out of date
+	sent                *game.State    // the cars that it was last sent, if any since the race began
+	deeded              *tracks.Course // the track that it was last sent
 }
 
 // keepBackup sees to it that a hosted game has a backup, and that the backup is up to date. A dedicated server has
@@ -133,7 +137,7 @@ func (r *Room) standing(p *player, port uint16) {
 	}
 	s.Addr, s.stale = netip.AddrPortFrom(p.addr.Addr().WithZone(""), port), true
 	r.broadcast(wire.Notice{Backup: &s.Backup})
-	r.bequeath(&estate{Deed: &deed{Name: r.config.Name, Track: format.Encode(r.menu.ownCourse.Track), NoLending: r.config.NoLending}})
+	r.sendDeed()
 	r.config.Log.Info("backup chosen", "name", p.Name, "addr", s.Addr.String())
 }
 
@@ -158,6 +162,10 @@ func (r *Room) sendEstate(last bool) {
 	turned := (s.sent != nil) != (r.contest != nil) || s.started != r.started
 	if last || turned || s.stale && r.ticks >= s.charterDue {
 		e.Charter, s.stale, s.started, s.charterDue = r.charter(), false, r.started, r.ticks+int64(len(r.players))
+		if s.deeded != r.menu.ownCourse {
+			r.sendDeed()
+			s.charterDue += deedGapTicks
+		}
 	}
 	if r.contest == nil {
 		s.sent = nil
@@ -170,6 +178,11 @@ func (r *Room) sendEstate(last bool) {
 	if e.Charter != nil || e.Cars != nil {
 		r.bequeath(&e)
 	}
+}
+
+func (r *Room) sendDeed() {
+	r.succession.deeded = r.menu.ownCourse
+	r.bequeath(&estate{Deed: &deed{Name: r.config.Name, Track: format.Encode(r.menu.ownCourse.Track), NoLending: r.config.NoLending}})
 }
 
 func checkpointDue(sent, now *game.State) bool {

@@ -8,8 +8,10 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/transport"
+	"ghostline/net/wire"
 	"ghostline/server/spg"
 	"ghostline/tracks"
+	"ghostline/tracks/format"
 )
 
 const (
@@ -24,7 +26,16 @@ const (
 
 // inherit returns the room that a checked charter describes, with all its players yet to come back. The settings go
 // through the menu, as a leader's do, so no host can make this machine run or read anything.
-func inherit(config Config, own *tracks.Course, c *charter, out transport.Sender) (*Room, error) {
+func inherit(config Config, d *deed, c *charter, out transport.Sender) (*Room, error) {
+	track, err := format.Decode(d.Track)
+	if err != nil {
+		return nil, err
+	}
+	own, err := tracks.Compile(track) // only now, so that a flood of deeds costs a backup little
+	if err != nil {
+		return nil, err
+	}
+	config.Name, config.NoLending = wire.Clean(d.Name, wire.MaxLabelRunes), d.NoLending
 	config.Settings = Settings{
 		Course: own, Laps: 1, Driver: standInDriver, Seed: c.Seed, Ghosts: c.Ghosts, Level: c.Level, Victims: c.Victims, NoRewind: c.NoRewind,
 	}
@@ -43,6 +54,9 @@ func inherit(config Config, own *tracks.Course, c *charter, out transport.Sender
 	r.config.LimitsMPS = c.LimitsMPS
 	r.host, r.lastID, r.started, r.bans, r.settledAt = c.Backup, c.LastID, c.Started, c.Bans, settleTicks
 	r.championship, r.lastRace, r.lastEnd = c.Series.championship(), uint8(c.Started), c.LastEnd
+	if r.championship.running() {
+		r.menu.mendCalendar(r.championship.tracks, r.championship.raced)
+	}
 	for _, m := range c.Members {
 		r.away = append(r.away, &player{member: member{
 			Player: m.Player, verifier: m.Verifier, asked: m.Asked, seats: m.Seats, cars: m.Cars, dropped: !m.Away && m.ID != c.Host, leftAt: -1,
@@ -52,6 +66,23 @@ func inherit(config Config, own *tracks.Course, c *charter, out transport.Sender
 		return nil, errors.New("it names no backup")
 	}
 	return r, nil
+}
+
+// mendCalendar replaces the tracks that left with the host, in the rounds yet to be raced, by the least used of the rest.
+func (m *menu) mendCalendar(calendar []string, raced int) {
+	uses := map[string]int{}
+	for _, name := range calendar {
+		uses[name]++
+	}
+	for round, name := range calendar {
+		if slices.Contains(m.tracks, name) {
+			continue
+		}
+		if m.gone = append(m.gone, name); round >= raced {
+			calendar[round] = slices.MinFunc(m.tracks, func(a, b string) int { return cmp.Compare(uses[a], uses[b]) })
+			uses[calendar[round]]++
+		}
+	}
 }
 
 // resume carries a race on from a checkpoint that is so many ticks old. Every player has gone on driving since, so
@@ -98,6 +129,9 @@ func (r *Room) greet(c *charter, broken error) {
 	}
 	if c.Choice.Driver != r.config.Driver && c.Choice.Bots > 0 {
 		r.announce("The bots' driver left with the host: they are " + standInDriver + " now")
+	}
+	if r.championship != nil && !slices.Equal(r.championship.tracks, c.Series.Tracks) {
+		r.announce("Some of the championship's tracks left with the host: others take their place")
 	}
 	if broken != nil {
 		r.explain("The race could not go on as it was", broken)
