@@ -136,20 +136,29 @@ func (r *Room) standing(p *player, port uint16) {
 		return
 	}
 	s.Addr, s.stale = netip.AddrPortFrom(p.addr.Addr().WithZone(""), port), true
-	r.broadcast(wire.Notice{Backup: &s.Backup})
+	for other := range r.joined {
+		r.sendBackup(other)
+	}
 	r.sendDeed()
 	r.config.Log.Info("backup chosen", "name", p.Name, "addr", s.Addr.String())
 }
 
 func (r *Room) takePledge(p *player, pledge *wire.Pledge) {
 	if s := &r.succession; s.Addr.IsValid() && pledge.Backup == s.Addr && p.pledge != pledge.Verifier {
+		ready := s.ready()
 		p.pledge, s.stale = pledge.Verifier, true
+		if host := r.find(r.host); host != nil && !ready && s.ready() {
+			r.sendBackup(host)
+		}
 	}
 }
 
-// sendBackup tells one player who the backup is, if there is one yet.
+// ready reports whether the backup could take over: without its own player's pledge, it would not count their vote.
+func (s *succession) ready() bool { return s.Addr.IsValid() && s.to.pledge != "" }
+
+// sendBackup tells one player who the backup is, if there is one yet. The host hears once it is ready, and may then go.
 func (r *Room) sendBackup(p *player) {
-	if backup := r.succession.Backup; backup.Addr.IsValid() {
+	if backup := r.succession.Backup; backup.Addr.IsValid() && (r.succession.ready() || !r.hosts(p)) {
 		backup.Seek = backup.Seek && r.hosts(p)
 		r.send(p, wire.Notice{Backup: &backup})
 	}
@@ -200,7 +209,7 @@ func (r *Room) bequeath(e *estate) { r.send(r.succession.to, wire.Notice{Estate:
 // Quit closes the room because its host is leaving. If there is a backup, the game goes on there.
 func (r *Room) Quit() {
 	s := &r.succession
-	if !s.Addr.IsValid() || s.to.leftAt != 0 && !s.Seek {
+	if !s.ready() || s.to.leftAt != 0 && !s.Seek {
 		r.Close("the host closed the game")
 		return
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/game"
+	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
@@ -100,5 +102,24 @@ func TestAChampionshipOutlivesTheTracksThatLeftWithItsHost(t *testing.T) {
 	}
 	if !b.heard("left with the host") || !b.heard("is the champion") || b.heard("Cannot") {
 		t.Errorf("the chat reads %v", b.Status().Chat)
+	}
+}
+
+func TestAHostWhoQuitsAtAnyMomentLeavesNoGuestWaiting(t *testing.T) {
+	t.Parallel()
+	for after, promised := time.Duration(0), false; !promised; after += game.TickDuration {
+		n := newLAN(t, nil, "a")
+		a := n.machines[0]
+		b := n.machine("b").join(a.own.addr, "")
+		n.run(after)
+		promised = a.Status().Backup != 0
+		a.quit()
+		n.run(time.Second)
+		if status := b.Status(); !status.Hosting.IsValid() && (promised || status.Phase != client.Closed) {
+			t.Errorf("after %v, with a backup promised %t: %+v", after, promised, status)
+		}
+		if after > time.Second {
+			t.Fatal("the host never heard of a backup")
+		}
 	}
 }
