@@ -159,7 +159,7 @@ func TestTheBackupsDownloadIsLittleMoreThanAnothers(t *testing.T) {
 	const seconds = 20
 	n.run(seconds * time.Second)
 	rate, usual := (backup.BytesDown()-fromBackup)/seconds, (other.BytesDown()-fromOther)/seconds
-	if t.Logf("%d B/s to the backup, %d B/s to another", rate, usual); rate-usual > 300 {
+	if t.Logf("%d B/s to the backup, %d B/s to another", rate, usual); rate-usual > 300 || rate > 2900 {
 		t.Error("standing by costs over 300 B/s")
 	}
 }

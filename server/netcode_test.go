@@ -151,8 +151,9 @@ func TestTheClockFollowsAChangingRoute(t *testing.T) {
 		s.run(10 * time.Second)
 		ghosted := s.car(g).GhostTicks
 		s.run(2 * time.Second)
+		g.Frame(&g.frame) // the last one drawn is up to a frame old
 		bufferS := (g.frame.Tick+1-float64(s.state().Tick))*game.TickSeconds - roundTrip.Seconds()/2
-		if bufferS < 0.01 || bufferS > 0.1 || s.car(g).GhostTicks != ghosted {
+		if bufferS < 0.02 || bufferS > 0.1 || s.car(g).GhostTicks != ghosted {
 			t.Errorf("at %v: inputs wait %.3f s, and %d were late", roundTrip, bufferS, s.car(g).GhostTicks-ghosted)
 		}
 	}
