@@ -160,7 +160,7 @@ func TestTheBackupsDownloadIsLittleMoreThanAnothers(t *testing.T) {
 	n.run(seconds * time.Second)
 	rate, usual := (backup.BytesDown()-fromBackup)/seconds, (other.BytesDown()-fromOther)/seconds
 	if t.Logf("%d B/s to the backup, %d B/s to another", rate, usual); rate-usual > 300 || rate > 2900 {
-		t.Error("standing by costs over 300 B/s")
+		t.Error("standing by costs over 300 B/s, or takes the backup over the budget of 2,900")
 	}
 }
 
