@@ -1,0 +1,135 @@
+package generate
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+)
+
+const (
+	stageNameFormat = "rally-%d"
+
+	// Bends are added until the trail has a length drawn from this range. The last of them and the finish add up to 600 m.
+	leastTrailM, mostTrailM = 2000, 2900
+	// The first straight holds the grid. The last is short and follows a slow bend, so that a finisher can stop.
+	stageStartM, stageFinishM = 150, 100
+
+	// The trail may head this far from its first direction: enough for switchbacks, and too little to coil up.
+	wanderDeg = 135
+	// Two marks that are more than neighbourM apart along the trail keep clearM apart, which leaves room for trees.
+	markM, neighbourM, clearM = 6, 54, 26
+	// After this many passages that did not fit, the trail is taken to be boxed in.
+	mostMisfits = 30
+)
+
+// Stage returns the rally stage of a seed: a fenced gravel trail through a forest, from a start to a finish 2 to 3.5 km
+// on. It compiles, and no part of it touches another.
+func Stage(seed uint64) tracks.Track {
+	const spread, stream = 0x9e3779b97f4a7c15, 0x57a6e
+	d := dice{rand.New(rand.NewPCG(seed*spread, seed^stream))}
+	lengthM, twistyPct := d.between(leastTrailM, mostTrailM), int(d.between(30, 70))
+	for {
+		if plan, ok := drawTrail(d, lengthM, twistyPct); ok {
+			return tracks.Track{Name: StageName(seed), Theme: "forest", Segments: dressTrail(d, plan)}
+		}
+	}
+}
+
+// StageName returns the name of a seed's stage.
+func StageName(seed uint64) string { return fmt.Sprintf(stageNameFormat, seed) }
+
+// trail is a plan that grows at its end.
+type trail struct {
+	plan             []tracks.Segment
+	end              tracks.Pose
+	lengthM, turnDeg float64
+	marks            []mark
+}
+
+// mark is a place on a trail's centre line.
+type mark struct {
+	pos    geom.Vec
+	alongM float64
+}
+
+// drawTrail strings passages together. Twisty and fast ones come in runs, which gives a stage its rhythm.
+func drawTrail(d dice, lengthM float64, twistyPct int) ([]tracks.Segment, bool) {
+	t, _ := trail{}.with(straight(stageStartM))
+	twisty := false
+	for misfits := 0; misfits < mostMisfits; {
+		if d.chance(45) {
+			twisty = d.chance(twistyPct)
+		}
+		last, draw := t.lengthM >= lengthM, fastPassage
+		switch {
+		case last:
+			draw = finishPassage
+		case twisty:
+			draw = twistyPassage
+		}
+		passage, side := draw(d), pick(d, 1.0, -1.0)
+		for i := range passage {
+			if passage[i].Shape != tracks.Straight {
+				passage[i].TurnDeg *= side
+			}
+		}
+		switch longer, ok := t.with(passage...); {
+		case !ok:
+			misfits++
+		case last:
+			return longer.plan, true
+		default:
+			t, misfits = longer, 0
+		}
+	}
+	return nil, false
+}
+
+// with returns the trail with a passage added, unless that would turn it too far or bring it too near itself.
+func (t trail) with(passage ...tracks.Segment) (trail, bool) {
+	for _, s := range passage {
+		if t.turnDeg += s.TurnDeg; math.Abs(t.turnDeg) > wanderDeg {
+			return t, false
+		}
+		pieces := int(math.Ceil(s.Length() / markM))
+		pose, alongM := t.end, t.lengthM
+		for i := range pieces {
+			piece := pieceOf(&s, i, pieces)
+			pose, alongM = piece.End(pose), alongM+piece.Length()
+			if t.crowds(mark{pose.Pos, alongM}) {
+				return t, false
+			}
+			t.marks = append(t.marks, mark{pose.Pos, alongM})
+		}
+		t.plan, t.end, t.lengthM = append(t.plan, s), s.End(t.end), t.lengthM+s.Length()
+	}
+	return t, true
+}
+
+func (t *trail) crowds(m mark) bool {
+	for _, old := range t.marks {
+		if m.alongM-old.alongM <= neighbourM {
+			break
+		}
+		if to := old.pos.Sub(m.pos); to.Dot(to) < clearM*clearM {
+			return true
+		}
+	}
+	return false
+}
+
+// pieceOf returns the plan of one of a segment's equally long pieces.
+func pieceOf(s *tracks.Segment, i, pieces int) tracks.Segment {
+	lengthM := s.Length() / float64(pieces)
+	if s.Shape == tracks.Straight {
+		return straight(lengthM)
+	}
+	curvature := 1 / s.RadiusM
+	if s.Shape == tracks.Spiral {
+		curvature = geom.Lerp(curvature, 1/s.EndRadiusM, (float64(i)+0.5)/float64(pieces))
+	}
+	return bend(math.Copysign(geom.Degrees(lengthM*curvature), s.TurnDeg), 1/curvature)
+}

@@ -1,0 +1,121 @@
+package generate
+
+import (
+	"math"
+
+	"ghostline/tracks"
+)
+
+// A passage is a few bends that begin to the right, and the straight that leads out of them.
+
+func bend(turnDeg, radiusM float64) tracks.Segment {
+	return tracks.Segment{Shape: tracks.Arc, TurnDeg: turnDeg, RadiusM: radiusM}
+}
+
+func spiral(turnDeg, fromM, toM float64) tracks.Segment {
+	return tracks.Segment{Shape: tracks.Spiral, TurnDeg: turnDeg, RadiusM: fromM, EndRadiusM: toM}
+}
+
+// eased returns a bend that tightens to its apex and opens again, which is seldom in its middle.
+func eased(d dice, turnDeg, apexM float64) []tracks.Segment {
+	inDeg := math.Round(turnDeg * d.between(30, 70) / 100)
+	return []tracks.Segment{spiral(inDeg, apexM*d.between(2, 5), apexM), spiral(turnDeg-inDeg, apexM, apexM*d.between(2, 5))}
+}
+
+// weave returns bends to either side in turn, with nothing between them.
+func weave(d dice, leastDeg, mostDeg, leastM, mostM int) (bends []tracks.Segment) {
+	side := 1.0
+	for range 2 + d.IntN(2) {
+		bends = append(bends, eased(d, side*d.between(leastDeg, mostDeg), d.between(leastM, mostM))...)
+		side = -side
+	}
+	return bends
+}
+
+func hairpin(d dice, side float64) []tracks.Segment {
+	radiusM := d.between(14, 18)
+	return []tracks.Segment{
+		spiral(side*20, 60, radiusM), bend(side*d.between(105, 135), radiusM), spiral(side*20, radiusM, 60),
+		straight(d.between(30, 70)),
+	}
+}
+
+func twistyPassage(d dice) []tracks.Segment {
+	var bends []tracks.Segment
+	switch kind := d.IntN(100); {
+	case kind < 18:
+		return hairpin(d, 1)
+	case kind < 28: // a switchback
+		return append(hairpin(d, 1), hairpin(d, -1)...)
+	case kind < 46:
+		bends = eased(d, d.between(65, 115), d.between(15, 26))
+	case kind < 60: // it tightens
+		bends = []tracks.Segment{spiral(d.between(70, 130), d.between(60, 120), d.between(16, 26))}
+	case kind < 70: // it opens
+		bends = []tracks.Segment{spiral(d.between(70, 130), d.between(16, 26), d.between(60, 120))}
+	case kind < 80: // two apexes
+		bends = append(eased(d, d.between(40, 70), d.between(20, 32)), eased(d, d.between(40, 70), d.between(18, 32))...)
+	default:
+		bends = weave(d, 35, 80, 20, 38)
+	}
+	return append(bends, straight(d.between(10, 45)))
+}
+
+func fastPassage(d dice) []tracks.Segment {
+	var bends []tracks.Segment
+	switch kind := d.IntN(100); {
+	case kind < 22: // a straight over a crest or through a dip, with a kink in it
+		return []tracks.Segment{straight(d.between(30, 60)), bend(d.between(6, 18), d.between(120, 220)), straight(d.between(40, 90))}
+	case kind < 50:
+		bends = eased(d, d.between(30, 75), d.between(45, 90))
+	case kind < 64: // a long one that tightens
+		bends = []tracks.Segment{spiral(d.between(45, 90), d.between(130, 220), d.between(38, 60))}
+	case kind < 76: // a long one that opens
+		bends = []tracks.Segment{spiral(d.between(45, 90), d.between(38, 60), d.between(130, 220))}
+	default:
+		bends = weave(d, 18, 42, 50, 85)
+	}
+	return append(bends, straight(d.between(15, 70)))
+}
+
+func finishPassage(d dice) []tracks.Segment {
+	return append(eased(d, d.between(70, 110), d.between(18, 24)), straight(stageFinishM))
+}
+
+// dressTrail gives a plan its gravel, fences, widths, camber and hills. The start is wide, and both ends are level.
+func dressTrail(d dice, plan []tracks.Segment) []tracks.Segment {
+	const narrowestM, widestM, tightM, steepestPct, highestM = 7, 11, 19, 9, 18
+	tight := func(s *tracks.Segment) bool {
+		return s.Shape != tracks.Straight && s.RadiusM < tightM || s.Shape == tracks.Spiral && s.EndRadiusM < tightM
+	}
+	widthM, slopePct, heightM := float64(widestM), 0.0, 0.0
+	for i := range plan {
+		s := &plan[i]
+		s.Surface, s.WidthM = tracks.Gravel, widthM
+		s.Left = tracks.Side{RunOffM: d.between(3, 5) / 2, RunOff: tracks.Grass, Barrier: tracks.Fence}
+		s.Right = s.Left
+		if i > 0 && i < len(plan)-1 {
+			change := d.between(-3, 2) / 2
+			if tight(s) || tight(&plan[i+1]) { // room to swing the car round
+				change = 1
+			}
+			widthM = min(max(widthM+change, narrowestM), widestM)
+
+			// A slope that flips makes a crest or a dip. The trail keeps near the height of its start.
+			if slopePct += d.between(-3, 3); d.chance(25) && !tight(s) {
+				slopePct = math.Copysign(d.between(4, steepestPct), -slopePct)
+			}
+			if math.Abs(heightM) > highestM {
+				slopePct = math.Copysign(slopePct, -heightM)
+			}
+			slopePct = min(max(slopePct, -steepestPct), steepestPct)
+			s.SlopePct = slopePct
+			heightM += float64(slopePct*s.Length()) / 100
+		}
+		s.EndWidthM = widthM
+		if s.Shape != tracks.Straight {
+			s.BankDeg = math.Copysign(d.between(1, 4), s.TurnDeg)
+		}
+	}
+	return plan
+}
