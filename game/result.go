@@ -29,11 +29,13 @@ type CarResult struct {
 	BestLapS  float64 `json:"best_lap_s"`  // 0 without a lap
 	WallHits  int     `json:"wall_hits"`
 	GhostS    float64 `json:"ghost_s"`
+	// SplitsS is its race time at each of SplitsM, or 0 at one that it did not reach. A loop has none.
+	SplitsS [Sectors - 1]float64 `json:"splits_s,omitzero"`
 	// GhostErrorM is the mean distance between the car and the ghost beside it, in the ghost layer's testing mode.
 	GhostErrorM float64 `json:"ghost_error_m,omitempty"`
 }
 
-// Result returns the outcome of a race that ended in this state.
+// Result returns the outcome of a race that ended in this state, but for its splits, which a SplitTimer adds.
 func (r *Race) Result(s *State, entrants []Entrant) Result {
 	result := Result{Track: r.Course.Track.Name, SimS: max(s.Tick-StartTick, 0).Seconds(), StateHash: s.Hash()}
 	for place, i := range r.Rank(s, nil) {

@@ -31,6 +31,7 @@ type Heat struct {
 	ghosts   *spg.Manager
 	controls []game.Control
 	replay   *replay.Replay
+	splits   *game.SplitTimer
 	recent   *recent     // nil unless late inputs can rewind the race
 	final    *game.State // the newest state that nothing will change
 }
@@ -95,6 +96,7 @@ func NewHeat(settings Settings, options HeatOptions) (*Heat, error) {
 	if h.final = h.State; options.Rewind {
 		h.recent, h.final = newRecent(h.Race, h.State), h.State.Clone()
 	}
+	h.splits = h.Race.NewSplitTimer(h.State)
 	if h.ghosts, err = spg.NewManager(settings.Ghosts, h.Race, h.State, settings.Seed); err != nil {
 		return nil, err
 	}
@@ -164,6 +166,7 @@ func (h *Heat) settle() {
 }
 
 func (h *Heat) record(controls []game.Control) {
+	h.splits.Observe(h.final)
 	if h.replay != nil {
 		h.replay.Record(controls, h.final)
 	}
@@ -223,6 +226,7 @@ func (h *Heat) Over() bool {
 // Report returns the race's outcome as of its newest final tick.
 func (h *Heat) Report() Report {
 	result := h.Race.Result(h.final, h.Entrants)
+	h.splits.AddTo(&result)
 	for i := range result.Cars {
 		car := &result.Cars[i]
 		car.GhostErrorM = math.Round(h.ghosts.MeanErrorM(car.Car)*1000) / 1000

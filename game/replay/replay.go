@@ -95,5 +95,6 @@ func (r *Replay) ticks() int { return int(r.LastTick - r.FirstTick) }
 // ticksIn returns how many ticks a block holds.
 func (r *Replay) ticksIn(block int) int { return min(r.ticks()-block*blockTicks, blockTicks) }
 
-// Result returns the outcome as it was recorded, under any physics. Only Verify shows that it is true.
+// Result returns the outcome as it was recorded, under any physics. Only Verify shows that it is true, and times
+// its splits.
 func (r *Replay) Result() game.Result { return r.Race.Result(r.final, r.Entrants) }

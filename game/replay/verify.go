@@ -58,15 +58,17 @@ func (r *Replay) Verify() (game.Result, error) {
 }
 
 // VerifyPart is Verify from the replay's first tick on. It takes the state at that tick on trust, as it must for a
-// race that one host took over from another.
+// race that one host took over from another, and knows no split from before it.
 func (r *Replay) VerifyPart() (game.Result, error) {
 	if _, err := r.Steps(); err != nil {
 		return game.Result{}, err
 	}
 	s := r.start()
+	splits := r.Race.NewSplitTimer(s)
 	var c cursor
 	for controls := range r.controls() {
 		r.Race.Step(s, controls)
+		splits.Observe(s)
 		if (s.Tick-r.FirstTick)%sampleTicks != 0 && s.Tick != r.LastTick {
 			continue
 		}
@@ -77,5 +79,7 @@ func (r *Replay) VerifyPart() (game.Result, error) {
 			}
 		}
 	}
-	return r.Race.Result(s, r.Entrants), nil
+	result := r.Race.Result(s, r.Entrants)
+	splits.AddTo(&result)
+	return result, nil
 }
