@@ -38,25 +38,25 @@ var primeBox2D = sync.OnceFunc(func() {
 
 // collide resolves every contact. Each group of cars that touch gets a world of its own, which lives for this one
 // call: a world kept between ticks would hold hidden state, and a rewind would then give a different result.
-func (g ground) collide(cars []Car, nearWall []int, damage bool) {
-	pairs := g.touching(cars)
+func collide(g Ground, cars []Car, nearWall []int, damage bool) {
+	pairs := g.Touching(cars)
 	if len(pairs) == 0 && len(nearWall) == 0 {
 		return
 	}
 	primeBox2D()
 	for _, group := range groups(len(cars), pairs, nearWall) {
-		g.resolve(cars, group, damage)
+		resolve(g, cars, group, damage)
 	}
 }
 
 // groups returns the sets of cars that are linked by pairs, and the lone cars at a wall, all in car order.
-func groups(count int, pairs []pair, nearWall []int) [][]int {
+func groups(count int, pairs []Pair, nearWall []int) [][]int {
 	leader := make([]int, 0, MaxCars) // on the stack
 	for i := range count {
 		leader = append(leader, i)
 	}
 	for _, p := range pairs {
-		from, to := max(leader[p.a], leader[p.b]), min(leader[p.a], leader[p.b])
+		from, to := max(leader[p.A], leader[p.B]), min(leader[p.A], leader[p.B])
 		for i := range leader {
 			if leader[i] == from {
 				leader[i] = to
@@ -65,7 +65,7 @@ func groups(count int, pairs []pair, nearWall []int) [][]int {
 	}
 	involved := append(make([]int, 0, len(nearWall)+2*len(pairs)), nearWall...)
 	for _, p := range pairs {
-		involved = append(involved, p.a, p.b)
+		involved = append(involved, p.A, p.B)
 	}
 	slices.SortFunc(involved, func(i, j int) int { return cmp.Or(leader[i]-leader[j], i-j) })
 	involved = slices.Compact(involved)
@@ -78,12 +78,12 @@ func groups(count int, pairs []pair, nearWall []int) [][]int {
 	return sets
 }
 
-func (g ground) resolve(cars []Car, group []int, damage bool) {
+func resolve(g Ground, cars []Car, group []int, damage bool) {
 	w := newContactWorld()
 	bodies := make([]*box2d.B2Body, len(group))
 	for k, i := range group {
 		bodies[k] = w.addCar(&cars[i])
-		for _, chain := range g.walls(cars[i].Pos, cars[i].Along) {
+		for _, chain := range g.Walls(cars[i].Pos, cars[i].Along) {
 			w.addWall(chain)
 		}
 	}

@@ -84,5 +84,5 @@ func (r *Race) holds(cars int) bool {
 			return false
 		}
 	}
-	return len(r.ground.touching(grid)) == 0
+	return len(r.ground.Touching(grid)) == 0
 }

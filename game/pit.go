@@ -86,7 +86,7 @@ func (r *Race) serve(c *Car, was geom.Vec) {
 }
 
 // toPitWall returns the direction and the distance to the pit wall from an offset at p, which is at the distance along.
-func (g ground) toPitWall(p *tracks.Point, along, offset float64) (geom.Vec, float64) {
+func (g road) toPitWall(p *tracks.Point, along, offset float64) (geom.Vec, float64) {
 	lane, into := g.course.Lane, g.course.IntoLane(along)
 	ahead, pastEndM := p.Dir, lane.LimitFromM-into
 	if into-lane.LimitToM > pastEndM {
@@ -105,7 +105,7 @@ func (g ground) toPitWall(p *tracks.Point, along, offset float64) (geom.Vec, flo
 }
 
 // pitWalls adds to chains what a car at pos could touch of the pit wall: the face on its side, and an end.
-func (g ground) pitWalls(chains [][]geom.Vec, pos geom.Vec, along float64) [][]geom.Vec {
+func (g road) pitWalls(chains [][]geom.Vec, pos geom.Vec, along float64) [][]geom.Vec {
 	const reachM, everyM = 4.2, 2.0
 	lane, into, here := g.course.Lane, g.course.IntoLane(along), g.course.At(along)
 	offset := here.Dir.Cross(pos.Sub(here.Pos))

@@ -34,7 +34,7 @@ type Race struct {
 	// Damage says whether contact does damage. See NewDamageRace.
 	Damage bool
 
-	ground      ground
+	ground      road
 	gatesPerLap int32
 	gateEveryM  float64
 }
@@ -46,7 +46,7 @@ func NewRace(course *tracks.Course, laps int) *Race {
 	}
 	lapM := course.FinishM - course.StartM
 	gates := math.Round(lapM / gateEveryM)
-	return &Race{Course: course, Laps: laps, ground: ground{course}, gatesPerLap: int32(gates), gateEveryM: lapM / gates}
+	return &Race{Course: course, Laps: laps, ground: road{course}, gatesPerLap: int32(gates), gateEveryM: lapM / gates}
 }
 
 // Place stands a car on the road, facing along it. The gates that it has passed stay as they are.
@@ -58,7 +58,7 @@ func (r *Race) Place(c *Car, along, offset float64) {
 }
 
 // Spot returns the ground under a car.
-func (r *Race) Spot(c *Car) Spot { return r.ground.spot(c.Pos, c.Along) }
+func (r *Race) Spot(c *Car) Spot { return r.ground.Spot(c.Pos, c.Along) }
 
 // Bearing is where a car is relative to the road.
 type Bearing struct {

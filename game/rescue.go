@@ -42,7 +42,7 @@ func (r *Race) rescue(cars []Car, i int) {
 // clear reports whether no other car is within a distance of car i.
 func (r *Race) clear(cars []Car, i int, withinM float64) bool {
 	for j := range cars {
-		if j != i && r.ground.close(&cars[i], &cars[j], withinM) {
+		if j != i && r.ground.Close(&cars[i], &cars[j], withinM) {
 			return false
 		}
 	}
@@ -50,13 +50,13 @@ func (r *Race) clear(cars []Car, i int, withinM float64) bool {
 }
 
 // lowerShield makes a car tangible again, once its time is up and it is inside no other.
-func (r *Race) lowerShield(cars []Car, i int) {
+func lowerShield(g Ground, cars []Car, i int) {
 	c := &cars[i]
 	if c.Shield == 0 {
 		return
 	}
 	for j := range cars {
-		if c.Shield == 1 && j != i && r.ground.close(c, &cars[j], carDiagonalM) && Overlap(c, &cars[j]) {
+		if c.Shield == 1 && j != i && g.Close(c, &cars[j], CarDiagonalM) && Overlap(c, &cars[j]) {
 			return
 		}
 	}

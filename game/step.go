@@ -25,15 +25,38 @@ func (r *Race) Step(s *State, controls []Control) {
 			nearWall = append(nearWall, i)
 		}
 	}
-	r.ground.collide(s.Cars, nearWall, r.Damage)
+	collide(r.ground, s.Cars, nearWall, r.Damage)
 	for i := range s.Cars {
 		c := &s.Cars[i]
 		from := c.Along
-		r.settle(c)
+		c.settle(r.ground)
 		r.passGates(c, from, s.Tick)
 	}
 	for i := range s.Cars {
-		r.lowerShield(s.Cars, i)
+		lowerShield(r.ground, s.Cars, i)
+	}
+}
+
+// Roam is Step on any ground and without a race: cars move and collide in the same way, but there is no start, gate,
+// damage or finish. Rescue and parking need a road, so they are left to the caller.
+func Roam(g Ground, s *State, controls []Control) {
+	s.Tick++
+	var nearWall []int
+	for i := range s.Cars {
+		c := &s.Cars[i]
+		c.record(&controls[i])
+		c.accelerate(g, &controls[i], s.Grip)
+		// In a square corner, a car's nose can touch a wall that is not the nearest.
+		if c.travel(g).WallM < CarDiagonalM/2+wallMarginM {
+			nearWall = append(nearWall, i)
+		}
+	}
+	collide(g, s.Cars, nearWall, false)
+	for i := range s.Cars {
+		s.Cars[i].settle(g)
+	}
+	for i := range s.Cars {
+		lowerShield(g, s.Cars, i)
 	}
 }
 
@@ -49,8 +72,7 @@ func (c *Car) waitOnGrid(in Input) {
 func (r *Race) obey(s *State, i int, control *Control) {
 	c := &s.Cars[i]
 	asksRescue := control.Rescue && !c.Input.Rescue
-	c.Input, c.Mode, c.Ghosted = control.clamped(), control.Mode, control.Ghost
-	c.Scrape, c.Bump = max(c.Scrape, 1)-1, max(c.Bump, 1)-1
+	c.record(control)
 	switch {
 	case c.Finished() || c.Mode == Parked:
 		c.Mode, c.Ghosted, c.Shield = Parked, false, parkedShield
@@ -66,25 +88,40 @@ func (r *Race) obey(s *State, i int, control *Control) {
 	}
 }
 
+// record notes a tick's control in its car, and counts down the last contacts.
+func (c *Car) record(control *Control) {
+	c.Input, c.Mode, c.Ghosted = control.clamped(), control.Mode, control.Ghost
+	c.Scrape, c.Bump = max(c.Scrape, 1)-1, max(c.Bump, 1)-1
+}
+
 // move lets a car travel for a tick as if it were alone, and reports whether it may then be touching a wall.
 func (r *Race) move(c *Car, control *Control, grip float64) (nearWall bool) {
 	was := c.Vel
-	if c.Mode == Overridden {
-		c.override(control)
-	} else {
-		spot := r.Spot(c)
-		c.drive(&spot, grip)
-		c.Heading += float64(c.Spin * TickSeconds)
-	}
+	c.accelerate(r.ground, control, grip)
 	if r.Damage {
 		c.dragDamage()
 	}
 	if r.Course.Lane != nil {
 		r.serve(c, was)
 	}
+	spot := c.travel(r.ground)
+	return spot.WallM < CarDiagonalM/2+wallMarginM && spot.WallM < reach(c.Nose(), spot.ToWall)+wallMarginM
+}
+
+// accelerate changes a car's velocity and heading for a tick.
+func (c *Car) accelerate(g Ground, control *Control, grip float64) {
+	if c.Mode == Overridden {
+		c.override(control)
+		return
+	}
+	spot := g.Spot(c.Pos, c.Along)
+	c.drive(&spot, grip)
+	c.Heading += float64(c.Spin * TickSeconds)
+}
+
+func (c *Car) travel(g Ground) Spot {
 	c.Pos = c.Pos.Along(c.Vel, TickSeconds)
-	spot := r.keepInside(c)
-	return spot.WallM < carDiagonalM/2+wallMarginM && spot.WallM < reach(c.Nose(), spot.ToWall)+wallMarginM
+	return c.keepInside(g)
 }
 
 func (c *Car) override(control *Control) {
@@ -97,19 +134,19 @@ func (c *Car) override(control *Control) {
 }
 
 // keepInside is the last guard against tunnelling: the middle of a car never gets beyond a barrier.
-func (r *Race) keepInside(c *Car) Spot {
+func (c *Car) keepInside(g Ground) Spot {
 	const clearanceM = 0.3
-	spot := r.Spot(c)
+	spot := g.Spot(c.Pos, c.Along)
 	for tries := 0; tries < 2 && spot.WallM < clearanceM; tries++ { // twice, for a corner between two walls
 		c.Pos = c.Pos.Along(spot.ToWall, spot.WallM-clearanceM)
-		spot = r.Spot(c)
+		spot = g.Spot(c.Pos, c.Along)
 	}
 	return spot
 }
 
 // settle finds where a car has ended up, and rounds its state.
-func (r *Race) settle(c *Car) {
-	c.Along = r.keepInside(c).Along
+func (c *Car) settle(g Ground) {
+	c.Along = c.keepInside(g).Along
 	c.Heading = geom.WrapAngle(c.Heading)
 	c.quantise()
 }

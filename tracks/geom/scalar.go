@@ -32,8 +32,14 @@ func Sincos(angle float64) (sin, cos float64) {
 	quarters := math.RoundToEven(angle * (2 / math.Pi))
 	x := angle - float64(quarters*(math.Pi/2))
 	x2 := float64(x * x)
-	sin = float64(x * series(x2, 1, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880, -1.0/39916800, 1.0/6227020800))
-	cos = series(x2, 1, -1.0/2, 1.0/24, -1.0/720, 1.0/40320, -1.0/3628800, 1.0/479001600, -1.0/87178291200)
+	// The two series are written out side by side, which the CPU runs faster than two loops.
+	sin, cos = 1.0/6227020800, 1.0/479001600+float64(-1.0/87178291200*x2)
+	sin, cos = -1.0/39916800+float64(sin*x2), -1.0/3628800+float64(cos*x2)
+	sin, cos = 1.0/362880+float64(sin*x2), 1.0/40320+float64(cos*x2)
+	sin, cos = -1.0/5040+float64(sin*x2), -1.0/720+float64(cos*x2)
+	sin, cos = 1.0/120+float64(sin*x2), 1.0/24+float64(cos*x2)
+	sin, cos = -1.0/6+float64(sin*x2), -1.0/2+float64(cos*x2)
+	sin, cos = float64(x*(1+float64(sin*x2))), 1+float64(cos*x2)
 	switch int64(quarters) & 3 {
 	case 1:
 		return cos, -sin
