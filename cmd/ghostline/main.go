@@ -29,10 +29,11 @@ const maxErrorBytes = 1000
 type commands struct {
 	JSON bool `help:"Print only JSON on standard output, one object a line."`
 
-	Menu menuCommand `cmd:"" default:"withargs" help:"Open the menu (the default)."`
-	Play playCommand `cmd:"" help:"Start a race against bots at once."`
-	Host hostCommand `cmd:"" help:"Open a lobby for friends on the LAN."`
-	Join joinCommand `cmd:"" help:"Enter a lobby."`
+	Menu menuCommand  `cmd:"" default:"withargs" help:"Open the menu (the default)."`
+	Play playCommand  `cmd:"" help:"Start a race against bots at once."`
+	Host hostCommand  `cmd:"" help:"Open a lobby for friends on the LAN."`
+	Join joinCommand  `cmd:"" help:"Enter a lobby."`
+	City cityCommands `cmd:"" help:"Drive in a city, or run its traffic."`
 
 	Race   raceCommand    `cmd:"" help:"Race bots as fast as the CPU allows, with no window."`
 	Serve  serveCommand   `cmd:"" help:"Run a dedicated server."`
