@@ -5,13 +5,16 @@ const DefaultName = "parkland"
 
 // Builtins returns the tracks that ship with the game, the default first.
 func Builtins() []Track {
+	loop := func(name, description, theme string, segments []Segment) Track {
+		return Track{Name: name, Description: description, Theme: theme, Closed: true, Segments: segments}
+	}
 	return []Track{
-		{DefaultName, "A grand prix circuit with three big stops and a fast last corner.", "meadow", true, parkland(), nil},
-		{"speedway", "A wide, banked triangle that is almost flat out.", "desert", true, speedway(), nil},
-		{"flyover", "A figure of eight that crosses its own back straight on a bridge.", "meadow", true, flyover(), nil},
-		{"summit", "Hairpins up a mountain, snow at the top and a fast way down.", "alpine", true, summit(), nil},
-		{"canyon", "A rally loop of linked bends on dirt and gravel.", "desert", true, canyon(), nil},
-		{"downtown", "Narrow streets and square corners between walls, after dark.", "night", true, downtown(), nil},
+		loop(DefaultName, "A grand prix circuit with three big stops and a fast last corner.", "meadow", parkland()),
+		loop("speedway", "A wide, banked triangle that is almost flat out.", "desert", speedway()),
+		loop("flyover", "A figure of eight that crosses its own back straight on a bridge.", "meadow", flyover()),
+		loop("summit", "Hairpins up a mountain, snow at the top and a fast way down.", "alpine", summit()),
+		loop("canyon", "A rally loop of linked bends on dirt and gravel.", "desert", canyon()),
+		loop("downtown", "Narrow streets and square corners between walls, after dark.", "night", downtown()),
 	}
 }
 

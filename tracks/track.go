@@ -19,7 +19,8 @@ type Track struct {
 	Theme       string // which scenery surrounds it; an unknown one is drawn as the default
 	Closed      bool
 	Segments    []Segment
-	Pit         *Pit // nil for none
+	Pit         *Pit  // nil for none
+	City        *City // nil for none
 }
 
 // Limits of a track.
@@ -97,7 +98,7 @@ func (t *Track) Validate() error {
 		}
 	}
 	length := t.Length()
-	return first(within("the track's length", length, 0, MaxLengthM, "m"), t.Pit.validate(length, t.Closed))
+	return first(within("the track's length", length, 0, MaxLengthM, "m"), t.Pit.validate(length, t.Closed), t.City.validate())
 }
 
 func (s *Segment) validate() error {

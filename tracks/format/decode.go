@@ -59,26 +59,9 @@ func (r *reader) track(root *node) tracks.Track {
 	}
 	t.Pit = r.pit(root)
 	r.validate(root.child("pit"), &t)
+	t.City = r.city(root)
+	r.validate(root.child("city"), &t)
 	return t
-}
-
-// checkVersion comes first, since a newer file may differ in any other way.
-func (r *reader) checkVersion(root *node) {
-	if root.child("version") == nil && root.child("segments") == nil {
-		r.fail(root, fmt.Errorf("this is not a track, since it has no version and no segments; %s", exampleAdvice))
-	}
-	var found float64
-	r.number(root, "version", &found)
-	switch at := root.child("version"); {
-	case at == nil:
-		r.fail(root, fmt.Errorf(`this track has no version; add "version": %d`, version))
-	case found > pitVersion:
-		r.fail(at, fmt.Errorf("the track has format version %g, and this program knows version %d; %w", found, pitVersion, errNewer))
-	case found != version && found != pitVersion:
-		r.fail(at, fmt.Errorf(`there is no format version %g; write "version": %d`, found, version))
-	case found < pitVersion && root.child("pit") != nil:
-		r.fail(at, fmt.Errorf(`a track with a pit lane needs "version": %d`, pitVersion))
-	}
 }
 
 // validate blames a fault in the track on the value just read, or on the segment that has it.

@@ -26,6 +26,9 @@ func Encode(t tracks.Track) []byte {
 	if t.Pit != nil {
 		fmt.Fprintf(&out, "  \"pit\": %s,\n", pitOf(t.Pit))
 	}
+	if t.City != nil {
+		fmt.Fprintf(&out, "  \"city\": %s,\n", cityOf(t.City))
+	}
 	defaults := commonRoad(t.Segments)
 	fmt.Fprintf(&out, "  \"defaults\": %s,\n  \"segments\": [", defaults.except(road{}))
 	for i := range t.Segments {

@@ -8,34 +8,23 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 
 	"ghostline/tracks"
+	"ghostline/tracks/named"
 	"ghostline/tracks/safefile"
 )
 
-const (
-	// MaxFileBytes is the size of the largest track file. It leaves room for an envelope within 4 MiB.
-	MaxFileBytes = 4_000_000
+// MaxFileBytes is the size of the largest track file. It leaves room for an envelope within 4 MiB.
+const MaxFileBytes = 4_000_000
 
-	version = 1
-)
-
-var errNewer = errors.New("update Ghostline to use it")
-
-// Read returns the built-in track of that name, in any case, or else the track in that file.
+// Read returns the built-in or generated track of that name, in any case, or else the track in that file.
 func Read(nameOrPath string) (tracks.Track, error) {
-	if t, ok := tracks.Builtin(strings.ToLower(nameOrPath)); ok {
-		return t, nil
+	if named.Has(nameOrPath) {
+		return named.Track(nameOrPath)
 	}
 	data, err := safefile.Read(nameOrPath, MaxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		var names []string
-		for _, t := range tracks.Builtins() {
-			names = append(names, t.Name)
-		}
-		return tracks.Track{}, fmt.Errorf("there is no track or file called %s; the built-in tracks are %s",
-			safefile.Shown(nameOrPath), strings.Join(names, ", "))
+		return tracks.Track{}, fmt.Errorf("there is no track or file called %s; %s", safefile.Shown(nameOrPath), named.Advice(nameOrPath))
 	}
 	if err != nil {
 		return tracks.Track{}, err

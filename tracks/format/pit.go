@@ -2,16 +2,6 @@ package format
 
 import "ghostline/tracks"
 
-// pitVersion added the pit lane. A track without one is still written as version 1, which older programs read.
-const pitVersion = 2
-
-func versionOf(t *tracks.Track) int {
-	if t.Pit != nil {
-		return pitVersion
-	}
-	return version
-}
-
 func pitOf(p *tracks.Pit) object {
 	side := turnRight
 	if p.Left {

@@ -12,7 +12,8 @@ const (
 	surfaceWords vocabulary = "asphalt concrete kerb dirt gravel grass sand snow"
 	barrierWords vocabulary = "rail wall tyres fence"
 
-	trackKeys   vocabulary = "version name description theme closed pit defaults segments"
+	trackKeys   vocabulary = "version name description theme closed pit city defaults segments"
+	cityKeys    vocabulary = "seed size x_m y_m heading_deg"
 	pitKeys     vocabulary = "side width_m limit_kph entry_m limit_start_m limit_end_m exit_m"
 	sideKeys    vocabulary = "kerb_m run_off_m surface barrier"
 	roadKeys    vocabulary = "width_m slope_pct bank_deg surface sides left right"

@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"iter"
 
+	"ghostline/tracks"
 	"ghostline/tracks/internal/dice"
 )
 
 // Sizes of a city, in tiles along a side.
 const (
-	MinSize     = 9
+	MinSize     = tracks.MinCityTiles
 	DefaultSize = 25
-	MaxSize     = 160
+	MaxSize     = tracks.MaxCityTiles
 )
 
 // Plan is a city. Its roads are all connected and keep off the outermost ring of tiles. Road tiles that lie side by

@@ -1,0 +1,45 @@
+package tracks
+
+import (
+	"fmt"
+
+	"ghostline/tracks/geom"
+)
+
+// Limits of a city.
+const (
+	MinCityTiles, MaxCityTiles = 9, 160 // along a side
+	MaxCityOffsetM             = MaxLengthM
+)
+
+// City says which generated city stands round a track, and where. It is scenery, and no car can reach it.
+// Copies of a Track share their City, so replace it rather than change it.
+type City struct {
+	Seed uint64
+	Size int // tiles along a side
+
+	Origin     geom.Vec // where in the city the track begins
+	HeadingDeg float64  // the way that it points there, clockwise from the city's east
+}
+
+// FromTrack returns where a point of the track lies in the city.
+func (c *City) FromTrack(p geom.Vec) geom.Vec { return c.Origin.Add(p.World(c.dir())) }
+
+// ToTrack undoes FromTrack.
+func (c *City) ToTrack(p geom.Vec) geom.Vec { return p.Sub(c.Origin).Local(c.dir()) }
+
+func (c *City) dir() geom.Vec { return geom.Dir(geom.Radians(c.HeadingDeg)) }
+
+func (c *City) validate() error {
+	if c == nil {
+		return nil
+	}
+	if c.Size < MinCityTiles || c.Size > MaxCityTiles {
+		return fmt.Errorf("the city's size is %d tiles; it must be from %d to %d", c.Size, MinCityTiles, MaxCityTiles)
+	}
+	return first(
+		within("the track's x in the city", c.Origin.X, -MaxCityOffsetM, MaxCityOffsetM, "m"),
+		within("the track's y in the city", c.Origin.Y, -MaxCityOffsetM, MaxCityOffsetM, "m"),
+		within("the track's heading in the city", c.HeadingDeg, -360, 360, "degrees"),
+	)
+}
