@@ -1,5 +1,5 @@
-// Package generate makes closed tracks from seeds, for training drivers and ghosts and for racing. A seed gives the
-// same track on every CPU. The package knows nothing of cars or of file formats.
+// Package generate makes loops and rally stages from seeds, for training drivers and ghosts and for racing. A seed
+// gives the same track on every CPU. The package knows nothing of cars or of file formats.
 package generate
 
 import (

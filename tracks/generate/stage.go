@@ -30,9 +30,9 @@ const (
 func Stage(seed uint64) tracks.Track {
 	const spread, stream = 0x9e3779b97f4a7c15, 0x57a6e
 	d := dice{rand.New(rand.NewPCG(seed*spread, seed^stream))}
-	lengthM, twistyPct := d.between(leastTrailM, mostTrailM), int(d.between(30, 70))
+	lengthM, twistiest := d.between(leastTrailM, mostTrailM), int(d.between(2, 6))
 	for {
-		if plan, ok := drawTrail(d, lengthM, twistyPct); ok {
+		if plan, ok := drawTrail(d, lengthM, twistiest); ok {
 			return tracks.Track{Name: StageName(seed), Theme: "forest", Segments: dressTrail(d, plan)}
 		}
 	}
@@ -55,13 +55,16 @@ type mark struct {
 	alongM float64
 }
 
-// drawTrail strings passages together. Twisty and fast ones come in runs, which gives a stage its rhythm.
-func drawTrail(d dice, lengthM float64, twistyPct int) ([]tracks.Segment, bool) {
+// drawTrail strings passages together. Twisty and fast ones come in runs by turns, which gives a stage its rhythm.
+// A twisty run has up to twistiest passages.
+func drawTrail(d dice, lengthM float64, twistiest int) ([]tracks.Segment, bool) {
 	t, _ := trail{}.with(straight(stageStartM))
-	twisty := false
+	twisty, left := false, 1 // a fast one comes first, to string the field out
 	for misfits := 0; misfits < mostMisfits; {
-		if d.chance(45) {
-			twisty = d.chance(twistyPct)
+		if left == 0 {
+			if twisty, left = !twisty, 1+d.IntN(3); twisty {
+				left = 1 + d.IntN(twistiest)
+			}
 		}
 		last, draw := t.lengthM >= lengthM, fastPassage
 		switch {
@@ -82,7 +85,7 @@ func drawTrail(d dice, lengthM float64, twistyPct int) ([]tracks.Segment, bool) 
 		case last:
 			return longer.plan, true
 		default:
-			t, misfits = longer, 0
+			t, misfits, left = longer, 0, left-1
 		}
 	}
 	return nil, false

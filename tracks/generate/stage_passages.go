@@ -43,17 +43,17 @@ func hairpin(d dice, side float64) []tracks.Segment {
 func twistyPassage(d dice) []tracks.Segment {
 	var bends []tracks.Segment
 	switch kind := d.IntN(100); {
-	case kind < 18:
+	case kind < 24:
 		return hairpin(d, 1)
-	case kind < 28: // a switchback
+	case kind < 36: // a switchback
 		return append(hairpin(d, 1), hairpin(d, -1)...)
-	case kind < 46:
+	case kind < 52:
 		bends = eased(d, d.between(65, 115), d.between(15, 26))
-	case kind < 60: // it tightens
+	case kind < 64: // it tightens
 		bends = []tracks.Segment{spiral(d.between(70, 130), d.between(60, 120), d.between(16, 26))}
-	case kind < 70: // it opens
+	case kind < 73: // it opens
 		bends = []tracks.Segment{spiral(d.between(70, 130), d.between(16, 26), d.between(60, 120))}
-	case kind < 80: // two apexes
+	case kind < 82: // two apexes
 		bends = append(eased(d, d.between(40, 70), d.between(20, 32)), eased(d, d.between(40, 70), d.between(18, 32))...)
 	default:
 		bends = weave(d, 35, 80, 20, 38)
