@@ -2,6 +2,7 @@ package game
 
 import (
 	"math"
+	"slices"
 
 	"ghostline/tracks"
 )
@@ -61,4 +62,9 @@ func (t *SplitTimer) AddTo(result *Result) {
 			car.SplitsS[split] = float64(ms) / 1000
 		}
 	}
+}
+
+// HasSplits reports whether any car reached a split.
+func (r *Result) HasSplits() bool {
+	return slices.ContainsFunc(r.Cars, func(c CarResult) bool { return slices.Max(c.SplitsS[:]) > 0 })
 }

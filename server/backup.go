@@ -24,6 +24,7 @@ type Backup struct {
 	charter *charter
 	cars    checkpoint
 	carsAt  int64
+	splits  []game.Splits // as of the cars
 
 	callers []*caller
 	ticks   int64
@@ -64,10 +65,11 @@ func (b *Backup) keep(data []byte) (err error) {
 			return err
 		}
 		b.deed, b.charter, b.cars = b.newest, e.Charter, checkpoint{}
+		b.splits = make([]game.Splits, len(e.Charter.Grid))
 	}
 	if e.Cars != nil && b.charter != nil {
 		b.cars, err = decodeCheckpoint(e.Cars, len(b.charter.Grid), b.cars.state)
-		b.carsAt = b.ticks
+		b.carsAt, err = b.ticks, cmp.Or(err, wire.EnterSplits(b.splits, e.Splits))
 	}
 	return err
 }
@@ -157,7 +159,7 @@ func (b *Backup) takeOver(now time.Time) (*Room, error) {
 	r.tickedAt = now
 	var broken error
 	if b.cars.state != nil {
-		broken = r.resume(b.charter, b.cars, game.Tick(b.ticks-b.carsAt))
+		broken = r.resume(b.charter, b.cars, b.splits, game.Tick(b.ticks-b.carsAt))
 	}
 	if r.contest == nil {
 		r.clearGrid()

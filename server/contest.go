@@ -14,6 +14,7 @@ type contest struct {
 	heat   *Heat
 	start  wire.RaceStart
 	paused bool
+	splits []game.Splits // as the clients have been told them
 
 	lendable bool
 	loans    []loan // by car
@@ -57,7 +58,7 @@ func newContest(heat *Heat, id uint8, settings *Settings) *contest {
 func (c *contest) admit(s *stream, cars []int) wire.Notice {
 	*s = stream{cars: cars, told: &told{cars: make([]toldCar, len(c.buffers))}}
 	start := c.start
-	start.Yours = cars
+	start.Yours, start.Splits = cars, splitsSince(nil, c.heat.splits.Cars)
 	return wire.Notice{Start: &start}
 }
 

@@ -23,9 +23,10 @@ const (
 
 // estate is a message from a host to its backup: all that a room is, in parts that change at different rates.
 type estate struct {
-	Deed    *deed    `json:"deed,omitempty"`    // at first, and ahead of a charter that needs another track
-	Charter *charter `json:"charter,omitempty"` // after each change; Cars then start afresh
-	Cars    []byte   `json:"cars,omitempty"`    // a checkpoint
+	Deed    *deed        `json:"deed,omitempty"`    // at first, and ahead of a charter that needs another track
+	Charter *charter     `json:"charter,omitempty"` // after each change; Cars then start afresh
+	Cars    []byte       `json:"cars,omitempty"`    // a checkpoint
+	Splits  []wire.Split `json:"splits,omitempty"`  // with it, those that are new
 }
 
 // deed is what seldom changes in a room.

@@ -147,6 +147,7 @@ func (r *Room) race() {
 	if err := c.step(); err != nil {
 		r.explain("A bot has stopped", err)
 	}
+	r.tellSplits()
 	watched := false
 	for p := range r.joined {
 		watched = true

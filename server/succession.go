@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/netip"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/net/wire"
@@ -15,7 +16,7 @@ const (
 	replaceTicks, answerTicks = 3 * game.TicksPerSecond, 10 * game.TicksPerSecond
 	// seekTicks is how long a host that has lost its players looks for them at the backup.
 	seekTicks = 60 * game.TicksPerSecond
-	// The backup is sent the cars every checkpointTicks or, when one has ended a lap, after lapGapTicks.
+	// The backup is sent the cars every checkpointTicks or, when one has ended a lap or a sector, after lapGapTicks.
 	checkpointTicks, lapGapTicks = game.TicksPerSecond, 10
 	// deedGapTicks keeps a leader who leafs through the tracks from sending the backup every one.
 	deedGapTicks = game.TicksPerSecond
@@ -31,6 +32,7 @@ type succession struct {
 	started             int            // how many races had, by the backup's charter
 	stale               bool           // the backup's charter is out of date
 	sent                *game.State    // the cars that it was last sent, if any since the race began
+	splits              []game.Splits  // as of those cars
 	deeded              *tracks.Course // the track that it was last sent
 }
 
@@ -178,10 +180,11 @@ func (r *Room) sendEstate(last bool) {
 	}
 	if r.contest == nil {
 		s.sent = nil
-	} else if heat := r.contest.heat; last || e.Charter != nil || checkpointDue(s.sent, heat.final) {
+	} else if heat := r.contest.heat; last || e.Charter != nil || s.checkpointDue(heat) {
 		if e.Charter != nil {
-			s.sent = nil
+			s.sent, s.splits = nil, nil
 		}
+		e.Splits, s.splits = splitsSince(s.splits, heat.splits.Cars), slices.Clone(heat.splits.Cars)
 		e.Cars, s.sent = encodeCheckpoint(checkpointOf(heat), s.sent), heat.final.Clone()
 	}
 	if e.Charter != nil || e.Cars != nil {
@@ -194,10 +197,11 @@ func (r *Room) sendDeed() {
 	r.bequeath(&estate{Deed: &deed{Name: r.config.Name, Track: format.Encode(r.menu.ownCourse.Track), NoLending: r.config.NoLending}})
 }
 
-func checkpointDue(sent, now *game.State) bool {
-	age := now.Tick - sent.Tick
-	for car := range now.Cars {
-		if a, b := &sent.Cars[car], &now.Cars[car]; age >= lapGapTicks && (a.LapStartMS != b.LapStartMS || a.FinishMS != b.FinishMS) {
+func (s *succession) checkpointDue(heat *Heat) bool {
+	age := heat.final.Tick - s.sent.Tick
+	for car := range heat.final.Cars {
+		a, b := &s.sent.Cars[car], &heat.final.Cars[car]
+		if age >= lapGapTicks && (a.LapStartMS != b.LapStartMS || a.FinishMS != b.FinishMS || s.splits[car] != heat.splits.Cars[car]) {
 			return true
 		}
 	}

@@ -87,13 +87,14 @@ func (m *menu) mendCalendar(calendar []string, raced int) {
 
 // resume carries a race on from a checkpoint that is so many ticks old. Every player has gone on driving since, so
 // ghosts bring the cars up to about where their drivers see them.
-func (r *Room) resume(c *charter, from checkpoint, age game.Tick) error {
+func (r *Room) resume(c *charter, from checkpoint, splits []game.Splits, age game.Tick) error {
 	settings := r.config.Settings
 	settings.Seed = c.RaceSeed
 	if err := r.begin(settings, c.Grid, from.state); err != nil {
 		return err
 	}
 	heat := r.contest.heat
+	copy(heat.splits.Cars, splits)
 	for car, entrant := range heat.Entrants {
 		heat.Feeds[car].Gone = !entrant.Bot
 	}

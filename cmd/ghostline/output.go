@@ -45,6 +45,9 @@ func (o *output) result(r game.Result) error {
 		{fmt.Sprintf("%s, %.2f s, state %s", r.Track, r.SimS, r.StateHash)},
 		{"Pos", "Name", "Time", "Laps", "Best lap", "Wall hits", "Ghost"},
 	}
+	if r.HasSplits() {
+		rows[1] = append(rows[1], "Splits")
+	}
 	for _, car := range r.Cars {
 		time, best, ghost := "unfinished", "-", fmt.Sprintf("%.2f s", car.GhostS)
 		if car.Finished {
@@ -56,7 +59,23 @@ func (o *output) result(r game.Result) error {
 		if car.GhostErrorM > 0 {
 			ghost = fmt.Sprintf("%.2f m off", car.GhostErrorM)
 		}
-		rows = append(rows, []string{fmt.Sprint(car.Position), car.Name, time, fmt.Sprint(car.Laps), best, fmt.Sprint(car.WallHits), ghost})
+		row := []string{fmt.Sprint(car.Position), car.Name, time, fmt.Sprint(car.Laps), best, fmt.Sprint(car.WallHits), ghost}
+		if r.HasSplits() {
+			row = append(row, splitsText(car))
+		}
+		rows = append(rows, row)
 	}
 	return report(o, r, rows...)
+}
+
+func splitsText(car game.CarResult) string {
+	var times []string
+	for _, split := range car.SplitsS {
+		if split > 0 {
+			times = append(times, fmt.Sprintf("%.3f s", split))
+		} else {
+			times = append(times, "-")
+		}
+	}
+	return strings.Join(times, ", ")
 }

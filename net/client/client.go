@@ -177,6 +177,8 @@ func (c *Client) notice(data []byte) error {
 		c.succession(&n)
 	case n.Start != nil:
 		c.start(n.Start)
+	case n.Splits != nil && c.status.Phase == InRace:
+		err = wire.EnterSplits(c.race.splits, n.Splits)
 	case n.End != nil && c.status.Phase == InRace:
 		if result := n.End.Result; result != nil && len(result.Cars) != len(c.race.entrants) {
 			return wire.ErrMalformed

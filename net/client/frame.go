@@ -20,6 +20,7 @@ type Frame struct {
 	// Confirmed is the server's newest word. Laps, times, ranks and the finish are to be shown from it alone.
 	// This client's cars are as of their last final tick, and far cars are carried on to its tick, never over the line.
 	Confirmed game.State
+	Splits    []game.Splits // by car, as the server timed them
 
 	Covered bool // a ghost drives a car whose inputs are missing
 	Paused  bool
@@ -42,6 +43,7 @@ func (c *Client) Frame(f *Frame) bool {
 	f.Reconnecting = c.status.Reconnecting || r != c.race
 	r.journal.read(&f.Stats, f.Silence)
 	f.Confirmed.CopyFrom(&r.confirmed)
+	f.Splits = append(f.Splits[:0], r.splits...)
 	f.Cars, f.Ghosts = f.Cars[:0], f.Ghosts[:0]
 	for i := range r.entrants {
 		f.Cars = append(f.Cars, r.cars.car(r.Race, i, share))

@@ -37,6 +37,7 @@ type race struct {
 	hash               uint16
 	heard              []game.Tick // by car, its newest update
 	confirmed          game.State
+	splits             []game.Splits // by car
 	fresh              bool          // the prediction does not build on the newest snapshot yet
 	heardAt, sentAt    time.Duration // on the clock's local time
 
@@ -68,7 +69,10 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 		received: wire.NewHistory(len(start.Entrants)), heard: make([]game.Tick, len(start.Entrants)), inputs: wire.Inputs{Race: start.ID},
 		bots: borrowed{seed: start.Seed},
 	}
-	r.Damage = start.Damage
+	r.Damage, r.splits = start.Damage, make([]game.Splits, len(start.Entrants))
+	if err := wire.EnterSplits(r.splits, start.Splits); err != nil {
+		return nil, err
+	}
 	r.line, r.confirmed = driver.LineOf(course), *r.Grid(len(start.Entrants))
 	r.truth.CopyFrom(&r.confirmed)
 	r.cars.restart(&r.confirmed)

@@ -15,7 +15,7 @@ import (
 )
 
 // ProtocolVersion changes whenever a message does.
-const ProtocolVersion = 5
+const ProtocolVersion = 6
 
 // Versions returns what the handshake compares.
 func Versions() transport.Versions {
@@ -102,6 +102,8 @@ type Notice struct {
 	Start *RaceStart `json:"start,omitempty"`
 	End   *RaceEnd   `json:"end,omitempty"`
 	Loan  *Loan      `json:"loan,omitempty"`
+	// Splits are those of the running race that have just become final.
+	Splits []Split `json:"splits,omitempty"`
 
 	Backup *Backup         `json:"backup,omitempty"`
 	Estate json.RawMessage `json:"estate,omitempty"` // the room's state, for the backup alone; package server reads it
@@ -163,6 +165,7 @@ type RaceStart struct {
 	Yours    []int           `json:"yours"`             // the cars that this client drives
 	Covered  bool            `json:"covered,omitempty"` // a ghost drives a car whose inputs are missing
 	Damage   bool            `json:"damage,omitempty"`  // contact does damage; Track holds the pit lane
+	Splits   []Split         `json:"splits,omitempty"`  // so far, for one who joins a race that is running
 }
 
 // RaceEnd closes a race. An aborted one has no result.
