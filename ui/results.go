@@ -21,6 +21,8 @@ const (
 	resultsWidth, tallestRow = 1140, 40
 	// A table with more than mostRows scrolls.
 	mostRows = 16
+	// bestColumn holds the best lap, or a stage's sectors.
+	bestColumn = 3
 	// A list keeps this much clear above its rows, and beside them.
 	listMargin, listPadding = 6, 14
 )
@@ -160,7 +162,12 @@ func (r *results) table(f *widget.Form, area paint.Rect) {
 			fastestS = car.BestLapS
 		}
 	}
-	for i, cell := range resultCells(area.CutTop(labelHeight, 0).Inset(listPadding, 0), haunted) {
+	staged, best := r.outcome.Result.HasSplits(), bestSectors(cars)
+	for i, cell := range resultCells(area.CutTop(labelHeight, 0).Inset(listPadding, 0), haunted, staged) {
+		if staged && i == bestColumn {
+			sectorHeadings(f, cell.Rect)
+			continue
+		}
 		f.Text(cell.Rect, [...]string{"POS", "DRIVER", "TIME", "BEST LAP", ghostHeading}[i], paint.Caption, paint.Muted, cell.align)
 	}
 	r.list.ID = "results"
@@ -175,15 +182,19 @@ func (r *results) table(f *widget.Form, area paint.Rect) {
 			f.Box(row.Inset(-6, 0), 6, paint.Raised.Alpha(0.5))
 		}
 		if car.BestLapS > 0 && car.BestLapS == fastestS {
-			inks[3] = paint.Amber
+			inks[bestColumn] = paint.Amber
 		}
-		cells := resultCells(row, haunted)
+		cells := resultCells(row, haunted, staged)
 		badge(f, &cells[1].Rect, r.colour(car))
 		words := [...]string{
 			strconv.Itoa(car.Position), car.Name, finishText(car, cars[0]), hud.LapTime(hud.MS(car.BestLapS)), ghostText(car, measured),
 		}
 		for column, cell := range cells {
-			f.Text(cell.Rect, words[column], paint.Strong, inks[column], cell.align)
+			if staged && column == bestColumn {
+				drawSectors(f, cell.Rect, car, best)
+			} else {
+				f.Text(cell.Rect, words[column], paint.Strong, inks[column], cell.align)
+			}
 		}
 	})
 }
@@ -194,18 +205,24 @@ type cell struct {
 }
 
 // resultCells returns a row's columns. The ghost has one only if it had a part in the race.
-func resultCells(row paint.Rect, haunted bool) []cell {
+func resultCells(row paint.Rect, haunted, staged bool) []cell {
 	var ghost []cell
 	if haunted {
 		ghost = []cell{{row.CutRight(102, 6), paint.Right}}
 	}
-	position, best, total := row.CutLeft(32, 10), row.CutRight(96, 6), row.CutRight(116, 6)
+	bestWidth := 96.0
+	if staged {
+		bestWidth = sectorsWidth
+	}
+	position, best, total := row.CutLeft(32, 10), row.CutRight(bestWidth, 6), row.CutRight(116, 6)
 	return append([]cell{{position, paint.Right}, {row, paint.Left}, {total, paint.Right}, {best, paint.Right}}, ghost...)
 }
 
 // finishText is the winner's time, a finisher's gap to it, or how far the others got.
 func finishText(car, winner game.CarResult) string {
 	switch {
+	case !car.Finished && car.Laps == 0:
+		return "Unfinished"
 	case !car.Finished:
 		return hud.Count(car.Laps, "lap") + " done"
 	case car.Car == winner.Car:

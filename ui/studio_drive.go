@@ -32,7 +32,9 @@ func (s *studio) drive(a *app) {
 }
 
 func (d *testDrive) race(_ *app, g *party) screen {
-	d.view = newRacing(&g.frame, d.world, hud.English())
+	labels := hud.English()
+	labels.Trial = "TEST DRIVE"
+	d.view = newRacing(&g.frame, d.world, labels)
 	return d
 }
 

@@ -58,7 +58,7 @@ func (v *viewer) controls(a *app, r paint.Rect) {
 func (v *viewer) display(a *app, area paint.Rect) {
 	f := &a.form
 	left, right := area.CutLeft(viewerCardWidth, gap), area.CutRight(viewerCardWidth, gap)
-	v.figures(f, glass(f, right.CutTop(190, gap)))
+	v.figures(f, &right)
 	field := hud.Field{Entrants: v.replay.Entrants, Order: v.order}
 	field.Minimap(f.Sheet, glass(f, right.CutTop(150, gap)), v.outline, v.state.Cars, v.followed)
 	if key := left.CutBottom(30, gap); len(v.ghosts[v.followed]) > 0 {
@@ -73,21 +73,29 @@ func (v *viewer) display(a *app, area paint.Rect) {
 
 func (v *viewer) place() int { return slices.Index(v.order, v.followed) + 1 }
 
-func (v *viewer) figures(f *widget.Form, r paint.Rect) {
+// figures cuts its card from the top of a column.
+func (v *viewer) figures(f *widget.Form, column *paint.Rect) {
+	const rowHeight = 27
 	car, who, race := &v.state.Cars[v.followed], v.replay.Entrants[v.followed], v.replay.Race
-	name := r.CutTop(36, 2)
-	hud.Badge(f.Sheet, name.CutLeft(22, 8).Middle(), 11, who.Colour)
-	f.Fit(name, who.Name, paint.Bright, paint.Left, paint.Heading, paint.Strong)
 	timeLabel, clock := "TIME", raceClock(v.tick)
 	if car.Finished() {
 		timeLabel, clock = "FINISHED", hud.Clock(int(car.FinishMS))
 	}
-	for _, figure := range [...][2]string{
+	figures := [][2]string{
 		{"POSITION", fmt.Sprintf("%d / %d", v.place(), len(v.order))},
 		{"LAP", fmt.Sprintf("%d / %d", min(race.LapsDone(car)+1, race.Laps), race.Laps)},
 		{timeLabel, clock}, {"LAST", hud.LapTime(int(car.LastLapMS))}, {"BEST", hud.LapTime(int(car.BestLapMS))},
-	} {
-		row := r.CutTop(27, 0)
+	}
+	if !race.Course.Track.Closed {
+		toGo, _ := hud.ToGo(race, car)
+		figures = [][2]string{figures[0], {"TO GO", toGo}, figures[2]}
+	}
+	r := glass(f, column.CutTop(55+rowHeight*float64(len(figures)), gap))
+	name := r.CutTop(36, 2)
+	hud.Badge(f.Sheet, name.CutLeft(22, 8).Middle(), 11, who.Colour)
+	f.Fit(name, who.Name, paint.Bright, paint.Left, paint.Heading, paint.Strong)
+	for _, figure := range figures {
+		row := r.CutTop(rowHeight, 0)
 		row.CutRight(f.Text(row, figure[1], paint.Strong, paint.Bright, paint.Right), 4)
 		f.Text(row, figure[0], paint.Caption, paint.Muted, paint.Left)
 	}

@@ -54,6 +54,9 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) 
 	deadline, won := v.Race.Deadline(&v.Confirmed)
 	trouble, ghost := h.link.words(v)
 	pit, pitInk := v.pitWords()
+	if v.onStage() { // always in the same place, to be read at a glance
+		h.note(s, r.CutTop(noteHeight, gap), v)
+	}
 	if trouble != "" {
 		h.notice(s, r.CutTop(noticeHeight, gap), trouble, paint.Danger)
 	}
@@ -67,7 +70,7 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) 
 	case won:
 		left := math.Ceil(max(float64(deadline)-v.Tick, 0) * game.TickSeconds)
 		h.notice(s, r.CutTop(noticeHeight, gap), h.labels.EndsIn(int(left)), paint.Amber)
-	case trouble == "" && style == paint.Banner && !v.showsLapTime():
+	case trouble == "" && style == paint.Banner && !v.showsLapTime() && !v.onStage():
 		r.CutTop(50, gap)
 	}
 	if v.showsLapTime() {
@@ -102,23 +105,36 @@ func (h *HUD) rescueHint(v *View, does string) widget.Hint {
 }
 
 func (v *View) showsLapTime() bool {
+	if v.onStage() {
+		_, ended := v.justEnded()
+		return ended && !v.Trial
+	}
 	return v.comparesLaps() && v.confirmed().LastLapMS > 0 && v.lapS() < lapTimeS
 }
 
 // lapTime gives the lap just done, and how it compares with the best one before it.
 func (h *HUD) lapTime(s *paint.Sheet, r paint.Rect, v *View) {
-	const between = 14
-	car := v.confirmed()
-	lap := fmt.Sprintf("Lap %d   %s", v.Race.LapsDone(car), Clock(int(car.LastLapMS)))
-	deltaMS, compared := h.laps.lastMS(v.Car)
-	if !compared {
-		h.notice(s, r, lap, paint.Bright)
+	if v.onStage() {
+		h.stageTime(s, r, v)
 		return
 	}
-	words, ink := Delta(deltaMS, 3)
-	r = h.card(s, r.Centred(s.Width(lap, paint.Strong)+between+s.Width(words, paint.Strong)+28, r.H))
-	s.Text(r, lap, paint.Strong, paint.Bright, paint.Left)
-	s.Text(r, words, paint.Strong, ink, paint.Right)
+	car, gap, ink := v.confirmed(), "", paint.Bright
+	if deltaMS, compared := h.laps.lastMS(v.Car); compared {
+		gap, ink = Delta(deltaMS, 3)
+	}
+	h.compared(s, r, fmt.Sprintf("Lap %d   %s", v.Race.LapsDone(car), Clock(int(car.LastLapMS))), gap, ink)
+}
+
+// compared is a notice of a time, with its gap to another if there is one.
+func (h *HUD) compared(s *paint.Sheet, r paint.Rect, time, gap string, ink paint.Colour) {
+	const between = 14
+	if gap == "" {
+		h.notice(s, r, time, paint.Bright)
+		return
+	}
+	r = h.card(s, r.Centred(s.Width(time, paint.Strong)+between+s.Width(gap, paint.Strong)+28, r.H))
+	s.Text(r, time, paint.Strong, paint.Bright, paint.Left)
+	s.Text(r, gap, paint.Strong, ink, paint.Right)
 }
 
 // alert is a notice that cannot be missed.

@@ -83,12 +83,17 @@ type HUD struct {
 	gaps    gaps
 	laps    laps
 	link    link
+	bends   []bend       // of an open road
 	covered []paint.Rect // where no name tag may go
 }
 
 // New returns the display for a race.
 func New(race *game.Race, labels Labels) *HUD {
-	return &HUD{labels: labels, outline: paint.NewOutline(race.Course)}
+	h := &HUD{labels: labels, outline: paint.NewOutline(race.Course)}
+	if !race.Course.Track.Closed {
+		h.bends = bendsOf(race.Course)
+	}
+	return h
 }
 
 // Observe keeps the display's timing up to date while it is not drawn.
@@ -137,12 +142,25 @@ func (h *HUD) place(v *View) int { return slices.Index(h.order, v.Car) + 1 }
 
 func (h *HUD) position(s *paint.Sheet, r paint.Rect, v *View) {
 	if v.Trial {
-		s.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W, H: 20}, "TIME TRIAL", paint.Caption, paint.Muted, paint.Right)
-		fraction(s, r, h.labels.Lap, v.lap(), 0, paint.Figure, paint.Accent)
+		s.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W, H: 20}, h.labels.Trial, paint.Caption, paint.Muted, paint.Right)
+		if v.onStage() {
+			progress(s, r, v)
+		} else {
+			fraction(s, r, h.labels.Lap, v.lap(), 0, paint.Figure, paint.Accent)
+		}
 		return
 	}
 	fraction(s, r.CutLeft(112, 8), h.labels.Position, h.place(v), len(h.order), paint.Figure, paint.Accent)
-	fraction(s, r, h.labels.Lap, v.lap(), v.Race.Laps, paint.Title, paint.Bright)
+	h.distance(s, r, v)
+}
+
+// distance says how much of the race is done.
+func (h *HUD) distance(s *paint.Sheet, r paint.Rect, v *View) {
+	if v.onStage() {
+		progress(s, r, v)
+	} else {
+		fraction(s, r, h.labels.Lap, v.lap(), v.Race.Laps, paint.Title, paint.Bright)
+	}
 }
 
 // fraction writes a large number, and after it a small total, if there is one, on the same baseline.
@@ -194,6 +212,12 @@ func (h *HUD) times(s *paint.Sheet, column *paint.Rect, v *View) {
 		bestInk = paint.Accent
 	}
 	row(40, h.labels.Race, v.clock(), paint.Heading, paint.Bright)
+	if v.onStage() && !v.Trial {
+		for split := range game.Sectors - 1 {
+			splitRow(s, r.CutTop(lineHeight, 0), v, split)
+		}
+		return
+	}
 	row(lineHeight, h.labels.Last, LapTime(int(car.LastLapMS)), paint.Strong, paint.Bright)
 	row(lineHeight, h.labels.Best, LapTime(int(car.BestLapMS)), paint.Strong, bestInk)
 	if compared {

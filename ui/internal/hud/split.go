@@ -72,10 +72,14 @@ func (h *HUD) shared(s *paint.Sheet, r paint.Rect) paint.Rect {
 // strip is a half's place, lap and times, in one line.
 func (h *HUD) strip(s *paint.Sheet, r paint.Rect, v *View) {
 	fraction(s, r.CutLeft(96, 8), h.labels.Position, h.place(v), len(h.order), paint.Title, paint.Accent)
-	fraction(s, r.CutLeft(90, 8), h.labels.Lap, v.lap(), v.Race.Laps, paint.Title, paint.Bright)
+	h.distance(s, r.CutLeft(82, 16), v)
 	top := r.CutTop(30, 2)
 	s.Text(top, v.clock(), paint.Heading, paint.Bright, paint.Right)
 	s.Text(top, h.labels.Race, paint.Caption, paint.Muted, paint.Left)
+	if v.onStage() {
+		splitRow(s, r, v, v.lastSplit())
+		return
+	}
 	label, figure, ink := h.labels.Best, LapTime(int(v.confirmed().BestLapMS)), paint.Bright
 	if deltaMS, compared := h.laps.liveMS(v.Car); compared {
 		label = "THIS LAP"

@@ -37,11 +37,14 @@ func (o *Outline) Place(r Rect, pos geom.Vec) geom.Vec {
 	return r.Middle().Along(pos.Sub(o.middle), min(inner.W/max(o.span.X, 1), inner.H/max(o.span.Y, 1)))
 }
 
-// Outline draws a plan as large as fits in r, and marks its start line.
+// Outline draws a plan as large as fits in r, and marks its start line and any other finish.
 func (s *Sheet) Outline(r Rect, o *Outline, c color.Color) {
 	s.Marks = append(s.Marks, Mark{Area: r, Colour: c, outline: o})
 	start := o.Place(r, o.course.At(o.course.StartM).Pos)
 	s.Box(Around(start, 4, 15), 1, Bright) // every road sets off eastwards
+	if !o.course.Track.Closed {
+		s.Swatch(o.Place(r, o.course.At(o.course.FinishM).Pos), 4, Ink)
+	}
 	if o.course.Lane != nil {
 		s.pitLane(r, o)
 	}

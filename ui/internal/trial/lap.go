@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"ghostline/game"
 )
 
 const (
 	// Sectors is how many parts of equal length a lap has.
-	Sectors = 3
+	Sectors = game.Sectors
 	// MaxLagMS is how long the lag ghost may drive in a lap that counts, so that a hiccup of the machine costs no lap.
 	MaxLagMS = 500
 	// Leaders is how many names a board lists.
