@@ -14,6 +14,8 @@ import (
 const (
 	// A road straighter than this radius has no bend, and a bend that turns less than this is not called.
 	straightRadiusM, leastTurnDeg = 250, 15
+	// A radius that differs by less is the same, but for rounding.
+	sameRadiusM = 0.01
 	// The tightest radius of each grade of bend, and how far a hairpin turns.
 	sharpRadiusM, mediumRadiusM, hairpinDeg = 28, 55, 135
 	// A bend is called so many seconds ahead, and at least so many metres. One that follows within linkedM is called with it.
@@ -46,7 +48,7 @@ func bendsOf(course *tracks.Course) (bends []bend) {
 		if b.turn == 0 {
 			b.fromM, b.radiusM = along, straightRadiusM
 		}
-		if radiusM := 1 / math.Abs(curvature); radiusM < b.radiusM {
+		if radiusM := 1 / math.Abs(curvature); radiusM < b.radiusM-sameRadiusM {
 			b.apexM, b.radiusM = along, radiusM
 		}
 		b.toM, b.turn = along, b.turn+curvature*course.SpacingM
