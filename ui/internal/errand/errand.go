@@ -1,0 +1,114 @@
+// Package errand is the rules of a timed run across a city: where to, by which way, in what time and at what penalty.
+// It watches one car and the lights. It knows nothing of traffic's drivers, input or drawing.
+package errand
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/tracks/streets"
+	"ghostline/ui/internal/trial"
+)
+
+const (
+	// A tour's runs grow from the first length by the second, up to the third.
+	firstM, longerM, longestM = 450, 100, 1200
+	// The destination is drawn from at most so many addresses, which come nearest to that length.
+	candidates = 24
+
+	// Par allows for setting off and stopping, and then for this mean speed on dry streets.
+	parStandS, parMPS = 5, 11
+)
+
+// Errand is a destination, and the times to beat on the way there.
+type Errand struct {
+	Number  int      // in its tour, from 1
+	Start   game.Car // at rest
+	To      streets.Address
+	LengthM float64
+	Par     game.Tick
+	Best    game.Tick // with penalties; 0 until the car has arrived once
+
+	guide *guide
+}
+
+// Target returns the time that wins a medal, in whole seconds. Bronze is par.
+func (e *Errand) Target(m trial.Medal) game.Tick {
+	return game.Ticks(math.Round(e.Par.Seconds() * [trial.Medals]float64{trial.Bronze: 1, trial.Silver: 0.82, trial.Gold: 0.68}[m]))
+}
+
+// Medal returns the best medal that a time wins, if it wins any.
+func (e *Errand) Medal(time game.Tick) (trial.Medal, bool) {
+	for m := trial.Gold; m >= trial.Bronze; m-- {
+		if time <= e.Target(m) {
+			return m, true
+		}
+	}
+	return 0, false
+}
+
+// Tour is a series of errands, each from where the one before ended. The city's seed picks the addresses.
+type Tour struct {
+	plan      *streets.Plan
+	grip      float64
+	addresses []streets.Address
+	random    *rand.Rand
+	errands   []*Errand
+}
+
+// NewTour refuses a city that has nowhere to go.
+func NewTour(plan *streets.Plan, grip float64) (*Tour, error) {
+	t := &Tour{plan: plan, grip: grip, addresses: plan.Addresses(), random: rand.New(rand.NewPCG(plan.Seed, uint64(plan.Size)))}
+	if n := len(t.addresses); n == 0 || t.addresses[0].Cell == t.addresses[n-1].Cell {
+		return nil, errors.New("this city has too few addresses for a timed run; choose another, or a larger one")
+	}
+	return t, nil
+}
+
+// Next returns an errand that starts where a car is.
+func (t *Tour) Next(car *game.Car) *Errand {
+	from, wantM := PlaceOf(car), float64(min(firstM+longerM*len(t.errands), longestM))
+	e := &Errand{Number: len(t.errands) + 1, Start: game.Car{Pos: car.Pos, Heading: car.Heading}, To: t.pick(from.Cell, wantM)}
+	e.guide = newGuide(t.plan, e.To.Cell)
+	e.LengthM = aheadM(e.guide.route(from, nil), car.Pos)
+	// Speed round a bend goes with the root of grip.
+	e.Par = game.Ticks(math.Ceil(parStandS + e.LengthM/(parMPS*math.Sqrt(t.grip))))
+	if n := len(t.errands); n > 0 {
+		t.errands[n-1].guide = nil // it cannot be run again
+	}
+	t.errands = append(t.errands, e)
+	return e
+}
+
+// pick returns one of the addresses that lie nearest to a distance away.
+func (t *Tour) pick(from streets.Cell, wantM float64) streets.Address {
+	back := newGuide(t.plan, from)
+	others := slices.DeleteFunc(slices.Clone(t.addresses), func(a streets.Address) bool { return a.Cell == from })
+	missM := func(a streets.Address) float64 { return math.Abs(float64(*back.cost(Place{Cell: a.Cell})) - wantM) }
+	slices.SortStableFunc(others, func(a, b streets.Address) int { return cmp.Compare(missM(a), missM(b)) })
+	return others[t.random.IntN(min(candidates, (len(others)+3)/4))]
+}
+
+// Score is how a tour has gone, by the best time of each errand.
+type Score struct {
+	Medals [trial.Medals]int
+	Streak int // errands in a row within par, up to the latest that was finished
+}
+
+// Score returns how the tour has gone so far.
+func (t *Tour) Score() (s Score) {
+	for i, e := range t.errands {
+		switch medal, won := e.Medal(e.Best); {
+		case e.Best > 0 && won:
+			s.Medals[medal]++
+			s.Streak++
+		case e.Best > 0 || i < len(t.errands)-1:
+			s.Streak = 0
+		}
+	}
+	return s
+}

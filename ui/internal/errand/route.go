@@ -1,0 +1,142 @@
+package errand
+
+import (
+	"ghostline/game"
+	"ghostline/tracks/geom"
+	"ghostline/tracks/streets"
+)
+
+// What a route's parts cost, as metres of straight road.
+const turnCostM, turnRoundCostM = 12, 90
+
+// Turn is a change of direction: so many quarters to the right.
+type Turn uint8
+
+// The turns.
+const (
+	Ahead Turn = iota
+	Right
+	Round
+	Left
+)
+
+func turnOf(from, to streets.Side) Turn { return Turn((to + 4 - from) % 4) }
+
+// costM is of the turn and the tile after it.
+func (t Turn) costM() int32 {
+	return streets.TileM + [...]int32{Right: turnCostM, Round: turnRoundCostM, Left: turnCostM}[t]
+}
+
+// Place is a tile, and the way in which a car travels over it.
+type Place struct {
+	Cell    streets.Cell
+	Heading streets.Side
+}
+
+// PlaceOf goes by where a car's nose points.
+func PlaceOf(car *game.Car) Place {
+	p, nose := Place{Cell: streets.CellAt(car.Pos)}, car.Nose()
+	for _, side := range streets.Sides() {
+		if side.Dir().Dot(nose) > p.Heading.Dir().Dot(nose) {
+			p.Heading = side
+		}
+	}
+	return p
+}
+
+// Follow moves a place on with its car. The heading is the one with which the car entered the tile, until it faces
+// back, so that advice does not change half-way round a corner.
+func (p *Place) Follow(car *game.Car) {
+	const facingBack = -0.6
+	now := PlaceOf(car)
+	for _, side := range streets.Sides() {
+		if p.Cell.Next(side) == now.Cell {
+			*p = Place{now.Cell, side}
+		}
+	}
+	if p.Cell != now.Cell || p.Heading.Dir().Dot(car.Nose()) < facingBack {
+		*p = now
+	}
+}
+
+// guide knows the best way to one tile from every place.
+type guide struct {
+	plan  *streets.Plan
+	goal  streets.Cell
+	costs []int32 // for each place, in metres plus one; 0 where there is no way
+}
+
+// cost returns a place's entry. Off the plan that is a corner's, which no street reaches.
+func (g *guide) cost(p Place) *int32 {
+	if size := g.plan.Size; min(p.Cell.X, p.Cell.Y) >= 0 && max(p.Cell.X, p.Cell.Y) < size {
+		return &g.costs[4*(p.Cell.Y*size+p.Cell.X)+int(p.Heading)]
+	}
+	return &g.costs[0]
+}
+
+func newGuide(plan *streets.Plan, goal streets.Cell) *guide {
+	g := &guide{plan, goal, make([]int32, 4*plan.Size*plan.Size)}
+	var queue []Place
+	for _, side := range streets.Sides() {
+		*g.cost(Place{goal, side}), queue = 1, append(queue, Place{goal, side})
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		to := queue[0]
+		if !plan.At(to.Cell).Linked(to.Heading.Opposite()) {
+			continue
+		}
+		for _, side := range streets.Sides() {
+			from, costM := Place{to.Cell.Next(to.Heading.Opposite()), side}, *g.cost(to)+turnOf(side, to.Heading).costM()
+			if known := g.cost(from); *known == 0 || costM < *known {
+				*known, queue = costM, append(queue, from)
+			}
+		}
+	}
+	return g
+}
+
+// route returns the places from one to the goal, or only that one if it is off the streets. It reuses into.
+func (g *guide) route(from Place, into []Place) []Place {
+	into = append(into[:0], from)
+	for at := from; at.Cell != g.goal; into = append(into, at) {
+		next, found := g.next(at)
+		if at = next; !found {
+			break
+		}
+	}
+	return into
+}
+
+func (g *guide) next(at Place) (next Place, found bool) {
+	for _, side := range streets.Sides() {
+		next = Place{at.Cell.Next(side), side}
+		if g.plan.At(at.Cell).Linked(side) && *g.cost(at) == *g.cost(next)+turnOf(at.Heading, side).costM() {
+			return next, true
+		}
+	}
+	return at, false
+}
+
+// Advice is the next thing for the driver to do. Ahead means that no turn is left before the destination.
+type Advice struct {
+	Turn Turn
+	InM  float64
+	Onto Place // just after the turn, or the destination
+}
+
+func advise(route []Place, pos geom.Vec) Advice {
+	for i := 1; i < len(route); i++ {
+		if turn := turnOf(route[i-1].Heading, route[i].Heading); turn != Ahead {
+			return Advice{turn, aheadM(route[:i], pos), route[i]}
+		}
+	}
+	return Advice{Ahead, aheadM(route, pos), route[len(route)-1]}
+}
+
+// aheadM returns the distance from a point on a route's first tile to the middle of its last.
+func aheadM(route []Place, pos geom.Vec) float64 {
+	if len(route) == 1 {
+		return max(route[0].Cell.Middle().Sub(pos).Dot(route[0].Heading.Dir()), 0)
+	}
+	return route[1].Cell.Middle().Dist(pos) + float64(len(route)-2)*streets.TileM
+}
