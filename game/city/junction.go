@@ -1,0 +1,139 @@
+package city
+
+import (
+	"slices"
+
+	"ghostline/game"
+	"ghostline/tracks/streets"
+)
+
+const (
+	shortestGreen = 2 * game.TicksPerSecond
+	longestGreen  = 10 * game.TicksPerSecond // while anybody waits at the red
+	shortestAmber = 3 * game.TicksPerSecond / 2
+
+	callM, extendM = 45, 22 // a car this near its line calls for green, and keeps it
+
+	patience    = 3 * game.TicksPerSecond // for so long a car lets others go across it; then it has priority
+	mostHolders = 16
+)
+
+// junction is the controller of a Tee or a Crossing. One street has green at a time, and a car enters only once it
+// has been admitted: at green, with no conflicting car ahead of it, and with a space kept for it beyond.
+type junction struct {
+	cell       streets.Cell
+	approaches []*lane
+	holders    []*driver // admitted, and not yet out
+
+	street  streets.Side // East or South: the street that has green or amber
+	amber   bool
+	changed game.Tick
+	// closedUntil is renewed while the player or a car that has lost its lane is inside.
+	closedUntil game.Tick
+}
+
+func (j *junction) signal(l *lane) Signal {
+	switch {
+	case l.way%2 != j.street:
+		return Red
+	case j.amber:
+		return Amber
+	}
+	return Green
+}
+
+// head returns the first car of a lane that has not been admitted, if it is near enough to call for green.
+func (l *lane) head() *driver {
+	for _, d := range l.cars {
+		if !d.admitted {
+			if d.toLineM() > callM {
+				break
+			}
+			return d
+		}
+	}
+	return nil
+}
+
+// control runs a junction's lights and admits whom it can.
+func (c *City) control(j *junction) {
+	now := c.state.Tick
+	if j.amber {
+		if now-j.changed < shortestAmber || slices.ContainsFunc(j.holders, (*driver).inLane) {
+			return
+		}
+		j.street, j.amber, j.changed = 1-j.street, false, now
+	}
+	var called, used bool
+	var first, second *driver // at green, in the order in which they asked
+	for _, l := range j.approaches {
+		switch d := l.head(); {
+		case d == nil:
+		case l.way%2 != j.street:
+			called = true
+		case d.asked == 0:
+			used = used || d.toLineM() < extendM && !d.obstructed
+		case !c.findRoom(d):
+		case first == nil || d.asked < first.asked:
+			first, second = d, first
+		default:
+			second = d
+		}
+	}
+	if first != nil && now >= j.closedUntil {
+		c.admitInOrder(j, first, second)
+	}
+	if age := now - j.changed; called && age >= shortestGreen && (age >= longestGreen || !used && first == nil) {
+		j.amber, j.changed = true, now
+	}
+}
+
+// findRoom reports whether a car could leave the junction, if need be by another exit than it had meant to.
+func (c *City) findRoom(d *driver) bool {
+	if d.turn.to.hasRoom() {
+		return true
+	}
+	for i := range d.lane.turns {
+		if d.lane.turns[i].to.hasRoom() {
+			d.turn = c.router.firstTurn(d.lane, d.goal.lane)
+			return d.turn.to.hasRoom()
+		}
+	}
+	return false
+}
+
+func (c *City) admitInOrder(j *junction, first, second *driver) {
+	if c.admit(j, first); second == nil {
+		return
+	}
+	if first.admitted || c.state.Tick-first.asked < patience || c.net.clearM[first.turn.move][second.turn.move] == 0 {
+		c.admit(j, second)
+	}
+}
+
+func (c *City) admit(j *junction, d *driver) {
+	for _, h := range j.holders {
+		if clearM := c.net.clearM[h.turn.move][d.turn.move]; clearM > 0 && (h.inLane() || h.alongM < clearM) {
+			return
+		}
+	}
+	if d.turn.to.hasRoom() && len(j.holders) < mostHolders {
+		d.admitted, d.asked = true, 0
+		d.turn.to.expected++
+		j.holders = append(j.holders, d)
+	}
+}
+
+// release ends a car's admission, if it has one.
+func (d *driver) release() {
+	if d.admitted {
+		d.admitted = false
+		d.turn.to.expected--
+		d.turn.at.holders = without(d.turn.at.holders, d)
+	}
+}
+
+func without(drivers []*driver, d *driver) []*driver {
+	i := slices.Index(drivers, d)
+	return slices.Delete(drivers, i, i+1)
+}

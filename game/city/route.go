@@ -1,0 +1,154 @@
+package city
+
+import (
+	"math"
+
+	"ghostline/tracks/geom"
+	"ghostline/tracks/streets"
+)
+
+const (
+	// A trip ends within this many tiles each way, so that neither a search nor the load on the middle of the city
+	// grows with its size.
+	tripTiles = 8
+
+	// What a route counts as extra distance.
+	junctionCostM, carCostM, crowdCostM, obstructedCostM, fullCostM = 30, 12, 4, 2000, 1e6
+)
+
+// mark is what a search has found out about a lane.
+type mark struct {
+	search uint64
+	costM  float64
+	first  *turn // how the best way to the lane starts
+	done   bool
+}
+
+// router finds ways through the network as it is now, queues and all.
+type router struct {
+	search uint64
+	open   frontier[*lane]
+}
+
+func (l *lane) costM() float64 {
+	cars := float64(len(l.cars) + l.expected)
+	cost := l.lengthM + junctionCostM + mul(cars, carCostM+mul(cars, crowdCostM))
+	if l.obstructed() {
+		cost += obstructedCostM
+	}
+	return cost
+}
+
+// firstTurn returns the turn at the end of one lane that starts the best way to another, by A*. Cars ask again
+// before every junction, so they keep no route that could go stale.
+func (r *router) firstTurn(from, goal *lane) *turn {
+	r.search++
+	r.open = r.open[:0]
+	for i := range from.turns {
+		t, costM := &from.turns[i], 0.0
+		if !t.to.hasRoom() {
+			costM = fullCostM
+		}
+		r.reach(t.to, goal, costM, t)
+	}
+	for len(r.open) > 0 {
+		l := r.open.pop()
+		if l == goal {
+			return l.mark.first
+		}
+		if !l.mark.done {
+			l.mark.done = true
+			for i := range l.turns {
+				r.reach(l.turns[i].to, goal, l.mark.costM, l.mark.first)
+			}
+		}
+	}
+	return &from.turns[0]
+}
+
+func (r *router) reach(l, goal *lane, costM float64, first *turn) {
+	const eagerness = 1.4 // trusting the straight distance more than it deserves keeps a search narrow
+	leftM := 0.0
+	if l != goal { // every route pays for that one
+		apart := goal.pieces[0].from.Sub(l.ends.cell.Middle())
+		costM, leftM = costM+l.costM(), math.Abs(apart.X)+math.Abs(apart.Y)
+	}
+	if l.mark.search != r.search || !l.mark.done && costM < l.mark.costM {
+		l.mark = mark{search: r.search, costM: costM, first: first}
+		r.open.push(costM+mul(eagerness, leftM), l)
+	}
+}
+
+// drawGoal returns an address for a trip that starts in a lane.
+func (c *City) drawGoal(from *lane) place {
+	const tries = 64
+	for range tries {
+		cell := from.ends.cell
+		cell.X += c.dice.IntN(2*tripTiles+1) - tripTiles
+		cell.Y += c.dice.IntN(2*tripTiles+1) - tripTiles
+		if doors := c.net.block(cell).doors; len(doors) > 0 {
+			if door := doors[c.dice.IntN(len(doors))]; door.lane != from {
+				return door
+			}
+		}
+	}
+	return c.net.doors[c.dice.IntN(len(c.net.doors))]
+}
+
+// Route returns the shortest way by road between two places, and its length in metres. It starts at from, follows
+// the streets' centre lines and ends at to, and reuses the memory of points. It is empty if either is off the road.
+func (c *City) Route(points []geom.Vec, from, to geom.Vec) ([]geom.Vec, float64) {
+	plan, start, goal := c.net.plan, streets.CellAt(from), streets.CellAt(to)
+	if points = points[:0]; !plan.At(start).Road() || !plan.At(goal).Road() {
+		return points, 0
+	}
+	c.satnav.spread(plan, goal)
+	points = append(points, from)
+	for cell := start; ; cell = cell.Next(c.satnav.ways[cell.Y*plan.Size+cell.X]) {
+		// The middle of the first or last tile is left out where the way would only go there and back.
+		way := c.satnav.ways[cell.Y*plan.Size+cell.X]
+		if cell == goal {
+			if len(points) > 1 && !inArm(to, cell, points[len(points)-1].Sub(cell.Middle())) {
+				points = append(points, cell.Middle())
+			}
+			break
+		}
+		if cell != start || !inArm(from, cell, way.Dir()) {
+			points = append(points, cell.Middle())
+		}
+	}
+	points = append(points, to)
+	lengthM := 0.0
+	for i := range points[1:] {
+		lengthM += points[i].Dist(points[i+1])
+	}
+	return points, lengthM
+}
+
+// inArm reports whether pos lies from the middle of a cell more in one direction than in any other.
+func inArm(pos geom.Vec, cell streets.Cell, dir geom.Vec) bool {
+	local := pos.Sub(cell.Middle()).Local(dir)
+	return local.X > math.Abs(local.Y)
+}
+
+// satnav knows the way to one cell from every other.
+type satnav struct {
+	goal streets.Cell
+	ways []streets.Side
+}
+
+func (s *satnav) spread(plan *streets.Plan, goal streets.Cell) {
+	if s.ways != nil && s.goal == goal {
+		return
+	}
+	s.goal, s.ways = goal, make([]streets.Side, plan.Size*plan.Size)
+	seen := make([]bool, len(s.ways))
+	for queue := []streets.Cell{goal}; len(queue) > 0; queue = queue[1:] {
+		for _, side := range streets.Sides() {
+			next := queue[0].Next(side)
+			if i := next.Y*plan.Size + next.X; plan.At(queue[0]).Linked(side) && !seen[i] {
+				seen[i], s.ways[i], queue = true, side.Opposite(), append(queue, next)
+			}
+		}
+	}
+}
