@@ -2,14 +2,15 @@ package tracks
 
 import (
 	"fmt"
+	"math"
 
 	"ghostline/tracks/geom"
 )
 
 // Limits of a city.
 const (
-	MinCityTiles, MaxCityTiles = 9, 160 // along a side
-	MaxCityOffsetM             = MaxLengthM
+	MinCityTiles, MaxCityTiles = 9, 160         // along a side
+	MaxCityOffsetM             = 2 * MaxLengthM // leaves room to reverse the longest road
 )
 
 // City says which generated city stands round a track, and where. It is scenery, and no car can reach it.
@@ -27,6 +28,15 @@ func (c *City) FromTrack(p geom.Vec) geom.Vec { return c.Origin.Add(p.World(c.di
 
 // ToTrack undoes FromTrack.
 func (c *City) ToTrack(p geom.Vec) geom.Vec { return p.Sub(c.Origin).Local(c.dir()) }
+
+// From returns the same city for a track that begins at a pose of this one. No city stays none.
+func (c *City) From(start Pose) *City {
+	if c == nil {
+		return nil
+	}
+	headingDeg := math.Mod(c.HeadingDeg+geom.Degrees(start.Heading), 360)
+	return &City{c.Seed, c.Size, c.FromTrack(start.Pos), headingDeg}
+}
 
 func (c *City) dir() geom.Vec { return geom.Dir(geom.Radians(c.HeadingDeg)) }
 

@@ -23,6 +23,7 @@ import (
 func flagDefaults() kong.Vars {
 	return kong.Vars{
 		"track":        tracks.DefaultName,
+		"track_help":   "A built-in track's name, street-N, rally-N, or a file.",
 		"laps":         fmt.Sprint(game.DefaultLaps),
 		"max_rounds":   fmt.Sprint(wire.MaxRounds),
 		"predictor":    spg.DefaultPredictor,
@@ -36,7 +37,7 @@ func flagDefaults() kong.Vars {
 
 // raceFlags describe a race. Each command that embeds them sets its own default number of bots.
 type raceFlags struct {
-	Track        string  `default:"${track}" help:"A built-in track's name, or a file."`
+	Track        string  `default:"${track}" help:"${track_help}"`
 	Laps         int     `default:"${laps}" help:"Laps of a loop."`
 	Damage       bool    `help:"Contact does damage, which slows a car until it stops in the pit lane."`
 	Bots         int     `default:"${bots}" help:"How many bots race."`

@@ -12,14 +12,15 @@ import (
 	"ghostline/tracks/format"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/safefile"
+	"ghostline/tracks/streets"
 )
 
 type trackCommands struct {
-	List     listCommand        `cmd:"" help:"List the built-in tracks."`
+	List     listCommand        `cmd:"" help:"List the tracks that need no file."`
 	Info     infoCommand        `cmd:"" help:"Check a track, and give its size."`
 	Convert  convertCommand     `cmd:"" help:"Write a track to a file, in the format of its extension."`
 	Close    closeCommand       `cmd:"" help:"Join a track's open ends into a loop."`
-	Generate generateCommand    `cmd:"" help:"Make a random loop from a seed."`
+	Generate generateCommand    `cmd:"" help:"Make a loop, a street circuit or a rally stage from a seed."`
 	Report   trackReportCommand `cmd:"" help:"Race bots on a track, and say how it races."`
 	Estimate estimateCommand    `cmd:"" help:"Estimate how a track races from its shape, without a race."`
 	Edit     editCommand        `cmd:"" help:"Build or change a track in the studio."`
@@ -72,11 +73,15 @@ func (listCommand) Run(out *output) error {
 		}
 		list.Tracks, rows = append(list.Tracks, info), append(rows, info.row())
 	}
+	rows = append(rows,
+		[]string{"street-N", "1 to 2.5 km loop", "", "A street circuit through a generated city, for any whole number N."},
+		[]string{"rally-N", "2 to 3.5 km open road", "", "A gravel stage through a forest, for any whole number N."},
+	)
 	return report(out, list, rows...)
 }
 
 type infoCommand struct {
-	Track string `arg:"" help:"A built-in track's name, or a file."`
+	Track string `arg:"" help:"${track_help}"`
 }
 
 func (c *infoCommand) Run(out *output) error {
@@ -92,7 +97,7 @@ func (c *infoCommand) Run(out *output) error {
 }
 
 type convertCommand struct {
-	In  string `arg:"" help:"A built-in track's name, or a file."`
+	In  string `arg:"" help:"${track_help}"`
 	Out string `arg:""`
 }
 
@@ -103,12 +108,14 @@ type closeCommand convertCommand
 func (c *closeCommand) Run(out *output) error { return passTrack(out, c.In, c.Out, closure.Close) }
 
 type generateCommand struct {
+	Kind string `default:"loop" enum:"loop,street,rally" help:"What to make: loop, street (a circuit through a city) or rally (a forest stage)."`
 	Seed uint64 `default:"1" help:"The same seed gives the same track."`
 	Out  string `arg:"" help:"The file to write, in the format of its extension."`
 }
 
 func (c *generateCommand) Run(out *output) error {
-	t := generate.Track(c.Seed)
+	kinds := map[string]func(seed uint64) tracks.Track{"loop": generate.Track, "street": streets.Circuit, "rally": generate.Stage}
+	t := kinds[c.Kind](c.Seed)
 	return deliverTrack(out, t, t.Name, c.Out)
 }
 

@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/binary"
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -93,7 +94,7 @@ func TestMistakesNameTheirLineAndRemedy(t *testing.T) {
 		{`"width_m": 12`, `"width_m": 120`, "line 7: in the defaults, the width is 120 m"},
 		{`Côte`, `\u001b[2J`, "line 3: the name holds the control character U+001B"},
 		{`Côte`, "C\xf4te", "line 3: the text is not in UTF-8"},
-		{`"version": 1`, `"version": 3, "pits": []`, "line 2: the track has format version 3"},
+		{`"version": 1`, `"version": 4, "pits": []`, "line 2: the track has format version 4"},
 		{`"version": 1`, `"version": 0`, `write "version": 1`},
 		{`"version": 1,`, ``, `add "version": 1`},
 		{`10},`, `10}`, "line 10: this is not JSON"},
@@ -134,7 +135,9 @@ func TestTheManualsExampleIsALoop(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add([]byte(fixture(f)))
+	for version := firstVersion; version <= newestVersion; version++ {
+		f.Add([]byte(fileText(f, fmt.Sprintf("testdata/v%d.json", version))))
+	}
 	f.Add([]byte(`/**/{"version":1,"name":"a","segments":[{"shape":"straight","length_m":300,},]}//`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		track, err := Decode(data)

@@ -26,6 +26,25 @@ func TestAnUnknownNameListsTheBuiltins(t *testing.T) {
 	checkMessage(t, err, "it is a folder")
 }
 
+func TestAFileMayBeNamedLikeAGeneratedTrack(t *testing.T) {
+	t.Chdir(t.TempDir())
+	_, err := Read("street-7.json")
+	checkMessage(t, err, "the built-in tracks are")
+	_, err = Read("street-seven")
+	checkMessage(t, err, "N must be a whole number")
+	for _, name := range []string{"street-7.json", "street-seven", "street-7"} {
+		if err := os.WriteFile(name, Encode(fixtureTrack()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	mine := fixtureTrack().Name
+	for name, want := range map[string]string{"street-7.json": mine, "street-seven": mine, "./street-7": mine, "street-7": "street-7"} {
+		if got, err := Read(name); err != nil || got.Name != want {
+			t.Errorf("%s gave %q, %v", name, got.Name, err)
+		}
+	}
+}
+
 func TestAnOpenLoopIsReadButNotLoaded(t *testing.T) {
 	path, want := filepath.Join(t.TempDir(), "open.JSON"), fixtureTrack()
 	want.Closed = true
@@ -40,12 +59,12 @@ func TestAnOpenLoopIsReadButNotLoaded(t *testing.T) {
 }
 
 func TestARefusedWriteLosesNothing(t *testing.T) {
-	const newer = `{"version": 3}`
+	const newer = `{"version": 4}`
 	path := filepath.Join(t.TempDir(), "newer.json")
 	if err := os.WriteFile(path, []byte(newer), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	checkMessage(t, Write(path, fixtureTrack()), path+": line 1: the track has format version 3")
+	checkMessage(t, Write(path, fixtureTrack()), path+": line 1: the track has format version 4")
 	checkMessage(t, Write(path, tracks.Track{}), "needs a name")
 	checkMessage(t, Write(path+".txt", fixtureTrack()), "end the name with .json, .xml or .csv")
 	if got := fileText(t, path); got != newer {

@@ -11,14 +11,21 @@ import (
 	"pgregory.net/rapid"
 
 	"ghostline/tracks"
+	"ghostline/tracks/geom"
 )
 
 // checkRoundTrip compares printed values, which unlike == tells -0 from 0.
 func checkRoundTrip(t rapid.TB, want tracks.Track) {
 	got, err := Decode(Encode(want))
-	if err != nil || fmt.Sprintf("%#v", got) != fmt.Sprintf("%#v", want) {
+	if err != nil || printed(got) != printed(want) {
 		t.Fatalf("came back as %+v, %v from\n%s", got, err, Encode(want))
 	}
+}
+
+func printed(t tracks.Track) string {
+	pit, city := t.Pit, t.City
+	t.Pit, t.City = nil, nil // or their addresses would be printed
+	return fmt.Sprintf("%#v %#v %#v", t, pit, city)
 }
 
 func TestBuiltinsSurviveARoundTrip(t *testing.T) {
@@ -38,6 +45,12 @@ func TestAnyValidTrackSurvivesARoundTrip(t *testing.T) {
 			return tracks.Side{KerbM: number(0, 3), RunOffM: number(0, 30), RunOff: tracks.Surface(pick(8)), Barrier: tracks.Barrier(pick(4))}
 		}
 		track := tracks.Track{Name: "a" + text(), Description: text(), Theme: strings.ToLower(strings.TrimSpace(text())), Closed: pick(2) == 0}
+		if pick(2) > 0 {
+			track.City = &tracks.City{
+				Seed: rapid.Uint64().Draw(t, "seed"), Size: tracks.MinCityTiles + int(pick(150)),
+				Origin: geom.Vec{X: number(-5e4, 5e4), Y: number(-5e4, 5e4)}, HeadingDeg: number(-360, 360),
+			}
+		}
 		for range 1 + pick(8) {
 			s := tracks.StraightTile(number(0.001, 1000))
 			if pick(3) > 0 {

@@ -5,8 +5,10 @@ package named
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
@@ -42,7 +44,7 @@ func Has(name string) bool {
 	return generated || builtin
 }
 
-// Track returns the built-in or generated track of that name, in any case. Generating takes about a millisecond.
+// Track returns the built-in or generated track of that name, in any case. Generating takes a few milliseconds at most.
 func Track(name string) (tracks.Track, error) {
 	switch kind, number, _ := Split(name); kind {
 	case Street:
@@ -58,7 +60,8 @@ func Track(name string) (tracks.Track, error) {
 
 // Advice says what to write in place of a name that Track does not know.
 func Advice(name string) string {
-	if kind, rest, ok := cutKind(name); ok && !strings.ContainsAny(rest, `./\`) {
+	meantAsFile := strings.ContainsFunc(filepath.Ext(name), unicode.IsLetter)
+	if kind, _, ok := cutKind(name); ok && !meantAsFile {
 		return fmt.Sprintf("in %s-N, N must be a whole number from 0 to %d", kind, uint64(math.MaxUint64))
 	}
 	var names []string

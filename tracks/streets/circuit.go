@@ -3,7 +3,6 @@ package streets
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"ghostline/tracks"
 	"ghostline/tracks/internal/dice"
@@ -28,24 +27,39 @@ type leg struct {
 	tiles int
 }
 
-// CircuitName returns the name of a seed's circuit.
-func CircuitName(seed uint64) string { return "street-" + strconv.FormatUint(seed, 10) }
-
 // Circuit returns the street circuit of a seed: a loop of 1 to 2.5 km between walls, which never meets itself,
 // with its city round it.
 func Circuit(seed uint64) tracks.Track {
-	const stream, walksPerCity = 0xc12c, 5000
+	const stream = 0xc12c
 	d := dice.New(seed, stream)
 	for citySeed := seed; ; citySeed = d.Uint64() {
 		p := generate(citySeed, DefaultSize)
-		visited := make([]bool, len(p.tiles))
-		for range walksPerCity {
-			clear(visited)
-			if route := p.wander(d, visited); raceable(route) {
-				return p.track(d, CircuitName(seed), route)
+		if route := p.findRoute(d); route != nil {
+			return p.track(d, fmt.Sprint("street-", seed), route)
+		}
+	}
+}
+
+// findRoute returns the twistiest of a few raceable loops, or nil in a city that seems to have none.
+func (p *Plan) findRoute(d dice.Dice) (best []leg) {
+	const enoughLoops, mostWalks = 6, 5000
+	visited := make([]bool, len(p.tiles))
+	for walks, loops := 0, 0; walks < mostWalks && loops < enoughLoops; walks++ {
+		clear(visited)
+		if route := p.wander(d, visited); raceable(route) {
+			if loops++; best == nil || len(route)*lapTiles(best) > len(best)*lapTiles(route) {
+				best = route
 			}
 		}
 	}
+	return best
+}
+
+func lapTiles(route []leg) (tiles int) {
+	for _, l := range route {
+		tiles += l.tiles
+	}
+	return tiles
 }
 
 // wander drives at random from a place near the centre. It returns the route if that leads back there without

@@ -89,10 +89,14 @@ func Reshape(s *tracks.Segment, shape tracks.Shape) {
 	s.Shape = shape
 }
 
-// Describe alters what is not the road: the name, the theme, or whether it is a loop.
+// Describe alters what is not the road: the name, the theme, or whether it is a loop. A city is scenery, so it
+// goes with its theme.
 func Describe(change func(*tracks.Track)) Edit {
 	return func(d Draft) (Draft, error) {
-		change(&d.Track)
+		theme := d.Track.Theme
+		if change(&d.Track); d.Track.Theme != theme {
+			d.Track.City = nil
+		}
 		d.Track = withPit(d.Track, d.Track.Pit)
 		return d, nil
 	}
@@ -116,7 +120,9 @@ func Close(d Draft) (Draft, error) {
 // Reverse makes the same road run the other way.
 func Reverse(d Draft) (Draft, error) {
 	t, lengthM := d.Track, d.Track.Length()
-	t.Segments = slices.Clone(t.Segments)
+	end := t.End()
+	end.Heading += math.Pi
+	t.Segments, t.City = slices.Clone(t.Segments), t.City.From(end)
 	slices.Reverse(t.Segments)
 	for i := range t.Segments {
 		s := &t.Segments[i]
@@ -179,6 +185,7 @@ func StartAt(alongM float64) Edit {
 			at++
 		}
 		byM, lengthM := distance(t, at, 0), t.Length()
+		t.City = t.City.From(PoseBefore(t, at))
 		t.Segments = slices.Concat(t.Segments[at:], t.Segments[:at])
 		if !t.Meets() { // a slight miss in heading has a longer lever from here
 			t = refit(t, tracks.Pose{Heading: 2 * math.Pi * math.Round(t.End().Heading/(2*math.Pi))}, 0, 0)

@@ -13,6 +13,7 @@ import (
 
 	"ghostline/tracks"
 	"ghostline/tracks/format"
+	"ghostline/tracks/named"
 	"ghostline/tracks/safefile"
 )
 
@@ -39,10 +40,10 @@ func Look(path string) File {
 	return File{Path: path}
 }
 
-// Read opens a built-in track or a file of any format. Only a JSON file is saved back to, since the others would
-// lose something; a built-in track becomes a copy with a name of its own.
+// Read opens a track by name, or a file of any format. Only a JSON file is saved back to, since the others would
+// lose something; a built-in or generated track becomes a copy with a name of its own.
 func Read(nameOrPath string) (tracks.Track, File, error) {
-	if t, ok := tracks.Builtin(strings.ToLower(nameOrPath)); ok {
+	if t, err := named.Track(nameOrPath); err == nil {
 		t.Name = "My " + t.Name
 		return t, File{}, nil
 	}
@@ -110,16 +111,13 @@ func (s Shelf) list(folder string) (files []File) {
 func (s Shelf) Courses() (courses []*tracks.Course) {
 	const stemRunes = 54 // leaves room for the number
 	taken, totalM := map[string]bool{}, 0.0
-	for _, t := range tracks.Builtins() {
-		taken[t.Name] = true
-	}
 	for _, file := range s.Saved() {
 		t, err := format.Read(file.Path)
 		if err != nil {
 			continue
 		}
 		t.Name = strings.Join(strings.Fields(t.Name), " ")
-		for n, stem := 2, []rune(t.Name); taken[strings.ToLower(t.Name)]; n++ {
+		for n, stem := 2, []rune(t.Name); named.Has(t.Name) || taken[strings.ToLower(t.Name)]; n++ {
 			t.Name = fmt.Sprintf("%s (%d)", string(stem[:min(len(stem), stemRunes)]), n)
 		}
 		if course, err := tracks.Compile(t); err == nil {

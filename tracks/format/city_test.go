@@ -1,0 +1,55 @@
+package format
+
+import (
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+	"ghostline/tracks/streets"
+)
+
+func TestVersion3HoldsACity(t *testing.T) {
+	text := fileText(t, "testdata/v3.json")
+	want := &tracks.City{Seed: 18446744073709551557, Size: 12, Origin: geom.Vec{X: 140.5, Y: -40}, HeadingDeg: 270}
+	for _, text := range []string{text, strings.Replace(text, `"size": 12`, `"size": 12.0`, 1)} {
+		got, err := Decode([]byte(text))
+		if err != nil || !reflect.DeepEqual(got.City, want) || got.Pit == nil {
+			t.Fatalf("got %+v, %v", got.City, err)
+		}
+		checkRoundTrip(t, got)
+	}
+	for _, c := range []struct{ old, new, want string }{
+		{`"version": 3`, `"version": 2`, `line 2: a track with a city needs "version": 3`},
+		{`"version": 3`, `"version": 2.5`, `line 2: there is no format version 2.5`},
+		{`"size": 12`, `"size": 161`, `line 8: "size" is 161; it must be a whole number from 9 to 160`},
+		{`"size": 12`, `"size": 12.5`, `line 8: "size" is 12.5`},
+		{`"size": 12, `, ``, `line 8: this city has no "size"`},
+		{`18446744073709551557`, `-1`, `line 8: "seed" is -1`},
+		{`18446744073709551557`, `1.8446744073709552e19`, `in plain digits`},
+		{`140.5`, `1e999`, `line 8: the track's x in the city is +Inf`},
+		{`"heading_deg"`, `"heading"`, `did you mean "heading_deg"?`},
+	} {
+		_, err := Decode([]byte(strings.Replace(text, c.old, c.new, 1)))
+		checkMessage(t, err, c.want)
+	}
+}
+
+func TestOnlyJSONKeepsTheCityButEveryFormatKeepsTheLap(t *testing.T) {
+	want := streets.Circuit(1)
+	for _, extension := range []string{".json", ".xml", ".csv"} {
+		path := filepath.Join(t.TempDir(), "circuit"+extension)
+		if err := Write(path, want); err != nil {
+			t.Fatal(err)
+		}
+		got, err := Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if share := got.LengthM / want.Length(); share < 0.99 || share > 1.01 || (got.Track.City != nil) != (extension == ".json") {
+			t.Errorf("%s: %.3f of the length, and the city %+v", extension, share, got.Track.City)
+		}
+	}
+}
