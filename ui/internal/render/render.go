@@ -8,17 +8,43 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/tracks"
+	"ghostline/tracks/streets"
 	"ghostline/ui/internal/render/scene"
 )
 
 type (
-	// World is a course with its scenery.
+	// World is a course with its scenery, or a city.
 	World = scene.World
 	// Car is a car as it is drawn.
 	Car = scene.Car
-	// Camera chases a car. Its zero value is ready to use.
+	// Camera chases a car (Follow), or looks down on a city (Hover). Its zero value is ready to use.
 	Camera = scene.Camera
+
+	// Overlay is what changes in a city from frame to frame, besides its cars. A stage keeps one beside its cars,
+	// cuts its slices to [:0] and refills them each frame, and the window copies it to Renderer.Overlay before Draw.
+	Overlay = scene.Overlay
+	// Light is a traffic light.
+	Light = scene.Light
+	// Aspect is the colour that a Light shows.
+	Aspect = scene.Aspect
+	// Line is a stripe of colour on the ground; a short, wide one is a patch.
+	Line = scene.Line
+	// Beacon is a column of light that marks a place.
+	Beacon = scene.Beacon
 )
+
+// The aspects of a Light.
+const (
+	Red   = scene.Red
+	Amber = scene.Amber
+	Green = scene.Green
+)
+
+// The limits of the range in Camera.Hover.
+const MinRangeM, MaxRangeM = scene.MinRangeM, scene.MaxRangeM
+
+// NewCity returns a city to roam. It takes no time, whatever the size: only what is in view is ever modelled.
+func NewCity(plan *streets.Plan) *World { return scene.NewCity(plan) }
 
 // NewWorld builds the scenery of a course. It may be called on any goroutine.
 func NewWorld(course *tracks.Course) *World { return scene.NewWorld(course) }
@@ -39,6 +65,8 @@ func Fragment(dst vec4, src vec2, colour vec4) vec4 { return colour }
 // Renderer holds the memory that drawing reuses, and what the cars of one race have left behind.
 // Its zero value is ready to use.
 type Renderer struct {
+	Overlay Overlay // drawn by every Draw until it is changed
+
 	picture  scene.Picture
 	vertices []ebiten.Vertex
 	shader   *ebiten.Shader
@@ -54,6 +82,7 @@ func (r *Renderer) Draw(dst *ebiten.Image, w *World, cam *Camera, cars []Car, ti
 			panic(err) // the source is a constant
 		}
 	}
+	r.picture.Overlay = r.Overlay
 	r.picture.Compose(w, cam, cars, tick, dst.Bounds())
 	r.vertices = r.vertices[:0]
 	for _, v := range r.picture.Vertices {

@@ -31,6 +31,9 @@ const farSoftM, shortestFarSoftPx = 40.0, 11.0
 type Canvas struct {
 	Vertices []Vertex
 	Indices  []uint32
+	// Grid is the direction of a town's streets, or zero in open country. Distances are then measured along the
+	// streets, which puts boxes that stand in rows, and whatever passes between them, in the right order.
+	Grid geom.Vec
 
 	lens  Lens
 	haze  Haze
@@ -66,10 +69,18 @@ func (c *Canvas) Add(m *Mesh, p *Piece, layer Layer) bool {
 	}
 	// Things that stand on the ground hide each other in the order of their distance in plan, whatever their height.
 	const perM, farthest = 256, 1<<24 - 1
-	nearness := farthest - uint64(geom.Clamp((centre.Plan().Dist(c.lens.Eye.Plan())-float64(p.LeadM))*perM, 0, farthest))
+	nearness := farthest - uint64(geom.Clamp((c.distance(centre.Plan())-float64(p.LeadM))*perM, 0, farthest))
 	c.order = append(c.order, uint64(layer)<<56|nearness<<32|uint64(len(c.queue)))
 	c.queue = append(c.queue, queued{m, p})
 	return true
+}
+
+func (c *Canvas) distance(pos geom.Vec) float64 {
+	if c.Grid == (geom.Vec{}) {
+		return pos.Dist(c.lens.Eye.Plan())
+	}
+	way := pos.Sub(c.lens.Eye.Plan()).Local(c.Grid)
+	return math.Abs(way.X) + math.Abs(way.Y)
 }
 
 // Backdrop fills the viewport with haze, from its top down to a row.
@@ -92,6 +103,7 @@ func (c *Canvas) Paint(veil float64) {
 		if q.piece.Veiled {
 			opacity = float32(veil)
 		}
+		opacity *= 1 - q.piece.Sheer
 		for i := q.piece.first; i < q.piece.end; i++ {
 			f := &q.mesh.faces[i]
 			c.paintFace(f, q.mesh.corners[f.first:][:f.count], opacity)

@@ -27,6 +27,7 @@ type Piece struct {
 	Layer      Layer
 	Veiled     bool    // it may be made see-through
 	LeadM      float32 // it is sorted as if it were this much nearer
+	Sheer      float32 // the share of its opacity that it has lost
 	Lo, Hi     V       // its bounds
 	first, end int32
 }

@@ -23,6 +23,7 @@ const (
 	slopeAheadM   = 55.0
 	slopeShare    = 0.8
 	maxTiltRad    = 0.2
+	townTiltRad   = 0.1 // with no course to follow, the driver needs to see the next junction
 	maxRiseRad    = 0.3
 	travelFromMPS = 6.0 // below this, the nose says more than the travel does
 	snapM         = 8.0 // a car that is this far from where it was heading has been moved
@@ -37,6 +38,11 @@ const (
 	leadRate                 = 1.6  // 1/s
 )
 
+// The limits of a spectator's distance from the target.
+const MinRangeM, MaxRangeM = 40.0, 220.0
+
+const hoverDipRad, hoverSightShare = 1.05, 1.5
+
 // A calm camera stays as far away as for this share of top speed, and swings at this share of the usual rate.
 const calmPace, calmShare = 0.8, 0.6
 
@@ -45,6 +51,8 @@ const calmPace, calmShare = 0.8, 0.6
 type Camera struct {
 	NorthUp bool // it looks down as on a map, and never turns
 	Calm    bool // for reduced motion: it neither zooms nor tilts, and turns slowly
+
+	rangeM float64 // of a spectator from the focus; 0 while a car is followed
 
 	world  *World
 	focus  mesh.V
@@ -70,8 +78,8 @@ func (c *Camera) Follow(w *World, car *game.Car, dtSeconds float64) {
 	}
 	const shieldJump = game.TicksPerSecond // a rescue raises the shield by more; a correction, by less
 	moved := car.Pos.Dist(c.focus.Plan()) > snapM+game.TopSpeedMPS*dt || int(car.Shield) > int(c.shield)+shieldJump
-	if c.world != w || moved {
-		c.aim, c.want = want, want
+	if c.world != w || moved || c.rangeM > 0 {
+		c.aim, c.want, c.rangeM = want, want, 0
 	}
 	want.heading = c.want.heading + geom.WrapAngle(want.heading-c.want.heading)
 	c.heading = c.want.heading + geom.WrapAngle(c.heading-c.want.heading)
@@ -82,6 +90,15 @@ func (c *Camera) Follow(w *World, car *game.Car, dtSeconds float64) {
 	c.tilt = ease(c.tilt, c.want.tilt, want.tilt, tiltRate*dt)
 	c.world, c.focus, c.along, c.shield, c.want = w, mesh.At(car.Pos, w.HeightOf(car)), car.Along, car.Shield, want
 }
+
+// Hover places the camera high over a city, as a spectator: rangeM away from a target on the ground, which it faces
+// along a heading. The range is kept from MinRangeM to MaxRangeM. Nothing is smoothed, and Follow cuts back to a car.
+func (c *Camera) Hover(w *World, target geom.Vec, heading, rangeM float64) {
+	c.world, c.focus, c.heading, c.rangeM = w, mesh.At(target, 0), heading, geom.Clamp(rangeM, MinRangeM, MaxRangeM)
+}
+
+// sight returns how far from its focus the camera sees.
+func (c *Camera) sight() float64 { return max(sightM, hoverSightShare*c.rangeM) }
 
 // ease is the exact lag of x behind a target that moves evenly during a frame, so frame rate does not change it.
 func ease(x, from, to, lags float64) float64 {
@@ -95,31 +112,36 @@ func ease(x, from, to, lags float64) float64 {
 func aimAt(w *World, car *game.Car) aim {
 	nose, forward := car.Nose(), max(car.Speed(), 0)
 	travel := nose.Scale(travelFromMPS).Along(car.Vel, min(forward/travelFromMPS, 1))
-	here := w.course.At(car.Along)
-	// The road ahead matters only to a car that is driving along it.
-	onward := max(travel.Dot(here.Dir)/travel.Len(), 0)
-	bend := w.course.At(car.Along + 10 + forward*lookAheadS).Pos.Sub(here.Pos).Local(here.Dir).Angle()
-	pace := min(car.Vel.Len()/game.TopSpeedMPS, 1)
-	rise := (w.course.At(car.Along+slopeAheadM).HeightM - here.HeightM) / slopeAheadM
-	heading := travel.Angle() + bend*lookShare*onward*min(forward/travelFromMPS, 1)
-	return aim{
-		heading: heading,
-		lead:    geom.Dir(heading).Scale(geom.Lerp(0.3, 1, min(forward/game.TopSpeedMPS, 1))),
-		pace:    pace,
-		tilt:    geom.Clamp(rise*slopeShare*onward, -maxTiltRad, maxTiltRad),
+	want := aim{heading: travel.Angle(), pace: min(car.Vel.Len()/game.TopSpeedMPS, 1), tilt: townTiltRad}
+	if w.course != nil {
+		here := w.course.At(car.Along)
+		// The road ahead matters only to a car that is driving along it.
+		onward := max(travel.Dot(here.Dir)/travel.Len(), 0)
+		bend := w.course.At(car.Along + 10 + forward*lookAheadS).Pos.Sub(here.Pos).Local(here.Dir).Angle()
+		rise := (w.course.At(car.Along+slopeAheadM).HeightM - here.HeightM) / slopeAheadM
+		want.heading += bend * lookShare * onward * min(forward/travelFromMPS, 1)
+		want.tilt = geom.Clamp(rise*slopeShare*onward, -maxTiltRad, maxTiltRad)
 	}
+	want.lead = geom.Dir(want.heading).Scale(geom.Lerp(0.3, 1, min(forward/game.TopSpeedMPS, 1)))
+	return want
 }
 
 func (c *Camera) lens(viewport image.Rectangle) mesh.Lens {
 	spread := mesh.Spread(viewport)
+	if c.rangeM > 0 {
+		return mesh.NewLens(c.behind(hoverDipRad, c.rangeM), c.heading, hoverDipRad, viewport)
+	}
 	if c.NorthUp {
 		return c.northUpLens(viewport, spread)
 	}
 	// A tall viewport would gain only haze at its top, so the camera rises to spend the room on the road.
 	taller := math.Atan(spread.Y) - math.Atan(min(spread.X, spread.Y))
 	dip, distance := geom.Lerp(restDipRad, fastDipRad, c.pace)-c.tilt+min(taller, maxRiseRad), geom.Lerp(restRangeM, fastRangeM, c.pace)
-	eye := c.focus.Along(mesh.At(geom.Dir(c.heading).Scale(-math.Cos(dip)), math.Sin(dip)), distance)
-	return mesh.NewLens(eye, c.heading, dip-geom.Lerp(restLeadRad, fastLeadRad, c.pace), viewport)
+	return mesh.NewLens(c.behind(dip, distance), c.heading, dip-geom.Lerp(restLeadRad, fastLeadRad, c.pace), viewport)
+}
+
+func (c *Camera) behind(dip, distanceM float64) mesh.V {
+	return c.focus.Along(mesh.At(geom.Dir(c.heading).Scale(-math.Cos(dip)), math.Sin(dip)), distanceM)
 }
 
 func (c *Camera) northUpLens(viewport image.Rectangle, spread geom.Vec) mesh.Lens {
@@ -134,5 +156,5 @@ func (c *Camera) northUpLens(viewport image.Rectangle, spread geom.Vec) mesh.Len
 func (c *Camera) Project(pos geom.Vec, heightM float64, viewport image.Rectangle) (x, y float64, visible bool) {
 	lens := c.lens(viewport)
 	x, y, visible = lens.Project(mesh.At(pos, heightM))
-	return x, y, visible && pos.Dist(c.focus.Plan()) < sightM
+	return x, y, visible && pos.Dist(c.focus.Plan()) < c.sight()
 }

@@ -14,6 +14,9 @@ type Car struct {
 	Colour int  // for PaintOf
 	Ghost  bool // it is a prediction, and is drawn as a pale apparition
 	Number int  // painted on it; 0 is none
+	// Traffic makes it an everyday car or van, which is cheap to draw and leaves no marks. Any Colour then picks its
+	// body and its paint.
+	Traffic bool
 	// Path is where a ghost is predicted to drive, nearest first.
 	Path []game.Car
 }
@@ -60,7 +63,7 @@ func (w *World) solid(cars []Car, i int) bool {
 			return false
 		}
 	}
-	return car.Finished() || w.race.PitStage(&car.Car) != game.OnRoad
+	return w.course != nil && (car.Finished() || w.race.PitStage(&car.Car) != game.OnRoad)
 }
 
 // addCar adds a car and its shadow. It needs the eye, to know which wheels the body hides.

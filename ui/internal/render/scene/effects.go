@@ -84,7 +84,7 @@ func (e *effects) advance(w *World, cars []Car, tick float64) {
 	for i := range cars {
 		const correctionM = 2 // a car that has gone this much farther than it could was put there
 		car, was := &cars[i], &e.traces[i].car
-		if car.Ghost || car.RescuedSince(was) || car.Pos.Dist(was.Pos) > correctionM+game.TopSpeedMPS*(tick-e.tick)*game.TickSeconds {
+		if car.Ghost || car.Traffic || car.RescuedSince(was) || car.Pos.Dist(was.Pos) > correctionM+game.TopSpeedMPS*(tick-e.tick)*game.TickSeconds {
 			e.traces[i] = trace{}
 		}
 	}
@@ -96,15 +96,15 @@ func (e *effects) advance(w *World, cars []Car, tick float64) {
 		}
 	}
 	for i := range cars {
-		e.traces[i].car, e.traces[i].known = cars[i].Car, !cars[i].Ghost
+		e.traces[i].car, e.traces[i].known = cars[i].Car, !cars[i].Ghost && !cars[i].Traffic
 	}
 	e.tick = tick
 }
 
 // emit makes what one car leaves on a beat, which lies between the last frame and the one at tick.
 func (e *effects) emit(cars []Car, i int, beat, tick float64) {
-	trace, race := &e.traces[i], e.world.race
-	car := race.Between(&trace.car, &cars[i].Car, (beat-e.tick)/(tick-e.tick))
+	trace := &e.traces[i]
+	car := e.world.between(&trace.car, &cars[i].Car, (beat-e.tick)/(tick-e.tick))
 	e.entropy.Seed(uint64(int64(beat))*0x9e3779b97f4a7c15, uint64(i+1)*0xbf58476d1ce4e5b9)
 	for k, on := range bothSides() {
 		now := e.world.treadOf(&car, on)
@@ -123,9 +123,22 @@ func (e *effects) emit(cars []Car, i int, beat, tick float64) {
 	if touching(car.Scrape) {
 		e.strikeSparks(&car, e.world.toWall(&car), beat)
 	}
-	if other := e.world.nearestRival(cars, i); other != nil && touching(car.Bump) {
+	if !touching(car.Bump) {
+		return
+	}
+	if other := e.world.nearestRival(cars, i); other != nil {
 		e.strikeSparks(&car, other.Pos.Sub(cars[i].Pos).Scale(0.5), beat)
 	}
+}
+
+// between returns a car at a share of the way from one frame to the next.
+func (w *World) between(from, to *game.Car, share float64) game.Car {
+	if w.course != nil {
+		return w.race.Between(from, to, share)
+	}
+	car := *to
+	car.Pos, car.Heading = from.Pos.Lerp(to.Pos, share), from.Heading+share*geom.WrapAngle(to.Heading-from.Heading)
+	return car
 }
 
 // between returns a random number that depends only on the beat, the car and how many came before it.
@@ -149,16 +162,17 @@ func (w *World) treadOf(car *game.Car, on side) tread {
 		return tread{}
 	}
 	pos := car.Pos.Add(geom.Vec{X: -axleM, Y: float64(on) * wheelOutM}.World(car.Nose()))
+	t := tread{ground: mesh.Plane{Origin: mesh.At(pos, 0)}, across: car.Vel.Right().Scale(1 / speed), surface: tracks.Asphalt, strain: strainOf(car), moving: true}
+	if w.course == nil {
+		return t
+	}
 	along, offset := w.course.Locate(pos, car.Along)
 	p := w.course.At(along)
-	surface := w.course.SurfaceAt(&p, offset)
+	t.ground, t.along, t.surface = mesh.Plane{Origin: mesh.At(pos, p.HeightAt(offset)), Rise: riseOf(&p)}, along, w.course.SurfaceAt(&p, offset)
 	if w.sliceAt(along).deck && math.Abs(offset) > p.HalfWidth {
-		surface = tracks.Concrete // as a bridge's run-off is drawn
+		t.surface = tracks.Concrete // as a bridge's run-off is drawn
 	}
-	return tread{
-		ground: mesh.Plane{Origin: mesh.At(pos, p.HeightAt(offset)), Rise: riseOf(&p)}, along: along,
-		across: car.Vel.Right().Scale(1 / speed), surface: surface, strain: strainOf(car), moving: true,
-	}
+	return t
 }
 
 // strainOf returns the worst of a car's sliding, braking and wheelspin.
@@ -180,14 +194,18 @@ func loose(s tracks.Surface) bool {
 
 // toWall returns the way from a car's middle to its corner that is nearest to a barrier.
 func (w *World) toWall(car *game.Car) geom.Vec {
-	out := w.race.Spot(car).ToWall.Local(car.Nose())
+	out := toStreetWall(car.Pos)
+	if w.course != nil {
+		out = w.race.Spot(car).ToWall
+	}
+	out = out.Local(car.Nose())
 	return geom.Vec{X: math.Copysign(noseM-0.3, out.X), Y: math.Copysign(game.CarWidthM/2, out.Y)}.World(car.Nose())
 }
 
 // beside reports whether two different real cars are near enough to touch, and not one on a bridge over the other.
 func (w *World) beside(a, b *Car) bool {
 	const reachM = 1.5 * game.CarLengthM
-	return a != b && !b.Ghost && a.Pos.Dist(b.Pos) < reachM && math.Abs(w.course.Gap(a.Along, b.Along)) < sameRoadM
+	return a != b && !b.Ghost && a.Pos.Dist(b.Pos) < reachM && (w.course == nil || math.Abs(w.course.Gap(a.Along, b.Along)) < sameRoadM)
 }
 
 // nearestRival returns the nearest car that is beside one, or nil.

@@ -18,8 +18,11 @@ const (
 )
 
 // hash returns a number in 0..1 that depends only on the track and its arguments.
-func (b *builder) hash(x, y int32) float64 {
-	h := b.seed ^ uint64(uint32(x))<<32 ^ uint64(uint32(y))
+func (b *builder) hash(x, y int32) float64 { return scatter(b.seed, x, y) }
+
+// scatter returns a number in 0..1 that depends only on its arguments.
+func scatter(seed uint64, x, y int32) float64 {
+	h := seed ^ uint64(uint32(x))<<32 ^ uint64(uint32(y))
 	for range 2 {
 		h = (h ^ h>>31) * 0x9e3779b97f4a7c15
 	}

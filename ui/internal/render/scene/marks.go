@@ -54,6 +54,9 @@ func (e *effects) addMarks(m *mesh.Mesh, lens *mesh.Lens) {
 	}
 	// Between beats, a mark still reaches its tyre.
 	for i := range e.traces {
+		if !e.traces[i].known {
+			continue
+		}
 		for k, on := range bothSides() {
 			now := e.world.treadOf(&e.traces[i].car, on)
 			if head, ok := markBetween(&e.traces[i].treads[k], &now, e.tick); ok {

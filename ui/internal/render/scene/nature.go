@@ -131,31 +131,14 @@ func (b *builder) nearRoad(pos geom.Vec) bool {
 func (b *builder) model(kind prop) (crown int) {
 	m, leaf := b.m, mesh.Hex(b.theme.leaves[b.random.IntN(3)]).Times(b.between(0.94, 1.08))
 	rock := mesh.Hex(b.theme.rock).Times(b.between(0.9, 1.1))
-	trunk := func(heightM float64) {
-		m.Lathe(mesh.Hex(timber), mesh.Colour{}, 4, ring(0, 0.34), ring(heightM, 0.22))
-		crown = m.Mark()
-	}
 	switch crown = m.Mark(); kind {
-	case broadleaf:
-		if b.random.IntN(7) == 0 {
+	case broadleaf, poplar, pine, snowPine:
+		if kind == broadleaf && b.random.IntN(7) == 0 {
 			leaf = mesh.Hex(b.theme.leaves[3])
 		}
-		trunk(2.2)
-		m.Lathe(leaf, leaf.Times(1.1), 6, ring(2, 1.3), ring(3.3, 2.5), ring(5.1, 2.1), ring(6.2, 0.9))
-	case poplar:
-		trunk(1.4)
-		m.Lathe(leaf, leaf, 5, ring(1.2, 0.7), ring(3, 1.4), ring(5.6, 1.05), ring(8, 0))
-	case pine, snowPine:
-		trunk(1.4)
-		for tier := range 3 {
-			k := float64(tier)
-			if kind == snowPine {
-				leaf = leaf.Mix(mesh.Hex(white), 0.22*k*k)
-			}
-			m.Lathe(leaf.Times(1+0.06*k), leaf, 6, ring(1.2+1.8*k, 2.2-0.52*k), ring(4.5+1.5*k, 0))
-		}
+		crown = addTree(m, kind, leaf)
 	case palm:
-		trunk(5.6)
+		crown = addTrunk(m, 5.6)
 		b.fronds(leaf)
 	case cactus:
 		b.cactus(leaf)

@@ -17,7 +17,7 @@ func TestNoTwoNumbersLookAlike(t *testing.T) {
 		var p Picture
 		p.moving.Reset(&w.theme.light)
 		addCar(&p.moving, w, &car, true, lens.Eye)
-		p.Begin(lens, w.haze(car.Pos))
+		p.Begin(lens, w.theme.hazeRound(car.Pos, sightM))
 		p.Add(&p.moving, &p.moving.Pieces[0], standingLayer)
 		p.Paint(1)
 		var inked [16 * 16]bool

@@ -14,7 +14,10 @@ const floodlitSun, floodlitShade = 0xf8f4ff, 0x8c90bc
 // Picture is one view of a race, as triangles in the order of painting. Composing it again reuses its memory.
 type Picture struct {
 	mesh.Canvas
+	Overlay Overlay // what the next Compose adds to the world and the cars
+
 	moving  mesh.Mesh
+	theme   theme // the world's, in this weather
 	light   mesh.Light
 	effects effects
 }
@@ -23,7 +26,9 @@ type Picture struct {
 // what the cars have left behind since earlier pictures. That is forgotten in a new world, or when time jumps.
 func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewport image.Rectangle) {
 	lens, focus := cam.lens(viewport), cam.focus.Plan()
-	p.Begin(lens, w.haze(focus))
+	p.theme = w.theme.inRain(p.Overlay.Rain)
+	haze := p.theme.hazeRound(focus, cam.sight())
+	p.Begin(lens, haze)
 
 	lowest, divide := cam.focus.Z, w.divideFor(focus, lens.Eye.Plan())
 	for i := range w.pieces.near(focus, sightM+facetM) {
@@ -32,12 +37,26 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 		}
 	}
 
-	if p.light = w.theme.light; w.theme.night {
+	if p.light = p.theme.light; w.theme.night {
 		p.light.Sun, p.light.Shade = mesh.Hex(floodlitSun), mesh.Hex(floodlitShade)
 	}
 	p.moving.Reset(&p.light)
-	addSignal(&p.moving, w.signal, tick)
+	if p.Grid = (geom.Vec{}); w.city != nil {
+		p.Grid, lowest = w.city.east, min(lowest, 0)
+		w.city.add(&p.moving, &p.theme, &lens, cam)
+	}
+	if w.course != nil {
+		addSignal(&p.moving, w.signal, tick)
+	}
+	p.Overlay.add(&p.moving, &lens, &haze)
+	if !cam.Calm {
+		addRain(&p.moving, &lens, mesh.Spread(viewport), p.Overlay.Rain, tick)
+	}
 	for i := range cars {
+		if cars[i].Traffic {
+			addTraffic(&p.moving, &cars[i], &lens, &haze)
+			continue
+		}
 		addPath(&p.moving, w, &cars[i])
 		const reachM = 16 // of its headlights
 		if lens.Sees(mesh.At(cars[i].Pos, w.HeightOf(&cars[i].Car)), reachM) {
@@ -50,19 +69,19 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 		p.Add(&p.moving, &p.moving.Pieces[i], divide.layerOf(&p.moving.Pieces[i]))
 	}
 
-	p.Backdrop(skyline(&lens, mesh.At(focus, lowest), viewport))
+	p.Backdrop(skyline(&lens, mesh.At(focus, lowest), haze.FullM, viewport))
 	p.Paint(w.veil(cam, lens.Eye))
 }
 
 // skyline returns a row below which the land is sure to cover the viewport. Filling only above it saves painting
 // every pixel one more time.
-func skyline(lens *mesh.Lens, centre mesh.V, viewport image.Rectangle) float64 {
+func skyline(lens *mesh.Lens, centre mesh.V, radiusM float64, viewport image.Rectangle) float64 {
 	const steps = 64
 	row := math.Inf(-1)
 	for i := range steps {
-		rim := centre.Along(mesh.At(geom.Dir(float64(i)*2*math.Pi/steps), 0), sightM)
+		rim := centre.Along(mesh.At(geom.Dir(float64(i)*2*math.Pi/steps), 0), radiusM)
 		// Widening the point to its neighbours catches the stretch of rim that leaves by the side of the view.
-		if lens.Sees(rim, 2*math.Pi*sightM/steps) {
+		if lens.Sees(rim, 2*math.Pi*radiusM/steps) {
 			_, y, _ := lens.Project(rim)
 			if rim.Plan().Sub(centre.Plan()).Dot(lens.Facing(rim).Up.Plan()) < 0 {
 				y = math.Inf(1) // the rim is in view behind the car too, where the void lies below it
@@ -73,6 +92,8 @@ func skyline(lens *mesh.Lens, centre mesh.V, viewport image.Rectangle) float64 {
 	return min(row, float64(viewport.Max.Y))
 }
 
-func (w *World) haze(centre geom.Vec) mesh.Haze {
-	return mesh.Haze{Colour: mesh.Hex(w.theme.haze), Centre: centre, FromM: clearM, FullM: sightM}
+func (t *theme) hazeRound(centre geom.Vec, radiusM float64) mesh.Haze {
+	// A spectator, who sees farther, is there to see clearly.
+	from := (clearM + radiusM - sightM) * (1 - rainHazeShare*t.rain)
+	return mesh.Haze{Colour: mesh.Hex(t.haze).Mix(mesh.Hex(rainHaze), t.rain), Centre: centre, FromM: from, FullM: radiusM}
 }

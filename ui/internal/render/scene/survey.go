@@ -80,6 +80,9 @@ func (s *slice) standing() mesh.Layer {
 }
 
 func (w *World) sliceAt(along float64) *slice {
+	if w.course == nil {
+		return &w.slices[0]
+	}
 	return &w.slices[min(int(w.course.Wrap(along)/w.sliceM), len(w.slices)-2)]
 }
 

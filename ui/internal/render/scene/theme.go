@@ -29,6 +29,7 @@ type theme struct {
 	growth   [8]prop // each is as likely as the others
 	cover    float64 // the share of places on which something grows
 	night    bool
+	rain     float64 // 0..1
 }
 
 func themeNamed(name string) theme {
@@ -60,6 +61,10 @@ func themeNamed(name string) theme {
 		t.surfaces[tracks.Grass], t.rail = 0x8aab84, 0x66748c
 		t.leaves, t.rock, t.hillsM = [4]uint32{0x23684f, 0x2f7c5c, 0x1d5a52, 0x3f8460}, 0x8c94a2, 16
 		t.growth = [...]prop{snowPine, snowPine, snowPine, snowPine, pine, pine, boulder, boulder}
+	case "city":
+		t.haze, t.land = 0xdae4ee, [3]uint32{0x7cae58, 0x94ba62, 0x6f9c4a}
+		t.light.Shade, t.hillsM, t.cover = mesh.Hex(0x98a0c0), 2, 0.4
+		t.growth = [...]prop{broadleaf, broadleaf, tower, bush, tower, poplar, bush, tower}
 	case "night":
 		t.light.Sun, t.light.Shade, t.light.Shadow = mesh.Hex(0xa4a8dc), mesh.Hex(0x50548c), mesh.Hex(0x04061c).Faded(0.34)
 		t.haze, t.land = 0x141934, [3]uint32{0x484c64, 0x40606a, 0x3c4860}

@@ -17,6 +17,7 @@ import (
 const (
 	landLayer mesh.Layer = iota
 	pavementLayer
+	streetPaintLayer
 	roadLayer
 	markLayer
 	skidLayer
@@ -38,10 +39,11 @@ const (
 	cellM          = 48.0
 )
 
-// World is a course with its scenery. It never changes, and may be shared between goroutines.
+// World is a course with its scenery, or a city to roam. It never changes, and may be shared between goroutines.
 type World struct {
-	course  *tracks.Course
-	race    *game.Race // for what the step knows of the ground
+	course  *tracks.Course // nil in a city to roam
+	city    *city          // or nil
+	race    *game.Race     // for what the step knows of the ground
 	theme   theme
 	slices  []slice // the road is drawn from each to the next
 	sliceM  float64
@@ -91,6 +93,9 @@ func build(course *tracks.Course) *builder {
 func (w *World) HeightOf(car *game.Car) float64 { return w.groundUnder(car).Origin.Z }
 
 func (w *World) groundUnder(car *game.Car) mesh.Plane {
+	if w.course == nil {
+		return mesh.Plane{Origin: mesh.At(car.Pos, 0)}
+	}
 	// An interpolated car's Along may be a little out, so it only says where to search.
 	along, offset := w.course.Locate(car.Pos, car.Along)
 	p := w.course.At(along)

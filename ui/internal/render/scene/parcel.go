@@ -1,0 +1,202 @@
+package scene
+
+import (
+	"math"
+
+	"ghostline/tracks/geom"
+	"ghostline/tracks/streets"
+	"ghostline/ui/internal/render/mesh"
+)
+
+// parcelsEach is how many parcels lie along a side of a tile. The inner two are as wide as a street, wall to wall.
+const parcelsEach = 4
+
+// parcel is a place on a grid that is finer than the tiles. It is all street, or holds a building or a garden.
+// Nothing but a tower is larger than a parcel, which is what lets things be painted in the order of their middles.
+type parcel struct{ x, y int }
+
+func parcelEdges() [parcelsEach + 1]float64 {
+	return [...]float64{-streets.TileM / 2, -streets.WallM, 0, streets.WallM, streets.TileM / 2}
+}
+
+func parcelAt(pos geom.Vec) parcel {
+	cell := streets.CellAt(pos)
+	p, within, edges := parcel{cell.X * parcelsEach, cell.Y * parcelsEach}, pos.Sub(cell.Middle()), parcelEdges()
+	for _, edge := range edges[1:parcelsEach] {
+		if within.X >= edge {
+			p.x++
+		}
+		if within.Y >= edge {
+			p.y++
+		}
+	}
+	return p
+}
+
+func (p parcel) cell() streets.Cell { return streets.Cell{X: p.x >> 2, Y: p.y >> 2} }
+
+func (p parcel) next(s streets.Side) parcel {
+	step := streets.Cell{}.Next(s)
+	return parcel{p.x + step.X, p.y + step.Y}
+}
+
+// outward returns -1, 0 or 1 for each axis: towards the edge of its tile that the parcel touches.
+func (p parcel) outward() (x, y int) {
+	out := [parcelsEach]int{-1, 0, 0, 1}
+	return out[p.x&3], out[p.y&3]
+}
+
+func (p parcel) bounds() box {
+	middle, edges := p.cell().Middle(), parcelEdges()
+	lo, hi := geom.Vec{X: edges[p.x&3], Y: edges[p.y&3]}, geom.Vec{X: edges[p.x&3+1], Y: edges[p.y&3+1]}
+	return box{middle: middle.Add(lo.Lerp(hi, 0.5)), half: hi.Sub(lo).Scale(0.5)}
+}
+
+// box is the room that a building takes.
+type box struct {
+	middle, half geom.Vec
+	heightM      float64
+}
+
+// towards returns how far one side of the box is from its middle, and half the width of that side.
+func (b *box) towards(s streets.Side) (outM, halfM float64) {
+	if s == streets.East || s == streets.West {
+		return b.half.X, b.half.Y
+	}
+	return b.half.Y, b.half.X
+}
+
+// use is what a parcel holds.
+type use uint8
+
+const (
+	street  use = iota
+	terrace     // a building that fronts a street, or the corner of one
+	yard        // the land behind the terraces
+	lawn
+	wood
+	turning // the green round a dead end, which takes part of it
+	country
+)
+
+// useOf returns what a parcel holds, and the lot to which it belongs. Beside a street, that is the lot behind it.
+func (c *city) useOf(p parcel) (use, streets.Tile) {
+	cell := p.cell()
+	lot := c.plan.At(cell)
+	if lot.Road() {
+		x, y := p.outward()
+		switch {
+		case x == 0 && y == 0, y == 0 && lot.Linked(streets.Side(1-x)), x == 0 && lot.Linked(streets.Side(2-y)):
+			return street, lot
+		case lot.Shape() == streets.DeadEnd:
+			return turning, lot
+		}
+		for _, step := range [...][2]int{{x, 0}, {0, y}, {x, y}} {
+			if lot = c.plan.At(streets.Cell{X: cell.X + step[0], Y: cell.Y + step[1]}); lot.Lot != streets.Empty {
+				break
+			}
+		}
+		if lot.Lot == streets.Building && !c.razed[p] {
+			return terrace, lot
+		}
+	} else if lot.Lot == streets.Building {
+		return yard, lot
+	} else if lot.Lot == streets.Empty {
+		return country, lot
+	}
+	if lot.Lot == streets.Trees {
+		return wood, lot
+	}
+	return lawn, lot
+}
+
+// fill adds whatever stands on a parcel of a tile.
+func (t *townscape) fill(p parcel, tile streets.Tile) {
+	kind, lot := t.useOf(p)
+	if kind == terrace {
+		t.terrace(p, lot)
+		return
+	}
+	room, dice := p.bounds(), t.luckOf(p)
+	const radiusM, treeM = 7, 8
+	if kind == street || kind == turning || !t.sees(room.middle, radiusM, treeM) {
+		return
+	}
+	if tile.Road() {
+		t.garden(p, &room)
+	}
+	x, y := p.outward()
+	if t.razed[p] || x == 0 && y == 0 && (kind == yard || kind == lawn) { // the tower or the pond is there
+		return
+	}
+	if kind == lawn && !tile.Road() && (x == 0 || y == 0) { // beside a path
+		room.middle = room.middle.Add(geom.Vec{X: float64(1-x*x) * math.Copysign(2, float64(p.x&3)-1.5), Y: float64(1-y*y) * math.Copysign(2, float64(p.y&3)-1.5)})
+	}
+	if dice.between(0, 1) < [...]float64{yard: 0.25, lawn: 0.45, wood: 0.9, country: 0.2}[kind] {
+		t.tree(room.middle.Add(geom.Vec{X: dice.between(-2, 2), Y: dice.between(-2, 2)}), dice.between(0.9, 1.35), kind >= wood, &dice)
+	}
+}
+
+// garden lays grass beside a street, behind a hedge.
+func (t *townscape) garden(p parcel, room *box) {
+	t.begin(pavementLayer, room.middle, streets.East)
+	t.level(t.grass(p.cell()), -room.half.X, room.half.X, -room.half.Y, room.half.Y)
+	for _, s := range streets.Sides() {
+		if beyond, _ := t.useOf(p.next(s)); beyond == street && !t.razed[p] {
+			outM, halfM := room.towards(s)
+			t.hedge(room.middle, s, outM-hedgeM, -halfM, halfM)
+		}
+	}
+}
+
+const hedgeM = 1.0 // its height, and its thickness
+
+// hedge adds a hedge that begins outM from a place towards a side, and runs across that way between two offsets.
+func (t *townscape) hedge(from geom.Vec, s streets.Side, outM, leftM, rightM float64) {
+	const nearM, shortM = 80, 4.0
+	count, soft := 1.0, mesh.NoEdges
+	if t.rangeTo(from) < nearM { // short lengths sort rightly against a car that scrapes along them
+		count, soft = math.Ceil((rightM-leftM)/shortM), mesh.LongEdges<<1
+	}
+	for i := range int(count) {
+		y0, y1 := geom.Lerp(leftM, rightM, float64(i)/count), geom.Lerp(leftM, rightM, float64(i+1)/count)
+		if !t.free(from.Add(geom.Vec{X: outM + hedgeM/2, Y: (y0 + y1) / 2}.World(s.Dir()))) && t.razed[parcelAt(from)] {
+			continue
+		}
+		t.begin(standingLayer, from, s)
+		t.m.Soft = soft
+		leaf := mesh.Hex(t.theme.leaves[0])
+		t.m.Block(leaf.Times(0.85), leaf, mesh.Rect(outM, outM+hedgeM, y0, y1, 0), mesh.Rect(outM+0.1, outM+hedgeM-0.1, y0, y1, hedgeM))
+	}
+}
+
+func (t *townscape) tree(pos geom.Vec, scale float64, wild bool, dice *luck) {
+	const wholeWithinM, shadowWithinM = 85, 190
+	kind, leaf := broadleaf, mesh.Hex(t.theme.leaves[dice.below(3)]).Times(dice.between(0.94, 1.1))
+	if roll := dice.below(12); roll == 0 {
+		leaf = dice.pick(t.theme.leaves[3], 0xeea0bc)
+	} else if wild && roll > 6 {
+		kind = pine
+	}
+	radiusM, heightM := kind.size()
+	if !t.free(pos) || !t.sees(pos, radiusM*scale, heightM*scale) {
+		return
+	}
+	rangeM := t.rangeTo(pos)
+	t.m.Begin(standingLayer).Sheer = t.sheer(&box{pos, geom.Vec{X: scale, Y: scale}, heightM * scale})
+	t.m.Frame = mesh.Upright(t.frame.Place(mesh.At(pos, 0)), geom.Dir(dice.between(0, math.Pi)), scale)
+	if rangeM < wholeWithinM {
+		t.m.Soft = mesh.AllEdges
+		addTree(t.m, kind, leaf)
+	} else {
+		addCrown(t.m, kind, leaf)
+	}
+	if rangeM < shadowWithinM {
+		var blot [6]mesh.V
+		for i := range blot {
+			blot[i] = mesh.At(geom.Dir(float64(i)*math.Pi/3).Scale(radiusM*scale), 0)
+		}
+		t.begin(shadowLayer, pos.Along(t.shade, 0.5*heightM*scale), streets.East)
+		t.m.Flat(t.theme.light.Shadow, blot[:]...)
+	}
+}
