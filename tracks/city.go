@@ -9,8 +9,9 @@ import (
 
 // Limits of a city.
 const (
-	MinCityTiles, MaxCityTiles = 9, 160         // along a side
-	MaxCityOffsetM             = 2 * MaxLengthM // leaves room to reverse the longest road
+	MinCityTiles   = 9 // along a side
+	MaxCityTiles   = 160
+	MaxCityOffsetM = 2 * MaxLengthM // leaves room to reverse the longest road
 )
 
 // City says which generated city stands round a track, and where. It is scenery, and no car can reach it.
