@@ -5,6 +5,7 @@ type cityCommands struct {
 	// With a window.
 
 	// Without one.
+	Run cityRunCommand `cmd:"" help:"Run traffic as fast as the CPU allows, with no window."`
 }
 
 // cityFlags describe a city, with a window or without.

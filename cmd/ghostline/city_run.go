@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/city"
+)
+
+// maxCityMinutes is a day.
+const maxCityMinutes = 24 * 60
+
+type cityRunCommand struct {
+	Flags   cityFlags `embed:""`
+	Size    int       `placeholder:"TILES" help:"Tiles along a side. By default the city grows to suit its cars."`
+	Minutes float64   `default:"10" help:"How much city time to simulate."`
+}
+
+type cityReport struct {
+	city.Stats
+	Capacity      int     `json:"capacity"`
+	StateHash     string  `json:"state_hash"`
+	TimesRealTime float64 `json:"times_real_time"`
+}
+
+func (c *cityRunCommand) Run(ctx context.Context, out *output) error {
+	if valid := c.Minutes > 0 && c.Minutes <= maxCityMinutes; !valid { // NaN is neither
+		return usageError{fmt.Errorf("--minutes is %v; it must be above 0 and at most %d", c.Minutes, maxCityMinutes)}
+	}
+	town, err := city.New(city.Config{Seed: c.Flags.Seed, Size: c.Size, Cars: c.Flags.Cars, Rain: c.Flags.Rain})
+	if err != nil {
+		return usageError{err}
+	}
+	start := time.Now()
+	for range max(game.Ticks(c.Minutes*60), 1) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		town.Step(game.Input{})
+	}
+	r := cityReport{Stats: town.Stats(), Capacity: city.Capacity(town.Plan()), StateHash: town.State().Hash()}
+	r.TimesRealTime = r.SimS / max(time.Since(start), time.Microsecond).Seconds()
+	return report(out, r, r.rows()...)
+}
+
+func (r *cityReport) rows() [][]string {
+	gridlock := "none"
+	if r.Gridlock {
+		gridlock = "yes"
+	}
+	return [][]string{
+		{"City", fmt.Sprintf("seed %d, size %d, with room for %d cars", r.Seed, r.Size, r.Capacity)},
+		{"Cars", fmt.Sprint(r.Cars)},
+		{"Rain", fmt.Sprint(r.Rain)},
+		{"Simulated", fmt.Sprintf("%.0f s, at %.0f times real time, to state %s", r.SimS, r.TimesRealTime, r.StateHash)},
+		{"Trips", fmt.Sprint(r.Trips)},
+		{"Collisions", fmt.Sprint(r.Collisions)},
+		{"Wall hits", fmt.Sprint(r.WallHits)},
+		{"Gridlock", gridlock},
+		{"Wait at a junction", fmt.Sprintf("%.1f s on average, %.1f s at the longest", r.MeanWaitS, r.LongestWaitS)},
+		{"Mean speed", fmt.Sprintf("%.1f m/s", r.MeanSpeedMPS)},
+	}
+}
