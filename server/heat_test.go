@@ -31,7 +31,7 @@ func TestSixteenBotsFinishEveryBuiltinTrackTheSameWayTwice(t *testing.T) {
 	for i, track := range tracks.Builtins() {
 		race := func(seed uint64) game.Result {
 			return raceBots(t, func(s *Settings) {
-				s.Course, _ = builtinCourse(track.Name)
+				s.Course, _ = namedCourse(track.Name)
 				s.Bots, s.Seed = 16, seed
 			}).Result
 		}

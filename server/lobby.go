@@ -80,10 +80,7 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 	case q.Choose != nil && r.championship.running():
 		r.tell(leader, "The settings are locked until the championship ends or is abandoned")
 	case q.Choose != nil:
-		if err := r.menu.choose(*q.Choose, &r.config.Settings); err != nil {
-			r.tell(leader, err.Error())
-		}
-		r.changed = true
+		r.choose(leader, q.Choose)
 	}
 }
 

@@ -15,7 +15,8 @@ import (
 // and so can never make the server run or read anything that its host did not name.
 const hostsDriver = "custom"
 
-// menu is what a lobby's leader may choose from: the built-in tracks and drivers, and those that the host gave.
+// menu is what a lobby's leader may choose from: the built-in and generated tracks, the built-in drivers, and those that
+// the host gave.
 type menu struct {
 	tracks, drivers []string
 	offered         map[string]*tracks.Course // the host's, by label
@@ -34,7 +35,7 @@ func newMenu(s *Settings) menu {
 	for _, t := range tracks.Builtins() {
 		m.tracks = append(m.tracks, t.Name)
 	}
-	if name := trackLabel(s.Course); !slices.Contains(m.tracks, name) {
+	if name := trackLabel(s.Course); !slices.Contains(m.tracks, name) && !isGenerated(s.Course) {
 		m.tracks, m.ownOutline = append(m.tracks, name), outline(s.Course)
 	}
 	if !slices.Contains(m.drivers, s.Driver) {
@@ -46,10 +47,15 @@ func newMenu(s *Settings) menu {
 // offer adds those of the host's courses whose names are free.
 func (m *menu) offer(courses []*tracks.Course) {
 	for _, course := range courses {
-		if name := trackLabel(course); name != "" && !slices.Contains(m.tracks, name) {
+		if name := trackLabel(course); name != "" && m.offered[name] == nil && !slices.Contains(m.tracks, name) {
 			m.tracks, m.offered[name] = append(m.tracks, name), course
 		}
 	}
+}
+
+func (m *menu) has(track string) bool {
+	_, _, generated := wire.Generated(m.tracks, track)
+	return generated || slices.Contains(m.tracks, track)
 }
 
 // outline returns a course's plan, as large as fits in a square of 255.
@@ -84,7 +90,7 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 	if slices.Contains(m.gone, c.Track) { // a championship that ends cannot go back to its first track
 		c.Track = trackLabel(s.Course)
 	}
-	if !slices.Contains(m.tracks, c.Track) || !slices.Contains(m.drivers, c.Driver) {
+	if !m.has(c.Track) || !slices.Contains(m.drivers, c.Driver) {
 		return errors.New("this server does not offer that track or driver")
 	}
 	next := *s
@@ -101,7 +107,7 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 	case m.offered[c.Track] != nil:
 		next.Course = m.offered[c.Track]
 	default:
-		next.Course, err = builtinCourse(c.Track)
+		next.Course, err = namedCourse(c.Track)
 	}
 	if err == nil {
 		err = next.Check()
@@ -111,7 +117,7 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 	}
 	if next.Course == m.offered[c.Track] && next.Course != m.ownCourse {
 		m.ownCourse, m.ownOutline = next.Course, nil
-		if _, builtin := tracks.Builtin(c.Track); !builtin {
+		if _, builtin := tracks.Builtin(c.Track); !builtin && slices.Contains(m.tracks, c.Track) {
 			m.ownOutline = outline(next.Course)
 		}
 	}

@@ -21,7 +21,7 @@ const jumpM = 0.1
 func TestALoneClientGetsNoCorrection(t *testing.T) {
 	for _, roundTrip := range []time.Duration{0, 20 * time.Millisecond, 150 * time.Millisecond, 400 * time.Millisecond} {
 		for _, track := range []string{"parkland", "canyon"} { // the second has slow surfaces
-			s := newStepper(t, func(c *Config) { c.Course, _ = builtinCourse(track) })
+			s := newStepper(t, func(c *Config) { c.Course, _ = namedCourse(track) })
 			s.race(1, "human-like", lag(roundTrip))
 			result, status := s.finish(), s.guests[0].Status()
 			if car := result.Cars[0]; !car.Finished || car.GhostS > 0 || status.Last.Corrections > 0 {

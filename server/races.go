@@ -49,6 +49,9 @@ func (r *Room) startWhenReady() {
 
 // start begins a race for the players who are ready. The others watch.
 func (r *Room) start() {
+	if ready, _ := r.count(); ready > 0 {
+		r.grantWish()
+	}
 	seed := r.config.Seed + uint64(r.started)
 	players := r.entries(seed)
 	if len(players) == 0 {

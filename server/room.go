@@ -61,6 +61,7 @@ type Room struct {
 	config Config
 	out    transport.Sender
 	menu   menu
+	wish   wish
 
 	players   []*player // in order of arrival, including those who have yet to join
 	away      []*player // those who have left, and may come back
@@ -174,6 +175,9 @@ func (r *Room) Tick(now time.Time) {
 		}
 	}
 	r.forgetDeserted()
+	if r.ticks >= r.wish.dueAt {
+		r.grantWish()
+	}
 	if r.contest != nil {
 		r.race()
 	} else if !r.Done() && r.ticks >= r.settledAt {

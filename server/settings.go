@@ -12,6 +12,7 @@ import (
 	"ghostline/net/wire"
 	"ghostline/server/spg"
 	"ghostline/tracks"
+	"ghostline/tracks/named"
 )
 
 // Settings describes a race.
@@ -36,7 +37,7 @@ type Settings struct {
 // DefaultSettings returns the race that a player gets without choosing anything. Its bots are slow enough for a
 // newcomer to pass.
 func DefaultSettings() Settings {
-	course, err := builtinCourse(tracks.DefaultName)
+	course, err := namedCourse(tracks.DefaultName)
 	if err != nil {
 		panic(err) // a test compiles every built-in track
 	}
@@ -46,10 +47,10 @@ func DefaultSettings() Settings {
 	}
 }
 
-func builtinCourse(name string) (*tracks.Course, error) {
-	track, ok := tracks.Builtin(name)
-	if !ok {
-		return nil, fmt.Errorf("no built-in track is called %q", name)
+func namedCourse(name string) (*tracks.Course, error) {
+	track, err := named.Track(name)
+	if err != nil {
+		return nil, err
 	}
 	return tracks.Compile(track)
 }
@@ -57,6 +58,9 @@ func builtinCourse(name string) (*tracks.Course, error) {
 func (s *Settings) race() (*game.Race, error) {
 	if !s.Damage {
 		return game.NewRace(s.Course, s.Laps), nil
+	}
+	if isGenerated(s.Course) { // a suggested lane would run through its buildings or trees
+		return nil, errors.New("cannot race with damage: a street circuit or rally stage has no pit lane")
 	}
 	race, err := game.NewDamageRace(s.Course, s.Laps)
 	if err != nil {

@@ -75,7 +75,7 @@ func (m *menu) mendCalendar(calendar []string, raced int) {
 		uses[name]++
 	}
 	for round, name := range calendar {
-		if slices.Contains(m.tracks, name) {
+		if m.has(name) {
 			continue
 		}
 		if m.gone = append(m.gone, name); round >= raced {

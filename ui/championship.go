@@ -33,11 +33,14 @@ func (s *setup) underWay(a *app, g *party, r paint.Rect) {
 	f, room := &a.form, &g.status.Lobby
 	s.choice = draft[wire.Choice]{value: room.Choice}
 	laps := fmt.Sprint(room.Choice.Laps)
+	if a.catalogue.isOpen(room.Choice.Track) {
+		laps = "One run"
+	}
 	if room.Choice.Damage {
 		laps += ", with damage"
 	}
 	for _, row := range [][2]string{
-		{"Next", nextRound(room.Championship)}, {"Track", capitalised(room.Choice.Track)},
+		{"Next", nextRound(room.Championship)}, {"Track", trackTitle(room.Choice.Track)},
 		{"Laps", laps}, {difficultyRow, driverLabel(room.Choice.Driver)},
 	} {
 		f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: row[0], Value: row[1], Locked: true})

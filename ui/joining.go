@@ -147,5 +147,5 @@ func hostRow(f *widget.Form, r paint.Rect, h *discovery.Host) {
 	f.Text(top, h.Name, paint.Strong, paint.Bright, paint.Left)
 	figures := fmt.Sprintf("%s · %d ms", hud.Count(h.Players, "player"), h.Ping.Milliseconds())
 	r.CutRight(f.Text(r, figures, paint.Small, paint.Muted, paint.Right), gap)
-	f.Text(r, h.Addr.String()+" · "+capitalised(h.Track), paint.Small, paint.Muted, paint.Left)
+	f.Text(r, h.Addr.String()+" · "+trackTitle(h.Track), paint.Small, paint.Muted, paint.Left)
 }

@@ -2,9 +2,11 @@ package ui
 
 import (
 	"cmp"
+	"slices"
 
 	"ghostline/net/wire"
 	"ghostline/tracks/geom"
+	"ghostline/tracks/named"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
@@ -12,7 +14,7 @@ import (
 
 const (
 	menuWidth, menuGap = 440, 10
-	menuHeight         = 638
+	menuHeight         = 666
 	quickRaceLabel     = "Quick race"
 
 	keyCardRows, keyCardRow = 5, 28
@@ -43,18 +45,19 @@ type mainItem struct {
 	open         func(*app) screen // nil quits
 }
 
-// menuRows returns the menu's items, as they are laid out.
-func menuRows() (quick, race, share, explore, network, rest []mainItem) {
+// menuRows returns the menu's items, as they are laid out. The ways to play stand in pairs.
+func menuRows() (quick, play, network, rest []mainItem) {
 	return []mainItem{
 			{quickRaceLabel, "One race against bots, on any track.", func(a *app) screen { return &connecting{plan: plan{kind: solo}, from: newMenu(a)} }},
 		}, []mainItem{
 			{"Championship", "A series of races, for points.", newChampionship},
 			{"Time trial", "Alone against the ghost of your best lap.", newTrials},
-		}, []mainItem{
+			{kindLabel(named.Street), "Race between the walls of a new city.", newGenerated(named.Street)},
+			{kindLabel(named.Rally), "One run down a new forest trail, on gravel.", newGenerated(named.Rally)},
+			{"City", "Drive among traffic, or watch it find its way.", newCity},
 			{"Split screen", "Two players at this computer.", newSplitScreen},
-			{"Track studio", "Build a track, and see how it races.", func(a *app) screen { return newStudio(a) }},
-		}, []mainItem{
 			{"Ghost lab", "See how a ghost drives through an outage.", newGhostLab},
+			{"Track studio", "Build a track, and see how it races.", func(a *app) screen { return newStudio(a) }},
 		}, []mainItem{
 			{"Host a game", "Open a race that friends can join.", func(a *app) screen { return newHosting(a) }},
 			{"Join a game", "Find a race nearby, or type its address.", func(a *app) screen { return newJoining(a) }},
@@ -78,7 +81,7 @@ func (m *menu) update(a *app) {
 	logo := r.CutTop(64, 0)
 	logo.CutLeft(f.Text(logo, "Ghost", paint.Banner, paint.Bright, paint.Left), 0)
 	f.Text(logo, "line", paint.Banner, paint.Accent, paint.Left)
-	f.Text(r.CutTop(28, 26), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
+	f.Text(r.CutTop(28, 20), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
 
 	about := map[string]string{m.name.ID: "What other players and the results call you."}
 	row := func(r paint.Rect, button func(paint.Rect, string) bool, items []mainItem) {
@@ -92,13 +95,14 @@ func (m *menu) update(a *app) {
 			}
 		}
 	}
-	quick, race, share, explore, network, others := menuRows()
-	row(r.CutTop(68, menuGap), f.Button, quick)
-	row(r.CutTop(widget.Height, menuGap), f.Button, race)
-	row(r.CutTop(widget.Height, menuGap), f.Button, share)
-	row(r.CutTop(widget.Height, sectionGap), f.Button, explore)
+	quick, play, network, others := menuRows()
+	row(r.CutTop(60, menuGap), f.Button, quick)
+	for pair := range slices.Chunk(play, 2) {
+		row(r.CutTop(widget.Height, menuGap), f.Button, pair)
+	}
+	r.CutTop(4, 0)
 	label(f, &r, "On your network")
-	row(r.CutTop(widget.Height, sectionGap), f.Button, network)
+	row(r.CutTop(widget.Height, menuGap+4), f.Button, network)
 	m.editName(a, &r)
 	r.CutTop(gap, 0)
 	row(r.CutTop(36, gap), f.Link, others)

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"fmt"
 
 	"ghostline/game/replay"
 	"ghostline/tracks/safefile"
@@ -41,7 +40,11 @@ func summarise(path string) summary {
 		return summary{race: "Cannot be played", ink: paint.Danger}
 	}
 	result := r.Result()
-	s := summary{fmt.Sprintf("%s, %s", capitalised(result.Track), hud.Count(r.Race.Laps, "lap")), "Not finished", paint.Bright}
+	title := trackTitle(result.Track)
+	if r.Race.Course.Track.Closed {
+		title += ", " + hud.Count(r.Race.Laps, "lap")
+	}
+	s := summary{title, "Not finished", paint.Bright}
 	if first := result.Cars[0]; first.Finished {
 		s.winner = "Won by " + first.Name
 	}

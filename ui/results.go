@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -47,7 +48,7 @@ type results struct {
 
 func (r *results) update(a *app) {
 	f, room, cars := &a.form, &a.party.status.Lobby, r.outcome.Result.Cars
-	back, note := "Lobby", capitalised(r.outcome.Result.Track)
+	back, note := "Lobby", trackTitle(r.outcome.Result.Track)
 	if room.Solo {
 		back = "Change the race"
 	}
@@ -66,14 +67,19 @@ func (r *results) update(a *app) {
 	}
 	celebrate := slices.ContainsFunc(cars[:len(top)], func(car game.CarResult) bool { return car.Finished && r.mine(car) })
 	podium(a, p.body.CutLeft(p.body.W*podiumShare, sectionGap), top, a.now-r.shownAt, celebrate)
+	onward, next := nextGenerated(a.party)
 	if room.Championship == nil {
-		f.Prefer("Race again")
+		f.Prefer(cmp.Or(onward, "Race again"))
 	} else {
 		f.Prefer(back)
 	}
 	r.table(f, p.body)
 
 	if room.Championship == nil {
+		if onward != "" && f.Button(buttons.CutLeft((buttons.W-3*gap)/4, gap), onward) {
+			a.party.Request(wire.Request{Choose: &next})
+			raceOn(a)
+		}
 		afterRace(a, buttons, "Race again", back, r.shownAt)
 	} else if f.Button(buttons.CutRight(buttons.W/3, 0), back) || f.Take(widget.Back) || autopilotHasRead(a, r.shownAt) {
 		a.show(newStandings(a))
@@ -93,15 +99,20 @@ func headerNote(f *widget.Form, header *paint.Rect, room *wire.Lobby, note strin
 func afterRace(a *app, buttons paint.Rect, next, back string, shownAt time.Duration) {
 	f, g, width := &a.form, a.party, (buttons.W-2*gap)/3
 	if f.Button(buttons.CutLeft(width, gap), next) {
-		if g.setReady(true); !g.status.Lobby.Solo {
-			a.show(newLobby())
-		}
+		raceOn(a)
 	}
 	if f.Button(buttons.CutLeft(width, gap), back) || f.Take(widget.Back) || autopilotHasRead(a, shownAt) {
 		a.show(newLobby())
 	}
 	if f.ButtonAs("leave", buttons, g.leaveLabel()) {
 		a.leaveToMenu()
+	}
+}
+
+// raceOn makes the player ready. With others, they wait in the lobby.
+func raceOn(a *app) {
+	if a.party.setReady(true); !a.party.status.Lobby.Solo {
+		a.show(newLobby())
 	}
 }
 

@@ -70,6 +70,8 @@ type setup struct {
 	profile draft[wire.Profile]
 	seating draft[wire.Seating]
 	name    widget.Field // the second player's
+	picker  numberPicker
+	number  uint64 // of the generated track that was shown last
 
 	abandoning bool // the leader has pressed once
 }
@@ -87,17 +89,21 @@ func (s *setup) choices(a *app, g *party, r paint.Rect) {
 	if by := step("Mode", modeLabel(c.Rounds)); by != 0 {
 		c.Rounds = (max(c.Rounds, 1)-1+by+wire.MaxRounds)%wire.MaxRounds + 1
 	}
-	c.Track = cycle(room.Tracks, c.Track, step("Track", capitalised(c.Track)))
+	generated := s.track(a, g, &r, &c)
 	row := r.CutTop(widget.Height, rowGap)
-	count := func(name string, value int) int {
-		return a.form.Step(row.CutLeft((r.W-rowGap)/2, rowGap), widget.Stepper{Label: name, Value: strconv.Itoa(value), Locked: !g.leads(), Short: true})
+	count := func(name string, value int, fixed bool) int {
+		return a.form.Step(row.CutLeft((r.W-rowGap)/2, rowGap), widget.Stepper{Label: name, Value: strconv.Itoa(value), Locked: fixed || !g.leads(), Short: true})
 	}
-	c.Laps = min(max(c.Laps+count("Laps", c.Laps), 1), game.MaxLaps)
-	if by := count("Bots", c.Bots); by != 0 {
+	if a.catalogue.isOpen(c.Track) {
+		count("Runs", 1, true)
+	} else {
+		c.Laps = min(max(c.Laps+count("Laps", c.Laps, false), 1), game.MaxLaps)
+	}
+	if by := count("Bots", c.Bots, false); by != 0 {
 		c.Bots = min(max(c.Bots+by, 0), capacity(a, c.Track)-1)
 	}
 	c.Driver = cycle(byDifficulty(room.Drivers), c.Driver, step(difficultyRow, driverLabel(c.Driver)))
-	if step("Damage", damageLabel(c.Damage)) != 0 {
+	if !generated && step("Damage", damageLabel(c.Damage)) != 0 { // its number has this row
 		c.Damage = !c.Damage
 	}
 	if s.choice.edit(c, a.now) {
@@ -193,15 +199,20 @@ func trackPreview(a *app, r paint.Rect, name string) {
 	words := r.CutBottom(2*paint.Small.Leading(), 6)
 	f.Box(r, widget.Radius, paint.Ink)
 	r = r.Inset(12, 8)
-	if track == nil {
-		sketch(f, r.Inset(8, 8), a.party.status.Lobby.Outline)
+	room := &a.party.status.Lobby
+	if track == nil || track.generated && slices.Contains(room.Tracks, name) {
+		sketch(f, r.Inset(8, 8), room.Outline)
 		f.Paragraph(words, "The host’s own track. It arrives when the race starts.", paint.Small, paint.Muted, paint.Left)
 		return
 	}
 	a.backdrop.course = track.course
 	f.Text(r.CutBottom(16, 0), fmt.Sprintf("%.2f km", track.course.LengthM/1000), paint.Caption, paint.Muted, paint.Right)
 	f.Outline(r, track.outline, paint.Accent)
-	f.Paragraph(words, track.course.Track.Description, paint.Small, paint.Muted, paint.Left)
+	about := track.course.Track.Description
+	if kind, _, generated := wire.Generated(room.Tracks, name); generated {
+		about = aboutKind(kind)
+	}
+	f.Paragraph(words, about, paint.Small, paint.Muted, paint.Left)
 }
 
 // sketch draws a lobby's outline as large as fits in r.

@@ -3,12 +3,14 @@ package ui
 import (
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/tracks"
 	"ghostline/tracks/geom"
+	"ghostline/tracks/named"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
@@ -145,30 +147,53 @@ func (a *app) showBackdrop() {
 	}
 }
 
+// mostGenerated is how many generated tracks a catalogue keeps.
+const mostGenerated = 16
+
 // catalogue is the tracks that this window can preview, by their names in a lobby.
 type catalogue map[string]*preview
 
 type preview struct {
-	course  *tracks.Course
-	outline *paint.Outline
+	course    *tracks.Course
+	outline   *paint.Outline
+	generated bool // by the catalogue, which keeps only a few such
 }
 
 func newCatalogue(own *tracks.Course, saved ...*tracks.Course) catalogue {
 	c := catalogue{}
 	for _, course := range append(slices.Clone(saved), own) {
-		c[course.Track.Name] = &preview{course, paint.NewOutline(course)}
+		c[course.Track.Name] = &preview{course: course, outline: paint.NewOutline(course)}
 	}
 	return c
 }
 
 // find returns nil for a track that only the host has.
 func (c catalogue) find(name string) *preview {
-	if c[name] == nil {
-		if track, ok := tracks.Builtin(name); ok {
-			if course, err := tracks.Compile(track); err == nil {
-				c[name] = &preview{course, paint.NewOutline(course)}
-			}
+	if c[name] != nil || !named.Has(name) || name != strings.ToLower(name) {
+		return c[name]
+	}
+	course, err := namedCourse(name)
+	if err != nil {
+		return nil
+	}
+	var made []string
+	for name, track := range c {
+		if track.generated {
+			made = append(made, name)
 		}
 	}
+	if len(made) == mostGenerated {
+		for _, name := range made {
+			delete(c, name)
+		}
+	}
+	_, _, generated := named.Split(name)
+	c[name] = &preview{course, paint.NewOutline(course), generated}
 	return c[name]
+}
+
+// isOpen reports whether a track is known to be driven once, from a start to a finish.
+func (c catalogue) isOpen(name string) bool {
+	track := c.find(name)
+	return track != nil && !track.course.Track.Closed
 }

@@ -44,7 +44,7 @@ func (s *standings) update(a *app) {
 	side := p.body.CutLeft(p.body.W*podiumShare, sectionGap)
 	if c.Running() {
 		label(f, &side, "Next · "+nextRound(c))
-		f.Text(side.CutTop(32, rowGap), capitalised(c.Tracks[c.Raced]), paint.Heading, paint.Bright, paint.Left)
+		f.Text(side.CutTop(32, rowGap), trackTitle(c.Tracks[c.Raced]), paint.Heading, paint.Bright, paint.Left)
 		calendar(a, &side, c.Tracks, c.Raced)
 		trackPreview(a, side, c.Tracks[c.Raced])
 	} else {

@@ -26,7 +26,7 @@ func (s *trialSummary) update(a *app) {
 	a.showBackdrop()
 	rows := float64(min(max(len(s.verdicts), 2), 8))
 	p := newPage(f, trialsWidth, 364+rows*s.list.RowHeight, s.title(), formHints("Tracks")...)
-	f.Text(p.header, capitalised(s.venue.course.Track.Name)+", "+hud.Count(s.laps, "lap"), paint.Heading, paint.Muted, paint.Right)
+	f.Text(p.header, trackTitle(s.venue.course.Track.Name)+", "+hud.Count(s.laps, "lap"), paint.Heading, paint.Muted, paint.Right)
 	buttons := p.body.CutBottom(widget.Height, gap)
 	s.bests(f, p.body.CutTop(104, gap))
 	for i, cell := range lapCells(p.body.CutTop(labelHeight+4, 0).Inset(14, 0)) {

@@ -1,11 +1,13 @@
 package ui
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sync/atomic"
 
 	"ghostline/tracks"
+	"ghostline/tracks/named"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
@@ -21,6 +23,11 @@ type venue struct {
 	key     trial.Key
 	book    trial.Book
 	targets atomic.Pointer[trial.Targets] // nil until the scripted drivers have set them
+
+	// A row of generated tracks has these. stop, if any, ends the driving of its targets.
+	kind   named.Kind
+	number uint64
+	stop   context.CancelFunc
 }
 
 // trials is the screen that chooses a time trial.
@@ -28,6 +35,7 @@ type trials struct {
 	store  *trial.Store // nil if nothing is kept
 	venues []*venue
 	list   widget.List
+	picker numberPicker
 	fresh  bool // the books have been read since the last trial
 	// problems are the store's, on their way to the frame.
 	problems chan error
@@ -36,7 +44,7 @@ type trials struct {
 // newTrials returns the screen that chooses a time trial.
 func newTrials(a *app) screen {
 	const mostProblems = 8
-	s := &trials{list: widget.List{ID: "tracks", RowHeight: 42, Pickable: true}, problems: make(chan error, mostProblems)}
+	s := &trials{list: widget.List{ID: "tracks", RowHeight: 38, Pickable: true}, problems: make(chan error, mostProblems)}
 	if a.options.Home != "" {
 		s.store = trial.NewStore(a.options.Home, s.report)
 	}
@@ -59,20 +67,26 @@ func (s *trials) tellProblems(a *app) {
 
 func (s *trials) failed(err error) { s.report(err) }
 
-// newVenues returns the command line's track, and then every built-in or saved one that is another road.
+// newVenues returns the command line's track, and then every built-in or saved one that is another road. Between
+// those two is a row for each kind of generated track.
 func newVenues(own *tracks.Course, saved ...*tracks.Course) []*venue {
-	venues := []*venue{{preview: preview{own, paint.NewOutline(own)}, key: trial.KeyOf(own.Track)}}
+	venues := []*venue{{preview: preview{course: own, outline: paint.NewOutline(own)}, key: trial.KeyOf(own.Track)}}
 	for _, track := range tracks.Builtins() {
 		if key := trial.KeyOf(track); key != venues[0].key {
 			if course, err := tracks.Compile(track); err == nil { // a test compiles them all
-				venues = append(venues, &venue{preview: preview{course, paint.NewOutline(course)}, key: key})
+				venues = append(venues, &venue{preview: preview{course: course, outline: paint.NewOutline(course)}, key: key})
 			}
+		}
+	}
+	for _, kind := range generatedKinds() {
+		if v, err := generatedVenue(kind, 1); err == nil {
+			venues = append(venues, v)
 		}
 	}
 	for _, course := range saved {
 		key := trial.KeyOf(course.Track)
 		if !slices.ContainsFunc(venues, func(v *venue) bool { return v.key == key && v.course.Track.Name == course.Track.Name }) {
-			venues = append(venues, &venue{preview: preview{course, paint.NewOutline(course)}, key: key})
+			venues = append(venues, &venue{preview: preview{course: course, outline: paint.NewOutline(course)}, key: key})
 		}
 	}
 	return venues
@@ -85,7 +99,7 @@ func (s *trials) load(a *app) {
 	a.work(task{job: func() error {
 		if venues == nil {
 			venues = newVenues(a.options.Race.Course, editor.Shelf(a.options.Home).Courses()...)
-			go driveTargets(a, slices.Clone(venues))
+			go driveTargets(a.life, slices.Clone(venues))
 		}
 		if s.store == nil {
 			return nil
@@ -108,9 +122,9 @@ func (s *trials) load(a *app) {
 	}})
 }
 
-func driveTargets(a *app, venues []*venue) {
+func driveTargets(life context.Context, venues []*venue) {
 	for _, v := range venues {
-		if targets, err := trial.DriveTargets(a.life, v.course); err == nil { // or else the window is closing
+		if targets, err := trial.DriveTargets(life, v.course); err == nil { // or else nobody wants them any more
 			v.targets.Store(targets)
 		}
 	}
@@ -130,11 +144,15 @@ func (s *trials) update(a *app) {
 		return
 	}
 	buttons, left := p.body.CutBottom(widget.Height, gap), p.body.CutLeft(290, sectionGap)
-	picked := f.Rows(left.CutTop(7*s.list.RowHeight+12, gap), &s.list, len(s.venues), func(i int, r paint.Rect) {
+	picked := f.Rows(left.CutTop(8*s.list.RowHeight+12, gap), &s.list, len(s.venues), func(i int, r paint.Rect) {
 		s.venues[i].row(f, r, i == s.list.Selected())
 	})
 	v := s.venues[s.list.Selected()]
 	a.backdrop.course = v.course
+	if v.kind != "" {
+		s.renumber(a, left.CutTop(widget.Height, gap))
+	}
+	s.picker.typing.Drop(f)
 	v.plan(f, left)
 	v.boards(f, p.body)
 
@@ -172,7 +190,11 @@ func (v *venue) row(f *widget.Form, r paint.Rect, shown bool) {
 	if medal, won := v.targets.Load().Won(record); won {
 		f.Dot(r.CutRight(14, 6).Middle(), 6, medalColour(medal))
 	}
-	f.Text(r, capitalised(v.course.Track.Name), paint.Strong, ink, paint.Left)
+	name := trackTitle(v.course.Track.Name)
+	if v.kind != "" {
+		name = kindLabel(v.kind)
+	}
+	f.Text(r, name, paint.Strong, ink, paint.Left)
 }
 
 func (v *venue) plan(f *widget.Form, r paint.Rect) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/tracks/named"
 )
 
 const (
@@ -32,9 +33,23 @@ type Standing struct {
 	Places []int    `json:"places"` // in each round so far; 0 where the driver was absent, or left
 }
 
-// Calendar returns the tracks that a choice will be raced on: its own, and then those that follow it on the list.
+// Generated reports whether a label stands for a generated track, which every room offers besides those that it
+// lists. A listed track is the host's own, whatever its name.
+func Generated(listed []string, label string) (kind named.Kind, number uint64, ok bool) {
+	kind, number, ok = named.Split(label)
+	return kind, number, ok && label == kind.Name(number) && !slices.Contains(listed, label)
+}
+
+// Calendar returns the tracks that a choice will be raced on: its own, and then those that follow it on the list or,
+// if it is generated, in number.
 func Calendar(tracks []string, c Choice) []string {
 	calendar, first := []string{c.Track}, slices.Index(tracks, c.Track)
+	if kind, number, ok := Generated(tracks, c.Track); ok {
+		for round := 1; round < min(c.Rounds, MaxRounds); round++ {
+			calendar = append(calendar, kind.Name(number+uint64(round)))
+		}
+		return calendar
+	}
 	for round := 1; round < min(c.Rounds, len(tracks)); round++ {
 		calendar = append(calendar, tracks[(first+round)%len(tracks)])
 	}

@@ -118,7 +118,7 @@ type Lobby struct {
 	Leader     PlayerID `json:"leader"`
 	Players    []Player `json:"players"`
 	Choice     Choice   `json:"choice"`
-	Tracks     []string `json:"tracks"`  // what the leader may choose from
+	Tracks     []string `json:"tracks"`  // what the leader may choose from, besides Generated ones
 	Drivers    []string `json:"drivers"` // the same, for the bots
 	MinPlayers int      `json:"min_players"`
 	StartsInS  int      `json:"starts_in_s,omitempty"` // while a server counts down to a start without the idle

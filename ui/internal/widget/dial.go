@@ -13,6 +13,7 @@ const maxTypedRunes = 12
 type Dial struct {
 	ID, Label, Value string
 	Number           bool
+	Large            bool // it stands among Steppers, and looks like one
 }
 
 // Typing is the number that is being typed into one of a screen's dials.
@@ -23,10 +24,14 @@ type Typing struct {
 
 // Dial draws a dial. It returns -1 or 1 if the player stepped it, and what they typed once they press Enter or move on.
 func (f *Form) Dial(r paint.Rect, d Dial, t *Typing) (step int, typed string) {
-	const labelWidth, arrowWidth = 92, 26
+	labelWidth, arrowWidth, indent, style := 92.0, 26.0, 6.0, paint.Small
+	if d.Large {
+		labelWidth, arrowWidth, indent, style = 78, 32, padding-ring, paint.Strong
+	}
 	focused, clicked := f.control(d.ID, r)
 	inner := r.Inset(ring, 0)
-	label := inner.CutLeft(labelWidth, 0).Inset(6, 0)
+	label := inner.CutLeft(labelWidth, 0)
+	label.CutLeft(indent, 0)
 	less, more := inner.CutLeft(arrowWidth, 0), inner.CutRight(arrowWidth, 0)
 	if focused && d.Number && (t.id == "" || t.id == d.ID) {
 		t.take(f, d.ID)
@@ -48,7 +53,7 @@ func (f *Form) Dial(r paint.Rect, d Dial, t *Typing) (step int, typed string) {
 	f.frame(r, fill, focused)
 	f.Text(label, d.Label, paint.Small, paint.Muted, paint.Left)
 	f.arrow(less, "‹", focused)
-	f.Text(inner, d.Value, paint.Small, paint.Bright, paint.Centre)
+	f.Text(inner, d.Value, style, paint.Bright, paint.Centre)
 	f.arrow(more, "›", focused)
 	return step, typed
 }

@@ -1,0 +1,42 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	"ghostline/tracks/named"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/trial"
+)
+
+// generatedVenue returns the list's row for a kind of track, at one of its numbers.
+func generatedVenue(kind named.Kind, number uint64) (*venue, error) {
+	course, err := namedCourse(kind.Name(number))
+	if err != nil {
+		return nil, err
+	}
+	return &venue{preview: preview{course: course, outline: paint.NewOutline(course)}, key: trial.KeyOf(course.Track), kind: kind, number: number}, nil
+}
+
+// renumber lets the player turn the selected row into another track of its kind, with that one's records and targets.
+func (s *trials) renumber(a *app, r paint.Rect) {
+	row := s.list.Selected()
+	old := s.venues[row]
+	number := s.picker.pick(&a.form, r, old.number)
+	if number == old.number {
+		return
+	}
+	v, err := generatedVenue(old.kind, number)
+	if err != nil {
+		s.report(err)
+		return
+	}
+	if old.stop != nil {
+		old.stop()
+	}
+	var life context.Context
+	life, v.stop = context.WithCancel(a.life)
+	go driveTargets(life, []*venue{v})
+	s.venues, s.fresh = slices.Clone(s.venues), false
+	s.venues[row] = v
+}
