@@ -66,7 +66,11 @@ func (r *results) update(a *app) {
 		top = append(top, medallist{car.Name, finishText(car, cars[0]), r.colour(car), r.mine(car)})
 	}
 	celebrate := slices.ContainsFunc(cars[:len(top)], func(car game.CarResult) bool { return car.Finished && r.mine(car) })
-	podium(a, p.body.CutLeft(p.body.W*podiumShare, sectionGap), top, a.now-r.shownAt, celebrate)
+	podiumWidth := p.body.W * podiumShare
+	if r.outcome.Result.HasSplits() {
+		podiumWidth = min(podiumWidth, p.body.W-stageTableWidth)
+	}
+	podium(a, p.body.CutLeft(podiumWidth, sectionGap), top, a.now-r.shownAt, celebrate)
 	onward, next := nextGenerated(a.party)
 	if room.Championship == nil {
 		f.Prefer(cmp.Or(onward, "Race again"))

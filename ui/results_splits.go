@@ -11,8 +11,12 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// sectorsWidth is what a stage's results have in place of the best lap.
-const sectorsWidth = game.Sectors * 64
+const (
+	// sectorsWidth is what a stage's results have in place of the best lap.
+	sectorsWidth = game.Sectors * 64
+	// stageTableWidth leaves room for a name beside them. In a narrow window, the podium gives way.
+	stageTableWidth = 650
+)
 
 // sectorsOf returns the time that a car took from each split to the next.
 func sectorsOf(car game.CarResult) (sectors trial.Splits) {
