@@ -23,15 +23,16 @@ type City struct {
 	state    game.State
 	controls []game.Control
 	drivers  []driver
-	player   *body // or nil
+	player   *player // or nil
 	grid     grid
 	tally    tally
 	satnav   satnav
 
 	// Memory for one decision at a time.
-	router router
-	view   view
-	near   []*body
+	router  router
+	planner planner
+	view    view
+	near    []*body
 }
 
 // New returns a city with its cars standing in their lanes.
@@ -65,8 +66,8 @@ func (c *City) populate() {
 	var start place
 	first := len(c.state.Cars) - len(c.drivers)
 	if c.config.Player {
-		c.player, start = &body{car: &c.state.Cars[0], stray: true}, c.net.doors[c.dice.IntN(len(c.net.doors))]
-		c.put(c.player, start)
+		c.player, start = &player{body: body{car: &c.state.Cars[0], stray: true}}, c.net.doors[c.dice.IntN(len(c.net.doors))]
+		c.put(&c.player.body, start)
 	}
 	var spots []place
 	for _, l := range c.net.lanes {
@@ -84,18 +85,10 @@ func (c *City) populate() {
 	}
 }
 
-// put stands a car in a lane.
-func (c *City) put(b *body, at place) {
-	pos, dir := at.lane.at(at.alongM)
-	b.car.Pos, b.car.Heading, b.car.Vel, b.car.Spin, b.car.Wheel = pos, dir.Angle(), geom.Vec{}, 0, 0
-	c.grid.update(b)
-}
-
 // Step advances the city by a tick. The input drives car 0 if there is a player; its Rescue puts that car in a lane.
-func (c *City) Step(player game.Input) {
+func (c *City) Step(in game.Input) {
 	if c.player != nil {
-		c.controls[0].Input = player
-		c.grid.update(c.player)
+		c.obey(c.player, in)
 	}
 	turn := int(c.state.Tick % decideEvery)
 	for i := turn; i < len(c.net.junctions); i += decideEvery {

@@ -64,14 +64,15 @@ type driver struct {
 	obstructed bool      // by something that is not traffic in its lane
 
 	goal    place
+	lanes   int     // that it has entered on its way there
 	arriveM float64 // where in this lane its trip ends, or 0
 
-	watch watch
+	stood, pushed game.Tick // how long it has stood still, and how long with the throttle down
+	recovery      recovery
+	watch         watch
 }
 
 func (d *driver) inLane() bool { return d.lane != nil }
-
-func (d *driver) astray() bool { return d.turn == nil }
 
 func (d *driver) toLineM() float64 { return d.lane.lengthM - stopShortM - d.alongM }
 
@@ -94,10 +95,10 @@ func (c *City) enter(d *driver, at place) {
 	if d.goal.lane == l && d.goal.alongM > d.alongM {
 		d.arriveM, d.goal.lane = d.goal.alongM, nil
 	}
-	if d.goal.lane == nil {
-		d.goal = c.drawGoal(l)
+	if d.lanes++; d.goal.lane == nil || d.lanes > tripLanes {
+		d.goal, d.lanes = c.drawGoal(l), 0
 	}
-	d.turn = c.router.firstTurn(l, d.goal.lane)
+	d.turn = c.router.firstTurn(l, d.goal.lane, c.state.Tick)
 }
 
 // track finds how far along its way a car has come, and returns the piece that it is on.
@@ -129,13 +130,26 @@ func (c *City) decide(d *driver) {
 	c.grid.update(&d.body)
 	speed := d.car.Vel.Dot(d.nose)
 	c.tally.observe(d, speed, c.state.Tick)
-	p := c.track(d)
-	c.tally.offLaneM = max(c.tally.offLaneM, math.Abs(p.dir.Cross(d.car.Pos.Sub(p.from))))
+	if !d.stray {
+		p := c.track(d)
+		offM := math.Abs(p.dir.Cross(d.car.Pos.Sub(p.from)))
+		if c.tally.offLaneM = max(c.tally.offLaneM, offM); d.lost(p, offM) {
+			c.stray(d, wish{})
+		}
+	}
+	if d.stray {
+		d.control.Input = c.recover(d, speed)
+	} else {
+		d.control.Input = c.drive(d, speed)
+	}
+}
+
+// drive returns the input of a car that is in its lane or turn.
+func (c *City) drive(d *driver, speed float64) game.Input {
 	if d.arriveM > 0 && d.alongM >= d.arriveM {
 		d.arriveM = 0
 		c.tally.trips++
 	}
-
 	v := &c.view
 	c.look(v, d, speed)
 	wantMPS := v.limitMPS
@@ -150,7 +164,12 @@ func (c *City) decide(d *driver) {
 			d.asked = c.state.Tick
 		}
 	}
-	d.control.Input = c.style.input(d.pursue(v.aim), speed, wantMPS)
+	if speed < stillMPS {
+		c.wait(d, v, wantMPS)
+	} else {
+		d.stood, d.pushed = 0, 0
+	}
+	return c.style.input(d.pursue(v.aim), speed, max(wantMPS, 0))
 }
 
 // followMPS returns the speed that is safe behind what a ray has hit.

@@ -28,8 +28,6 @@ type junction struct {
 	street  streets.Side // East or South: the street that has green or amber
 	amber   bool
 	changed game.Tick
-	// closedUntil is renewed while the player or a car that has lost its lane is inside.
-	closedUntil game.Tick
 }
 
 func (j *junction) signal(l *lane) Signal {
@@ -80,7 +78,7 @@ func (c *City) control(j *junction) {
 			second = d
 		}
 	}
-	if first != nil && now >= j.closedUntil {
+	if first != nil {
 		c.admitInOrder(j, first, second)
 	}
 	if age := now - j.changed; called && age >= shortestGreen && (age >= longestGreen || !used && first == nil) {
@@ -90,13 +88,14 @@ func (c *City) control(j *junction) {
 
 // findRoom reports whether a car could leave the junction, if need be by another exit than it had meant to.
 func (c *City) findRoom(d *driver) bool {
-	if d.turn.to.hasRoom() {
+	now := c.state.Tick
+	if d.turn.open(now) {
 		return true
 	}
 	for i := range d.lane.turns {
-		if d.lane.turns[i].to.hasRoom() {
-			d.turn = c.router.firstTurn(d.lane, d.goal.lane)
-			return d.turn.to.hasRoom()
+		if d.lane.turns[i].open(now) {
+			d.turn = c.router.firstTurn(d.lane, d.goal.lane, now)
+			return d.turn.open(now)
 		}
 	}
 	return false
@@ -118,7 +117,7 @@ func (c *City) admit(j *junction, d *driver) {
 		}
 	}
 	if d.turn.to.hasRoom() && len(j.holders) < mostHolders {
-		d.admitted, d.asked = true, 0
+		d.admitted, d.asked, d.stood = true, 0, 0
 		d.turn.to.expected++
 		j.holders = append(j.holders, d)
 	}

@@ -29,11 +29,17 @@ func (l *lane) obstructed() bool { return l.clearM < l.lengthM }
 
 // hasRoom reports whether one more car could stand in the lane, clear of the junction behind it.
 func (l *lane) hasRoom() bool {
+	fits := func(cars int, lengthM float64) bool { return mul(float64(cars+l.expected+1), queueSpaceM) < lengthM }
 	if l.obstructed() {
-		return l.expected == 0 && l.clearM > wideGapM+2*queueSpaceM &&
-			(len(l.cars) == 0 || l.cars[len(l.cars)-1].alongM > l.clearM)
+		past := 0
+		for past < len(l.cars) && l.cars[past].alongM > l.clearM {
+			past++
+		}
+		if !fits(len(l.cars)-past, l.clearM-wideGapM) {
+			return false
+		}
 	}
-	return mul(float64(len(l.cars)+l.expected+1), queueSpaceM) < l.lengthM-stopShortM
+	return fits(len(l.cars), l.lengthM-stopShortM)
 }
 
 // turn is one way across a junction.
@@ -42,7 +48,12 @@ type turn struct {
 	at   *junction
 	to   *lane
 	move move
+	// blockedUntil is renewed while the player, or a car that is astray, is in the way.
+	blockedUntil game.Tick
 }
+
+// open reports whether a car that took the turn could leave the junction.
+func (t *turn) open(now game.Tick) bool { return t.blockedUntil <= now && t.to.hasRoom() }
 
 // move numbers a turn by the ways in which it arrives and leaves.
 type move uint8
@@ -141,7 +152,7 @@ func (j *junction) join(exits [4]*lane) {
 	for _, l := range j.approaches {
 		for _, out := range [...]streets.Side{l.way, l.way.Right(), l.way.Left()} {
 			if exits[out] != nil {
-				l.turns = append(l.turns, turn{turnPath(j.cell, l.way, out), j, exits[out], moveOf(l.way, out)})
+				l.turns = append(l.turns, turn{path: turnPath(j.cell, l.way, out), at: j, to: exits[out], move: moveOf(l.way, out)})
 			}
 		}
 	}
@@ -155,7 +166,7 @@ func turnPath(cell streets.Cell, in, out streets.Side) path {
 
 // findConflicts fills clearM. Moves from one approach do not conflict, since their cars simply follow each other.
 func (n *network) findConflicts() {
-	const passingM, stepM = 4.0, 0.5 // paths that come closer than passingM conflict
+	const apartM, stepM = 4.0, 0.5 // paths that come closer than apartM conflict
 	var paths [moves]path
 	for _, in := range streets.Sides() {
 		for _, out := range streets.Sides() {
@@ -166,7 +177,7 @@ func (n *network) findConflicts() {
 		for b := range paths {
 			for alongM := 0.0; a/4 != b/4 && alongM < paths[a].lengthM; alongM += stepM {
 				pos, _ := paths[a].at(alongM)
-				if _, offM, _ := paths[b].nearest(pos); offM < passingM {
+				if _, offM, _ := paths[b].nearest(pos); offM < apartM {
 					n.clearM[a][b] = alongM + game.CarLengthM/2
 				}
 			}

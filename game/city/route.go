@@ -3,6 +3,7 @@ package city
 import (
 	"math"
 
+	"ghostline/game"
 	"ghostline/tracks/geom"
 	"ghostline/tracks/streets"
 )
@@ -11,6 +12,8 @@ const (
 	// A trip ends within this many tiles each way, so that neither a search nor the load on the middle of the city
 	// grows with its size.
 	tripTiles = 8
+	// A car gives up a trip after so many lanes, since the player may have shut its address off.
+	tripLanes = 20
 
 	// What a route counts as extra distance.
 	junctionCostM, carCostM, crowdCostM, obstructedCostM, fullCostM = 30, 12, 4, 2000, 1e6
@@ -41,12 +44,12 @@ func (l *lane) costM() float64 {
 
 // firstTurn returns the turn at the end of one lane that starts the best way to another, by A*. Cars ask again
 // before every junction, so they keep no route that could go stale.
-func (r *router) firstTurn(from, goal *lane) *turn {
+func (r *router) firstTurn(from, goal *lane, now game.Tick) *turn {
 	r.search++
 	r.open = r.open[:0]
 	for i := range from.turns {
 		t, costM := &from.turns[i], 0.0
-		if !t.to.hasRoom() {
+		if !t.open(now) {
 			costM = fullCostM
 		}
 		r.reach(t.to, goal, costM, t)
@@ -59,7 +62,11 @@ func (r *router) firstTurn(from, goal *lane) *turn {
 		if !l.mark.done {
 			l.mark.done = true
 			for i := range l.turns {
-				r.reach(l.turns[i].to, goal, l.mark.costM, l.mark.first)
+				t, costM := &l.turns[i], l.mark.costM
+				if t.blockedUntil > now {
+					costM += obstructedCostM
+				}
+				r.reach(t.to, goal, costM, l.mark.first)
 			}
 		}
 	}

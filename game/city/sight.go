@@ -125,7 +125,7 @@ func (b *body) stops(r *ray) bool {
 	}
 	if enter < 0 { // it starts within the margin, where only a body ahead of it is in the way
 		nearest := geom.Vec{X: geom.Clamp(from.X, -halfLengthM, halfLengthM), Y: geom.Clamp(from.Y, -halfWidthM, halfWidthM)}
-		if to := nearest.Sub(from); to.Dot(dir) < mul(0.2, to.Len()) {
+		if to := nearest.Sub(from); to.Dot(dir) < mul(0.2, to.Len()) || b.car.Intangible() {
 			return false
 		}
 	}

@@ -79,7 +79,7 @@ func (c *City) Rays(rays []Ray) []Ray {
 	v, first := &c.view, len(c.state.Cars)-len(c.drivers)
 	for i := range c.drivers {
 		d := c.drivers[i] // a copy, to bring up to date
-		if d.astray() {
+		if d.stray {
 			continue
 		}
 		p := &d.path().pieces[d.piece]
