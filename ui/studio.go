@@ -150,6 +150,8 @@ func (s *studio) do(a *app, gesture string, edit editor.Edit) bool {
 		s.refuse(a, err)
 	case before.Pit != nil && now.Pit == nil:
 		s.say(a, paint.Amber, "The pit lane is gone. Undo brings it back.")
+	case before.City != nil && now.City == nil:
+		s.say(a, paint.Amber, "The city round the track is gone. Undo brings it back.")
 	case met && !s.meets && now.Closed:
 		s.say(a, paint.Amber, "The loop is open now. C closes it again.")
 	default:

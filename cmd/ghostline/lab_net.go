@@ -21,7 +21,7 @@ import (
 const maxSoak = 6 * time.Hour
 
 type netCommand struct {
-	Track   string `default:"${track}" help:"A built-in track's name, or a file."`
+	Track   string `default:"${track}" help:"${track_help}"`
 	Laps    int    `default:"1" help:"Laps of a loop. The first has the closest racing."`
 	Races   int    `default:"2" help:"Races for each case."`
 	Players int    `default:"8" help:"How many simulated people race."`

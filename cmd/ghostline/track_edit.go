@@ -7,7 +7,7 @@ import (
 )
 
 type editCommand struct {
-	Track  string      `arg:"" optional:"" help:"A built-in track's name, or a file. Without one, a new track is begun."`
+	Track  string      `arg:"" optional:"" help:"${track_help} Without one, a new track is begun."`
 	Window windowFlags `embed:""`
 }
 

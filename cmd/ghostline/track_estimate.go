@@ -9,7 +9,7 @@ import (
 )
 
 type estimateCommand struct {
-	Track string `arg:"" help:"A built-in track's name, or a file."`
+	Track string `arg:"" help:"${track_help}"`
 	Model string `placeholder:"FILE" help:"A model from lab train estimates, in place of the built-in one."`
 }
 

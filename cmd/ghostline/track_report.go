@@ -10,7 +10,7 @@ import (
 )
 
 type trackReportCommand struct {
-	Track    string `arg:"" help:"A built-in track's name, or a file."`
+	Track    string `arg:"" help:"${track_help}"`
 	HTML     string `placeholder:"FILE" help:"Also write the report, with heat maps and replays, as a page."`
 	Segments bool   `help:"List every segment, in place of the corners and straights."`
 }

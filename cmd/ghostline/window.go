@@ -61,7 +61,7 @@ func parseSize(size string) (width, height int, err error) {
 }
 
 type menuCommand struct {
-	Track  string      `default:"${track}" help:"The track to offer first: a built-in track's name, or a file."`
+	Track  string      `default:"${track}" help:"The track to offer first. ${track_help}"`
 	Window windowFlags `embed:""`
 }
 

@@ -15,8 +15,8 @@ import (
 
 	"ghostline/server"
 	"ghostline/server/spg"
-	"ghostline/tracks"
 	"ghostline/tracks/format"
+	"ghostline/tracks/named"
 )
 
 // Limits of a study file.
@@ -144,7 +144,7 @@ func (c *checker) track(d *Design) {
 		c.fail("track", `track must name a built-in track or a file; write a path with / and not with \`)
 		return
 	}
-	if _, builtin := tracks.Builtin(folded(name)); !builtin {
+	if !named.Has(folded(name)) {
 		name = c.resolve(name)
 	}
 	var err error

@@ -5,9 +5,9 @@ package generate
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"ghostline/tracks"
+	"ghostline/tracks/internal/dice"
 )
 
 // FirstUnseenSeed divides the seeds. Nothing is ever trained on a track from this seed on.
@@ -20,8 +20,8 @@ const (
 
 // Track returns the loop of a seed. It compiles, and no part of it touches another.
 func Track(seed uint64) tracks.Track {
-	const spread, stream = 0x9e3779b97f4a7c15, 0x7ac5 // spread sets neighbouring seeds far apart
-	d := dice{rand.New(rand.NewPCG(seed*spread, seed^stream))}
+	const stream = 0x7ac5
+	d := dice.New(seed, stream)
 	// The character is drawn once, so that the kinds that are hard to lay out are not the rarer for it.
 	c := drawCharacter(d)
 	t := tracks.Track{Name: Name(seed), Theme: c.theme, Closed: true}
@@ -49,16 +49,6 @@ func Unseen(name string) bool {
 	_, err := fmt.Sscanf(name, nameFormat, &seed)
 	return err == nil && seed >= FirstUnseenSeed
 }
-
-// dice draws whole numbers only, which no CPU rounds in a way of its own.
-type dice struct{ *rand.Rand }
-
-// between returns a whole number in lo..hi.
-func (d dice) between(lo, hi int) float64 { return float64(lo + d.IntN(hi-lo+1)) }
-
-func (d dice) chance(percent int) bool { return d.IntN(100) < percent }
-
-func pick[T any](d dice, among ...T) T { return among[d.IntN(len(among))] }
 
 // thousandths keeps a track's file readable.
 func thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ghostline/tracks"
+	"ghostline/tracks/internal/dice"
 	"ghostline/tracks/internal/fit"
 )
 
@@ -17,12 +18,12 @@ const (
 
 // drawPlan draws corners that add up to one whole turn, and fits the straights between them so that the road meets
 // its start. It fails when they do not fit; a plan may still cross itself.
-func drawPlan(d dice, c *character) ([]tracks.Segment, bool) {
-	plan := []tracks.Segment{straight(d.between(60, 220))}
+func drawPlan(d dice.Dice, c *character) ([]tracks.Segment, bool) {
+	plan := []tracks.Segment{straight(d.Between(60, 220))}
 	left := 360.0
 	for range c.corners - 1 {
 		side := 1.0
-		if d.chance(32) {
+		if d.Chance(32) {
 			side = -1
 		}
 		for _, s := range drawCorner(d, c) {
@@ -30,16 +31,16 @@ func drawPlan(d dice, c *character) ([]tracks.Segment, bool) {
 			left -= s.TurnDeg
 			plan = append(plan, s)
 		}
-		if d.chance(25) {
-			plan = append(plan, straight(d.between(120, 300)))
+		if d.Chance(25) {
+			plan = append(plan, straight(d.Between(120, 300)))
 		} else {
-			plan = append(plan, straight(d.between(15, 100)))
+			plan = append(plan, straight(d.Between(15, 100)))
 		}
 	}
 	if left < 20 || left > 170 {
 		return nil, false
 	}
-	plan = append(plan, c.arc(left, d.between(20, 100)), straight(d.between(gridStraightM, 160)))
+	plan = append(plan, c.arc(left, d.Between(20, 100)), straight(d.Between(gridStraightM, 160)))
 	for i := range plan {
 		if plan[i].Shape != tracks.Straight {
 			plan[i].TurnDeg *= c.direction
@@ -49,27 +50,27 @@ func drawPlan(d dice, c *character) ([]tracks.Segment, bool) {
 }
 
 // drawCorner returns a corner that begins to the right.
-func drawCorner(d dice, c *character) []tracks.Segment {
+func drawCorner(d dice.Dice, c *character) []tracks.Segment {
 	switch kind := d.IntN(100); {
 	case kind < 17: // a hairpin
-		return []tracks.Segment{c.arc(d.between(135, 190), d.between(tightestM, 24))}
+		return []tracks.Segment{c.arc(d.Between(135, 190), d.Between(tightestM, 24))}
 	case kind < 40: // a slow corner
-		return []tracks.Segment{c.arc(d.between(60, 125), d.between(tightestM, 35))}
+		return []tracks.Segment{c.arc(d.Between(60, 125), d.Between(tightestM, 35))}
 	case kind < 57: // a medium one
-		return []tracks.Segment{c.arc(d.between(40, 150), d.between(35, 70))}
+		return []tracks.Segment{c.arc(d.Between(40, 150), d.Between(35, 70))}
 	case kind < 70: // a sweeper
-		return []tracks.Segment{c.arc(d.between(20, 100), d.between(70, 160))}
+		return []tracks.Segment{c.arc(d.Between(20, 100), d.Between(70, 160))}
 	case kind < 82: // a chicane
-		turn, radius := d.between(35, 75), d.between(tightestM, 35)
-		return []tracks.Segment{c.arc(turn, radius), c.arc(d.between(-15, 15)-turn, radius)}
+		turn, radius := d.Between(35, 75), d.Between(tightestM, 35)
+		return []tracks.Segment{c.arc(turn, radius), c.arc(d.Between(-15, 15)-turn, radius)}
 	case kind < 90: // esses
-		radius := d.between(35, 80)
-		return []tracks.Segment{c.arc(d.between(25, 55), radius), c.arc(-d.between(45, 85), radius), c.arc(d.between(25, 65), radius)}
+		radius := d.Between(35, 80)
+		return []tracks.Segment{c.arc(d.Between(25, 55), radius), c.arc(-d.Between(45, 85), radius), c.arc(d.Between(25, 65), radius)}
 	}
 	// A corner that tightens or opens.
-	s := c.arc(d.between(60, 160), d.between(18, 40))
-	s.Shape, s.EndRadiusM = tracks.Spiral, d.between(60, 160)
-	if d.chance(50) {
+	s := c.arc(d.Between(60, 160), d.Between(18, 40))
+	s.Shape, s.EndRadiusM = tracks.Spiral, d.Between(60, 160)
+	if d.Chance(50) {
 		s.RadiusM, s.EndRadiusM = s.EndRadiusM, s.RadiusM
 	}
 	return []tracks.Segment{s}

@@ -3,10 +3,10 @@ package generate
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"ghostline/tracks"
 	"ghostline/tracks/geom"
+	"ghostline/tracks/internal/dice"
 )
 
 const (
@@ -28,9 +28,9 @@ const (
 // Stage returns the rally stage of a seed: a fenced gravel trail through a forest, from a start to a finish 2 to 3.5 km
 // on. It compiles, and no part of it touches another.
 func Stage(seed uint64) tracks.Track {
-	const spread, stream = 0x9e3779b97f4a7c15, 0x57a6e
-	d := dice{rand.New(rand.NewPCG(seed*spread, seed^stream))}
-	lengthM, twistiest := d.between(leastTrailM, mostTrailM), int(d.between(2, 6))
+	const stream = 0x57a6e
+	d := dice.New(seed, stream)
+	lengthM, twistiest := d.Between(leastTrailM, mostTrailM), int(d.Between(2, 6))
 	for {
 		if plan, ok := drawTrail(d, lengthM, twistiest); ok {
 			return tracks.Track{Name: StageName(seed), Theme: "forest", Segments: dressTrail(d, plan)}
@@ -57,7 +57,7 @@ type mark struct {
 
 // drawTrail strings passages together. Twisty and fast ones come in runs by turns, which gives a stage its rhythm.
 // A twisty run has up to twistiest passages.
-func drawTrail(d dice, lengthM float64, twistiest int) ([]tracks.Segment, bool) {
+func drawTrail(d dice.Dice, lengthM float64, twistiest int) ([]tracks.Segment, bool) {
 	t, _ := trail{}.with(straight(stageStartM))
 	twisty, left := false, 1 // a fast one comes first, to string the field out
 	for misfits := 0; misfits < mostMisfits; {
@@ -73,7 +73,7 @@ func drawTrail(d dice, lengthM float64, twistiest int) ([]tracks.Segment, bool) 
 		case twisty:
 			draw = twistyPassage
 		}
-		passage, side := draw(d), pick(d, 1.0, -1.0)
+		passage, side := draw(d), dice.Pick(d, 1.0, -1.0)
 		for i := range passage {
 			if passage[i].Shape != tracks.Straight {
 				passage[i].TurnDeg *= side

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ghostline/tracks"
+	"ghostline/tracks/internal/dice"
 )
 
 // A passage is a few bends that begin to the right, and the straight that leads out of them.
@@ -17,30 +18,30 @@ func spiral(turnDeg, fromM, toM float64) tracks.Segment {
 }
 
 // eased returns a bend that tightens to its apex and opens again, which is seldom in its middle.
-func eased(d dice, turnDeg, apexM float64) []tracks.Segment {
-	inDeg := math.Round(turnDeg * d.between(30, 70) / 100)
-	return []tracks.Segment{spiral(inDeg, apexM*d.between(2, 5), apexM), spiral(turnDeg-inDeg, apexM, apexM*d.between(2, 5))}
+func eased(d dice.Dice, turnDeg, apexM float64) []tracks.Segment {
+	inDeg := math.Round(turnDeg * d.Between(30, 70) / 100)
+	return []tracks.Segment{spiral(inDeg, apexM*d.Between(2, 5), apexM), spiral(turnDeg-inDeg, apexM, apexM*d.Between(2, 5))}
 }
 
 // weave returns bends to either side in turn, with nothing between them.
-func weave(d dice, leastDeg, mostDeg, leastM, mostM int) (bends []tracks.Segment) {
+func weave(d dice.Dice, leastDeg, mostDeg, leastM, mostM int) (bends []tracks.Segment) {
 	side := 1.0
 	for range 2 + d.IntN(2) {
-		bends = append(bends, eased(d, side*d.between(leastDeg, mostDeg), d.between(leastM, mostM))...)
+		bends = append(bends, eased(d, side*d.Between(leastDeg, mostDeg), d.Between(leastM, mostM))...)
 		side = -side
 	}
 	return bends
 }
 
-func hairpin(d dice, side float64) []tracks.Segment {
-	radiusM := d.between(14, 18)
+func hairpin(d dice.Dice, side float64) []tracks.Segment {
+	radiusM := d.Between(14, 18)
 	return []tracks.Segment{
-		spiral(side*20, 60, radiusM), bend(side*d.between(105, 135), radiusM), spiral(side*20, radiusM, 60),
-		straight(d.between(30, 70)),
+		spiral(side*20, 60, radiusM), bend(side*d.Between(105, 135), radiusM), spiral(side*20, radiusM, 60),
+		straight(d.Between(30, 70)),
 	}
 }
 
-func twistyPassage(d dice) []tracks.Segment {
+func twistyPassage(d dice.Dice) []tracks.Segment {
 	var bends []tracks.Segment
 	switch kind := d.IntN(100); {
 	case kind < 24:
@@ -48,42 +49,42 @@ func twistyPassage(d dice) []tracks.Segment {
 	case kind < 36: // a switchback
 		return append(hairpin(d, 1), hairpin(d, -1)...)
 	case kind < 52:
-		bends = eased(d, d.between(65, 115), d.between(15, 26))
+		bends = eased(d, d.Between(65, 115), d.Between(15, 26))
 	case kind < 64: // it tightens
-		bends = []tracks.Segment{spiral(d.between(70, 130), d.between(60, 120), d.between(16, 26))}
+		bends = []tracks.Segment{spiral(d.Between(70, 130), d.Between(60, 120), d.Between(16, 26))}
 	case kind < 73: // it opens
-		bends = []tracks.Segment{spiral(d.between(70, 130), d.between(16, 26), d.between(60, 120))}
+		bends = []tracks.Segment{spiral(d.Between(70, 130), d.Between(16, 26), d.Between(60, 120))}
 	case kind < 82: // two apexes
-		bends = append(eased(d, d.between(40, 70), d.between(20, 32)), eased(d, d.between(40, 70), d.between(18, 32))...)
+		bends = append(eased(d, d.Between(40, 70), d.Between(20, 32)), eased(d, d.Between(40, 70), d.Between(18, 32))...)
 	default:
 		bends = weave(d, 35, 80, 20, 38)
 	}
-	return append(bends, straight(d.between(10, 45)))
+	return append(bends, straight(d.Between(10, 45)))
 }
 
-func fastPassage(d dice) []tracks.Segment {
+func fastPassage(d dice.Dice) []tracks.Segment {
 	var bends []tracks.Segment
 	switch kind := d.IntN(100); {
 	case kind < 22: // a straight over a crest or through a dip, with a kink in it
-		return []tracks.Segment{straight(d.between(30, 60)), bend(d.between(6, 18), d.between(120, 220)), straight(d.between(40, 90))}
+		return []tracks.Segment{straight(d.Between(30, 60)), bend(d.Between(6, 18), d.Between(120, 220)), straight(d.Between(40, 90))}
 	case kind < 50:
-		bends = eased(d, d.between(30, 75), d.between(45, 90))
+		bends = eased(d, d.Between(30, 75), d.Between(45, 90))
 	case kind < 64: // a long one that tightens
-		bends = []tracks.Segment{spiral(d.between(45, 90), d.between(130, 220), d.between(38, 60))}
+		bends = []tracks.Segment{spiral(d.Between(45, 90), d.Between(130, 220), d.Between(38, 60))}
 	case kind < 76: // a long one that opens
-		bends = []tracks.Segment{spiral(d.between(45, 90), d.between(38, 60), d.between(130, 220))}
+		bends = []tracks.Segment{spiral(d.Between(45, 90), d.Between(38, 60), d.Between(130, 220))}
 	default:
 		bends = weave(d, 18, 42, 50, 85)
 	}
-	return append(bends, straight(d.between(15, 70)))
+	return append(bends, straight(d.Between(15, 70)))
 }
 
-func finishPassage(d dice) []tracks.Segment {
-	return append(eased(d, d.between(70, 110), d.between(18, 24)), straight(stageFinishM))
+func finishPassage(d dice.Dice) []tracks.Segment {
+	return append(eased(d, d.Between(70, 110), d.Between(18, 24)), straight(stageFinishM))
 }
 
 // dressTrail gives a plan its gravel, fences, widths, camber and hills. The start is wide, and both ends are level.
-func dressTrail(d dice, plan []tracks.Segment) []tracks.Segment {
+func dressTrail(d dice.Dice, plan []tracks.Segment) []tracks.Segment {
 	const narrowestM, widestM, tightM, steepestPct, highestM = 7, 11, 19, 9, 18
 	tight := func(s *tracks.Segment) bool {
 		return s.Shape != tracks.Straight && s.RadiusM < tightM || s.Shape == tracks.Spiral && s.EndRadiusM < tightM
@@ -92,18 +93,18 @@ func dressTrail(d dice, plan []tracks.Segment) []tracks.Segment {
 	for i := range plan {
 		s := &plan[i]
 		s.Surface, s.WidthM = tracks.Gravel, widthM
-		s.Left = tracks.Side{RunOffM: d.between(3, 5) / 2, RunOff: tracks.Grass, Barrier: tracks.Fence}
+		s.Left = tracks.Side{RunOffM: d.Between(3, 5) / 2, RunOff: tracks.Grass, Barrier: tracks.Fence}
 		s.Right = s.Left
 		if i > 0 && i < len(plan)-1 {
-			change := d.between(-3, 2) / 2
+			change := d.Between(-3, 2) / 2
 			if tight(s) || tight(&plan[i+1]) { // room to swing the car round
 				change = 1
 			}
 			widthM = min(max(widthM+change, narrowestM), widestM)
 
 			// A slope that flips makes a crest or a dip. The trail keeps near the height of its start.
-			if slopePct += d.between(-3, 3); d.chance(25) && !tight(s) {
-				slopePct = math.Copysign(d.between(4, steepestPct), -slopePct)
+			if slopePct += d.Between(-3, 3); d.Chance(25) && !tight(s) {
+				slopePct = math.Copysign(d.Between(4, steepestPct), -slopePct)
 			}
 			if math.Abs(heightM) > highestM {
 				slopePct = math.Copysign(slopePct, -heightM)
@@ -114,7 +115,7 @@ func dressTrail(d dice, plan []tracks.Segment) []tracks.Segment {
 		}
 		s.EndWidthM = widthM
 		if s.Shape != tracks.Straight {
-			s.BankDeg = math.Copysign(d.between(1, 4), s.TurnDeg)
+			s.BankDeg = math.Copysign(d.Between(1, 4), s.TurnDeg)
 		}
 	}
 	return plan
