@@ -37,7 +37,7 @@ type Seat struct {
 // Builtins returns the spec of every driver that needs no file or program.
 func Builtins() []string {
 	specs := []string{"scripted", "scripted:easy", "scripted:medium", "scripted:hard", "human-like", "learned"}
-	for _, style := range LearnedStyles() {
+	for _, style := range ShippedStyles() {
 		specs = append(specs, "learned:"+style)
 	}
 	return specs

@@ -14,8 +14,14 @@ import (
 // helpTicks is how long the scripted driver keeps the wheel after a recovery, to get round whatever was in the way.
 const helpTicks game.Tick = 2 * game.TicksPerSecond
 
-// LearnedStyles returns the styles that ship, each of which is the driver learned:STYLE.
+// RallyStyle is the style that was trained on rally stages alone.
+const RallyStyle = "rally"
+
+// LearnedStyles returns the styles that were trained for any road, which the driver "learned" mixes.
 func LearnedStyles() []string { return []string{"fast", "smooth", "inside"} }
+
+// ShippedStyles returns the styles that ship, each of which is the driver learned:STYLE.
+func ShippedStyles() []string { return append(LearnedStyles(), RallyStyle) }
 
 // namedModels returns the models among which a spec's cars are shared, or none if it is not a learned driver's.
 func namedModels(spec string) ([]*neural.Model, error) {
@@ -27,7 +33,7 @@ func namedModels(spec string) ([]*neural.Model, error) {
 		return []*neural.Model{model}, err
 	}
 	styles := LearnedStyles()
-	if style, ok := strings.CutPrefix(spec, "learned:"); ok && slices.Contains(styles, style) {
+	if style, ok := strings.CutPrefix(spec, "learned:"); ok && slices.Contains(ShippedStyles(), style) {
 		styles = []string{style}
 	} else if spec != "learned" {
 		return nil, nil

@@ -29,9 +29,12 @@ func All(ctx context.Context, dir string, progress io.Writer) (models []string, 
 	data := dataset.Options{
 		Dir: filepath.Join(dir, "data"), Races: races, Seed: 1, Drivers: []string{"scripted", "human-like"}, Progress: progress,
 	}
-	for _, style := range driver.LearnedStyles() {
+	for _, style := range driver.ShippedStyles() {
 		file := filepath.Join(dir, "driver-"+style+".onnx")
-		models, data.Drivers = append(models, file), append(data.Drivers, "onnx:"+file)
+		models = append(models, file)
+		if style != driver.RallyStyle { // the races are on loops
+			data.Drivers = append(data.Drivers, "onnx:"+file)
+		}
 	}
 	if err := dataset.Record(ctx, data); err != nil {
 		return nil, err

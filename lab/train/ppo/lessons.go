@@ -49,36 +49,49 @@ func fields(lesson int) (cars []int) {
 type atlas struct {
 	roads    []func() (*game.Race, error)
 	builtins int
+	rally    bool // the roads are rally stages, and then the validation stages
+}
+
+func (a *atlas) add(track func() tracks.Track) {
+	a.roads = append(a.roads, sync.OnceValues(func() (*game.Race, error) {
+		course, err := tracks.Compile(track())
+		if err != nil {
+			return nil, err
+		}
+		return game.NewRace(course, game.MaxLaps), nil
+	}))
 }
 
 func newAtlas() *atlas {
 	a := &atlas{builtins: len(tracks.Builtins())}
-	add := func(track func() tracks.Track) {
-		a.roads = append(a.roads, sync.OnceValues(func() (*game.Race, error) {
-			course, err := tracks.Compile(track())
-			if err != nil {
-				return nil, err
-			}
-			return game.NewRace(course, game.MaxLaps), nil
-		}))
-	}
 	for lesson := range lessonCount {
-		add(func() tracks.Track { return lessonRoad(lesson) })
+		a.add(func() tracks.Track { return lessonRoad(lesson) })
 	}
 	for _, t := range tracks.Builtins() {
-		add(func() tracks.Track { return t })
+		a.add(func() tracks.Track { return t })
 	}
 	for seed := range uint64(roughRoads) {
-		add(func() tracks.Track { return roughRoad(seed) })
+		a.add(func() tracks.Track { return roughRoad(seed) })
 	}
 	for seed := range uint64(trainTracks) {
-		add(func() tracks.Track { return generate.Track(seed) })
+		a.add(func() tracks.Track { return generate.Track(seed) })
 	}
 	for seed := range uint64(chicaneRoads) {
-		add(func() tracks.Track { return chicaneRoad(seed) })
+		a.add(func() tracks.Track { return chicaneRoad(seed) })
 	}
 	for i := range uint64(carsPerShard) {
-		add(func() tracks.Track { return generate.Track(firstValidationSeed + i) })
+		a.add(func() tracks.Track { return generate.Track(firstValidationSeed + i) })
+	}
+	return a
+}
+
+func newRallyAtlas() *atlas {
+	a := &atlas{rally: true}
+	for seed := range uint64(trainTracks) {
+		a.add(func() tracks.Track { return generate.Stage(seed) })
+	}
+	for i := range uint64(carsPerShard) {
+		a.add(func() tracks.Track { return generate.Stage(firstValidationSeed + i) })
 	}
 	return a
 }
@@ -86,6 +99,8 @@ func newAtlas() *atlas {
 // pick returns a road for a lesson.
 func (a *atlas) pick(lesson int, dice *rand.Rand) int {
 	switch share := dice.Float64(); {
+	case a.rally:
+		return dice.IntN(trainTracks)
 	case lesson < lessonCount:
 		return lesson
 	case lesson == practiceLesson && share > 1-chicaneShare:

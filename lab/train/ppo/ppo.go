@@ -1,6 +1,6 @@
 // Package ppo trains drivers by proximal policy optimisation on the game's own step, through the thesis's curriculum
-// and then on generated tracks. A driver learns from its reward alone: the package knows nothing of the racing line or
-// of how the scripted drivers drive.
+// and then on generated tracks, or on rally stages alone. A driver learns from its reward alone: the package knows
+// nothing of the racing line or of how the scripted drivers drive.
 package ppo
 
 import (
@@ -21,18 +21,24 @@ const recipeKey = "recipe"
 
 // Train trains one driver in a folder, going on from its checkpoints there, and returns the path of the model.
 func Train(ctx context.Context, dir string, s Settings, progress io.Writer) (string, error) {
-	return train(ctx, dir, s, newAtlas(), progress)
+	return train(ctx, dir, s, s.atlas(), progress)
+}
+
+func (s *Settings) atlas() *atlas {
+	if s.Rally {
+		return newRallyAtlas()
+	}
+	return newAtlas()
 }
 
 // TrainShipped trains every style that ships, as dir/driver-STYLE.onnx.
 func TrainShipped(ctx context.Context, dir string, progress io.Writer) error {
-	roads := newAtlas()
-	for _, name := range driver.LearnedStyles() {
+	for _, name := range driver.ShippedStyles() {
 		s, err := Style(name)
 		if err != nil {
 			return err
 		}
-		if _, err := train(ctx, dir, s, roads, progress); err != nil {
+		if _, err := Train(ctx, dir, s, progress); err != nil {
 			return err
 		}
 	}
@@ -63,7 +69,13 @@ func train(ctx context.Context, dir string, s Settings, roads *atlas, progress i
 
 // stages returns the two that make a base, if there is one, and then the style's own stage.
 func (s *Settings) stages(a *agent, roads *atlas) []*stage {
-	own := stage{schedule: fromScratch(), name: "driver-" + s.Style, reward: s.Reward, steps: s.Steps, seed: s.Seed, roads: roads, agent: a}
+	own := stage{
+		schedule: fromScratch(), scoring: scoring{s.Reward, s.PID}, name: "driver-" + s.Style, rally: s.Rally,
+		steps: s.Steps, seed: s.Seed, roads: roads, agent: a,
+	}
+	if s.Rally {
+		own.schedule = rallying()
+	}
 	if s.BaseSteps == 0 {
 		return []*stage{&own}
 	}

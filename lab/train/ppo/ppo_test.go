@@ -52,7 +52,7 @@ func TestStoppingAndTheNumberOfCoresDoNotChangeTheModel(t *testing.T) {
 }
 
 func TestAFewRoundsTeachACarToGo(t *testing.T) {
-	s := &stage{schedule: fromScratch(), reward: baseReward(), steps: baseSteps, roads: newAtlas(), agent: newAgent(1), batch: newBatch()}
+	s := &stage{schedule: fromScratch(), scoring: scoring{reward: baseReward()}, steps: baseSteps, roads: newAtlas(), agent: newAgent(1), batch: newBatch()}
 	var speeds []float64
 	for round := range 4 {
 		if err := s.explore(t.Context(), round); err != nil {
@@ -69,7 +69,7 @@ func TestAFewRoundsTeachACarToGo(t *testing.T) {
 }
 
 func TestTheShippedDriversFollowTheDefaultRecipe(t *testing.T) {
-	for _, name := range driver.LearnedStyles() {
+	for _, name := range driver.ShippedStyles() {
 		s := ok(Style(name))
 		if got, want := ok(neural.Shipped("driver-"+name)).Meta(recipeKey), recipe(s.stages(nil, nil)); got != want {
 			t.Errorf("%s was trained with\n%s\nand the settings are now\n%s", name, got, want)
@@ -119,8 +119,8 @@ func TestACrashCutsOffWhatFollowsIt(t *testing.T) {
 func TestEveryRewardTermActsWithItsWeightsSign(t *testing.T) {
 	roads := newAtlas()
 	for _, term := range new(Reward).terms() {
-		var reward Reward
-		if err := reward.Set(term.name, 1); err != nil {
+		var s Settings
+		if err := s.Set(term.name, 1); err != nil {
 			t.Fatal(err)
 		}
 		// Wild driving in a pack, from just before the end of a lap, does all that a term can be about.
@@ -137,7 +137,7 @@ func TestEveryRewardTermActsWithItsWeightsSign(t *testing.T) {
 					answers[i] = float32(between(dice, -0.6, 1))
 				}
 			}
-			w.act(answers, &reward, outcomes, dice)
+			w.act(answers, &scoring{reward: s.Reward}, outcomes, dice)
 			for _, o := range outcomes {
 				total += float64(o.reward)
 			}
@@ -150,13 +150,14 @@ func TestEveryRewardTermActsWithItsWeightsSign(t *testing.T) {
 
 func TestBadSettingsAreRefused(t *testing.T) {
 	_, style := Style("reckless")
-	var r Reward
+	var r Settings
 	for want, err := range map[string]error{
 		"smooth":   style,
 		"off-road": r.Set("offroad", 1),
 		"NaN":      r.Set("gate", math.NaN()),
 		"0 steps":  (&Settings{}).Check(),
 		"base":     (&Settings{Steps: 1, BaseSteps: -1}).Check(),
+		"a goal":   (&Settings{Steps: 1, PID: &PID{}}).Check(),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

@@ -50,10 +50,10 @@ func (r *Reward) terms() []term {
 	}
 }
 
-// Set changes the weight of the term of that name.
-func (r *Reward) Set(name string, weight float64) error {
+// set changes the weight of the term of that name.
+func set(terms []term, name string, weight float64) error {
 	var names []string
-	for _, t := range r.terms() {
+	for _, t := range terms {
 		if names = append(names, t.name); t.name != name {
 			continue
 		}
@@ -64,6 +64,22 @@ func (r *Reward) Set(name string, weight float64) error {
 		return nil
 	}
 	return fmt.Errorf("there is no reward term called %.40q; use %s", name, strings.Join(names, ", "))
+}
+
+// scoring is all that a driver is paid by.
+type scoring struct {
+	reward Reward
+	pid    *PID // or nil
+}
+
+// judge gives a move's outcome, and keeps the seat's count of gates and chances.
+func (sc *scoring) judge(m *move, s *seat, crashed, arrived bool) outcome {
+	o, reward := outcome{metres: float32(m.metres()), crashed: crashed, arrived: arrived}, sc.reward.of(m)
+	if sc.pid != nil {
+		reward += sc.pid.pay(m, s, &o)
+	}
+	o.reward = float32(reward)
+	return o
 }
 
 // move is what one car did during one decision.

@@ -91,15 +91,15 @@ func (s *shard) sense(readings []float32) {
 	}
 }
 
-func (s *shard) act(answers []float32, reward *Reward, outcomes []outcome, dice *rand.Rand) {
+func (s *shard) act(answers []float32, score *scoring, outcomes []outcome, dice *rand.Rand) {
 	for _, w := range s.Worlds {
-		w.act(answers, reward, outcomes, dice)
+		w.act(answers, score, outcomes, dice)
 		answers, outcomes = answers[len(w.Seats)*cockpit.Actions:], outcomes[len(w.Seats):]
 	}
 }
 
 // explore drives for a round, and fills shardSteps rows of the batch from the first.
-func (s *shard) explore(a *agent, reward *Reward, noise spread, b *batch, first int, dice *rand.Rand) {
+func (s *shard) explore(a *agent, score *scoring, noise spread, b *batch, first int, dice *rand.Rand) {
 	if s.outcomes == nil {
 		s.outcomes = make([]outcome, shardSteps)
 	}
@@ -114,7 +114,7 @@ func (s *shard) explore(a *agent, reward *Reward, noise spread, b *batch, first 
 		for i, mean := range means {
 			actions[i] = mean + noise[i%cockpit.Actions]*float32(dice.NormFloat64())
 		}
-		s.act(actions, reward, s.outcomes[step:], dice)
+		s.act(actions, score, s.outcomes[step:], dice)
 	}
 	readings := make([]float32, carsPerShard*cockpit.Sensors)
 	s.sense(readings)
@@ -127,7 +127,10 @@ func (s *shard) explore(a *agent, reward *Reward, noise spread, b *batch, first 
 func estimate(outcomes []outcome, values []float32, cars int, advantages, targets []float32) {
 	for i := len(outcomes) - 1; i >= 0; i-- {
 		advantage := outcomes[i].reward/valueScale - values[i]
-		if !outcomes[i].crashed {
+		switch o := outcomes[i]; {
+		case o.arrived: // valued as if the road went on, or a driver would learn to put off the finish
+			advantage += discount * values[i]
+		case !o.crashed || o.spared:
 			advantage += discount * values[i+cars]
 			if i+cars < len(outcomes) {
 				advantage += discount * traceDecay * advantages[i+cars]
@@ -138,7 +141,7 @@ func estimate(outcomes []outcome, values []float32, cars int, advantages, target
 }
 
 // validate drives each validation track alone, from the grid and without exploring.
-func validate(actor *nn.MLP, reward *Reward, roads *atlas) (t tally, err error) {
+func validate(actor *nn.MLP, score *scoring, roads *atlas) (t tally, err error) {
 	s := shard{Worlds: make([]*world, carsPerShard), outcomes: make([]outcome, carsPerShard)}
 	for i := range s.Worlds {
 		if s.Worlds[i], err = newWorld(roads, roads.validation(i), 1); err != nil {
@@ -149,7 +152,7 @@ func validate(actor *nn.MLP, reward *Reward, roads *atlas) (t tally, err error) 
 	readings, dice := make([]float32, carsPerShard*cockpit.Sensors), rand.New(rand.NewPCG(0, 0))
 	for range validationDecisions {
 		s.sense(readings)
-		s.act(actor.Forward(readings, carsPerShard, &s.tape), reward, s.outcomes, dice)
+		s.act(actor.Forward(readings, carsPerShard, &s.tape), score, s.outcomes, dice)
 		t.add(s.outcomes)
 	}
 	return t, nil

@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	lessonShare      = 0.025 // of a curriculum's steps, for each lesson: 300,000 by default, as in the thesis
-	validationRounds = 20
-	crashPrice       = 50 // what a crash takes from a validation's reward
+	lessonShare        = 0.025 // of a curriculum's steps, for each lesson: 300,000 by default, as in the thesis
+	rallyPracticeShare = 0.5   // of a rally driver's steps, after which it practises
+	validationRounds   = 20
+	crashPrice         = 50 // what a crash takes from a validation's reward
 )
 
 // ramp is a value at the start of a stage and at its end.
@@ -43,13 +44,19 @@ func fineTuning() schedule {
 	return schedule{false, ramp{3e-4, 1e-5}, ramp{0.2, 0.15}, ramp{0.4, 0.3}}
 }
 
+// rallying is a whole training in one stage.
+func rallying() schedule {
+	return schedule{false, ramp{1e-3, 3e-5}, ramp{0.35, 0.17}, ramp{0.5, 0.35}}
+}
+
 // stage trains an agent on one reward.
 type stage struct {
 	schedule
-	name   string
-	reward Reward
-	steps  int64
-	seed   uint64
+	scoring
+	name  string
+	rally bool
+	steps int64
+	seed  uint64
 	// firstRound counts the rounds of the stages before, so that this one does not meet the same worlds again.
 	firstRound int
 
@@ -81,7 +88,14 @@ func (s *stage) rounds() int { return int((s.steps + roundSteps - 1) / roundStep
 func recipe(stages []*stage) string {
 	var parts []string
 	for _, s := range stages {
-		parts = append(parts, fmt.Sprintf("%+v %+v, %d steps, seed %d", s.schedule, s.reward, s.steps, s.seed))
+		part := fmt.Sprintf("%+v %+v, %d steps, seed %d", s.schedule, s.reward, s.steps, s.seed)
+		if s.rally {
+			part += ", on rally stages"
+		}
+		if s.pid != nil {
+			part += fmt.Sprintf(", PID %+v", *s.pid)
+		}
+		parts = append(parts, part)
 	}
 	return strings.Join(parts, "; ")
 }
@@ -106,6 +120,9 @@ func (s *stage) dice(round, stream int) *rand.Rand {
 }
 
 func (s *stage) lesson(share float64) int {
+	if s.rally && share < rallyPracticeShare {
+		return lessonCount
+	}
 	if !s.curriculum {
 		return practiceLesson
 	}
@@ -137,7 +154,7 @@ func (s *stage) explore(ctx context.Context, round int) error {
 		if err := s.shards[i].renew(s.roads, s.lesson(s.share(round)), dice); err != nil {
 			return err
 		}
-		s.shards[i].explore(s.agent, &s.reward, s.noise(round), s.batch, i*shardSteps, dice)
+		s.shards[i].explore(s.agent, &s.scoring, s.noise(round), s.batch, i*shardSteps, dice)
 		return nil
 	})
 }
@@ -166,7 +183,7 @@ func (s *stage) tally() (t tally) {
 
 // validate scores the actor, and keeps it if it is the best so far.
 func (s *stage) validate() error {
-	t, err := validate(s.agent.actor, &s.reward, s.roads)
+	t, err := validate(s.agent.actor, &s.scoring, s.roads)
 	if err != nil {
 		return err
 	}

@@ -1,14 +1,18 @@
 package ppo
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"ghostline/game/driver"
 )
 
 const (
 	// Steps are decisions, summed over all cars.
 	baseSteps, styleSteps, thesisSteps = 18_000_000, 2_500_000, 12_000_000
+	rallySteps                         = 4_000_000
 	// MaxSteps bounds a stage. It is about a day's work.
 	MaxSteps = 4_000_000_000
 
@@ -19,6 +23,8 @@ const (
 type Settings struct {
 	Style  string // names the files
 	Reward Reward
+	PID    *PID // is paid on top of Reward, or nil. It needs Rally
+	Rally  bool // it trains on rally stages alone, with no base
 	// BaseSteps go to a base driver, which all styles in a folder share, and Steps to this style's own reward. With
 	// no base, the style goes through the curriculum itself.
 	BaseSteps, Steps int64
@@ -46,16 +52,29 @@ func racingReward() Reward {
 	return r
 }
 
+// roadcraft is what both rewards for rally stages add to their source: margins, room for other cars, and steady hands.
+func roadcraft() Reward {
+	return Reward{CarStart: -1, Car: -0.5, OffRoad: -0.15, NearWall: -0.4, NearCar: -0.12, Jerk: -0.04, PedalJerk: -0.004}
+}
+
+// rallyGatesReward is the gate reward to which the PID reward is compared.
+func rallyGatesReward() Reward {
+	r, thesis := roadcraft(), thesisReward()
+	r.Gate, r.WrongGate, r.WallStart, r.Wall = thesis.Gate, thesis.WrongGate, thesis.WallStart, thesis.Wall
+	return r
+}
+
 func styles() []Settings {
 	fast, smooth, inside := racingReward(), racingReward(), racingReward()
 	fast.Accelerating = 0
 	smooth.Centre, smooth.Effort, smooth.Jerk, smooth.PedalJerk, smooth.NearCar = -0.25, -0.22, -0.12, -0.02, -0.2
 	inside.Inside, inside.Accelerating, inside.NearCar = -0.2, 0.02, -0.06
 	return []Settings{
-		{"fast", fast, baseSteps, styleSteps, defaultSeed},
-		{"smooth", smooth, baseSteps, styleSteps, defaultSeed},
-		{"inside", inside, baseSteps, styleSteps, defaultSeed},
-		{"thesis", thesisReward(), 0, thesisSteps, defaultSeed},
+		{Style: "fast", Reward: fast, BaseSteps: baseSteps, Steps: styleSteps, Seed: defaultSeed},
+		{Style: "smooth", Reward: smooth, BaseSteps: baseSteps, Steps: styleSteps, Seed: defaultSeed},
+		{Style: "inside", Reward: inside, BaseSteps: baseSteps, Steps: styleSteps, Seed: defaultSeed},
+		{Style: driver.RallyStyle, Reward: roadcraft(), PID: new(defaultPID()), Rally: true, Steps: rallySteps, Seed: defaultSeed},
+		{Style: "thesis", Reward: thesisReward(), Steps: thesisSteps, Seed: defaultSeed},
 	}
 }
 
@@ -72,8 +91,31 @@ func Style(name string) (Settings, error) {
 	return Settings{}, fmt.Errorf("there is no style called %.40q; use %s", name, strings.Join(names, ", "))
 }
 
-// Check reports whether the budgets can be trained.
+// UseGates gives the settings the gate reward, which all but the rally style have already. The rally style's files
+// get another name, so that both its drivers can be trained in one folder.
+func (s *Settings) UseGates() {
+	if s.PID != nil {
+		s.Style, s.Reward, s.PID = s.Style+"-gates", rallyGatesReward(), nil
+	}
+}
+
+// Set changes the weight of the term of that name, in either reward.
+func (s *Settings) Set(name string, weight float64) error {
+	terms := s.Reward.terms()
+	if s.PID != nil {
+		terms = append(terms, s.PID.terms()...)
+	}
+	return set(terms, name, weight)
+}
+
+// Check reports whether the settings can be trained.
 func (s *Settings) Check() error {
+	if s.PID != nil && !s.Rally {
+		return errors.New("the PID reward needs a goal, which only rally stages have")
+	}
+	if s.Rally && s.BaseSteps != 0 {
+		return fmt.Errorf("the style %s trains on rally stages alone, and has no base; give it no base steps", s.Style)
+	}
 	if s.Steps < 1 || s.Steps > MaxSteps {
 		return fmt.Errorf("cannot train for %d steps; give 1 to %d", s.Steps, int64(MaxSteps))
 	}

@@ -14,6 +14,8 @@ const (
 
 	leastRounds, mostRounds = 4, 9 // for which a world lasts
 
+	leastSpacingM, mostSpacingM = 5, 16 // in a pack
+
 	wetShare, wettest, damagedShare = 0.3, 0.55, 0.2
 	// Some cars are held to a speed limit. They learn to drive at any pace, and give the others someone to pass.
 	limitedAlone, limitedInTraffic = 0.1, 0.25
@@ -42,6 +44,7 @@ type world struct {
 	Seats  []seat  // of the first cars; the others stand in the way
 
 	race     *game.Race
+	rally    bool // the road is a rally stage, whose finish a car may reach
 	controls []game.Control
 	before   []game.Car
 }
@@ -50,12 +53,16 @@ type seat struct {
 	cockpit.Controls
 	LimitMPS float64
 	Stalled  int
+	// For the PID reward: the gates that the car has passed in a row, and the chances that it has used.
+	InRow, Faults int
 }
 
 // outcome is what came of one car's decision.
 type outcome struct {
 	reward, metres float32
 	crashed        bool
+	spared         bool // the crash cost a chance, and the episode goes on
+	arrived        bool // at the finish of a rally stage
 }
 
 func newWorld(roads *atlas, road, cars int) (*world, error) {
@@ -72,6 +79,7 @@ func newWorld(roads *atlas, road, cars int) (*world, error) {
 }
 
 func (w *world) open(roads *atlas) (err error) {
+	w.rally = roads.rally
 	w.race, err = roads.roads[w.Road]()
 	return err
 }
@@ -81,10 +89,13 @@ func (w *world) scatter(dice *rand.Rand, lesson int) {
 	course := w.race.Course
 	w.Rounds = leastRounds + dice.IntN(mostRounds-leastRounds+1)
 	along := between(dice, 0, course.LengthM)
-	if !course.Track.Closed {
+	switch {
+	case w.rally:
+		along = between(dice, 0, course.FinishM-mostSpacingM*float64(len(w.Seats)+1))
+	case !course.Track.Closed:
 		along = between(dice, course.StartM, openStartM)
 	}
-	spacingM, speed := between(dice, 5, 16), max(between(dice, -4, 10), 0)
+	spacingM, speed := between(dice, leastSpacingM, mostSpacingM), max(between(dice, -4, 10), 0)
 	for i := range w.Seats {
 		along += spacingM
 		w.put(i, along, speed, dice)
@@ -149,8 +160,8 @@ func (w *world) sense(readings []float32) {
 	}
 }
 
-// act carries out one answer for each seat. A car that crashes begins a new episode where it is.
-func (w *world) act(answers []float32, reward *Reward, outcomes []outcome, dice *rand.Rand) {
+// act carries out one answer for each seat.
+func (w *world) act(answers []float32, score *scoring, outcomes []outcome, dice *rand.Rand) {
 	cars := w.State.Cars
 	w.before = append(w.before[:0], cars...)
 	if w.controls == nil {
@@ -177,15 +188,30 @@ func (w *world) act(answers []float32, reward *Reward, outcomes []outcome, dice 
 			s.Stalled = 0
 		}
 		crashed := c.Scrape > 0 || s.Stalled > stalledDecisions || c.Nose().Dot(m.at.Road.Dir) < facingRoad
-		outcomes[i] = outcome{float32(reward.of(&m)), float32(m.metres()), crashed}
+		arrived := w.rally && c.Finished()
+		outcomes[i] = score.judge(&m, s, crashed && !arrived, arrived)
 		if crashed || m.offRoadM() > slipOffRoadM || m.wallM() < slipWallM {
 			w.SlipM = c.Along
 		}
 	}
 	for i := range w.Seats {
-		if outcomes[i].crashed {
-			w.Seats[i] = seat{LimitMPS: w.Seats[i].LimitMPS}
-			w.put(i, cars[i].Along, between(dice, 0, 8), dice)
-		}
+		w.restart(i, outcomes[i], dice)
+	}
+}
+
+// restart sets a car down again, if it must be: after a finish at the start, with a chance left at its last gate, and
+// after any other crash where it is.
+func (w *world) restart(car int, o outcome, dice *rand.Rand) {
+	s, c := &w.Seats[car], &w.State.Cars[car]
+	switch {
+	case o.arrived:
+		*s = seat{LimitMPS: s.LimitMPS}
+		w.put(car, w.race.Course.StartM, 0, dice)
+	case o.spared:
+		*s = seat{LimitMPS: s.LimitMPS, Faults: s.Faults}
+		w.put(car, lastGateM(w.race, c), 0, dice)
+	case o.crashed:
+		*s = seat{LimitMPS: s.LimitMPS}
+		w.put(car, c.Along, between(dice, 0, 8), dice)
 	}
 }
