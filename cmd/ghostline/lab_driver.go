@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"ghostline/game/driver"
 	"ghostline/lab/train/ppo"
@@ -12,23 +15,51 @@ import (
 )
 
 type trainDriverCommand struct {
-	Out       string             `default:"training" placeholder:"DIR" help:"The folder for the model, checkpoints and learning curves. A run in it is resumed."`
-	Style     string             `default:"fast" help:"Whose settings to start from: fast, smooth, inside, or thesis for the thesis's reward alone."`
-	Reward    map[string]float64 `mapsep:"," placeholder:"TERM=X,..." help:"Change the weights of reward terms, as in turning=-0.005,centre=-0.1."`
-	Steps     *int64             `placeholder:"N" help:"Decisions to train the style for (default: the style's own)."`
-	BaseSteps *int64             `placeholder:"N" help:"Decisions for the base that the style starts from; with 0 it starts from nothing."`
-	Seed      uint64             `default:"1" help:"The same seed gives the same driver."`
+	Out       string   `default:"training" placeholder:"DIR" help:"The folder for the model, checkpoints and learning curves. A run in it is resumed."`
+	Style     string   `help:"Whose settings to start from: fast (the default), smooth, inside, rally to train on rally stages, or thesis for the thesis's reward alone."`
+	Reward    []string `placeholder:"gates|pid|TERM=X" help:"Choose the gate reward or the PID reward, which is the rally style's; or change the weights of terms, as in turning=-0.005,centre=-0.1."`
+	Steps     *int64   `placeholder:"N" help:"Decisions to train the style for (default: the style's own)."`
+	BaseSteps *int64   `placeholder:"N" help:"Decisions for the base that the style starts from; with 0 it starts from nothing."`
+	Seed      uint64   `default:"1" help:"The same seed gives the same driver."`
+}
+
+// rewarded returns the style's settings, with the reward that the flags ask for.
+func (c *trainDriverCommand) rewarded() (ppo.Settings, error) {
+	gates, pid, style := slices.Contains(c.Reward, "gates"), slices.Contains(c.Reward, "pid"), cmp.Or(c.Style, "fast")
+	if pid {
+		style = cmp.Or(c.Style, driver.RallyStyle)
+	}
+	s, err := ppo.Style(style)
+	switch {
+	case err != nil:
+		return s, err
+	case gates && pid:
+		return s, errors.New("--reward names both gates and pid; choose one")
+	case pid && s.PID == nil:
+		return s, fmt.Errorf("the pid reward needs a goal, and the style %s trains on loops; use --style %s", style, driver.RallyStyle)
+	case gates:
+		s.UseGates()
+	}
+	for _, item := range c.Reward {
+		if item == "gates" || item == "pid" {
+			continue
+		}
+		term, text, _ := strings.Cut(item, "=")
+		weight, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return s, fmt.Errorf("--reward cannot take %.40q; give gates, pid, or a term and a number, as in turning=-0.005", item)
+		}
+		if err := s.Set(term, weight); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
 }
 
 func (c *trainDriverCommand) settings() (ppo.Settings, error) {
-	s, err := ppo.Style(c.Style)
+	s, err := c.rewarded()
 	if err != nil {
 		return s, err
-	}
-	for _, term := range slices.Sorted(maps.Keys(c.Reward)) {
-		if err := s.Reward.Set(term, c.Reward[term]); err != nil {
-			return s, err
-		}
 	}
 	if c.Steps != nil {
 		s.Steps = *c.Steps
@@ -55,20 +86,70 @@ func (c *trainDriverCommand) Run(ctx context.Context, out *output) error {
 type driversCommand struct {
 	Driver []string `sep:"none" placeholder:"D" help:"A driver to measure, in place of the learned ones; repeat it for more: ${drivers}."`
 	More   []string `arg:"" optional:"" name:"driver" help:"More drivers, after --driver."`
-	Unseen int      `default:"20" help:"How many unseen tracks."`
-	Laps   int      `default:"${laps}" help:"Laps of each race."`
+	Stages bool     `help:"Drive unseen rally stages in place of tracks, and give confidence intervals. Add a model with onnx:FILE."`
+	Unseen *int     `placeholder:"N" help:"How many unseen tracks (default: 20) or stages (default: 100)."`
+	Laps   int      `default:"${laps}" help:"Laps of each race. A stage is driven once."`
 }
 
-func (c *driversCommand) Run(ctx context.Context, out *output) error {
-	options := trial.Options{Drivers: slices.Concat(c.Driver, c.More), Unseen: c.Unseen, Laps: c.Laps, Progress: out.stderr}
+func (c *driversCommand) options() trial.Options {
+	const unseenTracks, unseenStages = 20, 100
+	options := trial.Options{Drivers: slices.Concat(c.Driver, c.More), Unseen: unseenTracks, Laps: c.Laps}
+	styles := driver.LearnedStyles()
+	if c.Stages {
+		options.Unseen, styles = unseenStages, driver.ShippedStyles()
+	}
+	if c.Unseen != nil {
+		options.Unseen = *c.Unseen
+	}
 	if len(options.Drivers) == 0 {
-		for _, style := range driver.LearnedStyles() {
+		for _, style := range styles {
 			options.Drivers = append(options.Drivers, "learned:"+style)
 		}
 	}
+	return options
+}
+
+func (c *driversCommand) Run(ctx context.Context, out *output) error {
+	options := c.options()
+	options.Progress = out.stderr
 	if err := options.Check(); err != nil {
 		return usageError{err}
 	}
+	if c.Stages {
+		return compareOnStages(ctx, options, out)
+	}
+	return compareOnTracks(ctx, options, out)
+}
+
+func compareOnStages(ctx context.Context, options trial.Options, out *output) error {
+	results, err := trial.RunStages(ctx, options)
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"Driver", "Finished", "Rescued", "Helped", "Clean", "Time", "Fence hits a stage", "Off road"}}
+	for _, r := range results {
+		rows = append(rows, []string{
+			r.Driver, withInterval(&r.FinishedShare, func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }),
+			fmt.Sprint(r.Rescued), fmt.Sprint(r.Helped), fmt.Sprint(r.Clean),
+			withInterval(r.TimeRatio, func(x float64) string { return fmt.Sprintf("%+.1f%%", 100*(x-1)) }),
+			withInterval(&r.FenceHits, func(x float64) string { return fmt.Sprintf("%.2f", x) }), fmt.Sprintf("%.1f%%", 100*r.OffRoad),
+		})
+	}
+	note := fmt.Sprintf("Stages: %d. Finished is without a rescue, and time is against %s. In brackets: 95%% intervals.", options.Unseen, trial.Reference)
+	return report(out, map[string][]trial.StageRow{"results": results}, append(rows, nil, []string{note})...)
+}
+
+func withInterval(e *trial.Estimate, show func(float64) string) string {
+	switch {
+	case e == nil:
+		return "-"
+	case e.Interval == nil:
+		return show(e.Mean)
+	}
+	return fmt.Sprintf("%s (%s to %s)", show(e.Mean), show(e.Interval[0]), show(e.Interval[1]))
+}
+
+func compareOnTracks(ctx context.Context, options trial.Options, out *output) error {
 	results, err := trial.Run(ctx, options)
 	if err != nil {
 		return err

@@ -82,7 +82,8 @@ func (h *habits) style() Style {
 // result is one race of one driver.
 type result struct {
 	car      game.Car
-	helped   bool
+	rescued  bool
+	helped   bool // by a rescue or the recovery code
 	habits   habits
 	lapRatio float64
 }
@@ -103,8 +104,8 @@ func solo(ctx context.Context, race *game.Race, spec string, seed uint64) (r res
 		if s.Tick > game.StartTick {
 			r.habits.note(race, &before, &s.Cars[0])
 		}
-		r.helped = r.helped || s.Cars[0].RescuedSince(&before)
+		r.rescued = r.rescued || s.Cars[0].RescuedSince(&before)
 	}
-	r.car, r.helped = s.Cars[0], r.helped || driver.Helped(d)
+	r.car, r.helped = s.Cars[0], r.rescued || driver.Helped(d)
 	return r, ctx.Err()
 }

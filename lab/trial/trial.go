@@ -1,5 +1,5 @@
-// Package trial races drivers alone on known and unseen tracks, and measures how well and in what style they drive.
-// It knows nothing of how a driver was made.
+// Package trial races drivers alone on known and unseen tracks and on rally stages, and measures how well and in what
+// style they drive. It knows nothing of how a driver was made.
 package trial
 
 import (
@@ -27,7 +27,7 @@ const (
 // Options describe a trial.
 type Options struct {
 	Drivers  []string // Reference is always added
-	Unseen   int      // how many generated tracks, from generate.FirstUnseenSeed on
+	Unseen   int      // how many generated tracks or stages, from generate.FirstUnseenSeed on
 	Laps     int
 	Progress io.Writer
 }
@@ -46,6 +46,17 @@ func (o *Options) Check() error {
 		}
 	}
 	return nil
+}
+
+// specs returns the Reference, and then the other drivers.
+func (o *Options) specs() []string {
+	specs := []string{Reference}
+	for _, spec := range o.Drivers {
+		if spec != Reference {
+			specs = append(specs, spec)
+		}
+	}
+	return specs
 }
 
 // Row is how one driver did on one set of tracks. Times, speeds and laps are those of the races that it finished.
@@ -69,13 +80,7 @@ func Run(ctx context.Context, o Options) ([]Row, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	specs := []string{Reference}
-	for _, spec := range o.Drivers {
-		if spec != Reference {
-			specs = append(specs, spec)
-		}
-	}
-	known := tracks.Builtins()
+	specs, known := o.specs(), tracks.Builtins()
 	results := make([][]result, len(known)+o.Unseen)
 	bar := run.NewBar(o.Progress, "drivers", len(results))
 	err := run.Each(ctx, len(results), func(i int) (err error) {
