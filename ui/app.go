@@ -96,8 +96,9 @@ func newApp(options Options) (*app, error) {
 	a.form.Sheet = sheet
 	a.folder, a.saved = home.Open(options.Home)
 	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
-	if a.secret, err = identity.Load(options.Home); err != nil {
-		a.folder.Report(err)
+	var unread error
+	if a.secret, unread = identity.Load(options.Home); unread != nil {
+		a.folder.Report(unread)
 	}
 
 	switch options.Start {
@@ -116,12 +117,13 @@ func newApp(options Options) (*app, error) {
 	case Watch:
 		a.show(newViewer(options.Replay, &replays{}))
 	case Edit:
-		s, err := openStudio(a, options.Track)
-		if err != nil {
-			a.folder.Close()
-			return nil, err
-		}
-		a.show(s)
+		a.next, err = openStudio(a, options.Track)
+	case City:
+		a.next, err = openCity(a)
+	}
+	if err != nil {
+		a.folder.Close()
+		return nil, err
 	}
 	return a, nil
 }

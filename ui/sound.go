@@ -54,23 +54,25 @@ func (s *speakers) follow(a *app) {
 		s.ear.Rest()
 		return
 	}
-	s.cars = s.cars[:0]
-	for i := range a.stage.cars {
-		if car := &a.stage.cars[i]; !car.Ghost {
-			s.cars = append(s.cars, car.Car)
+	if moment.Cars == nil {
+		s.cars = s.cars[:0]
+		for i := range a.stage.cars {
+			if car := &a.stage.cars[i]; !car.Ghost {
+				s.cars = append(s.cars, car.Car)
+			}
 		}
+		moment.Tick, moment.Cars = a.stage.tick, s.cars
 	}
-	moment.Tick, moment.Cars = a.stage.tick, s.cars
-	moment.Right = screenRight(a.stage, &s.cars[moment.Followed], a.size)
+	moment.Right = screenRight(a.stage, &moment.Cars[moment.Followed], a.size)
 	if second := moment.Second; second != nil {
-		second.Right = screenRight(a.beside, &s.cars[second.Followed], a.size)
+		second.Right = screenRight(a.beside, &moment.Cars[second.Followed], a.size)
 	}
 	s.ear.Hear(&moment, a.dt.Seconds())
 }
 
 // sounder is a screen that shows a race to be heard. A race that is only a backdrop does not count.
 type sounder interface {
-	// heard says which race it is, and who listens. No race is silence.
+	// heard says which race it is, and who listens. No race is silence. With no cars, they and the tick are the stage's.
 	heard(a *app) sound.Moment
 }
 

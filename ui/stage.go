@@ -22,17 +22,18 @@ const (
 
 	demoCars, demoFollowed = 6, 4
 	demoHeadStart          = game.StartTick + 3*game.TicksPerSecond
-	// demoCatchUp is the most that the demo makes up after a stall.
+	// demoCatchUp is the most that the demo, or a city, makes up after a stall.
 	demoCatchUp = 100 * time.Millisecond
 )
 
 // stage is the race that is drawn behind a screen.
 type stage struct {
-	world  *render.World
-	camera render.Camera
-	cars   []render.Car
-	tick   float64
-	area   image.Rectangle // in pixels; if empty, the whole window
+	world   *render.World
+	camera  render.Camera
+	cars    []render.Car
+	tick    float64
+	overlay render.Overlay
+	area    image.Rectangle // in pixels; if empty, the whole window
 }
 
 func (s *stage) viewport(window image.Point) image.Rectangle {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"ghostline/game/city"
 	"ghostline/game/replay"
 	"ghostline/net/client"
 	"ghostline/server"
@@ -39,6 +40,7 @@ const (
 	Visit       // a field test's visit
 	Watch       // the viewer, on Options.Replay
 	Edit        // the track studio, on Options.Track
+	City        // the city of Options.City
 )
 
 // Options says how to run the window. The zero value opens the menu.
@@ -53,6 +55,10 @@ type Options struct {
 	Race      server.Settings // of the first race that this window hosts
 	Replay    *replay.Replay  // to watch
 	Track     string          // to edit: a built-in track's name or a file; if empty, a new one
+
+	// For a city. The autopilot goes straight in, whatever the mode.
+	City     city.Config
+	CityMode CityMode
 
 	// For a field test. Without them, the study and the next number are those that its organiser has chosen.
 	StudyFile   string

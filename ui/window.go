@@ -79,6 +79,7 @@ func (w *window) paint(dst *ebiten.Image) {
 	}
 	for i, s := range [...]*stage{w.app.stage, w.app.beside} {
 		if s != nil {
+			w.renderers[i].Overlay = s.overlay
 			w.renderers[i].Draw(dst.SubImage(s.viewport(w.size)).(*ebiten.Image), s.world, &s.camera, s.cars, s.tick)
 		}
 	}

@@ -3,6 +3,7 @@ package main
 // cityCommands open the city's screen, or run its traffic with no window.
 type cityCommands struct {
 	// With a window.
+	Open cityWindowCommand `cmd:"" default:"withargs" help:"Drive in a city, or watch its traffic (the default)."`
 
 	// Without one.
 	Run cityRunCommand `cmd:"" help:"Run traffic as fast as the CPU allows, with no window."`

@@ -1,0 +1,133 @@
+package ui
+
+import (
+	"image/color"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/city"
+	"ghostline/tracks"
+	"ghostline/tracks/geom"
+	"ghostline/ui/internal/citymap"
+	"ghostline/ui/internal/errand"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/sound"
+)
+
+// town is a city that runs in the window, for a driver or a spectator.
+type town struct {
+	*city.City
+	config  city.Config
+	stage   stage
+	streets *citymap.Map
+	// paved stands in where a race is asked about the ground, to blend cars and to hear their tyres.
+	paved *game.Race
+
+	before game.State
+	owed   time.Duration
+
+	lights  []city.Light // as last shown
+	lightOf map[errand.Place]int
+	audible []game.Car
+}
+
+func newTown(config city.Config) (*town, error) {
+	c, err := city.New(config)
+	if err != nil {
+		return nil, err
+	}
+	road := tracks.StraightTile(2 * tracks.MinLengthM)
+	road.Left.RunOff, road.Right.RunOff = tracks.Asphalt, tracks.Asphalt
+	course, err := tracks.Compile(tracks.Track{Name: "paved", Segments: []tracks.Segment{road}})
+	if err != nil {
+		return nil, err
+	}
+	t := &town{
+		City: c, config: config, stage: stage{world: render.NewCity(c.Plan())}, streets: citymap.New(c.Plan()),
+		paved: game.NewRace(course, 1), before: *c.State().Clone(), lights: c.Lights(nil), lightOf: map[errand.Place]int{},
+	}
+	for i, light := range t.lights {
+		t.lightOf[errand.Place{Cell: light.Junction, Heading: light.Way}] = i
+	}
+	return t, nil
+}
+
+// advance calls step for each tick that is due, at so many times real time.
+func (t *town) advance(elapsed time.Duration, speed int, step func()) {
+	for t.owed += min(elapsed, demoCatchUp) * time.Duration(speed); t.owed >= game.TickDuration; t.owed -= game.TickDuration {
+		t.before.CopyFrom(t.State())
+		step()
+	}
+}
+
+// dress sets the stage between the last two ticks, all but its camera, and returns the seconds since it was last set.
+func (t *town) dress(a *app, withLights bool) (elapsedS float64) {
+	s, now, share := &t.stage, t.State(), float64(t.owed)/float64(game.TickDuration)
+	s.cars = s.cars[:0]
+	for i := range now.Cars {
+		s.cars = append(s.cars, render.Car{Car: t.paved.Between(&t.before.Cars[i], &now.Cars[i], share), Colour: i, Traffic: true})
+	}
+	if t.config.Player {
+		s.cars[0] = painted(s.cars[0].Car, a.settings.Colour)
+	}
+	o := &s.overlay
+	o.Lights, o.Lines, o.Beacons, o.Rain = o.Lights[:0], o.Lines[:0], o.Beacons[:0], t.config.Rain
+	if t.lights = t.Lights(t.lights); withLights {
+		aspects := [...]render.Aspect{city.Red: render.Red, city.Amber: render.Amber, city.Green: render.Green}
+		for _, light := range t.lights {
+			o.Lights = append(o.Lights, render.Light{Junction: light.Junction, From: light.Way.Opposite(), Aspect: aspects[light.Signal]})
+		}
+	}
+	a.adjust(&s.camera)
+	last := s.tick
+	s.tick, a.stage = float64(now.Tick)-1+share, s
+	return (s.tick - last) * game.TickSeconds
+}
+
+// red goes by the lights that the player has seen.
+func (t *town) red(at errand.Place) bool {
+	i, lit := t.lightOf[at]
+	return lit && t.lights[i].Signal == city.Red
+}
+
+// stripe paints a line on the ground.
+func (t *town) stripe(from, to geom.Vec, widthM float64, ink paint.Colour) {
+	t.stage.overlay.Lines = append(t.stage.overlay.Lines, render.Line{From: from, To: to, WidthM: widthM, Colour: nrgba(ink)})
+}
+
+// chevron paints an arrowhead on the ground.
+func (t *town) chevron(tip, dir geom.Vec, ink paint.Colour) {
+	const sizeM, widthM = 1.3, 0.45
+	for _, side := range [...]float64{-sizeM, sizeM} {
+		t.stripe(tip.Along(dir, -sizeM).Along(dir.Right(), side), tip, widthM, ink)
+	}
+}
+
+func nrgba(c paint.Colour) color.NRGBA {
+	return color.NRGBA{R: uint8(c >> 24), G: uint8(c >> 16), B: uint8(c >> 8), A: uint8(c)}
+}
+
+// drawTraffic puts every car on a map.
+func (t *town) drawTraffic(s *paint.Sheet, v citymap.View) {
+	for i := range t.stage.cars {
+		v.Car(s, &t.stage.cars[i].Car, paint.Amber)
+	}
+}
+
+// heardFrom returns the city's sound in one of its cars. An ear has fewer places than a city has cars, so those that
+// share a place give it to the nearest.
+func (t *town) heardFrom(own int) sound.Moment {
+	cars := t.stage.cars
+	t.audible = append(t.audible[:0], cars[own].Car)
+	for i := range len(cars) - 1 {
+		other, place := &cars[(own+1+i)%len(cars)].Car, 1+i%(game.MaxCars-1)
+		if place == len(t.audible) {
+			t.audible = append(t.audible, *other)
+		} else if other.Pos.Dist(cars[own].Pos) < t.audible[place].Pos.Dist(cars[own].Pos) {
+			t.audible[place] = *other
+		}
+	}
+	const pastTheStart = float64(game.StartTick + 2*game.TicksPerSecond) // so that no countdown is heard
+	return sound.Moment{Race: t.paved, Tick: pastTheStart + t.stage.tick, Cars: t.audible}
+}

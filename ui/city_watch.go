@@ -1,0 +1,221 @@
+package ui
+
+import (
+	"math"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/game/city"
+	"ghostline/tracks/geom"
+	"ghostline/tracks/streets"
+	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/sound"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	watchRangeM = 95
+	fastForward = 4
+	// A held key pans by so many ranges in a second, and a held trigger zooms by so many steps.
+	panRate, zoomRate, zoomStep = 1.1, 6, 1.15
+	// In the sheet's units: a press that moves less is a click, and picks a car this near.
+	dragFrom, pickWithin = 4, 28
+)
+
+// layer is something that a spectator can have drawn.
+type layer int
+
+const (
+	raysLayer layer = iota
+	queuesLayer
+	lightsLayer
+	layers
+)
+
+// cityWatch is the screen that shows how the traffic thinks.
+type cityWatch struct {
+	*town
+	from *citySetup
+
+	paused, fast bool
+	hidden       [layers]bool
+	rays         []city.Ray
+	queues       []city.Queue
+
+	followed         int
+	following, chase bool
+	target           geom.Vec
+	rangeM           float64
+
+	held, dragged bool
+	grabbed       geom.Vec // on the sheet
+}
+
+func newCityWatch(t *town, from *citySetup) *cityWatch {
+	return &cityWatch{town: t, from: from, following: true, rangeM: watchRangeM}
+}
+
+func (w *cityWatch) speed() int {
+	switch {
+	case w.paused:
+		return 0
+	case w.fast:
+		return fastForward
+	}
+	return 1
+}
+
+func (w *cityWatch) update(a *app) {
+	f := &a.form
+	w.takeKeys(a)
+	w.advance(a.dt, w.speed(), func() { w.Step(game.Input{}) })
+	w.aim(w.dress(a, !w.hidden[lightsLayer]))
+	w.markLayers()
+	// Every key has a job of its own here, so no control holds the focus.
+	f.Focus("")
+	f.Rest()
+	cards := w.display(a)
+	w.takeMouse(a, !slices.ContainsFunc(cards, func(r paint.Rect) bool { return r.Contains(f.Input().Pointer) }))
+}
+
+func (w *cityWatch) aim(elapsedS float64) {
+	s, edgeM := &w.stage, float64(w.Plan().Size-1)*streets.TileM
+	car := &s.cars[w.followed].Car
+	if w.following {
+		w.target = car.Pos
+	}
+	w.target = geom.Vec{X: geom.Clamp(w.target.X, 0, edgeM), Y: geom.Clamp(w.target.Y, 0, edgeM)}
+	if w.chase = w.chase && w.following; w.chase {
+		s.camera.NorthUp = false
+		s.camera.Follow(s.world, car, elapsedS)
+	} else {
+		s.camera.Hover(s.world, w.target, streets.North.Heading(), w.rangeM)
+	}
+}
+
+func (w *cityWatch) takeKeys(a *app) {
+	f := &a.form
+	switch digit := f.TakeDigit(fastForward); {
+	case f.Take(widget.Back):
+		a.show(w.from)
+	case a.keys.PadLost:
+		w.paused = true
+	case f.Take(widget.Accept):
+		w.paused = !w.paused
+	case digit == fastForward || f.OnPad() && a.keys.Tapped&device.Rescue != 0:
+		w.fast, w.paused = !w.fast || w.paused, false
+	case digit > 0:
+		w.hidden[digit-1] = !w.hidden[digit-1]
+	case a.keys.ToggleGraph: // a gamepad has one button for all three: it hides each in turn, and then none
+		if i := slices.Index(w.hidden[:], false); i >= 0 {
+			w.hidden[i] = true
+		} else {
+			w.hidden = [layers]bool{}
+		}
+	case a.keys.ToggleCamera:
+		w.switchCar(0)
+		w.chase = !w.chase
+	case f.Take(widget.Next):
+		w.switchCar(1)
+	case f.Take(widget.Previous):
+		w.switchCar(-1)
+	}
+	seconds := min(a.dt, demoCatchUp).Seconds()
+	steps := (a.keys.Levers.Throttle - a.keys.Levers.Brake) * zoomRate * seconds
+	for _, r := range a.keys.Typed {
+		steps += map[rune]float64{'+': 1, '=': 1, '-': -1, '_': -1}[r]
+	}
+	w.zoom(steps)
+	down := func(key widget.Keys, control device.Controls) float64 {
+		if a.keys.Held&key != 0 || a.keys.Driving&control != 0 {
+			return 1
+		}
+		return 0
+	}
+	w.pan(geom.Vec{
+		X: down(widget.Right, device.SteerRight) - down(widget.Left, device.SteerLeft),
+		Y: down(widget.Down, device.Brake) - down(widget.Up, device.Throttle),
+	}.Scale(panRate * w.rangeM * seconds))
+}
+
+// switchCar goes on to another car or, from a free view, to the one nearest to its middle.
+func (w *cityWatch) switchCar(by int) {
+	cars := w.State().Cars
+	if w.following {
+		w.followed = (w.followed + by + len(cars)) % len(cars)
+	} else {
+		w.followNearest(w.target, math.Inf(1))
+	}
+}
+
+func (w *cityWatch) followNearest(to geom.Vec, withinM float64) {
+	for i, car := range w.State().Cars {
+		if awayM := car.Pos.Dist(to); awayM < withinM {
+			w.followed, w.following, withinM = i, true, awayM
+		}
+	}
+}
+
+func (w *cityWatch) zoom(steps float64) {
+	if steps != 0 {
+		w.rangeM, w.chase = geom.Clamp(w.rangeM/math.Pow(zoomStep, steps), render.MinRangeM, render.MaxRangeM), false
+	}
+}
+
+func (w *cityWatch) pan(by geom.Vec) {
+	if by != (geom.Vec{}) {
+		w.target, w.following = w.target.Add(by), false
+	}
+}
+
+// takeMouse zooms by the wheel, pans by a drag, and follows a car that is clicked.
+func (w *cityWatch) takeMouse(a *app, overCity bool) {
+	in := a.form.Input()
+	if overCity {
+		if w.zoom(geom.Clamp(in.Wheel, -3, 3)); in.Click {
+			w.held, w.dragged, w.grabbed = true, false, in.Pointer
+		}
+	}
+	if !w.held {
+		return
+	}
+	under := w.groundAt(a, in.Pointer)
+	if w.dragged = w.dragged || in.Pointer.Dist(w.grabbed) > dragFrom; w.dragged {
+		w.pan(w.groundAt(a, w.grabbed).Sub(under))
+		w.grabbed = in.Pointer
+	}
+	if w.held = a.buttonDown(); !w.held && !w.dragged {
+		w.followNearest(under, under.Dist(w.groundAt(a, in.Pointer.Add(geom.Vec{X: pickWithin}))))
+	}
+}
+
+// onSheet returns where a point of the ground is drawn.
+func (w *cityWatch) onSheet(a *app, pos geom.Vec) (geom.Vec, bool) {
+	x, y, visible := w.stage.camera.Project(pos, 0, w.stage.viewport(a.size))
+	return a.form.FromPixels(geom.Vec{X: x, Y: y}), visible
+}
+
+// groundAt undoes onSheet by Newton's method, so that it needs to know nothing of the camera.
+func (w *cityWatch) groundAt(a *app, at geom.Vec) geom.Vec {
+	const rounds, nudgeM = 6, 0.01
+	pos := w.target
+	for range rounds {
+		here, _ := w.onSheet(a, pos)
+		east, _ := w.onSheet(a, pos.Add(geom.Vec{X: nudgeM}))
+		south, _ := w.onSheet(a, pos.Add(geom.Vec{Y: nudgeM}))
+		east, south, miss := east.Sub(here), south.Sub(here), at.Sub(here)
+		if area := east.Cross(south); area != 0 {
+			pos = pos.Along(geom.Vec{X: miss.Cross(south), Y: east.Cross(miss)}, nudgeM/area)
+		}
+	}
+	return pos
+}
+
+func (w *cityWatch) heard(a *app) sound.Moment {
+	if !w.following || w.speed() != 1 || a.stage != &w.stage {
+		return sound.Moment{}
+	}
+	return w.heardFrom(w.followed)
+}
