@@ -208,7 +208,7 @@ func (in *inspection) sides() {
 }
 
 func (in *inspection) track() {
-	const themeWords = "Meadow,Desert,Alpine,Night"
+	const themeWords = "Meadow,Desert,Alpine,Night,Forest,City"
 	a, t, themes := in.a, in.doc.Draft().Track, strings.Split(strings.ToLower(themeWords), ",")
 	in.name(t.Name, "Name the track", func(name string) editor.Edit {
 		return editor.Describe(func(t *tracks.Track) { t.Name = cmp.Or(name, t.Name) })

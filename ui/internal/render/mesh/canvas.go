@@ -46,6 +46,7 @@ type Canvas struct {
 type queued struct {
 	mesh  *Mesh
 	piece *Piece
+	sheer float32
 }
 
 // viewed is a corner as the lens has it.
@@ -71,9 +72,12 @@ func (c *Canvas) Add(m *Mesh, p *Piece, layer Layer) bool {
 	const perM, farthest = 256, 1<<24 - 1
 	nearness := farthest - uint64(geom.Clamp((c.distance(centre.Plan())-float64(p.LeadM))*perM, 0, farthest))
 	c.order = append(c.order, uint64(layer)<<56|nearness<<32|uint64(len(c.queue)))
-	c.queue = append(c.queue, queued{m, p})
+	c.queue = append(c.queue, queued{m, p, p.Sheer})
 	return true
 }
+
+// Thin takes a share of its opacity from the piece that was last queued, for this picture only.
+func (c *Canvas) Thin(share float32) { c.queue[len(c.queue)-1].sheer = share }
 
 func (c *Canvas) distance(pos geom.Vec) float64 {
 	if c.Grid == (geom.Vec{}) {
@@ -103,7 +107,9 @@ func (c *Canvas) Paint(veil float64) {
 		if q.piece.Veiled {
 			opacity = float32(veil)
 		}
-		opacity *= 1 - q.piece.Sheer
+		if opacity *= 1 - q.sheer; opacity == 0 {
+			continue
+		}
 		for i := q.piece.first; i < q.piece.end; i++ {
 			f := &q.mesh.faces[i]
 			c.paintFace(f, q.mesh.corners[f.first:][:f.count], opacity)

@@ -64,6 +64,9 @@ func (b *builder) barrier(kind tracks.Barrier, i int, s *slice, r run) {
 	case tracks.Fence:
 		b.post(r.middle(0.1), 0.11, 1.35, mesh.Hex(timber))
 		plank := mesh.Hex(timber).Mix(mesh.Hex(white), 0.4)
+		if b.theme.wooded {
+			plank = mesh.Hex(sawnWood) // to show in the shade
+		}
 		b.beam(&r, plank, plank, 0.08, 0.35, 0.55)
 		b.beam(&r, plank, plank, 0.08, 0.9, 1.12)
 		shadowFromM, shadowToM = 0.7, 1.12

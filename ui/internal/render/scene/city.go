@@ -34,20 +34,20 @@ func (c *city) local(pos geom.Vec) geom.Vec { return pos.Sub(c.origin).Local(c.e
 // townscape models one view of a city. All its places are on the plan.
 type townscape struct {
 	*city
-	m          *mesh.Mesh
-	theme      *theme
-	lens       *mesh.Lens
-	frame      mesh.Frame // from the plan to the world
-	eye, focus mesh.V
-	shade      geom.Vec // where the shadow of a point 1 m up falls, from its foot
-	sightM     float64
+	sightline
+	m      *mesh.Mesh
+	theme  *theme
+	lens   *mesh.Lens
+	frame  mesh.Frame // from the plan to the world
+	shade  geom.Vec   // where the shadow of a point 1 m up falls, from its foot
+	sightM float64
 }
 
 func (c *city) add(m *mesh.Mesh, look *theme, lens *mesh.Lens, cam *Camera) {
 	t := townscape{
 		city: c, m: m, theme: look, lens: lens, frame: mesh.Upright(mesh.At(c.origin, 0), c.east, 1),
-		eye: mesh.At(c.local(lens.Eye.Plan()), lens.Eye.Z), focus: mesh.At(c.local(cam.focus.Plan()), cam.focus.Z),
-		shade: look.light.ToSun.Plan().Local(c.east).Scale(-1 / look.light.ToSun.Z), sightM: cam.sight(),
+		sightline: sightline{mesh.At(c.local(lens.Eye.Plan()), lens.Eye.Z), mesh.At(c.local(cam.focus.Plan()), cam.focus.Z)},
+		shade:     look.light.ToSun.Plan().Local(c.east).Scale(-1 / look.light.ToSun.Z), sightM: cam.sight(),
 	}
 	reach := geom.Vec{X: t.sightM, Y: t.sightM}
 	lo, hi := streets.CellAt(t.focus.Plan().Sub(reach)), streets.CellAt(t.focus.Plan().Add(reach))

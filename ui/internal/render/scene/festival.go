@@ -15,20 +15,25 @@ const (
 
 // dress adds what makes a road a race meeting.
 func (b *builder) dress() {
-	gentle := func(along float64) bool {
-		return math.Abs(b.course.CurvatureAt(along)) < 1/gentleRadiusM && math.Abs(b.course.Gap(along, b.course.StartM)) > 60
-	}
-	for along := 0.0; along < b.course.LengthM; along += 10 {
-		if gentle(along) && b.bunting(along) {
-			along += buntingEveryM
-		}
-	}
+	b.hangBunting()
 	for i := range int(b.course.LengthM / hoardingEveryM) {
-		if along := (float64(i) + 0.3) * hoardingEveryM; gentle(along) {
+		if along := (float64(i) + 0.3) * hoardingEveryM; b.gentle(along) {
 			b.hoarding(along, bothSides()[i%2], i)
 		}
 	}
 	b.paintName()
+}
+
+func (b *builder) gentle(along float64) bool {
+	return math.Abs(b.course.CurvatureAt(along)) < 1/gentleRadiusM && math.Abs(b.course.Gap(along, b.course.StartM)) > 60
+}
+
+func (b *builder) hangBunting() {
+	for along := 0.0; along < b.course.LengthM; along += 10 {
+		if b.gentle(along) && b.bunting(along) {
+			along += buntingEveryM
+		}
+	}
 }
 
 // bunting hangs a string of pennants over the road, and reports whether there was room for its poles.

@@ -31,16 +31,14 @@ func (b *builder) furnish() {
 			}
 		}
 	}
-	for along := 0.0; along < b.course.LengthM; along += 11 {
-		if curvature := b.course.CurvatureAt(along); math.Abs(curvature) > 1/sharpRadiusM {
-			b.arrow(along, side(-math.Copysign(1, curvature)))
-		}
-	}
+	b.signBends()
 	b.dress()
 	if b.theme.night {
 		for i := range int(b.course.LengthM / lampEveryM) {
 			b.streetLamp((float64(i)+0.5)*lampEveryM, bothSides()[i%2])
 		}
+	}
+	if b.theme.town {
 		b.lineStreets()
 	}
 	for along := 90.0; along < b.course.LengthM-60; along += b.between(35, 80) {
@@ -58,6 +56,14 @@ func (b *builder) furnish() {
 			for k := range 4 {
 				b.beside(along+4+3.2*float64(k), outside, 1.4, 1.8, b.onlookers)
 			}
+		}
+	}
+}
+
+func (b *builder) signBends() {
+	for along := 0.0; along < b.course.LengthM; along += 11 {
+		if curvature := b.course.CurvatureAt(along); math.Abs(curvature) > 1/sharpRadiusM {
+			b.arrow(along, side(-math.Copysign(1, curvature)))
 		}
 	}
 }

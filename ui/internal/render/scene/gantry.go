@@ -18,12 +18,16 @@ func (b *builder) gantry(along float64) mesh.Frame {
 	left, right := s.wall(-1, 1), s.wall(1, 1)
 	base := max(s.HeightAt(left), s.HeightAt(right))
 	frame, accent := mesh.Upright(mesh.At(s.Pos, base), s.Dir, 1), mesh.Hex(b.theme.accent)
+	leg := mesh.Hex(white)
+	if b.theme.wooded {
+		leg = mesh.Hex(timber).Times(1.3)
+	}
 	for _, offset := range [...]float64{left, right} {
 		b.claim(s.Beside(offset), 0.6)
 		b.casting(s.plane(), func() {
 			b.begin(&s, s.standing())
 			b.m.Frame, b.m.Soft = frame, mesh.AllEdges
-			b.m.Box(mesh.Hex(white), mesh.P(-0.4, offset-0.4, s.HeightAt(offset)-base), mesh.P(0.4, offset+0.4, beamLowM))
+			b.m.Box(leg, mesh.P(-0.4, offset-0.4, s.HeightAt(offset)-base), mesh.P(0.4, offset+0.4, beamLowM))
 		})
 	}
 	b.casting(s.plane(), func() {

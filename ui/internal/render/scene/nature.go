@@ -93,6 +93,10 @@ func (b *builder) between(lo, hi float64) float64 { return geom.Lerp(lo, hi, b.r
 
 // grow may put something at a place. Things gather in woods, with clearings between them.
 func (b *builder) grow(ground mesh.Plane, pos geom.Vec) {
+	if b.theme.wooded {
+		b.growForest(ground, pos)
+		return
+	}
 	cover := b.theme.cover * min(lushM/b.course.LengthM, 1)
 	if b.random.Float64() > cover*(0.35+1.3*smoothstep(0.3, 0.7, b.noise(pos, 52))) || !b.nearRoad(pos) {
 		return

@@ -132,7 +132,7 @@ func (t *townscape) fill(p parcel, tile streets.Tile) {
 	if kind == lawn && !tile.Road() && (x == 0 || y == 0) { // beside a path
 		room.middle = room.middle.Add(geom.Vec{X: float64(1-x*x) * math.Copysign(2, float64(p.x&3)-1.5), Y: float64(1-y*y) * math.Copysign(2, float64(p.y&3)-1.5)})
 	}
-	if dice.between(0, 1) < [...]float64{yard: 0.25, lawn: 0.45, wood: 0.9, country: 0.2}[kind] {
+	if dice.between(0, 1) < [...]float64{yard: 0.35, lawn: 0.45, wood: 0.9, country: 0.2}[kind] {
 		t.tree(room.middle.Add(geom.Vec{X: dice.between(-2, 2), Y: dice.between(-2, 2)}), dice.between(0.9, 1.35), kind >= wood, &dice)
 	}
 }
@@ -160,7 +160,7 @@ func (t *townscape) hedge(from geom.Vec, s streets.Side, outM, leftM, rightM flo
 	}
 	for i := range int(count) {
 		y0, y1 := geom.Lerp(leftM, rightM, float64(i)/count), geom.Lerp(leftM, rightM, float64(i+1)/count)
-		if !t.free(from.Add(geom.Vec{X: outM + hedgeM/2, Y: (y0 + y1) / 2}.World(s.Dir()))) && t.razed[parcelAt(from)] {
+		if pos := from.Add(geom.Vec{X: outM + hedgeM/2, Y: (y0 + y1) / 2}.World(s.Dir())); !t.free(pos) && t.razed[parcelAt(pos)] {
 			continue
 		}
 		t.begin(standingLayer, from, s)

@@ -30,10 +30,14 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 	haze := p.theme.hazeRound(focus, cam.sight())
 	p.Begin(lens, haze)
 
+	sight := sightline{lens.Eye, cam.focus}
 	lowest, divide := cam.focus.Z, w.divideFor(focus, lens.Eye.Plan())
 	for i := range w.pieces.near(focus, sightM+facetM) {
 		if piece := &w.mesh.Pieces[i]; p.Add(&w.mesh, piece, divide.layerOf(piece)) {
 			lowest = min(lowest, piece.Lo.Z)
+			if w.theme.wooded {
+				p.Thin(sight.sheerOf(piece))
+			}
 		}
 	}
 
@@ -47,6 +51,9 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 	}
 	if w.course != nil {
 		addSignal(&p.moving, w.signal, tick)
+		if w.city != nil {
+			bringDown(&p.moving.Pieces[len(p.moving.Pieces)-1])
+		}
 	}
 	p.Overlay.add(&p.moving, &lens, &haze)
 	if !cam.Calm {

@@ -8,6 +8,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/tracks"
+	"ghostline/tracks/generate"
+	"ghostline/tracks/streets"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -95,7 +97,7 @@ func showing(w *World, cam *Camera, car Car) float64 {
 }
 
 func TestThePictureHasNoHoles(t *testing.T) {
-	for _, track := range everyTrack() {
+	for _, track := range append(everyTrack(), streets.Circuit(1), generate.Stage(1)) {
 		w := NewWorld(compile(t, track))
 		var p Picture
 		for i := range 15 {
@@ -104,19 +106,27 @@ func TestThePictureHasNoHoles(t *testing.T) {
 			cam := following(w, &car)
 			cam.NorthUp = i%3 == 0
 			p.Compose(w, cam, nil, 0, viewport)
-			for k := range 64 {
-				x := float64(viewport.Min.X) + 0.5 + float64(k%8*(viewport.Dx()-1))/7
-				y := float64(viewport.Min.Y) + 0.5 + float64(k/8*(k/8)*(viewport.Dy()-1))/49
-				if p.pixel(x, y).A < 0.999 {
-					t.Fatalf("%s at %.0f m: nothing covers %.0f, %.0f of %v", track.Name, car.Along, x, y, viewport)
-				}
+			if x, y, found := p.hole(viewport); found {
+				t.Fatalf("%s at %.0f m: nothing covers %.0f, %.0f of %v", track.Name, car.Along, x, y, viewport)
 			}
 		}
 	}
 }
 
+// hole looks for a pixel that nothing covers.
+func (p *Picture) hole(viewport image.Rectangle) (x, y float64, found bool) {
+	for k := range 64 {
+		x = float64(viewport.Min.X) + 0.5 + float64(k%8*(viewport.Dx()-1))/7
+		y = float64(viewport.Min.Y) + 0.5 + float64(k/8*(k/8)*(viewport.Dy()-1))/49
+		if p.pixel(x, y).A < 0.999 {
+			return x, y, true
+		}
+	}
+	return 0, 0, false
+}
+
 func TestNothingHidesTheFollowedCar(t *testing.T) {
-	for _, track := range everyTrack() {
+	for _, track := range append(everyTrack(), streets.Circuit(1), generate.Stage(1)) {
 		w := NewWorld(compile(t, track))
 		for i := range 48 {
 			along := w.course.LengthM * (float64(i) + 0.5) / 48

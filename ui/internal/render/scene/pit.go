@@ -157,16 +157,21 @@ func (b *builder) paintInLane(lane *tracks.Lane, intoM float64, word string) {
 	size.write(b.m, ink, []byte(word), mesh.P(0, lane.Offset(&s.Point, 0.46), 0))
 }
 
-// pitSign stands a board behind the lane's barrier, leaning back to face the camera. Its face is drawn level, round
-// the origin, with its top ahead.
 func (b *builder) pitSign(lane *tracks.Lane, intoM float64, face func()) {
-	const middleM, leanRad = 2.6, 0.8
 	s := b.inLane(intoM)
-	foot, free := b.atBarrier(&s, side(lane.Side), 1)
-	if !free {
-		return
+	if foot, built := b.sign(&s, side(lane.Side), face); built {
+		b.claim(foot.Plan(), 3)
 	}
-	b.claim(foot.Plan(), 3)
+}
+
+// sign stands a board behind a barrier, leaning back to face the camera. Its face is drawn level, round
+// the origin, with its top ahead.
+func (b *builder) sign(s *slice, on side, face func()) (foot mesh.V, built bool) {
+	const middleM, leanRad = 2.6, 0.8
+	foot, free := b.atBarrier(s, on, 1)
+	if !free {
+		return foot, false
+	}
 	b.casting(mesh.Plane{Origin: foot}, func() {
 		b.m.Begin(standingLayer)
 		level := mesh.Upright(foot, s.Dir, 1)
@@ -176,6 +181,7 @@ func (b *builder) pitSign(lane *tracks.Lane, intoM float64, face func()) {
 		b.m.Frame = mesh.Frame{Origin: foot.Up(middleM), Ahead: up, Right: level.Right, Up: out}
 		face()
 	})
+	return foot, true
 }
 
 func (b *builder) roundel(word string, ring uint32) {

@@ -164,6 +164,9 @@ func (b *builder) markLines() {
 	for _, car := range b.race.Grid(b.race.MarkedSlots()).Cars {
 		const frontM, halfM, paintM, armM = 2.7, 1.35, 0.16, 1.5
 		s, ground := b.sliceAt(car.Along), b.groundUnder(&car)
+		if b.trail(s) {
+			continue
+		}
 		b.begin(s, s.onGround(markLayer))
 		b.m.Frame, b.m.Soft = mesh.Resting(ground, car.Nose()), mesh.AllEdges
 		for _, r := range [...][4]mesh.V{
@@ -178,13 +181,22 @@ func (b *builder) markLines() {
 	b.signal = b.gantry(b.course.StartM)
 	if !b.course.Track.Closed {
 		b.chequer(b.course.FinishM)
-		b.gantry(b.course.FinishM)
+		if beam := b.gantry(b.course.FinishM); b.theme.wooded {
+			b.banner(beam, "FINISH")
+		}
 	}
 }
+
+// trail reports whether a slice is a forest track, on which nobody paints.
+func (b *builder) trail(s *slice) bool { return b.theme.wooded && loose(s.segment.Surface) }
 
 func (b *builder) chequer(along float64) {
 	const rows, squareM = 3, 0.8
 	line := b.cut(along)
+	if b.trail(&line) {
+		b.lineAcross(along, white)
+		return
+	}
 	columns := int(math.Round(2 * (line.HalfWidth - lineInsetM - lineM) / squareM))
 	b.begin(&line, line.onGround(markLayer))
 	for row := range rows {

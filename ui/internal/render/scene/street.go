@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	paving, kerbstone, yardPaving = 0xb9b6b0, 0xdedbd4, 0x9fa39c
+	paving, kerbstone, yardPaving = 0xb9b6b0, 0xdedbd4, 0x9cb088
 	footpath, water               = 0xdccfa8, 0x62b0d8
 
 	// From the middle of a junction: its crossings, and the near edge of its stop lines.
-	zebraFromM, zebraToM     = 7.0, 9.6
-	stopLineM, stopLineWideM = 10.4, 0.45
+	zebraFromM, zebraToM     = 6.4, 8.5
+	stopLineM, stopLineWideM = streets.WallM, 0.45
 
 	halfTileM = streets.TileM / 2
 	// Paint has soft edges within the first of these distances from the eye, and kerbs are drawn within the second.

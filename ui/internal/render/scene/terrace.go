@@ -15,9 +15,7 @@ const (
 	maxTerraceM                        = maxTerraceStoreys*storeyM + parapetM
 
 	// Within these distances from the eye, a building has windows, or a band of glass for each storey.
-	panesWithinM, bandsWithinM = 95.0, 260.0
-	// A building in front of the followed car loses this much of its opacity.
-	sheerest = 0.8
+	panesWithinM, bandsWithinM = 95.0, 240.0
 )
 
 // building is a box and how it looks.
@@ -33,8 +31,11 @@ type building struct {
 }
 
 // terraceBox returns the room of the building on a parcel. It takes the first of the parcel's luck.
-func terraceBox(p parcel, lot streets.Tile, dice *luck) (room box, storeys int) {
-	room, storeys = p.bounds(), min(1+dice.below(2)+min(int(lot.Storeys)/3, 1)+dice.below(min(int(lot.Storeys), 6))/3, maxTerraceStoreys)
+func (c *city) terraceBox(p parcel, lot streets.Tile, dice *luck) (room box, storeys int) {
+	room, storeys = p.bounds(), 1+dice.below(2)+min(int(lot.Storeys)/3, 1)+dice.below(min(int(lot.Storeys), 6))/3
+	if c.plan.At(p.cell()).Shape() != streets.Straight {
+		storeys = (storeys + 1) / 2 // so that a driver sees something of what is round the corner
+	}
 	room.heightM = float64(storeys)*storeyM + parapetM
 	return room, storeys
 }
@@ -42,16 +43,17 @@ func terraceBox(p parcel, lot streets.Tile, dice *luck) (room box, storeys int) 
 func (t *townscape) terrace(p parcel, lot streets.Tile) {
 	dice := t.luckOf(p)
 	var b building
-	if b.box, b.storeys = terraceBox(p, lot, &dice); !t.sees(b.middle, b.half.Len(), b.heightM) {
+	if b.box, b.storeys = t.terraceBox(p, lot, &dice); !t.sees(b.middle, b.half.Len(), b.heightM) {
 		return
 	}
 	b.wall = dice.pick(0xc8705a, 0xe8d4ac, 0xf0e8dc, 0xb0604c, 0xe4b468, 0x9cbcc4, 0xe0a898, 0xa8bc98, 0xd8c0a0)
 	b.pane, b.pitched = mesh.Hex(0x3c5470), dice.below(int(lot.Storeys)+1) < 3 && b.storeys < maxTerraceStoreys
 	if b.pitched {
-		b.roof = dice.pick(0xb85c44, 0xa04c3c, 0x667084, 0xc87850)
+		b.roof = dice.pick(0xb85c44, 0x8c6c5c, 0x667084, 0xc87850, 0x5c7c78)
 	} else {
 		b.roof = dice.pick(0x8c9098, 0x7c828c, 0xa4a09a, 0x94887e)
 	}
+	b.roof = b.roof.Times(dice.between(0.88, 1.14))
 	if dice.below(3) > 0 && !b.pitched || dice.below(4) == 0 {
 		b.shop = dice.pick(0xd84040, 0x2c8c60, 0x2c6cc0, 0xf0a820, 0x8c4ca8, 0x20a0a8)
 	}
@@ -60,7 +62,7 @@ func (t *townscape) terrace(p parcel, lot streets.Tile) {
 		b.fronts[s] = beyond == street
 		if beyond == terrace {
 			its := t.luckOf(p.next(s))
-			if room, _ := terraceBox(p.next(s), itsLot, &its); t.sheer(&room) == 0 {
+			if room, _ := t.terraceBox(p.next(s), itsLot, &its); t.sheer(&room) == 0 {
 				b.hiddenM[s] = room.heightM
 			}
 		}
@@ -85,25 +87,6 @@ func (t *townscape) tower(cell streets.Cell, lot streets.Tile) {
 	b.wall, b.roof = dice.pick(0xe8e4dc, 0xb8c8d8, 0xd8c4a4, 0x8ca4bc, 0xc48870), dice.pick(0x8c9098, 0xa8a8a4, 0x78808c)
 	b.pane, b.banded = dice.pick(0x3c5470, 0x4880a8, 0x40747c), dice.below(2) == 0 || b.storeys > 8
 	t.raise(&b, &dice)
-}
-
-// sheer returns how much of its opacity something loses for being in the way: between the eye and what it follows.
-// Close to the eye it goes altogether.
-func (t *townscape) sheer(b *box) float32 {
-	const steps, carM = 16, 1.0
-	sight := t.eye.Sub(t.focus)
-	if b.middle.Dist(t.focus.Plan().Along(sight.Plan(), 0.5)) > sight.Plan().Len()/2+b.half.Len()+8 {
-		return 0
-	}
-	var most float64
-	for i := 1.0; i <= steps; i++ {
-		share := i / steps
-		p := t.focus.Up(carM*(1-share)).Along(sight, share)
-		out := mesh.P(max(math.Abs(p.X-b.middle.X)-b.half.X, 0), max(math.Abs(p.Y-b.middle.Y)-b.half.Y, 0), max(p.Z-b.heightM, 0))
-		marginM := geom.Lerp(0.6, 5, share)
-		most = max(most, geom.Lerp(sheerest, 1, smoothstep(0.7, 1, share))*smoothstep(marginM, marginM/3, math.Sqrt(out.Dot(out))))
-	}
-	return float32(most)
 }
 
 // raise adds a building and its shadow. Only the walls that face the eye are modelled.
@@ -147,7 +130,7 @@ func (t *townscape) facade(b *building, s streets.Side, halfM, rangeM float64) {
 		m.Soft = 0b1011 // the roof softens its top
 	}
 	panel(b.wall, -halfM, halfM, b.hiddenM[s], b.heightM)
-	if b.hiddenM[s] > 0 || rangeM > bandsWithinM {
+	if b.hiddenM[s] > 0 || rangeM > bandsWithinM && b.storeys <= maxTerraceStoreys {
 		return
 	}
 	bays, near := math.Round(halfM/1.6), rangeM < panesWithinM

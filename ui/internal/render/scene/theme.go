@@ -12,6 +12,7 @@ const (
 	steel    = 0xc3cad2
 	stone    = 0xcfcabf
 	timber   = 0x7a5539
+	sawnWood = 0xe4c490
 	lampGlow = 0xffe2a0
 )
 
@@ -29,6 +30,8 @@ type theme struct {
 	growth   [8]prop // each is as likely as the others
 	cover    float64 // the share of places on which something grows
 	night    bool
+	town     bool    // shops line the road
+	wooded   bool    // it is a rally stage in a forest
 	rain     float64 // 0..1
 }
 
@@ -61,9 +64,14 @@ func themeNamed(name string) theme {
 		t.surfaces[tracks.Grass], t.rail = 0x8aab84, 0x66748c
 		t.leaves, t.rock, t.hillsM = [4]uint32{0x23684f, 0x2f7c5c, 0x1d5a52, 0x3f8460}, 0x8c94a2, 16
 		t.growth = [...]prop{snowPine, snowPine, snowPine, snowPine, pine, pine, boulder, boulder}
+	case "forest":
+		t.haze, t.land = 0xc4d8c8, [3]uint32{0x44703c, 0x5c8440, 0x586c40}
+		t.surfaces[tracks.Gravel], t.surfaces[tracks.Grass], t.surfaces[tracks.Dirt] = 0xc4ac88, 0x78a04c, 0x96704c
+		t.leaves, t.accent, t.wooded = [4]uint32{0x2f8048, 0x5a9e40, 0x27704c, 0xdc9c34}, 0xd84830, true
+		t.growth = [...]prop{broadleaf, broadleaf, broadleaf, pine, pine, poplar, bush, boulder}
 	case "city":
 		t.haze, t.land = 0xdae4ee, [3]uint32{0x7cae58, 0x94ba62, 0x6f9c4a}
-		t.light.Shade, t.hillsM, t.cover = mesh.Hex(0x98a0c0), 2, 0.4
+		t.light.Shade, t.hillsM, t.cover, t.town = mesh.Hex(0x98a0c0), 2, 0.4, true
 		t.growth = [...]prop{broadleaf, broadleaf, tower, bush, tower, poplar, bush, tower}
 	case "night":
 		t.light.Sun, t.light.Shade, t.light.Shadow = mesh.Hex(0xa4a8dc), mesh.Hex(0x50548c), mesh.Hex(0x04061c).Faded(0.34)
@@ -71,7 +79,7 @@ func themeNamed(name string) theme {
 		t.surfaces[tracks.Grass], t.surfaces[tracks.Asphalt] = 0x488660, 0x62646e
 		t.leaves, t.accent, t.hillsM = [4]uint32{0x3f9070, 0x54a478, 0x38807c, 0xe890c0}, 0xff5078, 3
 		t.growth, t.night = [...]prop{broadleaf, broadleaf, tower, bush, tower, bush, bush, tower}, true
-		t.cover = 0.4
+		t.cover, t.town = 0.4, true
 	}
 	return t
 }

@@ -27,7 +27,7 @@ func coachworkOf(i int) coachwork {
 // trafficPaint is quieter than any livery, so that a player's car stands out.
 func trafficPaint(i int) mesh.Colour {
 	return mesh.Hex([...]uint32{
-		0xe8e8e4, 0x3e6ca8, 0xa83c3c, 0xb4bcc6, 0x4c8868, 0xd8c8a0, 0x384868, 0x84b4cc, 0x80506c, 0xf0ece0, 0x3c8c94,
+		0xe8e8e4, 0x3e6ca8, 0xa83c3c, 0xb4bcc6, 0x4c8868, 0xd8c8a0, 0xc88c5c, 0x84b4cc, 0xa070a0, 0xf0ece0, 0x3c8c94,
 	}[uint(i)%11])
 }
 

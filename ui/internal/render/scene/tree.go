@@ -34,8 +34,9 @@ func addTree(m *mesh.Mesh, kind prop, leaf mesh.Colour) (crown int) {
 func addCrown(m *mesh.Mesh, kind prop, leaf mesh.Colour) {
 	radiusM, heightM := kind.size()
 	if kind == broadleaf {
-		m.Lathe(leaf, leaf.Times(1.1), 6, ring(2.8, radiusM), ring(heightM-0.3, 1.5))
+		m.Lathe(leaf, leaf.Times(1.1), 5, ring(2.2, 1.7), ring(4, radiusM), ring(heightM-0.2, 1.2))
 	} else {
-		m.Lathe(leaf.Times(1.05), leaf, 5, ring(1.2, radiusM), ring(heightM, 0))
+		m.Lathe(leaf, mesh.Colour{}, 5, ring(1.2, radiusM), ring(3.8, 0.45*radiusM))
+		m.Lathe(leaf.Times(1.12), leaf, 5, ring(3.8, 0.68*radiusM), ring(heightM, 0))
 	}
 }

@@ -69,6 +69,9 @@ func NewWorld(course *tracks.Course) *World { return build(course).World }
 
 func build(course *tracks.Course) *builder {
 	w := &World{course: course, race: game.NewRace(course, 1), theme: themeNamed(course.Track.Theme), pieces: newGrid[int32](cellM), bridges: newGrid[*slice](sightM)}
+	if course.Track.Theme == "city" {
+		w.city = cityRound(course)
+	}
 	w.mesh.Reset(&w.theme.light)
 	name := fnv.New64a()
 	name.Write([]byte(course.Track.Name))
@@ -81,8 +84,16 @@ func build(course *tracks.Course) *builder {
 	b.raiseBarriers()
 	b.markLines()
 	b.buildPit()
-	b.furnish()
-	b.layLand()
+	switch {
+	case w.city != nil:
+		b.closeStreets()
+	case w.theme.wooded:
+		b.dressStage()
+		b.layLand()
+	default:
+		b.furnish()
+		b.layLand()
+	}
 	for i := range w.mesh.Pieces {
 		w.pieces.add(w.mesh.Pieces[i].Centre().Plan(), int32(i))
 	}

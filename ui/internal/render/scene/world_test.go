@@ -7,10 +7,11 @@ import (
 
 	"ghostline/game"
 	"ghostline/tracks"
+	"ghostline/tracks/generate"
 )
 
 func TestSceneryNeverStandsOnARoad(t *testing.T) {
-	for _, track := range everyTrack() {
+	for _, track := range append(everyTrack(), generate.Stage(1)) {
 		b, count := build(compile(t, track)), 0
 		for _, cell := range b.taken.cells {
 			for _, plot := range cell {
