@@ -33,7 +33,7 @@ type style struct {
 
 func styleFor(grip float64) style {
 	root := math.Sqrt(grip)
-	return style{grip, 14 * root, 5 * root, 8 * grip, 8 * grip, 0.45 / root}
+	return style{grip, 14 * root, 6 * root, 8 * grip, 8 * grip, 0.45 / root}
 }
 
 // safeMPS returns the speed from which a car can still stop behind something that is gapM ahead, moves at leadMPS
@@ -161,7 +161,7 @@ func (c *City) drive(d *driver, speed float64) game.Input {
 		if d.obstructed {
 			d.asked = 0
 		} else if d.asked == 0 && d.toLineM() < c.style.stoppingM(speed)+askWithinM {
-			d.asked = c.state.Tick
+			c.ask(d)
 		}
 	}
 	if speed < stillMPS {

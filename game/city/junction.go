@@ -24,6 +24,7 @@ type junction struct {
 	cell       streets.Cell
 	approaches []*lane
 	holders    []*driver // admitted, and not yet out
+	cars       int       // on all its approaches
 
 	street  streets.Side // East or South: the street that has green or amber
 	amber   bool
@@ -53,6 +54,14 @@ func (l *lane) head() *driver {
 	return nil
 }
 
+// ask puts a car in line for admission. In a crowd, it first thinks again about its turn.
+func (c *City) ask(d *driver) {
+	const crowd = 7
+	if d.asked = c.state.Tick; d.lane.ends.cars >= crowd {
+		d.turn = c.router.firstTurn(d.lane, d.goal.lane, c.state.Tick)
+	}
+}
+
 // control runs a junction's lights and admits whom it can.
 func (c *City) control(j *junction) {
 	now := c.state.Tick
@@ -64,7 +73,9 @@ func (c *City) control(j *junction) {
 	}
 	var called, used bool
 	var first, second *driver // at green, in the order in which they asked
+	j.cars = 0
 	for _, l := range j.approaches {
+		j.cars += len(l.cars)
 		switch d := l.head(); {
 		case d == nil:
 		case l.way%2 != j.street:
@@ -112,7 +123,9 @@ func (c *City) admitInOrder(j *junction, first, second *driver) {
 
 func (c *City) admit(j *junction, d *driver) {
 	for _, h := range j.holders {
-		if clearM := c.net.clearM[h.turn.move][d.turn.move]; clearM > 0 && (h.inLane() || h.alongM < clearM) {
+		// A car that has been ready to stop at its line is more than a headway from anybody's path.
+		soonM := h.alongM + mul(h.car.Vel.Dot(h.nose), c.style.headway)
+		if clearM := c.net.clearM[h.turn.move][d.turn.move]; clearM > 0 && (h.inLane() || soonM < clearM) {
 			return
 		}
 	}

@@ -62,6 +62,8 @@ const moves = 16
 
 func moveOf(in, out streets.Side) move { return move(4*in + out) }
 
+func (m move) left() bool { return streets.Side(m/4).Left() == streets.Side(m%4) }
+
 // place is a point in a lane.
 type place struct {
 	lane   *lane

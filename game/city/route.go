@@ -15,8 +15,10 @@ const (
 	// A car gives up a trip after so many lanes, since the player may have shut its address off.
 	tripLanes = 20
 
-	// What a route counts as extra distance.
-	junctionCostM, carCostM, crowdCostM, obstructedCostM, fullCostM = 30, 12, 4, 2000, 1e6
+	// What a route counts as extra distance. A crowd costs by the square of its cars, and a left turn, which holds
+	// up two lanes, by the same measure.
+	junctionCostM, laneCrowdCostM, junctionCrowdCostM, leftCrowdCostM = 30, 4, 2, 2.5
+	obstructedCostM, fullCostM                                        = 2000, 1e6
 )
 
 // mark is what a search has found out about a lane.
@@ -35,11 +37,23 @@ type router struct {
 
 func (l *lane) costM() float64 {
 	cars := float64(len(l.cars) + l.expected)
-	cost := l.lengthM + junctionCostM + mul(cars, carCostM+mul(cars, crowdCostM))
+	cost := l.lengthM + junctionCostM + mul(cars*cars, laneCrowdCostM) + mul(l.ends.crowd(), junctionCrowdCostM)
 	if l.obstructed() {
 		cost += obstructedCostM
 	}
 	return cost
+}
+
+func (j *junction) crowd() float64 { return float64(j.cars * j.cars) }
+
+func (t *turn) costM(now game.Tick) float64 {
+	switch {
+	case t.blockedUntil > now:
+		return obstructedCostM
+	case t.move.left():
+		return mul(t.at.crowd(), leftCrowdCostM)
+	}
+	return 0
 }
 
 // firstTurn returns the turn at the end of one lane that starts the best way to another, by A*. Cars ask again
@@ -48,7 +62,8 @@ func (r *router) firstTurn(from, goal *lane, now game.Tick) *turn {
 	r.search++
 	r.open = r.open[:0]
 	for i := range from.turns {
-		t, costM := &from.turns[i], 0.0
+		t := &from.turns[i]
+		costM := t.costM(now)
 		if !t.open(now) {
 			costM = fullCostM
 		}
@@ -62,11 +77,7 @@ func (r *router) firstTurn(from, goal *lane, now game.Tick) *turn {
 		if !l.mark.done {
 			l.mark.done = true
 			for i := range l.turns {
-				t, costM := &l.turns[i], l.mark.costM
-				if t.blockedUntil > now {
-					costM += obstructedCostM
-				}
-				r.reach(t.to, goal, costM, l.mark.first)
+				r.reach(l.turns[i].to, goal, l.mark.costM+l.turns[i].costM(now), l.mark.first)
 			}
 		}
 	}
