@@ -113,7 +113,7 @@ func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
 	p.awaits("Rally stage")
 	p.click("Rally stage")
 	p.checkLayout("stage 1", "None yet")
-	p.press(widget.Down, widget.Right)
+	p.press(widget.Right)
 	p.awaits("2:03.345")
 	p.checkLayout("stage 2", fmt.Sprintf("%.2f km", second.course.LengthM/1000))
 }

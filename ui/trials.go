@@ -137,8 +137,11 @@ func (s *trials) update(a *app) {
 	}
 	s.tellProblems(a)
 	a.showBackdrop()
-	p := newPage(f, trialsWidth, trialsHeight, "Time trial",
-		widget.Hint{Key: "↑ ↓", Does: "Track"}, widget.Hint{Key: "Enter", Does: "Drive"}, widget.Hint{Key: "Esc", Does: "Back"})
+	hints := []widget.Hint{{Key: "↑ ↓", Does: "Track"}, {Key: "Enter", Does: "Drive"}, {Key: "Esc", Does: "Back"}}
+	if s.venues != nil && s.venues[s.list.Selected()].kind != "" {
+		hints = append(hints, widget.Hint{Key: "← →", Does: "Number"})
+	}
+	p := newPage(f, trialsWidth, trialsHeight, "Time trial", hints...)
 	f.Text(p.header, a.profile().Name, paint.Heading, paint.Muted, paint.Right)
 	if s.venues == nil {
 		return

@@ -7,6 +7,7 @@ import (
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/widget"
 )
 
 // generatedVenue returns the list's row for a kind of track, at one of its numbers.
@@ -23,6 +24,13 @@ func (s *trials) renumber(a *app, r paint.Rect) {
 	row := s.list.Selected()
 	old := s.venues[row]
 	number := s.picker.pick(&a.form, r, old.number)
+	if f := &a.form; f.Focused() == s.list.ID { // Down would leave the row before it reached the picker
+		if f.Take(widget.Left) {
+			number = stepNumber(number, -1)
+		} else if f.Take(widget.Right) {
+			number = stepNumber(number, 1)
+		}
+	}
 	if number == old.number {
 		return
 	}

@@ -43,10 +43,18 @@ func (s *Sheet) Outline(r Rect, o *Outline, c color.Color) {
 	start := o.Place(r, o.course.At(o.course.StartM).Pos)
 	s.Box(Around(start, 4, 15), 1, Bright) // every road sets off eastwards
 	if !o.course.Track.Closed {
-		s.Swatch(o.Place(r, o.course.At(o.course.FinishM).Pos), 4, Ink)
+		s.chequer(Around(o.Place(r, o.course.At(o.course.FinishM).Pos), 12, 12))
 	}
 	if o.course.Lane != nil {
 		s.pitLane(r, o)
+	}
+}
+
+func (s *Sheet) chequer(r Rect) {
+	const side = 3
+	s.Box(r, 0, Bright)
+	for i := 1; i < side*side; i += 2 {
+		s.Box(Rect{r.X + r.W*float64(i%side)/side, r.Y + r.H*float64(i/side)/side, r.W / side, r.H / side}, 0, Ink)
 	}
 }
 
