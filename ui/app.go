@@ -7,6 +7,7 @@ import (
 	"image"
 	"time"
 
+	"ghostline/net/client"
 	"ghostline/net/identity"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -21,6 +22,8 @@ import (
 const (
 	defaultName = "Player"
 	toastFor    = 9 * time.Second
+	// slimToastHeight fits above a race's display.
+	slimToastHeight = 16
 	// settingsEvery is how often a screen may save settings that a held key keeps changing.
 	settingsEvery = 500 * time.Millisecond
 )
@@ -275,6 +278,12 @@ func (a *app) showProblems() {
 		a.warn(err)
 	}
 	f, area := &a.form, a.form.Bounds
+	if a.party != nil && a.party.status.Phase == client.InRace && f.Width(a.toast, paint.Caption) <= area.W-2*margin {
+		strip := area.CutTop(slimToastHeight, 0)
+		f.Box(strip, 0, paint.Amber)
+		f.Text(strip, a.toast, paint.Caption, paint.Ink, paint.Centre)
+		return
+	}
 	lines := min(len(f.Wrap(a.toast, paint.Small, area.W-2*margin)), 3)
 	strip := area.CutTop(float64(lines)*paint.Small.Leading()+8, 0)
 	f.Box(strip, 0, paint.Amber)

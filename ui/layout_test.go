@@ -50,6 +50,14 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	s.startRace(p.options.Race.Course)
 	s.frame.Ghosts = []wire.Ghost{{Of: game.MaxCars - 1, Car: s.frame.Cars[game.MaxCars-1], ErrorM: 12.34}}
 	check("race", "ghost 12.3 m")
+	s.status.Moves++
+	p.wait(frameTime)
+	p.checkLayout("a new host", "has taken over")
+	for _, m := range p.form.Marks {
+		if strip := p.form.Marks[len(p.form.Marks)-2].Area; m.Area.Y > strip.Y+strip.H/2 && m.Area.Y < strip.Y+strip.H {
+			t.Errorf("the news of a new host covers %+v", m)
+		}
+	}
 	mine := &s.frame.Confirmed.Cars[game.MaxCars-1]
 	for mine.LapStartMS = 59_000; s.frame.Race.LapsDone(mine) < game.MaxLaps-1; {
 		mine.Gates++

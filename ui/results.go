@@ -67,7 +67,7 @@ func (r *results) update(a *app) {
 	}
 	celebrate := slices.ContainsFunc(cars[:len(top)], func(car game.CarResult) bool { return car.Finished && r.mine(car) })
 	podiumWidth := p.body.W * podiumShare
-	if r.outcome.Result.HasSplits() {
+	if r.outcome.Result.HasSplits() && r.haunted() {
 		podiumWidth = min(podiumWidth, p.body.W-stageTableWidth)
 	}
 	podium(a, p.body.CutLeft(podiumWidth, sectionGap), top, a.now-r.shownAt, celebrate)
@@ -163,11 +163,16 @@ func badge(f *widget.Form, r *paint.Rect, colour int) {
 	hud.Badge(f.Sheet, r.CutLeft(2*radius, 8).Middle(), radius, colour)
 }
 
+// haunted reports whether a ghost had a part in the race.
+func (r *results) haunted() bool {
+	return slices.ContainsFunc(r.outcome.Result.Cars, func(c game.CarResult) bool { return c.GhostS > 0 || c.GhostErrorM > 0 })
+}
+
 func (r *results) table(f *widget.Form, area paint.Rect) {
 	cars := r.outcome.Result.Cars
 	// In testing mode a ghost never drives, and what matters is how far off it was.
 	measured := slices.ContainsFunc(cars, func(c game.CarResult) bool { return c.GhostErrorM > 0 })
-	haunted := measured || slices.ContainsFunc(cars, func(c game.CarResult) bool { return c.GhostS > 0 })
+	haunted := r.haunted()
 	ghostHeading, fastestS := "GHOST DROVE", 0.0
 	if measured {
 		ghostHeading = "GHOST ERROR"

@@ -14,7 +14,7 @@ import (
 const (
 	// sectorsWidth is what a stage's results have in place of the best lap.
 	sectorsWidth = game.Sectors * 64
-	// stageTableWidth leaves room for a name beside them. In a narrow window, the podium gives way.
+	// stageTableWidth leaves room for a name beside them and the ghost's column. In a narrow window, the podium gives way.
 	stageTableWidth = 650
 )
 
