@@ -140,7 +140,7 @@ func (c *City) manoeuvre(d *driver, here pose, speed float64) (curvature, wantMP
 	doneM := a.progressM(here)
 	if doneM > arcM-earlyM {
 		if r.arcs = r.arcs[:len(r.arcs)-1]; len(r.arcs) == 0 {
-			if at, offM := c.net.nearestLane(d.car.Pos, d.nose); offM < lostM {
+			if at, offM := c.net.nearestLane(d.car.Pos, d.nose); at.lane != nil && offM < lostM {
 				c.rejoin(d, at)
 			}
 			return 0, speed
