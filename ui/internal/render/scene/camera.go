@@ -98,7 +98,12 @@ func (c *Camera) Hover(w *World, target geom.Vec, heading, rangeM float64) {
 }
 
 // sight returns how far from its focus the camera sees.
-func (c *Camera) sight() float64 { return max(sightM, hoverSightShare*c.rangeM) }
+func (c *Camera) sight() float64 {
+	if c.world != nil && c.world.theme.wooded {
+		return forestSightM
+	}
+	return max(sightM, hoverSightShare*c.rangeM)
+}
 
 // ease is the exact lag of x behind a target that moves evenly during a frame, so frame rate does not change it.
 func ease(x, from, to, lags float64) float64 {

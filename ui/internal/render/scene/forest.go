@@ -12,6 +12,9 @@ import (
 const (
 	// Trees this near to a fence are modelled whole. Of those behind them, only the crowns show.
 	forestEdgeM = 7.0
+	// Deeper in than this, trees are seen so much from the side that fewer look as dense.
+	forestDepthM = 30.0
+	forestSightM = 160.0
 	// A bend is announced this far before it begins, with more chevrons the tighter it is.
 	warningM = 32.0
 )
@@ -143,14 +146,15 @@ func (b *builder) logs() {
 // the picture thins any that would hide the followed car.
 func (b *builder) growForest(ground mesh.Plane, pos geom.Vec) {
 	const crowding = 0.62
-	if b.random.Float64() > lushM/b.course.LengthM || !b.nearRoad(pos) {
+	awayM := b.clearance(pos, forestDepthM)
+	if b.random.Float64() > lushM/b.course.LengthM || !b.nearRoad(pos) || awayM == forestDepthM && b.random.IntN(5) < 2 {
 		return
 	}
 	kind, scale := b.theme.growth[b.random.IntN(len(b.theme.growth))], b.between(1, 1.35)
 	if b.noise(pos, 90) > 0.5 && b.random.IntN(4) > 0 {
 		kind = pine // they stand in plantations
 	}
-	atEdge := b.clearance(pos, forestEdgeM) < forestEdgeM
+	atEdge := awayM < forestEdgeM
 	if atEdge {
 		scale *= 0.82
 	} else if kind == bush || kind == boulder {
@@ -166,7 +170,6 @@ func (b *builder) growForest(ground mesh.Plane, pos geom.Vec) {
 		addCrown(b.m, kind, b.leaf(kind))
 		return
 	}
-	b.m.Soft = mesh.AllEdges
 	crown := b.model(kind)
 	b.shadow(ground, mesh.Span{From: crown, To: b.m.Mark()})
 }

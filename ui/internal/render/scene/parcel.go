@@ -118,7 +118,7 @@ func (t *townscape) fill(p parcel, tile streets.Tile) {
 		return
 	}
 	room, dice := p.bounds(), t.luckOf(p)
-	const radiusM, treeM = 7, 8
+	const radiusM, treeM = 8, 10
 	if kind == street || kind == turning || !t.sees(room.middle, radiusM, treeM) {
 		return
 	}
@@ -130,7 +130,9 @@ func (t *townscape) fill(p parcel, tile streets.Tile) {
 		return
 	}
 	if kind == lawn && !tile.Road() && (x == 0 || y == 0) { // beside a path
-		room.middle = room.middle.Add(geom.Vec{X: float64(1-x*x) * math.Copysign(2, float64(p.x&3)-1.5), Y: float64(1-y*y) * math.Copysign(2, float64(p.y&3)-1.5)})
+		const asideM = 2
+		out := room.middle.Sub(p.cell().Middle())
+		room.middle = room.middle.Along(geom.Vec{X: math.Copysign(1, out.X), Y: math.Copysign(1, out.Y)}, asideM)
 	}
 	if dice.between(0, 1) < [...]float64{yard: 0.35, lawn: 0.45, wood: 0.9, country: 0.2}[kind] {
 		t.tree(room.middle.Add(geom.Vec{X: dice.between(-2, 2), Y: dice.between(-2, 2)}), dice.between(0.9, 1.35), kind >= wood, &dice)
@@ -139,14 +141,19 @@ func (t *townscape) fill(p parcel, tile streets.Tile) {
 
 // garden lays grass beside a street, behind a hedge.
 func (t *townscape) garden(p parcel, room *box) {
-	t.begin(pavementLayer, room.middle, streets.East)
-	t.level(t.grass(p.cell()), -room.half.X, room.half.X, -room.half.Y, room.half.Y)
+	t.floor(room, t.grass(p.cell()))
 	for _, s := range streets.Sides() {
 		if beyond, _ := t.useOf(p.next(s)); beyond == street && !t.razed[p] {
 			outM, halfM := room.towards(s)
 			t.hedge(room.middle, s, outM-hedgeM, -halfM, halfM)
 		}
 	}
+}
+
+func (t *townscape) floor(room *box, c mesh.Colour) {
+	x, y := room.half.X+seamM, room.half.Y+seamM
+	t.begin(floorLayer, room.middle, streets.East)
+	t.level(c, -x, x, -y, y)
 }
 
 const hedgeM = 1.0 // its height, and its thickness

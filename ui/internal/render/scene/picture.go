@@ -101,6 +101,6 @@ func skyline(lens *mesh.Lens, centre mesh.V, radiusM float64, viewport image.Rec
 
 func (t *theme) hazeRound(centre geom.Vec, radiusM float64) mesh.Haze {
 	// A spectator, who sees farther, is there to see clearly.
-	from := (clearM + radiusM - sightM) * (1 - rainHazeShare*t.rain)
+	from := (clearM + max(radiusM-sightM, 0)) * (1 - rainHazeShare*t.rain)
 	return mesh.Haze{Colour: mesh.Hex(t.haze).Mix(mesh.Hex(rainHaze), t.rain), Centre: centre, FromM: from, FullM: radiusM}
 }

@@ -9,14 +9,15 @@ import (
 )
 
 const (
-	paving, kerbstone, yardPaving = 0xb9b6b0, 0xdedbd4, 0x9cb088
-	footpath, water               = 0xdccfa8, 0x62b0d8
+	paving, kerbstone, yardGrass = 0xb9b6b0, 0xdedbd4, 0x9cb088
+	footpath, water, setts       = 0xdccfa8, 0x62b0d8, 0x94706c
 
 	// From the middle of a junction: its crossings, and the near edge of its stop lines.
 	zebraFromM, zebraToM     = 6.4, 8.5
 	stopLineM, stopLineWideM = streets.WallM, 0.45
 
 	halfTileM = streets.TileM / 2
+	seamM     = 0.06 // patches of ground overlap by this, so that no crack opens between them
 	// Paint has soft edges within the first of these distances from the eye, and kerbs are drawn within the second.
 	softPaintM, kerbsWithinM = 170.0, 120.0
 )
@@ -25,38 +26,49 @@ func (t *townscape) grass(cell streets.Cell) mesh.Colour {
 	return mesh.Hex(t.theme.land[0]).Mix(mesh.Hex(t.theme.land[1]), 0.3+0.3*scatter(t.plan.Seed, int32(cell.X), int32(cell.Y)))
 }
 
-// lay adds the ground of a tile. Whole tiles meet at their corners, so no crack opens between them.
+// lay adds the ground of a tile. None is painted under a terrace, which saves filling much of the view twice.
 func (t *townscape) lay(cell streets.Cell, tile streets.Tile) {
-	base := t.grass(cell)
-	if tile.Lot == streets.Building {
-		base = mesh.Hex(yardPaving)
-	} else if tile.Road() && tile.Shape() != streets.DeadEnd {
-		base = mesh.Hex(paving)
+	if !tile.Road() || tile.Shape() == streets.DeadEnd {
+		base := t.grass(cell)
+		if tile.Lot == streets.Building {
+			base = mesh.Hex(yardGrass)
+		}
+		t.begin(landLayer, cell.Middle(), streets.East)
+		t.level(base, -halfTileM-seamM, halfTileM+seamM, -halfTileM-seamM, halfTileM+seamM)
 	}
-	t.begin(landLayer, cell.Middle(), streets.East)
-	t.level(base, -halfTileM, halfTileM, -halfTileM, halfTileM)
 	if tile.Lot == streets.Park {
 		t.park(cell, tile)
 	}
 	if !tile.Road() {
 		return
 	}
-	squareM := float64(streets.RoadM)
-	t.begin(pavementLayer, cell.Middle(), streets.East)
+	squareM, wallM := float64(streets.RoadM), streets.WallM+seamM
 	if tile.Shape() == streets.DeadEnd {
-		squareM = streets.TurningM
-		t.level(mesh.Hex(paving), -streets.TurningWallM, streets.TurningWallM, -streets.TurningWallM, streets.TurningWallM)
+		squareM, wallM = streets.TurningM, streets.TurningWallM+seamM
 	}
+	t.begin(pavementLayer, cell.Middle(), streets.East)
 	frame := t.m.Frame
 	for _, s := range streets.Sides() {
-		if t.m.Frame = frame.Turned(mesh.V{}, s.Heading()); tile.Linked(s) {
-			if squareM > streets.RoadM {
-				t.level(mesh.Hex(paving), squareM, halfTileM, -streets.WallM, streets.WallM)
-			}
-			t.level(t.theme.asphalt(), squareM-0.1, halfTileM+0.1, -streets.RoadM, streets.RoadM)
+		if t.m.Frame = frame.Turned(mesh.V{}, s.Heading()); !tile.Linked(s) {
+			t.level(mesh.Hex(paving), squareM, wallM, -wallM, wallM)
+			continue
 		}
+		for _, on := range bothSides() {
+			k := float64(on)
+			t.level(mesh.Hex(paving), squareM, halfTileM+seamM, k*streets.RoadM, k*(streets.WallM+seamM))
+			if wallM > streets.TurningWallM {
+				t.level(mesh.Hex(paving), squareM, wallM, k*streets.WallM, k*wallM)
+			}
+		}
+		t.level(t.theme.asphalt(), squareM, halfTileM+seamM, -streets.RoadM-seamM, streets.RoadM+seamM)
 	}
-	t.level(t.theme.asphalt(), -squareM, squareM, -squareM, squareM)
+	t.level(t.theme.asphalt(), -squareM-seamM, squareM+seamM, -squareM-seamM, squareM+seamM)
+	if tile.Shape() == streets.DeadEnd { // a ring to turn round
+		t.begin(streetPaintLayer, cell.Middle(), streets.East)
+		t.m.Soft = mesh.AllEdges
+		t.round(mesh.Hex(white).Times(0.92), 3.2)
+		t.round(mesh.Hex(setts), 2.9)
+	}
 	rangeM := t.rangeTo(cell.Middle())
 	for _, s := range streets.Sides() {
 		t.begin(streetPaintLayer, cell.Middle(), s)
@@ -111,6 +123,15 @@ func (t *townscape) markArm(tile streets.Tile, squareM float64) {
 	t.level(paint, stopLineM, stopLineM+stopLineWideM, 0.2-streets.RoadM, 0)
 }
 
+// round adds a disc of ground about the frame's origin.
+func (t *townscape) round(c mesh.Colour, radiusM float64) {
+	var rim [14]mesh.V
+	for i := range rim {
+		rim[i] = mesh.At(geom.Dir(float64(i)*2*math.Pi/float64(len(rim))).Scale(radiusM), 0)
+	}
+	t.m.Flat(t.theme.light.On(c, mesh.P(0, 0, 1)), rim[:]...)
+}
+
 // park lays paths that cross at a pond or a bed of flowers.
 func (t *townscape) park(cell streets.Cell, tile streets.Tile) {
 	const halfPathM = 1.1
@@ -118,30 +139,23 @@ func (t *townscape) park(cell streets.Cell, tile streets.Tile) {
 	t.m.Soft = mesh.AllEdges
 	t.level(mesh.Hex(footpath), -halfTileM, halfTileM, -halfPathM, halfPathM)
 	t.level(mesh.Hex(footpath), -halfPathM, halfPathM, -halfTileM, halfTileM)
-	round := func(rgb uint32, radiusM float64) {
-		var rim [14]mesh.V
-		for i := range rim {
-			rim[i] = mesh.At(geom.Dir(float64(i)*2*math.Pi/float64(len(rim))).Scale(radiusM), 0)
-		}
-		t.m.Flat(t.theme.light.On(mesh.Hex(rgb), mesh.P(0, 0, 1)), rim[:]...)
-	}
 	if tile.Variety%2 == 0 {
-		round(footpath, 9)
-		round(water, 7)
+		t.round(mesh.Hex(footpath), 9)
+		t.round(mesh.Hex(water), 7)
 		return
 	}
-	round(footpath, 6)
-	round(t.theme.leaves[0], 4)
-	round([...]uint32{0xf08ab0, 0xffd84a, 0xe86050}[tile.Variety%3], 3)
+	t.round(mesh.Hex(footpath), 6)
+	t.round(mesh.Hex(t.theme.leaves[0]), 4)
+	t.round(mesh.Hex([...]uint32{0xf08ab0, 0xffd84a, 0xe86050}[tile.Variety%3]), 3)
 }
 
 // furnish adds what stands along the street of a tile: lamps, and the hedge round a dead end.
 func (t *townscape) furnish(cell streets.Cell, tile streets.Tile) {
-	const lampsWithinM, lampAlongM = 130, 15.0
+	const lampsWithinM = 130
 	middle := cell.Middle()
 	for _, s := range streets.Sides() {
-		if tile.Linked(s) && !tile.Junction() && t.rangeTo(middle) < lampsWithinM {
-			t.lamp(middle.Add(geom.Vec{X: lampAlongM, Y: streets.WallM - 0.3}.World(s.Dir())), s.Left())
+		if tile.Linked(s) && tile.Shape() == streets.Straight && t.rangeTo(middle) < lampsWithinM {
+			t.lamp(middle.Add(geom.Vec{X: streets.WallM, Y: streets.WallM - 0.3}.World(s.Dir())), s.Left()) // between two awnings
 		}
 		if tile.Shape() != streets.DeadEnd {
 			continue

@@ -93,8 +93,7 @@ func (t *townscape) tower(cell streets.Cell, lot streets.Tile) {
 func (t *townscape) raise(b *building, dice *luck) {
 	rangeM, sheer := t.rangeTo(b.middle), t.sheer(&b.box)
 	if sheer > 0 { // its floor shows where its walls are
-		t.begin(streetPaintLayer, b.middle, streets.East)
-		t.level(b.wall.Times(0.6), -b.half.X, b.half.X, -b.half.Y, b.half.Y)
+		t.floor(&b.box, b.wall.Times(0.6))
 	}
 	for _, s := range streets.Sides() {
 		if outM, halfM := b.towards(s); s.Dir().Dot(t.shade) > 0 && b.hiddenM[s] == 0 {

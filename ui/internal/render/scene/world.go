@@ -16,6 +16,7 @@ import (
 // A bridge is a second ground, painted over the things that pass beneath it.
 const (
 	landLayer mesh.Layer = iota
+	floorLayer
 	pavementLayer
 	streetPaintLayer
 	roadLayer
