@@ -129,6 +129,9 @@ func (d *cityDrive) display(a *app) {
 	pause := widget.Hint{Key: "Esc", Does: "Pause"}
 	switch {
 	case d.State().Tick >= keysShown:
+		if d.run != nil && d.run.Tick < keysShown && !f.OnPad() && !a.settings.Keys.UsesBackspace() {
+			parts.Hints(&middle, widget.Hint{Key: "Backspace", Does: "Retry"}, pause)
+		}
 	case !d.config.Player:
 		parts.Hints(&middle, widget.Hint{Key: a.hintKey(device.Camera), Does: "Camera"}, pause)
 	default:
@@ -159,16 +162,15 @@ func (d *cityDrive) minimap(a *app, r paint.Rect) {
 	v.Own(f.Sheet, car)
 }
 
-// streetName keeps the last name through a junction or a corner, where two streets meet.
+// streetName keeps the last name through a square, where two streets may meet.
 func (d *cityDrive) streetName() string {
-	cell := streets.CellAt(d.car().Pos)
-	tile := d.Plan().At(cell)
-	if shape := tile.Shape(); shape == streets.Straight || shape == streets.DeadEnd || d.street == "" {
-		for _, side := range streets.Sides() {
-			if tile.Linked(side) {
-				d.street = d.Plan().Street(cell, side)
-			}
-		}
+	car := d.car()
+	side, inArm := errand.Arm(d.Plan(), car.Pos)
+	if d.street == "" && !inArm {
+		side, inArm = errand.Arm(d.Plan(), car.Pos.Along(car.Nose(), 2*streets.WallM))
+	}
+	if inArm {
+		d.street = d.Plan().Street(streets.CellAt(car.Pos), side)
 	}
 	return d.street
 }

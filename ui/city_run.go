@@ -46,8 +46,11 @@ func distance(metres float64) string {
 func (d *cityDrive) markRoute() {
 	route, o := d.run.Route, &d.stage.overlay
 	o.Beacons = append(o.Beacons, render.Beacon{Pos: d.run.To.Pos, RadiusM: errand.ArriveM, Colour: nrgba(paint.Accent)})
-	for _, at := range route[1:min(len(route), markedTiles+1)] {
+	for i, at := range route[:min(len(route), markedTiles)] {
 		dir := at.Heading.Dir()
+		if i == 0 && d.run.Advice().Turn == errand.Round {
+			continue
+		}
 		for _, backM := range [...]float64{streets.TileM - 7, streets.TileM / 2} {
 			d.chevron(at.Cell.Middle().Along(dir, -backM).Along(dir.Right(), streets.LaneM), dir, paint.Accent.Alpha(0.8))
 		}
@@ -56,12 +59,14 @@ func (d *cityDrive) markRoute() {
 
 func (d *cityDrive) drawRoute(s *paint.Sheet, v citymap.View) {
 	route := d.run.Route
-	for i := 1; i < len(route); i++ {
-		from, to := route[i-1].Cell.Middle(), route[i].Cell.Middle()
-		if dir := route[i].Heading.Dir(); i == 1 { // what is behind the car is done
-			from = from.Along(dir, max(d.stage.cars[0].Pos.Sub(from).Dot(dir), 0))
-		}
-		v.Stroke(s, from, to, 5, paint.Accent)
+	from, dir := route[0].Cell.Middle(), route[0].Heading.Dir()
+	from = from.Along(dir, d.stage.cars[0].Pos.Sub(from).Dot(dir))
+	if len(route) > 1 && route[1].Heading%2 == route[0].Heading%2 { // the car may be past the first square's middle
+		route = route[1:]
+	}
+	for _, at := range route {
+		v.Stroke(s, from, at.Cell.Middle(), 5, paint.Accent)
+		from = at.Cell.Middle()
 	}
 	pin := v.Pinned(d.run.To.Pos, 9)
 	s.Dot(pin, 8, paint.Bright)
@@ -72,6 +77,7 @@ func (d *cityDrive) drawRoute(s *paint.Sheet, v citymap.View) {
 func (d *cityDrive) runDisplay(parts hud.Parts, f *widget.Form, left, middle, right paint.Rect) {
 	run := d.run
 	card := glass(f, left.CutTop(96, gap))
+	d.advice(f, glass(f, left.CutTop(112, gap))) // at the side, because the driver needs to see the road
 	label(f, &card, fmt.Sprintf("Run %d, to", run.Number))
 	f.Fit(card.CutTop(30, 0), run.To.Name, paint.Accent, paint.Left, paint.Heading, paint.Strong, paint.Small)
 	f.Text(card, distance(run.LeftM())+" to go", paint.Small, paint.Muted, paint.Left)
@@ -85,7 +91,6 @@ func (d *cityDrive) runDisplay(parts hud.Parts, f *widget.Form, left, middle, ri
 		}
 	}
 
-	d.advice(f, middle.CutTop(68, gap))
 	switch toGo := game.StartTick - run.Tick; {
 	case toGo > 3*game.TicksPerSecond:
 		parts.Banner(&middle, hud.English().GetReady, paint.Banner, paint.Bright)
@@ -131,7 +136,7 @@ func (d *cityDrive) clock(f *widget.Form, r paint.Rect) {
 func (d *cityDrive) advice(f *widget.Form, r paint.Rect) {
 	const nowM = 15
 	advice := d.run.Advice()
-	words := [...]string{errand.Ahead: "Stop", errand.Left: "Left", errand.Right: "Right", errand.Round: "Turn round"}[advice.Turn]
+	words := [...]string{errand.Ahead: "Stop", errand.Left: "Turn left", errand.Right: "Turn right", errand.Round: "Turn round"}[advice.Turn]
 	where := "into " + d.Plan().Street(advice.Onto.Cell, advice.Onto.Heading)
 	switch advice.Turn {
 	case errand.Ahead:
@@ -139,13 +144,14 @@ func (d *cityDrive) advice(f *widget.Form, r paint.Rect) {
 	case errand.Round:
 		where, advice.InM = "The way is behind you", 0
 	}
+	when := "Now"
 	if advice.InM >= nowM {
-		words += " in " + distance(advice.InM)
+		when = distance(advice.InM)
 	}
-	r = glass(f, r.Centred(300, r.H))
-	turnSign(f.Sheet, r.CutLeft(44, 14), advice.Turn)
-	f.Text(r.CutTop(30, 0), words, paint.Heading, paint.Bright, paint.Left)
-	f.Text(r, where, paint.Small, paint.Muted, paint.Left)
+	f.Fit(r.CutBottom(26, 0), where, paint.Muted, paint.Left, paint.Small, paint.Caption)
+	turnSign(f.Sheet, r.CutLeft(48, 16), advice.Turn)
+	f.Text(r.CutTop(28, 0), words, paint.Strong, paint.Accent, paint.Left)
+	f.Text(r, when, paint.Title, paint.Bright, paint.Left)
 }
 
 func turnSign(s *paint.Sheet, r paint.Rect, turn errand.Turn) {
@@ -162,80 +168,4 @@ func turnSign(s *paint.Sheet, r paint.Rect, turn errand.Turn) {
 	end := path[len(path)-1]
 	dir := geom.Dir(end.Sub(path[len(path)-2]).Angle())
 	s.Pen(r).Arrow(v.Place(end.Along(dir, 10)), dir, 20, paint.Accent)
-}
-
-// result is the card at the end of a run.
-func (d *cityDrive) result(a *app) {
-	f, run := &a.form, d.run
-	title, ink := "Over par", paint.Bright
-	medal, won := run.Medal(run.Time())
-	if won {
-		title, ink = medal.String()+"!", medalColour(medal)
-	}
-	p := newPage(f, 640, 500, title, formHints(FreeDrive.label())...)
-	f.Text(p.header, run.To.Name+", "+distance(run.LengthM), paint.Strong, paint.Muted, paint.Right)
-	buttons := p.body.CutBottom(widget.Height, sectionGap)
-	d.tally(f, p.body.CutBottom(widget.Height, gap))
-
-	well := p.body.CutLeft(270, sectionGap)
-	f.Box(well, widget.Radius, paint.Ink)
-	well = well.Centred(well.W-2*gap, 130)
-	f.Text(well.CutTop(70, 6), tenths(run.Time()), paint.Figure, ink, paint.Centre)
-	next := trial.Bronze
-	if won {
-		next = min(medal+1, trial.Gold)
-	}
-	if missed := run.Time() - run.Target(next); missed > 0 {
-		f.Text(well.CutTop(26, 0), fmt.Sprintf("%.1f s from %s", math.Ceil(missed.Seconds()*10)/10, next), paint.Strong, medalColour(next), paint.Centre)
-	} else {
-		f.Text(well.CutTop(26, 0), fmt.Sprintf("%.1f s to spare", -missed.Seconds()), paint.Strong, ink, paint.Centre)
-	}
-	if run.Before > 0 {
-		words, ink := hud.Delta(hud.MS((run.Time() - run.Before).Seconds()), 1)
-		f.Text(well, words+" s against your best", paint.Small, ink, paint.Centre)
-	} else if len(run.Penalties) == 0 {
-		f.Text(well, "A clean run", paint.Small, paint.Accent, paint.Centre)
-	}
-	d.account(f, p.body)
-
-	onward, again, free := d.runItem(a, "Next run"), d.resuming(a, "Retry", d.retry), d.freeItem(a)
-	if !won {
-		f.Prefer(again.label)
-	}
-	leave, width := f.Take(widget.Back), (buttons.W-2*gap)/3
-	if offerItems(f, []pauseItem{onward, again, free}, func() paint.Rect { return buttons.CutLeft(width, gap) }); leave {
-		free.do()
-	}
-}
-
-// account says where the time went.
-func (d *cityDrive) account(f *widget.Form, r paint.Rect) {
-	height := r.H / float64(errand.Offences+2)
-	row := func(name, value string, ink paint.Colour) {
-		line := r.CutTop(height, 0)
-		f.Text(line, name, paint.Body, paint.Muted, paint.Left)
-		f.Text(line, value, paint.Strong, ink, paint.Right)
-	}
-	row("Driving", tenths(d.run.Driven), paint.Bright)
-	for offence := range errand.Offences {
-		if n := d.run.Count(offence); n > 0 {
-			row(fmt.Sprintf("%s × %d", offence, n), fmt.Sprintf("+%.0f s", float64(n)*offence.Cost().Seconds()), paint.Danger)
-		} else {
-			row(offence.String(), hud.NoTime, paint.Faint)
-		}
-	}
-	f.Box(r.CutTop(1, 0), 0, paint.Hover)
-	row("Par", wholeSeconds(d.run.Par), paint.Bright)
-}
-
-// tally shows the medals of this visit to the city.
-func (d *cityDrive) tally(f *widget.Form, r paint.Rect) {
-	score := d.tour.Score()
-	f.Box(r, widget.Radius, paint.Ink)
-	r = r.Inset(16, 0)
-	for medal := trial.Gold; medal >= trial.Bronze; medal-- {
-		f.Dot(r.CutLeft(14, 8).Middle(), 6, medalColour(medal))
-		r.CutLeft(f.Text(r, fmt.Sprint(score.Medals[medal], " ", medal), paint.Body, medalColour(medal), paint.Left), sectionGap)
-	}
-	f.Text(r, fmt.Sprintf("%d in a row within par", score.Streak), paint.Body, paint.Bright, paint.Right)
 }

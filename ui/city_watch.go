@@ -54,7 +54,9 @@ type cityWatch struct {
 }
 
 func newCityWatch(t *town, from *citySetup) *cityWatch {
-	return &cityWatch{town: t, from: from, following: true, rangeM: watchRangeM}
+	w, middle := &cityWatch{town: t, from: from, rangeM: watchRangeM}, t.Plan().Size/2
+	w.followNearest(streets.Cell{X: middle, Y: middle}.Middle(), math.Inf(1))
+	return w
 }
 
 func (w *cityWatch) speed() int {

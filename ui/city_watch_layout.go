@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	clearInk, hitInk, queueInk paint.Colour = 0xd8f4ffff, 0xff8a30ff, 0xb48cffff
+	clearInk, hitInk, queueInk paint.Colour = 0x40d8ffff, 0xff8a30ff, 0xb48cffff
 	goInk, stopInk             paint.Colour = 0x30f078ff, 0xff3028ff
 	// widestOverviewM is the most of a city that the spectator's map shows.
 	widestOverviewM = 1600
@@ -62,17 +62,17 @@ func (w *cityWatch) markQueue(q city.Queue) {
 }
 
 func (w *cityWatch) markRay(ray city.Ray, blocked bool) {
-	const dashM, crossM = 1.2, 0.9
+	const dashM, barM = 0.6, 1.5
 	lengthM, dir := ray.From.Dist(ray.To), geom.Dir(ray.To.Sub(ray.From).Angle())
 	if blocked {
 		w.stripe(ray.From, ray.To, 0.45, hitInk)
 	}
 	if ray.Hit { // just short of the car, which would hide it
 		end := ray.To.Along(dir, -0.3)
-		w.stripe(end.Along(dir.Right(), -crossM*1.6), end.Along(dir.Right(), crossM*1.6), 0.5, hitInk)
+		w.stripe(end.Along(dir.Right(), -barM), end.Along(dir.Right(), barM), 0.5, hitInk)
 	}
 	for m := 0.0; !blocked && m < lengthM; m += 2 * dashM {
-		w.stripe(ray.From.Along(dir, m), ray.From.Along(dir, min(m+dashM, lengthM)), 0.22, clearInk)
+		w.stripe(ray.From.Along(dir, m), ray.From.Along(dir, min(m+dashM, lengthM)), 0.35, clearInk)
 	}
 }
 
@@ -172,8 +172,8 @@ func (w *cityWatch) legend(a *app, r paint.Rect) {
 		return sample
 	}
 	heading(raysLayer, "Rays")
-	for sample := entry("The way is clear").Centred(30, 2); sample.W > 0; {
-		f.Box(sample.CutLeft(7, 4.5), 0, clearInk)
+	for sample := entry("The way is clear").Centred(30, 3); sample.W > 0; {
+		f.Box(sample.CutLeft(4, 4.5), 0, clearInk)
 	}
 	sample := entry("A car is in the way")
 	f.Box(sample.Centred(30, 4), 0, hitInk)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"ghostline/game/city"
 	"ghostline/ui"
@@ -19,6 +20,9 @@ func (c *cityWindowCommand) Run(ctx context.Context, out *output) error {
 	town, err := city.New(config) // so that a city that cannot be is refused before a window opens
 	if err != nil {
 		return usageError{err}
+	}
+	if config.Cars == 0 && (c.Mode == "watch" || c.Window.Autopilot) {
+		return usageError{errors.New("--cars is 0, so there is no traffic to watch or to ride with")}
 	}
 	config.Size = town.Plan().Size
 	mode := map[string]ui.CityMode{"drive": ui.FreeDrive, "run": ui.TimedRun, "watch": ui.WatchTraffic}[c.Mode]

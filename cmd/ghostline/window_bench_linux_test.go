@@ -53,12 +53,16 @@ func BenchmarkMenuAppears(b *testing.B) {
 
 func BenchmarkWindowFrames(b *testing.B) {
 	desk := benchDesktop(b)
-	for b.Loop() {
-		game := startGame(b, desk, "play", "--autopilot", "--exit-after", "20s", "--json")
-		check(b, game.Wait())
-		stats := decodeLine[ui.Stats](b, game.stdout.String())
-		b.ReportMetric(stats.FPS, "frames/s")
-		b.ReportMetric(stats.FrameMSP99, "ms/frame-p99")
+	for _, view := range []struct{ name, command string }{{"race", "play"}, {"city", "city"}, {"spectator", "city --mode watch"}} {
+		b.Run(view.name, func(b *testing.B) {
+			for b.Loop() {
+				game := startGame(b, desk, append(strings.Fields(view.command), "--autopilot", "--exit-after", "20s", "--json")...)
+				check(b, game.Wait())
+				stats := decodeLine[ui.Stats](b, game.stdout.String())
+				b.ReportMetric(stats.FPS, "frames/s")
+				b.ReportMetric(stats.FrameMSP99, "ms/frame-p99")
+			}
+		})
 	}
 }
 

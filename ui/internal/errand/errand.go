@@ -71,12 +71,17 @@ func NewTour(plan *streets.Plan, grip float64) (*Tour, error) {
 
 // Next returns an errand that starts where a car is.
 func (t *Tour) Next(car *game.Car) *Errand {
-	from, wantM := PlaceOf(car), float64(min(firstM+longerM*len(t.errands), longestM))
-	e := &Errand{Number: len(t.errands) + 1, Start: game.Car{Pos: car.Pos, Heading: car.Heading}, To: t.pick(from.Cell, wantM)}
-	e.guide = newGuide(t.plan, e.To.Cell)
-	e.LengthM = aheadM(e.guide.route(from, nil), car.Pos)
-	// Speed round a bend goes with the root of grip.
-	e.Par = game.Ticks(math.Ceil(parStandS + e.LengthM/(parMPS*math.Sqrt(t.grip))))
+	from, wantM := placeOf(t.plan, car, Place{}), float64(min(firstM+longerM*len(t.errands), longestM))
+	e := &Errand{Number: len(t.errands) + 1, Start: game.Car{Pos: car.Pos, Heading: car.Heading}}
+	for _, e.To = range t.draw(streets.CellAt(car.Pos), wantM) {
+		e.guide = newGuide(t.plan, e.To.Cell)
+		route := e.guide.route(from, nil)
+		if e.LengthM = aheadM(route, car.Pos); advise(route, car.Pos).Turn != Round {
+			break // a run should start with the throttle, if any can
+		}
+	}
+	// Speed round a bend goes with the root of grip, and about half of a run is straight.
+	e.Par = game.Ticks(math.Ceil(parStandS + e.LengthM/(parMPS*math.Sqrt(math.Sqrt(t.grip)))))
 	if n := len(t.errands); n > 0 {
 		t.errands[n-1].guide = nil // it cannot be run again
 	}
@@ -84,13 +89,15 @@ func (t *Tour) Next(car *game.Car) *Errand {
 	return e
 }
 
-// pick returns one of the addresses that lie nearest to a distance away.
-func (t *Tour) pick(from streets.Cell, wantM float64) streets.Address {
+// draw returns, in random order, the addresses that lie nearest to a distance away.
+func (t *Tour) draw(from streets.Cell, wantM float64) []streets.Address {
 	back := newGuide(t.plan, from)
 	others := slices.DeleteFunc(slices.Clone(t.addresses), func(a streets.Address) bool { return a.Cell == from })
 	missM := func(a streets.Address) float64 { return math.Abs(float64(*back.cost(Place{Cell: a.Cell})) - wantM) }
 	slices.SortStableFunc(others, func(a, b streets.Address) int { return cmp.Compare(missM(a), missM(b)) })
-	return others[t.random.IntN(min(candidates, (len(others)+3)/4))]
+	others = others[:min(candidates, (len(others)+3)/4)]
+	t.random.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
+	return others
 }
 
 // Score is how a tour has gone, by the best time of each errand.

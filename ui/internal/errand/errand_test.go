@@ -51,7 +51,7 @@ func glide(r *Run, car *game.Car, to geom.Vec, mps float64, red Lights) {
 // obey drives by the advice alone.
 func obey(t *testing.T, r *Run, car *game.Car, mps float64, red Lights) (drivenM float64) {
 	t.Helper()
-	heading := PlaceOf(car).Heading
+	heading := nearestSide(car.Nose())
 	for range 200 {
 		advice, from := r.Advice(), car.Pos
 		to := streets.CellAt(car.Pos.Along(heading.Dir(), advice.InM*0.999)).Middle()
@@ -92,6 +92,23 @@ func TestTheAdviceLeadsToTheDoorInTheStatedLength(t *testing.T) {
 			if stop(r, car); !r.Arrived || len(r.Penalties) > 0 {
 				t.Fatalf("seed %d: a car that stops: arrived %v, with %v", seed, r.Arrived, r.Penalties)
 			}
+		}
+	}
+}
+
+func TestATurnIsNoLongerAdvisedOnceItIsTakenOrMissed(t *testing.T) {
+	tour, car := tourOf(t, 2, streets.DefaultSize, 1)
+	e := tour.Next(car)
+	r, _ := started(e)
+	turn := r.Advice()
+	square := turn.Onto.Cell.Next(turn.Onto.Heading.Opposite())
+	for _, side := range streets.Sides() {
+		if r, car = started(e); !tour.plan.At(square).Linked(side) {
+			continue
+		}
+		glide(r, car, square.Middle(), 20, green)
+		if glide(r, car, square.Middle().Along(side.Dir(), streets.WallM+2), 20, green); r.Advice().Onto == turn.Onto {
+			t.Errorf("a car that has left by side %d is still told %+v", side, r.Advice())
 		}
 	}
 }

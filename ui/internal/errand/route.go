@@ -33,30 +33,38 @@ type Place struct {
 	Heading streets.Side
 }
 
-// PlaceOf goes by where a car's nose points.
-func PlaceOf(car *game.Car) Place {
-	p, nose := Place{Cell: streets.CellAt(car.Pos)}, car.Nose()
+// nearestSide returns the side that lies most nearly in a direction.
+func nearestSide(dir geom.Vec) (nearest streets.Side) {
 	for _, side := range streets.Sides() {
-		if side.Dir().Dot(nose) > p.Heading.Dir().Dot(nose) {
-			p.Heading = side
+		if side.Dir().Dot(dir) > nearest.Dir().Dot(dir) {
+			nearest = side
 		}
 	}
-	return p
+	return nearest
 }
 
-// Follow moves a place on with its car. The heading is the one with which the car entered the tile, until it faces
-// back, so that advice does not change half-way round a corner.
-func (p *Place) Follow(car *game.Car) {
+// Arm returns the side of its tile towards which a point lies, unless it is in the square where streets meet.
+func Arm(plan *streets.Plan, pos geom.Vec) (side streets.Side, ok bool) {
+	cell := streets.CellAt(pos)
+	out := pos.Sub(cell.Middle())
+	side = nearestSide(out)
+	return side, out.Dot(side.Dir()) >= streets.WallM && plan.At(cell).Linked(side)
+}
+
+// placeOf returns the square that a car is in, or is heading for. In a square it keeps the heading that it had before,
+// until it faces back, so that advice does not change half-way round a corner.
+func placeOf(plan *streets.Plan, car *game.Car, before Place) Place {
 	const facingBack = -0.6
-	now := PlaceOf(car)
-	for _, side := range streets.Sides() {
-		if p.Cell.Next(side) == now.Cell {
-			*p = Place{now.Cell, side}
-		}
+	cell, nose := streets.CellAt(car.Pos), car.Nose()
+	switch side, inArm := Arm(plan, car.Pos); {
+	case inArm && side.Dir().Dot(nose) > 0:
+		return Place{cell.Next(side), side}
+	case inArm:
+		return Place{cell, side.Opposite()}
+	case before.Cell == cell && before.Heading.Dir().Dot(nose) > facingBack:
+		return before
 	}
-	if p.Cell != now.Cell || p.Heading.Dir().Dot(car.Nose()) < facingBack {
-		*p = now
-	}
+	return Place{cell, nearestSide(nose)}
 }
 
 // guide knows the best way to one tile from every place.
@@ -133,10 +141,11 @@ func advise(route []Place, pos geom.Vec) Advice {
 	return Advice{Ahead, aheadM(route, pos), route[len(route)-1]}
 }
 
-// aheadM returns the distance from a point on a route's first tile to the middle of its last.
+// aheadM returns the distance from a point at or before a route's first square to the middle of its last.
 func aheadM(route []Place, pos geom.Vec) float64 {
-	if len(route) == 1 {
-		return max(route[0].Cell.Middle().Sub(pos).Dot(route[0].Heading.Dir()), 0)
+	toFirst := route[0].Cell.Middle().Sub(pos).Dot(route[0].Heading.Dir())
+	if len(route) > 1 && route[1].Heading == route[0].Heading.Opposite() {
+		toFirst = -toFirst
 	}
-	return route[1].Cell.Middle().Dist(pos) + float64(len(route)-2)*streets.TileM
+	return max(toFirst+float64(len(route)-1)*streets.TileM, 0)
 }

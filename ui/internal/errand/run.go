@@ -1,10 +1,7 @@
 package errand
 
 import (
-	"math"
-
 	"ghostline/game"
-	"ghostline/tracks/geom"
 	"ghostline/tracks/streets"
 )
 
@@ -12,8 +9,8 @@ const (
 	// ArriveM is how near to its destination a car must stop.
 	ArriveM    = 7
 	stoppedMPS = 1.0
-	// queueTiles is how far before a red light a standing car counts as waiting for it.
-	queueTiles = 2
+	// queueTiles is how many tiles before a junction's own a standing car counts as waiting for its red light.
+	queueTiles = 1
 	// One crash is often several touches, so another of its kind is not charged for this long.
 	graceTicks = 3 * game.TicksPerSecond / 2
 )
@@ -65,7 +62,7 @@ type Run struct {
 
 // Begin starts the countdown, for a car that stands at the errand's start.
 func (e *Errand) Begin(car *game.Car) *Run {
-	r := &Run{Errand: e, Before: e.Best, place: PlaceOf(car), last: *car}
+	r := &Run{Errand: e, Before: e.Best, place: placeOf(e.guide.plan, car, Place{}), last: *car}
 	r.Route = e.guide.route(r.place, nil)
 	return r
 }
@@ -108,7 +105,7 @@ func (r *Run) Observe(car *game.Car, red Lights) {
 	if !driving {
 		return
 	}
-	if r.place.Follow(car); r.place != was {
+	if r.place = placeOf(r.guide.plan, car, was); r.place != was {
 		r.Route = r.guide.route(r.place, r.Route)
 	}
 	stopped := car.Vel.Len() < stoppedMPS
@@ -133,11 +130,9 @@ func (r *Run) judge(before, car *game.Car, red Lights) {
 	if car.CarHits > before.CarHits && before.Vel.Len() >= stoppedMPS {
 		r.charge(HitCar)
 	}
-	if inSquare(car.Pos) && !inSquare(before.Pos) {
-		inwards := game.Car{Pos: car.Pos, Heading: streets.CellAt(car.Pos).Middle().Sub(before.Pos).Angle()}
-		if red(PlaceOf(&inwards)) {
-			r.charge(RanRed)
-		}
+	from, outside := Arm(r.guide.plan, before.Pos)
+	if _, still := Arm(r.guide.plan, car.Pos); outside && !still && red(Place{streets.CellAt(car.Pos), from.Opposite()}) {
+		r.charge(RanRed)
 	}
 }
 
@@ -148,12 +143,6 @@ func (r *Run) charge(o Offence) {
 		}
 	}
 	r.Penalties = append(r.Penalties, Penalty{o, r.Tick})
-}
-
-// inSquare reports whether a point is in the middle of its tile, which at a junction is beyond the lights.
-func inSquare(pos geom.Vec) bool {
-	from := pos.Sub(streets.CellAt(pos).Middle())
-	return max(math.Abs(from.X), math.Abs(from.Y)) < streets.WallM
 }
 
 // queuesAt reports whether a red light is close ahead.
