@@ -41,7 +41,10 @@ const (
 )
 
 // The limits of the range in Camera.Hover.
-const MinRangeM, MaxRangeM = scene.MinRangeM, scene.MaxRangeM
+const (
+	MinRangeM = scene.MinRangeM
+	MaxRangeM = scene.MaxRangeM
+)
 
 // NewCity returns a city to roam. It takes no time, whatever the size: only what is in view is ever modelled.
 func NewCity(plan *streets.Plan) *World { return scene.NewCity(plan) }

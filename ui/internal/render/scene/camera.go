@@ -39,7 +39,10 @@ const (
 )
 
 // The limits of a spectator's distance from the target.
-const MinRangeM, MaxRangeM = 40.0, 220.0
+const (
+	MinRangeM = 40.0
+	MaxRangeM = 220.0
+)
 
 const hoverDipRad, hoverSightShare = 1.05, 1.5
 

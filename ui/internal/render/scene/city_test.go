@@ -70,6 +70,25 @@ func TestNoBuildingHidesACarThatRoams(t *testing.T) {
 	}
 }
 
+// behindTerrace traces a ray from the roof of a car to the eye.
+func behindTerrace(w *World, line *sightline, pos geom.Vec) (covered, doubtful bool) {
+	roof := mesh.At(pos, roofM)
+	for share := 0.0; share < 1; share += 0.004 {
+		p := roof.Lerp(line.eye, share)
+		at := parcelAt(p.Plan())
+		if kind, lot := w.city.useOf(at); kind == terrace {
+			dice := w.city.luckOf(at)
+			room, _ := w.city.terraceBox(at, lot, &dice)
+			off := p.Plan().Sub(room.middle)
+			within := math.Abs(off.X) < room.half.X-0.6 && math.Abs(off.Y) < room.half.Y-0.6 && p.Z < room.heightM-0.6
+			covered, doubtful = covered || within && line.sheer(&room) == 0, doubtful || p.Z < room.heightM+3
+		} else if off := p.Plan().Sub(streets.CellAt(pos).Middle()); kind != street || p.Z < 7 && min(math.Abs(off.X), math.Abs(off.Y)) > streets.RoadM {
+			doubtful = true // a tower, a tree, an awning or a lamp may be in the way
+		}
+	}
+	return covered, doubtful
+}
+
 func TestBuildingsHideJustTheCarsBehindThem(t *testing.T) {
 	w := cityOf(t, streets.DefaultSize)
 	var hidden, seen int
@@ -78,21 +97,7 @@ func TestBuildingsHideJustTheCarsBehindThem(t *testing.T) {
 		var cam Camera
 		cam.Hover(w, car.Pos.Along(geom.Dir(float64(i)), -25), float64(i), 50)
 		line := sightline{cam.lens(screen()).Eye, cam.focus}
-		roof := mesh.At(car.Pos, roofM)
-		var covered, doubtful bool
-		for share := 0.0; share < 1; share += 0.004 {
-			p := roof.Lerp(line.eye, share)
-			at := parcelAt(p.Plan())
-			if kind, lot := w.city.useOf(at); kind == terrace {
-				dice := w.city.luckOf(at)
-				room, _ := w.city.terraceBox(at, lot, &dice)
-				off := p.Plan().Sub(room.middle)
-				within := math.Abs(off.X) < room.half.X-0.6 && math.Abs(off.Y) < room.half.Y-0.6 && p.Z < room.heightM-0.6
-				covered, doubtful = covered || within && line.sheer(&room) == 0, doubtful || p.Z < room.heightM+3
-			} else if off := p.Plan().Sub(cell.Middle()); kind != street || p.Z < 7 && min(math.Abs(off.X), math.Abs(off.Y)) > streets.RoadM {
-				doubtful = true // a tower, a tree, an awning or a lamp may be in the way
-			}
-		}
+		covered, doubtful := behindTerrace(w, &line, car.Pos)
 		if !covered && doubtful {
 			continue
 		}
@@ -258,7 +263,7 @@ func BenchmarkComposeGenerated(b *testing.B) {
 	run("hover", w, &cam, cars, overlay)
 	for _, track := range []tracks.Track{streets.Circuit(1), generate.Stage(1)} {
 		w := NewWorld(compile(b, track))
-		cars, cam := fullGrid(w, 8)
+		cars, cam := fullGrid(w)
 		run(track.Name, w, cam, cars, Overlay{})
 	}
 }

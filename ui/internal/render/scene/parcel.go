@@ -83,7 +83,8 @@ const (
 func (c *city) useOf(p parcel) (use, streets.Tile) {
 	cell := p.cell()
 	lot := c.plan.At(cell)
-	if lot.Road() {
+	switch {
+	case lot.Road():
 		x, y := p.outward()
 		switch {
 		case x == 0 && y == 0, y == 0 && lot.Linked(streets.Side(1-x)), x == 0 && lot.Linked(streets.Side(2-y)):
@@ -99,9 +100,9 @@ func (c *city) useOf(p parcel) (use, streets.Tile) {
 		if lot.Lot == streets.Building && !c.razed[p] {
 			return terrace, lot
 		}
-	} else if lot.Lot == streets.Building {
+	case lot.Lot == streets.Building:
 		return yard, lot
-	} else if lot.Lot == streets.Empty {
+	case lot.Lot == streets.Empty:
 		return country, lot
 	}
 	if lot.Lot == streets.Trees {

@@ -196,7 +196,8 @@ func TestAGhostStaysOverTheCarThatItPredicts(t *testing.T) {
 	}
 }
 
-func fullGrid(w *World, count int) (cars []Car, cam *Camera) {
+func fullGrid(w *World) (cars []Car, cam *Camera) {
+	const count = 8
 	for i, car := range game.NewRace(w.course, 1).Grid(count).Cars {
 		car.Input.Brake = game.FullPedal
 		cars = append(cars, Car{Car: car, Colour: i, Number: 9 * i, Ghost: i == 1})
@@ -208,7 +209,7 @@ func fullGrid(w *World, count int) (cars []Car, cam *Camera) {
 func TestAFrameAllocatesNothing(t *testing.T) {
 	for _, name := range []string{"flyover", "downtown"} {
 		w := builtin(t, name)
-		cars, cam := fullGrid(w, 8)
+		cars, cam := fullGrid(w)
 		var p Picture
 		if n := testing.AllocsPerRun(3, func() {
 			cam.Follow(w, &cars[7].Car, 0.016)
@@ -236,7 +237,7 @@ func BenchmarkCompose(b *testing.B) {
 	for _, track := range tracks.Builtins() {
 		b.Run(track.Name, func(b *testing.B) {
 			w := NewWorld(compile(b, track))
-			cars, cam := fullGrid(w, 8) // the stands make the grid the busiest view
+			cars, cam := fullGrid(w) // the stands make the grid the busiest view
 			var p Picture
 			p.Compose(w, cam, cars, 0, screen())
 			b.ReportAllocs()
@@ -250,7 +251,7 @@ func BenchmarkCompose(b *testing.B) {
 
 func TestOnlyOpaqueTrianglesGoUnblended(t *testing.T) {
 	w := builtin(t, "downtown")
-	cars, cam := fullGrid(w, 8)
+	cars, cam := fullGrid(w)
 	var p Picture
 	p.Compose(w, cam, cars, 0, screen())
 	indices, vertices := p.Opaque()
