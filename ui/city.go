@@ -86,7 +86,7 @@ func (s *citySetup) enter(mode CityMode, autopilot bool) (screen, error) {
 }
 
 func (s *citySetup) update(a *app) {
-	const width, height, leftWidth = 900, 610, 360
+	const width, height, leftWidth = 916, 626, 360
 	f := &a.form
 	a.showBackdrop()
 	p := newPage(f, width, height, "The city", formHints("Back")...)

@@ -74,7 +74,10 @@ func (d *cityDrive) step(a *app) {
 	if d.run != nil && !d.run.Driving() {
 		input = game.Input{}
 	}
-	if d.Step(input); d.run == nil {
+	if d.Step(input); d.car().RescuedSince(&d.before.Cars[0]) {
+		d.car().Damage = 0 // a city has no pits
+	}
+	if d.run == nil {
 		return
 	}
 	if d.run.Observe(d.car(), d.red); d.run.Arrived {

@@ -163,7 +163,10 @@ func TestATimedRunCanBeWonRetriedAndFollowedByAnother(t *testing.T) {
 		t.Fatalf("a retry starts at %v for %s", d.car().Pos, d.run.To.Name)
 	}
 	p.wait(game.TickDuration * time.Duration(game.StartTick))
-	p.frame(device.State{Tapped: device.Rescue})
+	d.car().Damage = 0.5
+	if p.frame(device.State{Tapped: device.Rescue}); d.car().Damage != 0 {
+		t.Error("a rescue does not mend the car")
+	}
 	p.checkLayout("penalty", "Rescue +3 s")
 	d.run.Driven += d.run.Par
 	p.arrive(d, 25)

@@ -198,9 +198,11 @@ func (w *cityWatch) tags(a *app, covered []paint.Rect) {
 		}
 	}
 	car := &w.stage.cars[w.followed].Car
-	if at, visible := a.locate(car); visible && w.following {
+	if at, visible := w.onSheet(a, car.Pos); visible && w.following {
 		const kmhPerMPS = 3.6
-		tag(at.Add(geom.Vec{Y: -28}), fmt.Sprintf("Car %d, %.0f km/h", w.followed+1, math.Abs(car.Speed())*kmhPerMPS), paint.Accent)
+		kerb, _ := w.onSheet(a, car.Pos.Along(car.Nose().Right(), game.CarWidthM)) // beside it, since its rays lie ahead
+		aside := geom.Dir(kerb.Sub(at).Angle())
+		tag(kerb.Add(geom.Vec{X: 68 * aside.X, Y: 16 * aside.Y}), fmt.Sprintf("Car %d, %.0f km/h", w.followed+1, math.Abs(car.Speed())*kmhPerMPS), paint.Accent)
 	}
 	for _, q := range w.queues {
 		const asideM = 10 // over the pavement, and clear of the cars
