@@ -29,12 +29,14 @@ func TestAFullCityFlowsWithNoCollisionInAnyWeather(t *testing.T) {
 }
 
 func TestTrafficThatIgnoredTheRainWouldCrashAndLeaveItsLane(t *testing.T) {
-	c := fullCity(t, 1, 13, 1)
-	c.style = styleFor(1)
-	c.idle(120)
-	s := c.Stats()
-	if t.Logf("%+v", s); s.Collisions == 0 || s.OffLaneM < lostM {
-		t.Error("it came to no harm")
+	careful, careless := fullCity(t, 1, 13, 1), fullCity(t, 1, 13, 1)
+	careless.style = styleFor(1)
+	careful.idle(120)
+	careless.idle(120)
+	safe, harmed := careful.Stats(), careless.Stats()
+	t.Logf("allowing for it: %+v\nignoring it: %+v", safe, harmed)
+	if safe.Collisions+safe.Recoveries > 0 || harmed.Collisions == 0 || harmed.Recoveries == 0 {
+		t.Error("allowing for the rain made no difference")
 	}
 }
 

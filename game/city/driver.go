@@ -37,8 +37,7 @@ func styleFor(grip float64) style {
 }
 
 // safeMPS returns the speed from which a car can still stop behind something that is gapM ahead, moves at leadMPS
-// and might brake at any moment. It is the rule of P. G. Gipps, "A behavioural car-following model for computer
-// simulation".
+// and might brake at any moment. It is P. G. Gipps's rule for following a car.
 func (s *style) safeMPS(gapM, leadMPS float64) float64 {
 	lag := mul(s.brakingMPS2, s.headway)
 	return math.Sqrt(max(mul(lag, lag)+mul(2*s.brakingMPS2, gapM)+mul(leadMPS, leadMPS), 0)) - lag

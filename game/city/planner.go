@@ -79,8 +79,8 @@ type node struct {
 	costM, pressM float64
 }
 
-// planner finds a way into a lane round walls and standing cars. It is the hybrid A* of Dolgov, Thrun, Montemerlo
-// and Diebel, "Practical Search Techniques in Path Planning for Autonomous Driving", at its plainest.
+// planner finds a way into a lane round walls and standing cars. It is hybrid A* at its plainest: poses are exact,
+// but only the first to reach each cell of a grid is kept.
 type planner struct {
 	next      game.Tick
 	obstacles []*body
