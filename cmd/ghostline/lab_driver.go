@@ -16,7 +16,7 @@ import (
 
 type trainDriverCommand struct {
 	Out       string   `default:"training" placeholder:"DIR" help:"The folder for the model, checkpoints and learning curves. A run in it is resumed."`
-	Style     string   `help:"Whose settings to start from: fast (the default), smooth, inside, rally to train on rally stages, or thesis for the thesis's reward alone."`
+	Style     string   `placeholder:"S" help:"Whose settings to start from: fast (the default), smooth, inside, rally to train on rally stages, or thesis for the thesis's reward alone."`
 	Reward    []string `placeholder:"gates|pid|TERM=X" help:"Choose the gate reward or the PID reward, which is the rally style's; or change the weights of terms, as in turning=-0.005,centre=-0.1."`
 	Steps     *int64   `placeholder:"N" help:"Decisions to train the style for (default: the style's own)."`
 	BaseSteps *int64   `placeholder:"N" help:"Decisions for the base that the style starts from; with 0 it starts from nothing."`

@@ -12,9 +12,9 @@ import (
 const (
 	stageNameFormat = "rally-%d"
 
-	// Bends are added until the trail has a length drawn from this range. The last of them and the finish add up to 600 m.
+	// Passages are added until the trail has a length drawn from this range. The last and the finish add less than 600 m.
 	leastTrailM, mostTrailM = 2000, 2900
-	// The first straight holds the grid. The last is short and follows a slow bend, so that a finisher can stop.
+	// The first straight holds the grid. The last follows a slow bend, so that a finisher can stop.
 	stageStartM, stageFinishM = 150, 100
 
 	// The trail may head this far from its first direction: enough for switchbacks, and too little to coil up.
