@@ -76,6 +76,9 @@ func (c *City) control(j *junction) {
 	j.cars = 0
 	for _, l := range j.approaches {
 		j.cars += len(l.cars)
+		if c.player.calls(l) {
+			called, used = called || l.way%2 != j.street, used || l.way%2 == j.street
+		}
 		switch d := l.head(); {
 		case d == nil:
 		case l.way%2 != j.street:
