@@ -51,15 +51,7 @@ func (r *racing) offer(a *app, g *party, title, note string, items ...pauseItem)
 	p := newPage(f, 440, 194+float64(len(items))*(widget.Height+gap), title, formHints("Resume")...)
 	f.Text(p.body.CutTop(20, 20), note, paint.Small, paint.Amber, paint.Left)
 	widget.Hints(f.Sheet, p.body.CutBottom(22, 0), paint.Left, viewHints(a)...)
-	var chosen func()
-	for _, it := range items {
-		if f.Button(p.body.CutTop(widget.Height, gap), it.label) {
-			chosen = it.do
-		}
-	}
-	if chosen != nil {
-		chosen()
-	}
+	offerItems(f, items, func() paint.Rect { return p.body.CutTop(widget.Height, gap) })
 }
 
 // viewHints names the keys that change what a race shows.

@@ -26,7 +26,6 @@ type City struct {
 	player   *player // or nil
 	grid     grid
 	tally    tally
-	satnav   satnav
 
 	// Memory for one decision at a time.
 	router  router

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
 	"ghostline/tracks/streets"
 )
 
@@ -140,34 +139,12 @@ func TestASeedGivesOneRunWhetherOrNotItIsWatched(t *testing.T) {
 func TestStepsAndViewsAllocateNothing(t *testing.T) {
 	c := fullCity(t, 1, 12, 0)
 	c.idle(30)
-	lights, queues, rays, route := c.Lights(nil), make([]Queue, 100), make([]Ray, 1000), make([]geom.Vec, 100)
+	lights, queues, rays := c.Lights(nil), make([]Queue, 100), make([]Ray, 1000)
 	if n := testing.AllocsPerRun(10, func() {
 		c.idle(1)
 		lights, queues, rays = c.Lights(lights), c.Queues(queues), c.Rays(rays)
-		route, _ = c.Route(route, c.state.Cars[0].Pos, c.net.junctions[0].cell.Middle())
 	}); n > 0 {
 		t.Errorf("%v allocations a second", n)
-	}
-}
-
-func TestARouteKeepsToTheRoadAndIsAsLongEitherWay(t *testing.T) {
-	c := newCity(t, Config{Seed: 5})
-	addresses := c.Plan().Addresses()
-	for i := 0; i+1 < len(addresses); i += 7 {
-		from, to := addresses[i].Pos, addresses[(i*i+1)%len(addresses)].Pos
-		points, lengthM := c.Route(nil, from, to)
-		if _, backM := c.Route(nil, to, from); points[0] != from || points[len(points)-1] != to ||
-			lengthM < from.Dist(to) || math.Abs(lengthM-backM) > 4*streets.LaneM {
-			t.Fatalf("%.0f m there and %.0f m back by %v", lengthM, backM, points)
-		}
-		for k := range points[1:] {
-			if middle := points[k].Lerp(points[k+1], 0.5); points[k].Dist(points[k+1]) > 45 || c.ground.Spot(middle, 0).WallM < 3 {
-				t.Fatalf("it leaves the road at %v", middle)
-			}
-		}
-	}
-	if points, _ := c.Route(nil, geom.Vec{X: -500}, addresses[0].Pos); len(points) > 0 {
-		t.Errorf("a route from outside the city: %v", points)
 	}
 }
 
@@ -181,6 +158,7 @@ func TestACityGrowsToSuitItsCarsUnlessItsSizeIsGiven(t *testing.T) {
 		{Cars: MaxCars + 1}:                 "from 0 to 5000",
 		{Cars: -1}:                          "from 0 to 5000",
 		{Size: -1}:                          "size is -1",
+		{Seed: 1, Size: 3, Cars: 5}:         "from 9, which holds 22",
 		{Rain: 1.1}:                         "rain is 1.1",
 		{Rain: math.NaN()}:                  "rain is NaN",
 	} {

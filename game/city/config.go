@@ -44,6 +44,10 @@ func (c Config) layOut() (*streets.Plan, error) {
 	if math.IsNaN(c.Rain) || c.Rain < 0 || c.Rain > 1 {
 		return nil, fmt.Errorf("the rain is %v; it must be from 0 to 1", c.Rain)
 	}
+	if c.Size > 0 && c.Size < streets.MinSize {
+		smallest, _ := streets.Generate(c.Seed, streets.MinSize) // only a size can be refused
+		return nil, fmt.Errorf("a city of size %d holds 0 cars; the size must be from %d, which holds %d, to %d", c.Size, streets.MinSize, Capacity(smallest), streets.MaxSize)
+	}
 	size := c.Size
 	if size == 0 { // less than half of a city is road, so no smaller one could do
 		size = max(streets.DefaultSize, int(math.Sqrt(2*roadTilesPerCar*float64(c.Cars))))

@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
-	"ghostline/tracks/streets"
 )
 
 const (
@@ -111,62 +109,4 @@ func (c *City) drawGoal(from *lane) place {
 		}
 	}
 	return c.net.doors[c.dice.IntN(len(c.net.doors))]
-}
-
-// Route returns the shortest way by road between two places, and its length in metres. It starts at from, follows
-// the streets' centre lines and ends at to, and reuses the memory of points. It is empty if either is off the road.
-func (c *City) Route(points []geom.Vec, from, to geom.Vec) ([]geom.Vec, float64) {
-	plan, start, goal := c.net.plan, streets.CellAt(from), streets.CellAt(to)
-	if points = points[:0]; !plan.At(start).Road() || !plan.At(goal).Road() {
-		return points, 0
-	}
-	c.satnav.spread(plan, goal)
-	points = append(points, from)
-	for cell := start; ; cell = cell.Next(c.satnav.ways[cell.Y*plan.Size+cell.X]) {
-		// The middle of the first or last tile is left out where the way would only go there and back.
-		way := c.satnav.ways[cell.Y*plan.Size+cell.X]
-		if cell == goal {
-			if len(points) > 1 && !inArm(to, cell, points[len(points)-1].Sub(cell.Middle())) {
-				points = append(points, cell.Middle())
-			}
-			break
-		}
-		if cell != start || !inArm(from, cell, way.Dir()) {
-			points = append(points, cell.Middle())
-		}
-	}
-	points = append(points, to)
-	lengthM := 0.0
-	for i := range points[1:] {
-		lengthM += points[i].Dist(points[i+1])
-	}
-	return points, lengthM
-}
-
-// inArm reports whether pos lies from the middle of a cell more in one direction than in any other.
-func inArm(pos geom.Vec, cell streets.Cell, dir geom.Vec) bool {
-	local := pos.Sub(cell.Middle()).Local(dir)
-	return local.X > math.Abs(local.Y)
-}
-
-// satnav knows the way to one cell from every other.
-type satnav struct {
-	goal streets.Cell
-	ways []streets.Side
-}
-
-func (s *satnav) spread(plan *streets.Plan, goal streets.Cell) {
-	if s.ways != nil && s.goal == goal {
-		return
-	}
-	s.goal, s.ways = goal, make([]streets.Side, plan.Size*plan.Size)
-	seen := make([]bool, len(s.ways))
-	for queue := []streets.Cell{goal}; len(queue) > 0; queue = queue[1:] {
-		for _, side := range streets.Sides() {
-			next := queue[0].Next(side)
-			if i := next.Y*plan.Size + next.X; plan.At(queue[0]).Linked(side) && !seen[i] {
-				seen[i], s.ways[i], queue = true, side.Opposite(), append(queue, next)
-			}
-		}
-	}
 }
