@@ -87,7 +87,7 @@ func (r *Room) start() {
 		p.Ready = p.Ready && !p.Racing // whoever found the grid full stays ready for the next race
 		r.send(p, r.contest.admit(&p.stream, cars))
 	}
-	r.config.Log.Info("race started", "track", settings.Course.Track.Name, "laps", settings.Laps, "cars", len(grid))
+	r.config.Log.Info("race started", "track", settings.Course.Track.Name, "laps", r.contest.heat.Race.Laps, "cars", len(grid))
 }
 
 // begin opens a race on its grid or, if there is one, in the state in which another host left it.
