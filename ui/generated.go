@@ -14,8 +14,12 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// freshNumbers is how many tracks a roll picks from: few enough digits to tell a friend.
-const freshNumbers = 9999
+const (
+	// freshNumbers is how many tracks a roll picks from: few enough digits to tell a friend.
+	freshNumbers = 9999
+	// streetLaps take about as long as a quick race's three.
+	streetLaps = 2
+)
 
 func generatedKinds() []named.Kind { return []named.Kind{named.Street, named.Rally} }
 
@@ -56,7 +60,7 @@ func newGenerated(kind named.Kind) func(*app) screen {
 	return func(a *app) screen {
 		return &connecting{from: newMenu(a), plan: plan{kind: solo, adjust: func(s *server.Settings) {
 			s.Course, _ = namedCourse(kind.Name(freshNumber())) // each compiles, and the server refuses a race without a track
-			s.Damage = false
+			s.Laps, s.Damage = streetLaps, false
 		}}}
 	}
 }
