@@ -28,7 +28,7 @@ func flagDefaults() kong.Vars {
 		"max_rounds":   fmt.Sprint(wire.MaxRounds),
 		"predictor":    spg.DefaultPredictor,
 		"predictors":   strings.Join(spg.Predictors(), ", "),
-		"drivers":      "scripted, scripted:easy|medium|hard, human-like, learned, learned:fast|smooth|inside, onnx:FILE or exec:COMMAND",
+		"drivers":      "scripted, scripted:easy|medium|hard, human-like, learned, learned:fast|smooth|inside|rally, onnx:FILE or exec:COMMAND",
 		"ghost_rounds": fmt.Sprint(ghost.DefaultOptions().Rounds),
 		"ghost_width":  fmt.Sprint(ghost.DefaultOptions().Width),
 		"listen":       fmt.Sprintf(":%d", transport.DefaultPort),
