@@ -15,17 +15,25 @@ type Ghost struct {
 	Control game.Control
 
 	subject  Subject
-	past     *History
+	past     *History   // own, or the real car's while the ghost drives that
+	own      *History   // nil until the ghost first drives apart from its car
 	alone    game.State // the ghost in a world of its own, where it touches walls but no cars
 	controls [1]game.Control
 }
 
 // Begin makes the ghost a copy of a car, with that car's history.
 func (g *Ghost) Begin(race *game.Race, s *game.State, car int, past *History) {
-	if g.past == nil { // most ghosts are never needed
-		g.past = new(History)
+	if g.own == nil {
+		g.own = new(History)
 	}
-	g.Of, g.Age, *g.past = car, 0, *past
+	*g.own = *past
+	g.begin(race, s, car, g.own)
+}
+
+// begin is Begin without a copy of the history, which is most of a race's memory. A ghost that drives the real car
+// needs none, since the two have one past.
+func (g *Ghost) begin(race *game.Race, s *game.State, car int, past *History) {
+	g.Of, g.Age, g.past = car, 0, past
 	g.alone = game.State{Tick: s.Tick, Grip: s.Grip, Cars: append(g.alone.Cars[:0], s.Cars[car])}
 	g.subject = Subject{Race: race, Index: car, Memory: g.subject.Memory[:0]}
 }
@@ -43,8 +51,9 @@ func (g *Ghost) Step() {
 // Follow takes the state of the real car, which the ghost's Control has just driven.
 func (g *Ghost) Follow(car *game.Car) {
 	*g.Car() = *car
-	g.past.Add(car)
-	g.Age++
+	if g.Age++; g.past == g.own { // the dispatcher adds to the real car's
+		g.past.Add(car)
+	}
 }
 
 // Batch asks a predictor about many ghosts at once, and reuses its memory from one call to the next.

@@ -100,7 +100,11 @@ func (m *Manager) Decide(s *game.State, feeds []Feed, controls []game.Control) {
 			continue
 		}
 		if w.role != before || w.role == checking && g.Age >= checkWindow {
-			g.Begin(m.race, s, i, m.dispatcher.History(i))
+			if w.role == driving {
+				g.begin(m.race, s, i, m.dispatcher.History(i))
+			} else {
+				g.Begin(m.race, s, i, m.dispatcher.History(i))
+			}
 			g.OpenLoop = m.collector.config.OpenLoop && w.role == shadowing
 		}
 		m.active = append(m.active, g)
