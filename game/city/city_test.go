@@ -158,7 +158,7 @@ func TestACityGrowsToSuitItsCarsUnlessItsSizeIsGiven(t *testing.T) {
 		{Cars: MaxCars + 1}:                 "from 0 to 5000",
 		{Cars: -1}:                          "from 0 to 5000",
 		{Size: -1}:                          "size is -1",
-		{Seed: 1, Size: 3, Cars: 5}:         "from 9, which holds 22",
+		{Seed: 1, Size: 3, Cars: 5}:         "the least holds 22",
 		{Rain: 1.1}:                         "rain is 1.1",
 		{Rain: math.NaN()}:                  "rain is NaN",
 	} {

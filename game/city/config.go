@@ -46,7 +46,7 @@ func (c Config) layOut() (*streets.Plan, error) {
 	}
 	if c.Size > 0 && c.Size < streets.MinSize {
 		smallest, _ := streets.Generate(c.Seed, streets.MinSize) // only a size can be refused
-		return nil, fmt.Errorf("a city of size %d holds 0 cars; the size must be from %d, which holds %d, to %d", c.Size, streets.MinSize, Capacity(smallest), streets.MaxSize)
+		return nil, fmt.Errorf("the city's size is %d, which holds 0 cars; it must be from %d to %d tiles, and the least holds %d", c.Size, streets.MinSize, streets.MaxSize, Capacity(smallest))
 	}
 	size := c.Size
 	if size == 0 { // less than half of a city is road, so no smaller one could do
