@@ -13,7 +13,7 @@ import (
 // reply, so that every version can list every other.
 //
 //	query:  "GHST?"(5) token(8) padding to 192
-//	reply:  "GHST!"(5) token(8) server(8) protocol(2) physics(2) players(2) max players(2) flags(1) name track
+//	reply:  "GHST!"(5) token(8) server(8) protocol(2) physics(2) players(2) max players(2) flags(1) name track rooms(2)
 const (
 	queryMagic = "GHST?"
 	replyMagic = "GHST!"
@@ -32,6 +32,7 @@ type Info struct {
 	ServerID            uint64 // drawn at random when the host starts; replies that share it are one host
 	Name, Track         string // cut at 64 bytes
 	Players, MaxPlayers int
+	Rooms               int // 0 unless it is a hall
 	Racing, Password    bool
 	Versions            transport.Versions
 }
@@ -44,7 +45,7 @@ func Answer(packet []byte, info Info) []byte {
 	b := append([]byte(replyMagic), packet[len(queryMagic):tokenEnd]...)
 	b = binary.BigEndian.AppendUint64(b, info.ServerID)
 	for _, n := range []int{int(info.Versions.Protocol), int(info.Versions.Physics), info.Players, info.MaxPlayers} {
-		b = binary.BigEndian.AppendUint16(b, uint16(min(max(n, 0), math.MaxUint16)))
+		b = binary.BigEndian.AppendUint16(b, count(n))
 	}
 	var flags byte
 	if info.Racing {
@@ -53,8 +54,14 @@ func Answer(packet []byte, info Info) []byte {
 	if info.Password {
 		flags |= flagPassword
 	}
-	return appendText(appendText(append(b, flags), info.Name), info.Track)
+	b = appendText(appendText(append(b, flags), info.Name), info.Track)
+	if info.Rooms > 0 {
+		b = binary.BigEndian.AppendUint16(b, count(info.Rooms))
+	}
+	return b
 }
+
+func count(n int) uint16 { return uint16(min(max(n, 0), math.MaxUint16)) }
 
 func encodeQuery(token uint64) []byte {
 	b := make([]byte, queryBytes)
@@ -82,6 +89,9 @@ func parseReply(b []byte) (token uint64, info Info, ok bool) {
 		}
 		end := 1 + int(rest[0])
 		*text, rest = transport.Printable(string(rest[1:end]), maxTextBytes), rest[end:]
+	}
+	if len(rest) >= 2 {
+		info.Rooms = int(be.Uint16(rest))
 	}
 	return be.Uint64(b[len(replyMagic):]), info, true
 }

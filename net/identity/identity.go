@@ -1,8 +1,9 @@
 // Package identity keeps the secret by which servers know a player who comes back. The secret never leaves the
-// machine: each server is shown a key of its own. The package knows nothing of connections.
+// machine: each server is shown a key of its own, and signatures. The package knows nothing of connections.
 package identity
 
 import (
+	"crypto/ed25519"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -22,6 +23,9 @@ const (
 	fileName, version, maxFileBytes = "identity.json", 1, 4096
 	secretBytes, keyBytes           = 32, 18
 )
+
+// Person is who plays at the window, under whatever name.
+const Person = "window"
 
 // Secret is what a data folder's keys are derived from.
 type Secret [secretBytes]byte
@@ -85,6 +89,14 @@ func create(path string, secret Secret) error {
 		return nil
 	}
 	return os.Rename(temp, path) // the file system has no links
+}
+
+// Signer returns the key with which one player proves who they are, at every server. Players who share a folder
+// differ by who. The person at the window is Person, so that their rating outlasts a change of name.
+func (s Secret) Signer(who string) ed25519.PrivateKey {
+	mac := hmac.New(sha256.New, s[:])
+	mac.Write([]byte("signer " + who)) // no address, with which the text of Keys starts, is spelt so
+	return ed25519.NewKeyFromSeed(mac.Sum(nil))
 }
 
 // Keys returns a function that gives one player's key for the server at an address. The address is the one that

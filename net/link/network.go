@@ -6,6 +6,8 @@ package link
 
 import (
 	"container/heap"
+	"crypto/sha256"
+	"fmt"
 	"net/netip"
 	"slices"
 	"time"
@@ -39,7 +41,8 @@ func (n *Network) Now() time.Time { return time.Unix(epochUnix, int64(n.now)) }
 // Server is the end that every Link leads to.
 func (n *Network) Server() transport.Port { return &n.server }
 
-// Dial adds a client on a machine of its own. The handshake is not simulated: both ends get Opened at once.
+// Dial adds a client on a machine of its own. The handshake is not simulated: both ends get Opened at once,
+// with a hash made from the seed.
 func (n *Network) Dial(c Conditions) *Link { return n.DialFrom(machine(n.lastID+1), c) }
 
 // machine makes up an address, in the range that is set aside for experiments.
@@ -54,8 +57,9 @@ func (n *Network) DialFrom(from netip.Addr, c Conditions) *Link {
 	l := &Link{weather: weather{conditions: c}, addr: netip.AddrPortFrom(from, uint16(firstPort+n.lastID%ports))}
 	l.client = newEnd(n, &l.inbox, newPath(&l.weather, n.seed, 2*uint64(n.lastID)), transport.MaxReliableBytes)
 	l.host = newEnd(n, &n.server.inbox, newPath(&l.weather, n.seed, 2*uint64(n.lastID)+1), transport.DefaultMaxClientBytes)
-	l.client.report(transport.Event{Kind: transport.Opened, From: netip.AddrPortFrom(machine(0), transport.DefaultPort)})
-	l.host.report(transport.Event{Kind: transport.Opened, From: l.addr})
+	handshake := sha256.Sum256(fmt.Appendf(nil, "%d %d", n.seed, n.lastID))
+	l.client.report(transport.Event{Kind: transport.Opened, From: netip.AddrPortFrom(machine(0), transport.DefaultPort), Handshake: handshake})
+	l.host.report(transport.Event{Kind: transport.Opened, From: l.addr, Handshake: handshake})
 	l.client.peer, l.host.peer = l.host, l.client
 	n.server.ends[n.lastID] = l.host
 	n.ends = append(n.ends, l.client, l.host)

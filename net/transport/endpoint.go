@@ -146,7 +146,7 @@ func (e *endpoint) open(p *peer, maxMessage int, now time.Time) {
 	p.stream = newStream(p.id, maxMessage, func(segments []byte) { p.transmit(typeReliable, segments, time.Now()) })
 	e.peers[p.id] = p
 	e.slots++
-	p.report(Event{Kind: Opened, From: unmapped(p.addr), At: now})
+	p.report(Event{Kind: Opened, From: unmapped(p.addr), At: now, Handshake: p.keys.handshake})
 }
 
 // hurry puts the clock on its fast rate, because KCP or a goodbye will soon have something to send.

@@ -86,7 +86,7 @@ func checkProof(exchange *noise.HandshakeState, proof []byte, id ConnID) (sessio
 		return session{}, nil, err
 	}
 	accept, err := down.Encrypt(nil, nil, binary.BigEndian.AppendUint32(nil, uint32(id)))
-	return newSession(down, up), accept, err
+	return newSession(exchange, down, up), accept, err
 }
 
 // answerOffer is the client's side of the exchange. It returns the session that an accept will confirm, and the proof.
@@ -111,7 +111,7 @@ func answerOffer(offer []byte, cfg DialConfig, n nonce) (session, []byte, error)
 	if err != nil { // the host's key is not a usable point
 		return session{}, nil, errUnreadableOffer
 	}
-	keys := newSession(up, down)
+	keys := newSession(exchange, up, down)
 	keys.locked = cfg.Password != ""
 	return keys, proof, nil
 }

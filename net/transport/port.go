@@ -36,6 +36,9 @@ const (
 	Closed
 )
 
+// HandshakeHash is Noise's hash of a handshake. Both ends of a connection have the same, and no other connection has it.
+type HandshakeHash [32]byte
+
 // Event is something that happened on a connection.
 type Event struct {
 	Kind EventKind
@@ -45,6 +48,8 @@ type Event struct {
 	Lane Lane           // of a Received message
 	Data []byte         // a Received message, which the receiver may keep
 	Err  error          // why it Closed
+
+	Handshake HandshakeHash // when it Opened
 }
 
 // Sender takes messages out. Neither call ever blocks.

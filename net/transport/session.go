@@ -17,14 +17,16 @@ type session struct {
 	sent           uint64 // the counter of the last packet; 0 belongs to the accept
 	replay         replayWindow
 	locked         bool // at a client: the keys depend on a password
+	handshake      HandshakeHash
 	scratch        [chacha20poly1305.NonceSize]byte
 }
 
-func newSession(send, receive *noise.CipherState) session {
+func newSession(exchange *noise.HandshakeState, send, receive *noise.CipherState) session {
 	sendKey, receiveKey := send.UnsafeKey(), receive.UnsafeKey()
 	var s session
 	s.sealer, _ = chacha20poly1305.New(sendKey[:]) // only a key of the wrong length fails
 	s.opener, _ = chacha20poly1305.New(receiveKey[:])
+	copy(s.handshake[:], exchange.ChannelBinding())
 	s.replay.mark(0)
 	return s
 }

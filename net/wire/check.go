@@ -51,8 +51,11 @@ func (r *Request) check() error {
 		if len(r.Join.Key) > maxKeyBytes || r.Join.Seats < 0 || r.Join.Seats > MaxSeats {
 			return errors.New("the key is too long, or the seats are out of range")
 		}
+		if r.Join.Room = Clean(r.Join.Room, MaxRoomRunes); len(r.Join.Ticket) > MaxTokenBytes {
+			return errors.New("the ticket is too long")
+		}
 	}
-	return nil
+	return errors.Join(r.Prove.check(), r.Ask.check())
 }
 
 func (n *Notice) check() error {
@@ -60,7 +63,8 @@ func (n *Notice) check() error {
 		n.Chat.From.clean()
 		n.Chat.Text = Clean(n.Chat.Text, MaxChatRunes)
 	}
-	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.Loan.check(), n.Backup.check())
+	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.Loan.check(), n.Backup.check(),
+		n.Answer.check(), n.Ticket.check(), n.Failover.check())
 }
 
 func (l *Lobby) check() error {
@@ -72,6 +76,7 @@ func (l *Lobby) check() error {
 		return errors.New("the lobby is too large")
 	}
 	l.Choice.clean()
+	l.Room = Clean(l.Room, MaxRoomRunes)
 	for i := range l.Players {
 		l.Players[i].clean()
 		l.Players[i].Second.clean()
@@ -108,10 +113,18 @@ func (s *RaceStart) check() error {
 }
 
 func (e *RaceEnd) check() error {
-	if e == nil || e.Result == nil {
+	if e == nil {
 		return nil
 	}
 	r := e.Result
+	if r == nil {
+		e.Ratings = nil
+		return nil
+	}
+	stray := func(c RatingChange) bool { return c.Car < 0 || c.Car >= len(r.Cars) }
+	if len(e.Ratings) > len(r.Cars) || slices.ContainsFunc(e.Ratings, stray) {
+		return errors.New("a rating is of a car that did not race")
+	}
 	if len(r.Cars) > game.MaxCars {
 		return errors.New("the result has too many cars")
 	}

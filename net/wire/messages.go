@@ -15,7 +15,7 @@ import (
 )
 
 // ProtocolVersion changes whenever a message does.
-const ProtocolVersion = 6
+const ProtocolVersion = 7
 
 // Versions returns what the handshake compares.
 func Versions() transport.Versions {
@@ -48,6 +48,10 @@ type Request struct {
 	Standing *uint16  `json:"standing,omitempty"` // the chosen backup's port, or 0 if it cannot stand by
 	Pledge   *Pledge  `json:"pledge,omitempty"`
 
+	// These come before Join, if at all.
+	Prove *Proof    `json:"prove,omitempty"` // a server of one room ignores it
+	Ask   *Question `json:"ask,omitempty"`
+
 	// Only the lobby's leader may ask for these.
 	Choose  *Choice  `json:"choose,omitempty"`
 	Start   bool     `json:"start,omitempty"` // with those who are ready
@@ -57,12 +61,16 @@ type Request struct {
 	Unban   PlayerID `json:"unban,omitempty"`
 }
 
-// Join is a connection's first request.
+// Join asks for a place in a room.
 type Join struct {
 	Profile
 	Key     string `json:"key"`                // a secret by which the server knows the player
 	Seats   int    `json:"seats"`              // cars to drive; 0 only watches
 	CanHost bool   `json:"can_host,omitempty"` // it may be asked to be the backup
+
+	// A server of one room ignores these.
+	Room   string `json:"room,omitempty"`   // empty for a hall's first room
+	Ticket string `json:"ticket,omitempty"` // a Ticket's Token
 
 	// Someone who has lost their connection says who they were, how they lost it, and which race they were in.
 	Was  PlayerID `json:"was,omitempty"`
@@ -107,6 +115,10 @@ type Notice struct {
 
 	Backup *Backup         `json:"backup,omitempty"`
 	Estate json.RawMessage `json:"estate,omitempty"` // the room's state, for the backup alone; package server reads it
+
+	Answer   *Answer   `json:"answer,omitempty"`
+	Ticket   *Ticket   `json:"ticket,omitempty"` // in answer to a Join: the room is on another server
+	Failover *Failover `json:"failover,omitempty"`
 }
 
 // PlayerID names a player in a room. It is never 0.
@@ -126,6 +138,10 @@ type Lobby struct {
 	Solo       bool     `json:"solo,omitempty"`
 	Banned     []Ban    `json:"banned,omitempty"`
 
+	// Only a hall's room has a name. Its id differs each time that a room of that name is opened, on any server.
+	Room   string `json:"room,omitempty"`
+	RoomID uint64 `json:"room_id,omitempty"`
+
 	Championship *Championship `json:"championship,omitempty"`
 	// Outline is the plan of the chosen track, if only the host has it: x and y of points along its middle.
 	Outline [][2]uint8 `json:"outline,omitempty"`
@@ -138,6 +154,7 @@ type Player struct {
 	Second Profile  `json:"second,omitzero"` // it has no name unless two play at this computer
 	Ready  bool     `json:"ready,omitempty"`
 	Racing bool     `json:"racing,omitempty"`
+	Rating int      `json:"rating,omitempty"` // 0 without one
 }
 
 // Profiles returns who plays at this computer, by seat.
@@ -170,7 +187,9 @@ type RaceStart struct {
 
 // RaceEnd closes a race. An aborted one has no result.
 type RaceEnd struct {
-	Result *game.Result `json:"result,omitempty"`
+	Result  *game.Result   `json:"result,omitempty"`
+	Ratings []RatingChange `json:"ratings,omitempty"`
+	Unkept  bool           `json:"unkept,omitempty"` // the server keeps results, but could not keep this one
 }
 
 // Encode returns the request's bytes.

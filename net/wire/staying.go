@@ -82,11 +82,7 @@ func RaceHash(source []byte) string {
 }
 
 func (b *Backup) check() error {
-	if b == nil || b.Addr == (netip.AddrPort{}) {
-		return nil
-	}
-	ip := b.Addr.Addr()
-	if unicast := ip.IsGlobalUnicast() || ip.IsLinkLocalUnicast() || ip.IsLoopback(); !unicast || b.Addr.Port() == 0 || ip.Zone() != "" {
+	if b != nil && b.Addr.IsValid() && !isMachine(b.Addr) {
 		return errors.New("the backup's address is not a machine's")
 	}
 	return nil
