@@ -1,0 +1,4 @@
+package hall
+
+// Store is what a hall needs of a *store.Store.
+type Store interface{ Close() error }
