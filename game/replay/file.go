@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"ghostline/tracks/format"
 	"ghostline/tracks/safefile"
@@ -23,6 +24,8 @@ const (
 
 	// damageRule is the one bit of the rules byte, which begins the body.
 	damageRule = 1
+
+	pauseBytes = 4 << 10
 
 	// MaxBytes is the largest size of a replay, as a file and once unpacked.
 	MaxBytes = 128 << 20
@@ -73,18 +76,26 @@ func Load(path string) (*Replay, error) {
 }
 
 // Encode returns the replay as a file's contents. Recording may go on afterwards.
-func (r *Replay) Encode() []byte {
+func (r *Replay) Encode() []byte { return r.EncodePausing(func() {}) }
+
+// EncodePausing is Encode for a program with more urgent work. It calls pause after each small part of the job.
+func (r *Replay) EncodePausing(pause func()) []byte {
 	if r.Race.Damage {
-		return wrap(version, append([]byte{damageRule}, r.body()...))
+		return wrapPausing(version, append([]byte{damageRule}, r.body()...), pause)
 	}
-	return wrap(plainVersion, r.body())
+	return wrapPausing(plainVersion, r.body(), pause)
 }
 
-func wrap(version uint16, body []byte) []byte {
+func wrap(version uint16, body []byte) []byte { return wrapPausing(version, body, func() {}) }
+
+func wrapPausing(version uint16, body []byte, pause func()) []byte {
 	header := binary.LittleEndian.AppendUint16([]byte(signature), version)
 	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32(header, uint32(len(body))))
 	packer := gzip.NewWriter(file)
-	_, _ = packer.Write(body) // writing to memory cannot fail
+	for part := range slices.Chunk(body, pauseBytes) {
+		pause()
+		_, _ = packer.Write(part) // writing to memory cannot fail
+	}
 	_ = packer.Close()
 	return file.Bytes()
 }

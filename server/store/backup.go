@@ -1,0 +1,94 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"ghostline/internal/database"
+	"ghostline/tracks/safefile"
+)
+
+// Backup copies the store at path, as of one moment, into a new file. A server may be running on it, in this process
+// or another. The copy appears whole or not at all. If to exists, the error wraps fs.ErrExist.
+func Backup(path, to string) error {
+	taken := fmt.Errorf("%s: %w; back up under another name, or move it away", safefile.Shown(to), fs.ErrExist)
+	if _, err := os.Lstat(to); err == nil {
+		return taken
+	}
+	db, err := openToCopy(path)
+	if err != nil {
+		return explain(path, err)
+	}
+	defer func() { _ = db.Close() }()
+	part, err := os.CreateTemp(filepath.Dir(to), ".backup-*")
+	if err != nil {
+		return explain(to, cause(err))
+	}
+	defer func() { _, _ = part.Close(), os.Remove(part.Name()) }()
+	name, err := filepath.Abs(part.Name()) // which SQLite cannot take for a URI
+	if err == nil {
+		_, err = db.Exec(`VACUUM INTO ?`, name)
+	}
+	if errors.Is(database.Explain(err), database.ErrDamaged) {
+		return explain(path, err)
+	}
+	if err == nil {
+		err = errors.Join(part.Sync(), part.Close())
+	}
+	if err == nil {
+		err = place(name, to)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return taken
+	}
+	return explain(to, cause(err))
+}
+
+func openToCopy(path string) (*sql.DB, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, cause(err)
+	}
+	db, err := database.Connect(path, database.ForReading)
+	if err != nil {
+		return nil, err
+	}
+	err = database.Transact(db, true, func(t *sql.Tx) error {
+		version, err := schema().Version(t)
+		if err == nil && version == 0 {
+			return errors.New("the file is empty")
+		}
+		return err
+	})
+	if err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// place gives a file a name that nothing else has.
+func place(from, to string) error {
+	err := os.Link(from, to)
+	if err != nil && !errors.Is(err, fs.ErrExist) { // some disks have no links, so the name is claimed first
+		var claim *os.File
+		if claim, err = os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
+			err = errors.Join(claim.Close(), os.Rename(from, to))
+		}
+	}
+	if folder, fault := os.Open(filepath.Dir(to)); fault == nil {
+		_, _ = folder.Sync(), folder.Close() // not every system can sync a folder
+	}
+	return err
+}
+
+// cause drops the operation and the path from a file's error.
+func cause(err error) error {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		return fault.Err
+	}
+	return err
+}

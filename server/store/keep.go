@@ -1,0 +1,94 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"runtime"
+)
+
+// Keep commits a race that this server ran. Once it returns without an error, the race outlasts a crash or a power
+// cut. It returns how the ratings changed, which is not at all in a fleet, for fewer than two players with keys, or
+// for a race that it knows. A lap that would make a board is verified later.
+func (s *Store) Keep(race Race) ([]Change, error) {
+	if err := race.check(); err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(race)
+	if err != nil {
+		return nil, fmt.Errorf("the race cannot be kept: %w", err)
+	}
+	var file []byte
+	var wanted bool
+	if race.Replay != nil {
+		if err := s.read(func(t *tx) { wanted = s.mayMakeBoard(t, &race) }); err != nil {
+			return nil, err
+		}
+	}
+	if wanted {
+		file = race.Replay.EncodePausing(runtime.Gosched)
+	}
+	counted := alone
+	if s.options.Fleet {
+		counted = waiting
+	}
+	var changes []Change
+	err = s.write(func(t *tx) {
+		if s.insert(t, &race, text, file, counted, false) && counted == alone {
+			changes = s.rate(t, &race, alone)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.nudge()
+	return changes, nil
+}
+
+// insert adds a race, and queues its replay if it has one. It reports false for a race that is known, or so old that
+// it may have been known and forgotten.
+func (s *Store) insert(t *tx, race *Race, text, file []byte, counted int, published bool) bool {
+	if t.exec(`INSERT INTO races (id, time, counted, published, race)
+		SELECT ?1, ?2, ?3, ?4, ?5 FROM state WHERE ?2 > horizon ON CONFLICT DO NOTHING`,
+		race.ID, race.Time.UnixMilli(), counted, published, string(text)) == 0 {
+		return false
+	}
+	t.exec(`UPDATE state SET races = races + 1`)
+	t.exec(`UPDATE boards SET races = races + 1, time = max(time, ?) WHERE id = ?`, race.Time.UnixMilli(), race.Track.Board())
+	if len(file) > 0 {
+		s.enqueue(t, race, file)
+	}
+	s.forgetResults(t)
+	return true
+}
+
+// Recent returns the newest results, the newest first.
+func (s *Store) Recent(limit int) (races []Race, err error) {
+	err = s.read(func(t *tx) { races = t.races(`ORDER BY time DESC LIMIT ?`, rows(limit)) })
+	return races, err
+}
+
+// races returns the races that the end of a query selects.
+func (t *tx) races(clauses string, args ...any) (races []Race) {
+	var text []byte
+	t.each(`SELECT race FROM races `+clauses, args, []any{&text}, func() {
+		var race Race
+		t.fail(json.Unmarshal(text, &race))
+		races = append(races, race)
+	})
+	return races
+}
+
+// Counts is how much a store holds.
+type Counts struct {
+	Results int // that are still kept
+	Players int // with a rating
+	Queued  int // replays that wait to be verified
+}
+
+// Counts returns how much the store holds.
+func (s *Store) Counts() (c Counts, err error) {
+	err = s.read(func(t *tx) {
+		t.row(`SELECT races, players, (SELECT count(*) FROM replays WHERE queued = 1) FROM state`, nil, &c.Results, &c.Players, &c.Queued)
+	})
+	return c, err
+}

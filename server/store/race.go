@@ -1,0 +1,116 @@
+package store
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/replay"
+	"ghostline/tracks/format"
+)
+
+// Limits on what a race may say of itself.
+const (
+	maxIDBytes   = 128
+	maxTextBytes = 1024
+	maxFlags     = 1024
+)
+
+// Race is a race that has ended.
+type Race struct {
+	// ID is unique across a fleet and for ever, such as rand.Text gives. A race whose ID is known counts no further.
+	ID     string      `json:"id"`
+	Time   time.Time   `json:"time"` // of its end
+	Server string      `json:"server"`
+	Room   string      `json:"room"`
+	Track  Track       `json:"track"`
+	Laps   int         `json:"laps"`
+	Result game.Result `json:"result"`
+	// Keys holds, by grid slot, the key of the player who started in each car, even one who has left since.
+	// It is empty for a bot and for a player without a key.
+	Keys  []string `json:"keys"`
+	Flags []Flag   `json:"flags,omitempty"`
+	// Replay is needed for a lap to reach a board. It must no longer be recording. Queries leave it nil.
+	Replay *replay.Replay `json:"-"`
+}
+
+// Flag is what the fair play checks found odd about one car's race.
+type Flag struct {
+	Car  int    `json:"car"` // its grid slot
+	What string `json:"what"`
+}
+
+// Track is a road and the rules under which it is raced. Laps are compared only if all but the name agree.
+type Track struct {
+	Name    string `json:"name"`
+	Hash    string `json:"hash"` // of the road, without its name, description and theme
+	Physics int    `json:"physics"`
+	Damage  bool   `json:"damage,omitempty"`
+	Stage   bool   `json:"stage,omitempty"` // an open road, whose one lap is the whole race
+}
+
+// TrackOf returns the track of a race that this program runs.
+func TrackOf(race *game.Race) Track {
+	road := race.Course.Track
+	road.Name, road.Description, road.Theme = "", "", ""
+	return Track{
+		Name: race.Course.Track.Name, Hash: fmt.Sprintf("%.12x", sha256.Sum256(format.Encode(road))),
+		Physics: game.PhysicsVersion, Damage: race.Damage, Stage: !road.Closed,
+	}
+}
+
+// Board returns the id of the track's leaderboard.
+func (t Track) Board() string {
+	if t.Damage {
+		return fmt.Sprintf("%s-%d-damage", t.Hash, t.Physics)
+	}
+	return fmt.Sprintf("%s-%d", t.Hash, t.Physics)
+}
+
+// key returns the key of a car's player, or nothing.
+func (r *Race) key(car int) string {
+	if car >= len(r.Keys) {
+		return ""
+	}
+	return r.Keys[car]
+}
+
+func (r *Race) flagged(car int) bool {
+	for _, f := range r.Flags {
+		if f.Car == car {
+			return true
+		}
+	}
+	return false
+}
+
+// check refuses a race that could not have been run.
+func (r *Race) check() error {
+	cars := r.Result.Cars
+	switch {
+	case r.ID == "" || len(r.ID) > maxIDBytes:
+		return fmt.Errorf("a race needs an id of 1 to %d bytes", maxIDBytes)
+	case r.Time.Year() < 1971 || r.Time.Year() > 9999:
+		return errors.New("a race needs the time of its end")
+	case len(cars) == 0 || len(cars) > game.MaxCars || len(r.Keys) > len(cars):
+		return fmt.Errorf("a race needs 1 to %d cars, and at most one key for each", game.MaxCars)
+	case len(r.Flags) > maxFlags:
+		return fmt.Errorf("a race may have at most %d flags", maxFlags)
+	}
+	texts := append([]string{r.Server, r.Room, r.Track.Name, r.Track.Hash, r.Result.Track}, r.Keys...)
+	var seen [game.MaxCars]bool
+	for _, car := range cars {
+		if car.Car < 0 || car.Car >= len(cars) || seen[car.Car] {
+			return errors.New("a race's result must hold each grid slot once")
+		}
+		seen[car.Car], texts = true, append(texts, car.Name)
+	}
+	for _, text := range texts {
+		if len(text) > maxTextBytes {
+			return fmt.Errorf("a name or a key may have at most %d bytes", maxTextBytes)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package store
+
+import "ghostline/internal/database"
+
+// How a race has been counted in the ratings.
+const (
+	waiting     = iota // not yet: it must come back through the stream
+	agreed             // in the stream's order
+	alone              // outside a fleet; a fleet is told of the points, and does not rate it again
+	provisional        // while it was waiting, by a server that has left its fleet; joining takes the points back
+)
+
+// schema is described in docs/standings.md. Times are Unix milliseconds, and points are thousandths.
+func schema() database.Schema {
+	return database.Schema{ID: 0x474c5354, Steps: []string{`
+CREATE TABLE state (
+	stream TEXT NOT NULL, sequence INTEGER NOT NULL,
+	horizon INTEGER NOT NULL, races INTEGER NOT NULL, players INTEGER NOT NULL, probes INTEGER NOT NULL);
+INSERT INTO state VALUES ('', 0, 0, 0, 0, 0);
+
+CREATE TABLE races (
+	n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL,
+	counted INTEGER NOT NULL, published INTEGER NOT NULL, race TEXT NOT NULL);
+CREATE INDEX races_by_time ON races (time);
+CREATE INDEX races_unpublished ON races (n) WHERE published = 0;
+CREATE INDEX races_unsettled ON races (n) WHERE counted IN (0, 3);
+
+CREATE TABLE ratings (
+	key TEXT PRIMARY KEY, name TEXT NOT NULL, points INTEGER NOT NULL,
+	races INTEGER NOT NULL, wins INTEGER NOT NULL, time INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX ratings_by_points ON ratings (points DESC, key);
+CREATE INDEX ratings_by_time ON ratings (time, key);
+
+CREATE TABLE unshared (
+	key TEXT NOT NULL REFERENCES ratings ON DELETE CASCADE, counted INTEGER NOT NULL,
+	points INTEGER NOT NULL, races INTEGER NOT NULL, wins INTEGER NOT NULL, PRIMARY KEY (key, counted)) WITHOUT ROWID;
+CREATE TABLE transfers (id TEXT PRIMARY KEY, applied INTEGER NOT NULL, published INTEGER NOT NULL, message BLOB);
+
+CREATE TABLE boards (
+	id TEXT PRIMARY KEY, name TEXT NOT NULL, hash TEXT NOT NULL, physics INTEGER NOT NULL,
+	damage INTEGER NOT NULL, stage INTEGER NOT NULL, races INTEGER NOT NULL, time INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE laps (
+	board TEXT NOT NULL REFERENCES boards ON DELETE CASCADE, key TEXT NOT NULL, marked INTEGER NOT NULL,
+	name TEXT NOT NULL, ms INTEGER NOT NULL, ghost_ms INTEGER NOT NULL, flagged INTEGER NOT NULL,
+	race TEXT NOT NULL, car INTEGER NOT NULL, lap INTEGER NOT NULL, time INTEGER NOT NULL,
+	PRIMARY KEY (board, key, marked)) WITHOUT ROWID;
+CREATE INDEX laps_by_ms ON laps (board, marked, ms, time, key);
+
+CREATE TABLE replays (race TEXT PRIMARY KEY, board TEXT NOT NULL, queued INTEGER NOT NULL, bytes INTEGER NOT NULL, file BLOB NOT NULL);
+CREATE INDEX replays_by_board ON replays (board, queued, race, bytes);
+CREATE INDEX replays_queued ON replays (queued) WHERE queued = 1;
+`}}
+}

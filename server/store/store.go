@@ -1,0 +1,150 @@
+// Package store keeps a server's results, ratings and leaderboards in one SQLite file. In a fleet the same file is
+// the outbox of its own results and the copy of everyone's. The package knows nothing of rooms, NATS or HTTP.
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"ghostline/internal/database"
+	"ghostline/tracks/safefile"
+)
+
+const (
+	defaultMaxResults = 1_000_000
+	readers           = 2
+
+	// With a write-ahead log, a commit is one sync, and neither a reader nor a backup holds it up.
+	forWriting = "mode=rwc&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)" +
+		"&_pragma=journal_size_limit(16777216)"
+)
+
+// Options says how a store is used. The zero value suits a lone server.
+type Options struct {
+	// Fleet makes ratings change only in Apply. It may differ from one opening to the next.
+	Fleet bool
+	// MaxResults is how many results are kept, the oldest going first. 0 means a million.
+	MaxResults int
+	// Log is told of refused replays, and of faults in verifying them.
+	Log *slog.Logger
+}
+
+// Store is an open file. It is safe for concurrent use. Its methods wait for the disk, so none belongs on a tick,
+// but for Err.
+type Store struct {
+	path           string
+	options        Options
+	limits         limits
+	writer, reader *sql.DB
+	fault          atomic.Pointer[error] // of the last write
+
+	wake    chan struct{} // there may be a replay to verify
+	stop    context.CancelFunc
+	working sync.WaitGroup
+}
+
+// Open opens the file at path, making it and its folder if need be, and starts verifying queued replays.
+// It leaves a foreign, damaged or newer file untouched.
+func Open(path string, options Options) (*Store, error) {
+	s, err := open(path, options)
+	if err != nil {
+		return nil, err
+	}
+	var ctx context.Context
+	ctx, s.stop = context.WithCancel(context.Background())
+	s.working.Go(func() { s.work(ctx) })
+	return s, nil
+}
+
+func open(path string, options Options) (*Store, error) {
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	options.MaxResults = cmp.Or(max(options.MaxResults, 0), defaultMaxResults)
+	s := &Store{path: path, options: options, limits: defaultLimits(), wake: make(chan struct{}, 1), stop: func() {}}
+	if err := s.connect(); err != nil {
+		_ = s.Close()
+		return nil, explain(path, err)
+	}
+	return s, nil
+}
+
+func (s *Store) connect() (err error) {
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o750); err != nil {
+		return err
+	}
+	if s.writer, err = database.Connect(s.path, forWriting); err != nil {
+		return err
+	}
+	if err := database.Transact(s.writer, false, schema().Migrate); err != nil {
+		return err
+	}
+	if _, err := s.writer.Exec(`PRAGMA journal_mode = WAL`); err != nil {
+		return err
+	}
+	if s.reader, err = database.Connect(s.path, database.ForReading); err != nil {
+		return err
+	}
+	s.reader.SetMaxOpenConns(readers)
+	return database.Transact(s.writer, false, func(sqlTx *sql.Tx) error {
+		t := &tx{Tx: sqlTx}
+		t.probe()
+		if s.options.Fleet {
+			t.joinFleet()
+		} else {
+			s.leaveFleet(t)
+		}
+		return t.err
+	})
+}
+
+// Close stops verifying, and closes the file. What is still queued is verified after the next Open.
+func (s *Store) Close() error {
+	s.stop()
+	s.working.Wait()
+	var err error
+	for _, db := range []*sql.DB{s.reader, s.writer} { // the writer goes last, to fold the log into the file
+		if db != nil {
+			err = cmp.Or(err, db.Close())
+		}
+	}
+	return explain(s.path, err)
+}
+
+// Err returns why the last write failed, or nil if it worked. It does not wait. While it is not nil, the store tries
+// a write of its own every few seconds.
+func (s *Store) Err() error {
+	if fault := s.fault.Load(); fault != nil {
+		return *fault
+	}
+	return nil
+}
+
+// write does a job whole and durably, or not at all.
+func (s *Store) write(job func(*tx)) error {
+	err := s.transact(s.writer, job)
+	s.fault.Store(&err)
+	return err
+}
+
+func (s *Store) read(job func(*tx)) error { return s.transact(s.reader, job) }
+
+func (s *Store) transact(db *sql.DB, job func(*tx)) error {
+	return explain(s.path, database.Transact(db, db == s.reader, func(sqlTx *sql.Tx) error {
+		t := &tx{Tx: sqlTx}
+		job(t)
+		return t.err
+	}))
+}
+
+func explain(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", safefile.Shown(path), database.Explain(err))
+}
