@@ -42,6 +42,9 @@ type Options struct {
 	Drivers  []string // specs of driver.New; if empty, DefaultDrivers
 	Replays  []string // files to add
 	Progress io.Writer
+	// Elsewhere, if set, is given the races to simulate, a few at a time and from many goroutines. It returns what
+	// Simulate would.
+	Elsewhere func(ctx context.Context, races []int) ([][]byte, error)
 }
 
 // Check reports what is wrong with the options, without touching a file.
@@ -98,10 +101,15 @@ func Record(ctx context.Context, o Options) error {
 		return err
 	}
 	bar := run.NewBar(o.Progress, "recording", len(scenes))
-	if err := run.Each(ctx, len(scenes), func(i int) error {
-		defer bar.Add(1)
-		return recordOnce(ctx, &scenes[i], filepath.Join(o.Dir, m.Races[i].File))
-	}); err != nil {
+	if o.Elsewhere != nil {
+		err = o.delegate(ctx, m.Races[:len(scenes)], bar)
+	} else {
+		err = run.Each(ctx, len(scenes), func(i int) error {
+			defer bar.Add(1)
+			return recordOnce(ctx, &scenes[i], filepath.Join(o.Dir, m.Races[i].File))
+		})
+	}
+	if err != nil {
 		return err
 	}
 	m.Complete = true

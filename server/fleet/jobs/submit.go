@@ -1,0 +1,132 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// absenceBeats is how long a job that has been queued outlasts the absence of every worker, as during a restart.
+const absenceBeats = 60
+
+// roll is what the last roll call found, which all of a queue's jobs share.
+type roll struct {
+	sync.Mutex
+	called, answered time.Time
+	absence          error
+}
+
+// Do queues a job and waits for its output. It fails at once if the fleet has no worker.
+func (q *Queue) Do(ctx context.Context, input []byte) ([]byte, error) {
+	if len(input) > maxInputBytes {
+		return nil, tooLarge(maxInputBytes)
+	}
+	if err := q.checkWorkers(); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, lifetime, fmt.Errorf("the job was not done within %v; give the fleet more --jobs", lifetime))
+	defer cancel()
+	id, done := rand.Text(), make(chan *nats.Msg, 1)
+	subscription, err := q.conn.NATS.ChanSubscribe(q.conn.Subject(donePrefix+id), done)
+	if err != nil {
+		return nil, err
+	}
+	defer subscription.Unsubscribe() //nolint:errcheck // it fails only if the connection has closed
+	bucket, err := q.submit(ctx, id, input)
+	if bucket != nil {
+		defer q.forget(ctx, bucket, id)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the fleet did not take the job: %w", err)
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-done:
+		case <-time.After(2 * q.beat): // the notice is lost if NATS restarts
+		}
+		if q.conn.NATS.IsConnected() {
+			if output, err := read(ctx, bucket, id+outputSuffix, maxOutputBytes); err == nil || errors.As(err, new(Refusal)) {
+				return output, err
+			}
+		}
+		if err := q.checkWorkers(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (q *Queue) submit(ctx context.Context, id string, input []byte) (jetstream.ObjectStore, error) {
+	ctx, cancel := context.WithTimeout(ctx, callPatience)
+	defer cancel()
+	bucket, err := q.conn.JetStream.ObjectStore(ctx, q.conn.Stream(bucketName))
+	if err != nil {
+		return nil, err
+	}
+	if _, err = bucket.PutBytes(ctx, id+inputSuffix, input); err == nil {
+		_, err = q.conn.JetStream.Publish(ctx, q.conn.Subject(queuedPrefix+q.lane()), []byte(id))
+	}
+	return bucket, err
+}
+
+// forget frees a job's space. Without its input, a job that is still queued is skipped.
+func (q *Queue) forget(ctx context.Context, bucket jetstream.ObjectStore, id string) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*q.beat)
+	defer cancel()
+	_ = bucket.Delete(ctx, id+inputSuffix) // what stays, expires
+	_ = bucket.Delete(ctx, id+outputSuffix)
+}
+
+// checkWorkers fails if no worker has ever answered, or none has for a long time.
+func (q *Queue) checkWorkers() error {
+	r := &q.roll
+	r.Lock()
+	defer r.Unlock()
+	if time.Since(r.called) > q.beat {
+		err := q.callRoll()
+		if r.called = time.Now(); err == nil {
+			r.answered = r.called
+		} else if r.absence == nil && !r.answered.IsZero() {
+			q.log.Warn("waiting for a worker to come back", "for", absenceBeats*q.beat, "err", err)
+		}
+		r.absence = err
+	}
+	if time.Since(r.answered) > absenceBeats*q.beat {
+		return r.absence
+	}
+	return nil
+}
+
+func (q *Queue) callRoll() error {
+	if err := q.conn.Err(); err != nil {
+		return err
+	}
+	inbox := q.conn.NATS.NewInbox()
+	answers, err := q.conn.NATS.SubscribeSync(inbox)
+	if err != nil {
+		return err
+	}
+	defer answers.Unsubscribe() //nolint:errcheck // it fails only if the connection has closed
+	if err := q.conn.NATS.PublishRequest(q.conn.Subject(rollCall), inbox, nil); err != nil {
+		return err
+	}
+	absence := errors.New("no server of the fleet takes jobs; start one with serve --fleet, and without --jobs 0")
+	for {
+		answer, err := answers.NextMsg(3 * q.beat)
+		switch {
+		case err != nil:
+			return cmp.Or(q.conn.Err(), absence)
+		case string(answer.Data) == q.version:
+			return nil
+		}
+		absence = fmt.Errorf("the fleet's servers run Ghostline %.80s, and this is %s; use the same version on both", answer.Data, q.version)
+	}
+}
