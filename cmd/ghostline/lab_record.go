@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"ghostline/game/driver"
 	"ghostline/lab/dataset"
 	"ghostline/tracks/safefile"
 )
@@ -24,6 +26,7 @@ type recordCommand struct {
 	Drivers []string    `placeholder:"D" help:"Who races (default: scripted,learned,human-like)."`
 	Replays replayFlags `embed:""`
 	CSV     string      `placeholder:"FILE" help:"Also export every tick that a driver drove."`
+	Fleet   fleetFlags  `embed:""`
 }
 
 func (c *recordCommand) Run(ctx context.Context, out *output) error {
@@ -31,7 +34,7 @@ func (c *recordCommand) Run(ctx context.Context, out *output) error {
 	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.CSV)); err != nil {
 		return usageError{err}
 	}
-	if err := dataset.Record(ctx, options); err != nil {
+	if err := c.record(ctx, options, out); err != nil {
 		return err
 	}
 	set, err := dataset.Open(c.Out)
@@ -61,4 +64,48 @@ func (c *recordCommand) Run(ctx context.Context, out *output) error {
 		rows = append(rows, []string{string(split), fmt.Sprint(s.Races), fmt.Sprint(s.Tracks), fmt.Sprint(s.Cars)})
 	}
 	return report(out, summary, rows...)
+}
+
+func (c *recordCommand) record(ctx context.Context, options dataset.Options, out *output) error {
+	if c.Fleet.Fleet != "" {
+		if err := checkPortable(c.Drivers); err != nil {
+			return usageError{err}
+		}
+		queue, leave, err := c.Fleet.queue(out)
+		if err != nil {
+			return err
+		}
+		defer leave()
+		options.Elsewhere = func(ctx context.Context, races []int) ([][]byte, error) {
+			done, err := submit(ctx, queue, job{Record: &recordJob{c.Seed, c.Drivers, races}})
+			return done.Races, err
+		}
+	}
+	return dataset.Record(ctx, options)
+}
+
+// recordJob is a few races of a recording, for a fleet.
+type recordJob struct {
+	Seed    uint64
+	Drivers []string
+	Races   []int
+}
+
+func (j *recordJob) do(ctx context.Context) (done jobOutput, err error) {
+	if err := checkPortable(j.Drivers); err != nil {
+		return done, err
+	}
+	options := dataset.Options{Seed: j.Seed, Drivers: j.Drivers}
+	done.Races, err = options.Simulate(ctx, j.Races)
+	return done, err
+}
+
+// checkPortable keeps a job from naming a worker's files and programs.
+func checkPortable(drivers []string) error {
+	for _, spec := range drivers {
+		if !slices.Contains(driver.Builtins(), spec) {
+			return fmt.Errorf("a fleet runs only the built-in drivers, which %.60q is not; record without --fleet", spec)
+		}
+	}
+	return nil
 }

@@ -43,6 +43,7 @@ type commands struct {
 	Study  studyCommands  `cmd:"" help:"Run a field test, and analyse it."`
 	Lab    labCommands    `cmd:"" help:"Record data, train models and compare them."`
 	Doctor doctorCommand  `cmd:"" help:"Show the version, the data folder and this machine's addresses."`
+	Job    jobCommand     `cmd:"" hidden:"" help:"Do one of a fleet's jobs, for serve."`
 }
 
 // usageError is a fault in the command line itself.

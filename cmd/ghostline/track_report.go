@@ -1,18 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"ghostline/lab/trackstats"
+	"ghostline/tracks"
 	"ghostline/tracks/format"
 	"ghostline/tracks/safefile"
 )
 
 type trackReportCommand struct {
-	Track    string `arg:"" help:"${track_help}"`
-	HTML     string `placeholder:"FILE" help:"Also write the report, with heat maps and replays, as a page."`
-	Segments bool   `help:"List every segment, in place of the corners and straights."`
+	Track    string     `arg:"" help:"${track_help}"`
+	HTML     string     `placeholder:"FILE" help:"Also write the report, with heat maps and replays, as a page."`
+	Segments bool       `help:"List every segment, in place of the corners and straights."`
+	Fleet    fleetFlags `embed:""`
 }
 
 func (c *trackReportCommand) Run(ctx context.Context, out *output) error {
@@ -26,18 +32,72 @@ func (c *trackReportCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
+	if c.Fleet.Fleet != "" {
+		return c.runOnFleet(ctx, course.Track, out)
+	}
 	r, err := trackstats.Analyse(ctx, course, trackstats.Options{Replays: c.HTML != ""})
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Track, err)
 	}
-	if err := report(out, r, c.rows(r)...); err != nil || c.HTML == "" {
+	if err := report(out, r, reportRows(r, c.Segments)...); err != nil || c.HTML == "" {
 		return err
 	}
 	return r.SaveHTML(c.HTML)
 }
 
-// rows sets the report out for a terminal. An empty row starts a table with columns of its own.
-func (c *trackReportCommand) rows(r *trackstats.Report) [][]string {
+func (c *trackReportCommand) runOnFleet(ctx context.Context, track tracks.Track, out *output) error {
+	queue, leave, err := c.Fleet.queue(out)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	done, err := submit(ctx, queue, job{Report: &reportJob{format.Encode(track), c.HTML != "", c.Segments}})
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.Track, err)
+	}
+	if err := cmp.Or(report(out, done.Report, done.Rows...), safefile.CheckReplaceable(c.HTML)); err != nil || c.HTML == "" {
+		return err
+	}
+	return safefile.Write(c.HTML, done.Page)
+}
+
+// reportJob is a report for a fleet. It carries the track itself, and never a name that a worker would look up.
+type reportJob struct {
+	Track          []byte
+	Page, Segments bool
+}
+
+func (j *reportJob) do(ctx context.Context) (done jobOutput, err error) {
+	track, err := format.Decode(j.Track)
+	if err != nil {
+		return done, err
+	}
+	course, err := tracks.Compile(track)
+	if err != nil {
+		return done, err
+	}
+	r, err := trackstats.Analyse(ctx, course, trackstats.Options{Replays: j.Page})
+	if err != nil {
+		return done, err
+	}
+	done.Rows = reportRows(r, j.Segments)
+	if done.Report, err = json.Marshal(r); err != nil || !j.Page {
+		return done, err
+	}
+	folder, err := os.MkdirTemp("", "ghostline-job-")
+	if err != nil {
+		return done, err
+	}
+	defer os.RemoveAll(folder) //nolint:errcheck // the page has been read by then
+	page := filepath.Join(folder, "report.html")
+	if err = r.SaveHTML(page); err == nil {
+		done.Page, err = os.ReadFile(page)
+	}
+	return done, err
+}
+
+// reportRows sets the report out for a terminal. An empty row starts a table with columns of its own.
+func reportRows(r *trackstats.Report, segments bool) [][]string {
 	rows := [][]string{{r.Track + ": " + r.Subtitle()}}
 	if r.Notice != "" {
 		rows = append(rows, []string{r.Notice})
@@ -47,7 +107,7 @@ func (c *trackReportCommand) rows(r *trackstats.Report) [][]string {
 		rows = append(rows, []string{h.Label, h.Value, h.Note})
 	}
 	places := r.Sections
-	if c.Segments {
+	if segments {
 		places = r.Segments
 	}
 	for _, table := range []trackstats.Table{r.StageTable(), trackstats.StretchTable(places)} {

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"ghostline/game"
+	"ghostline/server/fleet"
+	"ghostline/server/fleet/jobs"
+)
+
+// jobPatience is how long one job may take on a worker, whose races come first.
+const jobPatience = 15 * time.Minute
+
+// fleetFlags say how to reach a fleet.
+type fleetFlags struct {
+	Fleet            string `group:"Fleet" placeholder:"URL" help:"The fleet's NATS, such as nats://HOST:4222. Put commas between several."`
+	FleetName        string `group:"Fleet" placeholder:"NAME" help:"Keeps apart the fleets that share a NATS (default: ghostline)."`
+	FleetCredentials string `group:"Fleet" placeholder:"FILE" help:"A NATS credentials file."`
+	FleetNkey        string `group:"Fleet" placeholder:"FILE" help:"A NATS nkey seed."`
+	FleetCA          string `group:"Fleet" placeholder:"FILE" help:"The certificate that signed that of NATS."`
+	FleetCert        string `group:"Fleet" placeholder:"FILE" help:"A client certificate."`
+	FleetKey         string `group:"Fleet" placeholder:"FILE" help:"The client certificate's key."`
+}
+
+// queue reaches the fleet for a command that submits jobs.
+func (f *fleetFlags) queue(out *output) (queue *jobs.Queue, leave func(), err error) {
+	conn, err := fleet.Connect(fleet.Options{
+		URL: f.Fleet, Name: f.FleetName, Credentials: f.FleetCredentials, NKey: f.FleetNkey, CA: f.FleetCA, Cert: f.FleetCert, Key: f.FleetKey,
+	})
+	if err != nil {
+		return nil, nil, usageError{err}
+	}
+	if err := conn.Err(); err != nil {
+		conn.Close()
+		return nil, nil, err
+	}
+	return jobs.New(conn, buildName(), out.log()), conn.Close, nil
+}
+
+// buildName differs between any two programs that might do a job differently.
+func buildName() string {
+	name := version
+	if build, ok := debug.ReadBuildInfo(); ok && version == "dev" {
+		for _, setting := range build.Settings {
+			if setting.Key == "vcs.revision" {
+				name += fmt.Sprintf("-%.7s", setting.Value)
+			}
+		}
+	}
+	return fmt.Sprintf("%s (physics %d)", name, game.PhysicsVersion)
+}
+
+// job is one of these. Only a program of the same build reads it, or its output.
+type job struct {
+	Report *reportJob
+	Record *recordJob
+}
+
+type jobOutput struct {
+	Report json.RawMessage
+	Rows   [][]string
+	Page   []byte
+	Races  [][]byte
+}
+
+func submit(ctx context.Context, queue *jobs.Queue, j job) (done jobOutput, err error) {
+	data, err := json.Marshal(j)
+	if err == nil {
+		data, err = queue.Do(ctx, data)
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &done)
+	}
+	return done, err
+}
+
+// jobCommand is the child's end of runJob.
+type jobCommand struct{}
+
+func (jobCommand) Run(ctx context.Context, out *output) error {
+	var j job
+	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
+		return fmt.Errorf("the job cannot be read: %w", err)
+	}
+	ctx, orphaned := context.WithCancel(ctx)
+	defer orphaned()
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin) // it closes when the server dies, however that happens
+		orphaned()
+	}()
+	var done jobOutput
+	err := errors.New("the job asks for nothing that this Ghostline does")
+	if j.Report != nil {
+		done, err = j.Report.do(ctx)
+	} else if j.Record != nil {
+		done, err = j.Record.do(ctx)
+	}
+	if ctx.Err() != nil {
+		return usageError{ctx.Err()} // not the job's fault, so not the status that says so
+	} else if err != nil {
+		return err
+	}
+	return json.NewEncoder(out.stdout).Encode(done)
+}
+
+// runJob does a job in a process of its own, on one core and at the lowest priority, so that neither its work, its
+// garbage nor its crash reaches a race.
+func runJob(ctx context.Context, input []byte) ([]byte, error) {
+	if !json.Valid(input) { // the child would wait for the rest
+		return nil, jobs.Refusal("the job cannot be read")
+	}
+	program, err := ownProgram()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, jobPatience, jobs.Refusal(fmt.Sprintf("the job took more than %v; run it without --fleet", jobPatience)))
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	child := exec.CommandContext(ctx, program, "job")
+	child.Args[0], child.Env = os.Args[0], append(os.Environ(), "GOMAXPROCS=1", "GHOSTLINE_ORT=off")
+	child.Stdout, child.Stderr = &stdout, &stderr
+	stdin, err := child.StdinPipe()
+	if err == nil {
+		err = startIdle(child)
+	}
+	if err != nil {
+		return nil, err
+	}
+	_, _ = stdin.Write(append(input, '\n')) // if the child has gone, Wait says why
+	err = child.Wait()
+	said, _, _ := strings.Cut(strings.TrimPrefix(stderr.String(), "ghostline: "), "\n")
+	switch {
+	case err == nil:
+		return stdout.Bytes(), nil
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case child.ProcessState.ExitCode() == statusFailed && said != "":
+		return nil, jobs.Refusal(said)
+	}
+	return nil, fmt.Errorf("%w: %s", err, said)
+}
+
+// ownProgram names the program that is running, and on Linux does so even after an upgrade has replaced its file.
+func ownProgram() (string, error) {
+	const running = "/proc/self/exe"
+	if _, err := os.Stat(running); err == nil {
+		return running, nil
+	}
+	return os.Executable()
+}
