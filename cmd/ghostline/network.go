@@ -17,12 +17,14 @@ import (
 )
 
 type botCommand struct {
-	Addr     string     `arg:"" help:"The server: HOST or HOST:PORT."`
-	Driver   string     `default:"scripted" help:"One of ${drivers}."`
-	Name     string     `default:"Bot" help:"The name that other players see."`
-	Password string     `help:"The server's password."`
-	Races    int        `default:"1" help:"Exit after so many races."`
-	Guest    guestFlags `embed:""`
+	Addr       string     `arg:"" help:"The server: HOST or HOST:PORT."`
+	Driver     string     `default:"scripted" help:"One of ${drivers}."`
+	Name       string     `default:"Bot" help:"The name that other players see."`
+	Password   string     `help:"The server's password."`
+	Room       string     `placeholder:"NAME" xor:"room" help:"The room to join or open (default: the server's first)."`
+	QuickMatch bool       `xor:"room" help:"Let the server choose a room, with players of a like rating."`
+	Races      int        `default:"1" help:"Exit after so many races."`
+	Guest      guestFlags `embed:""`
 }
 
 type botResult struct {
@@ -32,6 +34,8 @@ type botResult struct {
 	RTTMS          float64 `json:"rtt_ms"`
 	Corrections    int     `json:"corrections"`
 	CorrectionMMax float64 `json:"correction_m_max"`
+	Room           string  `json:"room"` // empty unless the server is a hall
+	Server         string  `json:"server"`
 }
 
 func (c *botCommand) Run(ctx context.Context, out *output) error {
@@ -42,7 +46,7 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	config.Join = wire.Join{Profile: wire.Profile{Name: c.Name}, Seats: 1}
+	config.Join = wire.Join{Profile: wire.Profile{Name: c.Name}, Seats: 1, Room: c.Room}
 	config.NewDriver = func(seat driver.Seat) (driver.Driver, error) { return driver.New(c.Driver, seat) }
 	log := out.log()
 	folder, noFolder := home()
@@ -50,14 +54,14 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 	if err := cmp.Or(noFolder, err); err != nil {
 		log.Warn("playing without a stored identity", "err", err)
 	}
-	config.KeyFor = secret.Keys("bot " + c.Name)
+	config.KeyFor, config.Signer = secret.Keys("bot "+c.Name), secret.Signer("bot "+c.Name)
 	config.StandBy = server.StandBy(server.Config{Password: c.Password, Log: log, OnResult: func(r server.Report) {
 		if err := keepReplay(folder, r.Replay); err != nil {
 			log.Warn("cannot save the replay", "err", err)
 		}
 	}})
 	config.Log = log
-	session, err := client.Connect(ctx, c.Addr, c.Password, config)
+	session, err := c.connect(ctx, config)
 	if err != nil {
 		return err
 	}
@@ -70,7 +74,7 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 		car := status.Last.Own()
 		r := botResult{
 			car.Finished, car.Position, car.RaceTimeS, float64(status.RTT.Microseconds()) / 1000,
-			status.Last.Corrections, status.Last.CorrectionMaxM,
+			status.Last.Corrections, status.Last.CorrectionMaxM, status.Lobby.Room, status.Server.String(),
 		}
 		text := fmt.Sprintf("position %d, finished %t, %.3f s, round trip %.1f ms, %d corrections of at most %.3f m",
 			r.Position, r.Finished, r.RaceTimeS, r.RTTMS, r.Corrections, r.CorrectionMMax)
@@ -79,6 +83,23 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 		}
 	}
 	return nil
+}
+
+func (c *botCommand) connect(ctx context.Context, config client.Config) (*client.Session, error) {
+	if !c.QuickMatch {
+		return client.Connect(ctx, c.Addr, c.Password, config)
+	}
+	foyer, err := client.OpenFoyer(ctx, c.Addr, c.Password, config)
+	if err != nil {
+		return nil, err
+	}
+	defer foyer.Close()
+	config.Log.Info("waiting for a match")
+	ticket, err := foyer.QuickMatch(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return foyer.Join(ctx, *ticket, config)
 }
 
 // keepReplay saves a race that a bot has taken over where the window would, since nobody else has it.

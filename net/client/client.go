@@ -4,9 +4,11 @@
 package client
 
 import (
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/netip"
 	"slices"
 	"time"
@@ -25,6 +27,8 @@ const maxChatLines = 100
 // Config says who joins.
 type Config struct {
 	wire.Join
+	// Signer, if set, proves to each server who the player is. See identity.Secret.Signer.
+	Signer ed25519.PrivateKey
 	// KeyFor, if set, gives the key for the server at an address: for any backup, and for the first unless Key is set.
 	KeyFor func(netip.AddrPort) string
 	// StandBy, if set, lets this machine be the backup of a hosted game. A local one serves this machine only,
@@ -38,6 +42,20 @@ type Config struct {
 	NewDriver func(driver.Seat) (driver.Driver, error)
 
 	locked bool // the host asked for a password
+}
+
+// prove tells a connection that has just opened whose it is.
+func (c *Config) prove(out transport.Sender, opened transport.Event) {
+	if c.Signer != nil {
+		out.Send(opened.Conn, transport.Reliable, (&wire.Request{Prove: wire.Prove(c.Signer, opened.Handshake)}).Encode())
+	}
+}
+
+func (c *Config) wrap() func(net.PacketConn) net.PacketConn {
+	if c.Link == nil {
+		return nil
+	}
+	return c.Link.Wrap
 }
 
 // Phase is where a client is.
@@ -70,6 +88,33 @@ type Status struct {
 	Moves        int            // how often another player has taken over as the host
 	Hosting      netip.AddrPort // where this machine listens, if it has taken over
 	Backup       wire.PlayerID  // who would take over
+	// Reopened counts how often a hall's room was lost and the player put in a new one, and Why is the latest cause.
+	Reopened int
+	Why      Upset
+}
+
+// Upset is how a hall's room was lost.
+type Upset uint8
+
+// The kinds of upset.
+const (
+	NoUpset Upset = iota
+	ServerLost
+	ServerShutDown
+	RoomFailed
+)
+
+// String returns the words for a player who is now in a new room.
+func (u Upset) String() string {
+	switch u {
+	case ServerLost:
+		return "The server was lost, so the room has opened afresh"
+	case ServerShutDown:
+		return "The server shut down, so the room has opened afresh"
+	case RoomFailed:
+		return "A fault ended the room, so it has opened afresh"
+	}
+	return ""
 }
 
 // Outcome is how a race ended.
@@ -80,6 +125,9 @@ type Outcome struct {
 	// Corrections counts the snapshots in which one of those cars differed from its prediction.
 	Corrections    int
 	CorrectionMaxM float64
+	// Ratings and Unkept are as in wire.RaceEnd.
+	Ratings []wire.RatingChange
+	Unkept  bool
 }
 
 // Own returns how this client's first car did, or the zero value if it had none or there is no result.
@@ -185,6 +233,7 @@ func (c *Client) notice(data []byte) error {
 		}
 		c.race.stop()
 		c.status.Phase, c.status.Last = InLobby, c.race.outcome(n.End.Result)
+		c.status.Last.Ratings, c.status.Last.Unkept = n.End.Ratings, n.End.Unkept
 		c.status.Races++
 	}
 	return err

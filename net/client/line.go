@@ -2,12 +2,27 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"net/netip"
 	"sync"
 	"time"
 
 	"ghostline/net/transport"
 )
+
+// reach returns where this machine finds an address that a server has named. No address is that server itself.
+func reach(server, named netip.AddrPort) (netip.AddrPort, error) {
+	ip := named.Addr().Unmap()
+	switch {
+	case !named.IsValid():
+		return server, nil
+	case ip.IsLoopback() && !server.Addr().IsLoopback():
+		return named, fmt.Errorf("the room is at %v, which only its own machine can reach: tell the host", named)
+	case ip.IsLinkLocalUnicast():
+		ip = ip.WithZone(server.Addr().Zone())
+	}
+	return netip.AddrPortFrom(ip, named.Port()), nil
+}
 
 // sockets opens real lines, and closes them and standbys away from the caller's goroutine.
 type sockets struct {

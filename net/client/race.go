@@ -98,7 +98,7 @@ func (r *race) stop() {
 }
 
 func (r *race) outcome(result *game.Result) Outcome {
-	return Outcome{result, r.entrants, r.mine, r.corrections, r.correctionMaxM}
+	return Outcome{Result: result, Entrants: r.entrants, Mine: r.mine, Corrections: r.corrections, CorrectionMaxM: r.correctionMaxM}
 }
 
 // seatOf returns nil for a car that this client does not drive.

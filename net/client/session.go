@@ -26,17 +26,28 @@ type Session struct {
 
 // Connect shakes hands with the server at addr and asks to join. The context bounds the handshake only.
 func Connect(ctx context.Context, addr, password string, config Config) (*Session, error) {
-	dial := transport.DialConfig{Versions: wire.Versions(), Password: password}
-	if config.Link != nil {
-		dial.Wrap = config.Link.Wrap
-	}
-	conn, err := transport.Dial(ctx, addr, dial)
+	conn, dial, err := firstDial(ctx, addr, password, config)
 	if err != nil {
 		return nil, err
 	}
-	if config.locked = conn.Locked(); !config.locked {
+	return newSession(conn, dial, config), nil
+}
+
+// firstDial also returns how to dial any server that this one names: with a password if, and only if, this one has one.
+func firstDial(ctx context.Context, addr, password string, config Config) (*transport.Conn, transport.DialConfig, error) {
+	dial := transport.DialConfig{Versions: wire.Versions(), Password: password, Wrap: config.wrap()}
+	conn, err := transport.Dial(ctx, addr, dial)
+	if err != nil {
+		return nil, dial, err
+	}
+	if dial.Locked = conn.Locked(); !dial.Locked {
 		dial.Password = "" // it is for some other game, and no backup of this one should see a proof of it
 	}
+	return conn, dial, nil
+}
+
+func newSession(conn *transport.Conn, dial transport.DialConfig, config Config) *Session {
+	config.locked = dial.Locked
 	running, stop := context.WithCancel(context.Background())
 	s := &Session{sockets: sockets{config: dial}, stop: stop, done: make(chan struct{})}
 	if standBy := config.StandBy; standBy != nil {
@@ -48,7 +59,7 @@ func Connect(ctx context.Context, addr, password string, config Config) (*Sessio
 	opened, _ := conn.Poll()
 	s.tether = NewTether(s.sockets.adopt(conn), opened, s.sockets.dial, config, time.Now())
 	go s.run(running)
-	return s, nil
+	return s
 }
 
 func (s *Session) run(ctx context.Context) {

@@ -73,6 +73,7 @@ func NewTether(line Line, opened transport.Event, dial Dialler, config Config, n
 		config.Key = config.KeyFor(opened.From)
 	}
 	config.CanHost, config.Log = config.StandBy != nil, cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	config.prove(line, opened)
 	t := &Tether{Client: New(line, opened.Conn, config, now), dial: dial, line: line, heardAt: now}
 	t.status.Server, t.tether = opened.From, t
 	return t
@@ -206,6 +207,7 @@ func (t *Tether) ring(c *call, wanted bool, now time.Time) {
 			return
 		case e.Kind == transport.Opened:
 			c.conn, c.open = e.Conn, true
+			t.config.prove(c.line, e)
 			t.knock(c, key)
 		case e.Kind == transport.Closed:
 			t.ended(c, e.Err, now)
@@ -233,7 +235,7 @@ func (t *Tether) ended(c *call, err error, now time.Time) {
 	if errors.Is(err, transport.ErrNotListening) {
 		t.loss = max(t.loss, wire.PortClosed)
 	}
-	for _, refusal := range []error{transport.ErrClosedByPeer, transport.ErrVersion, transport.ErrNeedPassword, transport.ErrWrongPassword} {
+	for _, refusal := range []error{transport.ErrClosedByPeer, transport.ErrVersion, transport.ErrNeedPassword, transport.ErrWrongPassword, transport.ErrUnlocked} {
 		if t.line == nil && errors.Is(err, refusal) {
 			t.close(err)
 		}

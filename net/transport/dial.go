@@ -24,6 +24,8 @@ const (
 type DialConfig struct {
 	Versions Versions
 	Password string
+	// Locked refuses a host that does not ask for the password, and so cannot show that it knows it.
+	Locked bool
 	// Wrap, if set, stands between the encryption and each socket that the Conn opens. See link.Impairment.
 	Wrap func(net.PacketConn) net.PacketConn
 }

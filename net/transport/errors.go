@@ -15,6 +15,7 @@ var (
 	ErrVersion       = errors.New("the host runs another version of the game")
 	ErrNeedPassword  = errors.New("this game needs a password: ask the host for it")
 	ErrWrongPassword = errors.New("wrong password: check it with the host")
+	ErrUnlocked      = errors.New("this game has a password, but that server asks for none: tell the host")
 	ErrGuesses       = errors.New("too many wrong passwords have been tried: wait a minute, then join again")
 	ErrCrowded       = errors.New("too many players have joined from your address: try again when one has left")
 	ErrFull          = errors.New("the game is full: try again when someone has left")

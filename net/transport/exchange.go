@@ -99,6 +99,8 @@ func answerOffer(offer []byte, cfg DialConfig, n nonce) (session, []byte, error)
 	switch {
 	case err != nil || len(payload) != 1+saltBytes:
 		return session{}, nil, errUnreadableOffer
+	case payload[0] == 0 && cfg.Locked:
+		return session{}, nil, ErrUnlocked
 	case payload[0] == 0:
 		cfg.Password = ""
 	case cfg.Password == "":
