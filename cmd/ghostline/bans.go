@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"log/slog"
 	"net/netip"
@@ -9,6 +8,7 @@ import (
 	"time"
 
 	"ghostline/server"
+	"ghostline/server/hall"
 	"ghostline/tracks/safefile"
 )
 
@@ -33,13 +33,11 @@ func readBans(path string) ([]netip.Prefix, error) {
 }
 
 // followBans gives a server each change to its ban file, until it stops. A faulty edit leaves the bans as they were.
-func followBans(ctx context.Context, s *server.Server, path string, bans []netip.Prefix, log *slog.Logger) {
+func followBans(s *hall.Hall, path string, bans []netip.Prefix, log *slog.Logger) {
 	ticker := time.NewTicker(banFileEvery)
 	defer ticker.Stop()
 	for complaint := ""; ; {
 		select {
-		case <-ctx.Done():
-			return
 		case <-s.Done():
 			return
 		case <-ticker.C:

@@ -14,24 +14,24 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/server"
+	"ghostline/server/hall"
 )
 
 func TestAnEditedBanFileAppliesAtOnceAndAFaultyOneChangesNothing(t *testing.T) {
 	t.Parallel()
-	s, err := server.Start("127.0.0.1:0", server.Config{Settings: server.DefaultSettings()})
+	s, err := hall.Start("127.0.0.1:0", hall.Config{Rooms: []hall.Room{{Name: "main", Settings: server.DefaultSettings()}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	logged, log := io.Pipe()
 	path := filepath.Join(t.TempDir(), "bans.txt")
 	var following sync.WaitGroup
 	following.Go(func() {
-		followBans(ctx, s, path, nil, slog.New(slog.NewTextHandler(log, nil)))
+		followBans(s, path, nil, slog.New(slog.NewTextHandler(log, nil)))
 		_ = log.Close()
 	})
-	defer func() { stop(); _ = logged.Close(); following.Wait() }()
+	defer func() { stop(); s.Close(); _ = logged.Close(); following.Wait() }()
 	lines := bufio.NewScanner(logged)
 	edit := func(text, answer string) {
 		t.Helper()

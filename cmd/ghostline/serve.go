@@ -3,56 +3,66 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
+	"fmt"
+	"log/slog"
 
+	"github.com/alecthomas/kong"
+
+	"ghostline/cmd/ghostline/internal/hosting"
+	"ghostline/game"
 	"ghostline/server"
+	"ghostline/server/hall"
 )
 
-type serveCommand struct {
-	Listen     string    `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
-	Flags      raceFlags `embed:"" set:"bots=0"`
-	Name       string    `help:"The name in the LAN list (default: this machine's)."`
-	MinPlayers int       `default:"1" help:"Start when so many players are ready."`
-	Races      int       `placeholder:"N" help:"Exit after so many races (default: never)."`
-	Password   string    `help:"Players need this to join."`
-	NoLending  bool      `help:"Run every bot here, even if players offer their machines."`
-	BanFile    string    `placeholder:"FILE" help:"Addresses or networks to keep out, one on each line. Changes apply at once."`
-}
-
-func (c *serveCommand) Run(ctx context.Context, out *output) error {
-	if err := cmp.Or(atLeast("min-players", c.MinPlayers, 1), atLeast("races", c.Races, 0)); err != nil {
-		return err
-	}
-	settings, err := c.Flags.settings()
+func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output) error {
+	file, config, err := c.configure(line)
 	if err != nil {
 		return err
 	}
-	machine, _ := os.Hostname() // without one, the last choice below serves
+	if c.Check {
+		return printRooms(out, &config)
+	}
 	log := out.log()
 	var printing error
-	config := server.Config{
-		Settings: settings, Name: cmp.Or(c.Name, machine, "Ghostline"), Password: c.Password,
-		MinPlayers: c.MinPlayers, Races: c.Races, NoLending: c.NoLending, Log: log,
-		OnResult: func(r server.Report) {
-			printing = cmp.Or(printing, out.result(r.Result))
-			if len(r.Flags) > 0 {
-				logEvidence(r.Replay, log)
-			}
-		},
+	config.Log, config.OnResult = log, func(room string, r server.Report) {
+		if len(file.Rooms) == 0 && room == hosting.DefaultRoom {
+			room = ""
+		}
+		printing = cmp.Or(printing, printResult(out, room, r.Result))
+		if len(r.Flags) > 0 {
+			logEvidence(r.Replay, log)
+		}
 	}
-	if err := config.Check(); err != nil {
-		return usageError{err}
-	}
-	if config.Blocked, err = readBans(c.BanFile); err != nil {
-		return err
-	}
-	s, err := server.Start(c.Listen, config)
+	h, err := hall.Start(file.Server.Listen, config)
 	if err != nil {
 		return err
 	}
 	shedStartUp()
-	log.Info("listening", "addr", s.Addr().String())
-	followBans(ctx, s, c.BanFile, config.Blocked, log)
-	s.Close()
+	log.Info("listening", "addr", h.Addr().String())
+	context.AfterFunc(ctx, func() { drain(h, &config, log) })
+	followBans(h, file.Server.BanFile, config.Blocked, log)
+	h.Close()
 	return printing
+}
+
+// drain answers the first signal. The second ends the program.
+func drain(h *hall.Hall, config *hall.Config, log *slog.Logger) {
+	if racing := h.Stats().Racing; racing > 0 {
+		log.Info("stopping once the running races have ended; press Ctrl-C again to stop now, without their results", "races", racing, "at_most", config.DrainFor)
+	}
+	h.Drain()
+}
+
+// printResult names the room, if it has a name worth telling.
+func printResult(out *output, room string, r game.Result) error {
+	if out.json {
+		return report(out, struct {
+			game.Result
+			Room string `json:"room,omitempty"`
+		}{r, room})
+	}
+	if room != "" {
+		r.Track = fmt.Sprintf("%s: %s", room, r.Track)
+	}
+	return out.result(r)
 }

@@ -1,0 +1,182 @@
+// Package hosting reads the configuration of a dedicated server, which docs/hosting.md describes. It starts nothing.
+package hosting
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"ghostline/game"
+	"ghostline/internal/tomlfile"
+	"ghostline/net/transport"
+	"ghostline/server"
+	"ghostline/server/hall"
+	"ghostline/server/spg"
+	"ghostline/tracks"
+	"ghostline/tracks/named"
+	"ghostline/tracks/safefile"
+)
+
+const (
+	fileVersion  = 1
+	maxFileBytes = 1 << 20
+)
+
+// Off, as the database or the HTTP address, means none.
+const Off = "off"
+
+// File is a configuration. The tags are its keys.
+type File struct {
+	Version int `toml:"version"`
+	Server  struct {
+		Name         string `toml:"name"`
+		Listen       string `toml:"listen"`
+		Password     string `toml:"password"`
+		PasswordFile string `toml:"password_file"`
+		BanFile      string `toml:"ban_file"`
+		Database     string `toml:"database"`
+	} `toml:"server"`
+	Limits struct {
+		Rooms   int `toml:"rooms"`
+		Players int `toml:"players"`
+		Results int `toml:"results"`
+		DrainS  int `toml:"drain_s"`
+	} `toml:"limits"`
+	HTTP struct {
+		Listen string `toml:"listen"`
+	} `toml:"http"`
+	Fleet struct {
+		URL         string `toml:"url"`
+		Name        string `toml:"name"`
+		Advertise   string `toml:"advertise"`
+		Credentials string `toml:"credentials"`
+		NKey        string `toml:"nkey"`
+		CA          string `toml:"ca"`
+		Cert        string `toml:"cert"`
+		Key         string `toml:"key"`
+		Replicas    int    `toml:"replicas"`
+		Jobs        int    `toml:"jobs"`
+	} `toml:"fleet"`
+	Defaults Rules  `toml:"defaults"`
+	Opened   kind   `toml:"opened"`
+	Matched  kind   `toml:"matched"`
+	Rooms    []room `toml:"room"`
+
+	path  string
+	lines tomlfile.Lines
+}
+
+// Rules are what a room is like.
+type Rules struct {
+	Tracks       []string `toml:"tracks"`
+	Shuffle      bool     `toml:"shuffle"`
+	Laps         int      `toml:"laps"`
+	Damage       bool     `toml:"damage"`
+	Bots         int      `toml:"bots"`
+	Driver       string   `toml:"driver"`
+	Rounds       int      `toml:"rounds"`
+	Seed         int      `toml:"seed"`
+	MinPlayers   int      `toml:"min_players"`
+	NoLending    bool     `toml:"no_lending"`
+	Leader       string   `toml:"leader"`
+	SpgMode      string   `toml:"spg_mode"`
+	SpgThreshold float64  `toml:"spg_threshold"`
+	SpgOpenLoop  bool     `toml:"spg_open_loop"`
+	Predictor    string   `toml:"predictor"`
+	LatencyLevel string   `toml:"latency_level"`
+}
+
+// kind is the rooms that come and go.
+type kind struct {
+	Enabled bool `toml:"enabled"`
+	Rules
+}
+
+type room struct {
+	Name string `toml:"name"`
+	Rules
+}
+
+func defaultRules() Rules {
+	return Rules{
+		Tracks: []string{tracks.DefaultName}, Laps: game.DefaultLaps, Driver: "scripted", Rounds: 1, Seed: 1, MinPlayers: 1,
+		Leader: string(hall.Trusted), SpgMode: string(spg.RealCase), Predictor: spg.DefaultPredictor, LatencyLevel: string(server.L1),
+	}
+}
+
+// Load reads a file. With no path it returns what a file without keys would give.
+func Load(path string) (*File, error) {
+	data := []byte("#")
+	if path != "" {
+		var err error
+		if data, err = safefile.Read(path, maxFileBytes); err != nil {
+			return nil, err
+		}
+	}
+	return parse(path, data)
+}
+
+func parse(path string, data []byte) (*File, error) {
+	f := &File{Version: fileVersion, path: path}
+	f.Server.Listen = fmt.Sprint(":", transport.DefaultPort)
+	f.Limits.Players, f.Limits.DrainS = hall.DefaultMaxPlayers, int(hall.DefaultDrainFor.Seconds())
+	f.Fleet.Replicas, f.Fleet.Jobs, f.Opened.Enabled, f.Matched.Enabled = 1, 1, true, true
+	text, err := tomlfile.PlainText(data)
+	if err == nil {
+		f.lines, err = tomlfile.Survey[File](text, fileVersion, "docs/hosting.md")
+	}
+	if err == nil {
+		err = tomlfile.Decode(text, f)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s, %w", safefile.Shown(path), err)
+	}
+	f.anchor()
+	return f, f.check()
+}
+
+// Blame gives an error the file and line of a key, such as server.listen. It returns nil for nil.
+func (f *File) Blame(key string, err error) error {
+	if err == nil || f.path == "" {
+		return err
+	}
+	return fmt.Errorf("%s, %w", safefile.Shown(f.path), tomlfile.OnLine(f.lines.Of(key), "%w", err))
+}
+
+// anchor makes every path start from the file's folder.
+func (f *File) anchor() {
+	beside := func(path string) string {
+		if path == "" || filepath.IsAbs(path) {
+			return path
+		}
+		if path = filepath.Join(filepath.Dir(f.path), path); filepath.Base(path) == path {
+			return "." + string(filepath.Separator) + path // so that it is not taken for a name
+		}
+		return path
+	}
+	s, n := &f.Server, &f.Fleet
+	for _, path := range []*string{&s.PasswordFile, &s.BanFile, &n.Credentials, &n.NKey, &n.CA, &n.Cert, &n.Key} {
+		*path = beside(*path)
+	}
+	if s.Database != Off {
+		s.Database = beside(s.Database)
+	}
+	for _, b := range f.blocks() {
+		for i, track := range b.rules.Tracks {
+			if !named.Has(strings.ToLower(track)) {
+				b.rules.Tracks[i] = beside(track)
+			}
+		}
+		for _, spec := range []*string{&b.rules.Driver, &b.rules.Predictor} {
+			scheme, rest, _ := strings.Cut(*spec, ":")
+			if program, _, spaced := strings.Cut(rest, " "); scheme == "exec" && strings.ContainsAny(program, `/\`) {
+				*spec = "exec:" + beside(program)
+				if spaced {
+					*spec += rest[len(program):]
+				}
+			} else if scheme == "onnx" {
+				*spec = "onnx:" + beside(rest)
+			}
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package hosting
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"ghostline/internal/tomlfile"
+	"ghostline/server"
+	"ghostline/server/hall"
+	"ghostline/server/spg"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
+)
+
+// DefaultRoom is the name of the one room of a server that configures none.
+const DefaultRoom = "main"
+
+// Flags are rules from the command line. Those that were typed win over the file's, in every room.
+type Flags struct {
+	Rules
+	Typed func(key string) bool
+}
+
+// FlagError is a rule that the command line has wrong.
+type FlagError struct{ error }
+
+// block is one table of rules.
+type block struct {
+	path  string
+	rules *Rules
+}
+
+func (f *File) blocks() []block {
+	list := []block{{"defaults", &f.Defaults}, {"opened", &f.Opened.Rules}, {"matched", &f.Matched.Rules}}
+	for i := range f.Rooms {
+		list = append(list, block{fmt.Sprint("room.", i), &f.Rooms[i].Rules})
+	}
+	return list
+}
+
+// lay copies into r the rules whose keys are chosen.
+func (r *Rules) lay(from *Rules, chosen func(key string) bool) {
+	for field, value := range reflect.ValueOf(from).Elem().Fields() {
+		if chosen(tomlfile.KeyOf(field)) {
+			reflect.ValueOf(r).Elem().FieldByIndex(field.Index).Set(value)
+		}
+	}
+}
+
+// Hall reads the tracks and models, and returns the rooms and limits.
+func (f *File) Hall(flags Flags) (hall.Config, error) {
+	config := hall.Config{MaxRooms: f.Limits.Rooms, MaxPlayers: f.Limits.Players, DrainFor: time.Duration(f.Limits.DrainS) * time.Second}
+	b := builder{file: f, flags: flags, courses: map[string]*tracks.Course{}}
+	rooms, taken := f.Rooms, map[string]bool{}
+	if len(rooms) == 0 {
+		rooms = []room{{Name: DefaultRoom}}
+	}
+	for i := range rooms {
+		path := fmt.Sprint("room.", i)
+		r, err := b.room(block{path, &rooms[i].Rules}, "")
+		if err != nil {
+			return config, err
+		}
+		r.Name = rooms[i].Name
+		if err = check(r); r.Name == "" {
+			err = errors.New(`the room has no name; give it one, such as name = "Sprint"`)
+		} else if taken[strings.ToLower(r.Name)] {
+			err = fmt.Errorf("two rooms are named %.60q; rename one", r.Name)
+		}
+		if err != nil {
+			return config, f.Blame(path+".name", err)
+		}
+		config.Rooms, taken[strings.ToLower(r.Name)] = append(config.Rooms, *r), true
+	}
+	var opened, matched error
+	if f.Opened.Enabled {
+		config.Opened, opened = b.room(block{"opened", &f.Opened.Rules}, hall.Limited)
+	}
+	if f.Matched.Enabled {
+		config.Matched, matched = b.room(block{"matched", &f.Matched.Rules}, hall.Powerless)
+	}
+	return config, cmp.Or(opened, matched)
+}
+
+func check(r *hall.Room) error { return (&hall.Config{Rooms: []hall.Room{*r}}).Check() }
+
+type builder struct {
+	file    *File
+	flags   Flags
+	courses map[string]*tracks.Course // shared by the rooms that race them
+}
+
+// room lays a block over the defaults, and the flags over both. Where strangers lead, the defaults do not say how
+// far to trust them.
+func (b *builder) room(own block, leader hall.Leader) (*hall.Room, error) {
+	rules, origins := defaultRules(), map[string]string{}
+	for _, layer := range []block{{"defaults", &b.file.Defaults}, own} {
+		rules.Leader = cmp.Or(string(leader), rules.Leader)
+		rules.lay(layer.rules, func(key string) bool {
+			path := layer.path + "." + key
+			if b.file.lines[path] > 0 {
+				origins[key] = path
+			}
+			return b.file.lines[path] > 0
+		})
+	}
+	rules.lay(&b.flags.Rules, b.flags.Typed)
+	r, err := b.build(&rules)
+	if err == nil {
+		return r, nil
+	}
+	// The rule to blame is the first with which the defaults stop working.
+	partial := defaultRules()
+	for field := range reflect.TypeFor[Rules]().Fields() {
+		blamed := tomlfile.KeyOf(field)
+		partial.lay(&rules, func(key string) bool { return key == blamed })
+		if _, err := b.build(&partial); err != nil && b.flags.Typed(blamed) {
+			if errors.As(err, new(trackError)) {
+				return nil, err
+			}
+			return nil, FlagError{err}
+		} else if err != nil {
+			return nil, b.file.Blame(origins[blamed], err)
+		}
+	}
+	return nil, err
+}
+
+// trackError is a track that cannot be read, which is no fault of the flag that names it.
+type trackError struct{ error }
+
+func (b *builder) build(rules *Rules) (*hall.Room, error) {
+	r := &hall.Room{
+		Name: DefaultRoom, Shuffle: rules.Shuffle, MinPlayers: rules.MinPlayers, NoLending: rules.NoLending, Leader: hall.Leader(rules.Leader),
+		Settings: server.Settings{
+			Laps: rules.Laps, Damage: rules.Damage, Bots: rules.Bots, Driver: rules.Driver, Rounds: rules.Rounds, Seed: uint64(rules.Seed),
+			Level:  server.Level(rules.LatencyLevel),
+			Ghosts: spg.Config{Mode: spg.Mode(rules.SpgMode), Predictor: rules.Predictor, Threshold: rules.SpgThreshold, OpenLoop: rules.SpgOpenLoop},
+		},
+	}
+	for _, name := range rules.Tracks {
+		if b.courses[name] == nil {
+			course, err := format.Load(name)
+			if err != nil {
+				return nil, trackError{err}
+			}
+			b.courses[name] = course
+		}
+		r.Rotation = append(r.Rotation, b.courses[name])
+	}
+	if r.Course = r.Rotation[0]; len(r.Rotation) == 1 {
+		r.Rotation = nil
+	}
+	return r, check(r)
+}
