@@ -100,6 +100,8 @@ run_tests() {
 		echo "build.sh: the window's tests need Linux with Xvfb, xdotool and ip, and are skipped" \
 			"(Debian: apt-get install xvfb xdotool iproute2 libgl1 libegl1 libgles2 libgl1-mesa-dri)" >&2
 	fi
+	have nats-server || [[ -x /usr/sbin/nats-server ]] ||
+		echo "build.sh: the fleet's tests need nats-server, and are skipped (Debian: apt-get install nats-server)" >&2
 	go test "$@" ./...
 }
 
@@ -182,6 +184,7 @@ icon() { GOOS= GOARCH= go run ./ui/internal/icon/export "$1" "$version"; }
 pack_linux() {
 	bundle_ort "$1"
 	compile "$1"
+	install -m 644 deploy/* "$1/"
 	icon "$1/ghostline.png"
 	cat >"$1/ghostline.desktop" <<-TEXT
 		[Desktop Entry]

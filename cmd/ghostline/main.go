@@ -37,6 +37,7 @@ type commands struct {
 
 	Race   raceCommand    `cmd:"" help:"Race bots as fast as the CPU allows, with no window."`
 	Serve  serveCommand   `cmd:"" help:"Run a dedicated server."`
+	Backup backupCommand  `cmd:"" help:"Copy a server's database, even while it runs."`
 	Bot    botCommand     `cmd:"" help:"Be one network player, always ready."`
 	Replay replayCommands `cmd:"" help:"Work with replays."`
 	Track  trackCommands  `cmd:"" help:"Work with tracks."`

@@ -33,6 +33,14 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output)
 			logEvidence(r.Replay, log)
 		}
 	}
+	standings, closeStandings, err := openStandings(file, log)
+	if err != nil {
+		return err
+	}
+	defer closeStandings()
+	if standings != nil {
+		config.Store = standings
+	}
 	h, err := hall.Start(file.Server.Listen, config)
 	if err != nil {
 		return err
