@@ -39,7 +39,7 @@ func (r *Replay) body() []byte {
 	return data
 }
 
-func readBody(data []byte) (*Replay, error) {
+func readBody(data []byte, pause func()) (*Replay, error) {
 	in := &reader{data: data}
 	physics, laps := in.number(math.MaxInt32), in.number(game.MaxLaps)
 	first, ticks, cars := in.number(maxTicks), in.number(maxTicks), in.number(maxCars)
@@ -61,7 +61,7 @@ func readBody(data []byte) (*Replay, error) {
 		r.blocks[i].samples = in.bytes(MaxBytes)
 	}
 	sane := laps > 0 && cars > 0 && grip >= leastGrip && grip <= mostGrip
-	if !in.finished() || !sane || !r.blocksAreWhole() {
+	if !in.finished() || !sane || !r.blocksAreWhole(pause) {
 		return nil, errDamaged
 	}
 	course, err := compile(track)
@@ -81,9 +81,10 @@ func compile(data []byte) (*tracks.Course, error) {
 }
 
 // blocksAreWhole reads every block once, so that nothing can fail while the replay is in use.
-func (r *Replay) blocksAreWhole() bool {
+func (r *Replay) blocksAreWhole(pause func()) bool {
 	scratch := make([]game.Control, len(r.Entrants))
 	for i, b := range r.blocks {
+		pause()
 		controls, samples := reader{data: b.controls}, reader{data: b.samples}
 		var coder sampleCoder
 		for tick := range r.ticksIn(i) {

@@ -81,14 +81,12 @@ func (r *Replay) Encode() []byte { return r.EncodePausing(func() {}) }
 // EncodePausing is Encode for a program with more urgent work. It calls pause after each small part of the job.
 func (r *Replay) EncodePausing(pause func()) []byte {
 	if r.Race.Damage {
-		return wrapPausing(version, append([]byte{damageRule}, r.body()...), pause)
+		return wrap(version, append([]byte{damageRule}, r.body()...), pause)
 	}
-	return wrapPausing(plainVersion, r.body(), pause)
+	return wrap(plainVersion, r.body(), pause)
 }
 
-func wrap(version uint16, body []byte) []byte { return wrapPausing(version, body, func() {}) }
-
-func wrapPausing(version uint16, body []byte, pause func()) []byte {
+func wrap(version uint16, body []byte, pause func()) []byte {
 	header := binary.LittleEndian.AppendUint16([]byte(signature), version)
 	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32(header, uint32(len(body))))
 	packer := gzip.NewWriter(file)
@@ -101,34 +99,52 @@ func wrapPausing(version uint16, body []byte, pause func()) []byte {
 }
 
 // Decode reads a replay from a file's contents. It checks their form; Verify checks the race.
-func Decode(data []byte) (*Replay, error) {
-	body, err := unwrap(data)
+func Decode(data []byte) (*Replay, error) { return DecodePausing(data, MaxBytes, func() {}) }
+
+// DecodePausing is Decode for a program with more urgent work. It refuses a replay that would unpack to more than
+// maxBytes, and calls pause after each small part of the job.
+func DecodePausing(data []byte, maxBytes int, pause func()) (*Replay, error) {
+	body, err := unwrap(data, maxBytes, pause)
 	if err != nil {
 		return nil, err
 	}
 	if binary.LittleEndian.Uint16(data[len(signature):]) == plainVersion {
-		return readBody(body)
+		return readBody(body, pause)
 	}
 	if len(body) == 0 || body[0]&^damageRule != 0 {
 		return nil, errDamaged
 	}
-	r, err := readBody(body[1:])
+	r, err := readBody(body[1:], pause)
 	if err == nil {
 		r.Race.Damage = body[0] == damageRule
 	}
 	return r, err
 }
 
-func unwrap(data []byte) ([]byte, error) {
+// pausingReader calls pause before each small read.
+type pausingReader struct {
+	io.Reader
+	pause func()
+}
+
+func (r pausingReader) Read(into []byte) (int, error) {
+	r.pause()
+	return r.Reader.Read(into[:min(len(into), pauseBytes)])
+}
+
+func unwrap(data []byte, maxBytes int, pause func()) ([]byte, error) {
 	size, err := readHeader(data)
 	if err != nil {
 		return nil, err
+	}
+	if size > maxBytes {
+		return nil, fmt.Errorf("the replay would unpack to %d bytes, and the limit here is %d", size, maxBytes)
 	}
 	var body []byte
 	unpacker, err := gzip.NewReader(bytes.NewReader(data[headerBytes:]))
 	if err == nil {
 		unpacker.Multistream(false)
-		body, err = io.ReadAll(io.LimitReader(unpacker, int64(size)+1))
+		body, err = io.ReadAll(io.LimitReader(pausingReader{unpacker, pause}, int64(size)+1))
 	}
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

@@ -81,7 +81,7 @@ func TestADamagedByteNeverGivesAnotherRace(t *testing.T) {
 
 func TestForeignAndOversizedFilesAreRefused(t *testing.T) {
 	claiming := func(size uint32) []byte {
-		data := wrap(plainVersion, make([]byte, 1<<20))
+		data := wrap(plainVersion, make([]byte, 1<<20), func() {})
 		binary.LittleEndian.PutUint32(data[headerBytes-4:], size)
 		return data
 	}
@@ -112,7 +112,7 @@ func FuzzDecode(f *testing.F) {
 		r, err := Decode(data)
 		if err != nil {
 			wantError(t, err, "replay")
-			if r, err = readBody(data); err != nil {
+			if r, err = readBody(data, func() {}); err != nil {
 				return
 			}
 		}

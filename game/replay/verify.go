@@ -50,16 +50,25 @@ func (r *Replay) controls() iter.Seq[[]game.Control] {
 }
 
 // Verify re-simulates the race from the grid, and returns its result if every sample agrees.
-func (r *Replay) Verify() (game.Result, error) {
+func (r *Replay) Verify() (game.Result, error) { return r.VerifyWatching(nil) }
+
+// Watcher is shown each tick's controls and the state that they led to, neither of which it may keep or change.
+// An error ends the re-simulation.
+type Watcher func(controls []game.Control, after *game.State) error
+
+// VerifyWatching is Verify, with a watcher unless that is nil.
+func (r *Replay) VerifyWatching(watch Watcher) (game.Result, error) {
 	if s := r.start(); r.Physics == game.PhysicsVersion && (s.Tick != 0 || s.Grip > 1 || !slices.Equal(s.Cars, r.Race.Grid(len(s.Cars)).Cars)) {
 		return game.Result{}, errors.New("the replay does not begin on the starting grid, so its result cannot be trusted")
 	}
-	return r.VerifyPart()
+	return r.verifyPart(watch)
 }
 
 // VerifyPart is Verify from the replay's first tick on. It takes the state at that tick on trust, as it must for a
 // race that one host took over from another, and knows no split from before it.
-func (r *Replay) VerifyPart() (game.Result, error) {
+func (r *Replay) VerifyPart() (game.Result, error) { return r.verifyPart(nil) }
+
+func (r *Replay) verifyPart(watch Watcher) (game.Result, error) {
 	if _, err := r.Steps(); err != nil {
 		return game.Result{}, err
 	}
@@ -69,6 +78,11 @@ func (r *Replay) VerifyPart() (game.Result, error) {
 	for controls := range r.controls() {
 		r.Race.Step(s, controls)
 		splits.Observe(s)
+		if watch != nil {
+			if err := watch(controls, s); err != nil {
+				return game.Result{}, err
+			}
+		}
 		if (s.Tick-r.FirstTick)%sampleTicks != 0 && s.Tick != r.LastTick {
 			continue
 		}

@@ -1,31 +1,47 @@
 package store
 
 import (
-	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 )
 
-// Outbox returns the oldest messages that have not been published, in the order in which to publish them.
+// outboxBytes is about the most that one call of Outbox reads.
+const outboxBytes = 4 << 20
+
+// Outbox returns the oldest messages that have not been published, in the order in which to publish them. It returns
+// fewer than the limit if they are large, so only an empty answer means that there are no more.
 func (s *Store) Outbox(limit int) (messages []Message, err error) {
 	err = s.read(func(t *tx) {
 		var m Message
 		t.each(`SELECT id, message FROM transfers WHERE NOT published ORDER BY rowid LIMIT ?`, []any{rows(limit)}, []any{&m.ID, &m.Data}, func() {
 			messages = append(messages, m)
 		})
-		var b body
-		var text, file []byte
-		t.each(`SELECT races.race, counted = ?, file FROM races LEFT JOIN replays ON replays.race = id
-			WHERE published = 0 ORDER BY n LIMIT ?`, []any{alone, rows(limit) - len(messages)}, []any{&text, &b.Rated, &file}, func() {
-			b.Race = new(Race)
-			t.fail(json.Unmarshal(text, b.Race))
-			data, err := b.encode(file)
-			t.fail(err)
-			messages = append(messages, Message{b.Race.ID, data})
-		})
+		bytes := 0
+		for _, id := range t.texts(`SELECT id FROM races WHERE published = 0 ORDER BY n LIMIT ?`, rows(limit)-len(messages)) {
+			if bytes < outboxBytes {
+				data := t.message(id)
+				messages, bytes = append(messages, Message{id, data}), bytes+len(data)
+			}
+		}
 	})
-	return messages, err
+	if err != nil {
+		return nil, err
+	}
+	return messages, nil
+}
+
+// message returns a race's message, with its replay if that is held.
+func (t *tx) message(id string) []byte {
+	b := body{Race: new(Race)}
+	var text, file []byte
+	t.row(`SELECT races.race, counted = ?, file FROM races LEFT JOIN replays ON replays.race = id WHERE id = ?`, []any{alone, id}, &text, &b.Rated, &file)
+	t.fail(json.Unmarshal(text, b.Race))
+	data, err := b.encode(file)
+	t.fail(err)
+	return data
 }
 
 // Unpublished returns how many messages are in the outbox.
@@ -42,6 +58,7 @@ func (s *Store) MarkPublished(ids ...string) error {
 		for _, id := range ids {
 			t.exec(`UPDATE races SET published = 1 WHERE id = ?`, id)
 			t.exec(`UPDATE transfers SET published = 1 WHERE id = ?`, id)
+			s.forgetResult(t, id)
 		}
 	})
 }
@@ -88,7 +105,10 @@ func (s *Store) Apply(data []byte, sequence uint64) (changes []Change, err error
 
 func (s *Store) applyRace(t *tx, b body, file []byte) []Change {
 	fresh := t.exec(`UPDATE races SET counted = ?, published = 1 WHERE id = ? AND counted = ?`, agreed, b.Race.ID, waiting) > 0
-	if !fresh {
+	if fresh {
+		s.forgetLaps(t, b.Race.Track.Board())
+		s.forgetResult(t, b.Race.ID)
+	} else {
 		text, err := json.Marshal(b.Race)
 		t.fail(err)
 		if len(file) > 0 && !s.mayMakeBoard(t, b.Race) {
@@ -117,18 +137,19 @@ func (s *Store) applyTransfer(t *tx, from *transfer) {
 func (t *tx) joinFleet() {
 	var scores []score
 	var won score
-	t.each(`SELECT key, name, u.points, u.races, u.wins, time FROM unshared u JOIN ratings USING (key) WHERE counted = ?`,
+	t.each(`SELECT key, name, u.points, u.races, u.wins, time FROM unshared u JOIN ratings USING (key) WHERE counted = ? ORDER BY key`,
 		[]any{alone}, won.fields(), func() { scores = append(scores, won) })
 	for part := range slices.Chunk(scores, transferScores) {
-		id := rand.Text()
+		// The id follows from the scores, so that two copies of one file bring them to the fleet once.
+		id := fmt.Sprintf("ratings-%.16x", sha256.Sum256(fmt.Append(nil, part)))
 		data, err := body{Transfer: &transfer{id, part}}.encode(nil)
 		t.fail(err)
-		t.exec(`INSERT INTO transfers VALUES (?, 0, 0, ?)`, id, data)
+		t.exec(`INSERT INTO transfers VALUES (?, 0, 0, ?) ON CONFLICT DO NOTHING`, id, data)
 	}
 	if t.exec(`UPDATE ratings SET points = ratings.points - u.points, races = ratings.races - u.races, wins = ratings.wins - u.wins
 		FROM (SELECT key, sum(points) points, sum(races) races, sum(wins) wins FROM unshared GROUP BY key) u WHERE u.key = ratings.key`) > 0 {
 		t.exec(`DELETE FROM unshared`)
-		t.exec(`UPDATE state SET players = players - ?`, t.exec(`DELETE FROM ratings WHERE races = 0`))
+		t.exec(`DELETE FROM ratings WHERE races = 0`)
 	}
 	t.exec(`UPDATE races SET counted = ? WHERE counted IN (0, 3)`, waiting)
 }

@@ -3,7 +3,7 @@ package store
 import (
 	"encoding/json"
 	"fmt"
-	"runtime"
+	"time"
 )
 
 // Keep commits a race that this server ran. Once it returns without an error, the race outlasts a crash or a power
@@ -25,20 +25,26 @@ func (s *Store) Keep(race Race) ([]Change, error) {
 		}
 	}
 	if wanted {
-		file = race.Replay.EncodePausing(runtime.Gosched)
+		file = race.Replay.EncodePausing(new(pacer).pause)
 	}
 	counted := alone
 	if s.options.Fleet {
 		counted = waiting
 	}
 	var changes []Change
+	var tooOld bool
 	err = s.write(func(t *tx) {
-		if s.insert(t, &race, text, file, counted, false) && counted == alone {
+		if !s.insert(t, &race, text, file, counted, false) {
+			tooOld = t.number(`SELECT count(*) FROM races WHERE id = ?`, race.ID) == 0
+		} else if counted == alone {
 			changes = s.rate(t, &race, alone)
 		}
 	})
 	if err != nil {
 		return nil, err
+	}
+	if tooOld {
+		return nil, fmt.Errorf("the race ended at %s, before the oldest result that is kept; check this machine's clock", race.Time.Format(time.DateTime))
 	}
 	s.nudge()
 	return changes, nil
@@ -80,7 +86,7 @@ func (t *tx) races(clauses string, args ...any) (races []Race) {
 
 // Counts is how much a store holds.
 type Counts struct {
-	Results int // that are still kept
+	Results int // up to Options.MaxResults
 	Players int // with a rating
 	Queued  int // replays that wait to be verified
 }

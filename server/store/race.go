@@ -4,10 +4,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"ghostline/game"
 	"ghostline/game/replay"
+	"ghostline/tracks"
 	"ghostline/tracks/format"
 )
 
@@ -15,7 +17,7 @@ import (
 const (
 	maxIDBytes   = 128
 	maxTextBytes = 1024
-	maxFlags     = 1024
+	maxFlags     = 512
 )
 
 // Race is a race that has ended.
@@ -45,7 +47,7 @@ type Flag struct {
 // Track is a road and the rules under which it is raced. Laps are compared only if all but the name agree.
 type Track struct {
 	Name    string `json:"name"`
-	Hash    string `json:"hash"` // of the road, without its name, description and theme
+	Hash    string `json:"hash"` // of the road, without its words and scenery
 	Physics int    `json:"physics"`
 	Damage  bool   `json:"damage,omitempty"`
 	Stage   bool   `json:"stage,omitempty"` // an open road, whose one lap is the whole race
@@ -53,10 +55,13 @@ type Track struct {
 
 // TrackOf returns the track of a race that this program runs.
 func TrackOf(race *game.Race) Track {
-	road := race.Course.Track
-	road.Name, road.Description, road.Theme = "", "", ""
+	whole := &race.Course.Track
+	road := tracks.Track{Closed: whole.Closed, Segments: slices.Clone(whole.Segments), Pit: whole.Pit}
+	for i := range road.Segments {
+		road.Segments[i].Name = ""
+	}
 	return Track{
-		Name: race.Course.Track.Name, Hash: fmt.Sprintf("%.12x", sha256.Sum256(format.Encode(road))),
+		Name: whole.Name, Hash: fmt.Sprintf("%.12x", sha256.Sum256(format.Encode(road))),
 		Physics: game.PhysicsVersion, Damage: race.Damage, Stage: !road.Closed,
 	}
 }
@@ -78,12 +83,7 @@ func (r *Race) key(car int) string {
 }
 
 func (r *Race) flagged(car int) bool {
-	for _, f := range r.Flags {
-		if f.Car == car {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Flags, func(f Flag) bool { return f.Car == car })
 }
 
 // check refuses a race that could not have been run.
@@ -100,6 +100,9 @@ func (r *Race) check() error {
 		return fmt.Errorf("a race may have at most %d flags", maxFlags)
 	}
 	texts := append([]string{r.Server, r.Room, r.Track.Name, r.Track.Hash, r.Result.Track}, r.Keys...)
+	for _, flag := range r.Flags {
+		texts = append(texts, flag.What)
+	}
 	var seen [game.MaxCars]bool
 	for _, car := range cars {
 		if car.Car < 0 || car.Car >= len(cars) || seen[car.Car] {

@@ -108,7 +108,6 @@ func (t *tx) add(s score) {
 	if t.exec(`UPDATE ratings SET name = iif(?6 >= time, ?2, name), points = points + ?3, races = races + ?4, wins = wins + ?5,
 		time = max(time, ?6) WHERE key = ?1`, s.Key, s.Name, s.Points, s.Races, s.Wins, s.TimeMS) == 0 {
 		t.exec(`INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?)`, s.Key, s.Name, StartRating*pointsPerUnit+s.Points, s.Races, s.Wins, s.TimeMS)
-		t.exec(`UPDATE state SET players = players + 1`)
 	}
 }
 
@@ -128,7 +127,9 @@ func (s *Store) Rating(key string) (Rating, error) {
 	rating := Rating{Key: key, Rating: StartRating}
 	err := s.read(func(t *tx) {
 		for _, rating = range t.ratings(`WHERE key = ?`, key) {
-			rating.Rank = 1 + int(t.number(`SELECT count(*) FROM ratings WHERE points > (SELECT points FROM ratings WHERE key = ?)`, key))
+			rating.Rank = 1 + int(t.number(`SELECT (SELECT coalesce(sum(players), 0) FROM bands WHERE band > own.points >> 10)
+				+ (SELECT count(*) FROM ratings WHERE points > own.points AND points <= (own.points | 1023))
+				FROM ratings own WHERE key = ?`, key))
 		}
 	})
 	return rating, err

@@ -10,13 +10,15 @@ const (
 	provisional        // while it was waiting, by a server that has left its fleet; joining takes the points back
 )
 
-// schema is described in docs/standings.md. Times are Unix milliseconds, and points are thousandths.
+// schema is described in docs/standings.md. Times are Unix milliseconds, and points are thousandths. The bands count
+// the players at each level, so that finding a rank need not count them one by one.
 func schema() database.Schema {
 	return database.Schema{ID: 0x474c5354, Steps: []string{`
 CREATE TABLE state (
 	stream TEXT NOT NULL, sequence INTEGER NOT NULL,
-	horizon INTEGER NOT NULL, races INTEGER NOT NULL, players INTEGER NOT NULL, probes INTEGER NOT NULL);
-INSERT INTO state VALUES ('', 0, 0, 0, 0, 0);
+	horizon INTEGER NOT NULL, races INTEGER NOT NULL, players INTEGER NOT NULL,
+	replay_bytes INTEGER NOT NULL, probes INTEGER NOT NULL);
+INSERT INTO state VALUES ('', 0, 0, 0, 0, 0, 0);
 
 CREATE TABLE races (
 	n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL,
@@ -31,6 +33,20 @@ CREATE TABLE ratings (
 CREATE INDEX ratings_by_points ON ratings (points DESC, key);
 CREATE INDEX ratings_by_time ON ratings (time, key);
 
+CREATE TABLE bands (band INTEGER PRIMARY KEY, players INTEGER NOT NULL);
+CREATE TRIGGER rating_added AFTER INSERT ON ratings BEGIN
+	INSERT INTO bands VALUES (new.points >> 10, 1) ON CONFLICT DO UPDATE SET players = players + 1;
+	UPDATE state SET players = players + 1;
+END;
+CREATE TRIGGER rating_changed AFTER UPDATE OF points ON ratings BEGIN
+	UPDATE bands SET players = players - 1 WHERE band = old.points >> 10;
+	INSERT INTO bands VALUES (new.points >> 10, 1) ON CONFLICT DO UPDATE SET players = players + 1;
+END;
+CREATE TRIGGER rating_removed AFTER DELETE ON ratings BEGIN
+	UPDATE bands SET players = players - 1 WHERE band = old.points >> 10;
+	UPDATE state SET players = players - 1;
+END;
+
 CREATE TABLE unshared (
 	key TEXT NOT NULL REFERENCES ratings ON DELETE CASCADE, counted INTEGER NOT NULL,
 	points INTEGER NOT NULL, races INTEGER NOT NULL, wins INTEGER NOT NULL, PRIMARY KEY (key, counted)) WITHOUT ROWID;
@@ -39,6 +55,7 @@ CREATE TABLE transfers (id TEXT PRIMARY KEY, applied INTEGER NOT NULL, published
 CREATE TABLE boards (
 	id TEXT PRIMARY KEY, name TEXT NOT NULL, hash TEXT NOT NULL, physics INTEGER NOT NULL,
 	damage INTEGER NOT NULL, stage INTEGER NOT NULL, races INTEGER NOT NULL, time INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX boards_by_time ON boards (time);
 CREATE TABLE laps (
 	board TEXT NOT NULL REFERENCES boards ON DELETE CASCADE, key TEXT NOT NULL, marked INTEGER NOT NULL,
 	name TEXT NOT NULL, ms INTEGER NOT NULL, ghost_ms INTEGER NOT NULL, flagged INTEGER NOT NULL,
@@ -49,5 +66,7 @@ CREATE INDEX laps_by_ms ON laps (board, marked, ms, time, key);
 CREATE TABLE replays (race TEXT PRIMARY KEY, board TEXT NOT NULL, queued INTEGER NOT NULL, bytes INTEGER NOT NULL, file BLOB NOT NULL);
 CREATE INDEX replays_by_board ON replays (board, queued, race, bytes);
 CREATE INDEX replays_queued ON replays (queued) WHERE queued = 1;
+CREATE TRIGGER replay_added AFTER INSERT ON replays BEGIN UPDATE state SET replay_bytes = replay_bytes + new.bytes; END;
+CREATE TRIGGER replay_removed AFTER DELETE ON replays BEGIN UPDATE state SET replay_bytes = replay_bytes - old.bytes; END;
 `}}
 }

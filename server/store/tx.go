@@ -56,6 +56,13 @@ func (t *tx) number(query string, args ...any) (n int64) {
 	return n
 }
 
+// texts returns a query's one column.
+func (t *tx) texts(query string, args ...any) (all []string) {
+	var text string
+	t.each(query, args, []any{&text}, func() { all = append(all, text) })
+	return all
+}
+
 // each scans each row of a query into the fields, and then calls use.
 func (t *tx) each(query string, args, fields []any, use func()) {
 	if t.ready() {
