@@ -93,30 +93,6 @@ type Status struct {
 	Why      Upset
 }
 
-// Upset is how a hall's room was lost.
-type Upset uint8
-
-// The kinds of upset.
-const (
-	NoUpset Upset = iota
-	ServerLost
-	ServerShutDown
-	RoomFailed
-)
-
-// String returns the words for a player who is now in a new room.
-func (u Upset) String() string {
-	switch u {
-	case ServerLost:
-		return "The server was lost, so the room has opened afresh"
-	case ServerShutDown:
-		return "The server shut down, so the room has opened afresh"
-	case RoomFailed:
-		return "A fault ended the room, so it has opened afresh"
-	}
-	return ""
-}
-
 // Outcome is how a race ended.
 type Outcome struct {
 	Result   *game.Result // nil if the race was aborted
@@ -154,6 +130,7 @@ type Client struct {
 	now      time.Time
 	sentAt   time.Time // of the last datagram
 
+	habits habits
 	tether *Tether // nil if it has none
 	before *race   // the running race as it was on the last connection, until this one has news of it
 }
@@ -190,7 +167,9 @@ func (c *Client) Request(r wire.Request) {
 		// The server stops and restarts one trip later than we do, both times, so the two clocks stay in step.
 		c.race.paused = *r.Pause
 	}
-	c.out.Send(c.conn, transport.Reliable, r.Encode())
+	data := r.Encode()
+	c.habits.note(&r, data, c.status.Phase)
+	c.out.Send(c.conn, transport.Reliable, data)
 }
 
 // Receive takes one event from the network.
@@ -218,11 +197,13 @@ func (c *Client) notice(data []byte) error {
 		c.status.Lobby = *n.Lobby
 		c.status.Phase = max(c.status.Phase, InLobby)
 	case n.Chat != nil:
-		c.status.Chat = append(c.status.Chat[max(len(c.status.Chat)+1-maxChatLines, 0):], *n.Chat)
+		c.addChat(*n.Chat)
 	case n.Loan != nil:
 		err = c.borrow(n.Loan)
 	case n.Backup != nil || n.Estate != nil:
 		c.succession(&n)
+	case n.Ticket != nil || n.Failover != nil:
+		c.directions(&n)
 	case n.Start != nil:
 		c.start(n.Start)
 	case n.Splits != nil && c.status.Phase == InRace:
@@ -231,12 +212,20 @@ func (c *Client) notice(data []byte) error {
 		if result := n.End.Result; result != nil && len(result.Cars) != len(c.race.entrants) {
 			return wire.ErrMalformed
 		}
-		c.race.stop()
-		c.status.Phase, c.status.Last = InLobby, c.race.outcome(n.End.Result)
-		c.status.Last.Ratings, c.status.Last.Unkept = n.End.Ratings, n.End.Unkept
-		c.status.Races++
+		c.end(*n.End)
 	}
 	return err
+}
+
+func (c *Client) addChat(line wire.ChatLine) {
+	c.status.Chat = append(c.status.Chat[max(len(c.status.Chat)+1-maxChatLines, 0):], line)
+}
+
+func (c *Client) end(end wire.RaceEnd) {
+	c.race.stop()
+	c.status.Phase, c.status.Last = InLobby, c.race.outcome(end.Result)
+	c.status.Last.Ratings, c.status.Last.Unkept = end.Ratings, end.Unkept
+	c.status.Races++
 }
 
 func (c *Client) start(start *wire.RaceStart) {

@@ -106,21 +106,19 @@ func (s *Session) Request(r wire.Request) { s.now(func(c *Client) { c.Request(r)
 func (s *Session) Race(ctx context.Context) (Status, error) {
 	ticker := time.NewTicker(game.TickDuration)
 	defer ticker.Stop()
-	ready, seen, moves, lost := true, s.Status().Races, s.Status().Moves, false
+	last, ready := s.Status(), true
 	s.Request(wire.Request{Ready: &ready})
 	for {
 		status := s.Status()
-		if status.Races != seen {
-			if status.Last.Result != nil && len(status.Last.Mine) > 0 {
-				return status, nil
-			}
-			seen = status.Races
+		ended := status.Races != last.Races
+		if ended && status.Last.Result != nil && len(status.Last.Mine) > 0 {
+			return status, nil
+		}
+		moved := last.Reconnecting || status.Moves != last.Moves || status.Reopened != last.Reopened
+		if ended || moved && !status.Reconnecting && !status.Lobby.Me().Racing { // the request may have gone down with the host
 			s.Request(wire.Request{Ready: &ready})
 		}
-		if (lost || moves != status.Moves) && !status.Reconnecting && !status.Lobby.Me().Racing { // the request may have gone down with the host
-			s.Request(wire.Request{Ready: &ready})
-		}
-		if lost, moves = status.Reconnecting, status.Moves; status.Phase == Closed {
+		if last = status; status.Phase == Closed {
 			return status, status.Err
 		}
 		select {

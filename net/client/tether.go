@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/netip"
+	"slices"
 	"time"
 
 	"ghostline/net/transport"
@@ -41,8 +42,8 @@ type Standby interface {
 	Close()
 }
 
-// Tether keeps a Client in its game: it calls a lost host again, and follows the game to its backup. Like the
-// Client, it has no I/O or clock of its own.
+// Tether keeps a Client in its game: it calls a lost host again, and follows the game to its backup or, in a
+// hall, to whichever server has the room. Like the Client, it has no I/O or clock of its own.
 type Tether struct {
 	*Client
 	dial Dialler
@@ -55,6 +56,8 @@ type Tether struct {
 	backup            wire.Backup
 	toHost, toBackup  call
 	standby, takeover Standby // this machine's, before and after it has taken over
+
+	quest quest
 }
 
 // call is the search for the game at one address.
@@ -76,6 +79,7 @@ func NewTether(line Line, opened transport.Event, dial Dialler, config Config, n
 	config.prove(line, opened)
 	t := &Tether{Client: New(line, opened.Conn, config, now), dial: dial, line: line, heardAt: now}
 	t.status.Server, t.tether = opened.From, t
+	t.config.Ticket = "" // it works once
 	return t
 }
 
@@ -123,6 +127,8 @@ func (t *Tether) listen() {
 			t.Receive(e)
 		case said && goodbye.Reason == wire.HandedOver && t.backup.Addr.IsValid():
 			t.loss, t.heardAt = wire.Quit, e.At
+		case said && t.outlives(goodbye.Reason):
+			t.heardAt = e.At
 		case said || !errors.Is(e.Err, transport.ErrTimedOut):
 			t.Receive(e)
 		}
@@ -148,13 +154,16 @@ func (t *Tether) search(now time.Time) {
 	if lost && !t.status.Reconnecting {
 		t.config.Log.Info("reconnecting", "server", t.status.Server.String())
 	}
-	t.status.Reconnecting = lost
+	if t.status.Reconnecting = lost; t.inHall() {
+		t.seekRoom(silence, now)
+		return
+	}
 	switch {
 	case t.loss == wire.Quit && silence > quitWait, t.loss == wire.PortClosed && t.line == nil && silence > closedWait:
 		t.close(t.cause)
 		return
 	case silence > giveUpAfter:
-		t.close(fmt.Errorf("%w (it was called again for %v)", transport.ErrTimedOut, giveUpAfter))
+		t.close(errGaveUp())
 		return
 	}
 	if t.line != nil {
@@ -163,6 +172,10 @@ func (t *Tether) search(now time.Time) {
 		t.ring(&t.toHost, t.loss != wire.Quit, now)
 	}
 	t.ring(&t.toBackup, lost && backed || t.backup.Seek || t.elected(), now)
+}
+
+func errGaveUp() error {
+	return fmt.Errorf("%w (it was called again for %v)", transport.ErrTimedOut, giveUpAfter)
 }
 
 // probe finds out whether the silent host's port is closed. It never joins: while the old line may yet speak, that
@@ -219,12 +232,20 @@ func (t *Tether) ring(c *call, wanted bool, now time.Time) {
 
 // knock asks for this player's place back. To a backup that has not taken over, it is a vote that it should.
 func (t *Tether) knock(c *call, key string) {
+	join := t.comeback(key)
+	c.told = t.loss
+	c.line.Send(c.conn, transport.Reliable, (&wire.Request{Join: &join}).Encode())
+}
+
+// comeback returns a request to join that says where this player was.
+func (t *Tether) comeback(key string) wire.Join {
 	join := t.config.Join
-	join.Key, join.Was, join.Lost, c.told = key, t.status.Lobby.You, t.loss, t.loss
+	join.Key, join.Was, join.Lost = key, t.status.Lobby.You, t.loss
+	join.Room = cmp.Or(t.status.Lobby.Room, join.Room)
 	if t.status.Phase == InRace {
 		join.Race = &t.race.id
 	}
-	c.line.Send(c.conn, transport.Reliable, (&wire.Request{Join: &join}).Encode())
+	return join
 }
 
 func (t *Tether) ended(c *call, err error, now time.Time) {
@@ -235,19 +256,19 @@ func (t *Tether) ended(c *call, err error, now time.Time) {
 	if errors.Is(err, transport.ErrNotListening) {
 		t.loss = max(t.loss, wire.PortClosed)
 	}
-	for _, refusal := range []error{transport.ErrClosedByPeer, transport.ErrVersion, transport.ErrNeedPassword, transport.ErrWrongPassword, transport.ErrUnlocked} {
-		if t.line == nil && errors.Is(err, refusal) {
-			t.close(err)
-		}
+	if t.line == nil && isRefusal(err) {
+		t.close(err)
 	}
+}
+
+// isRefusal reports whether calling again would get the same answer.
+func isRefusal(err error) bool {
+	refusals := []error{transport.ErrClosedByPeer, transport.ErrVersion, transport.ErrNeedPassword, transport.ErrWrongPassword, transport.ErrUnlocked}
+	return slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) })
 }
 
 // move makes a call that has been answered the game's line.
 func (t *Tether) move(c *call, addr netip.AddrPort, key string, answer transport.Event) {
-	if t.line != nil {
-		t.line.Disconnect(t.conn, wire.Moved)
-		t.dropLine()
-	}
 	if c == &t.toBackup {
 		t.resign()
 		t.takeover, t.standby = t.standby, nil
@@ -256,13 +277,22 @@ func (t *Tether) move(c *call, addr netip.AddrPort, key string, answer transport
 			t.status.Hosting = t.takeover.Addr()
 		}
 	}
-	t.line, t.heardAt, t.loss = c.line, answer.At, wire.NotLost
 	t.config.Log.Info("back in the game", "server", addr.String())
+	t.switchTo(c, answer.At)
+	t.Receive(answer)
+}
+
+// switchTo leaves the old line for a call's, and ends all other calls.
+func (t *Tether) switchTo(c *call, heardAt time.Time) {
+	if t.line != nil {
+		t.line.Disconnect(t.conn, wire.Moved)
+		t.dropLine()
+	}
+	t.line, t.heardAt, t.loss = c.line, heardAt, wire.NotLost
 	t.rejoin(c.line, c.conn)
 	*c = call{}
 	t.stopLooking()
 	t.appoint(wire.Backup{})
-	t.Receive(answer)
 }
 
 func (c *call) hangUp() {
@@ -278,5 +308,7 @@ func (c *call) hangUp() {
 func (t *Tether) stopLooking() {
 	t.toHost.hangUp()
 	t.toBackup.hangUp()
+	t.quest.home.end()
+	t.quest.other.end()
 	t.status.Reconnecting = false
 }

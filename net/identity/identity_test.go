@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"ghostline/net/wire"
 )
 
 func TestProgramsThatStartTogetherShareOneSecret(t *testing.T) {
@@ -60,4 +62,12 @@ func FuzzDecode(f *testing.F) {
 			t.Error("a refused file changed the secret")
 		}
 	})
+}
+
+// Ratings and records are kept under this key, so it must never change.
+func TestAPlayersSigningKeyStaysTheSame(t *testing.T) {
+	key := wire.KeyOf(Secret{1}.Signer(Person))
+	if key != "PIN" || key == wire.KeyOf(Secret{2}.Signer(Person)) || key == wire.KeyOf(Secret{1}.Signer("bot Bot")) {
+		t.Error(key)
+	}
 }

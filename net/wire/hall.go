@@ -15,7 +15,7 @@ const (
 
 // Goodbyes of a hall after which a player's game asks for the same room again.
 const (
-	// ShuttingDown sends it to the fleet's other servers. Without any, the game is over.
+	// ShuttingDown sends it to the fleet's other servers. Without any, it waits a moment for a restart.
 	ShuttingDown = "the server is shutting down"
 	// RoomFailed is the goodbye of a room that a fault has ended. Its server carries on.
 	RoomFailed = "a fault has ended the room"

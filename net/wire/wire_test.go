@@ -144,6 +144,8 @@ func TestAChampionshipThatCannotBeShownIsRefused(t *testing.T) {
 func FuzzRequest(f *testing.F) {
 	f.Add((&Request{Join: &Join{Profile: Profile{Name: "a\nb"}, Seats: 1}}).Encode())
 	f.Add([]byte(`{"chat":"\u0007","join":{"seats":3}}`))
+	f.Add((&Request{Prove: Prove(signer(1), transport.HandshakeHash{1}), Join: &Join{Room: "a\nb", Ticket: "t"}}).Encode())
+	f.Add([]byte(`{"ask":{"id":1,"rooms":{"from":200},"board":"x","record":2,"match":{"pings":[{"addr":"198.18.0.1:7777","ms":9}]}}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r, err := DecodeRequest(data)
 		if err != nil {
@@ -152,6 +154,7 @@ func FuzzRequest(f *testing.F) {
 		checkText(t, r.Chat, MaxChatRunes)
 		if r.Join != nil {
 			checkText(t, r.Join.Name, MaxNameRunes)
+			checkText(t, r.Join.Room, MaxRoomRunes)
 			if r.Join.Seats > MaxSeats {
 				t.Errorf("%d seats", r.Join.Seats)
 			}
@@ -162,6 +165,7 @@ func FuzzRequest(f *testing.F) {
 func FuzzNotice(f *testing.F) {
 	f.Add((&Notice{Start: &RaceStart{Track: []byte("{}"), Laps: 1, Entrants: []game.Entrant{{Name: "\x00"}}, Yours: []int{0}}}).Encode())
 	f.Add([]byte(`{"start":{"laps":1,"entrants":[{}],"yours":[1]},"end":{"result":{"cars":[{"car":0}]}},"lobby":{"players":[{}]}}`))
+	f.Add([]byte(`{"ticket":{"addr":"[2001:db8::1]:7777","room":"a","token":"t"},"failover":{"servers":["198.18.0.1:7777"]}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		n, err := DecodeNotice(data)
 		if err != nil || n.Start == nil {

@@ -1,0 +1,152 @@
+package client
+
+import (
+	"errors"
+	"net/netip"
+	"strings"
+	"testing"
+	"time"
+
+	"ghostline/net/link"
+	"ghostline/net/wire"
+)
+
+const registryLag = 4 * time.Second
+
+// reopens checks that the player gets into a new lobby in time, knows why, and stays there.
+func (f *fleet) reopens(why Upset, limit time.Duration) time.Duration {
+	f.t.Helper()
+	took := f.until("the new room", limit, func() bool { return f.status.Reopened > 0 })
+	f.run(time.Second)
+	s := f.Status()
+	if s.Phase != InLobby || s.Reconnecting || s.Server != f.home.addr || s.Reopened != 1 || s.Why != why || s.Races != 1 || s.Last.Result != nil {
+		f.t.Fatalf("%+v", s)
+	}
+	if len(f.joins) != 2 || f.joins[1].Ticket == "first" || s.Chat[0].Text != why.String() {
+		f.t.Fatalf("joins %+v, chat %v", f.joins, s.Chat)
+	}
+	return took
+}
+
+func TestATicketIsFollowedWithWhatWasAskedMeanwhile(t *testing.T) {
+	f := newFleet(t, 2)
+	f.enter(f.servers[1]).Request(wire.Request{Ready: new(true)})
+	f.run(time.Second)
+	if s := f.Status(); s.Phase != InLobby || s.Server != f.home.addr || s.Reopened != 0 || f.joins[0].Ticket != "for "+f.home.addr.String() {
+		t.Fatalf("%+v, %+v", s, f.joins)
+	}
+	if len(f.requests) != 1 || f.requests[0].Ready == nil {
+		t.Errorf("the room heard %+v", f.requests)
+	}
+}
+
+func TestATicketToAServerThatHasJustDiedIsAskedForAgain(t *testing.T) {
+	f := newFleet(t, 2)
+	f.kill(f.home, registryLag)
+	f.enter(f.servers[1]).until("the lobby", 7*time.Second, f.in(InLobby))
+}
+
+func TestTicketsThatGoRoundEndTheJoin(t *testing.T) {
+	f := newFleet(t, 2)
+	f.servers[0].sendsTo = f.servers[1]
+	f.enter(f.servers[1]).until("the end", 3*time.Second, f.in(Closed))
+	if !errors.Is(f.status.Err, errSentRound) || f.dials != maxHops {
+		t.Errorf("%v after %d calls", f.status.Err, f.dials)
+	}
+}
+
+func TestAServerElsewhereCannotSendAGameToItsOwnMachine(t *testing.T) {
+	f := newFleet(t, 2)
+	f.home.addr = netip.MustParseAddrPort("127.0.0.1:7777")
+	f.enter(f.servers[1]).until("the end", time.Second, f.in(Closed))
+	if f.dials != 0 || !strings.Contains(f.status.Err.Error(), "only its own machine") {
+		t.Errorf("%v after %d calls", f.status.Err, f.dials)
+	}
+}
+
+func TestTheRoomOfAKilledServerIsFoundElsewhere(t *testing.T) {
+	for name, harm := range map[string]func(*fleet){
+		"alone":               func(*fleet) {},
+		"with the next":       func(f *fleet) { f.kill(f.servers[2], 0) },
+		"as the next hangs":   func(f *fleet) { f.servers[2].mute = true },
+		"as the next is full": func(f *fleet) { f.servers[2].goodbye = "full" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := racing(t, 3)
+			f.Request(wire.Request{Seating: &wire.Seating{Seats: 2}})
+			f.run(time.Second)
+			f.requests = nil
+			f.kill(f.home, registryLag)
+			harm(f)
+			t.Log(f.reopens(ServerLost, 9*time.Second), "and", f.dials, "calls")
+			if len(f.requests) != 1 || f.requests[0].Seating == nil || f.dials > 5 {
+				t.Errorf("the new room heard %+v, after %d calls", f.requests, f.dials)
+			}
+		})
+	}
+}
+
+func TestAGoodbyeThatIsNotThePlayersFaultLeadsToANewRoom(t *testing.T) {
+	f := racing(t, 3)
+	f.home.goodbye = wire.ShuttingDown
+	f.dismiss(wire.ShuttingDown)
+	f.reopens(ServerShutDown, time.Second)
+	for servers := 1; servers <= 3; servers++ {
+		f = racing(t, servers)
+		f.dismiss(wire.RoomFailed)
+		f.reopens(RoomFailed, time.Second)
+	}
+}
+
+func TestAHallThatRestartsGetsItsPlayersBack(t *testing.T) {
+	f := racing(t, 1)
+	f.kill(f.home, 0)
+	f.run(3 * time.Second)
+	f.home.dead = false
+	f.reopens(ServerLost, time.Second)
+}
+
+func TestAPlayerWhoseOwnLinkWasDownKeepsTheRace(t *testing.T) {
+	for down := time.Second; down < 14*time.Second; down += 730 * time.Millisecond {
+		f := racing(t, 3)
+		f.cut = true
+		f.run(down)
+		f.cut = false
+		f.run(2 * time.Second)
+		if s := f.Status(); s.Phase != InRace || s.Reconnecting || s.Reopened != 0 || s.Server != f.servers[0].addr {
+			t.Fatalf("after %v: %+v", down, s)
+		}
+	}
+}
+
+func TestAnOldLineThatSpeaksWhileTheNewOneJoinsLosesNothing(t *testing.T) {
+	f := racing(t, 1)
+	old := f.inside
+	old.severed = true
+	f.until("a second join", 3*time.Second, f.quest.asking)
+	old.severed = false
+	old.SetConditions(link.Conditions{})
+	f.run(2 * time.Second)
+	if s := f.Status(); s.Phase != InRace || s.Reconnecting || f.inside == old {
+		t.Errorf("%+v", s)
+	}
+}
+
+func TestTheSearchForARoomEndsAndSaysWhy(t *testing.T) {
+	for words, c := range map[string]struct {
+		servers int
+		harm    func(*fleet)
+		limit   time.Duration
+	}{
+		"kicked":          {3, func(f *fleet) { f.dismiss("kicked") }, time.Second},
+		wire.ShuttingDown: {1, func(f *fleet) { f.home.dead = true; f.dismiss(wire.ShuttingDown) }, 7 * time.Second},
+		"no such room":    {2, func(f *fleet) { f.kill(f.home, 0); f.servers[1].goodbye = "no such room" }, 20 * time.Second},
+		"timed out":       {2, func(f *fleet) { f.cut = true }, 61 * time.Second},
+	} {
+		f := racing(t, c.servers)
+		c.harm(f)
+		if f.until(words, c.limit, f.in(Closed)); !strings.Contains(f.status.Err.Error(), words) || f.status.Reconnecting {
+			t.Errorf("%s: %+v", words, f.status)
+		}
+	}
+}
