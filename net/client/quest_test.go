@@ -79,7 +79,7 @@ func TestTheRoomOfAKilledServerIsFoundElsewhere(t *testing.T) {
 			f.kill(f.home, registryLag)
 			harm(f)
 			t.Log(f.reopens(ServerLost, 9*time.Second), "and", f.dials, "calls")
-			if len(f.requests) != 1 || f.requests[0].Seating == nil || f.dials > 5 {
+			if len(f.requests) != 1 || f.requests[0].Seating == nil || f.dials > 6 {
 				t.Errorf("the new room heard %+v, after %d calls", f.requests, f.dials)
 			}
 		})

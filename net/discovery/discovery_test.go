@@ -14,7 +14,7 @@ import (
 
 func example() Info {
 	return Info{
-		ServerID: 0x1122334455667788, Name: "Attic", Track: "Oval", Players: 3, MaxPlayers: 16,
+		ServerID: 0x1122334455667788, Name: "Attic", Track: "Oval", Players: 3, MaxPlayers: 16, Rooms: 5,
 		Password: true, Versions: transport.Versions{Protocol: 1, Physics: 2},
 	}
 }

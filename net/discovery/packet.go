@@ -55,10 +55,7 @@ func Answer(packet []byte, info Info) []byte {
 		flags |= flagPassword
 	}
 	b = appendText(appendText(append(b, flags), info.Name), info.Track)
-	if info.Rooms > 0 {
-		b = binary.BigEndian.AppendUint16(b, count(info.Rooms))
-	}
-	return b
+	return binary.BigEndian.AppendUint16(b, count(info.Rooms))
 }
 
 func count(n int) uint16 { return uint16(min(max(n, 0), math.MaxUint16)) }
@@ -90,7 +87,7 @@ func parseReply(b []byte) (token uint64, info Info, ok bool) {
 		end := 1 + int(rest[0])
 		*text, rest = transport.Printable(string(rest[1:end]), maxTextBytes), rest[end:]
 	}
-	if len(rest) >= 2 {
+	if len(rest) >= 2 { // earlier versions end with the track
 		info.Rooms = int(be.Uint16(rest))
 	}
 	return be.Uint64(b[len(replyMagic):]), info, true

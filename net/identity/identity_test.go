@@ -67,7 +67,7 @@ func FuzzDecode(f *testing.F) {
 // Ratings and records are kept under this key, so it must never change.
 func TestAPlayersSigningKeyStaysTheSame(t *testing.T) {
 	key := wire.KeyOf(Secret{1}.Signer(Person))
-	if key != "PIN" || key == wire.KeyOf(Secret{2}.Signer(Person)) || key == wire.KeyOf(Secret{1}.Signer("bot Bot")) {
+	if key != "UPG6T0Wuy9P93N2wo5SCdjOtBIhiTGkOVUbQRG211Pw" || key == wire.KeyOf(Secret{2}.Signer(Person)) || key == wire.KeyOf(Secret{1}.Signer("bot Bot")) {
 		t.Error(key)
 	}
 }
