@@ -106,6 +106,7 @@ func TestEveryMistakeGetsOneLineThatNamesIt(t *testing.T) {
 		"track convert parkland out.doc": {statusFailed, ".json"},
 		"serve --min-players 99":         {statusUsage, "99"},
 		"serve --listen 127.0.0.1:99999": {statusUsage, "99999"},
+		"bot :1 --room a --quick-match":  {statusUsage, "--room"},
 		"bot 127.0.0.1:1 --races 0":      {statusUsage, "--races"},
 		"play --size huge":               {statusUsage, "1280x720"},
 	} {

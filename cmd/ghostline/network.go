@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+	"unicode/utf8"
 
 	"ghostline/game/driver"
 	"ghostline/game/replay"
@@ -43,7 +44,7 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 		return usageError{err}
 	}
 	config, err := c.Guest.config()
-	if err != nil {
+	if err := cmp.Or(err, checkRoom(c.Room)); err != nil {
 		return err
 	}
 	config.Join = wire.Join{Profile: wire.Profile{Name: c.Name}, Seats: 1, Room: c.Room}
@@ -81,6 +82,14 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 		if err := report(out, r, []string{text}); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkRoom refuses a name that the server would cut, and so take for another room's.
+func checkRoom(name string) error {
+	if utf8.RuneCountInString(name) > wire.MaxRoomRunes || name != "" && wire.Clean(name, wire.MaxRoomRunes) == "" {
+		return usageError{fmt.Errorf("--room must be a name of 1 to %d characters", wire.MaxRoomRunes)}
 	}
 	return nil
 }

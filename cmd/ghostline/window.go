@@ -99,15 +99,17 @@ func (c *hostCommand) Run(ctx context.Context, out *output) error {
 type joinCommand struct {
 	Addr     string      `arg:"" help:"The host: HOST or HOST:PORT."`
 	Password string      `help:"The host's password."`
+	Room     string      `placeholder:"NAME" help:"The room to join or open, on a server of many."`
 	Guest    guestFlags  `embed:""`
 	Window   windowFlags `embed:""`
 }
 
 func (c *joinCommand) Run(ctx context.Context, out *output) error {
 	guest, err := c.Guest.config()
-	if err != nil {
+	if err := cmp.Or(err, checkRoom(c.Room)); err != nil {
 		return err
 	}
+	guest.Room = c.Room
 	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Join, Addr: c.Addr, Password: c.Password, Guest: guest})
 }
 

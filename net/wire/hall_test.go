@@ -87,16 +87,16 @@ func FuzzAnswer(f *testing.F) {
 
 // checkShown visits all the text in a value, so that a new field cannot be forgotten. Ids and tokens are never shown.
 func checkShown(t *testing.T, v reflect.Value) {
-	switch kind := v.Kind(); {
-	case kind == reflect.String:
+	switch v.Kind() {
+	case reflect.String:
 		checkText(t, v.String(), MaxChatRunes)
-	case kind == reflect.Pointer:
+	case reflect.Pointer:
 		checkShown(t, v.Elem())
-	case kind == reflect.Slice:
+	case reflect.Slice:
 		for i := range v.Len() {
 			checkShown(t, v.Index(i))
 		}
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		for i := range v.NumField() {
 			if field := v.Type().Field(i); field.IsExported() && !slices.Contains([]string{"ID", "Token"}, field.Name) {
 				checkShown(t, v.Field(i))
