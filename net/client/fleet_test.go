@@ -189,6 +189,9 @@ func (f *fleet) place(l *scriptedLine, join wire.Join) {
 	if !l.proved || join.Room != "attic" || join.Key != (identity.Secret{}).Keys("x")(l.to.addr) {
 		f.t.Errorf("%v got %+v, with a proof: %t", l.to.addr, join, l.proved)
 	}
+	if l.to.goodbye == wire.ShuttingDown {
+		f.sendFailover(l)
+	}
 	if l.to.goodbye != "" {
 		f.net.Server().Disconnect(l.ID(), l.to.goodbye)
 		return
@@ -210,6 +213,10 @@ func (f *fleet) place(l *scriptedLine, join wire.Join) {
 	}
 	f.inside, f.joins = l, append(f.joins, join)
 	f.send(l, wire.Notice{Lobby: &wire.Lobby{You: 3, Room: join.Room, RoomID: f.roomID}})
+	f.sendFailover(l)
+}
+
+func (f *fleet) sendFailover(l *scriptedLine) {
 	var failover wire.Failover
 	for _, s := range f.servers {
 		failover.Servers = append(failover.Servers, s.addr)

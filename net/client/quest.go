@@ -270,7 +270,7 @@ func (t *Tether) arrive(e *errand, lobby *wire.Lobby, answer transport.Event) {
 	found, key, why := *e, t.keyAt(e.addr), cmp.Or(t.quest.upset, ServerLost)
 	*e = errand{}
 	t.quest.upset, t.quest.refusedAt = NoUpset, time.Time{}
-	if found.addr != t.status.Server {
+	if joining || found.addr != t.status.Server {
 		t.quest.servers = nil
 	}
 	if found.failover != nil {

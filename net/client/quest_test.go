@@ -46,6 +46,16 @@ func TestATicketToAServerThatHasJustDiedIsAskedForAgain(t *testing.T) {
 	f.enter(f.servers[1]).until("the lobby", 7*time.Second, f.in(InLobby))
 }
 
+func TestAServerThatIsShuttingDownSendsANewcomerOn(t *testing.T) {
+	f := newFleet(t, 2)
+	f.servers[1].goodbye = wire.ShuttingDown
+	f.enter(f.servers[1]).until("the lobby", time.Second, f.in(InLobby))
+
+	f = newFleet(t, 1)
+	f.home.goodbye = wire.ShuttingDown
+	f.enter(f.home).until("the end", time.Second, f.in(Closed))
+}
+
 func TestTicketsThatGoRoundEndTheJoin(t *testing.T) {
 	f := newFleet(t, 2)
 	f.servers[0].sendsTo = f.servers[1]

@@ -124,7 +124,9 @@ func (t *Tether) listen() {
 		goodbye, said := errors.AsType[*transport.GoodbyeError](e.Err)
 		switch t.cause = e.Err; {
 		case t.status.Phase == Joining:
-			t.Receive(e)
+			if sentOn := said && goodbye.Reason == wire.ShuttingDown && len(t.quest.servers) > 0; !sentOn {
+				t.Receive(e)
+			}
 		case said && goodbye.Reason == wire.HandedOver && t.backup.Addr.IsValid():
 			t.loss, t.heardAt = wire.Quit, e.At
 		case said && t.outlives(goodbye.Reason):
