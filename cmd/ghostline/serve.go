@@ -5,12 +5,15 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net"
 
 	"github.com/alecthomas/kong"
 
 	"ghostline/cmd/ghostline/internal/hosting"
 	"ghostline/game"
+	"ghostline/net/transport"
 	"ghostline/server"
+	"ghostline/server/fleet/jobs"
 	"ghostline/server/hall"
 )
 
@@ -19,10 +22,19 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output)
 	if err != nil {
 		return err
 	}
+	log := out.log()
+	conn, err := connectFleet(file, log)
+	if err != nil {
+		return err
+	} else if conn != nil {
+		defer conn.Close()
+	}
 	if c.Check {
 		return printRooms(out, &config)
 	}
-	log := out.log()
+	if err := checkPort(ctx, file.Server.Listen); err != nil {
+		return err
+	}
 	var printing error
 	config.Log, config.OnResult = log, func(room string, r server.Report) {
 		if len(file.Rooms) == 0 && room == hosting.DefaultRoom {
@@ -45,12 +57,27 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output)
 	if err != nil {
 		return err
 	}
+	if conn != nil && file.Fleet.Jobs > 0 {
+		defer takeJobs(ctx, jobs.New(conn, buildName(), log), file.Fleet.Jobs)()
+	}
 	shedStartUp()
 	log.Info("listening", "addr", h.Addr().String())
 	context.AfterFunc(ctx, func() { drain(h, &config, log) })
 	followBans(h, file.Server.BanFile, config.Blocked, log)
 	h.Close()
 	return printing
+}
+
+// checkPort lets a server that cannot listen say so before it has made a database.
+func checkPort(ctx context.Context, listen string) error {
+	if socket, err := new(net.ListenConfig).ListenPacket(ctx, "udp", listen); err == nil {
+		return socket.Close()
+	}
+	listener, err := transport.Listen(listen, transport.ListenConfig{}) // it takes more forms, and words the faults
+	if err != nil {
+		return err
+	}
+	return listener.Close()
 }
 
 // drain answers the first signal. The second ends the program.

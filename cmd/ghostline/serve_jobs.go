@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"ghostline/game"
@@ -111,6 +112,17 @@ func (jobCommand) Run(ctx context.Context, out *output) error {
 		return err
 	}
 	return json.NewEncoder(out.stdout).Encode(done)
+}
+
+// takeJobs works until the first signal, or until stop is called. A job that it has begun then goes to another server.
+func takeJobs(ctx context.Context, queue *jobs.Queue, slots int) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var working sync.WaitGroup
+	working.Go(func() { queue.Work(ctx, slots, runJob) })
+	return func() {
+		cancel()
+		working.Wait()
+	}
 }
 
 // runJob does a job in a process of its own, on one core and at the lowest priority, so that neither its work, its

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ghostline/cmd/ghostline/internal/hosting"
+	"ghostline/net/discovery"
+	"ghostline/server/fleet"
+)
+
+// connectFleet returns nil for a server by itself. It does not wait for NATS, without which a server still races.
+func connectFleet(file *hosting.File, log *slog.Logger) (*fleet.Conn, error) {
+	f := &file.Fleet
+	if f.URL == "" {
+		return nil, nil
+	}
+	if file.Server.Database == hosting.Off {
+		return nil, errors.New("a fleet's results pass through each server's database, so it cannot be off")
+	}
+	return fleet.Connect(fleet.Options{
+		URL: f.URL, Name: f.Name, Credentials: f.Credentials, NKey: f.NKey, CA: f.CA, Cert: f.Cert, Key: f.Key, Replicas: f.Replicas, Log: log,
+	})
+}
+
+// advertised returns where the fleet is to send this server's players: to the HOST or HOST:PORT that was given, or
+// else to the address that it listens on, or else to its address on the way to NATS.
+func advertised(ctx context.Context, given string, listening netip.AddrPort, nats string) (netip.AddrPort, error) {
+	if given == "" && !listening.Addr().IsUnspecified() {
+		return listening, nil
+	} else if given == "" {
+		return netip.AddrPortFrom(addressTowards(ctx, nats), listening.Port()), nil
+	}
+	host, portText, err := net.SplitHostPort(given)
+	if err != nil {
+		host, portText = strings.Trim(given, "[]"), fmt.Sprint(listening.Port())
+	}
+	port, err := strconv.ParseUint(portText, 10, 16)
+	_, portAlone := strconv.Atoi(host)
+	if err != nil || host == "" || portAlone == nil {
+		return netip.AddrPort{}, fmt.Errorf("cannot advertise %.60q; write it as HOST or HOST:PORT", given)
+	}
+	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	if err != nil || len(ips) == 0 {
+		return netip.AddrPort{}, fmt.Errorf("cannot advertise %.60q, as no computer has that name; check the spelling, or give an IP address", given)
+	}
+	best := max(0, slices.IndexFunc(ips, func(ip netip.Addr) bool { return ip.Unmap().Is4() }))
+	return netip.AddrPortFrom(ips[best].Unmap(), uint16(port)), nil
+}
+
+// addressTowards asks the routing table, and sends nothing. NATS on this very machine says nothing of the network.
+func addressTowards(ctx context.Context, nats string) netip.Addr {
+	first, _, _ := strings.Cut(nats, ",")
+	if u, err := url.Parse(first); err == nil {
+		if route, err := new(net.Dialer).DialContext(ctx, "udp", net.JoinHostPort(u.Hostname(), "4222")); err == nil {
+			local, err := netip.ParseAddrPort(route.LocalAddr().String())
+			if errors.Join(err, route.Close()) == nil && local.Addr().IsGlobalUnicast() {
+				return local.Addr().Unmap()
+			}
+		}
+	}
+	return append(discovery.LocalAddresses(), netip.AddrFrom4([4]byte{127, 0, 0, 1}))[0]
+}
