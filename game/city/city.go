@@ -102,5 +102,8 @@ func (c *City) Step(in game.Input) {
 // State returns the cars, the player's first. It is the city's own, and changes with each step.
 func (c *City) State() *game.State { return &c.state }
 
+// Spot returns the ground under a car.
+func (c *City) Spot(car *game.Car) game.Spot { return c.ground.Spot(car.Pos, car.Along) }
+
 // Plan returns the city's streets.
 func (c *City) Plan() *streets.Plan { return c.net.plan }

@@ -33,15 +33,15 @@ func (p pose) discs() [3]geom.Vec {
 	return [3]geom.Vec{m.Along(p.nose, -discApartM), m, m.Along(p.nose, discApartM)}
 }
 
-// pressM returns how deep the pose's discs are in another car, in all.
-func (p pose) pressM(pos, nose geom.Vec) (sum float64) {
-	if !within(p.middle(), pos, discApartM+discM+game.CarDiagonalM/2) {
+// pressM returns how deep the pose's discs, at some radius, are in another car, in all.
+func (p pose) pressM(pos, nose geom.Vec, radiusM float64) (sum float64) {
+	if !within(p.middle(), pos, discApartM+radiusM+game.CarDiagonalM/2) {
 		return 0
 	}
 	for _, disc := range p.discs() {
 		at := disc.Sub(pos).Local(nose)
 		out := geom.Vec{X: max(math.Abs(at.X)-game.CarLengthM/2, 0), Y: max(math.Abs(at.Y)-game.CarWidthM/2, 0)}
-		sum += max(discM-out.Len(), 0)
+		sum += max(radiusM-out.Len(), 0)
 	}
 	return sum
 }
@@ -69,6 +69,19 @@ func (a *arc) progressM(p pose) float64 { return mul(p.axle.Sub(a.from.axle).Dot
 type wish struct {
 	beyond place // that lane only, near there
 	leave  *lane // any but this
+}
+
+// leftM guesses how far a car has still to drive. Unguided, a search spends all its poses before it has turned round.
+func (w wish) leftM(at pose) float64 {
+	switch {
+	case w.beyond.lane != nil:
+		goal, _ := w.beyond.lane.at(w.beyond.alongM)
+		return goal.Dist(at.middle())
+	case w.leave != nil:
+		_, _, dir := w.leave.nearest(at.middle())
+		return (math.Pi - math.Abs(at.nose.Local(dir).Angle())) / arcCurvature
+	}
+	return 0
 }
 
 // node is a pose that a search has reached.
@@ -139,12 +152,7 @@ func (p *planner) branch(c *City, parent int32, w wish) {
 				continue
 			}
 			n.costM = from.costM + c.arcCostM(&n, &from.by)
-			leftM := 0.0
-			if w.beyond.lane != nil {
-				goal, _ := w.beyond.lane.at(w.beyond.alongM)
-				leftM = goal.Dist(n.middle())
-			}
-			p.open.push(n.costM+mul(eagerness, leftM), int32(len(p.nodes)))
+			p.open.push(n.costM+mul(eagerness, w.leftM(n.pose)), int32(len(p.nodes)))
 			p.nodes = append(p.nodes, n)
 		}
 	}
@@ -191,7 +199,7 @@ func (p *planner) pressM(c *City, at pose) (sum float64) {
 		}
 	}
 	for _, b := range p.obstacles {
-		sum += at.pressM(b.car.Pos, b.nose)
+		sum += at.pressM(b.car.Pos, b.nose, discM)
 	}
 	return sum
 }

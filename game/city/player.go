@@ -53,13 +53,31 @@ func (b *body) cuts(way *path) (alongM float64, hit bool) {
 
 // blockTurns closes, for a moment, the turns that a body is in the way of. A junction's other turns stay open.
 func (c *City) blockTurns(b *body) {
-	j := c.net.block(streets.CellAt(b.car.Pos)).junction
+	c.closeTurns(b.car.Pos, func(t *turn) bool {
+		_, hit := b.cuts(&t.path)
+		return hit
+	})
+}
+
+// blockExits closes the turns into any lane whose mouth a car is manoeuvring in, where others could not get clear.
+func (c *City) blockExits(b *body) {
+	const mouthM = game.CarLengthM + wideGapM + game.CarDiagonalM
+	for _, l := range c.net.block(streets.CellAt(b.car.Pos)).lanes {
+		if mouth := l.pieces[0].from; within(mouth, b.car.Pos, mouthM) {
+			c.closeTurns(mouth, func(t *turn) bool { return t.to == l })
+		}
+	}
+}
+
+// closeTurns closes some turns of the junction, if there is one, on the tile at pos.
+func (c *City) closeTurns(pos geom.Vec, which func(*turn) bool) {
+	j := c.net.block(streets.CellAt(pos)).junction
 	if j == nil {
 		return
 	}
 	for _, l := range j.approaches {
 		for i := range l.turns {
-			if _, hit := b.cuts(&l.turns[i].path); hit {
+			if which(&l.turns[i]) {
 				l.turns[i].blockedUntil = c.state.Tick + 2*decideEvery
 			}
 		}

@@ -22,6 +22,7 @@ const (
 
 	retryTicks   = game.TicksPerSecond
 	manoeuvreMPS = 3.0
+	squeezeMPS   = 1.5 // close to another car
 	stillMPS     = 0.5
 )
 
@@ -128,6 +129,7 @@ func (c *City) recover(d *driver, speed float64) game.Input {
 	if len(r.arcs) == 0 {
 		return c.style.input(0, speed, 0)
 	}
+	c.blockExits(&d.body)
 	curvature, wantMPS := c.manoeuvre(d, here, speed)
 	return c.style.input(curvature, speed, wantMPS)
 }
@@ -161,30 +163,44 @@ func (c *City) manoeuvre(d *driver, here pose, speed float64) (curvature, wantMP
 	}
 	leftM := mul(float64(len(r.arcs)-run), arcM) - doneM
 	wantMPS = geom.Clamp(math.Sqrt(mul(2*easingMPS2*c.style.grip, max(leftM-earlyM, 0))), creepMPS, manoeuvreMPS)
-	if c.mustYield(d, r.arcs[max(run, len(r.arcs)-3):]) {
+	if c.tight(d, here) {
+		wantMPS = min(wantMPS, squeezeMPS)
+	}
+	if c.mustYield(d, here, r.arcs[max(run, len(r.arcs)-3):]) {
 		wantMPS = 0
 	}
 	return d.pursue(a.after(doneM + aimAheadM).axle), mul(wantMPS, a.gear)
 }
 
-// mustYield reports whether another car is on some arcs, or soon will be.
-func (c *City) mustYield(d *driver, arcs []arc) bool {
-	const watchM, foresightS, everyS, slackM = 40, 2.0, 0.25, 0.15
+// tight reports whether a car is so close to another that the lag of its steering could bring them together.
+func (c *City) tight(d *driver, here pose) bool {
+	const tightM = 1.5
+	c.near = c.grid.within(c.near, around(d.car.Pos, game.CarDiagonalM+tightM), d.car)
+	return slices.ContainsFunc(c.near, func(b *body) bool { return here.pressM(b.car.Pos, b.nose, discM+tightM) > 0 })
+}
+
+// mustYield reports whether another car is on some arcs, or soon will be, whether it straightens up or keeps turning.
+func (c *City) mustYield(d *driver, here pose, arcs []arc) bool {
+	const watchM = 40
 	c.near = c.grid.within(c.near, around(d.car.Pos, watchM), d.car)
-	here := pose{d.car.Pos.Along(d.nose, -rearAxleM), d.nose}
-	for _, other := range c.near {
-		for t := 0.0; t <= foresightS; t += everyS {
-			pos := other.car.Pos.Along(other.car.Vel, t)
-			already := here.pressM(pos, other.nose)
-			for i := range arcs {
-				if arcs[i].after(arcM).pressM(pos, other.nose) > already+slackM {
-					return true
-				}
-			}
-			if other.car.Vel.Len() < stillMPS {
-				break
+	return slices.ContainsFunc(c.near, func(b *body) bool { return b.meets(here, arcs, 0) || b.meets(here, arcs, b.car.Spin) })
+}
+
+// meets reports whether some arcs would take a car deeper into a body that keeps its speed, and turns at some rate.
+func (b *body) meets(here pose, arcs []arc, spin float64) bool {
+	const foresightS, everyS, slackM = 2.0, 0.25, 0.15
+	pos, nose, vel, turn := b.car.Pos, b.nose, b.car.Vel, geom.Dir(mul(spin, everyS))
+	for t := 0.0; t <= foresightS; t += everyS {
+		already := here.pressM(pos, nose, discM)
+		for i := range arcs {
+			if arcs[i].after(arcM).pressM(pos, nose, discM) > already+slackM {
+				return true
 			}
 		}
+		if vel.Len() < stillMPS {
+			break
+		}
+		pos, nose, vel = pos.Along(vel, everyS), turn.World(nose), turn.World(vel)
 	}
 	return false
 }

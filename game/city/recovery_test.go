@@ -86,12 +86,17 @@ func behindPlayer(t *testing.T, rain float64) (*City, *driver) {
 	t.Helper()
 	c := newCity(t, Config{Seed: 1, Cars: 1, Rain: rain, Player: true})
 	l := c.net.lanes[slices.IndexFunc(c.net.lanes, func(l *lane) bool { return len(l.pieces) == 1 && l.lengthM > 140 })]
-	d := &c.drivers[0]
+	return c, c.approach(place{l, 60}, 50)
+}
+
+// approach parks the player in a lane, and starts the first car so far behind.
+func (c *City) approach(parked place, behindM float64) *driver {
+	d, start := &c.drivers[0], place{parked.lane, parked.alongM - behindM}
 	d.lane.cars = without(d.lane.cars, d)
-	c.put(&d.body, place{l, 10})
-	c.enter(d, place{l, 10})
-	c.put(&c.player.body, place{l, 60})
-	return c, d
+	c.put(&d.body, start)
+	c.enter(d, start)
+	c.put(&c.player.body, parked)
+	return d
 }
 
 func TestACarStopsForThePlayerAndPassesOneWhoStays(t *testing.T) {
@@ -149,5 +154,36 @@ func TestRescuePutsThePlayerOnAFreeSpotOfALane(t *testing.T) {
 			t.Errorf("%.1f m from a lane, with %d cars near: %+v", offM, len(near), car)
 		}
 		c.idle(4)
+	}
+}
+
+func TestACarPassesOrTurnsRoundWithoutATouchWhereverThePlayerParks(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 460 {
+		c := newCity(t, Config{Seed: uint64(i % 8), Size: 12, Cars: 1, Rain: float64(i % 2), Player: true})
+		l := c.net.lanes[random.IntN(len(c.net.lanes))]
+		alongM := 25 + random.Float64()*(l.lengthM-25)
+		d := c.approach(place{l, alongM}, 18)
+		if car := c.player.car; i%3 == 0 {
+			car.Pos, car.Heading = car.Pos.Along(car.Nose().Right(), 3*random.Float64()-2), 6*random.Float64()-3
+		}
+		for c.idle(25); d.stray; {
+			c.idle(1)
+		}
+		if s := c.Stats(); s.Collisions+s.WallHits+s.Rescues > 0 || s.SimS > 40 {
+			t.Errorf("scene %d: %+v", i, s)
+		}
+	}
+}
+
+func TestACarThatIsAstrayYieldsToOneThatIsTurningTowardsIt(t *testing.T) {
+	c, d := behindPlayer(t, 0)
+	here, other := pose{d.car.Pos.Along(d.nose, -rearAxleM), d.nose}, c.player.car
+	other.Pos, other.Vel = d.car.Pos.Along(d.nose.Right(), -6.5).Along(d.nose, -2), d.nose.Scale(5)
+	c.grid.update(&c.player.body)
+	for spin, want := range map[float64]bool{-1: false, 0: false, 1: true} {
+		if other.Spin = spin; c.mustYield(d, here, []arc{{from: here, gear: 1}}) != want {
+			t.Errorf("at %v rad/s, yielding is not %v", spin, want)
+		}
 	}
 }
