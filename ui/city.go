@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -123,7 +124,7 @@ func (s *citySetup) dials(f *widget.Form, r *paint.Rect) {
 		return n
 	}
 	by, typed := dial("Number", strconv.FormatUint(c.Seed, 10), true)
-	if by > 0 || c.Seed > 0 {
+	if by > 0 && c.Seed < math.MaxUint64 || by < 0 && c.Seed > 0 {
 		c.Seed += uint64(by)
 	}
 	c.Seed = whole("The number", typed, 0, maxCityNumber, c.Seed)

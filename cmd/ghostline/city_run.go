@@ -14,7 +14,7 @@ const maxCityMinutes = 24 * 60
 
 type cityRunCommand struct {
 	Flags   cityFlags `embed:""`
-	Size    int       `placeholder:"TILES" help:"Tiles along a side. By default the city grows to suit its cars."`
+	Size    int       `aliases:"tiles" placeholder:"TILES" help:"Tiles along a side. By default the city grows to suit its cars."`
 	Minutes float64   `default:"10" help:"How much city time to simulate."`
 }
 

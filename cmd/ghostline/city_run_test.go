@@ -15,7 +15,7 @@ func TestACityRunsTheCarsThatItsRefusalSaysFit(t *testing.T) {
 	if _, err := fmt.Sscanf(refusal, "ghostline: this city of size 9 holds %d cars", &most); status != statusUsage || err != nil {
 		t.Fatalf("status %d: %s", status, refusal)
 	}
-	line := callJSON[json.RawMessage](t, "city", "run", "--size", "9", "--cars", fmt.Sprint(most), "--minutes", "2")
+	line := callJSON[json.RawMessage](t, "city", "run", "--tiles", "9", "--cars", fmt.Sprint(most), "--minutes", "2")
 	for _, want := range []string{`"collisions":0,`, `"longest_wait_s":`, `"trips":`, `"gridlock":false`, `"sim_s":120,`} {
 		if !strings.Contains(string(line), want) {
 			t.Errorf("no %s in %s", want, line)

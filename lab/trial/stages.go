@@ -27,6 +27,7 @@ type StageRow struct {
 
 // RunStages drives each driver alone down each unseen rally stage, and returns a row for each, the Reference's first.
 func RunStages(ctx context.Context, o Options) ([]StageRow, error) {
+	o.Laps = 1 // a stage has none, so a caller need not give any
 	if err := o.Check(); err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheRallyDriverFinishesUnseenStages(t *testing.T) {
-	rows, err := RunStages(t.Context(), Options{Drivers: []string{"learned:rally"}, Unseen: 20, Laps: 1})
+	rows, err := RunStages(t.Context(), Options{Drivers: []string{"learned:rally"}, Unseen: 20})
 	if err != nil {
 		t.Fatal(err)
 	}
