@@ -92,8 +92,8 @@ func (r *Race) pullOver(c *Car, grip float64) Input {
 }
 
 // Between returns the car a share t of the way from one state to a later one, for drawing. Across a rescue it
-// gives the later state, so that the car is not smeared along the road.
-func (r *Race) Between(from, to *Car, t float64) Car {
+// gives the later state, so that the car is not smeared along the road. Along, which needs a road, is the later one.
+func Between(from, to *Car, t float64) Car {
 	c := *to
 	if to.RescuedSince(from) {
 		return c
@@ -101,7 +101,15 @@ func (r *Race) Between(from, to *Car, t float64) Car {
 	c.Pos, c.Vel = from.Pos.Lerp(to.Pos, t), from.Vel.Lerp(to.Vel, t)
 	c.Heading = geom.WrapAngle(from.Heading + float64(geom.WrapAngle(to.Heading-from.Heading)*t))
 	c.Spin, c.Wheel = geom.Lerp(from.Spin, to.Spin, t), geom.Lerp(from.Wheel, to.Wheel, t)
-	c.Along = r.Course.Wrap(from.Along + float64(r.Course.Gap(from.Along, to.Along)*t))
+	return c
+}
+
+// Between is the function of that name for a car on the race's road, whose Along it blends too.
+func (r *Race) Between(from, to *Car, t float64) Car {
+	c := Between(from, to, t)
+	if !to.RescuedSince(from) {
+		c.Along = r.Course.Wrap(from.Along + float64(r.Course.Gap(from.Along, to.Along)*t))
+	}
 	return c
 }
 

@@ -82,6 +82,13 @@ func TestABadNumberInTheCitysSetUpChangesNothing(t *testing.T) {
 	p.previews("City 999999999999")
 	p.dial("Number", ",")
 	p.checkLayout("set-up", "whole number")
+	for seed, key := range map[uint64]widget.Keys{0: widget.Left, math.MaxUint64: widget.Right} {
+		s.config.Seed = seed
+		p.form.Focus("Number")
+		if p.press(key); s.config.Seed != seed {
+			t.Errorf("the number %d wraps round to %d", seed, s.config.Seed)
+		}
+	}
 }
 
 func TestTheCityKeepsItsOwnTimeAndDrawsBetweenTicks(t *testing.T) {
@@ -135,7 +142,7 @@ func TestTheNearestCarsAreHeardHoweverManyThereAre(t *testing.T) {
 	if len(heard) > game.MaxCars || heard[0] != town.stage.cars[own].Car || !slices.Contains(heard, town.stage.cars[beside].Car) {
 		t.Errorf("%d cars are heard, and not the nearest", len(heard))
 	}
-	if surface := town.paved.Spot(&heard[0]).Surface; surface != tracks.Asphalt {
+	if surface := town.heardFrom(own).Place.Spot(&heard[0]).Surface; surface != tracks.Asphalt {
 		t.Errorf("the street sounds like %v", surface)
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/city"
-	"ghostline/tracks"
 	"ghostline/tracks/geom"
 	"ghostline/ui/internal/citymap"
 	"ghostline/ui/internal/errand"
@@ -21,8 +20,6 @@ type town struct {
 	config  city.Config
 	stage   stage
 	streets *citymap.Map
-	// paved stands in where a race is asked about the ground, to blend cars and to hear their tyres.
-	paved *game.Race
 
 	before game.State
 	owed   time.Duration
@@ -37,15 +34,9 @@ func newTown(config city.Config) (*town, error) {
 	if err != nil {
 		return nil, err
 	}
-	road := tracks.StraightTile(2 * tracks.MinLengthM)
-	road.Left.RunOff, road.Right.RunOff = tracks.Asphalt, tracks.Asphalt
-	course, err := tracks.Compile(tracks.Track{Name: "paved", Segments: []tracks.Segment{road}})
-	if err != nil {
-		return nil, err
-	}
 	t := &town{
 		City: c, config: config, stage: stage{world: render.NewCity(c.Plan())}, streets: citymap.New(c.Plan()),
-		paved: game.NewRace(course, 1), before: *c.State().Clone(), lights: c.Lights(nil), lightOf: map[errand.Place]int{},
+		before: *c.State().Clone(), lights: c.Lights(nil), lightOf: map[errand.Place]int{},
 	}
 	for i, light := range t.lights {
 		t.lightOf[errand.Place{Cell: light.Junction, Heading: light.Way}] = i
@@ -66,7 +57,7 @@ func (t *town) dress(a *app, withLights bool) (elapsedS float64) {
 	s, now, share := &t.stage, t.State(), float64(t.owed)/float64(game.TickDuration)
 	s.cars = s.cars[:0]
 	for i := range now.Cars {
-		s.cars = append(s.cars, render.Car{Car: t.paved.Between(&t.before.Cars[i], &now.Cars[i], share), Colour: i, Traffic: true})
+		s.cars = append(s.cars, render.Car{Car: game.Between(&t.before.Cars[i], &now.Cars[i], share), Colour: i, Traffic: true})
 	}
 	if t.config.Player {
 		s.cars[0] = painted(s.cars[0].Car, a.settings.Colour)
@@ -129,5 +120,5 @@ func (t *town) heardFrom(own int) sound.Moment {
 		}
 	}
 	const pastTheStart = float64(game.StartTick + 2*game.TicksPerSecond) // so that no countdown is heard
-	return sound.Moment{Race: t.paved, Tick: pastTheStart + t.stage.tick, Cars: t.audible}
+	return sound.Moment{Place: t.City, Tick: pastTheStart + t.stage.tick, Cars: t.audible}
 }

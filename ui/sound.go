@@ -50,7 +50,7 @@ func (s *speakers) follow(a *app) {
 	}
 
 	moment := audible(a, a.screen)
-	if moment.Race == nil || a.stage == nil || moment.Followed >= len(a.stage.cars) {
+	if moment.Place == nil || a.stage == nil || moment.Followed >= len(a.stage.cars) {
 		s.ear.Rest()
 		return
 	}
@@ -72,7 +72,7 @@ func (s *speakers) follow(a *app) {
 
 // sounder is a screen that shows a race to be heard. A race that is only a backdrop does not count.
 type sounder interface {
-	// heard says which race it is, and who listens. No race is silence. With no cars, they and the tick are the stage's.
+	// heard says where the cars are, and who listens. No place is silence. With no cars, they and the tick are the stage's.
 	heard(a *app) sound.Moment
 }
 
@@ -94,7 +94,7 @@ func audible(a *app, s screen) sound.Moment {
 func (r *racing) heard(a *app) sound.Moment { return r.heardIn(a, a.party) }
 
 func (r *racing) heardIn(a *app, g *party) sound.Moment {
-	if r == nil || g == nil || a.stage != &r.stage || g.frame.Paused {
+	if r == nil || g == nil || a.stage != &r.stage || g.frame.Race == nil || g.frame.Paused {
 		return sound.Moment{}
 	}
 	mine := g.frame.Mine
@@ -102,7 +102,7 @@ func (r *racing) heardIn(a *app, g *party) sound.Moment {
 		hands := a.hands(seat, len(mine))
 		return seat < len(mine) && !r.menuOpen && (hands.Driving&device.Throttle != 0 || hands.Levers.Throttle > 0)
 	}
-	m := sound.Moment{Race: g.frame.Race, Listener: sound.Listener{Followed: r.followed, Revving: revving(0)}}
+	m := sound.Moment{Place: g.frame.Race, Listener: sound.Listener{Followed: r.followed, Revving: revving(0)}}
 	if r.second != nil && a.beside != nil {
 		m.Second = &sound.Listener{Followed: r.second.followed, Revving: revving(1)}
 	}
@@ -113,7 +113,7 @@ func (v *viewer) heard(*app) sound.Moment {
 	if !v.running || v.paused || v.speed() != 1 {
 		return sound.Moment{}
 	}
-	return sound.Moment{Race: v.replay.Race, Listener: sound.Listener{Followed: v.followed}}
+	return sound.Moment{Place: v.replay.Race, Listener: sound.Listener{Followed: v.followed}}
 }
 
 func (v *visit) heard(a *app) sound.Moment {

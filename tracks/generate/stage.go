@@ -33,13 +33,10 @@ func Stage(seed uint64) tracks.Track {
 	lengthM, twistiest := d.Between(leastTrailM, mostTrailM), int(d.Between(2, 6))
 	for {
 		if plan, ok := drawTrail(d, lengthM, twistiest); ok {
-			return tracks.Track{Name: StageName(seed), Theme: "forest", Segments: dressTrail(d, plan)}
+			return tracks.Track{Name: fmt.Sprintf(stageNameFormat, seed), Theme: "forest", Segments: dressTrail(d, plan)}
 		}
 	}
 }
-
-// StageName returns the name of a seed's stage.
-func StageName(seed uint64) string { return fmt.Sprintf(stageNameFormat, seed) }
 
 // trail is a plan that grows at its end.
 type trail struct {

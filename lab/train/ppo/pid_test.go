@@ -13,6 +13,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/game/driver/cockpit"
 	"ghostline/tracks/generate"
+	"ghostline/tracks/named"
 )
 
 // lone is one car on the first training stage, paid by a PID reward alone.
@@ -150,7 +151,7 @@ func TestARallyDriverTrainsOnlyOnStagesThatAreNeitherForValidationNorUnseen(t *t
 		slices.Min(picked): 0, slices.Max(picked): trainTracks - 1,
 		roads.validation(0): firstValidationSeed, roads.validation(carsPerShard - 1): generate.FirstUnseenSeed - 1,
 	} {
-		if got, want := ok(roads.roads[road]()).Course.Track.Name, generate.StageName(seed); got != want {
+		if got, want := ok(roads.roads[road]()).Course.Track.Name, named.Rally.Name(seed); got != want {
 			t.Errorf("road %d is %s, want %s", road, got, want)
 		}
 	}

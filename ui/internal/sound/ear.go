@@ -22,11 +22,16 @@ const (
 	countBeeps = 3
 )
 
-// Moment is one frame of a race.
+// Place is where cars drive: a race or a city. An ear starts afresh in each.
+type Place interface {
+	Spot(car *game.Car) game.Spot
+}
+
+// Moment is one frame of a race, or of a city's traffic.
 type Moment struct {
-	Race *game.Race
-	Tick float64
-	Cars []game.Car
+	Place Place
+	Tick  float64
+	Cars  []game.Car
 	Listener
 	Second *Listener // in split screen
 }
@@ -54,7 +59,7 @@ func (m *Moment) nearest(car int) (*Listener, stereo) {
 // Ear follows a race from frame to frame, and tells a mixer how it sounds.
 type Ear struct {
 	mixer  *Mixer
-	race   *game.Race
+	place  Place
 	tick   float64
 	stoodS float64
 	beeped int // how many of the start's signals are past
@@ -72,8 +77,8 @@ func (e *Ear) Rest() {
 
 // Hear takes the moment that follows the last by dtSeconds. A race whose clock stands still falls silent.
 func (e *Ear) Hear(m *Moment, dtSeconds float64) {
-	if rewound := m.Tick < e.tick-game.TicksPerSecond; rewound || m.Race != e.race {
-		*e = Ear{mixer: e.mixer, race: m.Race, beeped: signals(m.Tick)}
+	if rewound := m.Tick < e.tick-game.TicksPerSecond; rewound || m.Place != e.place {
+		*e = Ear{mixer: e.mixer, place: m.Place, beeped: signals(m.Tick)}
 	}
 	if e.stoodS += dtSeconds; m.Tick != e.tick {
 		e.tick, e.stoodS = m.Tick, 0
@@ -115,7 +120,7 @@ func (e *Ear) listen(m *Moment, dt float64, tones *[game.MaxCars]tone) {
 			level = rivalAt(to, l.Right)
 		}
 		if level != (stereo{}) {
-			surface = m.Race.Spot(now).Surface
+			surface = m.Place.Spot(now).Surface
 		}
 		t := c.follow(now, surface, followed && l.Revving && m.Tick < float64(game.StartTick), dt)
 		// Only the nearest are heard, or a pile-up further off would take every place for a short sound.

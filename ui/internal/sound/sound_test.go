@@ -20,6 +20,7 @@ const tickFrames = SampleRateHz / game.TicksPerSecond
 
 // studio records a race, a tick at a time.
 type studio struct {
+	Race *game.Race
 	Moment
 	mixer *Mixer
 	ear   *Ear
@@ -34,7 +35,7 @@ func newStudio(tb testing.TB, cars int) *studio {
 	}
 	s := &studio{mixer: NewMixer(1)}
 	s.ear, s.Race, s.Tick = NewEar(s.mixer), game.NewRace(course, 1), float64(2*game.StartTick)
-	s.Cars = s.Race.Grid(cars).Cars
+	s.Place, s.Cars = s.Race, s.Race.Grid(cars).Cars
 	s.Right = s.Cars[0].Nose().Right()
 	return s
 }

@@ -136,9 +136,7 @@ func (w *World) between(from, to *game.Car, share float64) game.Car {
 	if w.course != nil {
 		return w.race.Between(from, to, share)
 	}
-	car := *to
-	car.Pos, car.Heading = from.Pos.Lerp(to.Pos, share), from.Heading+share*geom.WrapAngle(to.Heading-from.Heading)
-	return car
+	return game.Between(from, to, share)
 }
 
 // between returns a random number that depends only on the beat, the car and how many came before it.
