@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+
+	"ghostline/server/internal/pace"
 )
 
 // Keep commits a race that this server ran. Once it returns without an error, the race outlasts a crash or a power
@@ -25,7 +27,7 @@ func (s *Store) Keep(race Race) ([]Change, error) {
 		}
 	}
 	if wanted {
-		file = race.Replay.EncodePausing(new(pacer).pause)
+		file = race.Replay.EncodePausing(pace.New())
 	}
 	counted := alone
 	if s.options.Fleet {

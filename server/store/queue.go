@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"time"
+
+	"ghostline/server/internal/pace"
 )
 
 // retryEvery is how often a store that could not write tries again.
@@ -32,12 +34,12 @@ func (s *Store) nudge() {
 func (s *Store) work(ctx context.Context) {
 	retry := time.NewTicker(retryEvery)
 	defer retry.Stop()
-	var pace pacer
+	pause := pace.New()
 	for logged := false; ctx.Err() == nil; {
 		if s.Err() != nil {
 			_ = s.write((*tx).probe) // Err tells how it went
 		}
-		found, err := s.verifyNext(ctx, pace.pause)
+		found, err := s.verifyNext(ctx, pause)
 		if err != nil && !logged && ctx.Err() == nil {
 			s.options.Log.Error("records must wait", "error", err)
 		}

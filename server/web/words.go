@@ -1,0 +1,84 @@
+package web
+
+import (
+	_ "embed"
+	"fmt"
+	"html/template"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+	"ghostline/server/store"
+)
+
+//go:embed pages.html
+var pagesHTML string
+
+func parseTemplates() *template.Template {
+	english := message.NewPrinter(language.BritishEnglish)
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"plain": plain, "clock": clock, "ago": ago, "gap": gap, "escape": url.PathEscape,
+		"number": func(n int) string { return english.Sprint(n) },
+		"count": func(n int, noun string) string {
+			if n == 1 {
+				return "1 " + noun
+			}
+			return english.Sprintf("%d %ss", n, noun)
+		},
+		"tag":      func(key string) string { return plain(wire.PlayerKey(key).Tag()) },
+		"stamp":    func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+		"podium":   func(cars []game.CarResult) []game.CarResult { return cars[:min(len(cars), 3)] },
+		"outdated": func(t store.Track) bool { return t.Physics != game.PhysicsVersion },
+		"flagged": func(race store.Race, car int) bool {
+			return slices.ContainsFunc(race.Flags, func(f store.Flag) bool { return f.Car == car })
+		},
+	}).Parse(pagesHTML))
+}
+
+// plain replaces what could break a line or turn round the text beyond it. Escaping is the template's job.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+func clock(seconds float64) string {
+	ms := int64(math.Round(seconds * 1000))
+	return fmt.Sprintf("%d:%02d.%03d", ms/60_000, ms/1000%60, ms%1000)
+}
+
+// gap returns how far a lap is from the board's record, which is its best clean lap.
+func gap(board store.Board, lap store.Record) string {
+	record := slices.IndexFunc(board.Records, store.Record.Clean)
+	if record < 0 || lap.Rank == 1 {
+		return ""
+	}
+	return strings.Replace(fmt.Sprintf("%+.3f", lap.LapS-board.Records[record].LapS), "-", "−", 1)
+}
+
+// ago needs no time zone, which a page without scripts cannot know.
+func ago(t time.Time) string {
+	const day = 24 * time.Hour
+	switch age := time.Since(t); {
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return fmt.Sprintf("%d min ago", age/time.Minute)
+	case age < 2*day:
+		return fmt.Sprintf("%d h ago", age/time.Hour)
+	case age < 14*day:
+		return fmt.Sprintf("%d days ago", age/day)
+	}
+	return t.UTC().Format("2 Jan 2006")
+}
