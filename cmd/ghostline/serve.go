@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -13,59 +14,100 @@ import (
 	"ghostline/game"
 	"ghostline/net/transport"
 	"ghostline/server"
-	"ghostline/server/fleet/jobs"
+	"ghostline/server/fleet"
 	"ghostline/server/hall"
+	"ghostline/server/store"
+	"ghostline/server/web"
 )
+
+// service is the parts of a dedicated server. Only the hall is always there.
+type service struct {
+	file *hosting.File
+	log  *slog.Logger
+
+	conn      *fleet.Conn
+	standings *store.Store
+	hall      *hall.Hall
+	pages     web.Config
+	closers   []func() // in the order of opening
+}
 
 func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output) error {
 	file, config, err := c.configure(line)
 	if err != nil {
 		return err
 	}
-	log := out.log()
-	conn, err := connectFleet(file, log)
-	if err != nil {
+	s := &service{file: file, log: out.log()}
+	defer s.close()
+	if err := s.connectFleet(); err != nil {
 		return err
-	} else if conn != nil {
-		defer conn.Close()
 	}
 	if c.Check {
 		return printRooms(out, &config)
 	}
-	if err := checkPort(ctx, file.Server.Listen); err != nil {
-		return err
-	}
 	var printing error
-	config.Log, config.OnResult = log, func(room string, r server.Report) {
+	config.Log, config.OnResult = s.log, func(room string, r server.Report) {
 		if len(file.Rooms) == 0 && room == hosting.DefaultRoom {
 			room = ""
 		}
 		printing = cmp.Or(printing, printResult(out, room, r.Result))
 		if len(r.Flags) > 0 {
-			logEvidence(r.Replay, log)
+			logEvidence(r.Replay, s.log)
 		}
 	}
-	standings, closeStandings, err := openStandings(file, log)
-	if err != nil {
+	if err := s.open(ctx, config); err != nil {
 		return err
-	}
-	defer closeStandings()
-	if standings != nil {
-		config.Store = standings
-	}
-	h, err := hall.Start(file.Server.Listen, config)
-	if err != nil {
-		return err
-	}
-	if conn != nil && file.Fleet.Jobs > 0 {
-		defer takeJobs(ctx, jobs.New(conn, buildName(), log), file.Fleet.Jobs)()
 	}
 	shedStartUp()
-	log.Info("listening", "addr", h.Addr().String())
-	context.AfterFunc(ctx, func() { drain(h, &config, log) })
-	followBans(h, file.Server.BanFile, config.Blocked, log)
-	h.Close()
+	s.log.Info("listening", "addr", s.hall.Addr().String())
+	defer context.AfterFunc(ctx, s.drain)()
+	followBans(s.hall, file.Server.BanFile, config.Blocked, s.log)
 	return printing
+}
+
+func (s *service) open(ctx context.Context, config hall.Config) (err error) {
+	if err := checkPort(ctx, s.file.Server.Listen); err != nil {
+		return err
+	}
+	var release func()
+	if s.standings, release, err = openStandings(s.file, s.log); err != nil {
+		return err
+	} else if s.standings != nil {
+		config.Store, s.closers = s.standings, append(s.closers, release)
+	}
+	s.pages = web.Config{Name: config.Name, Store: s.standings, Log: s.log}
+	if s.conn != nil {
+		err = s.openInFleet(ctx, config)
+	} else {
+		err = s.openHall(config)
+	}
+	if err != nil {
+		return err
+	}
+	addr, err := hosting.HTTPAddress(s.file.HTTP.Listen)
+	if addr == "" {
+		return err
+	}
+	pages, err := web.Start(addr, s.pages)
+	if err != nil {
+		return fmt.Errorf("%w; give --http another port", err)
+	}
+	s.closers = append(s.closers, pages.Close)
+	s.log.Info("serving standings", "url", "http://"+pages.Addr().String())
+	return nil
+}
+
+func (s *service) openHall(config hall.Config) (err error) {
+	if s.hall, err = hall.Start(s.file.Server.Listen, config); err == nil {
+		s.pages.Hall, s.closers = s.hall, append(s.closers, s.hall.Close)
+	}
+	return err
+}
+
+func (s *service) close() {
+	for _, closer := range slices.Backward(s.closers) {
+		closer()
+	}
 }
 
 // checkPort lets a server that cannot listen say so before it has made a database.
@@ -81,11 +123,11 @@ func checkPort(ctx context.Context, listen string) error {
 }
 
 // drain answers the first signal. The second ends the program.
-func drain(h *hall.Hall, config *hall.Config, log *slog.Logger) {
-	if racing := h.Stats().Racing; racing > 0 {
-		log.Info("stopping once the running races have ended; press Ctrl-C again to stop now, without their results", "races", racing, "at_most", config.DrainFor)
+func (s *service) drain() {
+	if racing := s.hall.Stats().Racing; racing > 0 {
+		s.log.Info("waiting for the running races to end; press Ctrl-C again to stop now, without their results", "races", racing)
 	}
-	h.Drain()
+	s.hall.Drain()
 }
 
 // printResult names the room, if it has a name worth telling.

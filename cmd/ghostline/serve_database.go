@@ -36,7 +36,7 @@ func openStandings(file *hosting.File, log *slog.Logger) (standings *store.Store
 	options := store.Options{Fleet: file.Fleet.URL != "", MaxResults: file.Limits.Results, Log: log}
 	switch path := file.Server.Database; path {
 	case hosting.Off:
-		return nil, func() {}, nil
+		return nil, nil, nil
 	case "":
 	default:
 		return openLocked(path, options)
@@ -49,7 +49,7 @@ func openStandings(file *hosting.File, log *slog.Logger) (standings *store.Store
 	}
 	if err != nil && !options.Fleet {
 		log.Warn("results will not be kept; --database chooses another file", "err", err)
-		return nil, func() {}, nil
+		return nil, nil, nil
 	}
 	return standings, release, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/netip"
 	"net/url"
@@ -12,23 +11,41 @@ import (
 	"strconv"
 	"strings"
 
-	"ghostline/cmd/ghostline/internal/hosting"
 	"ghostline/net/discovery"
 	"ghostline/server/fleet"
+	"ghostline/server/fleet/jobs"
+	"ghostline/server/hall"
 )
 
-// connectFleet returns nil for a server by itself. It does not wait for NATS, without which a server still races.
-func connectFleet(file *hosting.File, log *slog.Logger) (*fleet.Conn, error) {
-	f := &file.Fleet
+// connectFleet does not wait for NATS, without which a server still races.
+func (s *service) connectFleet() (err error) {
+	f := &s.file.Fleet
 	if f.URL == "" {
-		return nil, nil
+		return nil
 	}
-	if file.Server.Database == hosting.Off {
-		return nil, errors.New("a fleet's results pass through each server's database, so it cannot be off")
-	}
-	return fleet.Connect(fleet.Options{
-		URL: f.URL, Name: f.Name, Credentials: f.Credentials, NKey: f.NKey, CA: f.CA, Cert: f.Cert, Key: f.Key, Replicas: f.Replicas, Log: log,
+	s.conn, err = fleet.Connect(fleet.Options{
+		URL: f.URL, Name: f.Name, Credentials: f.Credentials, NKey: f.NKey, CA: f.CA, Cert: f.Cert, Key: f.Key, Replicas: f.Replicas, Log: s.log,
 	})
+	if err == nil {
+		s.closers = append(s.closers, s.conn.Close)
+	}
+	return err
+}
+
+func (s *service) openInFleet(ctx context.Context, config hall.Config) error {
+	f := &s.file.Fleet
+	if err := s.openHall(config); err != nil {
+		return err
+	}
+	addr, err := advertised(ctx, f.Advertise, s.hall.Addr(), f.URL)
+	if err != nil {
+		return err
+	}
+	s.log.Info("joining the fleet", "advertised", addr.String())
+	if f.Jobs > 0 {
+		s.closers = append(s.closers, takeJobs(ctx, jobs.New(s.conn, buildName(), s.log), f.Jobs))
+	}
+	return nil
 }
 
 // advertised returns where the fleet is to send this server's players: to the HOST or HOST:PORT that was given, or

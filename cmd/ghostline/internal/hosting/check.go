@@ -21,7 +21,7 @@ const (
 	maxRooms         = 10_000
 	maxPlayers       = 100_000
 	maxDrainS        = 24 * 60 * 60
-	maxTracks        = 200 // in one rotation
+	maxTracks        = 100 // in one rotation
 	maxPasswordBytes = 1024
 )
 
