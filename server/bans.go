@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"ghostline/net/wire"
+	"ghostline/server/internal/house"
 )
 
 const (
-	kickedWords  = "the lobby's leader has removed you from this game"
-	bannedWords  = "the lobby's leader has banned you from this game"
-	blockedWords = "this server's operator has banned your address"
+	kickedWords = "the lobby's leader has removed you from this game"
+	bannedWords = "the lobby's leader has banned you from this game"
 
 	// MaxBlocked is how many addresses or networks an operator may ban.
 	MaxBlocked = 10_000
@@ -23,6 +23,8 @@ type ban struct {
 	wire.Ban
 	Verifier string     `json:"verifier,omitempty"`
 	Addr     netip.Addr `json:"addr,omitzero"` // unless it is the host's machine
+
+	until int64 // the tick at which a stranger's lapses
 }
 
 // expel kicks or bans a player at the leader's request.
@@ -43,6 +45,9 @@ func (r *Room) expel(leader *player, q wire.Removal) {
 		b := ban{Ban: wire.Ban{Player: p.ID, Name: p.Name}, Verifier: p.verifier}
 		if !r.besideHost(p) && p.addr.Addr() != leader.addr.Addr() {
 			b.Addr = p.addr.Addr().WithZone("")
+		}
+		if r.terms.Limited {
+			b.until = r.ticks + strangersBanTicks
 		}
 		r.bans, words, verb = append(r.bans, b), bannedWords, "banned"
 	}
@@ -99,17 +104,14 @@ func (r *Room) Block(networks []netip.Prefix) {
 	r.blocks = networks
 	for _, p := range slices.Collect(r.joined) {
 		if r.blocked(p.addr.Addr()) {
-			r.throwOut(p, blockedWords)
+			r.throwOut(p, house.BlockedWords)
 			r.announce(p.Name + " was banned by the server's operator")
 			r.config.Log.Info("player banned", "name", p.Name, "addr", p.addr.Addr().String())
 		}
 	}
 }
 
-func (r *Room) blocked(addr netip.Addr) bool {
-	addr = addr.WithZone("")
-	return slices.ContainsFunc(r.blocks, func(network netip.Prefix) bool { return network.Contains(addr) })
-}
+func (r *Room) blocked(addr netip.Addr) bool { return house.Blocked(r.blocks, addr) }
 
 // ParseBlocks reads an operator's bans: an address or a network on each line, and comments after #.
 func ParseBlocks(text string) ([]netip.Prefix, error) {

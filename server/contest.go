@@ -16,6 +16,12 @@ type contest struct {
 	paused bool
 	splits []game.Splits // as the clients have been told them
 
+	keys []wire.PlayerKey // by car
+	held *Report          // once the race is over, until its result has been kept
+
+	gates   int // that the players have passed in all, and since when
+	movedAt game.Tick
+
 	lendable bool
 	loans    []loan // by car
 
@@ -97,6 +103,6 @@ func (c *contest) time() time.Duration { return time.Duration(c.heat.State.Tick)
 
 func (c *contest) report() Report {
 	report := c.heat.Report()
-	report.Links = c.links
+	report.Links, report.Keys = c.links, c.keys
 	return report
 }

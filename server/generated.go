@@ -18,28 +18,39 @@ type wish struct {
 	choice *wire.Choice
 	by     wire.PlayerID
 	dueAt  int64
+	start  bool // a race waits for it
 }
 
 // choose takes a leader's choice, in place of any that is waiting.
 func (r *Room) choose(leader *player, c *wire.Choice) {
 	r.wish.choice, r.wish.by = c, leader.ID
-	if !r.menu.mustGenerate(c, &r.config.Settings) || r.ticks >= r.wish.dueAt {
+	if !r.costly(c) || r.ticks >= r.wish.dueAt {
 		r.grantWish()
 	}
 }
 
 func (r *Room) grantWish() {
 	c := r.wish.choice
-	if c == nil {
+	if c == nil || !r.prepared(c.Track) {
 		return
 	}
-	if r.menu.mustGenerate(c, &r.config.Settings) {
+	if r.costly(c) {
 		r.wish.dueAt = r.ticks + generateEveryTicks
 	}
 	r.wish.choice, r.changed = nil, true
 	if err, leader := r.menu.choose(*c, &r.config.Settings), r.find(r.wish.by); err != nil && leader != nil {
 		r.tell(leader, err.Error())
 	}
+}
+
+// prepared reports whether the room could move to a track at once. If not, its hall begins to make it.
+func (r *Room) prepared(track string) bool {
+	return r.terms.Prepared == nil || r.menu.offered[track] != nil || track == trackLabel(r.config.Course) || !r.menu.has(track) || r.terms.Prepared(track)
+}
+
+// costly reports whether a choice takes long enough to be rationed. To check a stranger's, a pit lane may be laid.
+func (r *Room) costly(c *wire.Choice) bool {
+	return r.menu.mustGenerate(c, &r.config.Settings) || r.terms.Limited && c.Damage
 }
 
 func (m *menu) mustGenerate(c *wire.Choice, s *Settings) bool {

@@ -8,6 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/wire"
+	"ghostline/server/internal/house"
 	"ghostline/tracks"
 	"ghostline/tracks/named"
 )
@@ -45,7 +46,7 @@ func TestAFloodOfChoicesGeneratesFewTracksAndRacesTheLast(t *testing.T) {
 	s := newStepper(t, nil)
 	g := s.join("a", "scripted", lag(0))
 	built := map[*tracks.Course]bool{}
-	for number := range uint64(requestBurst / 2) {
+	for number := range uint64(house.RequestBurst / 2) {
 		g.choose(func(c *wire.Choice) { c.Track = named.Rally.Name(number) })
 		s.run(game.TickDuration)
 		built[s.room.config.Course] = true
@@ -53,7 +54,7 @@ func TestAFloodOfChoicesGeneratesFewTracksAndRacesTheLast(t *testing.T) {
 	g.choose(func(c *wire.Choice) { c.Track = "rally-100" })
 	g.choose(func(c *wire.Choice) { c.Track = "rally-101" })
 	s.race(0, "", lag(0))
-	raced, most := s.room.contest.heat.Race.Course.Track.Name, requestBurst/2/generateEveryTicks+2
+	raced, most := s.room.contest.heat.Race.Course.Track.Name, house.RequestBurst/2/generateEveryTicks+2
 	if raced != "rally-101" || len(built) < 2 || len(built) > most || len(s.room.menu.offered) != 1 {
 		t.Errorf("raced %s after building %d tracks, and keeps %d", raced, len(built), len(s.room.menu.offered))
 	}

@@ -10,6 +10,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
+	"ghostline/net/wire"
 	"ghostline/server/spg"
 )
 
@@ -55,9 +56,12 @@ type Report struct {
 	// that a testing-mode ghost drove beside its car.
 	Outages, Shadows []spg.Episode
 	// Gaps are the times that a player's inputs were missing, in the order in which they became final.
-	Gaps      []Gap
-	Flags     []Flag // what the host is told to look at
-	Links     []Link // by car, for a race on the network
+	Gaps  []Gap
+	Flags []Flag // what the host is told to look at
+	Links []Link // by car, for a race on the network
+	// Keys holds, by car, the proved key of the player who started in it, even one who has left. It is empty for a
+	// bot and a second seat, and outside a hall.
+	Keys      []wire.PlayerKey
 	ModelHash string // of the predictor's model, if it has one
 	Warning   error  // what went wrong without stopping the race
 }

@@ -7,12 +7,13 @@ import (
 	"ghostline/game"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/server/internal/house"
 )
 
 // request does what a player asks, if they may. Its error means that the message was malformed.
 func (r *Room) request(p *player, data []byte) error {
-	if !p.requests.take(r.ticks, requestBurst, requestCostTicks) {
-		r.dismiss(p, "your game sent too many requests")
+	if !p.requests.Request(r.ticks) {
+		r.dismiss(p, house.FloodWords)
 		return nil
 	}
 	if p.waiting != nil {
@@ -27,6 +28,9 @@ func (r *Room) obey(p *player, data []byte) error {
 	switch {
 	case err != nil:
 		return err
+	case q.Prove != nil: // only a hall has a use for it
+	case q.Ask != nil:
+		r.send(p, wire.NotAHall(q.Ask))
 	case (p.ID == 0) != (q.Join != nil):
 		return wire.ErrMalformed
 	case q.Join != nil:
@@ -58,11 +62,19 @@ func (r *Room) obey(p *player, data []byte) error {
 
 // lead does what only the leader may ask.
 func (r *Room) lead(leader *player, q *wire.Request) {
+	if r.terms.Limited {
+		if objection := r.objection(leader, q); objection != "" {
+			r.tell(leader, objection)
+			r.changed = true // puts their lobby back as it is
+			return
+		}
+	}
 	switch {
 	case q.Remove != nil:
 		r.expel(leader, *q.Remove)
 	case q.Unban != 0:
 		r.unban(q.Unban)
+	case r.holding(): // the race is over
 	case q.Abort && r.contest != nil:
 		r.announce(leader.Name + " aborted the race")
 		r.end(nil)
@@ -76,7 +88,9 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 			r.tell(leader, fmt.Sprintf("This server needs %d players to be ready", r.config.MinPlayers))
 			return
 		}
-		r.start()
+		if !r.terms.Limited { // or else the others have the countdown in which to get ready
+			r.start()
+		}
 	case q.Choose != nil && r.championship.running():
 		r.tell(leader, "The settings are locked until the championship ends or is abandoned")
 	case q.Choose != nil:
@@ -85,7 +99,7 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 }
 
 func (r *Room) say(p *player, text string) {
-	if !p.chat.take(r.ticks, chatBurst, chatCostTicks) {
+	if !p.chat.Take(r.ticks, chatBurst, chatCostTicks) {
 		r.tell(p, "Not sent: wait a second between messages")
 		return
 	}
@@ -114,7 +128,7 @@ func (r *Room) Lobby() wire.Lobby {
 		Choice: r.menu.choice(&r.config.Settings), Tracks: r.menu.tracks, Drivers: r.menu.drivers,
 		MinPlayers: r.config.MinPlayers, Racing: r.contest != nil, Solo: r.config.Solo,
 		StartsInS:    int(r.countdown+game.TicksPerSecond-1) / game.TicksPerSecond,
-		Championship: r.standings(),
+		Championship: r.standings(), Room: r.terms.Name, RoomID: r.terms.ID,
 	}
 	if r.config.Course == r.menu.ownCourse {
 		lobby.Outline = r.menu.ownOutline

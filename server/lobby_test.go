@@ -16,6 +16,7 @@ import (
 	"ghostline/net/link"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/server/internal/house"
 )
 
 const moment = 200 * time.Millisecond
@@ -199,7 +200,7 @@ func TestSilentAndFloodingConnectionsAreSentAway(t *testing.T) {
 	s := newStepper(t, nil)
 	s.net.Dial(link.Conditions{})
 	flooder := s.join("flooder", "scripted", link.Conditions{})
-	for range requestBurst + 1 {
+	for range house.RequestBurst + 1 {
 		flooder.Request(wire.Request{Ready: new(false)})
 	}
 	if s.run(11 * time.Second); len(s.room.players) > 0 || flooder.Status().Phase != client.Closed {

@@ -8,6 +8,7 @@ import (
 	"ghostline/game"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/server/internal/house"
 )
 
 const (
@@ -57,7 +58,7 @@ func (r *Room) admit(p *player) {
 		r.dismiss(p, refusal)
 		return
 	}
-	greeting := " is back"
+	greeting, rating := " is back", p.Rating
 	if p.waiting = nil; old == nil {
 		r.lastID++
 		p.member, greeting = member{verifier: wire.Verifier(join.Key), seats: join.Seats}, " joined"
@@ -67,6 +68,7 @@ func (r *Room) admit(p *player) {
 	} else {
 		r.replace(old, p)
 	}
+	p.Rating = rating
 	r.seat(p, join, old != nil)
 	r.out.Send(p.conn, transport.Reliable, r.Lobby().Encoder()(p.ID))
 	r.announce(p.Name + greeting)
@@ -96,7 +98,7 @@ func (r *Room) recognise(p *player, join *wire.Join) (old *player, sure bool) {
 	for other := range r.known {
 		switch present := other.leftAt == 0; {
 		case verifier == "" || other.verifier != verifier || r.banned(other.ID):
-		case other.ID == join.Was:
+		case other.ID == join.Was, r.terms.Expected > 0:
 			return other, true
 		case present && other.heardAt > p.askedAt+inFlightTicks, (other.seats == 0) != (join.Seats == 0):
 		case present && r.ticks-other.heardAt <= silentTicks:
@@ -123,11 +125,11 @@ func (r *Room) refusal(p *player, join *wire.Join, old *player) string {
 	}
 	switch {
 	case r.blocked(p.addr.Addr()):
-		return blockedWords
+		return house.BlockedWords
 	case (old == nil || old.ID != join.Was) && r.bars(p, join, old):
 		return bannedWords
 	case present >= wire.MaxPlayers || r.config.Solo && present > 0 && join.Seats > 0:
-		return "the game is full: try again when someone has left"
+		return house.FullWords
 	}
 	return ""
 }
@@ -246,7 +248,7 @@ func (r *Room) awaited() bool {
 // beat lets each player tell a quiet room from a lost one.
 func (r *Room) beat() {
 	const beatTicks = int64(wire.BeatEvery / game.TickDuration)
-	if r.ticks%beatTicks == 0 && (r.contest == nil || r.contest.paused) {
+	if r.ticks%beatTicks == 0 && (r.contest == nil || r.contest.paused || r.holding()) {
 		for p := range r.joined {
 			r.out.Send(p.conn, transport.Datagram, nil)
 		}

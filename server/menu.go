@@ -18,19 +18,21 @@ const hostsDriver = "custom"
 // menu is what a lobby's leader may choose from: the built-in and generated tracks, the built-in drivers, and those that
 // the host gave.
 type menu struct {
-	tracks, drivers []string
-	offered         map[string]*tracks.Course // the host's, by label
-	ownCourse       *tracks.Course            // of those, the one chosen last
-	ownDriver       string
-	ownOutline      [][2]uint8 // nil if everyone has the track
-	gone            []string   // a championship's tracks that left with an earlier host
+	tracks, drivers  []string
+	offered          map[string]*tracks.Course // the host's, by label
+	ownCourse        *tracks.Course            // of those, the one chosen last
+	ownDriver        string
+	ownOutline       [][2]uint8                                // nil if everyone has the track
+	gone             []string                                  // a championship's tracks that left with an earlier host
+	course           func(name string) (*tracks.Course, error) // makes a track that needs no file
+	maxBots, maxLaps int                                       // that a stranger may choose
 }
 
 func newMenu(s *Settings) menu {
 	m := menu{
 		drivers:   driver.Builtins(),
 		offered:   map[string]*tracks.Course{trackLabel(s.Course): s.Course},
-		ownCourse: s.Course, ownDriver: s.Driver,
+		ownCourse: s.Course, ownDriver: s.Driver, course: namedCourse,
 	}
 	for _, t := range tracks.Builtins() {
 		m.tracks = append(m.tracks, t.Name)
@@ -50,6 +52,35 @@ func (m *menu) offer(courses []*tracks.Course) {
 		if name := trackLabel(course); name != "" && m.offered[name] == nil && !slices.Contains(m.tracks, name) {
 			m.tracks, m.offered[name] = append(m.tracks, name), course
 		}
+	}
+}
+
+// list adds a track of a rotation, in place of any other of its name. A generated one needs no line of its own.
+func (m *menu) list(course *tracks.Course) {
+	name := trackLabel(course)
+	if m.offered[name] = course; !m.has(name) {
+		m.tracks = append(m.tracks, name)
+	}
+}
+
+// set moves to a track that the host has given. One that has no room for a pit lane is raced without damage.
+func (m *menu) set(course *tracks.Course, s *Settings) {
+	if s.Course != course {
+		s.Course, s.LimitsMPS = course, nil
+	}
+	s.Damage = s.Damage && s.Check() == nil
+	m.own(course)
+}
+
+// own notes that one of the host's courses has been chosen.
+func (m *menu) own(course *tracks.Course) {
+	if course == m.ownCourse {
+		return
+	}
+	name := trackLabel(course)
+	m.ownCourse, m.ownOutline = course, nil
+	if _, builtin := tracks.Builtin(name); !builtin && slices.Contains(m.tracks, name) {
+		m.ownOutline = outline(course)
 	}
 }
 
@@ -107,7 +138,7 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 	case m.offered[c.Track] != nil:
 		next.Course = m.offered[c.Track]
 	default:
-		next.Course, err = namedCourse(c.Track)
+		next.Course, err = m.course(c.Track)
 	}
 	if err == nil {
 		err = next.Check()
@@ -115,11 +146,8 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 	if err != nil {
 		return err
 	}
-	if next.Course == m.offered[c.Track] && next.Course != m.ownCourse {
-		m.ownCourse, m.ownOutline = next.Course, nil
-		if _, builtin := tracks.Builtin(c.Track); !builtin && slices.Contains(m.tracks, c.Track) {
-			m.ownOutline = outline(next.Course)
-		}
+	if next.Course == m.offered[c.Track] {
+		m.own(next.Course)
 	}
 	*s = next
 	return nil

@@ -33,8 +33,8 @@ func (r *Room) startWhenReady() {
 	before := r.countdown
 	switch {
 	case ready < r.config.MinPlayers:
-		r.countdown = 0
-	case idle == 0 || r.countdown == 1:
+		r.countdown, r.wish.start = 0, false
+	case idle == 0 || r.countdown == 1 || r.wish.start:
 		r.start()
 	case !r.dedicated(): // its host decides when to stop waiting
 	case r.countdown == 0:
@@ -51,6 +51,9 @@ func (r *Room) startWhenReady() {
 func (r *Room) start() {
 	if ready, _ := r.count(); ready > 0 {
 		r.grantWish()
+	}
+	if r.wish.start = r.wish.choice != nil; r.wish.start || r.ticks < r.restEnd {
+		return
 	}
 	seed := r.config.Seed + uint64(r.started)
 	players := r.entries(seed)
@@ -76,6 +79,12 @@ func (r *Room) start() {
 		}
 		return
 	}
+	if r.contest.keys = keysOf(grid); r.terms.Limited {
+		r.restEnd = r.ticks + restTicks
+	}
+	if c := r.championship; c.running() {
+		r.prepared(c.tracks[(c.raced+1)%len(c.tracks)])
+	}
 	for p := range r.joined {
 		var cars []int
 		for seat := range p.seats {
@@ -92,7 +101,7 @@ func (r *Room) start() {
 
 // begin opens a race on its grid or, if there is one, in the state in which another host left it.
 func (r *Room) begin(settings Settings, grid []Starter, from *game.State) error {
-	heat, err := NewHeat(settings, HeatOptions{Grid: grid, From: from, Live: true, Rewind: !settings.NoRewind, Record: r.config.OnResult != nil})
+	heat, err := NewHeat(settings, HeatOptions{Grid: grid, From: from, Live: true, Rewind: !settings.NoRewind, Record: r.config.OnResult != nil || r.terms.Record})
 	if err != nil {
 		return err
 	}
@@ -142,7 +151,12 @@ func (r *Room) entries(seed uint64) (entries []entry) {
 // race runs one tick of the race.
 func (r *Room) race() {
 	c := r.contest
-	if c.paused {
+	if c.paused || c.held != nil {
+		return
+	}
+	if r.stuck() {
+		r.announce("The race is called off: nobody has been driving")
+		r.end(nil)
 		return
 	}
 	r.spareGhosts()
@@ -181,11 +195,25 @@ func (r *Room) explain(what string, cause error) {
 	}
 }
 
-// end closes the race with its report, or aborts it if there is none.
+// end closes the race with its report, or aborts it if there is none. In a hall, the race stands still until its
+// result has been kept.
 func (r *Room) end(report *Report) {
+	if report == nil || r.hold == nil {
+		r.finish(report, wire.RaceEnd{})
+		return
+	}
+	r.review(report)
+	r.contest.held = report
+	r.hold(*report)
+}
+
+func (r *Room) holding() bool { return r.contest != nil && r.contest.held != nil }
+
+// finish tells everyone how the race has ended, and returns to the lobby.
+func (r *Room) finish(report *Report, end wire.RaceEnd) {
 	heat := r.contest.heat
-	heat.release(&r.closer)
-	r.lastRace, r.lastEnd = r.contest.start.ID, wire.RaceEnd{}
+	r.release(heat)
+	r.lastRace, r.lastEnd = r.contest.start.ID, end
 	r.contest, r.budgets, r.changed = nil, nil, true
 	r.clearGrid()
 	r.endRound(heat, report)
@@ -198,6 +226,9 @@ func (r *Room) end(report *Report) {
 	}
 	r.lastEnd.Result = new(report.Result)
 	r.broadcast(wire.Notice{End: &r.lastEnd})
+	if r.rotate(); r.hold != nil {
+		return
+	}
 	r.review(report)
 	if r.config.OnResult != nil {
 		r.config.OnResult(*report)

@@ -6,20 +6,21 @@ import (
 	"log/slog"
 	"net/netip"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/server/internal/house"
+	"ghostline/tracks"
 )
 
 const (
-	// joinTicks is how long a connection may stay without asking to join.
-	joinTicks = 10 * game.TicksPerSecond
-	// A player may send a burst of requests, and after that one in every requestCostTicks.
-	requestBurst, requestCostTicks = 60, 2
-	chatBurst, chatCostTicks       = 8, game.TicksPerSecond
+	joinTicks = int64(house.JoinWait / game.TickDuration)
+	// A player may send a burst of chat, and after that a line in every chatCostTicks.
+	chatBurst, chatCostTicks = 8, game.TicksPerSecond
 	// A lobby costs the square of its players to send, so changes wait for that square over lobbyCrowd ticks: none
 	// for 11 players, and a second for 80.
 	lobbyCrowd = 128
@@ -86,6 +87,13 @@ type Room struct {
 	settledAt  int64 // until when an inherited room waits for its players
 	budgets    []int // of an inherited race's ghosts, until they begin to count
 
+	terms    house.Terms
+	hold     func(Report)   // a hall's, which is given each result before anyone else
+	rotated  *tracks.Course // where the rotation has got to
+	draining bool
+	restEnd  int64                  // the first tick at which a race may start
+	fault    atomic.Pointer[string] // a panic on one of the room's own goroutines
+
 	ticks     int64
 	tickedAt  time.Time
 	visitedAt int64 // the last tick at which anyone was here
@@ -98,27 +106,15 @@ type player struct {
 	conn    transport.ConnID
 	addr    netip.AddrPort
 	canHost bool
+	key     wire.PlayerKey // as proved to a hall
 	// waiting is its request to join, until that is decided, and early those that have followed it.
 	waiting *wire.Join
 	early   [][]byte
 
 	openedAt, askedAt, heardAt int64
-	requests                   allowance
-	chat                       allowance
+	requests, chat             house.Allowance
 	stream                     stream
 	lender                     lender
-}
-
-// allowance limits a rate. It is the tick up to which the room's time has been spent.
-type allowance int64
-
-func (a *allowance) take(now int64, burst, cost int64) bool {
-	spent := max(int64(*a), now) + cost
-	if spent > now+burst*cost {
-		return false
-	}
-	*a = allowance(spent)
-	return true
 }
 
 // NewRoom returns an empty lobby.
@@ -154,7 +150,7 @@ func (r *Room) Receive(e transport.Event) {
 		r.remove(p, e.Err)
 	case e.Lane == transport.Reliable:
 		err = r.request(p, e.Data)
-	case r.contest != nil && p.ID != 0 && len(e.Data) > 0:
+	case r.contest != nil && r.contest.held == nil && p.ID != 0 && len(e.Data) > 0:
 		err = r.contest.receive(&p.stream, e.Data, e.At.Sub(r.tickedAt))
 	}
 	if err != nil {
@@ -164,6 +160,9 @@ func (r *Room) Receive(e transport.Event) {
 
 // Tick advances the room by one tick, which was due at now. It never waits for anyone.
 func (r *Room) Tick(now time.Time) {
+	if fault := r.fault.Load(); fault != nil {
+		panic(*fault)
+	}
 	if r.ticks > 0 && now.Sub(r.tickedAt) > wire.LostAfter/2 {
 		r.succession.doubtEnd = r.ticks + replaceTicks // this process was stopped, and its players have heard nothing
 	}
@@ -171,10 +170,12 @@ func (r *Room) Tick(now time.Time) {
 	r.admitWaiting()
 	if i := slices.IndexFunc(r.players, func(p *player) bool { return p.ID == 0 }); i >= 0 {
 		if p := r.players[i]; r.ticks-p.openedAt > joinTicks {
-			r.dismiss(p, "your game never asked to join")
+			r.dismiss(p, house.SilentWords)
 		}
 	}
 	r.forgetDeserted()
+	r.liftOldBans()
+	r.gather()
 	if r.ticks >= r.wish.dueAt {
 		r.grantWish()
 	}
@@ -191,7 +192,7 @@ func (r *Room) Tick(now time.Time) {
 }
 
 // Done reports whether the room has run all its races.
-func (r *Room) Done() bool { return r.config.Races > 0 && r.finished >= r.config.Races }
+func (r *Room) Done() bool { return r.draining || r.config.Races > 0 && r.finished >= r.config.Races }
 
 // Malformed returns how many messages the room has dropped as unreadable.
 func (r *Room) Malformed() int { return r.malformed }

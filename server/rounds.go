@@ -68,7 +68,7 @@ func (r *Room) forgetDeserted() {
 	if r.ticks < r.settledAt {
 		return
 	}
-	if r.bans = nil; r.championship.running() && r.ticks-r.visitedAt > desertedTicks {
+	if r.bans = nil; r.championship.running() && !r.holding() && r.ticks-r.visitedAt > desertedTicks {
 		r.abandon()
 	}
 }

@@ -16,14 +16,11 @@ import (
 	"ghostline/net/discovery"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/server/internal/house"
 	"ghostline/tracks"
 )
 
 const (
-	// maxCatchUp is how much lost time the server makes up. After a longer stall the race simply resumes.
-	maxCatchUp = 250 * time.Millisecond
-	// maxEventsPerTick keeps a flood of messages from holding up the race.
-	maxEventsPerTick = 4096
 	// reportBacklog is how many results may wait for OnResult before the room must.
 	reportBacklog = 16
 	// estateBacklog is how many of the host's messages may wait for a backup's tick: several minutes' worth.
@@ -171,28 +168,21 @@ func (s *Server) Close() {
 }
 
 func (s *Server) run(ctx context.Context) {
-	due := time.Now()
-	timer := time.NewTimer(0)
-	defer timer.Stop()
 	defer s.shutDown()
-	for s.room == nil || !s.room.Done() {
-		select {
-		case <-ctx.Done():
-			if s.room != nil {
-				s.room.Quit()
-			}
-			return
-		case <-timer.C:
+	house.Run(ctx, func(due time.Time, _ time.Duration) time.Duration {
+		if s.tick(due); s.room != nil && s.room.Done() {
+			return 0
 		}
-		if now := time.Now(); now.Sub(due) > maxCatchUp {
-			due = now
-		}
-		s.tick(due)
-		due = due.Add(game.TickDuration)
-		timer.Reset(time.Until(due))
+		return game.TickDuration
+	})
+	switch {
+	case s.room == nil:
+	case s.room.Done():
+		s.room.Close(house.LastRaceWords)
+		s.listener.Drain(ctx) // a player who lags at the finish must still get the result
+	default:
+		s.room.Quit()
 	}
-	s.room.Close("the server has run its last race")
-	s.listener.Drain(ctx) // a player who lags at the finish must still get the result
 }
 
 func (s *Server) tick(due time.Time) {
@@ -203,7 +193,7 @@ func (s *Server) tick(due time.Time) {
 	if networks := s.blocks.Swap(nil); networks != nil {
 		s.room.Block(*networks)
 	}
-	s.poll(s.room.Receive)
+	house.Poll(s.listener, s.room.Receive)
 	s.room.Tick(due)
 	if s.room.ticks%(game.TicksPerSecond/2) == 0 {
 		s.advertise()
@@ -212,7 +202,7 @@ func (s *Server) tick(due time.Time) {
 
 // wait is a tick of standing by.
 func (s *Server) wait(due time.Time) {
-	s.poll(s.backup.Receive)
+	house.Poll(s.listener, s.backup.Receive)
 	for range len(s.estates) { // after the calls, so that a host's last word is known before the vote that follows it
 		if err := s.backup.Keep(<-s.estates); err != nil {
 			s.log.Warn("cannot be the host's backup", "err", err)
@@ -220,16 +210,6 @@ func (s *Server) wait(due time.Time) {
 	}
 	if s.room = s.backup.Tick(due); s.room != nil {
 		s.advertise()
-	}
-}
-
-func (s *Server) poll(receive func(transport.Event)) {
-	for range maxEventsPerTick {
-		e, ok := s.listener.Poll()
-		if !ok {
-			return
-		}
-		receive(e)
 	}
 }
 

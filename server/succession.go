@@ -6,6 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/wire"
+	"ghostline/server/internal/house"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
 )
@@ -214,7 +215,7 @@ func (r *Room) bequeath(e *estate) { r.send(r.succession.to, wire.Notice{Estate:
 func (r *Room) Quit() {
 	s := &r.succession
 	if !s.ready() || s.to.leftAt != 0 && !s.Seek {
-		r.Close("the host closed the game")
+		r.Close(house.ClosedWords)
 		return
 	}
 	r.sendEstate(true)

@@ -21,6 +21,9 @@ const (
 	DefaultDrainFor   = 10 * time.Minute
 )
 
+// maxRotation keeps a lobby's list of tracks within what a game accepts.
+const maxRotation = 100
+
 // Config describes a hall.
 type Config struct {
 	Name     string         // in the LAN list
@@ -30,18 +33,20 @@ type Config struct {
 	// Rooms are always there. The first is where a player goes who names none.
 	Rooms []Room
 	// Opened is what a room is like that a player opens by naming it, and Matched one that quick match makes. Their
-	// names are not used. If one is nil, the hall has no such rooms.
+	// names are not used, and their leaders are Limited and Powerless unless they say otherwise. If one is nil, the
+	// hall has no such rooms.
 	Opened, Matched *Room
 
 	MaxRooms   int           // of all kinds together
-	MaxPlayers int           // connections, in the rooms and the foyer together
+	MaxPlayers int           // in all rooms together; the foyer holds a quarter as many again
 	Races      int           // the hall stops after so many results; 0 is no limit
 	DrainFor   time.Duration // how long Drain lets races run
 
 	Store Store // nil keeps no results
 	Fleet Fleet // nil for a hall by itself
 
-	// OnResult is told of each result once it has been kept: one at a time, and away from the tick.
+	// OnResult is told of each result once it has been kept, or the store has failed to and that has been logged: one
+	// at a time, and away from the tick.
 	OnResult func(room string, report server.Report)
 	Log      *slog.Logger
 }
@@ -49,7 +54,7 @@ type Config struct {
 // Room describes one of a hall's rooms.
 type Room struct {
 	Name            string // unique in the hall, whatever its case
-	server.Settings // of its first race
+	server.Settings        // of its first race
 	// Rotation, if there is one, takes the place of the settings' Course: the room moves to the next after each race.
 	Rotation []*tracks.Course
 	Shuffle  bool // each time through the rotation is in a new order
@@ -62,7 +67,7 @@ type Room struct {
 // Leader is how far a room trusts its leader, who is whoever has been there longest.
 type Leader string
 
-// The degrees of trust. The zero value means Trusted.
+// The degrees of trust. For one of Config.Rooms, the zero value means Trusted.
 const (
 	// Trusted is for friends: the leader may do all that the host of a game may.
 	Trusted Leader = "trusted"
@@ -121,6 +126,8 @@ func (r *Room) check() error {
 		return nil
 	case r.Leader != "" && r.Leader != Trusted && r.Leader != Limited && r.Leader != Powerless:
 		return fmt.Errorf("a leader cannot be %q; use %s, %s or %s", r.Leader, Trusted, Limited, Powerless)
+	case len(r.Rotation) > maxRotation:
+		return fmt.Errorf("a rotation has up to %d tracks, not %d", maxRotation, len(r.Rotation))
 	case len(r.Rotation) > 0 && r.Rounds > 1:
 		return errors.New("a championship has its own calendar, so it cannot have a rotation of tracks too")
 	}

@@ -1,0 +1,230 @@
+package hall
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/netip"
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+	"ghostline/server/internal/house"
+)
+
+const (
+	// A connection may be silent in the foyer for silentTicks at first, and for idleTicks after a question.
+	silentTicks, idleTicks = int64(house.JoinWait / game.TickDuration), 2 * 60 * game.TicksPerSecond
+	// placeWait is how long the fleet may take to find a room's server.
+	placeWait = 3 * time.Second
+	// maxEarly is how many requests may follow a Join before it has been decided.
+	maxEarly = 16
+)
+
+// guest is one connection.
+type guest struct {
+	opened transport.Event
+	key    wire.PlayerKey
+	rating int
+	room   *room // nil in the foyer
+	gone   bool
+
+	heard, asked bool
+	activeAt     int64
+	requests     house.Allowance
+	questions    house.Allowance
+	downloads    house.Allowance
+
+	seek  *seek
+	join  *wire.Join // while it is being decided
+	early [][]byte   // the requests that have followed it
+}
+
+func (g *guest) addr() netip.Addr { return g.opened.From.Addr().Unmap().WithZone("") }
+
+func (c *core) send(g *guest, n wire.Notice) {
+	c.out.Send(g.opened.Conn, transport.Reliable, n.Encode())
+}
+
+func (c *core) dismiss(g *guest, words string) {
+	c.out.Disconnect(g.opened.Conn, words)
+	c.forget(g)
+}
+
+func (c *core) refuse(g *guest, words string) {
+	c.counts.Refusals++
+	c.dismiss(g, words)
+}
+
+func (c *core) forget(g *guest) {
+	if c.cancelSeek(g); g.room != nil {
+		delete(g.room.guests, g.opened.Conn)
+	}
+	delete(c.guests, g.opened.Conn)
+	delete(c.foyer, g.opened.Conn)
+	g.gone = true
+}
+
+// sweepFoyer sends away those who only take up a place.
+func (c *core) sweepFoyer() {
+	for _, g := range c.foyer {
+		switch quiet := c.ticks - g.activeAt; {
+		case !g.asked && quiet > silentTicks:
+			c.dismiss(g, house.SilentWords)
+		case quiet > idleTicks:
+			c.dismiss(g, "nothing was asked for two minutes")
+		}
+	}
+}
+
+// request takes a message from someone who is in no room.
+func (c *core) request(g *guest, data []byte) {
+	switch {
+	case !g.heard && house.Blocked(c.config.Blocked, g.addr()):
+		c.refuse(g, house.BlockedWords)
+		return
+	case !g.requests.Request(c.ticks), len(g.early) >= maxEarly:
+		c.refuse(g, house.FloodWords)
+		return
+	case g.join != nil:
+		g.early = append(g.early, data)
+		return
+	}
+	g.heard = true
+	switch q, err := wire.DecodeRequest(data); {
+	case err != nil:
+		c.counts.Malformed++
+	case q.Prove != nil && g.key == "":
+		c.prove(g, q.Prove)
+	case q.Ask != nil:
+		g.asked, g.activeAt = true, c.ticks
+		c.ask(g, q.Ask)
+	case q.Join != nil:
+		g.activeAt = c.ticks
+		c.join(g, q.Join)
+	default:
+		c.counts.Malformed++
+	}
+}
+
+func (c *core) prove(g *guest, proof *wire.Proof) {
+	if !proof.Verify(g.opened.Handshake) {
+		c.refuse(g, "your game could not prove which player it is")
+		return
+	}
+	g.key = proof.Key
+	c.rate(g)
+}
+
+// join decides where a guest who has asked for a room goes.
+func (c *core) join(g *guest, join *wire.Join) {
+	c.cancelSeek(g)
+	g.join, join.Room = join, cmp.Or(join.Room, c.configured[0])
+	if join.Ticket != "" {
+		err := c.fleet.Redeem(join.Ticket, join.Room, g.key, c.now)
+		if err == nil {
+			c.admit(g, true)
+			return
+		}
+		if join.Was == 0 { // one who comes back may still hold the ticket that first brought them
+			c.refuse(g, err.Error())
+			return
+		}
+	}
+	switch r := c.rooms[fold(join.Room)]; {
+	case r != nil && r.awake:
+		c.admit(g, false)
+	case matchSize(join.Room) > 0 && join.Was == 0:
+		c.refuse(g, uninvitedWords)
+	default:
+		c.place(g)
+	}
+}
+
+const uninvitedWords = "that room is for the players of a quick match: ask for one"
+
+// place asks the fleet where a room is, and sends the guest there.
+func (c *core) place(g *guest) {
+	name, key := g.join.Room, g.key
+	placed := func(ticket *wire.Ticket, err error) {
+		switch {
+		case g.gone:
+		case err != nil && c.stopping():
+			c.sendOn(g)
+		case err != nil:
+			c.refuse(g, err.Error())
+		case ticket != nil:
+			g.join, g.early = nil, nil
+			c.send(g, wire.Notice{Ticket: ticket})
+		default:
+			c.admit(g, false)
+		}
+	}
+	queued := c.placing.offer(errand{
+		run: func(ctx context.Context) func() {
+			ctx, cancel := context.WithTimeout(ctx, placeWait)
+			defer cancel()
+			ticket, err := c.fleet.Place(ctx, name, key)
+			return func() { placed(ticket, err) }
+		},
+		failed: func(error) { placed(nil, errors.New("the server could not find the room")) },
+	})
+	if !queued {
+		c.refuse(g, busyWords)
+	}
+}
+
+// admit lets a guest into a room of this hall, which it opens if it must.
+func (c *core) admit(g *guest, ticket bool) {
+	join, r := g.join, c.rooms[fold(g.join.Room)]
+	matched := matchSize(join.Room) > 0
+	if matched && g.key != "" {
+		join.Key = string(g.key) // so that one ticket is one place
+	}
+	back := r != nil && r.tenant != nil && r.tenant.Knows(join)
+	var err error
+	switch {
+	case c.stopping() && !(back && r.tenant.Racing()):
+		c.sendOn(g)
+		return
+	case r != nil && r.tenant == nil:
+		err = errors.New(wire.RoomFailed)
+	case c.players() >= c.config.MaxPlayers && !back:
+		err = errors.New(house.FullWords)
+	case matched && (g.key == "" || r != nil && r.invited != nil && !ticket && !r.invited[g.key]):
+		err = errors.New(uninvitedWords)
+	case r == nil:
+		// A match's room that has failed, or lost its server, opens again for those who know its name.
+		if r, err = c.open(join.Room, g); err == nil && matched && join.Was == 0 {
+			r.invited = map[wire.PlayerKey]bool{}
+		}
+	}
+	if err != nil {
+		c.refuse(g, err.Error())
+		return
+	}
+	if r.invited != nil {
+		r.invited[g.key] = true
+	}
+	c.enter(g, r, back)
+}
+
+func (c *core) enter(g *guest, r *room, back bool) {
+	conn, join, early := g.opened.Conn, g.join, g.early
+	if !back { // it may have been somebody in another room of this name
+		join.Was = 0
+	}
+	delete(c.foyer, conn)
+	g.room, g.join, g.early, r.guests[conn] = r, nil, nil, g
+	c.guard(r, func() {
+		c.wake(r)
+		r.tenant.Enter(g.opened, g.key, g.rating)
+		for _, data := range append([][]byte{(&wire.Request{Join: join}).Encode()}, early...) {
+			r.tenant.Receive(transport.Event{Kind: transport.Received, Conn: conn, At: c.now, Lane: transport.Reliable, Data: data})
+		}
+	})
+	if len(c.peers) > 0 {
+		c.out.Send(conn, transport.Reliable, c.failover())
+	}
+}
