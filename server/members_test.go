@@ -139,7 +139,7 @@ func TestAnOperatorsBansApplyAtOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.room.Block(networks)
-	if s.run(moment); in.Status().Err != nil || !out.refused(house.BlockedWords) || !s.joinFrom("198.18.2.2", "x").refused(blockedWords) {
+	if s.run(moment); in.Status().Err != nil || !out.refused(house.BlockedWords) || !s.joinFrom("198.18.2.2", "x").refused(house.BlockedWords) {
 		t.Error(in.Status().Err, out.Status().Err)
 	}
 	if _, err := ParseBlocks("198.18.0.1\nsomeone"); err == nil || !strings.Contains(err.Error(), "line 2") {

@@ -207,14 +207,11 @@ func (c *core) admit(g *guest, ticket bool) {
 	if r.invited != nil {
 		r.invited[g.key] = true
 	}
-	c.enter(g, r, back)
+	c.enter(g, r)
 }
 
-func (c *core) enter(g *guest, r *room, back bool) {
+func (c *core) enter(g *guest, r *room) {
 	conn, join, early := g.opened.Conn, g.join, g.early
-	if !back { // it may have been somebody in another room of this name
-		join.Was = 0
-	}
 	delete(c.foyer, conn)
 	g.room, g.join, g.early, r.guests[conn] = r, nil, nil, g
 	c.guard(r, func() {
