@@ -65,11 +65,8 @@ func (c *City) ask(d *driver) {
 // control runs a junction's lights and admits whom it can.
 func (c *City) control(j *junction) {
 	now := c.state.Tick
-	if j.amber {
-		if now-j.changed < shortestAmber || slices.ContainsFunc(j.holders, (*driver).inLane) {
-			return
-		}
-		j.street, j.amber, j.changed = 1-j.street, false, now
+	if j.endAmber(now); j.amber {
+		return
 	}
 	var called, used bool
 	var first, second *driver // at green, in the order in which they asked
@@ -97,6 +94,13 @@ func (c *City) control(j *junction) {
 	}
 	if age := now - j.changed; called && age >= shortestGreen && (age >= longestGreen || !used && first == nil) {
 		j.amber, j.changed = true, now
+	}
+}
+
+// endAmber gives green to the other street, once every admitted car is over its line.
+func (j *junction) endAmber(now game.Tick) {
+	if j.amber && now-j.changed >= shortestAmber && !slices.ContainsFunc(j.holders, (*driver).inLane) {
+		j.street, j.amber, j.changed = 1-j.street, false, now
 	}
 }
 
