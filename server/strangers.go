@@ -32,7 +32,7 @@ func (m *menu) restrict(s *Settings) {
 func (r *Room) objection(leader *player, q *wire.Request) string {
 	var racing, scoring bool // of the others
 	for p := range r.known {
-		racing = racing || p != leader && p.Racing && (p.leftAt == 0 || p.dropped)
+		racing = racing || p != leader && p.Racing
 		scoring = scoring || p != leader && p.leftAt == 0 && r.championship.lists(p.ID)
 	}
 	switch c := q.Choose; {

@@ -53,7 +53,6 @@ type core struct {
 
 	drainEnd time.Time // zero unless it is draining
 	farewell string    // once set, every room closes with it
-	unkept   error     // of the newest attempt to keep a result
 	counts   Stats
 }
 

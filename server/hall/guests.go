@@ -192,7 +192,7 @@ func (c *core) admit(g *guest, ticket bool) {
 		err = errors.New(wire.RoomFailed)
 	case c.players() >= c.config.MaxPlayers && !back:
 		err = errors.New(house.FullWords)
-	case matched && (g.key == "" || r != nil && r.invited != nil && !ticket && !r.invited[g.key]):
+	case matched && (g.key == "" || r != nil && !r.invites(g.key, ticket)):
 		err = errors.New(uninvitedWords)
 	case r == nil:
 		// A match's room that has failed, or lost its server, opens again for those who know its name.
@@ -208,6 +208,11 @@ func (c *core) admit(g *guest, ticket bool) {
 		r.invited[g.key] = true
 	}
 	c.enter(g, r)
+}
+
+// invites reports whether a match's room takes a player. Tickets bring no more than the match was made for.
+func (r *room) invites(key wire.PlayerKey, ticket bool) bool {
+	return r.invited == nil || r.invited[key] || ticket && len(r.invited) < matchSize(r.name)
 }
 
 func (c *core) enter(g *guest, r *room) {

@@ -26,6 +26,7 @@ const (
 type Hall struct {
 	listener *transport.Listener
 	core     *core
+	store    Store
 	identity discovery.Info // the part of what the LAN is told that never changes
 
 	view    atomic.Pointer[view]
@@ -38,11 +39,10 @@ type Hall struct {
 
 // view is what other goroutines may know of the core.
 type view struct {
-	at     time.Time
-	ticks  int64
-	stats  Stats
-	info   discovery.Info
-	unkept error
+	at    time.Time
+	ticks int64
+	stats Stats
+	info  discovery.Info
 }
 
 // Start opens a hall at addr. It answers players who look for games on the LAN.
@@ -53,6 +53,7 @@ func Start(addr string, config Config) (*Hall, error) {
 	config = config.withDefaults()
 	h := &Hall{
 		identity: discovery.Info{ServerID: rand.Uint64(), Name: config.Name, Password: config.Password != "", Versions: wire.Versions()},
+		store:    config.Store,
 		done:     make(chan struct{}),
 	}
 	var err error
@@ -99,16 +100,19 @@ func (h *Hall) Done() <-chan struct{} { return h.done }
 // Stats returns the newest counts.
 func (h *Hall) Stats() Stats { return h.view.Load().stats }
 
-// Healthy returns why the hall should be sent no players, or nil: it has stopped ticking, it is draining, or it
-// could not keep its newest result.
+// Healthy returns why the hall should be sent no players, or nil: it has stopped ticking, it is draining, or its
+// store cannot write.
 func (h *Hall) Healthy() error {
 	switch v := h.view.Load(); {
 	case v.stats.Draining || h.drain.Load():
 		return errors.New(wire.ShuttingDown)
 	case time.Since(v.at) > stalledAfter:
 		return fmt.Errorf("the server has not ticked for %v", time.Since(v.at).Round(time.Second))
-	case v.unkept != nil:
-		return fmt.Errorf("the server cannot keep results: %w", v.unkept)
+	case h.store == nil:
+		return nil
+	}
+	if err := h.store.Err(); err != nil {
+		return fmt.Errorf("the server cannot keep results: %w", err)
 	}
 	return nil
 }
@@ -157,7 +161,7 @@ func (h *Hall) step(due time.Time, lost time.Duration) time.Duration {
 
 func (h *Hall) publish() {
 	c := h.core
-	v := &view{at: time.Now(), ticks: c.ticks, stats: c.stats(), info: h.identity, unkept: c.unkept}
+	v := &view{at: time.Now(), ticks: c.ticks, stats: c.stats(), info: h.identity}
 	v.stats.Traffic = h.listener.Stats()
 	v.stats.Malformed += v.stats.Traffic.Malformed
 	v.info.Players, v.info.MaxPlayers = v.stats.Players, min(c.config.MaxPlayers, wire.MaxPlayers)

@@ -76,7 +76,7 @@ func (c *core) keep(res *result) {
 }
 
 func (c *core) kept(res *result, changes []store.Change, err error) {
-	if res.away, c.unkept = false, err; err == nil {
+	if res.away = false; err == nil {
 		c.fleet.ResultWaiting()
 		c.announce(res, changes, nil)
 		return
@@ -113,7 +113,6 @@ func (c *core) announce(res *result, changes []store.Change, err error) {
 	r := res.room
 	res.settled, c.results = true, slices.DeleteFunc(c.results, func(other *result) bool { return other == res })
 	if err != nil {
-		c.unkept = err
 		c.counts.ResultsUnkept++
 		c.config.Log.Error("a result was not kept, and may not count", "room", r.name, "err", err)
 	}

@@ -28,6 +28,7 @@ type Store interface {
 	Boards(limit int) ([]store.Board, error)
 	Board(id string, limit int) (store.Board, error)
 	Replay(race string) ([]byte, error)
+	Err() error
 }
 
 // lap is a record's place in a replay.

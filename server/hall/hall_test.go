@@ -1,0 +1,116 @@
+package hall
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"ghostline/game/driver"
+	"ghostline/net/client"
+	"ghostline/net/link"
+	"ghostline/net/wire"
+	"ghostline/server"
+)
+
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for end := time.Now().Add(time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(end) {
+			t.Fatalf("waited in vain for %s", what)
+		}
+	}
+}
+
+func connect(t *testing.T, h *Hall, name, room string) *client.Session {
+	t.Helper()
+	s, err := client.Connect(t.Context(), h.Addr().String(), "", client.Config{
+		Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1, Room: room}, Signer: signer(name),
+		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// It is not parallel, since it counts goroutines.
+func TestAClosedHallLeavesNoGoroutine(t *testing.T) {
+	before := runtime.NumGoroutine()
+	h, err := Start("127.0.0.1:0", sprintHall())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sessions []*client.Session
+	for i := range 3 {
+		sessions = append(sessions, connect(t, h, fmt.Sprint("p", i), fmt.Sprint("room ", i)))
+		sessions[i].Request(wire.Request{Ready: new(true)})
+	}
+	eventually(t, "three races", func() bool {
+		s := h.Stats()
+		return s.Racing == 3 && s.Rooms == 4 && s.Players == 3 && h.Healthy() == nil
+	})
+	h.Close()
+	for _, s := range sessions {
+		eventually(t, "the goodbye", func() bool { return s.Status().Phase == client.Closed })
+		if err := s.Status().Err; !strings.Contains(err.Error(), "the host closed the game") {
+			t.Errorf("a player heard %q", err)
+		}
+		s.Close()
+	}
+	eventually(t, "the goroutines to end", func() bool { return runtime.NumGoroutine() <= before })
+}
+
+func TestADrainingHallKeepsAndDeliversItsLastResult(t *testing.T) {
+	t.Parallel()
+	db, config, keptFirst := newDisk(t), sprintHall(), false
+	config.Store, config.OnResult = db, func(string, server.Report) {
+		counts, err := db.Counts()
+		keptFirst = err == nil && counts.Results == 1
+	}
+	h, err := Start("127.0.0.1:0", config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer h.Close()
+	s := connect(t, h, "a", "")
+	defer s.Close()
+	s.Request(wire.Request{Ready: new(true)})
+	eventually(t, "the race", func() bool { return h.Stats().Racing == 1 })
+	if h.Drain(); h.Healthy() == nil {
+		t.Error("a draining hall asks for players")
+	}
+	eventually(t, "the result", func() bool { return s.Status().Last.Result != nil })
+	if <-h.Done(); !keptFirst {
+		t.Error("the result was not kept and then reported")
+	}
+}
+
+func quietCore(b *testing.B, rooms int) *core {
+	config := Config{Opened: &Room{Settings: server.DefaultSettings()}}
+	for i := range rooms {
+		config.Rooms = append(config.Rooms, Room{Name: fmt.Sprint(i), Settings: config.Opened.Settings})
+	}
+	c, err := newCore(config, link.New(1).Server(), time.Now)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return c
+}
+
+func BenchmarkATickOfAHundredEmptyRooms(b *testing.B) {
+	c := quietCore(b, 100)
+	for b.Loop() {
+		c.step(c.now, 0)
+	}
+}
+
+func BenchmarkOpeningARoom(b *testing.B) {
+	c := quietCore(b, 1)
+	for b.Loop() {
+		if err := c.furnish(&room{name: "new", plan: c.config.Opened}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
