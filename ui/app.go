@@ -69,12 +69,14 @@ type app struct {
 	toastUntil   time.Duration
 
 	party *party
+	line  *foyerLine    // nil unless the player is in a hall's foyer
 	idle  chan struct{} // closed when the newest job of later is done
 	task  *task
 
-	records records
-	reveal  func(folder string)
-	scenery func(*tracks.Course) *render.World // for a race; tests share theirs
+	records   records
+	reveal    func(folder string)
+	openFoyer func(context.Context, hall, client.Config) (foyer, error)
+	scenery   func(*tracks.Course) *render.World // for a race; tests share theirs
 
 	// life ends when the window closes, and with it any job that nobody need wait for.
 	life          context.Context
@@ -96,7 +98,7 @@ func newApp(options Options) (*app, error) {
 	close(a.idle)
 	a.life, a.endLife = context.WithCancel(context.Background())
 	a.records.home, a.reveal, a.scenery = options.Home, reveal, keepingLast(render.NewWorld)
-	a.form.Sheet = sheet
+	a.form.Sheet, a.openFoyer = sheet, openFoyer
 	a.folder, a.saved = home.Open(options.Home)
 	a.settings, a.name = a.saved, cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), a.saved.Name)
 	var unread error
@@ -112,7 +114,7 @@ func newApp(options Options) (*app, error) {
 	case Host:
 		a.show(&connecting{plan: plan{kind: hosted, addr: options.Addr, password: options.Password}})
 	case Join:
-		a.show(&connecting{plan: plan{kind: joined, addr: options.Addr, password: options.Password}})
+		a.show(&connecting{plan: plan{kind: joined, addr: options.Addr, password: options.Password, ticket: wire.Ticket{Room: options.Guest.Room}}})
 	case Visit:
 		o := newOrganiser()
 		o.admit = true
@@ -245,6 +247,21 @@ func (a *app) leaveToMenu() {
 	a.show(newMenu(a))
 }
 
+// leaveGame is what a Leave button does: a hall's room is left for its browser.
+func (a *app) leaveGame() {
+	browser := a.party.rooms
+	a.leave()
+	a.showRoomsOrMenu(browser)
+}
+
+func (a *app) showRoomsOrMenu(browser *rooms) {
+	if browser != nil {
+		a.show(browser)
+	} else {
+		a.show(newMenu(a))
+	}
+}
+
 // close waits until the goodbyes are said and the files are written. What could not be becomes the failure.
 func (a *app) close() {
 	if a.closing {
@@ -254,6 +271,7 @@ func (a *app) close() {
 	a.endLife()
 	a.closeScreen()
 	a.leave()
+	a.hangUp()
 	<-a.idle
 	if a.task != nil {
 		if err := <-a.task.done; !errors.Is(err, context.Canceled) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ghostline/net/client"
+	"ghostline/net/wire"
 	"ghostline/tracks/geom"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
@@ -25,12 +26,14 @@ type connecting struct {
 	plan       plan
 	from       origin // nil for the command line, whose failure ends the program
 	raceAtOnce bool
+	browse     bool // a hall's rooms are shown, and none is entered
 
-	since  time.Duration
-	cancel context.CancelFunc
-	done   chan struct{}
-	party  *party // with err, it belongs to the job until done is closed
-	err    error
+	since   time.Duration
+	cancel  context.CancelFunc
+	done    chan struct{}
+	party   *party // with listing and err, it belongs to the job until done is closed
+	listing wire.RoomList
+	err     error
 }
 
 func (c *connecting) update(a *app) {
@@ -59,15 +62,28 @@ func (c *connecting) begin(a *app) {
 	if c.from != nil { // a championship from the command line is for that game alone
 		race.Rounds = 1
 	}
+	var list func(context.Context) (wire.RoomList, error)
+	if c.browse {
+		list = over(a.lineTo(c.plan.hall()), foyer.Rooms)
+	}
 	a.later(func() {
+		defer close(c.done)
+		if list != nil {
+			if c.listing, c.err = list(ctx); c.err != nil || c.listing.Hall {
+				return
+			}
+		}
 		c.party, c.err = open(ctx, race)
-		close(c.done)
 	})
 }
 
 // enter hands the party to the app once the server has given it a place.
 func (c *connecting) enter(a *app) {
 	err := c.err
+	if c.listing.Hall {
+		a.settings.Address = c.plan.addr
+		a.show(newRooms(c.plan.hall(), c.from, &c.listing))
+	}
 	if c.party != nil {
 		status := c.party.Status()
 		if err = status.Err; status.Phase == client.InLobby || status.Phase == client.InRace {
@@ -75,6 +91,9 @@ func (c *connecting) enter(a *app) {
 			a.catalogue = newCatalogue(a.options.Race.Course, a.party.saved...)
 			if c.plan.kind == joined {
 				a.settings.Address = c.plan.addr
+			}
+			if a.party.rooms = c.plan.rooms; c.plan.rooms == nil && status.Lobby.Room != "" {
+				a.party.rooms = newRooms(c.plan.hall(), nil, nil)
 			}
 			if c.raceAtOnce {
 				a.party.setReady(true)
@@ -99,18 +118,29 @@ func (c *connecting) dialog(a *app) bool {
 	if c.plan.kind == joined {
 		title, detail = "Connecting", "Calling "+c.plan.addr
 	}
-	p := newPage(f, dialogWidth, 230, title, widget.Hint{Key: "Esc", Does: "Cancel"})
-	for i := range 3 {
-		pulse := 0.6 + 0.4*math.Sin(5*a.now.Seconds()-float64(i))
-		f.Dot(geom.Vec{X: p.header.X + 16*float64(i), Y: p.header.Middle().Y + 7}, 5, paint.Accent.Alpha(pulse))
+	if c.plan.ticket.Room != "" {
+		detail = "Entering " + c.plan.ticket.Room
 	}
+	p := newPage(f, dialogWidth, 230, title, widget.Hint{Key: "Esc", Does: "Cancel"})
+	pulse(a, p.header)
 	f.Text(p.body.CutTop(30, 0), detail, paint.Body, paint.Muted, paint.Left)
 	return f.Button(p.body.CutBottom(widget.Height, 0), "Cancel")
+}
+
+// pulse draws three dots after a title, to show that something is under way.
+func pulse(a *app, header paint.Rect) {
+	for i := range 3 {
+		opacity := 0.6 + 0.4*math.Sin(5*a.now.Seconds()-float64(i))
+		a.form.Dot(geom.Vec{X: header.X + 16*float64(i), Y: header.Middle().Y + 7}, 5, paint.Accent.Alpha(opacity))
+	}
 }
 
 // close abandons a game that the app has not taken.
 func (c *connecting) close(a *app) {
 	c.cancel()
+	if _, browsing := a.next.(*rooms); a.party != nil || c.browse && !browsing {
+		a.hangUp()
+	}
 	a.later(func() {
 		if c.party != nil {
 			c.party.close()

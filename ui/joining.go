@@ -1,12 +1,11 @@
 package ui
 
 import (
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ghostline/net/discovery"
-	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/hud"
@@ -48,7 +47,7 @@ func newJoining(a *app) *joining {
 
 func (j *joining) failed(err error) {
 	j.problem = sentence(err.Error())
-	j.needsPassword = errors.Is(err, transport.ErrNeedPassword) || errors.Is(err, transport.ErrWrongPassword)
+	j.needsPassword = needsPassword(err)
 	j.password.Set("")
 }
 
@@ -91,8 +90,15 @@ func (j *joining) update(a *app) {
 			return
 		}
 		j.problem = ""
-		a.show(&connecting{from: j, plan: plan{kind: joined, addr: addr, password: j.password.String()}})
+		a.show(&connecting{from: j, browse: !j.listsAsOneRoom(addr), plan: plan{kind: joined, addr: addr, password: j.password.String()}})
 	}
+}
+
+// listsAsOneRoom reports whether the game at an address is known to have no rooms to ask for.
+func (j *joining) listsAsOneRoom(addr string) bool {
+	return j.browseErr == nil && slices.ContainsFunc(j.browser.Hosts(), func(h discovery.Host) bool {
+		return h.Rooms == 0 && h.Addr.String() == addr
+	})
 }
 
 // list reports whether the player picked a game, whose address is then in the field.
@@ -114,9 +120,7 @@ func (j *joining) list(f *widget.Form, r paint.Rect) bool {
 	}
 	picked := f.Rows(r, &j.games, len(hosts), func(i int, row paint.Rect) { hostRow(f, row, &hosts[i]) })
 	if len(hosts) == 0 {
-		r = r.Centred(r.W-2*margin, 76)
-		f.Text(r.CutTop(30, 0), state, paint.Strong, paint.Bright, paint.Centre)
-		f.Paragraph(r, advice, paint.Small, paint.Muted, paint.Centre)
+		emptyList(f, r, state, advice)
 	}
 	if picked < 0 {
 		return false
@@ -133,6 +137,8 @@ func hostRow(f *widget.Form, r paint.Rect, h *discovery.Host) {
 	switch {
 	case h.Versions != wire.Versions():
 		state, ink = "Another version", paint.Danger
+	case h.Rooms > 0:
+		state = hud.Count(h.Rooms, "room")
 	case h.Players >= h.MaxPlayers:
 		state, ink = "Full", paint.Danger
 	case h.Racing:
@@ -147,5 +153,9 @@ func hostRow(f *widget.Form, r paint.Rect, h *discovery.Host) {
 	f.Text(top, h.Name, paint.Strong, paint.Bright, paint.Left)
 	figures := fmt.Sprintf("%s · %d ms", hud.Count(h.Players, "player"), h.Ping.Milliseconds())
 	r.CutRight(f.Text(r, figures, paint.Small, paint.Muted, paint.Right), gap)
-	f.Text(r, h.Addr.String()+" · "+trackTitle(h.Track), paint.Small, paint.Muted, paint.Left)
+	about := trackTitle(h.Track)
+	if h.Rooms > 0 {
+		about = "Dedicated server"
+	}
+	f.Text(r, h.Addr.String()+" · "+about, paint.Small, paint.Muted, paint.Left)
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -13,6 +14,8 @@ import (
 
 const (
 	readyID = "ready"
+	// lobbyTitleWidth is the least that the addresses leave of the header.
+	lobbyTitleWidth = 150
 	// autopilotEvery is how often the autopilot repeats that it is ready, until the lobby shows it.
 	autopilotEvery = time.Second
 )
@@ -78,8 +81,11 @@ func (l *lobby) alone(a *app, g *party) {
 func (l *lobby) together(a *app, g *party) {
 	const leaveID = "leave"
 	f, room := &a.form, &g.status.Lobby
-	p := newPage(f, 1140, 672, "Lobby", lobbyHints("Leave")...)
-	addresses(f, p.header, g)
+	p := newPage(f, 1140, 672, "", lobbyHints("Leave")...)
+	p.header.X, p.header.W = p.body.X, p.body.W
+	title := p.header
+	title.CutRight(addresses(f, p.header.CutRight(p.header.W-lobbyTitleWidth, 0), g), sectionGap)
+	f.Fit(title, cmp.Or(room.Room, "Lobby"), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
 	buttons := p.body.CutBottom(widget.Height, 14)
 	side := (p.body.W - 320 - 2*sectionGap) / 2
 	people := p.body.CutLeft(side, sectionGap)
@@ -125,23 +131,26 @@ func (l *lobby) together(a *app, g *party) {
 	}
 	// One stray Esc must not close a game on everyone: the first moves to the button, and the second presses it.
 	if f.ButtonAs(leaveID, leave, g.leaveLabel()) || f.Focused() == leaveID && f.Take(widget.Back) {
-		a.leaveToMenu()
+		a.leaveGame()
 	}
 	if f.Take(widget.Back) {
 		f.Focus(leaveID)
 	}
 }
 
-func addresses(f *widget.Form, r paint.Rect, g *party) {
+// addresses returns how much of r's right it has taken.
+func addresses(f *widget.Form, r paint.Rect, g *party) float64 {
 	const shown = 3
 	heading, list, ink := "FRIENDS JOIN AT", strings.Join(g.addresses[:min(len(g.addresses), shown)], "  ·  "), paint.Accent
-	if !g.hosting() {
+	if g.rooms != nil { // a ticket may have led to another server than the one that was called
+		heading, list = "A ROOM ON", g.status.Server.String()
+	} else if !g.hosting() {
 		heading = "CONNECTED TO"
 	} else if list == "" {
 		heading, list, ink = "NO NETWORK", "Connect this computer to one, so that friends can join", paint.Amber
 	}
-	f.Text(r.CutTop(20, 0), heading, paint.Caption, paint.Muted, paint.Right)
-	f.Text(r, list, paint.Strong, ink, paint.Right)
+	width := f.Text(r.CutTop(20, 0), heading, paint.Caption, paint.Muted, paint.Right)
+	return max(width, f.Text(r, list, paint.Strong, ink, paint.Right))
 }
 
 func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
@@ -149,12 +158,13 @@ func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
 		*wire.Player
 		who   wire.Profile
 		leads bool
+		rated bool // a second seat has no rating of its own
 	}
 	var lines []line
 	for i := range room.Players {
 		player := &room.Players[i]
 		for seat, who := range player.Profiles() {
-			lines = append(lines, line{player, who, seat == 0 && player.ID == room.Leader})
+			lines = append(lines, line{player, who, seat == 0 && player.ID == room.Leader, seat == 0 && player.Rating != 0})
 		}
 	}
 	label(f, &r, hud.Count(len(lines), "player"))
@@ -168,7 +178,13 @@ func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
 			state, ink = "✓ READY", paint.Accent
 		}
 		badge(f, &row, player.who.Colour)
-		row.CutRight(f.Text(row, state, paint.Caption, ink, paint.Right), 8)
+		width := f.Text(row, state, paint.Caption, ink, paint.Right)
+		if !player.rated {
+			row.CutRight(width, 8)
+		} else { // in a column, whatever the state's width
+			row.CutRight(f.Width("NOT READY", paint.Caption), 8)
+			row.CutRight(f.Text(row, ratingText(player.Rating), paint.Caption, paint.Muted, paint.Right), 8)
+		}
 		if player.leads {
 			row.W -= 20
 		}

@@ -53,6 +53,21 @@ func labelledField(f *widget.Form, r *paint.Rect, field *widget.Field) bool {
 	return f.Edit(r.CutTop(widget.Height, gap), field)
 }
 
+// showProblem cuts as many lines as a problem needs from the foot of r.
+func showProblem(f *widget.Form, r *paint.Rect, problem string) {
+	const mostLines = 6
+	if lines := min(len(f.Wrap(problem, paint.Small, r.W)), mostLines); lines > 0 {
+		f.Paragraph(r.CutBottom(float64(lines)*paint.Small.Leading()+1, gap), problem, paint.Small, paint.Danger, paint.Left)
+	}
+}
+
+// emptyList says why a list has no rows.
+func emptyList(f *widget.Form, r paint.Rect, state, advice string) {
+	r = r.Centred(r.W-2*margin, 76)
+	f.Text(r.CutTop(30, 0), state, paint.Strong, paint.Bright, paint.Centre)
+	f.Paragraph(r, advice, paint.Small, paint.Muted, paint.Centre)
+}
+
 // sentence turns an error's text into a sentence for the screen.
 func sentence(text string) string {
 	if strings.HasSuffix(text, "?") {
@@ -70,14 +85,21 @@ func capitalised(text string) string {
 }
 
 // message tells the player why a game has ended.
-type message struct{ title, text string }
+type message struct {
+	title, text string
+	rooms       *rooms // where it leads, if not to the menu
+}
 
 func (m *message) update(a *app) {
 	f := &a.form
 	a.showBackdrop()
 	p := newPage(f, dialogWidth, 280, m.title, widget.Hint{Key: "Enter", Does: "Choose"})
-	if f.Button(p.body.CutBottom(widget.Height, gap), "Back to the menu") || f.Take(widget.Back) {
-		a.show(newMenu(a))
+	back := "Back to the menu"
+	if m.rooms != nil {
+		back = "Back to the rooms"
+	}
+	if f.Button(p.body.CutBottom(widget.Height, gap), back) || f.Take(widget.Back) {
+		a.showRoomsOrMenu(m.rooms)
 	}
 	f.Paragraph(p.body, m.text, paint.Body, paint.Bright, paint.Left)
 }

@@ -14,6 +14,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/net/client"
 	"ghostline/net/discovery"
+	"ghostline/net/identity"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -43,6 +44,9 @@ type plan struct {
 	kind           kind
 	addr, password string
 	name           string // of a hosted game
+	// ticket is for a hall's room, and may be a name alone. One that comes from a browser goes through its foyer.
+	ticket wire.Ticket
+	rooms  *rooms
 	// adjust, if any, changes the race that the command line set.
 	adjust func(*server.Settings)
 	// mode, if any, has its own screens in place of the usual race and results.
@@ -78,6 +82,7 @@ type party struct {
 	addresses []string         // at which others can join
 	saved     []*tracks.Course // that this window's server offers
 	mode      mode             // nil for an ordinary game
+	rooms     *rooms           // the browser to go back to; nil unless this is a hall's room
 
 	status client.Status
 	frame  client.Frame
@@ -86,6 +91,7 @@ type party struct {
 	races      int
 	restarting bool
 	moves      int     // how many changes of host the player has been told of
+	reopened   int     // and how many new rooms
 	people     *people // nil unless the leader has that page open
 }
 
@@ -104,6 +110,7 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 	}
 	if p.kind == joined {
 		player.Link, player.RunBots = a.options.Guest.Link, a.options.Guest.RunBots
+		player.Signer, player.Room = a.secret.Signer(identity.Person), p.ticket.Room
 	} else {
 		player.Key = rand.Text() // the room must know it before it has an address
 	}
@@ -122,6 +129,10 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 	if p.kind != solo {
 		player.StandBy = server.StandBy(room)
 	}
+	var line *foyerLine
+	if p.rooms != nil {
+		line = a.lineTo(p.rooms.hall)
+	}
 	return func(ctx context.Context, race server.Settings) (*party, error) {
 		if p.adjust != nil {
 			p.adjust(&race)
@@ -138,7 +149,7 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 			}
 			addr, g.addresses = ownAddresses(g.server.Addr(), discovery.LocalAddresses)
 		}
-		s, err := client.Connect(ctx, addr, p.password, player)
+		s, err := p.connect(ctx, line, addr, player)
 		if err != nil {
 			g.close()
 			return nil, err
@@ -146,6 +157,19 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 		g.session = s
 		return g, nil
 	}
+}
+
+func (p plan) hall() hall { return hall{p.addr, p.password} }
+
+func (p plan) connect(ctx context.Context, line *foyerLine, addr string, player client.Config) (*client.Session, error) {
+	if line == nil {
+		return client.Connect(ctx, addr, p.password, player)
+	}
+	f, err := line.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return f.Join(ctx, p.ticket, player)
 }
 
 func (p plan) listenAddr() string {
@@ -184,10 +208,10 @@ func (p *party) close() {
 func (p *party) follow(a *app) {
 	p.status = p.Status()
 	p.followHost(a)
+	p.followHall(a)
 	switch {
-	case p.status.Phase == client.Closed:
-		a.leave()
-		a.interrupt(&message{"Disconnected", farewell(p.status.Err)})
+	case p.status.Phase == client.Closed && !p.lingers(a):
+		p.part(a)
 	case p.status.Phase == client.InRace:
 		p.races = p.status.Races
 		if p.Frame(&p.frame) && p.frame.Race != p.race {
@@ -215,6 +239,9 @@ func (p *party) followHost(a *app) {
 	status := &p.status
 	if status.Reconnecting && status.Phase == client.InLobby {
 		a.toast, a.toastUntil = "No word from the host. Reconnecting…", a.now+reconnectingFor
+		if p.rooms != nil {
+			a.toast = "No word from the server. Reconnecting…"
+		}
 	}
 	if status.Moves == p.moves {
 		return

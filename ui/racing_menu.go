@@ -41,7 +41,7 @@ func (r *racing) menu(a *app, g *party) {
 	if g.moderates() {
 		items = append(items, pauseItem{peopleLabel, func() { g.openPeople(a) }})
 	}
-	r.offer(a, g, title, note, append(items, settingsItem(a), pauseItem{g.leaveLabel(), a.leaveToMenu})...)
+	r.offer(a, g, title, note, append(items, settingsItem(a), pauseItem{g.leaveLabel(), a.leaveGame})...)
 }
 
 // offer lays the menu out, with the way back to the race above the given items.

@@ -140,10 +140,7 @@ func (s *replays) page(a *app) {
 		return
 	}
 	buttons := p.body.CutBottom(widget.Height, gap)
-	if s.problem != "" {
-		lines := min(len(f.Wrap(s.problem, paint.Small, p.body.W)), 6)
-		f.Paragraph(p.body.CutBottom(float64(lines)*paint.Small.Leading()+1, gap), s.problem, paint.Small, paint.Danger, paint.Left)
-	}
+	showProblem(f, &p.body, s.problem)
 	if picked := f.Rows(p.body, &s.list, len(s.files), func(i int, r paint.Rect) { s.row(f, i, r) }); picked >= 0 {
 		s.open(a, s.files[picked].Path)
 	}
@@ -164,7 +161,9 @@ func (s *replays) page(a *app) {
 func (s *replays) row(f *widget.Form, i int, r paint.Rect) {
 	file := s.files[i]
 	name := file.Saved.Local().Format("2 Jan 2006, 15:04")
-	if file.Name != "" {
+	if _, downloaded := file.Download(); downloaded {
+		name = "Record from a server"
+	} else if file.Name != "" {
 		name = safefile.Shown(file.Name)
 	}
 	f.Text(r.CutLeft(230, gap), name, paint.Body, paint.Muted, paint.Left)

@@ -23,7 +23,7 @@ const (
 	// A table with more than mostRows scrolls.
 	mostRows = 16
 	// bestColumn holds the best lap, or a stage's sectors.
-	bestColumn = 3
+	nameColumn, bestColumn = 1, 3
 	// A list keeps this much clear above its rows, and beside them.
 	listMargin, listPadding = 6, 14
 )
@@ -70,6 +70,9 @@ func (r *results) update(a *app) {
 	if r.outcome.Result.HasSplits() && r.haunted() {
 		podiumWidth = min(podiumWidth, p.body.W-stageTableWidth)
 	}
+	if len(r.outcome.Ratings) > 0 && (r.outcome.Result.HasSplits() || r.haunted()) {
+		podiumWidth = min(podiumWidth, p.body.W-ratedTableWidth)
+	}
 	podium(a, p.body.CutLeft(podiumWidth, sectionGap), top, a.now-r.shownAt, celebrate)
 	onward, next := nextGenerated(a.party)
 	if room.Championship == nil {
@@ -77,6 +80,7 @@ func (r *results) update(a *app) {
 	} else {
 		f.Prefer(back)
 	}
+	r.keeping(f, &p.body)
 	r.table(f, p.body)
 
 	if room.Championship == nil {
@@ -109,7 +113,7 @@ func afterRace(a *app, buttons paint.Rect, next, back string, shownAt time.Durat
 		a.show(newLobby())
 	}
 	if f.ButtonAs("leave", buttons, g.leaveLabel()) {
-		a.leaveToMenu()
+		a.leaveGame()
 	}
 }
 
@@ -184,6 +188,9 @@ func (r *results) table(f *widget.Form, area paint.Rect) {
 	}
 	staged, best := r.outcome.Result.HasSplits(), bestSectors(cars)
 	for i, cell := range resultCells(area.CutTop(labelHeight, 0).Inset(listPadding, 0), haunted, staged) {
+		if i == nameColumn && len(r.outcome.Ratings) > 0 {
+			cell.CutRight(f.Text(cell.Rect, "RATING", paint.Caption, paint.Muted, paint.Right), 6)
+		}
 		if staged && i == bestColumn {
 			sectorHeadings(f, cell.Rect)
 			continue
@@ -205,7 +212,8 @@ func (r *results) table(f *widget.Form, area paint.Rect) {
 			inks[bestColumn] = paint.Amber
 		}
 		cells := resultCells(row, haunted, staged)
-		badge(f, &cells[1].Rect, r.colour(car))
+		badge(f, &cells[nameColumn].Rect, r.colour(car))
+		r.drawRating(f, &cells[nameColumn].Rect, car.Car)
 		words := [...]string{
 			strconv.Itoa(car.Position), car.Name, finishText(car, cars[0]), hud.LapTime(hud.MS(car.BestLapS)), ghostText(car, measured),
 		}

@@ -21,6 +21,8 @@ type timeTrial struct {
 	venue  *venue
 	world  *render.World
 	timer  *trial.Timer // of the present race
+	// standings, if any, are where the trial was started from, in place of the list of tracks.
+	standings origin
 
 	session  trial.Book // of these laps alone
 	laps     int
@@ -31,16 +33,25 @@ type timeTrial struct {
 type verdict struct {
 	trial.Lap               // without its ghost
 	rival     *trial.Lap    // nil if there was nothing to chase
-	toBronze  bool          // the rival was the bronze target, for want of a record
+	against   string        // whose lap the rival is; empty for the player's own record
 	bestEver  trial.Splits  // before it
 	record    bool          // it set one
 	at        time.Duration // when it ended
 }
 
+// origin returns the screen that the trial leads back to, and what a button calls it.
+func (t *timeTrial) origin() (origin, string) {
+	if t.standings != nil {
+		return t.standings, "Standings"
+	}
+	return t.trials, "Tracks"
+}
+
 func (t *timeTrial) start(a *app) {
 	course := t.venue.course
 	t.trials.fresh = false
-	a.show(&connecting{from: t.trials, raceAtOnce: true, plan: plan{kind: solo, mode: t, unrecorded: true, adjust: func(s *server.Settings) {
+	from, _ := t.origin()
+	a.show(&connecting{from: from, raceAtOnce: true, plan: plan{kind: solo, mode: t, unrecorded: true, adjust: func(s *server.Settings) {
 		// Outages and ghost modes from the command line would spoil every lap.
 		s.Course, s.Laps, s.Bots, s.Level, s.Damage = course, game.MaxLaps, 0, server.L1, false
 		s.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
@@ -77,8 +88,11 @@ func (t *timeTrial) mainStart() trial.Start {
 	return trial.Flying
 }
 
-// rival returns the lap to chase: the player's record, or else the bronze target. It may be nil.
+// rival returns the lap to chase: a downloaded record's, the player's own, or else the bronze target. It may be nil.
 func (t *timeTrial) rival(start trial.Start) *trial.Lap {
+	if c := t.venue.challenge; c != nil && c.rival.Laps[start] != nil {
+		return c.rival.Laps[start]
+	}
 	record, targets := t.venue.book[start].Record, t.venue.targets.Load()
 	if record == nil && targets != nil {
 		return targets[start][trial.Bronze]
@@ -89,7 +103,12 @@ func (t *timeTrial) rival(start trial.Start) *trial.Lap {
 // judge compares a lap, complete or not, with the records as they stand.
 func (t *timeTrial) judge(lap *trial.Lap) verdict {
 	v := verdict{Lap: *lap, rival: t.rival(lap.Start), bestEver: t.venue.book[lap.Start].BestSectors}
-	v.Ghost, v.toBronze = nil, v.rival != t.venue.book[lap.Start].Record
+	if v.Ghost = nil; v.rival != t.venue.book[lap.Start].Record {
+		v.against = "bronze"
+		if c := t.venue.challenge; c != nil && v.rival == c.rival.Laps[lap.Start] {
+			v.against = c.name
+		}
+	}
 	return v
 }
 

@@ -46,17 +46,19 @@ func (v *venue) boards(f *widget.Form, r paint.Rect) {
 		f.Box(card, widget.Radius, paint.Ink)
 		card = card.Inset(16, 10)
 		f.Text(card.CutTop(30, 6), capitalised(start.String()), paint.Heading, paint.Bright, paint.Left)
-		drawRecord(f, card.CutTop(140, gap), board.Record)
+		drawRecord(f, card.CutTop(140, gap), board.Record, v.challenge == nil)
 		drawTargets(f, card.CutTop(labelHeight+float64(trial.Medals)*boardRow, gap), v.targets.Load(), start, board.Record)
 		drawLeaders(f, card, board)
 	}
 }
 
-func drawRecord(f *widget.Form, r paint.Rect, record *trial.Lap) {
+func drawRecord(f *widget.Form, r paint.Rect, record *trial.Lap, chasesBronze bool) {
 	label(f, &r, "Your record")
 	if record == nil {
 		f.Text(r.CutTop(42, 0), "None yet", paint.Title, paint.Faint, paint.Left)
-		f.Paragraph(r, "Until you set one, you chase the bronze driver’s ghost.", paint.Small, paint.Muted, paint.Left)
+		if chasesBronze {
+			f.Paragraph(r, "Until you set one, you chase the bronze driver’s ghost.", paint.Small, paint.Muted, paint.Left)
+		}
 		return
 	}
 	f.Text(r.CutTop(42, 0), hud.Clock(record.MS()), paint.Title, paint.Accent, paint.Left)

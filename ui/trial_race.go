@@ -64,7 +64,8 @@ func (r *trialRace) addGhost(g *party) {
 func (r *trialRace) menu(a *app, g *party) {
 	end := func() {
 		if a.leave(); r.laps == 0 {
-			a.show(r.trials)
+			from, _ := r.origin()
+			a.show(from)
 		} else {
 			a.show(newTrialSummary(r.timeTrial))
 		}

@@ -24,8 +24,9 @@ func (s *trialSummary) update(a *app) {
 	f := &a.form
 	s.trials.tellProblems(a)
 	a.showBackdrop()
+	from, back := s.origin()
 	rows := float64(min(max(len(s.verdicts), 2), 8))
-	p := newPage(f, trialsWidth, 364+rows*s.list.RowHeight, s.title(), formHints("Tracks")...)
+	p := newPage(f, trialsWidth, 364+rows*s.list.RowHeight, s.title(), formHints(back)...)
 	f.Text(p.header, trackTitle(s.venue.course.Track.Name)+", "+hud.Count(s.laps, "lap"), paint.Heading, paint.Muted, paint.Right)
 	buttons := p.body.CutBottom(widget.Height, gap)
 	s.bests(f, p.body.CutTop(104, gap))
@@ -39,8 +40,8 @@ func (s *trialSummary) update(a *app) {
 	if f.Button(buttons.CutLeft(width, gap), "Drive again") {
 		s.start(a)
 	}
-	if f.Button(buttons.CutLeft(width, gap), "Tracks") || f.Take(widget.Back) {
-		a.show(s.trials)
+	if f.Button(buttons.CutLeft(width, gap), back) || f.Take(widget.Back) {
+		a.show(from)
 	}
 	if f.Button(buttons, "Menu") {
 		a.show(newMenu(a))
@@ -63,7 +64,11 @@ func (s *trialSummary) bests(f *widget.Form, r paint.Rect) {
 	if m, won := targets.Won(record); won {
 		medal = m.String() + " medal"
 	}
+	var chased *trial.Lap
 	width := (r.W - 2*gap) / 3
+	if c := s.venue.challenge; c != nil && c.rival.Laps[start] != nil {
+		chased, width = c.rival.Laps[start], (r.W-3*gap)/4
+	}
 	tile := func(name string, ms int, ink paint.Colour, note string) {
 		card := r.CutLeft(width, gap)
 		f.Box(card, widget.Radius, paint.Ink)
@@ -73,8 +78,11 @@ func (s *trialSummary) bests(f *widget.Form, r paint.Rect) {
 		f.Text(card, note, paint.Small, paint.Muted, paint.Left)
 	}
 	tile("Best lap", session.Record.MS(), paint.Bright, capitalised(start.String()))
-	tile("Ideal lap", session.BestSectors.Total(), bestEver, "The best sectors of these laps")
+	tile("Ideal lap", session.BestSectors.Total(), bestEver, "From your best sectors")
 	tile("Your record", record.MS(), paint.Accent, medal)
+	if chased != nil {
+		tile("To beat", chased.MS(), paint.Amber, chased.Name)
+	}
 }
 
 func lapCells(r paint.Rect) [7]paint.Rect {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -46,8 +47,8 @@ func (r *trialRace) drawTiming(a *app, frame *client.Frame) {
 		splits.drawSector(f, card.CutTop(boardRow, 0), i)
 	}
 	chased := card.CutTop(boardRow, 2)
-	f.Text(chased, lap.rivalName(), paint.Caption, paint.Muted, paint.Left)
-	f.Text(chased, hud.LapTime(lap.rival.MS()), paint.Strong, paint.Bright, paint.Right)
+	chased.CutRight(f.Text(chased, hud.LapTime(lap.rival.MS()), paint.Strong, paint.Bright, paint.Right), 6)
+	f.Text(chased, strings.ToUpper(cmp.Or(lap.against, "record")), paint.Caption, paint.Muted, paint.Left)
 	if f.OnPad() || a.settings.Keys.UsesBackspace() {
 		widget.Hints(f.Sheet, card, paint.Left, widget.ForPad(f.OnPad(), widget.Hint{Key: "Esc", Does: "Pause, restart"})...)
 	} else {
@@ -61,13 +62,6 @@ func (r *trialRace) lastLap() *verdict {
 		return nil
 	}
 	return &r.verdicts[len(r.verdicts)-1]
-}
-
-func (v *verdict) rivalName() string {
-	if v.toBronze {
-		return "BRONZE"
-	}
-	return "RECORD"
 }
 
 func (r *trialRace) drawDelta(f *widget.Form, area paint.Rect, lap *verdict) {
@@ -129,8 +123,8 @@ func (r *trialRace) drawVerdict(a *app, v *verdict) {
 	}
 	if v.Fault == "" && v.rival != nil {
 		delta, _ := hud.Delta(v.MS()-v.rival.MS(), 3)
-		if v.toBronze { // or a first record would seem to be slower than the last
-			delta += " to bronze"
+		if v.against != "" { // or a first record would seem to be slower than the last
+			delta += " to " + v.against
 		}
 		notes = append(notes, delta)
 	}

@@ -28,6 +28,8 @@ type venue struct {
 	kind   named.Kind
 	number uint64
 	stop   context.CancelFunc
+
+	challenge *challenge // nil unless the row is a downloaded record
 }
 
 // trials is the screen that chooses a time trial.
@@ -70,11 +72,11 @@ func (s *trials) failed(err error) { s.report(err) }
 // newVenues returns the command line's track, and then every built-in or saved one that is another road. Between
 // those two is a row for each kind of generated track.
 func newVenues(own *tracks.Course, saved ...*tracks.Course) []*venue {
-	venues := []*venue{{preview: preview{course: own, outline: paint.NewOutline(own)}, key: trial.KeyOf(own.Track)}}
+	venues := []*venue{newVenue(own)}
 	for _, track := range tracks.Builtins() {
 		if key := trial.KeyOf(track); key != venues[0].key {
 			if course, err := tracks.Compile(track); err == nil { // a test compiles them all
-				venues = append(venues, &venue{preview: preview{course: course, outline: paint.NewOutline(course)}, key: key})
+				venues = append(venues, newVenue(course))
 			}
 		}
 	}
@@ -86,7 +88,7 @@ func newVenues(own *tracks.Course, saved ...*tracks.Course) []*venue {
 	for _, course := range saved {
 		key := trial.KeyOf(course.Track)
 		if !slices.ContainsFunc(venues, func(v *venue) bool { return v.key == key && v.course.Track.Name == course.Track.Name }) {
-			venues = append(venues, &venue{preview: preview{course: course, outline: paint.NewOutline(course)}, key: key})
+			venues = append(venues, newVenue(course))
 		}
 	}
 	return venues
@@ -99,20 +101,13 @@ func (s *trials) load(a *app) {
 	a.work(task{job: func() error {
 		if venues == nil {
 			venues = newVenues(a.options.Race.Course, editor.Shelf(a.options.Home).Courses()...)
+			downloaded, err := downloadedVenues(a.folder)
+			if venues = append(venues, downloaded...); err != nil {
+				s.report(err)
+			}
 			go driveTargets(a.life, slices.Clone(venues))
 		}
-		if s.store == nil {
-			return nil
-		}
-		var keys []trial.Key
-		for _, v := range venues {
-			keys = append(keys, v.key)
-		}
-		var err error
-		if books, err = s.store.Load(name, keys...); err != nil {
-			books = nil
-			s.report(fmt.Errorf("cannot read the records: %w", err))
-		}
+		books = s.readBooks(name, venues)
 		return nil
 	}, then: func(error) {
 		s.venues, s.fresh = venues, true
@@ -120,6 +115,23 @@ func (s *trials) load(a *app) {
 			venues[i].book = book
 		}
 	}})
+}
+
+// readBooks waits for the disk. It returns nil if there are none to read.
+func (s *trials) readBooks(name string, venues []*venue) []trial.Book {
+	if s.store == nil {
+		return nil
+	}
+	var keys []trial.Key
+	for _, v := range venues {
+		keys = append(keys, v.key)
+	}
+	books, err := s.store.Load(name, keys...)
+	if err != nil {
+		s.report(fmt.Errorf("cannot read the records: %w", err))
+		return nil
+	}
+	return books
 }
 
 func driveTargets(life context.Context, venues []*venue) {
@@ -161,7 +173,7 @@ func (s *trials) update(a *app) {
 
 	// A click only shows a track, or the mouse could never look before it drives.
 	if f.ButtonAs("drive", buttons.CutRight(buttonWidth, gap), "Drive") || picked >= 0 && !a.keys.Click {
-		(&timeTrial{trials: s, venue: v}).start(a)
+		s.drive(a, v)
 	}
 	if f.Button(buttons.CutLeft(buttonWidth, gap), "Back") || f.Take(widget.Back) {
 		a.show(newMenu(a))
@@ -178,6 +190,9 @@ func (v *venue) lastStart() trial.Start {
 }
 
 func (v *venue) rule() string {
+	if c := v.challenge; c != nil {
+		return fmt.Sprintf("You chase a record of %s, by %s", hud.Clock(c.LapMS), c.name)
+	}
 	if v.course.Track.Closed {
 		return "Lap 1 starts from the grid, so it has records of its own."
 	}
@@ -188,6 +203,11 @@ func (v *venue) row(f *widget.Form, r paint.Rect, shown bool) {
 	record, ink := v.book[v.lastStart()].Record, paint.Bright
 	if shown {
 		ink = paint.Accent
+	}
+	if c := v.challenge; c != nil {
+		r.CutLeft(f.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W * 0.6, H: r.H}, trackTitle(v.course.Track.Name), paint.Strong, ink, paint.Left), gap)
+		f.Text(r, "vs "+c.name, paint.Small, paint.Amber, paint.Right)
+		return
 	}
 	r.CutRight(f.Text(r, hud.LapTime(record.MS()), paint.Body, paint.Muted, paint.Right), 6)
 	if medal, won := v.targets.Load().Won(record); won {

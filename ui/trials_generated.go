@@ -6,7 +6,6 @@ import (
 
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/trial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -16,7 +15,9 @@ func generatedVenue(kind named.Kind, number uint64) (*venue, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &venue{preview: preview{course: course, outline: paint.NewOutline(course)}, key: trial.KeyOf(course.Track), kind: kind, number: number}, nil
+	v := newVenue(course)
+	v.kind, v.number = kind, number
+	return v, nil
 }
 
 // renumber lets the player turn the selected row into another track of its kind, with that one's records and targets.

@@ -50,7 +50,7 @@ type Options struct {
 	Password string
 	// NoLending keeps a hosted game's bots on this machine.
 	NoLending bool
-	Guest     client.Config   // of a game that is joined, its Link and RunBots
+	Guest     client.Config   // of a game that is joined, its Link, RunBots and Room
 	Name      string          // the player's; if empty, the remembered one
 	Race      server.Settings // of the first race that this window hosts
 	Replay    *replay.Replay  // to watch

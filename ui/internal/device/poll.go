@@ -190,6 +190,10 @@ func menuKey(key ebiten.Key, shifted bool) widget.Keys {
 		return widget.Backspace
 	case ebiten.KeyDelete:
 		return widget.Delete
+	case ebiten.KeyPageUp:
+		return widget.PageUp
+	case ebiten.KeyPageDown:
+		return widget.PageDown
 	case ebiten.KeyHome:
 		return widget.Home
 	case ebiten.KeyEnd:

@@ -36,7 +36,11 @@ type Timer struct {
 
 // NewTimer returns a timer for a lone car. A fault, if one is given, is that of every lap.
 func NewTimer(race *game.Race, spoil Fault) *Timer {
-	t := &Timer{race: race, lapM: race.Course.FinishM - race.Course.StartM, spoil: spoil, car: race.Grid(1).Cars[0]}
+	return newTimer(race, spoil, race.Grid(1).Cars[0])
+}
+
+func newTimer(race *game.Race, spoil Fault, onGrid game.Car) *Timer {
+	t := &Timer{race: race, lapM: race.Course.FinishM - race.Course.StartM, spoil: spoil, car: onGrid}
 	t.begin(&t.car)
 	return t
 }

@@ -28,12 +28,14 @@ const (
 	Delete
 	Home
 	End
+	PageUp
+	PageDown
 )
 
 const (
 	arrows      = Up | Down | Left | Right
 	moving      = arrows | Next | Previous
-	repeating   = moving | Backspace | Delete
+	repeating   = moving | Backspace | Delete | PageUp | PageDown
 	repeatAfter = 400 * time.Millisecond
 	repeatEvery = 50 * time.Millisecond
 )

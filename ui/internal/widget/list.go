@@ -6,7 +6,7 @@ import (
 	"ghostline/ui/internal/paint"
 )
 
-const listMargin, rowPadding = 6, 8
+const listMargin, rowPadding, shortestThumb = 6, 8, 20
 
 // List is rows of one height, which scroll when there are too many.
 type List struct {
@@ -51,8 +51,8 @@ func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Re
 		f.Box(r, Radius, paint.Ink)
 	}
 	if lastTop > 0 {
-		share := inner.H / float64(count)
-		f.Box(paint.Rect{X: r.X + r.W - 7, Y: inner.Y + share*float64(l.top), W: 3, H: share * float64(fit)}, 1, paint.Faint)
+		thumb := max(inner.H*float64(fit)/float64(count), min(shortestThumb, inner.H))
+		f.Box(paint.Rect{X: r.X + r.W - 7, Y: inner.Y + (inner.H-thumb)*float64(l.top)/float64(lastTop), W: 3, H: thumb}, 1, paint.Faint)
 	}
 	picked = -1
 	for i := l.top; i < min(l.top+fit, count); i++ {
@@ -80,6 +80,14 @@ func (l *List) move(f *Form, count, fit int) {
 		*at--
 	case *at < last && f.Take(Down):
 		*at++
+	case f.Take(Home):
+		*at = 0
+	case f.Take(End):
+		*at = last
+	case f.Take(PageUp):
+		*at = max(*at-fit, 0)
+	case f.Take(PageDown):
+		*at = min(*at+fit, last)
 	default:
 		return
 	}
