@@ -101,7 +101,9 @@ func (l *lobby) together(a *app, g *party) {
 	talk := p.body.CutRight(side, sectionGap)
 
 	heading := "Next race"
-	if !g.leads() {
+	if room.Leader == 0 {
+		heading += " · locked by the server"
+	} else if !g.leads() {
 		heading += " · the leader chooses"
 	}
 	label(f, &p.body, heading)

@@ -90,9 +90,10 @@ type party struct {
 	race       *game.Race
 	races      int
 	restarting bool
-	moves      int     // how many changes of host the player has been told of
-	reopened   int     // and how many new rooms
-	people     *people // nil unless the leader has that page open
+	moves      int           // how many changes of host the player has been told of
+	reopened   int           // and how many new rooms
+	relayed    wire.ChatLine // the newest that relay has seen
+	people     *people       // nil unless the leader has that page open
 }
 
 // opener returns the slow part of entering a game, which shares nothing with the frame. Solo, hosted and joined
@@ -208,6 +209,7 @@ func (p *party) close() {
 func (p *party) follow(a *app) {
 	p.status = p.Status()
 	p.followHost(a)
+	p.relay(a)
 	p.followHall(a)
 	switch {
 	case p.status.Phase == client.Closed && !p.lingers(a):

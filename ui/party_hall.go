@@ -2,6 +2,7 @@ package ui
 
 import (
 	"errors"
+	"strings"
 
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -23,6 +24,28 @@ func (p *party) followHall(a *app) {
 		a.interrupt(newLobby())
 	}
 	a.toast, a.toastUntil = news, a.now+toastFor
+}
+
+// relay shows a hall's newest word to a player who cannot see the chat: that it is shutting down, or its answer to
+// what a leader has asked in a race's menu.
+func (p *party) relay(a *app) {
+	chat := p.status.Chat
+	if p.rooms == nil || len(chat) == 0 || chat[len(chat)-1] == p.relayed {
+		return
+	}
+	unseen := chat
+	for i, line := range chat {
+		if line == p.relayed {
+			unseen = chat[i+1:]
+		}
+	}
+	p.relayed = chat[len(chat)-1]
+	race, racing := a.screen.(*racing)
+	for _, line := range unseen {
+		if line.From.Name == "" && (racing && race.menuOpen || strings.Contains(strings.ToLower(line.Text), wire.ShuttingDown)) {
+			a.toast, a.toastUntil = sentence(line.Text), a.now+toastFor
+		}
+	}
 }
 
 func (p *party) hasUnseenResult() bool {

@@ -145,6 +145,12 @@ func TestTheLastResultsOutlastAServerThatShutsDown(t *testing.T) {
 	s := p.inHall(r)
 	s.startRace(p.options.Race.Course)
 	p.wait(2 * frameTime)
+	s.status.Chat = append(s.status.Chat, wire.ChatLine{From: wire.Profile{Name: "Joker"}, Text: wire.ShuttingDown})
+	if p.wait(frameTime); p.sees("shutting down") {
+		t.Error("a player's chat passes for the server's word")
+	}
+	s.status.Chat = append(s.status.Chat, wire.ChatLine{Text: "The server is shutting down after this race"}, wire.ChatLine{Text: "Joker left"})
+	p.awaits("shutting down after this race.")
 	s.endRace()
 	s.status.Last.Ratings = []wire.RatingChange{{Car: s.frame.Mine[0], Before: 1500, After: 1488}}
 	s.status.Phase, s.status.Err = client.Closed, &transport.GoodbyeError{Reason: wire.ShuttingDown}
@@ -183,6 +189,8 @@ func TestNoScreenOfAHallClipsOrOverlapsItsText(t *testing.T) {
 
 	s := p.inHall(r)
 	p.checkLayout("lobby", "2001")
+	s.status.Lobby.Leader = 0
+	p.checkLayout("a lobby without a leader", "LOCKED BY THE SERVER")
 	s.startRace(p.options.Race.Course)
 	p.wait(frameTime)
 	s.endRace()
