@@ -43,6 +43,9 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output)
 		return err
 	}
 	if c.Check {
+		if s.conn != nil {
+			_ = reach(s.conn) // the log says how that went; a server would start either way
+		}
 		return printRooms(out, &config)
 	}
 	var printing error

@@ -41,11 +41,19 @@ func (f *fleetFlags) queue(out *output) (queue *jobs.Queue, leave func(), err er
 	if err != nil {
 		return nil, nil, usageError{err}
 	}
-	if err := conn.Err(); err != nil {
+	if err := reach(conn); err != nil {
 		conn.Close()
 		return nil, nil, err
 	}
 	return jobs.New(conn, buildName(), out.log()), conn.Close, nil
+}
+
+// reach waits for a second attempt if the first has failed, since only that one says why.
+func reach(conn *fleet.Conn) error {
+	for deadline := time.Now().Add(time.Second); conn.Err() != nil && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	return conn.Err()
 }
 
 // buildName differs between any two programs that might do a job differently.

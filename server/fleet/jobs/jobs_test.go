@@ -132,3 +132,26 @@ func TestAJobOutlastsARestartOfNATS(t *testing.T) {
 		t.Errorf("%q: %v", output, err)
 	}
 }
+
+func TestJobsThatNobodyWaitsForAreSkipped(t *testing.T) {
+	t.Parallel()
+	server := natstest.Start(t)
+	var done []string
+	free := make(chan struct{})
+	q := work(t, server, 1, func(_ context.Context, input []byte) ([]byte, error) {
+		done = append(done, string(input))
+		<-free
+		return []byte(strings.Join(done, " ")), nil
+	})
+	for _, input := range []string{"begun", "dropped"} {
+		ctx, cancel := context.WithTimeout(t.Context(), 3*testBeat)
+		if _, err := q.Do(ctx, []byte(input)); !errors.Is(err, context.DeadlineExceeded) {
+			t.Fatal(err)
+		}
+		cancel()
+	}
+	close(free)
+	if output, err := q.Do(t.Context(), []byte("wanted")); err != nil || !strings.HasSuffix(string(output), "wanted") || strings.Contains(string(output), "dropped") {
+		t.Errorf("%q: %v", output, err)
+	}
+}
