@@ -42,6 +42,9 @@ func (q *Queue) shift(ctx context.Context, slots int, do func(context.Context, [
 		return err
 	}
 	defer presence.Unsubscribe() //nolint:errcheck // it fails only if the connection has closed
+	if err := q.conn.NATS.FlushTimeout(silenceBeats * q.beat); err != nil {
+		return err
+	}
 	q.log.Info("taking jobs", "at_once", slots)
 	var working sync.WaitGroup
 	defer working.Wait()
