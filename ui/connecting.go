@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -119,7 +120,7 @@ func (c *connecting) dialog(a *app) bool {
 		title, detail = "Connecting", "Calling "+c.plan.addr
 	}
 	if c.plan.ticket.Room != "" {
-		detail = "Entering " + c.plan.ticket.Room
+		detail = "Entering " + cmp.Or(c.plan.roomTitle(), c.plan.ticket.Room)
 	}
 	p := newPage(f, dialogWidth, 230, title, widget.Hint{Key: "Esc", Does: "Cancel"})
 	pulse(a, p.header)

@@ -97,9 +97,9 @@ func (s *setup) track(a *app, g *party, r *paint.Rect, c *wire.Choice) bool {
 	if generated {
 		s.number, shown = number, kindLabel(kind)
 	}
-	by := f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: "Track", Value: shown, Locked: !g.leads()})
+	by := f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: "Track", Value: shown, Locked: !g.chooses()})
 	switch {
-	case generated && g.leads():
+	case generated && g.chooses():
 		c.Track = kind.Name(s.picker.pick(f, r.CutTop(widget.Height, rowGap), number))
 	case generated:
 		f.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: "Number", Value: fmt.Sprint(number), Locked: true})
@@ -132,7 +132,7 @@ func withGenerated(listed []string, number uint64) []string {
 func nextGenerated(g *party) (words string, next wire.Choice) {
 	next = g.status.Lobby.Choice
 	kind, number, ok := wire.Generated(g.status.Lobby.Tracks, next.Track)
-	if !ok || !g.leads() {
+	if !ok || !g.chooses() {
 		return "", next
 	}
 	if next.Track = kind.Name(number + 1); kind == named.Street {

@@ -36,7 +36,9 @@ func (l *leaderboards) fetch(a *app, row wire.BoardRow, toRace bool) {
 			d.trial = newChallenge(a, player, r.Race.Course, rival, l)
 		} else {
 			d.viewer = newViewer(r, l)
-			d.viewer.follow(record.Car)
+			if d.viewer.follow(record.Car); rival.Record.Start == trial.Flying {
+				d.viewer.seek(float64(rival.Began))
+			}
 		}
 		return d, nil
 	})

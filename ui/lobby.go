@@ -85,7 +85,7 @@ func (l *lobby) together(a *app, g *party) {
 	p.header.X, p.header.W = p.body.X, p.body.W
 	title := p.header
 	title.CutRight(addresses(f, p.header.CutRight(p.header.W-lobbyTitleWidth, 0), g), sectionGap)
-	f.Fit(title, cmp.Or(room.Room, "Lobby"), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
+	f.Fit(title, cmp.Or(g.roomTitle, room.Room, "Lobby"), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
 	buttons := p.body.CutBottom(widget.Height, 14)
 	side := (p.body.W - 320 - 2*sectionGap) / 2
 	people := p.body.CutLeft(side, sectionGap)
@@ -101,7 +101,7 @@ func (l *lobby) together(a *app, g *party) {
 	talk := p.body.CutRight(side, sectionGap)
 
 	heading := "Next race"
-	if room.Leader == 0 {
+	if g.fixed {
 		heading += " · locked by the server"
 	} else if !g.leads() {
 		heading += " · the leader chooses"

@@ -81,6 +81,8 @@ type party struct {
 	server    *server.Server   // nil if somebody else hosts
 	addresses []string         // at which others can join
 	saved     []*tracks.Course // that this window's server offers
+	roomTitle string           // in place of the room's name, if set
+	fixed     bool             // the room has said that its leader chooses nothing
 	mode      mode             // nil for an ordinary game
 	rooms     *rooms           // the browser to go back to; nil unless this is a hall's room
 
@@ -139,7 +141,7 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 			p.adjust(&race)
 		}
 		room.Settings = race
-		g, addr := &party{addresses: []string{p.addr}, mode: p.mode}, p.addr
+		g, addr := &party{addresses: []string{p.addr}, mode: p.mode, roomTitle: p.roomTitle()}, p.addr
 		if p.kind != joined {
 			var err error
 			if p.mode == nil && p.onResult == nil { // the others choose no track
@@ -161,6 +163,14 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 }
 
 func (p plan) hall() hall { return hall{p.addr, p.password} }
+
+// roomTitle stands for the name of a quick match's room, which is long, and is its players' secret.
+func (p plan) roomTitle() string {
+	if p.ticket.Token != "" {
+		return "Quick match"
+	}
+	return ""
+}
 
 func (p plan) connect(ctx context.Context, line *foyerLine, addr string, player client.Config) (*client.Session, error) {
 	if line == nil {
@@ -285,6 +295,9 @@ func (p *party) me() wire.Player {
 }
 
 func (p *party) leads() bool { return p.status.Lobby.Leader == p.status.Lobby.You }
+
+// chooses reports whether the player may change the next race, and send others away.
+func (p *party) chooses() bool { return p.leads() && !p.fixed }
 
 func (p *party) setReady(ready bool) { p.Request(wire.Request{Ready: &ready}) }
 

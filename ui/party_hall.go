@@ -8,6 +8,9 @@ import (
 	"ghostline/net/wire"
 )
 
+// fixedWords are a room's answer to a choice that is not its leader's to make. The lobby itself does not tell.
+const fixedWords = "This room's races are set by its server"
+
 // followHall keeps up with a hall's room that has been lost and has opened again, perhaps on another server.
 func (p *party) followHall(a *app) {
 	status := &p.status
@@ -42,6 +45,7 @@ func (p *party) relay(a *app) {
 	p.relayed = chat[len(chat)-1]
 	race, racing := a.screen.(*racing)
 	for _, line := range unseen {
+		p.fixed = p.fixed || line == wire.ChatLine{Text: fixedWords}
 		if line.From.Name == "" && (racing && race.menuOpen || strings.Contains(strings.ToLower(line.Text), wire.ShuttingDown)) {
 			a.toast, a.toastUntil = sentence(line.Text), a.now+toastFor
 		}

@@ -37,7 +37,7 @@ func others(room *wire.Lobby) (all []person) {
 // moderates reports whether the player may open the page, and would find anyone on it.
 func (p *party) moderates() bool {
 	room := &p.status.Lobby
-	return p.leads() && !room.Solo && len(room.Players)+len(room.Banned) > 1
+	return p.chooses() && !room.Solo && len(room.Players)+len(room.Banned) > 1
 }
 
 func (p *party) openPeople(a *app) {

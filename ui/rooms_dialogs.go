@@ -86,7 +86,7 @@ func (m *matching) update(a *app) {
 	}
 	f.Text(p.body.CutTop(64, 0), fmt.Sprintf("%d:%02d", waited/60, waited%60), paint.Figure, paint.Accent, paint.Centre)
 	f.Text(p.body.CutTop(30, 4), state, paint.Strong, paint.Bright, paint.Centre)
-	f.Paragraph(p.body, "Looking for players near your rating. The search widens as you wait.", paint.Small, paint.Muted, paint.Centre)
+	f.Paragraph(p.body, "Looking for players near your rating.\nThe search widens as you wait.", paint.Small, paint.Muted, paint.Centre)
 	switch {
 	case f.Button(cancel, "Cancel") || f.Take(widget.Back):
 		a.show(m.from)

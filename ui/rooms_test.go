@@ -189,8 +189,8 @@ func TestNoScreenOfAHallClipsOrOverlapsItsText(t *testing.T) {
 
 	s := p.inHall(r)
 	p.checkLayout("lobby", "2001")
-	s.status.Lobby.Leader = 0
-	p.checkLayout("a lobby without a leader", "LOCKED BY THE SERVER")
+	p.party.fixed = true
+	p.checkLayout("a locked lobby", "LOCKED BY THE SERVER")
 	s.startRace(p.options.Race.Course)
 	p.wait(frameTime)
 	s.endRace()

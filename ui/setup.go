@@ -83,7 +83,7 @@ func (s *setup) choices(a *app, g *party, r paint.Rect) {
 		return
 	}
 	step := func(name, value string) int {
-		return a.form.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: name, Value: value, Locked: !g.leads()})
+		return a.form.Step(r.CutTop(widget.Height, rowGap), widget.Stepper{Label: name, Value: value, Locked: !g.chooses()})
 	}
 	c := s.choice.follow(room.Choice, a.now)
 	if by := step("Mode", modeLabel(c.Rounds)); by != 0 {
@@ -92,7 +92,7 @@ func (s *setup) choices(a *app, g *party, r paint.Rect) {
 	generated := s.track(a, g, &r, &c)
 	row := r.CutTop(widget.Height, rowGap)
 	count := func(name string, value int, fixed bool) int {
-		return a.form.Step(row.CutLeft((r.W-rowGap)/2, rowGap), widget.Stepper{Label: name, Value: strconv.Itoa(value), Locked: fixed || !g.leads(), Short: true})
+		return a.form.Step(row.CutLeft((r.W-rowGap)/2, rowGap), widget.Stepper{Label: name, Value: strconv.Itoa(value), Locked: fixed || !g.chooses(), Short: true})
 	}
 	if a.catalogue.isOpen(c.Track) {
 		count("Runs", 1, true)

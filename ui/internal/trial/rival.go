@@ -12,6 +12,7 @@ import (
 // Rival is a record lap, and its driver's best lap of the other start, which is nil if they drove none.
 type Rival struct {
 	Record *Lap
+	Began  game.Tick // of the replay, when the record lap did
 	Laps   [Starts]*Lap
 }
 
@@ -37,7 +38,7 @@ func RivalFrom(ctx context.Context, r *replay.Replay, car, lapMS int) (*Rival, e
 			return
 		}
 		if lap.Name = wire.Clean(r.Entrants[car].Name, wire.MaxNameRunes); lap.MS() == lapMS {
-			rival.Record = lap
+			rival.Record, rival.Began = lap, s.Tick-game.Tick(lapMS/msPerTick)-1
 		}
 		if best := &rival.Laps[lap.Start]; *best == nil || lap.MS() < (*best).MS() {
 			*best = lap

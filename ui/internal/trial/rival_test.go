@@ -68,6 +68,9 @@ func TestARivalsGhostRetracesTheRecordedCar(t *testing.T) {
 		}
 		var s game.State
 		beganMS := r.Result().Cars[1].RaceTimeS*1000 - float64(lap.MS())
+		if off := RaceMS(float64(rival.Began)) - beganMS; math.Abs(off) > 2*msPerTick {
+			t.Errorf("closed %v: the lap's beginning is off by %v ms", closed, off)
+		}
 		for ms := 0.0; ms < float64(lap.MS()); ms += 250 {
 			r.StateAt(float64(game.StartTick)+(beganMS+ms)/msPerTick, &s)
 			if ghost, ok := lap.Ghost.At(r.Race, ms); !ok || ghost.Pos.Dist(s.Cars[1].Pos) > 0.2 {
