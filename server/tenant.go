@@ -16,15 +16,15 @@ import (
 // matchWaitTicks is how long a quick match waits for all its players to arrive.
 const matchWaitTicks = 15 * game.TicksPerSecond
 
-// Tenant is a Room in a hall, and for package hall alone. It holds each result back until Release, and never calls
-// Config.OnResult.
-type Tenant struct {
-	room *Room
+// tenant is a Room as its hall runs it. Its methods are described in house.Tenant.
+type tenant struct {
+	*Room
 	base Settings // what it goes back to when strangers have left
 }
 
-// NewTenant returns an empty lobby, which gives each result to hold.
-func NewTenant(config Config, terms house.Terms, hold func(Report), out transport.Sender) (*Tenant, error) {
+// NewTenant is for package hall alone. It returns an empty lobby, which gives each result to hold in place of
+// Config.OnResult, and announces it only on Release.
+func NewTenant(config Config, terms house.Terms, hold func(Report), out transport.Sender) (house.Tenant, error) {
 	if config.OnResult = nil; terms.Next != nil {
 		config.Course = terms.Next()
 	}
@@ -43,26 +43,18 @@ func NewTenant(config Config, terms house.Terms, hold func(Report), out transpor
 	if terms.Limited {
 		r.menu.restrict(&config.Settings)
 	}
-	return &Tenant{r, config.Settings}, nil
+	return &tenant{r, config.Settings}, nil
 }
 
-// Enter gives the room a connection, whose next message is its Join.
-func (t *Tenant) Enter(opened transport.Event, key wire.PlayerKey, rating int) {
-	t.room.Receive(opened)
-	p := t.room.players[len(t.room.players)-1]
+func (t *tenant) Enter(opened transport.Event, key wire.PlayerKey, rating int) {
+	t.Receive(opened)
+	p := t.players[len(t.players)-1]
 	p.key, p.Rating = key, rating
 }
 
-// Receive is Room.Receive.
-func (t *Tenant) Receive(e transport.Event) { t.room.Receive(e) }
-
-// Room returns the room, for Tick, Block and Malformed.
-func (t *Tenant) Room() *Room { return t.room }
-
-// Knows reports whether a Join is that of a player who is here or has been.
-func (t *Tenant) Knows(join *wire.Join) bool {
+func (t *tenant) Knows(join *wire.Join) bool {
 	verifier := wire.Verifier(join.Key)
-	for p := range t.room.known {
+	for p := range t.known {
 		if verifier != "" && p.verifier == verifier {
 			return true
 		}
@@ -70,46 +62,38 @@ func (t *Tenant) Knows(join *wire.Join) bool {
 	return false
 }
 
-// Rate shows a player's rating in the lobby.
-func (t *Tenant) Rate(key wire.PlayerKey, rating int) {
-	for _, p := range t.room.players {
+func (t *tenant) Rate(key wire.PlayerKey, rating int) {
+	for _, p := range t.players {
 		if p.key == key && p.Rating != rating {
-			p.Rating, t.room.changed = rating, true
+			p.Rating, t.changed = rating, true
 		}
 	}
 }
 
-// Announce puts a line into everyone's chat.
-func (t *Tenant) Announce(text string) { t.room.announce(text) }
+func (t *tenant) Announce(text string) { t.announce(text) }
 
-// Release announces the result that is being held.
-func (t *Tenant) Release(ratings []wire.RatingChange, unkept bool) {
-	t.room.finish(t.room.contest.held, wire.RaceEnd{Ratings: ratings, Unkept: unkept})
+func (t *tenant) Release(ratings []wire.RatingChange, unkept bool) {
+	t.finish(t.contest.held, wire.RaceEnd{Ratings: ratings, Unkept: unkept})
 }
 
-// Drain starts no more races.
-func (t *Tenant) Drain() { t.room.draining = true }
+func (t *tenant) Drain() { t.draining = true }
 
-// Racing reports whether a race is running, or its result is being held.
-func (t *Tenant) Racing() bool { return t.room.contest != nil }
+func (t *tenant) Racing() bool { return t.contest != nil }
 
-// Idle reports whether the room holds nothing that anyone could come back to.
-func (t *Tenant) Idle() bool {
-	return len(t.room.players) == 0 && t.room.contest == nil && !t.room.championship.running()
+func (t *tenant) Idle() bool {
+	return len(t.players) == 0 && t.contest == nil && !t.championship.running()
 }
 
-// Tidy undoes what strangers have chosen, in a room that is Idle.
-func (t *Tenant) Tidy() {
-	if r := t.room; r.terms.Limited {
+func (t *tenant) Tidy() {
+	if r := t.Room; r.terms.Limited {
 		course := cmp.Or(r.rotated, t.base.Course)
 		r.config.Settings, r.wish = t.base, wish{}
 		r.menu.set(course, &r.config.Settings)
 	}
 }
 
-// Summary describes the room.
-func (t *Tenant) Summary() house.Summary {
-	r := t.room
+func (t *tenant) Summary() house.Summary {
+	r := t.Room
 	s := house.Summary{RoomInfo: wire.RoomInfo{
 		Name: r.terms.Name, Track: trackLabel(r.config.Course), Laps: r.config.Laps, Places: wire.MaxPlayers, Racing: r.contest != nil,
 	}}
@@ -126,12 +110,11 @@ func (t *Tenant) Summary() house.Summary {
 	return s
 }
 
-// Free stops the room's drivers, and may wait for them. It sends nothing, and the room is of no use afterwards.
-func (t *Tenant) Free() {
-	if c := t.room.contest; c != nil {
-		t.room.release(c.heat)
+func (t *tenant) Free() {
+	if c := t.contest; c != nil {
+		t.release(c.heat)
 	}
-	t.room.closer.Wait()
+	t.closer.Wait()
 }
 
 // gather stops waiting for the players of a quick match, once all have come or those who have not are late.

@@ -112,7 +112,7 @@ func (c *core) step(due time.Time, lost time.Duration) time.Duration {
 	c.collect()
 	for i := 0; i < len(c.awake[c.phase]); {
 		r := c.awake[c.phase][i]
-		c.guard(r, func() { r.tenant.Room().Tick(due) })
+		c.guard(r, func() { r.tenant.Tick(due) })
 		c.counts.Ticks.add(c.clock().Sub(due) + c.lost[c.phase])
 		if r.awake { // or else a fault has taken it from the list
 			i++
@@ -155,7 +155,7 @@ func (c *core) block(networks []netip.Prefix) {
 	c.config.Blocked = networks
 	for _, r := range c.rooms {
 		if r.tenant != nil {
-			c.guard(r, func() { r.tenant.Room().Block(networks) })
+			c.guard(r, func() { r.tenant.Block(networks) })
 		}
 	}
 	for _, g := range c.foyer {
@@ -227,7 +227,7 @@ func (c *core) stats() Stats {
 		}
 		summary := r.tenant.Summary()
 		s.Rooms, s.Cars, s.Ghosted = s.Rooms+1, s.Cars+summary.Cars, s.Ghosted+summary.Ghosted
-		if s.Malformed += int64(r.tenant.Room().Malformed()); summary.Racing {
+		if s.Malformed += int64(r.tenant.Malformed()); summary.Racing {
 			s.Racing++
 		}
 	}
@@ -238,7 +238,7 @@ func (c *core) stats() Stats {
 func (c *core) free(r *room) {
 	tenant := r.tenant
 	job := errand{run: func(context.Context) func() { tenant.Free(); return nil }}
-	if c.counts.Malformed += int64(tenant.Room().Malformed()); !c.freeing.offer(job) {
+	if c.counts.Malformed += int64(tenant.Malformed()); !c.freeing.offer(job) {
 		job.do(context.Background(), c.config.Log)
 	}
 	r.tenant = nil

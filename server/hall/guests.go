@@ -183,16 +183,17 @@ func (c *core) admit(g *guest, ticket bool) {
 		join.Key = string(g.key) // so that one ticket is one place
 	}
 	back := r != nil && r.tenant != nil && r.tenant.Knows(join)
-	var err error
-	switch {
-	case c.stopping() && !(back && r.tenant.Racing()):
+	if racing := back && r.tenant.Racing(); c.stopping() && !racing {
 		c.sendOn(g)
 		return
+	}
+	var err error
+	switch {
 	case r != nil && r.tenant == nil:
 		err = errors.New(wire.RoomFailed)
 	case c.players() >= c.config.MaxPlayers && !back:
 		err = errors.New(house.FullWords)
-	case matched && (g.key == "" || r != nil && !r.invites(g.key, ticket)):
+	case matched && !r.invites(g.key, ticket):
 		err = errors.New(uninvitedWords)
 	case r == nil:
 		// A match's room that has failed, or lost its server, opens again for those who know its name.
@@ -210,9 +211,10 @@ func (c *core) admit(g *guest, ticket bool) {
 	c.enter(g, r)
 }
 
-// invites reports whether a match's room takes a player. Tickets bring no more than the match was made for.
+// invites reports whether a match's room, which is nil until it opens, takes a player. Tickets bring no more than
+// the match was made for.
 func (r *room) invites(key wire.PlayerKey, ticket bool) bool {
-	return r.invited == nil || r.invited[key] || ticket && len(r.invited) < matchSize(r.name)
+	return key != "" && (r == nil || r.invited == nil || r.invited[key] || ticket && len(r.invited) < matchSize(r.name))
 }
 
 func (c *core) enter(g *guest, r *room) {

@@ -9,6 +9,7 @@ import (
 
 	"ghostline/game/driver"
 	"ghostline/net/client"
+	"ghostline/net/discovery"
 	"ghostline/net/link"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -51,6 +52,9 @@ func TestAClosedHallLeavesNoGoroutine(t *testing.T) {
 		s := h.Stats()
 		return s.Racing == 3 && s.Rooms == 4 && s.Players == 3 && h.Healthy() == nil
 	})
+	if _, answered := discovery.Ping(t.Context(), h.Addr(), nil); !answered || h.view.Load().info.Rooms != 4 {
+		t.Errorf("the LAN is not told of the hall, or hears %+v", h.view.Load().info)
+	}
 	h.Close()
 	for _, s := range sessions {
 		eventually(t, "the goodbye", func() bool { return s.Status().Phase == client.Closed })

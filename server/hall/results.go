@@ -26,7 +26,7 @@ var errSlowStore = errors.New("the store has not answered")
 // result is a race that has ended, and that nobody has been told of.
 type result struct {
 	room   *room
-	tenant *server.Tenant // that holds it; the room may have lost it since
+	tenant house.Tenant // that holds it; the room may have lost it since
 	report server.Report
 	race   store.Race
 

@@ -31,7 +31,7 @@ type room struct {
 	name                string
 	plan                *Room
 	configured, matched bool
-	tenant              *server.Tenant // nil once it has closed, or while it rests after a fault
+	tenant              house.Tenant // nil once it has closed, or while it rests after a fault
 
 	guests  map[transport.ConnID]*guest
 	invited map[wire.PlayerKey]bool // to a quick match; nil if whoever knows the name may come
@@ -81,7 +81,7 @@ func (c *core) furnish(r *room) (err error) {
 	if r.tenant, err = server.NewTenant(config, terms, func(report server.Report) { c.hold(r, report) }, c.out); err != nil {
 		return err
 	}
-	r.tenant.Room().Block(c.config.Blocked)
+	r.tenant.Block(c.config.Blocked)
 	r.guests = map[transport.ConnID]*guest{}
 	return nil
 }

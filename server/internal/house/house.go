@@ -24,7 +24,7 @@ const (
 const (
 	// JoinWait is how long a connection may stay without asking for anything.
 	JoinWait = 10 * time.Second
-	// A connection may send a burst of requests, and after that one in every requestCostTicks.
+	// RequestBurst is how many requests a connection may send at once. After that it has one in every requestCostTicks.
 	RequestBurst, requestCostTicks = 60, 2
 	// maxCatchUp is how much lost time a server makes up. After a longer stall the races simply resume.
 	maxCatchUp = 250 * time.Millisecond

@@ -1,6 +1,10 @@
 package house
 
 import (
+	"net/netip"
+	"time"
+
+	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 )
@@ -30,4 +34,36 @@ type Terms struct {
 type Summary struct {
 	wire.RoomInfo
 	Cars, Ghosted int
+}
+
+// Tenant is a room in a hall.
+type Tenant interface {
+	// These are server.Room's.
+	Receive(e transport.Event)
+	Tick(now time.Time)
+	Block(networks []netip.Prefix)
+	Malformed() int
+
+	// Enter gives the room a connection, whose next message is its Join.
+	Enter(opened transport.Event, key wire.PlayerKey, rating int)
+	// Knows reports whether a Join is that of a player who is here or has been.
+	Knows(join *wire.Join) bool
+	// Rate shows a player's rating in the lobby.
+	Rate(key wire.PlayerKey, rating int)
+	// Announce puts a line into everyone's chat.
+	Announce(text string)
+	// Release announces the result that is being held.
+	Release(ratings []wire.RatingChange, unkept bool)
+	// Drain starts no more races.
+	Drain()
+	// Racing reports whether a race is running, or its result is being held.
+	Racing() bool
+	// Idle reports whether the room holds nothing that anyone could come back to.
+	Idle() bool
+	// Tidy undoes what strangers have chosen, in a room that is Idle.
+	Tidy()
+	// Summary describes the room.
+	Summary() Summary
+	// Free stops the room's drivers, and may wait for them. It sends nothing, and the room is of no use afterwards.
+	Free()
 }
