@@ -6,6 +6,7 @@ type labCommands struct {
 	Record   recordCommand   `cmd:"" help:"Record races to train on."`
 	Ghost    ghostCommand    `cmd:"" help:"Score every predictor on the same windows."`
 	Net      netCommand      `cmd:"" help:"Race real clients over bad links, and measure what they predict and draw."`
+	Load     loadCommand     `cmd:"" help:"Fill a server with racing players, and measure what it costs."`
 	Train    trainCommands   `cmd:"" help:"Train a model."`
 
 	Offload offloadCommands `embed:""`

@@ -1,0 +1,141 @@
+package load
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+	"ghostline/server"
+)
+
+// bench is a room and eight racers in virtual time, with no network between them but their trouble.
+type bench struct {
+	testing.TB
+	room    *server.Room
+	race    *game.Race
+	now     time.Time
+	dice    *rand.Rand
+	racers  [8]*racer
+	trouble [8]trouble
+	inbox   []transport.Event
+	counts  counts
+	reports []server.Report
+	spent   time.Duration // by the room
+}
+
+func newBench(tb testing.TB) *bench {
+	b := &bench{TB: tb, now: time.Unix(1e9, 0), dice: rand.New(rand.NewPCG(1, 1))}
+	config := server.Config{Settings: server.DefaultSettings(), MinPlayers: len(b.racers)}
+	config.OnResult = func(r server.Report) { b.reports = append(b.reports, r) }
+	var err error
+	config.Bots, config.Laps = 0, 1
+	b.race = game.NewRace(config.Course, config.Laps)
+	b.room, err = server.NewRoom(config, b)
+	b.check(err)
+	for i := range b.racers {
+		who := newPerson(i)
+		b.room.Receive(transport.Event{Kind: transport.Opened, Conn: transport.ConnID(i)})
+		b.request(transport.ConnID(i), wire.Request{Join: &wire.Join{Profile: wire.Profile{Name: who.name}, Key: who.key, Seats: 1}})
+		b.request(transport.ConnID(i), wire.Request{Ready: new(true)})
+	}
+	return b
+}
+
+func (b *bench) check(err error) {
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b *bench) request(conn transport.ConnID, r wire.Request) {
+	b.room.Receive(transport.Event{Kind: transport.Received, Conn: conn, Data: r.Encode()})
+}
+
+func (b *bench) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
+	b.inbox = append(b.inbox, transport.Event{Conn: conn, Lane: lane, Data: append([]byte(nil), data...)})
+}
+
+func (b *bench) Disconnect(_ transport.ConnID, reason string) { b.Fatal(reason) }
+
+func (b *bench) tick() {
+	b.now = b.now.Add(game.TickDuration)
+	var inputs []transport.Event
+	for i, r := range b.racers {
+		if r == nil {
+			continue
+		}
+		datagram, err := r.advance(b.now)
+		b.check(err)
+		if up, _ := b.trouble[i].at(b.now, b.dice); up || !r.racing() {
+			inputs = append(inputs, transport.Event{Kind: transport.Received, Conn: transport.ConnID(i), Lane: transport.Datagram, At: b.now, Data: datagram})
+		}
+	}
+	start := time.Now()
+	for _, e := range inputs {
+		b.room.Receive(e)
+	}
+	b.room.Tick(b.now)
+	b.spent += time.Since(start)
+	inbox := b.inbox
+	b.inbox = nil
+	for _, e := range inbox {
+		b.deliver(e)
+	}
+}
+
+func (b *bench) deliver(e transport.Event) {
+	if r := b.racers[e.Conn]; e.Lane == transport.Datagram {
+		if _, down := b.trouble[e.Conn].at(b.now, b.dice); r != nil && (down || !r.racing()) {
+			r.receive(e.Data, b.now, b.trouble[e.Conn].steady(b.now), &b.counts)
+		}
+		return
+	}
+	n, err := wire.DecodeNotice(e.Data)
+	b.check(err)
+	switch {
+	case n.Start != nil:
+		b.racers[e.Conn], err = newRacer(b.race, n.Start, b.now)
+		b.check(err)
+	case n.End != nil:
+		b.racers[e.Conn] = nil
+		b.request(e.Conn, wire.Request{Ready: new(true)})
+	}
+}
+
+func TestRacersLookLikeHonestPlayersOnBadLinks(t *testing.T) {
+	b := newBench(t)
+	for len(b.reports) == 0 {
+		b.tick()
+	}
+	report := b.reports[0]
+	var ghostS, racedS float64
+	for _, car := range report.Result.Cars {
+		ghostS, racedS = ghostS+car.GhostS, racedS+car.RaceTimeS
+		if link := report.Links[car.Car]; !car.Finished || link.Resyncs > 0 {
+			t.Errorf("%+v had %d snapshots sent again", car, link.Resyncs)
+		}
+	}
+	told := float64(b.counts.ghostTicks) / float64(b.counts.racedTicks)
+	if share := ghostS / racedS; share < 0.09 || share > 0.12 || told < share-0.005 || told > share+0.005 {
+		t.Errorf("ghosts drove %.3f of the race, and the snapshots said %.3f; want a tenth", share, told)
+	}
+	fates := map[server.Fate]int{}
+	for _, gap := range report.Gaps {
+		fates[gap.Fate]++
+	}
+	if fates[server.Filled] < len(b.racers) || len(report.Flags) > 0 || b.room.Malformed() > 0 {
+		t.Errorf("gaps by fate %v, flags %v, %d malformed; want rewinds, and nothing odd", fates, report.Flags, b.room.Malformed())
+	}
+}
+
+// BenchmarkRoomTick reports what a room of eight players costs without its network, with ghosts and rewinds.
+func BenchmarkRoomTick(b *testing.B) {
+	room := newBench(b)
+	for b.Loop() {
+		room.tick()
+	}
+	b.ReportMetric(float64(room.spent.Nanoseconds())/float64(b.N), "ns/op")
+}
