@@ -24,9 +24,10 @@ func (c *backupCommand) Run(out *output) error {
 		return err
 	}
 	path := cmp.Or(c.Database, file.Server.Database)
-	if path == hosting.Off {
+	switch path {
+	case hosting.Off:
 		return errors.New("this server's database is off, so there is nothing to copy")
-	} else if path == "" {
+	case "":
 		if path, err = defaultDatabase(file.Server.Listen, 1); err != nil {
 			return err
 		}

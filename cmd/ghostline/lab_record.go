@@ -67,7 +67,7 @@ func (c *recordCommand) Run(ctx context.Context, out *output) error {
 }
 
 func (c *recordCommand) record(ctx context.Context, options dataset.Options, out *output) error {
-	if c.Fleet.Fleet != "" {
+	if c.Fleet != (fleetFlags{}) {
 		if err := checkPortable(c.Drivers); err != nil {
 			return usageError{err}
 		}

@@ -43,8 +43,8 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output)
 		return err
 	}
 	if c.Check {
-		if s.conn != nil {
-			_ = reach(s.conn) // the log says how that went; a server would start either way
+		if err := s.checkFleet(ctx); err != nil {
+			return err
 		}
 		return printRooms(out, &config)
 	}

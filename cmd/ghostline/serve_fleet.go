@@ -32,6 +32,16 @@ func (s *service) connectFleet() (err error) {
 	return err
 }
 
+// checkFleet is the fleet's part of --check.
+func (s *service) checkFleet(ctx context.Context) error {
+	if s.conn == nil {
+		return nil
+	}
+	_ = reach(s.conn) // the log says how that went; a server would start either way
+	_, err := advertised(ctx, s.file.Fleet.Advertise, netip.AddrPort{}, s.file.Fleet.URL)
+	return err
+}
+
 func (s *service) openInFleet(ctx context.Context, config hall.Config) error {
 	f := &s.file.Fleet
 	if err := s.openHall(config); err != nil {

@@ -32,7 +32,7 @@ func (c *trackReportCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	if c.Fleet.Fleet != "" {
+	if c.Fleet != (fleetFlags{}) {
 		return c.runOnFleet(ctx, course.Track, out)
 	}
 	r, err := trackstats.Analyse(ctx, course, trackstats.Options{Replays: c.HTML != ""})

@@ -4,6 +4,7 @@ package natstest
 import (
 	"bufio"
 	"cmp"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -69,10 +70,7 @@ func (s *Server) Start() {
 		if _, port, ok := strings.Cut(lines.Text(), "Listening for client connections on 127.0.0.1:"); ok {
 			s.port, s.URL = port, "nats://127.0.0.1:"+port
 		} else if strings.HasSuffix(lines.Text(), "Server is ready") {
-			go func() {
-				for lines.Scan() { //nolint:revive // a full pipe would stall the server
-				}
-			}()
+			go func() { _, _ = io.Copy(io.Discard, log) }() // a full pipe would stall the server
 			return
 		}
 	}

@@ -22,7 +22,7 @@ const (
 	maxFileBytes = 1 << 20
 )
 
-// Off, as the database or the HTTP address, means none.
+// Off stands for no database, or for no HTTP address.
 const Off = "off"
 
 // File is a configuration. The tags are its keys.
