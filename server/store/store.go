@@ -21,9 +21,10 @@ const (
 	defaultMaxResults = 1_000_000
 	readers           = 2
 
-	// With a write-ahead log, a commit is one sync, and neither a reader nor a backup holds it up.
+	// With a write-ahead log, a commit is one sync, and neither a reader nor a backup holds it up. The log is
+	// folded into the file often, since that work cannot be paused.
 	forWriting = "mode=rwc&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)" +
-		"&_pragma=journal_size_limit(16777216)"
+		"&_pragma=journal_size_limit(16777216)&_pragma=wal_autocheckpoint(200)"
 )
 
 // Options says how a store is used. The zero value suits a lone server.
@@ -108,10 +109,13 @@ func (s *Store) Close() error {
 	s.stop()
 	s.working.Wait()
 	var err error
-	for _, db := range []*sql.DB{s.reader, s.writer} { // the writer goes last, to fold the log into the file
-		if db != nil {
-			err = cmp.Or(err, db.Close())
-		}
+	if s.reader != nil {
+		err = s.reader.Close()
+		// Without its log, the file can be read on a read-only disk. If a backup is running, the log stays.
+		_, _ = s.writer.Exec(`PRAGMA journal_mode = DELETE`)
+	}
+	if s.writer != nil {
+		err = cmp.Or(err, s.writer.Close())
 	}
 	return explain(s.path, err)
 }

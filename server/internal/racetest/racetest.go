@@ -1,0 +1,99 @@
+// Package racetest runs short races between simulated drivers, for tests of what keeps and shows results.
+package racetest
+
+import (
+	"testing"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/game/replay"
+	"ghostline/server/store"
+	"ghostline/tracks"
+)
+
+// Plan describes a race. The zero value of all but Names is two honest laps of Oval.
+type Plan struct {
+	Names  []string // by grid slot; each is its player's key as well
+	Track  *tracks.Track
+	Damage bool
+	TopMPS float64                               // slows every driver, unless it is 0
+	Start  func(*game.Race, *game.State)         // may change the state from which the replay is recorded
+	Meddle func(s *game.State, c []game.Control) // may change each tick's controls
+}
+
+// Oval returns a short loop.
+func Oval(name string, straightM float64) *tracks.Track {
+	straight, turn := tracks.StraightTile(straightM), tracks.TurnTile(180, 30)
+	return &tracks.Track{Name: name, Closed: true, Segments: []tracks.Segment{straight, turn, straight, turn}}
+}
+
+// Run returns the race, as having ended now.
+func (p Plan) Run(t testing.TB, id string) store.Race {
+	t.Helper()
+	if p.Track == nil {
+		p.Track = Oval("oval", 60)
+	}
+	course, err := tracks.Compile(*p.Track)
+	if err != nil {
+		t.Fatal(err)
+	}
+	race := game.NewRace(course, 2)
+	race.Damage = p.Damage
+	s, controls := race.Grid(len(p.Names)), make([]game.Control, len(p.Names))
+	entrants, drivers := p.field(t, race)
+	if p.Start != nil {
+		p.Start(race, s)
+	}
+	recording, splits := replay.New(race, entrants, s), race.NewSplitTimer(s)
+	for !race.Over(s) {
+		for car, d := range drivers {
+			input, err := d.Drive(s)
+			if err != nil {
+				t.Fatal(err)
+			}
+			controls[car] = game.Control{Input: input}
+		}
+		if p.Meddle != nil {
+			p.Meddle(s, controls)
+		}
+		race.Step(s, controls)
+		splits.Observe(s)
+		recording.Record(controls, s)
+	}
+	result := race.Result(s, entrants)
+	splits.AddTo(&result)
+	return store.Race{
+		ID: id, Time: time.Now(), Server: "test", Room: "main", Track: store.TrackOf(race), Laps: race.Laps,
+		Result: result, Keys: p.Names, Replay: recording,
+	}
+}
+
+func (p Plan) field(t testing.TB, race *game.Race) (entrants []game.Entrant, drivers []driver.Driver) {
+	for car, name := range p.Names {
+		seat := driver.Seat{Race: race, Car: car, Seed: 1}
+		if p.TopMPS > 0 {
+			seat.LimitsMPS = []float64{p.TopMPS, p.TopMPS}
+		}
+		d, err := driver.New("scripted:hard", seat)
+		if err != nil {
+			t.Fatal(err)
+		}
+		entrants, drivers = append(entrants, game.Entrant{Name: name, Colour: car}), append(drivers, d)
+	}
+	return entrants, drivers
+}
+
+// Settle waits until a store has verified all of its replays.
+func Settle(t testing.TB, s *store.Store) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(2 * time.Millisecond) {
+		counts, err := s.Counts()
+		if err != nil || time.Now().After(deadline) {
+			t.Fatalf("%d replays still wait: %v", counts.Queued, err)
+		}
+		if counts.Queued == 0 {
+			return
+		}
+	}
+}
