@@ -1,9 +1,11 @@
 package store_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"ghostline/internal/database/disktest"
 	"ghostline/server/store"
@@ -21,8 +23,16 @@ func TestAFullDiskIsOneClearLineAndLosesNothing(t *testing.T) {
 		wantLine(t, store.Backup(path, filepath.Join(dir, "backup.db")), "the disk is full")
 		equal(t, "races while it is full", got(s.Rating("a")).Races, 1)
 		must(t, os.Remove(filler))
-		keep(t, s, finish(2, "a", "b"))
+		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+		go func() {
+			for s.Err() != nil && ctx.Err() == nil {
+				time.Sleep(time.Millisecond)
+			}
+			stop()
+		}()
+		s.Work(ctx) // which finds the room by itself
 		must(t, s.Err())
+		keep(t, s, finish(2, "a", "b"))
 		intact(t, s)
 		must(t, s.Close())
 		equal(t, "files", len(got(os.ReadDir(dir))), 1)

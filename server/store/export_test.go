@@ -21,6 +21,8 @@ func (s *Store) Drain(t testing.TB, pause func()) {
 	}
 }
 
+func (s *Store) Work(ctx context.Context) { s.work(ctx) }
+
 // Shrink sets limits that a test can reach.
 func (s *Store) Shrink(players, boards, boardLaps, boardFiles, queued int, replayBytes int64) {
 	s.limits = limits{players, boards, boardLaps, boardFiles, queued, s.limits.fileBytes, replayBytes}

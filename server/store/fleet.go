@@ -128,7 +128,7 @@ func (s *Store) applyTransfer(t *tx, from *transfer) {
 		return
 	}
 	for _, won := range from.Scores {
-		t.add(won)
+		t.add(won, agreed)
 	}
 	s.forgetPlayers(t)
 }
@@ -152,10 +152,19 @@ func (t *tx) joinFleet() {
 		t.exec(`DELETE FROM ratings WHERE races = 0`)
 	}
 	t.exec(`UPDATE races SET counted = ? WHERE counted IN (0, 3)`, waiting)
+	t.exec(`UPDATE transfers SET applied = ? WHERE applied = ?`, waiting, provisional)
 }
 
 // leaveFleet counts what was waiting for the stream, in a way that joinFleet can take back.
 func (s *Store) leaveFleet(t *tx) {
+	for _, data := range t.texts(`UPDATE transfers SET applied = ? WHERE applied = ? RETURNING message`, provisional, waiting) {
+		b, _, err := decode([]byte(data))
+		if t.fail(err); b.Transfer != nil {
+			for _, won := range b.Transfer.Scores {
+				t.add(won, provisional)
+			}
+		}
+	}
 	for {
 		races := t.races(`WHERE counted IN (0, 3) AND counted = ? ORDER BY n LIMIT ?`, waiting, maxRows)
 		if len(races) == 0 {

@@ -133,6 +133,21 @@ func TestAServerThatLeavesCountsWhatWasWaiting(t *testing.T) {
 	}
 }
 
+func TestTryingAFleetThatNeverAnswersCostsNoRating(t *testing.T) {
+	path := newPath(t)
+	s := openAt(t, path, store.Options{})
+	keep(t, s, finish(1, "a", "b"), finish(2, "a", "c"))
+	before := ratings(s)
+	for _, fleet := range []bool{true, false, false, true, false, true} {
+		must(t, s.Close())
+		if s = openAt(t, path, store.Options{Fleet: fleet}); !fleet {
+			equal(t, "ratings alone again", ratings(s), before)
+		}
+	}
+	(&stream{id: "one"}).sync(t, s)
+	equal(t, "ratings once it answers", ratings(s), before)
+}
+
 func TestANewStreamRestartsTheCursorAndGetsWhatTheOldOneSwallowed(t *testing.T) {
 	a, b, old := member(t), member(t), &stream{id: "old"}
 	keep(t, a, finish(1, "a", "b"), finish(2, "a", "b"))

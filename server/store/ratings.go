@@ -92,22 +92,22 @@ func (s *Store) rate(t *tx, race *Race, counted int) (changes []Change) {
 		if i == 0 {
 			won.Wins = 1
 		}
-		t.add(won)
-		if counted != agreed {
-			t.exec(`INSERT INTO unshared VALUES (?1, ?2, ?3, 1, ?4)
-				ON CONFLICT DO UPDATE SET points = points + ?3, races = races + 1, wins = wins + ?4`, p.Key, counted, won.Points, won.Wins)
-		}
+		t.add(won, counted)
 		changes = append(changes, Change{Key: p.Key, Name: p.Name, Before: units(p.Points), After: units(p.Points + won.Points)})
 	}
 	s.forgetPlayers(t)
 	return changes
 }
 
-// add adds to a player's score.
-func (t *tx) add(s score) {
+// add adds to a player's score, and notes what a fleet has not agreed to.
+func (t *tx) add(s score, counted int) {
 	if t.exec(`UPDATE ratings SET name = iif(?6 >= time, ?2, name), points = points + ?3, races = races + ?4, wins = wins + ?5,
 		time = max(time, ?6) WHERE key = ?1`, s.Key, s.Name, s.Points, s.Races, s.Wins, s.TimeMS) == 0 {
 		t.exec(`INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?)`, s.Key, s.Name, StartRating*pointsPerUnit+s.Points, s.Races, s.Wins, s.TimeMS)
+	}
+	if counted != agreed {
+		t.exec(`INSERT INTO unshared VALUES (?1, ?2, ?3, ?4, ?5)
+			ON CONFLICT DO UPDATE SET points = points + ?3, races = races + ?4, wins = wins + ?5`, s.Key, counted, s.Points, s.Races, s.Wins)
 	}
 }
 

@@ -2,7 +2,8 @@ package store
 
 import "ghostline/internal/database"
 
-// How a race has been counted in the ratings.
+// How a race or a transfer has been counted in the ratings. The numbers are stored, and a query must spell them out
+// to use a partial index.
 const (
 	waiting     = iota // not yet: it must come back through the stream
 	agreed             // in the stream's order

@@ -38,16 +38,14 @@ func (t *tx) exec(query string, args ...any) (rows int64) {
 	return rows
 }
 
-// row scans a query's first row into the fields, and reports whether there was one.
-func (t *tx) row(query string, args []any, fields ...any) bool {
+// row scans a query's first row into the fields, if there is one.
+func (t *tx) row(query string, args []any, fields ...any) {
 	if !t.ready() {
-		return false
+		return
 	}
-	err := t.QueryRow(query, args...).Scan(fields...)
-	if !errors.Is(err, sql.ErrNoRows) {
+	if err := t.QueryRow(query, args...).Scan(fields...); !errors.Is(err, sql.ErrNoRows) {
 		t.fail(err)
 	}
-	return err == nil
 }
 
 // number returns a query's one number, or 0 if it has no row.

@@ -41,10 +41,7 @@ type page struct {
 func (s *site) home(w http.ResponseWriter, r *http.Request) {
 	s.show(w, r, "home", func(p *page) error {
 		p.Title, p.Stats = "Standings", s.Hall.Stats()
-		p.OpenRooms, p.Connected = p.Stats.Rooms, p.Stats.Players
-		if s.Rooms != nil {
-			p.listRooms(slices.Clone(s.Rooms()))
-		}
+		p.listRooms(s.Hall.Rooms())
 		if s.Store == nil {
 			return nil
 		}
@@ -60,13 +57,14 @@ func (s *site) home(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// listRooms shows the busiest rooms, and counts them all.
+// listRooms shows the busiest rooms, and counts them all. The list has a fleet's rooms, but not quick matches.
 func (p *page) listRooms(rooms []wire.RoomInfo) {
 	slices.SortStableFunc(rooms, func(a, b wire.RoomInfo) int { return cmp.Or(b.Players-a.Players, cmp.Compare(a.Name, b.Name)) })
-	p.Rooms, p.OpenRooms, p.Connected = rooms[:min(len(rooms), homeRooms)], len(rooms), 0
+	p.Rooms, p.OpenRooms, p.Connected = rooms[:min(len(rooms), homeRooms)], max(len(rooms), p.Stats.Rooms), 0
 	for _, room := range rooms {
 		p.Connected += room.Players
 	}
+	p.Connected = max(p.Connected, p.Stats.Players)
 }
 
 func (s *site) tracks(w http.ResponseWriter, r *http.Request) {

@@ -29,10 +29,8 @@ const (
 
 // Config says what to show.
 type Config struct {
-	Name string // the server's, as the pages' heading
-	Hall Hall
-	// Rooms returns the rooms that are open now, a fleet's included. If it is nil, the pages only count them.
-	Rooms func() []wire.RoomInfo
+	Name  string // the server's, as the pages' heading
+	Hall  Hall
 	Store *store.Store // nil if no results are kept
 	Fleet Fleet        // nil for a lone server
 	Log   *slog.Logger
@@ -42,6 +40,7 @@ type Config struct {
 type Hall interface {
 	Stats() hall.Stats
 	Healthy() error
+	Rooms() []wire.RoomInfo
 }
 
 // Fleet is what is needed of a fleet.Fleet.

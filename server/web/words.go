@@ -37,9 +37,6 @@ func parseTemplates() *template.Template {
 		"stamp":    func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 		"podium":   func(cars []game.CarResult) []game.CarResult { return cars[:min(len(cars), 3)] },
 		"outdated": func(t store.Track) bool { return t.Physics != game.PhysicsVersion },
-		"flagged": func(race store.Race, car int) bool {
-			return slices.ContainsFunc(race.Flags, func(f store.Flag) bool { return f.Car == car })
-		},
 	}).Parse(pagesHTML))
 }
 
