@@ -81,6 +81,7 @@ func dispatch(ctx context.Context, args []string, stdout, stderr io.Writer) erro
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Exit(func(int) { helped = true }),
 		flagDefaults(),
+		decimal[int](), decimal[uint64](),
 	)
 	if err != nil {
 		return err
