@@ -22,7 +22,8 @@ func (e *endpoint) write(packet []byte, to netip.AddrPort) {
 	e.queue(append(e.out.data, packet...), to)
 }
 
-// queue takes the outbox's data with one more packet appended.
+// queue takes the outbox's data with one more packet appended. If none is ahead of it, the packet goes to the socket
+// at once where that cannot block: on a busy core the writer would otherwise wait for the sender to pause.
 func (e *endpoint) queue(grown []byte, to netip.AddrPort) {
 	if len(e.out.packets) == outboxPackets {
 		e.stats.OverLimit++
@@ -30,6 +31,10 @@ func (e *endpoint) queue(grown []byte, to netip.AddrPort) {
 	}
 	e.stats.PacketsOut++
 	e.stats.BytesOut += int64(len(grown) - len(e.out.data))
+	if !e.writing && offer(e.socket, grown, to) {
+		e.out.data = grown[:0]
+		return
+	}
 	e.out.data, e.out.packets = grown, append(e.out.packets, outgoing{len(grown), to})
 	if !e.writing {
 		e.writing = true

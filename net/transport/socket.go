@@ -17,6 +17,17 @@ type socket interface {
 	Close() error
 }
 
+// eagerSocket is one that can be offered a packet without any risk of waiting.
+type eagerSocket interface {
+	// offer reports whether the packet has been sent. One that has not may still be written in the ordinary way.
+	offer(packet []byte, to netip.AddrPort) bool
+}
+
+func offer(s socket, packet []byte, to netip.AddrPort) bool {
+	eager, ok := s.(eagerSocket)
+	return ok && eager.offer(packet, to)
+}
+
 func newSocket(conn *net.UDPConn, wrap func(net.PacketConn) net.PacketConn) socket {
 	// A system that refuses keeps its default, which is enough for all but a crowded server.
 	_ = conn.SetReadBuffer(socketBufferBytes)
@@ -91,6 +102,14 @@ func (s *renewableSocket) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, 
 		s.faulty.Store(err != nil)
 	}
 	return n, err
+}
+
+func (s *renewableSocket) offer(packet []byte, to netip.AddrPort) bool {
+	sent := offer(s.get(), packet, to)
+	if sent {
+		s.faulty.Store(false)
+	}
+	return sent
 }
 
 func (s *renewableSocket) LocalAddr() net.Addr { return s.get().LocalAddr() }

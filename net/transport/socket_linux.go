@@ -11,9 +11,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// quietSocket reads without telling the Go scheduler. Each ordinary system call wakes the runtime's monitor thread in
-// case it blocks, which on a lightly loaded server costs more than the packet does. These reads never block.
-// One goroutine reads, so the arguments and results can wait in the struct, and nothing is allocated.
+// quietSocket reads and writes without telling the Go scheduler. Each ordinary system call wakes the runtime's monitor thread in
+// case it blocks, which on a lightly loaded server costs more than the packet does. These calls never block.
+// One goroutine reads, and one at a time offers, so the arguments and results can wait in the struct, and nothing is allocated.
 type quietSocket struct {
 	*net.UDPConn
 	raw     syscall.RawConn
@@ -24,6 +24,12 @@ type quietSocket struct {
 	fromSize uint32
 	size     uintptr
 	errno    syscall.Errno
+
+	ipv4    bool
+	sendOut func(fd uintptr)
+	out     []byte
+	to      [unix.SizeofSockaddrInet6]byte
+	sent    bool
 }
 
 func plainSocket(conn *net.UDPConn) socket {
@@ -32,7 +38,8 @@ func plainSocket(conn *net.UDPConn) socket {
 		return conn
 	}
 	s := &quietSocket{UDPConn: conn, raw: raw}
-	s.attempt = s.receive
+	s.attempt, s.sendOut = s.receive, s.send
+	s.ipv4 = conn.LocalAddr().(*net.UDPAddr).AddrPort().Addr().Is4()
 	return s
 }
 
@@ -65,4 +72,27 @@ func (s *quietSocket) source() netip.AddrPort {
 		addr = addr.WithZone(strconv.Itoa(int(zone)))
 	}
 	return netip.AddrPortFrom(addr, port)
+}
+
+func (s *quietSocket) offer(packet []byte, to netip.AddrPort) bool {
+	addr := to.Addr().Unmap()
+	binary.BigEndian.PutUint16(s.to[2:], to.Port())
+	switch {
+	case len(packet) == 0 || !addr.IsValid() || addr.Zone() != "" || s.ipv4 && !addr.Is4():
+		return false
+	case s.ipv4:
+		binary.NativeEndian.PutUint16(s.to[:], unix.AF_INET)
+		*(*[4]byte)(s.to[4:]) = addr.As4()
+	default:
+		binary.NativeEndian.PutUint16(s.to[:], unix.AF_INET6)
+		*(*[16]byte)(s.to[8:]) = addr.As16()
+	}
+	s.out = packet
+	return s.raw.Control(s.sendOut) == nil && s.sent
+}
+
+func (s *quietSocket) send(fd uintptr) {
+	_, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, fd, uintptr(unsafe.Pointer(&s.out[0])), uintptr(len(s.out)),
+		unix.MSG_DONTWAIT, uintptr(unsafe.Pointer(&s.to)), uintptr(len(s.to)))
+	s.sent = errno == 0
 }
