@@ -95,6 +95,7 @@ type party struct {
 	moves      int           // how many changes of host the player has been told of
 	reopened   int           // and how many new rooms
 	relayed    wire.ChatLine // the newest that relay has seen
+	draining   bool          // the server has said that it is shutting down
 	people     *people       // nil unless the leader has that page open
 }
 
@@ -251,7 +252,9 @@ func (p *party) followHost(a *app) {
 	status := &p.status
 	if status.Reconnecting && status.Phase == client.InLobby {
 		a.toast, a.toastUntil = "No word from the host. Reconnecting…", a.now+reconnectingFor
-		if p.rooms != nil {
+		if p.draining {
+			a.toast = "The server has shut down. Looking for the room again…"
+		} else if p.rooms != nil {
 			a.toast = "No word from the server. Reconnecting…"
 		}
 	}

@@ -17,7 +17,7 @@ func (p *party) followHall(a *app) {
 	if p.rooms == nil || status.Reopened == p.reopened {
 		return
 	}
-	p.reopened, p.people = status.Reopened, nil
+	p.reopened, p.people, p.draining = status.Reopened, nil, false
 	p.rooms.hall.addr = status.Server.String() // the one that was browsed may be gone
 	news := sentence(status.Why.String())
 	if _, racing := a.screen.(*racing); !p.showsResults(a) && !p.hasUnseenResult() {
@@ -45,8 +45,13 @@ func (p *party) relay(a *app) {
 	p.relayed = chat[len(chat)-1]
 	race, racing := a.screen.(*racing)
 	for _, line := range unseen {
-		p.fixed = p.fixed || line == wire.ChatLine{Text: fixedWords}
-		if line.From.Name == "" && (racing && race.menuOpen || strings.Contains(strings.ToLower(line.Text), wire.ShuttingDown)) {
+		if line.From.Name != "" {
+			continue
+		}
+		// Other lines begin with a player's name, which is too short to pass for these words.
+		draining := strings.HasPrefix(strings.ToLower(line.Text), wire.ShuttingDown)
+		p.fixed, p.draining = p.fixed || line.Text == fixedWords, p.draining || draining
+		if draining || racing && race.menuOpen {
 			a.toast, a.toastUntil = sentence(line.Text), a.now+toastFor
 		}
 	}

@@ -161,7 +161,9 @@ func (r *rooms) ownRating(f *widget.Form, card paint.Rect) {
 
 func (r *rooms) search(a *app, area paint.Rect) {
 	f, count := &a.form, hud.Count(len(r.listing.value.Rooms), "room")
-	if r.filtered != "" {
+	if !r.listing.known {
+		count = ""
+	} else if r.filtered != "" {
 		count = fmt.Sprint(len(r.shown), " of ", count)
 	}
 	f.Text(area.CutRight(180, gap), count, paint.Small, paint.Muted, paint.Right)

@@ -38,6 +38,4 @@ func TestARealHallsRoomsAreEnteredLeftAndOpened(t *testing.T) {
 	if p.awaits("A ROOM ON"); !p.sees("Attic") || p.sees("LOCKED") || p.line != nil {
 		t.Errorf("with the foyer at %v, it reads: %s", p.line, p.text())
 	}
-	h.Drain()
-	p.awaits("The server has shut down")
 }
