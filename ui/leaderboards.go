@@ -105,7 +105,9 @@ func (l *leaderboards) refreshBoard(a *app) {
 		return f.Board(ctx, id)
 	}))
 	if i := l.rows.Selected(); arrived && i < len(before) {
-		same := func(row wire.BoardRow) bool { return row.Tag == before[i].Tag && row.Name == before[i].Name }
+		same := func(row wire.BoardRow) bool {
+			return row.Tag == before[i].Tag && row.Name == before[i].Name && (row.Rank == 0) == (before[i].Rank == 0)
+		}
 		l.rows.Select(max(slices.IndexFunc(boardRows(&l.board.value), same), 0))
 	}
 }
@@ -119,5 +121,5 @@ func withOwn[Row wire.BoardRow | wire.RatingRow](rows []Row, own *Row, yours fun
 }
 
 func boardRows(b *wire.Board) []wire.BoardRow {
-	return withOwn(b.Rows, b.Own, func(row wire.BoardRow) bool { return row.Yours })
+	return withOwn(b.Rows, b.Own, func(row wire.BoardRow) bool { return row.Yours && row.Rank == b.Own.Rank })
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"ghostline/net/wire"
@@ -32,7 +33,11 @@ func driverCells(f *widget.Form, cells [5]cell, rank int, name, tag string, your
 	if yours {
 		rankInk, nameInk, tag = paint.Accent, paint.Accent, "YOU"
 	}
-	f.Text(cells[0].Rect, strconv.Itoa(rank), paint.Strong, rankInk, paint.Right)
+	place := hud.NoTime // a marked lap has none
+	if rank > 0 {
+		place = strconv.Itoa(rank)
+	}
+	f.Text(cells[0].Rect, place, paint.Strong, rankInk, paint.Right)
 	room := area
 	room.CutRight(f.Width(tag, paint.Caption), gap)
 	area.CutLeft(f.Text(room, name, paint.Strong, nameInk, paint.Left), gap)
@@ -89,7 +94,9 @@ func (l *leaderboards) ratings(f *widget.Form, r paint.Rect) {
 
 func (l *leaderboards) records(a *app, r paint.Rect) {
 	f, widths, rows, own := &a.form, [3]float64{100, 104, 104}, boardRows(&l.board.value), ""
-	if mine := l.board.value.Own; mine != nil {
+	if mine := l.board.value.Own; mine != nil && mine.Rank == 0 {
+		own = fmt.Sprintf("Your %s has no rank", hud.Clock(hud.MS(mine.TimeS)))
+	} else if mine != nil {
 		own = fmt.Sprintf("You are %s, with %s", hud.Ordinal(mine.Rank), hud.Clock(hud.MS(mine.TimeS)))
 	} else if l.board.known {
 		own = "You have no lap here yet"
@@ -97,9 +104,10 @@ func (l *leaderboards) records(a *app, r paint.Rect) {
 	tableHeading(f, &r, trackTitle(l.track.Name), own)
 	buttons := r.CutBottom(widget.Height, gap)
 	showProblem(f, &r, cmp.Or(l.problem, unheard(l.board.err)))
-	legend := r.CutBottom(paint.Small.Leading(), 6)
-	legend.CutLeft(f.Text(legend, "GHOST", paint.Caption, paint.Amber, paint.Left), 8)
-	f.Text(legend, "The driver’s link failed, and a ghost drove for so long in that lap.", paint.Small, paint.Muted, paint.Left)
+	if slices.ContainsFunc(rows, flagged) {
+		markLegend(f, &r, "FLAGGED", "The server’s fair play checks doubt that race. The lap has no rank.")
+	}
+	markLegend(f, &r, "GHOST", "A ghost drove for so long while the driver’s link failed. The lap has no rank.")
 	headings(f, rankedCells(r.CutTop(labelHeight, 0).Inset(pickedPadding, 0), widths), "RANK", "DRIVER", "LAP", "", "SET")
 	l.rows.Pickable = true
 	picked := f.Rows(r, &l.rows, len(rows), func(i int, area paint.Rect) {
@@ -111,6 +119,8 @@ func (l *leaderboards) records(a *app, r paint.Rect) {
 		f.Text(cells[2].Rect, hud.Clock(hud.MS(row.TimeS)), paint.Strong, paint.Bright, paint.Right)
 		if row.GhostS > 0 {
 			f.Text(cells[3].Rect, ghostMark(row.GhostS), paint.Caption, paint.Amber, paint.Left)
+		} else if flagged(*row) {
+			f.Text(cells[3].Rect, "FLAGGED", paint.Caption, paint.Amber, paint.Left)
 		}
 		f.Text(cells[4].Rect, row.Date.Local().Format("2 Jan 2006"), paint.Small, paint.Muted, paint.Right)
 	})
@@ -122,6 +132,16 @@ func (l *leaderboards) records(a *app, r paint.Rect) {
 	if l.recordButtons(a, buttons, rows[l.rows.Selected()]); picked >= 0 && !a.keys.Click {
 		f.Focus(raceRecordLabel)
 	}
+}
+
+// flagged knows such a lap by its having no other cause to be without a rank.
+func flagged(row wire.BoardRow) bool { return row.Rank == 0 && row.GhostS == 0 }
+
+// markLegend cuts a line that explains a mark from the foot of r.
+func markLegend(f *widget.Form, r *paint.Rect, mark, meaning string) {
+	line := r.CutBottom(paint.Small.Leading(), 4)
+	line.CutLeft(f.Text(line, mark, paint.Caption, paint.Amber, paint.Left), 8)
+	f.Text(line, meaning, paint.Small, paint.Muted, paint.Left)
 }
 
 func ghostMark(seconds float64) string {

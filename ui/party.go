@@ -165,9 +165,11 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 
 func (p plan) hall() hall { return hall{p.addr, p.password} }
 
+func (p plan) matched() bool { return p.ticket.Token != "" }
+
 // roomTitle stands for the name of a quick match's room, which is long, and is its players' secret.
 func (p plan) roomTitle() string {
-	if p.ticket.Token != "" {
+	if p.matched() {
 		return "Quick match"
 	}
 	return ""

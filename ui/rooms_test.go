@@ -186,6 +186,11 @@ func TestNoScreenOfAHallClipsOrOverlapsItsText(t *testing.T) {
 	p.click("Oval")
 	p.awaits("You are 99999th, with 16:39.000")
 	p.checkLayout("records", "GHOST 3.30 s")
+	h.with(func() { h.board.Own = &wire.BoardRow{Name: "Me", TimeS: 999, Yours: true} })
+	p.click("Ratings")
+	p.click("Oval")
+	p.awaits("Your 16:39.000 has no rank")
+	p.checkLayout("records, with a flagged lap", "fair play checks")
 
 	s := p.inHall(r)
 	p.checkLayout("lobby", "2001")
