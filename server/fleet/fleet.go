@@ -1,0 +1,214 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"ghostline/game"
+	"ghostline/net/wire"
+	"ghostline/server/hall"
+	"ghostline/server/internal/match"
+	"ghostline/server/internal/ticket"
+	"ghostline/server/store"
+)
+
+const (
+	// formatVersion covers heartbeats, room lists, claims and the matcher's messages.
+	formatVersion = 1
+	// natsPatience is how long NATS has to answer a request.
+	natsPatience = 2 * time.Second
+	idLength     = 12
+)
+
+// Config describes one server's part in a fleet.
+type Config struct {
+	// Store must have been opened for a fleet. If it is nil, the server neither shares results nor hears of any.
+	Store *store.Store
+	// MatchSize is how many players make a quick match, and MatchWait the longest wait. Zero is 8, and 10 s.
+	MatchSize int
+	MatchWait time.Duration
+}
+
+// Fleet is one server's part in a fleet: a hall.Fleet. Give it to the hall, Start it once the hall listens, and
+// Close it once the hall is done, before its store and its connection.
+type Fleet struct {
+	conn   *Conn
+	config Config
+	log    *slog.Logger
+	// id is for this run alone. Only servers of one dialect can take each other's players, so the keys and subjects
+	// of all but results start with it.
+	id, dialect string
+	gate        *ticket.Gate
+
+	// What the tick touches is apart from the rest, so that it never waits for a placement.
+	load                atomic.Pointer[hall.Load]
+	rooms               atomic.Pointer[[]wire.RoomInfo]
+	peers               atomic.Pointer[[]netip.AddrPort]
+	seekers             seekers
+	reported, resultDue chan struct{}
+
+	registry *registry
+
+	stop    context.CancelFunc
+	running sync.WaitGroup
+	// Why the registry and the results are not being shared, if they are not.
+	registryFault, resultsFault atomic.Pointer[error]
+	applied                     atomic.Bool // the stream has been read without a fault since the last start
+}
+
+var _ hall.Fleet = (*Fleet)(nil)
+
+// New returns a server's part in the fleet that conn leads to. It logs to the connection's log.
+func New(conn *Conn, config Config) *Fleet {
+	config.MatchWait = cmp.Or(max(config.MatchWait, 0), match.MaxWait)
+	now := time.Now()
+	f := &Fleet{
+		conn: conn, config: config, log: conn.log, id: rand.Text()[:idLength], gate: ticket.NewGate(now),
+		dialect:  fmt.Sprintf("v%d-%d-%d", formatVersion, wire.ProtocolVersion, game.PhysicsVersion),
+		reported: make(chan struct{}, 1), resultDue: make(chan struct{}, 1), stop: func() {},
+	}
+	f.seekers.waiting = map[uint64]hall.Seeker{}
+	f.load.Store(&hall.Load{})
+	f.rooms.Store(new([]wire.RoomInfo))
+	f.peers.Store(new([]netip.AddrPort))
+	f.registryFault.Store(new(errors.New("the server has not joined its fleet yet")))
+	f.registry = newRegistry(f.id, &f.load, now)
+	return f
+}
+
+// Start joins the fleet, as the server that players reach at addr. It does not wait for NATS.
+func (f *Fleet) Start(addr netip.AddrPort) error {
+	if addr = netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port()); !reachable(addr) {
+		return fmt.Errorf("the fleet cannot send players to %v; give the address at which they reach this server", addr)
+	}
+	f.registry.setAddr(addr)
+	ctx, stop := context.WithCancel(context.Background())
+	f.stop = stop
+	f.running.Go(func() { f.keepUp(ctx, "the fleet's registry", &f.registryFault, f.register) })
+	f.running.Go(func() { f.seek(ctx) })
+	if f.config.Store != nil {
+		f.running.Go(func() { f.keepUp(ctx, "the fleet's results", &f.resultsFault, f.shareResults) })
+	}
+	return nil
+}
+
+// reachable reports whether a game would accept a ticket to an address.
+func reachable(addr netip.AddrPort) bool {
+	ip := addr.Addr()
+	return (ip.IsGlobalUnicast() || ip.IsLinkLocalUnicast() || ip.IsLoopback()) && ip.Zone() == "" && addr.Port() != 0
+}
+
+// Close leaves the fleet. It gives NATS a moment to take the last results; the rest go after the next Start.
+func (f *Fleet) Close() {
+	buckets, _ := f.registry.link()
+	f.stop()
+	f.running.Wait()
+	if buckets == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), natsPatience)
+	defer cancel()
+	_ = buckets.servers.Delete(ctx, f.key(beatKey, f.id)) // failing that, its silence will tell
+	if f.config.Store != nil {
+		if err := f.publishOutbox(ctx); err != nil {
+			f.log.Warn("some results will reach the fleet after the next start", "cause", err)
+		}
+	}
+}
+
+// keepUp runs a job for as long as NATS is connected, and starts it afresh after any fault or new connection: NATS
+// may have come back empty, and what was on its way is lost. The job clears its fault once it is working.
+func (f *Fleet) keepUp(ctx context.Context, what string, fault *atomic.Pointer[error], job func(context.Context) error) {
+	for ctx.Err() == nil {
+		err := f.whileConnected(ctx, job)
+		if away := f.conn.Err(); away != nil {
+			fault.Store(&away) // the connection has logged it
+		} else if ctx.Err() == nil {
+			f.noteFault(fault, fmt.Errorf("%s: %w", what, err))
+		}
+		pause(ctx, redial)
+	}
+}
+
+// noteFault logs a fault once, however often it recurs.
+func (f *Fleet) noteFault(fault *atomic.Pointer[error], err error) {
+	if last := fault.Swap(&err); last == nil || (*last).Error() != err.Error() {
+		f.log.Warn("trouble in the fleet; trying again", "cause", err)
+	}
+}
+
+func (f *Fleet) whileConnected(ctx context.Context, job func(context.Context) error) error {
+	lost := f.conn.NATS.StatusChanged(nats.RECONNECTING, nats.DISCONNECTED, nats.CLOSED)
+	defer f.conn.NATS.RemoveStatusListener(lost)
+	if err := f.conn.Err(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-lost:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return job(ctx)
+}
+
+// pause waits, and reports whether the context is still live.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+func nudge(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// Err says why this server is not taking its full part in the fleet, or is nil. Its races run either way.
+func (f *Fleet) Err() error {
+	if fault := cmp.Or(f.registryFault.Load(), f.resultsFault.Load()); fault != nil {
+		return *fault
+	}
+	return nil
+}
+
+// Servers returns how many servers are taken to be alive, this one included.
+func (f *Fleet) Servers() int { return len(f.registry.view().servers) }
+
+// Report implements hall.Fleet.
+func (f *Fleet) Report(load hall.Load) {
+	f.load.Store(&load)
+	nudge(f.reported)
+}
+
+// Rooms implements hall.Fleet. While NATS is away there are none, since nobody could be sent to them.
+func (f *Fleet) Rooms() []wire.RoomInfo { return *f.rooms.Load() }
+
+// Peers implements hall.Fleet.
+func (f *Fleet) Peers() []netip.AddrPort { return *f.peers.Load() }
+
+// ResultWaiting implements hall.Fleet.
+func (f *Fleet) ResultWaiting() { nudge(f.resultDue) }
+
+// Redeem implements hall.Fleet.
+func (f *Fleet) Redeem(token, room string, player wire.PlayerKey, now time.Time) error {
+	return f.gate.Redeem(token, string(player), fold(room), now)
+}

@@ -1,0 +1,157 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"ghostline/net/wire"
+	"ghostline/server/hall"
+	"ghostline/server/internal/match"
+)
+
+const (
+	roundEvery = 250 * time.Millisecond
+	// maxAsked is how many of a server's seekers go to the matcher at once, which keeps the message under 1 MiB.
+	maxAsked = 800
+	// matcherGrace is how long past the end of its wait a seeker is left to the matcher, before being matched here.
+	matcherGrace = time.Second
+)
+
+// seekers are this server's own. It answers for them, so a matcher that dies loses nobody.
+type seekers struct {
+	mu      sync.Mutex
+	waiting map[uint64]hall.Seeker
+	matched []hall.Match
+	inFleet int
+}
+
+// Seek implements hall.Fleet.
+func (f *Fleet) Seek(seeker hall.Seeker) error {
+	s := &f.seekers
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.waiting) >= match.MaxSeekers {
+		return errors.New("too many players are waiting for a match; try again in a moment")
+	}
+	s.waiting[seeker.ID] = seeker
+	return nil
+}
+
+// Cancel implements hall.Fleet.
+func (f *Fleet) Cancel(id uint64) {
+	s := &f.seekers
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.waiting, id)
+	s.matched = slices.DeleteFunc(s.matched, func(m hall.Match) bool { return m.Seeker == id })
+}
+
+// Matches implements hall.Fleet.
+func (f *Fleet) Matches(time.Time) (matches []hall.Match, waiting int) {
+	s := &f.seekers
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	matches, s.matched = s.matched, nil
+	return matches, max(s.inFleet, len(s.waiting))
+}
+
+// ask returns the seekers, the longest waiter first.
+func (s *seekers) ask(now time.Time) []asker {
+	s.mu.Lock()
+	all := slices.Collect(maps.Values(s.waiting))
+	s.mu.Unlock()
+	askers := make([]asker, len(all))
+	for i, one := range all {
+		askers[i] = asker{one.ID, one.Player, one.Rating, one.Pings, now.Sub(one.Since)}
+	}
+	slices.SortFunc(askers, func(a, b asker) int { return cmp.Compare(b.Waited, a.Waited) })
+	return askers
+}
+
+// take keeps the first answer for each seeker who still waits.
+func (s *seekers) take(r reply, here netip.AddrPort) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.inFleet = r.Waiting
+	for _, m := range r.Matches {
+		if _, waits := s.waiting[m.Seeker]; waits {
+			if m.Ticket.Addr == here {
+				m.Ticket.Addr = netip.AddrPort{} // the player knows best how to reach this server
+			}
+			delete(s.waiting, m.Seeker)
+			s.matched = append(s.matched, hall.Match(m))
+		}
+	}
+}
+
+// request is all of a server's seekers. It replaces the last, and so acknowledges the matches of those left out.
+type request struct {
+	Server  string  `json:"server"`
+	Seekers []asker `json:"seekers"`
+}
+
+type asker struct {
+	ID     uint64         `json:"id"`
+	Player wire.PlayerKey `json:"player"`
+	Rating float64        `json:"rating"`
+	Pings  []wire.Ping    `json:"pings,omitempty"`
+	Waited time.Duration  `json:"waited_ns"`
+}
+
+type reply struct {
+	Matches []matched `json:"matches,omitempty"`
+	Waiting int       `json:"waiting"`
+}
+
+type matched struct {
+	Seeker  uint64      `json:"seeker"`
+	Ticket  wire.Ticket `json:"ticket"`
+	Refusal string      `json:"refusal,omitempty"`
+}
+
+// seek puts this server's seekers to the matcher, and matches here those whom that cannot serve.
+func (f *Fleet) seek(ctx context.Context) {
+	for asked := false; pause(ctx, roundEvery); {
+		askers := f.seekers.ask(time.Now())
+		if len(askers) == 0 && !asked {
+			continue
+		}
+		asked = len(askers) > 0
+		v := f.registry.view()
+		buckets, _ := f.registry.link()
+		var r reply
+		if buckets != nil {
+			r = f.askMatcher(ctx, v, askers[:min(len(askers), maxAsked)])
+		}
+		f.seekers.take(r, v.self.Addr)
+		if askers = f.seekers.ask(time.Now()); len(askers) == 0 || buckets != nil && askers[0].Waited < f.config.MatchWait+matcherGrace {
+			continue
+		}
+		alone := newMatcher(f)
+		alone.answer(request{f.id, askers}, time.Now())
+		alone.round(v.alone(), time.Now())
+		f.seekers.take(alone.answer(request{f.id, askers}, time.Now()), v.self.Addr)
+	}
+}
+
+// askMatcher returns an empty reply if there is none: the next round asks again.
+func (f *Fleet) askMatcher(ctx context.Context, v view, askers []asker) (r reply) {
+	ctx, cancel := context.WithTimeout(ctx, matcherGrace)
+	defer cancel()
+	data, err := json.Marshal(request{f.id, askers})
+	if err != nil {
+		return reply{}
+	}
+	answer, err := f.conn.NATS.RequestWithContext(ctx, f.matcherSubject(v.matcher().id), data)
+	if err != nil || json.Unmarshal(answer.Data, &r) != nil {
+		return reply{}
+	}
+	return r
+}
