@@ -247,21 +247,6 @@ func (a *app) leaveToMenu() {
 	a.show(newMenu(a))
 }
 
-// leaveGame is what a Leave button does: a hall's room is left for its browser.
-func (a *app) leaveGame() {
-	browser := a.party.rooms
-	a.leave()
-	a.showRoomsOrMenu(browser)
-}
-
-func (a *app) showRoomsOrMenu(browser *rooms) {
-	if browser != nil {
-		a.show(browser)
-	} else {
-		a.show(newMenu(a))
-	}
-}
-
 // close waits until the goodbyes are said and the files are written. What could not be becomes the failure.
 func (a *app) close() {
 	if a.closing {

@@ -144,11 +144,12 @@ func (l *lobby) together(a *app, g *party) {
 func addresses(f *widget.Form, r paint.Rect, g *party) float64 {
 	const shown = 3
 	heading, list, ink := "FRIENDS JOIN AT", strings.Join(g.addresses[:min(len(g.addresses), shown)], "  ·  "), paint.Accent
-	if g.rooms != nil { // a ticket may have led to another server than the one that was called
+	switch {
+	case g.rooms != nil: // a ticket may have led to another server than the one that was called
 		heading, list = "A ROOM ON", g.status.Server.String()
-	} else if !g.hosting() {
+	case !g.hosting():
 		heading = "CONNECTED TO"
-	} else if list == "" {
+	case list == "":
 		heading, list, ink = "NO NETWORK", "Connect this computer to one, so that friends can join", paint.Amber
 	}
 	width := f.Text(r.CutTop(20, 0), heading, paint.Caption, paint.Muted, paint.Right)

@@ -100,3 +100,18 @@ func (p *party) part(a *app) {
 	a.leave()
 	a.interrupt(&message{title, text, p.rooms})
 }
+
+// leaveGame is what a Leave button does: a hall's room is left for its browser.
+func (a *app) leaveGame() {
+	browser := a.party.rooms
+	a.leave()
+	a.showRoomsOrMenu(browser)
+}
+
+func (a *app) showRoomsOrMenu(browser *rooms) {
+	if browser != nil {
+		a.show(browser)
+	} else {
+		a.show(newMenu(a))
+	}
+}
