@@ -15,6 +15,8 @@ const (
 	leadTicks = 2
 	// tripFade is how quickly a slow trip is forgotten, for each snapshot.
 	tripFade = 0.05
+	// maxReplays is how many ticks are replayed for each one that passes.
+	maxReplays = 3
 )
 
 // racer is a player's part in one race. To the server it is the real client: it decodes and acknowledges every
@@ -33,11 +35,12 @@ type racer struct {
 	trip   float64
 	synced bool
 
-	told   []toldCar
-	seen   game.State // what the driver is shown
-	own    game.State // the player's car, after the newest input
-	inputs [keptTicks]game.Input
-	first  game.Tick // of the inputs that are held
+	told    []toldCar
+	seen    game.State // what the driver is shown
+	own     game.State // the player's car, after the newest input
+	basedOn game.Tick  // the snapshot that own builds on
+	inputs  [keptTicks]game.Input
+	first   game.Tick // of the inputs that are held
 
 	message  wire.Inputs
 	datagram []byte
@@ -90,7 +93,6 @@ func (r *racer) receive(data []byte, now time.Time, steady bool, counts *counts)
 	r.snapshot, r.incoming = r.incoming, r.snapshot
 	r.hash = r.received.Hash(&r.snapshot)
 	r.setClock(now)
-	r.reconcile()
 }
 
 func (r *racer) setClock(now time.Time) {
@@ -106,9 +108,14 @@ func (r *racer) setClock(now time.Time) {
 	r.trip += (trip - r.trip) * tripFade
 }
 
-// reconcile starts the car again from the snapshot, and replays the inputs since.
+// reconcile starts the car again from a new snapshot, and replays the inputs since. Far ahead of a slow server it
+// does so less often, or the players would slow down too.
 func (r *racer) reconcile() {
 	last := r.own.Tick
+	if since := r.snapshot.Tick - r.basedOn; since == 0 || since*maxReplays < last-r.snapshot.Tick {
+		return
+	}
+	r.basedOn = r.snapshot.Tick
 	r.own.Tick, r.own.Grip, r.own.Cars[0] = r.snapshot.Tick, r.snapshot.Grip, r.told[r.car].Car
 	if r.own.Tick > last {
 		r.first = r.own.Tick + 1
@@ -124,6 +131,7 @@ func (r *racer) step() {
 
 // advance drives the ticks that are due, and returns the datagram to send.
 func (r *racer) advance(now time.Time) ([]byte, error) {
+	r.reconcile()
 	local := now.Sub(r.began)
 	due := min(game.Tick(inTicks(local)+r.trip+leadTicks), r.snapshot.Tick+keptTicks-wire.MaxInputs)
 	for r.synced && r.own.Tick < due {

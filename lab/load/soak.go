@@ -100,9 +100,8 @@ func (s *soak) race(ctx context.Context, stage string, races int) (counts, error
 	if races == 0 {
 		return counts{}, nil
 	}
-	const raceTime, toldEvery = 10 * time.Second, 100
-	c := newCrowd(crowdConfig{addr: s.hall.Addr().String(), rooms: s.Rooms, size: s.Players, restless: true,
-		stagger: min(raceTime, time.Duration(s.Rooms)*raceTime/toldEvery)})
+	const toldEvery = 100
+	c := newCrowd(crowdConfig{addr: s.hall.Addr().String(), rooms: s.Rooms, size: s.Players, restless: true})
 	told, newest, newestAt := -1, 0, time.Now()
 	err := c.play(ctx, func() bool {
 		if c.counts.races > newest {
