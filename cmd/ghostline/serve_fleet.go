@@ -44,10 +44,15 @@ func (s *service) checkFleet(ctx context.Context) error {
 
 func (s *service) openInFleet(ctx context.Context, config hall.Config) error {
 	f := &s.file.Fleet
+	member := fleet.New(s.conn, fleet.Config{Store: s.standings})
+	config.Fleet, s.pages.Fleet, s.closers = member, member, append(s.closers, member.Close)
 	if err := s.openHall(config); err != nil {
 		return err
 	}
 	addr, err := advertised(ctx, f.Advertise, s.hall.Addr(), f.URL)
+	if err == nil {
+		err = member.Start(addr)
+	}
 	if err != nil {
 		return err
 	}
