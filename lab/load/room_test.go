@@ -1,7 +1,10 @@
 package load
 
 import (
+	cryptorand "crypto/rand"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -9,6 +12,7 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/server/store"
 )
 
 // bench is a room and eight racers in virtual time, with no network between them but their trouble.
@@ -138,4 +142,31 @@ func BenchmarkRoomTick(b *testing.B) {
 		room.tick()
 	}
 	b.ReportMetric(float64(room.spent.Nanoseconds())/float64(b.N), "ns/op")
+}
+
+// BenchmarkResultBytes reports how much a database grows for each result of eight players whom it knows.
+func BenchmarkResultBytes(b *testing.B) {
+	room, path := newBench(b), filepath.Join(b.TempDir(), "standings.db")
+	for len(room.reports) == 0 {
+		room.tick()
+	}
+	race := store.Race{Server: "Our club", Room: "quick match", Track: store.TrackOf(room.race), Laps: 1, Result: room.reports[0].Result}
+	for i := range room.racers {
+		race.Keys = append(race.Keys, string(wire.KeyOf(newPerson(i).signer)))
+	}
+	sizeAfter := func(more func() bool) int64 {
+		db, err := store.Open(path, store.Options{})
+		room.check(err)
+		for more() {
+			race.ID, race.Time = cryptorand.Text(), time.Now()
+			_, err := db.Keep(race)
+			room.check(err)
+		}
+		room.check(db.Close())
+		info, err := os.Stat(path)
+		room.check(err)
+		return info.Size()
+	}
+	empty := sizeAfter(func() bool { return false })
+	b.ReportMetric(float64(sizeAfter(func() bool { return b.Loop() })-empty)/float64(b.N), "B/result")
 }
