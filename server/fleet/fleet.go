@@ -17,7 +17,6 @@ import (
 	"ghostline/game"
 	"ghostline/net/wire"
 	"ghostline/server/hall"
-	"ghostline/server/internal/match"
 	"ghostline/server/internal/ticket"
 	"ghostline/server/store"
 )
@@ -34,9 +33,8 @@ const (
 type Config struct {
 	// Store must have been opened for a fleet. If it is nil, the server neither shares results nor hears of any.
 	Store *store.Store
-	// MatchSize is how many players make a quick match, and MatchWait the longest wait. Zero is 8, and 10 s.
-	MatchSize int
-	MatchWait time.Duration
+
+	matchSize int // tests make do with fewer players than the matcher's own number
 }
 
 // Fleet is one server's part in a fleet: a hall.Fleet. Give it to the hall, Start it once the hall listens, and
@@ -70,7 +68,6 @@ var _ hall.Fleet = (*Fleet)(nil)
 
 // New returns a server's part in the fleet that conn leads to. It logs to the connection's log.
 func New(conn *Conn, config Config) *Fleet {
-	config.MatchWait = cmp.Or(max(config.MatchWait, 0), match.MaxWait)
 	now := time.Now()
 	f := &Fleet{
 		conn: conn, config: config, log: conn.log, id: rand.Text()[:idLength], gate: ticket.NewGate(now),

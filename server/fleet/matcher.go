@@ -118,7 +118,7 @@ func (m *matcher) answer(r request, now time.Time) reply {
 
 // round makes the matches that are ready, and returns the id of each new room's server.
 func (m *matcher) round(v view, now time.Time) (homes map[string]string) {
-	queue := match.New(match.Config{Size: m.fleet.config.MatchSize, MaxWait: m.fleet.config.MatchWait})
+	queue := match.New(match.Config{Size: m.fleet.config.matchSize})
 	byAddr, entrants := map[netip.AddrPort]*member{}, map[string]entrant{}
 	for _, server := range v.servers {
 		byAddr[server.Addr] = server

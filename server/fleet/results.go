@@ -35,7 +35,12 @@ func (f *Fleet) shareResults(ctx context.Context) error {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return f.applyStream(ctx, consumer, cursor) })
+	group.Go(func() error {
+		err := f.applyStream(ctx, consumer, cursor)
+		f.applied.Store(false)
+		pause(ctx, natsPatience) // the outbox gets its turn even if no result can be applied
+		return err
+	})
 	group.Go(func() error {
 		for {
 			// A result that NATS will not take must not keep this server from hearing the others'.
@@ -138,7 +143,6 @@ func (f *Fleet) publish(ctx context.Context, m store.Message) error {
 
 // applyStream counts the deliveries, so that one which goes astray is noticed before any later one is applied.
 func (f *Fleet) applyStream(ctx context.Context, consumer jetstream.Consumer, cursor uint64) error {
-	f.applied.Store(false)
 	for delivered := uint64(0); ; {
 		before := delivered
 		fetching, cancel := context.WithTimeout(ctx, natsPatience)

@@ -131,7 +131,7 @@ func (f *Fleet) seek(ctx context.Context) {
 			r = f.askMatcher(ctx, v, askers[:min(len(askers), maxAsked)])
 		}
 		f.seekers.take(r, v.self.Addr)
-		if askers = f.seekers.ask(time.Now()); len(askers) == 0 || buckets != nil && askers[0].Waited < f.config.MatchWait+matcherGrace {
+		if askers = f.seekers.ask(time.Now()); len(askers) == 0 || buckets != nil && askers[0].Waited < match.MaxWait+matcherGrace {
 			continue
 		}
 		alone := newMatcher(f)

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"crypto/ed25519"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/internal/natstest"
+	"ghostline/net/client"
+	"ghostline/net/wire"
+	"ghostline/server/store"
+)
+
+// startFleet runs three servers, and returns once each knows of the others.
+func startFleet(t *testing.T) (nats *natstest.Server, servers []*served) {
+	nats, track := natstest.Start(t), dash(t)
+	for range 3 {
+		servers = append(servers, startServe(t, t.TempDir(), "--fleet", nats.URL, "--track", track, "--min-players", "3"))
+	}
+	for _, s := range servers {
+		s.logged(`(?s)(a server is in the fleet.*){2}`)
+	}
+	return nats, servers
+}
+
+func fleetPlayer(n int, room string) client.Config {
+	return client.Config{
+		Join:      wire.Join{Profile: wire.Profile{Name: fmt.Sprint("Player ", n)}, Seats: 1, Room: room},
+		Signer:    ed25519.NewKeyFromSeed(fmt.Appendf(nil, "%032d", n)),
+		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
+	}
+}
+
+// enterEach sends one player to the same room by way of each server.
+func enterEach(t *testing.T, servers []*served) (players []*client.Session) {
+	for i, s := range servers {
+		session, err := client.Connect(t.Context(), s.addr, "", fleetPlayer(i, "club"))
+		check(t, err)
+		t.Cleanup(session.Close)
+		players = append(players, session)
+	}
+	return players
+}
+
+// meeting waits until the players are all in one lobby that is not on a given server, and returns its server.
+func meeting(t *testing.T, players []*client.Session, servers []*served, not *served) (home *served) {
+	t.Helper()
+	await(t, "one room", func() bool {
+		first := players[0].Status()
+		for _, p := range players {
+			s := p.Status()
+			check(t, s.Err)
+			if s.Reconnecting || s.Lobby.RoomID != first.Lobby.RoomID || len(s.Lobby.Players) != len(players) {
+				return false
+			}
+		}
+		home = servers[slices.IndexFunc(servers, func(s *served) bool { return s.addr == first.Server.String() })]
+		return home != not
+	})
+	return home
+}
+
+func setOff(t *testing.T, players []*client.Session) (finish func() error) {
+	var racing errgroup.Group
+	for _, p := range players {
+		racing.Go(func() error { _, err := p.Race(t.Context()); return err })
+	}
+	await(t, "the start", func() bool { return players[0].Status().Lobby.Racing })
+	return racing.Wait
+}
+
+func TestALostServersPlayersMeetOnAnotherWithinTenSeconds(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP, syscall.SIGTERM} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			_, servers := startFleet(t)
+			players := enterEach(t, servers)
+			home := meeting(t, players, servers, nil)
+			if signal != syscall.SIGTERM { // which would let the race end
+				setOff(t, players)
+			}
+			start := time.Now()
+			check(t, home.Process.Signal(signal))
+			meeting(t, players, servers, home)
+			took := time.Since(start)
+			if t.Logf("they met again after %.1f s", took.Seconds()); took > 10*time.Second {
+				t.Fail()
+			}
+		})
+	}
+}
+
+func TestARaceOutlivesNATSAndThenCountsOnceEverywhere(t *testing.T) {
+	t.Parallel()
+	nats, servers := startFleet(t)
+	players := enterEach(t, servers)
+	meeting(t, players, servers, nil)
+	finish := setOff(t, players)
+	nats.Stop()
+	check(t, finish())
+	for _, p := range players {
+		if s := p.Status(); s.Reopened > 0 || slices.ContainsFunc(s.Last.Result.Cars, unfinished) {
+			t.Errorf("the race was disturbed: %+v", s.Last.Result)
+		}
+	}
+	nats.Start()
+	var first []store.Rating
+	for i, s := range servers {
+		foyer, err := client.OpenFoyer(t.Context(), s.addr, "", fleetPlayer(i, ""))
+		check(t, err)
+		await(t, "the ratings", func() bool {
+			ratings, err := foyer.Ratings(t.Context())
+			time.Sleep(200 * time.Millisecond)
+			return err == nil && len(ratings.Top) == len(players)
+		})
+		foyer.Close()
+		backup := filepath.Join(t.TempDir(), "backup.db")
+		callJSON[struct{}](t, "backup", backup, "--database", s.logged(`database=(\S+)`))
+		standings, err := store.Open(backup, store.Options{Fleet: true})
+		check(t, err)
+		ratings, err := standings.Ratings(10)
+		check(t, err)
+		if check(t, standings.Close()); i == 0 {
+			first = ratings
+		}
+		if races := keptRaces(t, backup); len(races) != 1 || ratings[0].Races != 1 || !reflect.DeepEqual(ratings, first) {
+			t.Errorf("server %d has %d races, and the ratings %v; the first has %v", i, len(races), ratings, first)
+		}
+	}
+}
+
+func unfinished(car game.CarResult) bool { return !car.Finished }
+
+func TestQuickMatchGathersPlayersFromAllServersWithTicketsThatWorkOnce(t *testing.T) {
+	t.Parallel()
+	_, servers := startFleet(t)
+	players, tickets := make([]*client.Session, 8), make([]*wire.Ticket, 8)
+	var seeking errgroup.Group
+	for i := range players {
+		seeking.Go(func() error {
+			foyer, err := client.OpenFoyer(t.Context(), servers[i%3].addr, "", fleetPlayer(i, ""))
+			if err != nil {
+				return err
+			}
+			t.Cleanup(foyer.Close)
+			if tickets[i], err = foyer.QuickMatch(t.Context(), func(wire.Waiting) {}); err != nil {
+				return err
+			}
+			if players[i], err = foyer.Join(t.Context(), *tickets[i], fleetPlayer(i, "")); err == nil {
+				t.Cleanup(players[i].Close)
+			}
+			return err
+		})
+	}
+	check(t, seeking.Wait())
+	home := meeting(t, players, servers, nil)
+
+	config := fleetPlayer(0, tickets[0].Room)
+	config.Ticket = tickets[0].Token
+	again, err := client.Connect(t.Context(), home.addr, "", config)
+	if err == nil {
+		defer again.Close()
+		await(t, "an answer", func() bool {
+			s := again.Status()
+			err = s.Err
+			return err != nil || s.Lobby.Room != ""
+		})
+	}
+	if !strings.Contains(fmt.Sprint(err), "has been used") {
+		t.Errorf("a used ticket got %v", err)
+	}
+}

@@ -1,0 +1,92 @@
+package fleet
+
+import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nkeys"
+
+	"ghostline/internal/natstest"
+)
+
+func file(t *testing.T, data []byte) string {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(path, data, 0o600))
+	return path
+}
+
+// certificate is its own authority, and serves both ends.
+func certificate(t *testing.T) (cert, key string) {
+	public, private, err := ed25519.GenerateKey(nil)
+	must(t, err)
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
+		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
+	must(t, err)
+	secret, err := x509.MarshalPKCS8PrivateKey(private)
+	must(t, err)
+	return file(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})),
+		file(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret}))
+}
+
+func TestNATSLetsInTheRightCredentialsAndNoSecretIsTold(t *testing.T) {
+	t.Parallel()
+	cert, key := certificate(t)
+	user, _ := nkeys.CreateUser()
+	public, _ := user.PublicKey()
+	seed, _ := user.Seed()
+	for name, c := range map[string]struct {
+		args  []string
+		login string
+		right Options
+	}{
+		"password": {args: []string{"--user", "u", "--pass", "secret/1"}, login: "u:secret%2F1@"},
+		"token":    {args: []string{"--auth", "secret2"}, login: "secret2@"},
+		"nkey": {args: []string{"-c", file(t, fmt.Appendf(nil, "authorization { users = [{nkey: %s}] }\n", public))},
+			right: Options{NKey: file(t, seed)}},
+		"TLS": {args: []string{"--tlsverify", "--tlscert", cert, "--tlskey", key, "--tlscacert", cert},
+			right: Options{CA: cert, Cert: cert, Key: key}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			host := strings.TrimPrefix(natstest.Start(t, c.args...).URL, "nats://")
+			log, err := os.Create(file(t, nil))
+			must(t, err)
+			t.Cleanup(func() { _ = log.Close() })
+			c.right.URL, c.right.Log = "nats://"+c.login+host, slog.New(slog.NewTextHandler(log, nil))
+			in := join(t, c.right, 0, Config{})
+			out := join(t, Options{URL: "nats://u:secret3@" + host, CA: c.right.CA, Log: c.right.Log}, 1, Config{})
+			await(t, "the fleet", func() bool { return in.Err() == nil })
+			var said []byte
+			await(t, "a complaint", func() bool {
+				said, _ = os.ReadFile(log.Name())
+				return strings.Contains(string(said), "trouble with NATS")
+			})
+			if all := fmt.Sprint(string(said), out.Err(), out.conn.Err()); out.conn.Err() == nil || strings.Contains(all, "secret") {
+				t.Error(all)
+			}
+		})
+	}
+}
+
+func TestFaultyOptionsAreRefusedWithoutTheirSecrets(t *testing.T) {
+	url, junk := natstest.Start(t).URL, file(t, []byte("secret"))
+	for _, o := range []Options{
+		{}, {URL: "u:secret@127.0.0.1"}, {URL: "nats://u:secret/x@127.0.0.1"}, {URL: "nats://u:secret%@127.0.0.1"},
+		{URL: "nats://secret,x@127.0.0.1"}, {URL: url, Name: "a.b"}, {URL: url, Replicas: 6}, {URL: url, Cert: junk},
+		{URL: url, CA: junk}, {URL: url, NKey: junk}, {URL: url, Credentials: junk}, {URL: url, Cert: junk, Key: junk},
+	} {
+		if _, err := Connect(o); err == nil || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%+v: %v", o, err)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package fleet
+
+import (
+	"reflect"
+	"testing"
+
+	"ghostline/internal/natstest"
+	"ghostline/server/store"
+)
+
+func TestEveryServerCountsEachResultOnceWhateverBecomesOfNATS(t *testing.T) {
+	t.Parallel()
+	nats, spare := natstest.Start(t), natstest.Start(t)
+	nats.Stop()
+	spare.Stop()
+	var all []*Fleet
+	for i := range 3 {
+		all = append(all, join(t, Options{URL: nats.URL + "," + spare.URL}, i, Config{Store: newStore(t)}))
+	}
+	kept := 0
+	keepThree := func() {
+		for _, f := range all {
+			_, err := f.config.Store.Keep(race(kept))
+			must(t, err)
+			f.ResultWaiting()
+			kept++
+		}
+	}
+	agree := func(when string) {
+		t.Helper()
+		var first []store.Rating
+		for i, f := range all {
+			var ratings []store.Rating
+			starts := 0
+			await(t, "the results "+when, func() bool {
+				ratings, _ = f.config.Store.Ratings(100)
+				starts = 0
+				for _, r := range ratings {
+					starts += r.Races
+				}
+				return starts >= 8*kept && f.Err() == nil
+			})
+			if i == 0 {
+				first = ratings
+			}
+			if starts != 8*kept || !reflect.DeepEqual(ratings, first) {
+				t.Fatalf("%s, server %d counts %d starts in %d races:\n%v\n%v", when, i, starts, kept, ratings, first)
+			}
+		}
+	}
+	keepThree()
+	nats.Start()
+	agree("after a start without NATS")
+
+	nats.Stop()
+	keepThree()
+	again, err := all[0].config.Store.Outbox(1)
+	must(t, err)
+	nats.Start()
+	agree("after a restart of NATS")
+
+	// Without an id, NATS cannot tell that it is a duplicate, as it could not beyond its window.
+	for _, data := range [][]byte{again[len(again)-1].Data, []byte("no result")} {
+		_, err = all[0].conn.JetStream.Publish(t.Context(), all[0].conn.Subject(results), data)
+		must(t, err)
+	}
+	keepThree()
+	agree("after a duplicate")
+
+	nats.Stop()
+	keepThree()
+	spare.Start()
+	agree("with an empty NATS")
+}
