@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 
+	"ghostline/internal/tomlfile"
 	"ghostline/server"
 	"ghostline/server/spg"
 	"ghostline/tracks/format"
@@ -41,7 +42,7 @@ var (
 
 // checker finds the first mistake in a design, and loads the files that it names.
 type checker struct {
-	lines       lines
+	lines       tomlfile.Lines
 	dir         string
 	modelHashes []string
 	err         error
@@ -49,7 +50,7 @@ type checker struct {
 
 func (c *checker) fail(path, format string, args ...any) {
 	if c.err == nil {
-		c.err = onLine(c.lines.of(path), format, args...)
+		c.err = tomlfile.OnLine(c.lines.Of(path), format, args...)
 	}
 }
 
@@ -229,11 +230,11 @@ func (c *checker) text(path string, text *string, maxRunes int) {
 	*text = norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(*text, "\t", " ")))
 	switch runes := utf8.RuneCountInString(*text); {
 	case runes == 0:
-		c.fail(path, "%s is missing or empty; give it a text", keyName(path))
+		c.fail(path, "%s is missing or empty; give it a text", tomlfile.KeyName(path))
 	case runes > maxRunes:
-		c.fail(path, "%s has %d characters; shorten it to %d", keyName(path), runes, maxRunes)
+		c.fail(path, "%s has %d characters; shorten it to %d", tomlfile.KeyName(path), runes, maxRunes)
 	case strings.ContainsFunc(*text, unprintable):
-		c.fail(path, `%s holds a control character; remove it, or write \\ for a backslash`, keyName(path))
+		c.fail(path, `%s holds a control character; remove it, or write \\ for a backslash`, tomlfile.KeyName(path))
 	}
 }
 
@@ -243,7 +244,7 @@ func unprintable(r rune) bool { return unicode.IsControl(r) && r != '\n' && r !=
 func (c *checker) words(path string, given, english reflect.Value) {
 	if given.Kind() == reflect.Struct {
 		for i := range given.NumField() {
-			c.words(path+"."+keyOf(given.Type().Field(i)), given.Field(i), english.Field(i))
+			c.words(path+"."+tomlfile.KeyOf(given.Type().Field(i)), given.Field(i), english.Field(i))
 		}
 		return
 	}
@@ -253,12 +254,12 @@ func (c *checker) words(path string, given, english reflect.Value) {
 	slots := slotPattern.FindAllString(english.String(), -1)
 	for _, slot := range slots {
 		if !strings.Contains(text, slot) {
-			c.fail(path, "%s must keep %s, which the game fills in", keyName(path), slot)
+			c.fail(path, "%s must keep %s, which the game fills in", tomlfile.KeyName(path), slot)
 		}
 	}
 	for _, slot := range slotPattern.FindAllString(text, -1) {
 		if !slices.Contains(slots, slot) {
-			c.fail(path, "the game has nothing to put for %s in %s; remove it", slot, keyName(path))
+			c.fail(path, "the game has nothing to put for %s in %s; remove it", slot, tomlfile.KeyName(path))
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"ghostline/internal/tomlfile"
 	"ghostline/server"
 	"ghostline/server/spg"
 	"ghostline/tracks"
@@ -119,7 +120,7 @@ func defaults() *Design {
 
 // parse reads a study file whose paths start from dir.
 func parse(data []byte, dir string) (*Design, error) {
-	text, err := plainText(data)
+	text, err := tomlfile.PlainText(data)
 	if err != nil {
 		return nil, err
 	}
@@ -141,6 +142,23 @@ func parse(data []byte, dir string) (*Design, error) {
 	sum := sha256.Sum256(slices.Concat(settings, format.Encode(d.Course.Track), []byte(strings.Join(c.modelHashes, " "))))
 	d.Hash = hex.EncodeToString(sum[:hashBytes])
 	return d, nil
+}
+
+// decode lays a file over the defaults.
+func decode(text []byte) (*Design, tomlfile.Lines, error) {
+	lines, err := tomlfile.Survey[Design](text, fileVersion, "the default study file")
+	if err != nil {
+		return nil, nil, err
+	}
+	d := defaults()
+	// A list replaces the default one whole.
+	if lines["questions"] > 0 {
+		d.Questions = nil
+	}
+	if lines["background"] > 0 {
+		d.Background = nil
+	}
+	return d, lines, tomlfile.Decode(text, d)
 }
 
 // portable returns the design as it reads on any laptop.
