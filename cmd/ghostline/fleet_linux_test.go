@@ -87,7 +87,8 @@ func TestALostServersPlayersMeetOnAnotherWithinTenSeconds(t *testing.T) {
 			_, servers := startFleet(t)
 			players := enterEach(t, servers)
 			home := meeting(t, players, servers, nil)
-			if signal != syscall.SIGTERM { // which would let the race end
+			time.Sleep(1500 * time.Millisecond) // the fleet is new, and a hall passes on its peers only twice a second
+			if signal != syscall.SIGTERM {      // which would let the race end
 				setOff(t, players)
 			}
 			start := time.Now()

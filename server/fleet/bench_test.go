@@ -13,9 +13,20 @@ import (
 // BenchmarkRegistry is what one of 125 servers says and hears, when each has 100 rooms that never stop changing.
 func BenchmarkRegistry(b *testing.B) {
 	url, r := natstest.Start(b).URL, rand.New(rand.NewPCG(1, 1))
-	var all []*Fleet
-	for i := range 125 {
-		all = append(all, join(b, Options{URL: url}, i, Config{}))
+	all := []*Fleet{join(b, Options{URL: url}, 0, Config{})}
+	for i := 1; i < 125; i++ { // the others only speak, so that one machine can run them
+		conn, err := Connect(Options{URL: url})
+		must(b, err)
+		b.Cleanup(conn.Close)
+		f := New(conn, Config{})
+		f.registry.setAddr(addrOf(i))
+		for other := range 124 {
+			f.registry.hear(fmt.Sprint(other), beat{Addr: addrOf(other)}, true, time.Now())
+		}
+		servers, err := f.bucket(b.Context(), "servers")
+		must(b, err)
+		go func() { _ = f.speak(b.Context(), servers) }()
+		all = append(all, f)
 	}
 	second := func() {
 		for i, f := range all {

@@ -56,6 +56,7 @@ type Fleet struct {
 	reported, resultDue chan struct{}
 
 	registry *registry
+	shown    view // as last logged
 
 	stop    context.CancelFunc
 	running sync.WaitGroup

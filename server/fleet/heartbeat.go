@@ -23,6 +23,8 @@ const (
 
 	// listTurn spaces the room lists of the whole fleet, so that what a server hears of them does not grow with it.
 	listTurn = 40 * time.Millisecond
+	// showEvery is how often the hall's peers and rooms are brought up to date: as often as it reports its own.
+	showEvery = beatEvery / 2
 	// maxListBytes is the largest room list, unpacked: about 30,000 rooms.
 	maxListBytes = 4 << 20
 )
@@ -149,16 +151,15 @@ func (f *Fleet) listen(ctx context.Context, b *buckets) error {
 			}
 		}()
 	}()
-	ticker := time.NewTicker(beatEvery / 4)
+	ticker := time.NewTicker(showEvery)
 	defer ticker.Stop()
-	var before view
 	for quiet := time.Duration(0); quiet < 2*deadAfter; {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-ticker.C:
-			quiet += beatEvery / 4
-			before = f.show(before)
+			quiet += showEvery
+			f.show()
 		case entry, open := <-watcher.Updates():
 			if quiet = 0; !open {
 				return errors.New("NATS ended the watch")
@@ -191,8 +192,8 @@ func (f *Fleet) absorb(entry jetstream.KeyValueEntry, live bool) {
 }
 
 // show gives the hall the newest peers and rooms, and logs who has come and gone.
-func (f *Fleet) show(before view) view {
-	v := f.registry.view()
+func (f *Fleet) show() {
+	v, before := f.registry.view(), f.shown
 	f.peers.Store(new(v.peers()))
 	f.rooms.Store(new(v.rooms()))
 	for _, m := range v.servers {
@@ -205,5 +206,5 @@ func (f *Fleet) show(before view) view {
 			f.log.Info("a server has left the fleet", "addr", m.Addr)
 		}
 	}
-	return v
+	f.shown = v
 }
