@@ -128,7 +128,7 @@ func (r *Room) Lobby() wire.Lobby {
 		Choice: r.menu.choice(&r.config.Settings), Tracks: r.menu.tracks, Drivers: r.menu.drivers,
 		MinPlayers: r.config.MinPlayers, Racing: r.contest != nil, Solo: r.config.Solo,
 		StartsInS:    int(r.countdown+game.TicksPerSecond-1) / game.TicksPerSecond,
-		Championship: r.standings(), Room: r.terms.Name, RoomID: r.terms.ID,
+		Championship: r.standings(), Room: r.terms.Name, RoomID: r.terms.ID, Fixed: r.terms.Fixed,
 	}
 	if r.config.Course == r.menu.ownCourse {
 		lobby.Outline = r.menu.ownOutline

@@ -101,7 +101,7 @@ func (l *lobby) together(a *app, g *party) {
 	talk := p.body.CutRight(side, sectionGap)
 
 	heading := "Next race"
-	if g.fixed {
+	if room.Fixed {
 		heading += " · locked by the server"
 	} else if !g.leads() {
 		heading += " · the leader chooses"

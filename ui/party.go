@@ -47,7 +47,6 @@ type party struct {
 	addresses []string         // at which others can join
 	saved     []*tracks.Course // that this window's server offers
 	roomTitle string           // in place of the room's name, if set
-	fixed     bool             // the room has said that its leader chooses nothing
 	mode      mode             // nil for an ordinary game
 	rooms     *rooms           // the browser to go back to; nil unless this is a hall's room
 
@@ -157,7 +156,7 @@ func (p *party) me() wire.Player {
 func (p *party) leads() bool { return p.status.Lobby.Leader == p.status.Lobby.You }
 
 // chooses reports whether the player may change the next race, and send others away.
-func (p *party) chooses() bool { return p.leads() && !p.fixed }
+func (p *party) chooses() bool { return p.leads() && !p.status.Lobby.Fixed }
 
 func (p *party) setReady(ready bool) { p.Request(wire.Request{Ready: &ready}) }
 

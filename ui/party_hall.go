@@ -8,9 +8,6 @@ import (
 	"ghostline/net/wire"
 )
 
-// fixedWords are a room's answer to a choice that is not its leader's to make. The lobby itself does not tell.
-const fixedWords = "This room's races are set by its server"
-
 // followHall keeps up with a hall's room that has been lost and has opened again, perhaps on another server.
 func (p *party) followHall(a *app) {
 	status := &p.status
@@ -50,7 +47,7 @@ func (p *party) relay(a *app) {
 		}
 		// Other lines begin with a player's name, which is too short to pass for these words.
 		draining := strings.HasPrefix(strings.ToLower(line.Text), wire.ShuttingDown)
-		p.fixed, p.draining = p.fixed || line.Text == fixedWords, p.draining || draining
+		p.draining = p.draining || draining
 		if draining || racing && race.menuOpen {
 			a.toast, a.toastUntil = sentence(line.Text), a.now+toastFor
 		}

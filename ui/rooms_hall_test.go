@@ -25,7 +25,6 @@ func TestARealHallsRoomsAreEnteredLeftAndOpened(t *testing.T) {
 	if p.awaits("A ROOM ON"); !p.sees("Cellar") {
 		t.Errorf("the room is not named in: %s", p.text())
 	}
-	p.click("Parkland")
 	p.awaits("LOCKED BY THE SERVER")
 
 	p.click("Leave")

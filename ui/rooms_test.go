@@ -194,7 +194,7 @@ func TestNoScreenOfAHallClipsOrOverlapsItsText(t *testing.T) {
 
 	s := p.inHall(r)
 	p.checkLayout("lobby", "2001")
-	p.party.fixed = true
+	s.status.Lobby.Fixed = true
 	p.checkLayout("a locked lobby", "LOCKED BY THE SERVER")
 	s.startRace(p.options.Race.Course)
 	p.wait(frameTime)

@@ -141,6 +141,8 @@ type Lobby struct {
 	// Only a hall's room has a name. Its id differs each time that a room of that name is opened, on any server.
 	Room   string `json:"room,omitempty"`
 	RoomID uint64 `json:"room_id,omitempty"`
+	// Fixed says that the leader chooses no race, and sends nobody away.
+	Fixed bool `json:"fixed,omitempty"`
 
 	Championship *Championship `json:"championship,omitempty"`
 	// Outline is the plan of the chosen track, if only the host has it: x and y of points along its middle.
