@@ -4,6 +4,7 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/x509"
+	"encoding/base64"
 	"encoding/pem"
 	"fmt"
 	"log/slog"
@@ -39,12 +40,40 @@ func certificate(t *testing.T) (cert, key string) {
 		file(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret}))
 }
 
+// operator returns the configuration of a NATS that trusts signed users, and one user's credentials file.
+func operator(t *testing.T) (config, credentials string) {
+	encode := base64.RawURLEncoding.EncodeToString
+	jwt := func(issuer, subject nkeys.KeyPair, kind, more string) (id, token string) {
+		by, _ := issuer.PublicKey()
+		id, _ = subject.PublicKey()
+		token = encode([]byte(`{"typ":"JWT","alg":"ed25519-nkey"}`)) + "." +
+			encode(fmt.Appendf(nil, `{"iss":%q,"sub":%q,"nats":{"type":%q,"version":2%s}}`, by, id, kind, more))
+		signature, err := issuer.Sign([]byte(token))
+		must(t, err)
+		return id, token + "." + encode(signature)
+	}
+	const unlimited = `"subs":-1,"data":-1,"payload":-1`
+	owner, _ := nkeys.CreateOperator()
+	system, _ := nkeys.CreateAccount()
+	account, _ := nkeys.CreateAccount()
+	user, _ := nkeys.CreateUser()
+	_, ownerJWT := jwt(owner, owner, "operator", "")
+	systemID, systemJWT := jwt(owner, system, "account", "")
+	accountID, accountJWT := jwt(owner, account, "account", `,"limits":{"conn":-1,"mem_storage":-1,"disk_storage":-1,`+unlimited+"}")
+	_, userJWT := jwt(account, user, "user", ","+unlimited)
+	seed, _ := user.Seed()
+	return file(t, fmt.Appendf(nil, "operator: %q\nsystem_account: %s\nresolver: MEMORY\nresolver_preload: {%s: %q, %s: %q}\n",
+			ownerJWT, systemID, systemID, systemJWT, accountID, accountJWT)),
+		file(t, fmt.Appendf(nil, "--- JWT ---\n%s\n--- END ---\n--- SEED ---\n%s\n--- END ---\n", userJWT, seed))
+}
+
 func TestNATSLetsInTheRightCredentialsAndNoSecretIsTold(t *testing.T) {
 	t.Parallel()
 	cert, key := certificate(t)
 	user, _ := nkeys.CreateUser()
 	public, _ := user.PublicKey()
 	seed, _ := user.Seed()
+	config, credentials := operator(t)
 	for name, c := range map[string]struct {
 		args  []string
 		login string
@@ -54,6 +83,7 @@ func TestNATSLetsInTheRightCredentialsAndNoSecretIsTold(t *testing.T) {
 		"token":    {args: []string{"--auth", "secret2"}, login: "secret2@"},
 		"nkey": {args: []string{"-c", file(t, fmt.Appendf(nil, "authorization { users = [{nkey: %s}] }\n", public))},
 			right: Options{NKey: file(t, seed)}},
+		"credentials": {args: []string{"-c", config}, right: Options{Credentials: credentials}},
 		"TLS": {args: []string{"--tlsverify", "--tlscert", cert, "--tlskey", key, "--tlscacert", cert},
 			right: Options{CA: cert, Cert: cert, Key: key}},
 	} {

@@ -147,7 +147,7 @@ func (f *Fleet) listen(ctx context.Context, b *buckets) error {
 		}
 		f.rooms.Store(new([]wire.RoomInfo))
 		go func() {
-			for range watcher.Updates() { //nolint:revive // it ends with the context, unless its channel is full
+			for range watcher.Updates() { // it ends with the context, unless its channel is full
 			}
 		}()
 	}()

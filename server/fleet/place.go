@@ -78,12 +78,8 @@ func (f *Fleet) settle(ctx context.Context, b *buckets, room string) *member {
 	} else if !errors.Is(err, jetstream.ErrKeyNotFound) {
 		return nil
 	}
-	if owner != "" && f.registry.view().find(owner) == nil { // dead, or so new that its heartbeat is still on its way
-		if entry, err := b.servers.Get(ctx, f.key(beatKey, owner)); err == nil {
-			f.absorb(entry, false)
-		} else if !errors.Is(err, jetstream.ErrKeyNotFound) && !errors.Is(err, jetstream.ErrInvalidKey) {
-			return nil
-		}
+	if owner != "" && !f.lookUp(ctx, b, owner) {
+		return nil
 	}
 	v := f.registry.view()
 	home := v.find(owner)
@@ -112,6 +108,18 @@ func (f *Fleet) settle(ctx context.Context, b *buckets, room string) *member {
 		f.registry.noteSent(home.id)
 	}
 	return home
+}
+
+// lookUp tells a dead server from one so new that its heartbeat is still on its way. It reports whether it could.
+func (f *Fleet) lookUp(ctx context.Context, b *buckets, id string) bool {
+	if f.registry.view().find(id) != nil {
+		return true
+	}
+	entry, err := b.servers.Get(ctx, f.key(beatKey, id))
+	if err == nil {
+		f.absorb(entry, false)
+	}
+	return err == nil || errors.Is(err, jetstream.ErrKeyNotFound) || errors.Is(err, jetstream.ErrInvalidKey)
 }
 
 // homeFor returns the server that has a room in use, or else the one that should open it, or nil.

@@ -72,3 +72,16 @@ func TestEveryServerCountsEachResultOnceWhateverBecomesOfNATS(t *testing.T) {
 	spare.Start()
 	agree("with an empty NATS")
 }
+
+func TestAStreamThatHasGoneBackIsReadAgain(t *testing.T) {
+	t.Parallel()
+	options, standings := Options{URL: natstest.Start(t).URL}, newStore(t)
+	before := join(t, options, 0, Config{Store: standings})
+	await(t, "the stream", func() bool { return before.applied.Load() })
+	before.Close()
+	_, _ = standings.Apply(nil, 100) // as if NATS had since lost a hundred
+	_, err := standings.Keep(race(0))
+	must(t, err)
+	join(t, options, 0, Config{Store: standings})
+	await(t, "the result", func() bool { ratings, _ := standings.Ratings(100); return len(ratings) == 8 })
+}
