@@ -62,6 +62,7 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output)
 		return err
 	}
 	shedStartUp()
+	collectSooner()
 	s.log.Info("listening", "addr", s.hall.Addr().String())
 	defer context.AfterFunc(ctx, s.drain)()
 	followBans(s.hall, file.Server.BanFile, config.Blocked, s.log)
