@@ -12,9 +12,9 @@ import (
 
 	"ghostline/cmd/ghostline/internal/hosting"
 	"ghostline/game"
+	"ghostline/internal/bus"
 	"ghostline/net/transport"
 	"ghostline/server"
-	"ghostline/server/fleet"
 	"ghostline/server/hall"
 	"ghostline/server/store"
 	"ghostline/server/web"
@@ -25,7 +25,7 @@ type service struct {
 	file *hosting.File
 	log  *slog.Logger
 
-	conn      *fleet.Conn
+	conn      *bus.Conn
 	standings *store.Store
 	hall      *hall.Hall
 	pages     web.Config

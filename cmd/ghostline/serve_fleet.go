@@ -11,9 +11,10 @@ import (
 	"strconv"
 	"strings"
 
+	"ghostline/internal/bus"
+	"ghostline/internal/jobs"
 	"ghostline/net/discovery"
 	"ghostline/server/fleet"
-	"ghostline/server/fleet/jobs"
 	"ghostline/server/hall"
 )
 
@@ -23,7 +24,7 @@ func (s *service) connectFleet() (err error) {
 	if f.URL == "" {
 		return nil
 	}
-	s.conn, err = fleet.Connect(fleet.Options{
+	s.conn, err = bus.Connect(bus.Options{
 		URL: f.URL, Name: f.Name, Credentials: f.Credentials, NKey: f.NKey, CA: f.CA, Cert: f.Cert, Key: f.Key, Replicas: f.Replicas, Log: s.log,
 	})
 	if err == nil {

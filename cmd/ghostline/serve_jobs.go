@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/server/fleet"
-	"ghostline/server/fleet/jobs"
+	"ghostline/internal/bus"
+	"ghostline/internal/jobs"
 )
 
 // jobPatience is how long one job may take on a worker, whose races come first.
@@ -35,7 +35,7 @@ type fleetFlags struct {
 
 // queue reaches the fleet for a command that submits jobs.
 func (f *fleetFlags) queue(out *output) (queue *jobs.Queue, leave func(), err error) {
-	conn, err := fleet.Connect(fleet.Options{
+	conn, err := bus.Connect(bus.Options{
 		URL: f.Fleet, Name: f.FleetName, Credentials: f.FleetCredentials, NKey: f.FleetNkey, CA: f.FleetCA, Cert: f.FleetCert, Key: f.FleetKey,
 	})
 	if err != nil {
@@ -49,7 +49,7 @@ func (f *fleetFlags) queue(out *output) (queue *jobs.Queue, leave func(), err er
 }
 
 // reach waits for a second attempt if the first has failed, since only that one says why.
-func reach(conn *fleet.Conn) error {
+func reach(conn *bus.Conn) error {
 	for deadline := time.Now().Add(time.Second); conn.Err() != nil && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/internal/jobs"
 	"ghostline/internal/natstest"
-	"ghostline/server/fleet/jobs"
 )
 
 func sameFiles(t *testing.T, a, b string) {

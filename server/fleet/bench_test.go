@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/internal/bus"
 	"ghostline/internal/natstest"
 	"ghostline/net/wire"
 )
@@ -13,9 +14,9 @@ import (
 // BenchmarkRegistry is what one of 125 servers says and hears, when each has 100 rooms that never stop changing.
 func BenchmarkRegistry(b *testing.B) {
 	url, r := natstest.Start(b).URL, rand.New(rand.NewPCG(1, 1))
-	all := []*Fleet{join(b, Options{URL: url}, 0, Config{})}
+	all := []*Fleet{join(b, bus.Options{URL: url}, 0, Config{})}
 	for i := 1; i < 125; i++ { // the others only speak, so that one machine can run them
-		conn, err := Connect(Options{URL: url})
+		conn, err := bus.Connect(bus.Options{URL: url})
 		must(b, err)
 		b.Cleanup(conn.Close)
 		f := New(conn, Config{})
@@ -62,13 +63,13 @@ func BenchmarkResults(b *testing.B) {
 			must(b, err)
 		}
 		start := time.Now()
-		sender := join(b, Options{URL: url}, 0, Config{Store: from})
+		sender := join(b, bus.Options{URL: url}, 0, Config{Store: from})
 		await(b, "the outbox", func() bool { left, _ := from.Unpublished(); return left == 0 })
 		publishing += time.Since(start)
 		b.ReportMetric(float64(sender.conn.NATS.Stats().OutBytes)/n, "B/result")
 		sender.Close()
 		start = time.Now()
-		join(b, Options{URL: url}, 1, Config{Store: to})
+		join(b, bus.Options{URL: url}, 1, Config{Store: to})
 		await(b, "the stream", func() bool { counts, _ := to.Counts(); return counts.Results == n })
 		applying += time.Since(start)
 	}

@@ -1,3 +1,5 @@
+// Package fleet joins servers into one, through NATS with JetStream: who is alive, where each room is, quick match,
+// and every result in every database. It knows nothing of races, and none of their traffic passes through it.
 package fleet
 
 import (
@@ -15,6 +17,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"ghostline/game"
+	"ghostline/internal/bus"
 	"ghostline/net/wire"
 	"ghostline/server/hall"
 	"ghostline/server/internal/ticket"
@@ -26,6 +29,7 @@ const (
 	formatVersion = 1
 	// natsPatience is how long NATS has to answer a request.
 	natsPatience = 2 * time.Second
+	retryAfter   = 500 * time.Millisecond
 	idLength     = 12
 )
 
@@ -40,7 +44,7 @@ type Config struct {
 // Fleet is one server's part in a fleet: a hall.Fleet. Give it to the hall, Start it once the hall listens, and
 // Close it once the hall is done, before its store and its connection.
 type Fleet struct {
-	conn   *Conn
+	conn   *bus.Conn
 	config Config
 	log    *slog.Logger
 	// id is for this run alone. Only servers of one dialect can take each other's players, so the keys and subjects
@@ -68,10 +72,10 @@ type Fleet struct {
 var _ hall.Fleet = (*Fleet)(nil)
 
 // New returns a server's part in the fleet that conn leads to. It logs to the connection's log.
-func New(conn *Conn, config Config) *Fleet {
+func New(conn *bus.Conn, config Config) *Fleet {
 	now := time.Now()
 	f := &Fleet{
-		conn: conn, config: config, log: conn.log, id: rand.Text()[:idLength], gate: ticket.NewGate(now),
+		conn: conn, config: config, log: conn.Log, id: rand.Text()[:idLength], gate: ticket.NewGate(now),
 		dialect:  fmt.Sprintf("v%d-%d-%d", formatVersion, wire.ProtocolVersion, game.PhysicsVersion),
 		reported: make(chan struct{}, 1), resultDue: make(chan struct{}, 1), stop: func() {},
 	}
@@ -134,7 +138,7 @@ func (f *Fleet) keepUp(ctx context.Context, what string, fault *atomic.Pointer[e
 		} else if ctx.Err() == nil {
 			f.noteFault(fault, fmt.Errorf("%s: %w", what, err))
 		}
-		pause(ctx, redial)
+		pause(ctx, retryAfter)
 	}
 }
 

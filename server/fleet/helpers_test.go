@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/bus"
 	"ghostline/server/hall"
 	"ghostline/server/store"
 )
@@ -37,9 +38,9 @@ func addrOf(i int) netip.AddrPort {
 	return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), uint16(7000+i))
 }
 
-func join(t testing.TB, options Options, i int, config Config) *Fleet {
+func join(t testing.TB, options bus.Options, i int, config Config) *Fleet {
 	t.Helper()
-	conn, err := Connect(options)
+	conn, err := bus.Connect(options)
 	must(t, err)
 	t.Cleanup(conn.Close)
 	f := New(conn, config)
@@ -52,7 +53,7 @@ func join(t testing.TB, options Options, i int, config Config) *Fleet {
 // three returns a fleet whose servers have all heard from each other.
 func three(t testing.TB, url string, config Config) (all []*Fleet) {
 	for i := range 3 {
-		all = append(all, join(t, Options{URL: url}, i, config))
+		all = append(all, join(t, bus.Options{URL: url}, i, config))
 	}
 	for _, f := range all {
 		await(t, "the others", func() bool { return len(f.Peers()) == 2 })

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/internal/bus"
 	"ghostline/internal/natstest"
 	"ghostline/net/wire"
 	"ghostline/server/hall"
@@ -112,7 +113,7 @@ func TestWithoutNATSNobodyDiesAndRoomsOpenWhereTheyAreAskedFor(t *testing.T) {
 }
 
 func TestAStallCountsAsOneLateBeat(t *testing.T) {
-	f, now := New(&Conn{}, Config{}), time.Now()
+	f, now := New(&bus.Conn{}, Config{}), time.Now()
 	f.registry.hear("other", beat{Addr: addrOf(1)}, true, now)
 	for i, want := range []int{2, 2, 2, 1} {
 		now = now.Add([]time.Duration{time.Hour, time.Millisecond, beatEvery, beatEvery}[i])

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"testing"
 
+	"ghostline/internal/bus"
 	"ghostline/internal/natstest"
 	"ghostline/server/store"
 )
@@ -15,7 +16,7 @@ func TestEveryServerCountsEachResultOnceWhateverBecomesOfNATS(t *testing.T) {
 	spare.Stop()
 	var all []*Fleet
 	for i := range 3 {
-		all = append(all, join(t, Options{URL: nats.URL + "," + spare.URL}, i, Config{Store: newStore(t)}))
+		all = append(all, join(t, bus.Options{URL: nats.URL + "," + spare.URL}, i, Config{Store: newStore(t)}))
 	}
 	kept := 0
 	keepThree := func() {
@@ -75,7 +76,7 @@ func TestEveryServerCountsEachResultOnceWhateverBecomesOfNATS(t *testing.T) {
 
 func TestAStreamThatHasGoneBackIsReadAgain(t *testing.T) {
 	t.Parallel()
-	options, standings := Options{URL: natstest.Start(t).URL}, newStore(t)
+	options, standings := bus.Options{URL: natstest.Start(t).URL}, newStore(t)
 	before := join(t, options, 0, Config{Store: standings})
 	await(t, "the stream", func() bool { return before.applied.Load() })
 	before.Close()

@@ -1,6 +1,5 @@
-// Package fleet joins servers into one, through NATS with JetStream: who is alive, where each room is, quick match,
-// and every result in every database. It knows nothing of races, and none of their traffic passes through it.
-package fleet
+// Package bus is the connection to a fleet's NATS, with its credentials and its names. It knows nothing of what is sent.
+package bus
 
 import (
 	"cmp"
@@ -47,15 +46,16 @@ type Conn struct {
 	JetStream jetstream.JetStream
 	// Replicas is for the streams and buckets that are made through this connection.
 	Replicas int
+	// Log is that of the options, and never nil.
+	Log *slog.Logger
 
 	name, shown string
-	log         *slog.Logger
 	trouble     atomic.Pointer[error]
 }
 
 // Connect checks the options, and starts to dial. It fails only for a fault in them: see Err for whether NATS answers.
 func Connect(o Options) (*Conn, error) {
-	c := &Conn{name: cmp.Or(o.Name, defaultName), Replicas: max(o.Replicas, 1), log: cmp.Or(o.Log, slog.New(slog.DiscardHandler))}
+	c := &Conn{name: cmp.Or(o.Name, defaultName), Replicas: max(o.Replicas, 1), Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler))}
 	if !regexp.MustCompile(`^[A-Za-z0-9-]{1,32}$`).MatchString(c.name) {
 		return nil, fmt.Errorf("the fleet's name %.40q must be up to 32 letters, digits and dashes", c.name)
 	}
@@ -149,7 +149,7 @@ func nkey(path string) nats.Option {
 
 func (c *Conn) reached(*nats.Conn) {
 	c.trouble.Store(nil)
-	c.log.Info("reached NATS", "url", c.shown)
+	c.Log.Info("reached NATS", "url", c.shown)
 }
 
 func (c *Conn) lost(nc *nats.Conn, err error) {
@@ -162,7 +162,7 @@ func (c *Conn) lost(nc *nats.Conn, err error) {
 func (c *Conn) complain(_ *nats.Conn, err error) {
 	cause := func(err error) string { return err.Error()[strings.LastIndex(err.Error(), ":")+1:] } // without port numbers
 	if last := c.trouble.Swap(&err); last == nil || cause(*last) != cause(err) {
-		c.log.Warn("trouble with NATS; trying again", "url", c.shown, "cause", err)
+		c.Log.Warn("trouble with NATS; trying again", "url", c.shown, "cause", err)
 	}
 }
 
@@ -183,9 +183,6 @@ func (c *Conn) Subject(name string) string { return c.name + "." + name }
 
 // Stream returns the name of one of this fleet's streams or buckets, such as ghostline_jobs.
 func (c *Conn) Stream(name string) string { return c.name + "_" + name }
-
-// String is the URL without its secrets.
-func (c *Conn) String() string { return c.shown }
 
 // Close ends the connection.
 func (c *Conn) Close() { c.NATS.Close() }

@@ -11,15 +11,15 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/internal/bus"
 	"ghostline/internal/natstest"
-	"ghostline/server/fleet"
 )
 
 const testBeat = 200 * time.Millisecond
 
 func open(t *testing.T, server *natstest.Server, version string) *Queue {
 	t.Helper()
-	conn, err := fleet.Connect(fleet.Options{URL: server.URL})
+	conn, err := bus.Connect(bus.Options{URL: server.URL})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,9 +11,9 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
+	"ghostline/internal/bus"
 
-	"ghostline/server/fleet"
+	"github.com/nats-io/nats.go/jetstream"
 )
 
 // A message in the stream is a job's id alone. Its input and output may exceed a message, so they lie in the bucket.
@@ -45,7 +45,7 @@ func (r Refusal) Error() string { return string(r) }
 
 // Queue is one program's end of the fleet's work queue. It may be shared between goroutines.
 type Queue struct {
-	conn    *fleet.Conn
+	conn    *bus.Conn
 	version string
 	log     *slog.Logger
 	beat    time.Duration // between signs of life; every other wait is a multiple
@@ -53,7 +53,7 @@ type Queue struct {
 }
 
 // New returns the queue of one version of the program. A job is only ever done by a worker of its own version.
-func New(conn *fleet.Conn, version string, log *slog.Logger) *Queue {
+func New(conn *bus.Conn, version string, log *slog.Logger) *Queue {
 	return &Queue{conn: conn, version: version, log: log, beat: time.Second}
 }
 

@@ -1,4 +1,4 @@
-package fleet
+package bus
 
 import (
 	"crypto/ed25519"
@@ -19,6 +19,20 @@ import (
 
 	"ghostline/internal/natstest"
 )
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func connect(t *testing.T, o Options) *Conn {
+	c, err := Connect(o)
+	must(t, err)
+	t.Cleanup(c.Close)
+	return c
+}
 
 func file(t *testing.T, data []byte) string {
 	path := filepath.Join(t.TempDir(), "file")
@@ -93,15 +107,18 @@ func TestNATSLetsInTheRightCredentialsAndNoSecretIsTold(t *testing.T) {
 			must(t, err)
 			t.Cleanup(func() { _ = log.Close() })
 			c.right.URL, c.right.Log = "nats://"+c.login+host, slog.New(slog.NewTextHandler(log, nil))
-			in := join(t, c.right, 0, Config{})
-			out := join(t, Options{URL: "nats://u:secret3@" + host, CA: c.right.CA, Log: c.right.Log}, 1, Config{})
-			await(t, "the fleet", func() bool { return in.Err() == nil })
+			in := connect(t, c.right)
+			out := connect(t, Options{URL: "nats://u:secret3@" + host, CA: c.right.CA, Log: c.right.Log})
 			var said []byte
-			await(t, "a complaint", func() bool {
+			for deadline := time.Now().Add(time.Minute); in.Err() != nil || !strings.Contains(string(said), "trouble with NATS"); {
+				if time.Sleep(20 * time.Millisecond); time.Now().After(deadline) {
+					t.Fatalf("the right credentials got %v, and the log has: %s", in.Err(), said)
+				}
 				said, _ = os.ReadFile(log.Name())
-				return strings.Contains(string(said), "trouble with NATS")
-			})
-			if all := fmt.Sprint(string(said), out.Err(), out.conn.Err()); out.conn.Err() == nil || strings.Contains(all, "secret") {
+			}
+			_, err = in.JetStream.AccountInfo(t.Context())
+			must(t, err)
+			if all := fmt.Sprint(string(said), out.Err()); out.Err() == nil || strings.Contains(all, "secret") {
 				t.Error(all)
 			}
 		})
