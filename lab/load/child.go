@@ -16,7 +16,7 @@ import (
 
 const (
 	startWithin = 30 * time.Second
-	// spareRooms are the configured room, which stays empty.
+	// spareRooms allows for the configured room, which stays empty.
 	spareRooms = 1
 )
 
