@@ -30,6 +30,8 @@ type program struct {
 	line *Line
 	name string
 	cmd  *exec.Cmd
+	// started starts the process if nobody has, and tells how that went.
+	started func() error
 
 	stdin, stdout *os.File
 	questions     chan []byte
@@ -73,13 +75,10 @@ func startProgram(words []string, seat Seat) (Driver, error) {
 		questions: make(chan []byte, 1), answers: make(chan answer, 1), exited: make(chan struct{}),
 		patience: firstAnswerWait, prompt: true,
 	}
-	if err := p.start(); err != nil {
-		return nil, fmt.Errorf("cannot start the driver %q: %w; check that it runs by itself", p.name, err)
+	// A live race does not wait for a process to start: if that fails, its first answer says so.
+	if p.started = sync.OnceValue(p.start); !seat.Live && p.started() != nil {
+		return nil, fmt.Errorf("cannot start the driver %q: %w; check that it runs by itself", p.name, p.started())
 	}
-	go func() {
-		_ = p.cmd.Wait() // how it ended is in ProcessState
-		close(p.exited)
-	}()
 	p.talking.Go(p.talk)
 	return p, nil
 }
@@ -102,8 +101,13 @@ func (p *program) start() error {
 	ownGroup(p.cmd)
 	if err = p.cmd.Start(); err != nil {
 		closeAll(ourIn, ourOut)
+		return err
 	}
-	return err
+	go func() {
+		_ = p.cmd.Wait() // how it ended is in ProcessState
+		close(p.exited)
+	}()
+	return nil
 }
 
 func closeAll(files ...io.Closer) {
@@ -114,6 +118,10 @@ func closeAll(files ...io.Closer) {
 
 // talk does all that can block, away from the tick.
 func (p *program) talk() {
+	if err := p.started(); err != nil {
+		p.answers <- answer{err: fmt.Errorf("cannot be started: %w; check that it runs by itself", err)}
+		return
+	}
 	lines := bufio.NewScanner(p.stdout)
 	lines.Buffer(nil, maxAnswerBytes)
 	for question := range p.questions {
@@ -123,7 +131,12 @@ func (p *program) talk() {
 	}
 }
 
-func (p *program) read(lines *bufio.Scanner) (game.Input, error) {
+func (p *program) read(lines *bufio.Scanner) (_ game.Input, err error) {
+	defer func() { // nothing above this goroutine could keep a fault from ending every race in the process
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("caused a fault with its answer: %v", cause)
+		}
+	}()
 	for lines.Scan() {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
 			return parseAnswer(line)
@@ -199,7 +212,9 @@ func (p *program) overdue() error {
 func (p *program) Close() error {
 	p.closing.Do(func() {
 		p.newest, p.err = game.Input{}, fmt.Errorf("the driver %q has been closed", p.name)
-		close(p.questions)
+		if close(p.questions); p.started() != nil {
+			return
+		}
 		closeAll(p.stdin)
 		select {
 		case <-p.exited:

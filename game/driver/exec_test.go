@@ -123,6 +123,25 @@ func TestAProgramThatCannotRunIsRefusedUpFront(t *testing.T) {
 	wantError(t, Check("exec:./exec_test.go"), "driver program")
 }
 
+func TestALiveRaceHearsOfAFailedStartFromTheFirstAnswer(t *testing.T) {
+	h, gone := newHeat(defaultCourse(), 1, 1, ""), []string{filepath.Join(t.TempDir(), "gone")}
+	_, err := startProgram(gone, Seat{Race: h.Race})
+	wantError(t, err, "cannot start the driver")
+	d := ok(startProgram(gone, Seat{Race: h.Race, Live: true}))
+	defer closeAll(d)
+	for h.state.Tick, err = game.StartTick, nil; err == nil; {
+		_, err = d.Drive(h.state)
+	}
+	wantError(t, err, "cannot be started")
+}
+
+func TestAFaultInReadingAnAnswerStopsThatDriverAlone(t *testing.T) {
+	lines := bufio.NewScanner(strings.NewReader("{}\n"))
+	lines.Split(func([]byte, bool) (int, []byte, error) { panic("bang") })
+	_, err := new(program).read(lines)
+	wantError(t, err, "bang")
+}
+
 func TestALiveRaceGoesOnWithoutTheAnswer(t *testing.T) {
 	signal := filepath.Join(t.TempDir(), "go")
 	h, _ := outside(t, "wait-for|"+signal, true)
