@@ -45,6 +45,7 @@ func Run(ctx context.Context, step func(due time.Time, lost time.Duration) (next
 		case <-timer.C:
 		}
 		var lost time.Duration
+		due = redate(due, time.Now())
 		if late := time.Since(due); late > maxCatchUp {
 			due, lost = due.Add(late), late
 		}
@@ -56,6 +57,10 @@ func Run(ctx context.Context, step func(due time.Time, lost time.Duration) (next
 		timer.Reset(time.Until(due))
 	}
 }
+
+// redate returns the same moment as t, with the date that it has by today's clock. A time that is only ever added to
+// would never learn that the machine's clock has been set, or that the machine has slept.
+func redate(t, now time.Time) time.Time { return now.Add(t.Sub(now)) }
 
 // Poll passes on the events that have arrived.
 func Poll(port transport.Port, receive func(transport.Event)) {
