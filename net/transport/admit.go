@@ -37,14 +37,17 @@ type door struct {
 	replies, handshakes, guesses *quota
 }
 
-func newDoor(password string, now time.Time) door {
-	addressHandshakes := perSecond(addressHandshakesPerSecond)
-	addressHandshakes.saved = addressHandshakeBurst * addressHandshakes.cost
+// newDoor gives an address that may have more connections than usual more of the rates too, up to half of everyone's.
+func newDoor(password string, addressConns int, now time.Time) door {
+	scaled := func(usual, most int) int { return min(max(usual*addressConns/defaultMaxConnsPerAddress, usual), most) }
+	addressHandshakes := perSecond(scaled(addressHandshakesPerSecond, handshakesPerSecond/2))
+	addressHandshakes.saved = time.Duration(scaled(addressHandshakeBurst, handshakesPerSecond/2)) * addressHandshakes.cost
+	addressGuesses := perPeriod(scaled(addressGuessesPerMinute, guessesPerMinute/2), time.Minute)
 	return door{
 		lock: newLock(password), cookies: newCookieJar(now), attempts: map[attemptKey]*attempt{},
 		replies:    newQuota(perSecond(repliesPerSecond), perSecond(addressRepliesPerSecond)),
 		handshakes: newQuota(perSecond(handshakesPerSecond), addressHandshakes),
-		guesses:    newQuota(perPeriod(guessesPerMinute, time.Minute), perPeriod(addressGuessesPerMinute, time.Minute)),
+		guesses:    newQuota(perPeriod(guessesPerMinute, time.Minute), addressGuesses),
 	}
 }
 

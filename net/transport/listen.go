@@ -15,7 +15,8 @@ type ListenConfig struct {
 	Versions Versions
 	Password string // empty admits anyone
 	MaxConns int    // 64 if zero
-	// MaxConnsPerAddress is how many may join from one IP address other than loopback; 32 if zero.
+	// MaxConnsPerAddress is how many may join from one IP address other than loopback; 32 if zero. More also
+	// raises that address's rates of handshakes and wrong passwords.
 	MaxConnsPerAddress int
 	// MaxMessageBytes is the largest reliable message that a client may send; DefaultMaxClientBytes if zero.
 	MaxMessageBytes int
@@ -51,7 +52,7 @@ func newListener(socket socket, cfg ListenConfig) *Listener {
 	cfg.MaxConns = cmp.Or(cfg.MaxConns, defaultMaxConns)
 	cfg.MaxConnsPerAddress = cmp.Or(cfg.MaxConnsPerAddress, defaultMaxConnsPerAddress)
 	cfg.MaxMessageBytes = min(cmp.Or(cfg.MaxMessageBytes, DefaultMaxClientBytes), MaxReliableBytes)
-	l := &Listener{config: cfg, door: newDoor(cfg.Password, time.Now())}
+	l := &Listener{config: cfg, door: newDoor(cfg.Password, cfg.MaxConnsPerAddress, time.Now())}
 	l.endpoint = newEndpoint(socket, l.receiveStranger)
 	return l
 }

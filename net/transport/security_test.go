@@ -226,6 +226,26 @@ func TestOneAddressCannotFillTheHostUnlessItIsLoopback(t *testing.T) {
 	r.join(t, machine(1))
 }
 
+func TestAnAddressThatMayHoldACrowdGetsUpToHalfOfTheRates(t *testing.T) {
+	now, addr := time.Now(), machine(1).Addr()
+	for conns, want := range map[int][2]int{2: {10, 10}, 32: {10, 10}, 96: {30, 30}, 100_000: {100, 60}} {
+		d, got := newDoor("", conns, now), [2]int{}
+		for d.allowHandshake(addr, now) { // uses up the burst
+		}
+		for ms := range 1000 {
+			if d.allowHandshake(addr, now.Add(time.Duration(ms)*time.Millisecond)) {
+				got[0]++
+			}
+		}
+		for d.guesses.allow(addr, now) {
+			got[1]++
+		}
+		if got != want {
+			t.Errorf("with %d connections, an address has %v handshakes a second and guesses a minute, not %v", conns, got, want)
+		}
+	}
+}
+
 func TestAClientsBytesAreLimited(t *testing.T) {
 	r := newRig(ListenConfig{})
 	p, body := r.join(t, machine(1)), string(make([]byte, 1024-EnvelopeBytes))
