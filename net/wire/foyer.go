@@ -10,7 +10,7 @@ const (
 	MaxRoomsPerPage = 200
 	MaxRows         = 100  // of the ratings, or of a board
 	MaxTracks       = 1000 // that have records
-	MaxTrackIDBytes = 128
+	maxTrackIDBytes = 128
 	// MaxReplayBytes is the largest replay that fits a message.
 	MaxReplayBytes = 3_000_000
 )
@@ -125,7 +125,7 @@ type Board struct {
 
 // BoardRow is one record.
 type BoardRow struct {
-	Rank   int       `json:"rank"` // from 1
+	Rank   int       `json:"rank"` // from 1; 0 if a ghost drove, or the fair play checks flagged the race
 	Name   string    `json:"name"`
 	Tag    string    `json:"tag"` // see PlayerKey.Tag
 	TimeS  float64   `json:"time_s"`

@@ -16,7 +16,7 @@ func (q *Question) check() error {
 	if q == nil {
 		return nil
 	}
-	if q.Rooms != nil && q.Rooms.From < 0 || len(q.Board) > MaxTrackIDBytes || q.Record < 0 {
+	if q.Rooms != nil && q.Rooms.From < 0 || len(q.Board) > maxTrackIDBytes || q.Record < 0 {
 		return errors.New("the page, track or record is out of range")
 	}
 	absurd := func(p Ping) bool { return p.MS < 0 || p.MS > maxPingMS || p.Addr.IsValid() && !isMachine(p.Addr) }
@@ -88,7 +88,7 @@ func (l *TrackList) check() error {
 	if l == nil {
 		return nil
 	}
-	absurd := func(t TrackInfo) bool { return len(t.ID) > MaxTrackIDBytes || !isTime(t.BestS) }
+	absurd := func(t TrackInfo) bool { return len(t.ID) > maxTrackIDBytes || !isTime(t.BestS) }
 	if len(l.Tracks) > MaxTracks || slices.ContainsFunc(l.Tracks, absurd) {
 		return errors.New("the tracks are too many, or an id or a time is out of range")
 	}

@@ -10,7 +10,7 @@ import (
 const (
 	MaxRoomRunes  = 32 // the name of a room
 	MaxServers    = 16 // in one list of a fleet's servers, or of pings to them
-	MaxTokenBytes = 1024
+	maxTokenBytes = 1024
 )
 
 // Goodbyes of a hall after which a player's game asks for the same room again.
@@ -58,7 +58,7 @@ func (t *Ticket) check() error {
 	if t == nil {
 		return nil
 	}
-	if t.Room = Clean(t.Room, MaxRoomRunes); len(t.Token) > MaxTokenBytes || t.Addr.IsValid() && !isMachine(t.Addr) {
+	if t.Room = Clean(t.Room, MaxRoomRunes); len(t.Token) > maxTokenBytes || t.Addr.IsValid() && !isMachine(t.Addr) {
 		return errors.New("the ticket is too long, or its address is not a machine's")
 	}
 	return nil

@@ -35,7 +35,7 @@ func TestAProofIsGoodForOnePlayerOnOneConnection(t *testing.T) {
 }
 
 func TestHallMessagesOutOfRangeAreRefused(t *testing.T) {
-	long := strings.Repeat("x", MaxTokenBytes+1)
+	long := strings.Repeat("x", maxTokenBytes+1)
 	for _, text := range []string{
 		`{"prove":{"key":"a"}}`, `{"join":{"ticket":"` + long + `"}}`, `{"ask":{"rooms":{"from":-1}}}`, `{"ask":{"board":"` + long + `"}}`,
 		`{"ask":{"match":{"pings":[{"ms":-1}]}}}`, `{"ask":{"match":{"pings":[` + strings.Repeat("{},", MaxServers+1) + `{}]}}}`,

@@ -46,8 +46,8 @@ type site struct {
 	complaints rate.Sometimes
 }
 
-// NewHandler returns the routes that docs/standings.md lists.
-func NewHandler(config Config) http.Handler {
+// newHandler returns the routes that docs/standings.md lists.
+func newHandler(config Config) http.Handler {
 	config.Name, config.Log = cmp.Or(config.Name, "Ghostline"), config.log()
 	s := &site{Config: config, templates: parseTemplates(), cache: newCache(), downloads: make(chan struct{}, maxDownloads)}
 	s.complaints.Interval = time.Minute

@@ -49,7 +49,7 @@ type Fleet interface {
 	Servers() int
 }
 
-// Server serves NewHandler's routes, with limits on its connections.
+// Server serves newHandler's routes, with limits on its connections.
 type Server struct {
 	http *http.Server
 	addr net.Addr
@@ -63,7 +63,7 @@ func Start(addr string, config Config) (*Server, error) {
 		return nil, fmt.Errorf("cannot serve HTTP: %w", err)
 	}
 	s := &Server{addr: listener.Addr(), done: make(chan struct{}), http: &http.Server{
-		Handler: NewHandler(config), MaxHeaderBytes: maxHeaderBytes, ReadTimeout: readTimeout, WriteTimeout: writeTimeout,
+		Handler: newHandler(config), MaxHeaderBytes: maxHeaderBytes, ReadTimeout: readTimeout, WriteTimeout: writeTimeout,
 		DisableGeneralOptionsHandler: true, ErrorLog: slog.NewLogLogger(config.log().Handler(), slog.LevelWarn),
 	}}
 	go func() {
