@@ -64,6 +64,7 @@ type Report struct {
 	Keys      []wire.PlayerKey
 	ModelHash string // of the predictor's model, if it has one
 	Warning   error  // what went wrong without stopping the race
+	Unkept    bool   // a hall's store has failed to keep the result
 }
 
 // NewHeat returns a race on its grid. Close it when done.

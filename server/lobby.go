@@ -70,6 +70,8 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 		}
 	}
 	switch {
+	case r.dodges(leader, q):
+		r.tell(leader, "This race is rated: you cannot end it for a player who is ahead of you")
 	case q.Remove != nil:
 		r.expel(leader, *q.Remove)
 	case q.Unban != 0:

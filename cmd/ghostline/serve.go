@@ -7,18 +7,22 @@ import (
 	"log/slog"
 	"net"
 	"slices"
+	"time"
 
 	"github.com/alecthomas/kong"
 
 	"ghostline/cmd/ghostline/internal/hosting"
-	"ghostline/game"
 	"ghostline/internal/bus"
+	"ghostline/internal/patience"
 	"ghostline/net/transport"
 	"ghostline/server"
 	"ghostline/server/hall"
 	"ghostline/server/store"
 	"ghostline/server/web"
 )
+
+// closeWait is how long the database and the fleet may take to close.
+const closeWait = 20 * time.Second
 
 // service is the parts of a dedicated server. Only the hall is always there.
 type service struct {
@@ -32,13 +36,15 @@ type service struct {
 	closers   []func() // in the order of opening
 }
 
-func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output) error {
+func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output) (err error) {
 	file, config, err := c.configure(line)
 	if err != nil {
 		return err
 	}
-	s := &service{file: file, log: out.log()}
-	defer s.close()
+	queue := newLogQueue(out.stderr)
+	defer queue.close()
+	s := &service{file: file, log: queue.log()}
+	defer func() { err = cmp.Or(err, s.close()) }()
 	if err := s.connectFleet(); err != nil {
 		return err
 	}
@@ -48,12 +54,12 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output)
 		}
 		return printRooms(out, &config)
 	}
-	var printing error
+	results := printer{out: out, log: s.log}
 	config.Log, config.OnResult = s.log, func(room string, r server.Report) {
 		if len(file.Rooms) == 0 && room == hosting.DefaultRoom {
 			room = ""
 		}
-		printing = cmp.Or(printing, printResult(out, room, r.Result))
+		results.print(room, &r)
 		if len(r.Flags) > 0 {
 			logEvidence(r.Replay, s.log)
 		}
@@ -65,8 +71,9 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output)
 	collectSooner()
 	s.log.Info("listening", "addr", s.hall.Addr().String())
 	defer context.AfterFunc(ctx, s.drain)()
-	followBans(s.hall, file.Server.BanFile, config.Blocked, s.log)
-	return printing
+	go followBans(s.hall, file.Server.BanFile, config.Blocked, s.log) // not waited for, since its disk may hang
+	<-s.hall.Done()
+	return results.err()
 }
 
 func (s *service) open(ctx context.Context, config hall.Config) (err error) {
@@ -108,10 +115,16 @@ func (s *service) openHall(config hall.Config) (err error) {
 	return err
 }
 
-func (s *service) close() {
-	for _, closer := range slices.Backward(s.closers) {
-		closer()
+func (s *service) close() error {
+	closed := patience.Wait(closeWait, func() {
+		for _, closer := range slices.Backward(s.closers) {
+			closer()
+		}
+	})
+	if !closed {
+		return fmt.Errorf("the server had not closed after %v, and was cut short; check its disk", closeWait)
 	}
+	return nil
 }
 
 // checkPort lets a server that cannot listen say so before it has made a database.
@@ -128,22 +141,7 @@ func checkPort(ctx context.Context, listen string) error {
 
 // drain answers the first signal. The second ends the program.
 func (s *service) drain() {
-	if racing := s.hall.Stats().Racing; racing > 0 {
+	if racing := s.hall.Drain(); racing > 0 {
 		s.log.Info("waiting for the running races to end; press Ctrl-C again to stop now, without their results", "races", racing)
 	}
-	s.hall.Drain()
-}
-
-// printResult names the room, if it has a name worth telling.
-func printResult(out *output, room string, r game.Result) error {
-	if out.json {
-		return report(out, struct {
-			game.Result
-			Room string `json:"room,omitempty"`
-		}{r, room})
-	}
-	if room != "" {
-		r.Track = fmt.Sprintf("%s: %s", room, r.Track)
-	}
-	return out.result(r)
 }

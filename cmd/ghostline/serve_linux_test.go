@@ -200,7 +200,6 @@ func TestTheFirstSignalLetsARaceEndAndABackupHoldsIt(t *testing.T) {
 	await(t, "the race", func() bool { return player.Status().Phase == client.InRace })
 	early, late := file+".early", file+".late"
 	callJSON[struct{}](t, "backup", early, "--database", file)
-	time.Sleep(300 * time.Millisecond) // for the hall to count the race
 	check(t, s.Process.Signal(syscall.SIGTERM))
 	s.logged("press Ctrl-C again")
 	check(t, s.Wait())
@@ -221,7 +220,6 @@ func TestTheSecondSignalEndsServeAtOnce(t *testing.T) {
 	s := startServe(t, t.TempDir(), "--laps", "99")
 	player := s.join("")
 	await(t, "the race", func() bool { return player.Status().Phase == client.InRace })
-	time.Sleep(300 * time.Millisecond)
 	for range 2 {
 		check(t, s.Process.Signal(syscall.SIGTERM))
 		s.logged("press Ctrl-C again")

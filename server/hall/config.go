@@ -10,13 +10,14 @@ import (
 	"net/netip"
 	"time"
 
+	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/tracks"
 )
 
 // What a Config's zero values stand for.
 const (
-	DefaultMaxRooms   = 100
+	defaultMaxRooms   = 100
 	DefaultMaxPlayers = 1000
 	DefaultDrainFor   = 10 * time.Minute
 )
@@ -37,16 +38,19 @@ type Config struct {
 	// hall has no such rooms.
 	Opened, Matched *Room
 
-	MaxRooms   int           // of all kinds together
-	MaxPlayers int           // in all rooms together; the foyer holds a quarter as many again
-	Races      int           // the hall stops after so many results; 0 is no limit
-	DrainFor   time.Duration // how long Drain lets races run
+	MaxRooms   int // of all kinds together
+	MaxPlayers int // in all rooms together; the foyer holds a quarter as many again
+	// MaxPerAddress is how many connections may come from one address, as transport.ListenConfig has it. That address
+	// may open a room for every four of them.
+	MaxPerAddress int
+	Races         int           // the hall stops after so many results; 0 is no limit
+	DrainFor      time.Duration // how long Drain lets races run
 
 	Store Store // nil keeps no results
 	Fleet Fleet // nil for a hall by itself
 
-	// OnResult is told of each result once it has been kept, or the store has failed to and that has been logged: one
-	// at a time, and away from the tick.
+	// OnResult is told of each result once it has been kept, or has been marked as Unkept: one at a time, and away
+	// from the tick.
 	OnResult func(room string, report server.Report)
 	Log      *slog.Logger
 }
@@ -80,8 +84,9 @@ const (
 
 func (c *Config) withDefaults() Config {
 	d := *c
-	d.MaxRooms, d.MaxPlayers = cmp.Or(c.MaxRooms, max(DefaultMaxRooms, len(c.Rooms))), cmp.Or(c.MaxPlayers, DefaultMaxPlayers)
+	d.MaxRooms, d.MaxPlayers = cmp.Or(c.MaxRooms, max(defaultMaxRooms, len(c.Rooms))), cmp.Or(c.MaxPlayers, DefaultMaxPlayers)
 	d.DrainFor, d.Log = cmp.Or(c.DrainFor, DefaultDrainFor), cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	d.Name = wire.Clean(c.Name, wire.MaxLabelRunes) // the store refuses a result from a server whose name is too long
 	return d
 }
 
@@ -90,7 +95,7 @@ func (c *Config) Check() error {
 	switch {
 	case len(c.Rooms) == 0:
 		return errors.New("a server needs at least one room")
-	case c.MaxRooms < 0 || c.MaxPlayers < 0 || c.Races < 0 || c.DrainFor < 0:
+	case c.MaxRooms < 0 || c.MaxPlayers < 0 || c.MaxPerAddress < 0 || c.Races < 0 || c.DrainFor < 0:
 		return errors.New("a limit cannot be negative")
 	case c.MaxRooms > 0 && c.MaxRooms < len(c.Rooms):
 		return fmt.Errorf("%d rooms are configured, but the limit is %d", len(c.Rooms), c.MaxRooms)

@@ -46,6 +46,8 @@ type core struct {
 	results    []*result // not yet announced
 	peers      []netip.AddrPort
 
+	storeSilent bool // it has had a result for too long, and has not even failed
+
 	now   time.Time
 	ticks int64
 	phase int

@@ -6,7 +6,13 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"sync"
+	"time"
+
+	"ghostline/internal/patience"
 )
+
+// finishWait is how long a hall that has stopped waits for its last errands.
+const finishWait = 10 * time.Second
 
 // errand is something slow. It runs away from the tick, and returns what is then to be done on the tick, or nil.
 type errand struct {
@@ -92,6 +98,8 @@ func (e *errands) work(log *slog.Logger) (finish func()) {
 		for _, l := range e.lanes() {
 			close(l.queue)
 		}
-		workers.Wait()
+		if !patience.Wait(finishWait, workers.Wait) {
+			log.Error("stopping without the work that is stuck, such as a result for the disk or for standard output")
+		}
 	}
 }

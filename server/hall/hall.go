@@ -43,6 +43,8 @@ type view struct {
 	ticks int64
 	stats Stats
 	info  discovery.Info
+
+	storeSilent bool
 }
 
 // Start opens a hall at addr. It answers players who look for games on the LAN.
@@ -59,6 +61,7 @@ func Start(addr string, config Config) (*Hall, error) {
 	var err error
 	h.listener, err = transport.Listen(addr, transport.ListenConfig{
 		Versions: wire.Versions(), Password: config.Password, MaxConns: config.MaxPlayers + max(config.MaxPlayers/4, leastFoyer),
+		MaxConnsPerAddress: config.MaxPerAddress,
 		Answer: func(packet []byte) []byte {
 			if v := h.view.Load(); v != nil {
 				return discovery.Answer(packet, v.info)
@@ -84,9 +87,15 @@ func (h *Hall) Addr() netip.AddrPort { return h.listener.Addr() }
 // Block replaces Config.Blocked, from the next tick on.
 func (h *Hall) Block(networks []netip.Prefix) { h.blocks.Store(&networks) }
 
-// Drain begins to stop the hall, and returns at once. Players in lobbies are sent on, and races may run to their
-// ends for Config.DrainFor. Then the hall is Done.
-func (h *Hall) Drain() { h.drain.Store(true) }
+// Drain begins to stop the hall, and returns after its next tick with how many races are running. They may run to their
+// ends for Config.DrainFor, and players in lobbies are sent on. Then the hall is Done.
+func (h *Hall) Drain() (races int) {
+	h.drain.Store(true)
+	return onTick(h, func() int {
+		h.core.drain()
+		return h.core.stats().Racing
+	})
+}
 
 // Close ends the races without results, says goodbye to the players, and waits until the hall has stopped.
 func (h *Hall) Close() {
@@ -94,7 +103,8 @@ func (h *Hall) Close() {
 	<-h.done
 }
 
-// Done is closed once the hall has stopped, and has kept and reported every result.
+// Done is closed once the hall has stopped, and has kept and reported every result. It gives up, with an error in the
+// log, on a Store or an OnResult that has not returned 10 s after the last tick.
 func (h *Hall) Done() <-chan struct{} { return h.done }
 
 // Stats returns the newest counts.
@@ -110,6 +120,8 @@ func (h *Hall) Healthy() error {
 		return fmt.Errorf("the server has not ticked for %v", time.Since(v.at).Round(time.Second))
 	case h.store == nil:
 		return nil
+	case v.storeSilent:
+		return fmt.Errorf("the server cannot keep results: %w", errSlowStore)
 	}
 	if err := h.store.Err(); err != nil {
 		return fmt.Errorf("the server cannot keep results: %w", err)
@@ -161,7 +173,7 @@ func (h *Hall) step(due time.Time, lost time.Duration) time.Duration {
 
 func (h *Hall) publish() {
 	c := h.core
-	v := &view{at: time.Now(), ticks: c.ticks, stats: c.stats(), info: h.identity}
+	v := &view{at: time.Now(), ticks: c.ticks, stats: c.stats(), info: h.identity, storeSilent: c.storeSilent}
 	v.stats.Traffic = h.listener.Stats()
 	v.stats.Malformed += v.stats.Traffic.Malformed
 	v.info.Players, v.info.MaxPlayers = v.stats.Players, min(c.config.MaxPlayers, wire.MaxPlayers)

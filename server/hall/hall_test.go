@@ -1,10 +1,13 @@
 package hall
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"ghostline/game/driver"
@@ -82,13 +85,26 @@ func TestADrainingHallKeepsAndDeliversItsLastResult(t *testing.T) {
 	defer s.Close()
 	s.Request(wire.Request{Ready: new(true)})
 	eventually(t, "the race", func() bool { return h.Stats().Racing == 1 })
-	if h.Drain(); h.Healthy() == nil {
-		t.Error("a draining hall asks for players")
+	if races := h.Drain(); races != 1 || h.Healthy() == nil {
+		t.Errorf("a draining hall waits for %d races, or asks for players", races)
 	}
 	eventually(t, "the result", func() bool { return s.Status().Last.Result != nil })
 	if <-h.Done(); !keptFirst {
 		t.Error("the result was not kept and then reported")
 	}
+}
+
+func TestAnErrandThatNeverEndsDoesNotKeepAHallFromStopping(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		e, disk := newErrands(&Config{MaxRooms: 1}), make(chan struct{})
+		defer close(disk)
+		finish := e.work(slog.New(slog.NewTextHandler(&log, nil)))
+		e.keeping.offer(errand{run: func(context.Context) func() { <-disk; return nil }})
+		if finish(); !strings.Contains(log.String(), "stuck") {
+			t.Errorf("the log says %q", &log)
+		}
+	})
 }
 
 func quietCore(b *testing.B, rooms int) *core {

@@ -76,7 +76,7 @@ func (c *core) keep(res *result) {
 }
 
 func (c *core) kept(res *result, changes []store.Change, err error) {
-	if res.away = false; err == nil {
+	if res.away, c.storeSilent = false, false; err == nil {
 		c.fleet.ResultWaiting()
 		c.announce(res, changes, nil)
 		return
@@ -114,6 +114,7 @@ func (c *core) announce(res *result, changes []store.Change, err error) {
 	res.settled, c.results = true, slices.DeleteFunc(c.results, func(other *result) bool { return other == res })
 	if err != nil {
 		c.counts.ResultsUnkept++
+		res.report.Unkept, c.storeSilent = true, c.storeSilent || res.away
 		c.config.Log.Error("a result was not kept, and may not count", "room", r.name, "err", err)
 	}
 	if r.tenant == res.tenant {
@@ -122,7 +123,8 @@ func (c *core) announce(res *result, changes []store.Change, err error) {
 	if c.config.OnResult == nil {
 		return
 	}
-	if !c.reporting.offer(errand{run: func(context.Context) func() { c.config.OnResult(r.name, res.report); return nil }}) {
+	report := res.report
+	if !c.reporting.offer(errand{run: func(context.Context) func() { c.config.OnResult(r.name, report); return nil }}) {
 		c.config.Log.Error("a result was not reported, since nothing reads those before it", "room", r.name)
 	}
 }

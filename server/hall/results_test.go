@@ -5,12 +5,14 @@ import (
 	"net/netip"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"ghostline/game/replay"
 	"ghostline/net/client"
 	"ghostline/net/wire"
+	"ghostline/server"
 	"ghostline/server/internal/house"
 	"ghostline/server/store"
 )
@@ -83,6 +85,48 @@ func TestAFailingDiskIsTriedAgainWithinABound(t *testing.T) {
 	end := r.finish(v)
 	if r.run(time.Minute); !end.Unkept || end.Result == nil || db.attempts > 12 || !v.told("could not save") || r.stats().ResultsUnkept != 1 {
 		t.Errorf("after %d attempts the race ended with %+v", db.attempts, end)
+	}
+}
+
+func TestADiskThatNeverAnswersIsToldToTheOperator(t *testing.T) {
+	db, unkept := newDisk(t), false
+	r := newRig(t, func(c *Config) {
+		c.Name, c.Store, c.OnResult = strings.Repeat("long", 1000), db, func(_ string, report server.Report) { unkept = report.Unkept }
+	})
+	v := r.joins("a", "")
+	r.diskHung = true
+	r.start(v)
+	r.finish(v)
+	h := &Hall{store: db}
+	if h.view.Store(&view{at: time.Now().Add(time.Hour), storeSilent: r.storeSilent}); !unkept || !errors.Is(h.Healthy(), errSlowStore) {
+		t.Errorf("unkept is %t, and the health check gives %v", unkept, h.Healthy())
+	}
+	r.diskHung = false
+	r.start(v)
+	if r.finish(v); unkept || r.storeSilent {
+		t.Error("the disk has answered, and is still blamed")
+	}
+}
+
+func TestATrustedLeaderCannotDodgeARatedLoss(t *testing.T) {
+	db := newDisk(t)
+	r := newRig(t, func(c *Config) { c.Store, c.Rooms[0].Rounds = db, 2 })
+	leader, rival := r.joins("leader", ""), r.joins("rival", "")
+	for _, turn := range []struct {
+		parked *visitor
+		after  time.Duration
+		counts bool
+	}{{leader, 10 * time.Second, false}, {rival, 15 * time.Second, false}, {leader, 15 * time.Second, true}} {
+		leader.parked, rival.parked = turn.parked == leader, turn.parked == rival
+		r.start(leader, rival)
+		r.run(turn.after) // with the countdown
+		if leader.send(wire.Request{Abort: true}); turn.counts {
+			leader.send(wire.Request{Abandon: true})
+			leader.send(wire.Request{Remove: &wire.Removal{Player: rival.Status().Lobby.You}})
+		}
+		if end := r.finish(rival); (len(end.Ratings) == 2) != turn.counts || leader.told("is rated") != turn.counts {
+			t.Errorf("an abort after %v with %s behind ended the race with %+v", turn.after, turn.parked.name, end)
+		}
 	}
 }
 

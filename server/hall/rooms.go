@@ -24,6 +24,8 @@ const (
 	firstRestTicks, lastRestTicks, calmTicks = game.TicksPerSecond, 60 * game.TicksPerSecond, 10 * 60 * game.TicksPerSecond
 	// How many rooms one player or address may have opened, though never more than a quarter of them all.
 	roomsPerKey, roomsPerAddress = 2, 8
+	// An address that may have many connections may open a room for every connsPerRoom of them.
+	connsPerRoom = 4
 )
 
 // room is a place in the hall.
@@ -73,7 +75,7 @@ func (c *core) furnish(r *room) (err error) {
 	terms := house.Terms{
 		Name: r.name, ID: 1 + rand.Uint64N(1<<53-1), Limited: leader == Limited || leader == Powerless, Fixed: leader == Powerless,
 		Expected: matchSize(r.name), Rotation: plan.Rotation, Course: c.courses.get, Prepared: func(name string) bool { return c.prepare(r, name) },
-		Record: c.config.Store != nil || c.config.OnResult != nil,
+		Record: c.config.Store != nil || c.config.OnResult != nil, Rated: c.config.Store != nil,
 	}
 	if len(plan.Rotation) > 0 {
 		terms.Next = newRotation(plan, config.Seed).next
@@ -103,7 +105,7 @@ func (c *core) open(name string, g *guest) (*room, error) {
 		r.openers = append(r.openers, opener{network: network})
 	}
 	for _, who := range r.openers {
-		most := roomsPerAddress
+		most := max(roomsPerAddress, c.config.MaxPerAddress/connsPerRoom)
 		if who.key != "" {
 			most = roomsPerKey
 		}

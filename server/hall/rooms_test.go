@@ -86,6 +86,16 @@ func TestNobodyTakesAllTheRooms(t *testing.T) {
 	r.refused(open("192.0.2.9", "last", "last"), "no more rooms")
 }
 
+func TestAnAddressThatMayHoldACrowdMayOpenRoomsForIt(t *testing.T) {
+	r := newRig(t, func(c *Config) { c.MaxPerAddress = 48 })
+	for i := range 13 {
+		name := fmt.Sprint("p", i)
+		if v := r.joinAs(r.dialFrom("192.0.2.1", name), wire.Join{Room: name}); v.in(client.InLobby) != (i < 12) {
+			t.Errorf("room %d: %q", i+1, v.goodbye)
+		}
+	}
+}
+
 func TestAHallRefusesWhatItIsNotConfiguredFor(t *testing.T) {
 	r := newRig(t, func(c *Config) { c.Opened, c.Matched, c.MaxPlayers = nil, nil, 2 })
 	r.refused(r.joinAs(r.dial("a"), wire.Join{Room: "mine"}), `no room named "mine"`)

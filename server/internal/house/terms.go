@@ -28,6 +28,7 @@ type Terms struct {
 	Prepared func(name string) bool
 
 	Record bool // its races need replays
+	Rated  bool // and count towards ratings
 }
 
 // Summary is a room as its hall sees it.

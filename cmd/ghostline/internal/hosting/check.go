@@ -40,6 +40,7 @@ func (f *File) check() (err error) {
 	}
 	within("limits.rooms", f.Limits.Rooms, max(len(f.Rooms), 1), maxRooms)
 	within("limits.players", f.Limits.Players, 1, maxPlayers)
+	within("limits.per_address", f.Limits.PerAddress, 1, maxPlayers)
 	within("limits.results", f.Limits.Results, 1, math.MaxInt32)
 	within("limits.drain_s", f.Limits.DrainS, 1, maxDrainS)
 	within("fleet.replicas", f.Fleet.Replicas, 1, 5)

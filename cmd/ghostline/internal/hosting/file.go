@@ -37,10 +37,11 @@ type File struct {
 		Database     string `toml:"database"`
 	} `toml:"server"`
 	Limits struct {
-		Rooms   int `toml:"rooms"`
-		Players int `toml:"players"`
-		Results int `toml:"results"`
-		DrainS  int `toml:"drain_s"`
+		Rooms      int `toml:"rooms"`
+		Players    int `toml:"players"`
+		PerAddress int `toml:"per_address"`
+		Results    int `toml:"results"`
+		DrainS     int `toml:"drain_s"`
 	} `toml:"limits"`
 	HTTP struct {
 		Listen string `toml:"listen"`

@@ -47,13 +47,13 @@ func TestVersionOneKeepsItsMeaning(t *testing.T) {
 	password, err := f.Password()
 	must(t, err)
 	tour, lab := c.Rooms[0], c.Rooms[1]
-	got := filepath.ToSlash(fmt.Sprintln(password, f.Server, f.Limits.Results, f.HTTP, f.Fleet, c.MaxRooms, c.MaxPlayers, c.DrainFor, "|",
+	got := filepath.ToSlash(fmt.Sprintln(password, f.Server, f.Limits.Results, f.HTTP, f.Fleet, c.MaxRooms, c.MaxPlayers, c.MaxPerAddress, c.DrainFor, "|",
 		tour.Name, tour.Rotation[1].Track.Name, tour.Shuffle, tour.Laps, tour.Bots, tour.Driver, tour.Leader, "|",
 		lab.Damage, lab.Rounds, lab.Seed, lab.MinPlayers, lab.NoLending, lab.Leader, lab.Level, lab.Bots,
 		lab.Ghosts.Mode, lab.Ghosts.Threshold, lab.Ghosts.OpenLoop, lab.Ghosts.Predictor, "|", c.Opened, c.Matched.Laps, c.Matched.Leader))
 	want := "open sesame {Café Zürich 127.0.0.1:7800  testdata/password.txt testdata/bans.txt testdata/data/club.db} 5000 {7801} " +
 		"{nats://127.0.0.1:4222 club 127.0.0.1:7800 testdata/nats.creds testdata/nats.nk testdata/ca.pem testdata/cert.pem testdata/key.pem 3 2} " +
-		"20 200 1m30s | Tour parkland true 5 0 scripted:easy trusted | true 2 7 4 true powerless L2 2 testing 0.5 true follow-road | <nil> 2 powerless\n"
+		"20 200 150 1m30s | Tour parkland true 5 0 scripted:easy trusted | true 2 7 4 true powerless L2 2 testing 0.5 true follow-road | <nil> 2 powerless\n"
 	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}

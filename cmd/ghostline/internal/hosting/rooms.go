@@ -53,7 +53,10 @@ func (r *Rules) lay(from *Rules, chosen func(key string) bool) {
 
 // Hall reads the tracks and models, and returns the rooms and limits.
 func (f *File) Hall(flags Flags) (hall.Config, error) {
-	config := hall.Config{MaxRooms: f.Limits.Rooms, MaxPlayers: f.Limits.Players, DrainFor: time.Duration(f.Limits.DrainS) * time.Second}
+	config := hall.Config{
+		MaxRooms: f.Limits.Rooms, MaxPlayers: f.Limits.Players, MaxPerAddress: f.Limits.PerAddress,
+		DrainFor: time.Duration(f.Limits.DrainS) * time.Second,
+	}
 	b := builder{file: f, flags: flags, courses: map[string]*tracks.Course{}}
 	rooms, taken := f.Rooms, map[string]bool{}
 	if len(rooms) == 0 {
