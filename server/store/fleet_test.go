@@ -45,7 +45,7 @@ func member(t testing.TB) *store.Store { return openAt(t, newPath(t), store.Opti
 
 func TestInAFleetRatingsChangeOnlyThroughTheStream(t *testing.T) {
 	s, st := member(t), &stream{id: "one"}
-	equal(t, "changes at Keep", got(s.Keep(finish(1, "a", "b"))), nil)
+	equal(t, "changes at Keep", got(s.Keep(finish(1, "a", "b"))), []store.Change{change("a", 1500, 1532), change("b", 1500, 1468)})
 	equal(t, "ratings", ratings(s), nil)
 	equal(t, "unpublished", got(s.Unpublished()), 1)
 	st.publish(t, s, true)
@@ -53,6 +53,18 @@ func TestInAFleetRatingsChangeOnlyThroughTheStream(t *testing.T) {
 	equal(t, "changes at Apply", got(s.Apply(st.messages[0], 7)), []store.Change{change("a", 1500, 1532), change("b", 1500, 1468)})
 	equal(t, "changes the second time", got(s.Apply(st.messages[0], 8)), nil)
 	equal(t, "the cursor", got(s.Cursor("one")), 8)
+}
+
+func TestKeepForeseesWhatTheStreamWillDoEvenAfterRacesThatStillWait(t *testing.T) {
+	s, st := member(t), &stream{id: "one"}
+	var foreseen [][]store.Change
+	for n, keys := range [][]string{{"a", "b"}, {"c", "a", "b"}, {"a"}, {"b", "c"}} {
+		foreseen = append(foreseen, got(s.Keep(finish(n, keys...))))
+	}
+	st.publish(t, s, true)
+	for n, want := range foreseen {
+		equal(t, "changes at Apply", got(s.Apply(st.messages[n], uint64(n+1))), want)
+	}
 }
 
 func TestServersAgreeAndCountEachRaceOnceHoweverTheyComeAndGo(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 )
 
 // Keep commits a race that this server ran. Once it returns without an error, the race outlasts a crash or a power
-// cut. It returns how the ratings changed, which is not at all in a fleet, for fewer than two players with keys, or
-// for a race that it knows. A lap that would make a board is verified later.
+// cut. It returns how the ratings changed, which is not at all for fewer than two players with keys, or for a race
+// that it knows. In a fleet, it returns how they will change when the stream brings the race back. A lap that would make a board is verified later.
 func (s *Store) Keep(race Race) ([]Change, error) {
 	if err := race.check(); err != nil {
 		return nil, err
@@ -40,6 +40,8 @@ func (s *Store) Keep(race Race) ([]Change, error) {
 			tooOld = t.number(`SELECT count(*) FROM races WHERE id = ?`, race.ID) == 0
 		} else if counted == alone {
 			changes = s.rate(t, &race, alone)
+		} else {
+			changes = t.foresee(&race)
 		}
 	})
 	if err != nil {

@@ -17,6 +17,8 @@ const (
 	eloScale      = 400
 	// A newcomer's races are worth more, so that the rating soon finds its level.
 	newcomerK, settledK, newcomerRaces = 64, 32, 10
+	// foreseenRaces bounds the work of a forecast: about an hour of one room's races without NATS.
+	foreseenRaces = 20
 )
 
 // Rating is a player's standing.
@@ -76,27 +78,54 @@ func gain(players []score, i int) int64 {
 }
 
 // rate counts a race in the ratings.
-func (s *Store) rate(t *tx, race *Race, counted int) (changes []Change) {
+func (s *Store) rate(t *tx, race *Race, counted int) []Change {
+	winnings, changes := t.winnings(race, nil)
+	for _, won := range winnings {
+		t.add(won, counted)
+	}
+	s.forgetPlayers(t)
+	return changes
+}
+
+// foresee returns what a race that waits for the stream will do to the ratings, after its room's earlier ones that
+// wait too. The stream will differ only if it first brings another race of one of these players.
+func (t *tx) foresee(race *Race) (changes []Change) {
+	pending := map[string]score{}
+	earlier := t.races(`WHERE n IN (SELECT n FROM races WHERE counted IN (0, 3) ORDER BY n DESC LIMIT ?)
+		AND id != ? AND race ->> 'room' = ? ORDER BY n DESC LIMIT ?`, maxRows, race.ID, race.Room, foreseenRaces)
+	slices.Reverse(earlier)
+	for _, r := range append(earlier, *race) {
+		var winnings []score
+		winnings, changes = t.winnings(&r, pending)
+		for _, won := range winnings {
+			pending[won.Key] = score{Points: pending[won.Key].Points + won.Points, Races: pending[won.Key].Races + 1}
+		}
+	}
+	return changes
+}
+
+// winnings returns what a race adds to its players' scores, once what is pending has been added.
+func (t *tx) winnings(race *Race, pending map[string]score) (winnings []score, changes []Change) {
 	cars := race.rivals()
 	if len(cars) < 2 {
-		return nil
+		return nil, nil
 	}
 	players := make([]score, len(cars))
 	for i, car := range cars {
 		p := &players[i]
 		*p = score{Key: race.key(car.Car), Name: car.Name, Points: StartRating * pointsPerUnit}
 		t.row(`SELECT points, races FROM ratings WHERE key = ?`, []any{p.Key}, &p.Points, &p.Races)
+		p.Points, p.Races = p.Points+pending[p.Key].Points, p.Races+pending[p.Key].Races
 	}
 	for i, p := range players {
 		won := score{Key: p.Key, Name: p.Name, Points: gain(players, i), Races: 1, TimeMS: race.Time.UnixMilli()}
 		if i == 0 {
 			won.Wins = 1
 		}
-		t.add(won, counted)
+		winnings = append(winnings, won)
 		changes = append(changes, Change{Key: p.Key, Name: p.Name, Before: units(p.Points), After: units(p.Points + won.Points)})
 	}
-	s.forgetPlayers(t)
-	return changes
+	return winnings, changes
 }
 
 // add adds to a player's score, and notes what a fleet has not agreed to.
