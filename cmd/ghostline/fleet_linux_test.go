@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/ed25519"
 	"fmt"
+	"math"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/game/replay"
 	"ghostline/internal/natstest"
 	"ghostline/net/client"
 	"ghostline/net/wire"
@@ -23,14 +25,18 @@ import (
 
 // startFleet runs three servers, and returns once each knows of the others.
 func startFleet(t *testing.T) (nats *natstest.Server, servers []*served) {
-	nats, track := natstest.Start(t), dash(t)
+	nats = natstest.Start(t)
 	for range 3 {
-		servers = append(servers, startServe(t, t.TempDir(), "--fleet", nats.URL, "--track", track, "--min-players", "3"))
+		servers = append(servers, startMember(t, nats, filepath.Join(t.TempDir(), "standings.db")))
 	}
 	for _, s := range servers {
 		s.logged(`(?s)(a server is in the fleet.*){2}`)
 	}
 	return nats, servers
+}
+
+func startMember(t *testing.T, nats *natstest.Server, database string) *served {
+	return startServe(t, t.TempDir(), "--fleet", nats.URL, "--track", dash(t), "--min-players", "3", "--database", database)
 }
 
 func fleetPlayer(n int, room string) client.Config {
@@ -87,8 +93,7 @@ func TestALostServersPlayersMeetOnAnotherWithinTenSeconds(t *testing.T) {
 			_, servers := startFleet(t)
 			players := enterEach(t, servers)
 			home := meeting(t, players, servers, nil)
-			time.Sleep(1500 * time.Millisecond) // the fleet is new, and a hall passes on its peers only twice a second
-			if signal != syscall.SIGTERM {      // which would let the race end
+			if signal != syscall.SIGTERM { // which would let the race end
 				setOff(t, players)
 			}
 			start := time.Now()
@@ -102,11 +107,11 @@ func TestALostServersPlayersMeetOnAnotherWithinTenSeconds(t *testing.T) {
 	}
 }
 
-func TestARaceOutlivesNATSAndThenCountsOnceEverywhere(t *testing.T) {
+func TestARaceOutlivesNATSAndItsServerAndThenCountsOnceEverywhere(t *testing.T) {
 	t.Parallel()
 	nats, servers := startFleet(t)
 	players := enterEach(t, servers)
-	meeting(t, players, servers, nil)
+	home := meeting(t, players, servers, nil)
 	finish := setOff(t, players)
 	nats.Stop()
 	check(t, finish())
@@ -115,16 +120,15 @@ func TestARaceOutlivesNATSAndThenCountsOnceEverywhere(t *testing.T) {
 			t.Errorf("the race was disturbed: %+v", s.Last.Result)
 		}
 	}
+	told := players[0].Status().Last.Ratings
+	home.kill() // between keeping the result and publishing it
+	servers[slices.Index(servers, home)] = startMember(t, nats, home.logged(`database=(\S+)`))
 	nats.Start()
 	var first []store.Rating
 	for i, s := range servers {
 		foyer, err := client.OpenFoyer(t.Context(), s.addr, "", fleetPlayer(i, ""))
 		check(t, err)
-		await(t, "the ratings", func() bool {
-			ratings, err := foyer.Ratings(t.Context())
-			time.Sleep(200 * time.Millisecond)
-			return err == nil && len(ratings.Top) == len(players)
-		})
+		downloadRecord(t, foyer)
 		foyer.Close()
 		backup := filepath.Join(t.TempDir(), "backup.db")
 		callJSON[struct{}](t, "backup", backup, "--database", s.logged(`database=(\S+)`))
@@ -139,6 +143,27 @@ func TestARaceOutlivesNATSAndThenCountsOnceEverywhere(t *testing.T) {
 			t.Errorf("server %d has %d races, and the ratings %v; the first has %v", i, len(races), ratings, first)
 		}
 	}
+	for _, rating := range first {
+		if !slices.ContainsFunc(told, func(c wire.RatingChange) bool { return c.After == int(math.Round(rating.Rating)) }) {
+			t.Errorf("%s has %v, and the players were told %v", rating.Name, rating.Rating, told)
+		}
+	}
+}
+
+// downloadRecord waits until a server has a record, and fetches its replay.
+func downloadRecord(t *testing.T, foyer *client.Foyer) {
+	var list *wire.TrackList
+	await(t, "a record", func() bool {
+		time.Sleep(250 * time.Millisecond) // a server answers five questions a second
+		list, _ = foyer.Tracks(t.Context())
+		return list != nil && len(list.Tracks) > 0
+	})
+	board, err := foyer.Board(t.Context(), list.Tracks[0].ID)
+	check(t, err)
+	record, err := foyer.Record(t.Context(), board.Rows[0].Record)
+	check(t, err)
+	_, err = replay.Decode(record.Replay)
+	check(t, err)
 }
 
 func unfinished(car game.CarResult) bool { return !car.Finished }

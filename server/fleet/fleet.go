@@ -30,7 +30,9 @@ const (
 	// natsPatience is how long NATS has to answer a request.
 	natsPatience = 2 * time.Second
 	retryAfter   = 500 * time.Millisecond
-	idLength     = 12
+	// maxMessageBytes holds even where NATS allows more, since it drops a reader whose batch outgrows its buffers.
+	maxMessageBytes = 1 << 20
+	idLength        = 12
 )
 
 // Config describes one server's part in a fleet.

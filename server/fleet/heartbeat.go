@@ -23,7 +23,7 @@ const (
 
 	// listTurn spaces the room lists of the whole fleet, so that what a server hears of them does not grow with it.
 	listTurn = 40 * time.Millisecond
-	// showEvery is how often the hall's peers and rooms are brought up to date: as often as it reports its own.
+	// showEvery is how often the hall is given the others' rooms: as often as it reports its own.
 	showEvery = beatEvery / 2
 	// maxListBytes is the largest room list, unpacked: about 30,000 rooms.
 	maxListBytes = 4 << 20
@@ -53,7 +53,12 @@ func unpack(data []byte) (l roomList, err error) {
 	if err != nil {
 		return l, err
 	}
-	return l, json.NewDecoder(io.LimitReader(r, maxListBytes)).Decode(&l)
+	err = json.NewDecoder(io.LimitReader(r, maxListBytes)).Decode(&l)
+	for i := range l.Rooms { // or one long name would make a page of the list too large for any player
+		room := &l.Rooms[i]
+		room.Name, room.Track = wire.Clean(room.Name, wire.MaxRoomRunes), wire.Clean(room.Track, wire.MaxLabelRunes)
+	}
+	return l, err
 }
 
 func (f *Fleet) key(kind, name string) string { return f.dialect + "." + kind + "." + name }
@@ -68,6 +73,7 @@ func (f *Fleet) bucket(ctx context.Context, name string) (jetstream.KeyValue, er
 	}
 	return f.conn.JetStream.CreateKeyValue(ctx, jetstream.KeyValueConfig{
 		Bucket: f.conn.Stream(name), TTL: keptFor, Storage: jetstream.MemoryStorage, Replicas: f.conn.Replicas,
+		MaxValueSize: maxMessageBytes,
 	})
 }
 
@@ -159,14 +165,17 @@ func (f *Fleet) listen(ctx context.Context, b *buckets) error {
 			return ctx.Err()
 		case <-ticker.C:
 			quiet += showEvery
-			f.show()
+			f.rooms.Store(new(f.showPeers().rooms()))
 		case entry, open := <-watcher.Updates():
 			if quiet = 0; !open {
 				return errors.New("NATS ended the watch")
 			} else if entry != nil {
-				f.absorb(entry, live)
+				if f.absorb(entry, live) && live {
+					f.showPeers()
+				}
 			} else { // the end of what NATS had kept
 				live = true
+				f.showPeers()
 				f.registry.setLink(b, time.Now())
 				f.registryFault.Store(nil)
 			}
@@ -175,27 +184,35 @@ func (f *Fleet) listen(ctx context.Context, b *buckets) error {
 	return errors.New("no heartbeats come back")
 }
 
-// absorb passes over what it cannot read, which is then as good as silence.
-func (f *Fleet) absorb(entry jetstream.KeyValueEntry, live bool) {
+// absorb passes over what it cannot read, which is then as good as silence. It reports whether the peers may have changed.
+func (f *Fleet) absorb(entry jetstream.KeyValueEntry, live bool) (news bool) {
 	kind, id, _ := strings.Cut(strings.TrimPrefix(entry.Key(), f.dialect+"."), ".")
 	var b beat
 	switch now := time.Now(); {
+	case !isID(id):
 	case kind == beatKey && entry.Operation() != jetstream.KeyValuePut:
 		f.registry.left(id, now)
+		return true
 	case kind == beatKey && json.Unmarshal(entry.Value(), &b) == nil && reachable(b.Addr):
-		f.registry.hear(id, b, live, now)
+		return f.registry.hear(id, b, live, now)
 	case kind == listKey:
 		if list, err := unpack(entry.Value()); err == nil {
 			f.registry.hearRooms(id, holdingsOf(list), now)
 		}
 	}
+	return false
 }
 
-// show gives the hall the newest peers and rooms, and logs who has come and gone.
-func (f *Fleet) show() {
+// isID reports whether text from NATS may go into a subject as a server's id. NATS answers a subject that is too long
+// with an error on which its client never dials again.
+func isID(text string) bool {
+	return len(text) == idLength && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
+}
+
+// showPeers gives the hall the newest peers, and logs who has come and gone. It returns the view that it took.
+func (f *Fleet) showPeers() view {
 	v, before := f.registry.view(), f.shown
 	f.peers.Store(new(v.peers()))
-	f.rooms.Store(new(v.rooms()))
 	for _, m := range v.servers {
 		if old := before.find(m.id); m != v.self && m.confirmed && (old == nil || !old.confirmed) {
 			f.log.Info("a server is in the fleet", "addr", m.Addr)
@@ -207,4 +224,5 @@ func (f *Fleet) show() {
 		}
 	}
 	f.shown = v
+	return v
 }

@@ -3,6 +3,7 @@ package fleet
 import (
 	"net/netip"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -56,7 +57,10 @@ func three(t testing.TB, url string, config Config) (all []*Fleet) {
 		all = append(all, join(t, bus.Options{URL: url}, i, config))
 	}
 	for _, f := range all {
-		await(t, "the others", func() bool { return len(f.Peers()) == 2 })
+		await(t, "the others", func() bool {
+			v := f.registry.view()
+			return len(f.Peers()) == 2 && !slices.ContainsFunc(v.servers, func(m *member) bool { return !m.confirmed })
+		})
 	}
 	return all
 }

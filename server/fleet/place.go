@@ -44,6 +44,8 @@ func (f *Fleet) Place(ctx context.Context, room string, player wire.PlayerKey) (
 		case home == nil && !pause(ctx, placeRetry):
 			return nil, errors.New("the fleet cannot find the room's server; try again in a moment")
 		case home == nil:
+		case home.id != f.id && isMatch(fold(room)): // only the matcher's tokens give a place in a match
+			return &wire.Ticket{Addr: home.Addr, Room: room}, nil
 		case home.id != f.id:
 			return new(f.ticket(home, room, player)), nil
 		case home.Draining:
@@ -78,7 +80,7 @@ func (f *Fleet) settle(ctx context.Context, b *buckets, room string) *member {
 	} else if !errors.Is(err, jetstream.ErrKeyNotFound) {
 		return nil
 	}
-	if owner != "" && !f.lookUp(ctx, b, owner) {
+	if isID(owner) && !f.lookUp(ctx, b, owner) {
 		return nil
 	}
 	v := f.registry.view()
@@ -119,7 +121,7 @@ func (f *Fleet) lookUp(ctx context.Context, b *buckets, id string) bool {
 	if err == nil {
 		f.absorb(entry, false)
 	}
-	return err == nil || errors.Is(err, jetstream.ErrKeyNotFound) || errors.Is(err, jetstream.ErrInvalidKey)
+	return err == nil || errors.Is(err, jetstream.ErrKeyNotFound)
 }
 
 // homeFor returns the server that has a room in use, or else the one that should open it, or nil.

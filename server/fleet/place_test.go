@@ -2,9 +2,11 @@ package fleet
 
 import (
 	"errors"
+	"log/slog"
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -160,6 +162,28 @@ func TestQuickMatchCrossesServersGoesWherePingsAreGoodAndOutlivesTheMatcher(t *t
 	crash(all[dead])
 	if sent := seekTogether(t, nil, all[(dead+1)%3], all[(dead+2)%3]); sent[0].Addr == addrOf(dead) {
 		t.Error("the match is on the dead server")
+	}
+}
+
+func TestAMatchsNameFindsItsServerButGetsNoToken(t *testing.T) {
+	t.Parallel()
+	all, room := three(t, natstest.Start(t).URL, Config{}), strings.ToUpper(hall.MatchName(8))
+	sent, err := all[(home(t, room, all...)+1)%3].Place(t.Context(), room, "stranger")
+	if err != nil || sent.Token != "" {
+		t.Errorf("a stranger got %+v, %v", sent, err)
+	}
+}
+
+func TestANewServerNamesItsPeersBeforeItHasHeardThem(t *testing.T) {
+	f, now := New(&bus.Conn{Log: slog.New(slog.DiscardHandler)}, Config{}), time.Now()
+	f.registry.setAddr(addrOf(0))
+	for i, live := range []bool{false, true} {
+		if !f.registry.hear(strconv.Itoa(i), beat{Addr: addrOf(i + 1)}, live, now) {
+			t.Error("a new server is no news")
+		}
+	}
+	if f.showPeers(); !slices.Equal(f.Peers(), []netip.AddrPort{addrOf(2), addrOf(1)}) {
+		t.Errorf("the peers are %v", f.Peers())
 	}
 }
 

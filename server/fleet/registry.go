@@ -129,8 +129,9 @@ func (r *registry) member(id string, now time.Time) *member {
 	return r.members[id]
 }
 
-// hear takes a heartbeat, which is live if it was not sent before this server began to listen.
-func (r *registry) hear(id string, b beat, live bool, now time.Time) {
+// hear takes a heartbeat, which is live if it was not sent before this server began to listen. It reports
+// whether that may change the peers.
+func (r *registry) hear(id string, b beat, live bool, now time.Time) (news bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	m := r.member(id, now)
@@ -139,8 +140,10 @@ func (r *registry) hear(id string, b beat, live bool, now time.Time) {
 		m.Detour, m.sent = b.Detour, [2]int{0, m.sent[0]}
 		r.echo(now)
 	case m != r.self && (!m.Addr.IsValid() || b.Stamp.Clock > m.Stamp.Clock):
+		news = !m.alive() || m.Draining != b.Draining || m.confirmed != live
 		m.beat, m.heard, m.confirmed, m.silence, m.sent = b, now, live, 0, [2]int{0, m.sent[0]}
 	}
+	return news
 }
 
 // echo ages the others. A server's own heartbeat comes back by the same path as theirs, so their silence means
@@ -226,15 +229,18 @@ func (v view) late(m *member, now time.Time) bool {
 	return m != v.self && (!m.confirmed || now.Sub(m.heard) > lateAfter)
 }
 
-// peers starts after this server, so that each names different ones in a large fleet.
+// peers starts after this server, so that each names different ones in a large fleet. Those that have yet to be heard
+// come last: in its first second a server has no others, and a player loses little by asking a dead one.
 func (v view) peers() (addrs []netip.AddrPort) {
 	at := slices.Index(v.servers, v.self)
-	for _, m := range slices.Concat(v.servers[at:], v.servers[:at]) {
-		if m.confirmed && !m.Draining && m.Addr != v.self.Addr && len(addrs) < wire.MaxServers {
-			addrs = append(addrs, m.Addr)
+	for _, confirmed := range []bool{true, false} {
+		for _, m := range slices.Concat(v.servers[at:], v.servers[:at]) {
+			if m.confirmed == confirmed && !m.Draining && m.Addr != v.self.Addr && len(addrs) < wire.MaxServers && !slices.Contains(addrs, m.Addr) {
+				addrs = append(addrs, m.Addr)
+			}
 		}
 	}
-	return slices.Compact(addrs)
+	return addrs
 }
 
 // rooms lists the other servers' rooms, each name once.

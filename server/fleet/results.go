@@ -70,8 +70,9 @@ func (f *Fleet) follow(ctx context.Context) (consumer jetstream.Consumer, cursor
 	stream, err := f.conn.JetStream.Stream(ctx, name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		stream, err = f.conn.JetStream.CreateStream(ctx, jetstream.StreamConfig{
-			Name: name, Description: "Ghostline results " + rand.Text(), Subjects: []string{f.conn.Subject(results)},
+			Name: name, Description: newDescription(), Subjects: []string{f.conn.Subject(results)},
 			Storage: jetstream.FileStorage, Replicas: f.conn.Replicas, MaxAge: resultsKeptFor, MaxBytes: maxResultsBytes,
+			MaxMsgSize: maxMessageBytes,
 		})
 	}
 	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) { // another server was quicker
@@ -83,8 +84,13 @@ func (f *Fleet) follow(ctx context.Context) (consumer jetstream.Consumer, cursor
 	info := stream.CachedInfo()
 	id := identity(info)
 	if cursor, err = f.config.Store.Cursor(id); err == nil && cursor > info.State.LastSeq {
-		// NATS has gone back to an earlier state, and will use these numbers again: read it as a new stream.
-		if _, err = f.config.Store.Cursor(id + " rewound"); err == nil {
+		// NATS has gone back to an earlier state, and will use these numbers again. It must be a new stream to all,
+		// since a server that returns after it has grown past that server's cursor could not tell.
+		config := info.Config
+		config.Description = newDescription()
+		if stream, err = f.conn.JetStream.UpdateStream(ctx, config); err == nil {
+			f.log.Warn("NATS has lost its newest results; reading the stream again", "results", cursor-info.State.LastSeq)
+			id = identity(stream.CachedInfo())
 			cursor, err = f.config.Store.Cursor(id)
 		}
 	}
@@ -103,6 +109,8 @@ func (f *Fleet) follow(ctx context.Context) (consumer jetstream.Consumer, cursor
 	}
 	return consumer, cursor, err
 }
+
+func newDescription() string { return "Ghostline results " + rand.Text() }
 
 // identity tells a stream from an earlier one of its name. The members of a cluster may differ on when it was made.
 func identity(info *jetstream.StreamInfo) string {
@@ -185,7 +193,7 @@ func (f *Fleet) apply(msg jetstream.Msg, delivery, cursor uint64) (uint64, error
 	if _, err = f.config.Store.Apply(msg.Data(), meta.Sequence.Stream); errors.Is(err, store.ErrUnreadable) {
 		f.log.Warn("passed over a message in the fleet's results", "sequence", meta.Sequence.Stream, "cause", err)
 	} else if err != nil {
-		return cursor, err
+		return cursor, fmt.Errorf("message %d: %w", meta.Sequence.Stream, err)
 	}
 	if meta.Sequence.Stream > cursor+1 {
 		f.log.Warn("the stream no longer holds some results, so ratings here will differ; start from another server's backup",

@@ -74,15 +74,19 @@ func TestEveryServerCountsEachResultOnceWhateverBecomesOfNATS(t *testing.T) {
 	agree("with an empty NATS")
 }
 
-func TestAStreamThatHasGoneBackIsReadAgain(t *testing.T) {
+func TestAStreamThatHasGoneBackIsReadAgainEvenOnceItHasRegrown(t *testing.T) {
 	t.Parallel()
-	options, standings := bus.Options{URL: natstest.Start(t).URL}, newStore(t)
-	before := join(t, options, 0, Config{Store: standings})
-	await(t, "the stream", func() bool { return before.applied.Load() })
-	before.Close()
-	_, _ = standings.Apply(nil, 100) // as if NATS had since lost a hundred
-	_, err := standings.Keep(race(0))
+	options, first, late := bus.Options{URL: natstest.Start(t).URL}, newStore(t), newStore(t)
+	for i, standings := range []*store.Store{first, late} {
+		before := join(t, options, i, Config{Store: standings})
+		await(t, "the stream", before.applied.Load)
+		before.Close()
+		_, _ = standings.Apply(nil, 1) // as if NATS had since lost one
+	}
+	_, err := first.Keep(race(0))
 	must(t, err)
-	join(t, options, 0, Config{Store: standings})
-	await(t, "the result", func() bool { ratings, _ := standings.Ratings(100); return len(ratings) == 8 })
+	for i, standings := range []*store.Store{first, late} {
+		join(t, options, i, Config{Store: standings})
+		await(t, "the result", func() bool { ratings, _ := standings.Ratings(100); return len(ratings) == 8 })
+	}
 }

@@ -136,6 +136,7 @@ func (c *core) step(due time.Time, lost time.Duration) time.Duration {
 // chores is the hall's own tick.
 func (c *core) chores() {
 	c.ticks++
+	c.tellPeers()
 	c.pursueResults()
 	if c.stopping() {
 		c.windDown()
@@ -148,7 +149,6 @@ func (c *core) chores() {
 	c.match()
 	if c.ticks%reportTicks == 0 {
 		c.report()
-		c.tellPeers()
 	}
 }
 

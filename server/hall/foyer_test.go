@@ -152,6 +152,9 @@ func TestAHallInAFleetSendsPlayersToTheirRoomsServer(t *testing.T) {
 	if r.run(time.Second); far.notices[0].Ticket.Addr != fleet.addr() || r.rooms["far"] != nil || !near.knowsOf(fleet.addr()) {
 		t.Errorf("they heard %+v and %+v", near.notices, far.notices)
 	}
+	if near.notices[0].Failover == nil {
+		t.Errorf("before the other servers, a player heard %+v", near.notices[0])
+	}
 	var listed []string
 	for _, room := range r.question(r.dial("c"), wire.Question{Rooms: &wire.Page{}}).Rooms.Rooms {
 		listed = append(listed, fmt.Sprint(room.Name, " ", room.Players))

@@ -219,6 +219,9 @@ func (r *room) invites(key wire.PlayerKey, ticket bool) bool {
 
 func (c *core) enter(g *guest, r *room) {
 	conn, join, early := g.opened.Conn, g.join, g.early
+	if c.tellPeers(); len(c.peers) > 0 { // ahead of the lobby, so that nobody is ever in a room with nowhere else to ask
+		c.out.Send(conn, transport.Reliable, c.failover())
+	}
 	delete(c.foyer, conn)
 	g.room, g.join, g.early, r.guests[conn] = r, nil, nil, g
 	c.guard(r, func() {
@@ -228,7 +231,4 @@ func (c *core) enter(g *guest, r *room) {
 			r.tenant.Receive(transport.Event{Kind: transport.Received, Conn: conn, At: c.now, Lane: transport.Reliable, Data: data})
 		}
 	})
-	if len(c.peers) > 0 {
-		c.out.Send(conn, transport.Reliable, c.failover())
-	}
 }
