@@ -99,7 +99,12 @@ func TestARacesRatingsAndRecordsReachItsOwnPlayers(t *testing.T) {
 			t.Errorf("a ghost drove %v s of %+v", car.GhostS, row)
 		}
 	}
-	for _, path := range []string{"/", "/tracks/" + list.Tracks[0].ID} {
+	checkScriptStaysText(t, s, list.Tracks[0].ID)
+}
+
+func checkScriptStaysText(t *testing.T, s *served, board string) {
+	t.Helper()
+	for _, path := range []string{"/", "/tracks/" + board} {
 		if page := s.page(path); strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script&gt;") {
 			t.Errorf("%s does not show the name as text:\n%s", path, page)
 		}

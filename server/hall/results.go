@@ -38,6 +38,9 @@ type result struct {
 
 // hold takes a result from its room.
 func (c *core) hold(r *room, report server.Report) {
+	if limit := int64(c.config.Races); limit > 0 && c.counts.RacesEnded == limit {
+		return // it has ended within a tick of the last, and its room is about to close
+	}
 	res := &result{room: r, tenant: r.tenant, report: report, heldAt: c.ticks, err: errSlowStore}
 	c.results = append(c.results, res)
 	if c.counts.RacesEnded++; c.counts.RacesEnded == int64(c.config.Races) {

@@ -2,6 +2,7 @@ package hall
 
 import (
 	"errors"
+	"fmt"
 	"net/netip"
 	"path/filepath"
 	"slices"
@@ -212,6 +213,18 @@ func TestADrainHasATimeLimit(t *testing.T) {
 	r.run(1100 * time.Millisecond)
 	if r.refused(v, wire.ShuttingDown); !r.stopped() || len(r.reported) > 0 {
 		t.Error("the hall runs on, or has made up a result")
+	}
+}
+
+func TestRacesThatEndTogetherDoNotExceedTheLimit(t *testing.T) {
+	r := newRig(t, func(c *Config) { c.Races = 1 })
+	var racers []*visitor
+	for i := range phases {
+		racers = append(racers, r.joins(fmt.Sprint(i), fmt.Sprint(i)))
+	}
+	r.start(racers...)
+	if r.until("the stop", r.stopped); r.stats().RacesEnded != 1 || len(r.reported) != 1 {
+		t.Errorf("the results are of %q", r.reported)
 	}
 }
 
