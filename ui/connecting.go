@@ -95,6 +95,7 @@ func (c *connecting) enter(a *app) {
 			}
 			if a.party.rooms = c.plan.rooms; c.plan.rooms == nil && status.Lobby.Room != "" {
 				a.party.rooms = newRooms(c.plan.hall(), nil, nil)
+				a.party.rooms.learn(status.Server)
 			}
 			if c.raceAtOnce || c.plan.matched() { // or the match would start without one who had looked away
 				a.party.setReady(true)

@@ -105,6 +105,12 @@ func isSilence(err error) bool {
 	return errors.Is(err, transport.ErrNoReply) || errors.Is(err, transport.ErrNotListening) || errors.Is(err, transport.ErrTimedOut)
 }
 
+func isClosing(err error) bool {
+	goodbye, said := errors.AsType[*transport.GoodbyeError](err)
+	refusal, refused := errors.AsType[*client.RefusalError](err)
+	return said && goodbye.Reason == wire.ShuttingDown || refused && refusal.Reason == wire.ShuttingDown
+}
+
 // unheard says why a question that will be asked again has no answer. It is empty if there is no error.
 func unheard(err error) string {
 	switch {

@@ -39,10 +39,14 @@ func (l *leaderboards) close(*app) {
 }
 
 func (l *leaderboards) update(a *app) {
-	f, line := &a.form, a.lineTo(l.from.hall)
-	if l.tracks.refresh(a, standingsEvery, over(line, foyer.Tracks)) {
+	if l.tracks.refresh(a, standingsEvery, over(a.lineTo(l.from.hall), foyer.Tracks)) {
 		l.pages.Select(1 + slices.IndexFunc(l.tracks.value.Tracks, func(t wire.TrackInfo) bool { return t.ID == l.track.ID }))
+		if l.from.moveOn(l.tracks.err) {
+			l.board.stop() // a record's number is for the server that gave it
+			l.tracks.dueAt = a.now + roomsEvery
+		}
 	}
+	f, line := &a.form, a.lineTo(l.from.hall)
 	l.followDownload(a)
 	a.showBackdrop()
 	p := newPage(f, hallWidth, hallHeight, "Standings", append(formHints("Back"), widget.Hint{Key: "← →", Does: "Tracks, table"})...)

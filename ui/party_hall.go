@@ -1,10 +1,8 @@
 package ui
 
 import (
-	"errors"
 	"strings"
 
-	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
 
@@ -80,10 +78,9 @@ func (p *party) lingers(a *app) bool {
 
 // parting says why the game is over.
 func (p *party) parting() (title, text string) {
-	goodbye, said := errors.AsType[*transport.GoodbyeError](p.status.Err)
 	switch {
 	case p.rooms == nil:
-	case said && goodbye.Reason == wire.ShuttingDown:
+	case isClosing(p.status.Err):
 		return "Server closed", "The server has shut down. Try it again later."
 	case isSilence(p.status.Err):
 		return "Server lost", "The server has stopped answering, and no other has taken over the room."

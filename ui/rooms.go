@@ -25,7 +25,8 @@ const (
 // rooms is a hall's browser. It is where the player comes back to from a room, a quick match or the standings.
 type rooms struct {
 	hall    hall
-	from    origin // nil for the menu
+	spares  []string // the addresses of its fleet's other servers
+	from    origin   // nil for the menu
 	listing query[wire.RoomList]
 	ratings query[wire.Ratings]
 
@@ -46,6 +47,7 @@ func newRooms(h hall, from origin, first *wire.RoomList) *rooms {
 	}
 	if first != nil {
 		r.listing.value, r.listing.known = *first, true
+		r.learn(first.Servers...)
 		r.sift()
 	}
 	return r
@@ -94,11 +96,13 @@ func (r *rooms) sift() {
 }
 
 func (r *rooms) update(a *app) {
-	line := a.lineTo(r.hall)
-	if r.listing.refresh(a, roomsEvery, over(line, foyer.Rooms)) {
-		r.sift()
+	if r.listing.refresh(a, roomsEvery, over(a.lineTo(r.hall), foyer.Rooms)) {
+		if r.sift(); r.listing.err == nil {
+			r.learn(r.listing.value.Servers...)
+		}
+		r.moveOn(r.listing.err)
 	}
-	r.ratings.refresh(a, standingsEvery, over(line, foyer.Ratings))
+	r.ratings.refresh(a, standingsEvery, over(a.lineTo(r.hall), foyer.Ratings))
 	// A server that has been started again may be of no use to call as before.
 	if err := r.listing.err; needsPassword(err) || errors.Is(err, transport.ErrUnlocked) || errors.Is(err, transport.ErrVersion) {
 		r.leave(a, err)
@@ -116,7 +120,9 @@ func (r *rooms) update(a *app) {
 	}
 	r.actions(a, p.body.CutLeft(200, sectionGap))
 	problem := r.problem
-	if r.listing.err != nil {
+	if len(r.spares) > 0 && isSilence(r.listing.err) {
+		problem = "The server has stopped answering. Trying the others of its fleet."
+	} else if r.listing.err != nil {
 		problem = unheard(r.listing.err)
 	}
 	showProblem(f, &p.body, problem)

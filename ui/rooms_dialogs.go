@@ -60,6 +60,7 @@ type matching struct {
 	ticket  query[wire.Ticket]
 	waiting atomic.Int64 // how many players do; 0 until the server has said
 	since   time.Duration
+	moves   int // to other servers of the fleet
 }
 
 // close takes the player out of the queue.
@@ -91,6 +92,8 @@ func (m *matching) update(a *app) {
 	case f.Button(cancel, "Cancel") || f.Take(widget.Back):
 		a.show(m.from)
 	case !m.ticket.arrived():
+	case m.moves < len(m.from.spares) && m.from.moveOn(m.ticket.err):
+		m.moves++ // and the next frame asks there
 	case m.ticket.err != nil:
 		m.from.problem = "No quick match. " + farewell(m.ticket.err)
 		a.show(m.from)

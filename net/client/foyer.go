@@ -74,7 +74,7 @@ func (f *Foyer) Ping(ctx context.Context) (time.Duration, bool) {
 	return discovery.Ping(ctx, f.addr, f.sockets.config.Wrap)
 }
 
-// Rooms returns all the pages of the server's rooms as one.
+// Rooms returns all the pages of the server's rooms as one, with those of its fleet's servers that this machine can call.
 func (f *Foyer) Rooms(ctx context.Context) (*wire.RoomList, error) {
 	var rooms []wire.RoomInfo
 	listed := map[string]bool{} // a room that opens between two pages pushes another on to both
@@ -89,7 +89,7 @@ func (f *Foyer) Rooms(ctx context.Context) (*wire.RoomList, error) {
 			}
 		}
 		if from += len(page.Rooms); len(page.Rooms) == 0 || from >= page.Total || pages == maxPages {
-			page.Rooms = rooms
+			page.Rooms, page.Servers = rooms, reachAll(f.addr, page.Servers)
 			return page, nil
 		}
 	}

@@ -24,6 +24,16 @@ func reach(server, named netip.AddrPort) (netip.AddrPort, error) {
 	return netip.AddrPortFrom(ip, named.Port()), nil
 }
 
+// reachAll is reach for the others of a server's fleet. It leaves out those that cannot be reached.
+func reachAll(server netip.AddrPort, others []netip.AddrPort) (addrs []netip.AddrPort) {
+	for _, named := range others {
+		if addr, err := reach(server, named); err == nil && addr != server {
+			addrs = append(addrs, addr)
+		}
+	}
+	return addrs
+}
+
 // sockets opens real lines, and closes them and standbys away from the caller's goroutine.
 type sockets struct {
 	config  transport.DialConfig

@@ -73,12 +73,7 @@ func (c *Client) directions(n *wire.Notice) {
 }
 
 func (t *Tether) learn(from netip.AddrPort, f *wire.Failover) {
-	t.quest.servers = nil
-	for _, named := range f.Servers {
-		if addr, err := reach(from, named); err == nil && addr != from {
-			t.quest.servers = append(t.quest.servers, addr)
-		}
-	}
+	t.quest.servers = reachAll(from, f.Servers)
 }
 
 // outlives reports whether the game goes on after this goodbye from a hall. While a Join is on its way, any goodbye
