@@ -24,15 +24,15 @@ func open(t *testing.T, server *natstest.Server, version string) *Queue {
 		t.Fatal(err)
 	}
 	t.Cleanup(conn.Close)
-	q := New(conn, version, slog.New(slog.DiscardHandler))
-	q.beat = testBeat
-	return q
+	return New(conn, version, slog.New(slog.DiscardHandler))
 }
 
-// work runs a worker until the test ends, and returns its queue once it takes jobs.
+// work runs a worker until the test ends, and returns a queue to submit to once it takes jobs. Only the worker
+// is hurried, so that a slow machine does not exhaust the patience of whoever submits.
 func work(t *testing.T, server *natstest.Server, slots int, do func(context.Context, []byte) ([]byte, error)) *Queue {
 	t.Helper()
 	q := open(t, server, "v1")
+	q.beat = testBeat
 	var working sync.WaitGroup
 	working.Go(func() { q.Work(t.Context(), slots, do) })
 	t.Cleanup(working.Wait)
@@ -41,7 +41,7 @@ func work(t *testing.T, server *natstest.Server, slots int, do func(context.Cont
 			t.Fatal("the worker never answered")
 		}
 	}
-	return q
+	return open(t, server, "v1")
 }
 
 func double(_ context.Context, input []byte) ([]byte, error) { return bytes.Repeat(input, 2), nil }
@@ -133,22 +133,51 @@ func TestAJobOutlastsARestartOfNATS(t *testing.T) {
 	}
 }
 
+func TestAJobThatNATSHasLostIsQueuedAgain(t *testing.T) {
+	t.Parallel()
+	server := natstest.Start(t)
+	var once sync.Once
+	q := open(t, server, "v1")
+	work(t, server, 1, func(ctx context.Context, input []byte) (output []byte, err error) {
+		once.Do(func() {
+			js := q.conn.JetStream
+			err = errors.Join(errors.New("lost"), js.DeleteStream(ctx, q.conn.Stream(streamName)), js.DeleteObjectStore(ctx, q.conn.Stream(bucketName)))
+		})
+		return input, err
+	})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if output, err := q.Do(ctx, []byte("ab")); err != nil || string(output) != "ab" {
+		t.Errorf("%q: %v", output, err)
+	}
+}
+
 func TestJobsThatNobodyWaitsForAreSkipped(t *testing.T) {
 	t.Parallel()
 	server := natstest.Start(t)
 	var done []string
+	var begun atomic.Bool
 	free := make(chan struct{})
 	q := work(t, server, 1, func(_ context.Context, input []byte) ([]byte, error) {
 		done = append(done, string(input))
+		begun.Store(true)
 		<-free
 		return []byte(strings.Join(done, " ")), nil
 	})
-	for _, input := range []string{"begun", "dropped"} {
-		ctx, cancel := context.WithTimeout(t.Context(), 3*testBeat)
-		if _, err := q.Do(ctx, []byte(input)); !errors.Is(err, context.DeadlineExceeded) {
-			t.Fatal(err)
+	for queued, input := range []string{"begun", "dropped"} {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		go func() {
+			defer cancel()
+			for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+				stream, err := q.conn.JetStream.Stream(ctx, q.conn.Stream(streamName))
+				if err == nil && begun.Load() && stream.CachedInfo().State.LastSeq > uint64(queued) {
+					return
+				}
+			}
+		}()
+		if _, err := q.Do(ctx, []byte(input)); !errors.Is(err, context.Canceled) {
+			t.Error(err)
 		}
-		cancel()
 	}
 	close(free)
 	if output, err := q.Do(t.Context(), []byte("wanted")); err != nil || !strings.HasSuffix(string(output), "wanted") || strings.Contains(string(output), "dropped") {

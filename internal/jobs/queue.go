@@ -60,10 +60,17 @@ func New(conn *bus.Conn, version string, log *slog.Logger) *Queue {
 // lane is the version as a subject and a consumer's name can hold it.
 func (q *Queue) lane() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(q.version))) }
 
-func read(ctx context.Context, bucket jetstream.ObjectStore, name string, maxBytes uint64) ([]byte, error) {
+// lookUp has less patience than a transfer, since NATS may never answer for a bucket that it has lost.
+func (q *Queue) lookUp(ctx context.Context, bucket jetstream.ObjectStore, name string) (*jetstream.ObjectInfo, error) {
+	ctx, cancel := context.WithTimeout(ctx, silenceBeats*q.beat)
+	defer cancel()
+	return bucket.GetInfo(ctx, name)
+}
+
+func (q *Queue) read(ctx context.Context, bucket jetstream.ObjectStore, name string, maxBytes uint64) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, callPatience)
 	defer cancel()
-	info, err := bucket.GetInfo(ctx, name)
+	info, err := q.lookUp(ctx, bucket, name)
 	if err != nil {
 		return nil, err
 	}

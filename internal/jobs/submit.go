@@ -46,7 +46,7 @@ func (q *Queue) Do(ctx context.Context, input []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the fleet did not take the job: %w", err)
 	}
-	for {
+	for unsent := false; ; {
 		select {
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
@@ -54,8 +54,13 @@ func (q *Queue) Do(ctx context.Context, input []byte) ([]byte, error) {
 		case <-time.After(2 * q.beat): // the notice is lost if NATS restarts
 		}
 		if q.conn.NATS.IsConnected() {
-			if output, err := read(ctx, bucket, id+outputSuffix, maxOutputBytes); err == nil || errors.As(err, new(Refusal)) {
+			output, err := q.read(ctx, bucket, id+outputSuffix, maxOutputBytes)
+			if err == nil || errors.As(err, new(Refusal)) {
 				return output, err
+			}
+			if unsent || errors.Is(err, jetstream.ErrObjectNotFound) && q.isLost(ctx, bucket, id) {
+				_, err = q.submit(ctx, id, input)
+				unsent = err != nil
 			}
 		}
 		if err := q.checkWorkers(); err != nil {
@@ -75,6 +80,12 @@ func (q *Queue) submit(ctx context.Context, id string, input []byte) (jetstream.
 		_, err = q.conn.JetStream.Publish(ctx, q.conn.Subject(queuedPrefix+q.lane()), []byte(id))
 	}
 	return bucket, err
+}
+
+// isLost reports whether NATS has come back without a job.
+func (q *Queue) isLost(ctx context.Context, bucket jetstream.ObjectStore, id string) bool {
+	_, err := q.lookUp(ctx, bucket, id+inputSuffix)
+	return errors.Is(err, jetstream.ErrObjectNotFound)
 }
 
 // forget frees a job's space. Without its input, a job that is still queued is skipped.

@@ -117,7 +117,7 @@ func (q *Queue) handle(ctx context.Context, message jetstream.Msg, bucket jetstr
 		attempt = about.NumDelivered
 	}
 	stop := q.keep(message)
-	input, err := read(ctx, bucket, id+inputSuffix, maxInputBytes)
+	input, err := q.read(ctx, bucket, id+inputSuffix, maxInputBytes)
 	var output []byte
 	switch {
 	case errors.Is(err, jetstream.ErrObjectNotFound): // nobody waits for it any more
