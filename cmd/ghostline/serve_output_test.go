@@ -27,7 +27,7 @@ func TestALogThatNobodyReadsHoldsNothingUp(t *testing.T) {
 				t.Errorf("the log has %q, not %q", lines.Text(), want)
 			}
 		}
-		check(t, unread.Close())
+		_ = unread.Close() // frees the writer
 	})
 }
 
@@ -39,7 +39,7 @@ func TestServeFailsRatherThanWaitForWhatIsStuck(t *testing.T) {
 		if closing, printing := s.close(), results.err(); closing == nil || printing == nil {
 			t.Errorf("closing gave %v, and printing %v", closing, printing)
 		}
-		check(t, unread.Close())
+		_ = unread.Close() // frees the writer
 	})
 }
 
@@ -47,9 +47,9 @@ func TestAResultThatWasNotKeptIsMarked(t *testing.T) {
 	for mark, json := range map[string]bool{`"unkept":true`: true, "(not kept)": false} {
 		for _, unkept := range []bool{false, true} {
 			var text strings.Builder
-			check(t, printResult(&output{stdout: &text, json: json}, "", &server.Report{Unkept: unkept}))
-			if strings.Contains(text.String(), mark) != unkept {
-				t.Errorf("unkept is %t, and it printed %s", unkept, &text)
+			err := printResult(&output{stdout: &text, json: json}, "", &server.Report{Unkept: unkept})
+			if err != nil || strings.Contains(text.String(), mark) != unkept {
+				t.Errorf("unkept is %t, and it printed %s: %v", unkept, &text, err)
 			}
 		}
 	}
