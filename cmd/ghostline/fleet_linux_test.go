@@ -129,6 +129,11 @@ func TestARaceOutlivesNATSAndItsServerAndThenCountsOnceEverywhere(t *testing.T) 
 		foyer, err := client.OpenFoyer(t.Context(), s.addr, "", fleetPlayer(i, ""))
 		check(t, err)
 		downloadRecord(t, foyer)
+		await(t, "the ratings", func() bool { // the server that ran the race has the record before the stream brings them
+			time.Sleep(250 * time.Millisecond)
+			ratings, err := foyer.Ratings(t.Context())
+			return err == nil && len(ratings.Top) > 0
+		})
 		foyer.Close()
 		backup := filepath.Join(t.TempDir(), "backup.db")
 		callJSON[struct{}](t, "backup", backup, "--database", s.logged(`database=(\S+)`))
