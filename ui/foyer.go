@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"ghostline/net/client"
 	"ghostline/net/identity"
@@ -20,6 +21,7 @@ type foyer interface {
 	Record(ctx context.Context, id int64) (*wire.Record, error)
 	QuickMatch(ctx context.Context, progress func(wire.Waiting)) (*wire.Ticket, error)
 	Join(context.Context, wire.Ticket, client.Config) (*client.Session, error)
+	Locked() bool
 	Close()
 }
 
@@ -28,12 +30,17 @@ func openFoyer(ctx context.Context, h hall, config client.Config) (foyer, error)
 }
 
 // hall is how to reach a server of many rooms.
-type hall struct{ addr, password string }
+type hall struct {
+	addr, password string
+	locked         bool // it must ask for the password, as the server that named it did
+}
 
 // foyerLine is a foyer that opens with its first question. Its methods wait, and so are for other goroutines than the frame's.
 type foyerLine struct {
 	hall
 	dial func(context.Context) (foyer, error)
+
+	asked atomic.Bool // the server has asked for the password
 
 	mu     sync.Mutex
 	foyer  foyer
@@ -69,7 +76,12 @@ func (l *foyerLine) open(ctx context.Context) (foyer, error) {
 		if err != nil {
 			return nil, err
 		}
+		if l.hall.locked && !f.Locked() {
+			f.Close()
+			return nil, transport.ErrUnlocked
+		}
 		l.foyer = f
+		l.asked.Store(f.Locked())
 	}
 	return l.foyer, nil
 }

@@ -110,7 +110,7 @@ func (a *app) opener(p plan) func(context.Context, server.Settings) (*party, err
 	}
 }
 
-func (p plan) hall() hall { return hall{p.addr, p.password} }
+func (p plan) hall() hall { return hall{addr: p.addr, password: p.password} }
 
 func (p plan) matched() bool { return p.ticket.Token != "" }
 

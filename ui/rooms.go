@@ -26,6 +26,7 @@ const (
 type rooms struct {
 	hall    hall
 	spares  []string // the addresses of its fleet's other servers
+	asked   *bool    // whether the server that named them asked for the password; nil until one has
 	from    origin   // nil for the menu
 	listing query[wire.RoomList]
 	ratings query[wire.Ratings]
@@ -47,7 +48,6 @@ func newRooms(h hall, from origin, first *wire.RoomList) *rooms {
 	}
 	if first != nil {
 		r.listing.value, r.listing.known = *first, true
-		r.learn(first.Servers...)
 		r.sift()
 	}
 	return r
@@ -99,6 +99,7 @@ func (r *rooms) update(a *app) {
 	if r.listing.refresh(a, roomsEvery, over(a.lineTo(r.hall), foyer.Rooms)) {
 		if r.sift(); r.listing.err == nil {
 			r.learn(r.listing.value.Servers...)
+			r.asked = new(a.line.asked.Load())
 		}
 		r.moveOn(r.listing.err)
 	}

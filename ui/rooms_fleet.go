@@ -24,6 +24,11 @@ func (r *rooms) moveOn(err error) bool {
 		return false
 	}
 	r.hall.addr, r.spares = r.spares[0], append(r.spares[1:], r.hall.addr)
+	if r.asked != nil { // the rule for tickets: all ask for the password, or it is shown to none
+		if r.hall.locked = *r.asked; !r.hall.locked {
+			r.hall.password = ""
+		}
+	}
 	r.ratings.stop()
 	return true
 }

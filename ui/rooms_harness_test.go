@@ -24,6 +24,7 @@ type fakeHall struct {
 	record  wire.Record
 	err     error // the answer to every question, if set
 	tickets chan wire.Ticket
+	locked  bool
 
 	open, queued int
 	joined       []wire.Ticket
@@ -46,6 +47,7 @@ func (h *fakeHall) Ratings(context.Context) (*wire.Ratings, error)      { return
 func (h *fakeHall) Tracks(context.Context) (*wire.TrackList, error)     { return answer(h, &h.tracks) }
 func (h *fakeHall) Board(context.Context, string) (*wire.Board, error)  { return answer(h, &h.board) }
 func (h *fakeHall) Record(context.Context, int64) (*wire.Record, error) { return answer(h, &h.record) }
+func (h *fakeHall) Locked() bool                                        { return h.locked }
 func (h *fakeHall) Close()                                              { h.with(func() { h.open-- }) }
 
 func (h *fakeHall) QuickMatch(ctx context.Context, progress func(wire.Waiting)) (*wire.Ticket, error) {

@@ -69,6 +69,9 @@ func (f *Foyer) enter(conn *transport.Conn, opened transport.Event) *visit {
 // Addr returns the server's address.
 func (f *Foyer) Addr() netip.AddrPort { return f.addr }
 
+// Locked reports whether the server asked for the password.
+func (f *Foyer) Locked() bool { return f.sockets.config.Locked }
+
 // Ping measures the round trip to the server. It reports false after a second without a reply.
 func (f *Foyer) Ping(ctx context.Context) (time.Duration, bool) {
 	return discovery.Ping(ctx, f.addr, f.sockets.config.Wrap)
