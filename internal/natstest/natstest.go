@@ -77,6 +77,14 @@ func (s *Server) Start() {
 	s.t.Fatalf("nats-server did not start:\n%s", strings.Join(said, "\n"))
 }
 
+// Signal sends the running server a signal, such as SIGSTOP, after which it is silent but closes no connection.
+func (s *Server) Signal(signal os.Signal) {
+	s.t.Helper()
+	if err := s.process.Process.Signal(signal); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
 // Stop kills the server, as a crash would, and waits until it has gone.
 func (s *Server) Stop() {
 	if s.process != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"ghostline/server/hall"
 	"ghostline/server/internal/match"
 	"ghostline/server/internal/ring"
 )
@@ -146,7 +145,7 @@ func (m *matcher) round(v view, now time.Time) (homes map[string]string) {
 		for i, s := range seekers {
 			group[i] = entrants[s.ID]
 		}
-		room := hall.MatchName(len(group))
+		room := match.RoomName(len(group))
 		if home := m.seat(v, room, group, now); home != nil {
 			homes[room] = home.id
 		}

@@ -6,14 +6,12 @@ import (
 	"encoding/hex"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
 	"ghostline/net/wire"
-	"ghostline/server/hall"
+	"ghostline/server/internal/match"
 	"ghostline/server/internal/ring"
 )
 
@@ -40,11 +38,15 @@ func (f *Fleet) Place(ctx context.Context, room string, player wire.PlayerKey) (
 		case buckets != nil:
 			home = f.settle(ctx, buckets, fold(room))
 		}
+		if home == nil && !pause(ctx, placeRetry) {
+			if !f.registry.stalled(time.Now()) {
+				return nil, errors.New("the fleet cannot find the room's server; try again in a moment")
+			}
+			home = v.self // a NATS that hangs takes longer to count as away than a player waits
+		}
 		switch {
-		case home == nil && !pause(ctx, placeRetry):
-			return nil, errors.New("the fleet cannot find the room's server; try again in a moment")
 		case home == nil:
-		case home.id != f.id && isMatch(fold(room)): // only the matcher's tokens give a place in a match
+		case home.id != f.id && match.RoomSize(room) > 0: // only the matcher's tokens give a place in a match
 			return &wire.Ticket{Addr: home.Addr, Room: room}, nil
 		case home.id != f.id:
 			return new(f.ticket(home, room, player)), nil
@@ -137,21 +139,10 @@ func (v view) homeFor(room string) *member {
 // takes reports whether a server could open a room.
 func (m *member) takes(room string) bool {
 	allowed := m.CanOpen
-	if isMatch(room) {
+	if match.RoomSize(room) > 0 {
 		allowed = m.CanMatch
 	}
 	return !m.Draining && m.Players < m.MaxPlayers && (m.configured[room] || allowed && m.SpareRooms > 0)
-}
-
-// isMatch reports whether a name has the shape of a hall.MatchName.
-func isMatch(room string) bool {
-	parts := strings.Split(room, "-")
-	if len(parts) != 3 {
-		return false
-	}
-	players, _ := strconv.Atoi(parts[1])
-	like := hall.MatchName(players)
-	return len(like) == len(room) && strings.HasPrefix(like, parts[0]+"-"+parts[1]+"-")
 }
 
 // choose places a new room on one of the servers that suit, or returns nil.

@@ -15,6 +15,7 @@ import (
 	"ghostline/internal/natstest"
 	"ghostline/net/wire"
 	"ghostline/server/hall"
+	"ghostline/server/internal/match"
 	"ghostline/server/internal/ticket"
 )
 
@@ -140,7 +141,7 @@ func seekTogether(t *testing.T, pings []wire.Ping, asked ...*Fleet) (tickets []w
 		}
 		return len(tickets) == len(asked)
 	})
-	if !isMatch(tickets[0].Room) || slices.ContainsFunc(tickets, func(one wire.Ticket) bool { return one.Room != tickets[0].Room }) {
+	if match.RoomSize(tickets[0].Room) != len(asked) || slices.ContainsFunc(tickets, func(one wire.Ticket) bool { return one.Room != tickets[0].Room }) {
 		t.Fatalf("the tickets are %v", tickets)
 	}
 	return tickets
@@ -167,7 +168,7 @@ func TestQuickMatchCrossesServersGoesWherePingsAreGoodAndOutlivesTheMatcher(t *t
 
 func TestAMatchsNameFindsItsServerButGetsNoToken(t *testing.T) {
 	t.Parallel()
-	all, room := three(t, natstest.Start(t).URL, Config{}), strings.ToUpper(hall.MatchName(8))
+	all, room := three(t, natstest.Start(t).URL, Config{}), strings.ToUpper(match.RoomName(8))
 	sent, err := all[(home(t, room, all...)+1)%3].Place(t.Context(), room, "stranger")
 	if err != nil || sent.Token != "" {
 		t.Errorf("a stranger got %+v, %v", sent, err)

@@ -122,6 +122,13 @@ func (r *registry) setLink(b *buckets, now time.Time) {
 	}
 }
 
+// stalled reports whether this server's own heartbeats have stopped coming back.
+func (r *registry) stalled(now time.Time) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.buckets == nil || now.Sub(r.echoed) >= awayAfter
+}
+
 func (r *registry) member(id string, now time.Time) *member {
 	if r.members[id] == nil {
 		r.members[id] = &member{id: id, heard: now}

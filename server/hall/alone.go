@@ -55,7 +55,7 @@ func (a *alone) Cancel(id uint64) {
 
 func (a *alone) Matches(now time.Time) (matches []Match, waiting int) {
 	for _, group := range a.queue.Match(now) {
-		room := MatchName(len(group))
+		room := match.RoomName(len(group))
 		for _, queued := range group {
 			s := a.seekers[queued.ID]
 			delete(a.seekers, queued.ID)

@@ -8,6 +8,7 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/net/wire"
+	"ghostline/server/internal/match"
 	"ghostline/server/store"
 )
 
@@ -22,7 +23,7 @@ func TestWhateverPlayersDoNoRoomFailsAndNothingIsLeft(t *testing.T) {
 		if r.diskHung = r.diskHung != (rng.IntN(30) == 0); len(r.visitors) < 8 {
 			v := r.dial(fmt.Sprint("p", rng.IntN(12)))
 			if room := rng.IntN(7); room < 6 {
-				r.joinAs(v, wire.Join{Room: []string{"", "a", "B", "b", "c", MatchName(2)}[room], Was: wire.PlayerID(rng.IntN(3)), Seats: rng.IntN(3)})
+				r.joinAs(v, wire.Join{Room: []string{"", "a", "B", "b", "c", match.RoomName(2)}[room], Was: wire.PlayerID(rng.IntN(3)), Seats: rng.IntN(3)})
 			}
 		}
 		v := r.visitors[1+rng.IntN(len(r.visitors)-1)]

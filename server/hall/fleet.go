@@ -45,7 +45,7 @@ type Seeker struct {
 	Since  time.Time
 }
 
-// Match sends one seeker to a room, which is named by MatchName.
+// Match sends one seeker to a room, whose name says how many players to wait for.
 type Match struct {
 	Seeker  uint64
 	Ticket  wire.Ticket

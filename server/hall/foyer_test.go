@@ -12,6 +12,7 @@ import (
 	"ghostline/net/link"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
+	"ghostline/server/internal/match"
 	"ghostline/server/internal/ticket"
 )
 
@@ -80,7 +81,7 @@ func TestASeekerWhoLeavesOrAsksAgainIsQueuedOnceAtMost(t *testing.T) {
 	}
 	r.run(time.Second)
 	gone.link.Disconnect(gone.link.ID(), "bored")
-	if room := r.quickMatch("a")[0].Room; matchSize(room) != 1 || r.answerTo(twice, 0).Refusal == "" || r.stats().Seeking != 0 {
+	if room := r.quickMatch("a")[0].Room; match.RoomSize(room) != 1 || r.answerTo(twice, 0).Refusal == "" || r.stats().Seeking != 0 {
 		t.Errorf("the match is %q, and %d still wait", room, r.stats().Seeking)
 	}
 }
@@ -162,7 +163,7 @@ func TestAHallInAFleetSendsPlayersToTheirRoomsServer(t *testing.T) {
 	if load := fleet.load; !slices.Equal(listed, []string{"main 0", "far 3", "near 1"}) || len(load.Rooms) != 1 || load.Players != 1 {
 		t.Errorf("the list is %q, and the fleet knows %+v", listed, load)
 	}
-	lost := MatchName(2)
+	lost := match.RoomName(2)
 	a, b := r.joinAs(r.dial("a"), wire.Join{Room: lost, Was: 1}), r.joinAs(r.dial("b"), wire.Join{Room: lost, Was: 2})
 	if !a.in(client.InLobby) || len(b.Status().Lobby.Players) != 2 {
 		t.Errorf("the players of a match whose server was lost did not meet again: %q, %q", a.goodbye, b.goodbye)

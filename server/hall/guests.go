@@ -11,6 +11,7 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
+	"ghostline/server/internal/match"
 )
 
 const (
@@ -135,7 +136,7 @@ func (c *core) join(g *guest, join *wire.Join) {
 	switch r := c.rooms[fold(join.Room)]; {
 	case r != nil && r.awake:
 		c.admit(g, false)
-	case matchSize(join.Room) > 0 && join.Was == 0:
+	case match.RoomSize(join.Room) > 0 && join.Was == 0:
 		c.refuse(g, uninvitedWords)
 	default:
 		c.place(g)
@@ -178,7 +179,7 @@ func (c *core) place(g *guest) {
 // admit lets a guest into a room of this hall, which it opens if it must.
 func (c *core) admit(g *guest, ticket bool) {
 	join, r := g.join, c.rooms[fold(g.join.Room)]
-	matched := matchSize(join.Room) > 0
+	matched := match.RoomSize(join.Room) > 0
 	if matched && g.key != "" {
 		join.Key = string(g.key) // so that one ticket is one place
 	}
@@ -214,7 +215,7 @@ func (c *core) admit(g *guest, ticket bool) {
 // invites reports whether a match's room, which is nil until it opens, takes a player. Tickets bring no more than
 // the match was made for.
 func (r *room) invites(key wire.PlayerKey, ticket bool) bool {
-	return key != "" && (r == nil || r.invited == nil || r.invited[key] || ticket && len(r.invited) < matchSize(r.name))
+	return key != "" && (r == nil || r.invited == nil || r.invited[key] || ticket && len(r.invited) < match.RoomSize(r.name))
 }
 
 func (c *core) enter(g *guest, r *room) {

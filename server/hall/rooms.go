@@ -14,6 +14,7 @@ import (
 	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/server/internal/house"
+	"ghostline/server/internal/match"
 )
 
 const (
@@ -74,7 +75,7 @@ func (c *core) furnish(r *room) (err error) {
 	}
 	terms := house.Terms{
 		Name: r.name, ID: 1 + rand.Uint64N(1<<53-1), Limited: leader == Limited || leader == Powerless, Fixed: leader == Powerless,
-		Expected: matchSize(r.name), Rotation: plan.Rotation, Course: c.courses.get, Prepared: func(name string) bool { return c.prepare(r, name) },
+		Expected: match.RoomSize(r.name), Rotation: plan.Rotation, Course: c.courses.get, Prepared: func(name string) bool { return c.prepare(r, name) },
 		Record: c.config.Store != nil || c.config.OnResult != nil, Rated: c.config.Store != nil,
 	}
 	if len(plan.Rotation) > 0 {
@@ -90,7 +91,7 @@ func (c *core) furnish(r *room) (err error) {
 
 // open makes a room for a guest who has named it. Its error is in words for them.
 func (c *core) open(name string, g *guest) (*room, error) {
-	r := &room{name: name, plan: c.config.Opened, matched: matchSize(name) > 0}
+	r := &room{name: name, plan: c.config.Opened, matched: match.RoomSize(name) > 0}
 	if r.matched {
 		r.plan = c.config.Matched
 	}

@@ -14,6 +14,7 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
+	"ghostline/server/internal/match"
 	"ghostline/tracks"
 )
 
@@ -282,7 +283,7 @@ func TestAFaultyConfigurationIsNamed(t *testing.T) {
 	for words, spoil := range map[string]func(*Config){
 		"at least one room":       func(c *Config) { c.Rooms = nil },
 		`two rooms are named`:     func(c *Config) { c.Rooms = append(c.Rooms, sprintRoom("Main")) },
-		"cannot be named":         func(c *Config) { c.Rooms[0].Name = MatchName(2) },
+		"cannot be named":         func(c *Config) { c.Rooms[0].Name = match.RoomName(2) },
 		"the limit is 1":          func(c *Config) { c.Rooms, c.MaxRooms = append(c.Rooms, sprintRoom("b")), 1 },
 		"a leader cannot be":      func(c *Config) { c.Opened.Leader = "king" },
 		"quick matches: a race":   func(c *Config) { c.Matched.Laps = 0 },

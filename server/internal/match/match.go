@@ -1,5 +1,5 @@
 // Package match groups the players who ask for a quick match, by rating, ping and waiting time. It is a state
-// machine without I/O, and knows nothing of rooms or connections.
+// machine without I/O, and knows nothing of connections, nor of rooms but their names.
 package match
 
 import (
