@@ -76,7 +76,7 @@ func (l *foyerLine) open(ctx context.Context) (foyer, error) {
 		if err != nil {
 			return nil, err
 		}
-		if l.hall.locked && !f.Locked() {
+		if l.locked && !f.Locked() {
 			f.Close()
 			return nil, transport.ErrUnlocked
 		}

@@ -36,11 +36,12 @@ func (s *Store) Keep(race Race) ([]Change, error) {
 	var changes []Change
 	var tooOld bool
 	err = s.write(func(t *tx) {
-		if !s.insert(t, &race, text, file, counted, false) {
+		switch {
+		case !s.insert(t, &race, text, file, counted, false):
 			tooOld = t.number(`SELECT count(*) FROM races WHERE id = ?`, race.ID) == 0
-		} else if counted == alone {
+		case counted == alone:
 			changes = s.rate(t, &race, alone)
-		} else {
+		default:
 			changes = t.foresee(&race)
 		}
 	})
