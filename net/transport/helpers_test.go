@@ -127,6 +127,7 @@ func relay(t *testing.T, l *Listener, copies func(packet []byte) int) string {
 	s := newRawSocket(t)
 	running.Go(func() {
 		var client netip.AddrPort
+		var dial nonce
 		for buf := make([]byte, readBufferBytes); ; {
 			n, from, err := s.ReadFromUDPAddrPort(buf)
 			if err != nil {
@@ -134,6 +135,11 @@ func relay(t *testing.T, l *Listener, copies func(packet []byte) int) string {
 			}
 			to := client
 			if from != l.Addr() {
+				if h, ok := parseHandshake(buf[:n]); ok && h.nonce == dial && from != client {
+					continue // Dial's probe for a closed port, which must not draw the game's replies to itself
+				} else if ok {
+					dial = h.nonce
+				}
 				client, to = from, l.Addr()
 			}
 			for range copies(buf[:n]) {
