@@ -117,7 +117,7 @@ fuzz() {
 		for target in $("$program.test" -test.list '^Fuzz'); do
 			(
 				cd "$dir"
-				"$program.test" -test.run '^$' -test.fuzz "^$target\$" -test.fuzztime "$time" -test.parallel 1 \
+				"$program.test" -test.run '^$' -test.fuzz "^$target\$" -test.fuzztime "$time" -test.fuzzminimizetime 2s -test.parallel 1 \
 					-test.fuzzcachedir "$program" >"$program.$target.log" 2>&1 || { tail -n 30 "$program.$target.log"; exit 1; }
 				echo "ok ${dir#"$root"/} $target $(grep -o 'execs: [0-9]*' "$program.$target.log" | tail -n 1)"
 			) &
