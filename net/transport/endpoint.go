@@ -115,6 +115,9 @@ func (e *endpoint) Disconnect(conn ConnID, reason string) {
 	}
 }
 
+// keptEvents is the room that an empty queue keeps, so that one stall's backlog is not held for months.
+const keptEvents = 512
+
 // Poll implements Port.
 func (e *endpoint) Poll() (Event, bool) {
 	e.mu.Lock()
@@ -125,6 +128,9 @@ func (e *endpoint) Poll() (Event, bool) {
 	next := e.events[e.polled]
 	if e.polled++; 2*e.polled >= len(e.events) { // reuse the space, at a constant cost for each event
 		e.events, e.polled = slices.Delete(e.events, 0, e.polled), 0
+	}
+	if len(e.events) == 0 && cap(e.events) > keptEvents {
+		e.events = nil
 	}
 	next.from.countUnpolled(next.Event, -1)
 	if next.Kind == Closed {
