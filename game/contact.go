@@ -7,7 +7,7 @@ import (
 
 	"github.com/ByteArena/box2d"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // ContactTicks is how long a car must stay clear before its next touch counts as a new hit.

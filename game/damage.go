@@ -1,8 +1,8 @@
 package game
 
 import (
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 const (

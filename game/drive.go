@@ -3,7 +3,7 @@ package game
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // drive applies one tick of the car's input: a two-axle model with rear drive, and front steering and brakes.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 var (

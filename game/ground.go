@@ -3,8 +3,8 @@ package game
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // Spot is the ground under a car.

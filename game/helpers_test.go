@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 func raceOn(t testing.TB, laps int, closed bool, segments ...tracks.Segment) *Race {

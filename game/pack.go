@@ -3,7 +3,7 @@ package game
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // The place of each of a car's values in a Packed. Those that change on most ticks come first.

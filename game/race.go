@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // The rules of a race.

@@ -3,7 +3,7 @@ package game
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

@@ -3,8 +3,8 @@ package game
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // road is a track as a Ground. It looks everything up by distance along the centre line.

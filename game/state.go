@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // PhysicsVersion changes whenever the step gives a different result. Peers, replays and models compare it.

@@ -3,7 +3,7 @@ package game
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Step advances s by one tick, with one control for each car. Its result depends on its arguments alone, and it

@@ -11,8 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // checkRewinds replays a short stretch from every tick, and returns which surfaces the cars were on.
@@ -72,7 +72,7 @@ func TestChaoticSceneIsPinnedToThePhysicsVersion(t *testing.T) {
 }
 
 func TestNoMultiplyAddIsFusedOnArm64(t *testing.T) {
-	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", ".", "../tracks", "../tracks/geom")
+	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", ".", "../tracks", "../internal/geom")
 	build.Env = append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
 	listing, err := build.CombinedOutput()
 	if err != nil || !regexp.MustCompile(`\tFMULD\t`).Match(listing) {

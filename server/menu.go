@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"ghostline/game/driver"
+	"ghostline/internal/geom"
 	"ghostline/net/wire"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // hostsDriver stands in the lobby for a driver that runs a program or reads a file. A leader chooses among labels,

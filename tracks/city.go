@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Limits of a city.

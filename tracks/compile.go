@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

@@ -3,7 +3,7 @@ package tracks
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Point is a cross-section of the road. Offsets are measured from the centre line, positive to the right.

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {

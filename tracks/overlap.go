@@ -3,7 +3,7 @@ package tracks
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // crossing passes over its own first straight, 150 m from the start, at that height.

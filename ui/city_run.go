@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/citymap"
 	"ghostline/ui/internal/errand"

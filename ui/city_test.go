@@ -9,8 +9,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/city"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/errand"

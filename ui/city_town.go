@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/city"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/citymap"
 	"ghostline/ui/internal/errand"
 	"ghostline/ui/internal/paint"

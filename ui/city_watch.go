@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/city"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"

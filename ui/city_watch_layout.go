@@ -9,7 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/city"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"

@@ -7,7 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/city"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"

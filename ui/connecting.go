@@ -6,9 +6,9 @@ import (
 	"math"
 	"time"
 
+	"ghostline/internal/geom"
 	"ghostline/net/client"
 	"ghostline/net/wire"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
 )

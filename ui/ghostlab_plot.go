@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
 )

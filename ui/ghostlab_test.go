@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/server/spg"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/ghostlab"
 	"ghostline/ui/internal/widget"

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"

@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/net/client"
 	"ghostline/net/discovery"
 	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"ghostline/internal/geom"
 	"ghostline/net/wire"
-	"ghostline/tracks/geom"
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/study"
-	"ghostline/tracks/safefile"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/study"
 	"ghostline/lab/study/report"
-	"ghostline/tracks/safefile"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/picker"
 	"ghostline/ui/internal/widget"

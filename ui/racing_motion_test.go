@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/net/client"
 	"ghostline/net/link"
 	"ghostline/server"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/device"
 )
 

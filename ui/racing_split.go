@@ -4,8 +4,8 @@ import (
 	"image"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/net/client"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"ghostline/game/replay"
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"

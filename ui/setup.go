@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/net/wire"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
 )

@@ -5,7 +5,7 @@ import (
 	"image"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/sound"

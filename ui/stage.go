@@ -8,8 +8,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/paint"

@@ -5,8 +5,8 @@ import (
 	"crypto/rand"
 	"time"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/paint"
 	planview "ghostline/ui/internal/plan"

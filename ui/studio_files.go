@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"ghostline/internal/safefile"
 	"ghostline/tracks"
-	"ghostline/tracks/safefile"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/picker"

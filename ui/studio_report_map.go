@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/paint"
 	overhead "ghostline/ui/internal/plan"
 	"ghostline/ui/internal/widget"

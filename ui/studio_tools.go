@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"

@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/widget"

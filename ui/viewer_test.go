@@ -10,8 +10,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
+	"ghostline/internal/geom"
 	"ghostline/server"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/widget"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"

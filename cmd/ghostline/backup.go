@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"ghostline/cmd/ghostline/internal/hosting"
+	"ghostline/internal/safefile"
 	"ghostline/server/store"
-	"ghostline/tracks/safefile"
 )
 
 type backupCommand struct {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"ghostline/internal/safefile"
 	"ghostline/server"
 	"ghostline/server/hall"
-	"ghostline/tracks/safefile"
 )
 
 const (

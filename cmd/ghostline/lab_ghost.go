@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
 	"ghostline/lab/experiment"
 	"ghostline/server/spg"
-	"ghostline/tracks/safefile"
 )
 
 type ghostCommand struct {

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/experiment"
 	"ghostline/lab/netlab"
 	"ghostline/net/link"
 	"ghostline/server/spg"
 	"ghostline/tracks/format"
-	"ghostline/tracks/safefile"
 )
 
 // maxSoak keeps the samples of a soak within a gigabyte.

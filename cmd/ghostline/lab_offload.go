@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/offload"
-	"ghostline/tracks/safefile"
 )
 
 // offloadCommands is embedded in labCommands.

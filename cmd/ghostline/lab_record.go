@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"ghostline/game/driver"
+	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
-	"ghostline/tracks/safefile"
 )
 
 // replayFlags takes --replay a b as well as --replay a --replay b, so that a shell's *.replay works.

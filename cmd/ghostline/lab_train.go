@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/train"
 	"ghostline/lab/train/ghost"
-	"ghostline/tracks/safefile"
 )
 
 type trainGhostCommand struct {

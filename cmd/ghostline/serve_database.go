@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 
 	"ghostline/cmd/ghostline/internal/hosting"
+	"ghostline/internal/safefile"
 	"ghostline/net/transport"
 	"ghostline/server/store"
-	"ghostline/tracks/safefile"
 )
 
 var errTaken = errors.New("another server is using it; give each server a database of its own")

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/study"
-	"ghostline/tracks/safefile"
 )
 
 type studyCommands struct {

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"ghostline/internal/safefile"
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
 	"ghostline/tracks/format"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/safefile"
 	"ghostline/tracks/streets"
 )
 

@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
-	"ghostline/tracks/safefile"
 )
 
 type trackReportCommand struct {

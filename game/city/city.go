@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

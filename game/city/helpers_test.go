@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 func newCity(t testing.TB, config Config) *City {

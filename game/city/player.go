@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 )
 

@@ -2,7 +2,7 @@ package city
 
 import (
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 )
 

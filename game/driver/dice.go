@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // mul multiplies, and keeps the CPU from fusing the product into a sum, so that a seed gives one race everywhere.

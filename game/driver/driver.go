@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Driver drives one car for one race. It is not safe for concurrent use.

@@ -1,6 +1,6 @@
 package driver
 
-import "ghostline/tracks/geom"
+import "ghostline/internal/geom"
 
 // Human is the habits of a simulated person. RandomHuman draws each within the range that is given for it, and
 // NewHuman holds each to that range.

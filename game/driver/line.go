@@ -7,8 +7,8 @@ import (
 	"weak"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // Line is a course's racing line, and how fast it can be driven. Every look-up takes a distance along the centre

@@ -2,7 +2,7 @@ package driver
 
 import (
 	"ghostline/game/driver/cockpit"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // limitAt returns the speed to which the seat's driver is held, at a distance along the road.

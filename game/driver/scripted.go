@@ -3,7 +3,7 @@ package driver
 import (
 	"ghostline/game"
 	"ghostline/game/driver/cockpit"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Skill runs from 0 to 1.

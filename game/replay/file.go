@@ -10,8 +10,8 @@ import (
 	"os"
 	"slices"
 
+	"ghostline/internal/safefile"
 	"ghostline/tracks/format"
-	"ghostline/tracks/safefile"
 )
 
 // A file is the signature, the format's version in two bytes, the body's size in four, and the body in gzip.

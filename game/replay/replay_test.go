@@ -10,8 +10,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // recording is a replay, with all that went into it.

@@ -2,7 +2,7 @@ package replay
 
 import (
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // StateAt sets into to the race at a moment, which is held to FirstTick..LastTick. It reads only the samples, so it

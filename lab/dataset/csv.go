@@ -13,11 +13,11 @@ import (
 	"strings"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/csvtext"
 	"ghostline/lab/internal/run"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
-	"ghostline/tracks/safefile"
 )
 
 // csvHeader names a row's origin, and then the thesis's columns in its order.

@@ -9,8 +9,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
+	"ghostline/internal/safefile"
 	"ghostline/tracks"
-	"ghostline/tracks/safefile"
 )
 
 // Split says what a race may be used for.

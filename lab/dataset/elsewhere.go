@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ghostline/game/replay"
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/run"
-	"ghostline/tracks/safefile"
 )
 
 const (

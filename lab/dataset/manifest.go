@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"ghostline/game"
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 )
 
 const (

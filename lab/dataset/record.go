@@ -16,10 +16,10 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/run"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/safefile"
 )
 
 // MaxRaces is the most that one dataset simulates.

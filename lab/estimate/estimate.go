@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"ghostline/assets"
+	"ghostline/internal/safefile"
 	"ghostline/lab/estimate/internal/model"
 	"ghostline/lab/estimate/internal/shape"
 	"ghostline/tracks"
-	"ghostline/tracks/safefile"
 )
 
 // Estimate is one figure of a three-lap race of eight bots.

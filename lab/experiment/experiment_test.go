@@ -17,11 +17,11 @@ import (
 	"ghostline/game"
 	"ghostline/game/neural"
 	"ghostline/game/replay"
+	"ghostline/internal/geom"
 	"ghostline/lab/dataset"
 	"ghostline/server/spg"
 	"ghostline/server/spg/sense"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/geom"
 )
 
 func must[T any](value T, err error) T {

@@ -6,8 +6,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/internal/geom"
 	"ghostline/net/client"
-	"ghostline/tracks/geom"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/net/link"
 	"ghostline/tracks/format"
-	"ghostline/tracks/geom"
 )
 
 func options(t testing.TB, players int) Options {

@@ -7,8 +7,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
+	"ghostline/internal/geom"
 	"ghostline/server"
-	"ghostline/tracks/geom"
 )
 
 const (

@@ -14,12 +14,12 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"ghostline/internal/safefile"
 	"ghostline/internal/tomlfile"
 	"ghostline/server"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
-	"ghostline/tracks/safefile"
 )
 
 // The scale on which a race is rated.

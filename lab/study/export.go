@@ -13,8 +13,8 @@ import (
 
 	"ghostline/internal/database"
 
+	"ghostline/internal/safefile"
 	"ghostline/tracks/format"
-	"ghostline/tracks/safefile"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"ghostline/internal/database"
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 )
 
 const applicationID = 0x47685374 // "GhSt"

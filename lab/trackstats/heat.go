@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

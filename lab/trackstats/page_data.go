@@ -10,9 +10,9 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
+	"ghostline/internal/geom"
 	"ghostline/lab/internal/chart"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 const (

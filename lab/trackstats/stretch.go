@@ -6,8 +6,8 @@ import (
 	"math"
 	"sort"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // How segments are grouped into corners and straights.

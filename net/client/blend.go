@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/net/wire"
-	"ghostline/tracks/geom"
 )
 
 const (

@@ -2,7 +2,7 @@ package client
 
 import (
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // coast dead-reckons a far car along the road, at its speed and its distance from the centre line. Over the second

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // These values were fitted to simulated people on the built-in tracks, for the least squared error in a car's place

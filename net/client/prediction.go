@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // prediction is some cars as the client expects them to be now, and what is left of its past mistakes.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

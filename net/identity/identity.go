@@ -16,7 +16,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 )
 
 const (

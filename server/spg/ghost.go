@@ -2,7 +2,7 @@ package spg
 
 import (
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Ghost is a car's double. From Begin on, it is driven by predictions alone.

@@ -6,8 +6,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/neural"
+	"ghostline/internal/geom"
 	"ghostline/server/spg/thesis"
-	"ghostline/tracks/geom"
 )
 
 // sequenceEngine is the thesis's behaviour and physics engine. From a sequence of a car's samples it predicts the

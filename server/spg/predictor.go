@@ -7,7 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/neural"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // DefaultPredictor names the predictor that is used when none is chosen.

@@ -5,7 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // roadFollower is the follow-road predictor. It lets go of the driver's last input, and steers along the road from

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 func TestTheRulesEngineCountsTheGhostsLapsAndPassesNotItsCars(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"ghostline/internal/database"
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 )
 
 // Backup copies the store at path, as of one moment, into a new file. A server may be running on it, in this process

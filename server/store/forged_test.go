@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/server/internal/racetest"
 	"ghostline/server/store"
-	"ghostline/tracks/geom"
 )
 
 func TestForgedReplaysSetNoRecord(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 
 	"ghostline/internal/database"
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 )
 
 const (

@@ -3,8 +3,8 @@ package closure
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // Less than these is rounding, and not worth a segment.

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 const (

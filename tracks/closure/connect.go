@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // What new road is like, and how hard it is looked for.

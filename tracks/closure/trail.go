@@ -1,6 +1,6 @@
 package closure
 
-import "ghostline/tracks/geom"
+import "ghostline/internal/geom"
 
 const (
 	stepM = 4 // at most this far between discs, and between probes beside them

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/tracks/streets"
 )
 

@@ -9,9 +9,9 @@ import (
 	"io/fs"
 	"os"
 
+	"ghostline/internal/safefile"
 	"ghostline/tracks"
 	"ghostline/tracks/named"
-	"ghostline/tracks/safefile"
 )
 
 // MaxFileBytes is the size of the largest track file. It leaves room for an envelope within 4 MiB.

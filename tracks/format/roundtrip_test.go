@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // checkRoundTrip compares printed values, which unlike == tells -0 from 0.

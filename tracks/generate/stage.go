@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/tracks/internal/dice"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/internal/dice"
 )
 

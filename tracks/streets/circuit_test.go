@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // open reports whether a point is on the road or pavement, with a margin to the nearest wall.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // eachPlan tries many seeds at the default size, every small size, and the largest.

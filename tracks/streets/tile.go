@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // The measures of a street. A road tile is a central square with an arm to each linked neighbour.

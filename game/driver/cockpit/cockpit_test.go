@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/geom"
 )
 
 func raceOn(t testing.TB, track tracks.Track) *game.Race {

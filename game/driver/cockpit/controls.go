@@ -2,7 +2,7 @@ package cockpit
 
 import (
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

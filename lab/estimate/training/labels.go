@@ -11,11 +11,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/run"
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/safefile"
 )
 
 const maxLabelBytes = 1 << 16

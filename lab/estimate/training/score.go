@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"ghostline/internal/geom"
 	"ghostline/lab/estimate/internal/regress"
-	"ghostline/tracks/geom"
 )
 
 // Score says how well tracks were predicted by models that had not seen them.

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/estimate/internal/model"
 	"ghostline/lab/estimate/internal/shape"
 	"ghostline/tracks"
-	"ghostline/tracks/safefile"
 )
 
 // Limits on the number of tracks.

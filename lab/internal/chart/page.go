@@ -8,7 +8,7 @@ import (
 	"html/template"
 	"strings"
 
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 )
 
 //go:embed page.html

@@ -19,8 +19,8 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/chart"
-	"ghostline/tracks/safefile"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"io"
 	"strconv"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
 	"ghostline/server/spg/sense"
-	"ghostline/tracks/safefile"
 )
 
 // MaxExamples is the most rows that WriteExamples gives, which is about 500 MB.

@@ -5,9 +5,9 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/neural"
+	"ghostline/internal/geom"
 	"ghostline/lab/internal/nn"
 	"ghostline/server/spg/sense"
-	"ghostline/tracks/geom"
 )
 
 // A rollout is dear, and teaches little about any one driver's next move. So the network has extra outputs, which

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // The horizons, in decisions: 0.3, 0.6 and 3 s.

@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/lab/internal/nn"
 	"ghostline/server/spg/sense"
-	"ghostline/tracks/geom"
 )
 
 const (

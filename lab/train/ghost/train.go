@@ -14,11 +14,11 @@ import (
 	"slices"
 
 	"ghostline/game/neural"
+	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
 	"ghostline/lab/internal/nn"
 	"ghostline/lab/internal/run"
 	"ghostline/server/spg/sense"
-	"ghostline/tracks/safefile"
 )
 
 const (

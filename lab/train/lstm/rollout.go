@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/server/spg/thesis"
-	"ghostline/tracks/geom"
 )
 
 const (

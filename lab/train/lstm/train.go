@@ -10,10 +10,10 @@ import (
 	"sync"
 
 	"ghostline/game/neural"
+	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
 	"ghostline/lab/internal/nn"
 	"ghostline/lab/internal/run"
-	"ghostline/tracks/safefile"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/geom"
 )
 
 // A road is known by a number: the lessons' first, then the built-in tracks, rough roads, generated tracks, roads

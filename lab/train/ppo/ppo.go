@@ -12,8 +12,8 @@ import (
 	"ghostline/game/driver"
 	"ghostline/game/driver/cockpit"
 	"ghostline/game/neural"
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/nn"
-	"ghostline/tracks/safefile"
 )
 
 // recipeKey is the metadata in which a model records its settings.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Reward holds the weight of each term, for one decision. A penalty's weight is negative.

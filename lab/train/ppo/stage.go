@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/internal/geom"
 	"ghostline/lab/internal/nn"
 	"ghostline/lab/internal/run"
-	"ghostline/tracks/geom"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver/cockpit"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // EveryTicks is how long the ghost holds each decision.

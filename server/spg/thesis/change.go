@@ -2,7 +2,7 @@ package thesis
 
 import (
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // The place of each output. All zeros mean that the car keeps its velocity and its spin.

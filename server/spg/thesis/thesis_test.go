@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 func TestCurveArrivesWithThePredictedMotion(t *testing.T) {

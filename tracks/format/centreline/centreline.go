@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/format/internal/adapt"
-	"ghostline/tracks/geom"
 )
 
 const (

@@ -3,8 +3,8 @@ package centreline
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 const (

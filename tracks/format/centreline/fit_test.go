@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/geom"
 )
 
 func load(t testing.TB, text string) *tracks.Course {

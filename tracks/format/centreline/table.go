@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

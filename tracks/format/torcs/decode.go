@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/format/internal/adapt"
-	"ghostline/tracks/geom"
 )
 
 const defaultWidthM = 15

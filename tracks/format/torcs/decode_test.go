@@ -9,8 +9,8 @@ import (
 	"testing"
 	"unicode"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 const oval = `<?xml version="1.0" encoding="ISO-8859-1"?>

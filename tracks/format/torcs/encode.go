@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/format/internal/adapt"
-	"ghostline/tracks/geom"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/format/internal/adapt"
-	"ghostline/tracks/geom"
 )
 
 const kphPerMPS = 3.6

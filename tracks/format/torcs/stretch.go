@@ -3,9 +3,9 @@ package torcs
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/format/internal/adapt"
-	"ghostline/tracks/geom"
 )
 
 // A stretch is halved until its segments follow it this closely.

@@ -2,7 +2,7 @@
 // and one solve is exact. It gives the same bits on every CPU, and knows nothing of tracks.
 package fit
 
-import "ghostline/tracks/geom"
+import "ghostline/internal/geom"
 
 // Piece is one link of a chain.
 type Piece struct {

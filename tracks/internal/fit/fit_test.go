@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 func TestPiecesShareAMissByTheirGive(t *testing.T) {

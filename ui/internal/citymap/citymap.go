@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/paint"
 )

@@ -3,7 +3,7 @@ package citymap
 import (
 	"testing"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/paint"
 )

@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/geom"
 )
 
 func must[T any](value T, err error) T {

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
-	"ghostline/tracks/geom"
 )
 
 // leastPieceM is the shortest piece that a cut leaves. One that is nearer to a joint falls on the joint.

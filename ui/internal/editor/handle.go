@@ -3,8 +3,8 @@ package editor
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // Handle is a measure of a segment's plan, which has a place on the segment to drag it by.

@@ -3,8 +3,8 @@ package editor
 import (
 	"errors"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // PitMarks returns a lane's entry, limit start, limit end and exit.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // How readily each part of a loop gives way, against a straight after the edit.

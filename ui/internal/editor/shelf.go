@@ -11,10 +11,10 @@ import (
 	"time"
 	"unicode"
 
+	"ghostline/internal/safefile"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
 	"ghostline/tracks/named"
-	"ghostline/tracks/safefile"
 )
 
 // Extension ends the name of a saved track.

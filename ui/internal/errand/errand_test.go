@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/trial"
 )

@@ -6,8 +6,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
+	"ghostline/internal/geom"
 	"ghostline/server/spg"
-	"ghostline/tracks/geom"
 )
 
 // How much of a race a situation holds, before and after the connection is lost.

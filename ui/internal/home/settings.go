@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"ghostline/game"
+	"ghostline/internal/safefile"
 	"ghostline/net/wire"
-	"ghostline/tracks/safefile"
 	"ghostline/ui/internal/device"
 )
 

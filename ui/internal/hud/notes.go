@@ -6,8 +6,8 @@ import (
 	"sort"
 	"strings"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/paint"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/image/vector"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Colours, as 0xRRGGBBAA.

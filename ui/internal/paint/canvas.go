@@ -7,7 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

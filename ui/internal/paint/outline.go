@@ -5,8 +5,8 @@ import (
 	"image/color"
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 const (

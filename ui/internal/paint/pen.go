@@ -6,7 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Pen draws shapes at any angle, cut off at the edge of an area. Their edges fade over one pixel, which costs far

@@ -1,6 +1,6 @@
 package paint
 
-import "ghostline/tracks/geom"
+import "ghostline/internal/geom"
 
 // Rect is an area of a sheet, in its units. Screens are laid out by cutting pieces off one.
 type Rect struct{ X, Y, W, H float64 }

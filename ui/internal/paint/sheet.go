@@ -10,7 +10,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // A sheet is never smaller than this in its own units, whatever the window, so a layout that fits here always fits.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"ghostline/tracks/safefile"
+	"ghostline/internal/safefile"
 )
 
 // maxEntries is how much of one folder is read.

@@ -3,7 +3,7 @@ package plan
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
 )
 

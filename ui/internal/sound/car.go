@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 // The gearbox is for the ear alone: the simulation has none.

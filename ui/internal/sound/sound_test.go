@@ -10,8 +10,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 var rawFile = flag.String("raw", "", "write the whole race's samples to this file")

@@ -7,7 +7,7 @@ import (
 	"sort"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // A stored ghost is a version byte, and then for each sample a signed varint for each field: its change since the

@@ -13,10 +13,10 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/database"
+	"ghostline/internal/safefile"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
-	"ghostline/tracks/safefile"
 	"ghostline/ui/internal/home"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
 )
 

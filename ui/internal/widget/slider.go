@@ -1,7 +1,7 @@
 package widget
 
 import (
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
 )
 

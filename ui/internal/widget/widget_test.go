@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
 )
 

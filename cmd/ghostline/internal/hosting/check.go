@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"ghostline/game"
+	"ghostline/internal/safefile"
 	"ghostline/internal/tomlfile"
-	"ghostline/tracks/safefile"
 )
 
 // MaxJobs is the most jobs that one server does at a time.

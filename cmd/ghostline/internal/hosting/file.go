@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ghostline/game"
+	"ghostline/internal/safefile"
 	"ghostline/internal/tomlfile"
 	"ghostline/net/transport"
 	"ghostline/server"
@@ -14,7 +15,6 @@ import (
 	"ghostline/server/spg"
 	"ghostline/tracks"
 	"ghostline/tracks/named"
-	"ghostline/tracks/safefile"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
-	"ghostline/tracks/geom"
 )
 
 // A lap that misses its start by more than this is unfinished, and is left for its author to close.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Vertex is a corner on the screen.

@@ -4,7 +4,7 @@ import (
 	"image"
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 const (

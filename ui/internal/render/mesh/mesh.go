@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // Layer says when a piece is painted: a higher layer covers a lower one, however far away it is.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 func testLens() Lens { return NewLens(P(0, 0, 20), 0, math.Pi/4, image.Rect(100, 50, 740, 410)) }

@@ -5,7 +5,7 @@ package mesh
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // V is a point or a direction in space: X east, Y south and Z up.

@@ -1,7 +1,7 @@
 package scene
 
 import (
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 

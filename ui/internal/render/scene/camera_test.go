@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 )
 
 func TestAFastDriverSeesTheirBrakingDistanceAndAReadableCar(t *testing.T) {

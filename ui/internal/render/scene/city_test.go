@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/geom"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/render/mesh"
 )

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 

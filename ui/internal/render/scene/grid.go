@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 )
 
 // grid files things by place, so that a search costs the same however long the track is.

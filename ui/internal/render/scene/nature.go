@@ -3,7 +3,7 @@ package scene
 import (
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 

@@ -4,7 +4,7 @@ import (
 	"image"
 	"testing"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 

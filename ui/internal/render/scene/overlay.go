@@ -4,7 +4,7 @@ import (
 	"image/color"
 	"math"
 
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/render/mesh"
 )

@@ -2,7 +2,7 @@ package scene
 
 import (
 	"ghostline/game"
-	"ghostline/tracks/geom"
+	"ghostline/internal/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strconv"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 

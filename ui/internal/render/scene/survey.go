@@ -3,8 +3,8 @@ package scene
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 

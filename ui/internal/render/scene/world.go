@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 
 	"ghostline/game"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/geom"
 	"ghostline/ui/internal/render/mesh"
 )
 
