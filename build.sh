@@ -177,7 +177,7 @@ bundle_ort() {
 	} >"$1/licences/onnxruntime.txt"
 }
 
-compile() { go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$1/" ./cmd/ghostline; }
+compile() { go build -trimpath -ldflags "-s -w -X ghostline/cmd/internal/cli.Version=$version" -o "$1/" ./cmd/ghostline; }
 icon() { GOOS= GOARCH= go run ./ui/internal/icon/export "$1" "$version"; }
 
 # Each pack_SYSTEM puts the game, with what that desktop needs to show it, in the folder $1.

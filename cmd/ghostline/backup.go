@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"ghostline/cmd/ghostline/internal/hosting"
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/server/store"
 )
@@ -18,7 +19,7 @@ type backupCommand struct {
 	Database string `placeholder:"FILE" help:"The database (default: the one that serve would use)."`
 }
 
-func (c *backupCommand) Run(out *output) error {
+func (c *backupCommand) Run(out *cli.Output) error {
 	file, err := hosting.Load(c.Config)
 	if err != nil {
 		return err
@@ -42,7 +43,7 @@ func (c *backupCommand) Run(out *output) error {
 	if err != nil {
 		return err
 	}
-	return report(out, struct {
+	return cli.Report(out, struct {
 		Database string `json:"database"`
 		Backup   string `json:"backup"`
 		Bytes    int64  `json:"bytes"`

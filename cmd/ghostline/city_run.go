@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/game/city"
 )
@@ -25,13 +26,13 @@ type cityReport struct {
 	TimesRealTime float64 `json:"times_real_time"`
 }
 
-func (c *cityRunCommand) Run(ctx context.Context, out *output) error {
+func (c *cityRunCommand) Run(ctx context.Context, out *cli.Output) error {
 	if valid := c.Minutes > 0 && c.Minutes <= maxCityMinutes; !valid { // NaN is neither
-		return usageError{fmt.Errorf("--minutes is %v; it must be above 0 and at most %d", c.Minutes, maxCityMinutes)}
+		return cli.Usage(fmt.Errorf("--minutes is %v; it must be above 0 and at most %d", c.Minutes, maxCityMinutes))
 	}
 	town, err := city.New(city.Config{Seed: c.Flags.Seed, Size: c.Size, Cars: c.Flags.Cars, Rain: c.Flags.Rain})
 	if err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	start := time.Now()
 	for range max(game.Ticks(c.Minutes*60), 1) {
@@ -42,7 +43,7 @@ func (c *cityRunCommand) Run(ctx context.Context, out *output) error {
 	}
 	r := cityReport{Stats: town.Stats(), Capacity: city.Capacity(town.Plan()), StateHash: town.State().Hash()}
 	r.TimesRealTime = r.SimS / max(time.Since(start), time.Microsecond).Seconds()
-	return report(out, r, r.rows()...)
+	return cli.Report(out, r, r.rows()...)
 }
 
 func (r *cityReport) rows() [][]string {

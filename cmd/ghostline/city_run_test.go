@@ -7,12 +7,14 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"ghostline/cmd/internal/cli"
 )
 
 func TestACityRunsTheCarsThatItsRefusalSaysFit(t *testing.T) {
 	status, _, refusal := call(t, "city", "run", "--size", "9", "--cars", "100")
 	var most int
-	if _, err := fmt.Sscanf(refusal, "ghostline: this city of size 9 holds %d cars", &most); status != statusUsage || err != nil {
+	if _, err := fmt.Sscanf(refusal, "ghostline: this city of size 9 holds %d cars", &most); status != cli.StatusUsage || err != nil {
 		t.Fatalf("status %d: %s", status, refusal)
 	}
 	line := callJSON[json.RawMessage](t, "city", "run", "--tiles", "9", "--cars", fmt.Sprint(most), "--minutes", "2")
@@ -26,7 +28,7 @@ func TestACityRunsTheCarsThatItsRefusalSaysFit(t *testing.T) {
 func TestCityRunRefusesWhatIsBeyondItsLimits(t *testing.T) {
 	for _, flag := range []string{"minutes=0", "minutes=NaN", "minutes=1441", "cars=5001", "rain=2", "size=1000"} {
 		name, _, _ := strings.Cut(flag, "=")
-		if status, _, stderr := call(t, "city", "run", "--"+flag); status != statusUsage || !strings.Contains(stderr, name) {
+		if status, _, stderr := call(t, "city", "run", "--"+flag); status != cli.StatusUsage || !strings.Contains(stderr, name) {
 			t.Errorf("%s: status %d: %s", flag, status, stderr)
 		}
 	}
@@ -36,7 +38,7 @@ func TestCityRunCanBeInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	var stderr strings.Builder
-	if status := run(ctx, []string{"city", "run", "--minutes", "1440"}, io.Discard, &stderr); status != statusFailed ||
+	if status := run(ctx, []string{"city", "run", "--minutes", "1440"}, io.Discard, &stderr); status != cli.StatusFailed ||
 		!strings.Contains(stderr.String(), "interrupted") {
 		t.Errorf("status %d: %s", status, stderr.String())
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game/city"
 	"ghostline/ui"
 )
@@ -15,14 +16,14 @@ type cityWindowCommand struct {
 	Window windowFlags `embed:""`
 }
 
-func (c *cityWindowCommand) Run(ctx context.Context, out *output) error {
+func (c *cityWindowCommand) Run(ctx context.Context, out *cli.Output) error {
 	config := city.Config{Seed: c.Flags.Seed, Size: c.Tiles, Cars: c.Flags.Cars, Rain: c.Flags.Rain}
 	town, err := city.New(config) // so that a city that cannot be is refused before a window opens
 	if err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	if config.Cars == 0 && (c.Mode == "watch" || c.Window.Autopilot) {
-		return usageError{errors.New("--cars is 0, so there is no traffic to watch or to ride with")}
+		return cli.Usage(errors.New("--cars is 0, so there is no traffic to watch or to ride with"))
 	}
 	config.Size = town.Plan().Size
 	mode := map[string]ui.CityMode{"drive": ui.FreeDrive, "run": ui.TimedRun, "watch": ui.WatchTraffic}[c.Mode]

@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"ghostline/cmd/internal/cli"
 )
 
 func TestACityThatCannotBeIsRefusedBeforeAWindowOpens(t *testing.T) {
@@ -11,7 +13,7 @@ func TestACityThatCannotBeIsRefusedBeforeAWindowOpens(t *testing.T) {
 		"--cars 0 --mode watch": "--cars", "--cars 0 --autopilot": "--cars",
 	} {
 		status, _, stderr := call(t, strings.Fields("city "+flags)...)
-		if status != statusUsage || !strings.Contains(stderr, names) || strings.Count(stderr, "\n") != 1 {
+		if status != cli.StatusUsage || !strings.Contains(stderr, names) || strings.Count(stderr, "\n") != 1 {
 			t.Errorf("%s: status %d: %q", flags, status, stderr)
 		}
 	}

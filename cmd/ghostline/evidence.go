@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game/replay"
 )
 
@@ -16,7 +17,7 @@ const maxFlaggedReplays = 50
 
 // logEvidence keeps the replay of a flagged race, and says where it is.
 func logEvidence(r *replay.Replay, log *slog.Logger) {
-	folder, err := home()
+	folder, err := cli.Home()
 	if err == nil {
 		var path string
 		if path, err = keepEvidence(filepath.Join(folder, "flagged"), time.Now(), r.Save); path != "" {

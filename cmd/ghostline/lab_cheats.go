@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/lab/cheats"
 )
 
@@ -23,10 +24,10 @@ type cheatsCommand struct {
 	Seed   uint64   `default:"1" help:"The first seed."`
 }
 
-func (c *cheatsCommand) Run(ctx context.Context, out *output) error {
-	options := cheats.Options{Cheats: c.Cheat, Seeds: c.Seeds, Honest: c.Honest, Laps: c.Laps, Seed: c.Seed, Progress: out.stderr}
+func (c *cheatsCommand) Run(ctx context.Context, out *cli.Output) error {
+	options := cheats.Options{Cheats: c.Cheat, Seeds: c.Seeds, Honest: c.Honest, Laps: c.Laps, Seed: c.Seed, Progress: out.Stderr}
 	if err := options.Check(); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	results, err := cheats.Run(ctx, options)
 	if err != nil {
@@ -45,7 +46,7 @@ func (c *cheatsCommand) Run(ctx context.Context, out *output) error {
 	if h := results.Honest; h.Races > 0 {
 		rows = append(rows, append([]string{"none", "bad links", "-", "-", "-", fmt.Sprintf("%.1f s", h.GhostS), "-"}, flagCells(h.Flags, h.Races)...))
 	}
-	return report(out, results, append(rows, alarmRows(results)...)...)
+	return cli.Report(out, results, append(rows, alarmRows(results)...)...)
 }
 
 func gainCell(g *cheats.Gain) string {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game/driver"
 	"ghostline/lab/train/ppo"
 	"ghostline/lab/trial"
@@ -71,16 +72,16 @@ func (c *trainDriverCommand) settings() (ppo.Settings, error) {
 	return s, s.Check()
 }
 
-func (c *trainDriverCommand) Run(ctx context.Context, out *output) error {
+func (c *trainDriverCommand) Run(ctx context.Context, out *cli.Output) error {
 	settings, err := c.settings()
 	if err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
-	path, err := ppo.Train(ctx, c.Out, settings, out.stderr)
+	path, err := ppo.Train(ctx, c.Out, settings, out.Stderr)
 	if err != nil {
 		return err
 	}
-	return report(out, trained{[]string{path}}, []string{"Race it with --driver onnx:" + path})
+	return cli.Report(out, trained{[]string{path}}, []string{"Race it with --driver onnx:" + path})
 }
 
 type driversCommand struct {
@@ -109,11 +110,11 @@ func (c *driversCommand) options() trial.Options {
 	return options
 }
 
-func (c *driversCommand) Run(ctx context.Context, out *output) error {
+func (c *driversCommand) Run(ctx context.Context, out *cli.Output) error {
 	options := c.options()
-	options.Progress = out.stderr
+	options.Progress = out.Stderr
 	if err := options.Check(); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	if c.Stages {
 		return compareOnStages(ctx, options, out)
@@ -121,7 +122,7 @@ func (c *driversCommand) Run(ctx context.Context, out *output) error {
 	return compareOnTracks(ctx, options, out)
 }
 
-func compareOnStages(ctx context.Context, options trial.Options, out *output) error {
+func compareOnStages(ctx context.Context, options trial.Options, out *cli.Output) error {
 	results, err := trial.RunStages(ctx, options)
 	if err != nil {
 		return err
@@ -136,7 +137,7 @@ func compareOnStages(ctx context.Context, options trial.Options, out *output) er
 		})
 	}
 	note := fmt.Sprintf("Stages: %d. Finished is without a rescue, and time is against %s. In brackets: 95%% intervals.", options.Unseen, trial.Reference)
-	return report(out, map[string][]trial.StageRow{"results": results}, append(rows, nil, []string{note})...)
+	return cli.Report(out, map[string][]trial.StageRow{"results": results}, append(rows, nil, []string{note})...)
 }
 
 func withInterval(e *trial.Estimate, show func(float64) string) string {
@@ -149,7 +150,7 @@ func withInterval(e *trial.Estimate, show func(float64) string) string {
 	return fmt.Sprintf("%s (%s to %s)", show(e.Mean), show(e.Interval[0]), show(e.Interval[1]))
 }
 
-func compareOnTracks(ctx context.Context, options trial.Options, out *output) error {
+func compareOnTracks(ctx context.Context, options trial.Options, out *cli.Output) error {
 	results, err := trial.Run(ctx, options)
 	if err != nil {
 		return err
@@ -173,5 +174,5 @@ func compareOnTracks(ctx context.Context, options trial.Options, out *output) er
 			fmt.Sprintf("%.1f%%", 100*r.HardBraking), fmt.Sprintf("%.1f%%", 100*r.OffRoad), fmt.Sprintf("%.2f/s", r.WheelPerS),
 		})
 	}
-	return report(out, map[string][]trial.Row{"results": results}, append(racing, style...)...)
+	return cli.Report(out, map[string][]trial.Row{"results": results}, append(racing, style...)...)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/lab/trial"
 )
 
@@ -32,7 +33,7 @@ func TestRewardsThatCannotBeTrainedAreRefused(t *testing.T) {
 		"no base":        "--reward pid --base-steps 5",
 	} {
 		args := append([]string{"lab", "train", "driver", "--out", t.TempDir()}, strings.Fields(flags)...)
-		if status, _, stderr := call(t, args...); status != statusUsage || !strings.Contains(stderr, want) {
+		if status, _, stderr := call(t, args...); status != cli.StatusUsage || !strings.Contains(stderr, want) {
 			t.Errorf("%s: status %d: %s", flags, status, stderr)
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/lab/estimate/training"
 	"ghostline/tracks/format"
 )
@@ -14,8 +15,8 @@ type trainEstimatesCommand struct {
 	Seed   uint64   `default:"1" help:"The same seed gives the same model."`
 }
 
-func (c *trainEstimatesCommand) Run(ctx context.Context, out *output) error {
-	o := training.Options{Dir: c.Out, Tracks: c.Tracks, Seed: c.Seed, Progress: out.stderr}
+func (c *trainEstimatesCommand) Run(ctx context.Context, out *cli.Output) error {
+	o := training.Options{Dir: c.Out, Tracks: c.Tracks, Seed: c.Seed, Progress: out.Stderr}
 	for _, name := range c.Real {
 		course, err := format.Load(name)
 		if err != nil {
@@ -24,11 +25,11 @@ func (c *trainEstimatesCommand) Run(ctx context.Context, out *output) error {
 		o.Real = append(o.Real, course.Track)
 	}
 	if err := o.Check(); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	results, err := training.Train(ctx, o)
 	if err != nil {
 		return err
 	}
-	return report(out, results, append(results.Tables(), []string{results.Model})...)
+	return cli.Report(out, results, append(results.Tables(), []string{results.Model})...)
 }

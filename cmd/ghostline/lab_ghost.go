@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
 	"ghostline/lab/experiment"
@@ -18,9 +19,9 @@ type ghostCommand struct {
 	HTML      string      `placeholder:"FILE" help:"Also write the report, with plots, as a page."`
 }
 
-func (c *ghostCommand) Run(ctx context.Context, out *output) error {
+func (c *ghostCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err := safefile.CheckReplaceable(c.HTML); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	replays, err := c.replays()
 	if err != nil {
@@ -28,10 +29,10 @@ func (c *ghostCommand) Run(ctx context.Context, out *output) error {
 	}
 	for _, name := range c.Predictor {
 		if _, err := spg.NewPredictor(name); err != nil {
-			return usageError{err}
+			return cli.Usage(err)
 		}
 	}
-	comparison, err := experiment.Compare(ctx, experiment.Options{Replays: replays, Predictors: c.Predictor, Progress: out.stderr})
+	comparison, err := experiment.Compare(ctx, experiment.Options{Replays: replays, Predictors: c.Predictor, Progress: out.Stderr})
 	if err != nil {
 		return err
 	}
@@ -40,7 +41,7 @@ func (c *ghostCommand) Run(ctx context.Context, out *output) error {
 		rows = append(append(rows, nil, []string{table.Title}, table.Header), table.Rows...)
 	}
 	// The figures come first, so that a page that cannot be saved does not lose them.
-	if err := report(out, comparison, rows...); err != nil || c.HTML == "" {
+	if err := cli.Report(out, comparison, rows...); err != nil || c.HTML == "" {
 		return err
 	}
 	return comparison.SaveHTML(c.HTML)

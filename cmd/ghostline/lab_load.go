@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/lab/load"
 	"ghostline/tracks/format"
@@ -59,14 +60,14 @@ func (c *loadCommand) check() error {
 	return nil
 }
 
-func (c *loadCommand) Run(ctx context.Context, out *output) error {
+func (c *loadCommand) Run(ctx context.Context, out *cli.Output) error {
 	if len(c.Rooms) == 0 && c.Soak {
 		c.Rooms = []int{soakRooms}
 	} else if len(c.Rooms) == 0 {
 		c.Rooms = []int{10, 50, 100}
 	}
-	if err := cmp.Or(c.check(), atLeast("races", c.Races, 1)); err != nil {
-		return usageError{err}
+	if err := cmp.Or(c.check(), cli.AtLeast("races", c.Races, 1)); err != nil {
+		return cli.Usage(err)
 	}
 	if c.Soak {
 		return c.soak(ctx, out)
@@ -78,7 +79,7 @@ func (c *loadCommand) Run(ctx context.Context, out *output) error {
 	raceM := float64(game.NewRace(course, c.Laps).Laps) * (course.FinishM - course.StartM)
 	options := load.Options{
 		Players: c.Players, WarmUp: cmp.Or(c.WarmUp, time.Duration(game.StartTick.Seconds()+raceM/loadPaceMPS)*time.Second), Time: c.Time,
-		Track: c.Track, Laps: c.Laps, Addr: c.Server, HTTP: c.HTTP, Password: c.Password, Progress: out.stderr,
+		Track: c.Track, Laps: c.Laps, Addr: c.Server, HTTP: c.HTTP, Password: c.Password, Progress: out.Stderr,
 	}
 	if options.Program, err = os.Executable(); err != nil {
 		return err
@@ -96,7 +97,7 @@ func (c *loadCommand) Run(ctx context.Context, out *output) error {
 	if len(all.Loads) == 0 {
 		return err
 	}
-	return cmp.Or(err, report(out, all, loadRows(all.Loads)...)) // a count that fails does not lose those before it
+	return cmp.Or(err, cli.Report(out, all, loadRows(all.Loads)...)) // a count that fails does not lose those before it
 }
 
 func loadRows(loads []load.Figures) [][]string {
@@ -117,15 +118,15 @@ func loadRows(loads []load.Figures) [][]string {
 	return rows
 }
 
-func (c *loadCommand) soak(ctx context.Context, out *output) error {
-	r, err := load.Soak(ctx, load.SoakOptions{Rooms: c.Rooms[0], Players: c.Players, WarmUp: max(c.Races/5, 1), Races: c.Races, Progress: out.stderr})
+func (c *loadCommand) soak(ctx context.Context, out *cli.Output) error {
+	r, err := load.Soak(ctx, load.SoakOptions{Rooms: c.Rooms[0], Players: c.Players, WarmUp: max(c.Races/5, 1), Races: c.Races, Progress: out.Stderr})
 	if err != nil {
 		return err
 	}
 	row := func(when string, f load.Footprint) []string {
 		return []string{when, fmt.Sprintf("%.2f MB", float64(f.HeapBytes)/1e6), fmt.Sprint(f.Goroutines)}
 	}
-	return report(out, r,
+	return cli.Report(out, r,
 		[]string{fmt.Sprintf("%d races in %d rooms: %d players joined, %d left and %d dropped", r.Races, r.Rooms, r.Joined, r.Left, r.Dropped)},
 		[]string{"", "Live heap", "Goroutines"}, row(fmt.Sprintf("After %d races of warm-up", r.WarmUpRaces), r.Before), row("At the end", r.After))
 }

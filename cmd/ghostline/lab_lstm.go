@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/lab/train/lstm"
 	"ghostline/server/spg/thesis"
 )
@@ -32,14 +33,14 @@ func (c *lstmCommand) recipe() lstm.Recipe {
 	}
 }
 
-func (c *lstmCommand) Run(ctx context.Context, out *output) error {
-	options := lstm.Options{Data: c.Data, Dir: c.Out, Progress: out.stderr, Recipe: c.recipe()}
+func (c *lstmCommand) Run(ctx context.Context, out *cli.Output) error {
+	options := lstm.Options{Data: c.Data, Dir: c.Out, Progress: out.Stderr, Recipe: c.recipe()}
 	if err := options.Check(); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	if err := lstm.Train(ctx, options); err != nil {
 		return err
 	}
 	model := filepath.Join(c.Out, lstm.File)
-	return report(out, trained{[]string{model}}, []string{model})
+	return cli.Report(out, trained{[]string{model}}, []string{model})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/lab/experiment"
 	"ghostline/lab/netlab"
@@ -43,14 +44,14 @@ type netReport interface {
 	SaveHTML(path string) error
 }
 
-func (c *netCommand) Run(ctx context.Context, out *output) error {
+func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
 	course, err := format.Load(c.Track)
 	if err != nil {
 		return err
 	}
-	options := netlab.Options{Course: course, Laps: c.Laps, Races: c.Races, Players: c.Players, Seed: c.Seed, Progress: out.stderr}
+	options := netlab.Options{Course: course, Laps: c.Laps, Races: c.Races, Players: c.Players, Seed: c.Seed, Progress: out.Stderr}
 	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.HTML)); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	run := c.matrix
 	if c.Targets || c.Sockets || len(c.Only) > 0 || c.Soak != 0 {
@@ -65,7 +66,7 @@ func (c *netCommand) Run(ctx context.Context, out *output) error {
 		rows = append(append(rows, nil, []string{table.Title}, table.Header), table.Rows...)
 	}
 	// The figures come first, so that a page that cannot be saved does not lose them.
-	if err := report(out, result, rows[1:]...); err != nil || c.HTML == "" {
+	if err := cli.Report(out, result, rows[1:]...); err != nil || c.HTML == "" {
 		return err
 	}
 	return result.SaveHTML(c.HTML)
@@ -76,13 +77,13 @@ func (c *netCommand) matrix(ctx context.Context, options netlab.Options) (netRep
 	for _, spec := range c.Link {
 		conditions, err := link.Parse(spec)
 		if err != nil {
-			return nil, usageError{err}
+			return nil, cli.Usage(err)
 		}
 		links = append(links, conditions)
 	}
 	for _, name := range c.Predictor {
 		if _, err := spg.NewPredictor(name); err != nil && name != netlab.NoPredictor {
-			return nil, usageError{err}
+			return nil, cli.Usage(err)
 		}
 	}
 	return netlab.RunMatrix(ctx, options, links, c.Predictor)
@@ -91,15 +92,15 @@ func (c *netCommand) matrix(ctx context.Context, options netlab.Options) (netRep
 func (c *netCommand) targets(ctx context.Context, options netlab.Options) (netReport, error) {
 	switch {
 	case len(c.Link)+len(c.Predictor) > 0:
-		return nil, usageError{errors.New("the targets have their own links and predictors; leave out --link and --predictor")}
+		return nil, cli.Usage(errors.New("the targets have their own links and predictors; leave out --link and --predictor"))
 	case c.Soak < 0 || c.Soak > maxSoak:
-		return nil, usageError{fmt.Errorf("--soak is %v; it must be within %v", c.Soak, maxSoak)}
+		return nil, cli.Usage(fmt.Errorf("--soak is %v; it must be within %v", c.Soak, maxSoak))
 	case c.Sockets && slices.Contains(c.Only, "drift"):
-		return nil, usageError{errors.New("clocks can drift in virtual time only; leave out --sockets")}
+		return nil, cli.Usage(errors.New("clocks can drift in virtual time only; leave out --sockets"))
 	}
 	for _, name := range c.Only {
 		if !slices.Contains(netlab.Groups(), name) {
-			return nil, usageError{fmt.Errorf("there is no target called %.40q; use %s", name, strings.Join(netlab.Groups(), ", "))}
+			return nil, cli.Usage(fmt.Errorf("there is no target called %.40q; use %s", name, strings.Join(netlab.Groups(), ", ")))
 		}
 	}
 	return netlab.RunTargets(ctx, netlab.TargetOptions{Options: options, Groups: c.Only, Sockets: c.Sockets, Soak: c.Soak})

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/lab/netlab"
 )
 
@@ -16,7 +17,7 @@ func TestLabNetPrintsEachFigureBesideItsTarget(t *testing.T) {
 
 func TestLabNetRefusesWhatItCannotRace(t *testing.T) {
 	for _, args := range []string{"--races 0", "--players 65", "--laps 0", "--link fast", "--predictor oracle", "--only all", "--soak 99h", "--targets --link 50ms", "--sockets --only drift"} {
-		if status, _, stderr := call(t, strings.Fields("lab net "+args)...); status != statusUsage {
+		if status, _, stderr := call(t, strings.Fields("lab net "+args)...); status != cli.StatusUsage {
 			t.Errorf("%s: status %d, %s", args, status, stderr)
 		}
 	}

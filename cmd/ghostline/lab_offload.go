@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/lab/offload"
 )
@@ -21,17 +22,17 @@ type offloadCommand struct {
 	HTML        string `placeholder:"FILE" help:"Also write the report, with plots, as a page."`
 }
 
-func (c *offloadCommand) Run(ctx context.Context, out *output) error {
-	options := offload.Options{Driver: c.Driver, Duels: c.Duels, TargetDuels: c.TargetDuels, Seed: c.Seed, Progress: out.stderr}
+func (c *offloadCommand) Run(ctx context.Context, out *cli.Output) error {
+	options := offload.Options{Driver: c.Driver, Duels: c.Duels, TargetDuels: c.TargetDuels, Seed: c.Seed, Progress: out.Stderr}
 	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.HTML)); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	results, err := offload.Run(ctx, options)
 	if err != nil {
 		return err
 	}
 	// The figures come first, so that a page that cannot be saved does not lose them.
-	if err := report(out, results, append([][]string{{results.Title()}}, results.Table()...)...); err != nil || c.HTML == "" {
+	if err := cli.Report(out, results, append([][]string{{results.Title()}}, results.Table()...)...); err != nil || c.HTML == "" {
 		return err
 	}
 	return results.SaveHTML(c.HTML)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game/driver"
 	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
@@ -20,26 +21,26 @@ type replayFlags struct {
 func (f *replayFlags) files() []string { return append(f.Replay, f.More...) }
 
 type recordCommand struct {
-	Out     string      `required:"" placeholder:"DIR" help:"The dataset's folder. A recording in it is resumed or enlarged."`
-	Races   int         `default:"400" help:"How many races to simulate."`
-	Seed    uint64      `default:"1" help:"The same seed gives the same data."`
-	Drivers []string    `placeholder:"D" help:"Who races (default: scripted,learned,human-like)."`
-	Replays replayFlags `embed:""`
-	CSV     string      `placeholder:"FILE" help:"Also export every tick that a driver drove."`
-	Fleet   fleetFlags  `embed:""`
+	Out     string         `required:"" placeholder:"DIR" help:"The dataset's folder. A recording in it is resumed or enlarged."`
+	Races   int            `default:"400" help:"How many races to simulate."`
+	Seed    uint64         `default:"1" help:"The same seed gives the same data."`
+	Drivers []string       `placeholder:"D" help:"Who races (default: scripted,learned,human-like)."`
+	Replays replayFlags    `embed:""`
+	CSV     string         `placeholder:"FILE" help:"Also export every tick that a driver drove."`
+	Fleet   cli.FleetFlags `embed:""`
 }
 
-func (c *recordCommand) Run(ctx context.Context, out *output) error {
-	options := dataset.Options{Dir: c.Out, Races: c.Races, Seed: c.Seed, Drivers: c.Drivers, Replays: c.Replays.files(), Progress: out.stderr}
+func (c *recordCommand) Run(ctx context.Context, out *cli.Output) error {
+	options := dataset.Options{Dir: c.Out, Races: c.Races, Seed: c.Seed, Drivers: c.Drivers, Replays: c.Replays.files(), Progress: out.Stderr}
 	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.CSV)); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	if err := c.record(ctx, options, out); err != nil {
 		return err
 	}
 	set, err := dataset.Open(c.Out)
 	if err == nil && c.CSV != "" {
-		err = set.ExportCSV(ctx, c.CSV, out.stderr)
+		err = set.ExportCSV(ctx, c.CSV, out.Stderr)
 	}
 	if err != nil {
 		return err
@@ -63,15 +64,15 @@ func (c *recordCommand) Run(ctx context.Context, out *output) error {
 		summary.Splits = append(summary.Splits, s)
 		rows = append(rows, []string{string(split), fmt.Sprint(s.Races), fmt.Sprint(s.Tracks), fmt.Sprint(s.Cars)})
 	}
-	return report(out, summary, rows...)
+	return cli.Report(out, summary, rows...)
 }
 
-func (c *recordCommand) record(ctx context.Context, options dataset.Options, out *output) error {
-	if c.Fleet != (fleetFlags{}) {
+func (c *recordCommand) record(ctx context.Context, options dataset.Options, out *cli.Output) error {
+	if c.Fleet != (cli.FleetFlags{}) {
 		if err := checkPortable(c.Drivers); err != nil {
-			return usageError{err}
+			return cli.Usage(err)
 		}
-		queue, leave, err := c.Fleet.queue(out)
+		queue, leave, err := openQueue(&c.Fleet, out)
 		if err != nil {
 			return err
 		}

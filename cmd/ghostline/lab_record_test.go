@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/server/spg"
 )
 
@@ -39,7 +40,7 @@ func TestTheLabRefusesWrongFlagsBeforeItWorks(t *testing.T) {
 		"nobody":      {"lab", "record", "--out", t.TempDir(), "--drivers", "nobody"},
 		"oracle":      {"lab", "ghost", "--predictor", "oracle"},
 	} {
-		if status, _, stderr := call(t, args...); status != statusUsage || !strings.Contains(stderr, want) {
+		if status, _, stderr := call(t, args...); status != cli.StatusUsage || !strings.Contains(stderr, want) {
 			t.Errorf("%v: status %d: %s", args, status, stderr)
 		}
 	}

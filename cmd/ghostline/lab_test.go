@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/lab/experiment"
@@ -18,7 +19,7 @@ func TestAGivenRaceCountsOnceIsNeverOverwrittenAndCanBeTakenOut(t *testing.T) {
 	callJSON[game.Result](t, "race", "--bots", "1", "--time-limit", "12s", "--record", "a.replay")
 	for _, slip := range []string{"lab ghost --html a.replay a.replay", "lab record --out d --csv a.replay", "lab examples --data d --csv a.replay"} {
 		status, _, stderr := call(t, strings.Fields(slip)...)
-		if _, err := replay.Load("a.replay"); status != statusUsage || err != nil {
+		if _, err := replay.Load("a.replay"); status != cli.StatusUsage || err != nil {
 			t.Fatalf("%s: status %d, %s; %v", slip, status, stderr, err)
 		}
 	}

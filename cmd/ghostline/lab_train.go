@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/lab/train"
 	"ghostline/lab/train/ghost"
@@ -23,24 +24,24 @@ type trained struct {
 	Models []string `json:"models"`
 }
 
-func (c *trainGhostCommand) Run(ctx context.Context, out *output) error {
-	o := ghost.Options{Data: c.Data, Dir: c.Out, Rounds: c.Rounds, Width: c.Width, Seed: c.Seed, Progress: out.stderr}
+func (c *trainGhostCommand) Run(ctx context.Context, out *cli.Output) error {
+	o := ghost.Options{Data: c.Data, Dir: c.Out, Rounds: c.Rounds, Width: c.Width, Seed: c.Seed, Progress: out.Stderr}
 	if err := o.Check(); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	if err := ghost.Train(ctx, o); err != nil {
 		return err
 	}
 	model := filepath.Join(c.Out, ghost.File)
-	return report(out, trained{[]string{model}}, []string{model})
+	return cli.Report(out, trained{[]string{model}}, []string{model})
 }
 
 type trainAllCommand struct {
 	Out string `required:"" placeholder:"DIR" help:"Gets the models, their data, checkpoints and learning curves."`
 }
 
-func (c *trainAllCommand) Run(ctx context.Context, out *output) error {
-	models, err := train.All(ctx, c.Out, out.stderr)
+func (c *trainAllCommand) Run(ctx context.Context, out *cli.Output) error {
+	models, err := train.All(ctx, c.Out, out.Stderr)
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (c *trainAllCommand) Run(ctx context.Context, out *output) error {
 	for _, model := range models {
 		rows = append(rows, []string{model})
 	}
-	return report(out, trained{models}, rows...)
+	return cli.Report(out, trained{models}, rows...)
 }
 
 type examplesCommand struct {
@@ -57,15 +58,15 @@ type examplesCommand struct {
 	Rows int    `default:"200000" help:"The most rows to write."`
 }
 
-func (c *examplesCommand) Run(ctx context.Context, out *output) error {
+func (c *examplesCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err := safefile.CheckReplaceable(c.CSV); err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
-	rows, err := ghost.WriteExamples(ctx, c.Data, c.CSV, c.Rows, out.stderr)
+	rows, err := ghost.WriteExamples(ctx, c.Data, c.CSV, c.Rows, out.Stderr)
 	if err != nil {
 		return err
 	}
-	return report(out, struct {
+	return cli.Report(out, struct {
 		Rows int `json:"rows"`
 	}{rows}, []string{fmt.Sprint(rows, " rows")})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
@@ -25,7 +26,7 @@ func call(t *testing.T, args ...string) (status int, stdout, stderr string) {
 func callJSON[T any](t *testing.T, args ...string) T {
 	t.Helper()
 	status, stdout, stderr := call(t, append(args, "--json")...)
-	if status != statusDone {
+	if status != cli.StatusDone {
 		t.Fatalf("%v: status %d: %s", args, status, stderr)
 	}
 	return decodeLine[T](t, stdout)
@@ -88,27 +89,27 @@ func TestEveryMistakeGetsOneLineThatNamesIt(t *testing.T) {
 		status int
 		names  string
 	}{
-		"fly":                            {statusUsage, "fly"},
-		"race --laps 0":                  {statusUsage, "1 to 99 laps"},
-		"race --laps many":               {statusUsage, "many"},
-		"race --bots 0":                  {statusUsage, "--bots"},
-		"race --bots 65":                 {statusUsage, "64"},
-		"race --driver robot":            {statusUsage, "human-like"},
-		"race --predictor psychic":       {statusUsage, "follow-road"},
-		"race --latency-level L4":        {statusUsage, "L3"},
-		"race --spg-threshold NaN":       {statusUsage, "threshold"},
-		"race --time-limit=-1s":          {statusUsage, "--time-limit"},
-		"race --track nowhere":           {statusFailed, "parkland"},
-		"race --track junk.json":         {statusFailed, "junk.json"},
-		"race --record no/such/folder/r": {statusFailed, "no/such/folder"},
-		"replay watch junk.json":         {statusFailed, "not a Ghostline replay"},
-		"replay verify junk.json":        {statusFailed, "replay"},
-		"track convert parkland out.doc": {statusFailed, ".json"},
-		"serve --min-players 99":         {statusUsage, "99"},
-		"serve --listen 127.0.0.1:99999": {statusUsage, "99999"},
-		"bot :1 --room a --quick-match":  {statusUsage, "--room"},
-		"bot 127.0.0.1:1 --races 0":      {statusUsage, "--races"},
-		"play --size huge":               {statusUsage, "1280x720"},
+		"fly":                            {cli.StatusUsage, "fly"},
+		"race --laps 0":                  {cli.StatusUsage, "1 to 99 laps"},
+		"race --laps many":               {cli.StatusUsage, "many"},
+		"race --bots 0":                  {cli.StatusUsage, "--bots"},
+		"race --bots 65":                 {cli.StatusUsage, "64"},
+		"race --driver robot":            {cli.StatusUsage, "human-like"},
+		"race --predictor psychic":       {cli.StatusUsage, "follow-road"},
+		"race --latency-level L4":        {cli.StatusUsage, "L3"},
+		"race --spg-threshold NaN":       {cli.StatusUsage, "threshold"},
+		"race --time-limit=-1s":          {cli.StatusUsage, "--time-limit"},
+		"race --track nowhere":           {cli.StatusFailed, "parkland"},
+		"race --track junk.json":         {cli.StatusFailed, "junk.json"},
+		"race --record no/such/folder/r": {cli.StatusFailed, "no/such/folder"},
+		"replay watch junk.json":         {cli.StatusFailed, "not a Ghostline replay"},
+		"replay verify junk.json":        {cli.StatusFailed, "replay"},
+		"track convert parkland out.doc": {cli.StatusFailed, ".json"},
+		"serve --min-players 99":         {cli.StatusUsage, "99"},
+		"serve --listen 127.0.0.1:99999": {cli.StatusUsage, "99999"},
+		"bot :1 --room a --quick-match":  {cli.StatusUsage, "--room"},
+		"bot 127.0.0.1:1 --races 0":      {cli.StatusUsage, "--races"},
+		"play --size huge":               {cli.StatusUsage, "1280x720"},
 	} {
 		status, _, stderr := call(t, strings.Fields(command)...)
 		if status != want.status || !strings.Contains(stderr, want.names) || strings.Count(stderr, "\n") != 1 || strings.Contains(stderr, "\x1b") {
@@ -119,7 +120,7 @@ func TestEveryMistakeGetsOneLineThatNamesIt(t *testing.T) {
 
 func TestHelpIsNoMistake(t *testing.T) {
 	for _, args := range [][]string{{"--help"}, {"bot", "--help"}} {
-		if status, stdout, stderr := call(t, args...); status != statusDone || !strings.Contains(stdout, "Usage") || stderr != "" {
+		if status, stdout, stderr := call(t, args...); status != cli.StatusDone || !strings.Contains(stdout, "Usage") || stderr != "" {
 			t.Errorf("%v: status %d: %q", args, status, stderr)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
 	"ghostline/net/client"
@@ -39,9 +40,9 @@ type botResult struct {
 	Server         string  `json:"server"`
 }
 
-func (c *botCommand) Run(ctx context.Context, out *output) error {
-	if err := cmp.Or(driver.Check(c.Driver), atLeast("races", c.Races, 1)); err != nil {
-		return usageError{err}
+func (c *botCommand) Run(ctx context.Context, out *cli.Output) error {
+	if err := cmp.Or(driver.Check(c.Driver), cli.AtLeast("races", c.Races, 1)); err != nil {
+		return cli.Usage(err)
 	}
 	config, err := c.Guest.config()
 	if err := cmp.Or(err, checkRoom(c.Room)); err != nil {
@@ -49,8 +50,8 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 	}
 	config.Join = wire.Join{Profile: wire.Profile{Name: c.Name}, Seats: 1, Room: c.Room}
 	config.NewDriver = func(seat driver.Seat) (driver.Driver, error) { return driver.New(c.Driver, seat) }
-	log := out.log()
-	folder, noFolder := home()
+	log := out.Log()
+	folder, noFolder := cli.Home()
 	secret, err := identity.Load(folder)
 	if err := cmp.Or(noFolder, err); err != nil {
 		log.Warn("playing without a stored identity", "err", err)
@@ -79,7 +80,7 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 		}
 		text := fmt.Sprintf("position %d, finished %t, %.3f s, round trip %.1f ms, %d corrections of at most %.3f m",
 			r.Position, r.Finished, r.RaceTimeS, r.RTTMS, r.Corrections, r.CorrectionMMax)
-		if err := report(out, r, []string{text}); err != nil {
+		if err := cli.Report(out, r, []string{text}); err != nil {
 			return err
 		}
 	}
@@ -89,7 +90,7 @@ func (c *botCommand) Run(ctx context.Context, out *output) error {
 // checkRoom refuses a name that the server would cut, and so take for another room's.
 func checkRoom(name string) error {
 	if utf8.RuneCountInString(name) > wire.MaxRoomRunes || name != "" && wire.Clean(name, wire.MaxRoomRunes) == "" {
-		return usageError{fmt.Errorf("--room must be a name of 1 to %d characters", wire.MaxRoomRunes)}
+		return cli.Usage(fmt.Errorf("--room must be a name of 1 to %d characters", wire.MaxRoomRunes))
 	}
 	return nil
 }

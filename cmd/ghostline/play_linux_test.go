@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/internal/nettest"
@@ -166,7 +167,7 @@ func TestTwoWindowsFindEachOtherAndRace(t *testing.T) {
 func TestWithNoDisplayTheWindowSaysSoInOneLine(t *testing.T) {
 	t.Setenv("DISPLAY", "")
 	t.Setenv("WAYLAND_DISPLAY", "")
-	if status, _, stderr := call(t); status != statusFailed || !strings.Contains(stderr, "no display") || strings.Count(stderr, "\n") != 1 {
+	if status, _, stderr := call(t); status != cli.StatusFailed || !strings.Contains(stderr, "no display") || strings.Count(stderr, "\n") != 1 {
 		t.Errorf("status %d: %q", status, stderr)
 	}
 }

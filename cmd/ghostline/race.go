@@ -6,22 +6,23 @@ import (
 	"fmt"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/server"
 )
 
 type raceCommand struct {
-	Flags     raceFlags     `embed:"" set:"bots=8"`
+	Flags     cli.RaceFlags `embed:"" set:"bots=8"`
 	Record    string        `placeholder:"FILE" help:"Save a replay."`
 	TimeLimit time.Duration `placeholder:"120s" help:"Stop so much simulated time after the start."`
 }
 
-func (c *raceCommand) Run(ctx context.Context, out *output) error {
-	if err := cmp.Or(atLeast("bots", c.Flags.Bots, 1), atLeast("time-limit", c.TimeLimit, 0)); err != nil {
+func (c *raceCommand) Run(ctx context.Context, out *cli.Output) error {
+	if err := cmp.Or(cli.AtLeast("bots", c.Flags.Bots, 1), cli.AtLeast("time-limit", c.TimeLimit, 0)); err != nil {
 		return err
 	}
-	settings, err := c.Flags.settings()
+	settings, err := c.Flags.Settings()
 	if err != nil {
 		return err
 	}
@@ -32,10 +33,10 @@ func (c *raceCommand) Run(ctx context.Context, out *output) error {
 		return err
 	}
 	if race.Warning != nil {
-		out.log().Warn(race.Warning.Error())
+		out.Log().Warn(race.Warning.Error())
 	}
 	// The result comes first, so that a replay that cannot be saved does not lose it.
-	if err := out.result(race.Result); err != nil || c.Record == "" {
+	if err := out.Result(race.Result); err != nil || c.Record == "" {
 		return err
 	}
 	return race.Replay.Save(c.Record)
@@ -50,7 +51,7 @@ type verifyCommand struct {
 	File string `arg:""`
 }
 
-func (c *verifyCommand) Run(out *output) error {
+func (c *verifyCommand) Run(out *cli.Output) error {
 	r, err := replay.Load(c.File)
 	if err != nil {
 		return err
@@ -58,12 +59,12 @@ func (c *verifyCommand) Run(out *output) error {
 	verify := r.Verify
 	if r.FirstTick > 0 {
 		verify = r.VerifyPart
-		out.log().Warn("the replay begins where its host took the race over, and what came before is not checked",
+		out.Log().Warn("the replay begins where its host took the race over, and what came before is not checked",
 			"from_s", (r.FirstTick - game.StartTick).Seconds())
 	}
 	result, err := verify()
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
-	return out.result(result)
+	return out.Result(result)
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"ghostline/cmd/ghostline/internal/hosting"
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/bus"
-	"ghostline/internal/patience"
+	"ghostline/internal/timeout"
 	"ghostline/net/transport"
 	"ghostline/server"
 	"ghostline/server/hall"
@@ -36,12 +37,12 @@ type service struct {
 	closers   []func() // in the order of opening
 }
 
-func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *output) (err error) {
+func (c *serveCommand) Run(ctx context.Context, line *kong.Context, out *cli.Output) (err error) {
 	file, config, err := c.configure(line)
 	if err != nil {
 		return err
 	}
-	queue := newLogQueue(out.stderr)
+	queue := newLogQueue(out.Stderr)
 	defer queue.close()
 	s := &service{file: file, log: queue.log()}
 	defer func() { err = cmp.Or(err, s.close()) }()
@@ -116,7 +117,7 @@ func (s *service) openHall(config hall.Config) (err error) {
 }
 
 func (s *service) close() error {
-	closed := patience.Wait(closeWait, func() {
+	closed := timeout.Run(closeWait, func() {
 		for _, closer := range slices.Backward(s.closers) {
 			closer()
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"ghostline/cmd/ghostline/internal/hosting"
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/net/transport"
 	"ghostline/server/store"
@@ -26,7 +27,7 @@ func defaultDatabase(listen string, nth int) (string, error) {
 	if nth > 1 {
 		name += fmt.Sprint("-", nth)
 	}
-	folder, err := home()
+	folder, err := cli.Home()
 	return filepath.Join(folder, "standings-"+name+".db"), err
 }
 

@@ -10,27 +10,28 @@ import (
 	"github.com/alecthomas/kong"
 
 	"ghostline/cmd/ghostline/internal/hosting"
+	"ghostline/cmd/internal/cli"
 	"ghostline/server/hall"
 )
 
 const defaultHTTPPort = "7780"
 
 type serveCommand struct {
-	Config     string      `placeholder:"FILE" help:"A TOML file of rooms and settings; see docs/hosting.md. Flags win over it."`
-	Check      bool        `help:"Check the configuration, list its rooms, and exit."`
-	Listen     string      `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
-	Flags      raceFlags   `embed:"" set:"bots=0"`
-	Name       string      `help:"The name in the LAN list (default: this machine's)."`
-	MinPlayers int         `default:"1" help:"Start when so many players are ready."`
-	Races      int         `placeholder:"N" help:"Exit after so many races (default: never)."`
-	Password   string      `help:"Players need this to join. GHOSTLINE_PASSWORD keeps it off the command line."`
-	NoLending  bool        `help:"Run every bot here, even if players offer their machines."`
-	BanFile    string      `placeholder:"FILE" help:"Addresses or networks to keep out, one on each line. Changes apply at once."`
-	Database   string      `placeholder:"FILE" help:"Where to keep results, ratings and records, or off (default: standings-PORT.db in the game's folder)."`
-	HTTP       httpAddress `placeholder:"[ADDR]" help:"Serve standings, metrics and a health check. A port alone is on loopback (default: 7780)."`
-	Fleet      fleetFlags  `embed:""`
-	Advertise  string      `group:"Fleet" placeholder:"ADDR" help:"Where players reach this server (default: the address by which it reaches NATS)."`
-	Jobs       int         `group:"Fleet" default:"1" placeholder:"N" help:"Do so many of the fleet's jobs at a time; 0 for none (default: 1)."`
+	Config     string         `placeholder:"FILE" help:"A TOML file of rooms and settings; see docs/hosting.md. Flags win over it."`
+	Check      bool           `help:"Check the configuration, list its rooms, and exit."`
+	Listen     string         `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
+	Flags      cli.RaceFlags  `embed:"" set:"bots=0"`
+	Name       string         `help:"The name in the LAN list (default: this machine's)."`
+	MinPlayers int            `default:"1" help:"Start when so many players are ready."`
+	Races      int            `placeholder:"N" help:"Exit after so many races (default: never)."`
+	Password   string         `help:"Players need this to join. GHOSTLINE_PASSWORD keeps it off the command line."`
+	NoLending  bool           `help:"Run every bot here, even if players offer their machines."`
+	BanFile    string         `placeholder:"FILE" help:"Addresses or networks to keep out, one on each line. Changes apply at once."`
+	Database   string         `placeholder:"FILE" help:"Where to keep results, ratings and records, or off (default: standings-PORT.db in the game's folder)."`
+	HTTP       httpAddress    `placeholder:"[ADDR]" help:"Serve standings, metrics and a health check. A port alone is on loopback (default: 7780)."`
+	Fleet      cli.FleetFlags `embed:""`
+	Advertise  string         `group:"Fleet" placeholder:"ADDR" help:"Where players reach this server (default: the address by which it reaches NATS)."`
+	Jobs       int            `group:"Fleet" default:"1" placeholder:"N" help:"Do so many of the fleet's jobs at a time; 0 for none (default: 1)."`
 }
 
 // httpAddress is a flag whose value may be left out.
@@ -48,11 +49,11 @@ func (a *httpAddress) Decode(ctx *kong.DecodeContext) error {
 
 // configure lays the environment over the file, and the flags that were typed over both.
 func (c *serveCommand) configure(line *kong.Context) (file *hosting.File, config hall.Config, err error) {
-	if err := cmp.Or(atLeast("min-players", c.MinPlayers, 1), atLeast("races", c.Races, 0)); err != nil {
+	if err := cmp.Or(cli.AtLeast("min-players", c.MinPlayers, 1), cli.AtLeast("races", c.Races, 0)); err != nil {
 		return nil, config, err
 	}
 	if c.Jobs < 0 || c.Jobs > hosting.MaxJobs {
-		return nil, config, usageError{fmt.Errorf("--jobs is %d; it must be from 0 to %d", c.Jobs, hosting.MaxJobs)}
+		return nil, config, cli.Usage(fmt.Errorf("--jobs is %d; it must be from 0 to %d", c.Jobs, hosting.MaxJobs))
 	}
 	if file, err = hosting.Load(c.Config); err != nil {
 		return nil, config, err
@@ -72,7 +73,7 @@ func (c *serveCommand) configure(line *kong.Context) (file *hosting.File, config
 		Predictor: f.Predictor, LatencyLevel: f.LatencyLevel,
 	}})
 	if errors.As(err, new(hosting.FlagError)) {
-		err = usageError{err}
+		err = cli.Usage(err)
 	}
 	if err != nil {
 		return nil, config, err
@@ -111,7 +112,7 @@ func (c *serveCommand) override(file *hosting.File, typed map[string]bool) {
 }
 
 // printRooms answers --check.
-func printRooms(out *output, config *hall.Config) error {
+func printRooms(out *cli.Output, config *hall.Config) error {
 	type room struct {
 		Kind   string   `json:"kind"`
 		Name   string   `json:"name,omitempty"`
@@ -140,5 +141,5 @@ func printRooms(out *output, config *hall.Config) error {
 	}
 	add("opened", "", config.Opened)
 	add("matched", "", config.Matched)
-	return report(out, list, rows...)
+	return cli.Report(out, list, rows...)
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/internal/bus"
 	"ghostline/internal/jobs"
@@ -22,30 +23,19 @@ import (
 // jobPatience is how long one job may take on a worker, whose races come first.
 const jobPatience = 15 * time.Minute
 
-// fleetFlags say how to reach a fleet.
-type fleetFlags struct {
-	Fleet            string `group:"Fleet" placeholder:"URL" help:"The fleet's NATS, such as nats://HOST:4222. Put commas between several."`
-	FleetName        string `group:"Fleet" placeholder:"NAME" help:"Keeps apart the fleets that share a NATS (default: ghostline)."`
-	FleetCredentials string `group:"Fleet" placeholder:"FILE" help:"A NATS credentials file."`
-	FleetNkey        string `group:"Fleet" placeholder:"FILE" help:"A NATS nkey seed."`
-	FleetCA          string `group:"Fleet" placeholder:"FILE" help:"The certificate that signed that of NATS."`
-	FleetCert        string `group:"Fleet" placeholder:"FILE" help:"A client certificate."`
-	FleetKey         string `group:"Fleet" placeholder:"FILE" help:"The client certificate's key."`
-}
-
-// queue reaches the fleet for a command that submits jobs.
-func (f *fleetFlags) queue(out *output) (queue *jobs.Queue, leave func(), err error) {
+// openQueue reaches the fleet for a command that submits jobs.
+func openQueue(f *cli.FleetFlags, out *cli.Output) (queue *jobs.Queue, leave func(), err error) {
 	conn, err := bus.Connect(bus.Options{
 		URL: f.Fleet, Name: f.FleetName, Credentials: f.FleetCredentials, NKey: f.FleetNkey, CA: f.FleetCA, Cert: f.FleetCert, Key: f.FleetKey,
 	})
 	if err != nil {
-		return nil, nil, usageError{err}
+		return nil, nil, cli.Usage(err)
 	}
 	if err := reach(conn); err != nil {
 		conn.Close()
 		return nil, nil, err
 	}
-	return jobs.New(conn, buildName(), out.log()), conn.Close, nil
+	return jobs.New(conn, buildName(), out.Log()), conn.Close, nil
 }
 
 // reach waits for a second attempt if the first has failed, since only that one says why.
@@ -58,8 +48,8 @@ func reach(conn *bus.Conn) error {
 
 // buildName differs between any two programs that might do a job differently.
 func buildName() string {
-	name := version
-	if build, ok := debug.ReadBuildInfo(); ok && version == "dev" {
+	name := cli.Version
+	if build, ok := debug.ReadBuildInfo(); ok && name == "dev" {
 		for _, setting := range build.Settings {
 			if setting.Key == "vcs.revision" {
 				name += fmt.Sprintf("-%.7s", setting.Value)
@@ -96,7 +86,7 @@ func submit(ctx context.Context, queue *jobs.Queue, j job) (done jobOutput, err 
 // jobCommand is the child's end of runJob.
 type jobCommand struct{}
 
-func (jobCommand) Run(ctx context.Context, out *output) error {
+func (jobCommand) Run(ctx context.Context, out *cli.Output) error {
 	var j job
 	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
 		return fmt.Errorf("the job cannot be read: %w", err)
@@ -115,11 +105,11 @@ func (jobCommand) Run(ctx context.Context, out *output) error {
 		done, err = j.Record.do(ctx)
 	}
 	if ctx.Err() != nil {
-		return usageError{ctx.Err()} // not the job's fault, so not the status that says so
+		return cli.Usage(ctx.Err()) // not the job's fault, so not the status that says so
 	} else if err != nil {
 		return err
 	}
-	return json.NewEncoder(out.stdout).Encode(done)
+	return json.NewEncoder(out.Stdout).Encode(done)
 }
 
 // takeJobs works until the first signal, or until stop is called. A job that it has begun then goes to another server.
@@ -164,7 +154,7 @@ func runJob(ctx context.Context, input []byte) ([]byte, error) {
 		return stdout.Bytes(), nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case child.ProcessState.ExitCode() == statusFailed && said != "":
+	case child.ProcessState.ExitCode() == cli.StatusFailed && said != "":
 		return nil, jobs.Refusal(said)
 	}
 	return nil, fmt.Errorf("%w: %s", err, said)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/jobs"
 	"ghostline/internal/natstest"
 )
@@ -30,7 +31,7 @@ func TestAFleetGivesWhatThisMachineDoesEvenIfItsWorkerIsKilled(t *testing.T) {
 	nats := natstest.Start(t, "--user", "club", "--pass", "secret")
 	url, track := strings.Replace(nats.URL, "//", "//club:secret@", 1), sprint(t)
 	for to, want := range map[string]string{url: "no server of the fleet takes jobs", nats.URL: "cannot reach NATS"} {
-		if status, _, said := call(t, "track", "report", track, "--fleet", to); status != statusFailed || !strings.Contains(said, want) {
+		if status, _, said := call(t, "track", "report", track, "--fleet", to); status != cli.StatusFailed || !strings.Contains(said, want) {
 			t.Errorf("status %d: %s", status, said)
 		}
 	}
@@ -39,7 +40,7 @@ func TestAFleetGivesWhatThisMachineDoesEvenIfItsWorkerIsKilled(t *testing.T) {
 		folders := [2]string{t.TempDir(), t.TempDir()}
 		for i, where := range []string{"", " --fleet " + url} {
 			status, stdout, said := call(t, strings.Fields(strings.ReplaceAll(command, "OUT", folders[i])+where)...)
-			if printed[i] = stdout; status != statusDone {
+			if printed[i] = stdout; status != cli.StatusDone {
 				t.Errorf("%s: status %d: %s", command, status, said)
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/internal/database"
@@ -210,7 +211,7 @@ func TestTheFirstSignalLetsARaceEndAndABackupHoldsIt(t *testing.T) {
 	if before, after := len(keptRaces(t, early)), len(keptRaces(t, late)); before != 0 || after != 1 {
 		t.Errorf("the backups hold %d and %d results", before, after)
 	}
-	if status, _, said := call(t, "backup", late, "--database", file); status != statusFailed || !strings.Contains(said, "exists") {
+	if status, _, said := call(t, "backup", late, "--database", file); status != cli.StatusFailed || !strings.Contains(said, "exists") {
 		t.Errorf("a backup onto another: status %d: %s", status, said)
 	}
 }
@@ -241,7 +242,7 @@ func TestServersNeedNoSettingsToKeepOutOfEachOthersDatabases(t *testing.T) {
 	unwritable := filepath.Join(first, "home")
 	startServe(t, unwritable).logged("results will not be kept")
 	for path, want := range map[string]string{first: "another server", unwritable: "cannot keep a database", home: "is a folder"} {
-		if status, _, said := call(t, "serve", "--listen", "127.0.0.1:0", "--database", path); status != statusFailed || !strings.Contains(said, want) {
+		if status, _, said := call(t, "serve", "--listen", "127.0.0.1:0", "--database", path); status != cli.StatusFailed || !strings.Contains(said, want) {
 			t.Errorf("%s: status %d: %s", path, status, said)
 		}
 	}

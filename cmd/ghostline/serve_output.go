@@ -9,8 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
-	"ghostline/internal/patience"
+	"ghostline/internal/timeout"
 	"ghostline/server"
 )
 
@@ -33,14 +34,14 @@ func newLogQueue(to io.Writer) *logQueue {
 		for line := <-q.lines; line != nil; line = <-q.lines {
 			_, _ = to.Write(line) // there is nowhere else to complain
 			if n := q.dropped.Swap(0); n > 0 {
-				(&output{stderr: to}).log().Warn("lines were left out of the log, since nothing read it", "lines", n)
+				(&cli.Output{Stderr: to}).Log().Warn("lines were left out of the log, since nothing read it", "lines", n)
 			}
 		}
 	}()
 	return q
 }
 
-func (q *logQueue) log() *slog.Logger { return (&output{stderr: q}).log() }
+func (q *logQueue) log() *slog.Logger { return (&cli.Output{Stderr: q}).Log() }
 
 // Write never waits.
 func (q *logQueue) Write(line []byte) (int, error) {
@@ -53,7 +54,7 @@ func (q *logQueue) Write(line []byte) (int, error) {
 }
 
 func (q *logQueue) close() {
-	patience.Wait(logWait, func() {
+	timeout.Run(logWait, func() {
 		q.lines <- nil
 		<-q.done
 	})
@@ -61,7 +62,7 @@ func (q *logQueue) close() {
 
 // printer prints a server's results, one at a time. Its err may be called while it is stuck.
 type printer struct {
-	out    *output
+	out    *cli.Output
 	log    *slog.Logger
 	busy   atomic.Bool
 	failed atomic.Pointer[error] // the first time
@@ -86,10 +87,10 @@ func (p *printer) err() error {
 }
 
 // printResult names the room, if it has a name worth telling.
-func printResult(out *output, room string, r *server.Report) error {
+func printResult(out *cli.Output, room string, r *server.Report) error {
 	result := r.Result
-	if out.json {
-		return report(out, struct {
+	if out.JSON {
+		return cli.Report(out, struct {
 			game.Result
 			Room   string `json:"room,omitempty"`
 			Unkept bool   `json:"unkept,omitempty"`
@@ -101,5 +102,5 @@ func printResult(out *output, room string, r *server.Report) error {
 	if r.Unkept {
 		result.Track += " (not kept)"
 	}
-	return out.result(result)
+	return out.Result(result)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/server"
 )
 
@@ -34,7 +35,7 @@ func TestALogThatNobodyReadsHoldsNothingUp(t *testing.T) {
 func TestServeFailsRatherThanWaitForWhatIsStuck(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		unread, pipe := io.Pipe()
-		results := printer{out: &output{stdout: pipe}, log: slog.New(slog.DiscardHandler)}
+		results := printer{out: &cli.Output{Stdout: pipe}, log: slog.New(slog.DiscardHandler)}
 		s := service{closers: []func(){func() { results.print("", &server.Report{}) }}}
 		if closing, printing := s.close(), results.err(); closing == nil || printing == nil {
 			t.Errorf("closing gave %v, and printing %v", closing, printing)
@@ -47,7 +48,7 @@ func TestAResultThatWasNotKeptIsMarked(t *testing.T) {
 	for mark, json := range map[string]bool{`"unkept":true`: true, "(not kept)": false} {
 		for _, unkept := range []bool{false, true} {
 			var text strings.Builder
-			err := printResult(&output{stdout: &text, json: json}, "", &server.Report{Unkept: unkept})
+			err := printResult(&cli.Output{Stdout: &text, JSON: json}, "", &server.Report{Unkept: unkept})
 			if err != nil || strings.Contains(text.String(), mark) != unkept {
 				t.Errorf("unkept is %t, and it printed %s: %v", unkept, &text, err)
 			}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/cmd/internal/cli"
+
 	"github.com/alecthomas/kong"
 )
 
@@ -24,7 +26,7 @@ func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
 	} {
 		t.Setenv("GHOSTLINE_PASSWORD", c.environment)
 		var command serveCommand
-		line, err := kong.Must(&command, flagDefaults()).Parse(append(strings.Fields(c.flags), "--config", path))
+		line, err := kong.Must(&command, cli.FlagDefaults()).Parse(append(strings.Fields(c.flags), "--config", path))
 		if err != nil {
 			t.Fatal(err)
 		}

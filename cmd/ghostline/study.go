@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/lab/study"
 )
@@ -40,9 +41,9 @@ type plannedVisit struct {
 	Races  []study.PlannedRace `json:"races"`
 }
 
-func (c *studyPlanCommand) Run(out *output) error {
+func (c *studyPlanCommand) Run(out *cli.Output) error {
 	if c.Participants < 1 || c.Participants > study.MaxNumber {
-		return usageError{fmt.Errorf("--participants is %d; it must be 1 to %d", c.Participants, study.MaxNumber)}
+		return cli.Usage(fmt.Errorf("--participants is %d; it must be 1 to %d", c.Participants, study.MaxNumber))
 	}
 	design, err := loadStudy(c.Study)
 	if err != nil {
@@ -70,21 +71,21 @@ func (c *studyPlanCommand) Run(out *output) error {
 	if c.Participants%plan.GroupSize != 0 {
 		rows = append(rows, []string{fmt.Sprintf("A multiple of %d participants is sure to balance the orders.", plan.GroupSize)})
 	}
-	return report(out, plan, rows...)
+	return cli.Report(out, plan, rows...)
 }
 
 type studyInitCommand struct {
 	File string `arg:"" help:"The file to make, such as study.toml."`
 }
 
-func (c *studyInitCommand) Run(out *output) error {
+func (c *studyInitCommand) Run(out *cli.Output) error {
 	if _, err := os.Lstat(c.File); err == nil {
 		return fmt.Errorf("%s is there already; choose another name", safefile.Shown(c.File))
 	}
 	if err := safefile.Write(c.File, study.DefaultFile()); err != nil {
 		return err
 	}
-	return report(out, map[string]string{"file": c.File}, []string{"Wrote " + c.File})
+	return cli.Report(out, map[string]string{"file": c.File}, []string{"Wrote " + c.File})
 }
 
 type studyExportCommand struct {
@@ -101,7 +102,7 @@ type studyExport struct {
 	Warnings     []string `json:"warnings"`
 }
 
-func (c *studyExportCommand) Run(out *output) error {
+func (c *studyExportCommand) Run(out *cli.Output) error {
 	data, err := study.Read(c.Databases...)
 	if err != nil {
 		return err
@@ -124,5 +125,5 @@ func (c *studyExportCommand) Run(out *output) error {
 	for _, warning := range e.Warnings {
 		rows = append(rows, []string{"Warning", warning})
 	}
-	return report(out, e, rows...)
+	return cli.Report(out, e, rows...)
 }

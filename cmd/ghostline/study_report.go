@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/lab/study"
 	analysis "ghostline/lab/study/report"
 	"ghostline/net/transport"
@@ -16,7 +17,7 @@ type studyReportCommand struct {
 	HTML      string   `placeholder:"FILE" help:"Write the whole report, with plots, as a page."`
 }
 
-func (c *studyReportCommand) Run(out *output) error {
+func (c *studyReportCommand) Run(out *cli.Output) error {
 	data, err := study.Read(c.Databases...)
 	if err != nil {
 		return err
@@ -31,11 +32,11 @@ func (c *studyReportCommand) Run(out *output) error {
 		}
 		last = "The report is in " + c.HTML
 	}
-	if out.json {
-		return report(out, summary)
+	if out.JSON {
+		return cli.Report(out, summary)
 	}
 	for _, line := range append(summary.Lines(), last) {
-		if _, err := fmt.Fprintln(out.stdout, transport.Printable(line, maxSentenceBytes)); err != nil {
+		if _, err := fmt.Fprintln(out.Stdout, transport.Printable(line, maxSentenceBytes)); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/lab/study"
 	"ghostline/ui"
 )
@@ -14,11 +15,11 @@ type studyRunCommand struct {
 	Window      windowFlags `embed:""`
 }
 
-func (c *studyRunCommand) Run(ctx context.Context, out *output) error {
+func (c *studyRunCommand) Run(ctx context.Context, out *cli.Output) error {
 	options := ui.Options{Start: ui.Visit, StudyFile: c.Study}
 	if c.Participant != nil {
 		if options.Participant = *c.Participant; options.Participant < 1 || options.Participant > study.MaxNumber {
-			return usageError{fmt.Errorf("--participant is %d; it must be 1 to %d", options.Participant, study.MaxNumber)}
+			return cli.Usage(fmt.Errorf("--participant is %d; it must be 1 to %d", options.Participant, study.MaxNumber))
 		}
 	}
 	if _, err := loadStudy(c.Study); err != nil { // whoever typed the command reads its mistakes here, and not in a window

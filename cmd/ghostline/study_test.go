@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"ghostline/cmd/internal/cli"
 )
 
 func TestTwelveParticipantsMeetEachLevelTwiceAndEquallyInEachPosition(t *testing.T) {
@@ -42,7 +44,7 @@ func TestTheWrittenStudyFileIsTheDefaultAndIsNeverOverwritten(t *testing.T) {
 	if own, usual := callJSON[studyPlan](t, "study", "plan", "--study", file), callJSON[studyPlan](t, "study", "plan"); own.Hash != usual.Hash {
 		t.Errorf("hashes %s and %s", own.Hash, usual.Hash)
 	}
-	if status, _, stderr := call(t, "study", "init", file); status != statusFailed {
+	if status, _, stderr := call(t, "study", "init", file); status != cli.StatusFailed {
 		t.Errorf("status %d: %s", status, stderr)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
@@ -61,7 +62,7 @@ func (i trackInfo) row() []string {
 
 type listCommand struct{}
 
-func (listCommand) Run(out *output) error {
+func (listCommand) Run(out *cli.Output) error {
 	var list struct {
 		Tracks []trackInfo `json:"tracks"`
 	}
@@ -77,14 +78,14 @@ func (listCommand) Run(out *output) error {
 		[]string{"street-N", "1 to 2.5 km loop", "", "A street circuit through a generated city, for any whole number N."},
 		[]string{"rally-N", "2 to 3.5 km open road", "", "A gravel stage through a forest, for any whole number N."},
 	)
-	return report(out, list, rows...)
+	return cli.Report(out, list, rows...)
 }
 
 type infoCommand struct {
 	Track string `arg:"" help:"${track_help}"`
 }
 
-func (c *infoCommand) Run(out *output) error {
+func (c *infoCommand) Run(out *cli.Output) error {
 	t, err := format.Read(c.Track)
 	if err != nil {
 		return err
@@ -93,7 +94,7 @@ func (c *infoCommand) Run(out *output) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Track, err)
 	}
-	return report(out, info, info.row())
+	return cli.Report(out, info, info.row())
 }
 
 type convertCommand struct {
@@ -101,11 +102,11 @@ type convertCommand struct {
 	Out string `arg:""`
 }
 
-func (c *convertCommand) Run(out *output) error { return passTrack(out, c.In, c.Out, nil) }
+func (c *convertCommand) Run(out *cli.Output) error { return passTrack(out, c.In, c.Out, nil) }
 
 type closeCommand convertCommand
 
-func (c *closeCommand) Run(out *output) error { return passTrack(out, c.In, c.Out, closure.Close) }
+func (c *closeCommand) Run(out *cli.Output) error { return passTrack(out, c.In, c.Out, closure.Close) }
 
 type generateCommand struct {
 	Kind string `default:"loop" enum:"loop,street,rally" help:"What to make: loop, street (a circuit through a city) or rally (a forest stage)."`
@@ -113,14 +114,14 @@ type generateCommand struct {
 	Out  string `arg:"" help:"The file to write, in the format of its extension."`
 }
 
-func (c *generateCommand) Run(out *output) error {
+func (c *generateCommand) Run(out *cli.Output) error {
 	kinds := map[string]func(seed uint64) tracks.Track{"loop": generate.Track, "street": streets.Circuit, "rally": generate.Stage}
 	t := kinds[c.Kind](c.Seed)
 	return deliverTrack(out, t, t.Name, c.Out)
 }
 
 // passTrack reads a track, changes it if asked to, and writes it.
-func passTrack(out *output, from, to string, change func(tracks.Track) (tracks.Track, error)) error {
+func passTrack(out *cli.Output, from, to string, change func(tracks.Track) (tracks.Track, error)) error {
 	if sameFile(from, to) && !strings.EqualFold(filepath.Ext(to), ".json") {
 		return fmt.Errorf("writing over %s would lose whatever an import leaves out of it; name another file", safefile.Shown(to))
 	}
@@ -137,7 +138,7 @@ func passTrack(out *output, from, to string, change func(tracks.Track) (tracks.T
 }
 
 // deliverTrack writes a track, and describes it.
-func deliverTrack(out *output, t tracks.Track, from, to string) error {
+func deliverTrack(out *cli.Output, t tracks.Track, from, to string) error {
 	info, err := describe(t)
 	if err != nil {
 		return fmt.Errorf("%s: %w", from, err)
@@ -145,7 +146,7 @@ func deliverTrack(out *output, t tracks.Track, from, to string) error {
 	if err := format.Write(to, t); err != nil {
 		return err
 	}
-	return report(out, info, info.row())
+	return cli.Report(out, info, info.row())
 }
 
 func sameFile(a, b string) bool {

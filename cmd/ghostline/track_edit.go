@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/ui"
 )
 
@@ -11,6 +12,6 @@ type editCommand struct {
 	Window windowFlags `embed:""`
 }
 
-func (c *editCommand) Run(ctx context.Context, out *output) error {
+func (c *editCommand) Run(ctx context.Context, out *cli.Output) error {
 	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Edit, Track: c.Track})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/lab/estimate"
 	"ghostline/tracks/format"
 )
@@ -13,7 +14,7 @@ type estimateCommand struct {
 	Model string `placeholder:"FILE" help:"A model from lab train estimates, in place of the built-in one."`
 }
 
-func (c *estimateCommand) Run(out *output) error {
+func (c *estimateCommand) Run(out *cli.Output) error {
 	estimator, err := c.estimator()
 	if err != nil {
 		return err
@@ -40,7 +41,7 @@ func (c *estimateCommand) Run(out *output) error {
 	if slices.ContainsFunc(estimates, func(e estimate.Estimate) bool { return !e.Known }) {
 		rows = append(rows, []string{"The other figures cannot be told from a track's shape; 'ghostline track report' measures them."})
 	}
-	return report(out, fields, rows...)
+	return cli.Report(out, fields, rows...)
 }
 
 func (c *estimateCommand) estimator() (*estimate.Estimator, error) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ghostline/assets"
+	"ghostline/cmd/internal/cli"
 )
 
 func TestEstimatesKeepTheirKeysAndHideWhatIsNotKnown(t *testing.T) {
@@ -35,7 +36,7 @@ func TestEstimatesKeepTheirKeysAndHideWhatIsNotKnown(t *testing.T) {
 func TestTrainingEstimatesRefusesTooFewTracks(t *testing.T) {
 	for _, args := range [][]string{{"--tracks", "3"}, {"parkland"}} {
 		status, _, stderr := call(t, append([]string{"lab", "train", "estimates", "--out", t.TempDir()}, args...)...)
-		if status != statusUsage || strings.Count(stderr, "\n") != 1 {
+		if status != cli.StatusUsage || strings.Count(stderr, "\n") != 1 {
 			t.Errorf("%v: status %d: %q", args, status, stderr)
 		}
 	}

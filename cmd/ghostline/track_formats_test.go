@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 )
 
@@ -57,7 +58,7 @@ func TestAnOutputThatWouldLoseTheTrackIsRefused(t *testing.T) {
 		{"convert", hook, hook}, {"close", hook, hook}, {"report", "speedway", "--html", hook}, {"convert", hook, ""}, {"generate", ""},
 	} {
 		status, _, stderr := call(t, append([]string{"track"}, args...)...)
-		if kept, _ := os.ReadFile(hook); status != statusFailed || strings.Count(stderr, "\n") != 1 || string(kept) != hookXML {
+		if kept, _ := os.ReadFile(hook); status != cli.StatusFailed || strings.Count(stderr, "\n") != 1 || string(kept) != hookXML {
 			t.Fatalf("%q: status %d: %q", args, status, stderr)
 		}
 	}

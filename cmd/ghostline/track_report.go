@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
@@ -15,13 +16,13 @@ import (
 )
 
 type trackReportCommand struct {
-	Track    string     `arg:"" help:"${track_help}"`
-	HTML     string     `placeholder:"FILE" help:"Also write the report, with heat maps and replays, as a page."`
-	Segments bool       `help:"List every segment, in place of the corners and straights."`
-	Fleet    fleetFlags `embed:""`
+	Track    string         `arg:"" help:"${track_help}"`
+	HTML     string         `placeholder:"FILE" help:"Also write the report, with heat maps and replays, as a page."`
+	Segments bool           `help:"List every segment, in place of the corners and straights."`
+	Fleet    cli.FleetFlags `embed:""`
 }
 
-func (c *trackReportCommand) Run(ctx context.Context, out *output) error {
+func (c *trackReportCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err := safefile.CheckReplaceable(c.HTML); err != nil {
 		return err
 	}
@@ -32,21 +33,21 @@ func (c *trackReportCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
-	if c.Fleet != (fleetFlags{}) {
+	if c.Fleet != (cli.FleetFlags{}) {
 		return c.runOnFleet(ctx, course.Track, out)
 	}
 	r, err := trackstats.Analyse(ctx, course, trackstats.Options{Replays: c.HTML != ""})
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Track, err)
 	}
-	if err := report(out, r, reportRows(r, c.Segments)...); err != nil || c.HTML == "" {
+	if err := cli.Report(out, r, reportRows(r, c.Segments)...); err != nil || c.HTML == "" {
 		return err
 	}
 	return r.SaveHTML(c.HTML)
 }
 
-func (c *trackReportCommand) runOnFleet(ctx context.Context, track tracks.Track, out *output) error {
-	queue, leave, err := c.Fleet.queue(out)
+func (c *trackReportCommand) runOnFleet(ctx context.Context, track tracks.Track, out *cli.Output) error {
+	queue, leave, err := openQueue(&c.Fleet, out)
 	if err != nil {
 		return err
 	}
@@ -55,7 +56,7 @@ func (c *trackReportCommand) runOnFleet(ctx context.Context, track tracks.Track,
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Track, err)
 	}
-	if err := cmp.Or(report(out, done.Report, done.Rows...), safefile.CheckReplaceable(c.HTML)); err != nil || c.HTML == "" {
+	if err := cmp.Or(cli.Report(out, done.Report, done.Rows...), safefile.CheckReplaceable(c.HTML)); err != nil || c.HTML == "" {
 		return err
 	}
 	return safefile.Write(c.HTML, done.Page)

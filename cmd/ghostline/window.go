@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ghostline/cmd/internal/cli"
 	"ghostline/game/replay"
 	"ghostline/server"
 	"ghostline/tracks/format"
@@ -28,17 +29,17 @@ type windowFlags struct {
 }
 
 // open shows the window. A race's settings come from flags, if there are any.
-func (f *windowFlags) open(_ context.Context, out *output, flags *raceFlags, options ui.Options) (err error) {
+func (f *windowFlags) open(_ context.Context, out *cli.Output, flags *cli.RaceFlags, options ui.Options) (err error) {
 	if options.Width, options.Height, err = parseSize(f.Size); err != nil {
 		return err
 	}
 	if flags != nil {
-		options.Race, err = flags.settings()
+		options.Race, err = flags.Settings()
 	}
-	if err := cmp.Or(err, atLeast("exit-after", f.ExitAfter, 0)); err != nil {
+	if err := cmp.Or(err, cli.AtLeast("exit-after", f.ExitAfter, 0)); err != nil {
 		return err
 	}
-	if options.Home, err = home(); err != nil {
+	if options.Home, err = cli.Home(); err != nil {
 		return err
 	}
 	options.NoAudio, options.Autopilot, options.ExitAfter = f.NoAudio, f.Autopilot, f.ExitAfter
@@ -47,7 +48,7 @@ func (f *windowFlags) open(_ context.Context, out *output, flags *raceFlags, opt
 	if err != nil {
 		return err
 	}
-	return report(out, stats)
+	return cli.Report(out, stats)
 }
 
 func parseSize(size string) (width, height int, err error) {
@@ -55,7 +56,7 @@ func parseSize(size string) (width, height int, err error) {
 	width, _ = strconv.Atoi(w) // whatever is not a number fails the limits
 	height, _ = strconv.Atoi(h)
 	if width < minWidth || height < minHeight || max(width, height) > maxSide {
-		return 0, 0, usageError{fmt.Errorf("--size is %q; give one like 1280x720, from %dx%d to %dx%[4]d", size, minWidth, minHeight, maxSide)}
+		return 0, 0, cli.Usage(fmt.Errorf("--size is %q; give one like 1280x720, from %dx%d to %dx%[4]d", size, minWidth, minHeight, maxSide))
 	}
 	return width, height, nil
 }
@@ -65,7 +66,7 @@ type menuCommand struct {
 	Window windowFlags `embed:""`
 }
 
-func (c *menuCommand) Run(ctx context.Context, out *output) error {
+func (c *menuCommand) Run(ctx context.Context, out *cli.Output) error {
 	course, err := format.Load(c.Track)
 	if err != nil {
 		return err
@@ -76,23 +77,23 @@ func (c *menuCommand) Run(ctx context.Context, out *output) error {
 }
 
 type playCommand struct {
-	Flags  raceFlags   `embed:"" set:"bots=7"`
-	Window windowFlags `embed:""`
+	Flags  cli.RaceFlags `embed:"" set:"bots=7"`
+	Window windowFlags   `embed:""`
 }
 
-func (c *playCommand) Run(ctx context.Context, out *output) error {
+func (c *playCommand) Run(ctx context.Context, out *cli.Output) error {
 	return c.Window.open(ctx, out, &c.Flags, ui.Options{Start: ui.Play})
 }
 
 type hostCommand struct {
-	Listen    string      `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
-	Password  string      `help:"Players need this to join."`
-	NoLending bool        `help:"Run every bot here, even if players offer their machines."`
-	Flags     raceFlags   `embed:"" set:"bots=3"`
-	Window    windowFlags `embed:""`
+	Listen    string        `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
+	Password  string        `help:"Players need this to join."`
+	NoLending bool          `help:"Run every bot here, even if players offer their machines."`
+	Flags     cli.RaceFlags `embed:"" set:"bots=3"`
+	Window    windowFlags   `embed:""`
 }
 
-func (c *hostCommand) Run(ctx context.Context, out *output) error {
+func (c *hostCommand) Run(ctx context.Context, out *cli.Output) error {
 	return c.Window.open(ctx, out, &c.Flags, ui.Options{Start: ui.Host, Addr: c.Listen, Password: c.Password, NoLending: c.NoLending})
 }
 
@@ -104,7 +105,7 @@ type joinCommand struct {
 	Window   windowFlags `embed:""`
 }
 
-func (c *joinCommand) Run(ctx context.Context, out *output) error {
+func (c *joinCommand) Run(ctx context.Context, out *cli.Output) error {
 	guest, err := c.Guest.config()
 	if err := cmp.Or(err, checkRoom(c.Room)); err != nil {
 		return err
@@ -118,7 +119,7 @@ type watchCommand struct {
 	Window windowFlags `embed:""`
 }
 
-func (c *watchCommand) Run(ctx context.Context, out *output) error {
+func (c *watchCommand) Run(ctx context.Context, out *cli.Output) error {
 	r, err := replay.Load(c.File)
 	if err != nil {
 		return err

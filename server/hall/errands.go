@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"ghostline/internal/patience"
+	"ghostline/internal/timeout"
 )
 
 // finishWait is how long a hall that has stopped waits for its last errands.
@@ -98,7 +98,7 @@ func (e *errands) work(log *slog.Logger) (finish func()) {
 		for _, l := range e.lanes() {
 			close(l.queue)
 		}
-		if !patience.Wait(finishWait, workers.Wait) {
+		if !timeout.Run(finishWait, workers.Wait) {
 			log.Error("stopping without the work that is stuck, such as a result for the disk or for standard output")
 		}
 	}

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"encoding/json"
@@ -15,20 +15,22 @@ import (
 // maxCellBytes bounds a name in a table.
 const maxCellBytes = 400
 
-// output is where a command's results and logs go.
-type output struct {
-	stdout, stderr io.Writer
-	json           bool
+// Output is where a command's results and logs go.
+type Output struct {
+	Stdout, Stderr io.Writer `kong:"-"`
+
+	JSON bool `help:"Print only JSON on standard output, one object a line."`
 }
 
-func (o *output) log() *slog.Logger { return slog.New(slog.NewTextHandler(o.stderr, nil)) }
+// Log returns a log on standard error.
+func (o *Output) Log() *slog.Logger { return slog.New(slog.NewTextHandler(o.Stderr, nil)) }
 
-// report prints a value as one line of JSON, or else as the rows that people read.
-func report[T any](o *output, value T, rows ...[]string) error {
-	if o.json {
-		return json.NewEncoder(o.stdout).Encode(value)
+// Report prints a value as one line of JSON, or else as the rows that people read.
+func Report[T any](o *Output, value T, rows ...[]string) error {
+	if o.JSON {
+		return json.NewEncoder(o.Stdout).Encode(value)
 	}
-	table := tabwriter.NewWriter(o.stdout, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(o.Stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i := range row {
 			row[i] = transport.Printable(row[i], maxCellBytes)
@@ -40,7 +42,8 @@ func report[T any](o *output, value T, rows ...[]string) error {
 	return table.Flush()
 }
 
-func (o *output) result(r game.Result) error {
+// Result prints a race's result.
+func (o *Output) Result(r game.Result) error {
 	rows := [][]string{
 		{fmt.Sprintf("%s, %.2f s, state %s", r.Track, r.SimS, r.StateHash)},
 		{"Pos", "Name", "Time", "Laps", "Best lap", "Wall hits", "Ghost"},
@@ -65,7 +68,7 @@ func (o *output) result(r game.Result) error {
 		}
 		rows = append(rows, row)
 	}
-	return report(o, r, rows...)
+	return Report(o, r, rows...)
 }
 
 func splitsText(car game.CarResult) string {

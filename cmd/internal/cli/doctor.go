@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"fmt"
@@ -12,11 +12,11 @@ import (
 	"ghostline/net/wire"
 )
 
-// version is set by build.sh when it makes a package.
-var version = "dev"
+// Version is set by build.sh when it makes a package.
+var Version = "dev"
 
-// home returns the folder of everything that the game stores.
-func home() (string, error) {
+// Home returns the folder of everything that the game stores.
+func Home() (string, error) {
 	if dir := os.Getenv("GHOSTLINE_HOME"); dir != "" {
 		return dir, nil
 	}
@@ -27,7 +27,8 @@ func home() (string, error) {
 	return filepath.Join(dir, "ghostline"), nil
 }
 
-type doctorCommand struct{}
+// DoctorCommand shows what a report of a fault should say.
+type DoctorCommand struct{}
 
 type diagnosis struct {
 	Version   string   `json:"version"`
@@ -39,17 +40,18 @@ type diagnosis struct {
 	Addresses []string `json:"addresses"`
 }
 
-func (doctorCommand) Run(out *output) error {
-	dir, err := home()
+// Run runs the command.
+func (DoctorCommand) Run(out *Output) error {
+	dir, err := Home()
 	if err != nil {
 		return err
 	}
 	runtime, detail := neural.Runtime()
-	d := diagnosis{version, wire.ProtocolVersion, game.PhysicsVersion, runtime, detail, dir, []string{}}
+	d := diagnosis{Version, wire.ProtocolVersion, game.PhysicsVersion, runtime, detail, dir, []string{}}
 	for _, addr := range discovery.LocalAddresses() {
 		d.Addresses = append(d.Addresses, addr.String())
 	}
-	return report(out, d,
+	return Report(out, d,
 		[]string{"Version", fmt.Sprintf("%s (protocol %d, physics %d)", d.Version, d.Protocol, d.Physics)},
 		[]string{"Model runtime", fmt.Sprintf("%s (%s)", d.Runtime, d.Detail)},
 		[]string{"Data folder", d.Home},
