@@ -1,15 +1,14 @@
-// Package safefile reads files up to a limit, and writes them so that a crash never leaves half of one. Its errors
-// are one line, and wrap their cause, such as fs.ErrNotExist. It knows nothing of what the files hold.
+// Package safefile reads files up to a limit, writes them so that a crash never leaves half of one, and decides
+// what an output may replace. Its errors are one line, and wrap their cause, such as fs.ErrNotExist. It knows nothing
+// of what the files hold.
 package safefile
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -47,55 +46,6 @@ func read(path string, maxBytes int64) ([]byte, error) {
 		}
 	}
 	return nil, fmt.Errorf("it is larger than the limit of %d bytes; check that it is the right file", maxBytes)
-}
-
-// Write replaces a file in one step, keeping its permissions and any link to it. The folder must exist.
-func Write(path string, data []byte) error {
-	if err := write(path, data); err != nil {
-		return explain("write", path, err, "create its folder first")
-	}
-	return nil
-}
-
-func write(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	mode := fs.FileMode(0o666)
-	old, err := os.Stat(path)
-	existed := err == nil
-	if existed {
-		mode = old.Mode().Perm()
-		switch {
-		case old.IsDir():
-			return errFolder
-		case !old.Mode().IsRegular():
-			return errors.New("it is a device or a pipe; name an ordinary file instead")
-		case mode&0o200 == 0:
-			return fs.ErrPermission // a rename would ignore that the file is read-only
-		}
-	}
-	temp := filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp")
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	if existed {
-		_ = file.Chmod(mode) // undoes the umask; some file systems have no modes
-	}
-	_, err = file.Write(data)
-	for _, later := range []error{file.Sync(), file.Close()} {
-		if err == nil {
-			err = later
-		}
-	}
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
 }
 
 // Shown returns a path as it may be printed: quoted if it is empty or holds anything that a terminal would act on.
