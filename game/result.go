@@ -1,5 +1,7 @@
 package game
 
+import "fmt"
+
 // Entrant is who drives a car.
 type Entrant struct {
 	Name   string `json:"name"`
@@ -16,6 +18,39 @@ type Result struct {
 	SimS      float64     `json:"sim_s"` // from the green light to the race's end
 	StateHash string      `json:"state_hash"`
 	Cars      []CarResult `json:"cars"` // the winner first
+	// CutShort is empty for a race that ran its course. Otherwise the cars are in the order in which they stood.
+	CutShort Cutoff `json:"cut_short,omitempty"`
+	// ReplayEndsS is set if the race's replay reached its size limit, and holds only so much of SimS.
+	ReplayEndsS float64 `json:"replay_ends_s,omitempty"`
+}
+
+// Cutoff is why a result is not that of a whole race.
+type Cutoff string
+
+// The ways in which a result is cut short.
+const (
+	// TimeLimit stopped a race of bots, or a race that nobody finished in the time that Race.Deadline allows.
+	TimeLimit Cutoff = "time-limit"
+	// Abandoned races lost their players, who left or stopped driving.
+	Abandoned Cutoff = "abandoned"
+	// RecordingLimit marks the result of a replay that reached its size limit while the race went on.
+	RecordingLimit Cutoff = "recording-limit"
+)
+
+// Notes returns a sentence for each way in which the result or its replay falls short of the whole race.
+func (r *Result) Notes() (notes []string) {
+	switch r.CutShort {
+	case TimeLimit:
+		notes = append(notes, "The race was cut off by its time limit.")
+	case Abandoned:
+		notes = append(notes, "The race was abandoned: its players left or stopped driving.")
+	case RecordingLimit:
+		notes = append(notes, "The recording reached its size limit here, and the race went on: this is not its result.")
+	}
+	if r.ReplayEndsS > 0 {
+		notes = append(notes, fmt.Sprintf("The recording reached its size limit: the replay holds only the first %.0f s.", r.ReplayEndsS))
+	}
+	return notes
 }
 
 // CarResult is how one car did.
@@ -38,6 +73,7 @@ type CarResult struct {
 // Result returns the outcome of a race that ended in this state, but for its splits, which a SplitTimer adds.
 func (r *Race) Result(s *State, entrants []Entrant) Result {
 	result := Result{Track: r.Course.Track.Name, SimS: max(s.Tick-StartTick, 0).Seconds(), StateHash: s.Hash()}
+	result.CutShort = r.cutoff(s, entrants)
 	for place, i := range r.Rank(s, nil) {
 		c := &s.Cars[i]
 		car := CarResult{
@@ -51,4 +87,28 @@ func (r *Race) Result(s *State, entrants []Entrant) Result {
 		result.Cars = append(result.Cars, car)
 	}
 	return result
+}
+
+// cutoff says why a race ended in this state. It needs nothing but the state, so a replay gives the same answer.
+func (r *Race) cutoff(s *State, entrants []Entrant) Cutoff {
+	var hasPlayers, playerFinished, botRacing bool
+	for i := range s.Cars {
+		c := &s.Cars[i]
+		if entrants[i].Bot {
+			botRacing = botRacing || !c.Finished() && c.Mode != Parked
+		} else {
+			hasPlayers = true
+			playerFinished = playerFinished || c.Finished()
+		}
+	}
+	_, won := r.Deadline(s)
+	switch over := r.Over(s); {
+	case over && won:
+		return ""
+	case over || !hasPlayers:
+		return TimeLimit
+	case playerFinished && !botRacing: // only those who gave up are missing, so waiting would change nothing
+		return ""
+	}
+	return Abandoned
 }

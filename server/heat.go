@@ -232,6 +232,9 @@ func (h *Heat) Over() bool {
 func (h *Heat) Report() Report {
 	result := h.Race.Result(h.final, h.Entrants)
 	h.splits.AddTo(&result)
+	if h.replay != nil && h.replay.Truncated {
+		result.ReplayEndsS = h.replay.Result().SimS
+	}
 	for i := range result.Cars {
 		car := &result.Cars[i]
 		car.GhostErrorM = math.Round(h.ghosts.MeanErrorM(car.Car)*1000) / 1000

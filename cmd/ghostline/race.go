@@ -39,7 +39,16 @@ func (c *raceCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err := out.Result(race.Result); err != nil || c.Record == "" {
 		return err
 	}
-	return race.Replay.Save(c.Record)
+	return cmp.Or(race.Replay.Save(c.Record), checkWhole(race.Replay, c.Record))
+}
+
+// checkWhole fails for a replay that holds only the beginning of its race.
+func checkWhole(r *replay.Replay, path string) error {
+	if !r.Truncated {
+		return nil
+	}
+	return fmt.Errorf("%s holds only the first %.0f s of its race: the recording reached the limit of %d MiB; record fewer cars or laps",
+		path, r.Result().SimS, replay.MaxBytes>>20)
 }
 
 type replayCommands struct {
@@ -66,5 +75,5 @@ func (c *verifyCommand) Run(out *cli.Output) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
-	return out.Result(result)
+	return cmp.Or(out.Result(result), checkWhole(r, c.File))
 }

@@ -18,7 +18,7 @@ const (
 
 // body returns all that a replay holds, in the order that docs/replays.md gives.
 func (r *Replay) body() []byte {
-	var data []byte
+	data := []byte{bit(r.Race.Damage, damageRule)}
 	for _, number := range []int{r.Physics, r.Race.Laps, int(r.FirstTick), r.ticks(), len(r.Entrants)} {
 		data = appendNumber(data, number)
 	}
@@ -41,6 +41,7 @@ func (r *Replay) body() []byte {
 
 func readBody(data []byte, pause func()) (*Replay, error) {
 	in := &reader{data: data}
+	rules := in.byte()
 	physics, laps := in.number(math.MaxInt32), in.number(game.MaxLaps)
 	first, ticks, cars := in.number(maxTicks), in.number(maxTicks), in.number(maxCars)
 	grip := in.float()
@@ -57,10 +58,13 @@ func readBody(data []byte, pause func()) (*Replay, error) {
 	for i := range r.blocks {
 		r.blocks[i].controls = in.bytes(MaxBytes)
 	}
+	blockBytes := 0
 	for i := range r.blocks {
-		r.blocks[i].samples = in.bytes(MaxBytes)
+		b := &r.blocks[i]
+		b.samples = in.bytes(MaxBytes)
+		blockBytes += len(b.controls) + len(b.samples)
 	}
-	sane := laps > 0 && cars > 0 && grip >= leastGrip && grip <= mostGrip
+	sane := rules&^damageRule == 0 && laps > 0 && cars > 0 && grip >= leastGrip && grip <= mostGrip
 	if !in.finished() || !sane || !r.blocksAreWhole(pause) {
 		return nil, errDamaged
 	}
@@ -69,6 +73,8 @@ func readBody(data []byte, pause func()) (*Replay, error) {
 		return nil, fmt.Errorf("the replay's track cannot be used: %w", err)
 	}
 	r.Race = game.NewRace(course, laps)
+	r.Race.Damage = rules == damageRule
+	r.Truncated = r.full(blockBytes) && !r.Race.Over(r.final)
 	return r, nil
 }
 

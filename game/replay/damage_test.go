@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"bytes"
 	"testing"
 
 	"ghostline/game"
@@ -21,8 +20,8 @@ func TestVersion2HoldsARaceWithDamage(t *testing.T) {
 	if _, err := loaded.VerifyPart(); err == nil {
 		t.Error("the race is the same without damage")
 	}
-	if plain := record(ring(), 1, 10, nil).Encode(); !bytes.HasPrefix(plain, []byte(signature+"\x01\x00")) {
-		t.Error("a race without damage is not written as version 1")
+	if ok(Decode(record(ring(), 1, 10, nil).Encode())).Race.Damage {
+		t.Error("a race without damage is loaded with it")
 	}
 }
 

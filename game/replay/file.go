@@ -11,14 +11,13 @@ import (
 	"slices"
 
 	"ghostline/internal/safefile"
-	"ghostline/tracks/format"
 )
 
 // A file is the signature, the format's version in two bytes, the body's size in four, and the body in gzip.
 const (
 	signature = "GHOSTLINE REPLAY"
 	version   = 2
-	// plainVersion has no rules byte. A race without damage is still written in it, which older programs read.
+	// plainVersion has no rules byte. It is only read.
 	plainVersion = 1
 	headerBytes  = len(signature) + 2 + 4
 
@@ -29,8 +28,9 @@ const (
 
 	// MaxBytes is the largest size of a replay, as a file and once unpacked.
 	MaxBytes = 128 << 20
-	// maxRecordedBytes leaves room for the track, the entrants and one more block.
-	maxRecordedBytes = MaxBytes - format.MaxFileBytes - 2<<20
+	// maxRecordedBytes leaves room for a track of 4 MB, the entrants and one more block. It is part of the format,
+	// since a truncated recording is known by having passed it.
+	maxRecordedBytes = MaxBytes - 4_000_000 - 2<<20
 )
 
 var (
@@ -80,13 +80,10 @@ func (r *Replay) Encode() []byte { return r.EncodePausing(func() {}) }
 
 // EncodePausing is Encode for a program with more urgent work. It calls pause after each small part of the job.
 func (r *Replay) EncodePausing(pause func()) []byte {
-	if r.Race.Damage {
-		return wrap(version, append([]byte{damageRule}, r.body()...), pause)
-	}
-	return wrap(plainVersion, r.body(), pause)
+	return wrap(r.body(), pause)
 }
 
-func wrap(version uint16, body []byte, pause func()) []byte {
+func wrap(body []byte, pause func()) []byte {
 	header := binary.LittleEndian.AppendUint16([]byte(signature), version)
 	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32(header, uint32(len(body))))
 	packer := gzip.NewWriter(file)
@@ -109,16 +106,9 @@ func DecodePausing(data []byte, maxBytes int, pause func()) (*Replay, error) {
 		return nil, err
 	}
 	if binary.LittleEndian.Uint16(data[len(signature):]) == plainVersion {
-		return readBody(body, pause)
+		body = slices.Insert(body, 0, 0)
 	}
-	if len(body) == 0 || body[0]&^damageRule != 0 {
-		return nil, errDamaged
-	}
-	r, err := readBody(body[1:], pause)
-	if err == nil {
-		r.Race.Damage = body[0] == damageRule
-	}
-	return r, err
+	return readBody(body, pause)
 }
 
 // pausingReader calls pause before each small read.

@@ -81,7 +81,7 @@ func TestADamagedByteNeverGivesAnotherRace(t *testing.T) {
 
 func TestForeignAndOversizedFilesAreRefused(t *testing.T) {
 	claiming := func(size uint32) []byte {
-		data := wrap(plainVersion, make([]byte, 1<<20), func() {})
+		data := wrap(make([]byte, 1<<20), func() {})
 		binary.LittleEndian.PutUint32(data[headerBytes-4:], size)
 		return data
 	}

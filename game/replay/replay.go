@@ -28,6 +28,8 @@ type Replay struct {
 	Physics int
 	// FirstTick and LastTick are those of the start state and of the last one recorded.
 	FirstTick, LastTick game.Tick
+	// Truncated says that the recording reached the file's limits, and that the race went on after LastTick.
+	Truncated bool
 
 	blocks []block
 	final  *game.State
@@ -55,7 +57,7 @@ func New(race *game.Race, entrants []game.Entrant, start *game.State) *Replay {
 }
 
 // Record adds the next tick: the controls that the step was given, and the state that it left. It keeps neither.
-// A recording that reaches the file's limits keeps what it has and ignores the rest, as does a loaded replay.
+// A recording that reaches the file's limits keeps what it has, and is Truncated. A loaded replay takes no more.
 func (r *Replay) Record(controls []game.Control, after *game.State) {
 	if r.rec != nil && r.ticks()%blockTicks == 0 {
 		r.beginBlock()
@@ -81,13 +83,18 @@ func (r *Replay) beginBlock() {
 		*full = block{bytes.Clone(full.samples), bytes.Clone(full.controls)}
 		r.rec.bytes += len(full.samples) + len(full.controls)
 	}
-	if r.rec.bytes > maxRecordedBytes || r.ticks() >= maxTicks {
-		r.rec = nil
+	if r.full(r.rec.bytes) {
+		r.rec, r.Truncated = nil, true
 		return
 	}
 	r.blocks = append(r.blocks, next)
 	r.rec.samples = sampleCoder{}
 	clear(r.rec.controls)
+}
+
+// full reports whether a recording whose blocks take so many bytes may begin no other.
+func (r *Replay) full(blockBytes int) bool {
+	return r.ticks()%blockTicks == 0 && (blockBytes > maxRecordedBytes || r.ticks() >= maxTicks)
 }
 
 func (r *Replay) ticks() int { return int(r.LastTick - r.FirstTick) }
@@ -97,4 +104,12 @@ func (r *Replay) ticksIn(block int) int { return min(r.ticks()-block*blockTicks,
 
 // Result returns the outcome as it was recorded, under any physics. Only Verify shows that it is true, and times
 // its splits.
-func (r *Replay) Result() game.Result { return r.Race.Result(r.final, r.Entrants) }
+func (r *Replay) Result() game.Result { return r.resultAt(r.final) }
+
+func (r *Replay) resultAt(last *game.State) game.Result {
+	result := r.Race.Result(last, r.Entrants)
+	if r.Truncated {
+		result.CutShort = game.RecordingLimit
+	}
+	return result
+}

@@ -192,6 +192,28 @@ func TestAFullRecordingKeepsWhatItHas(t *testing.T) {
 	}
 }
 
+// Nothing in a file marks the limit, so this holds for the replays of every release.
+func TestARecordingThatReachedItsLimitSaysSoAlsoOnceLoaded(t *testing.T) {
+	race := ring()
+	s, controls := race.Grid(game.MaxCars), make([]game.Control, game.MaxCars)
+	race.Laps = game.MaxLaps
+	r := New(race, make([]game.Entrant, game.MaxCars), s)
+	for !r.Truncated {
+		for car := range controls { // an override that changes on every tick fills the file fastest
+			controls[car].Heading++
+		}
+		r.Record(controls, s)
+	}
+	cutShort := func() game.Cutoff { return ok(readBody(r.body(), func() {})).Result().CutShort }
+	if r.Result().CutShort != game.RecordingLimit || cutShort() != game.RecordingLimit {
+		t.Errorf("the result is marked %q, and once loaded %q", r.Result().CutShort, cutShort())
+	}
+	r.blocks, r.LastTick = r.blocks[:len(r.blocks)-1], r.LastTick-blockTicks
+	if got := cutShort(); got != game.Abandoned {
+		t.Errorf("a race that ended just within the limit is marked %q", got)
+	}
+}
+
 func defaultRace() recording {
 	track, _ := tracks.Builtin(tracks.DefaultName)
 	return record(game.NewRace(ok(tracks.Compile(track)), game.DefaultLaps), 8, math.MaxInt32, nil)

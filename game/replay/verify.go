@@ -93,7 +93,7 @@ func (r *Replay) verifyPart(watch Watcher) (game.Result, error) {
 			}
 		}
 	}
-	result := r.Race.Result(s, r.Entrants)
+	result := r.resultAt(s)
 	splits.AddTo(&result)
 	return result, nil
 }

@@ -166,12 +166,21 @@ func recordOnce(ctx context.Context, scene *Scene, path string) error {
 
 // adopt copies the options' replays into the folder, and adds those that are new to the given races.
 func (o *Options) adopt(ctx context.Context, given []Race) ([]Race, error) {
+	// A race that is given twice must not land in two splits, even if it was first kept in another format version.
+	held := map[string]bool{}
+	for _, race := range given {
+		if r, err := replay.Load(filepath.Join(o.Dir, race.File)); err == nil {
+			held[r.Result().StateHash] = true
+		}
+	}
 	for _, path := range o.Replays {
 		r, err := LoadGiven(path)
 		if err != nil {
 			return nil, err
 		}
-		// Named by its contents, a race that is given twice cannot land in two splits.
+		if held[r.Result().StateHash] {
+			continue
+		}
 		sum := sha256.Sum256(r.Encode())
 		race := Race{File: fmt.Sprintf("given-%x.replay", sum[:8]), Split: splitOf(len(given)), Track: r.Race.Course.Track.Name, Given: true}
 		if race.Split == Train && generate.Unseen(race.Track) {

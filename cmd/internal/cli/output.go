@@ -68,6 +68,9 @@ func (o *Output) Result(r game.Result) error {
 		}
 		rows = append(rows, row)
 	}
+	for _, note := range r.Notes() {
+		rows = append(rows, []string{note})
+	}
 	return Report(o, r, rows...)
 }
 
