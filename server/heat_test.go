@@ -53,6 +53,39 @@ func TestTheDefaultLapTakes40To60Seconds(t *testing.T) {
 	}
 }
 
+// A rival is carried along out of the bot's reach, far ahead of it in the race or far behind. Catching up would show
+// as a difference in the bot's laps.
+func TestABotsPaceIsIndependentOfItsPosition(t *testing.T) {
+	t.Parallel()
+	for _, spec := range []string{"scripted:easy", "scripted:hard", "human-like", "learned"} {
+		finish := func(aheadM float64, position int) game.Car {
+			settings := DefaultSettings()
+			settings.Bots, settings.Laps, settings.Driver, settings.Ghosts.Mode = 1, 2, spec, spg.Off
+			h, err := NewHeat(settings, HeatOptions{Players: make([]game.Entrant, 1)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer h.Close()
+			bot, rival := &h.State.Cars[0], &h.State.Cars[1]
+			for !bot.Finished() && !h.Over() {
+				h.Race.Place(rival, bot.Along+aheadM, 0)
+				rival.Gates = bot.Gates + int32(aheadM/10)
+				if got := h.Race.Rank(h.State, nil)[position-1]; got != 0 {
+					t.Fatalf("%s is not in position %d", spec, position)
+				}
+				if err := h.Step(); err != nil {
+					t.Fatal(err)
+				}
+				rival.FinishMS = 0
+			}
+			return *bot
+		}
+		if leading, last := finish(-400, 1), finish(400, 2); !leading.Finished() || leading != last {
+			t.Errorf("%s took %d ms in the lead, and %d ms in last place", spec, leading.FinishMS, last.FinishMS)
+		}
+	}
+}
+
 func TestLatencyLevelsDiscardInputsOnSchedule(t *testing.T) {
 	for level, want := range map[Level]struct{ length, every float64 }{L2: {0.3, 10}, L3: {0.6, 8}} {
 		o := newOutages(level, 1, 0)
