@@ -19,8 +19,7 @@ type contest struct {
 	keys []wire.PlayerKey // by car
 	held *Report          // once the race is over, until its result has been kept
 
-	gates   int // that the players have passed in all, and since when
-	movedAt game.Tick
+	idle idleTimer
 
 	lendable bool
 	loans    []loan // by car

@@ -154,9 +154,9 @@ func (r *Room) race() {
 	if c.paused || c.held != nil {
 		return
 	}
-	if r.stuck() {
+	if r.idle() {
 		r.announce("The race is called off: nobody has been driving")
-		r.end(nil)
+		r.conclude()
 		return
 	}
 	r.spareGhosts()
@@ -175,12 +175,18 @@ func (r *Room) race() {
 	if watched && !c.heat.Over() || r.awaited() && !c.heat.Race.Over(c.heat.final) {
 		return
 	}
-	// A race that everyone left before it had a winner was not raced.
+	r.conclude()
+}
+
+// conclude ends a race that nobody drives on. One that was abandoned before it had a winner has no result.
+func (r *Room) conclude() {
+	c := r.contest
 	if _, won := c.heat.Race.Deadline(c.heat.final); won || c.heat.Race.Over(c.heat.final) {
 		r.end(new(c.report()))
-	} else {
-		r.end(nil)
+		return
 	}
+	r.config.Log.Info("race abandoned without a result")
+	r.end(nil)
 }
 
 // explain tells everyone that something failed. Only the host hears the cause, which may quote their command line.

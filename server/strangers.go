@@ -15,8 +15,6 @@ const (
 	strangersBanTicks            = 10 * 60 * game.TicksPerSecond
 	// restTicks keeps one who starts and aborts races from filling the hall's time with them.
 	restTicks = 2 * game.TicksPerSecond
-	// stuckTicks is how long a race may hold a public room while none of its players gets any further.
-	stuckTicks = 60 * game.TicksPerSecond
 )
 
 // restrict takes from the menu what is costly to run, beyond what the operator has chosen.
@@ -57,25 +55,6 @@ func (r *Room) liftOldBans() {
 	if len(r.bans) > 0 && r.bans[0].until != 0 && r.ticks >= r.bans[0].until {
 		r.unban(r.bans[0].Player)
 	}
-}
-
-// stuck reports whether a public room's race has been abandoned by drivers who are still connected.
-func (r *Room) stuck() bool {
-	c := r.contest
-	if !r.terms.Limited {
-		return false
-	}
-	gates := 0
-	for car := range c.heat.final.Cars {
-		if !c.heat.Entrants[car].Bot {
-			gates += int(c.heat.final.Cars[car].Gates)
-		}
-	}
-	if gates > c.gates {
-		c.gates, c.movedAt = gates, c.heat.final.Tick
-	}
-	_, won := c.heat.Race.Deadline(c.heat.final) // then it ends soon, and with a result
-	return !won && c.heat.final.Tick-max(c.movedAt, game.StartTick) > stuckTicks
 }
 
 // rotate moves on to the next track of the rotation, if there is one. A championship has its own calendar.
