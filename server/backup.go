@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -111,7 +112,7 @@ func (b *Backup) Tick(now time.Time) *Room {
 	b.callers = slices.DeleteFunc(b.callers, func(c *caller) bool {
 		stranger := b.ticks-c.openedAt > replaceTicks && b.member(c) == nil
 		if stranger {
-			b.out.Disconnect(c.opened.Conn, "that machine only stands by for a game: join the host")
+			b.out.Disconnect(c.opened.Conn, reason.OnlyBackup)
 		}
 		return stranger
 	})

@@ -6,17 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
 )
 
-const (
-	kickedWords = "the lobby's leader has removed you from this game"
-	bannedWords = "the lobby's leader has banned you from this game"
-
-	// MaxBlocked is how many addresses or networks an operator may ban.
-	MaxBlocked = 10_000
-)
+// MaxBlocked is how many addresses or networks an operator may ban.
+const MaxBlocked = 10_000
 
 // ban is a leader's. It lasts until a leader lifts it, or the room is empty.
 type ban struct {
@@ -32,15 +28,15 @@ func (r *Room) expel(leader *player, q wire.Removal) {
 	p := r.find(q.Player)
 	switch {
 	case p == nil:
-		r.tell(leader, "That player has left already")
+		r.tell(leader, reason.AlreadyLeft)
 		return
 	case p == leader || r.hosts(p):
 		return
 	case q.Ban && len(r.bans) >= wire.MaxBans:
-		r.tell(leader, fmt.Sprintf("There are %d bans already: lift one first", wire.MaxBans))
+		r.tell(leader, reason.TooManyBans(wire.MaxBans))
 		return
 	}
-	words, verb := kickedWords, "removed"
+	why, event, logged := reason.Kicked, reason.PlayerKicked, "player removed"
 	if q.Ban {
 		b := ban{Ban: wire.Ban{Player: p.ID, Name: p.Name}, Verifier: p.verifier}
 		if !r.besideHost(p) && p.addr.Addr() != leader.addr.Addr() {
@@ -49,23 +45,24 @@ func (r *Room) expel(leader *player, q wire.Removal) {
 		if r.terms.Limited {
 			b.until = r.ticks + strangersBanTicks
 		}
-		r.bans, words, verb = append(r.bans, b), bannedWords, "banned"
+		r.bans = append(r.bans, b)
+		why, event, logged = reason.Banned, reason.PlayerBanned, "player banned"
 	}
-	r.throwOut(p, words)
-	r.announce(fmt.Sprintf("%s %s %s", leader.Name, verb, p.Name))
-	r.config.Log.Info("player "+verb, "name", p.Name, "addr", p.addr.Addr().String(), "by", leader.Name)
+	r.throwOut(p, why)
+	r.announce(event(leader.Name, p.Name))
+	r.config.Log.Info(logged, "name", p.Name, "addr", p.addr.Addr().String(), "by", leader.Name)
 }
 
 // throwOut sends a player away, and takes their cars from them.
-func (r *Room) throwOut(p *player, words string) {
-	r.out.Disconnect(p.conn, words)
+func (r *Room) throwOut(p *player, why reason.Reason) {
+	r.out.Disconnect(p.conn, why)
 	r.disconnect(p, false)
 	p.cars, p.Racing, p.Ready = nil, false, false
 }
 
 func (r *Room) unban(id wire.PlayerID) {
 	if i := slices.IndexFunc(r.bans, func(b ban) bool { return b.Player == id }); i >= 0 {
-		r.announce(r.bans[i].Name + " may join again")
+		r.announce(reason.PlayerUnbanned(r.bans[i].Name))
 		r.bans, r.changed = slices.Delete(r.bans, i, i+1), true
 	}
 }
@@ -104,8 +101,8 @@ func (r *Room) Block(networks []netip.Prefix) {
 	r.blocks = networks
 	for _, p := range slices.Collect(r.joined) {
 		if r.blocked(p.addr.Addr()) {
-			r.throwOut(p, house.BlockedWords)
-			r.announce(p.Name + " was banned by the server's operator")
+			r.throwOut(p, reason.Blocked)
+			r.announce(reason.PlayerBlocked(p.Name))
 			r.config.Log.Info("player banned", "name", p.Name, "addr", p.addr.Addr().String())
 		}
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
@@ -39,7 +40,7 @@ func (r *Room) grantWish() {
 	}
 	r.wish.choice, r.changed = nil, true
 	if err, leader := r.menu.choose(*c, &r.config.Settings), r.find(r.wish.by); err != nil && leader != nil {
-		r.tell(leader, err.Error())
+		r.tell(leader, reason.Of(err))
 	}
 }
 

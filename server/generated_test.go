@@ -66,7 +66,7 @@ func TestAChoiceThatCannotBeGeneratedIsRefusedWithItsCause(t *testing.T) {
 	for track, cause := range map[string]string{"rally-3": "no pit lane", "street-3": "no pit lane", "rally--1": "does not offer", "Rally-03": "does not offer"} {
 		g.choose(func(c *wire.Choice) { c.Track, c.Damage = track, true })
 		s.run(time.Second)
-		if status := g.Status(); status.Lobby.Choice.Track != tracks.DefaultName || !strings.Contains(status.Chat[len(status.Chat)-1].Text, cause) {
+		if status := g.Status(); status.Lobby.Choice.Track != tracks.DefaultName || !strings.Contains(status.Chat[len(status.Chat)-1].String(), cause) {
 			t.Errorf("%s gave %+v and %+v", track, status.Lobby.Choice, status.Chat)
 		}
 	}

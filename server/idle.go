@@ -1,9 +1,8 @@
 package server
 
 import (
-	"fmt"
-
 	"ghostline/game"
+	"ghostline/net/reason"
 )
 
 // A race that others wait for ends once no player has passed a gate for idleLimitTicks. Gates are 10 m apart and count
@@ -45,7 +44,7 @@ func (r *Room) idle() bool {
 	}
 	left := c.idle.tick(gates, r.waitedFor(unfinished))
 	if left == idleWarningTicks {
-		r.announce(fmt.Sprintf("The race ends in %.0f s unless a player drives on. Stuck? Use the rescue", left.Seconds()))
+		r.announce(reason.RaceIdle(int(left / game.TicksPerSecond)))
 	}
 	return left <= 0
 }

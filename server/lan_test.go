@@ -10,6 +10,7 @@ import (
 	"ghostline/net/client"
 	secrets "ghostline/net/identity"
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -76,7 +77,7 @@ type lanLine struct {
 
 func (l *lanLine) Close() {
 	if l.Link != nil {
-		l.Disconnect(l.ID(), "")
+		l.Disconnect(l.ID(), reason.Reason{})
 	}
 }
 

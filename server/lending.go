@@ -1,11 +1,11 @@
 package server
 
 import (
-	"fmt"
 	"slices"
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
 )
@@ -41,7 +41,7 @@ type loan struct {
 
 func (r *Room) offer(p *player, offer *wire.Offer) {
 	if p.lender.bots = min(max(offer.Bots, 0), wire.MaxLent); offer.Bots > wire.MaxLent {
-		r.tell(p, fmt.Sprintf("One machine runs at most %d bots", wire.MaxLent))
+		r.tell(p, reason.TooManyLent(wire.MaxLent))
 	}
 }
 
@@ -136,7 +136,7 @@ func (r *Room) sendLoan(p *player) {
 	r.config.Log.Info("bots lent", "to", p.Name, "bots", len(notice.Bots))
 	if !l.announced {
 		l.announced = true
-		r.announce(p.Name + "'s machine runs bots for the host")
+		r.announce(reason.RunsBots(p.Name))
 	}
 }
 

@@ -47,7 +47,7 @@ func TestBotsAreSpreadOverTheMachinesThatOfferAndEveryoneIsTold(t *testing.T) {
 	if got := s.runners(); len(got) != 3 || got["a"] != 1 || got["b"] != 2 || got["c"] != 2 {
 		t.Errorf("bots by machine: %v", got)
 	}
-	if !slices.ContainsFunc(host.Status().Chat, func(l wire.ChatLine) bool { return strings.HasPrefix(l.Text, "b's machine runs bots") }) {
+	if !slices.ContainsFunc(host.Status().Chat, func(l wire.ChatLine) bool { return strings.HasPrefix(l.String(), "b's machine runs bots") }) {
 		t.Errorf("the host was told only %v", host.Status().Chat)
 	}
 	if len(a.frame.Mine) != 1 {

@@ -2,18 +2,17 @@ package server
 
 import (
 	"cmp"
-	"fmt"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/server/internal/house"
 )
 
 // request does what a player asks, if they may. Its error means that the message was malformed.
 func (r *Room) request(p *player, data []byte) error {
 	if !p.requests.Request(r.ticks) {
-		r.dismiss(p, house.FloodWords)
+		r.dismiss(p, reason.Flood)
 		return nil
 	}
 	if p.waiting != nil {
@@ -63,7 +62,7 @@ func (r *Room) obey(p *player, data []byte) error {
 // lead does what only the leader may ask.
 func (r *Room) lead(leader *player, q *wire.Request) {
 	if r.terms.Limited {
-		if objection := r.objection(leader, q); objection != "" {
+		if objection := r.objection(leader, q); !objection.IsZero() {
 			r.tell(leader, objection)
 			r.changed = true // puts their lobby back as it is
 			return
@@ -71,30 +70,30 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 	}
 	switch {
 	case r.dodges(leader, q):
-		r.tell(leader, "This race is rated: you cannot end it for a player who is ahead of you")
+		r.tell(leader, reason.RatedRace)
 	case q.Remove != nil:
 		r.expel(leader, *q.Remove)
 	case q.Unban != 0:
 		r.unban(q.Unban)
 	case r.holding(): // the race is over
 	case q.Abort && r.contest != nil:
-		r.announce(leader.Name + " aborted the race")
+		r.announce(reason.RaceAborted(leader.Name))
 		r.end(nil)
 	case q.Abandon && r.championship.running():
-		r.announce(leader.Name + " abandoned the championship")
+		r.announce(reason.ChampionshipAbandoned(leader.Name))
 		r.abandon()
 	case r.contest != nil || r.Done():
 	case q.Start:
 		leader.Ready, r.changed = leader.seats > 0, true
 		if ready, _ := r.count(); r.dedicated() && ready < r.config.MinPlayers {
-			r.tell(leader, fmt.Sprintf("This server needs %d players to be ready", r.config.MinPlayers))
+			r.tell(leader, reason.TooFewReady(r.config.MinPlayers))
 			return
 		}
 		if !r.terms.Limited { // or else the others have the countdown in which to get ready
 			r.start()
 		}
 	case q.Choose != nil && r.championship.running():
-		r.tell(leader, "The settings are locked until the championship ends or is abandoned")
+		r.tell(leader, reason.SettingsLocked)
 	case q.Choose != nil:
 		r.choose(leader, q.Choose)
 	}
@@ -102,7 +101,7 @@ func (r *Room) lead(leader *player, q *wire.Request) {
 
 func (r *Room) say(p *player, text string) {
 	if !p.chat.Take(r.ticks, chatBurst, chatCostTicks) {
-		r.tell(p, "Not sent: wait a second between messages")
+		r.tell(p, reason.ChatTooFast)
 		return
 	}
 	r.broadcast(wire.Notice{Chat: &wire.ChatLine{From: p.Profile, Text: text}})

@@ -14,6 +14,7 @@ import (
 	"ghostline/game"
 	"ghostline/net/client"
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
@@ -32,7 +33,7 @@ func eachKind(t *testing.T, test func(t *testing.T, s *stepper, a, b *guest)) {
 }
 
 func (g *guest) heard(text string) bool {
-	return slices.ContainsFunc(g.Status().Chat, func(line wire.ChatLine) bool { return strings.Contains(line.Text, text) })
+	return slices.ContainsFunc(g.Status().Chat, func(line wire.ChatLine) bool { return strings.Contains(line.String(), text) })
 }
 
 func TestFriendsChooseRaceAndRaceAgain(t *testing.T) {
@@ -164,7 +165,7 @@ func TestARaceThatEveryoneLeftHasNoResult(t *testing.T) {
 
 func TestOnlyTheHostHearsWhyABotStopped(t *testing.T) {
 	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
-		s.room.explain("A bot has stopped", errors.New("exec:secret"))
+		s.room.explain(reason.BotStopped, errors.New("exec:secret"))
 		if s.run(moment); !b.heard("stopped") || b.heard("secret") || a.heard("secret") == s.room.dedicated() {
 			t.Errorf("%+v, %+v", a.Status().Chat, b.Status().Chat)
 		}

@@ -38,7 +38,7 @@ func (m *machine) cut(d time.Duration) {
 
 func (m *machine) timesTold(text string) (count int) {
 	for _, line := range m.Status().Chat {
-		count += one(line.Text == text)
+		count += one(line.String() == text)
 	}
 	return count
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/server/internal/house"
 )
 
 const (
@@ -54,14 +54,16 @@ func (r *Room) admit(p *player) {
 	if !sure {
 		return
 	}
-	if refusal := r.refusal(p, join, old); refusal != "" {
+	if refusal := r.refusal(p, join, old); !refusal.IsZero() {
 		r.dismiss(p, refusal)
 		return
 	}
-	greeting, rating := " is back", p.Rating
+	rating := p.Rating
+	event, logged := reason.PlayerBack, "player is back"
 	if p.waiting = nil; old == nil {
 		r.lastID++
-		p.member, greeting = member{verifier: wire.Verifier(join.Key), seats: join.Seats}, " joined"
+		p.member = member{verifier: wire.Verifier(join.Key), seats: join.Seats}
+		event, logged = reason.PlayerJoined, "player joined"
 		if p.ID, p.Colour = r.lastID, join.Colour; r.host == 0 && r.config.HostKey != "" && join.Key == r.config.HostKey {
 			r.host = p.ID
 		}
@@ -71,8 +73,8 @@ func (r *Room) admit(p *player) {
 	p.Rating = rating
 	r.seat(p, join, old != nil)
 	r.out.Send(p.conn, transport.Reliable, r.Lobby().Encoder()(p.ID))
-	r.announce(p.Name + greeting)
-	r.config.Log.Info("player"+greeting, "name", p.Name, "addr", p.addr.Addr().String())
+	r.announce(event(p.Name))
+	r.config.Log.Info(logged, "name", p.Name, "addr", p.addr.Addr().String())
 	r.catchUp(p, join)
 	r.sendBackup(p)
 	for _, data := range p.early {
@@ -118,26 +120,26 @@ func one(set bool) int {
 }
 
 // refusal returns why a connection may not join, or nothing.
-func (r *Room) refusal(p *player, join *wire.Join, old *player) string {
+func (r *Room) refusal(p *player, join *wire.Join, old *player) reason.Reason {
 	present := len(slices.Collect(r.joined))
 	if old != nil && old.leftAt == 0 {
 		present--
 	}
 	switch {
 	case r.blocked(p.addr.Addr()):
-		return house.BlockedWords
+		return reason.Blocked
 	case (old == nil || old.ID != join.Was) && r.bars(p, join, old):
-		return bannedWords
+		return reason.Banned
 	case present >= wire.MaxPlayers || r.config.Solo && present > 0 && join.Seats > 0:
-		return house.FullWords
+		return reason.Full
 	}
-	return ""
+	return reason.Reason{}
 }
 
 // replace gives a new connection all that an old one had, with its place in the order of arrival.
 func (r *Room) replace(old, p *player) {
 	if i := slices.Index(r.players, old); i >= 0 {
-		r.out.Disconnect(old.conn, "your game has joined again on another connection")
+		r.out.Disconnect(old.conn, reason.Replaced)
 		r.players[slices.Index(r.players, p)], r.players[i] = old, p
 		r.disconnect(old, true)
 	}
@@ -187,16 +189,15 @@ func (r *Room) catchUp(p *player, join *wire.Join) {
 
 // remove takes a connection out of the room, which keeps the player's place for them.
 func (r *Room) remove(p *player, why error) {
-	goodbye, said := errors.AsType[*transport.GoodbyeError](why)
-	dropped := said && goodbye.Reason == wire.Moved || errors.Is(why, transport.ErrTimedOut) || errors.Is(why, transport.ErrBacklog)
+	dropped := errors.Is(why, reason.Moved) || errors.Is(why, transport.ErrTimedOut) || errors.Is(why, transport.ErrBacklog)
 	if r.disconnect(p, dropped); p.ID == 0 {
 		return
 	}
-	words := " left"
+	event := reason.PlayerLeft
 	if dropped {
-		words = " lost the connection"
+		event = reason.PlayerLost
 	}
-	r.announce(p.Name + words)
+	r.announce(event(p.Name))
 	r.config.Log.Info("player left", "name", p.Name, "why", why)
 }
 

@@ -10,8 +10,8 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
-	"ghostline/server/internal/house"
 )
 
 func TestARestartedGameGetsItsCarBackFromANewAddress(t *testing.T) {
@@ -94,7 +94,7 @@ func TestAKickedPlayerLosesTheirCarAndOnlyTheLeaderKicks(t *testing.T) {
 		a.remove(b, false)
 		s.run(moment)
 		back := s.join("b", "scripted", link.Conditions{})
-		if s.run(moment); !b.refused(kickedWords) || a.Status().Err != nil || back.Status().Phase != client.InRace || len(back.frame.Mine) > 0 {
+		if s.run(moment); !b.refused(reason.Kicked.Error()) || a.Status().Err != nil || back.Status().Phase != client.InRace || len(back.frame.Mine) > 0 {
 			t.Errorf("%v; %+v", b.Status().Err, back.Status())
 		}
 	})
@@ -106,7 +106,7 @@ func TestABanCoversKeyAndAddressButNoBystander(t *testing.T) {
 	far, flatmate := s.joinFrom("198.18.0.9", "far"), s.joinFrom("198.18.0.9", "flatmate")
 	host.remove(local, true)
 	host.remove(far, true)
-	if s.run(moment); !far.refused(bannedWords) || !local.refused(bannedWords) || flatmate.Status().Err != nil {
+	if s.run(moment); !far.refused(reason.Banned.Error()) || !local.refused(reason.Banned.Error()) || flatmate.Status().Err != nil {
 		t.Fatal(far.Status().Err, local.Status().Err, flatmate.Status().Err)
 	}
 	flatmate.Leave()
@@ -114,7 +114,7 @@ func TestABanCoversKeyAndAddressButNoBystander(t *testing.T) {
 		ip, key string
 		banned  bool
 	}{{"198.18.0.9", "new", true}, {"198.18.0.10", "far", true}, {"127.0.0.1", "local", true}, {"127.0.0.1", "other", false}, {"198.18.0.9", "flatmate", false}} {
-		if s.joinFrom(c.ip, c.key).refused(bannedWords) != c.banned {
+		if s.joinFrom(c.ip, c.key).refused(reason.Banned.Error()) != c.banned {
 			t.Errorf("%+v", c)
 		}
 	}
@@ -139,7 +139,7 @@ func TestAnOperatorsBansApplyAtOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.room.Block(networks)
-	if s.run(moment); in.Status().Err != nil || !out.refused(house.BlockedWords) || !s.joinFrom("198.18.2.2", "x").refused(house.BlockedWords) {
+	if s.run(moment); in.Status().Err != nil || !out.refused(reason.Blocked.Error()) || !s.joinFrom("198.18.2.2", "x").refused(reason.Blocked.Error()) {
 		t.Error(in.Status().Err, out.Status().Err)
 	}
 	if _, err := ParseBlocks("198.18.0.1\nsomeone"); err == nil || !strings.Contains(err.Error(), "line 2") {

@@ -1,12 +1,12 @@
 package server
 
 import (
-	"errors"
 	"math"
 	"slices"
 
 	"ghostline/game/driver"
 	"ghostline/internal/geom"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 )
@@ -122,7 +122,7 @@ func (m *menu) choose(c wire.Choice, s *Settings) error {
 		c.Track = trackLabel(s.Course)
 	}
 	if !m.has(c.Track) || !slices.Contains(m.drivers, c.Driver) {
-		return errors.New("this server does not offer that track or driver")
+		return reason.NotOffered
 	}
 	next := *s
 	if c.Track != trackLabel(s.Course) {

@@ -15,6 +15,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/client"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/tracks"
@@ -27,7 +28,7 @@ type mockHost struct {
 }
 
 func (*mockHost) Send(transport.ConnID, transport.Lane, []byte) {}
-func (*mockHost) Disconnect(transport.ConnID, string)           {}
+func (*mockHost) Disconnect(transport.ConnID, reason.Reason)    {}
 func (*mockHost) Close()                                        {}
 func (*mockHost) Addr() netip.AddrPort                          { return netip.AddrPort{} }
 func (*mockHost) TookOver() bool                                { return false }

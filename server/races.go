@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -73,7 +74,7 @@ func (r *Room) start() {
 	if err != nil {
 		r.started--
 		r.endRound(nil, nil)
-		r.explain("Cannot start the race", err)
+		r.explain(reason.RaceNotStarted, err)
 		for p := range r.joined {
 			p.Ready = false
 		}
@@ -138,7 +139,7 @@ func (r *Room) entries(seed uint64) (entries []entry) {
 	places := r.places()
 	for _, p := range ready {
 		if len(entries)+p.seats > places {
-			r.tell(p, "The grid is full: you watch this race")
+			r.tell(p, reason.GridFull)
 			continue
 		}
 		for seat, who := range p.Profiles() {
@@ -155,14 +156,14 @@ func (r *Room) race() {
 		return
 	}
 	if r.idle() {
-		r.announce("The race is called off: nobody has been driving")
+		r.announce(reason.RaceCalledOff)
 		r.conclude()
 		return
 	}
 	r.spareGhosts()
 	r.lend()
 	if err := c.step(); err != nil {
-		r.explain("A bot has stopped", err)
+		r.explain(reason.BotStopped, err)
 	}
 	r.tellSplits()
 	watched := false
@@ -190,11 +191,11 @@ func (r *Room) conclude() {
 }
 
 // explain tells everyone that something failed. Only the host hears the cause, which may quote their command line.
-func (r *Room) explain(what string, cause error) {
-	r.config.Log.Error(what, "err", cause)
+func (r *Room) explain(what reason.Reason, cause error) {
+	r.config.Log.Error(what.Error(), "err", cause)
 	for p := range r.joined {
 		if r.hosts(p) {
-			r.tell(p, what+": "+cause.Error())
+			r.tell(p, what.Because(cause))
 		} else {
 			r.tell(p, what)
 		}
@@ -228,7 +229,7 @@ func (r *Room) finish(report *Report, end wire.RaceEnd) {
 		return
 	}
 	if r.finished++; report.Warning != nil {
-		r.explain("The ghost's model failed", report.Warning)
+		r.explain(reason.GhostFailed, report.Warning)
 	}
 	r.lastEnd.Result = new(report.Result)
 	r.broadcast(wire.Notice{End: &r.lastEnd})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/fair"
 )
@@ -33,10 +34,10 @@ func (r *Room) review(report *Report) {
 			report.Flags = append(report.Flags, Flag{car.Car, finding})
 			seconds := int(max(finding.At-game.StartTick, 0).Seconds())
 			at := fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
-			r.config.Log.Warn("fair play", "name", car.Name, "check", finding.Kind, "what", finding.What, "race_time", at)
+			r.config.Log.Warn("fair play", "name", car.Name, "check", finding.Kind, "what", finding.What(), "race_time", at)
 			for p := range r.joined {
 				if r.hosts(p) && len(report.Flags) <= maxToldFlags {
-					r.tell(p, fmt.Sprintf("Only you see this: %s %s. See the replay from %s.", car.Name, finding.What, at))
+					r.tell(p, reason.Flagged(car.Name, string(finding.Kind), finding.Count, seconds))
 				}
 			}
 		}

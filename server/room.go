@@ -11,6 +11,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
@@ -170,7 +171,7 @@ func (r *Room) Tick(now time.Time) {
 	r.admitWaiting()
 	if i := slices.IndexFunc(r.players, func(p *player) bool { return p.ID == 0 }); i >= 0 {
 		if p := r.players[i]; r.ticks-p.openedAt > joinTicks {
-			r.dismiss(p, house.SilentWords)
+			r.dismiss(p, reason.NeverJoined)
 		}
 	}
 	r.forgetDeserted()
@@ -198,12 +199,14 @@ func (r *Room) Done() bool { return r.draining || r.config.Races > 0 && r.finish
 func (r *Room) Malformed() int { return r.malformed }
 
 // Close ends any race without a result, and says goodbye to everyone.
-func (r *Room) Close(reason string) {
+func (r *Room) Close(code string) { r.close(reason.Reason{Code: code}) }
+
+func (r *Room) close(why reason.Reason) {
 	if r.contest != nil {
 		r.contest.heat.Close()
 	}
 	for _, p := range r.players {
-		r.out.Disconnect(p.conn, reason)
+		r.out.Disconnect(p.conn, why)
 	}
 	r.contest, r.players = nil, nil
 	r.closer.Wait()
@@ -228,12 +231,16 @@ func (r *Room) broadcast(n wire.Notice) {
 func (r *Room) send(p *player, n wire.Notice) { r.out.Send(p.conn, transport.Reliable, n.Encode()) }
 
 // announce puts a line of the server's own into everyone's chat.
-func (r *Room) announce(text string) { r.broadcast(wire.Notice{Chat: &wire.ChatLine{Text: text}}) }
+func (r *Room) announce(event reason.Reason) {
+	r.broadcast(wire.Notice{Chat: &wire.ChatLine{Event: event}})
+}
 
 // tell does the same for one player.
-func (r *Room) tell(p *player, text string) { r.send(p, wire.Notice{Chat: &wire.ChatLine{Text: text}}) }
+func (r *Room) tell(p *player, event reason.Reason) {
+	r.send(p, wire.Notice{Chat: &wire.ChatLine{Event: event}})
+}
 
-func (r *Room) dismiss(p *player, reason string) {
-	r.out.Disconnect(p.conn, reason)
-	r.remove(p, fmt.Errorf("sent away: %s", reason))
+func (r *Room) dismiss(p *player, why reason.Reason) {
+	r.out.Disconnect(p.conn, why)
+	r.remove(p, fmt.Errorf("sent away: %v", why))
 }

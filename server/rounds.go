@@ -1,9 +1,8 @@
 package server
 
 import (
-	"fmt"
-
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 )
 
@@ -41,7 +40,7 @@ func (r *Room) endRound(heat *Heat, report *Report) {
 		c.score(&report.Result, func(car int) bool { return heat.Feeds[car].Gone })
 		r.moveTo(c.tracks[c.raced%len(c.tracks)])
 		if first := c.table[0]; !c.running() {
-			r.announce(fmt.Sprintf("%s is the champion, with %d points", first.Name, first.points))
+			r.announce(reason.Champion(first.Name, first.points))
 			r.config.Log.Info("championship won", "name", first.Name, "points", first.points)
 		}
 		r.sendLobby() // ahead of the result, so that the two are shown together
@@ -77,7 +76,7 @@ func (r *Room) moveTo(track string) {
 	choice := r.menu.choice(&r.config.Settings)
 	choice.Track = track
 	if err := r.menu.choose(choice, &r.config.Settings); err != nil {
-		r.explain("Cannot change the track", err)
+		r.explain(reason.TrackNotChanged, err)
 	}
 }
 

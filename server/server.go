@@ -14,6 +14,7 @@ import (
 	"ghostline/game"
 	"ghostline/net/client"
 	"ghostline/net/discovery"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
@@ -178,7 +179,7 @@ func (s *Server) run(ctx context.Context) {
 	switch {
 	case s.room == nil:
 	case s.room.Done():
-		s.room.Close(house.LastRaceWords)
+		s.room.close(reason.LastRace)
 		s.listener.Drain(ctx) // a player who lags at the finish must still get the result
 	default:
 		s.room.Quit()

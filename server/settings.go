@@ -9,6 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
 	"ghostline/tracks"
@@ -60,11 +61,11 @@ func (s *Settings) race() (*game.Race, error) {
 		return game.NewRace(s.Course, s.Laps), nil
 	}
 	if isGenerated(s.Course) { // a suggested lane would run through its buildings or trees
-		return nil, errors.New("cannot race with damage: a street circuit or rally stage has no pit lane")
+		return nil, reason.NoPitLane
 	}
 	race, err := game.NewDamageRace(s.Course, s.Laps)
 	if err != nil {
-		return nil, fmt.Errorf("cannot race with damage: %w", err)
+		return nil, reason.NoDamage.Because(err)
 	}
 	return race, nil
 }
@@ -75,11 +76,11 @@ func (s *Settings) Check() error {
 	case s.Course == nil:
 		return errors.New("the race has no track")
 	case s.Laps < 1 || s.Laps > game.MaxLaps:
-		return fmt.Errorf("a race has 1 to %d laps, not %d", game.MaxLaps, s.Laps)
+		return reason.BadLaps(game.MaxLaps, s.Laps)
 	case s.Bots < 0 || s.Bots > game.MaxCars:
-		return fmt.Errorf("a race cannot have %d bots; it holds up to %d cars", s.Bots, game.MaxCars)
+		return reason.BadBots(s.Bots, game.MaxCars)
 	case s.Rounds < 0 || s.Rounds > wire.MaxRounds:
-		return fmt.Errorf("a championship has 2 to %d rounds, not %d", wire.MaxRounds, s.Rounds)
+		return reason.BadRounds(wire.MaxRounds, s.Rounds)
 	case s.Level != L1 && s.Level != L2 && s.Level != L3:
 		return fmt.Errorf("unknown latency level %q; use %s, %s or %s", s.Level, L1, L2, L3)
 	case s.Victims != "" && s.Victims != Bots && s.Victims != Players && s.Victims != Everyone:

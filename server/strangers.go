@@ -1,11 +1,11 @@
 package server
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 )
 
@@ -27,7 +27,7 @@ func (m *menu) restrict(s *Settings) {
 }
 
 // objection returns why a leader who is a stranger may not have what they ask for, or nothing.
-func (r *Room) objection(leader *player, q *wire.Request) string {
+func (r *Room) objection(leader *player, q *wire.Request) reason.Reason {
 	var racing, scoring bool // of the others
 	for p := range r.known {
 		racing = racing || p != leader && p.Racing
@@ -35,19 +35,19 @@ func (r *Room) objection(leader *player, q *wire.Request) string {
 	}
 	switch c := q.Choose; {
 	case r.terms.Fixed && c != nil:
-		return "This room's races are set by its server"
+		return reason.RacesFixed
 	case r.terms.Fixed && q.Remove != nil:
-		return "Nobody can be sent away from this room"
+		return reason.NoRemoving
 	case q.Remove != nil:
 		if p := r.find(q.Remove.Player); p != nil && p.Racing {
-			return "In this room, nobody can be sent away while they race"
+			return reason.NoRemovingRacer
 		}
 	case q.Abort && racing, q.Abandon && scoring:
-		return "In this room, you cannot end what others are racing for"
+		return reason.OthersRacing
 	case c != nil && (c.Bots > r.menu.maxBots || c.Laps > r.menu.maxLaps):
-		return fmt.Sprintf("This room allows up to %d bots and %d laps", r.menu.maxBots, r.menu.maxLaps)
+		return reason.OverRoomLimits(r.menu.maxBots, r.menu.maxLaps)
 	}
-	return ""
+	return reason.Reason{}
 }
 
 // liftOldBans ends the bans that have run their time.

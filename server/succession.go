@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
-	"ghostline/server/internal/house"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
 )
@@ -215,9 +215,9 @@ func (r *Room) bequeath(e *estate) { r.send(r.succession.to, wire.Notice{Estate:
 func (r *Room) Quit() {
 	s := &r.succession
 	if !s.ready() || s.to.leftAt != 0 && !s.Seek {
-		r.Close(house.ClosedWords)
+		r.close(reason.GameClosed)
 		return
 	}
 	r.sendEstate(true)
-	r.Close(wire.HandedOver)
+	r.close(reason.HandedOver)
 }

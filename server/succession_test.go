@@ -38,7 +38,7 @@ func (m *machine) quit() {
 }
 
 func (m *machine) heard(words string) bool {
-	return slices.ContainsFunc(m.Status().Chat, func(l wire.ChatLine) bool { return strings.Contains(l.Text, words) })
+	return slices.ContainsFunc(m.Status().Chat, func(l wire.ChatLine) bool { return strings.Contains(l.String(), words) })
 }
 
 func TestTheBackupInheritsTheTrackThatWasChosenLast(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
@@ -125,16 +126,16 @@ func (r *Room) spareGhosts() {
 // greet tells the first players of an inherited room what has happened.
 func (r *Room) greet(c *charter, broken error) {
 	if host := r.find(r.host); host != nil {
-		r.announce(host.Name + " has taken over as the host")
+		r.announce(reason.TookOver(host.Name))
 		r.config.Log.Info("took over as the host", "racing", r.contest != nil)
 	}
 	if c.Choice.Driver != r.config.Driver && c.Choice.Bots > 0 {
-		r.announce("The bots' driver left with the host: they are " + standInDriver + " now")
+		r.announce(reason.DriverReplaced(standInDriver))
 	}
 	if r.championship != nil && !slices.Equal(r.championship.tracks, c.Series.Tracks) {
-		r.announce("Some of the championship's tracks left with the host: others take their place")
+		r.announce(reason.TracksReplaced)
 	}
 	if broken != nil {
-		r.explain("The race could not go on as it was", broken)
+		r.explain(reason.RaceNotResumed, broken)
 	}
 }

@@ -24,17 +24,15 @@ func (w *hangingWriter) Write(data []byte) (int, error) {
 
 func TestABackupTakesASilentHostsRaceOverOnRealSockets(t *testing.T) {
 	t.Parallel()
-	for name, c := range map[string]struct{ game, backup string }{
-		"a locked game": {"open sesame", "open sesame"}, "an open game, to which the backup brought a password": {"", "needless"},
-	} {
+	for name, password := range map[string]string{"a locked game": "open sesame", "an open game": ""} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			takeOverOnSockets(t, c.game, c.backup)
+			takeOverOnSockets(t, password)
 		})
 	}
 }
 
-func takeOverOnSockets(t *testing.T, password, backupsPassword string) {
+func takeOverOnSockets(t *testing.T, password string) {
 	config := Config{Settings: DefaultSettings(), Password: password, HostKey: "a", MinPlayers: 3}
 	var hang hangingWriter
 	config.Bots, config.Log = 1, slog.New(slog.NewTextHandler(&hang, nil))
@@ -44,10 +42,9 @@ func takeOverOnSockets(t *testing.T, password, backupsPassword string) {
 	}
 	defer s.Close()
 	var sessions []*client.Session
-	for i, name := range []string{"a", "b", "c"} {
-		typed := []string{password, backupsPassword, password}[i]
-		session, err := client.Connect(t.Context(), s.Addr().String(), typed, client.Config{
-			Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, StandBy: StandBy(Config{Password: typed}),
+	for _, name := range []string{"a", "b", "c"} {
+		session, err := client.Connect(t.Context(), s.Addr().String(), password, client.Config{
+			Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, StandBy: StandBy(Config{Password: password}),
 			NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 		})
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
@@ -70,7 +71,7 @@ func (t *tenant) Rate(key wire.PlayerKey, rating int) {
 	}
 }
 
-func (t *tenant) Announce(text string) { t.announce(text) }
+func (t *tenant) Announce(event reason.Reason) { t.announce(event) }
 
 func (t *tenant) Release(ratings []wire.RatingChange, unkept bool) {
 	t.finish(t.contest.held, wire.RaceEnd{Ratings: ratings, Unkept: unkept})

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/internal/printable"
 	"ghostline/lab/study"
 	analysis "ghostline/lab/study/report"
-	"ghostline/net/transport"
 )
 
 // maxSentenceBytes has room for a finding that names every question.
@@ -36,7 +36,7 @@ func (c *studyReportCommand) Run(out *cli.Output) error {
 		return cli.Report(out, summary)
 	}
 	for _, line := range append(summary.Lines(), last) {
-		if _, err := fmt.Fprintln(out.Stdout, transport.Printable(line, maxSentenceBytes)); err != nil {
+		if _, err := fmt.Fprintln(out.Stdout, printable.Line(line, maxSentenceBytes)); err != nil {
 			return err
 		}
 	}

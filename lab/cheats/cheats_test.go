@@ -79,7 +79,7 @@ func TestOnlyTheHostIsTold(t *testing.T) {
 	r.Run(100 * rig.Pump)
 	told := func(p *rig.Player) bool {
 		chat := p.Status().Chat
-		return len(chat) > 0 && strings.Contains(chat[len(chat)-1].Text, cheater.Name+" had a clock that ran fast")
+		return len(chat) > 0 && strings.Contains(chat[len(chat)-1].String(), cheater.Name+" had a clock that ran fast")
 	}
 	if !told(host) || told(cheater) || cheater.Status().Err != nil {
 		t.Errorf("the host reads %v, and the cheater %v", host.Status().Chat, cheater.Status().Chat)

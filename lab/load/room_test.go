@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -62,7 +63,7 @@ func (b *bench) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
 	b.inbox = append(b.inbox, transport.Event{Conn: conn, Lane: lane, Data: append([]byte(nil), data...)})
 }
 
-func (b *bench) Disconnect(_ transport.ConnID, reason string) { b.Fatal(reason) }
+func (b *bench) Disconnect(_ transport.ConnID, why reason.Reason) { b.Fatal(why) }
 
 func (b *bench) tick() {
 	b.now = b.now.Add(game.TickDuration)

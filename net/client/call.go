@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -128,7 +129,7 @@ func (t *Tether) move(c *call, addr netip.AddrPort, key string, answer transport
 // switchTo leaves the old line for a call's, and ends all other calls.
 func (t *Tether) switchTo(c *call, heardAt time.Time) {
 	if t.line != nil {
-		t.line.Disconnect(t.conn, wire.Moved)
+		t.line.Disconnect(t.conn, reason.Moved)
 		t.dropLine()
 	}
 	t.line, t.heardAt, t.loss = c.line, heardAt, wire.NotLost
@@ -141,7 +142,7 @@ func (t *Tether) switchTo(c *call, heardAt time.Time) {
 func (c *call) hangUp() {
 	if c.line != nil {
 		if c.open {
-			c.line.Disconnect(c.conn, wire.Moved)
+			c.line.Disconnect(c.conn, reason.Moved)
 		}
 		c.line.Close()
 	}

@@ -16,6 +16,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/tracks/format"
@@ -295,7 +296,7 @@ func (c *Client) Leave() {
 
 func (c *Client) fail(err error) {
 	if c.status.Phase != Closed {
-		c.out.Disconnect(c.conn, "left")
+		c.out.Disconnect(c.conn, reason.Leaving)
 		c.close(err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/net/identity"
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/tracks"
@@ -37,9 +38,9 @@ type fleet struct {
 
 type scripted struct {
 	addr       netip.AddrPort
-	dead, mute bool      // a mute one shakes hands and answers nothing
-	goodbye    string    // its answer to every Join
-	sendsTo    *scripted // whatever the registry says
+	dead, mute bool          // a mute one shakes hands and answers nothing
+	goodbye    reason.Reason // its answer to every Join
+	sendsTo    *scripted     // whatever the registry says
 }
 
 type scriptedLine struct {
@@ -129,7 +130,7 @@ func (f *fleet) kill(s *scripted, noticed time.Duration) {
 }
 
 // dismiss ends the room with a goodbye.
-func (f *fleet) dismiss(goodbye string) {
+func (f *fleet) dismiss(goodbye reason.Reason) {
 	f.net.Server().Disconnect(f.inside.ID(), goodbye)
 	f.freedAt, f.inside = f.net.Now(), nil
 }
@@ -189,10 +190,10 @@ func (f *fleet) place(l *scriptedLine, join wire.Join) {
 	if !l.proved || join.Room != "attic" || join.Key != (identity.Secret{}).Keys("x")(l.to.addr) {
 		f.t.Errorf("%v got %+v, with a proof: %t", l.to.addr, join, l.proved)
 	}
-	if l.to.goodbye == wire.ShuttingDown {
+	if l.to.goodbye == reason.ShuttingDown {
 		f.sendFailover(l)
 	}
-	if l.to.goodbye != "" {
+	if !l.to.goodbye.IsZero() {
 		f.net.Server().Disconnect(l.ID(), l.to.goodbye)
 		return
 	}
@@ -209,7 +210,7 @@ func (f *fleet) place(l *scriptedLine, join wire.Join) {
 		return
 	}
 	if f.inside != nil {
-		f.net.Server().Disconnect(f.inside.ID(), "your game has joined again on another connection")
+		f.net.Server().Disconnect(f.inside.ID(), reason.Replaced)
 	}
 	f.inside, f.joins = l, append(f.joins, join)
 	f.send(l, wire.Notice{Lobby: &wire.Lobby{You: 3, Room: join.Room, RoomID: f.roomID}})

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ghostline/net/discovery"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -21,9 +22,14 @@ const (
 )
 
 // RefusalError is a server's refusal to answer a question, in words for the player.
-type RefusalError struct{ Reason string }
+type RefusalError struct {
+	Why    reason.Reason
+	Reason string // its words
+}
 
 func (e *RefusalError) Error() string { return e.Reason }
+
+func (e *RefusalError) Unwrap() error { return e.Why }
 
 var errWrongAnswer = errors.New("the server's answer cannot be read: check that both sides run the same version")
 
@@ -70,7 +76,7 @@ func (f *Foyer) enter(conn *transport.Conn, opened transport.Event) *visit {
 func (f *Foyer) Addr() netip.AddrPort { return f.addr }
 
 // Locked reports whether the server asked for the password.
-func (f *Foyer) Locked() bool { return f.sockets.config.Locked }
+func (f *Foyer) Locked() bool { return f.sockets.config.Password != "" }
 
 // Ping measures the round trip to the server. It reports false after a second without a reply.
 func (f *Foyer) Ping(ctx context.Context) (time.Duration, bool) {
@@ -230,8 +236,8 @@ func (f *Foyer) ask(ctx context.Context, q wire.Question, patience time.Duration
 	default:
 		v.line.Close()
 	}
-	if a.Refusal != "" {
-		return wire.Answer{}, &RefusalError{a.Refusal}
+	if !a.Refusal.IsZero() {
+		return wire.Answer{}, &RefusalError{a.Refusal, a.Refusal.Error()}
 	}
 	return a, nil
 }

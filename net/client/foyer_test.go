@@ -11,6 +11,7 @@ import (
 
 	"ghostline/net/discovery"
 	"ghostline/net/identity"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -87,15 +88,15 @@ func TestTheFoyerJoinsPagesAndOutlastsItsConnection(t *testing.T) {
 			}
 			d.reply(conn, q, wire.Answer{Rooms: &list})
 		case q.Tracks:
-			d.Disconnect(conn, "idle")
+			d.Disconnect(conn, reason.Idle)
 		case q.Ratings:
 			d.reply(conn, q, wire.Answer{Board: &wire.Board{}})
 		default:
-			d.reply(conn, q, wire.Answer{Refusal: "no\x1b such record"})
+			d.reply(conn, q, wire.Answer{Refusal: reason.NoReplay})
 		}
 	})
 	f, ctx := d.foyer(t, ""), t.Context()
-	if _, err := f.Record(ctx, 1); err == nil || err.Error() != "no such record" {
+	if _, err := f.Record(ctx, 1); !errors.Is(err, reason.NoReplay) {
 		t.Errorf("a refusal: %v", err)
 	}
 	if _, err := f.Ratings(ctx); !errors.Is(err, errWrongAnswer) {
@@ -138,10 +139,10 @@ func TestATicketNeitherDropsAPasswordNorGivesItAway(t *testing.T) {
 		first := newDesk(t, c.first, func(d *desk, conn transport.ConnID, _ wire.Request) {
 			d.Send(conn, transport.Reliable, (&wire.Notice{Ticket: &ticket}).Encode())
 		})
-		if _, err := first.foyer(t, "secret").Join(t.Context(), ticket, Config{}); !errors.Is(err, c.want) {
+		if _, err := first.foyer(t, c.first).Join(t.Context(), ticket, Config{}); !errors.Is(err, c.want) {
 			t.Errorf("from the foyer: %v", err)
 		}
-		session, err := Connect(t.Context(), first.Addr().String(), "secret", Config{})
+		session, err := Connect(t.Context(), first.Addr().String(), c.first, Config{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -149,5 +150,15 @@ func TestATicketNeitherDropsAPasswordNorGivesItAway(t *testing.T) {
 			t.Errorf("from a join: %v", err)
 		}
 		session.Close()
+	}
+}
+
+func TestAPlayerWhoGivesAPasswordNeverJoinsAnOpenServer(t *testing.T) {
+	addr := newDesk(t, "", func(*desk, transport.ConnID, wire.Request) { t.Error("it joined") }).Addr().String()
+	if _, err := Connect(t.Context(), addr, "secret", Config{}); !errors.Is(err, transport.ErrUnlocked) {
+		t.Errorf("joining: %v", err)
+	}
+	if _, err := OpenFoyer(t.Context(), addr, "secret", Config{}); !errors.Is(err, transport.ErrUnlocked) {
+		t.Errorf("listing the rooms: %v", err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -64,7 +65,7 @@ func (c *Client) directions(n *wire.Notice) {
 	case n.Failover != nil:
 		t.learn(t.status.Server, n.Failover)
 	case t.status.Phase == Joining:
-		t.line.Disconnect(t.conn, wire.Moved)
+		t.line.Disconnect(t.conn, reason.Moved)
 		t.dropLine()
 		t.quest.servers = []netip.AddrPort{t.status.Server} // to ask again, if the room's server has just died
 		t.quest.other.addr = t.status.Server
@@ -78,13 +79,13 @@ func (t *Tether) learn(from netip.AddrPort, f *wire.Failover) {
 
 // outlives reports whether the game goes on after this goodbye from a hall. While a Join is on its way, any goodbye
 // may be the old connection making way for the new.
-func (t *Tether) outlives(goodbye string) bool {
+func (t *Tether) outlives(goodbye error) bool {
 	switch {
 	case !t.inHall():
 		return false
-	case goodbye == wire.ShuttingDown:
+	case errors.Is(goodbye, reason.ShuttingDown):
 		t.quest.upset = ServerShutDown
-	case goodbye == wire.RoomFailed:
+	case errors.Is(goodbye, reason.RoomFailed):
 		t.quest.upset = RoomFailed
 	default:
 		return t.quest.asking()
@@ -227,8 +228,8 @@ func (t *Tether) follow(e *errand, ticket *wire.Ticket, now time.Time) {
 
 // failed takes the end of an errand's line.
 func (t *Tether) failed(e *errand, err error, now time.Time) {
-	goodbye, said := errors.AsType[*transport.GoodbyeError](err)
-	passing := said && (e.askedAt.IsZero() || goodbye.Reason == wire.ShuttingDown || goodbye.Reason == wire.RoomFailed)
+	said := errors.Is(err, transport.ErrClosedByPeer)
+	passing := said && (e.askedAt.IsZero() || errors.Is(err, reason.ShuttingDown) || errors.Is(err, reason.RoomFailed))
 	if isRefusal(err) && !passing {
 		t.refused(e, err, now)
 		return

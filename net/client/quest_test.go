@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 )
 
@@ -22,7 +23,7 @@ func (f *fleet) reopens(why Upset, limit time.Duration) time.Duration {
 	if s.Phase != InLobby || s.Reconnecting || s.Server != f.home.addr || s.Reopened != 1 || s.Why != why || s.Races != 1 || s.Last.Result != nil {
 		f.t.Fatalf("%+v", s)
 	}
-	if len(f.joins) != 2 || f.joins[1].Ticket == "first" || s.Chat[0].Text != why.String() {
+	if len(f.joins) != 2 || f.joins[1].Ticket == "first" || s.Chat[0].String() != why.String() {
 		f.t.Fatalf("joins %+v, chat %v", f.joins, s.Chat)
 	}
 	return took
@@ -48,11 +49,11 @@ func TestATicketToAServerThatHasJustDiedIsAskedForAgain(t *testing.T) {
 
 func TestAServerThatIsShuttingDownSendsANewcomerOn(t *testing.T) {
 	f := newFleet(t, 2)
-	f.servers[1].goodbye = wire.ShuttingDown
+	f.servers[1].goodbye = reason.ShuttingDown
 	f.enter(f.servers[1]).until("the lobby", time.Second, f.in(InLobby))
 
 	f = newFleet(t, 1)
-	f.home.goodbye = wire.ShuttingDown
+	f.home.goodbye = reason.ShuttingDown
 	f.enter(f.home).until("the end", time.Second, f.in(Closed))
 }
 
@@ -79,7 +80,7 @@ func TestTheRoomOfAKilledServerIsFoundElsewhere(t *testing.T) {
 		"alone":               func(*fleet) {},
 		"with the next":       func(f *fleet) { f.kill(f.servers[2], 0) },
 		"as the next hangs":   func(f *fleet) { f.servers[2].mute = true },
-		"as the next is full": func(f *fleet) { f.servers[2].goodbye = "full" },
+		"as the next is full": func(f *fleet) { f.servers[2].goodbye = reason.Full },
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := racing(t, 3)
@@ -98,12 +99,12 @@ func TestTheRoomOfAKilledServerIsFoundElsewhere(t *testing.T) {
 
 func TestAGoodbyeThatIsNotThePlayersFaultLeadsToANewRoom(t *testing.T) {
 	f := racing(t, 3)
-	f.home.goodbye = wire.ShuttingDown
-	f.dismiss(wire.ShuttingDown)
+	f.home.goodbye = reason.ShuttingDown
+	f.dismiss(reason.ShuttingDown)
 	f.reopens(ServerShutDown, time.Second)
 	for servers := 1; servers <= 3; servers++ {
 		f = racing(t, servers)
-		f.dismiss(wire.RoomFailed)
+		f.dismiss(reason.RoomFailed)
 		f.reopens(RoomFailed, time.Second)
 	}
 }
@@ -148,10 +149,10 @@ func TestTheSearchForARoomEndsAndSaysWhy(t *testing.T) {
 		harm    func(*fleet)
 		limit   time.Duration
 	}{
-		"kicked":          {3, func(f *fleet) { f.dismiss("kicked") }, time.Second},
-		wire.ShuttingDown: {1, func(f *fleet) { f.home.dead = true; f.dismiss(wire.ShuttingDown) }, 7 * time.Second},
-		"no such room":    {2, func(f *fleet) { f.kill(f.home, 0); f.servers[1].goodbye = "no such room" }, 20 * time.Second},
-		"timed out":       {2, func(f *fleet) { f.cut = true }, 61 * time.Second},
+		"removed you":   {3, func(f *fleet) { f.dismiss(reason.Kicked) }, time.Second},
+		"shutting down": {1, func(f *fleet) { f.home.dead = true; f.dismiss(reason.ShuttingDown) }, 7 * time.Second},
+		"no room named": {2, func(f *fleet) { f.kill(f.home, 0); f.servers[1].goodbye = reason.NoSuchRoom("attic") }, 20 * time.Second},
+		"timed out":     {2, func(f *fleet) { f.cut = true }, 61 * time.Second},
 	} {
 		f := racing(t, c.servers)
 		c.harm(f)

@@ -33,21 +33,15 @@ func Connect(ctx context.Context, addr, password string, config Config) (*Sessio
 	return newSession(conn, dial, config), nil
 }
 
-// firstDial also returns how to dial any server that this one names: with a password if, and only if, this one has one.
+// firstDial also returns how to dial any server that this one names.
 func firstDial(ctx context.Context, addr, password string, config Config) (*transport.Conn, transport.DialConfig, error) {
 	dial := transport.DialConfig{Versions: wire.Versions(), Password: password, Wrap: config.wrap()}
 	conn, err := transport.Dial(ctx, addr, dial)
-	if err != nil {
-		return nil, dial, err
-	}
-	if dial.Locked = conn.Locked(); !dial.Locked {
-		dial.Password = "" // it is for some other game, and no backup of this one should see a proof of it
-	}
-	return conn, dial, nil
+	return conn, dial, err
 }
 
 func newSession(conn *transport.Conn, dial transport.DialConfig, config Config) *Session {
-	config.locked = dial.Locked
+	config.locked = dial.Password != ""
 	running, stop := context.WithCancel(context.Background())
 	s := &Session{sockets: sockets{config: dial}, stop: stop, done: make(chan struct{})}
 	if standBy := config.StandBy; standBy != nil {

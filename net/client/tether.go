@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -110,15 +111,15 @@ func (t *Tether) listen() {
 			continue
 		}
 		t.dropLine()
-		goodbye, said := errors.AsType[*transport.GoodbyeError](e.Err)
+		said := errors.Is(e.Err, transport.ErrClosedByPeer)
 		switch t.cause = e.Err; {
 		case t.status.Phase == Joining:
-			if sentOn := said && goodbye.Reason == wire.ShuttingDown && len(t.quest.servers) > 0; !sentOn {
+			if sentOn := errors.Is(e.Err, reason.ShuttingDown) && len(t.quest.servers) > 0; !sentOn {
 				t.Receive(e)
 			}
-		case said && goodbye.Reason == wire.HandedOver && t.backup.Addr.IsValid():
+		case errors.Is(e.Err, reason.HandedOver) && t.backup.Addr.IsValid():
 			t.loss, t.heardAt = wire.Quit, e.At
-		case said && t.outlives(goodbye.Reason):
+		case said && t.outlives(e.Err):
 			t.heardAt = e.At
 		case said || !errors.Is(e.Err, transport.ErrTimedOut):
 			t.Receive(e)

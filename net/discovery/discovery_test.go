@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/internal/printable"
 	"ghostline/net/transport"
 )
 
@@ -126,7 +127,7 @@ func FuzzReply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, packet []byte) {
 		_, info, _ := parseReply(packet)
 		for _, text := range []string{info.Name, info.Track} {
-			if text != transport.Printable(text, maxTextBytes) {
+			if text != printable.Line(text, maxTextBytes) {
 				t.Errorf("%q is not safe to show", text)
 			}
 		}

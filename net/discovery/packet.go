@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"ghostline/internal/printable"
 	"ghostline/net/transport"
 )
 
@@ -85,7 +86,7 @@ func parseReply(b []byte) (token uint64, info Info, ok bool) {
 			return 0, Info{}, false
 		}
 		end := 1 + int(rest[0])
-		*text, rest = transport.Printable(string(rest[1:end]), maxTextBytes), rest[end:]
+		*text, rest = printable.Line(string(rest[1:end]), maxTextBytes), rest[end:]
 	}
 	if len(rest) >= 2 { // earlier versions end with the track
 		info.Rooms = int(be.Uint16(rest))
@@ -94,6 +95,6 @@ func parseReply(b []byte) (token uint64, info Info, ok bool) {
 }
 
 func appendText(b []byte, text string) []byte {
-	text = transport.Printable(text, maxTextBytes)
+	text = printable.Line(text, maxTextBytes)
 	return append(append(b, byte(len(text))), text...)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 )
 
@@ -52,7 +53,7 @@ type end struct {
 	leftAt          time.Duration
 	goodbyeAt       time.Duration // when the next is due
 	goodbyes        int
-	reason          string
+	goodbye         []byte
 	sentBytes       int64
 }
 
@@ -109,7 +110,7 @@ func (e *end) receive(p packet) {
 		e.out.flush(e.net.now, e.transmit)
 	case goodbye:
 		e.transmit(packet{kind: goodbye})
-		e.finish(&transport.GoodbyeError{Reason: string(p.data)})
+		e.finish(transport.ReadGoodbye(p.data))
 	}
 }
 
@@ -137,19 +138,19 @@ func (e *end) tick() {
 }
 
 // leave closes the connection for its user at once, and for the peer when the reliable lane has drained.
-func (e *end) leave(err error, reason string) {
+func (e *end) leave(err error, why reason.Reason) {
 	if e.state != open {
 		return
 	}
 	e.report(transport.Event{Kind: transport.Closed, Err: err})
-	e.state, e.leftAt, e.reason = leaving, e.net.now, transport.Printable(reason, transport.MaxReasonBytes)
+	e.state, e.leftAt, e.goodbye = leaving, e.net.now, why.Encode(transport.MaxReasonBytes)
 }
 
 // fail leaves without delivering what is queued.
 func (e *end) fail(err error) {
 	if e.state == open {
 		e.out = sender{}
-		e.leave(err, err.Error())
+		e.leave(err, reason.Of(err))
 	}
 }
 
@@ -157,7 +158,7 @@ func (e *end) sayGoodbye() {
 	if e.net.now < e.goodbyeAt {
 		return
 	}
-	e.transmit(packet{kind: goodbye, bytes: len(e.reason), data: []byte(e.reason)})
+	e.transmit(packet{kind: goodbye, bytes: len(e.goodbye), data: e.goodbye})
 	e.goodbyeAt = e.net.now + transport.GoodbyeInterval
 	if e.goodbyes++; e.goodbyes == transport.GoodbyeTries {
 		e.finish(transport.ErrDisconnected)

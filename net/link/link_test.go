@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 )
 
@@ -191,14 +192,14 @@ func TestDisconnectDeliversAndThenGivesItsReason(t *testing.T) {
 	n, l := dial(t, 1, link.Conditions{Delay: 50 * ms})
 	l.Blackout(time.Second)
 	n.Server().Send(l.ID(), transport.Reliable, []byte("results"))
-	n.Server().Disconnect(l.ID(), "race\x1b over")
+	n.Server().Disconnect(l.ID(), reason.NoSuchRoom("race\x1b over"))
 	n.Server().Send(l.ID(), transport.Reliable, []byte("too late"))
 	l.Send(l.ID(), transport.Reliable, []byte("unheard"))
 	n.Advance(time.Minute)
 	wantOnlyClosed(t, drain(n.Server()), transport.ErrDisconnected)
 	got := drain(l)
 	wantOnlyClosed(t, got[1:], transport.ErrClosedByPeer)
-	if string(got[0].Data) != "results" || got[1].Err.Error() != "the other side closed the connection: race over" {
+	if string(got[0].Data) != "results" || !errors.Is(got[1].Err, reason.NoSuchRoom("race over")) {
 		t.Errorf("got %+v", got)
 	}
 }

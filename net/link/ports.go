@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 )
 
@@ -41,9 +42,9 @@ func (l *Link) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
 }
 
 // Disconnect implements transport.Sender.
-func (l *Link) Disconnect(conn transport.ConnID, reason string) {
+func (l *Link) Disconnect(conn transport.ConnID, why reason.Reason) {
 	if conn == l.ID() {
-		l.client.leave(transport.ErrDisconnected, reason)
+		l.client.leave(transport.ErrDisconnected, why)
 	}
 }
 
@@ -59,9 +60,9 @@ func (s *server) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
 	}
 }
 
-func (s *server) Disconnect(conn transport.ConnID, reason string) {
+func (s *server) Disconnect(conn transport.ConnID, why reason.Reason) {
 	if e := s.ends[conn]; e != nil {
-		e.leave(transport.ErrDisconnected, reason)
+		e.leave(transport.ErrDisconnected, why)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 func TestBothLanesCarryCopiesBothWays(t *testing.T) {
@@ -47,12 +49,12 @@ func TestLossAndDuplicationLeaveOneConnectionAndAnOrderedStream(t *testing.T) {
 	for i := range 70 {
 		l.Send(c.ID(), Reliable, []byte(message(i)))
 	}
-	l.Disconnect(c.ID(), "race over")
+	l.Disconnect(c.ID(), reason.LastRace)
 	l.Send(c.ID(), Reliable, []byte("too late"))
 	for i := range 70 {
 		wantMessage(t, c, Reliable, message(i))
 	}
-	wantError(t, next(t, c).Err, ErrClosedByPeer, "race over")
+	wantError(t, next(t, c).Err, reason.LastRace, "closed the connection: the server has run its last race")
 	wantError(t, next(t, l).Err, ErrDisconnected)
 	if e, ok := l.Poll(); ok {
 		t.Errorf("after Closed came %+v", e)
@@ -87,7 +89,7 @@ func TestDrainWaitsForAPeerThatHasNotAcknowledged(t *testing.T) {
 		return 1
 	}), DialConfig{}).ID()
 	l.Send(id, Reliable, []byte("results"))
-	l.Disconnect(id, "over")
+	l.Disconnect(id, reason.LastRace)
 	ctx, cancel := context.WithTimeout(t.Context(), 3*closePatience)
 	defer cancel()
 	if l.Drain(ctx); ctx.Err() == nil || len(l.peers) == 0 {
@@ -97,8 +99,8 @@ func TestDrainWaitsForAPeerThatHasNotAcknowledged(t *testing.T) {
 
 func TestAPeersReasonIsMadePrintable(t *testing.T) {
 	l := newRig(ListenConfig{})
-	l.ask(l.join(t, machine(1)).seal(typeGoodbye, "a\x1b[2J\nb\u202e\xff"), machine(1))
-	if got := next(t, l).Err.Error(); got != "the other side closed the connection: a[2J b" {
+	l.ask(l.join(t, machine(1)).seal(typeGoodbye, `{"code":"player_left","name":"a\u001b[2J\nb\u202e"}`), machine(1))
+	if got := next(t, l).Err.Error(); got != "the other side closed the connection: a[2J b left" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 const (
@@ -23,9 +25,8 @@ const (
 // DialConfig is what a client presents to a host.
 type DialConfig struct {
 	Versions Versions
+	// Password, if set, must be the host's. A host that asks for none is refused, since it cannot show that it knows it.
 	Password string
-	// Locked refuses a host that does not ask for the password, and so cannot show that it knows it.
-	Locked bool
 	// Wrap, if set, stands between the encryption and each socket that the Conn opens. See link.Impairment.
 	Wrap func(net.PacketConn) net.PacketConn
 }
@@ -34,7 +35,6 @@ type DialConfig struct {
 type Conn struct {
 	*endpoint
 	id        ConnID
-	locked    bool
 	nonce     nonce
 	replies   chan handshake
 	own       *renewableSocket
@@ -80,11 +80,8 @@ func Dial(ctx context.Context, addr string, cfg DialConfig) (*Conn, error) {
 // ID names this connection at both ends.
 func (c *Conn) ID() ConnID { return c.id }
 
-// Locked reports whether the host asked for the password. One that has none lets in those who bring one.
-func (c *Conn) Locked() bool { return c.locked }
-
 // Close delivers what is queued, says goodbye and frees the socket. It takes at most about a second, and is needed even after Closed.
-func (c *Conn) Close() error { return c.shutDown("") }
+func (c *Conn) Close() error { return c.shutDown(reason.Reason{}) }
 
 func resolveHost(ctx context.Context, addr string) (netip.AddrPort, error) {
 	host, err := resolve(ctx, addr)
@@ -159,7 +156,6 @@ func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConf
 				return err
 			}
 			if g.accepted {
-				c.locked = g.keys.locked
 				c.accept(g.id, host, g.keys)
 				return nil
 			}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"ghostline/net/reason"
 )
 
 // document is docs/protocol.md without the spaces and commas that are there for the eye.
@@ -27,7 +29,7 @@ func TestTheDocumentShowsRealPackets(t *testing.T) {
 	c.Send(c.ID(), Datagram, []byte("hi"))
 	c.Send(c.ID(), Reliable, []byte("hi"))
 	eventually(t, "a heartbeat", func() bool { _, ok := first.Load(typeHeartbeat); return ok })
-	c.Disconnect(c.ID(), "bye")
+	c.Disconnect(c.ID(), reason.Moved)
 	eventually(t, "a goodbye", func() bool { _, ok := first.Load(typeGoodbye); return ok })
 	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrVersion)
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 const (
@@ -107,11 +109,11 @@ func (e *endpoint) Send(conn ConnID, lane Lane, data []byte) {
 }
 
 // Disconnect implements Sender. This side's next event for conn, after those already queued, is Closed with ErrDisconnected.
-func (e *endpoint) Disconnect(conn ConnID, reason string) {
+func (e *endpoint) Disconnect(conn ConnID, why reason.Reason) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if p := e.peers[conn]; p != nil {
-		p.leave(ErrDisconnected, reason, Timeout, time.Now())
+		p.leave(ErrDisconnected, why, Timeout, time.Now())
 	}
 }
 
@@ -223,13 +225,13 @@ func (e *endpoint) tick(now time.Time) time.Duration {
 }
 
 // shutDown says goodbye to every peer, waits briefly for their answers, and frees the socket.
-func (e *endpoint) shutDown(reason string) error {
+func (e *endpoint) shutDown(why reason.Reason) error {
 	e.closing.Do(func() {
 		start := time.Now()
 		e.mu.Lock()
 		e.shut = true
 		for _, p := range e.peers {
-			p.leave(ErrDisconnected, reason, closePatience, start)
+			p.leave(ErrDisconnected, why, closePatience, start)
 		}
 		e.mu.Unlock()
 		for e.hasWork() && time.Since(start) < 2*closePatience {

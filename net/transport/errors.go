@@ -3,6 +3,8 @@ package transport
 import (
 	"errors"
 	"fmt"
+
+	"ghostline/net/reason"
 )
 
 // Why Listen or Dial failed. Test with errors.Is: the error returned adds the address and the remedy.
@@ -15,10 +17,10 @@ var (
 	ErrVersion       = errors.New("the host runs another version of the game")
 	ErrNeedPassword  = errors.New("this game needs a password: ask the host for it")
 	ErrWrongPassword = errors.New("wrong password: check it with the host")
-	ErrUnlocked      = errors.New("this game has a password, but that server asks for none: tell the host")
+	ErrUnlocked      = errors.New("you gave a password, but that server asks for none: check the address with the host, or join without a password")
 	ErrGuesses       = errors.New("too many wrong passwords have been tried: wait a minute, then join again")
 	ErrCrowded       = errors.New("too many players have joined from your address: try again when one has left")
-	ErrFull          = errors.New("the game is full: try again when someone has left")
+	ErrFull          = reason.Full
 )
 
 // Why a connection Closed. Test with errors.Is.
@@ -26,13 +28,20 @@ var (
 	ErrTimedOut     = fmt.Errorf("the connection timed out after %v of silence: check the network, then join again", Timeout)
 	ErrClosedByPeer = errors.New("the other side closed the connection")
 	ErrDisconnected = errors.New("this side closed the connection")
-	ErrBacklog      = errors.New("the connection could not keep up: move to a faster network, then join again")
-	ErrTooLarge     = errors.New("a message was over the size limit: check that both sides run the same version")
+	ErrBacklog      = reason.Backlog
+	ErrTooLarge     = reason.TooLarge
 )
 
-// GoodbyeError is an ErrClosedByPeer, with the reason that the peer gave.
+// GoodbyeError is an ErrClosedByPeer, and also the reason that the peer gave.
 type GoodbyeError struct {
-	Reason string // already made Printable
+	Why    reason.Reason
+	Reason string // its words
+}
+
+// ReadGoodbye returns the error that the body of a goodbye stands for.
+func ReadGoodbye(body []byte) error {
+	why := reason.Decode(body)
+	return &GoodbyeError{Why: why, Reason: why.Error()}
 }
 
 func (e *GoodbyeError) Error() string {
@@ -42,4 +51,4 @@ func (e *GoodbyeError) Error() string {
 	return ErrClosedByPeer.Error() + ": " + e.Reason
 }
 
-func (e *GoodbyeError) Unwrap() error { return ErrClosedByPeer }
+func (e *GoodbyeError) Unwrap() []error { return []error{ErrClosedByPeer, e.Why} }

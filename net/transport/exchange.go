@@ -7,6 +7,7 @@ import (
 
 	"github.com/flynn/noise"
 	"golang.org/x/crypto/argon2"
+	"golang.org/x/text/unicode/norm"
 )
 
 // The key exchange is Noise_NNpsk2_25519_ChaChaPoly_SHA256, with the host as the initiator:
@@ -32,12 +33,13 @@ const (
 
 var errUnreadableOffer = errors.New("the offer cannot be read")
 
-// stretch turns a password into the pre-shared key. Without a password, that is all zeros.
+// stretch turns a password into the pre-shared key. Without a password, that is all zeros. Keyboards and files
+// spell an accented letter in either of two ways, and every password passes through here, so here they become one.
 func stretch(password string, salt []byte) []byte {
 	if password == "" {
 		return make([]byte, keyBytes)
 	}
-	return argon2.IDKey([]byte(password), salt, stretchPasses, stretchKiB, 1, keyBytes)
+	return argon2.IDKey(norm.NFC.Bytes([]byte(password)), salt, stretchPasses, stretchKiB, 1, keyBytes)
 }
 
 // newExchange binds the keys to the versions and the nonce, which travel in the clear.
@@ -99,11 +101,9 @@ func answerOffer(offer []byte, cfg DialConfig, n nonce) (session, []byte, error)
 	switch {
 	case err != nil || len(payload) != 1+saltBytes:
 		return session{}, nil, errUnreadableOffer
-	case payload[0] == 0 && cfg.Locked:
+	case payload[0] == 0 && cfg.Password != "":
 		return session{}, nil, ErrUnlocked
-	case payload[0] == 0:
-		cfg.Password = ""
-	case cfg.Password == "":
+	case payload[0] != 0 && cfg.Password == "":
 		return session{}, nil, ErrNeedPassword
 	}
 	if err := exchange.SetPresharedKey(stretch(cfg.Password, payload[1:])); err != nil {
@@ -113,9 +113,7 @@ func answerOffer(offer []byte, cfg DialConfig, n nonce) (session, []byte, error)
 	if err != nil { // the host's key is not a usable point
 		return session{}, nil, errUnreadableOffer
 	}
-	keys := newSession(exchange, up, down)
-	keys.locked = cfg.Password != ""
-	return keys, proof, nil
+	return newSession(exchange, up, down), proof, nil
 }
 
 // openAccept shows that the host has the same keys, and so the same password.

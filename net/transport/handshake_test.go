@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 func TestBusyPortIsNamed(t *testing.T) {
@@ -108,9 +110,26 @@ func TestThePasswordIsCheckedButNeverSent(t *testing.T) {
 	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrNeedPassword)
 	wantError(t, dialError(t, addr, DialConfig{Password: "guess"}, patience), ErrWrongPassword)
 	join(t, l, addr, DialConfig{Password: password})
+}
 
-	open := listen(t, ListenConfig{})
-	join(t, open, open.Addr().String(), DialConfig{Password: password})
+func TestAPlayerWithAPasswordRefusesAHostWithNone(t *testing.T) {
+	r := newRig(ListenConfig{})
+	p, err := r.dial(machine(1), "chequered flag")
+	wantError(t, err, ErrUnlocked, "asks for none")
+	if len(p.request.body) > 0 {
+		t.Error("the impostor was given a proof to test guesses against")
+	}
+	wantNoEvent(t, r)
+}
+
+func TestAPasswordIsTheSameHoweverItsAccentsAreComposed(t *testing.T) {
+	spellings := []string{"caf\u00e9 \ud55c", "cafe\u0301 \u1112\u1161\u11ab"}
+	for i, hosts := range spellings {
+		r := newRig(ListenConfig{Password: hosts})
+		if p, err := r.dial(machine(1), spellings[1-i]); err != nil || !p.accepted {
+			t.Errorf("%+q did not open a game locked with %+q: %v", spellings[1-i], hosts, err)
+		}
+	}
 }
 
 func TestAFullHostRefusesUntilSomeoneLeaves(t *testing.T) {
@@ -118,7 +137,7 @@ func TestAFullHostRefusesUntilSomeoneLeaves(t *testing.T) {
 	addr := l.Addr().String()
 	c := join(t, l, addr, DialConfig{})
 	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrFull)
-	c.Disconnect(c.ID(), "")
+	c.Disconnect(c.ID(), reason.Leaving)
 	wantError(t, next(t, l).Err, ErrClosedByPeer)
 	join(t, l, addr, DialConfig{})
 }

@@ -46,6 +46,6 @@ const (
 	SegmentBytes = MaxDatagramBytes - SegmentHeaderBytes
 	// LengthBytes is the prefix of each message in the reliable stream.
 	LengthBytes = 4
-	// MaxReasonBytes is where the reason in a goodbye is cut.
-	MaxReasonBytes = 200
+	// MaxReasonBytes is the longest body of a goodbye, which holds any code with the name of a room.
+	MaxReasonBytes = 300
 )

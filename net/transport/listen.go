@@ -6,6 +6,8 @@ import (
 	"net"
 	"net/netip"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 const defaultMaxConns, defaultMaxConnsPerAddress = 64, 32
@@ -63,7 +65,7 @@ func (l *Listener) Addr() netip.AddrPort {
 }
 
 // Close delivers what is queued, says goodbye to everyone and frees the port. It takes at most about a second.
-func (l *Listener) Close() error { return l.shutDown("the host has shut down") }
+func (l *Listener) Close() error { return l.shutDown(reason.PortClosed) }
 
 // Drain admits nobody new, and waits until the connections that were told to Disconnect have had their messages and
 // their goodbye. It gives up when they would have timed out, or when ctx ends.

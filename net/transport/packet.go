@@ -22,7 +22,7 @@ const (
 	typeHeartbeat packetType = 0x10 // body: padding(4), so that a probe may answer it
 	typeDatagram  packetType = 0x11 // body: one message
 	typeReliable  packetType = 0x12 // body: KCP segments
-	typeGoodbye   packetType = 0x13 // body: the reason, in UTF-8
+	typeGoodbye   packetType = 0x13 // body: a reason.Reason, or nothing
 	typeProbe     packetType = 0x14 // body: token(4)
 	typeEcho      packetType = 0x15 // body: the probe's token
 )

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"crypto/subtle"
 	"encoding/binary"
-	"strings"
 	"testing"
 	"time"
-	"unicode"
 
 	"pgregory.net/rapid"
 )
@@ -26,20 +24,6 @@ func TestEachCounterIsAcceptedAtMostOnceAcrossTheWrap(t *testing.T) {
 				w.mark(counter)
 				seen[counter], newest = true, max(newest, counter)
 			}
-		}
-	})
-}
-
-func FuzzPrintable(f *testing.F) {
-	f.Add("Zoë 車", uint8(20))
-	f.Add("\x1b[31m\u202e\r\n\xff車車", uint8(9))
-	f.Fuzz(func(t *testing.T, text string, limit uint8) {
-		got := Printable(text, int(limit))
-		unsafe := strings.ContainsFunc(got, func(r rune) bool {
-			return !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) || r == unicode.ReplacementChar
-		})
-		if unsafe || len(got) > int(limit) || Printable(got, int(limit)) != got {
-			t.Errorf("got %q", got)
 		}
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"net/netip"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 const (
@@ -37,7 +39,7 @@ type peer struct {
 	// Once Closed has been reported, a peer stays only to deliver what is queued and to say goodbye.
 	closed     bool
 	drainUntil time.Time
-	reason     string
+	goodbye    []byte
 	goodbyeAt  time.Time // when the next is due
 	goodbyes   int
 }
@@ -117,7 +119,7 @@ func (p *peer) handle(kind packetType, body []byte, now time.Time) {
 		if p.goodbyes == 0 { // otherwise this is the answer to ours
 			p.transmit(typeGoodbye, nil, now)
 		}
-		p.finish(&GoodbyeError{Reason: Printable(string(body), MaxReasonBytes)}, now)
+		p.finish(ReadGoodbye(body), now)
 	}
 }
 
@@ -173,11 +175,11 @@ func (p *peer) tick(now time.Time) (busy bool) {
 }
 
 // leave closes the connection for its user at once, and for the peer when the reliable lane has drained or patience has run out.
-func (p *peer) leave(err error, reason string, patience time.Duration, now time.Time) {
+func (p *peer) leave(err error, why reason.Reason, patience time.Duration, now time.Time) {
 	until := now.Add(patience)
 	if !p.closed {
 		p.report(Event{Kind: Closed, At: now, Err: err})
-		p.reason, p.drainUntil = Printable(reason, MaxReasonBytes), until
+		p.goodbye, p.drainUntil = why.Encode(MaxReasonBytes), until
 	}
 	if until.Before(p.drainUntil) {
 		p.drainUntil = until
@@ -186,13 +188,13 @@ func (p *peer) leave(err error, reason string, patience time.Duration, now time.
 }
 
 // fail leaves without delivering what is queued.
-func (p *peer) fail(err error, now time.Time) { p.leave(err, err.Error(), 0, now) }
+func (p *peer) fail(err error, now time.Time) { p.leave(err, reason.Of(err), 0, now) }
 
 func (p *peer) sayGoodbye(now time.Time) {
 	if now.Before(p.goodbyeAt) {
 		return
 	}
-	p.transmit(typeGoodbye, []byte(p.reason), now)
+	p.transmit(typeGoodbye, p.goodbye, now)
 	p.goodbyeAt = now.Add(GoodbyeInterval)
 	if p.goodbyes++; p.goodbyes == GoodbyeTries {
 		p.finish(ErrDisconnected, now)

@@ -3,6 +3,8 @@ package transport
 import (
 	"net/netip"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 // ConnID names a connection. It stays the same when the peer's address changes.
@@ -57,7 +59,7 @@ type Sender interface {
 	// Send copies data and queues it. An unknown connection is ignored.
 	Send(conn ConnID, lane Lane, data []byte)
 	// Disconnect delivers what is queued on the reliable lane, then says goodbye with a reason that the peer shows.
-	Disconnect(conn ConnID, reason string)
+	Disconnect(conn ConnID, why reason.Reason)
 }
 
 // Port is one end of a network: a real socket, or a simulated one from package link.

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 func TestNeitherLaneCanBeReadOnTheWay(t *testing.T) {
@@ -221,7 +223,7 @@ func TestOneAddressCannotFillTheHostUnlessItIsLoopback(t *testing.T) {
 	for range addressHandshakeBurst + 1 {
 		r.join(t, netip.AddrPortFrom(loopback4(), 1))
 	}
-	r.Disconnect(first.id, "")
+	r.Disconnect(first.id, reason.Kicked)
 	next(t, r)
 	r.join(t, machine(1))
 }

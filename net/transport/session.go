@@ -16,7 +16,6 @@ type session struct {
 	sealer, opener cipher.AEAD
 	sent           uint64 // the counter of the last packet; 0 belongs to the accept
 	replay         replayWindow
-	locked         bool // at a client: the keys depend on a password
 	handshake      HandshakeHash
 	scratch        [chacha20poly1305.NonceSize]byte
 }

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"ghostline/game"
-	"ghostline/net/transport"
+	"ghostline/internal/printable"
 )
 
 // maxLabels bounds how many tracks or drivers a lobby lists.
@@ -15,7 +15,7 @@ const maxLabels = 256
 
 // Clean returns people's text as one printable line of at most maxRunes characters.
 func Clean(text string, maxRunes int) string {
-	runes := []rune(transport.Printable(text, maxRunes*utf8.UTFMax))
+	runes := []rune(printable.Line(text, maxRunes*utf8.UTFMax))
 	return strings.TrimSpace(string(runes[:min(len(runes), maxRunes)]))
 }
 
@@ -61,7 +61,7 @@ func (r *Request) check() error {
 func (n *Notice) check() error {
 	if n.Chat != nil {
 		n.Chat.From.clean()
-		n.Chat.Text = Clean(n.Chat.Text, MaxChatRunes)
+		n.Chat.Text = Clean(n.Chat.String(), MaxChatRunes)
 	}
 	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.Loan.check(), n.Backup.check(),
 		n.Answer.check(), n.Ticket.check(), n.Failover.check())

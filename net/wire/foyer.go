@@ -3,6 +3,8 @@ package wire
 import (
 	"net/netip"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 // Limits of the foyer, where a connection may ask questions before it joins a room.
@@ -45,15 +47,15 @@ type Ping struct {
 // Answer is a server's reply to a Question. It sets ID and one other field. A quick match gets any number of
 // Waiting, and then a Ticket or a Refusal; every other question gets one answer.
 type Answer struct {
-	ID      uint32     `json:"id"`
-	Rooms   *RoomList  `json:"rooms,omitempty"`
-	Ratings *Ratings   `json:"ratings,omitempty"`
-	Tracks  *TrackList `json:"tracks,omitempty"`
-	Board   *Board     `json:"board,omitempty"`
-	Record  *Record    `json:"record,omitempty"`
-	Waiting *Waiting   `json:"waiting,omitempty"`
-	Ticket  *Ticket    `json:"ticket,omitempty"`
-	Refusal string     `json:"refusal,omitempty"` // why there is no other answer, in words for the player
+	ID      uint32        `json:"id"`
+	Rooms   *RoomList     `json:"rooms,omitempty"`
+	Ratings *Ratings      `json:"ratings,omitempty"`
+	Tracks  *TrackList    `json:"tracks,omitempty"`
+	Board   *Board        `json:"board,omitempty"`
+	Record  *Record       `json:"record,omitempty"`
+	Waiting *Waiting      `json:"waiting,omitempty"`
+	Ticket  *Ticket       `json:"ticket,omitempty"`
+	Refusal reason.Reason `json:"refusal,omitzero"` // why there is no other answer
 }
 
 // NotAHall returns what a server of one room answers to a question.
@@ -61,7 +63,7 @@ func NotAHall(q *Question) Notice {
 	if q.Rooms != nil {
 		return Notice{Answer: &Answer{ID: q.ID, Rooms: &RoomList{}}}
 	}
-	return Notice{Answer: &Answer{ID: q.ID, Refusal: "this game has one room, and keeps no standings: join it instead"}}
+	return Notice{Answer: &Answer{ID: q.ID, Refusal: reason.OneRoom}}
 }
 
 // RoomList is a page of a hall's rooms.

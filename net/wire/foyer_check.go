@@ -30,7 +30,6 @@ func (a *Answer) check() error {
 	if a == nil {
 		return nil
 	}
-	a.Refusal = Clean(a.Refusal, MaxChatRunes)
 	return errors.Join(a.Rooms.check(), a.Ratings.check(), a.Tracks.check(), a.Board.check(), a.Record.check(), a.Ticket.check())
 }
 

@@ -13,13 +13,8 @@ const (
 	maxTokenBytes = 1024
 )
 
-// Goodbyes of a hall after which a player's game asks for the same room again.
-const (
-	// ShuttingDown sends it to the fleet's other servers. Without any, it waits a moment for a restart.
-	ShuttingDown = "the server is shutting down"
-	// RoomFailed is the goodbye of a room that a fault has ended. Its server carries on.
-	RoomFailed = "a fault has ended the room"
-)
+// ShuttingDown is the words of reason.ShuttingDown.
+const ShuttingDown = "the server is shutting down"
 
 // Ticket says where to go, and what to join with. It answers a quick match, or a Join for a room that another
 // server holds.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 )
 
@@ -73,7 +74,7 @@ func FuzzAnswer(f *testing.F) {
 		{Ratings: &Ratings{Top: []RatingRow{{Name: bad}}, Own: &RatingRow{Tag: bad}}},
 		{Tracks: &TrackList{[]TrackInfo{{Name: bad, Holder: bad}}}},
 		{Board: &Board{Track: bad, Rows: []BoardRow{{Tag: bad}}, Own: &BoardRow{Name: bad}}},
-		{Ticket: &Ticket{Addr: servers[0], Room: bad}, Refusal: bad},
+		{Ticket: &Ticket{Addr: servers[0], Room: bad}, Refusal: reason.NoSuchRoom(bad)},
 		{Record: &Record{Replay: []byte{1}, Lap: 1}, Waiting: &Waiting{Players: 2}},
 	} {
 		f.Add((&Notice{Answer: &a}).Encode())

@@ -6,16 +6,18 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 )
 
 // ProtocolVersion changes whenever a message does.
-const ProtocolVersion = 7
+const ProtocolVersion = 8
 
 // Versions returns what the handshake compares.
 func Versions() transport.Versions {
@@ -167,11 +169,15 @@ func (p *Player) Profiles() []Profile {
 	return []Profile{p.Profile, p.Second}
 }
 
-// ChatLine is something that a player said or, with no name, that the server did.
+// ChatLine is something that a player said, or else an Event that the server reports.
 type ChatLine struct {
-	From Profile `json:"from,omitzero"`
-	Text string  `json:"text"`
+	From  Profile       `json:"from,omitzero"`
+	Text  string        `json:"text,omitempty"`
+	Event reason.Reason `json:"event,omitzero"`
 }
+
+// String returns the words to show.
+func (l ChatLine) String() string { return cmp.Or(l.Event.Error(), l.Text) }
 
 // RaceStart tells a client all that it needs to follow a race.
 type RaceStart struct {

@@ -20,11 +20,6 @@ const (
 	// MaxBans is how many bans a room's leaders may have in force.
 	MaxBans = 64
 
-	// HandedOver is the goodbye of a host that leaves the game to its backup.
-	HandedOver = "the host has left"
-	// Moved is the goodbye of a player who has found the game on another connection.
-	Moved = "moved"
-
 	verifierBytes = 16
 )
 

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 )
 
@@ -166,8 +167,12 @@ func FuzzNotice(f *testing.F) {
 	f.Add((&Notice{Start: &RaceStart{Track: []byte("{}"), Laps: 1, Entrants: []game.Entrant{{Name: "\x00"}}, Yours: []int{0}}}).Encode())
 	f.Add([]byte(`{"start":{"laps":1,"entrants":[{}],"yours":[1]},"end":{"result":{"cars":[{"car":0}]}},"lobby":{"players":[{}]}}`))
 	f.Add([]byte(`{"ticket":{"addr":"[2001:db8::1]:7777","room":"a","token":"t"},"failover":{"servers":["198.18.0.1:7777"]}}`))
+	f.Add((&Notice{Chat: &ChatLine{Event: reason.PlayerBanned("a\nb", "\x1b")}}).Encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		n, err := DecodeNotice(data)
+		if err == nil && n.Chat != nil && strings.ContainsFunc(n.Chat.String(), unicode.IsControl) {
+			t.Errorf("the chat shows %q", n.Chat)
+		}
 		if err != nil || n.Start == nil {
 			return
 		}

@@ -1,13 +1,13 @@
 package fair
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 )
 
 // Where suspicion begins. Each lies beyond what honest players on bad links reach in `ghostline lab cheats`.
@@ -49,10 +49,13 @@ const (
 
 // Finding is a check that a player's race has failed.
 type Finding struct {
-	Kind Kind
-	At   game.Tick // where to begin looking
-	What string    // in plain words
+	Kind  Kind
+	At    game.Tick // where to begin looking
+	Count int       // of whatever the check counts
 }
+
+// What returns the finding in plain words.
+func (f Finding) What() string { return reason.Finding(string(f.Kind), f.Count) }
 
 // Gap is a run of ticks whose inputs did not come in time.
 type Gap struct {
@@ -62,17 +65,16 @@ type Gap struct {
 
 // Judge returns what is odd about a car's race, given its gaps. It takes time in proportion to the record's length.
 func (r *Record) Judge(gaps []Gap) (found []Finding) {
-	check := func(failed bool, kind Kind, at game.Tick, format string, count int) {
+	check := func(failed bool, kind Kind, at game.Tick, count int) {
 		if failed {
-			found = append(found, Finding{kind, at, fmt.Sprintf(format, count)})
+			found = append(found, Finding{kind, at, count})
 		}
 	}
-	check(r.malformed.count >= maxStrays, Malformed, r.malformed.first, "sent %d unreadable or out-of-range inputs", r.malformed.count)
-	check(r.foreign.count >= maxStrays, Foreign, r.foreign.first, "sent %d inputs for another player's car", r.foreign.count)
-	check(r.withheld.count >= maxWithheld, Withheld, r.withheld.first, "left out inputs %d times on a working link", r.withheld.count)
-	check(r.frantic.count >= maxFrantic, Reactions, r.frantic.first, "steered faster than hands can for %d s", r.frantic.count)
-	check(r.fast.count >= minWindows && 4*r.fast.count >= 3*r.windows, Clock, r.fast.first,
-		"had a clock that ran fast for %d s", r.fast.count*int(clockWindow.Seconds()))
+	check(r.malformed.count >= maxStrays, Malformed, r.malformed.first, r.malformed.count)
+	check(r.foreign.count >= maxStrays, Foreign, r.foreign.first, r.foreign.count)
+	check(r.withheld.count >= maxWithheld, Withheld, r.withheld.first, r.withheld.count)
+	check(r.frantic.count >= maxFrantic, Reactions, r.frantic.first, r.frantic.count)
+	check(r.fast.count >= minWindows && 4*r.fast.count >= 3*r.windows, Clock, r.fast.first, r.fast.count*int(clockWindow.Seconds()))
 	if r.raced < minRaceTicks {
 		return found
 	}
@@ -88,18 +90,18 @@ func (r *Record) Judge(gaps []Gap) (found []Finding) {
 		}
 	}
 	oneWay := r.alike(r.oneWay, func(i int) game.Tick { return r.oneWay[i].Ticks })
-	check(oneWay.count > 0, OneWay, oneWay.first, "fell silent %d times for equally long, while still hearing the server", oneWay.count)
+	check(oneWay.count > 0, OneWay, oneWay.first, oneWay.count)
 	if share := r.share(late); share > maxRewindShare {
-		check(true, Rewind, late[0].Start, "sent %d%% of inputs late, through the rewind", int(100*share))
+		check(true, Rewind, late[0].Start, int(100*share))
 	}
 	if len(lost) == 0 {
 		return found
 	}
 	even := r.alike(lost[1:], func(i int) game.Tick { return lost[i+1].Start - lost[i].Start })
-	check(even.count > 0, Regular, even.first, "left the ghost nearly all the time it may have, in %d evenly spaced gaps", even.count)
+	check(even.count > 0, Regular, even.first, even.count)
 	bends, rivals := r.linedUp(lost, inBend), r.linedUp(lost, inTraffic)
-	check(bends.count > 0, Bends, bends.first, "dropped out in bends %d times, too often for chance", bends.count)
-	check(rivals.count > 0, Rivals, rivals.first, "dropped out beside rivals %d times, too often for chance", rivals.count)
+	check(bends.count > 0, Bends, bends.first, bends.count)
+	check(rivals.count > 0, Rivals, rivals.first, rivals.count)
 	return found
 }
 

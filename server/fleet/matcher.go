@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"ghostline/net/reason"
 	"ghostline/server/internal/match"
 	"ghostline/server/internal/ring"
 )
@@ -200,7 +201,7 @@ func (m *matcher) seat(v view, room string, group []entrant, now time.Time) *mem
 		return takes && ping <= max(goodPing, best+pingSlack)
 	})
 	for _, e := range group {
-		made := matched{Seeker: e.ID, Refusal: "every server is full; try again in a moment"}
+		made := matched{Seeker: e.ID, Refusal: reason.FleetFull}
 		if home != nil {
 			made = matched{Seeker: e.ID, Ticket: m.fleet.ticket(home, room, e.Player)}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/internal/match"
 	"ghostline/server/internal/ring"
@@ -40,7 +41,7 @@ func (f *Fleet) Place(ctx context.Context, room string, player wire.PlayerKey) (
 		}
 		if home == nil && !pause(ctx, placeRetry) {
 			if !f.registry.stalled(time.Now()) {
-				return nil, errors.New("the fleet cannot find the room's server; try again in a moment")
+				return nil, reason.RoomNotPlaced
 			}
 			home = v.self // a NATS that hangs takes longer to count as away than a player waits
 		}
@@ -51,7 +52,7 @@ func (f *Fleet) Place(ctx context.Context, room string, player wire.PlayerKey) (
 		case home.id != f.id:
 			return new(f.ticket(home, room, player)), nil
 		case home.Draining:
-			return nil, errors.New(wire.ShuttingDown)
+			return nil, reason.ShuttingDown
 		default:
 			return nil, nil
 		}

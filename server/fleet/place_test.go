@@ -13,10 +13,10 @@ import (
 
 	"ghostline/internal/bus"
 	"ghostline/internal/natstest"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/hall"
 	"ghostline/server/internal/match"
-	"ghostline/server/internal/ticket"
 )
 
 // home asks several servers for a room at once, and returns the one that they all name.
@@ -60,11 +60,11 @@ func TestEachRoomHasOneServerAndItsTicketWorksThereOnce(t *testing.T) {
 	other := all[(at+1)%3]
 	sent, err := other.Place(t.Context(), "MAIN", "p")
 	must(t, err)
-	if err := other.Redeem(sent.Token, "main", "p", time.Now()); !errors.Is(err, ticket.ErrForged) {
+	if err := other.Redeem(sent.Token, "main", "p", time.Now()); !errors.Is(err, reason.TicketForged) {
 		t.Errorf("at another server: %v", err)
 	}
 	must(t, all[at].Redeem(sent.Token, "main", "p", time.Now()))
-	if err := all[at].Redeem(sent.Token, "main", "p", time.Now()); !errors.Is(err, ticket.ErrUsed) {
+	if err := all[at].Redeem(sent.Token, "main", "p", time.Now()); !errors.Is(err, reason.TicketUsed) {
 		t.Errorf("again: %v", err)
 	}
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"net/netip"
 	"slices"
 	"sync"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/hall"
 	"ghostline/server/internal/match"
@@ -38,7 +38,7 @@ func (f *Fleet) Seek(seeker hall.Seeker) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.waiting) >= match.MaxSeekers {
-		return errors.New("too many players are waiting for a match; try again in a moment")
+		return reason.QueueFull
 	}
 	s.waiting[seeker.ID] = seeker
 	return nil
@@ -111,9 +111,9 @@ type reply struct {
 }
 
 type matched struct {
-	Seeker  uint64      `json:"seeker"`
-	Ticket  wire.Ticket `json:"ticket"`
-	Refusal string      `json:"refusal,omitempty"`
+	Seeker  uint64        `json:"seeker"`
+	Ticket  wire.Ticket   `json:"ticket"`
+	Refusal reason.Reason `json:"refusal,omitzero"`
 }
 
 // seek puts this server's seekers to the matcher, and matches here those whom that cannot serve.

@@ -2,11 +2,11 @@ package hall
 
 import (
 	"context"
-	"errors"
 	"net/netip"
 	"strconv"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/internal/match"
 	"ghostline/server/internal/ticket"
@@ -41,7 +41,7 @@ func (a *alone) Seek(s Seeker) error {
 		}
 	}
 	if !a.queue.Add(queued) {
-		return errors.New(busyWords)
+		return reason.Busy
 	}
 	a.seekers[queued.ID] = s
 	return nil

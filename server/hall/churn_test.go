@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ghostline/net/client"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/internal/match"
 	"ghostline/server/store"
@@ -36,12 +37,12 @@ func TestWhateverPlayersDoNoRoomFailsAndNothingIsLeft(t *testing.T) {
 		if i := rng.IntN(len(requests) + 1); i < len(requests) {
 			v.send(requests[i])
 		} else {
-			v.link.Disconnect(v.link.ID(), []string{"left", wire.Moved}[rng.IntN(2)])
+			v.link.Disconnect(v.link.ID(), []reason.Reason{reason.Leaving, reason.Moved}[rng.IntN(2)])
 		}
 		r.run(40 * time.Millisecond)
 	}
 	for _, v := range r.visitors {
-		v.link.Disconnect(v.link.ID(), "left")
+		v.link.Disconnect(v.link.ID(), reason.Leaving)
 	}
 	r.diskHung = false
 	r.run(6 * time.Minute) // a championship waits five for its players
@@ -76,7 +77,7 @@ func TestAPanicAwayFromTheTickFailsOneErrandAlone(t *testing.T) {
 	r := newRig(t, func(c *Config) { c.Store = db })
 	v := r.joins("a", "")
 	r.start(v)
-	if a := r.question(r.dial("b"), wire.Question{Ratings: true}); a.Refusal == "" {
+	if a := r.question(r.dial("b"), wire.Question{Ratings: true}); a.Refusal.IsZero() {
 		t.Errorf("the answer is %+v", a)
 	}
 	if end := r.finish(v); end.Result == nil || end.Unkept || db.attempts != 1 {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
@@ -53,8 +54,8 @@ type core struct {
 	phase int
 	lost  [phases]time.Duration // in a stall, for each phase's next tick to own up to
 
-	drainEnd time.Time // zero unless it is draining
-	farewell string    // once set, every room closes with it
+	drainEnd time.Time     // zero unless it is draining
+	farewell reason.Reason // once set, every room closes with it
 	counts   Stats
 }
 
@@ -162,7 +163,7 @@ func (c *core) block(networks []netip.Prefix) {
 	}
 	for _, g := range c.foyer {
 		if g.heard && house.Blocked(networks, g.addr()) {
-			c.refuse(g, house.BlockedWords)
+			c.refuse(g, reason.Blocked)
 		}
 	}
 }

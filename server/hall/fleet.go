@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 )
 
@@ -12,10 +13,10 @@ import (
 // The rest are called on the tick, from one goroutine, and must not. Names of rooms are the same in any case.
 type Fleet interface {
 	// Place finds a room's server, or gives the room one. It returns nil if that is this server, and otherwise a
-	// ticket. Its error is in words for the player, whose key is empty if they have proved none.
+	// ticket. Its error is a reason.Reason for the player, whose key is empty if they have proved none.
 	Place(ctx context.Context, room string, player wire.PlayerKey) (*wire.Ticket, error)
 	// Redeem accepts a ticket's token once, from the player and for the room that it names. The hall then opens the
-	// room if it must, and does not call Place. Its error is in words for the player.
+	// room if it must, and does not call Place. Its error is a reason.Reason for the player.
 	Redeem(token, room string, player wire.PlayerKey, now time.Time) error
 
 	// Seek puts a player in the queue for a quick match, and Cancel takes them out.
@@ -49,7 +50,7 @@ type Seeker struct {
 type Match struct {
 	Seeker  uint64
 	Ticket  wire.Ticket
-	Refusal string // if set, there is no ticket, and these words tell the player why
+	Refusal reason.Reason // if set, there is no ticket
 }
 
 // Load is what a fleet knows of a hall. The fleet may keep it.

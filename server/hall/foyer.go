@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/server/store"
 )
 
 const (
@@ -18,12 +18,10 @@ const (
 	downloadBurst, downloadCostTicks = 3, 10 * game.TicksPerSecond
 	// The whole hall sends no more replays than this, since a new connection costs little.
 	hallDownloadBurst, hallDownloadCostTicks = 20, game.TicksPerSecond / 2
-
-	busyWords = "the server is busy: try again in a moment"
 )
 
 func (c *core) answer(g *guest, a wire.Answer) {
-	if a.Refusal != "" {
+	if !a.Refusal.IsZero() {
 		c.counts.Refusals++
 	}
 	c.send(g, wire.Notice{Answer: &a})
@@ -31,17 +29,17 @@ func (c *core) answer(g *guest, a wire.Answer) {
 
 // ask answers a question, at once or when the store has.
 func (c *core) ask(g *guest, q *wire.Question) {
-	refuse := func(words string) { c.answer(g, wire.Answer{ID: q.ID, Refusal: words}) }
+	refuse := func(why reason.Reason) { c.answer(g, wire.Answer{ID: q.ID, Refusal: why}) }
 	db, key := c.config.Store, string(g.key)
 	switch {
 	case !g.questions.Take(c.ticks, questionBurst, questionCostTicks):
-		refuse("too many questions: wait a moment")
+		refuse(reason.TooManyQuestions)
 	case q.Rooms != nil:
 		c.answer(g, wire.Answer{ID: q.ID, Rooms: c.page(q.Rooms.From)})
 	case q.Match != nil:
 		c.seek(g, q)
 	case db == nil:
-		refuse("this server keeps no standings")
+		refuse(reason.NoStandings)
 	case q.Ratings:
 		c.query(c.queries, g, q, func(a *wire.Answer) (err error) { a.Ratings, err = readRatings(db, key); return err })
 	case q.Tracks:
@@ -49,9 +47,9 @@ func (c *core) ask(g *guest, q *wire.Question) {
 	case q.Board != "":
 		c.query(c.queries, g, q, func(a *wire.Answer) (err error) { a.Board, err = readBoard(db, &c.records, q.Board, key); return err })
 	case q.Record == 0:
-		refuse("this server does not know that question")
+		refuse(reason.UnknownQuestion)
 	case !g.downloads.Take(c.ticks, downloadBurst, downloadCostTicks) || !c.downloaded.Take(c.ticks, hallDownloadBurst, hallDownloadCostTicks):
-		refuse("too many downloads: wait ten seconds")
+		refuse(reason.TooManyDownloads)
 	default:
 		c.query(c.downloads, g, q, func(a *wire.Answer) (err error) { a.Record, err = readRecord(db, &c.records, q.Record); return err })
 	}
@@ -60,13 +58,12 @@ func (c *core) ask(g *guest, q *wire.Question) {
 // query reads and encodes an answer away from the tick.
 func (c *core) query(l lane, g *guest, q *wire.Question, read func(*wire.Answer) error) {
 	refuse := func(err error) {
-		words := "the server cannot read its standings"
-		if errors.Is(err, store.ErrNoReplay) || errors.Is(err, errLongReplay) {
-			words = err.Error()
-		} else {
+		why, known := errors.AsType[reason.Reason](err)
+		if !known {
+			why = reason.StandingsUnreadable
 			c.config.Log.Error("cannot read the standings", "err", err)
 		}
-		c.answer(g, wire.Answer{ID: q.ID, Refusal: words})
+		c.answer(g, wire.Answer{ID: q.ID, Refusal: why})
 	}
 	queued := l.offer(errand{failed: refuse, run: func(ctx context.Context) func() {
 		a := wire.Answer{ID: q.ID}
@@ -80,7 +77,7 @@ func (c *core) query(l lane, g *guest, q *wire.Question, read func(*wire.Answer)
 		return func() { c.out.Send(g.opened.Conn, transport.Reliable, data) }
 	}})
 	if !queued {
-		c.answer(g, wire.Answer{ID: q.ID, Refusal: busyWords})
+		c.answer(g, wire.Answer{ID: q.ID, Refusal: reason.Busy})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
 	"ghostline/server/internal/match"
@@ -43,12 +44,12 @@ func TestAQuickMatchAdmitsItsOwnAndWaitsForThem(t *testing.T) {
 	r := newRig(t, nil)
 	tickets := r.quickMatch("a", "b")
 	room := tickets[0].Room
-	r.refused(r.joinAs(r.dial("thief"), wire.Join{Room: room}), uninvitedWords)
+	r.refused(r.joinAs(r.dial("thief"), wire.Join{Room: room}), reason.Uninvited)
 	a := r.redeem("a", tickets[0])
 	a.ready()
-	r.refused(r.redeem("thief", tickets[1]), ticket.ErrForged.Error())
-	r.refused(r.redeem("a", tickets[0]), ticket.ErrUsed.Error())
-	r.refused(r.joinAs(r.dial("thief"), wire.Join{Room: room, Was: 1}), uninvitedWords)
+	r.refused(r.redeem("thief", tickets[1]), reason.TicketForged)
+	r.refused(r.redeem("a", tickets[0]), reason.TicketUsed)
+	r.refused(r.joinAs(r.dial("thief"), wire.Join{Room: room, Was: 1}), reason.Uninvited)
 	if list := r.question(r.dial("thief"), wire.Question{Rooms: &wire.Page{}}).Rooms; len(list.Rooms) != 1 {
 		t.Errorf("the list gives the match away: %+v", list.Rooms)
 	}
@@ -57,7 +58,7 @@ func TestAQuickMatchAdmitsItsOwnAndWaitsForThem(t *testing.T) {
 	}
 	b := r.redeem("b", tickets[1])
 	extra := wire.Ticket{Room: room, Token: r.fleet.(*alone).gate.Issue(string(wire.KeyOf(signer("c"))), room, r.now)}
-	r.refused(r.redeem("c", extra), uninvitedWords)
+	r.refused(r.redeem("c", extra), reason.Uninvited)
 	r.start(b)
 	again := r.joinAs(r.dial("a"), wire.Join{Room: room})
 	if end := r.finish(again); len(end.Result.Cars) != 2 || a.goodbye == "" || len(b.Status().Lobby.Players) != 2 || len(again.Status().Last.Mine) != 1 {
@@ -70,7 +71,7 @@ func TestAQuickMatchStartsWithoutAPlayerWhoNeverComes(t *testing.T) {
 	tickets := r.quickMatch("a", "b")
 	r.start(r.redeem("a", tickets[0]))
 	r.run(ticket.Life)
-	r.refused(r.redeem("b", tickets[1]), ticket.ErrExpired.Error())
+	r.refused(r.redeem("b", tickets[1]), reason.TicketExpired)
 }
 
 func TestASeekerWhoLeavesOrAsksAgainIsQueuedOnceAtMost(t *testing.T) {
@@ -80,8 +81,8 @@ func TestASeekerWhoLeavesOrAsksAgainIsQueuedOnceAtMost(t *testing.T) {
 		v.send(wire.Request{Ask: &wire.Question{Match: &wire.QuickMatch{}}})
 	}
 	r.run(time.Second)
-	gone.link.Disconnect(gone.link.ID(), "bored")
-	if room := r.quickMatch("a")[0].Room; match.RoomSize(room) != 1 || r.answerTo(twice, 0).Refusal == "" || r.stats().Seeking != 0 {
+	gone.link.Disconnect(gone.link.ID(), reason.Leaving)
+	if room := r.quickMatch("a")[0].Room; match.RoomSize(room) != 1 || r.answerTo(twice, 0).Refusal.IsZero() || r.stats().Seeking != 0 {
 		t.Errorf("the match is %q, and %d still wait", room, r.stats().Seeking)
 	}
 }
@@ -97,10 +98,10 @@ func TestAProofIsGoodForItsOwnConnectionAlone(t *testing.T) {
 	} {
 		v := r.over(r.net.Dial(link.Conditions{}), "forger")
 		v.send(wire.Request{Prove: forge(v)})
-		r.refused(r.joinAs(v, wire.Join{}), "could not prove")
+		r.refused(r.joinAs(v, wire.Join{}), reason.BadProof)
 	}
 	nameless := r.over(r.net.Dial(link.Conditions{}), "nameless")
-	if r.question(nameless, wire.Question{Match: &wire.QuickMatch{}}).Refusal == "" || !r.joinAs(nameless, wire.Join{}).in(client.InLobby) {
+	if r.question(nameless, wire.Question{Match: &wire.QuickMatch{}}).Refusal.IsZero() || !r.joinAs(nameless, wire.Join{}).in(client.InLobby) {
 		t.Error("someone without a proof may join a room, but not a quick match")
 	}
 }
@@ -115,13 +116,13 @@ func TestTheFoyerLimitsQuestionsAndIdling(t *testing.T) {
 		flooder.send(wire.Request{Chat: "before joining"})
 	}
 	r.run(house.JoinWait + time.Second)
-	r.refused(silent, house.SilentWords)
-	r.refused(flooder, house.FloodWords)
-	if n := asker.notices; asker.goodbye != "" || n[questionBurst-1].Answer.Rooms.Total != 1 || n[questionBurst].Answer.Refusal == "" {
+	r.refused(silent, reason.NeverJoined)
+	r.refused(flooder, reason.Flood)
+	if n := asker.notices; asker.goodbye != "" || n[questionBurst-1].Answer.Rooms.Total != 1 || n[questionBurst].Answer.Refusal.IsZero() {
 		t.Errorf("the asker heard %q after %d answers", asker.goodbye, len(n))
 	}
 	r.run(2 * time.Minute)
-	r.refused(asker, "two minutes")
+	r.refused(asker, reason.Idle)
 }
 
 // neighbour is a fleet with one other server, which holds the room "far".

@@ -3,11 +3,11 @@ package hall
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/netip"
 	"time"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
@@ -48,14 +48,14 @@ func (c *core) send(g *guest, n wire.Notice) {
 	c.out.Send(g.opened.Conn, transport.Reliable, n.Encode())
 }
 
-func (c *core) dismiss(g *guest, words string) {
-	c.out.Disconnect(g.opened.Conn, words)
+func (c *core) dismiss(g *guest, why reason.Reason) {
+	c.out.Disconnect(g.opened.Conn, why)
 	c.forget(g)
 }
 
-func (c *core) refuse(g *guest, words string) {
+func (c *core) refuse(g *guest, why reason.Reason) {
 	c.counts.Refusals++
-	c.dismiss(g, words)
+	c.dismiss(g, why)
 }
 
 func (c *core) forget(g *guest) {
@@ -72,9 +72,9 @@ func (c *core) sweepFoyer() {
 	for _, g := range c.foyer {
 		switch quiet := c.ticks - g.activeAt; {
 		case !g.asked && quiet > silentTicks:
-			c.dismiss(g, house.SilentWords)
+			c.dismiss(g, reason.NeverJoined)
 		case quiet > idleTicks:
-			c.dismiss(g, "nothing was asked for two minutes")
+			c.dismiss(g, reason.Idle)
 		}
 	}
 }
@@ -83,10 +83,10 @@ func (c *core) sweepFoyer() {
 func (c *core) request(g *guest, data []byte) {
 	switch {
 	case !g.heard && house.Blocked(c.config.Blocked, g.addr()):
-		c.refuse(g, house.BlockedWords)
+		c.refuse(g, reason.Blocked)
 		return
 	case !g.requests.Request(c.ticks), len(g.early) >= maxEarly:
-		c.refuse(g, house.FloodWords)
+		c.refuse(g, reason.Flood)
 		return
 	case g.join != nil:
 		g.early = append(g.early, data)
@@ -111,7 +111,7 @@ func (c *core) request(g *guest, data []byte) {
 
 func (c *core) prove(g *guest, proof *wire.Proof) {
 	if !proof.Verify(g.opened.Handshake) {
-		c.refuse(g, "your game could not prove which player it is")
+		c.refuse(g, reason.BadProof)
 		return
 	}
 	g.key = proof.Key
@@ -129,7 +129,7 @@ func (c *core) join(g *guest, join *wire.Join) {
 			return
 		}
 		if join.Was == 0 { // one who comes back may still hold the ticket that first brought them
-			c.refuse(g, err.Error())
+			c.refuse(g, reason.Of(err))
 			return
 		}
 	}
@@ -137,13 +137,11 @@ func (c *core) join(g *guest, join *wire.Join) {
 	case r != nil && r.awake:
 		c.admit(g, false)
 	case match.RoomSize(join.Room) > 0 && join.Was == 0:
-		c.refuse(g, uninvitedWords)
+		c.refuse(g, reason.Uninvited)
 	default:
 		c.place(g)
 	}
 }
-
-const uninvitedWords = "that room is for the players of a quick match: ask for one"
 
 // place asks the fleet where a room is, and sends the guest there.
 func (c *core) place(g *guest) {
@@ -154,7 +152,7 @@ func (c *core) place(g *guest) {
 		case err != nil && c.stopping():
 			c.sendOn(g)
 		case err != nil:
-			c.refuse(g, err.Error())
+			c.refuse(g, reason.Of(err))
 		case ticket != nil:
 			g.join, g.early = nil, nil
 			c.send(g, wire.Notice{Ticket: ticket})
@@ -169,10 +167,10 @@ func (c *core) place(g *guest) {
 			ticket, err := c.fleet.Place(ctx, name, key)
 			return func() { placed(ticket, err) }
 		},
-		failed: func(error) { placed(nil, errors.New("the server could not find the room")) },
+		failed: func(error) { placed(nil, reason.RoomNotFound) },
 	})
 	if !queued {
-		c.refuse(g, busyWords)
+		c.refuse(g, reason.Busy)
 	}
 }
 
@@ -191,11 +189,11 @@ func (c *core) admit(g *guest, ticket bool) {
 	var err error
 	switch {
 	case r != nil && r.tenant == nil:
-		err = errors.New(wire.RoomFailed)
+		err = reason.RoomFailed
 	case c.players() >= c.config.MaxPlayers && !back:
-		err = errors.New(house.FullWords)
+		err = reason.Full
 	case matched && !r.invites(g.key, ticket):
-		err = errors.New(uninvitedWords)
+		err = reason.Uninvited
 	case r == nil:
 		// A match's room that has failed, or lost its server, opens again for those who know its name.
 		if r, err = c.open(join.Room, g); err == nil && matched && join.Was == 0 {
@@ -203,7 +201,7 @@ func (c *core) admit(g *guest, ticket bool) {
 		}
 	}
 	if err != nil {
-		c.refuse(g, err.Error())
+		c.refuse(g, reason.Of(err))
 		return
 	}
 	if r.invited != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ghostline/net/discovery"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
@@ -115,7 +116,7 @@ func (h *Hall) Stats() Stats { return h.view.Load().stats }
 func (h *Hall) Healthy() error {
 	switch v := h.view.Load(); {
 	case v.stats.Draining || h.drain.Load():
-		return errors.New(wire.ShuttingDown)
+		return reason.ShuttingDown
 	case time.Since(v.at) > stalledAfter:
 		return fmt.Errorf("the server has not ticked for %v", time.Since(v.at).Round(time.Second))
 	case h.store == nil:
@@ -154,9 +155,9 @@ func (h *Hall) step(due time.Time, lost time.Duration) time.Duration {
 	}
 	switch {
 	case h.closing.Err() != nil && len(c.peers) == 0:
-		c.stop(house.ClosedWords)
+		c.stop(reason.GameClosed)
 	case h.closing.Err() != nil:
-		c.stop(wire.ShuttingDown)
+		c.stop(reason.ShuttingDown)
 	case h.drain.Load():
 		c.drain()
 	}

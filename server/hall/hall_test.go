@@ -2,6 +2,7 @@ package hall
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/discovery"
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server"
 )
@@ -61,7 +63,7 @@ func TestAClosedHallLeavesNoGoroutine(t *testing.T) {
 	h.Close()
 	for _, s := range sessions {
 		eventually(t, "the goodbye", func() bool { return s.Status().Phase == client.Closed })
-		if err := s.Status().Err; !strings.Contains(err.Error(), "the host closed the game") {
+		if err := s.Status().Err; !errors.Is(err, reason.GameClosed) {
 			t.Errorf("a player heard %q", err)
 		}
 		s.Close()

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/server/internal/house"
@@ -44,7 +45,7 @@ func (c *core) hold(r *room, report server.Report) {
 	res := &result{room: r, tenant: r.tenant, report: report, heldAt: c.ticks, err: errSlowStore}
 	c.results = append(c.results, res)
 	if c.counts.RacesEnded++; c.counts.RacesEnded == int64(c.config.Races) {
-		c.stop(house.LastRaceWords)
+		c.stop(reason.LastRace)
 	}
 	if c.config.Store == nil {
 		return
@@ -60,7 +61,7 @@ func (c *core) hold(r *room, report server.Report) {
 		res.race.Keys = append(res.race.Keys, string(key))
 	}
 	for _, flag := range report.Flags {
-		res.race.Flags = append(res.race.Flags, store.Flag{Car: flag.Car, What: flag.What})
+		res.race.Flags = append(res.race.Flags, store.Flag{Car: flag.Car, What: flag.What()})
 	}
 	c.keep(res)
 }
@@ -87,7 +88,7 @@ func (c *core) kept(res *result, changes []store.Change, err error) {
 	if res.failures == 0 && !res.settled {
 		c.config.Log.Warn("cannot keep a result; trying again", "room", res.room.name, "err", err)
 		if res.room.tenant == res.tenant {
-			res.tenant.Announce("The server cannot save the result: it is trying again")
+			res.tenant.Announce(reason.ResultDelayed)
 		}
 	}
 	res.retryAt, res.err = c.ticks+firstRetryTicks<<res.failures, err
@@ -141,7 +142,7 @@ func (c *core) release(res *result, changes []store.Change, unkept bool) {
 		}
 	}
 	if res.tenant.Release(ratings, unkept); unkept {
-		res.tenant.Announce("The server could not save the result: it may not count")
+		res.tenant.Announce(reason.ResultNotSaved)
 	}
 	if c.config.Fleet != nil {
 		res.room.rerateAt = c.ticks + rerateTicks

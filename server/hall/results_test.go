@@ -12,9 +12,9 @@ import (
 
 	"ghostline/game/replay"
 	"ghostline/net/client"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server"
-	"ghostline/server/internal/house"
 	"ghostline/server/store"
 )
 
@@ -169,7 +169,7 @@ func TestTheFoyerGivesStandingsAndARecordsReplay(t *testing.T) {
 	}
 	for i, refused := range []bool{true, false, true} { // an unknown record, the last of the burst, and one too many
 		q := wire.Question{Record: []int64{2, board.Own.Record, board.Own.Record}[i]}
-		if a := r.question(v, q); (a.Refusal != "") != refused {
+		if a := r.question(v, q); (!a.Refusal.IsZero()) != refused {
 			t.Errorf("download %d is answered with %q", i+2, a.Refusal)
 		}
 	}
@@ -188,18 +188,18 @@ func TestADrainLetsRacesEndAndStartsNone(t *testing.T) {
 	late := r.joinAs(r.dial("late"), wire.Join{})
 	r.run(time.Second)
 	for _, v := range []*visitor{idler, late} {
-		if r.refused(v, wire.ShuttingDown); !v.knowsOf(netip.MustParseAddrPort("192.0.2.1:7777")) {
+		if r.refused(v, reason.ShuttingDown); !v.knowsOf(netip.MustParseAddrPort("192.0.2.1:7777")) {
 			t.Errorf("%s has nowhere to go", v.name)
 		}
 	}
-	if load := fleet.load; r.answerTo(seeker, 0).Refusal == "" || !load.Draining || len(load.Rooms) != 1 || !racer.told("shutting down") {
+	if load := fleet.load; r.answerTo(seeker, 0).Refusal.IsZero() || !load.Draining || len(load.Rooms) != 1 || !racer.told("shutting down") {
 		t.Errorf("the seeker still waits, the racer was not told, or the fleet knows %+v", load)
 	}
 	racer = r.joinAs(r.dial("racer"), wire.Join{Was: racer.Status().Lobby.You})
 	if end := r.finish(racer); end.Result == nil || db.attempts != 1 || len(r.reported) != 1 || !r.stopped() || len(r.guests) > 0 {
 		t.Errorf("the race ended with %+v, and the hall is %+v", end, r.stats())
 	}
-	r.refused(watcher, wire.ShuttingDown)
+	r.refused(watcher, reason.ShuttingDown)
 }
 
 func TestADrainHasATimeLimit(t *testing.T) {
@@ -211,7 +211,7 @@ func TestADrainHasATimeLimit(t *testing.T) {
 		t.Fatal("the race was given no time")
 	}
 	r.run(1100 * time.Millisecond)
-	if r.refused(v, wire.ShuttingDown); !r.stopped() || len(r.reported) > 0 {
+	if r.refused(v, reason.ShuttingDown); !r.stopped() || len(r.reported) > 0 {
 		t.Error("the hall runs on, or has made up a result")
 	}
 }
@@ -237,6 +237,6 @@ func TestAHallStopsAfterItsLastRace(t *testing.T) {
 	if r.finish(first); !r.stopped() || len(r.reported) != 1 {
 		t.Errorf("the results are of %q", r.reported)
 	}
-	r.refused(first, house.LastRaceWords)
-	r.refused(second, house.LastRaceWords)
+	r.refused(first, reason.LastRace)
+	r.refused(second, reason.LastRace)
 }

@@ -15,6 +15,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/net/client"
 	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -112,7 +113,7 @@ func (v *visitor) in(p client.Phase) bool {
 }
 
 func (v *visitor) told(words string) bool {
-	return slices.ContainsFunc(v.notices, func(n wire.Notice) bool { return n.Chat != nil && strings.Contains(n.Chat.Text, words) })
+	return slices.ContainsFunc(v.notices, func(n wire.Notice) bool { return n.Chat != nil && strings.Contains(n.Chat.String(), words) })
 }
 
 // end returns the newest race's end that the visitor has heard of, or nil.
@@ -150,10 +151,10 @@ func (r *rig) joins(name, room string) *visitor {
 	return v
 }
 
-func (r *rig) refused(v *visitor, words string) {
+func (r *rig) refused(v *visitor, why reason.Reason) {
 	r.t.Helper()
-	if !strings.Contains(v.goodbye, words) {
-		r.t.Errorf("%s heard the goodbye %q, not %q", v.name, v.goodbye, words)
+	if v.goodbye != why.Error() {
+		r.t.Errorf("%s heard the goodbye %q, not %q", v.name, v.goodbye, why)
 	}
 }
 
@@ -218,7 +219,7 @@ func (v *visitor) listen(now time.Time) (open bool) {
 		if e.Kind == transport.Closed {
 			v.goodbye = e.Err.Error()
 			if bye, said := errors.AsType[*transport.GoodbyeError](e.Err); said {
-				v.goodbye = bye.Reason
+				v.goodbye = bye.Why.Error()
 			}
 			return false
 		}

@@ -2,7 +2,6 @@ package hall
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
@@ -10,6 +9,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -89,14 +89,14 @@ func (c *core) furnish(r *room) (err error) {
 	return nil
 }
 
-// open makes a room for a guest who has named it. Its error is in words for them.
+// open makes a room for a guest who has named it. Its error is a reason.Reason.
 func (c *core) open(name string, g *guest) (*room, error) {
 	r := &room{name: name, plan: c.config.Opened, matched: match.RoomSize(name) > 0}
 	if r.matched {
 		r.plan = c.config.Matched
 	}
 	if r.plan == nil {
-		return nil, fmt.Errorf("there is no room named %q here", name)
+		return nil, reason.NoSuchRoom(name)
 	}
 	if g.key != "" {
 		r.openers = append(r.openers, opener{key: g.key})
@@ -112,16 +112,16 @@ func (c *core) open(name string, g *guest) (*room, error) {
 		}
 		theirs := func(r *room) bool { return slices.Contains(r.openers, who) }
 		if c.openedBy[who] >= min(most, max(c.config.MaxRooms/4, 1)) && !c.evict(theirs) {
-			return nil, errors.New("too many of the rooms in use were opened by you, or from your address: join one instead")
+			return nil, reason.OpenedTooMany
 		}
 	}
 	if len(c.rooms) >= c.config.MaxRooms && !c.evict(func(r *room) bool { return !r.configured }) {
-		return nil, errors.New("the server can open no more rooms: join one, or try again later")
+		return nil, reason.NoMoreRooms
 	}
 	var err error
 	if c.guard(r, func() { err = c.furnish(r) }); r.tenant == nil {
 		c.config.Log.Error("cannot open a room", "room", name, "err", err)
-		return nil, errors.New("the server could not open the room")
+		return nil, reason.RoomNotOpened
 	}
 	c.rooms[fold(name)] = r
 	for _, who := range r.openers {
@@ -140,7 +140,7 @@ func (c *core) evict(may func(*room) bool) bool {
 		}
 	}
 	if oldest != nil {
-		c.shut(oldest, "")
+		c.shut(oldest, reason.Reason{})
 	}
 	return oldest != nil
 }
@@ -168,9 +168,9 @@ func (c *core) sleep(r *room) {
 }
 
 // shut ends a room, and says goodbye to its players. A configured one keeps its name.
-func (c *core) shut(r *room, words string) {
+func (c *core) shut(r *room, why reason.Reason) {
 	for _, g := range r.guests {
-		c.dismiss(g, words)
+		c.dismiss(g, why)
 	}
 	if c.sleep(r); r.tenant != nil {
 		c.free(r)
@@ -206,7 +206,7 @@ func (c *core) sweepRooms() {
 			c.sleep(r)
 			c.guard(r, r.tenant.Tidy)
 		default:
-			c.shut(r, "")
+			c.shut(r, reason.Reason{})
 		}
 	}
 }
@@ -224,7 +224,7 @@ func (c *core) guard(r *room, run func()) {
 func (c *core) fail(r *room, cause string, stack []byte) {
 	c.counts.RoomFaults++
 	c.config.Log.Error("a fault has ended a room", "room", r.name, "cause", cause, "stack", string(stack))
-	if c.shut(r, wire.RoomFailed); c.ticks-r.restEnd > calmTicks {
+	if c.shut(r, reason.RoomFailed); c.ticks-r.restEnd > calmTicks {
 		r.restTicks = 0
 	}
 	r.restTicks = min(max(2*r.restTicks, firstRestTicks), lastRestTicks)

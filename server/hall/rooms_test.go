@@ -12,8 +12,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
-	"ghostline/server/internal/house"
 	"ghostline/server/internal/match"
 	"ghostline/tracks"
 )
@@ -72,10 +72,10 @@ func TestNobodyTakesAllTheRooms(t *testing.T) {
 	for i := range 4 {
 		household = append(household, open(fmt.Sprint("2001:db8::", i+1), fmt.Sprint("h", i), fmt.Sprint("h", i)))
 	}
-	r.refused(household[3], "from your address")
+	r.refused(household[3], reason.OpenedTooMany)
 	open("192.0.2.1", "roamer", "r1")
 	open("192.0.2.2", "roamer", "r2")
-	r.refused(open("192.0.2.3", "roamer", "r3"), "opened by you")
+	r.refused(open("192.0.2.3", "roamer", "r3"), reason.OpenedTooMany)
 	household[0].Leave()
 	r.run(time.Second)
 	if v := open("2001:db8::1", "h0", "next"); !v.in(client.InLobby) || r.rooms["h0"] != nil {
@@ -84,7 +84,7 @@ func TestNobodyTakesAllTheRooms(t *testing.T) {
 	for i := 0; len(r.rooms) < 12; i++ {
 		r.joins(fmt.Sprint("p", i), fmt.Sprint("p", i))
 	}
-	r.refused(open("192.0.2.9", "last", "last"), "no more rooms")
+	r.refused(open("192.0.2.9", "last", "last"), reason.NoMoreRooms)
 }
 
 func TestAnAddressThatMayHoldACrowdMayOpenRoomsForIt(t *testing.T) {
@@ -99,22 +99,22 @@ func TestAnAddressThatMayHoldACrowdMayOpenRoomsForIt(t *testing.T) {
 
 func TestAHallRefusesWhatItIsNotConfiguredFor(t *testing.T) {
 	r := newRig(t, func(c *Config) { c.Opened, c.Matched, c.MaxPlayers = nil, nil, 2 })
-	r.refused(r.joinAs(r.dial("a"), wire.Join{Room: "mine"}), `no room named "mine"`)
+	r.refused(r.joinAs(r.dial("a"), wire.Join{Room: "mine"}), reason.NoSuchRoom("mine"))
 	for _, q := range []wire.Question{{Match: &wire.QuickMatch{}}, {Ratings: true}, {}} {
-		if a := r.question(r.dial("a"), q); a.Refusal == "" {
+		if a := r.question(r.dial("a"), q); a.Refusal.IsZero() {
 			t.Errorf("%+v is answered with %+v", q, a)
 		}
 	}
 	a, b := r.joins("a", ""), r.joinAs(r.dialFrom("192.0.2.7", "b"), wire.Join{})
-	r.refused(r.joinAs(r.dial("c"), wire.Join{}), house.FullWords)
+	r.refused(r.joinAs(r.dial("c"), wire.Join{}), reason.Full)
 	if again := r.joinAs(r.dial("a"), wire.Join{Was: a.Status().Lobby.You}); !again.in(client.InLobby) {
 		t.Errorf("a player cannot come back to a full hall: %q", again.goodbye)
 	}
 	r.block([]netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")})
 	asker := r.dialFrom("192.0.2.8", "d")
 	r.run(time.Second)
-	r.refused(b, house.BlockedWords)
-	r.refused(asker, house.BlockedWords)
+	r.refused(b, reason.Blocked)
+	r.refused(asker, reason.Blocked)
 }
 
 func TestARoomGoesThroughItsRotation(t *testing.T) {
@@ -209,7 +209,7 @@ func TestAStrangerWhoLeadsCannotSpoilTheRoom(t *testing.T) {
 	r.joins("other", "")
 	leader.send(wire.Request{Remove: &wire.Removal{Player: id, Ban: true}})
 	r.run(9 * time.Minute)
-	r.refused(r.joinAs(r.dial("other"), wire.Join{}), "banned")
+	r.refused(r.joinAs(r.dial("other"), wire.Join{}), reason.Banned)
 	r.run(time.Minute)
 	r.joins("other", "").Leave()
 	leader.Leave()
@@ -259,7 +259,7 @@ func TestAFaultEndsOneRoomAloneAndItComesBack(t *testing.T) {
 	first := r.joins("first", "")
 	r.joinAs(r.dial("Bang"), wire.Join{Room: "doomed"})
 	r.run(100 * time.Millisecond)
-	r.refused(victim, wire.RoomFailed)
+	r.refused(victim, reason.RoomFailed)
 
 	course := r.config.Rooms[0].Course
 	points, rests := course.Points, []int64{}
@@ -267,9 +267,9 @@ func TestAFaultEndsOneRoomAloneAndItComesBack(t *testing.T) {
 		r.start(first)
 		course.Points = nil // the next tick looks for the road
 		r.until("the fault", func() bool { return first.goodbye != "" })
-		r.refused(first, wire.RoomFailed)
+		r.refused(first, reason.RoomFailed)
 		course.Points = points
-		r.refused(r.joinAs(r.dial("early"), wire.Join{}), wire.RoomFailed)
+		r.refused(r.joinAs(r.dial("early"), wire.Join{}), reason.RoomFailed)
 		from := r.ticks
 		r.until("the room", func() bool { return r.rooms["main"].tenant != nil })
 		rests, first = append(rests, (r.ticks-from+25)/game.TicksPerSecond), r.joins("first", "")

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"ghostline/game"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/store"
 )
@@ -28,21 +29,21 @@ type seeks struct {
 
 // seek queues a guest for a match, in place of any earlier request of that player's.
 func (c *core) seek(g *guest, q *wire.Question) {
-	refusal := ""
+	var refusal reason.Reason
 	switch {
 	case c.config.Matched == nil:
-		refusal = "this server has no quick match: join a room instead"
+		refusal = reason.NoQuickMatch
 	case g.key == "":
-		refusal = "your game has not proved which player it is"
+		refusal = reason.Unproved
 	case c.stopping():
-		refusal = wire.ShuttingDown
+		refusal = reason.ShuttingDown
 	}
-	if refusal != "" {
+	if !refusal.IsZero() {
 		c.answer(g, wire.Answer{ID: q.ID, Refusal: refusal})
 		return
 	}
 	if other := c.seeks.byKey[g.key]; other != nil {
-		c.endSeek(other, wire.Answer{Refusal: "you have asked for another quick match"})
+		c.endSeek(other, wire.Answer{Refusal: reason.MatchReplaced})
 	}
 	c.seeks.lastID++
 	s := &seek{id: c.seeks.lastID, question: q.ID, since: c.ticks}
@@ -53,7 +54,7 @@ func (c *core) seek(g *guest, q *wire.Question) {
 			return
 		}
 		if err := c.fleet.Seek(seeker); err != nil {
-			c.endSeek(g, wire.Answer{Refusal: err.Error()})
+			c.endSeek(g, wire.Answer{Refusal: reason.Of(err)})
 		}
 	}
 	// A rating that cannot be read makes a worse match, which is better than none.
@@ -88,7 +89,7 @@ func (c *core) match() {
 	for _, m := range matches {
 		switch g := c.seeks.byID[m.Seeker]; {
 		case g == nil:
-		case m.Refusal != "":
+		case !m.Refusal.IsZero():
 			c.endSeek(g, wire.Answer{Refusal: m.Refusal})
 		default:
 			c.endSeek(g, wire.Answer{Ticket: &m.Ticket})
@@ -97,7 +98,7 @@ func (c *core) match() {
 	for _, g := range c.seeks.byID {
 		switch s := g.seek; {
 		case c.ticks-s.since > seekTicks:
-			c.endSeek(g, wire.Answer{Refusal: "no match could be made: try again"})
+			c.endSeek(g, wire.Answer{Refusal: reason.NoMatch})
 		case s.toldAt == 0 || c.ticks-s.toldAt >= game.TicksPerSecond:
 			s.toldAt = c.ticks
 			c.answer(g, wire.Answer{ID: s.question, Waiting: &wire.Waiting{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -19,16 +20,16 @@ func (c *core) drain() {
 	for r := range c.inUse {
 		if r.tenant.Racing() {
 			racing++
-			r.tenant.Announce("The server is shutting down after this race")
+			r.tenant.Announce(reason.Draining)
 		}
 	}
 	c.config.Log.Info("draining", "races", racing, "at_most", c.config.DrainFor.String())
 	c.bar()
 }
 
-// stop ends the running races with these words. Results that are being kept are still announced.
-func (c *core) stop(words string) {
-	if c.farewell = cmp.Or(c.farewell, words); !c.stopping() {
+// stop ends the running races for this reason. Results that are being kept are still announced.
+func (c *core) stop(why reason.Reason) {
+	if c.farewell = cmp.Or(c.farewell, why); !c.stopping() {
 		c.bar()
 	}
 }
@@ -40,7 +41,7 @@ func (c *core) bar() {
 		r.tenant.Drain()
 	}
 	for _, g := range c.seeks.byID {
-		c.endSeek(g, wire.Answer{Refusal: wire.ShuttingDown})
+		c.endSeek(g, wire.Answer{Refusal: reason.ShuttingDown})
 	}
 	c.report()
 }
@@ -50,17 +51,17 @@ func (c *core) windDown() {
 	late := !c.now.Before(c.drainEnd)
 	closing := slices.DeleteFunc(slices.Collect(c.inUse), func(r *room) bool {
 		held := slices.ContainsFunc(c.results, func(res *result) bool { return res.tenant == r.tenant })
-		return held || r.tenant.Racing() && !late && c.farewell == ""
+		return held || r.tenant.Racing() && !late && c.farewell.IsZero()
 	})
 	if len(closing) > 0 {
 		c.report() // the fleet hears first, so that it does not send their players back
 		c.tellPeers()
 	}
 	for _, r := range closing {
-		if r.tenant.Racing() && c.farewell == "" {
+		if r.tenant.Racing() && c.farewell.IsZero() {
 			c.config.Log.Warn("a race has outlasted the time to drain", "room", r.name)
 		}
-		c.shut(r, cmp.Or(c.farewell, wire.ShuttingDown))
+		c.shut(r, cmp.Or(c.farewell, reason.ShuttingDown))
 	}
 	if c.stopped() {
 		for _, g := range c.foyer {
@@ -74,7 +75,7 @@ func (c *core) sendOn(g *guest) {
 	if len(c.peers) > 0 {
 		c.out.Send(g.opened.Conn, transport.Reliable, c.failover())
 	}
-	c.dismiss(g, cmp.Or(c.farewell, wire.ShuttingDown))
+	c.dismiss(g, cmp.Or(c.farewell, reason.ShuttingDown))
 }
 
 // stopped reports whether a hall that is stopping has nothing left to wait for.

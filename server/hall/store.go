@@ -2,11 +2,11 @@ package hall
 
 import (
 	"context"
-	"errors"
 	"hash/maphash"
 	"math"
 	"sync"
 
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/store"
 )
@@ -17,8 +17,6 @@ const (
 	// keptRecords is how many of the records that players have been shown can be asked for, at least.
 	keptRecords = 10_000
 )
-
-var errLongReplay = errors.New("that replay is too long to send")
 
 // Store is what a hall needs of a *store.Store. It is called away from the tick, from several goroutines.
 type Store interface {
@@ -156,7 +154,7 @@ func readRecord(db Store, shown *records, number int64) (*wire.Record, error) {
 	}
 	file, err := db.Replay(l.race)
 	if len(file) > wire.MaxReplayBytes {
-		return nil, errLongReplay
+		return nil, reason.ReplayTooLong
 	}
 	return &wire.Record{Replay: file, Car: l.car, Lap: l.lap}, err
 }

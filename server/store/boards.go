@@ -1,13 +1,14 @@
 package store
 
 import (
-	"errors"
 	"math"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 // ErrNoReplay means that no record's replay is kept under that id.
-var ErrNoReplay = errors.New("that replay is not kept; only the best laps of each board keep theirs")
+var ErrNoReplay = reason.NoReplay
 
 // Record is a lap on a board, timed by re-simulating its replay.
 type Record struct {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"ghostline/internal/printable"
 	"ghostline/net/transport"
 )
 
@@ -51,7 +52,7 @@ func Run[T any](ctx context.Context, grammar *T, args []string, stdout, stderr i
 	} else if errors.Is(err, context.Canceled) {
 		line = "interrupted"
 	}
-	_, _ = fmt.Fprintln(stderr, "ghostline:", transport.Printable(line, maxErrorBytes))
+	_, _ = fmt.Fprintln(stderr, "ghostline:", printable.Line(line, maxErrorBytes))
 	return status
 }
 

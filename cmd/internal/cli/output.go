@@ -9,7 +9,7 @@ import (
 	"text/tabwriter"
 
 	"ghostline/game"
-	"ghostline/net/transport"
+	"ghostline/internal/printable"
 )
 
 // maxCellBytes bounds a name in a table.
@@ -33,7 +33,7 @@ func Report[T any](o *Output, value T, rows ...[]string) error {
 	table := tabwriter.NewWriter(o.Stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i := range row {
-			row[i] = transport.Printable(row[i], maxCellBytes)
+			row[i] = printable.Line(row[i], maxCellBytes)
 		}
 		if _, err := fmt.Fprintln(table, strings.Join(row, "\t")); err != nil {
 			return err

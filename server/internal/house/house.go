@@ -11,16 +11,6 @@ import (
 	"ghostline/net/transport"
 )
 
-// Goodbyes.
-const (
-	BlockedWords  = "this server's operator has banned your address"
-	FullWords     = "the game is full: try again when someone has left"
-	SilentWords   = "your game never asked to join"
-	FloodWords    = "your game sent too many requests"
-	LastRaceWords = "the server has run its last race"
-	ClosedWords   = "the host closed the game"
-)
-
 const (
 	// JoinWait is how long a connection may stay without asking for anything.
 	JoinWait = 10 * time.Second

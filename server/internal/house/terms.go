@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"time"
 
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/tracks"
@@ -52,7 +53,7 @@ type Tenant interface {
 	// Rate shows a player's rating in the lobby.
 	Rate(key wire.PlayerKey, rating int)
 	// Announce puts a line into everyone's chat.
-	Announce(text string)
+	Announce(event reason.Reason)
 	// Release announces the result that is being held.
 	Release(ratings []wire.RatingChange, unkept bool)
 	// Drain starts no more races.

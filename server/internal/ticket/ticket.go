@@ -11,9 +11,10 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 const (
@@ -27,14 +28,6 @@ const (
 	version                 = 1
 	nonceAt, nonceBytes     = 9, 12
 	signedBytes, tokenBytes = nonceAt + nonceBytes, signedBytes + sha256.Size
-)
-
-// The reasons for refusing a token, in words for the player.
-var (
-	ErrForged  = errors.New("the ticket is not for this player, room and server")
-	ErrExpired = errors.New("the ticket has expired")
-	ErrUsed    = errors.New("the ticket has been used")
-	ErrBusy    = errors.New("the server is taking too many tickets; try again in a moment")
 )
 
 // Stamp is what it takes to issue tokens for a gate. It is a secret among a fleet's servers.
@@ -89,12 +82,12 @@ func (g *Gate) Issue(player, room string, now time.Time) string {
 // Redeem accepts a token once, from the player and for the room that it names.
 func (g *Gate) Redeem(text, player, room string, now time.Time) error {
 	if len(text) != Length {
-		return ErrForged
+		return reason.TicketForged
 	}
 	token, err := base64.RawURLEncoding.Strict().DecodeString(text)
 	if err != nil || len(token) != tokenBytes ||
 		!hmac.Equal(token[signedBytes:], sign(g.key, token[:signedBytes], player, room)) {
-		return ErrForged
+		return reason.TicketForged
 	}
 	clock := now.Sub(g.start)
 	for len(g.order) > 0 && g.order[0].expires <= clock {
@@ -104,11 +97,11 @@ func (g *Gate) Redeem(text, player, room string, now time.Time) error {
 	this := redeemed{[nonceBytes]byte(token[nonceAt:]), time.Duration(binary.BigEndian.Uint64(token[1:])) * time.Millisecond}
 	switch _, used := g.used[this.nonce]; {
 	case this.expires <= clock:
-		return ErrExpired
+		return reason.TicketExpired
 	case used:
-		return ErrUsed
+		return reason.TicketUsed
 	case len(g.used) >= MaxRedeemed:
-		return ErrBusy
+		return reason.TooManyTickets
 	}
 	g.used[this.nonce], g.order = struct{}{}, append(g.order, this)
 	return nil

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"testing"
 	"time"
+
+	"ghostline/net/reason"
 )
 
 func TestATokenWorksOnceForItsPlayerRoomAndServer(t *testing.T) {
@@ -16,13 +18,13 @@ func TestATokenWorksOnceForItsPlayerRoomAndServer(t *testing.T) {
 		after        time.Duration
 		want         error
 	}{
-		{gate, "other", "c", 0, ErrForged},
-		{gate, "ab", "other", 0, ErrForged},
-		{gate, "a", "bc", 0, ErrForged},
-		{restarted, "ab", "c", 0, ErrForged},
+		{gate, "other", "c", 0, reason.TicketForged},
+		{gate, "ab", "other", 0, reason.TicketForged},
+		{gate, "a", "bc", 0, reason.TicketForged},
+		{restarted, "ab", "c", 0, reason.TicketForged},
 		{gate, "ab", "c", time.Second, nil},
-		{gate, "ab", "c", Life - time.Millisecond, ErrUsed},
-		{gate, "ab", "c", Life, ErrExpired},
+		{gate, "ab", "c", Life - time.Millisecond, reason.TicketUsed},
+		{gate, "ab", "c", Life, reason.TicketExpired},
 	} {
 		if err := try.gate.Redeem(token, try.player, try.room, now.Add(try.after)); !errors.Is(err, try.want) {
 			t.Errorf("try %d: got %v, want %v", i, err, try.want)
@@ -37,7 +39,7 @@ func TestAnotherServersTokenLastsAsLongWhateverItsClock(t *testing.T) {
 	if err := gate.Redeem(stamp.Issue("p", "r", time.Minute), "p", "r", issued.Add(Life-time.Millisecond)); err != nil {
 		t.Error(err)
 	}
-	if err := gate.Redeem(stamp.Issue("p", "r", time.Minute), "p", "r", issued.Add(Life)); !errors.Is(err, ErrExpired) {
+	if err := gate.Redeem(stamp.Issue("p", "r", time.Minute), "p", "r", issued.Add(Life)); !errors.Is(err, reason.TicketExpired) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -64,7 +66,7 @@ func TestAGatesMemoryIsBoundedAndGivenBack(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := redeem(); !errors.Is(err, ErrBusy) {
+	if err := redeem(); !errors.Is(err, reason.TooManyTickets) {
 		t.Errorf("got %v", err)
 	}
 	now = now.Add(Life)
@@ -77,7 +79,7 @@ func FuzzRedeem(f *testing.F) {
 	now := time.Unix(1, 0)
 	f.Add(NewGate(now).Issue("p", "r", now), "p", "r")
 	f.Fuzz(func(t *testing.T, token, player, room string) {
-		if err := NewGate(now).Redeem(token, player, room, now); !errors.Is(err, ErrForged) {
+		if err := NewGate(now).Redeem(token, player, room, now); !errors.Is(err, reason.TicketForged) {
 			t.Errorf("got %v", err)
 		}
 	})

@@ -1,4 +1,5 @@
-package transport
+// Package printable makes a stranger's text safe to show. It knows nothing of where the text came from.
+package printable
 
 import (
 	"strings"
@@ -6,10 +7,10 @@ import (
 	"unicode/utf8"
 )
 
-// Printable makes a stranger's text safe to show on one line of a screen or terminal. It drops control characters,
+// Line makes a stranger's text safe to show on one line of a screen or terminal. It drops control characters,
 // direction overrides and broken UTF-8, turns any white space into a space, and cuts between characters at maxBytes.
 // It keeps a joiner between two characters beyond ASCII, where Persian, Sinhala and emoji need it.
-func Printable(text string, maxBytes int) string {
+func Line(text string, maxBytes int) string {
 	var out strings.Builder
 	var last rune
 	joiner := ""
