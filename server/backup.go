@@ -90,6 +90,7 @@ func (b *Backup) Receive(e transport.Event) {
 		b.callers = slices.Delete(b.callers, i, i+1)
 	case e.Lane == transport.Datagram:
 		c.heardAt = b.ticks
+		b.out.Send(e.Conn, transport.Datagram, nil) // tells a probe that this is a backup, and not some other server
 	default:
 		if q, err := wire.DecodeRequest(e.Data); err == nil && q.Join != nil {
 			c.join, c.heardAt = q.Join, b.ticks
@@ -101,8 +102,8 @@ func (b *Backup) Receive(e transport.Event) {
 // ticks go from then on.
 func (b *Backup) Tick(now time.Time) *Room {
 	b.ticks++
-	if b.elected() {
-		room, err := b.takeOver(now)
+	if own, elected := b.elected(); elected {
+		room, err := b.takeOver(now, own == wire.LongSilent)
 		if err == nil {
 			return room
 		}
@@ -133,10 +134,11 @@ func (b *Backup) member(c *caller) *heir {
 
 // elected reports whether to take over: when the host has said so, or when more than half of all the players, the
 // backup among them, have lost it right now. The host counts as one who has not, so those left with it can never be
-// as many. Of two players neither is a majority, and the guest needs word from the host's machine that the game is gone.
-func (b *Backup) elected() bool {
+// as many. Of two players neither is a majority, so the guest waits for longer than any link stalls. It also returns
+// the vote of the backup's own player.
+func (b *Backup) elected() (own wire.Loss, elected bool) {
 	if len(b.callers) == 0 || b.charter == nil || b.deed == nil {
-		return false
+		return wire.NotLost, false
 	}
 	votes := map[wire.PlayerID]wire.Loss{}
 	for _, c := range b.callers {
@@ -148,16 +150,20 @@ func (b *Backup) elected() bool {
 	for _, m := range b.charter.Members {
 		guests += one(!m.Away && m.ID != b.charter.Host)
 	}
-	own := votes[b.charter.Backup]
-	return own == wire.Quit || own == wire.PortClosed && guests == 1 || own > wire.NotLost && 2*len(votes) > guests+1
+	own = votes[b.charter.Backup]
+	return own, own == wire.Quit || own == wire.LongSilent && guests == 1 || own > wire.NotLost && 2*len(votes) > guests+1
 }
 
-func (b *Backup) takeOver(now time.Time) (*Room, error) {
+// takeOver returns the room. After a take-over on silence alone, its player goes back to a host that is alive.
+func (b *Backup) takeOver(now time.Time, onSilence bool) (*Room, error) {
 	r, err := inherit(b.config, b.deed, b.charter, b.out)
 	if err != nil {
 		return nil, err
 	}
 	r.tickedAt = now
+	if onSilence {
+		r.formerHost = b.charter.Host
+	}
 	var broken error
 	if b.cars.state != nil {
 		broken = r.resume(b.charter, b.cars, b.splits, game.Tick(b.ticks-b.carsAt))

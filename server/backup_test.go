@@ -88,7 +88,7 @@ func TestCuttingOffAMinorityNeverSplitsTheRace(t *testing.T) {
 		length  time.Duration
 	}{
 		"the backup, for 2 s": {3, []int{1}, 2 * time.Second}, "the backup, beyond the timeout": {3, []int{1}, 13 * time.Second},
-		"the only guest": {2, []int{1}, 13 * time.Second}, "half, with the backup": {4, []int{1, 2}, 13 * time.Second},
+		"the only guest": {2, []int{1}, 11 * time.Second}, "half, with the backup": {4, []int{1, 2}, 13 * time.Second},
 		"most, without the backup": {5, []int{2, 3, 4}, 4 * time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -109,7 +109,11 @@ func TestCuttingOffAMinorityNeverSplitsTheRace(t *testing.T) {
 			}
 			n.run(4 * time.Second)
 			n.machines[0].dead = true
-			if took := n.until("a backup that works", func() bool { return n.driving(n.machines[1:]...) }); took > 3*time.Second {
+			limit := 3 * time.Second
+			if c.players == 2 {
+				limit = wire.LoneTakeOverAfter + time.Second
+			}
+			if took := n.until("a backup that works", func() bool { return n.driving(n.machines[1:]...) }); took > limit {
 				t.Errorf("racing again after %v", took)
 			}
 		})
@@ -145,7 +149,7 @@ func TestAHostThatComesBackFollowsTheOthers(t *testing.T) {
 func TestADedicatedServerIsNeverTakenOver(t *testing.T) {
 	n := newLAN(t, func(c *Config) { c.HostKey = "" }, "a", "b", "c")
 	n.machines[0].dead = true
-	if n.run(16 * time.Second); len(n.ports) > 1 || n.machines[1].Status().Phase != client.Closed {
+	if n.run(61 * time.Second); len(n.ports) > 1 || n.machines[1].Status().Phase != client.Closed {
 		t.Errorf("%d ports; %+v", len(n.ports), n.machines[1].Status())
 	}
 }
@@ -178,7 +182,7 @@ func seize(data []byte) *Room {
 		return nil
 	}
 	b.ticks = 5
-	room, _ := b.takeOver(time.Time{})
+	room, _ := b.takeOver(time.Time{}, false)
 	return room
 }
 

@@ -29,15 +29,17 @@ type lan struct {
 
 type machine struct {
 	*client.Tether
-	lan   *lan
-	name  string
-	ip    netip.Addr
-	side  int  // machines on different sides cannot hear each other
-	dead  bool // its game has been killed
-	still bool // its game is stopped
-	bots  int  // how many it offers to run
-	own   *port
-	frame client.Frame
+	lan        *lan
+	name       string
+	ip         netip.Addr
+	side       int  // machines on different sides cannot hear each other
+	dead       bool // its game has been killed
+	still      bool // its game is stopped
+	bots       int  // how many it offers to run
+	remote     bool // it reaches the first host alone
+	firewalled bool // it lets in only the flows that it has opened
+	own        *port
+	frame      client.Frame
 }
 
 // port is a room or a backup, and the network that leads to it.
@@ -65,7 +67,7 @@ func (p *port) Close() {
 	}
 }
 
-// lanLine takes two round trips to open, as a handshake does.
+// lanLine takes two round trips to open, as a handshake does. No machine says that a port is closed.
 type lanLine struct {
 	*link.Link
 	from     *machine
@@ -87,9 +89,10 @@ func (l *lanLine) Poll() (transport.Event, bool) {
 		conditions, reached := n.conditions, l.to != nil && l.to.on.side == l.from.side
 		if reached && l.to.on == l.from {
 			conditions = link.Conditions{}
+		} else if reached && (l.to.on.firewalled || l.from.remote && l.to != n.ports[0]) {
+			reached = false
 		}
-		gone := reached && (l.to.closed || l.to.on.dead)
-		if !reached || gone || l.to.on.still || l.opensAt == 0 {
+		if !reached || l.to.closed || l.to.on.dead || l.to.on.still || l.opensAt == 0 {
 			l.opensAt = n.elapsed + 4*conditions.Delay + pump
 		}
 		switch {
@@ -97,8 +100,6 @@ func (l *lanLine) Poll() (transport.Event, bool) {
 			l.Link = l.to.net.DialFrom(l.from.ip, conditions)
 		case n.elapsed < l.giveUpAt:
 			return transport.Event{}, false
-		case gone:
-			return transport.Event{Kind: transport.Closed, Err: transport.ErrNotListening}, true
 		default:
 			return transport.Event{Kind: transport.Closed, Err: transport.ErrNoReply}, true
 		}

@@ -97,7 +97,7 @@ func TestRemovingTheBackupBringsItsBotsHomeAndAnotherStandsBy(t *testing.T) {
 			t.Fatalf("lent: %v; %+v", n.room().contest.heat.lent, b.Status())
 		}
 		a.dead = true
-		if took := n.until("racing again", func() bool { return n.driving(c) }); took > 3*time.Second {
+		if took := n.until("racing again", func() bool { return n.driving(c) }); took > wire.LoneTakeOverAfter+time.Second {
 			t.Errorf("racing again after %v", took)
 		}
 		b.join(c.Status().Hosting, "")

@@ -132,6 +132,10 @@ func (r *Room) refusal(p *player, join *wire.Join, old *player) reason.Reason {
 		return reason.Banned
 	case present >= wire.MaxPlayers || r.config.Solo && present > 0 && join.Seats > 0:
 		return reason.Full
+	case join.Lost == wire.TookOver && old == nil:
+		return reason.AnotherGame
+	case join.Was != 0 && join.Was == r.formerHost && present <= 1: // if both moved at once, both rooms would close
+		return reason.GuestReturns
 	}
 	return reason.Reason{}
 }

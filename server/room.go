@@ -85,8 +85,9 @@ type Room struct {
 	bans       []ban
 	blocks     []netip.Prefix
 	succession succession
-	settledAt  int64 // until when an inherited room waits for its players
-	budgets    []int // of an inherited race's ghosts, until they begin to count
+	formerHost wire.PlayerID // of a room that a lone guest took over on silence
+	settledAt  int64         // until when an inherited room waits for its players
+	budgets    []int         // of an inherited race's ghosts, until they begin to count
 
 	terms    house.Terms
 	hold     func(Report)   // a hall's, which is given each result before anyone else
@@ -107,7 +108,8 @@ type player struct {
 	conn    transport.ConnID
 	addr    netip.AddrPort
 	canHost bool
-	key     wire.PlayerKey // as proved to a hall
+	reaches map[wire.PlayerID]bool // by backup that it has probed, whether that answered
+	key     wire.PlayerKey         // as proved to a hall
 	// waiting is its request to join, until that is decided, and early those that have followed it.
 	waiting *wire.Join
 	early   [][]byte

@@ -73,7 +73,7 @@ func TestAHostThatDiesBetweenTrackAndCharterLeavesTheOldTrack(t *testing.T) {
 	if err := backup.Keep((&estate{Deed: &deed{Track: format.Encode(courses[1].Track)}}).encode()); err != nil {
 		t.Fatal(err)
 	}
-	if room, err := backup.takeOver(time.Time{}); err != nil || room.config.Course.Track.Name != "one" {
+	if room, err := backup.takeOver(time.Time{}, false); err != nil || room.config.Course.Track.Name != "one" {
 		t.Errorf("no room on the old track: %v", err)
 	}
 }

@@ -11,25 +11,38 @@ func (t *Tether) appoint(b wire.Backup) {
 	if t.elected() {
 		return
 	}
-	if b.Addr.Addr().IsLoopback() && !t.status.Server.Addr().IsLoopback() {
-		b = wire.Backup{} // it is on the host's machine, and out of reach
+	if b.Addr != t.backup.Addr {
+		t.toBackup.hangUp()
+		t.probe.hangUp()
+		t.probe = probe{}
+	}
+	if b.Addr.Addr().IsLoopback() && !t.status.Server.Addr().IsLoopback() { // it is on the host's machine, and out of reach
+		t.Request(wire.Request{Pledge: &wire.Pledge{Backup: b.Addr, Reached: new(false)}})
+		b = wire.Backup{}
 	}
 	changed := b.Addr != t.backup.Addr
-	if t.backup, t.status.Backup = b, 0; changed {
-		t.toBackup.hangUp()
-	}
+	t.backup, t.status.Backup = b, 0
 	mine := b.Player != 0 && b.Player == t.status.Lobby.You
 	if !mine {
 		t.standDown()
 	}
-	switch {
-	case b.Addr.IsValid():
-		if t.status.Backup = b.Player; changed {
-			t.Request(wire.Request{Pledge: &wire.Pledge{Backup: b.Addr, Verifier: wire.Verifier(t.backupKey())}})
+	if !b.Addr.IsValid() {
+		if mine {
+			t.standUp()
 		}
-	case mine:
-		t.standUp()
+		return
 	}
+	if !b.Unproven {
+		t.status.Backup = b.Player
+	}
+	if changed {
+		t.backupKey = t.keyAt(b.Addr)
+		t.pledge(nil)
+	}
+}
+
+func (t *Tether) pledge(reached *bool) {
+	t.Request(wire.Request{Pledge: &wire.Pledge{Backup: t.backup.Addr, Verifier: wire.Verifier(t.backupKey), Reached: reached}})
 }
 
 // elected reports whether this machine's standby has taken over. Its player must then go there, even if the old
@@ -76,13 +89,6 @@ func (t *Tether) backupAddr() netip.AddrPort {
 		ip = ip.WithZone(t.status.Server.Addr().Zone())
 	}
 	return netip.AddrPortFrom(ip, port)
-}
-
-func (t *Tether) backupKey() string {
-	if t.config.KeyFor == nil {
-		return t.config.Key
-	}
-	return t.config.KeyFor(t.backup.Addr)
 }
 
 // succession takes a notice about the backup. A client without a tether has nowhere to go, and ignores it.

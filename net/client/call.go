@@ -14,69 +14,64 @@ import (
 
 // call is the search for the game at one address.
 type call struct {
-	line    Line
-	conn    transport.ConnID
-	open    bool
-	told    wire.Loss
-	nextTry time.Time
-	beatAt  time.Time
+	line     Line
+	conn     transport.ConnID
+	open     bool
+	openedAt time.Time
+	told     wire.Loss
+	nextTry  time.Time
+	beatAt   time.Time
 }
 
-// probe finds out whether the silent host's port is closed. It never joins: while the old line may yet speak, that
-// is the quicker way back.
-func (t *Tether) probe(wanted bool, now time.Time) {
-	c := &t.toHost
-	switch {
-	case !wanted:
-		c.hangUp()
-	case c.line == nil && !now.Before(c.nextTry):
-		c.line = t.dial(t.status.Server, probePatience, false)
-	case c.line != nil:
-		if e, ok := c.line.Poll(); ok {
-			t.ended(c, e.Err, now)
-		}
-	}
+// target is a server, and this player's key for it.
+type target struct {
+	addr netip.AddrPort
+	key  string
 }
 
 // ring keeps a call going for as long as it is wanted, and moves to it once it is let into the game.
-func (t *Tether) ring(c *call, wanted bool, now time.Time) {
+func (t *Tether) ring(c *call, to target, wanted bool, now time.Time) {
 	if !wanted || t.status.Phase == Closed {
 		c.hangUp()
 		return
 	}
-	addr, key, own := t.status.Server, t.config.Key, false
-	if c == &t.toBackup {
-		if addr, key, own = t.backupAddr(), t.backupKey(), t.standby != nil; c.open && c.told < t.loss {
-			t.knock(c, key)
-		}
+	if c == &t.toBackup && c.open && c.told < t.loss {
+		t.knock(c, to.key)
 	}
 	if c.line == nil && !now.Before(c.nextTry) {
-		c.line = t.dial(addr, callPatience, own)
+		c.line = t.dial(to.addr, callPatience, c == &t.toBackup && t.standby != nil)
 	}
 	for c.line != nil {
 		e, ok := c.line.Poll()
 		switch {
 		case !ok:
-			if c.open && now.Sub(c.beatAt) >= wire.BeatEvery {
-				c.beatAt = now
-				c.line.Send(c.conn, transport.Datagram, nil)
-			}
+			c.beat(now)
 			return
 		case e.Kind == transport.Opened:
-			c.conn, c.open = e.Conn, true
+			c.conn, c.open, c.openedAt = e.Conn, true, now
 			t.config.prove(c.line, e)
-			t.knock(c, key)
+			t.knock(c, to.key)
 		case e.Kind == transport.Closed:
 			t.ended(c, e.Err, now)
 		case e.Lane == transport.Reliable:
-			t.move(c, addr, key, e)
+			t.move(c, to, e)
 		}
+	}
+}
+
+func (c *call) beat(now time.Time) {
+	if c.open && now.Sub(c.beatAt) >= wire.BeatEvery {
+		c.beatAt = now
+		c.line.Send(c.conn, transport.Datagram, nil)
 	}
 }
 
 // knock asks for this player's place back. To a backup that has not taken over, it is a vote that it should.
 func (t *Tether) knock(c *call, key string) {
 	join := t.comeback(key)
+	if c == &t.toFormer {
+		join.Lost = wire.TookOver
+	}
 	c.told = t.loss
 	c.line.Send(c.conn, transport.Reliable, (&wire.Request{Join: &join}).Encode())
 }
@@ -94,14 +89,13 @@ func (t *Tether) comeback(key string) wire.Join {
 
 func (t *Tether) ended(c *call, err error, now time.Time) {
 	c.hangUp()
-	if c.nextTry = now.Add(redialAfter); c != &t.toHost {
-		return
-	}
-	if errors.Is(err, transport.ErrNotListening) {
-		t.loss = max(t.loss, wire.PortClosed)
-	}
-	if t.line == nil && isRefusal(err) {
+	c.nextTry = now.Add(redialAfter)
+	switch {
+	case !isRefusal(err):
+	case c == &t.toHost:
 		t.close(err)
+	case c == &t.toFormer:
+		t.formerUntil = time.Time{}
 	}
 }
 
@@ -112,19 +106,27 @@ func isRefusal(err error) bool {
 }
 
 // move makes a call that has been answered the game's line.
-func (t *Tether) move(c *call, addr netip.AddrPort, key string, answer transport.Event) {
-	if c == &t.toBackup {
+func (t *Tether) move(c *call, to target, answer transport.Event) {
+	if c != &t.toHost {
 		t.resign()
+		t.former, t.formerUntil = t.host(), time.Time{}
+		t.status.Server, t.config.Key = to.addr, to.key
+		t.status.Moves++
+		t.status.Returned = c == &t.toFormer
+	}
+	if c == &t.toBackup && t.standby != nil {
 		t.takeover, t.standby = t.standby, nil
-		t.status.Server, t.config.Key = addr, key
-		if t.status.Moves++; t.takeover != nil {
-			t.status.Hosting = t.takeover.Addr()
+		t.status.Hosting = t.takeover.Addr()
+		if t.loss == wire.LongSilent {
+			t.formerUntil = answer.At.Add(returnWithin)
 		}
 	}
-	t.config.Log.Info("back in the game", "server", addr.String())
+	t.config.Log.Info("back in the game", "server", to.addr.String())
 	t.switchTo(c, answer.At)
 	t.Receive(answer)
 }
+
+func (t *Tether) host() target { return target{t.status.Server, t.config.Key} }
 
 // switchTo leaves the old line for a call's, and ends all other calls.
 func (t *Tether) switchTo(c *call, heardAt time.Time) {
@@ -152,6 +154,8 @@ func (c *call) hangUp() {
 func (t *Tether) stopLooking() {
 	t.toHost.hangUp()
 	t.toBackup.hangUp()
+	t.toFormer.hangUp()
+	t.probe.hangUp()
 	t.quest.home.end()
 	t.quest.other.end()
 	t.status.Reconnecting = false

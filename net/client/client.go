@@ -86,9 +86,10 @@ type Status struct {
 	// A Tether fills in the rest.
 	Reconnecting bool // the host is lost, and being looked for
 	Server       netip.AddrPort
-	Moves        int            // how often another player has taken over as the host
+	Moves        int            // how often the game has moved to another host
+	Returned     bool           // the latest move was back to a host that was alive after all
 	Hosting      netip.AddrPort // where this machine listens, if it has taken over
-	Backup       wire.PlayerID  // who would take over
+	Backup       wire.PlayerID  // who would take over; at the host, 0 until every guest has reached them
 	// Reopened counts how often a hall's room was lost and the player put in a new one, and Why is the latest cause.
 	Reopened int
 	Why      Upset

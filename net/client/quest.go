@@ -107,8 +107,7 @@ func (t *Tether) seekRoom(silence time.Duration, now time.Time) {
 	if !lost {
 		q.refusedAt = time.Time{}
 	}
-	gone := lost && (t.line == nil || t.loss == wire.PortClosed || silence > failoverAfter)
-	t.probe(lost && !gone && len(q.servers) > 0, now)
+	gone := lost && (t.line == nil || silence > failoverAfter)
 	t.run(&q.home, gone, now)
 	stillGone := gone && t.loss != wire.NotLost // home may just have answered
 	t.run(&q.other, stillGone && len(q.servers) > 0, now)
@@ -122,8 +121,7 @@ func (t *Tether) hopeless(silence time.Duration, now time.Time) error {
 	case t.status.Phase == Joining && silence > closedWait:
 		return cmp.Or(q.failure, transport.ErrNoReply)
 	case t.loss == wire.NotLost:
-	case q.upset == ServerShutDown && (alone && silence > quitWait || silence > closedWait),
-		alone && t.loss == wire.PortClosed && t.line == nil && silence > closedWait:
+	case q.upset == ServerShutDown && (alone && silence > quitWait || silence > closedWait):
 		return t.cause
 	case !q.refusedAt.IsZero() && t.line == nil && now.Sub(q.refusedAt) > closedWait:
 		return q.refusal
@@ -233,9 +231,6 @@ func (t *Tether) failed(e *errand, err error, now time.Time) {
 	if isRefusal(err) && !passing {
 		t.refused(e, err, now)
 		return
-	}
-	if errors.Is(err, transport.ErrNotListening) && e.addr == t.status.Server && t.loss != wire.NotLost {
-		t.loss = max(t.loss, wire.PortClosed)
 	}
 	e.end()
 	if t.quest.failure, e.nextTry = err, now.Add(redialAfter); said {

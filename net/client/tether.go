@@ -14,11 +14,13 @@ import (
 )
 
 const (
-	// How long a client looks for a game that it has lost, for one whose port is closed, and for one whose host has quit.
+	// How long a client looks for a game that it has lost, for a room that turns it away, and for a game whose host has quit.
 	giveUpAfter, closedWait, quitWait = time.Minute, 15 * time.Second, 6 * time.Second
-	// A probe of a silent host is short, so that a closed port is known soon. A call allows for a slow link.
-	probePatience, callPatience = 400 * time.Millisecond, 5 * time.Second
-	redialAfter                 = 250 * time.Millisecond
+	// returnWithin is how long a lone guest who has taken over goes on calling the old host.
+	returnWithin = 10 * time.Minute
+	// callPatience allows for a slow link.
+	callPatience = 5 * time.Second
+	redialAfter  = 250 * time.Millisecond
 )
 
 // Line is one connection, which may still be shaking hands. Its first event is Opened or, if that fails, Closed.
@@ -54,8 +56,15 @@ type Tether struct {
 	cause   error // why the line closed
 
 	backup            wire.Backup
+	backupKey         string
+	probe             probe
 	toHost, toBackup  call
 	standby, takeover Standby // this machine's, before and after it has taken over
+
+	// A lone guest who has taken over cannot know that the host is gone, and calls it for a time.
+	former      target
+	formerUntil time.Time
+	toFormer    call
 
 	quest quest
 }
@@ -106,7 +115,9 @@ func (t *Tether) listen() {
 			return
 		}
 		if e.Kind != transport.Closed {
-			t.heardAt = e.At
+			if e.At.After(t.heardAt) { // one from before a sleep must not make the sleep count
+				t.heardAt = e.At
+			}
 			t.Receive(e)
 			continue
 		}
@@ -142,7 +153,7 @@ func (t *Tether) search(now time.Time) {
 	} else {
 		t.loss = wire.NotLost
 	}
-	lost, backed := t.loss != wire.NotLost, t.backup.Addr.IsValid()
+	lost := t.loss != wire.NotLost
 	if lost && !t.status.Reconnecting {
 		t.config.Log.Info("reconnecting", "server", t.status.Server.String())
 	}
@@ -151,19 +162,24 @@ func (t *Tether) search(now time.Time) {
 		return
 	}
 	switch {
-	case t.loss == wire.Quit && silence > quitWait, t.loss == wire.PortClosed && t.line == nil && silence > closedWait:
+	case t.loss == wire.Quit && silence > quitWait:
 		t.close(t.cause)
 		return
 	case silence > giveUpAfter:
 		t.close(errGaveUp())
 		return
+	case silence > wire.LoneTakeOverAfter && now.Sub(t.toHost.openedAt) > callPatience: // or else the host is about to answer
+		t.loss = max(t.loss, wire.LongSilent)
 	}
-	if t.line != nil {
-		t.probe(lost && t.standby != nil, now)
-	} else {
-		t.ring(&t.toHost, t.loss != wire.Quit, now)
+	if len(t.status.Lobby.Players) > 1 {
+		t.formerUntil = time.Time{} // others race here, so this is the game
 	}
-	t.ring(&t.toBackup, lost && backed || t.backup.Seek || t.elected(), now)
+	t.probeBackup(now)
+	t.ring(&t.toFormer, t.former, now.Before(t.formerUntil), now)
+	// While the old line may yet speak, that is the quicker way back.
+	t.ring(&t.toHost, t.host(), t.line == nil && t.loss != wire.Quit, now)
+	followBackup := t.loss != wire.NotLost && t.backup.Addr.IsValid() || t.backup.Seek || t.elected()
+	t.ring(&t.toBackup, target{t.backupAddr(), t.backupKey}, followBackup, now)
 }
 
 func errGaveUp() error {

@@ -32,6 +32,10 @@ var (
 	Flood       = plain("flood", "your game sent too many requests")
 	BadProof    = plain("bad_proof", "your game could not prove which player it is")
 	OnlyBackup  = plain("only_backup", "that machine only stands by for a game: join the host")
+
+	BackupUnreachable = plain("backup_unreachable", "the host has left, and your machine cannot reach the player who takes over")
+	AnotherGame       = plain("another_game", "the game that you were in has ended")
+	GuestReturns      = plain("guest_returns", "your guest is on the way back to your game")
 )
 
 // Why a server of many rooms lets a player into none.

@@ -17,21 +17,24 @@ const (
 	BeatEvery = 140 * time.Millisecond
 	// LostAfter is the silence after which a player has lost the host.
 	LostAfter = 1200 * time.Millisecond
+	// LoneTakeOverAfter is the silence after which the only guest carries on as the host. Real links stall for up to 10 s.
+	LoneTakeOverAfter = 12 * time.Second
 	// MaxBans is how many bans a room's leaders may have in force.
 	MaxBans = 64
 
 	verifierBytes = 16
 )
 
-// Loss is how a player who calls the backup has lost the host.
+// Loss is how a player who asks for their place back has lost the host.
 type Loss uint8
 
 // The kinds of loss, from the weakest evidence to the strongest.
 const (
 	NotLost    Loss = iota
 	Silent          // nothing has come for LostAfter
-	PortClosed      // and the host's machine says that nothing listens there
+	LongSilent      // nothing has come for LoneTakeOverAfter
 	Quit            // the host said HandedOver
+	TookOver        // the player hosts the game alone by now, and would leave it only for the room that they were in
 )
 
 // Backup names the player who takes over if the host is lost, or nobody. Without an address, it asks that player
@@ -39,6 +42,10 @@ const (
 type Backup struct {
 	Player PlayerID       `json:"player,omitempty"`
 	Addr   netip.AddrPort `json:"addr,omitzero"`
+	// Probe asks this player to try whether their machine reaches the backup, and to say so in a Pledge.
+	Probe bool `json:"probe,omitempty"`
+	// Unproven tells the host's own game that some guests may be unable to follow the game to the backup.
+	Unproven bool `json:"unproven,omitempty"`
 	// Seek tells the host's own game that half the players or more are lost, and may have gone to the backup.
 	Seek bool `json:"seek,omitempty"`
 }
@@ -47,6 +54,8 @@ type Backup struct {
 type Pledge struct {
 	Backup   netip.AddrPort `json:"backup"` // as the host gave it
 	Verifier string         `json:"verifier"`
+	// Reached says whether the backup answered this player's latest probe. It is nil before the first has ended.
+	Reached *bool `json:"reached,omitempty"`
 }
 
 // Removal sends a player away. A kicked one loses their cars in the running race, and a banned one cannot come back.
