@@ -1,41 +1,111 @@
 package hud
 
 import (
+	"fmt"
 	"math"
 
 	"ghostline/game"
 )
 
-// gateMemory is how many gates back a car's times are kept: about a minute's worth. A larger gap is not shown.
-const gateMemory = 256
+const (
+	// keptMarks is how much of each car's trace is kept: at least 4 km.
+	keptMarks = 2048
+	// crawlMPS is the least speed at which a car counts as driving. Its clock stops while it stands, so that the gap
+	// to a car in the wall closes as others come up to it.
+	crawlMPS = 3
+	// leastGapM is the least gap that is shown as a distance. Nearer cars are on the grid, or about to have a time.
+	leastGapM = 100
+)
 
-// passing is when a car went through a gate, counted as Car.Gates is just after it.
-type passing struct {
-	gates int32
-	atS   float64
+// gaps says how far apart two cars are: how long the one in front took to drive to where it is, from where the other is.
+type gaps struct {
+	tick game.Tick
+	cars []journey
 }
 
-// gaps times the cars at the gates, as a circuit's timing loops do.
-type gaps struct{ cars [][gateMemory]passing }
+// journey is a car's way to where it is. It forgets what the car loses by reversing or by a rescue.
+type journey struct {
+	trace trace
+	// finishedS is how long ago the car finished, by which it stays ahead of those that are still on their way.
+	finishedS float64
+}
 
-// observe notes the gate that each car has just passed.
 func (g *gaps) observe(race *game.Race, s *game.State) {
-	const slowestMPS = 3 // below this, the distance past a gate does not tell when it was passed
-	if len(g.cars) != len(s.Cars) {
-		g.cars = make([][gateMemory]passing, len(s.Cars))
+	if len(g.cars) != len(s.Cars) || s.Tick < g.tick { // a new host may go back a little
+		g.cars = make([]journey, len(s.Cars))
 	}
+	elapsedS := (s.Tick - g.tick).Seconds()
+	g.tick = s.Tick
 	for i := range s.Cars {
-		c := &s.Cars[i]
-		if slot := &g.cars[i][c.Gates%gateMemory]; slot.gates != c.Gates {
-			pastM := race.Course.Gap(race.GateAlong(c.Gates-1), c.Along)
-			*slot = passing{c.Gates, s.Tick.Seconds() - math.Abs(pastM)/max(c.Vel.Len(), slowestMPS)}
-		}
+		g.cars[i].observe(race, &s.Cars[i], elapsedS)
 	}
 }
 
-// behindS returns how long after car b car a passed the last gate that both have passed, if that is known.
+func (j *journey) observe(race *game.Race, c *game.Car, elapsedS float64) {
+	now := mark{metres: progressM(race, c)}
+	if len(j.trace) == 0 {
+		j.trace = trace{now}
+		return
+	}
+	last := j.trace.last()
+	switch {
+	case now.metres > last.metres:
+		now.seconds = last.seconds + min(elapsedS, (now.metres-last.metres)/crawlMPS)
+	case c.Finished():
+		j.finishedS += elapsedS
+		return
+	default:
+		now.seconds, _ = j.trace.secondsAt(now.metres)
+		j.trace = j.trace[:j.trace.search(now.metres)]
+	}
+	// The last mark is always where the car is, so it gives way until it is far enough from the one before.
+	if n := len(j.trace); n > 1 && j.trace[n-1].metres-j.trace[n-2].metres < markEveryM {
+		j.trace = j.trace[:n-1]
+	}
+	j.trace = append(j.trace[max(len(j.trace)-keptMarks, 0):], now)
+}
+
+// progressM is Race.ProgressM, but stays at the line for a car that has finished and drives on.
+func progressM(race *game.Race, c *game.Car) float64 {
+	switch course := race.Course; {
+	case !c.Finished():
+		return race.ProgressM(c)
+	case course.Track.Closed:
+		return float64(race.Laps) * course.LengthM
+	default:
+		return course.FinishM - course.StartM
+	}
+}
+
+func (g *gaps) behindM(a, b int) float64 {
+	return g.cars[b].trace.last().metres - g.cars[a].trace.last().metres
+}
+
+// behindS returns how far car a is behind car b, if the one in front was seen where the other is.
 func (g *gaps) behindS(s *game.State, a, b int) (float64, bool) {
-	gates := min(s.Cars[a].Gates, s.Cars[b].Gates)
-	atA, atB := g.cars[a][gates%gateMemory], g.cars[b][gates%gateMemory]
-	return atA.atS - atB.atS, gates > 0 && atA.gates == gates && atB.gates == gates
+	if g.behindM(a, b) < 0 {
+		aheadS, known := g.behindS(s, b, a)
+		return -aheadS, known
+	}
+	front := &g.cars[b]
+	passedS, known := front.trace.secondsAt(g.cars[a].trace.last().metres)
+	return front.trace.last().seconds + front.finishedS - passedS, known && s.Cars[a].Gates > 0
+}
+
+// words writes how far car a is behind car b: in laps from one up, and otherwise in seconds or, failing that, metres.
+func (g *gaps) words(race *game.Race, s *game.State, a, b int) string {
+	metres, sign := g.behindM(a, b), "+"
+	if metres < 0 {
+		metres, sign = -metres, "-"
+	}
+	seconds, timed := g.behindS(s, a, b)
+	switch laps := int(metres / race.Course.LengthM); {
+	case laps > 0:
+		return sign + Count(laps, "lap")
+	case timed:
+		return fmt.Sprintf("%s%.1f", sign, math.Abs(seconds))
+	case metres >= leastGapM:
+		return fmt.Sprintf("%s%.0f m", sign, metres)
+	}
+	return ""
 }

@@ -2,6 +2,8 @@ package hud
 
 import (
 	"math"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"ghostline/game"
@@ -35,5 +37,94 @@ func TestAGapIsTheTimeBetweenTwoCarsAtOnePlace(t *testing.T) {
 	late.observe(race, s)
 	if _, known := late.behindS(s, 1, 0); known {
 		t.Error("someone who has only just joined knows when the leader was here")
+	}
+}
+
+// pair is two cars on a loop, which a test moves as it likes.
+type pair struct {
+	gaps
+	race   *game.Race
+	state  *game.State
+	metres [2]float64 // from the start line
+}
+
+func newPair(t *testing.T, laps int, first, second float64) *pair {
+	t.Helper()
+	half := []tracks.Segment{tracks.StraightTile(400), tracks.TurnTile(180, 100)}
+	course, err := tracks.Compile(tracks.Track{Name: "oval", Closed: true, Segments: append(half, half...)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	race := game.NewRace(course, laps)
+	return &pair{race: race, state: race.Grid(2), metres: [2]float64{first, second}}
+}
+
+// drive moves the cars at these speeds, and returns what car 0 reads beside car 1.
+func (p *pair) drive(seconds float64, mps ...float64) string {
+	gateM := p.race.GateAlong(1) - p.race.GateAlong(0)
+	for range game.Ticks(seconds) {
+		p.state.Tick++
+		for i := range p.metres {
+			c := &p.state.Cars[i]
+			p.metres[i] += mps[i] * game.TickSeconds
+			c.Along = p.race.Course.Wrap(p.race.Course.StartM + p.metres[i])
+			for !c.Finished() && float64(c.Gates)*gateM <= p.metres[i] {
+				c.Gates++
+				if p.race.LapsDone(c) == p.race.Laps {
+					c.FinishMS = 1
+				}
+			}
+		}
+		p.observe(p.race, p.state)
+	}
+	return p.words(p.race, p.state, 1, 0)
+}
+
+func TestGapsStayRightWhateverTheCarsDo(t *testing.T) {
+	type leg struct {
+		seconds, own, rival float64 // the speeds, in m/s
+		want                string
+	}
+	const tick = game.TickSeconds
+	for name, legs := range map[string][]leg{
+		"in the wall":        {{5, 20, 20, "+2.0"}, {1, 0, 20, "+1.0"}, {4, 0, 20, "-3.0"}, {30, 0, 20, "-33.0"}},
+		"a rival stops":      {{5, 20, 20, "+2.0"}, {10, 20, 0, "+12.0"}},
+		"both stop":          {{5, 20, 20, "+2.0"}, {60, 0, 0, "+2.0"}, {5, 20, 20, "+2.0"}},
+		"reversing":          {{9, 20, 20, "+2.0"}, {4, -5, 0, "+1.0"}, {8, -5, 0, "-1.0"}, {4, 20, 0, "+3.0"}},
+		"a rescue":           {{5, 20, 20, "+2.0"}, {tick, -10 / tick, 0, "+1.5"}, {5, 20, 20, "+1.5"}},
+		"a pit stop each":    {{5, 20, 20, "+2.0"}, {3, 0, 20, "-1.0"}, {3, 20, 0, "+2.0"}},
+		"being lapped":       {{5, 20, 20, "+2.0"}, {80, 0, 20, "-1 lap"}, {70, 0, 20, "-2 laps"}, {60, 30, 0, "-58.0"}},
+		"after the finish":   {{212, 20, 20, "+2.0"}, {1, 20, 20, "+2.0"}, {9, 20, 0, "+11.0"}},
+		"having just joined": {{tick, 500 / tick, 0, "+540 m"}, {30, 20, 20, "+27.0"}},
+	} {
+		p := newPair(t, 3, 45, 5)
+		for i, l := range legs {
+			if got := p.drive(l.seconds, l.own, l.rival); got != l.want {
+				t.Errorf("%s, leg %d: the gap reads %q, want %q", name, i+1, got, l.want)
+			}
+		}
+	}
+}
+
+func TestACarThatNeverLeavesTheGridSeesTheOthersGo(t *testing.T) {
+	p := newPair(t, 3, -20, -10)
+	if grid, later := p.drive(3, 0, 0), p.drive(10, 0, 20); grid != "" || later != "-210 m" {
+		t.Errorf("the gap reads %q and then %q", grid, later)
+	}
+}
+
+func TestAGapsSignAlwaysAgreesWithTheOrder(t *testing.T) {
+	random, p := rand.New(rand.NewPCG(1, 2)), newPair(t, game.MaxLaps, 45, 5)
+	speed := func() float64 { return []float64{0, -4, 2, 25, 40}[random.IntN(5)] + random.Float64()/100 }
+	p.drive(10, 20, 20)
+	for range 400 {
+		gap, leads := p.drive(3*random.Float64(), speed(), speed()), p.race.Rank(p.state, nil)[0] == 0
+		seconds, known := p.behindS(p.state, 1, 0)
+		if gap == "" || strings.HasPrefix(gap, "+") != leads || known && seconds > 0 != leads {
+			t.Fatalf("at %v m the gap reads %q, or %.2f s", p.metres, gap, seconds)
+		}
+		if marks := len(p.cars[0].trace); marks > keptMarks+1 {
+			t.Fatalf("%d marks are kept", marks)
+		}
 	}
 }

@@ -185,10 +185,10 @@ func (h *HUD) standings(s *paint.Sheet, column *paint.Rect, rows int, v *View) {
 		if v.Confirmed.Cars[car].Finished() {
 			return FinishedMark, paint.Accent
 		}
-		if gap, known := h.gaps.behindS(&v.Confirmed, car, v.Car); known && car != v.Car && !v.Blind {
-			return fmt.Sprintf("%+.1f", gap), paint.Muted
+		if car == v.Car || v.Blind {
+			return "", 0
 		}
-		return "", 0
+		return h.gaps.words(v.Race, &v.Confirmed, car, v.Car), paint.Muted
 	})
 }
 

@@ -1,21 +1,12 @@
 package hud
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"ghostline/game"
-	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
 )
-
-// markEveryM is the least distance between two marks of a lap, which bounds their number by the track's length.
-const markEveryM = 2
-
-// mark is how long into a lap a car first got so far.
-type mark struct{ metres, seconds float64 }
 
 // laps compares each car with its own best lap of this race.
 type laps struct{ cars []lapTimer }
@@ -25,7 +16,7 @@ type lapTimer struct {
 	lastMS, bestMS int32 // as last seen
 	beatenMS       int32 // the best before the last lap, or 0 if that is not known
 	now            mark
-	present, top   []mark // of this lap, and of the best one if it was seen
+	present, top   trace // of this lap, and of the best one if it was seen
 }
 
 func (l *laps) observe(race *game.Race, s *game.State) {
@@ -67,12 +58,8 @@ func (t *lapTimer) observe(race *game.Race, c *game.Car, raceS float64) {
 // liveMS returns how much later than on its best lap a car has got to where it is, if that is known.
 func (l *laps) liveMS(car int) (int, bool) {
 	t := &l.cars[car]
-	i, _ := slices.BinarySearchFunc(t.top, t.now.metres, func(m mark, metres float64) int { return cmp.Compare(m.metres, metres) })
-	if i == 0 || i == len(t.top) {
-		return 0, false
-	}
-	from, to := t.top[i-1], t.top[i]
-	return MS(t.now.seconds - geom.Lerp(from.seconds, to.seconds, (t.now.metres-from.metres)/(to.metres-from.metres))), true
+	bestS, known := t.top.secondsAt(t.now.metres)
+	return MS(t.now.seconds - bestS), known
 }
 
 // lastMS returns how much slower a car's last lap was than its best before that, if that is known.
