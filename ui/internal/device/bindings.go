@@ -53,7 +53,7 @@ type Bindings struct {
 func (a Action) defaultKey() ebiten.Key {
 	return [Actions]ebiten.Key{
 		ebiten.KeyW, ebiten.KeyS, ebiten.KeyA, ebiten.KeyD, ebiten.KeyR, // the left of the keyboard has the left of the screen
-		ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyShiftRight,
+		ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeySlash,
 		ebiten.KeyC, ebiten.KeyF3,
 	}[a]
 }
@@ -71,6 +71,15 @@ func (b *Bindings) Action(key ebiten.Key) (a Action, bound bool) {
 		}
 	}
 	return 0, false
+}
+
+// LeaveRightShift moves player 2's rescue from Right Shift to its default key, if that is free. Five presses of Shift
+// set off Windows' Sticky Keys.
+func (b *Bindings) LeaveRightShift() {
+	rescue := ActionOf(1, Rescue)
+	if _, taken := b.Action(rescue.defaultKey()); !taken && b.Key(rescue) == ebiten.KeyShiftRight {
+		b.set(rescue, rescue.defaultKey())
+	}
 }
 
 // UsesBackspace reports whether the player has bound the key that would otherwise restart a time trial.

@@ -2,6 +2,9 @@ package device
 
 import (
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +21,7 @@ func strike(b Bindings, keys ...ebiten.Key) (s State) {
 }
 
 func TestEachSetOfKeysWorksItsOwnSeatAndBothWorkALonePlayersCar(t *testing.T) {
-	s := strike(Bindings{}, ebiten.KeyArrowUp, ebiten.KeyShift, ebiten.KeyShiftRight, ebiten.KeyA, ebiten.KeyS)
+	s := strike(Bindings{}, ebiten.KeyArrowUp, ebiten.KeyShift, ebiten.KeyShiftRight, ebiten.KeySlash, ebiten.KeyA, ebiten.KeyS)
 	want := [Seats]Hands{{Driving: SteerLeft | Brake, Tapped: SteerLeft | Brake}, {Driving: Throttle | Rescue, Tapped: Throttle | Rescue}}
 	if s.Seats != want || s.Driving != Throttle|Rescue|SteerLeft|Brake || slices.Contains(s.Struck, ebiten.KeyShift) {
 		t.Errorf("got %+v", s)
@@ -72,8 +75,9 @@ func TestPastingFollowsTheLayout(t *testing.T) {
 		"AltGr":          {[]ebiten.Key{ebiten.KeyControl, ebiten.KeyAlt}, ebiten.KeyV, "v", false},
 		"a plain letter": {nil, ebiten.KeyV, "v", false},
 	} {
-		if got := pastes(c.held, []ebiten.Key{c.key}, func(ebiten.Key) string { return c.types }); got != c.want {
-			t.Errorf("%s: pastes is %v", name, got)
+		s := State{Struck: []ebiten.Key{c.key}}
+		if s.readChord(c.held, func(ebiten.Key) string { return c.types }); s.Paste != c.want {
+			t.Errorf("%s: Paste is %v", name, s.Paste)
 		}
 	}
 }
@@ -87,5 +91,70 @@ func TestAHugeClipboardComesAsOneShortLine(t *testing.T) {
 	}
 	if !strings.HasPrefix(string(text), "é b é b") || len(text) > maxPasteBytes {
 		t.Errorf("got %d characters: %.20q", len(text), string(text))
+	}
+}
+
+func TestControlOrCommandSelectsCopiesAndCuts(t *testing.T) {
+	for key, want := range map[ebiten.Key]widget.Keys{ebiten.KeyA: widget.SelectAll, ebiten.KeyC: widget.Copy, ebiten.KeyX: widget.Cut} {
+		for modifier, want := range map[ebiten.Key]widget.Keys{ebiten.KeyControl: want, ebiten.KeyMeta: want, ebiten.KeyShift: 0} {
+			s := State{Struck: []ebiten.Key{key}}
+			if s.readChord([]ebiten.Key{modifier}, ebiten.Key.String); s.Pressed != want {
+				t.Errorf("%v with %v presses %b", key, modifier, s.Pressed)
+			}
+		}
+	}
+}
+
+func TestNoDefaultKeySetsOffStickyKeys(t *testing.T) {
+	if s := strike(Bindings{}, ebiten.KeyShiftLeft, ebiten.KeyShiftRight); s.Tapped != 0 || s.ToggleCamera || s.ToggleGraph {
+		t.Errorf("Shift gives %+v", s)
+	}
+}
+
+// The script does as pbpaste and pbcopy do: without a UTF-8 locale, they spoil whatever is not ASCII.
+func TestTheMacsClipboardKeepsAccentsWithNoLocale(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs a shell")
+	}
+	const script = "#!/bin/sh\ncase ${LC_ALL:-$LC_CTYPE} in *UTF-8) cat ;; *) tr -cd ' -~' ;; esac\n"
+	tool := filepath.Join(t.TempDir(), "pbpaste")
+	if err := os.WriteFile(tool, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("LC_ALL", "")
+	t.Setenv("LC_CTYPE", "")
+	if got, err := pasteboard(tool, "Zoë 山田"); got != "Zoë 山田" || err != nil {
+		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestKeysDuringACompositionBelongToTheInputMethod(t *testing.T) {
+	composing := widget.Composition{Text: []rune("やま")}
+	for name, c := range map[string]struct {
+		method       inputMethod
+		wasComposing bool
+		want         widget.Keys
+	}{
+		"choosing":     {inputMethod{composing: composing}, true, 0},
+		"beginning":    {inputMethod{composing: composing}, false, 0},
+		"committing":   {inputMethod{committed: []rune("山")}, true, 0},
+		"cancelling":   {inputMethod{}, true, 0},
+		"plain typing": {inputMethod{committed: []rune("a")}, false, widget.Accept | widget.Back},
+	} {
+		s := strike(Bindings{}, ebiten.KeyEnter, ebiten.KeyEscape)
+		s.Typed = []rune("twice")
+		if c.method.merge(&s, c.wasComposing); s.Pressed != c.want || !slices.Equal(s.Typed, c.method.committed) {
+			t.Errorf("%s: pressed %b and typed %q", name, s.Pressed, string(s.Typed))
+		}
+	}
+}
+
+func TestAClickThatEndsACompositionFollowsItsText(t *testing.T) {
+	m := inputMethod{committed: []rune("山")}
+	first, second := State{Input: widget.Input{Click: true}}, State{}
+	m.merge(&first, true)
+	m.merge(&second, false)
+	if first.Click || string(first.Typed) != "山" || !second.Click {
+		t.Errorf("the frames were %+v and %+v", first.Input, second.Input)
 	}
 }

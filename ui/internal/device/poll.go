@@ -25,7 +25,7 @@ type State struct {
 	Seats           [Seats]Hands // the same, shared between two players
 	ButtonDown      bool         // the mouse's, for dragging
 	Paste           bool
-	Shift, Control  bool            // held; Cmd counts as Control
+	Control         bool            // held; Cmd counts as Control
 	Chord           string          // the letter that was pressed, as "C", "Ctrl+Z" or "Ctrl+Shift+Z"
 	PadLost         bool            // a gamepad in use has just been unplugged
 	Dropped         []string        // the paths of files dropped on the window
@@ -44,8 +44,9 @@ type Hands struct {
 
 // Desk is the devices in front of the player. Its zero value is ready to use.
 type Desk struct {
-	pads  pads
-	onPad bool // the last press was a gamepad's
+	inputMethod inputMethod
+	pads        pads
+	onPad       bool // the last press was a gamepad's
 
 	named   Bindings
 	names   [Actions]string
@@ -56,14 +57,15 @@ type Desk struct {
 func (d *Desk) Poll(keys Bindings) State {
 	var s State
 	s.readKeys(&keys, inpututil.AppendPressedKeys(nil), inpututil.AppendJustPressedKeys(nil))
-	s.Paste = pastes(inpututil.AppendPressedKeys(nil), s.Struck, ebiten.KeyName)
 	s.readChord(inpututil.AppendPressedKeys(nil), ebiten.KeyName)
 	s.Typed = ebiten.AppendInputChars(nil)
 	s.Pointer.X, s.Pointer.Y = ebiten.CursorPositionF()
 	s.Click = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
 	s.ButtonDown = ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	s.Input.ButtonDown = s.ButtonDown
 	_, s.Wheel = ebiten.Wheel()
 	s.Dropped = dropped()
+	d.inputMethod.read(&s)
 	d.onPad = d.pads.merge(&s, readPads()) || d.onPad && !s.PadLost && len(s.Struck) == 0
 	if d.namesIn--; d.namesIn < 0 || keys != d.named {
 		d.named, d.names, d.namesIn = keys, layoutNames(&keys), namesEvery
@@ -119,7 +121,7 @@ func (s *State) readChord(held []ebiten.Key, types func(ebiten.Key) string) {
 			name = key.String()
 		}
 		switch {
-		case len(name) != 1 || name < "A" || name > "Z" || down(ebiten.KeyAlt):
+		case len(name) != 1 || name < "A" || name > "Z" || down(ebiten.KeyAlt): // Windows reports AltGr as Ctrl+Alt
 		case s.Control && s.Shift:
 			s.Chord = "Ctrl+Shift+" + name
 		case s.Control:
@@ -128,18 +130,16 @@ func (s *State) readChord(held []ebiten.Key, types func(ebiten.Key) string) {
 			s.Chord = name
 		}
 	}
-}
-
-// pastes reports Ctrl+V or Cmd+V. V is the key that types it, or the one in its US place if that types no Latin letter.
-func pastes(held, struck []ebiten.Key, types func(ebiten.Key) string) bool {
-	down := func(key ebiten.Key) bool { return slices.Contains(held, key) }
-	if !down(ebiten.KeyControl) && !down(ebiten.KeyMeta) || down(ebiten.KeyAlt) { // Windows reports AltGr as Ctrl+Alt
-		return false
+	switch s.Chord {
+	case "Ctrl+A":
+		s.Pressed |= widget.SelectAll
+	case "Ctrl+C":
+		s.Pressed |= widget.Copy
+	case "Ctrl+X":
+		s.Pressed |= widget.Cut
+	case "Ctrl+V", "Ctrl+Shift+V":
+		s.Paste = true
 	}
-	return slices.ContainsFunc(struck, func(key ebiten.Key) bool {
-		name := strings.ToLower(types(key))
-		return name == "v" || key == ebiten.KeyV && len(name) != 1
-	})
 }
 
 func dropped() (paths []string) {

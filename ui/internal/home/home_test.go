@@ -77,14 +77,29 @@ func TestAKeyThatCannotBeUsedIsNamedAndLosesNothingElse(t *testing.T) {
 	}
 }
 
-func TestVersion3IsReadAndWrittenAsEver(t *testing.T) {
-	v3 := read(t, "testdata", "settings-v3.json")
-	for _, text := range []string{v3, "\ufeff" + strings.ReplaceAll(v3, "\n", "\r\n")} {
+func TestRightShiftIsLeftOnlyWhereItWasSavedAsTheDefault(t *testing.T) {
+	v3, v4 := read(t, "testdata", "settings-v3.json"), read(t, "testdata", "settings-v4.json")
+	for name, c := range map[string]struct{ text, want string }{
+		"saved along":        {v3, "Slash"},
+		"another was chosen": {strings.Replace(v3, "ShiftRight", "P", 1), "P"},
+		"Slash is in use":    {strings.Replace(v3, `"N"`, `"Slash"`, 1), "ShiftRight"},
+		"chosen since":       {strings.Replace(v4, "Slash", "ShiftRight", 1), "ShiftRight"},
+	} {
+		got, err := decodeSettings([]byte(c.text))
+		if key := got.Keys.Stored()["player_2_rescue"]; key != c.want || err != nil {
+			t.Errorf("%s: the key is %s, with %v", name, key, err)
+		}
+	}
+}
+
+func TestVersions3And4AreReadAndVersion4IsWritten(t *testing.T) {
+	v3, v4 := read(t, "testdata", "settings-v3.json"), read(t, "testdata", "settings-v4.json")
+	for _, text := range []string{v3, v4, "\ufeff" + strings.ReplaceAll(v3, "\n", "\r\n")} {
 		dir := t.TempDir()
 		if got, err := visit(t, dir, text); got != sample() || err != nil {
 			t.Errorf("read %+v and %v", got, err)
 		}
-		if got := read(t, dir, settingsFile); got != v3 {
+		if got := read(t, dir, settingsFile); got != v4 {
 			t.Errorf("wrote %s", got)
 		}
 	}
@@ -104,9 +119,9 @@ func TestEachDamagedFileIsSetAsideWithAMessage(t *testing.T) {
 }
 
 func TestANewerFileIsLeftUntouched(t *testing.T) {
-	const newer = `{"name": {"first": "Zoë"}, "version": 4}`
+	const newer = `{"name": {"first": "Zoë"}, "version": 5}`
 	dir := t.TempDir()
-	if _, err := visit(t, dir, newer); !errors.Is(err, errNewer) || !strings.Contains(err.Error(), "version 4") {
+	if _, err := visit(t, dir, newer); !errors.Is(err, errNewer) || !strings.Contains(err.Error(), "version 5") {
 		t.Errorf("reports %v", err)
 	}
 	if got := read(t, dir, settingsFile); got != newer {

@@ -24,7 +24,7 @@ const (
 	FullVolume = 100
 
 	settingsFile     = "settings.json"
-	settingsVersion  = 3
+	settingsVersion  = 4
 	maxSettingsBytes = 1 << 20
 )
 
@@ -147,7 +147,11 @@ func decodeSettings(data []byte) (Settings, error) {
 	for action, key := range saved.Keys {
 		names[action] = string(key)
 	}
-	if s.Keys, err = device.ParseBindings(names); err != nil {
+	s.Keys, err = device.ParseBindings(names)
+	if saved.Version < 4 { // Right Shift was a default, and so was saved whether or not anyone chose it
+		s.Keys.LeaveRightShift()
+	}
+	if err != nil {
 		return s, fmt.Errorf("%w: %w", errKeys, err)
 	}
 	return s, nil

@@ -12,7 +12,7 @@ import (
 )
 
 // Keys is a set of the actions that work a screen.
-type Keys uint16
+type Keys uint32
 
 // The actions.
 const (
@@ -30,6 +30,9 @@ const (
 	End
 	PageUp
 	PageDown
+	SelectAll
+	Copy
+	Cut
 )
 
 const (
@@ -45,12 +48,15 @@ type Input struct {
 	Now           time.Duration
 	Pressed, Held Keys
 	Typed         []rune
+	Composing     Composition
+	Shift         bool     // held
 	Repeating     bool     // keys are down, and none is new: what is typed comes from one that is held
 	Digit         int      // the number key that was pressed, from 1 to 9, or 0
 	Pad           bool     // the player is using a gamepad
 	Pointer       geom.Vec // in the sheet's units
 	Click         bool
-	Wheel         float64 // positive scrolls up
+	ButtonDown    bool    // the mouse's, for dragging
+	Wheel         float64 // in notches, or parts of one; positive scrolls up
 }
 
 // Form is the state that outlives a frame: which control has the focus, and which key repeats.
@@ -61,14 +67,22 @@ type Form struct {
 	focus     string
 	order     []string
 	areas     []paint.Rect // of the controls in order
-	grid      bool         // in this frame
-	editing   bool         // a field has the focus in this frame
+	wheel     wheel
 	repeat    Keys
 	repeatAt  time.Duration
 	deafUntil time.Duration
 	stale     bool // a key has been held since the screen before
 
-	moved, pressed bool // in this frame
+	outcome
+}
+
+// outcome is what the controls of one frame have done so far.
+type outcome struct {
+	moved, pressed bool
+	grid           bool
+	editing        bool // a field has the focus
+	textFocus      TextFocus
+	copied         string
 }
 
 // Begin starts a frame.
@@ -86,7 +100,7 @@ func (f *Form) Begin(in Input) {
 		in.Pressed, f.repeatAt = f.repeat, in.Now+repeatEvery
 	}
 	f.in, f.order, f.areas = in, f.order[:0], f.areas[:0]
-	f.moved, f.pressed, f.grid, f.editing = false, false, false, false
+	f.outcome = outcome{}
 }
 
 // Worked reports whether the screen took a move or a press in this frame. Keys that nothing wanted do not count.
@@ -147,6 +161,12 @@ func (f *Form) Ignore() {
 
 // Editing reports whether a field had the focus in the last frame that was drawn.
 func (f *Form) Editing() bool { return f.editing }
+
+// TextFocus returns the field that had the focus in the last frame that was drawn, unless it is a secret.
+func (f *Form) TextFocus() TextFocus { return f.textFocus }
+
+// Copied returns what the player copied or cut from a field in the last frame that was drawn.
+func (f *Form) Copied() string { return f.copied }
 
 // Input returns what is left of this frame's input.
 func (f *Form) Input() Input { return f.in }

@@ -1,10 +1,6 @@
 package widget
 
-import (
-	"math"
-
-	"ghostline/ui/internal/paint"
-)
+import "ghostline/ui/internal/paint"
 
 const listMargin, rowPadding, shortestThumb = 6, 8, 20
 
@@ -25,6 +21,13 @@ func (l *List) Rewind() { l.selected, l.top = 0, 0 }
 // Selected returns the row that Enter would pick.
 func (l *List) Selected() int { return l.selected }
 
+// ScrollTo puts a row at the top of the list, or as near to it as the list's ends allow.
+func (l *List) ScrollTo(row int) { l.top = row }
+
+// Select moves the selection to a row, and scrolls as far, so that a row that has moved in a live list stays where it
+// was on the screen.
+func (l *List) Select(row int) { l.selected, l.top = row, l.top+row-l.selected }
+
 // Rows draws the rows in view by calling row, and returns the one that the player picked, or -1.
 func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Rect)) (picked int) {
 	inner := r.Inset(listMargin, listMargin+l.headroom)
@@ -40,8 +43,8 @@ func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Re
 	if l.selected = max(min(l.selected, count-1), 0); focused {
 		l.move(f, count, fit)
 	}
-	if f.in.Wheel != 0 && r.Contains(f.in.Pointer) {
-		l.top -= int(math.Copysign(math.Ceil(math.Abs(f.in.Wheel)), f.in.Wheel))
+	if r.Contains(f.in.Pointer) {
+		l.top -= f.wheel.rows(f.in.Wheel, f.in.Now)
 	}
 	l.top, l.lastTop = max(min(l.top, lastTop), 0), lastTop
 

@@ -111,7 +111,8 @@ func TestAFieldStaysInItsBoxAndASecretStaysHidden(t *testing.T) {
 		field := &Field{ID: "field", MaxRunes: 40, Secret: rapid.Bool().Draw(t, "secret")}
 		for range 10 {
 			in := Input{
-				Pressed: rapid.SampledFrom([]Keys{0, Left, Right, Home, End, Backspace, Delete}).Draw(t, "key"),
+				Pressed: rapid.SampledFrom([]Keys{0, Left, Right, Home, End, Backspace, Delete, SelectAll, Cut}).Draw(t, "key"),
+				Shift:   rapid.Bool().Draw(t, "shift"),
 				Typed:   rapid.SliceOfN(rapid.RuneFrom([]rune("Wi é山\n")), 0, 12).Draw(t, "typed"),
 			}
 			frame(f, in, func() { f.Edit(slot(0), field) })
@@ -154,5 +155,29 @@ func TestALogFollowsItsEndUntilScrolledBack(t *testing.T) {
 	}
 	if !slices.Equal(lasts, []int{9, 10, 9, 9}) {
 		t.Errorf("the last rows in view were %v", lasts)
+	}
+}
+
+func TestATrackpadScrollsByHowFarItIsSwiped(t *testing.T) {
+	for name, c := range map[string]struct {
+		frames  int
+		notches float64
+		apart   time.Duration
+		want    int
+	}{
+		"a slow swipe":          {64, 1.0 / 32, 16 * time.Millisecond, 2},
+		"the same at 144 Hz":    {128, 1.0 / 64, 7 * time.Millisecond, 2},
+		"a mouse":               {5, 1, 16 * time.Millisecond, 5},
+		"a Mac's mouse, slowly": {5, 0.1, time.Second, 5},
+	} {
+		f, list := newForm(t), &List{ID: "list", RowHeight: 20}
+		for i := range c.frames {
+			frame(f, Input{Now: time.Duration(i) * c.apart, Wheel: -c.notches}, func() {
+				f.Rows(paint.Rect{W: 200, H: 72}, list, 500, func(int, paint.Rect) {})
+			})
+		}
+		if list.top != c.want {
+			t.Errorf("%s scrolled %d rows, want %d", name, list.top, c.want)
+		}
 	}
 }
