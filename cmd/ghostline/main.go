@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/cmd/internal/launch"
 	"ghostline/lab/train/ghost"
 )
 
@@ -33,15 +35,40 @@ type commands struct {
 	Job    jobCommand        `cmd:"" hidden:"" help:"Do one of a fleet's jobs, for serve."`
 }
 
-func main() { os.Exit(run(cli.Interruptible(), os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	if launch.WatchForCrash() {
+		return
+	}
+	args := os.Args[1:]
+	command := func(stdout, stderr io.Writer) int { return run(cli.Interruptible(), args, stdout, stderr) }
+	if !opensWindow(args) {
+		os.Exit(launch.Console(command))
+	}
+	folder, _ := cli.Home() // the command itself says why there is none
+	os.Exit(launch.Window(folder, cli.Version, command))
+}
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	return cli.Run(ctx, &commands{}, args, stdout, stderr,
+	return cli.Run(ctx, &commands{}, args, stdout, stderr, parserOptions()...)
+}
+
+// opensWindow reports whether args choose a command that takes windowFlags, and do more than ask for its help.
+func opensWindow(args []string) bool {
+	parser := kong.Must(&commands{}, append(parserOptions(), kong.Embed(&cli.Output{}), cli.FlagDefaults())...)
+	chosen, err := kong.Trace(parser, args)
+	if err != nil || chosen.Error != nil || chosen.FlagValue(parser.Model.HelpFlag) == true {
+		return false
+	}
+	return slices.ContainsFunc(chosen.Flags(), func(flag *kong.Flag) bool { return flag.Name == "screenshot" })
+}
+
+func parserOptions() []kong.Option {
+	return []kong.Option{
 		kong.Name("ghostline"),
 		kong.Description("A LAN racing game in which a ghost drives for whoever lags."),
 		kong.Vars{
 			"ghost_rounds": fmt.Sprint(ghost.DefaultOptions().Rounds),
 			"ghost_width":  fmt.Sprint(ghost.DefaultOptions().Width),
 		},
-	)
+	}
 }

@@ -118,7 +118,7 @@ func SetAside(path string) (string, error) {
 	for n := 1; ; n++ {
 		aside := fmt.Sprintf("%s.damaged-%d", path, n)
 		if _, err := os.Lstat(aside); err != nil {
-			return aside, os.Rename(path, aside)
+			return aside, safefile.Rename(path, aside)
 		}
 	}
 }
