@@ -56,7 +56,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 func opensWindow(args []string) bool {
 	parser := kong.Must(&commands{}, append(parserOptions(), kong.Embed(&cli.Output{}), cli.FlagDefaults())...)
 	chosen, err := kong.Trace(parser, args)
-	if err != nil || chosen.Error != nil || chosen.FlagValue(parser.Model.HelpFlag) == true {
+	asksForHelp := func(step *kong.Path) bool { return step.Flag == parser.Model.HelpFlag }
+	if err != nil || chosen.Error != nil || slices.ContainsFunc(chosen.Path, asksForHelp) {
 		return false
 	}
 	return slices.ContainsFunc(chosen.Flags(), func(flag *kong.Flag) bool { return flag.Name == "screenshot" })
