@@ -13,6 +13,7 @@ import (
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/cmd/internal/launch"
+	"ghostline/cmd/internal/serve"
 	"ghostline/lab/train/ghost"
 )
 
@@ -23,16 +24,16 @@ type commands struct {
 	Join joinCommand  `cmd:"" help:"Enter a lobby."`
 	City cityCommands `cmd:"" help:"Drive in a city, or run its traffic."`
 
-	Race   raceCommand       `cmd:"" help:"Race bots as fast as the CPU allows, with no window."`
-	Serve  serveCommand      `cmd:"" help:"Run a dedicated server."`
-	Backup backupCommand     `cmd:"" help:"Copy a server's database, even while it runs."`
-	Bot    botCommand        `cmd:"" help:"Be one network player, always ready."`
-	Replay replayCommands    `cmd:"" help:"Work with replays."`
-	Track  trackCommands     `cmd:"" help:"Work with tracks."`
-	Study  studyCommands     `cmd:"" help:"Run a field test, and analyse it."`
-	Lab    labCommands       `cmd:"" help:"Record data, train models and compare them."`
-	Doctor cli.DoctorCommand `cmd:"" help:"Show the version, the data folder and this machine's addresses."`
-	Job    jobCommand        `cmd:"" hidden:"" help:"Do one of a fleet's jobs, for serve."`
+	Race   raceCommand         `cmd:"" help:"Race bots as fast as the CPU allows, with no window."`
+	Serve  serve.Command       `cmd:"" help:"Run a dedicated server."`
+	Backup serve.BackupCommand `cmd:"" help:"Copy a server's database, even while it runs."`
+	Bot    botCommand          `cmd:"" help:"Be one network player, always ready."`
+	Replay replayCommands      `cmd:"" help:"Work with replays."`
+	Track  trackCommands       `cmd:"" help:"Work with tracks."`
+	Study  studyCommands       `cmd:"" help:"Run a field test, and analyse it."`
+	Lab    labCommands         `cmd:"" help:"Record data, train models and compare them."`
+	Doctor cli.DoctorCommand   `cmd:"" help:"Show the version, the data folder and this machine's addresses."`
+	Job    jobCommand          `cmd:"" hidden:"" help:"Do one of a fleet's jobs, for serve."`
 }
 
 func main() {
@@ -49,7 +50,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	return cli.Run(ctx, &commands{}, args, stdout, stderr, parserOptions()...)
+	return cli.Run(ctx, &commands{Serve: serve.Command{Worker: jobWorker()}}, args, stdout, stderr, parserOptions()...)
 }
 
 // opensWindow reports whether args choose a command that takes windowFlags, and do more than ask for its help.

@@ -58,12 +58,12 @@ func TestAFleetGivesWhatThisMachineDoesEvenIfItsWorkerIsKilled(t *testing.T) {
 	defer func() { <-recorded }()
 	id := doomed.logged(`job begun" id=(\S+)`)
 	doomed.kill()
-	heir := startServe(t, t.TempDir(), "--fleet", url)
-	heir.logged("taking jobs")
+	successor := startServe(t, t.TempDir(), "--fleet", url)
+	successor.logged("taking jobs")
 	both("track report " + track + " --segments --html OUT/report.html")
 	both("track report " + track + " --json")
-	if <-recorded; !strings.Contains(heir.log.String(), id+" attempt=2") || strings.Contains(heir.log.String(), "secret") {
-		t.Error(heir.log.String())
+	if <-recorded; !strings.Contains(successor.log.String(), id+" attempt=2") || strings.Contains(successor.log.String(), "secret") {
+		t.Error(successor.log.String())
 	}
 }
 
@@ -80,7 +80,7 @@ func TestAJobCannotNameAWorkersFilesOrPrograms(t *testing.T) {
 	} {
 		input, err := json.Marshal(j)
 		check(t, err)
-		if _, err := runJob(t.Context(), input); !errors.As(err, new(jobs.Refusal)) || !strings.Contains(err.Error(), want) {
+		if _, err := jobWorker().Do(t.Context(), input); !errors.As(err, new(jobs.Refusal)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

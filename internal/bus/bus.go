@@ -178,6 +178,14 @@ func (c *Conn) Err() error {
 	return fmt.Errorf("cannot reach NATS at %s: %w", c.shown, cause)
 }
 
+// Await is Err for a new connection. If the first attempt has failed it waits for a second, since only that one says why.
+func (c *Conn) Await() error {
+	for deadline := time.Now().Add(time.Second); c.Err() != nil && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	return c.Err()
+}
+
 // Subject returns one of this fleet's subjects, such as ghostline.jobs.
 func (c *Conn) Subject(name string) string { return c.name + "." + name }
 

@@ -33,7 +33,7 @@ var (
 
 // Connect returns a database ForWriting or ForReading. The file is first touched by a transaction.
 func Connect(path, options string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
+	path, err := filepath.Abs(RealPath(path)) // on Windows, SQLite would keep a journal beside the link
 	if err != nil {
 		return nil, err
 	}

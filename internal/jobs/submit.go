@@ -129,7 +129,7 @@ func (q *Queue) callRoll() error {
 	if err := q.conn.NATS.PublishRequest(q.conn.Subject(rollCall), inbox, nil); err != nil {
 		return err
 	}
-	absence := errors.New("no server of the fleet takes jobs; start one with serve --fleet, and without --jobs 0")
+	absence := errors.New("no server of the fleet takes jobs; start one with ghostline serve --fleet, and without --jobs 0 (ghostline-server takes none)")
 	for {
 		answer, err := answers.NextMsg(3 * q.beat)
 		switch {

@@ -133,8 +133,8 @@ func (s *site) health(w http.ResponseWriter, _ *http.Request) {
 		return err == nil
 	}
 	healthy := sound("rooms", s.Hall.Healthy())
-	if s.Store != nil {
-		healthy = sound("store", s.Store.Err()) && healthy
+	if s.Store != nil || s.NoStore != nil {
+		healthy = sound("store", s.storeErr()) && healthy
 	}
 	if s.Fleet != nil {
 		sound("fleet", s.Fleet.Err())

@@ -25,7 +25,7 @@ func (collector) Describe(chan<- *prometheus.Desc) {}
 
 func (c collector) Collect(to chan<- prometheus.Metric) {
 	out, s := sink(to), c.Hall.Stats()
-	out.flag("healthy", "Whether /healthz passes.", c.Hall.Healthy() == nil && (c.Store == nil || c.Store.Err() == nil))
+	out.flag("healthy", "Whether /healthz passes.", c.Hall.Healthy() == nil && c.storeErr() == nil)
 	out.flag("draining", "Whether the server is letting its races end before it stops.", s.Draining)
 	out.gauge("rooms", "Open rooms.", s.Rooms)
 	out.gauge("rooms_racing", "Rooms with a race running.", s.Racing)

@@ -34,6 +34,17 @@ type Config struct {
 	Store *store.Store // nil if no results are kept
 	Fleet Fleet        // nil for a lone server
 	Log   *slog.Logger
+
+	// NoStore says why a server that should have a Store has none.
+	NoStore error
+}
+
+// storeErr returns why results are not being kept, or nil.
+func (c *Config) storeErr() error {
+	if c.Store == nil {
+		return c.NoStore
+	}
+	return c.Store.Err()
 }
 
 // Hall is what is needed of a hall.Hall.

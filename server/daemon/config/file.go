@@ -1,5 +1,5 @@
-// Package hosting reads the configuration of a dedicated server, which docs/hosting.md describes. It starts nothing.
-package hosting
+// Package config reads the configuration of a dedicated server, which docs/hosting.md describes. It starts nothing.
+package config
 
 import (
 	"fmt"

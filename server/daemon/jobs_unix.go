@@ -1,10 +1,8 @@
 //go:build unix
 
-package main
+package daemon
 
 import (
-	"errors"
-	"os"
 	"os/exec"
 	"syscall"
 )
@@ -19,9 +17,4 @@ func startIdle(child *exec.Cmd) error {
 		_ = syscall.Setpriority(syscall.PRIO_PGRP, child.Process.Pid, lowest) // a system that declines still does the job
 	}
 	return err
-}
-
-// taken locks a file until it is closed, unless another has locked it.
-func taken(file *os.File) bool {
-	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }

@@ -1,36 +1,34 @@
-package main
+package daemon
 
 import (
 	"errors"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"ghostline/cmd/internal/cli"
 	"ghostline/game/replay"
 )
 
 // maxFlaggedReplays bounds what a cheat can make a server write to its disk.
 const maxFlaggedReplays = 50
 
-// logEvidence keeps the replay of a flagged race, and says where it is.
-func logEvidence(r *replay.Replay, log *slog.Logger) {
-	folder, err := cli.Home()
+// saveFlagged keeps the replay of a flagged race, and says where it is.
+func (d *daemon) saveFlagged(r *replay.Replay) {
+	folder, err := d.Home()
 	if err == nil {
 		var path string
-		if path, err = keepEvidence(filepath.Join(folder, "flagged"), time.Now(), r.Save); path != "" {
-			log.Warn("kept the replay of a flagged race", "path", path)
+		if path, err = saveAndPrune(filepath.Join(folder, "flagged"), time.Now(), r.Save); path != "" {
+			d.log.Warn("kept the replay of a flagged race", "path", path)
 		}
 	}
 	if err != nil {
-		log.Warn("cannot keep the replays of flagged races", "err", err)
+		d.log.Warn("cannot keep the replays of flagged races", "err", err)
 	}
 }
 
-// keepEvidence saves a replay, and removes the oldest beyond the limit. The path is empty if nothing was saved.
-func keepEvidence(folder string, now time.Time, save func(path string) error) (string, error) {
+// saveAndPrune saves a replay, and removes the oldest beyond the limit. The path is empty if nothing was saved.
+func saveAndPrune(folder string, now time.Time, save func(path string) error) (string, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
 	}

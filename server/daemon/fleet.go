@@ -1,4 +1,4 @@
-package main
+package daemon
 
 import (
 	"context"
@@ -12,54 +12,57 @@ import (
 	"strings"
 
 	"ghostline/internal/bus"
-	"ghostline/internal/jobs"
 	"ghostline/net/discovery"
 	"ghostline/server/fleet"
-	"ghostline/server/hall"
 )
 
 // connectFleet does not wait for NATS, without which a server still races.
-func (s *service) connectFleet() (err error) {
-	f := &s.file.Fleet
+func (d *daemon) connectFleet() (err error) {
+	f := &d.File.Fleet
 	if f.URL == "" {
 		return nil
 	}
-	s.conn, err = bus.Connect(bus.Options{
-		URL: f.URL, Name: f.Name, Credentials: f.Credentials, NKey: f.NKey, CA: f.CA, Cert: f.Cert, Key: f.Key, Replicas: f.Replicas, Log: s.log,
+	d.conn, err = bus.Connect(bus.Options{
+		URL: f.URL, Name: f.Name, Credentials: f.Credentials, NKey: f.NKey, CA: f.CA, Cert: f.Cert, Key: f.Key, Replicas: f.Replicas, Log: d.log,
 	})
-	if err == nil {
-		s.closers = append(s.closers, s.conn.Close)
-	}
-	return err
-}
-
-// checkFleet is the fleet's part of --check.
-func (s *service) checkFleet(ctx context.Context) error {
-	if s.conn == nil {
-		return nil
-	}
-	_ = reach(s.conn) // the log says how that went; a server would start either way
-	_, err := advertised(ctx, s.file.Fleet.Advertise, netip.AddrPort{}, s.file.Fleet.URL)
-	return err
-}
-
-func (s *service) openInFleet(ctx context.Context, config hall.Config) error {
-	f := &s.file.Fleet
-	member := fleet.New(s.conn, fleet.Config{Store: s.standings})
-	config.Fleet, s.pages.Fleet, s.closers = member, member, append(s.closers, member.Close)
-	if err := s.openHall(config); err != nil {
-		return err
-	}
-	addr, err := advertised(ctx, f.Advertise, s.hall.Addr(), f.URL)
-	if err == nil {
-		err = member.Start(addr)
-	}
 	if err != nil {
 		return err
 	}
-	s.log.Info("joining the fleet", "advertised", addr.String())
-	if f.Jobs > 0 {
-		s.closers = append(s.closers, takeJobs(ctx, jobs.New(s.conn, buildName(), s.log), f.Jobs))
+	d.closers = append(d.closers, d.conn.Close)
+	if f.Jobs > 0 && d.Worker == nil {
+		d.log.Warn("this server will take none of the fleet's jobs, which need the full program; run ghostline serve for them, or give --jobs 0")
+	}
+	return nil
+}
+
+func (d *daemon) checkFleet(ctx context.Context) error {
+	if d.conn == nil {
+		return nil
+	}
+	_ = d.conn.Await() // the log says how that went; a server would start either way
+	_, err := advertised(ctx, d.File.Fleet.Advertise, netip.AddrPort{}, d.File.Fleet.URL)
+	return err
+}
+
+func (d *daemon) openInFleet(ctx context.Context) error {
+	f := &d.File.Fleet
+	member := fleet.New(d.conn, fleet.Config{Store: d.standings})
+	d.Hall.Fleet = member
+	d.pages.Fleet = member
+	d.closers = append(d.closers, member.Close)
+	if err := d.openHall(); err != nil {
+		return err
+	}
+	addr, err := advertised(ctx, f.Advertise, d.hall.Addr(), f.URL)
+	if err != nil {
+		return err
+	}
+	if err := member.Start(addr); err != nil {
+		return err
+	}
+	d.log.Info("joining the fleet", "advertised", addr.String())
+	if f.Jobs > 0 && d.Worker != nil {
+		d.takeJobs(ctx)
 	}
 	return nil
 }

@@ -1,24 +1,22 @@
-package main
+package daemon
 
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"sync/atomic"
 	"time"
 
-	"ghostline/cmd/internal/cli"
-	"ghostline/game"
 	"ghostline/internal/timeout"
-	"ghostline/server"
 )
 
 const (
 	maxQueuedLines = 4096
-	logWait        = 5 * time.Second // for the last lines, when the server stops
+	logTimeout     = 5 * time.Second // for the last lines, when the server stops
 )
+
+func newLog(to io.Writer) *slog.Logger { return slog.New(slog.NewTextHandler(to, nil)) }
 
 // logQueue stands between the tick and standard error, which may be a slow disk, a full pipe or a paused terminal.
 type logQueue struct {
@@ -34,14 +32,12 @@ func newLogQueue(to io.Writer) *logQueue {
 		for line := <-q.lines; line != nil; line = <-q.lines {
 			_, _ = to.Write(line) // there is nowhere else to complain
 			if n := q.dropped.Swap(0); n > 0 {
-				(&cli.Output{Stderr: to}).Log().Warn("lines were left out of the log, since nothing read it", "lines", n)
+				newLog(to).Warn("lines were left out of the log, since nothing read it", "lines", n)
 			}
 		}
 	}()
 	return q
 }
-
-func (q *logQueue) log() *slog.Logger { return (&cli.Output{Stderr: q}).Log() }
 
 // Write never waits.
 func (q *logQueue) Write(line []byte) (int, error) {
@@ -54,7 +50,7 @@ func (q *logQueue) Write(line []byte) (int, error) {
 }
 
 func (q *logQueue) close() {
-	timeout.Run(logWait, func() {
+	timeout.Run(logTimeout, func() {
 		q.lines <- nil
 		<-q.done
 	})
@@ -62,17 +58,15 @@ func (q *logQueue) close() {
 
 // printer prints a server's results, one at a time. Its err may be called while it is stuck.
 type printer struct {
-	out    *cli.Output
-	log    *slog.Logger
 	busy   atomic.Bool
 	failed atomic.Pointer[error] // the first time
 }
 
-func (p *printer) print(room string, r *server.Report) {
+func (p *printer) print(log *slog.Logger, write func() error) {
 	p.busy.Store(true)
 	defer p.busy.Store(false)
-	if err := printResult(p.out, room, r); err != nil && p.failed.CompareAndSwap(nil, &err) {
-		p.log.Error("cannot print a result", "err", err)
+	if err := write(); err != nil && p.failed.CompareAndSwap(nil, &err) {
+		log.Error("cannot print a result", "err", err)
 	}
 }
 
@@ -84,23 +78,4 @@ func (p *printer) err() error {
 		return *err
 	}
 	return nil
-}
-
-// printResult names the room, if it has a name worth telling.
-func printResult(out *cli.Output, room string, r *server.Report) error {
-	result := r.Result
-	if out.JSON {
-		return cli.Report(out, struct {
-			game.Result
-			Room   string `json:"room,omitempty"`
-			Unkept bool   `json:"unkept,omitempty"`
-		}{result, room, r.Unkept})
-	}
-	if room != "" {
-		result.Track = fmt.Sprintf("%s: %s", room, result.Track)
-	}
-	if r.Unkept {
-		result.Track += " (not kept)"
-	}
-	return out.Result(result)
 }

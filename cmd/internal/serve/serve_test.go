@@ -1,8 +1,7 @@
-package main
+package serve
 
 import (
 	"fmt"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"ghostline/cmd/internal/cli"
 
 	"github.com/alecthomas/kong"
+
+	"ghostline/server"
 )
 
 func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
@@ -25,29 +26,30 @@ func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
 		{"env", "--password= --http=:9", " :1 :9 5"},
 	} {
 		t.Setenv("GHOSTLINE_PASSWORD", c.environment)
-		var command serveCommand
+		var command Command
 		line, err := kong.Must(&command, cli.FlagDefaults()).Parse(append(strings.Fields(c.flags), "--config", path))
 		if err != nil {
 			t.Fatal(err)
 		}
-		file, config, err := command.configure(line)
+		options, err := command.configure(line)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprintf("%s %s %s %d", config.Password, file.Server.Listen, file.HTTP.Listen, config.Rooms[0].Laps); got != c.want {
+		file := options.File
+		if got := fmt.Sprintf("%s %s %s %d", file.Server.Password, file.Server.Listen, file.HTTP.Listen, options.Hall.Rooms[0].Laps); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.flags, got, c.want)
 		}
 	}
 }
 
-func TestAnAdvertisedAddressTakesTheListeningPortUnlessItHasOne(t *testing.T) {
-	for given, want := range map[string]string{
-		"": "127.0.0.2:7800", "127.0.0.3": "127.0.0.3:7800", "127.0.0.3:9": "127.0.0.3:9", "::1": "[::1]:7800", "[::1]": "[::1]:7800",
-		":9": "invalid AddrPort", "7777": "invalid AddrPort", "127.0.0.3:99999": "invalid AddrPort",
-	} {
-		got, err := advertised(t.Context(), given, netip.MustParseAddrPort("127.0.0.2:7800"), "nats://127.0.0.1:4222")
-		if got.String() != want || got.IsValid() != (err == nil) {
-			t.Errorf("%q gave %v: %v", given, got, err)
+func TestAResultThatWasNotKeptIsMarked(t *testing.T) {
+	for mark, json := range map[string]bool{`"unkept":true`: true, "(not kept)": false} {
+		for _, unkept := range []bool{false, true} {
+			var text strings.Builder
+			err := printResult(&cli.Output{Stdout: &text, JSON: json}, "", &server.Report{Unkept: unkept})
+			if err != nil || strings.Contains(text.String(), mark) != unkept {
+				t.Errorf("unkept is %t, and it printed %s: %v", unkept, &text, err)
+			}
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package daemon
 
 import (
 	"os"
@@ -10,7 +10,7 @@ func TestOnlyTheNewestFlaggedReplaysAreKept(t *testing.T) {
 	folder := t.TempDir()
 	var paths []string
 	for i := range maxFlaggedReplays + 2 {
-		path, err := keepEvidence(folder, time.Unix(int64(i), 0), func(path string) error { return os.WriteFile(path, nil, 0o600) })
+		path, err := saveAndPrune(folder, time.Unix(int64(i), 0), func(path string) error { return os.WriteFile(path, nil, 0o600) })
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,7 +1,9 @@
-package main
+// Package serve turns the flags of serve and backup into calls, for both ghostline and ghostline-server.
+package serve
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,14 +11,16 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"ghostline/cmd/ghostline/internal/hosting"
 	"ghostline/cmd/internal/cli"
-	"ghostline/server/hall"
+	"ghostline/server"
+	"ghostline/server/daemon"
+	"ghostline/server/daemon/config"
 )
 
 const defaultHTTPPort = "7780"
 
-type serveCommand struct {
+// Command runs a dedicated server.
+type Command struct {
 	Config     string         `placeholder:"FILE" help:"A TOML file of rooms and settings; see docs/hosting.md. Flags win over it."`
 	Check      bool           `help:"Check the configuration, list its rooms, and exit."`
 	Listen     string         `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
@@ -31,7 +35,10 @@ type serveCommand struct {
 	HTTP       httpAddress    `placeholder:"[ADDR]" help:"Serve standings, metrics and a health check. A port alone is on loopback (default: 7780)."`
 	Fleet      cli.FleetFlags `embed:""`
 	Advertise  string         `group:"Fleet" placeholder:"ADDR" help:"Where players reach this server (default: the address by which it reaches NATS)."`
-	Jobs       int            `group:"Fleet" default:"1" placeholder:"N" help:"Do so many of the fleet's jobs at a time; 0 for none (default: 1)."`
+	Jobs       int            `group:"Fleet" default:"1" placeholder:"N" help:"Do so many of the fleet's jobs at a time; 0 for none (default: 1). ghostline-server does none."`
+
+	// Worker is nil in a program that cannot do jobs.
+	Worker *daemon.Worker `kong:"-"`
 }
 
 // httpAddress is a flag whose value may be left out.
@@ -43,20 +50,38 @@ func (a *httpAddress) Decode(ctx *kong.DecodeContext) error {
 		text = ctx.Scan.Pop().String()
 	}
 	*a = httpAddress(text)
-	_, err := hosting.HTTPAddress(text)
+	_, err := config.HTTPAddress(text)
 	return err
 }
 
+// Run runs the command.
+func (c *Command) Run(ctx context.Context, line *kong.Context, out *cli.Output) error {
+	options, err := c.configure(line)
+	if err != nil {
+		return err
+	}
+	options.Log = out.Stderr
+	options.Print = func(room string, r *server.Report) error { return printResult(out, room, r) }
+	if !c.Check {
+		return daemon.Run(ctx, options)
+	}
+	if err := daemon.Check(ctx, options); err != nil {
+		return err
+	}
+	return printRooms(out, &options.Hall)
+}
+
 // configure lays the environment over the file, and the flags that were typed over both.
-func (c *serveCommand) configure(line *kong.Context) (file *hosting.File, config hall.Config, err error) {
+func (c *Command) configure(line *kong.Context) (options daemon.Options, err error) {
 	if err := cmp.Or(cli.AtLeast("min-players", c.MinPlayers, 1), cli.AtLeast("races", c.Races, 0)); err != nil {
-		return nil, config, err
+		return options, err
 	}
-	if c.Jobs < 0 || c.Jobs > hosting.MaxJobs {
-		return nil, config, cli.Usage(fmt.Errorf("--jobs is %d; it must be from 0 to %d", c.Jobs, hosting.MaxJobs))
+	if c.Jobs < 0 || c.Jobs > config.MaxJobs {
+		return options, cli.Usage(fmt.Errorf("--jobs is %d; it must be from 0 to %d", c.Jobs, config.MaxJobs))
 	}
-	if file, err = hosting.Load(c.Config); err != nil {
-		return nil, config, err
+	file, err := config.Load(c.Config)
+	if err != nil {
+		return options, err
 	}
 	typed := map[string]bool{}
 	for _, step := range line.Path {
@@ -67,26 +92,19 @@ func (c *serveCommand) configure(line *kong.Context) (file *hosting.File, config
 	c.override(file, typed)
 	f := &c.Flags
 	typed["tracks"] = typed["track"]
-	config, err = file.Hall(hosting.Flags{Typed: func(key string) bool { return typed[key] }, Rules: hosting.Rules{
+	rooms, err := file.Hall(config.Flags{Typed: func(key string) bool { return typed[key] }, Rules: config.Rules{
 		Tracks: []string{f.Track}, Laps: f.Laps, Damage: f.Damage, Bots: f.Bots, Driver: f.Driver, Rounds: f.Rounds, Seed: int(f.Seed),
 		MinPlayers: c.MinPlayers, NoLending: c.NoLending, SpgMode: f.SpgMode, SpgThreshold: f.SpgThreshold, SpgOpenLoop: f.SpgOpenLoop,
 		Predictor: f.Predictor, LatencyLevel: f.LatencyLevel,
 	}})
-	if errors.As(err, new(hosting.FlagError)) {
+	if errors.As(err, new(config.FlagError)) {
 		err = cli.Usage(err)
 	}
-	if err != nil {
-		return nil, config, err
-	}
-	machine, _ := os.Hostname() // without one, the last choice serves
-	config.Name, config.Races = cmp.Or(file.Server.Name, machine, "Ghostline"), c.Races
-	if config.Password, err = file.Password(); err == nil {
-		config.Blocked, err = readBans(file.Server.BanFile)
-	}
-	return file, config, err
+	rooms.Races = c.Races
+	return daemon.Options{File: file, Hall: rooms, Home: cli.Home, Worker: c.Worker}, err
 }
 
-func (c *serveCommand) override(file *hosting.File, typed map[string]bool) {
+func (c *Command) override(file *config.File, typed map[string]bool) {
 	s, f := &file.Server, &file.Fleet
 	f.URL = cmp.Or(os.Getenv("GHOSTLINE_FLEET"), f.URL)
 	if password := os.Getenv("GHOSTLINE_PASSWORD"); password != "" || typed["password"] {
@@ -109,37 +127,4 @@ func (c *serveCommand) override(file *hosting.File, typed map[string]bool) {
 	if typed["jobs"] {
 		f.Jobs = c.Jobs
 	}
-}
-
-// printRooms answers --check.
-func printRooms(out *cli.Output, config *hall.Config) error {
-	type room struct {
-		Kind   string   `json:"kind"`
-		Name   string   `json:"name,omitempty"`
-		Tracks []string `json:"tracks"`
-		Laps   int      `json:"laps"`
-		Bots   int      `json:"bots"`
-		Leader string   `json:"leader"`
-	}
-	var list struct {
-		Rooms []room `json:"rooms"`
-	}
-	rows := [][]string{{"Room", "Laps", "Bots", "Leader", "Tracks"}}
-	add := func(kind, name string, r *hall.Room) {
-		if r == nil {
-			return
-		}
-		names := []string{r.Course.Track.Name}
-		for _, course := range r.Rotation[min(1, len(r.Rotation)):] {
-			names = append(names, course.Track.Name)
-		}
-		list.Rooms = append(list.Rooms, room{kind, name, names, r.Laps, r.Bots, string(r.Leader)})
-		rows = append(rows, []string{cmp.Or(name, "("+kind+")"), fmt.Sprint(r.Laps), fmt.Sprint(r.Bots), string(r.Leader), strings.Join(names, ", ")})
-	}
-	for i, r := range config.Rooms {
-		add("configured", r.Name, &config.Rooms[i])
-	}
-	add("opened", "", config.Opened)
-	add("matched", "", config.Matched)
-	return cli.Report(out, list, rows...)
 }

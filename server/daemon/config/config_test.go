@@ -1,4 +1,4 @@
-package hosting
+package config
 
 import (
 	"errors"
@@ -19,7 +19,7 @@ import (
 
 const (
 	fixture = "testdata/version-1.toml"
-	example = "../../../../deploy/serve.toml"
+	example = "../../../deploy/serve.toml"
 )
 
 func typed(rules Rules, keys ...string) Flags {
@@ -78,7 +78,7 @@ func TestTheExampleLoadsAndItsDrainFitsTheUnit(t *testing.T) {
 }
 
 func TestTheManualNamesEveryKey(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/hosting.md")
+	manual, err := os.ReadFile("../../../docs/hosting.md")
 	must(t, err)
 	for table := range reflect.TypeFor[File]().Fields() {
 		if table.Type.Kind() != reflect.Struct {

@@ -1,0 +1,64 @@
+package serve
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ghostline/cmd/internal/cli"
+	"ghostline/game"
+	"ghostline/server"
+	"ghostline/server/hall"
+)
+
+// printResult names the room, if it has a name worth telling.
+func printResult(out *cli.Output, room string, r *server.Report) error {
+	result := r.Result
+	if out.JSON {
+		return cli.Report(out, struct {
+			game.Result
+			Room   string `json:"room,omitempty"`
+			Unkept bool   `json:"unkept,omitempty"`
+		}{result, room, r.Unkept})
+	}
+	if room != "" {
+		result.Track = fmt.Sprintf("%s: %s", room, result.Track)
+	}
+	if r.Unkept {
+		result.Track += " (not kept)"
+	}
+	return out.Result(result)
+}
+
+// printRooms answers --check.
+func printRooms(out *cli.Output, config *hall.Config) error {
+	type room struct {
+		Kind   string   `json:"kind"`
+		Name   string   `json:"name,omitempty"`
+		Tracks []string `json:"tracks"`
+		Laps   int      `json:"laps"`
+		Bots   int      `json:"bots"`
+		Leader string   `json:"leader"`
+	}
+	var list struct {
+		Rooms []room `json:"rooms"`
+	}
+	rows := [][]string{{"Room", "Laps", "Bots", "Leader", "Tracks"}}
+	add := func(kind, name string, r *hall.Room) {
+		if r == nil {
+			return
+		}
+		names := []string{r.Course.Track.Name}
+		for _, course := range r.Rotation[min(1, len(r.Rotation)):] {
+			names = append(names, course.Track.Name)
+		}
+		list.Rooms = append(list.Rooms, room{kind, name, names, r.Laps, r.Bots, string(r.Leader)})
+		rows = append(rows, []string{cmp.Or(name, "("+kind+")"), fmt.Sprint(r.Laps), fmt.Sprint(r.Bots), string(r.Leader), strings.Join(names, ", ")})
+	}
+	for i, r := range config.Rooms {
+		add("configured", r.Name, &config.Rooms[i])
+	}
+	add("opened", "", config.Opened)
+	add("matched", "", config.Matched)
+	return cli.Report(out, list, rows...)
+}

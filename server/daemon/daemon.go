@@ -1,0 +1,198 @@
+// Package daemon is the dedicated server as a process. It opens and closes the database, the rooms, the fleet and the
+// HTTP side in order, answers signals, and keeps the log. It knows nothing of flags, of a window or of the lab.
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"ghostline/internal/bus"
+	"ghostline/internal/timeout"
+	"ghostline/net/transport"
+	"ghostline/server"
+	"ghostline/server/daemon/config"
+	"ghostline/server/hall"
+	"ghostline/server/store"
+	"ghostline/server/web"
+)
+
+const (
+	// closeTimeout is how long the database and the fleet may take to close.
+	closeTimeout = 20 * time.Second
+	// gcPercent is how far the heap may grow between collections. Go's 100 would double what each room takes. Most of
+	// a room is car states, which hold no pointers, so a collection costs little.
+	gcPercent = 40
+)
+
+// Options describe a dedicated server.
+type Options struct {
+	File *config.File
+	// Hall holds the file's rooms and limits. The daemon fills in the rest.
+	Hall hall.Config
+	// Home returns the folder of the default database, and of the replays of flagged races.
+	Home func() (string, error)
+	// Worker does the fleet's jobs. Without one, the server leaves them to others.
+	Worker *Worker
+
+	// Log and Print may hang or fail without holding up a race.
+	Log io.Writer
+	// Print is given each result. The room is empty if it is the only one that the server was started with.
+	Print func(room string, report *server.Report) error
+}
+
+// daemon is the parts of a dedicated server. Only the hall is always there.
+type daemon struct {
+	Options
+	log     *slog.Logger
+	printer printer
+
+	conn      *bus.Conn
+	standings *store.Store
+	hall      *hall.Hall
+	pages     web.Config
+	closers   []func() // in the order of opening
+}
+
+// Run serves until the races that were asked for are over, or until ctx ends and the running races have ended too.
+func Run(ctx context.Context, options Options) error {
+	ctx, release := outliveTerminal(ctx)
+	defer release()
+	return withDaemon(options, func(d *daemon) error { return d.serve(ctx) })
+}
+
+// Check reads the secrets and the ban file and tries the fleet, as Run would, but opens no port and no database.
+func Check(ctx context.Context, options Options) error {
+	return withDaemon(options, func(d *daemon) error { return d.checkFleet(ctx) })
+}
+
+// withDaemon does what Run and Check begin with, calls use, and closes whatever has been opened.
+func withDaemon(options Options, use func(*daemon) error) (err error) {
+	queue := newLogQueue(options.Log)
+	defer queue.close()
+	d := &daemon{Options: options, log: newLog(queue)}
+	defer func() { err = cmp.Or(err, d.close()) }()
+
+	machine, _ := os.Hostname() // without one, the last choice serves
+	d.Hall.Name = cmp.Or(d.File.Server.Name, machine, "Ghostline")
+	d.Hall.Log = d.log
+	d.Hall.OnResult = d.report
+	if d.Hall.Password, err = d.File.Password(); err != nil {
+		return err
+	}
+	if d.Hall.Blocked, err = readBans(d.File.Server.BanFile); err != nil {
+		return err
+	}
+	if err := d.connectFleet(); err != nil {
+		return err
+	}
+	return use(d)
+}
+
+func (d *daemon) serve(ctx context.Context) error {
+	if err := d.open(ctx); err != nil {
+		return err
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	defer context.AfterFunc(ctx, d.drain)()
+	defer onConsoleClose(d.hall.Close)()
+	d.log.Info("listening", "addr", d.hall.Addr().String())
+	go followBans(d.hall, d.File.Server.BanFile, d.Hall.Blocked, d.log) // not waited for, since its disk may hang
+	<-d.hall.Done()
+	return d.printer.err()
+}
+
+func (d *daemon) open(ctx context.Context) error {
+	d.pages = web.Config{Name: d.Hall.Name, Log: d.log}
+	if err := checkPort(ctx, d.File.Server.Listen); err != nil {
+		return err
+	}
+	if err := d.openDatabase(); err != nil {
+		return err
+	}
+	if err := d.openRooms(ctx); err != nil {
+		return err
+	}
+	return d.openHTTP()
+}
+
+func (d *daemon) openRooms(ctx context.Context) error {
+	if d.conn != nil {
+		return d.openInFleet(ctx)
+	}
+	return d.openHall()
+}
+
+func (d *daemon) openHall() (err error) {
+	if d.hall, err = hall.Start(d.File.Server.Listen, d.Hall); err != nil {
+		return err
+	}
+	d.pages.Hall = d.hall
+	d.closers = append(d.closers, d.hall.Close)
+	return nil
+}
+
+func (d *daemon) openHTTP() error {
+	addr, err := config.HTTPAddress(d.File.HTTP.Listen)
+	if addr == "" {
+		return err
+	}
+	pages, err := web.Start(addr, d.pages)
+	if err != nil {
+		return fmt.Errorf("%w; give --http another port", err)
+	}
+	d.closers = append(d.closers, pages.Close)
+	d.log.Info("serving standings", "url", "http://"+pages.Addr().String())
+	return nil
+}
+
+// checkPort lets a server that cannot listen say so before it has made a database.
+func checkPort(ctx context.Context, listen string) error {
+	if socket, err := new(net.ListenConfig).ListenPacket(ctx, "udp", listen); err == nil {
+		return socket.Close()
+	}
+	listener, err := transport.Listen(listen, transport.ListenConfig{}) // it takes more forms, and words the faults
+	if err != nil {
+		return err
+	}
+	return listener.Close()
+}
+
+func (d *daemon) report(room string, r server.Report) {
+	if len(d.File.Rooms) == 0 && room == config.DefaultRoom {
+		room = ""
+	}
+	r.Unkept = r.Unkept || d.pages.NoStore != nil
+	d.printer.print(d.log, func() error { return d.Print(room, &r) })
+	if len(r.Flags) > 0 {
+		d.saveFlagged(r.Replay)
+	}
+}
+
+// drain answers the first signal. The second ends the program.
+func (d *daemon) drain() {
+	if racing := d.hall.Drain(); racing > 0 {
+		d.log.Info("waiting for the running races to end; press Ctrl-C again to stop now, without their results", "races", racing)
+	}
+}
+
+func (d *daemon) close() error {
+	closed := timeout.Run(closeTimeout, func() {
+		for _, closer := range slices.Backward(d.closers) {
+			closer()
+		}
+	})
+	if !closed {
+		return fmt.Errorf("the server had not closed after %v, and was cut short; check its disk", closeTimeout)
+	}
+	return nil
+}
