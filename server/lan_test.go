@@ -169,7 +169,7 @@ func (m *machine) join(addr netip.AddrPort, key string) *machine {
 		RunBots:   m.bots,
 		KeyFor:    secrets.Secret{}.Keys(m.name),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
-		StandBy: func(_, _ bool) (client.Standby, error) {
+		StandBy: func(bool) (client.Standby, error) {
 			p := m.listen()
 			p.backup = NewBackup(Config{OnResult: n.report}, p.net.Server())
 			return p, nil

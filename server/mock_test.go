@@ -102,7 +102,7 @@ func hear(notices [][]byte, snapshot []byte) (status client.Status, seized bool)
 	}
 	dial := func(netip.AddrPort, time.Duration, bool) client.Line { return &mockHost{} }
 	c := client.NewTether(host, transport.Event{}, dial, client.Config{
-		RunBots: 1, StandBy: func(_, _ bool) (client.Standby, error) { return host, nil },
+		RunBots: 1, StandBy: func(bool) (client.Standby, error) { return host, nil },
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 	}, now)
 	defer c.Leave()

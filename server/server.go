@@ -70,8 +70,8 @@ func StartOffering(addr string, config Config, courses []*tracks.Course) (*Serve
 }
 
 // StandBy returns what a client.Config needs for its machine to be a backup. See NewBackup for the configuration.
-func StandBy(config Config) func(local, locked bool) (client.Standby, error) {
-	return func(local, locked bool) (client.Standby, error) {
+func StandBy(config Config) func(local bool) (client.Standby, error) {
+	return func(local bool) (client.Standby, error) {
 		config, addrs := config, []string{"127.0.0.1:0"}
 		if !local { // where the LAN list looks, if there is room
 			addrs = nil
@@ -79,9 +79,6 @@ func StandBy(config Config) func(local, locked bool) (client.Standby, error) {
 				addrs = append(addrs, fmt.Sprint(":", transport.DefaultPort+i))
 			}
 			addrs = append(addrs, ":0")
-		}
-		if !locked { // this player gave a password that the game never asked for, and that the others do not know
-			config.Password = ""
 		}
 		s := newServer(&config)
 		var err error

@@ -52,7 +52,7 @@ func (t *Tether) elected() bool { return t.standby != nil && t.standby.TookOver(
 // standUp opens this machine's standby, and tells the host its port: 0 if there is none.
 func (t *Tether) standUp() {
 	if t.standby == nil && t.config.StandBy != nil {
-		if standby, err := t.config.StandBy(t.status.Server.Addr().IsLoopback(), t.config.locked); err == nil {
+		if standby, err := t.config.StandBy(t.status.Server.Addr().IsLoopback()); err == nil {
 			t.standby = standby
 		}
 	}

@@ -39,7 +39,8 @@ func (b *blend) restart(offset, velocity geom.Vec, heading, leastS float64) {
 		return
 	}
 	const longer = 1.1
-	for *b = (blend{offset, velocity, heading, 0, leastS}); b.sharpest() > maxBlendMPS2; {
+	*b = blend{from: offset, velocity: velocity, heading: heading, lengthS: leastS}
+	for b.sharpest() > maxBlendMPS2 {
 		b.lengthS *= longer
 	}
 }
@@ -74,7 +75,8 @@ func (b *blend) advance(elapsed time.Duration) {
 		stepS *= mostM / movedM
 	}
 	b.ageS += stepS
-	if b.heading *= math.Exp(-turnRate * elapsed.Seconds()); b.ageS >= b.lengthS && math.Abs(b.heading) < unseenRad {
+	b.heading *= math.Exp(-turnRate * elapsed.Seconds())
+	if b.ageS >= b.lengthS && math.Abs(b.heading) < unseenRad {
 		*b = blend{}
 	}
 }

@@ -32,17 +32,14 @@ type Config struct {
 	Signer ed25519.PrivateKey
 	// KeyFor, if set, gives the key for the server at an address: for any backup, and for the first unless Key is set.
 	KeyFor func(netip.AddrPort) string
-	// StandBy, if set, lets this machine be the backup of a hosted game. A local one serves this machine only,
-	// and only a locked one asks for the password.
-	StandBy func(local, locked bool) (Standby, error)
+	// StandBy, if set, lets this machine be the backup of a hosted game. A local one serves this machine only.
+	StandBy func(local bool) (Standby, error)
 	Log     *slog.Logger // if set, a Tether tells it of losing and finding the game
 	RunBots int          // how many of the host's bots this machine offers to run
 	// Link, if set, lies between a Session and the network. Whoever made it may black it out, and count its bytes.
 	Link *link.Impairment
 	// NewDriver is called at the start of each race, for each of this client's cars in turn.
 	NewDriver func(driver.Seat) (driver.Driver, error)
-
-	locked bool // the host asked for a password
 }
 
 // prove tells a connection that has just opened whose it is.
@@ -201,7 +198,7 @@ func (c *Client) notice(data []byte) error {
 	case n.Chat != nil:
 		c.addChat(*n.Chat)
 	case n.Loan != nil:
-		err = c.borrow(n.Loan)
+		err = c.runHostBots(n.Loan)
 	case n.Backup != nil || n.Estate != nil:
 		c.succession(&n)
 	case n.Ticket != nil || n.Failover != nil:

@@ -14,14 +14,14 @@ const (
 	// The margin is how early even a slow input should reach the server. The next datagram repeats it, so this also
 	// rides out a lost one. It grows by a share at each sign of loss, and shrinks again on a clean link.
 	minMarginTicks, maxMarginTicks = 1.5, 3.0
-	strainShare, reliefS           = 0.25, 30.0
+	marginStep, marginDecayS       = 0.25, 30.0
 	// The clock aims by the slowest of its recent trips, bar a few.
 	tripWindow, tripOutliers = 48, 3
 
 	// A small error is worked off unnoticed, by running a few percent fast or slow. A large one costs inputs
-	// while it lasts, and is worked off in a hurry; but the clock never leaps, since every car would leap with it.
-	gainPerTick, maxSkew  = 0.02, 0.05
-	hurryTicks, hurrySkew = 10, 0.5
+	// while it lasts, and is worked off quickly; but the clock never leaps, since every car would leap with it.
+	gainPerTick, maxSkew      = 0.02, 0.05
+	catchUpTicks, catchUpSkew = 10, 0.5
 
 	// stall is the longest pause between calls that the clock makes up. After a longer one it synchronises afresh.
 	stall = 250 * time.Millisecond
@@ -34,7 +34,7 @@ type clock struct {
 	tick   float64       // the client's present
 	synced bool
 	rtt    time.Duration
-	strain float64 // 0..1
+	margin float64 // how far it is from the least to the most, 0..1
 
 	// trips holds the server's tick at a stamp's arrival, minus the stamp in ticks.
 	trips   []float64
@@ -76,16 +76,18 @@ func (c *clock) echo(e wire.Echo, tick game.Tick, after time.Duration) time.Dura
 
 // target returns the tick whose input should leave now.
 func (c *clock) target() float64 {
-	return inTicks(c.local) + c.slowest + geom.Lerp(minMarginTicks, maxMarginTicks, c.strain)
+	return inTicks(c.local) + c.slowest + geom.Lerp(minMarginTicks, maxMarginTicks, c.margin)
 }
 
-func (c *clock) strained() { c.strain = min(c.strain+strainShare, 1) }
+func (c *clock) widenMargin() { c.margin = min(c.margin+marginStep, 1) }
 
 func (c *clock) advance(elapsed time.Duration) {
 	c.local += elapsed
-	c.strain = max(c.strain-elapsed.Seconds()/reliefS, 0)
+	c.margin = max(c.margin-elapsed.Seconds()/marginDecayS, 0)
 	if elapsed > stall {
-		c.trips, c.since, c.synced = c.trips[:0], c.local, false
+		c.trips = c.trips[:0]
+		c.since = c.local
+		c.synced = false
 	}
 	if len(c.trips) == 0 {
 		return
@@ -95,8 +97,8 @@ func (c *clock) advance(elapsed time.Duration) {
 	switch {
 	case !c.synced || behind > 0 && target < float64(game.StartTick): // nothing on screen is moving
 		c.tick, c.synced = target, true
-	case math.Abs(behind) > hurryTicks:
-		c.tick += inTicks(elapsed) * (1 + math.Copysign(hurrySkew, behind))
+	case math.Abs(behind) > catchUpTicks:
+		c.tick += inTicks(elapsed) * (1 + math.Copysign(catchUpSkew, behind))
 	default:
 		c.tick += inTicks(elapsed) * (1 + geom.Clamp(behind*gainPerTick, -maxSkew, maxSkew))
 	}

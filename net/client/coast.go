@@ -27,7 +27,8 @@ func estimate(race *game.Race, c *game.Car, ticks game.Tick) {
 		if toGate := race.Course.Gap(from, gate); toGate <= 0 || toGate > moved {
 			return
 		}
-		if c.Gates++; race.LapsDone(c) > laps {
+		c.Gates++
+		if race.LapsDone(c) > laps {
 			c.Gates, c.Along = c.Gates-1, race.Course.Wrap(gate-shortM)
 			return
 		}

@@ -39,16 +39,18 @@ func (c *Client) Frame(f *Frame) bool {
 	}
 	share := r.share()
 	f.Race, f.Entrants, f.Mine, f.Covered = r.Race, r.entrants, r.mine, r.covered
-	f.Tick, f.Paused, f.Silence = float64(r.cars.now.Tick-1)+share, r.paused, r.clock.local-r.heardAt
+	f.Tick = float64(r.cars.now.Tick-1) + share
+	f.Paused = r.paused
+	f.Silence = r.clock.local - r.heardAt
 	f.Reconnecting = c.status.Reconnecting || r != c.race
-	r.journal.read(&f.Stats, f.Silence)
+	r.log.read(&f.Stats, f.Silence)
 	f.Confirmed.CopyFrom(&r.confirmed)
 	f.Splits = append(f.Splits[:0], r.splits...)
 	f.Cars, f.Ghosts = f.Cars[:0], f.Ghosts[:0]
 	for i := range r.entrants {
 		f.Cars = append(f.Cars, r.cars.car(r.Race, i, share))
 	}
-	r.steady.limit(r.Race, f.Cars, r.clock.local)
+	r.jumps.limit(r.Race, f.Cars, r.clock.local)
 	for _, g := range r.ghosts {
 		f.Ghosts = append(f.Ghosts, wire.Ghost{Of: g.of, Car: g.car(r.Race, 0, share), ErrorM: g.errorM})
 	}

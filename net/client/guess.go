@@ -24,7 +24,8 @@ const (
 func (r *race) rivalControl(car int, state *game.Car, tick game.Tick) game.Control {
 	last, since := r.confirmed.Cars[car].Input, tick-r.heard[car]
 	if u := r.snapshot.Update(car); u != nil && u.Known > 0 && since > 0 {
-		if last = u.Ahead[min(int(since), u.Known)-1]; int(since) <= u.Known {
+		last = u.Ahead[min(int(since), u.Known)-1]
+		if int(since) <= u.Known {
 			return game.Control{Input: last}
 		}
 		since -= game.Tick(u.Known)
@@ -52,7 +53,7 @@ func (r *race) guess(c *game.Car, last game.Input, since game.Tick) game.Input {
 		steerHoldS = straightHoldS
 	}
 	speed, grip := c.Speed(), r.confirmed.Grip
-	push := (r.line.SpeedWithGrip(c.Along+speed*brakeLeadS, grip*pace*pace) - speed) / pedalMPS
+	push := (r.racingLine.SpeedWithGrip(c.Along+speed*brakeLeadS, grip*pace*pace) - speed) / pedalMPS
 	in := game.NewInput(
 		geom.Lerp(game.SteerFor(r.pursue(c), speed, grip), steer, held(steerHoldS)),
 		geom.Lerp(geom.Clamp(push+0.5, 0, mostThrottle), throttle, held(pedalHoldS)),
@@ -66,8 +67,9 @@ func (r *race) guess(c *game.Car, last game.Input, since game.Tick) game.Input {
 func (r *race) pursue(c *game.Car) float64 {
 	const edgeM = 1.5
 	along := c.Along + lookM + c.Speed()*lookS
-	road, offset, ahead := r.Course.At(along), r.Bearing(c).Offset, r.line.Offset(along)
-	offset += toLine*(ahead-offset) + withLine*(ahead-r.line.Offset(c.Along))
+	road := r.Course.At(along)
+	offset, ahead := r.Bearing(c).Offset, r.racingLine.Offset(along)
+	offset += toLine*(ahead-offset) + withLine*(ahead-r.racingLine.Offset(c.Along))
 	aim := road.Beside(geom.Clamp(offset, edgeM-road.HalfWidth, road.HalfWidth-edgeM)).Sub(c.Pos).Local(c.Nose())
 	curvature := steerGain * 2 * aim.Y / max(aim.Dot(aim), 1)
 	return curvature + spinDamping*(curvature-c.Spin/c.Speed())

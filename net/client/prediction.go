@@ -16,13 +16,13 @@ type prediction struct {
 	basedOn, rebasedAt game.Tick
 	followed           []int // the cars that a camera is on
 
-	scene    game.State // the cars that are being stepped
+	subset   game.State // the cars that are being stepped
 	controls []game.Control
 	old      []game.Car // scratch for rebase
 }
 
-// driving gives the control of a car, which is in this state, for a tick.
-type driving func(car int, state *game.Car, tick game.Tick) game.Control
+// controlFunc gives the control of a car, which is in this state, for a tick.
+type controlFunc func(car int, state *game.Car, tick game.Tick) game.Control
 
 func (p *prediction) restart(s *game.State) {
 	p.before.CopyFrom(s)
@@ -31,9 +31,9 @@ func (p *prediction) restart(s *game.State) {
 }
 
 // step predicts one more tick. The listed cars, in car order, go through the step together; the others coast.
-func (p *prediction) step(race *game.Race, cars []int, drive driving) {
+func (p *prediction) step(race *game.Race, cars []int, drive controlFunc) {
 	p.before.CopyFrom(&p.now)
-	p.stepScene(race, cars, drive)
+	p.stepSubset(race, cars, drive)
 	for i := range p.now.Cars {
 		if len(cars) > 0 && cars[0] == i {
 			cars = cars[1:]
@@ -46,22 +46,24 @@ func (p *prediction) step(race *game.Race, cars []int, drive driving) {
 	}
 }
 
-func (p *prediction) stepScene(race *game.Race, cars []int, drive driving) {
-	p.scene.Tick, p.scene.Grip, p.scene.Cars, p.controls = p.now.Tick, p.now.Grip, p.scene.Cars[:0], p.controls[:0]
+func (p *prediction) stepSubset(race *game.Race, cars []int, drive controlFunc) {
+	p.subset = game.State{Tick: p.now.Tick, Grip: p.now.Grip, Cars: p.subset.Cars[:0]}
+	p.controls = p.controls[:0]
 	for _, i := range cars {
 		car := &p.now.Cars[i]
-		p.scene.Cars, p.controls = append(p.scene.Cars, *car), append(p.controls, drive(i, car, p.now.Tick+1))
+		p.subset.Cars = append(p.subset.Cars, *car)
+		p.controls = append(p.controls, drive(i, car, p.now.Tick+1))
 	}
-	race.Step(&p.scene, p.controls)
+	race.Step(&p.subset, p.controls)
 	p.now.Tick++
 	for k, i := range cars {
-		p.now.Cars[i] = p.scene.Cars[k]
+		p.now.Cars[i] = p.subset.Cars[k]
 	}
 }
 
 // rebase predicts the listed cars' present again from a newer truth, and calls stepped after each tick. What is drawn
 // at this moment does not change: the difference blends away.
-func (p *prediction) rebase(race *game.Race, truth *game.State, cars []int, share float64, drive driving, stepped func()) {
+func (p *prediction) rebase(race *game.Race, truth *game.State, cars []int, share float64, drive controlFunc, stepped func()) {
 	p.old = p.old[:0]
 	for _, i := range cars {
 		p.old = append(p.old, race.Between(&p.before.Cars[i], &p.now.Cars[i], share))
@@ -69,14 +71,17 @@ func (p *prediction) rebase(race *game.Race, truth *game.State, cars []int, shar
 	}
 	present := p.now.Tick
 	p.basedOn, p.rebasedAt = truth.Tick, present
-	for p.now.Tick, p.now.Grip = truth.Tick, truth.Grip; p.now.Tick < present; stepped() {
+	p.now.Tick, p.now.Grip = truth.Tick, truth.Grip
+	for p.now.Tick < present {
 		for _, i := range cars {
 			p.before.Cars[i] = p.now.Cars[i]
 		}
-		p.stepScene(race, cars, drive)
+		p.stepSubset(race, cars, drive)
+		stepped()
 	}
 	for k, i := range cars {
-		old, car, b := &p.old[k], race.Between(&p.before.Cars[i], &p.now.Cars[i], share), &p.blends[i]
+		old, b := &p.old[k], &p.blends[i]
+		car := race.Between(&p.before.Cars[i], &p.now.Cars[i], share)
 		switch {
 		case car.RescuedSince(old):
 			*b = blend{}

@@ -26,8 +26,8 @@ type race struct {
 	id              uint8
 	entrants        []game.Entrant
 	mine            []int
-	seats           []*seat // those of mine, and then the lent bots'
-	bots            borrowed
+	seats           []*seat // those of mine, and then the host's bots'
+	bots            hostBots
 	closer          *driver.Closer
 	covered, paused bool
 	clock           clock
@@ -38,21 +38,21 @@ type race struct {
 	heard              []game.Tick // by car, its newest update
 	confirmed          game.State
 	splits             []game.Splits // by car
-	fresh              bool          // the prediction does not build on the newest snapshot yet
+	needsRebase        bool          // the prediction does not build on the newest snapshot yet
 	heardAt, sentAt    time.Duration // on the clock's local time
 
-	line     *driver.Line
-	cars     prediction
-	steady   steady
-	ghosts   []*ghost
-	truth    game.State // scratch for reconcile
-	stepped  []int      // scratch for the prediction
-	inputs   wire.Inputs
-	datagram []byte
+	racingLine *driver.Line
+	cars       prediction
+	jumps      jumpLimiter
+	ghosts     []*ghost
+	truth      game.State // scratch for reconcile
+	stepped    []int      // scratch for the prediction
+	inputs     wire.Inputs
+	datagram   []byte
 
 	corrections    int
 	correctionMaxM float64
-	journal        journal
+	log            snapshotLog
 }
 
 func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, error), closer *driver.Closer) (*race, error) {
@@ -64,16 +64,17 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 	if err != nil {
 		return nil, err
 	}
+	cars := len(start.Entrants)
 	r := &race{
 		Race: game.NewRace(course, start.Laps), id: start.ID, entrants: start.Entrants, mine: start.Yours, covered: start.Covered, closer: closer,
-		received: wire.NewHistory(len(start.Entrants)), heard: make([]game.Tick, len(start.Entrants)), inputs: wire.Inputs{Race: start.ID},
-		bots: borrowed{seed: start.Seed},
+		received: wire.NewHistory(cars), heard: make([]game.Tick, cars), splits: make([]game.Splits, cars),
+		inputs: wire.Inputs{Race: start.ID}, bots: hostBots{seed: start.Seed}, racingLine: driver.LineOf(course),
 	}
-	r.Damage, r.splits = start.Damage, make([]game.Splits, len(start.Entrants))
+	r.Damage = start.Damage
 	if err := wire.EnterSplits(r.splits, start.Splits); err != nil {
 		return nil, err
 	}
-	r.line, r.confirmed = driver.LineOf(course), *r.Grid(len(start.Entrants))
+	r.confirmed = *r.Grid(cars)
 	r.truth.CopyFrom(&r.confirmed)
 	r.cars.restart(&r.confirmed)
 	for nth, car := range start.Yours {
@@ -124,7 +125,7 @@ func (r *race) advance(elapsed time.Duration) ([]byte, error) {
 		}
 	}
 	r.fade(elapsed)
-	if r.fresh {
+	if r.needsRebase {
 		r.reconcile()
 	}
 	r.followGhosts()
@@ -147,14 +148,14 @@ func (r *race) drive() error {
 	tick := r.cars.now.Tick + 1
 	r.driveBots() // only if there was no call since the last tick
 	for _, s := range r.seats {
-		if s.lent != nil {
+		if s.bot != nil {
 			continue
 		}
 		input, err := s.driver.Drive(&r.cars.now)
 		if err != nil {
 			return fmt.Errorf("the driver stopped: %w", err)
 		}
-		s.past[tick%seatTicks] = turn{tick: tick, input: input}
+		s.past[tick%seatTicks] = tickRecord{tick: tick, input: input}
 	}
 	r.stepped = r.stepped[:0]
 	for car, heard := range r.heard {
@@ -163,7 +164,7 @@ func (r *race) drive() error {
 		}
 	}
 	r.cars.step(r.Race, r.stepped, r.control)
-	r.remember()
+	r.recordPredictions()
 	return nil
 }
 
@@ -179,8 +180,8 @@ func (r *race) control(car int, state *game.Car, tick game.Tick) game.Control {
 	return state.Hold()
 }
 
-// remember keeps what has just been predicted of this client's cars.
-func (r *race) remember() {
+// recordPredictions keeps what has just been predicted of this client's cars.
+func (r *race) recordPredictions() {
 	for _, s := range r.seats {
 		if t := s.at(r.cars.now.Tick); t != nil {
 			t.predicted = r.cars.now.Cars[s.car]
@@ -201,9 +202,10 @@ func (r *race) share() float64 { return min(max(r.clock.tick-float64(r.cars.now.
 // encodeInputs repeats every input that the server may still lack, so that no single lost datagram matters.
 func (r *race) encodeInputs() []byte {
 	m := &r.inputs
-	m.StampMS, m.Snapshot, m.Hash = r.clock.stamp(), r.snapshot.Tick, r.hash
+	m.StampMS = r.clock.stamp()
+	m.Snapshot, m.Hash = r.snapshot.Tick, r.hash
 	// After a stall of the server, the inputs that it needs next are not the newest.
-	m.Last = min(r.cars.now.Tick, max(game.Tick(r.clock.target())+hurryTicks, r.snapshot.Ack))
+	m.Last = min(r.cars.now.Tick, max(game.Tick(r.clock.target())+catchUpTicks, r.snapshot.Ack))
 	m.Seats = m.Seats[:0]
 	for _, s := range r.seats {
 		s.unsent(m.AddSeat(s.car), r.snapshot.Ack, m.Last)

@@ -17,7 +17,7 @@ func (r *race) receive(data []byte, after time.Duration) error {
 		return err
 	}
 	if m.Tick <= r.snapshot.Tick {
-		r.journal.overtaken(m.Tick)
+		r.log.reordered(m.Tick)
 		return nil
 	}
 	skipped := r.snapshot.Tick > 0 && m.Tick-r.snapshot.Tick > snapshotTicks
@@ -25,21 +25,22 @@ func (r *race) receive(data []byte, after time.Duration) error {
 	ghosted, late := r.confirm()
 	rtt := r.clock.echo(r.snapshot.Echo, r.snapshot.Tick, after)
 	if skipped || late {
-		r.clock.strained()
+		r.clock.widenMargin()
 	}
-	r.journal.arrived(r.snapshot.Tick, rtt, time.Duration(ghosted)*game.TickDuration)
-	r.fresh, r.heardAt = true, r.clock.local
+	r.log.arrived(r.snapshot.Tick, rtt, time.Duration(ghosted)*game.TickDuration)
+	r.needsRebase = true
+	r.heardAt = r.clock.local
 	return nil
 }
 
 // confirm brings the server's word up to the newest snapshot. It returns for how many more ticks a ghost has driven
 // one of this client's cars for good, and whether any of their inputs are late.
 func (r *race) confirm() (ghosted game.Tick, late bool) {
-	m, told := &r.snapshot, &r.confirmed
-	for car := range told.Cars {
+	m, confirmed := &r.snapshot, &r.confirmed
+	for car := range confirmed.Cars {
 		u := m.Update(car)
 		if u == nil {
-			estimate(r.Race, &told.Cars[car], min(m.Tick-told.Tick, maxLeadTicks))
+			estimate(r.Race, &confirmed.Cars[car], min(m.Tick-confirmed.Tick, maxLeadTicks))
 			continue
 		}
 		r.received.Put(m.Tick, car, &u.Car)
@@ -48,12 +49,13 @@ func (r *race) confirm() (ghosted game.Tick, late bool) {
 		if u.Provisional > 0 {
 			final, late = &u.Final, true
 		}
-		if s := r.seatOf(car); s != nil && s.lent == nil {
-			ghosted = max(ghosted, final.GhostTicks-told.Cars[car].GhostTicks)
+		if s := r.seatOf(car); s != nil && s.bot == nil {
+			ghosted = max(ghosted, final.GhostTicks-confirmed.Cars[car].GhostTicks)
 		}
-		told.Cars[car] = *final
+		confirmed.Cars[car] = *final
 	}
-	told.Tick, told.Grip, r.hash = m.Tick, m.Grip, r.received.Hash(m)
+	confirmed.Tick, confirmed.Grip = m.Tick, m.Grip
+	r.hash = r.received.Hash(m)
 	return ghosted, late
 }
 
@@ -64,12 +66,14 @@ func (r *race) reconcile() {
 	if now-r.cars.rebasedAt < (now-m.Tick)/maxReplays {
 		return
 	}
-	r.truth.Tick, r.truth.Grip, r.stepped = m.Tick, m.Grip, r.stepped[:0]
+	r.truth.Tick, r.truth.Grip = m.Tick, m.Grip
+	r.stepped = r.stepped[:0]
 	for car, heard := range r.heard {
 		if heard <= r.cars.basedOn {
 			continue
 		}
-		r.truth.Cars[car], r.stepped = r.confirmed.Cars[car], append(r.stepped, car)
+		r.truth.Cars[car] = r.confirmed.Cars[car]
+		r.stepped = append(r.stepped, car)
 		s, u := r.seatOf(car), m.Update(car)
 		if s == nil || u == nil {
 			continue
@@ -78,19 +82,21 @@ func (r *race) reconcile() {
 		finalTick := m.Tick - u.Provisional
 		byM, corrected := s.check(&r.confirmed.Cars[u.Of], finalTick)
 		if corrected && finalTick > game.StartTick {
-			r.corrections, r.correctionMaxM = r.corrections+1, max(r.correctionMaxM, byM)
-			r.journal.corrected(m.Tick, byM)
+			r.corrections++
+			r.correctionMaxM = max(r.correctionMaxM, byM)
+			r.log.corrected(m.Tick, byM)
 		}
 		if u.Provisional > 0 {
-			if car, ok := s.bridge(r.Race, m, u, corrected); ok {
+			if car, ok := s.replayLate(r.Race, m, u, corrected); ok {
 				r.truth.Cars[u.Of] = car
 			}
 		}
 	}
-	if r.cars.followed = append(r.cars.followed[:0], r.mine...); r.inputs.Watching {
+	r.cars.followed = append(r.cars.followed[:0], r.mine...)
+	if r.inputs.Watching {
 		r.cars.followed = append(r.cars.followed, r.inputs.Watched)
 	}
-	r.cars.rebase(r.Race, &r.truth, r.stepped, r.share(), r.control, r.remember)
+	r.cars.rebase(r.Race, &r.truth, r.stepped, r.share(), r.control, r.recordPredictions)
 	r.rebaseGhosts()
-	r.fresh = false
+	r.needsRebase = false
 }

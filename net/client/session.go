@@ -41,12 +41,11 @@ func firstDial(ctx context.Context, addr, password string, config Config) (*tran
 }
 
 func newSession(conn *transport.Conn, dial transport.DialConfig, config Config) *Session {
-	config.locked = dial.Password != ""
 	running, stop := context.WithCancel(context.Background())
 	s := &Session{sockets: sockets{config: dial}, stop: stop, done: make(chan struct{})}
 	if standBy := config.StandBy; standBy != nil {
-		config.StandBy = func(local, locked bool) (Standby, error) {
-			standby, err := standBy(local, locked)
+		config.StandBy = func(local bool) (Standby, error) {
+			standby, err := standBy(local)
 			return unhurried{standby, &s.sockets}, err
 		}
 	}

@@ -41,14 +41,17 @@ func (s *Stats) Total() (total Sample) {
 func (s *Sample) Loss() float64 { return float64(s.Lost) / float64(max(s.Due, 1)) }
 
 func (s *Sample) add(other *Sample) {
-	s.RTT, s.CorrectionMaxM = max(s.RTT, other.RTT), max(s.CorrectionMaxM, other.CorrectionMaxM)
-	s.Due, s.Lost = s.Due+other.Due, s.Lost+other.Lost
-	s.Corrections, s.Ghost = s.Corrections+other.Corrections, s.Ghost+other.Ghost
+	s.RTT = max(s.RTT, other.RTT)
+	s.Due += other.Due
+	s.Lost += other.Lost
+	s.Corrections += other.Corrections
+	s.CorrectionMaxM = max(s.CorrectionMaxM, other.CorrectionMaxM)
+	s.Ghost += other.Ghost
 }
 
-// journal is what became of the latest snapshots. They leave at a fixed rate, so their ticks number them, and a gap in the
+// snapshotLog is what became of the latest snapshots. They leave at a fixed rate, so their ticks number them, and a gap in the
 // numbers is loss.
-type journal struct {
+type snapshotLog struct {
 	entries       [statsSamples * snapshotsPerSample]entry
 	first, newest int // numbers of snapshots that came; 0 before any has
 }
@@ -61,7 +64,7 @@ type entry struct {
 
 func numberOf(tick game.Tick) int { return int(max(tick, 0) / wire.SnapshotEveryTicks) }
 
-func (l *journal) entry(number int) *entry {
+func (l *snapshotLog) entry(number int) *entry {
 	e := &l.entries[number%len(l.entries)]
 	if e.number != number {
 		*e = entry{number: number}
@@ -69,15 +72,15 @@ func (l *journal) entry(number int) *entry {
 	return e
 }
 
-// overtaken notes a snapshot that came too late to be used.
-func (l *journal) overtaken(tick game.Tick) {
+// reordered notes a snapshot that came too late to be used.
+func (l *snapshotLog) reordered(tick game.Tick) {
 	if number := numberOf(tick); number > l.newest-len(l.entries) {
 		l.entry(number).came = true
 	}
 }
 
 // arrived notes the newest snapshot, and spreads the ghost's time since the one before over the gap between them.
-func (l *journal) arrived(tick game.Tick, rtt, ghost time.Duration) {
+func (l *snapshotLog) arrived(tick game.Tick, rtt, ghost time.Duration) {
 	number := numberOf(tick)
 	if l.first == 0 {
 		l.first, l.newest = number, number
@@ -86,23 +89,26 @@ func (l *journal) arrived(tick game.Tick, rtt, ghost time.Duration) {
 		l.entry(n).Ghost = ghost / time.Duration(number-l.newest)
 	}
 	e := l.entry(number)
-	e.came, e.RTT, l.newest = true, rtt, number
+	e.came, e.RTT = true, rtt
+	l.newest = number
 }
 
-func (l *journal) corrected(tick game.Tick, byM float64) {
+func (l *snapshotLog) corrected(tick game.Tick, byM float64) {
 	l.entry(numberOf(tick)).add(&Sample{Corrections: 1, CorrectionMaxM: byM})
 }
 
 // read fills s, after so long a silence. A snapshot keeps its sample as time passes, so that a graph only scrolls.
-func (l *journal) read(s *Stats, silence time.Duration) {
-	if *s = (Stats{}); l.first == 0 {
+func (l *snapshotLog) read(s *Stats, silence time.Duration) {
+	*s = Stats{}
+	if l.first == 0 {
 		return
 	}
 	last := l.newest + numberOf(game.Tick(inTicks(silence-overdue)))
 	oldest := (last/snapshotsPerSample + 1 - statsSamples) * snapshotsPerSample
 	for n := max(oldest, l.first); n <= last; n++ {
 		sample, e := &s[(n-oldest)/snapshotsPerSample], &l.entries[n%len(l.entries)]
-		if sample.Due++; e.number == n {
+		sample.Due++
+		if e.number == n {
 			sample.add(&e.Sample)
 		}
 		if e.number != n || !e.came {

@@ -13,8 +13,8 @@ import (
 	"ghostline/tracks/format"
 )
 
-// borrower returns a client that has offered to run one bot. Cars 0 and 1 are bots, 2 is its own and 3 another player's.
-func borrower(t *testing.T) *Client {
+// botRunner returns a client that has offered to run one bot. Cars 0 and 1 are bots, 2 is its own and 3 another player's.
+func botRunner(t *testing.T) *Client {
 	track, _ := tracks.Builtin(tracks.DefaultName)
 	network := link.New(1)
 	end := network.Dial(link.Conditions{})
@@ -33,7 +33,7 @@ func notify(c *Client, n wire.Notice) {
 }
 
 func TestAClientRunsOnlyBotsAndNoMoreThanItOffered(t *testing.T) {
-	c := borrower(t)
+	c := botRunner(t)
 	for i, bots := range [][]wire.LentBot{{{Car: 2}}, {{Car: 3}}, {{Car: 4}}, {{Persona: 4}}, {{Car: 0}, {Car: 1}}} {
 		if notify(c, wire.Notice{Loan: &wire.Loan{Driver: "scripted", Bots: bots}}); c.status.Malformed != i+1 || len(c.race.seats) != 1 {
 			t.Fatalf("it took %v", bots)
@@ -53,7 +53,7 @@ func (d *counted) Drive(s *game.State) (game.Input, error) {
 }
 
 func TestBotsDriveBetweenThePlayersTicks(t *testing.T) {
-	c := borrower(t)
+	c := botRunner(t)
 	notify(c, wire.Notice{Loan: &wire.Loan{Driver: "scripted", Bots: []wire.LentBot{{Car: 1}}}})
 	own, bot := &counted{Driver: c.race.seats[0].driver}, &counted{Driver: c.race.seats[1].driver}
 	c.race.seats[0].driver, c.race.seats[1].driver = own, bot

@@ -9,24 +9,24 @@ import (
 	"ghostline/net/wire"
 )
 
-// borrowed is what a race needs to run the host's bots.
-type borrowed struct {
+// hostBots is what a race needs to run the host's bots.
+type hostBots struct {
 	seed        uint64
-	warm        bool // any model is in memory
+	modelLoaded bool // any model is in memory
 	unpredicted bool
 	view        game.State // scratch for what a bot is shown
 }
 
-// borrow makes the bots that this client runs those of a loan.
-func (c *Client) borrow(loan *wire.Loan) error {
+// runHostBots starts and stops drivers, so that this client runs just the bots that the host has named.
+func (c *Client) runHostBots(loan *wire.Loan) error {
 	if c.status.Phase != InRace {
 		return nil
 	}
 	r := c.race
-	stray := func(b wire.LentBot) bool {
+	invalid := func(b wire.LentBot) bool {
 		return max(b.Car, b.Persona) >= len(r.entrants) || !r.entrants[b.Car].Bot || slices.Contains(r.mine, b.Car)
 	}
-	if len(loan.Bots) > c.config.RunBots || slices.ContainsFunc(loan.Bots, stray) {
+	if len(loan.Bots) > c.config.RunBots || slices.ContainsFunc(loan.Bots, invalid) {
 		return wire.ErrMalformed
 	}
 	if err := r.seatBots(loan); err != nil {
@@ -38,23 +38,23 @@ func (c *Client) borrow(loan *wire.Loan) error {
 
 func (r *race) seatBots(loan *wire.Loan) error {
 	r.seats = slices.DeleteFunc(r.seats, func(s *seat) bool {
-		returned := s.lent != nil && !slices.Contains(loan.Bots, *s.lent)
-		if returned {
+		takenBack := s.bot != nil && !slices.Contains(loan.Bots, *s.bot)
+		if takenBack {
 			r.closer.Close(s.driver)
 		}
-		return returned
+		return takenBack
 	})
 	build := func(persona int) (driver.Driver, error) {
 		return driver.New(loan.Driver, driver.Seat{Race: r.Race, Car: persona, Seed: r.bots.seed, Live: true})
 	}
-	// The first driver may have a model to load. The first loan comes on the grid, where that holds up no input.
-	if !r.bots.warm {
+	// The first driver may have a model to load. The host first names it on the grid, where that holds up no input.
+	if !r.bots.modelLoaded {
 		d, err := build(0)
 		if err != nil {
 			return err
 		}
 		r.closer.Close(d)
-		r.bots.warm = true
+		r.bots.modelLoaded = true
 	}
 	for _, bot := range loan.Bots {
 		if r.seatOf(bot.Car) != nil {
@@ -64,7 +64,7 @@ func (r *race) seatBots(loan *wire.Loan) error {
 		if err != nil {
 			return err
 		}
-		r.seats = append(r.seats, &seat{car: bot.Car, driver: d, lent: &bot})
+		r.seats = append(r.seats, &seat{car: bot.Car, driver: d, bot: &bot})
 	}
 	return nil
 }
@@ -73,12 +73,12 @@ func (r *race) seatBots(loan *wire.Loan) error {
 func (r *race) driveBots() {
 	tick := r.cars.now.Tick + 1
 	for _, s := range r.seats {
-		if s.lent == nil || s.at(tick) != nil {
+		if s.bot == nil || s.at(tick) != nil {
 			continue
 		}
 		// Without an input the server takes the bot back, so a failure need not end the player's own race.
-		if input, err := s.driver.Drive(r.shownTo(s.lent)); err == nil {
-			s.past[tick%seatTicks] = turn{tick: tick, input: input}
+		if input, err := s.driver.Drive(r.shownTo(s.bot)); err == nil {
+			s.past[tick%seatTicks] = tickRecord{tick: tick, input: input}
 		}
 	}
 }
