@@ -88,7 +88,7 @@ func create(path string, secret Secret) error {
 	if err := os.Link(temp, path); err == nil || errors.Is(err, fs.ErrExist) {
 		return nil
 	}
-	return os.Rename(temp, path) // the file system has no links
+	return safefile.Rename(temp, path) // the file system has no links
 }
 
 // Signer returns the key with which one player proves who they are, at every server. Players who share a folder
