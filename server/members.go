@@ -193,7 +193,8 @@ func (r *Room) catchUp(p *player, join *wire.Join) {
 
 // remove takes a connection out of the room, which keeps the player's place for them.
 func (r *Room) remove(p *player, why error) {
-	dropped := errors.Is(why, reason.Moved) || errors.Is(why, transport.ErrTimedOut) || errors.Is(why, transport.ErrBacklog)
+	dropped := errors.Is(why, reason.Moved) || errors.Is(why, transport.ErrTimedOut) || errors.Is(why, transport.ErrBacklog) ||
+		errors.Is(why, transport.ErrStalled)
 	if r.disconnect(p, dropped); p.ID == 0 {
 		return
 	}

@@ -24,6 +24,7 @@ type Machine struct {
 	Prefix []string
 
 	t     *testing.T
+	pid   string // of the process that holds the namespace
 	cable string
 }
 
@@ -57,6 +58,7 @@ func (l *LAN) Add() *Machine {
 		IP:     fmt.Sprint("10.9.0.", 1+l.machines),
 		Prefix: []string{"nsenter", "-t", pid, "-n"},
 		t:      t,
+		pid:    pid,
 		cable:  fmt.Sprint("cable", l.machines),
 	}
 	must(t, IP("link add "+m.cable+" type veth peer name eth0 netns "+pid, "link set "+m.cable+" master switch up"))

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"crypto/rand"
 	"sync"
 	"time"
 
@@ -35,7 +36,10 @@ func Connect(ctx context.Context, addr, password string, config Config) (*Sessio
 
 // firstDial also returns how to dial any server that this one names.
 func firstDial(ctx context.Context, addr, password string, config Config) (*transport.Conn, transport.DialConfig, error) {
-	dial := transport.DialConfig{Versions: wire.Versions(), Password: password, Wrap: config.wrap()}
+	dial := transport.DialConfig{Versions: wire.Versions(), Password: password, Secret: config.Signer, Wrap: config.wrap()}
+	if dial.Secret == nil {
+		dial.Secret = []byte(rand.Text())
+	}
 	conn, err := transport.Dial(ctx, addr, dial)
 	return conn, dial, err
 }

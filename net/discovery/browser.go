@@ -31,6 +31,7 @@ type Browser struct {
 
 	mu   sync.Mutex
 	list hostList
+	err  error
 }
 
 // Browse asks for hosts now, and every second until Close.
@@ -52,6 +53,13 @@ func (b *Browser) Hosts() []Host {
 	return b.list.hosts(time.Now())
 }
 
+// Err returns why the latest queries reached no network, or nil. The Browser keeps trying.
+func (b *Browser) Err() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.err
+}
+
 // Close stops asking. Nothing is sent after it returns.
 func (b *Browser) Close() (err error) {
 	b.closing.Do(func() {
@@ -66,19 +74,46 @@ func (b *Browser) askLoop() {
 	ticker := time.NewTicker(askInterval)
 	defer ticker.Stop()
 	for {
-		for _, addr := range askAt() { // afresh each time, since a cable may have been plugged in
-			for i := range uint16(portsAsked) {
-				query := encodeQuery(b.tokenOffset + uint64(time.Since(b.start)))
-				// One network that refuses must not hide the hosts on the others.
-				_, _ = b.socket.WriteToUDPAddrPort(query, netip.AddrPortFrom(addr, transport.DefaultPort+i))
-			}
-		}
+		err := b.askAll()
+		b.mu.Lock()
+		b.err = err
+		b.mu.Unlock()
 		select {
 		case <-ticker.C:
 		case <-b.stop:
 			return
 		}
 	}
+}
+
+// askAll fails only if every network refuses, since one that does must not hide the hosts on the others.
+func (b *Browser) askAll() error {
+	_ = b.ask(netip.AddrFrom4([4]byte{127, 0, 0, 1})) // this says nothing of the networks
+	var refusals []error
+	networks := broadcastAddresses() // afresh each time, since a cable may have been plugged in
+	for _, addr := range networks {
+		if err := b.ask(addr); err != nil {
+			refusals = append(refusals, err)
+		}
+	}
+	if len(networks) == 0 || len(refusals) < len(networks) {
+		return nil
+	}
+	return transport.ExplainSend(refusals[0])
+}
+
+// ask returns nil if any of its queries has left.
+func (b *Browser) ask(addr netip.Addr) (err error) {
+	sent := false
+	for i := range uint16(portsAsked) {
+		query := encodeQuery(b.tokenOffset + uint64(time.Since(b.start)))
+		_, err = b.socket.WriteToUDPAddrPort(query, netip.AddrPortFrom(addr, transport.DefaultPort+i))
+		sent = sent || err == nil
+	}
+	if sent {
+		return nil
+	}
+	return err
 }
 
 func (b *Browser) readLoop() {

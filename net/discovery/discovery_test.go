@@ -51,21 +51,12 @@ func TestTheDocumentShowsRealPackets(t *testing.T) {
 	}
 }
 
-func TestAReplyOfAnEarlierVersionHasNoRooms(t *testing.T) {
-	reply, want := Answer(encodeQuery(9), example()), example()
-	want.Rooms = 0
-	if _, got, ok := parseReply(reply[:len(reply)-2]); !ok || got != want {
-		t.Errorf("got %+v, %v", got, ok)
-	}
-}
-
 func TestOnlyRepliesToARecentQueryAreListed(t *testing.T) {
 	b := &Browser{start: time.Now(), tokenOffset: 1 << 63}
 	from, reply := host(0, 1).Addr, Answer(encodeQuery(b.tokenOffset), example())
 	b.receive(Answer(encodeQuery(1<<62), example()), from, b.start)
 	b.receive(reply, from, b.start.Add(time.Minute))
-	const roomsBytes = 2 // which earlier versions lack
-	for n := range len(reply) - roomsBytes {
+	for n := range len(reply) {
 		b.receive(reply[:n], from, b.start)
 	}
 	if len(b.list) != 0 {

@@ -5,10 +5,13 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+
+	"github.com/libp2p/go-netroute"
 )
 
-// LocalAddresses lists the addresses at which others may reach this computer, the likeliest first: private IPv4,
-// other IPv4, then IPv6. It asks the system each time, so keep the result rather than call it for every frame.
+// LocalAddresses lists the addresses at which others may reach this computer, the likeliest first: the default
+// route's, then private IPv4, other IPv4 and IPv6, and last those with nothing plugged in, such as an idle Docker
+// bridge. It asks the system each time, so keep the result rather than call it for every frame.
 func LocalAddresses() []netip.Addr {
 	var addrs []netip.Addr
 	for _, p := range localPrefixes(0) {
@@ -17,23 +20,43 @@ func LocalAddresses() []netip.Addr {
 			addrs = append(addrs, a)
 		}
 	}
+	first, running := DefaultRouteAddress(), localPrefixes(net.FlagRunning)
 	rank := func(a netip.Addr) int {
 		switch {
-		case a.Is6():
-			return 2
-		case a.IsPrivate():
+		case a == first:
 			return 0
+		case !slices.ContainsFunc(running, func(p netip.Prefix) bool { return p.Addr() == a }):
+			return 4
+		case a.Is6():
+			return 3
+		case a.IsPrivate():
+			return 1
 		}
-		return 1
+		return 2
 	}
 	slices.SortStableFunc(addrs, func(a, b netip.Addr) int { return rank(a) - rank(b) })
 	return addrs
 }
 
-// askAt lists loopback and each network's own broadcast address. The general one, 255.255.255.255, would leave by
-// one interface only.
-func askAt() []netip.Addr {
-	addrs := []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1})}
+// DefaultRouteAddress looks up, in the routing table, addresses that are reserved and so on nobody's own network.
+// Nothing is sent. Without a default route, it returns the zero address.
+func DefaultRouteAddress() netip.Addr {
+	table, err := netroute.New()
+	if err != nil {
+		return netip.Addr{}
+	}
+	for _, reserved := range []string{"192.88.99.1", "2001:2::1"} {
+		if _, _, source, err := table.Route(net.ParseIP(reserved)); err == nil {
+			addr, _ := netip.AddrFromSlice(source)
+			return addr.Unmap()
+		}
+	}
+	return netip.Addr{}
+}
+
+// broadcastAddresses lists each network's own. The general one, 255.255.255.255, would leave by one interface only.
+func broadcastAddresses() []netip.Addr {
+	var addrs []netip.Addr
 	for _, p := range localPrefixes(net.FlagBroadcast) {
 		if !p.Addr().Is4() || p.Bits() > 30 { // the smallest networks have no broadcast address
 			continue

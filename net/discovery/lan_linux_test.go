@@ -3,8 +3,11 @@ package discovery
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
+	"os/exec"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -45,9 +48,6 @@ func (m *machine) boot(networks []int) error {
 	return nil
 }
 
-// The main thread's namespace is the one that the process id names, so no machine may take that thread.
-func init() { runtime.LockOSThread() }
-
 func startMachine(t *testing.T, id uint64, addr string, networks ...int) *machine {
 	m, done := new(machine), make(chan error)
 	go func() { done <- errors.Join(m.boot(networks), m.listen(addr, id)) }()
@@ -79,7 +79,7 @@ func TestEveryNetworkIsAskedAndEachHostListedOnce(t *testing.T) {
 	var local machine
 	check(t, local.listen("127.0.0.1:7778", 3))
 	defer func() { _ = local.listener.Close() }()
-	if got := fmt.Sprint(LocalAddresses()); got != "[10.1.0.1 10.2.0.1 10.3.0.1]" {
+	if got := fmt.Sprint(slices.SortedFunc(slices.Values(LocalAddresses()), netip.Addr.Compare)); got != "[10.1.0.1 10.2.0.1 10.3.0.1]" {
 		t.Errorf("local addresses are %s", got)
 	}
 
@@ -106,4 +106,52 @@ func TestEveryNetworkIsAskedAndEachHostListedOnce(t *testing.T) {
 	if local.queries.Load() != asked {
 		t.Error("a closed browser went on asking")
 	}
+}
+
+func TestTheDefaultRoutesAddressComesFirstAndAnIdleBridgeLast(t *testing.T) {
+	if !nettest.Isolate(t) {
+		return
+	}
+	check(t, nettest.IP("link add docker0 type veth peer name container", "addr add 172.17.0.1/16 dev docker0", "link set docker0 up"))
+	m := nettest.NewLAN(t).Add()
+	await := func(want string) {
+		t.Helper()
+		for start := time.Now(); fmt.Sprint(LocalAddresses()) != want; time.Sleep(10 * time.Millisecond) {
+			if time.Since(start) > 20*time.Second { // the kernel may take a second to notice a cable
+				t.Fatalf("local addresses are %v, want %s", LocalAddresses(), want)
+			}
+		}
+	}
+	await("[" + nettest.OwnIP + " 172.17.0.1]")
+	check(t, nettest.IP("link set container up"))
+	await("[172.17.0.1 " + nettest.OwnIP + "]")
+	check(t, nettest.IP("route add default via "+m.IP))
+	await("[" + nettest.OwnIP + " 172.17.0.1]")
+	check(t, nettest.IP("addr add 198.18.0.1/24 dev switch", "route replace default via 198.18.0.2"))
+	await("[198.18.0.1 172.17.0.1 " + nettest.OwnIP + "]")
+}
+
+func TestABrowserSaysWhenThisComputerRefusesItsQueries(t *testing.T) {
+	if _, err := exec.LookPath("nft"); err != nil {
+		t.Skip("needs nft")
+	}
+	if !nettest.Isolate(t) {
+		return
+	}
+	nettest.NewLAN(t).Add()
+	check(t, exec.Command("nft", "table inet t { chain c { type filter hook output priority 0; oif switch drop; }; }").Run())
+	b, err := Browse()
+	check(t, err)
+	defer func() { check(t, b.Close()) }()
+	await := func(want error) {
+		t.Helper()
+		for start := time.Now(); !errors.Is(b.Err(), want); time.Sleep(10 * time.Millisecond) {
+			if time.Since(start) > 20*time.Second {
+				t.Fatalf("got %v, want %v", b.Err(), want)
+			}
+		}
+	}
+	await(transport.ErrSendRefused)
+	check(t, exec.Command("nft", "flush ruleset").Run())
+	await(nil)
 }

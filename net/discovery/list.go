@@ -21,27 +21,27 @@ type Host struct {
 	Ping time.Duration  // round trip of the latest query
 }
 
-type sighting struct {
+type listedHost struct {
 	Host
 	at time.Time
 }
 
 // hostList holds one entry for each server, in the order of finding, so that rows do not move under the mouse.
-type hostList []sighting
+type hostList []listedHost
 
 func (l *hostList) add(h Host, now time.Time) {
 	l.expire(now)
-	i := slices.IndexFunc(*l, func(s sighting) bool { return s.ServerID == h.ServerID || s.Addr == h.Addr })
+	i := slices.IndexFunc(*l, func(s listedHost) bool { return s.ServerID == h.ServerID || s.Addr == h.Addr })
 	switch {
 	case i < 0 && len(*l) < maxHosts:
-		*l = append(*l, sighting{h, now})
+		*l = append(*l, listedHost{h, now})
 	case i >= 0 && ((*l)[i].Addr == h.Addr || now.Sub((*l)[i].at) > addressLife):
-		(*l)[i] = sighting{h, now}
+		(*l)[i] = listedHost{h, now}
 	}
 }
 
 func (l *hostList) expire(now time.Time) {
-	*l = slices.DeleteFunc(*l, func(s sighting) bool { return now.Sub(s.at) > hostLife })
+	*l = slices.DeleteFunc(*l, func(s listedHost) bool { return now.Sub(s.at) > hostLife })
 }
 
 func (l *hostList) hosts(now time.Time) []Host {

@@ -11,7 +11,7 @@ import (
 )
 
 // Numbers are big-endian, and a text is its length in one byte and then UTF-8. Later versions may only append to a
-// reply, so that every version can list every other.
+// reply, so that this one can list them.
 //
 //	query:  "GHST?"(5) token(8) padding to 192
 //	reply:  "GHST!"(5) token(8) server(8) protocol(2) physics(2) players(2) max players(2) flags(1) name track rooms(2)
@@ -33,7 +33,7 @@ type Info struct {
 	ServerID            uint64 // drawn at random when the host starts; replies that share it are one host
 	Name, Track         string // cut at 64 bytes
 	Players, MaxPlayers int
-	Rooms               int // 0 unless it is a hall
+	Rooms               int // 0 unless it is a server of many rooms
 	Racing, Password    bool
 	Versions            transport.Versions
 }
@@ -88,9 +88,10 @@ func parseReply(b []byte) (token uint64, info Info, ok bool) {
 		end := 1 + int(rest[0])
 		*text, rest = printable.Line(string(rest[1:end]), maxTextBytes), rest[end:]
 	}
-	if len(rest) >= 2 { // earlier versions end with the track
-		info.Rooms = int(be.Uint16(rest))
+	if len(rest) < 2 {
+		return 0, Info{}, false
 	}
+	info.Rooms = int(be.Uint16(rest))
 	return be.Uint64(b[len(replyMagic):]), info, true
 }
 

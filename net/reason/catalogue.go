@@ -14,6 +14,7 @@ var (
 var (
 	Backlog    = plain("backlog", "the connection could not keep up: move to a faster network, then join again")
 	TooLarge   = plain("too_large", "a message was over the size limit: check that both sides run the same version")
+	Stalled    = plain("stalled", "the connection stalled, as small packets arrive but larger ones do not: check the network's MTU, or try without a VPN")
 	PortClosed = plain("port_closed", "the host has shut down")
 )
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,6 +63,9 @@ func badAddress(addr, remedy string) error {
 const (
 	windowsAddrInUse    syscall.Errno = 10048
 	windowsAddrNotAvail syscall.Errno = 10049
+	windowsNetDown      syscall.Errno = 10050
+	windowsNetUnreach   syscall.Errno = 10051
+	windowsHostUnreach  syscall.Errno = 10065
 )
 
 func explainBind(err error, addr string, port uint16) error {
@@ -72,4 +76,25 @@ func explainBind(err error, addr string, port uint16) error {
 		return badAddress(addr, fmt.Sprintf("it is not one of this computer's; use :%d to listen on all of them", port))
 	}
 	return fmt.Errorf("cannot listen on UDP port %d; try another, above 1023: %w", port, err)
+}
+
+// ExplainSend turns the system's refusal to send a packet into an ErrNoRoute or an ErrSendRefused, with its remedy.
+func ExplainSend(err error) error { return explainSend(err, runtime.GOOS) }
+
+func explainSend(err error, system string) error {
+	errno, ok := errors.AsType[syscall.Errno](err)
+	if ok {
+		err = errno // without the names of the call and the sockets
+	}
+	switch errno {
+	case syscall.EHOSTUNREACH:
+		if system == "darwin" { // since macOS 15, this is the only sign that the permission is missing
+			return fmt.Errorf("%w (%w): allow Ghostline, or the terminal that runs it, in System Settings > Privacy & Security > Local Network", ErrSendRefused, err)
+		}
+		fallthrough
+	case syscall.ENETUNREACH, syscall.ENETDOWN, syscall.EHOSTDOWN, syscall.EADDRNOTAVAIL,
+		windowsNetUnreach, windowsNetDown, windowsHostUnreach, windowsAddrNotAvail:
+		return fmt.Errorf("%w; connect to the host's network, and check the address", ErrNoRoute)
+	}
+	return fmt.Errorf("%w (%w): check this computer's own firewall, and any VPN", ErrSendRefused, err)
 }

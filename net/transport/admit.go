@@ -25,6 +25,7 @@ type attempt struct {
 	exchange *noise.HandshakeState // nil once the outcome is known
 	reply    []byte                // the offer, and then the outcome
 	replies  meter
+	known    *knownPlayer // nil for a stranger
 }
 
 // door is what a Listener knows of those without a connection. Only the goroutine that reads the socket uses it, so a
@@ -33,8 +34,10 @@ type door struct {
 	lock                         lock
 	cookies                      cookieJar
 	attempts                     map[attemptKey]*attempt
+	known                        knownPlayers
 	sweptAt                      time.Time
 	replies, handshakes, guesses *quota
+	loopbackGuesses              meter
 }
 
 // newDoor gives an address that may have more connections than usual more of the rates too, up to half of everyone's.
@@ -44,7 +47,7 @@ func newDoor(password string, addressConns int, now time.Time) door {
 	addressHandshakes.saved = time.Duration(scaled(addressHandshakeBurst, handshakesPerSecond/2)) * addressHandshakes.cost
 	addressGuesses := perPeriod(scaled(addressGuessesPerMinute, guessesPerMinute/2), time.Minute)
 	return door{
-		lock: newLock(password), cookies: newCookieJar(now), attempts: map[attemptKey]*attempt{},
+		lock: newLock(password), cookies: newCookieJar(now), attempts: map[attemptKey]*attempt{}, known: knownPlayers{},
 		replies:    newQuota(perSecond(repliesPerSecond), perSecond(addressRepliesPerSecond)),
 		handshakes: newQuota(perSecond(handshakesPerSecond), addressHandshakes),
 		guesses:    newQuota(perPeriod(guessesPerMinute, time.Minute), addressGuesses),
@@ -52,11 +55,26 @@ func newDoor(password string, addressConns int, now time.Time) door {
 }
 
 // allowHandshake spares this machine the limit for one address, since it may run hundreds of bots.
-func (d *door) allowHandshake(addr netip.Addr, now time.Time) bool {
-	if addr.IsLoopback() {
+func (d *door) allowHandshake(addr netip.Addr, known *knownPlayer, now time.Time) bool {
+	switch {
+	case known != nil && known.handshakes.allow(perSecond(knownHandshakesPerSecond), 1, now):
+		return true
+	case addr.IsLoopback():
 		return d.handshakes.overall.allow(d.handshakes.overallRate, 1, now)
 	}
 	return d.handshakes.allow(addr, now)
+}
+
+// guessBudgets returns what a wrong password is charged to. Strangers elsewhere use up neither a known player's
+// allowance nor this machine's, whose player may be joining their own game.
+func (d *door) guessBudgets(addr netip.Addr, known *knownPlayer) budgets {
+	switch {
+	case known != nil:
+		return budgets{{&known.guesses, perPeriod(addressGuessesPerMinute, time.Minute)}}
+	case addr.IsLoopback():
+		return budgets{{&d.loopbackGuesses, d.guesses.addressRate}}
+	}
+	return d.guesses.budgets(addr)
 }
 
 func (d *door) sweep(now time.Time) {
@@ -121,17 +139,18 @@ func (l *Listener) shakeHands(h handshake, from netip.AddrPort, now time.Time) (
 	case a == nil && h.kind == typeProof:
 		return nil, stale
 	case a == nil:
-		if !l.door.allowHandshake(from.Addr(), now) {
+		known := l.door.known.find(h.body[cookieBytes:][:claimBytes], h.body[:cookieBytes])
+		if !l.door.allowHandshake(from.Addr(), known, now) {
 			return nil, overLimit
 		}
 		exchange, offer, err := l.door.lock.offer(h.versions, h.nonce)
 		if err != nil {
 			return nil, malformed
 		}
-		a = &attempt{at: now, exchange: exchange, reply: l.encode(typeOffer, h.nonce, offer...)}
+		a = &attempt{at: now, exchange: exchange, reply: l.encode(typeOffer, h.nonce, offer...), known: known}
 		l.door.attempts[key] = a
 	case h.kind == typeProof && a.exchange != nil:
-		a.reply, a.exchange = l.judge(a.exchange, h, from, now), nil
+		a.reply, a.exchange = l.judge(a, h, from, now), nil
 	}
 	if !a.replies.allow(perSecond(attemptRepliesPerSecond), 1, now) {
 		return nil, overLimit
@@ -140,16 +159,20 @@ func (l *Listener) shakeHands(h handshake, from netip.AddrPort, now time.Time) (
 }
 
 // judge returns the outcome of a proof, and opens the connection if that is an accept.
-func (l *Listener) judge(exchange *noise.HandshakeState, proof handshake, from netip.AddrPort, now time.Time) []byte {
+func (l *Listener) judge(a *attempt, proof handshake, from netip.AddrPort, now time.Time) []byte {
+	guesses := l.door.guessBudgets(from.Addr(), a.known)
 	// Beyond the limit even the right password is refused, or the outcome would still tell a guesser something.
-	if l.door.lock.locked && !l.door.guesses.hasRoom(from.Addr(), now) {
+	if l.door.lock.locked && !guesses.haveRoom(now) {
 		return l.encode(typeRefuse, proof.nonce, refuseGuesses)
 	}
 	id := l.freeID()
-	keys, accept, err := checkProof(exchange, proof.body, id)
+	client, err := checkProof(a.exchange, proof.body, id)
 	if err != nil {
-		l.door.guesses.charge(from.Addr(), now)
+		guesses.charge(now)
 		return l.encode(typeRefuse, proof.nonce, refuseWrongPassword)
+	}
+	if l.door.lock.locked {
+		l.door.known.remember(client.rejoinKey, now)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -160,8 +183,8 @@ func (l *Listener) judge(exchange *noise.HandshakeState, proof handshake, from n
 	case !from.Addr().IsLoopback() && l.joinedFrom(from.Addr()) >= l.config.MaxConnsPerAddress:
 		return l.encode(typeRefuse, proof.nonce, refuseCrowded)
 	}
-	l.open(newClientPeer(id, from, keys), l.config.MaxMessageBytes, now)
-	return l.encode(typeAccept, proof.nonce, accept...)
+	l.open(newClientPeer(id, from, client.keys), l.config.MaxMessageBytes, now)
+	return l.encode(typeAccept, proof.nonce, client.accept...)
 }
 
 // freeID is random, so that nobody off the path can make the host so much as try a key.

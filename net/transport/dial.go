@@ -27,6 +27,9 @@ type DialConfig struct {
 	Versions Versions
 	// Password, if set, must be the host's. A host that asks for none is refused, since it cannot show that it knows it.
 	Password string
+	// Secret, if set, lets a host that has had the right password from this player know them again, so that
+	// strangers' wrong passwords cannot keep them out. It is never sent.
+	Secret []byte
 	// Wrap, if set, stands between the encryption and each socket that the Conn opens. See link.Impairment.
 	Wrap func(net.PacketConn) net.PacketConn
 }
@@ -48,11 +51,11 @@ func Dial(ctx context.Context, addr string, cfg DialConfig) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Only a connected socket hears that a port is closed. The game's own is not connected, because a host with
-	// several addresses may reply from another, and this machine's address may change.
+	// Only a connected socket hears that a port is closed, which makes for a better message if no reply comes. The game's
+	// own is not connected, because a host with several addresses may reply from another, and this machine's may change.
 	probe, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(host))
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach %v: %w; connect to the host's network, and check the address", host, ErrNoRoute)
+		return nil, fmt.Errorf("cannot reach %v: %w", host, ExplainSend(err))
 	}
 	defer func() { _ = probe.Close() }()
 	own := &renewableSocket{open: func() (socket, error) {
@@ -124,7 +127,7 @@ func (c *Conn) receiveHandshake(packet []byte, _ netip.AddrPort, _ time.Time) fa
 }
 
 func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConfig, probe *net.UDPConn) error {
-	g := newGreeting(cfg, c.nonce)
+	g := newGreeting(cfg, c.nonce, host)
 	ask := func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -141,9 +144,9 @@ func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConf
 			if errors.Is(ctx.Err(), context.Canceled) {
 				return ctx.Err()
 			}
-			return explainSilence(host, portClosed)
+			return c.explainSilence(host, portClosed)
 		case <-giveUp.C:
-			return explainSilence(host, portClosed)
+			return c.explainSilence(host, portClosed)
 		case <-retry.C:
 			ask()
 			if g.request.kind == typeHello && !portClosed {
@@ -175,7 +178,10 @@ func (c *Conn) accept(id ConnID, host netip.AddrPort, keys session) {
 	c.open(&peer{id: id, addr: host, keys: keys, packetRate: perSecond(hostPacketsPerSecond)}, MaxReliableBytes, time.Now())
 }
 
-func explainSilence(host netip.AddrPort, portClosed bool) error {
+func (c *Conn) explainSilence(host netip.AddrPort, portClosed bool) error {
+	if fault := c.own.fault.Load(); fault != nil {
+		return fmt.Errorf("cannot reach %v: %w", host, ExplainSend(*fault))
+	}
 	if portClosed {
 		return fmt.Errorf("cannot join %v: %w; check the address and port, and that the host has started", host, ErrNotListening)
 	}

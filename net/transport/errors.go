@@ -12,6 +12,7 @@ var (
 	ErrBadAddress    = errors.New("bad address")
 	ErrPortBusy      = errors.New("the port is busy")
 	ErrNoRoute       = errors.New("no network leads there")
+	ErrSendRefused   = errors.New("this computer refused to send")
 	ErrNotListening  = errors.New("no game is hosted there")
 	ErrNoReply       = errors.New("no reply")
 	ErrVersion       = errors.New("the host runs another version of the game")
@@ -29,6 +30,7 @@ var (
 	ErrClosedByPeer = errors.New("the other side closed the connection")
 	ErrDisconnected = errors.New("this side closed the connection")
 	ErrBacklog      = reason.Backlog
+	ErrStalled      = reason.Stalled
 	ErrTooLarge     = reason.TooLarge
 )
 

@@ -13,7 +13,7 @@ import (
 // The key exchange is Noise_NNpsk2_25519_ChaChaPoly_SHA256, with the host as the initiator:
 //
 //	offer   host to client   e             payload: locked(1) salt(16)
-//	proof   client to host   e, ee, psk
+//	proof   client to host   e, ee, psk    payload: rejoin key(16)
 //	accept  host to client   transport message 0: connection(4)
 //
 // In that order the first thing to depend on the password also depends on the Diffie-Hellman secret, and the client
@@ -24,7 +24,7 @@ const (
 	saltBytes = 16
 
 	offerBytes  = keyBytes + 1 + saltBytes + tagBytes
-	proofBytes  = keyBytes + tagBytes
+	proofBytes  = keyBytes + rejoinKeyBytes + tagBytes
 	acceptBytes = 4 + tagBytes
 
 	// Argon2id's costs. A host pays them once, and a client at each join.
@@ -81,18 +81,25 @@ func (l *lock) offer(v Versions, n nonce) (*noise.HandshakeState, []byte, error)
 	return exchange, offer, err
 }
 
-// checkProof finishes the host's exchange, and returns the session and the accept that names it.
-func checkProof(exchange *noise.HandshakeState, proof []byte, id ConnID) (session, []byte, error) {
-	_, down, up, err := exchange.ReadMessage(nil, proof)
+// provenClient is what the host has once a proof has checked out.
+type provenClient struct {
+	keys      session
+	rejoinKey rejoinKey
+	accept    []byte // which names the connection
+}
+
+// checkProof finishes the host's exchange.
+func checkProof(exchange *noise.HandshakeState, proof []byte, id ConnID) (provenClient, error) {
+	payload, down, up, err := exchange.ReadMessage(nil, proof)
 	if err != nil {
-		return session{}, nil, err
+		return provenClient{}, err
 	}
 	accept, err := down.Encrypt(nil, nil, binary.BigEndian.AppendUint32(nil, uint32(id)))
-	return newSession(exchange, down, up), accept, err
+	return provenClient{newSession(exchange, down, up), rejoinKey(payload), accept}, err
 }
 
 // answerOffer is the client's side of the exchange. It returns the session that an accept will confirm, and the proof.
-func answerOffer(offer []byte, cfg DialConfig, n nonce) (session, []byte, error) {
+func answerOffer(offer []byte, cfg DialConfig, n nonce, rejoin rejoinKey) (session, []byte, error) {
 	exchange, err := newExchange(cfg.Versions, n, false, nil)
 	if err != nil {
 		return session{}, nil, err
@@ -109,7 +116,7 @@ func answerOffer(offer []byte, cfg DialConfig, n nonce) (session, []byte, error)
 	if err := exchange.SetPresharedKey(stretch(cfg.Password, payload[1:])); err != nil {
 		return session{}, nil, err
 	}
-	proof, down, up, err := exchange.WriteMessage(nil, nil)
+	proof, down, up, err := exchange.WriteMessage(nil, rejoin[:])
 	if err != nil { // the host's key is not a usable point
 		return session{}, nil, errUnreadableOffer
 	}

@@ -3,19 +3,26 @@ package transport
 import (
 	"errors"
 	"fmt"
+	"net/netip"
+	"slices"
 )
 
 // greeting is the client's side of the handshake, apart from sockets and time.
 type greeting struct {
-	config   DialConfig
-	request  handshake // what to send until the host replies
-	keys     session
-	accepted bool
-	id       ConnID
+	config    DialConfig
+	rejoinKey rejoinKey
+	request   handshake // what to send until the host replies
+	keys      session
+	accepted  bool
+	id        ConnID
 }
 
-func newGreeting(cfg DialConfig, n nonce) *greeting {
-	return &greeting{config: cfg, request: handshake{typeHello, cfg.Versions, n, padded(nil)}}
+func newGreeting(cfg DialConfig, n nonce, host netip.AddrPort) *greeting {
+	g := &greeting{config: cfg, request: handshake{typeHello, cfg.Versions, n, padded(nil)}}
+	if cfg.Password != "" { // an open host has no need to know its players again
+		g.rejoinKey = newRejoinKey(cfg.Secret, host)
+	}
+	return g
 }
 
 // hear takes a reply, and ignores one that is late or does not check out. An error ends the attempt.
@@ -24,9 +31,9 @@ func (g *greeting) hear(reply handshake) error {
 	case reply.kind == typeRefuse:
 		return explainRefusal(reply, g.config.Versions)
 	case reply.kind == typeChallenge && g.request.kind != typeProof:
-		g.request.kind, g.request.body = typeJoin, padded(reply.body)
+		g.request.kind, g.request.body = typeJoin, padded(slices.Concat(reply.body, g.rejoinKey.claim(reply.body)))
 	case reply.kind == typeOffer && g.request.kind == typeJoin:
-		keys, proof, err := answerOffer(reply.body, g.config, g.request.nonce)
+		keys, proof, err := answerOffer(reply.body, g.config, g.request.nonce, g.rejoinKey)
 		if errors.Is(err, errUnreadableOffer) {
 			return nil
 		}

@@ -3,6 +3,7 @@ package transport
 import (
 	"hash/maphash"
 	"net/netip"
+	"slices"
 	"time"
 )
 
@@ -22,6 +23,8 @@ const (
 	// Handshakes, which cost a key exchange and some memory.
 	handshakesPerSecond, addressHandshakesPerSecond = 200, 10
 	addressHandshakeBurst                           = 64
+	// knownHandshakesPerSecond is what each player who has given the password has besides.
+	knownHandshakesPerSecond = 4
 	// Wrong passwords.
 	guessesPerMinute, addressGuessesPerMinute = 120, 10
 	// attemptRepliesPerSecond is twice as often as a client repeats itself.
@@ -74,23 +77,35 @@ func newQuota(overall, address rate) *quota {
 	return &quota{overallRate: overall, addressRate: address, seed: maphash.MakeSeed()}
 }
 
-func (q *quota) bucket(addr netip.Addr) *meter {
-	return &q.buckets[maphash.Comparable(q.seed, addr.As16())%addressBuckets]
+// budget is a meter with the rate that it is held to.
+type budget struct {
+	meter *meter
+	rate  rate
 }
 
-func (q *quota) hasRoom(addr netip.Addr, now time.Time) bool {
-	return q.overall.hasRoom(q.overallRate, now) && q.bucket(addr).hasRoom(q.addressRate, now)
+// budgets are all charged for the same thing.
+type budgets []budget
+
+func (all budgets) haveRoom(now time.Time) bool {
+	return !slices.ContainsFunc(all, func(b budget) bool { return !b.meter.hasRoom(b.rate, now) })
 }
 
-func (q *quota) charge(addr netip.Addr, now time.Time) {
-	q.overall.charge(q.overallRate, 1, now)
-	q.bucket(addr).charge(q.addressRate, 1, now)
+func (all budgets) charge(now time.Time) {
+	for _, b := range all {
+		b.meter.charge(b.rate, 1, now)
+	}
+}
+
+func (q *quota) budgets(addr netip.Addr) budgets {
+	bucket := &q.buckets[maphash.Comparable(q.seed, addr.As16())%addressBuckets]
+	return budgets{{&q.overall, q.overallRate}, {bucket, q.addressRate}}
 }
 
 func (q *quota) allow(addr netip.Addr, now time.Time) bool {
-	if !q.hasRoom(addr, now) {
+	budgets := q.budgets(addr)
+	if !budgets.haveRoom(now) {
 		return false
 	}
-	q.charge(addr, now)
+	budgets.charge(now)
 	return true
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"os"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
@@ -191,4 +193,15 @@ func TestAnswerMayNotReplyWithMoreThanItWasSent(t *testing.T) {
 	if stats := l.Stats(); stats.Malformed != 2 || stats.PacketsOut != 1 {
 		t.Errorf("got %+v, want two malformed packets and one reply", stats)
 	}
+}
+
+func TestARefusedSendNamesWhatEachSystemMeansByIt(t *testing.T) {
+	send := func(errno syscall.Errno) error {
+		return &net.OpError{Op: "write", Err: os.NewSyscallError("sendto", errno)}
+	}
+	wantError(t, explainSend(send(syscall.EHOSTUNREACH), "darwin"), ErrSendRefused, "Privacy & Security > Local Network")
+	wantError(t, explainSend(send(syscall.EHOSTUNREACH), "linux"), ErrNoRoute)
+	wantError(t, explainSend(send(syscall.ENETUNREACH), "darwin"), ErrNoRoute)
+	wantError(t, explainSend(send(windowsNetUnreach), "windows"), ErrNoRoute)
+	wantError(t, explainSend(send(syscall.EPERM), "linux"), ErrSendRefused, "own firewall")
 }

@@ -14,7 +14,7 @@ const (
 	typeHello     packetType = 0x01 // body: padding
 	typeRefuse    packetType = 0x02 // body: refusal(1)
 	typeChallenge packetType = 0x03 // body: cookie(20)
-	typeJoin      packetType = 0x04 // body: cookie(20) padding
+	typeJoin      packetType = 0x04 // body: cookie(20) the claim to a rejoin key(32) padding
 	typeOffer     packetType = 0x05 // exchange.go gives the bodies of these three
 	typeProof     packetType = 0x06
 	typeAccept    packetType = 0x07
@@ -25,6 +25,12 @@ const (
 	typeGoodbye   packetType = 0x13 // body: a reason.Reason, or nothing
 	typeProbe     packetType = 0x14 // body: token(4)
 	typeEcho      packetType = 0x15 // body: the probe's token
+	typePadding   packetType = 0x16 // body: zeros, to try a size; mtu.go uses these three
+	typeReceipt   packetType = 0x17 // body: the size(4) of the body that asked for it
+	typeFragment  packetType = 0x18 // body: type(1) index(1) count(1) part of a body
+
+	// flagReceipt, added to the type of a datagram, of KCP segments or of padding, asks for a receipt.
+	flagReceipt packetType = 0x20
 )
 
 func (t packetType) isRequest() bool { return t == typeHello || t == typeJoin || t == typeProof }
@@ -122,10 +128,12 @@ func parseEnvelope(b []byte) (e envelope, ok bool) {
 	}
 	e = envelope{packetType(b[0]), ConnID(binary.BigEndian.Uint32(b[1:])), binary.BigEndian.Uint16(b[5:])}
 	switch e.kind {
-	case typeHeartbeat, typeProbe, typeEcho:
+	case typeHeartbeat, typeProbe, typeEcho, typeReceipt:
 		return e, size == HeartbeatBytes
-	case typeDatagram, typeReliable:
+	case typeDatagram, typeReliable, typeDatagram | flagReceipt, typeReliable | flagReceipt, typePadding | flagReceipt:
 		return e, true
+	case typeFragment:
+		return e, size > fragmentHeaderBytes && size <= smallBodyBytes
 	case typeGoodbye:
 		return e, size <= MaxReasonBytes
 	}

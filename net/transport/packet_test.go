@@ -105,13 +105,14 @@ func FuzzConnection(f *testing.F) {
 	segment[4], segment[6], segment[20], segment[27] = 81, 64, 5, 1
 	f.Add(append([]byte{2, 0, byte(len(segment))}, segment...))
 	f.Add([]byte{0, 1, 4, 0, 0, 0, 0, 5, 1, 4, 1, 2, 3, 4, 1, 200, 1, 7, 3, 0, 2, 'h', 'i', 1, 0, 0})
+	f.Add([]byte{8, 0, 4, 0x11, 0, 2, 7, 8, 0, 4, 0x11, 1, 2, 7, 7, 0, 4, 0, 0, 9, 0, 132, 0, 1, 0})
 	f.Fuzz(func(t *testing.T, script []byte) {
 		r := newRig(ListenConfig{MaxMessageBytes: maxMessage})
 		p, closed := r.join(t, machine(0)), false
 		r.Send(p.id, Reliable, make([]byte, 3*SegmentBytes)) // something to acknowledge
 		for len(script) >= 3 {
 			end := min(len(script), 3+int(script[2]))
-			kind, choice, body := typeHeartbeat+packetType(script[0]%6), script[1], bytes.Clone(script[3:end])
+			kind, choice, body := typeHeartbeat+packetType(script[0]%9)|flagReceipt*packetType(script[0]>>7), script[1], bytes.Clone(script[3:end])
 			if script = script[end:]; kind == typeReliable {
 				nameSegments(body, p.id)
 			}

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"bytes"
+	"encoding/binary"
 	"net/netip"
 	"time"
 
@@ -24,6 +25,9 @@ type peer struct {
 	addr   netip.AddrPort
 	keys   session
 	stream stream
+
+	mtu       pathMTU
+	fragments reassembly
 
 	packetRate     rate
 	packets, bytes meter
@@ -51,6 +55,10 @@ func newClientPeer(id ConnID, addr netip.AddrPort, keys session) *peer {
 }
 
 func (p *peer) transmit(kind packetType, body []byte, now time.Time) {
+	if len(body) > smallBodyBytes {
+		p.transmitLarge(kind, body, now)
+		return
+	}
 	// A client that hears nothing may have moved. Packets too small to draw a probe must not stand in for its heartbeat.
 	if p.isClient || len(body) >= HeartbeatBytes || now.Sub(p.heardAt) < 2*HeartbeatInterval {
 		p.sentAt = now
@@ -71,7 +79,7 @@ func (p *peer) send(lane Lane, data []byte, now time.Time) {
 		p.transmit(typeDatagram, data, now)
 	default:
 		p.owner.hurry()
-		if err := p.stream.write(data); err != nil {
+		if err := p.stream.write(data, now); err != nil {
 			p.fail(err, now)
 		}
 	}
@@ -91,15 +99,31 @@ func (p *peer) receive(e envelope, packet []byte, from netip.AddrPort, now time.
 	if !p.packets.allow(p.packetRate, 1, now) || p.isClient && !p.bytes.allow(perSecond(clientBytesPerSecond), len(packet), now) {
 		return overLimit
 	}
-	if e.kind == typeReliable && !validSegments(p.id, body) {
+	kind, whole, ok := p.unpack(e.kind&^flagReceipt, body, counter)
+	if !ok {
 		return malformed
 	}
+	p.stream.excuse(now.Sub(p.heardAt))
 	p.heardAt = now
 	if p.isClient && from != p.addr {
 		p.follow(e.kind, body, from, counter == p.keys.replay.newest)
 	}
-	p.handle(e.kind, body, now)
+	if e.kind&flagReceipt != 0 {
+		p.sendReceipt(len(body), now)
+	}
+	p.handle(kind, whole, now)
 	return used
+}
+
+// unpack checks a body, and exchanges the last fragment of one for the whole.
+func (p *peer) unpack(kind packetType, body []byte, counter uint64) (_ packetType, whole []byte, ok bool) {
+	if kind == typeFragment {
+		if !validFragment(body) {
+			return kind, nil, false
+		}
+		kind, body = p.fragments.add(counter, body)
+	}
+	return kind, body, len(body) <= MaxDatagramBytes && (kind != typeReliable || validSegments(p.id, body))
 }
 
 func (p *peer) handle(kind packetType, body []byte, now time.Time) {
@@ -108,6 +132,8 @@ func (p *peer) handle(kind packetType, body []byte, now time.Time) {
 		if !p.isClient {
 			p.transmit(typeEcho, body, now)
 		}
+	case typeReceipt:
+		p.mtu.takeReceipt(int(binary.BigEndian.Uint32(body)), now)
 	case typeDatagram:
 		p.deliverDatagram(body, now)
 	case typeReliable:
@@ -164,7 +190,12 @@ func (p *peer) tick(now time.Time) (busy bool) {
 		p.finish(ErrTimedOut, now)
 	case p.closed && (p.stream.drained() || !now.Before(p.drainUntil)):
 		p.sayGoodbye(now)
+	case !p.closed && p.stream.stalled(p.heardAt):
+		p.fail(ErrStalled, now)
 	default:
+		if p.mtu.missed(p.heardAt, now) {
+			p.transmitTo(p.addr, typePadding|flagReceipt, make([]byte, p.mtu.awaitedBytes))
+		}
 		p.stream.tick(now)
 		// Ticks are coarse when idle, so beat on the last one that is still in time.
 		if now.Sub(p.sentAt) > HeartbeatInterval-idleTickInterval {

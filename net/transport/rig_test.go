@@ -52,8 +52,12 @@ func (r *rig) ask(packet []byte, from netip.AddrPort) []byte {
 type player struct{ *greeting }
 
 func (r *rig) newPlayer(password string) player {
+	return r.newPlayerWith(DialConfig{Password: password})
+}
+
+func (r *rig) newPlayerWith(cfg DialConfig) player {
 	r.nonces++
-	return player{newGreeting(DialConfig{Password: password}, nonce{byte(r.nonces), byte(r.nonces >> 8)})}
+	return player{newGreeting(cfg, nonce{byte(r.nonces), byte(r.nonces >> 8)}, machine(0))}
 }
 
 // step sends the player's request and hands it the reply.
@@ -66,7 +70,11 @@ func (r *rig) step(p player, from netip.AddrPort) error {
 }
 
 func (r *rig) dial(from netip.AddrPort, password string) (player, error) {
-	p := r.newPlayer(password)
+	return r.dialWith(from, DialConfig{Password: password})
+}
+
+func (r *rig) dialWith(from netip.AddrPort, cfg DialConfig) (player, error) {
+	p := r.newPlayerWith(cfg)
 	for range 3 {
 		if err := r.step(p, from); err != nil {
 			return p, err

@@ -59,7 +59,7 @@ func (c *Conn) watch(now time.Time) {
 	host, due := c.peers[c.id], false
 	if host != nil {
 		silence := now.Sub(host.heardAt)
-		due = c.own.faulty.Load() && silence > renewAfterFault || silence > renewAfterSilence && c.renewedAt.Before(host.heardAt)
+		due = c.own.fault.Load() != nil && silence > renewAfterFault || silence > renewAfterSilence && c.renewedAt.Before(host.heardAt)
 	}
 	if due {
 		c.renewedAt = now

@@ -232,10 +232,10 @@ func TestAnAddressThatMayHoldACrowdGetsUpToHalfOfTheRates(t *testing.T) {
 	now, addr := time.Now(), machine(1).Addr()
 	for conns, want := range map[int][2]int{2: {10, 10}, 32: {10, 10}, 96: {30, 30}, 100_000: {100, 60}} {
 		d, got := newDoor("", conns, now), [2]int{}
-		for d.allowHandshake(addr, now) { // uses up the burst
+		for d.allowHandshake(addr, nil, now) { // uses up the burst
 		}
 		for ms := range 1000 {
-			if d.allowHandshake(addr, now.Add(time.Duration(ms)*time.Millisecond)) {
+			if d.allowHandshake(addr, nil, now.Add(time.Duration(ms)*time.Millisecond)) {
 				got[0]++
 			}
 		}

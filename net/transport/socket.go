@@ -57,8 +57,8 @@ func unmapped(addr netip.AddrPort) netip.AddrPort {
 
 // renewableSocket is a client's socket, which can be replaced under those who use it.
 type renewableSocket struct {
-	open   func() (socket, error)
-	faulty atomic.Bool // the latest write, or a read since, has failed
+	open  func() (socket, error)
+	fault atomic.Pointer[error] // of the latest write, or of a read since; nil if they worked
 
 	mu      sync.Mutex
 	current socket
@@ -71,9 +71,17 @@ func (s *renewableSocket) get() socket {
 	return s.current
 }
 
+func (s *renewableSocket) note(err error) {
+	if err == nil {
+		s.fault.Store(nil)
+	} else {
+		s.fault.Store(new(err))
+	}
+}
+
 func (s *renewableSocket) renew() {
 	fresh, err := s.open()
-	s.faulty.Store(err != nil) // so that it is tried again
+	s.note(err) // so that it is tried again
 	if err != nil {
 		return
 	}
@@ -90,7 +98,7 @@ func (s *renewableSocket) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, er
 	current := s.get()
 	n, from, err := current.ReadFromUDPAddrPort(b)
 	if err != nil && current == s.get() {
-		s.faulty.Store(true)
+		s.note(err)
 	}
 	return n, from, err
 }
@@ -99,7 +107,7 @@ func (s *renewableSocket) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, 
 	current := s.get()
 	n, err := current.WriteToUDPAddrPort(b, to)
 	if current == s.get() {
-		s.faulty.Store(err != nil)
+		s.note(err)
 	}
 	return n, err
 }
@@ -107,7 +115,7 @@ func (s *renewableSocket) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, 
 func (s *renewableSocket) offer(packet []byte, to netip.AddrPort) bool {
 	sent := offer(s.get(), packet, to)
 	if sent {
-		s.faulty.Store(false)
+		s.note(nil)
 	}
 	return sent
 }

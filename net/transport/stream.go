@@ -11,11 +11,12 @@ import (
 // stream is the reliable lane: length-prefixed messages over KCP's bare state machine, which has no goroutine of its
 // own and never blocks.
 type stream struct {
-	kcp        *kcp.KCP
-	maxMessage int
-	unsent     []byte    // waits here, packed, because KCP gives each segment a whole packet's buffer
-	partial    []byte    // the start of a message that has not all arrived
-	ackBy      time.Time // when KCP will have acknowledged all that has come; zero once it has
+	kcp          *kcp.KCP
+	maxMessage   int
+	unsent       []byte    // waits here, packed, because KCP gives each segment a whole packet's buffer
+	partial      []byte    // the start of a message that has not all arrived
+	ackBy        time.Time // when KCP will have acknowledged all that has come; zero once it has
+	waitingSince time.Time // for the peer to acknowledge the oldest segment
 }
 
 func newStream(conn ConnID, maxMessage int, output func(segments []byte)) stream {
@@ -27,9 +28,12 @@ func newStream(conn ConnID, maxMessage int, output func(segments []byte)) stream
 	return stream{kcp: k, maxMessage: maxMessage}
 }
 
-func (s *stream) write(message []byte) error {
+func (s *stream) write(message []byte, now time.Time) error {
 	if len(s.unsent)+LengthBytes+len(message) > MaxBacklogBytes {
 		return ErrBacklog
+	}
+	if s.drained() {
+		s.waitingSince = now
 	}
 	s.unsent = append(binary.BigEndian.AppendUint32(s.unsent, uint32(len(message))), message...)
 	s.flush()
@@ -61,10 +65,26 @@ func (s *stream) busy() bool { return !s.ackBy.IsZero() || !s.drained() }
 // drained says whether the peer has acknowledged everything.
 func (s *stream) drained() bool { return len(s.unsent) == 0 && s.kcp.WaitSnd() == 0 }
 
+// stalled says whether the peer, last heard at this time, has gone on talking while nothing got through to it.
+func (s *stream) stalled(heardAt time.Time) bool {
+	return !s.drained() && heardAt.Sub(s.waitingSince) > stallTimeout
+}
+
+// excuse takes a silence of the whole link off the time for which the peer has acknowledged nothing.
+func (s *stream) excuse(silence time.Duration) {
+	if silence > 5*HeartbeatInterval {
+		s.waitingSince = s.waitingSince.Add(silence)
+	}
+}
+
 // read takes valid segments and delivers the messages that they complete.
 func (s *stream) read(segments []byte, now time.Time, deliver func(message []byte)) error {
 	s.ackBy = now.Add(2 * FlushInterval)
+	waiting := s.kcp.WaitSnd()
 	s.kcp.Input(segments, kcp.IKCP_PACKET_REGULAR, false)
+	if s.kcp.WaitSnd() < waiting {
+		s.waitingSince = now
+	}
 	var buf [SegmentBytes]byte
 	for n := s.kcp.Recv(buf[:]); n >= 0; n = s.kcp.Recv(buf[:]) {
 		s.partial = append(s.partial, buf[:n]...)

@@ -68,12 +68,12 @@ func (d *daemon) openInFleet(ctx context.Context) error {
 }
 
 // advertised returns where the fleet is to send this server's players: to the HOST or HOST:PORT that was given, or
-// else to the address that it listens on, or else to its address on the way to NATS.
+// else to the address that it listens on, or else to its ownAddress.
 func advertised(ctx context.Context, given string, listening netip.AddrPort, nats string) (netip.AddrPort, error) {
 	if given == "" && !listening.Addr().IsUnspecified() {
 		return listening, nil
 	} else if given == "" {
-		return netip.AddrPortFrom(addressTowards(ctx, nats), listening.Port()), nil
+		return netip.AddrPortFrom(ownAddress(ctx, nats), listening.Port()), nil
 	}
 	host, portText, err := net.SplitHostPort(given)
 	if err != nil {
@@ -92,8 +92,12 @@ func advertised(ctx context.Context, given string, listening netip.AddrPort, nat
 	return netip.AddrPortFrom(ips[best].Unmap(), uint16(port)), nil
 }
 
-// addressTowards asks the routing table, and sends nothing. NATS on this very machine says nothing of the network.
-func addressTowards(ctx context.Context, nats string) netip.Addr {
+// ownAddress asks the routing table, and sends nothing. The way to NATS counts only without a default route, since
+// it may be a Docker bridge. NATS on this very machine says nothing of the network.
+func ownAddress(ctx context.Context, nats string) netip.Addr {
+	if addr := discovery.DefaultRouteAddress(); addr.IsValid() {
+		return addr
+	}
 	first, _, _ := strings.Cut(nats, ",")
 	if u, err := url.Parse(first); err == nil {
 		if route, err := new(net.Dialer).DialContext(ctx, "udp", net.JoinHostPort(u.Hostname(), "4222")); err == nil {
