@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"ghostline/assets/fonts"
 	"ghostline/cmd/internal/cli"
 	"ghostline/cmd/internal/launch"
 	"ghostline/cmd/internal/serve"
@@ -50,7 +51,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	return cli.Run(ctx, &commands{Serve: serve.Command{Worker: jobWorker()}}, args, stdout, stderr, parserOptions()...)
+	return cli.Run(ctx, &commands{Serve: serve.Command{Worker: jobWorker(), HeadingFont: fonts.Display}}, args, stdout, stderr, parserOptions()...)
 }
 
 // opensWindow reports whether args choose a command that takes windowFlags, and do more than ask for its help.

@@ -41,6 +41,8 @@ type Options struct {
 	Home func() (string, error)
 	// Worker does the fleet's jobs. Without one, the server leaves them to others.
 	Worker *Worker
+	// HeadingFont is for the standings pages, and may be empty.
+	HeadingFont string
 
 	// Log and Print may hang or fail without holding up a race.
 	Log io.Writer
@@ -112,7 +114,7 @@ func (d *daemon) serve(ctx context.Context) error {
 }
 
 func (d *daemon) open(ctx context.Context) error {
-	d.pages = web.Config{Name: d.Hall.Name, Log: d.log}
+	d.pages = web.Config{Name: d.Hall.Name, HeadingFont: d.HeadingFont, Log: d.log}
 	if err := checkPort(ctx, d.File.Server.Listen); err != nil {
 		return err
 	}

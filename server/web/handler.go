@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"ghostline/assets"
 	"ghostline/server/store"
 )
 
@@ -61,7 +60,9 @@ func newHandler(config Config) http.Handler {
 	mux.Handle("GET /replays/{race}", downloads(s.replay))
 	mux.Handle("GET /style.css", pages(file("text/css; charset=utf-8", style, time.Hour)))
 	mux.Handle("GET /icon.svg", pages(file("image/svg+xml", icon, time.Hour)))
-	mux.Handle("GET /display.otf", downloads(file("font/otf", assets.DisplayFont, 30*24*time.Hour)))
+	if config.HeadingFont != "" {
+		mux.Handle("GET /display.otf", downloads(file("font/otf", config.HeadingFont, 30*24*time.Hour)))
+	}
 	mux.Handle("GET /", pages(s.missing))
 	refuse := pages(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Allow", "GET, HEAD")

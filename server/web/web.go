@@ -35,6 +35,8 @@ type Config struct {
 	Fleet Fleet        // nil for a lone server
 	Log   *slog.Logger
 
+	// HeadingFont is an OpenType file. Without one, the browser uses a font of its own.
+	HeadingFont string
 	// NoStore says why a server that should have a Store has none.
 	NoStore error
 }

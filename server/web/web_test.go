@@ -214,7 +214,7 @@ func TestACrowdIsRationedAndLeavesTheHealthCheckFree(t *testing.T) {
 }
 
 func TestTheServerOnlyReadsAndLimitsHeaders(t *testing.T) {
-	s, err := Start("127.0.0.1:0", Config{Hall: new(part)})
+	s, err := Start("127.0.0.1:0", Config{Hall: new(part), HeadingFont: "OTTO"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,8 +37,9 @@ type Command struct {
 	Advertise  string         `group:"Fleet" placeholder:"ADDR" help:"Where players reach this server (default: the address by which it reaches NATS)."`
 	Jobs       int            `group:"Fleet" default:"1" placeholder:"N" help:"Do so many of the fleet's jobs at a time; 0 for none (default: 1). ghostline-server does none."`
 
-	// Worker is nil in a program that cannot do jobs.
-	Worker *daemon.Worker `kong:"-"`
+	// Only the full program has these to give the daemon.
+	Worker      *daemon.Worker `kong:"-"`
+	HeadingFont string         `kong:"-"`
 }
 
 // httpAddress is a flag whose value may be left out.
@@ -101,7 +102,7 @@ func (c *Command) configure(line *kong.Context) (options daemon.Options, err err
 		err = cli.Usage(err)
 	}
 	rooms.Races = c.Races
-	return daemon.Options{File: file, Hall: rooms, Home: cli.Home, Worker: c.Worker}, err
+	return daemon.Options{File: file, Hall: rooms, Home: cli.Home, Worker: c.Worker, HeadingFont: c.HeadingFont}, err
 }
 
 func (c *Command) override(file *config.File, typed map[string]bool) {

@@ -10,14 +10,14 @@ import (
 	"github.com/go-text/typesetting/font"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
-	"ghostline/assets"
+	"ghostline/assets/fonts"
 )
 
-const scriptsFolder = "fonts/scripts"
+const scriptsFolder = "scripts"
 
-// fonts chooses a font for each letter: Inter, then a built-in font for its script, then one of the system's, and
+// typefaces chooses a font for each letter: Inter, then a built-in font for its script, then one of the system's, and
 // last the bitmaps.
-type fonts struct {
+type typefaces struct {
 	sources [weightCount]*text.GoTextFaceSource
 	scripts []scriptFont
 	system  []*text.GoTextFaceSource
@@ -39,16 +39,16 @@ type scriptFont struct {
 	source  *text.GoTextFaceSource
 }
 
-func loadFonts() (*fonts, error) {
-	f := &fonts{lines: map[line]setLine{}}
-	for i, data := range [weightCount]string{assets.TextFont, assets.BoldFont, assets.DisplayFont} {
+func loadFonts() (*typefaces, error) {
+	f := &typefaces{lines: map[line]setLine{}}
+	for i, data := range [weightCount]string{fonts.Text, fonts.Bold, fonts.Display} {
 		source, err := text.NewGoTextFaceSource(strings.NewReader(data))
 		if err != nil {
 			return nil, fmt.Errorf("a built-in font is damaged; install the game again: %w", err)
 		}
 		f.sources[i] = source
 	}
-	files, err := assets.ScriptFonts.ReadDir(scriptsFolder)
+	files, err := fonts.Scripts.ReadDir(scriptsFolder)
 	for _, file := range files {
 		family, _, _ := strings.Cut(file.Name(), "-")
 		script := strings.TrimSuffix(strings.TrimPrefix(family, "NotoSans"), "UI")
@@ -58,7 +58,7 @@ func loadFonts() (*fonts, error) {
 }
 
 // resize makes faces of the true pixel size, so that text is never a stretched bitmap.
-func (f *fonts) resize(scale float64) {
+func (f *typefaces) resize(scale float64) {
 	clear(f.lines)
 	for style := range styleCount {
 		// The shaper spaces letters for a whole number of pixels, whatever size they are drawn at.
@@ -71,7 +71,7 @@ func (f *fonts) resize(scale float64) {
 }
 
 // face returns a source at a style's size. No source is the bitmaps.
-func (f *fonts) face(source *text.GoTextFaceSource, style Style) text.Face {
+func (f *typefaces) face(source *text.GoTextFaceSource, style Style) text.Face {
 	switch inter := f.faces[style]; source {
 	case nil:
 		return f.bitmaps[style]
@@ -83,7 +83,7 @@ func (f *fonts) face(source *text.GoTextFaceSource, style Style) text.Face {
 }
 
 // sourceOf returns the font for r, given that of the letter before it. It returns nil if no outline font has r yet.
-func (f *fonts) sourceOf(r rune, style Style, before *text.GoTextFaceSource) *text.GoTextFaceSource {
+func (f *typefaces) sourceOf(r rune, style Style, before *text.GoTextFaceSource) *text.GoTextFaceSource {
 	inter := f.sources[style.weight()]
 	switch {
 	case clings(r) && has(before, r), before != nil && unicode.In(r, unicode.Cf, unicode.Variation_Selector):
@@ -113,7 +113,7 @@ func (f *fonts) sourceOf(r rune, style Style, before *text.GoTextFaceSource) *te
 // load returns nil for a damaged font, whose letters are then looked for elsewhere.
 func (s *scriptFont) load() *text.GoTextFaceSource {
 	if s.source == nil {
-		data, _ := assets.ScriptFonts.ReadFile(s.file)
+		data, _ := fonts.Scripts.ReadFile(s.file)
 		s.source, _ = text.NewGoTextFaceSource(bytes.NewReader(data))
 	}
 	return s.source

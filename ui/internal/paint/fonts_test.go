@@ -15,7 +15,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 	"golang.org/x/image/math/fixed"
 
-	"ghostline/assets"
+	"ghostline/assets/fonts"
 )
 
 // pieces returns the runs of a line from left to right, with a bar between them.
@@ -80,7 +80,7 @@ func collectionOf(single string) []byte {
 }
 
 func TestAMissingLetterComesFromTheBestSystemFontThatOpens(t *testing.T) {
-	thai, err := assets.ScriptFonts.ReadFile(scriptsFolder + "/NotoSansThaiUI-Regular.ttf")
+	thai, err := fonts.Scripts.ReadFile(scriptsFolder + "/NotoSansThaiUI-Regular.ttf")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +94,7 @@ func TestAMissingLetterComesFromTheBestSystemFontThatOpens(t *testing.T) {
 		return f
 	}
 	all := []fontscan.Footprint{
-		installed("slanted", []byte(assets.TextFont), 0, font.StyleItalic),
+		installed("slanted", []byte(fonts.Text), 0, font.StyleItalic),
 		installed("damaged", thai[:100], 0, font.StyleNormal),
 		installed("collection", collectionOf(string(thai)), 1, font.StyleNormal),
 	}

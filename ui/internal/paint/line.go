@@ -33,7 +33,7 @@ type run struct {
 
 // set turns each stretch of right-to-left words on its own, so that the space or comma after a name stays between it
 // and the next word.
-func (f *fonts) set(s string, style Style) setLine {
+func (f *typefaces) set(s string, style Style) setLine {
 	l, ok := f.lines[line{s, style}]
 	if ok {
 		return l
@@ -55,7 +55,7 @@ func (f *fonts) set(s string, style Style) setLine {
 }
 
 // runs cuts text wherever its font changes. In text that is to be turned, each space, sign and number stands alone too.
-func (f *fonts) runs(s string, style Style, turned bool) (runs []run) {
+func (f *typefaces) runs(s string, style Style, turned bool) (runs []run) {
 	var source *text.GoTextFaceSource
 	var before rune
 	from := 0

@@ -40,7 +40,7 @@ type Sheet struct {
 	Marks  []Mark
 
 	scale float64 // pixels per unit
-	fonts *fonts
+	fonts *typefaces
 
 	vertices []ebiten.Vertex
 	indices  []uint32

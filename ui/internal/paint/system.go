@@ -32,7 +32,7 @@ func (s *Sheet) UseSystemFonts(ctx context.Context, home string) {
 	s.fonts.search(ctx, func() []fontscan.Footprint { return installedFonts(home) })
 }
 
-func (f *fonts) search(ctx context.Context, installed func() []fontscan.Footprint) {
+func (f *typefaces) search(ctx context.Context, installed func() []fontscan.Footprint) {
 	missing, found := make(chan rune, maxMissing), make(chan *text.GoTextFaceSource, 1)
 	f.missing, f.found = missing, found
 	clear(f.lines)
@@ -60,7 +60,7 @@ func (f *fonts) search(ctx context.Context, installed func() []fontscan.Footprin
 }
 
 // adopt takes up a font that the search has found. It is called between frames, so that a frame's widths agree.
-func (f *fonts) adopt() {
+func (f *typefaces) adopt() {
 	select {
 	case source := <-f.found:
 		f.system = append(f.system, source)
