@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -55,12 +56,22 @@ type served struct {
 
 func startServe(t *testing.T, home string, args ...string) *served {
 	t.Helper()
+	return newServe(t, home, args...).start()
+}
+
+func newServe(t *testing.T, home string, args ...string) *served {
+	t.Helper()
 	self, err := os.Executable()
 	check(t, err)
 	s := &served{t: t, Cmd: exec.Command(self, append([]string{"serve", "--json", "--listen", "127.0.0.1:0"}, args...)...)}
 	s.Stdout, s.Stderr, s.Env = &s.out, &s.log, append(os.Environ(), asGame+"=1", "GHOSTLINE_HOME="+home)
-	start(t, s.Cmd)
-	t.Cleanup(s.kill)
+	return s
+}
+
+func (s *served) start() *served {
+	s.t.Helper()
+	start(s.t, s.Cmd)
+	s.t.Cleanup(s.kill)
 	s.addr = s.logged(`msg=listening addr=(\S+)`)
 	return s
 }
@@ -216,6 +227,51 @@ func TestTheFirstSignalLetsARaceEndAndABackupHoldsIt(t *testing.T) {
 	}
 }
 
+// A terminal that closes sends SIGHUP twice, and takes with it whatever was reading the output.
+func TestAHangUpLetsARaceEndAndKeepsItsResult(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	s := newServe(t, home, "--track", dash(t))
+	reader, writer, err := os.Pipe()
+	check(t, err)
+	s.Stdout = writer
+	player := s.start().join("")
+	await(t, "the race", func() bool { return player.Status().Phase == client.InRace })
+	check(t, errors.Join(reader.Close(), writer.Close()))
+	for range 2 {
+		check(t, s.Process.Signal(syscall.SIGHUP))
+		s.logged("press Ctrl-C again")
+	}
+	_ = s.Wait() // it fails, since it could not print the result
+	if result := <-player.results; !s.ProcessState.Exited() || len(result.Cars) != 1 || len(keptRaces(t, filepath.Join(home, "standings-0.db"))) != 1 {
+		t.Errorf("%v, with %+v: %s", s.ProcessState, result, s.log.String())
+	}
+}
+
+func TestUnderNohupAHangUpChangesNothing(t *testing.T) {
+	t.Parallel()
+	s := newServe(t, t.TempDir(), "--track", dash(t))
+	nohup := exec.Command("nohup", s.Args...)
+	s.Path, s.Args = nohup.Path, nohup.Args
+	check(t, s.start().Process.Signal(syscall.SIGHUP))
+	if result := <-s.join("").results; len(result.Cars) != 1 || strings.Contains(s.log.String(), "draining") {
+		t.Error(s.log.String())
+	}
+}
+
+func TestServeRefusesADamagedDatabaseEvenIfItIsTheDefault(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("GHOSTLINE_HOME", home)
+	file, err := os.ReadFile("../../server/store/testdata/v1.db")
+	check(t, err)
+	const pageBytes, racesRoot = 4096, 3
+	clear(file[(racesRoot-1)*pageBytes:][:pageBytes])
+	check(t, os.WriteFile(filepath.Join(home, "standings-0.db"), file, 0o600))
+	if status, _, said := call(t, "serve", "--listen", "127.0.0.1:0"); status != cli.StatusFailed || !strings.Contains(said, "damaged") {
+		t.Errorf("status %d: %s", status, said)
+	}
+}
+
 func TestTheSecondSignalEndsServeAtOnce(t *testing.T) {
 	t.Parallel()
 	s := startServe(t, t.TempDir(), "--laps", "99")
@@ -240,8 +296,14 @@ func TestServersNeedNoSettingsToKeepOutOfEachOthersDatabases(t *testing.T) {
 		t.Errorf("both use %s", first)
 	}
 	unwritable := filepath.Join(first, "home")
-	startServe(t, unwritable).logged("results will not be kept")
-	for path, want := range map[string]string{first: "another server", unwritable: "cannot keep a database", home: "is a folder"} {
+	homeless := startServe(t, unwritable, "--http", "0")
+	homeless.logged("results will not be kept")
+	if health := homeless.page("/healthz"); !strings.HasPrefix(health, "unhealthy") {
+		t.Error(health)
+	}
+	link := filepath.Join(t.TempDir(), "link.db")
+	check(t, os.Symlink(first, link))
+	for path, want := range map[string]string{first: "another server", link: "another server", unwritable: "cannot keep a database", home: "is a folder"} {
 		if status, _, said := call(t, "serve", "--listen", "127.0.0.1:0", "--database", path); status != cli.StatusFailed || !strings.Contains(said, want) {
 			t.Errorf("%s: status %d: %s", path, status, said)
 		}

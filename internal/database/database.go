@@ -2,6 +2,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -53,6 +54,8 @@ type Schema struct {
 	ID int // SQLite's application id, which tells it from other kinds
 	// Steps lead from each version to the next. A released step never changes.
 	Steps []string
+	// Damage, if set, selects a number for any row that is unreadable for a reason that SQLite cannot see.
+	Damage string
 }
 
 // Version returns a database's version, which is 0 if it is empty. It refuses one that is foreign or newer.
@@ -71,6 +74,31 @@ func (s Schema) Version(tx *sql.Tx) (int, error) {
 		return 0, fmt.Errorf("the data is version %d, and this Ghostline reads up to version %d; update Ghostline", version, newest)
 	}
 	return version, nil
+}
+
+// Verify is Version, but also reads the whole file, and refuses it if any page is damaged. SQLite by itself notices
+// only when that page is needed, which may be to save something.
+func (s Schema) Verify(tx *sql.Tx) (int, error) {
+	version, err := s.Version(tx)
+	if err != nil || version == 0 {
+		return 0, err
+	}
+	var verdict string
+	if err := tx.QueryRow(`PRAGMA integrity_check(1)`).Scan(&verdict); err != nil || verdict != "ok" {
+		return 0, cmp.Or(err, ErrDamaged)
+	}
+	if s.Damage != "" {
+		return version, EachRow(tx, s.Damage, nil, []any{new(int)}, func() error { return ErrDamaged })
+	}
+	return version, nil
+}
+
+// Prepare verifies and migrates a database that is to stay open.
+func (s Schema) Prepare(tx *sql.Tx) error {
+	if _, err := s.Verify(tx); err != nil {
+		return err
+	}
+	return s.Migrate(tx)
 }
 
 // Migrate brings a database up to the newest version.

@@ -56,7 +56,7 @@ func Open(path string) (*Store, error) {
 		return nil, explain(path, err)
 	}
 	s := &Store{path, db}
-	if err := s.write(schema().Migrate); err != nil {
+	if err := s.write(schema().Prepare); err != nil {
 		_ = db.Close()
 		return nil, err
 	}

@@ -158,7 +158,7 @@ func (f *Fleet) applyStream(ctx context.Context, consumer jetstream.Consumer, cu
 		if err == nil {
 			for msg := range messages.Messages() {
 				if delivered++; err == nil {
-					cursor, err = f.apply(msg, delivered, cursor)
+					cursor, err = f.apply(ctx, msg, delivered, cursor)
 				}
 			}
 		}
@@ -185,12 +185,18 @@ func checkIdle(ctx context.Context, consumer jetstream.Consumer, delivered uint6
 	return err
 }
 
-func (f *Fleet) apply(msg jetstream.Msg, delivery, cursor uint64) (uint64, error) {
+func (f *Fleet) apply(ctx context.Context, msg jetstream.Msg, delivery, cursor uint64) (uint64, error) {
 	meta, err := msg.Metadata()
 	if err != nil || meta.Sequence.Consumer != delivery {
 		return cursor, cmp.Or(err, errMissed)
 	}
-	if _, err = f.config.Store.Apply(msg.Data(), meta.Sequence.Stream); errors.Is(err, store.ErrUnreadable) {
+	for {
+		_, err = f.config.Store.Apply(msg.Data(), meta.Sequence.Stream)
+		if !errors.Is(err, store.ErrBacklog) || !pause(ctx, retryAfter) {
+			break
+		}
+	}
+	if errors.Is(err, store.ErrUnreadable) {
 		f.log.Warn("passed over a message in the fleet's results", "sequence", meta.Sequence.Stream, "cause", err)
 	} else if err != nil {
 		return cursor, fmt.Errorf("message %d: %w", meta.Sequence.Stream, err)

@@ -1,11 +1,9 @@
 package store_test
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"ghostline/internal/database/disktest"
 	"ghostline/server/store"
@@ -20,19 +18,13 @@ func TestAFullDiskIsOneClearLineAndLosesNothing(t *testing.T) {
 		_, err := s.Keep(finish(2, "a", "b"))
 		wantLine(t, err, "the disk is full")
 		wantLine(t, s.Err(), "the disk is full")
-		wantLine(t, store.Backup(path, filepath.Join(dir, "backup.db")), "the disk is full")
+		wantLine(t, store.Backup(path, filepath.Join(dir, "backup.db"), false), "the disk is full")
 		equal(t, "races while it is full", got(s.Rating("a")).Races, 1)
 		must(t, os.Remove(filler))
-		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-		go func() {
-			for s.Err() != nil && ctx.Err() == nil {
-				time.Sleep(time.Millisecond)
-			}
-			stop()
-		}()
-		s.Work(ctx) // which finds the room by itself
+		work(t, s, func() bool { return s.Err() == nil }) // which finds the room by itself
 		must(t, s.Err())
-		keep(t, s, finish(2, "a", "b"))
+		equal(t, "races once there is room", got(s.Rating("a")).Races, 2)
+		keep(t, s, finish(3, "a", "b"))
 		intact(t, s)
 		must(t, s.Close())
 		equal(t, "files", len(got(os.ReadDir(dir))), 1)
@@ -50,6 +42,6 @@ func TestAReadOnlyDiskIsOneClearLineAndCanBeBackedUp(t *testing.T) {
 			_, err := store.Open(filepath.Join(dir, name), store.Options{})
 			wantLine(t, err, "read-only")
 		}
-		must(t, store.Backup(path, newPath(t)))
+		must(t, store.Backup(path, newPath(t), false))
 	})
 }

@@ -84,10 +84,10 @@ func TestABackupDuringWritesIsWholeAndReplacesNothing(t *testing.T) {
 	})
 	for n := range 3 {
 		to, before := filepath.Join(dir, fmt.Sprint("it's ", n, "?.db")), int(kept.Load())
-		must(t, store.Backup(path, to))
+		must(t, store.Backup(path, to, false))
 		equal(t, "files", len(got(os.ReadDir(dir))), n+1)
 		contents := got(os.ReadFile(to))
-		if err := store.Backup(path, to); !errors.Is(err, fs.ErrExist) || !bytes.Equal(contents, got(os.ReadFile(to))) {
+		if err := store.Backup(path, to, false); !errors.Is(err, fs.ErrExist) || !bytes.Equal(contents, got(os.ReadFile(to))) {
 			t.Fatal("a second backup to one name:", err)
 		}
 		backup := openAt(t, to, store.Options{})
@@ -97,13 +97,13 @@ func TestABackupDuringWritesIsWholeAndReplacesNothing(t *testing.T) {
 		}
 		must(t, backup.Close())
 	}
-	wantLine(t, store.Backup(filepath.Join(dir, "none.db"), newPath(t)), "none.db")
-	wantLine(t, store.Backup(path, filepath.Join(dir, "no", "folder.db")), "folder.db")
+	wantLine(t, store.Backup(filepath.Join(dir, "none.db"), newPath(t), false), "none.db")
+	wantLine(t, store.Backup(path, filepath.Join(dir, "no", "folder.db"), false), "folder.db")
 }
 
 func TestAFileThatIsNotOursIsRefusedAndLeftAlone(t *testing.T) {
 	for part, spoil := range map[string]func(path string){
-		"version 2":      func(path string) { alter(t, path, `PRAGMA user_version = 2`) },
+		"version 3":      func(path string) { alter(t, path, `PRAGMA user_version = 3`) },
 		"another kind":   func(path string) { alter(t, path, `PRAGMA application_id = 7`) },
 		"not a database": func(path string) { must(t, os.WriteFile(path, bytes.Repeat([]byte("laps = 3\n"), 99), 0o600)) },
 		"damaged":        func(path string) { must(t, os.Truncate(path, 10_000)) },
@@ -113,7 +113,7 @@ func TestAFileThatIsNotOursIsRefusedAndLeftAlone(t *testing.T) {
 		before := got(os.ReadFile(path))
 		_, err := store.Open(path, store.Options{})
 		wantLine(t, err, part)
-		wantLine(t, store.Backup(path, newPath(t)), part)
+		wantLine(t, store.Backup(path, newPath(t), false), part)
 		equal(t, "unchanged", bytes.Equal(before, got(os.ReadFile(path))), true)
 	}
 }

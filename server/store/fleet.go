@@ -8,11 +8,16 @@ import (
 	"slices"
 )
 
-// outboxBytes is about the most that one call of Outbox reads.
-const outboxBytes = 4 << 20
+const (
+	// outboxBytes is about the most that one call of Outbox reads.
+	outboxBytes = 4 << 20
+	// maxParts is how many parts may wait for their races, the oldest going first: a whole replay from each of 100 servers.
+	maxParts = 500
+)
 
-// Outbox returns the oldest messages that have not been published, in the order in which to publish them. It returns
-// fewer than the limit if they are large, so only an empty answer means that there are no more.
+// Outbox returns the oldest messages that have not been published, in the order in which to publish them. The limit
+// does not count the parts of replays. It returns fewer if they are large,
+// so only an empty answer means that there are no more.
 func (s *Store) Outbox(limit int) (messages []Message, err error) {
 	err = s.read(func(t *tx) {
 		var m Message
@@ -21,9 +26,12 @@ func (s *Store) Outbox(limit int) (messages []Message, err error) {
 		})
 		bytes := 0
 		for _, id := range t.texts(`SELECT id FROM races WHERE published = 0 ORDER BY n LIMIT ?`, rows(limit)-len(messages)) {
-			if bytes < outboxBytes {
-				data := t.message(id)
-				messages, bytes = append(messages, Message{id, data}), bytes+len(data)
+			if bytes >= outboxBytes {
+				break
+			}
+			for _, m := range t.messages(id) {
+				messages = append(messages, m)
+				bytes += len(m.Data)
 			}
 		}
 	})
@@ -33,15 +41,15 @@ func (s *Store) Outbox(limit int) (messages []Message, err error) {
 	return messages, nil
 }
 
-// message returns a race's message, with its replay if that is held.
-func (t *tx) message(id string) []byte {
+// messages returns a race's messages, with its replay if that is held.
+func (t *tx) messages(id string) []Message {
 	b := body{Race: new(Race)}
 	var text, file []byte
 	t.row(`SELECT races.race, counted = ?, file FROM races LEFT JOIN replays ON replays.race = id WHERE id = ?`, []any{alone, id}, &text, &b.Rated, &file)
 	t.fail(json.Unmarshal(text, b.Race))
-	data, err := b.encode(file)
+	messages, err := b.messages(file)
 	t.fail(err)
-	return data
+	return messages
 }
 
 // Unpublished returns how many messages are in the outbox.
@@ -88,16 +96,29 @@ func (s *Store) Apply(data []byte, sequence uint64) (changes []Change, err error
 	if errors.Is(unreadable, ErrNewer) {
 		return nil, unreadable
 	}
+	var backlog bool
 	err = s.write(func(t *tx) {
+		// A replay that found the queue full would count on other servers and not here. A fifth is left for Keep.
+		backlog = b.Race != nil && (len(file) > 0 || b.ReplayBytes > 0) && t.queued() >= s.limits.queued-s.limits.queued/5
+		if backlog {
+			return
+		}
 		t.exec(`UPDATE state SET sequence = max(sequence, ?)`, int64(sequence))
-		if b.Race != nil {
+		switch {
+		case b.Race != nil:
 			changes = s.applyRace(t, b, file)
-		} else if b.Transfer != nil {
+		case b.Transfer != nil:
 			s.applyTransfer(t, b.Transfer)
+		case b.Part != nil && len(file) <= partBytes && !t.knows(b.Part.Race):
+			t.exec(`INSERT OR REPLACE INTO replay_parts VALUES (?, ?, coalesce(?, x''))`, b.Part.Race, b.Part.Start, file)
+			t.exec(`DELETE FROM replay_parts WHERE rowid IN (SELECT rowid FROM replay_parts ORDER BY rowid DESC LIMIT -1 OFFSET ?)`, maxParts)
 		}
 	})
 	if err != nil {
 		return nil, err
+	}
+	if backlog {
+		return nil, ErrBacklog
 	}
 	s.nudge()
 	return changes, unreadable
@@ -109,17 +130,35 @@ func (s *Store) applyRace(t *tx, b body, file []byte) []Change {
 		s.forgetLaps(t, b.Race.Track.Board())
 		s.forgetResult(t, b.Race.ID)
 	} else {
-		text, err := json.Marshal(b.Race)
-		t.fail(err)
+		if b.ReplayBytes > 0 && !t.knows(b.Race.ID) {
+			file = s.joinParts(t, b)
+		}
 		if len(file) > 0 && !s.mayMakeBoard(t, b.Race) {
 			file = nil
 		}
-		fresh = s.insert(t, b.Race, text, file, agreed, true)
+		fresh = s.insert(t, b.Race, file, agreed, true)
 	}
 	if !fresh || b.Rated {
 		return nil
 	}
 	return s.rate(t, b.Race, agreed)
+}
+
+// joinParts takes out the parts of a race's replay, and returns it if it is whole.
+func (s *Store) joinParts(t *tx, b body) (file []byte) {
+	var start int
+	var data []byte
+	t.each(`SELECT start, data FROM replay_parts WHERE race = ?1 AND start < ?2 ORDER BY start`, []any{b.Race.ID, s.limits.fileBytes}, []any{&start, &data}, func() {
+		if start == len(file) {
+			file = append(file, data...)
+		}
+	})
+	t.exec(`DELETE FROM replay_parts WHERE race = ?`, b.Race.ID)
+	if len(file) != b.ReplayBytes {
+		s.options.Log.Warn("the stream no longer holds all of a replay, so its laps do not count here", "race", b.Race.ID)
+		return nil
+	}
+	return file
 }
 
 func (s *Store) applyTransfer(t *tx, from *transfer) {

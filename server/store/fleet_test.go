@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -123,7 +124,7 @@ func TestALoneServerBringsItsRatingsAndRecordsToAFleetOnce(t *testing.T) {
 		keep(t, s, finish(n+1, "a", "b", "c"))
 	}
 	before, laps, twin := ratings(s), records(s, record), newPath(t)
-	must(t, store.Backup(path, twin))
+	must(t, store.Backup(path, twin, false))
 	must(t, s.Close())
 
 	fleet := []*store.Store{openAt(t, path, store.Options{Fleet: true}), openAt(t, twin, store.Options{Fleet: true}), member(t)}
@@ -190,20 +191,70 @@ func TestRubbishIsPassedOverButANewerMessageIsWaitedAt(t *testing.T) {
 			t.Fatalf("%d bytes: %v", size, err)
 		}
 	}
-	data[len("GHOSTLINE RESULT")]++
+	data[len("GHOSTLINE RESULT")] = 3
 	if _, err := s.Apply(data, 9999); !errors.Is(err, store.ErrNewer) {
 		t.Fatal(err)
 	}
 	equal(t, "the cursor", got(s.Cursor("one")), uint64(len(data)-1))
 }
 
-func TestAResultTravelsWithoutAReplayThatIsTooLarge(t *testing.T) {
-	data := got(store.MessageOf(finish(1, "a", "b"), make([]byte, store.MaxMessageBytes)))
-	equal(t, "changes", len(got(member(t).Apply(data, 1))), 2)
+func TestAReplayOfAnySizeCrossesTheStreamWhole(t *testing.T) {
+	race, dice := solo(t, "large", "a", 0), rand.NewChaCha8([32]byte{})
+	fits := store.MaxMessageBytes - len(got(store.MessageOf(race, nil)))
+	for _, size := range []int{1, fits, fits + 1, 2 * (store.MaxMessageBytes - 1024), 4 << 20} {
+		file := make([]byte, size)
+		got(dice.Read(file))
+		messages := got(store.MessagesOf(race, file))
+		equal(t, "sent as one", len(messages) == 1, size <= fits)
+		// The publisher stops before the race and starts again, another's result comes between, and the reader restarts.
+		other := got(store.MessagesOf(finish(2, "c", "d"), nil))
+		path := newPath(t)
+		for n, m := range slices.Concat(messages[:len(messages)-1], other, messages, messages) {
+			equal(t, "fits NATS", len(m.Data) <= store.MaxMessageBytes, true)
+			s := openAt(t, path, store.Options{Fleet: true})
+			got(s.Apply(m.Data, uint64(n+1)))
+			must(t, s.Close())
+		}
+		s := openAt(t, path, store.Options{Fleet: true})
+		equal(t, "the replay arrived", slices.Equal(s.Ask(t, `SELECT file FROM replays`), []string{string(file)}), true)
+		equal(t, "parts left", s.Ask(t, `SELECT race FROM replay_parts`), nil)
+		equal(t, "results", got(s.Counts()).Results, 2)
+	}
+}
+
+func TestAResultCountsEvenIfAPartOfItsReplayIsGone(t *testing.T) {
+	s := member(t)
+	for n, m := range got(store.MessagesOf(solo(t, "large", "a", 0), make([]byte, 3<<20)))[1:] {
+		got(s.Apply(m.Data, uint64(n+1)))
+	}
+	equal(t, "counts", got(s.Counts()), store.Counts{Results: 1})
+	equal(t, "parts left", s.Ask(t, `SELECT race FROM replay_parts`), nil)
+}
+
+func TestAServerThatCatchesUpDropsNoReplay(t *testing.T) {
+	origin, late, st := member(t), member(t), &stream{id: "one"}
+	var race store.Race
+	for _, key := range []string{"a", "b", "c"} {
+		race = solo(t, key, key, 0)
+		keep(t, origin, race)
+	}
+	st.sync(t, origin)
+	late.Shrink(100, 100, 100, 10, 1, 1<<30)
+	got(late.Apply(st.messages[0], 1))
+	if _, err := late.Apply(st.messages[1], 2); !errors.Is(err, store.ErrBacklog) {
+		t.Fatal(err)
+	}
+	for n := 1; n < 3; n++ {
+		late.Drain(t, func() {})
+		got(late.Apply(st.messages[n], uint64(n+1)))
+	}
+	late.Drain(t, func() {})
+	equal(t, "records", records(late, race), records(origin, race))
 }
 
 func FuzzMessage(f *testing.F) {
 	f.Add(got(store.MessageOf(finish(1, "a", "b"), []byte("replay"))))
+	f.Add(got(store.MessagesOf(finish(1, "a", "b"), make([]byte, store.MaxMessageBytes)))[1].Data)
 	f.Add(got(os.ReadFile("testdata/v1-transfer.message")))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if race, err := store.DecodeMessage(data); err == nil && race != nil && len(race.Keys) > len(race.Result.Cars) {

@@ -1,63 +1,85 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
 	"ghostline/server/internal/pace"
 )
 
+var errTooOld = errors.New("before the oldest result that is kept; check this machine's clock")
+
 // Keep commits a race that this server ran. Once it returns without an error, the race outlasts a crash or a power
 // cut. It returns how the ratings changed, which is not at all for fewer than two players with keys, or for a race
-// that it knows. In a fleet, it returns how they will change when the stream brings the race back. A lap that would make a board is verified later.
+// that it knows. In a fleet, it returns how they will change when the stream brings the race back. A lap that would
+// make a board is verified later.
+//
+// If the file cannot take the race, Keep says so, and the store holds the race until it can.
 func (s *Store) Keep(race Race) ([]Change, error) {
 	if err := race.check(); err != nil {
 		return nil, err
 	}
-	text, err := json.Marshal(race)
+	var file []byte
+	if race.Replay != nil {
+		var wanted bool
+		if err := s.read(func(t *tx) { wanted = s.mayMakeBoard(t, &race) }); wanted || err != nil {
+			file = race.Replay.EncodePausing(pace.New())
+		}
+	}
+	message, err := body{Race: &race}.encode(file)
 	if err != nil {
 		return nil, fmt.Errorf("the race cannot be kept: %w", err)
 	}
-	var file []byte
-	var wanted bool
-	if race.Replay != nil {
-		if err := s.read(func(t *tx) { wanted = s.mayMakeBoard(t, &race) }); err != nil {
-			return nil, err
-		}
+	changes, err := s.commit(&race, file)
+	switch {
+	case err == nil:
+		s.unkept.remove(race.ID)
+	case !errors.Is(err, errTooOld):
+		err = cmp.Or(s.unkept.add(&race, message, err), err)
 	}
-	if wanted {
-		file = race.Replay.EncodePausing(pace.New())
-	}
+	s.keepFault.Store(&err)
+	return changes, err
+}
+
+func (s *Store) commit(race *Race, file []byte) ([]Change, error) {
 	counted := alone
 	if s.options.Fleet {
 		counted = waiting
 	}
 	var changes []Change
 	var tooOld bool
-	err = s.write(func(t *tx) {
+	err := s.write(func(t *tx) {
 		switch {
-		case !s.insert(t, &race, text, file, counted, false):
-			tooOld = t.number(`SELECT count(*) FROM races WHERE id = ?`, race.ID) == 0
+		case !s.insert(t, race, file, counted, false):
+			tooOld = !t.knows(race.ID)
 		case counted == alone:
-			changes = s.rate(t, &race, alone)
+			changes = s.rate(t, race, alone)
 		default:
-			changes = t.foresee(&race)
+			changes = t.foresee(race)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
 	if tooOld {
-		return nil, fmt.Errorf("the race ended at %s, before the oldest result that is kept; check this machine's clock", race.Time.Format(time.DateTime))
+		return nil, fmt.Errorf("the race ended at %s, %w", race.Time.Format(time.DateTime), errTooOld)
 	}
 	s.nudge()
 	return changes, nil
 }
 
+func (t *tx) knows(race string) bool {
+	return t.number(`SELECT count(*) FROM races WHERE id = ?`, race) > 0
+}
+
 // insert adds a race, and queues its replay if it has one. It reports false for a race that is known, or so old that
 // it may have been known and forgotten.
-func (s *Store) insert(t *tx, race *Race, text, file []byte, counted int, published bool) bool {
+func (s *Store) insert(t *tx, race *Race, file []byte, counted int, published bool) bool {
+	text, err := json.Marshal(race)
+	t.fail(err)
 	if t.exec(`INSERT INTO races (id, time, counted, published, race)
 		SELECT ?1, ?2, ?3, ?4, ?5 FROM state WHERE ?2 > horizon ON CONFLICT DO NOTHING`,
 		race.ID, race.Time.UnixMilli(), counted, published, string(text)) == 0 {

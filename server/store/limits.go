@@ -1,5 +1,7 @@
 package store
 
+import "time"
+
 const (
 	// maxRows is the most that a query returns, whatever limit it is given.
 	maxRows = 1000
@@ -18,10 +20,15 @@ type limits struct {
 	queued      int   // replays that wait
 	fileBytes   int   // of one replay
 	replayBytes int64 // of them all
+	// unkeptDelay leaves the first retries of a result to the caller of Keep, who has players to tell of their ratings.
+	unkeptDelay time.Duration
 }
 
 func defaultLimits() limits {
-	return limits{players: 1_000_000, boards: 1000, boardLaps: 100, boardFiles: 10, queued: 250, fileBytes: 4 << 20, replayBytes: 1 << 30}
+	return limits{
+		players: 1_000_000, boards: 1000, boardLaps: 100, boardFiles: 10, queued: 250, fileBytes: 4 << 20, replayBytes: 1 << 30,
+		unkeptDelay: 10 * time.Second,
+	}
 }
 
 func rows(limit int) int { return min(max(limit, 0), maxRows) }

@@ -6,16 +6,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A message is the signature, its version in one byte, the size of the JSON in four, the JSON, and any replay's file.
+// A replay that does not fit goes ahead of its race, in parts. Only such messages have version 2, so that a program
+// which reads version 1 alone stops at nothing else.
 const (
 	signature      = "GHOSTLINE RESULT"
-	messageVersion = 1
+	messageVersion = 2
 	headerBytes    = len(signature) + 1 + 4
 
-	// MaxMessageBytes is the largest Message, which leaves room for headers within the 1 MiB that NATS allows by default.
-	MaxMessageBytes = 1000 << 10
+	// maxMessageBytes is the largest Message, which leaves room for headers within the 1 MiB that NATS allows by default.
+	maxMessageBytes = 1000 << 10
+	partBytes       = maxMessageBytes - 1<<10 // which leaves room for a part's JSON
 	// transferScores is how many players' scores go into one message.
 	transferScores = 250
 )
@@ -26,20 +30,31 @@ var (
 	ErrUnreadable = errors.New("the message is not a race's result")
 	// ErrNewer means that a newer version wrote it. The cursor stays before it, so that an update loses nothing.
 	ErrNewer = errors.New("the result is from a newer Ghostline; update this server")
+	// ErrBacklog means that the message must wait until more replays have been verified.
+	ErrBacklog = errors.New("too many replays wait to be verified")
 )
 
 // Message is something to publish to the fleet's stream. Its Data is for Apply, and carries its own version.
 type Message struct {
-	ID   string // the race's, which also suits the stream's check for duplicates
+	ID   string // the race's or a part's, which also suits the stream's check for duplicates
 	Data []byte
 }
 
-// body is a message's JSON, which holds a race or a transfer.
+// body is a message's JSON, which holds a race, a transfer or a part.
 type body struct {
 	Race *Race `json:"race,omitempty"`
 	// Rated says that the race was run outside the fleet, and that its points come in a transfer.
 	Rated    bool      `json:"rated,omitempty"`
 	Transfer *transfer `json:"transfer,omitempty"`
+	Part     *part     `json:"part,omitempty"`
+	// ReplayBytes is the size of a race's replay that has gone ahead in parts.
+	ReplayBytes int `json:"replay_bytes,omitempty"`
+}
+
+// part says where in a race's replay a message's file belongs.
+type part struct {
+	Race  string `json:"race"`
+	Start int    `json:"start"`
 }
 
 // transfer is what players won on a server before it joined the fleet.
@@ -48,15 +63,32 @@ type transfer struct {
 	Scores []score `json:"scores"`
 }
 
-// encode returns a message's data, without the replay if that would make it too large.
 func (b body) encode(file []byte) ([]byte, error) {
 	text, err := json.Marshal(b)
-	data := append([]byte(signature), messageVersion)
-	data = append(binary.LittleEndian.AppendUint32(data, uint32(len(text))), text...)
-	if len(data)+len(file) <= MaxMessageBytes {
-		data = append(data, file...)
+	version := byte(1)
+	if b.Part != nil || b.ReplayBytes > 0 {
+		version = messageVersion
 	}
-	return data, err
+	header := binary.LittleEndian.AppendUint32(append([]byte(signature), version), uint32(len(text)))
+	return slices.Concat(header, text, file), err
+}
+
+// messages returns what carries a race and its replay: one message, or else the replay's parts and then the race.
+func (b body) messages(file []byte) ([]Message, error) {
+	data, err := b.encode(file)
+	if err != nil || len(data) <= maxMessageBytes {
+		return []Message{{b.Race.ID, data}}, err
+	}
+	var messages []Message
+	for chunk := range slices.Chunk(file, partBytes) {
+		if data, err = (body{Part: &part{b.Race.ID, b.ReplayBytes}}).encode(chunk); err != nil {
+			return nil, err
+		}
+		messages = append(messages, Message{fmt.Sprint(b.Race.ID, "/", b.ReplayBytes), data})
+		b.ReplayBytes += len(chunk)
+	}
+	data, err = b.encode(nil)
+	return append(messages, Message{b.Race.ID, data}), err
 }
 
 func decode(data []byte) (b body, file []byte, err error) {
@@ -67,22 +99,29 @@ func decode(data []byte) (b body, file []byte, err error) {
 	if version > messageVersion {
 		return b, nil, fmt.Errorf("%w (it has version %d, and this one reads up to %d)", ErrNewer, version, messageVersion)
 	}
-	if version == 0 || len(data) < headerBytes || len(data) > MaxMessageBytes {
+	if version == 0 || len(data) < headerBytes {
 		return b, nil, ErrUnreadable
 	}
 	size, rest := binary.LittleEndian.Uint32(data[len(signature)+1:]), data[headerBytes:]
-	if uint64(size) > uint64(len(rest)) || json.Unmarshal(rest[:size], &b) != nil || (b.Race == nil) == (b.Transfer == nil) {
+	if uint64(size) > uint64(len(rest)) || json.Unmarshal(rest[:size], &b) != nil {
 		return body{}, nil, ErrUnreadable
 	}
-	if b.Race != nil {
-		err = b.Race.check()
-	} else {
-		err = b.Transfer.check()
-	}
-	if err != nil {
+	if err := b.check(); err != nil {
 		return body{}, nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
 	return b, rest[size:], nil
+}
+
+func (b body) check() error {
+	switch {
+	case b.Race != nil && b.Transfer == nil && b.Part == nil:
+		return b.Race.check()
+	case b.Transfer != nil && b.Race == nil && b.Part == nil:
+		return b.Transfer.check()
+	case b.Part != nil && b.Race == nil && b.Transfer == nil && len(b.Part.Race) <= maxIDBytes && b.Part.Start >= 0:
+		return nil
+	}
+	return errors.New("it must hold one race, transfer or part")
 }
 
 func (t *transfer) check() error {

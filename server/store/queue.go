@@ -16,12 +16,14 @@ func (s *Store) enqueue(t *tx, race *Race, file []byte) {
 	switch {
 	case len(file) > s.limits.fileBytes:
 		s.options.Log.Warn("a replay is too large for its laps to count", "race", race.ID, "bytes", len(file), "limit", s.limits.fileBytes)
-	case t.number(`SELECT count(*) FROM replays WHERE queued = 1`) >= int64(s.limits.queued):
+	case t.queued() >= s.limits.queued:
 		s.options.Log.Warn("too many replays wait to be verified, so a race's laps will not count", "race", race.ID, "limit", s.limits.queued)
 	default:
 		t.exec(`INSERT INTO replays VALUES (?, ?, 1, ?, ?)`, race.ID, race.Track.Board(), len(file), file)
 	}
 }
+
+func (t *tx) queued() int { return int(t.number(`SELECT count(*) FROM replays WHERE queued = 1`)) }
 
 func (s *Store) nudge() {
 	select {
@@ -32,12 +34,12 @@ func (s *Store) nudge() {
 
 // work empties the queue whenever it is nudged, and finds out when a store that could not write can do so again.
 func (s *Store) work(ctx context.Context) {
-	retry := time.NewTicker(retryEvery)
-	defer retry.Stop()
+	ticker := time.NewTicker(retryEvery)
+	defer ticker.Stop()
 	pause := pace.New()
 	for logged := false; ctx.Err() == nil; {
 		if s.Err() != nil {
-			_ = s.write((*tx).probe) // Err tells how it went
+			s.retry()
 		}
 		found, err := s.verifyNext(ctx, pause)
 		if err != nil && !logged && ctx.Err() == nil {
@@ -49,9 +51,16 @@ func (s *Store) work(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 		case <-s.wake:
-		case <-retry.C:
+		case <-ticker.C:
 		}
 	}
+}
+
+// retry finds out whether a fault has passed. Err tells how it went.
+func (s *Store) retry() {
+	_ = s.write((*tx).probe)
+	s.retryUnkept(s.limits.unkeptDelay)
+	_ = s.unkept.save() // Close reports what is still in memory alone
 }
 
 // verifyNext takes the oldest replay off the queue, if there is one, and puts its laps on their board.

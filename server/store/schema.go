@@ -11,10 +11,14 @@ const (
 	provisional        // while it was waiting, by a server that has left its fleet; joining takes the points back
 )
 
+// damage finds a result whose last page has been wiped. Only one that is too long for a page of 4,096 bytes can lose
+// one unseen, and the rest are not worth parsing.
+const damage = `SELECT 1 FROM races WHERE octet_length(race) > 3500 AND NOT json_valid(race)`
+
 // schema is described in docs/standings.md. Times are Unix milliseconds, and points are thousandths. The bands count
 // the players at each level, so that finding a rank need not count them one by one.
 func schema() database.Schema {
-	return database.Schema{ID: 0x474c5354, Steps: []string{`
+	return database.Schema{ID: 0x474c5354, Damage: damage, Steps: []string{`
 CREATE TABLE state (
 	stream TEXT NOT NULL, sequence INTEGER NOT NULL,
 	horizon INTEGER NOT NULL, races INTEGER NOT NULL, players INTEGER NOT NULL,
@@ -69,5 +73,7 @@ CREATE INDEX replays_by_board ON replays (board, queued, race, bytes);
 CREATE INDEX replays_queued ON replays (queued) WHERE queued = 1;
 CREATE TRIGGER replay_added AFTER INSERT ON replays BEGIN UPDATE state SET replay_bytes = replay_bytes + new.bytes; END;
 CREATE TRIGGER replay_removed AFTER DELETE ON replays BEGIN UPDATE state SET replay_bytes = replay_bytes - old.bytes; END;
+`, `
+CREATE TABLE replay_parts (race TEXT NOT NULL, start INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (race, start));
 `}}
 }

@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -27,6 +29,8 @@ const (
 		"&_pragma=journal_size_limit(16777216)&_pragma=wal_autocheckpoint(200)"
 )
 
+var errMoved = errors.New("the file has been moved, replaced or deleted; restart the server")
+
 // Options says how a store is used. The zero value suits a lone server.
 type Options struct {
 	// Fleet makes ratings change only in Apply. It may differ from one opening to the next.
@@ -44,7 +48,11 @@ type Store struct {
 	options        Options
 	limits         limits
 	writer, reader *sql.DB
-	fault          atomic.Pointer[error] // of the last write
+	file           fs.FileInfo           // that was opened
+	damage         atomic.Pointer[error] // once any is found, nothing more is written
+	writeFault     atomic.Pointer[error] // of the last write
+	keepFault      atomic.Pointer[error] // of the last result
+	unkept         unkept
 
 	wake    chan struct{} // there may be a replay to verify
 	stop    context.CancelFunc
@@ -72,6 +80,8 @@ func open(path string, options Options) (*Store, error) {
 		_ = s.Close()
 		return nil, explain(path, err)
 	}
+	s.loadUnkept()
+	s.retryUnkept(0)
 	return s, nil
 }
 
@@ -82,7 +92,7 @@ func (s *Store) connect() (err error) {
 	if s.writer, err = database.Connect(s.path, forWriting); err != nil {
 		return err
 	}
-	if err := database.Transact(s.writer, false, schema().Migrate); err != nil {
+	if err := database.Transact(s.writer, false, schema().Prepare); err != nil {
 		return err
 	}
 	if _, err := s.writer.Exec(`PRAGMA journal_mode = WAL`); err != nil {
@@ -92,6 +102,9 @@ func (s *Store) connect() (err error) {
 		return err
 	}
 	s.reader.SetMaxOpenConns(readers)
+	if s.file, err = os.Stat(s.path); err != nil {
+		return err
+	}
 	return database.Transact(s.writer, false, func(sqlTx *sql.Tx) error {
 		t := &tx{Tx: sqlTx}
 		t.probe()
@@ -108,6 +121,7 @@ func (s *Store) connect() (err error) {
 func (s *Store) Close() error {
 	s.stop()
 	s.working.Wait()
+	s.retryUnkept(0)
 	var err error
 	if s.reader != nil {
 		err = s.reader.Close()
@@ -117,38 +131,57 @@ func (s *Store) Close() error {
 	if s.writer != nil {
 		err = cmp.Or(err, s.writer.Close())
 	}
-	return explain(s.path, err)
+	return errors.Join(explain(s.path, err), s.unkept.save())
 }
 
-// Err returns why the last write failed, or nil if it worked. It does not wait. While it is not nil, the store tries
-// a write of its own every few seconds.
+// Err returns why results are not being kept, or nil. It does not wait. After a fault that may pass, the store tries a
+// write of its own every few seconds.
 func (s *Store) Err() error {
-	if fault := s.fault.Load(); fault != nil {
-		return *fault
+	var cause error
+	for _, fault := range []*error{s.damage.Load(), s.writeFault.Load(), s.keepFault.Load()} {
+		if fault != nil {
+			cause = cmp.Or(cause, *fault)
+		}
 	}
-	return nil
+	if n := s.unkept.count.Load(); n > 0 {
+		return fmt.Errorf("%w (results that wait: %d)", cmp.Or(cause, errRetrying), n)
+	}
+	return cause
 }
 
-// write does a job whole and durably, or not at all.
-func (s *Store) write(job func(*tx)) error {
-	err := s.transact(s.writer, job)
-	s.fault.Store(&err)
-	return err
+// write does a job whole and durably, or not at all. What went into a damaged or deleted file would be lost with it.
+func (s *Store) write(job func(*tx)) (err error) {
+	defer func() { s.writeFault.Store(&err) }()
+	if damage := s.damage.Load(); damage != nil {
+		return *damage
+	}
+	if now, _ := os.Stat(s.path); !os.SameFile(now, s.file) {
+		return explain(s.path, errMoved)
+	}
+	return s.transact(s.writer, job)
 }
 
 func (s *Store) read(job func(*tx)) error { return s.transact(s.reader, job) }
 
 func (s *Store) transact(db *sql.DB, job func(*tx)) error {
-	return explain(s.path, database.Transact(db, db == s.reader, func(sqlTx *sql.Tx) error {
+	err := explain(s.path, database.Transact(db, db == s.reader, func(sqlTx *sql.Tx) error {
 		t := &tx{Tx: sqlTx}
 		job(t)
 		return t.err
 	}))
+	if errors.Is(err, database.ErrDamaged) || errors.Is(err, database.ErrNotDatabase) {
+		s.damage.Store(&err)
+	}
+	return err
 }
 
 func explain(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", safefile.Shown(path), database.Explain(err))
+	err = database.Explain(err)
+	if errors.Is(err, database.ErrDamaged) {
+		err = fmt.Errorf("%w; with the server stopped, move it away, and restore a backup or start afresh", err)
+	}
+	return fmt.Errorf("%s: %w", safefile.Shown(path), err)
 }

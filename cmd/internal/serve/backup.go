@@ -16,6 +16,7 @@ type BackupCommand struct {
 	Out      string `arg:"" help:"The copy, which must not exist yet."`
 	Config   string `placeholder:"FILE" help:"The server's configuration, which says where its database is."`
 	Database string `placeholder:"FILE" help:"The database (default: the one that serve would use)."`
+	Force    bool   `help:"Replace the copy if it exists, unless it is a database in use."`
 }
 
 // Run runs the command.
@@ -29,7 +30,7 @@ func (c *BackupCommand) Run(out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	if err := store.Backup(path, c.Out); err != nil {
+	if err := store.Backup(path, c.Out, c.Force); err != nil {
 		return err
 	}
 	copied, err := os.Stat(c.Out)

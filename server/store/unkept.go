@@ -1,0 +1,158 @@
+package store
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"ghostline/internal/database"
+	"ghostline/internal/safefile"
+)
+
+const (
+	maxUnkeptBytes = 64 << 20
+	unkeptSuffix   = ".result"
+)
+
+var errRetrying = errors.New("the file has refused results, which will be tried again")
+
+// unkept holds the results that the file has refused, until it takes them. Each is also saved in a folder beside the
+// file if the disk allows, and so outlasts a restart, and the replacing of a damaged file.
+type unkept struct {
+	folder string
+	count  atomic.Int64 // of results, for those who cannot wait for the lock
+
+	mu      sync.Mutex
+	results []*unkeptResult // the oldest first
+	bytes   int
+}
+
+type unkeptResult struct {
+	id      string
+	message []byte
+	path    string
+	saved   bool
+	ended   time.Time
+	refused time.Time // by the last Keep
+}
+
+// add holds a race's message. It fails only if there is no room, with an error that wraps the cause.
+func (u *unkept) add(race *Race, message []byte, cause error) error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if i := u.index(race.ID); i >= 0 {
+		u.results[i].refused = time.Now()
+		return nil
+	}
+	if u.bytes+len(message) > maxUnkeptBytes {
+		return fmt.Errorf("%w, and %d MiB of results wait already, so this one is lost", cause, maxUnkeptBytes>>20)
+	}
+	name := fmt.Sprintf("%.16x%s", sha256.Sum256([]byte(race.ID)), unkeptSuffix)
+	result := &unkeptResult{id: race.ID, message: message, path: filepath.Join(u.folder, name), ended: race.Time, refused: time.Now()}
+	result.save()
+	u.insert(result)
+	return nil
+}
+
+func (r *unkeptResult) save() {
+	r.saved = r.saved || os.MkdirAll(filepath.Dir(r.path), 0o700) == nil && safefile.Write(r.path, r.message) == nil
+}
+
+func (u *unkept) index(id string) int {
+	return slices.IndexFunc(u.results, func(r *unkeptResult) bool { return r.id == id })
+}
+
+func (u *unkept) insert(result *unkeptResult) {
+	i, _ := slices.BinarySearchFunc(u.results, result.ended, func(r *unkeptResult, ended time.Time) int { return r.ended.Compare(ended) })
+	u.results = slices.Insert(u.results, i, result)
+	u.bytes += len(result.message)
+	u.count.Add(1)
+}
+
+// remove lets go of a result, if it is held.
+func (u *unkept) remove(id string) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if i := u.index(id); i >= 0 {
+		_ = os.Remove(u.results[i].path) // one that stays counts no further, since its id is known
+		_ = os.Remove(u.folder)          // which works once it is empty
+		u.bytes -= len(u.results[i].message)
+		u.results = slices.Delete(u.results, i, i+1)
+		u.count.Add(-1)
+	}
+}
+
+// oldest returns the oldest result, unless there is none or Keep was given it within the delay.
+func (u *unkept) oldest(delay time.Duration) *unkeptResult {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if len(u.results) == 0 || time.Since(u.results[0].refused) < delay {
+		return nil
+	}
+	return u.results[0]
+}
+
+// save tries again to save each result, and reports those that the end of the program would lose.
+func (u *unkept) save() error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	lost := 0
+	for _, result := range u.results {
+		if result.save(); !result.saved {
+			lost++
+		}
+	}
+	if lost > 0 {
+		return fmt.Errorf("results are lost, since neither the database nor %s could be written: %d", safefile.Shown(u.folder), lost)
+	}
+	return nil
+}
+
+// loadUnkept finds what an earlier run has left. The folder's name does not start with the file's, so that it stays
+// behind when a damaged FILE* is moved away.
+func (s *Store) loadUnkept() {
+	folder, name := filepath.Split(database.RealPath(s.path))
+	s.unkept.folder = filepath.Join(folder, "unkept-"+name)
+	files, _ := os.ReadDir(s.unkept.folder) // there is seldom one
+	for _, file := range files {
+		if !strings.HasSuffix(file.Name(), unkeptSuffix) {
+			continue
+		}
+		path := filepath.Join(s.unkept.folder, file.Name())
+		message, err := safefile.Read(path, maxUnkeptBytes)
+		b, _, unreadable := decode(message)
+		if b.Race == nil {
+			s.options.Log.Warn("passed over a result that was waiting", "path", path, "err", cmp.Or(err, unreadable, ErrUnreadable))
+			continue
+		}
+		s.unkept.insert(&unkeptResult{id: b.Race.ID, message: message, path: path, saved: true, ended: b.Race.Time})
+	}
+}
+
+// retryUnkept commits the results that wait, in the order of their races, until the file refuses one.
+func (s *Store) retryUnkept(delay time.Duration) {
+	for result := s.unkept.oldest(delay); result != nil; result = s.unkept.oldest(delay) {
+		b, file, err := decode(result.message)
+		if err == nil {
+			_, err = s.commit(b.Race, file)
+		}
+		s.keepFault.Store(&err)
+		switch {
+		case err == nil:
+			s.options.Log.Info("kept a result that was waiting", "race", result.id)
+		case errors.Is(err, errTooOld):
+			s.options.Log.Warn("a result that was waiting does not count", "race", result.id, "err", err)
+		default:
+			return
+		}
+		s.unkept.remove(result.id)
+	}
+}
