@@ -98,6 +98,9 @@ func TestALoneGuestOverVethOutlastsAStallALongCutAndAKilledHost(t *testing.T) {
 
 	far.Cut()
 	time.Sleep(10 * time.Second)
+	if !guest.Status().Reconnecting {
+		t.Fatal("the stall went unnoticed")
+	}
 	far.Mend()
 	if awaitDriving(t, guest) != car || guest.Status().Moves > 0 {
 		t.Fatalf("after a stall: %+v", guest.Status())

@@ -31,7 +31,9 @@ type Machine struct {
 // NewLAN is for the run of a test for which Isolate has returned true.
 func NewLAN(t *testing.T) *LAN {
 	t.Helper()
-	must(t, IP("link set lo up", "link add switch type bridge", "addr add "+OwnIP+"/24 dev switch", "link set switch up"))
+	must(t, IP("link set lo up", "link add switch address 02:00:00:00:00:01 type bridge", "addr add "+OwnIP+"/24 dev switch", "link set switch up"))
+	// A bridge without ports has no carrier, which would give a Cut away.
+	must(t, IP("link add spare type veth peer name unused", "link set spare master switch up", "link set unused up"))
 	return &LAN{t: t}
 }
 
@@ -90,10 +92,10 @@ func (m *Machine) Firewall() {
 }
 
 // Cut loses every packet to and from the machine, with no sign at either end, until Mend.
-func (m *Machine) Cut() { must(m.t, IP("link set "+m.cable+" type bridge_slave state 0")) }
+func (m *Machine) Cut() { must(m.t, IP("link set "+m.cable+" nomaster")) }
 
 // Mend ends a Cut.
-func (m *Machine) Mend() { must(m.t, IP("link set "+m.cable+" type bridge_slave state 3")) }
+func (m *Machine) Mend() { must(m.t, IP("link set "+m.cable+" master switch")) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
