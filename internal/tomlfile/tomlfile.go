@@ -67,8 +67,8 @@ func PlainText(data []byte) ([]byte, error) {
 // newest. The decoder knows no lines once it is done, and words its faults for Go programmers, so this comes first.
 // The example is what to call a file that shows every key.
 func Survey[T any](text []byte, newest int, example string) (Lines, error) {
-	w := walker{root: reflect.TypeFor[T](), example: example, lines: Lines{}, blocks: map[string]int{}}
-	return w.lines, w.file(text, newest)
+	w := walker{root: reflect.TypeFor[T](), example: example, newest: newest, lines: Lines{}, blocks: map[string]int{}}
+	return w.lines, w.file(text)
 }
 
 // Decode lays a file that has passed Survey over the values in a struct.

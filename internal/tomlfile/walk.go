@@ -2,6 +2,7 @@ package tomlfile
 
 import (
 	"bytes"
+	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
@@ -23,18 +24,19 @@ type walker struct {
 	parser  unstable.Parser
 	root    reflect.Type
 	example string
+	newest  int // version
 	lines   Lines
 	blocks  map[string]int // how many [[blocks]] of each name there have been
 	line    int
 	offset  int // of the place that line is for
 }
 
-func (w *walker) file(text []byte, newest int) error {
+func (w *walker) file(text []byte) error {
 	var head struct {
 		Version int `toml:"version"`
 	}
 	// A newer file may well have keys that are unknown here; its version is the thing to report.
-	newer := toml.Unmarshal(text, &head) == nil && head.Version > newest
+	newer := toml.Unmarshal(text, &head) == nil && head.Version > w.newest
 	root := place{kind: w.root}
 	table := root
 	w.line = 1
@@ -46,7 +48,7 @@ func (w *walker) file(text []byte, newest int) error {
 			table, err = w.header(root, node)
 		}
 		if newer && (err != nil || w.lines["version"] > 0) {
-			return OnLine(w.lines.Of("version"), "the file is version %d, and this Ghostline reads up to version %d; update Ghostline", head.Version, newest)
+			return OnLine(w.lines.Of("version"), "the file is version %d, and this Ghostline reads up to version %d; update Ghostline", head.Version, w.newest)
 		}
 		if err != nil {
 			return err
@@ -138,6 +140,9 @@ func (w *walker) wrongType(at place) error {
 	switch at.kind.Kind() {
 	case reflect.Int:
 		want = "a whole number without quotes, such as 2"
+		if at.path == "version" {
+			want = fmt.Sprint("a whole number without quotes; write version = ", w.newest)
+		}
 	case reflect.Float64:
 		want = "a number without quotes, such as 0.5"
 	case reflect.Bool:
