@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"ghostline/game"
+	"ghostline/internal/safefile"
 )
 
 const (
@@ -17,6 +18,17 @@ const (
 
 // activationOps names each activation's ONNX operator.
 var activationOps = [...]string{Linear: "Identity", ReLU: "Relu", Tanh: "Tanh", Sigmoid: "Sigmoid"}
+
+const (
+	producer   = "ghostline"
+	physicsKey = "physics"
+)
+
+// Output describes the file of a trained model, in a folder that the training makes.
+func Output(path string) safefile.Output {
+	isOurs := func(head []byte) bool { return message(head).text(modelProducer) == producer }
+	return safefile.Output{Path: path, Kind: "a model from lab train", Recognise: isOurs, MakesFolder: true}
+}
 
 // Encode returns the network as an ONNX file, whose metadata "physics" is game.PhysicsVersion. The
 // same network always gives the same bytes.
@@ -51,12 +63,12 @@ func Encode(n Network) []byte {
 
 	meta := map[string]string{}
 	maps.Copy(meta, n.Meta)
-	meta["physics"] = strconv.Itoa(game.PhysicsVersion)
+	meta[physicsKey] = strconv.Itoa(game.PhysicsVersion)
 	return modelFile(graph, meta)
 }
 
 func modelFile(graph message, meta map[string]string) message {
-	file := message{}.withInt(modelIR, irVersion).withText(modelProducer, "ghostline").
+	file := message{}.withInt(modelIR, irVersion).withText(modelProducer, producer).
 		with(modelGraph, graph).with(modelOpset, message{}.withInt(opsetVersion, opset))
 	for _, key := range slices.Sorted(maps.Keys(meta)) {
 		file = file.with(modelMeta, message{}.withText(entryKey, key).withText(entryValue, meta[key]))

@@ -50,11 +50,14 @@ func Decode(name string, data []byte) (*Model, error) {
 	return m, nil
 }
 
-// Load reads the ONNX file at a path.
+// Load reads the ONNX file at a path, and any weights that it keeps in other files of its folder.
 func Load(path string) (*Model, error) {
 	data, err := readFile(path)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("%w: check the path", failure.Err)
+	}
+	if err == nil && errors.Is(message(data).check(aModel, 0), errExternal) {
+		data, err = withWeights(path, data)
 	}
 	if err != nil {
 		return nil, modelError(path, err)

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+
+	"ghostline/game"
 )
 
 // ErrNotFinite is what Run's error wraps when a value that goes in or comes out is NaN or infinite.
@@ -31,6 +34,9 @@ func newModel(name, hash string, data []byte) (*Model, error) {
 	g, err := parseGraph(data)
 	if err != nil {
 		return nil, err
+	}
+	if physics := g.meta[physicsKey]; physics != "" && physics != strconv.Itoa(game.PhysicsVersion) {
+		return nil, fmt.Errorf("it was trained on physics version %.20q, and this Ghostline has version %d: train it again", physics, game.PhysicsVersion)
 	}
 	m := &Model{name: name, hash: hash, meta: g.meta, input: g.input.dims, inputs: product(g.input.dims, maxRowValues)}
 	builtIn, output, unable := compile(g)
@@ -64,7 +70,7 @@ func modelError(name string, err error) error { return fmt.Errorf("model %q: %w"
 // Meta returns an entry of the file's metadata, or "".
 func (m *Model) Meta(key string) string { return m.meta[key] }
 
-// Hash returns the file's SHA-256, in hexadecimal.
+// Hash returns the SHA-256 of the file with its weights inside, in hexadecimal.
 func (m *Model) Hash() string { return m.hash }
 
 // Input returns the input's shape, without the batch.

@@ -19,7 +19,7 @@ const (
 	attrTensors, attrGraphs, attrSparse, attrSparses                         = 10, 11, 22, 23
 	sparseValues, sparseIndices                                              = 1, 2
 	tensorDims, tensorType, tensorFloats, tensorInts, tensorName, tensorRaw  = 1, 2, 4, 7, 8, 9
-	tensorLocation                                                           = 14
+	tensorExternal, tensorLocation                                           = 13, 14
 	valueName, valueType                                                     = 1, 2
 	typeTensor, typeElement, typeShape                                       = 1, 1, 2
 	shapeDim, dimValue, dimName                                              = 1, 1, 2
@@ -35,7 +35,7 @@ const maxNesting = 64
 
 var (
 	errDamaged  = errors.New("it is damaged, or not an ONNX file: export it again")
-	errExternal = errors.New("its weights are in another file: export it with external_data=False")
+	errExternal = errors.New("its weights are in another file: load it by its path")
 )
 
 // message is an encoded protocol buffer. A field that is absent or broken reads as zero, so check

@@ -34,7 +34,20 @@ def export(name, model, batch, **options):
     onnx.save(file, path)
 
 
+def export_by_default(name, model):
+    """Leaves every option as it is, which puts the larger weights in NAME.onnx.data."""
+    path, sample = f"{name}.onnx", torch.randn(3, 3, 4)
+    torch.onnx.export(model.eval(), (sample[:1],), path)
+    file = onnx.load(path, load_external_data=False)
+    onnx.helper.set_model_props(file, {"input": json.dumps(sample.flatten().tolist()),
+                                       "output": json.dumps(model(sample).flatten().tolist())})
+    for node in file.graph.node:
+        del node.metadata_props[:]  # stack traces, which hold local paths
+    onnx.save(file, path)
+
+
 torch.manual_seed(1)
 export("plain", Plain(), 2, dynamic_axes={"x": {0: "batch"}})
 export("plain-one-row", Plain(), 1)
 export("recurrent", Recurrent(), 1)
+export_by_default("default", Plain())

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"ghostline/game"
 	"ghostline/lab/estimate/internal/regress"
 )
 
@@ -33,6 +34,7 @@ const (
 // File holds a model for each figure that can be estimated better than by its mean.
 type File struct {
 	Version  int               `json:"version"`
+	Physics  int               `json:"physics,omitempty"` // of the races that it learned from, if that was recorded
 	Features []string          `json:"features"`
 	Figures  map[string]Figure `json:"figures"`
 }
@@ -58,7 +60,7 @@ func (f *Figure) Estimate(features []float64) (value, typicalError float64) {
 
 // Encode returns the file for some figures, whose models take the named features.
 func Encode(features []string, figures map[string]Figure) ([]byte, error) {
-	data, err := json.Marshal(File{version, features, figures})
+	data, err := json.Marshal(File{version, game.PhysicsVersion, features, figures})
 	return append(data, '\n'), err
 }
 
@@ -80,6 +82,9 @@ func Decode(data []byte, features []string) (*File, error) {
 	var f File
 	if json.Unmarshal(data, &f) != nil {
 		return nil, errors.New("the model is damaged; train it again")
+	}
+	if f.Physics != 0 && f.Physics != game.PhysicsVersion {
+		return nil, fmt.Errorf("the model was trained on physics version %d, and this Ghostline has version %d; train it again", f.Physics, game.PhysicsVersion)
 	}
 	if !slices.Equal(f.Features, features) {
 		return nil, errors.New("the model takes other features than this program's; train it again")

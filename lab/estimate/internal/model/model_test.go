@@ -31,6 +31,7 @@ func TestABadFileIsRefusedByCause(t *testing.T) {
 	for _, c := range []struct{ old, changed, want string }{
 		{`"version":1`, `"version":2`, "version 2"},
 		{`"version":1,`, ``, "no model"},
+		{`"version":1,`, `"version":1,"physics":999,`, "physics version 999"},
 		{`"b"]`, `"c"]`, "other features"},
 		{`[0.5,0]`, `[0.5]`, "weight"},
 		{`"above":[2`, `"above":[0`, "tree is broken"},
