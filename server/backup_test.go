@@ -49,7 +49,7 @@ func TestTheRaceOutlivesTwoHostsInARow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if verified, err := saved.VerifyPart(); err != nil || verified.StateHash != report.Result.StateHash || saved.FirstTick < before.Tick {
+	if verified, err := saved.VerifyPart(nil); err != nil || verified.StateHash != report.Result.StateHash || saved.FirstTick < before.Tick {
 		t.Errorf("the replay from tick %d: %v", saved.FirstTick, err)
 	}
 	table := n.machines[3].Status().Lobby.Championship

@@ -11,6 +11,7 @@ import (
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/game/driver"
+	"ghostline/internal/safefile"
 	"ghostline/lab/train/ppo"
 	"ghostline/lab/trial"
 )
@@ -22,6 +23,7 @@ type trainDriverCommand struct {
 	Steps     *int64   `placeholder:"N" help:"Decisions to train the style for (default: the style's own)."`
 	BaseSteps *int64   `placeholder:"N" help:"Decisions for the base that the style starts from; with 0 it starts from nothing."`
 	Seed      uint64   `default:"1" help:"The same seed gives the same driver."`
+	forceFlag
 }
 
 // rewarded returns the style's settings, with the reward that the flags ask for.
@@ -76,6 +78,9 @@ func (c *trainDriverCommand) Run(ctx context.Context, out *cli.Output) error {
 	settings, err := c.settings()
 	if err != nil {
 		return cli.Usage(err)
+	}
+	if err := safefile.CheckAll(ppo.Outputs(c.Out, settings), c.Force); err != nil {
+		return err
 	}
 	path, err := ppo.Train(ctx, c.Out, settings, out.Stderr)
 	if err != nil {

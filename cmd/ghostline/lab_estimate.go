@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/internal/safefile"
 	"ghostline/lab/estimate/training"
 	"ghostline/tracks/format"
 )
@@ -13,6 +14,7 @@ type trainEstimatesCommand struct {
 	Out    string   `required:"" placeholder:"DIR" help:"Gets estimates.json, and the races' results to resume from."`
 	Tracks int      `default:"600" help:"How many tracks to generate and race."`
 	Seed   uint64   `default:"1" help:"The same seed gives the same model."`
+	forceFlag
 }
 
 func (c *trainEstimatesCommand) Run(ctx context.Context, out *cli.Output) error {
@@ -26,6 +28,9 @@ func (c *trainEstimatesCommand) Run(ctx context.Context, out *cli.Output) error 
 	}
 	if err := o.Check(); err != nil {
 		return cli.Usage(err)
+	}
+	if err := safefile.CheckAll(training.Outputs(c.Out), c.Force, c.Real...); err != nil {
+		return err
 	}
 	results, err := training.Train(ctx, o)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"ghostline/cmd/internal/cli"
-	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
 	"ghostline/lab/experiment"
 	"ghostline/server/spg"
@@ -16,11 +15,11 @@ type ghostCommand struct {
 	Replays   replayFlags `embed:""`
 	Data      string      `placeholder:"DIR" help:"Score on this dataset's test races."`
 	Predictor []string    `sep:"none" placeholder:"P" help:"Also score this one, such as onnx:FILE. May be repeated."`
-	HTML      string      `placeholder:"FILE" help:"Also write the report, with plots, as a page."`
+	pageFlags
 }
 
 func (c *ghostCommand) Run(ctx context.Context, out *cli.Output) error {
-	if err := safefile.CheckReplaceable(c.HTML); err != nil {
+	if err := experiment.PageOutput(c.HTML).Check(c.Force, c.Replays.files()...); err != nil {
 		return cli.Usage(err)
 	}
 	replays, err := c.replays()
@@ -40,11 +39,10 @@ func (c *ghostCommand) Run(ctx context.Context, out *cli.Output) error {
 	for _, table := range comparison.Tables() {
 		rows = append(append(rows, nil, []string{table.Title}, table.Header), table.Rows...)
 	}
-	// The figures come first, so that a page that cannot be saved does not lose them.
-	if err := cli.Report(out, comparison, rows...); err != nil || c.HTML == "" {
+	if err := cli.Report(out, comparison, rows...); err != nil {
 		return err
 	}
-	return comparison.SaveHTML(c.HTML)
+	return c.savePage(comparison.HTML)
 }
 
 // replays returns the files to score on, or none for the built-in test set.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/internal/safefile"
 	"ghostline/lab/train/lstm"
 	"ghostline/server/spg/thesis"
 )
@@ -23,6 +24,7 @@ type lstmCommand struct {
 	Samples  int     `default:"2000000" help:"How many sequences to train on."`
 	Rate     float64 `default:"0.004" help:"The highest learning rate."`
 	Seed     uint64  `default:"1" help:"The same seed gives the same model."`
+	forceFlag
 }
 
 func (c *lstmCommand) recipe() lstm.Recipe {
@@ -37,6 +39,9 @@ func (c *lstmCommand) Run(ctx context.Context, out *cli.Output) error {
 	options := lstm.Options{Data: c.Data, Dir: c.Out, Progress: out.Stderr, Recipe: c.recipe()}
 	if err := options.Check(); err != nil {
 		return cli.Usage(err)
+	}
+	if err := safefile.CheckAll(lstm.Outputs(c.Out), c.Force); err != nil {
+		return err
 	}
 	if err := lstm.Train(ctx, options); err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"ghostline/cmd/internal/cli"
-	"ghostline/internal/safefile"
 	"ghostline/lab/experiment"
 	"ghostline/lab/netlab"
 	"ghostline/net/link"
@@ -27,7 +26,7 @@ type netCommand struct {
 	Races   int    `default:"2" help:"Races for each case."`
 	Players int    `default:"8" help:"How many simulated people race."`
 	Seed    uint64 `default:"1" help:"The same seed gives the same figures, except on sockets."`
-	HTML    string `placeholder:"FILE" help:"Also write the report as a page."`
+	pageFlags
 
 	Link      []string `sep:"none" placeholder:"LINK" help:"Race over this link, such as 150ms,jitter=30ms,loss=5%, not the standard ones. May be repeated."`
 	Predictor []string `sep:"none" placeholder:"P" help:"Try only this one: none, ${predictors}. May be repeated; the last is also tried without the rewind."`
@@ -41,7 +40,7 @@ type netCommand struct {
 // netReport is a netlab.Matrix or a netlab.Scorecard.
 type netReport interface {
 	Tables() []experiment.Table
-	SaveHTML(path string) error
+	HTML() ([]byte, error)
 }
 
 func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
@@ -50,7 +49,7 @@ func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
 		return err
 	}
 	options := netlab.Options{Course: course, Laps: c.Laps, Races: c.Races, Players: c.Players, Seed: c.Seed, Progress: out.Stderr}
-	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.HTML)); err != nil {
+	if err := cmp.Or(options.Check(), netlab.PageOutput(c.HTML).Check(c.Force, c.Track)); err != nil {
 		return cli.Usage(err)
 	}
 	run := c.matrix
@@ -65,11 +64,10 @@ func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
 	for _, table := range result.Tables() {
 		rows = append(append(rows, nil, []string{table.Title}, table.Header), table.Rows...)
 	}
-	// The figures come first, so that a page that cannot be saved does not lose them.
-	if err := cli.Report(out, result, rows[1:]...); err != nil || c.HTML == "" {
+	if err := cli.Report(out, result, rows[1:]...); err != nil {
 		return err
 	}
-	return result.SaveHTML(c.HTML)
+	return c.savePage(result.HTML)
 }
 
 func (c *netCommand) matrix(ctx context.Context, options netlab.Options) (netReport, error) {

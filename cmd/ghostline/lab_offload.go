@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"ghostline/cmd/internal/cli"
-	"ghostline/internal/safefile"
 	"ghostline/lab/offload"
 )
 
@@ -19,21 +18,20 @@ type offloadCommand struct {
 	TargetDuels int    `default:"1000" placeholder:"N" help:"Duels at 400 ms and 10% loss, with prediction (${default})."`
 	Duels       int    `default:"40" placeholder:"N" help:"Duels in each other cell (${default}); 0 leaves them out."`
 	Seed        uint64 `default:"1" help:"Decides the bots' characters, and what the network loses."`
-	HTML        string `placeholder:"FILE" help:"Also write the report, with plots, as a page."`
+	pageFlags
 }
 
 func (c *offloadCommand) Run(ctx context.Context, out *cli.Output) error {
 	options := offload.Options{Driver: c.Driver, Duels: c.Duels, TargetDuels: c.TargetDuels, Seed: c.Seed, Progress: out.Stderr}
-	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.HTML)); err != nil {
+	if err := cmp.Or(options.Check(), offload.PageOutput(c.HTML).Check(c.Force)); err != nil {
 		return cli.Usage(err)
 	}
 	results, err := offload.Run(ctx, options)
 	if err != nil {
 		return err
 	}
-	// The figures come first, so that a page that cannot be saved does not lose them.
-	if err := cli.Report(out, results, append([][]string{{results.Title()}}, results.Table()...)...); err != nil || c.HTML == "" {
+	if err := cli.Report(out, results, append([][]string{{results.Title()}}, results.Table()...)...); err != nil {
 		return err
 	}
-	return results.SaveHTML(c.HTML)
+	return c.savePage(results.HTML)
 }

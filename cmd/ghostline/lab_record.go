@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/game/driver"
-	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
 )
 
@@ -28,18 +29,31 @@ type recordCommand struct {
 	Replays replayFlags    `embed:""`
 	CSV     string         `placeholder:"FILE" help:"Also export every tick that a driver drove."`
 	Fleet   cli.FleetFlags `embed:""`
+	forceFlag
+}
+
+// checkCSV allows for a table in the dataset's own folder, which the recording makes.
+func (c *recordCommand) checkCSV() error {
+	table := dataset.CSVOutput(c.CSV)
+	folder, _ := filepath.Abs(filepath.Dir(c.CSV)) // without a working folder, the check itself fails
+	data, _ := filepath.Abs(c.Out)
+	table.MakesFolder = strings.HasPrefix(data+string(filepath.Separator), folder+string(filepath.Separator))
+	return table.Check(c.Force, c.Replays.files()...)
 }
 
 func (c *recordCommand) Run(ctx context.Context, out *cli.Output) error {
-	options := dataset.Options{Dir: c.Out, Races: c.Races, Seed: c.Seed, Drivers: c.Drivers, Replays: c.Replays.files(), Progress: out.Stderr}
-	if err := cmp.Or(options.Check(), safefile.CheckReplaceable(c.CSV)); err != nil {
+	options := dataset.Options{Dir: c.Out, Races: c.Races, Seed: c.Seed, Drivers: c.Drivers, Replays: c.Replays.files(), Force: c.Force, Progress: out.Stderr}
+	if err := cmp.Or(options.Check(), c.checkCSV()); err != nil {
 		return cli.Usage(err)
 	}
 	if err := c.record(ctx, options, out); err != nil {
 		return err
 	}
 	set, err := dataset.Open(c.Out)
-	if err == nil && c.CSV != "" {
+	if err := cmp.Or(err, c.checkCSV()); err != nil { // the name may have become one of the dataset's
+		return err
+	}
+	if c.CSV != "" {
 		err = set.ExportCSV(ctx, c.CSV, out.Stderr)
 	}
 	if err != nil {

@@ -17,6 +17,7 @@ type trainGhostCommand struct {
 	Rounds int    `default:"${ghost_rounds}" help:"Rounds of 100 updates."`
 	Width  int    `default:"${ghost_width}" help:"Units in a hidden layer."`
 	Seed   uint64 `default:"1" help:"The same seed gives the same model."`
+	forceFlag
 }
 
 // trained says where a training left its models.
@@ -29,6 +30,9 @@ func (c *trainGhostCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err := o.Check(); err != nil {
 		return cli.Usage(err)
 	}
+	if err := safefile.CheckAll(ghost.Outputs(c.Out), c.Force); err != nil {
+		return err
+	}
 	if err := ghost.Train(ctx, o); err != nil {
 		return err
 	}
@@ -38,10 +42,11 @@ func (c *trainGhostCommand) Run(ctx context.Context, out *cli.Output) error {
 
 type trainAllCommand struct {
 	Out string `required:"" placeholder:"DIR" help:"Gets the models, their data, checkpoints and learning curves."`
+	forceFlag
 }
 
 func (c *trainAllCommand) Run(ctx context.Context, out *cli.Output) error {
-	models, err := train.All(ctx, c.Out, out.Stderr)
+	models, err := train.All(ctx, c.Out, c.Force, out.Stderr)
 	if err != nil {
 		return err
 	}
@@ -56,10 +61,11 @@ type examplesCommand struct {
 	Data string `required:"" placeholder:"DIR" help:"A dataset from lab record."`
 	CSV  string `required:"" placeholder:"FILE" help:"Gets the rows."`
 	Rows int    `default:"200000" help:"The most rows to write."`
+	forceFlag
 }
 
 func (c *examplesCommand) Run(ctx context.Context, out *cli.Output) error {
-	if err := safefile.CheckReplaceable(c.CSV); err != nil {
+	if err := ghost.ExamplesOutput(c.CSV).Check(c.Force); err != nil {
 		return cli.Usage(err)
 	}
 	rows, err := ghost.WriteExamples(ctx, c.Data, c.CSV, c.Rows, out.Stderr)

@@ -16,6 +16,7 @@ type raceCommand struct {
 	Flags     cli.RaceFlags `embed:"" set:"bots=8"`
 	Record    string        `placeholder:"FILE" help:"Save a replay."`
 	TimeLimit time.Duration `placeholder:"120s" help:"Stop so much simulated time after the start."`
+	forceFlag
 }
 
 func (c *raceCommand) Run(ctx context.Context, out *cli.Output) error {
@@ -24,6 +25,9 @@ func (c *raceCommand) Run(ctx context.Context, out *cli.Output) error {
 	}
 	settings, err := c.Flags.Settings()
 	if err != nil {
+		return err
+	}
+	if err := replay.Output(c.Record).Check(c.Force, c.Flags.Track); err != nil {
 		return err
 	}
 	const longest = 24 * time.Hour // beyond any race, and within a Tick
@@ -60,18 +64,18 @@ type verifyCommand struct {
 	File string `arg:""`
 }
 
-func (c *verifyCommand) Run(out *cli.Output) error {
+func (c *verifyCommand) Run(ctx context.Context, out *cli.Output) error {
 	r, err := replay.Load(c.File)
 	if err != nil {
 		return err
 	}
-	verify := r.Verify
+	verify := r.VerifyWatching
 	if r.FirstTick > 0 {
 		verify = r.VerifyPart
 		out.Log().Warn("the replay begins where its host took the race over, and what came before is not checked",
 			"from_s", (r.FirstTick - game.StartTick).Seconds())
 	}
-	result, err := verify()
+	result, err := verify(func([]game.Control, *game.State) error { return ctx.Err() })
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}

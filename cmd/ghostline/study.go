@@ -1,8 +1,9 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"fmt"
-	"os"
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
@@ -76,11 +77,14 @@ func (c *studyPlanCommand) Run(out *cli.Output) error {
 
 type studyInitCommand struct {
 	File string `arg:"" help:"The file to make, such as study.toml."`
+	forceFlag
 }
 
 func (c *studyInitCommand) Run(out *cli.Output) error {
-	if _, err := os.Lstat(c.File); err == nil {
-		return fmt.Errorf("%s is there already; choose another name", safefile.Shown(c.File))
+	unchanged := func(text []byte) bool { return bytes.Equal(text, study.DefaultFile()) }
+	file := safefile.Output{Path: c.File, Kind: "the default study file, unchanged", Recognise: unchanged}
+	if err := file.Check(c.Force); err != nil {
+		return err
 	}
 	if err := safefile.Write(c.File, study.DefaultFile()); err != nil {
 		return err
@@ -91,6 +95,7 @@ func (c *studyInitCommand) Run(out *cli.Output) error {
 type studyExportCommand struct {
 	Databases []string `arg:"" name:"db" help:"The laptops' data files. Nobody is counted twice."`
 	Out       string   `required:"" placeholder:"DIR" help:"The folder to write. An earlier export there is replaced."`
+	forceFlag
 }
 
 type studyExport struct {
@@ -102,12 +107,12 @@ type studyExport struct {
 	Warnings     []string `json:"warnings"`
 }
 
-func (c *studyExportCommand) Run(out *cli.Output) error {
+func (c *studyExportCommand) Run(ctx context.Context, out *cli.Output) error {
 	data, err := study.Read(c.Databases...)
 	if err != nil {
 		return err
 	}
-	if err := study.Export(data, c.Out); err != nil {
+	if err := data.Export(ctx, c.Out, c.Force); err != nil {
 		return err
 	}
 	e := studyExport{c.Out, len(data.Participants), 0, len(data.Races), len(data.Answers), append([]string{}, data.Warnings...)}

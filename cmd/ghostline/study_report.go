@@ -14,22 +14,23 @@ const maxSentenceBytes = 2000
 
 type studyReportCommand struct {
 	Databases []string `arg:"" name:"db" help:"The data of one or more laptops."`
-	HTML      string   `placeholder:"FILE" help:"Write the whole report, with plots, as a page."`
+	pageFlags
 }
 
 func (c *studyReportCommand) Run(out *cli.Output) error {
+	if err := analysis.PageOutput(c.HTML).Check(c.Force, c.Databases...); err != nil {
+		return err
+	}
 	data, err := study.Read(c.Databases...)
 	if err != nil {
 		return err
 	}
-	var summary analysis.Summary
+	summary := analysis.Analyse(data)
+	if err := c.savePage(summary.HTML); err != nil {
+		return err
+	}
 	last := "Add --html FILE for the tables and figures."
-	if c.HTML == "" {
-		summary = analysis.Analyse(data)
-	} else {
-		if summary, err = analysis.Write(data, c.HTML); err != nil {
-			return err
-		}
+	if c.HTML != "" {
 		last = "The report is in " + c.HTML
 	}
 	if out.JSON {

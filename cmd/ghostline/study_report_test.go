@@ -23,7 +23,7 @@ func TestTheStudyReportCountsACopyOnceAndSparesTheData(t *testing.T) {
 	if err := cmp.Or(err, store.Close()); err != nil {
 		t.Fatal(err)
 	}
-	if status, _, stderr := call(t, "study", "report", db, "--html", db); status != cli.StatusFailed || !strings.Contains(stderr, "holds data") {
+	if status, _, stderr := call(t, "study", "report", db, "--html", db); status != cli.StatusFailed || !strings.Contains(stderr, "also an input") {
 		t.Errorf("status %d: %s", status, stderr)
 	}
 	summary := callJSON[analysis.Summary](t, "study", "report", db, db, "--html", page)

@@ -38,12 +38,13 @@ func TestTwelveParticipantsMeetEachLevelTwiceAndEquallyInEachPosition(t *testing
 	}
 }
 
-func TestTheWrittenStudyFileIsTheDefaultAndIsNeverOverwritten(t *testing.T) {
+func TestTheWrittenStudyFileIsTheDefaultAndIsKeptOnceChanged(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "study.toml")
 	callJSON[map[string]string](t, "study", "init", file)
 	if own, usual := callJSON[studyPlan](t, "study", "plan", "--study", file), callJSON[studyPlan](t, "study", "plan"); own.Hash != usual.Hash {
 		t.Errorf("hashes %s and %s", own.Hash, usual.Hash)
 	}
+	write(t, file, "# Mine\n"+contents(t, file))
 	if status, _, stderr := call(t, "study", "init", file); status != cli.StatusFailed {
 		t.Errorf("status %d: %s", status, stderr)
 	}

@@ -3,12 +3,8 @@ package main
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"ghostline/cmd/internal/cli"
-	"ghostline/internal/safefile"
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
 	"ghostline/tracks/format"
@@ -99,42 +95,47 @@ func (c *infoCommand) Run(out *cli.Output) error {
 
 type convertCommand struct {
 	In  string `arg:"" help:"${track_help}"`
-	Out string `arg:""`
+	Out string `arg:"" help:"The file to write, in the format of its extension."`
+	forceFlag
 }
 
-func (c *convertCommand) Run(out *cli.Output) error { return passTrack(out, c.In, c.Out, nil) }
+func (c *convertCommand) Run(out *cli.Output) error { return c.pass(out, nil) }
 
-type closeCommand convertCommand
+type closeCommand struct{ convertCommand }
 
-func (c *closeCommand) Run(out *cli.Output) error { return passTrack(out, c.In, c.Out, closure.Close) }
+func (c *closeCommand) Run(out *cli.Output) error { return c.pass(out, closure.Close) }
 
 type generateCommand struct {
 	Kind string `default:"loop" enum:"loop,street,rally" help:"What to make: loop, street (a circuit through a city) or rally (a forest stage)."`
 	Seed uint64 `default:"1" help:"The same seed gives the same track."`
 	Out  string `arg:"" help:"The file to write, in the format of its extension."`
+	forceFlag
 }
 
 func (c *generateCommand) Run(out *cli.Output) error {
+	if err := format.GeneratedOutput(c.Out).Check(c.Force); err != nil {
+		return err
+	}
 	kinds := map[string]func(seed uint64) tracks.Track{"loop": generate.Track, "street": streets.Circuit, "rally": generate.Stage}
 	t := kinds[c.Kind](c.Seed)
 	return deliverTrack(out, t, t.Name, c.Out)
 }
 
-// passTrack reads a track, changes it if asked to, and writes it.
-func passTrack(out *cli.Output, from, to string, change func(tracks.Track) (tracks.Track, error)) error {
-	if sameFile(from, to) && !strings.EqualFold(filepath.Ext(to), ".json") {
-		return fmt.Errorf("writing over %s would lose whatever an import leaves out of it; name another file", safefile.Shown(to))
+// pass reads a track, changes it if asked to, and writes it.
+func (c *convertCommand) pass(out *cli.Output, change func(tracks.Track) (tracks.Track, error)) error {
+	if err := format.Output(c.Out).Check(c.Force, c.In); err != nil {
+		return err
 	}
-	t, err := format.Read(from)
+	t, err := format.Read(c.In)
 	if err != nil {
 		return err
 	}
 	if change != nil {
 		if t, err = change(t); err != nil {
-			return fmt.Errorf("%s: %w", from, err)
+			return fmt.Errorf("%s: %w", c.In, err)
 		}
 	}
-	return deliverTrack(out, t, from, to)
+	return deliverTrack(out, t, c.In, c.Out)
 }
 
 // deliverTrack writes a track, and describes it.
@@ -147,10 +148,4 @@ func deliverTrack(out *cli.Output, t tracks.Track, from, to string) error {
 		return err
 	}
 	return cli.Report(out, info, info.row())
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -47,7 +47,7 @@ func TestAnUnfinishedLoopIsDescribedConvertedAndClosed(t *testing.T) {
 	if info.Closed || !info.Unfinished || math.Round(info.LengthM) != 457 || info != callJSON[trackInfo](t, "track", "convert", hook, draft) {
 		t.Errorf("got %+v", info)
 	}
-	if loop := callJSON[trackInfo](t, "track", "close", draft, draft); !loop.Closed || loop.Unfinished {
+	if loop := callJSON[trackInfo](t, "track", "close", draft, draft, "--force"); !loop.Closed || loop.Unfinished {
 		t.Errorf("closed in place, it is %+v", loop)
 	}
 }

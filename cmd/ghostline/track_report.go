@@ -1,12 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/internal/safefile"
@@ -16,18 +13,15 @@ import (
 )
 
 type trackReportCommand struct {
-	Track    string         `arg:"" help:"${track_help}"`
-	HTML     string         `placeholder:"FILE" help:"Also write the report, with heat maps and replays, as a page."`
+	Track string `arg:"" help:"${track_help}"`
+	pageFlags
 	Segments bool           `help:"List every segment, in place of the corners and straights."`
 	Fleet    cli.FleetFlags `embed:""`
 }
 
 func (c *trackReportCommand) Run(ctx context.Context, out *cli.Output) error {
-	if err := safefile.CheckReplaceable(c.HTML); err != nil {
+	if err := trackstats.PageOutput(c.HTML).Check(c.Force, c.Track); err != nil {
 		return err
-	}
-	if format.Holds(c.HTML) {
-		return fmt.Errorf("%s holds a track, which the page would replace; name another file", safefile.Shown(c.HTML))
 	}
 	course, err := format.Load(c.Track)
 	if err != nil {
@@ -40,10 +34,10 @@ func (c *trackReportCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Track, err)
 	}
-	if err := cli.Report(out, r, reportRows(r, c.Segments)...); err != nil || c.HTML == "" {
+	if err := cli.Report(out, r, reportRows(r, c.Segments)...); err != nil {
 		return err
 	}
-	return r.SaveHTML(c.HTML)
+	return c.savePage(r.HTML)
 }
 
 func (c *trackReportCommand) runOnFleet(ctx context.Context, track tracks.Track, out *cli.Output) error {
@@ -56,7 +50,7 @@ func (c *trackReportCommand) runOnFleet(ctx context.Context, track tracks.Track,
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Track, err)
 	}
-	if err := cmp.Or(cli.Report(out, done.Report, done.Rows...), safefile.CheckReplaceable(c.HTML)); err != nil || c.HTML == "" {
+	if err := cli.Report(out, done.Report, done.Rows...); err != nil || c.HTML == "" {
 		return err
 	}
 	return safefile.Write(c.HTML, done.Page)
@@ -85,15 +79,7 @@ func (j *reportJob) do(ctx context.Context) (done jobOutput, err error) {
 	if done.Report, err = json.Marshal(r); err != nil || !j.Page {
 		return done, err
 	}
-	folder, err := os.MkdirTemp("", "ghostline-job-")
-	if err != nil {
-		return done, err
-	}
-	defer os.RemoveAll(folder) //nolint:errcheck // the page has been read by then
-	page := filepath.Join(folder, "report.html")
-	if err = r.SaveHTML(page); err == nil {
-		done.Page, err = os.ReadFile(page)
-	}
+	done.Page, err = r.HTML()
 	return done, err
 }
 

@@ -13,11 +13,11 @@ func TestVersion2HoldsARaceWithDamage(t *testing.T) {
 	}
 	made := crashed()
 	loaded := ok(Decode(made.Encode()))
-	if _, err := loaded.VerifyPart(); err != nil {
+	if _, err := loaded.VerifyPart(nil); err != nil {
 		t.Error(err)
 	}
 	loaded.Race.Damage = false
-	if _, err := loaded.VerifyPart(); err == nil {
+	if _, err := loaded.VerifyPart(nil); err == nil {
 		t.Error("the race is the same without damage")
 	}
 	if ok(Decode(record(ring(), 1, 10, nil).Encode())).Race.Damage {

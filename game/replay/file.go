@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"ghostline/internal/safefile"
@@ -34,33 +33,21 @@ const (
 )
 
 var (
-	errNewer   = errors.New("update Ghostline to use it")
 	errForeign = errors.New("this is not a Ghostline replay; record one with 'ghostline race --record FILE'")
 	errShort   = errors.New("the replay is cut short; copy or download it again")
 	errDamaged = errors.New("the replay is damaged; copy or download it again")
 )
 
-// Save writes the replay to a file, whole or not at all. It leaves a file from a newer version untouched.
-func (r *Replay) Save(path string) error {
-	if _, err := readHeader(beginning(path)); errors.Is(err, errNewer) {
-		return fmt.Errorf("%s: %w, or save under another name", safefile.Shown(path), err)
-	}
-	return safefile.Write(path, r.Encode())
+// Output describes a replay's file, as one to write. It does not replace a replay of a newer version.
+func Output(path string) safefile.Output {
+	return safefile.Output{Path: path, Kind: "a replay that this Ghostline reads", Recognise: func(head []byte) bool {
+		_, err := readHeader(head)
+		return err == nil
+	}}
 }
 
-// beginning returns as much of an ordinary file's header as can be read.
-func beginning(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }()
-	data, _ := io.ReadAll(io.LimitReader(file, int64(headerBytes)))
-	return data
-}
+// Save writes the replay to a file, whole or not at all.
+func (r *Replay) Save(path string) error { return safefile.Write(path, r.Encode()) }
 
 // Load reads a replay from a file.
 func Load(path string) (*Replay, error) {
@@ -156,7 +143,7 @@ func readHeader(data []byte) (int, error) {
 	}
 	switch found := binary.LittleEndian.Uint16(rest); {
 	case found > version:
-		return 0, fmt.Errorf("the replay has format version %d, and this Ghostline reads up to %d; %w", found, version, errNewer)
+		return 0, fmt.Errorf("the replay has format version %d, and this Ghostline reads up to %d; update Ghostline to use it", found, version)
 	case found == 0:
 		return 0, errDamaged
 	case len(data) < headerBytes:

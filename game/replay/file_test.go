@@ -53,7 +53,7 @@ func TestANewerFileIsRefusedAndLeftUntouched(t *testing.T) {
 	}
 	_, err := Load(path)
 	wantError(t, err, "format version 3")
-	wantError(t, record(ring(), 1, 0, nil).Save(path), "another name")
+	wantError(t, Output(path).Check(false), "another name")
 	if !bytes.Equal(ok(os.ReadFile(path)), newer) {
 		t.Error("the file was changed")
 	}

@@ -61,14 +61,12 @@ func (r *Replay) VerifyWatching(watch Watcher) (game.Result, error) {
 	if s := r.start(); r.Physics == game.PhysicsVersion && (s.Tick != 0 || s.Grip > 1 || !slices.Equal(s.Cars, r.Race.Grid(len(s.Cars)).Cars)) {
 		return game.Result{}, errors.New("the replay does not begin on the starting grid, so its result cannot be trusted")
 	}
-	return r.verifyPart(watch)
+	return r.VerifyPart(watch)
 }
 
-// VerifyPart is Verify from the replay's first tick on. It takes the state at that tick on trust, as it must for a
+// VerifyPart is VerifyWatching from the replay's first tick on. It takes the state at that tick on trust, as it must for a
 // race that one host took over from another, and knows no split from before it.
-func (r *Replay) VerifyPart() (game.Result, error) { return r.verifyPart(nil) }
-
-func (r *Replay) verifyPart(watch Watcher) (game.Result, error) {
+func (r *Replay) VerifyPart(watch Watcher) (game.Result, error) {
 	if _, err := r.Steps(); err != nil {
 		return game.Result{}, err
 	}

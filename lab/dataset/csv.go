@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
-	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -24,39 +20,27 @@ import (
 const csvHeader = "race,split,track,car,driver,family,tick," +
 	"x_m,y_m,vx_mps,vy_mps,rotation_deg,ax_mps2,ay_mps2,tile,tile_tag,tile_along_m,tile_offset_m,steer,throttle,brake,rank,laps"
 
-// ExportCSV writes a row for each tick that a driver drove. The file may be far larger than memory, so it is
-// streamed beside its place, and renamed when it is whole.
-func (s *Set) ExportCSV(ctx context.Context, path string, progress io.Writer) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	mode := os.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() {
-			return fmt.Errorf("%s is not a plain file; name one for the CSV", safefile.Shown(path))
-		}
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".export-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w; choose a folder that exists and is yours", safefile.Shown(path), errors.Unwrap(err))
-	}
-	defer func() { _ = os.Remove(file.Name()) }() // once renamed, it is gone
-	table, bar := csv.NewWriter(file), run.NewBar(progress, "exporting", len(s.races))
-	err = table.Write(strings.Split(csvHeader, ","))
-	for i := 0; i < len(s.races) && err == nil; i++ {
-		if err = ctx.Err(); err == nil {
-			err = s.races[i].writeRows(table)
-			bar.Add(1)
-		}
-	}
-	table.Flush()
-	if err := cmp.Or(err, table.Error(), file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+// CSVOutput describes the file that ExportCSV writes.
+func CSVOutput(path string) safefile.Output {
+	return safefile.Output{Path: path, Kind: "a table from lab record", Recognise: safefile.StartsWith(csvHeader + "\n")}
 }
 
-func (r Race) writeRows(table *csv.Writer) error {
+// ExportCSV writes a row for each tick that a driver drove. The file may be far larger than memory.
+func (s *Set) ExportCSV(ctx context.Context, path string, progress io.Writer) error {
+	return safefile.Stream(path, func(file io.Writer) error {
+		table := csv.NewWriter(file)
+		bar := run.NewBar(progress, "exporting", len(s.races))
+		err := table.Write(strings.Split(csvHeader, ","))
+		for i := 0; i < len(s.races) && err == nil; i++ {
+			err = s.races[i].writeRows(ctx, table)
+			bar.Add(1)
+		}
+		table.Flush()
+		return cmp.Or(err, table.Error())
+	})
+}
+
+func (r Race) writeRows(ctx context.Context, table *csv.Writer) error {
 	loaded, err := r.Load()
 	if err != nil {
 		return err
@@ -69,6 +53,9 @@ func (r Race) writeRows(table *csv.Writer) error {
 	var order []int
 	var row []string
 	for s := range steps {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		order = loaded.Race.Rank(s, order)
 		for place, i := range order {
 			if s.Tick == loaded.FirstTick || !Usable(s.Tick, &before.Cars[i], &s.Cars[i]) {

@@ -41,6 +41,7 @@ type Options struct {
 	Seed     uint64
 	Drivers  []string // specs of driver.New; if empty, DefaultDrivers
 	Replays  []string // files to add
+	Force    bool     // lets a manifest.json that is no dataset's be replaced
 	Progress io.Writer
 	// Elsewhere, if set, is given the races to simulate, a few at a time and from many goroutines. It returns what
 	// Simulate would.
@@ -120,7 +121,7 @@ func Record(ctx context.Context, o Options) error {
 func (o *Options) resume() (*manifest, error) {
 	m, err := readManifest(o.Dir)
 	switch {
-	case errors.Is(err, errNoDataset):
+	case errors.Is(err, errNoDataset), err != nil && o.Force:
 		if err := os.MkdirAll(o.Dir, 0o750); err != nil {
 			return nil, fmt.Errorf("cannot make the dataset's folder: %w; choose another", err)
 		}

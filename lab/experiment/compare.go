@@ -63,7 +63,7 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	bar := run.NewBar(o.Progress, "predicting", len(windows.races)+len(home.races))
+	bar := run.NewBar(o.Progress, "predicting", windows.Count()+home.Count())
 	scores, err := windows.score(ctx, bar, slices.Concat(closed, open))
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 // windows returns what to score, and the same on the default track, which is empty for given replays.
 func (o *Options) windows(ctx context.Context) (windows, home *Windows, err error) {
 	if len(o.Replays) > 0 {
-		windows, err = fromReplays(ctx, o.Replays)
+		windows, err = fromReplays(ctx, o.Replays, o.Progress)
 		return windows, new(Windows), err
 	}
 	course, err := dataset.DefaultCourse()

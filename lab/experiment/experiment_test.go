@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"reflect"
 	"runtime"
@@ -173,11 +172,11 @@ func TestGivenReplaysAreScoredOnlyWhereTheirDriversDrove(t *testing.T) {
 		t.Errorf("a ghost's driving was scored: %v", err)
 	}
 	// The car stands still, so errors are 0, and must not be divided by.
-	report, page := must(compare(false)), filepath.Join(t.TempDir(), "report.html")
+	report := must(compare(false))
 	if _, err := json.Marshal(report); err != nil || len(report.Results) != 3*len(spg.Predictors()) {
 		t.Errorf("%d results: %v", len(report.Results), err)
 	}
-	if err := report.SaveHTML(page); err != nil || strings.Count(string(must(os.ReadFile(page))), "<img") != 5 {
+	if page, err := report.HTML(); err != nil || strings.Count(string(page), "<img") != 5 {
 		t.Errorf("the page lacks its plots: %v", err)
 	}
 }

@@ -4,15 +4,23 @@ import (
 	"fmt"
 
 	"ghostline/game"
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/chart"
 )
 
 // leastPlottedM is the foot of a logarithmic axis. Smaller errors are a state's rounding.
 const leastPlottedM = 0.001
 
-// SaveHTML writes the report, with plots, as a page that needs no other file.
-func (r *Report) SaveHTML(path string) error {
-	page := chart.Page{Title: "How well ghosts predict"}
+const pageTitle = "How well ghosts predict"
+
+// PageOutput describes the page as a file to write.
+func PageOutput(path string) safefile.Output {
+	return chart.PageOutput(path, "lab ghost", "<title>"+pageTitle)
+}
+
+// HTML returns the report, with plots, as a page that needs no other file.
+func (r *Report) HTML() ([]byte, error) {
+	page := chart.Page{Title: pageTitle}
 	page.Notice(r.Note)
 	page.Text("Every predictor drives the same 3 s windows, and sees nothing after a window's start but the track and " +
 		"the other cars' present state. The shorter horizons are the same windows' first ticks. A mean is over the " +
@@ -25,7 +33,7 @@ func (r *Report) SaveHTML(path string) error {
 			r.plot(&page)
 		}
 	}
-	return page.Save(path)
+	return page.HTML()
 }
 
 func (r *Report) plot(page *chart.Page) {

@@ -94,9 +94,8 @@ func (w *Windows) score(ctx context.Context, bar *run.Bar, candidates []Candidat
 	byRace := make([][]tally, len(w.races))
 	if err := run.Each(ctx, len(w.races), func(i int) (err error) {
 		lanes := <-idle
-		byRace[i], err = w.races[i].play(ctx, lanes)
+		byRace[i], err = w.races[i].play(ctx, lanes, bar)
 		idle <- lanes
-		bar.Add(1)
 		return err
 	}); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"ghostline/game"
+	"ghostline/lab/internal/run"
 	"ghostline/server/spg"
 )
 
@@ -79,7 +80,7 @@ type trial struct {
 	facts      []facts // of the present slot
 }
 
-func (r *scoredRace) play(ctx context.Context, lanes []lane) ([]tally, error) {
+func (r *scoredRace) play(ctx context.Context, lanes []lane, bar *run.Bar) ([]tally, error) {
 	steps, err := r.replay.Steps()
 	if err != nil {
 		return nil, err
@@ -105,6 +106,7 @@ func (r *scoredRace) play(ctx context.Context, lanes []lane) ([]tally, error) {
 		}
 		if age == windowTicks {
 			t.finish(s, cars)
+			bar.Add(len(cars))
 			slots = slots[1:]
 			continue
 		}

@@ -5,6 +5,7 @@ package experiment
 import (
 	"context"
 	"errors"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -67,12 +68,12 @@ func simulate(ctx context.Context, split dataset.Split, course *tracks.Course, g
 		for _, d := range drivers {
 			r.drivers = append(r.drivers, map[bool]string{true: onKeys, false: onPad}[d.Keys])
 		}
-		return r.cut(recorded, i, simulatedStride)
+		return r.cut(ctx, recorded, i, simulatedStride, run.NewBar(nil, "", 0))
 	})
 }
 
 // fromReplays returns the windows of a user's replays.
-func fromReplays(ctx context.Context, paths []string) (*Windows, error) {
+func fromReplays(ctx context.Context, paths []string, progress io.Writer) (*Windows, error) {
 	replays := make([]*replay.Replay, len(paths))
 	if err := run.Each(ctx, len(paths), func(i int) (err error) {
 		replays[i], err = dataset.LoadGiven(paths[i])
@@ -86,13 +87,18 @@ func fromReplays(ctx context.Context, paths []string) (*Windows, error) {
 		distinct[r.Result().StateHash] = r
 	}
 	hashes := slices.Sorted(maps.Keys(distinct))
+	ticks := 0
+	for _, r := range distinct {
+		ticks += int(r.LastTick - r.FirstTick)
+	}
+	bar := run.NewBar(progress, "finding windows", ticks)
 	w := &Windows{make([]scoredRace, len(hashes))}
 	err := run.Each(ctx, len(hashes), func(i int) error {
 		recorded, r := distinct[hashes[i]], &w.races[i]
 		for _, e := range recorded.Entrants {
 			r.drivers = append(r.drivers, map[bool]string{true: byBots, false: byPeople}[e.Bot])
 		}
-		return r.cut(recorded, i, givenStride)
+		return r.cut(ctx, recorded, i, givenStride, bar)
 	})
 	if err == nil && w.Count() == 0 {
 		err = errors.New("the replays hold no 3 s window that a driver drove throughout; give a longer race")
@@ -112,7 +118,7 @@ func (w *Windows) Count() int {
 }
 
 // cut chooses a race's windows. Nothing but who was driving decides it: crashes and spins stay in.
-func (r *scoredRace) cut(recorded *replay.Replay, number, strideTicks int) error {
+func (r *scoredRace) cut(ctx context.Context, recorded *replay.Replay, number, strideTicks int, bar *run.Bar) error {
 	steps, err := recorded.Steps()
 	if err != nil {
 		return err
@@ -123,7 +129,10 @@ func (r *scoredRace) cut(recorded *replay.Replay, number, strideTicks int) error
 	var before game.State
 	var cars []int
 	for s := range steps {
+		bar.Add(1)
 		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case s.Tick < start:
 			continue
 		case s.Tick == start:

@@ -1,8 +1,6 @@
 package netlab
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -49,11 +47,7 @@ func TestTheMeasuresShowWhatTheRewindIsWorth(t *testing.T) {
 	if without := m.Results[1]; without.InputsUsed > 0.97 || without.CorrectionM.P99 < 1 || without.TimeLostS != nil && *without.TimeLostS < 1 {
 		t.Errorf("without it: %+v", without)
 	}
-	path := filepath.Join(t.TempDir(), "net.html")
-	if err := m.SaveHTML(path); err != nil {
-		t.Fatal(err)
-	}
-	if page, _ := os.ReadFile(path); strings.Count(string(page), "image/svg") != 3 || !strings.Contains(string(page), "freeze, no rewind") {
+	if page, _ := m.HTML(); strings.Count(string(page), "image/svg") != 3 || !strings.Contains(string(page), "freeze, no rewind") {
 		t.Error("the page lacks a plot or a row")
 	}
 }

@@ -3,6 +3,7 @@ package netlab
 import (
 	"slices"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/experiment"
 	"ghostline/lab/internal/chart"
 )
@@ -13,9 +14,16 @@ const method = "Simulated people, each with a real client, race in a real room. 
 	"a burst of loss averages 4 packets. Blackouts hit one player. Time lost is against the same seeds on a perfect link; " +
 	"in traffic it is noisy, since any change alters who passes whom."
 
-// SaveHTML writes the matrix, with plots, as a page that needs no other file.
-func (m *Matrix) SaveHTML(path string) error {
-	page := chart.Page{Title: "The netcode on bad links"}
+const pageTitle = "The netcode"
+
+// PageOutput describes the page as a file to write.
+func PageOutput(path string) safefile.Output {
+	return chart.PageOutput(path, "lab net", "<title>"+pageTitle)
+}
+
+// HTML returns the matrix, with plots, as a page that needs no other file.
+func (m *Matrix) HTML() ([]byte, error) {
+	page := chart.Page{Title: pageTitle + " on bad links"}
 	page.Text(method)
 	m.plot(&page, "Inputs that were never used", "% of inputs", func(f *Figures) (float64, bool) { return 100 * (1 - f.InputsUsed), true })
 	m.plot(&page, "Error of near rivals, steady links", "Metres, p95", func(f *Figures) (float64, bool) { return f.NearM.P95, f.Blackouts == nil })
@@ -27,7 +35,7 @@ func (m *Matrix) SaveHTML(path string) error {
 		}
 		return *f.TimeLostS, true
 	})
-	return save(&page, m.Tables(), path)
+	return withTables(&page, m.Tables())
 }
 
 // plot draws a row for each link that has the figure, with a mark for each predictor.
@@ -54,17 +62,17 @@ func (m *Matrix) plot(page *chart.Page, title, unit string, figure func(*Figures
 	}
 }
 
-// SaveHTML writes the scorecard as a page that needs no other file.
-func (s *Scorecard) SaveHTML(path string) error {
-	page := chart.Page{Title: "The netcode against its targets"}
+// HTML returns the scorecard as a page that needs no other file.
+func (s *Scorecard) HTML() ([]byte, error) {
+	page := chart.Page{Title: pageTitle + " against its targets"}
 	page.Text(method)
-	return save(&page, s.Tables(), path)
+	return withTables(&page, s.Tables())
 }
 
-func save(page *chart.Page, tables []experiment.Table, path string) error {
+func withTables(page *chart.Page, tables []experiment.Table) ([]byte, error) {
 	for _, t := range tables {
 		page.Heading(t.Title)
 		page.Table(t.Header, t.Rows)
 	}
-	return page.Save(path)
+	return page.HTML()
 }

@@ -2,8 +2,6 @@ package offload
 
 import (
 	"math"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -47,11 +45,7 @@ func TestASeedGivesOneReportAndAPage(t *testing.T) {
 	if again, _ := Run(t.Context(), options); len(first.Results) != 1 || !reflect.DeepEqual(first, again) {
 		t.Errorf("%+v, and then %+v", first, again)
 	}
-	path := filepath.Join(t.TempDir(), "offload.html")
-	if err := first.SaveHTML(path); err != nil {
-		t.Fatal(err)
-	}
-	if page, _ := os.ReadFile(path); !strings.Contains(string(page), "400 ms, 10% loss") {
+	if page, _ := first.HTML(); !strings.Contains(string(page), "400 ms, 10% loss") {
 		t.Error("the page has no table")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/chart"
 )
 
@@ -45,9 +46,16 @@ func (c Cell) sees() string {
 	return "snapshot"
 }
 
-// SaveHTML writes the report, with plots, as a page that needs no other file.
-func (r *Report) SaveHTML(path string) error {
-	page := chart.Page{Title: "Offloaded bots"}
+const pageTitle = "Offloaded bots"
+
+// PageOutput describes the page as a file to write.
+func PageOutput(path string) safefile.Output {
+	return chart.PageOutput(path, "lab offload", "<title>"+pageTitle)
+}
+
+// HTML returns the report, with plots, as a page that needs no other file.
+func (r *Report) HTML() ([]byte, error) {
+	page := chart.Page{Title: pageTitle}
 	page.Text(r.Title() + ". Both bots have the same character. The remote one sees either the state that is predicted " +
 		"for the tick at which its input will act, or the newest snapshot. Where pole wins nearly always, the lap times say more than the wins.")
 	table := r.Table()
@@ -63,7 +71,7 @@ func (r *Report) SaveHTML(path string) error {
 	page.Figure(plot(chart.Axes{Title: "Lap time", X: lapAxis}, within, r.Results, slower))
 	predicted := slices.DeleteFunc(slices.Clone(r.Results), func(row Row) bool { return !row.Predicted })
 	page.Figure(plot(chart.Axes{Title: "Lap time, with prediction only", X: lapAxis}, within, predicted, slower))
-	return page.Save(path)
+	return page.HTML()
 }
 
 // plot draws a line of the chart for each link, and a series for each thing that a bot may see.

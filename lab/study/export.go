@@ -1,7 +1,8 @@
 package study
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -11,106 +12,121 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/game/replay"
 	"ghostline/internal/database"
-
 	"ghostline/internal/safefile"
 	"ghostline/tracks/format"
 )
 
 const (
-	codebookFile     = "codebook.csv"
-	codebookHeader   = "file,column,value,study,meaning"
-	maxCodebookBytes = 64 << 20
-	replaysFolder    = "replays"
-	framesFolder     = "frames"
-	studiesFolder    = "studies"
+	codebookFile   = "codebook.csv"
+	codebookHeader = "file,column,value,study,meaning"
+	replaysFolder  = "replays"
+	framesFolder   = "frames"
+	studiesFolder  = "studies"
 )
 
 var raceFilePattern = regexp.MustCompile(`^[A-Z]{6}(_\d+)?-race\d+\.(replay|csv)$`)
 
+// Export is Data.Export, without force.
+func Export(data *Data, dir string) error { return data.Export(context.Background(), dir, false) }
+
 // Export writes tidy CSV tables with a codebook into a folder, and each race's replay and frame times. It replaces
-// an earlier export there, so that nothing is left of a participant who has withdrawn since.
-func Export(data *Data, dir string) error {
-	tables := data.tables()
-	if err := checkReplaceable(dir, tables); err != nil {
-		return err
+// an earlier export there, so that nothing is left of a participant who has withdrawn since, and other files only if
+// forced. No file changes until all are ready.
+func (d *Data) Export(ctx context.Context, dir string, force bool) error {
+	_, absent := os.Lstat(dir)
+	e := exporter{data: d, dir: dir, force: force, drafts: map[string]*safefile.Draft{}}
+	err := cmp.Or(e.draftAll(ctx), ctx.Err())
+	for _, draft := range e.drafts {
+		if err == nil {
+			err = draft.Commit()
+		}
+		draft.Discard()
 	}
-	e := exporter{dir, map[string]bool{}}
-	for _, t := range slices.Insert(tables, 0, data.codebook(tables)) {
+	if err == nil {
+		return e.sweep()
+	}
+	if errors.Is(absent, os.ErrNotExist) {
+		_ = os.RemoveAll(dir) // this export made it, and has failed for a reason that matters more
+	}
+	return err
+}
+
+type exporter struct {
+	data   *Data
+	dir    string
+	force  bool
+	drafts map[string]*safefile.Draft // by path
+}
+
+func (e *exporter) draftAll(ctx context.Context) error {
+	tables := e.data.tables()
+	for _, t := range slices.Insert(tables, 0, e.data.codebook(tables)) {
 		for _, d := range []dialect{plainCSV(), semicolonCSV()} {
-			if err := e.write(d.folder, t.file, d.encode(t.header, t.rows)); err != nil {
+			if err := e.draftTable(d.folder, d, t); err != nil {
 				return err
 			}
 		}
 	}
-	for _, d := range data.Studies {
-		if err := e.write(studiesFolder, "study_"+d.Hash+".toml", []byte(d.Source)); err != nil {
-			return err
-		}
-		if err := e.write(studiesFolder, "study_"+d.Hash+"-track.json", format.Encode(d.Course.Track)); err != nil {
-			return err
-		}
-	}
-	if err := e.races(data); err != nil {
-		return err
-	}
-	return e.sweep()
-}
-
-// checkReplaceable refuses to overwrite tables that no export wrote.
-func checkReplaceable(dir string, tables []table) error {
-	book, err := safefile.Read(filepath.Join(dir, codebookFile), maxCodebookBytes)
-	if err == nil && bytes.HasPrefix(book, []byte(byteOrderMark+codebookHeader)) {
-		return nil
-	}
-	for _, t := range append([]table{{file: codebookFile}}, tables...) {
-		path := filepath.Join(dir, t.file)
-		if _, err := os.Stat(path); err == nil {
-			return fmt.Errorf("%s is not from an export, and would be overwritten; choose another folder", safefile.Shown(path))
+	for _, d := range e.data.Studies {
+		for ending, content := range map[string][]byte{".toml": []byte(d.Source), "-track.json": format.Encode(d.Course.Track)} {
+			ours := func([]byte) bool { return true } // only an export names a file after the study's hash
+			file := safefile.Output{Path: filepath.Join(e.dir, studiesFolder, "study_"+d.Hash+ending), Recognise: ours}
+			if err := e.draft(file, content); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	return e.draftRaces(ctx)
 }
 
-type exporter struct {
-	dir     string
-	written map[string]bool
+func (e *exporter) draftTable(folder string, d dialect, t table) error {
+	start := byteOrderMark + t.header[0] + string(d.comma)
+	file := safefile.Output{Path: filepath.Join(e.dir, folder, t.file), Kind: "a table from an export", Recognise: safefile.StartsWith(start)}
+	return e.draft(file, d.encode(t.header, t.rows))
 }
 
-func (e *exporter) write(folder, name string, content []byte) error {
-	folder = filepath.Join(e.dir, folder)
+func (e *exporter) draft(file safefile.Output, content []byte) error {
+	folder := filepath.Dir(file.Path)
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		return fmt.Errorf("the folder %s cannot be made (%w); choose one that you can write to", safefile.Shown(folder), cause(err))
 	}
-	path := filepath.Join(folder, name)
-	e.written[path] = true
-	return safefile.Write(path, content)
+	if err := file.Check(e.force); err != nil {
+		return err
+	}
+	draft, err := safefile.NewDraft(file.Path, content)
+	if err == nil {
+		e.drafts[file.Path] = draft
+	}
+	return err
 }
 
-// races writes each race's files. Replays pass through one visit at a time: together they may not fit in memory, and
-// a database that is held for long keeps a visit in progress from saving.
-func (e *exporter) races(data *Data) error {
-	people := data.people()
+// draftRaces drafts each race's files. Replays pass through one visit at a time: together they may not fit in memory,
+// and a database that is held for long keeps a visit in progress from saving.
+func (e *exporter) draftRaces(ctx context.Context) error {
+	people := e.data.people()
 	var holder string
 	var replays map[int][]byte
-	for _, race := range data.Races {
+	for _, race := range e.data.Races {
 		if race.Participant != holder {
 			var err error
-			if replays, err = data.replays(race.Participant); err != nil {
+			if replays, err = e.data.replays(race.Participant); err != nil {
 				return err
 			}
 			holder = race.Participant
 		}
 		name := raceName(people[race.Participant], race.Index)
-		frames := make([][]cell, len(race.FrameMS))
+		frames := table{file: name + ".csv", header: []string{"frame", "frame_ms"}}
 		for i, ms := range race.FrameMS {
-			frames[i] = []cell{intCell(i + 1), floatCell(ms)}
+			frames.rows = append(frames.rows, []cell{intCell(i + 1), floatCell(ms)})
 		}
-		if err := e.write(framesFolder, name+".csv", plainCSV().encode([]string{"frame", "frame_ms"}, frames)); err != nil {
+		if err := cmp.Or(ctx.Err(), e.draftTable(framesFolder, plainCSV(), frames)); err != nil {
 			return err
 		}
-		if replay := replays[race.Index]; len(replay) > 0 {
-			if err := e.write(replaysFolder, name+".replay", replay); err != nil {
+		if recorded := replays[race.Index]; len(recorded) > 0 {
+			file := replay.Output(filepath.Join(e.dir, replaysFolder, name+".replay"))
+			if err := e.draft(file, recorded); err != nil {
 				return err
 			}
 		}
@@ -147,7 +163,7 @@ func (e *exporter) sweep() error {
 			return err
 		}
 		for _, entry := range entries {
-			if path := filepath.Join(e.dir, folder, entry.Name()); raceFilePattern.MatchString(entry.Name()) && !e.written[path] {
+			if path := filepath.Join(e.dir, folder, entry.Name()); raceFilePattern.MatchString(entry.Name()) && e.drafts[path] == nil {
 				if err := os.Remove(path); err != nil {
 					return err
 				}

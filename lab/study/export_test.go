@@ -80,7 +80,7 @@ func TestExportingAgainDropsTheWithdrawnAndSparesOtherFiles(t *testing.T) {
 	v := walk(t, begin(t, s, shortDesign(t), 1), ThanksPage)
 	own := filepath.Join(dir, "answers.csv")
 	must(t, os.WriteFile(own, []byte("typed by hand"), 0o600))
-	wantError(t, Export(read(t, s.Path()), dir), "would be overwritten")
+	wantError(t, Export(read(t, s.Path()), dir), "is not a table from an export")
 	must(t, os.Remove(own))
 
 	must(t, Export(read(t, s.Path()), dir))

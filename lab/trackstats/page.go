@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"slices"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/chart"
 )
 
@@ -29,10 +30,15 @@ type lead struct {
 	Data   pageData
 }
 
-// SaveHTML writes the report as one page that needs no other file. The report must hold its replays.
-func (r *Report) SaveHTML(path string) error {
+// PageOutput describes the page as a file to write.
+func PageOutput(path string) safefile.Output {
+	return chart.PageOutput(path, "track report", `<dl class="headlines">`)
+}
+
+// HTML returns the report as one page that needs no other file. The report must hold its replays.
+func (r *Report) HTML() ([]byte, error) {
 	if len(r.Replays) == 0 {
-		return errors.New("a page needs the report's replays")
+		return nil, errors.New("a page needs the report's replays")
 	}
 	page := &chart.Page{Title: r.Track}
 	table := func(t Table) { page.Table(t.Header, t.Rows) }
@@ -54,7 +60,7 @@ func (r *Report) SaveHTML(path string) error {
 	page.Heading("Segments")
 	table(StretchTable(r.Segments))
 	//nolint:gosec // the style and the script are this package's own files
-	return chart.SaveWithLead(page, path, pageHTML, lead{r, template.CSS(pageCSS), template.JS(pageJS), r.pageMap(), r.pageLanes(), r.pageData()})
+	return chart.HTMLWithLead(page, pageHTML, lead{r, template.CSS(pageCSS), template.JS(pageJS), r.pageMap(), r.pageLanes(), r.pageData()})
 }
 
 func (r *Report) gainsChart() ([]byte, error) {

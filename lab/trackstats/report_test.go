@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -136,11 +134,7 @@ func TestHundredsOfNoisyArcsMakeAFewCornersAndStraights(t *testing.T) {
 
 func saved(t *testing.T, r *Report) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "report.html")
-	if err := r.SaveHTML(path); err != nil {
-		t.Fatal(err)
-	}
-	page, err := os.ReadFile(path)
+	page, err := r.HTML()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,8 +5,10 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"ghostline/game/driver"
+	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
 	"ghostline/lab/estimate/training"
 	"ghostline/lab/train/ghost"
@@ -21,18 +23,32 @@ const (
 
 // All trains the drivers, records them among scripted and human-like ones, and trains both predictors on that; then
 // the tracks' estimates. It returns the models' files, which are in dir with the data, checkpoints and curves.
-// A stopped run resumes.
-func All(ctx context.Context, dir string, progress io.Writer) (models []string, err error) {
-	if err := ppo.TrainShipped(ctx, dir, progress); err != nil {
+// A stopped run resumes. Force lets it replace files that no training wrote.
+func All(ctx context.Context, dir string, force bool, progress io.Writer) (models []string, err error) {
+	var drivers []ppo.Settings
+	outputs := slices.Concat(lstm.Outputs(dir), ghost.Outputs(dir), training.Outputs(dir))
+	for _, style := range driver.ShippedStyles() {
+		settings, err := ppo.Style(style)
+		if err != nil {
+			return nil, err
+		}
+		drivers = append(drivers, settings)
+		outputs = append(outputs, ppo.Outputs(dir, settings)...)
+	}
+	if err := safefile.CheckAll(outputs, force); err != nil {
 		return nil, err
 	}
+
 	data := dataset.Options{
-		Dir: filepath.Join(dir, "data"), Races: races, Seed: 1, Drivers: []string{"scripted", "human-like"}, Progress: progress,
+		Dir: filepath.Join(dir, "data"), Races: races, Seed: 1, Drivers: []string{"scripted", "human-like"}, Force: force, Progress: progress,
 	}
-	for _, style := range driver.ShippedStyles() {
-		file := filepath.Join(dir, "driver-"+style+".onnx")
+	for _, settings := range drivers {
+		file, err := ppo.Train(ctx, dir, settings, progress)
+		if err != nil {
+			return nil, err
+		}
 		models = append(models, file)
-		if style != driver.RallyStyle { // the races are on loops
+		if !settings.Rally { // the races are on loops
 			data.Drivers = append(data.Drivers, "onnx:"+file)
 		}
 	}

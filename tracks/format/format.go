@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
@@ -41,18 +40,6 @@ func Load(nameOrPath string) (*tracks.Course, error) {
 	}
 	course, err := tracks.Compile(t)
 	return course, inFile(nameOrPath, err)
-}
-
-// Holds reports whether there is a track in the file at path.
-func Holds(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false // reading a pipe would wait
-	}
-	data, err := safefile.Read(path, MaxFileBytes)
-	if err == nil {
-		_, err = decodeFile(path, data)
-	}
-	return err == nil
 }
 
 // Write saves a track in the format that the path's extension names. It writes only what Read can read back, and

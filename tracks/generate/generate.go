@@ -43,11 +43,16 @@ func Track(seed uint64) tracks.Track {
 // Name returns the name of a seed's track.
 func Name(seed uint64) string { return fmt.Sprintf(nameFormat, seed) }
 
+// SeedOf undoes Name. It reports false for the name of any other track.
+func SeedOf(name string) (seed uint64, ok bool) {
+	_, err := fmt.Sscanf(name, nameFormat, &seed)
+	return seed, err == nil
+}
+
 // Unseen reports whether a name is that of a track from FirstUnseenSeed on.
 func Unseen(name string) bool {
-	var seed uint64
-	_, err := fmt.Sscanf(name, nameFormat, &seed)
-	return err == nil && seed >= FirstUnseenSeed
+	seed, ok := SeedOf(name)
+	return ok && seed >= FirstUnseenSeed
 }
 
 // thousandths keeps a track's file readable.

@@ -77,5 +77,5 @@ func dispatch[T any](ctx context.Context, grammar *T, args []string, out *Output
 		return Usage(err)
 	}
 	command.BindTo(ctx, (*context.Context)(nil))
-	return command.Run(out)
+	return runCommand(ctx, command, out)
 }

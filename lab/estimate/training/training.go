@@ -3,6 +3,7 @@
 package training
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -39,6 +40,14 @@ func (o *Options) Check() error {
 		return fmt.Errorf("cannot score on %d real tracks; give %d to %d, or none", n, minReal, maxReal)
 	}
 	return nil
+}
+
+// Outputs describes the file that Train writes in a folder. The labels are named after hashes, and so replace nothing.
+func Outputs(dir string) []safefile.Output {
+	isModel := func(head []byte) bool {
+		return bytes.HasPrefix(head, []byte(`{"version":`)) && bytes.Contains(head, []byte(`],"figures":{`))
+	}
+	return []safefile.Output{{Path: filepath.Join(dir, model.Name), Kind: "a model from lab train estimates", Recognise: isModel, MakesFolder: true}}
 }
 
 // Train races the tracks, scores every model, and writes the best for each figure.

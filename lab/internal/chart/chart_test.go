@@ -3,8 +3,6 @@ package chart
 import (
 	"encoding/xml"
 	"math"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -16,14 +14,11 @@ func TestTextStaysTextInPlotsAndPages(t *testing.T) {
 	if err != nil || xml.Unmarshal(lines, new(struct{})) != nil || strings.Contains(string(lines), "<script") {
 		t.Fatalf("%v: %s", err, lines)
 	}
-	page, file := Page{Title: nasty}, filepath.Join(t.TempDir(), "page.html")
+	page := Page{Title: nasty}
 	page.Notice(nasty)
 	page.Table([]string{nasty}, [][]string{{nasty}})
 	page.Figure(Bars(Axes{}, []string{nasty, "b"}, series))
-	if err := page.Save(file); err != nil {
-		t.Fatal(err)
-	}
-	if html, _ := os.ReadFile(file); strings.Contains(string(html), "<script") || strings.Count(string(html), "&lt;script") != 5 {
+	if html, _ := page.HTML(); strings.Contains(string(html), "<script") || strings.Count(string(html), "&lt;script") != 5 {
 		t.Errorf("%.2000s", html)
 	}
 }
@@ -31,7 +26,7 @@ func TestTextStaysTextInPlotsAndPages(t *testing.T) {
 func TestAPlotThatFailsFailsItsPage(t *testing.T) {
 	var page Page
 	page.Figure(Lines(Axes{}, Series{"loss", []float64{1}, []float64{math.NaN()}}))
-	if err := page.Save(filepath.Join(t.TempDir(), "page.html")); err == nil || !strings.Contains(err.Error(), "loss") {
+	if _, err := page.HTML(); err == nil || !strings.Contains(err.Error(), "loss") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -46,30 +46,36 @@ func (p *Page) Table(header []string, rows [][]string) {
 	p.blocks = append(p.blocks, block{Header: header, Rows: rows})
 }
 
-// Figure adds a plot, as SVG and the functions that draw return it. An error is kept for Save.
+// Figure adds a plot, as SVG and the functions that draw return it. An error is kept for HTML.
 func (p *Page) Figure(svg []byte, err error) {
 	p.err = cmp.Or(p.err, err)
 	// As an image it can be saved from the browser, and nothing in it can run.
 	p.blocks = append(p.blocks, block{Figure: template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))})
 }
 
-// Save writes the page.
-func (p *Page) Save(path string) error { return SaveWithLead(p, path, "", false) }
+// HTML returns the page.
+func (p *Page) HTML() ([]byte, error) { return HTMLWithLead(p, "", false) }
 
-// SaveWithLead is Save for a page that opens with something of its own: lead is an html/template, which is filled
+// HTMLWithLead is HTML for a page that opens with something of its own: lead is an html/template, which is filled
 // from data and set under the title.
-func SaveWithLead[T any](p *Page, path, lead string, data T) error {
+func HTMLWithLead[T any](p *Page, lead string, data T) ([]byte, error) {
 	page, err := template.New("page").Parse(strings.Replace(pageHTML, "</h1>\n", "</h1>\n{{with .Lead}}"+lead+"{{end}}", 1))
-	if err := cmp.Or(p.err, err, safefile.CheckReplaceable(path)); err != nil {
-		return err
+	if err := cmp.Or(p.err, err); err != nil {
+		return nil, err
 	}
 	var out bytes.Buffer
-	if err := page.Execute(&out, struct {
+	err = page.Execute(&out, struct {
 		Title  string
 		Lead   T
 		Blocks []block
-	}{p.Title, data, p.blocks}); err != nil {
-		return err
-	}
-	return safefile.Write(path, out.Bytes())
+	}{p.Title, data, p.blocks})
+	return out.Bytes(), err
+}
+
+// PageOutput describes a command's page, which is told from other commands' by a mark in its HTML.
+func PageOutput(path, command, mark string) safefile.Output {
+	const ours = "tbody tr:nth-child(even) { background: #f2f4f8 }" // in the pages of every release
+	return safefile.Output{Path: path, Kind: "a page from " + command, Recognise: func(head []byte) bool {
+		return bytes.Contains(head, []byte(ours)) && bytes.Contains(head, []byte(mark))
+	}}
 }

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"ghostline/game"
@@ -44,8 +45,9 @@ type Training[S any] struct {
 
 	Save    func() S
 	Restore func(S) error
-	// Round trains one round, and returns a value for each column, or nil to add no point to the curve.
-	Round func(round int) ([]float64, error)
+	// Round trains one round, and returns a value for each column, or nil to add no point to the curve. If it gives
+	// up because its context has ended, what it did is forgotten.
+	Round func(ctx context.Context, round int) ([]float64, error)
 }
 
 type header struct {
@@ -55,7 +57,21 @@ type header struct {
 	Curve            [][]float64 // the rounds done, then the columns
 }
 
-// Run does the rounds that are left. When ctx ends, it saves a checkpoint after the present round and says so.
+// CurveOutputs describes the files of a training's learning curve. The checkpoint is not among them: it is resumed or
+// refused, and never replaced by another run's.
+func CurveOutputs(dir, name string, columns []string) []safefile.Output {
+	isTable := safefile.StartsWith("round," + strings.Join(columns, ",") + "\n")
+	isPlot := func(head []byte) bool {
+		return bytes.HasPrefix(head, []byte("<svg")) && bytes.Contains(head, []byte(">"+name+"</text>")) && bytes.Contains(head, []byte(">round</text>"))
+	}
+	const kind = "a learning curve from lab train"
+	return []safefile.Output{
+		{Path: filepath.Join(dir, name+".csv"), Kind: kind, Recognise: isTable, MakesFolder: true},
+		{Path: filepath.Join(dir, name+".svg"), Kind: kind, Recognise: isPlot, MakesFolder: true},
+	}
+}
+
+// Run does the rounds that are left. When ctx ends, it saves a checkpoint of the last whole round and says so.
 func (t *Training[S]) Run(ctx context.Context) error {
 	if err := os.MkdirAll(t.Dir, 0o755); err != nil {
 		return fmt.Errorf("cannot make the training folder: %w", err)
@@ -66,28 +82,39 @@ func (t *Training[S]) Run(ctx context.Context) error {
 	}
 	bar := NewBar(t.Progress, t.Name, t.Rounds)
 	bar.Add(h.Done)
-	for saved := (time.Time{}); h.Done < t.Rounds; {
-		values, err := t.Round(h.Done)
+	var unsaved []byte // the checkpoint of the last whole round, unless that is on disk
+	var savedAt time.Time
+	for h.Done < t.Rounds && ctx.Err() == nil {
+		values, err := t.Round(ctx, h.Done)
+		if err != nil && ctx.Err() != nil {
+			break
+		}
 		if err != nil {
 			return err
 		}
-		if h.Done++; values != nil {
+		h.Done++
+		if values != nil {
 			h.Curve = append(h.Curve, slices.Concat([]float64{float64(h.Done)}, values))
 			bar.Note(t.describe(values))
 		}
 		bar.Add(1)
-		stopped := ctx.Err() != nil && h.Done < t.Rounds
-		if stopped || h.Done == t.Rounds || time.Since(saved) > checkpointEvery {
-			if err := t.save(&h); err != nil {
+		if unsaved, err = t.encode(&h); err != nil {
+			return err
+		}
+		if time.Since(savedAt) > checkpointEvery {
+			if err := t.save(unsaved, h.Curve); err != nil {
 				return err
 			}
-			saved = time.Now()
-		}
-		if stopped {
-			return fmt.Errorf("%s stopped after round %d of %d; the same command goes on from there", t.Name, h.Done, t.Rounds)
+			unsaved, savedAt = nil, time.Now()
 		}
 	}
-	return nil
+	if unsaved != nil {
+		err = t.save(unsaved, h.Curve)
+	}
+	if err == nil && h.Done < t.Rounds {
+		err = fmt.Errorf("%s stopped after round %d of %d; the same command goes on from there", t.Name, h.Done, t.Rounds)
+	}
+	return err
 }
 
 func (t *Training[S]) path(extension string) string { return filepath.Join(t.Dir, t.Name+extension) }
@@ -130,16 +157,18 @@ func (t *Training[S]) fits(h *header) bool {
 	return h.Done >= 0 && h.Done <= t.Rounds && !slices.ContainsFunc(h.Curve, func(row []float64) bool { return len(row) != 1+len(t.Columns) })
 }
 
-func (t *Training[S]) save(h *header) error {
+func (t *Training[S]) encode(h *header) ([]byte, error) {
 	var data bytes.Buffer
 	out := gob.NewEncoder(&data)
-	if err := errors.Join(out.Encode(h), out.Encode(t.Save())); err != nil {
+	err := errors.Join(out.Encode(h), out.Encode(t.Save()))
+	return data.Bytes(), err
+}
+
+func (t *Training[S]) save(checkpoint []byte, curve [][]float64) error {
+	if err := safefile.Write(t.path(".checkpoint"), checkpoint); err != nil {
 		return err
 	}
-	if err := safefile.Write(t.path(".checkpoint"), data.Bytes()); err != nil {
-		return err
-	}
-	return t.saveCurve(h.Curve)
+	return t.saveCurve(curve)
 }
 
 func (t *Training[S]) saveCurve(curve [][]float64) error {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"ghostline/internal/safefile"
 )
 
 // summing returns a training that adds up its rounds' numbers, and calls stop in round 3.
@@ -14,7 +16,7 @@ func summing(dir string, sum *int, stop func()) *Training[int] {
 	return &Training[int]{
 		Dir: dir, Name: "sum", Recipe: "one", Rounds: 10, Columns: []string{"sum"},
 		Save: func() int { return *sum }, Restore: func(saved int) error { *sum = saved; return nil },
-		Round: func(round int) ([]float64, error) {
+		Round: func(_ context.Context, round int) ([]float64, error) {
 			if *sum += round; round == 3 {
 				stop()
 			}
@@ -41,6 +43,27 @@ func TestAStoppedRunResumesAndKeepsItsCurve(t *testing.T) {
 	again.Recipe = "two"
 	if err := again.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "other settings") {
 		t.Errorf("another recipe: %v", err)
+	}
+}
+
+func TestARoundThatIsCutShortIsForgotten(t *testing.T) {
+	dir, sum := t.TempDir(), 0
+	ctx, stop := context.WithCancel(t.Context())
+	first := summing(dir, &sum, stop)
+	whole := first.Round
+	first.Round = func(ctx context.Context, round int) ([]float64, error) {
+		values, _ := whole(ctx, round)
+		return values, ctx.Err()
+	}
+	if err := first.Run(ctx); err == nil || !strings.Contains(err.Error(), "round 3 of 10") {
+		t.Fatalf("got %v", err)
+	}
+	redone := 0
+	if err := summing(dir, &sum, func() { redone++ }).Run(t.Context()); err != nil || sum != 45 || redone != 1 {
+		t.Errorf("%v, with a sum of %d, and round 3 done %d times", err, sum, redone)
+	}
+	if err := safefile.CheckAll(CurveOutputs(dir, "sum", first.Columns), false); err != nil {
+		t.Errorf("a curve does not know its own files: %v", err)
 	}
 }
 

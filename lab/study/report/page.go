@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/internal/chart"
 	"ghostline/lab/study"
 	"ghostline/lab/study/internal/stats"
@@ -24,8 +25,16 @@ type writer struct {
 	part string // starts each heading, if the page has several cohorts
 }
 
-func (s Summary) page() *chart.Page {
-	page := &chart.Page{Title: "Field test report"}
+const pageTitle = "Field test report"
+
+// PageOutput describes the page as a file to write.
+func PageOutput(path string) safefile.Output {
+	return chart.PageOutput(path, "study report", "<title>"+pageTitle)
+}
+
+// HTML returns the report as a page that needs no other file.
+func (s Summary) HTML() ([]byte, error) {
+	page := &chart.Page{Title: pageTitle}
 	if len(s.Cohorts) == 0 {
 		page.Notice(nobodyYet())
 	} else if s.Cohorts[0].Simulated {
@@ -55,7 +64,7 @@ func (s Summary) page() *chart.Page {
 	if len(s.Cohorts) > 0 {
 		methods(page)
 	}
-	return page
+	return page.HTML()
 }
 
 // titled marks a heading or a figure's title, so that it still says it is simulated when copied out alone.

@@ -3,9 +3,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"ghostline/internal/safefile"
 	"ghostline/lab/study"
 	"ghostline/lab/study/internal/stats"
 )
@@ -78,7 +80,11 @@ func (s *sample) analyse() Cohort {
 // if the page cannot be saved.
 func Write(data *study.Data, htmlPath string) (Summary, error) {
 	summary := Analyse(data)
-	return summary, summary.page().Save(htmlPath)
+	page, err := summary.HTML()
+	if err := cmp.Or(err, PageOutput(htmlPath).Check(false)); err != nil {
+		return summary, err
+	}
+	return summary, safefile.Write(htmlPath, page)
 }
 
 // Lines returns the report in brief, as sentences for a screen or a terminal.

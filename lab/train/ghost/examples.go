@@ -14,6 +14,18 @@ import (
 // MaxExamples is the most rows that WriteExamples gives, which is about 500 MB.
 const MaxExamples = 500_000
 
+// ExamplesOutput describes the file that WriteExamples writes.
+func ExamplesOutput(path string) safefile.Output {
+	return safefile.Output{Path: path, Kind: "a table from lab examples", Recognise: safefile.StartsWith(examplesHeader())}
+}
+
+func examplesHeader() (header string) {
+	for i := range sense.Inputs {
+		header += fmt.Sprintf("x%d,", i)
+	}
+	return header + "turn,pedal\n"
+}
+
 // WriteExamples saves rows of a ghost model's input as CSV, each with the answer that the driver gave, for training
 // a model elsewhere. It takes up to so many, spread evenly over a dataset's training races, and returns their number.
 func WriteExamples(ctx context.Context, data, path string, rows int, progress io.Writer) (int, error) {
@@ -28,11 +40,7 @@ func WriteExamples(ctx context.Context, data, path string, rows int, progress io
 	if err != nil {
 		return 0, err
 	}
-	var table []byte
-	for i := range sense.Inputs {
-		table = fmt.Appendf(table, "x%d,", i)
-	}
-	table = append(table, "turn,pedal\n"...)
+	table := []byte(examplesHeader())
 	rows = min(rows, len(windows))
 	var r rollout
 	for row := range rows {

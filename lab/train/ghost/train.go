@@ -62,6 +62,15 @@ func (o *Options) Check() error {
 	return nil
 }
 
+// Outputs describes the files that Train writes in a folder.
+func Outputs(dir string) []safefile.Output {
+	return append(run.CurveOutputs(dir, "ghost", curveColumns()), neural.Output(filepath.Join(dir, File)))
+}
+
+func curveColumns() []string {
+	return []string{"error_0.3s_m", "error_0.6s_m", "error_3s_m", "wall_share", "lead_m"}
+}
+
 type trainer struct {
 	Options
 	updates           int // in a round
@@ -103,7 +112,7 @@ func (t *trainer) run(ctx context.Context) error {
 	training := run.Training[checkpoint]{
 		Dir: o.Dir, Name: "ghost", Rounds: o.Rounds, Progress: o.Progress,
 		Recipe:  fmt.Sprint(o.Rounds, o.Width, o.Seed, sense.Inputs, len(t.train)),
-		Columns: []string{"error_0.3s_m", "error_0.6s_m", "error_3s_m", "wall_share", "lead_m"}, Plotted: 3,
+		Columns: curveColumns(), Plotted: 3,
 		Save: func() checkpoint { return checkpoint{nn.Values(t.net.Params()), t.adam} },
 		Restore: func(c checkpoint) error {
 			t.adam = c.Adam
@@ -146,10 +155,12 @@ func draw(from []*window, count int, rng *rand.Rand) []*window {
 	return windows
 }
 
-// round trains, and then returns the errors on the validation windows. It is never cut short, so that a stop
-// leaves a whole round.
-func (t *trainer) round(round int) ([]float64, error) {
+// round trains, and then returns the errors on the validation windows.
+func (t *trainer) round(ctx context.Context, round int) ([]float64, error) {
 	for i := range t.updates {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		t.update(round*t.updates + i)
 	}
 	return t.validate(), nil

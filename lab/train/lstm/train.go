@@ -39,6 +39,13 @@ const (
 // File names the model in its folder.
 const File = "lstm.onnx"
 
+// Outputs describes the files that Train writes in a folder.
+func Outputs(dir string) []safefile.Output {
+	return append(run.CurveOutputs(dir, "lstm", curveColumns()), neural.Output(filepath.Join(dir, File)))
+}
+
+func curveColumns() []string { return []string{"loss", "error_first_m", "error_0.6s_m", "error_3s_m"} }
+
 // Train trains the engine, or goes on from the checkpoint in o.Dir, and writes the weights that did best on
 // validation to o.Dir/lstm.onnx.
 func Train(ctx context.Context, o Options) error {
@@ -59,7 +66,7 @@ func Train(ctx context.Context, o Options) error {
 	job := run.Training[checkpoint]{
 		Dir: o.Dir, Name: "lstm", Rounds: t.rounds, Progress: o.Progress,
 		Recipe:  fmt.Sprintf("%+v %x %x", o.Recipe, t.training.fingerprint(), t.validation.fingerprint()),
-		Columns: []string{"loss", "error_first_m", "error_0.6s_m", "error_3s_m"},
+		Columns: curveColumns(),
 		Save:    t.save, Restore: t.restore, Round: t.round,
 	}
 	if err := job.Run(ctx); err != nil {
@@ -118,10 +125,13 @@ func (t *trainer) inParallel(job func(shard int, w *worker)) {
 	group.Wait()
 }
 
-func (t *trainer) round(round int) ([]float64, error) {
+func (t *trainer) round(ctx context.Context, round int) ([]float64, error) {
 	first, end := round*roundBatches, min((round+1)*roundBatches, t.batches)
 	loss := 0.0
 	for batch := first; batch < end; batch++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		loss += t.learn(batch) / float64(end-first)
 	}
 	if math.IsNaN(loss) || math.IsInf(loss, 0) {

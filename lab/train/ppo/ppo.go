@@ -9,11 +9,11 @@ import (
 	"io"
 	"path/filepath"
 
-	"ghostline/game/driver"
 	"ghostline/game/driver/cockpit"
 	"ghostline/game/neural"
 	"ghostline/internal/safefile"
 	"ghostline/lab/internal/nn"
+	"ghostline/lab/internal/run"
 )
 
 // recipeKey is the metadata in which a model records its settings.
@@ -31,18 +31,14 @@ func (s *Settings) atlas() *atlas {
 	return newAtlas()
 }
 
-// TrainShipped trains every style that ships, as dir/driver-STYLE.onnx.
-func TrainShipped(ctx context.Context, dir string, progress io.Writer) error {
-	for _, name := range driver.ShippedStyles() {
-		s, err := Style(name)
-		if err != nil {
-			return err
-		}
-		if _, err := Train(ctx, dir, s, progress); err != nil {
-			return err
-		}
+// Outputs describes the files that Train writes in a folder.
+func Outputs(dir string, s Settings) []safefile.Output {
+	var outputs []safefile.Output
+	stages := s.stages(nil, nil)
+	for _, stage := range stages {
+		outputs = append(outputs, run.CurveOutputs(dir, stage.name, curveColumns())...)
 	}
-	return nil
+	return append(outputs, neural.Output(filepath.Join(dir, stages[len(stages)-1].name+".onnx")))
 }
 
 func train(ctx context.Context, dir string, s Settings, roads *atlas, progress io.Writer) (string, error) {

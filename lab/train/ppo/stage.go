@@ -100,15 +100,15 @@ func recipe(stages []*stage) string {
 	return strings.Join(parts, "; ")
 }
 
+func curveColumns() []string { return []string{"reward", "validation", "speed_mps", "crashes_per_km"} }
+
 // run does the rounds that are left.
 func (s *stage) run(ctx context.Context, dir, recipe string, progress io.Writer) error {
 	s.batch = newBatch()
 	t := run.Training[saved]{
 		Dir: dir, Name: s.name, Recipe: recipe, Rounds: s.rounds(), Progress: progress,
-		Columns: []string{"reward", "validation", "speed_mps", "crashes_per_km"}, Plotted: 2,
-		Save: s.save, Restore: s.restore,
-		// A round is short, and is finished even after Ctrl-C, so that the checkpoint lies between two.
-		Round: func(round int) ([]float64, error) { return s.round(context.WithoutCancel(ctx), round) },
+		Columns: curveColumns(), Plotted: 2,
+		Save: s.save, Restore: s.restore, Round: s.round,
 	}
 	return t.Run(ctx)
 }

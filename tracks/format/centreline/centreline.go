@@ -5,6 +5,7 @@ package centreline
 import (
 	"fmt"
 	"math"
+	"regexp"
 
 	"ghostline/internal/geom"
 	"ghostline/tracks"
@@ -98,13 +99,15 @@ func side(away float64) tracks.Side {
 	return s
 }
 
+const writtenHeader = "# x_m,y_m,w_tr_right_m,w_tr_left_m\n"
+
 // Encode writes a valid track's centre line and widths. It holds no text from the track, only numbers.
 func Encode(t tracks.Track) ([]byte, error) {
 	course, err := tracks.Compile(t)
 	if err != nil {
 		return nil, err
 	}
-	text := []byte("# x_m,y_m,w_tr_right_m,w_tr_left_m\n")
+	text := []byte(writtenHeader)
 	last := len(course.Points) - 1
 	count := last / writtenStepM
 	for i := 0; i < count || i == count && !t.Closed; i++ {
@@ -113,3 +116,9 @@ func Encode(t tracks.Track) ([]byte, error) {
 	}
 	return text, nil
 }
+
+// Other programs write the same header, but not with these numbers of decimals.
+var exported = regexp.MustCompile(`\A` + writtenHeader + `((-?\d+\.\d{4},){2}\d+\.\d{3},\d+\.\d{3}\n)+\z`)
+
+// IsExport reports whether Encode wrote a file.
+func IsExport(data []byte) bool { return exported.Match(data) }

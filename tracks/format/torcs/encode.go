@@ -55,6 +55,11 @@ func Encode(t tracks.Track, stem string) ([]byte, error) {
 	return w.Bytes(), nil
 }
 
+// IsExport reports whether Encode wrote a file.
+func IsExport(data []byte) bool {
+	return bytes.HasPrefix(data, []byte(xml.Header+"<params ")) && bytes.Contains(data, []byte(`<section name="`+ownSection+`">`))
+}
+
 // asArcs returns the track with its spirals as short arcs, since a TORCS spiral is another curve, and with joints
 // where its slope and banking settle.
 func asArcs(t tracks.Track) tracks.Track {
