@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/internal/textfile"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/internal/house"
@@ -113,8 +114,8 @@ func (r *Room) blocked(addr netip.Addr) bool { return house.Blocked(r.blocks, ad
 // ParseBlocks reads an operator's bans: an address or a network on each line, and comments after #.
 func ParseBlocks(text string) ([]netip.Prefix, error) {
 	var networks []netip.Prefix
-	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
-	for i, line := range strings.Split(lines, "\n") {
+	lines, _ := textfile.Decode([]byte(text)) // a comment may be in any encoding
+	for i, line := range strings.Split(string(lines), "\n") {
 		line, _, _ = strings.Cut(line, "#")
 		if line = strings.TrimSpace(line); line == "" {
 			continue

@@ -13,7 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
+
+	"ghostline/internal/textfile"
 )
 
 const curlyQuotes = "“”„‘’«»"
@@ -43,24 +44,27 @@ func PlainText(data []byte) ([]byte, error) {
 			return nil, OnLine(1, "this is a word processor's document; save it as plain text")
 		}
 	}
-	// A TOML file starts with an ASCII character, so UTF-16 shows even without its mark.
-	if len(data) >= 2 && (data[0] == 0 || data[1] == 0 || data[0] >= 0xfe && data[1] >= 0xfe) {
-		little := data[0] == 0xff || data[0] != 0xfe && data[1] == 0
-		var err error
-		if data, err = unicode.UTF16(unicode.Endianness(little), unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
-			return nil, OnLine(1, "the text cannot be read; save the file as UTF-8")
-		}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, err
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(string(data))
-	for i, line := range strings.Split(text, "\n") {
-		if !utf8.ValidString(line) {
-			return nil, OnLine(i+1, "a letter is in an old encoding; save the file as UTF-8")
-		}
-	}
-	if strings.TrimSpace(text) == "" {
+	text = bytes.ReplaceAll(text, []byte("\ufeff"), nil) // files that were joined hold a mark each
+	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, OnLine(1, "the file is empty; save it again, or choose no file for the defaults")
 	}
-	return []byte(text), nil
+	return text, nil
+}
+
+// Fold returns a named value in lower case, without the spaces around it. What follows one of the prefixes is a path
+// or a command, and keeps its case.
+func Fold(value string, prefixes ...string) string {
+	value = strings.TrimSpace(value)
+	for _, prefix := range prefixes {
+		if len(value) >= len(prefix) && strings.EqualFold(value[:len(prefix)], prefix) {
+			return prefix + value[len(prefix):]
+		}
+	}
+	return strings.ToLower(value)
 }
 
 // Survey walks a file beside the struct T, checks its keys and the types of their values, and refuses a version above

@@ -1,18 +1,15 @@
 package dataset
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"ghostline/game"
 	"ghostline/internal/safefile"
+	"ghostline/internal/textfile"
 )
 
 const (
@@ -51,10 +48,9 @@ func readManifest(dir string) (*manifest, error) {
 
 func decodeManifest(data []byte) (*manifest, error) {
 	const remedy = "record into another folder"
+	text, _ := textfile.Decode(data) // a stray letter spoils only a name
 	var m manifest
-	// An editor may have saved it with a byte order mark, or as UTF-16.
-	text := json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
-	switch err := text.Decode(&m); {
+	switch err := json.Unmarshal(text, &m); {
 	case m.Version > manifestVersion:
 		return nil, fmt.Errorf("the dataset has version %d, and this Ghostline reads up to %d; upgrade Ghostline", m.Version, manifestVersion)
 	case err != nil:

@@ -60,7 +60,7 @@ func (c *checker) design(d *Design) {
 	}
 	c.text("title", &d.Title, maxLabelRunes)
 	c.text("consent", &d.Consent, maxConsentRunes)
-	tag, err := language.Parse(folded(d.Language))
+	tag, err := language.Parse(tomlfile.Fold(d.Language))
 	if err != nil {
 		c.fail("language", `unknown language %.40q; use a tag such as "en", "it" or "pt-BR"`, d.Language)
 	}
@@ -68,7 +68,7 @@ func (c *checker) design(d *Design) {
 	if usable := d.Margin > 0 && d.Margin < ScaleHigh-ScaleLow; !usable {
 		c.fail("margin", "margin is %v; it must be above 0 and below %d points", d.Margin, ScaleHigh-ScaleLow)
 	}
-	switch folded(string(d.Victims)) {
+	switch tomlfile.Fold(string(d.Victims)) {
 	case "bots":
 		d.Victims = server.Bots
 	case "participant":
@@ -87,8 +87,6 @@ func (c *checker) design(d *Design) {
 		c.predictors(d)
 	}
 }
-
-func folded(s string) string { return strings.ToLower(strings.TrimSpace(s)) }
 
 func (c *checker) count(path, what string, n, least, most int) {
 	if n < least || n > most {
@@ -116,7 +114,7 @@ func (c *checker) sizes(d *Design) {
 
 func (c *checker) levels(d *Design) {
 	for i, typed := range d.Levels {
-		path, level := fmt.Sprint("levels.", i), server.Level(strings.ToUpper(folded(string(typed))))
+		path, level := fmt.Sprint("levels.", i), server.Level(strings.ToUpper(tomlfile.Fold(string(typed))))
 		if level != server.L1 && level != server.L2 && level != server.L3 {
 			c.fail(path, `unknown level %.40q; use "L1", "L2" or "L3"`, typed)
 			return
@@ -145,7 +143,7 @@ func (c *checker) track(d *Design) {
 		c.fail("track", `track must name a built-in track or a file; write a path with / and not with \`)
 		return
 	}
-	if !named.Has(folded(name)) {
+	if !named.Has(tomlfile.Fold(name)) {
 		name = c.resolve(name)
 	}
 	var err error
@@ -159,8 +157,8 @@ func (c *checker) track(d *Design) {
 func (c *checker) predictors(d *Design) {
 	var labels []string
 	for i, typed := range d.Predictors {
-		path, name := fmt.Sprint("predictors.", i), folded(typed)
-		file, own := strings.CutPrefix(strings.TrimSpace(typed), onnxPrefix)
+		path, name := fmt.Sprint("predictors.", i), tomlfile.Fold(typed, onnxPrefix)
+		file, own := strings.CutPrefix(name, onnxPrefix)
 		if own {
 			name = onnxPrefix + c.resolve(file)
 		}
@@ -188,14 +186,14 @@ func (c *checker) questions(d *Design) {
 			c.fail(path+".id", "the id is %.40q; give the question one of up to 32 letters (a to z), digits and _, starting with a letter", q.ID)
 		case notText.MatchString(q.ID):
 			c.fail(path+".id", "a spreadsheet would not read the id %q as text; choose another", q.ID)
-		case seen[folded(q.ID)] && c.lines[path] == 0:
+		case seen[tomlfile.Fold(q.ID)] && c.lines[path] == 0:
 			// The default questions are not in the file, so the other holder of the id is the one to point at.
 			at := slices.IndexFunc(d.Background, func(b Question) bool { return strings.EqualFold(b.ID, q.ID) })
 			c.fail(fmt.Sprint("background.", at, ".id"), "a default question has the id %q; choose another", q.ID)
-		case seen[folded(q.ID)]:
+		case seen[tomlfile.Fold(q.ID)]:
 			c.fail(path+".id", "another question has the id %q; give each its own", q.ID)
 		}
-		seen[folded(q.ID)] = true
+		seen[tomlfile.Fold(q.ID)] = true
 		c.text(path+".text", &q.Text, maxTextRunes)
 	}
 	for i := range d.Background {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"ghostline/internal/textfile"
 	"ghostline/tracks"
 	"ghostline/tracks/format/centreline"
 	"ghostline/tracks/format/internal/adapt"
@@ -18,11 +19,10 @@ import (
 
 // decodeFile reads a track in any format. The content says which, and the extension only where that is unclear.
 func decodeFile(path string, data []byte) (tracks.Track, error) {
-	text, err := plainText(data)
+	text, err := textfile.Decode(data)
 	if err != nil {
 		// Older programs write Latin-1, of which this is a superset. It has a character for any byte.
-		data, _ := charmap.Windows1252.NewDecoder().Bytes(data)
-		text, _ = plainText(data)
+		text, _ = charmap.Windows1252.NewDecoder().Bytes(text)
 	}
 	name := cmp.Or(adapt.Text(stem(path), tracks.MaxNameRunes), "unnamed")
 	start := bytes.TrimSpace(text)

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-
+	"ghostline/internal/textfile"
 	"ghostline/tracks"
 )
 
@@ -48,7 +46,7 @@ func (n *node) child(key string) *node {
 
 // parse reads JSON as editors save it and as people type it.
 func parse(data []byte) (*node, error) {
-	text, err := plainText(data)
+	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, err
 	}
@@ -69,28 +67,6 @@ func parse(data []byte) (*node, error) {
 }
 
 const exampleAdvice = "'ghostline track convert " + tracks.DefaultName + " example.json' writes a track to start from"
-
-// plainText returns a copy of a file in UTF-8, with no byte-order mark and with one kind of line end.
-func plainText(data []byte) ([]byte, error) {
-	little := bytes.HasPrefix(data, []byte{0xff, 0xfe}) || len(data) > 1 && data[1] == 0
-	big := bytes.HasPrefix(data, []byte{0xfe, 0xff}) || len(data) > 1 && data[0] == 0
-	if little || big {
-		var err error
-		if data, err = unicode.UTF16(unicode.Endianness(little), unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
-			return nil, fmt.Errorf("the file is not text (%w); save it as UTF-8", err)
-		}
-	}
-	data = bytes.TrimLeft(data, "\ufeff")
-	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	for i := 0; i < len(data); {
-		r, size := utf8.DecodeRune(data[i:])
-		if r == utf8.RuneError && size == 1 {
-			return nil, fmt.Errorf("line %d: the text is not in UTF-8; save the file as UTF-8", lineAt(data, i))
-		}
-		i += size
-	}
-	return data, nil
-}
 
 // blankExtras turns comments and trailing commas into spaces, so that every line keeps its number.
 func blankExtras(text []byte) {

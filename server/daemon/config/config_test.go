@@ -114,6 +114,7 @@ func TestEveryFaultHasItsLineAndRemedy(t *testing.T) {
 	must(t, os.WriteFile("empty.txt", []byte("\n"), 0o600))
 	for text, want := range map[string]string{
 		"version = 2\n[future]":                                      "line 1: the file is version 2",
+		`version = "1"`:                                              "line 1: version must be a whole number without quotes; write version = 1",
 		"version = 0":                                                "line 1: there is no version 0",
 		"\nlaps = 3":                                                 "line 2: unknown key \"laps\"; it belongs under [defaults]",
 		"[[room]]\ntrack = 'summit'":                                 "line 2: unknown key \"track\"; did you mean tracks?",
@@ -157,4 +158,25 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("a fault without its line: %v", err)
 		}
 	})
+}
+
+func TestNamedValuesIgnoreCaseAndPathsKeepIt(t *testing.T) {
+	f, err := parse("serve.toml", []byte(`server.database = "OFF"
+		http.listen = "Off"
+		opened = {enabled = false, driver = "EXEC:Drive --Fast", predictor = "ONNX:Mine.onnx"}
+		[defaults]
+		tracks = ["Summit"]
+		driver = "Scripted:Hard"
+		predictor = "Follow-Road"
+		leader = "Powerless"
+		spg_mode = "Testing"
+		latency_level = "l2"`))
+	must(t, err)
+	c, err := f.Hall(typed(Rules{}))
+	must(t, err)
+	r := c.Rooms[0]
+	got := filepath.ToSlash(fmt.Sprintln(f.Server.Database, f.HTTP.Listen, f.Opened.Driver, f.Opened.Predictor, r.Driver, r.Ghosts.Predictor, r.Leader, r.Ghosts.Mode, r.Level))
+	if want := "off off exec:Drive --Fast onnx:./Mine.onnx scripted:hard follow-road powerless testing L2\n"; got != want {
+		t.Errorf("got  %swant %s", got, want)
+	}
 }

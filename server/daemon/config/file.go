@@ -132,6 +132,7 @@ func parse(path string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s, %w", safefile.Shown(path), err)
 	}
+	f.foldNames()
 	f.anchor()
 	return f, f.check()
 }
@@ -142,6 +143,22 @@ func (f *File) Blame(key string, err error) error {
 		return err
 	}
 	return fmt.Errorf("%s, %w", safefile.Shown(f.path), tomlfile.OnLine(f.lines.Of(key), "%w", err))
+}
+
+// foldNames lets every named value be written in any case.
+func (f *File) foldNames() {
+	for _, place := range []*string{&f.Server.Database, &f.HTTP.Listen} {
+		if tomlfile.Fold(*place) == Off {
+			*place = Off
+		}
+	}
+	for _, b := range f.blocks() {
+		r := b.rules
+		for _, name := range []*string{&r.Driver, &r.Predictor, &r.Leader, &r.SpgMode} {
+			*name = tomlfile.Fold(*name, "onnx:", "exec:")
+		}
+		r.LatencyLevel = strings.ToUpper(tomlfile.Fold(r.LatencyLevel))
+	}
 }
 
 // anchor makes every path start from the file's folder.

@@ -8,11 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"ghostline/game"
 	"ghostline/internal/safefile"
+	"ghostline/internal/textfile"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/device"
 )
@@ -124,13 +122,9 @@ func SetAside(path string) (string, error) {
 }
 
 func decodeSettings(data []byte) (Settings, error) {
-	// An editor may have added a byte order mark, or saved as UTF-16.
-	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return Settings{}, err
-	}
+	data, _ = textfile.Decode(data) // a stray letter spoils only a name
 	saved := savedSettings{Volume: FullVolume}
-	err = json.Unmarshal(data, &saved) // it reads the version even if a newer file's other fields have changed type
+	err := json.Unmarshal(data, &saved) // it reads the version even if a newer file's other fields have changed type
 	switch {
 	case saved.Version > settingsVersion:
 		return Settings{}, fmt.Errorf("%w (version %d; this one reads %d)", errNewer, saved.Version, settingsVersion)
