@@ -2,42 +2,50 @@ package ui
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"ghostline/game"
+	"ghostline/net/wire"
+	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/screens/settings"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
 
 func inSettings(t *testing.T, options Options) *player {
 	t.Helper()
 	p := newPlayer(t, options)
-	p.wait(frameTime)
-	p.click("Settings")
+	p.Wait(uitest.FrameTime)
+	p.Click("Settings")
 	return p
 }
 
 func (p *player) strike(key ebiten.Key, also widget.Keys) {
-	p.frame(device.State{Struck: []ebiten.Key{key}, Input: widget.Input{Pressed: also}})
-	p.wait(frameTime)
+	p.Frame(device.State{Struck: []ebiten.Key{key}, Input: widget.Input{Pressed: also}})
+	p.Wait(uitest.FrameTime)
 }
 
 func TestArrowsReachEveryControlOfTheMenuAndTheSettings(t *testing.T) {
 	p := newPlayer(t, Options{})
-	for _, s := range []screen{newMenu(p.app), newSettings(p.app, newMenu(p.app))} {
-		p.show(s)
-		p.wait(frameTime)
+	for _, s := range []shell.Screen{p.Menu(), settings.New(p.Menu())} {
+		p.Show(s)
+		p.Wait(uitest.FrameTime)
 		reach := func(keys ...widget.Keys) []string {
-			found := []string{p.form.Focused()}
+			found := []string{p.Form.Focused()}
 			for i := 0; i < len(found); i++ {
 				for _, key := range keys {
-					p.form.Focus(found[i])
-					if p.press(key); !slices.Contains(found, p.form.Focused()) {
-						found = append(found, p.form.Focused())
+					p.Form.Focus(found[i])
+					p.Press(key)
+					if !slices.Contains(found, p.Form.Focused()) {
+						found = append(found, p.Form.Focused())
 					}
 				}
 			}
@@ -51,137 +59,220 @@ func TestArrowsReachEveryControlOfTheMenuAndTheSettings(t *testing.T) {
 
 func TestTheMenuDescribesTheFocusedItem(t *testing.T) {
 	p := newPlayer(t, Options{})
-	p.wait(frameTime)
+	p.Wait(uitest.FrameTime)
 	for range 12 {
-		if p.press(widget.Next); p.sees("One race against bots") != (p.form.Focused() == quickRaceLabel) {
-			t.Errorf("on %q, the menu reads: %s", p.form.Focused(), p.text())
+		p.Press(widget.Next)
+		if p.Sees("One race against bots") != (p.Form.Focused() == quickRaceLabel) {
+			t.Errorf("on %q, the menu reads: %s", p.Form.Focused(), p.Text())
 		}
-		checkMarks(p, "menu")
+		p.CheckMarks("menu")
 	}
 }
 
 func TestSettingsAreThereInTheNextRun(t *testing.T) {
 	options := Options{Home: t.TempDir()}
 	p := inSettings(t, options)
-	p.press(widget.Left, widget.Left, widget.Left, widget.Right)
-	p.click("North-up camera")
-	p.click("Reduced motion")
-	p.click("F3")
+	p.Press(widget.Left, widget.Left, widget.Left, widget.Right)
+	p.Click("North-up camera")
+	p.Click("Reduced motion")
+	p.Click("F3")
 	p.strike(ebiten.KeyG, 0)
-	p.frame(device.State{ToggleMute: true, ToggleFullScreen: true})
-	p.close()
+	p.Frame(device.State{ToggleMute: true, ToggleFullScreen: true})
+	p.Close()
 
 	want := home.Settings{Muted: true, FullScreen: true, NorthUp: true, ReducedMotion: true}
 	want.SetVolume(90)
 	want.Keys, _ = device.ParseBindings(map[string]string{"network_graph": "G"})
 	next := newPlayer(t, options)
-	if next.wait(frameTime); next.settings != want || !next.sees("G Network graph") || !next.sees("Unmute") {
-		t.Errorf("the settings are %+v, and the menu reads: %s", next.settings, next.text())
+	next.Wait(uitest.FrameTime)
+	if next.Settings != want || !next.Sees("G Network graph") || !next.Sees("Unmute") {
+		t.Errorf("the settings are %+v, and the menu reads: %s", next.Settings, next.Text())
 	}
 }
 
 func TestRebindingRefusesCancelsSwapsAndRestores(t *testing.T) {
 	p := inSettings(t, Options{})
-	p.click("W")
+	p.Click("W")
 	p.strike(ebiten.KeyEnter, widget.Accept)
-	p.checkLayout("settings, refusing", "Enter is kept for the menus. Press another key.")
-	if p.strike(ebiten.KeyEscape, widget.Back); p.sees("Press a") || !p.sees("Volume") || p.settings.Keys != (device.Bindings{}) {
-		t.Errorf("after Esc: %s", p.text())
+	p.CheckLayout("settings, refusing", "Enter is kept for the menus. Press another key.")
+	p.strike(ebiten.KeyEscape, widget.Back)
+	if p.Sees("Press a") || !p.Sees("Volume") || p.Settings.Keys != (device.Bindings{}) {
+		t.Errorf("after Esc: %s", p.Text())
 	}
-	p.press(widget.Accept)
-	focus := p.form.Focused()
+	p.Press(widget.Accept)
+	focus := p.Form.Focused()
 	p.strike(ebiten.KeyArrowDown, widget.Down)
-	p.checkLayout("settings, swapped", "“Brake, reverse” of player 2 had that key")
-	if got := p.seatControls(0) + ", " + p.seatControls(1); got != "↓ A S D, ↑ ← W →" || p.form.Focused() != focus {
-		t.Errorf("the players have %s, and the focus is on %s", got, p.form.Focused())
+	p.CheckLayout("settings, swapped", "“Brake, reverse” of player 2 had that key")
+	if got := p.SeatControls(0) + ", " + p.SeatControls(1); got != "↓ A S D, ↑ ← W →" || p.Form.Focused() != focus {
+		t.Errorf("the players have %s, and the focus is on %s", got, p.Form.Focused())
 	}
-	if p.click("Restore the default keys"); p.seatControls(1) != "Arrow keys" || p.settings.Keys != (device.Bindings{}) {
-		t.Errorf("restored %v", p.settings.Keys.Stored())
+	p.Click("Restore the default keys")
+	if p.SeatControls(1) != "Arrow keys" || p.Settings.Keys != (device.Bindings{}) {
+		t.Errorf("restored %v", p.Settings.Keys.Stored())
 	}
 }
 
 func TestTheLongestKeyNamesFit(t *testing.T) {
 	p := newPlayer(t, Options{})
 	var err error
-	p.settings.Keys, err = device.ParseBindings(map[string]string{
+	p.Settings.Keys, err = device.ParseBindings(map[string]string{
 		"player_1_brake": "Backspace", "player_2_brake": "PageDown", "network_graph": "ScrollLock",
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.checkLayout("menu", "Backspace / PageDown")
-	p.click("Settings")
-	p.checkLayout("settings", "ScrollLock")
+	p.CheckLayout("menu", "Backspace / PageDown")
+	p.Click("Settings")
+	p.CheckLayout("settings", "ScrollLock")
 }
 
 func TestTheVolumeFollowsADragAndIsHeard(t *testing.T) {
 	p := inSettings(t, Options{})
-	p.settings.Muted = true
-	s := openSpeakers(p.app, noDevice)
-	if !silent(p.hear(s, widget.Down)) {
+	p.Settings.Muted = true
+	s := p.Speakers()
+	if !uitest.Silent(p.Hear(s, widget.Down)) {
 		t.Error("a muted game is heard")
 	}
-	at := p.find("Volume")
+	at := p.Find("Volume")
 	at.X += 130
-	p.frame(device.State{Input: widget.Input{Pointer: at, Click: true}})
-	if v := p.settings.Volume(); v < 20 || v > 80 || silent(p.hear(s, 0)) {
+	p.Frame(device.State{Input: widget.Input{Pointer: at, Click: true}})
+	if v := p.Settings.Volume(); v < 20 || v > 80 || uitest.Silent(p.Hear(s, 0)) {
 		t.Errorf("a click in the middle gives %d%%, or no sound", v)
 	}
-	p.frame(device.State{Input: widget.Input{Pointer: at, Click: true}, ButtonDown: true})
-	if p.frame(device.State{ButtonDown: true}); p.settings.Volume() != 0 {
-		t.Errorf("a drag past the end gives %d%%", p.settings.Volume())
+	p.Frame(device.State{Input: widget.Input{Pointer: at, Click: true}, ButtonDown: true})
+	p.Frame(device.State{ButtonDown: true})
+	if p.Settings.Volume() != 0 {
+		t.Errorf("a drag past the end gives %d%%", p.Settings.Volume())
 	}
 }
 
 // watched is a screen that counts what happens to it.
 type watched struct{ frames, presses, closes int }
 
-func (w *watched) close(*app) { w.closes++ }
+func (w *watched) Close(*shell.Window) { w.closes++ }
 
-func (w *watched) update(a *app) {
-	if w.frames++; a.form.Take(widget.Back) || a.keys.Pressed != 0 {
+func (w *watched) Update(a *shell.Window) {
+	w.frames++
+	if a.Form.Take(widget.Back) || a.Keys.Pressed != 0 {
 		w.presses++
 	}
 }
 
 func TestTheScreenBehindTheSettingsRunsOnAndIsClosedOnce(t *testing.T) {
 	p, behind := newPlayer(t, Options{}), &watched{}
-	p.show(behind)
-	p.wait(frameTime)
-	p.show(newSettings(p.app, behind))
-	p.wait(frameTime)
-	if p.press(widget.Back); p.screen != behind || *behind != (watched{frames: 4}) {
+	p.Show(behind)
+	p.Wait(uitest.FrameTime)
+	p.Show(settings.New(behind))
+	p.Wait(uitest.FrameTime)
+	p.Press(widget.Back)
+	if p.Screen() != behind || *behind != (watched{frames: 4}) {
 		t.Errorf("back from the settings: %+v", behind)
 	}
-	p.show(newSettings(p.app, behind))
-	p.wait(frameTime)
-	p.interrupt(&message{})
-	if p.wait(frameTime); behind.closes != 1 {
+	p.Show(settings.New(behind))
+	p.Wait(uitest.FrameTime)
+	p.Interrupt(uitest.Label("A message"))
+	p.Wait(uitest.FrameTime)
+	if behind.closes != 1 {
 		t.Errorf("it was closed %d times", behind.closes)
-	}
-}
-
-func TestTwoPlayersDriveACarEachAndOneHasBothSetsOfKeys(t *testing.T) {
-	p := newPlayer(t, Options{})
-	p.keys = device.State{Driving: device.Throttle | device.Brake, Seats: [2]device.Hands{{Driving: device.Throttle}, {Driving: device.Brake}}}
-	for seats, want := range map[int][2]game.Input{1: {game.NewInput(0, 1, 1)}, 2: {game.NewInput(0, 1, 0), game.NewInput(0, 0, 1)}} {
-		p.drive(seats, true)
-		for seat := range want {
-			if got, _ := p.drivers[seat].Drive(nil); got != want[seat] {
-				t.Errorf("seat %d of %d has %+v", seat, seats, got)
-			}
-		}
 	}
 }
 
 func TestPastingFillsTheFocusedFieldOrSaysWhyNot(t *testing.T) {
 	p := newPlayer(t, Options{})
-	p.clipboard.Read = func() (string, error) { return " Zoë\x1b Ång\n", nil }
-	p.wait(frameTime)
-	p.click(defaultName)
-	p.frame(device.State{Paste: true})
-	p.until("the name", func() bool { return p.name == "Zoë Ång" })
-	p.clipboard.Read = func() (string, error) { return "", errors.New("it is empty") }
-	p.frame(device.State{Paste: true})
-	p.awaits("It is empty.")
+	p.Clipboard.Read = func() (string, error) { return " Zoë\x1b Ång\n", nil }
+	p.Wait(uitest.FrameTime)
+	p.Click(shell.DefaultName)
+	p.Frame(device.State{Paste: true})
+	p.Until("the name", func() bool { return p.Name == "Zoë Ång" })
+	p.Clipboard.Read = func() (string, error) { return "", errors.New("it is empty") }
+	p.Frame(device.State{Paste: true})
+	p.Awaits("It is empty.")
+}
+
+func TestTheNameIsRememberedAndDamageIsShown(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "settings.json"), []byte("{"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Run("first evening", func(t *testing.T) {
+		p := newPlayer(t, Options{Home: folder})
+		p.Awaits("was damaged")
+		p.Click(shell.DefaultName)
+		p.Write("Zoë 山田")
+	})
+	t.Run("a name for one run", func(t *testing.T) {
+		p := newPlayer(t, Options{Home: folder, Name: "Visitor"})
+		p.Awaits("Visitor")
+		p.Settings.Colour++
+	})
+	p := newPlayer(t, Options{Home: folder})
+	p.Wait(uitest.FrameTime)
+	if !p.Sees("Zoë 山田") || p.Sees("damaged") {
+		t.Errorf("the next evening's menu reads: %s", p.Text())
+	}
+}
+
+func TestTheCameraSettingsReachEveryView(t *testing.T) {
+	p := newPlayer(t, Options{})
+	p.Settings.ReducedMotion = true
+	p.SplitRace()
+	p.Frame(device.State{ToggleCamera: true})
+	replay := watch(t)
+	replay.Settings.ReducedMotion = true
+	replay.Frame(device.State{ToggleCamera: true})
+	for i, s := range []*shell.Scene{p.Scene, p.Beside, replay.Scene} {
+		if !s.Camera.NorthUp || !s.Camera.Calm {
+			t.Errorf("view %d: north up %t, calm %t", i, s.Camera.NorthUp, s.Camera.Calm)
+		}
+	}
+	p.Backdrop.Demo = backdrop.NewDemo(p.Launcher.Race.Course)
+	p.Connector.Leave(&p.Window)
+	p.ShowMenu()
+	p.Wait(uitest.FrameTime)
+	before := p.Scene.Cars[0].Pos
+	p.Wait(time.Second)
+	if p.Scene.Cars[0].Pos != before {
+		t.Error("with reduced motion, the race behind the menu moves")
+	}
+}
+
+func TestEveryCarBearsTheNumberOfItsColour(t *testing.T) {
+	p := newPlayer(t, Options{})
+	s := p.InRace()
+	s.Shows.Entrants[0].Colour = 7
+	s.Shows.Ghosts = []wire.Ghost{{Of: 0, Car: s.Shows.Cars[0]}}
+	p.Wait(uitest.FrameTime)
+	onMenu := newPlayer(t, Options{})
+	onMenu.Backdrop.Demo = backdrop.NewDemo(p.Launcher.Race.Course)
+	onMenu.Wait(uitest.FrameTime)
+	for _, car := range slices.Concat(p.Scene.Cars, onMenu.Scene.Cars, watch(t).Scene.Cars) {
+		if car.Number != car.Colour+1 {
+			t.Errorf("colour %d bears number %d", car.Colour, car.Number)
+		}
+	}
+}
+
+func watch(t *testing.T) *player {
+	t.Helper()
+	p := newPlayer(t, Options{Start: Watch, Replay: uitest.Recorded(3, "Car ")})
+	p.Wait(uitest.FrameTime)
+	return p
+}
+
+func TestNoAudioOpensNoDevice(t *testing.T) {
+	if newPlayer(t, Options{NoAudio: true}).Speakers() != nil {
+		t.Error("there are speakers")
+	}
+}
+
+func TestTheMenuIsSilentButForItsControls(t *testing.T) {
+	p := newPlayer(t, Options{})
+	p.Backdrop.Demo = backdrop.NewDemo(p.Launcher.Race.Course)
+	s := p.Speakers()
+	if !uitest.Silent(p.Hear(s, 0)) || p.Scene == nil {
+		t.Error("the backdrop is heard, or missing")
+	}
+	if uitest.Silent(p.Hear(s, widget.Down)) || !uitest.Silent(p.Hear(s, 0)) || uitest.Silent(p.Hear(s, widget.Accept)) {
+		t.Error("a move and a press should each sound once")
+	}
 }

@@ -1,31 +1,20 @@
-// Package ui is the game's window: its screens, and the glue between them and a server, a session and the renderer.
-// Importing it needs no display; only Run does. It knows nothing of flags, and decides nothing about a race.
+// Package ui is the game's window. It wires the features in internal/screens to the shell that shows them, and gives
+// each what it needs. Importing it needs no display; only Run does. It knows nothing of flags, and decides nothing
+// about a race.
 package ui
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
-	"strings"
-	"syscall"
 	"time"
-
-	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/game/city"
 	"ghostline/game/replay"
 	"ghostline/net/client"
 	"ghostline/server"
-	"ghostline/ui/internal/icon"
-)
-
-const (
-	defaultWidth, defaultHeight = 1280, 720
-	minWidth, minHeight         = 320, 240
+	cityui "ghostline/ui/internal/screens/city"
+	"ghostline/ui/internal/shell"
 )
 
 // Start is what the window opens on.
@@ -42,6 +31,19 @@ const (
 	Edit        // the track studio, on Options.Track
 	City        // the city of Options.City
 )
+
+// CityMode is a way into a city.
+type CityMode = cityui.Mode
+
+// The ways into a city. The zero value is its set-up screen.
+const (
+	FreeDrive    = cityui.FreeDrive
+	TimedRun     = cityui.TimedRun
+	WatchTraffic = cityui.WatchTraffic
+)
+
+// Stats says how smoothly the window ran.
+type Stats = shell.Stats
 
 // Options says how to run the window. The zero value opens the menu.
 type Options struct {
@@ -78,31 +80,11 @@ func Run(options Options) (Stats, error) {
 	if !hasDisplay(runtime.GOOS, os.Getenv) {
 		return Stats{}, errors.New("there is no display to open a window on: run this on a desktop, or use race, serve or bot, which need none")
 	}
-	a, err := newApp(options)
+	f, err := open(options)
 	if err != nil {
 		return Stats{}, err
 	}
-	stopped, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer restoreSignals()
-
-	ebiten.SetWindowTitle("Ghostline")
-	ebiten.SetWindowIcon(icon.Images())
-	ebiten.SetWindowSize(cmp.Or(options.Width, defaultWidth), cmp.Or(options.Height, defaultHeight))
-	ebiten.SetWindowSizeLimits(minWidth, minHeight, -1, -1)
-	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	ebiten.SetFullscreen(a.settings.FullScreen)
-	ebiten.SetWindowClosingHandled(true)
-	ebiten.SetScreenClearedEveryFrame(false) // each frame covers all of it
-	// One Update for each Draw: the race keeps its own time, and each frame samples it at the moment of drawing.
-	ebiten.SetTPS(ebiten.SyncWithFPS)
-
-	w := &window{app: a, stopped: stopped.Done(), fullScreen: a.settings.FullScreen}
-	err = ebiten.RunGame(w)
-	if a.close(); err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return Stats{}, fmt.Errorf("cannot show the window; check the display (DISPLAY) and the graphics driver: %s", cause)
-	}
-	return w.meter.stats(), a.failure
+	return f.shell.Run(shell.Display{Width: options.Width, Height: options.Height, ExitAfter: options.ExitAfter, Screenshot: options.Screenshot})
 }
 
 func hasDisplay(goos string, getenv func(string) string) bool {

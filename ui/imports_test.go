@@ -1,0 +1,35 @@
+package ui
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// A guest in a browser is built from these packages alone.
+func TestAGuestsScreensNeedNoDatabaseLabOrServer(t *testing.T) {
+	for _, name := range []string{"shell", "screens/connect", "screens/lobby", "screens/race", "screens/results", "screens/settings"} {
+		for _, path := range dependencies(t, name) {
+			if strings.Contains(path, "sqlite") || strings.HasPrefix(path, "ghostline/lab") || strings.HasPrefix(path, "ghostline/server") {
+				t.Errorf("%s imports %s", name, path)
+			}
+		}
+	}
+}
+
+func TestTheShellKnowsNoScreen(t *testing.T) {
+	for _, path := range dependencies(t, "shell") {
+		if strings.Contains(path, "/screens/") {
+			t.Errorf("it imports %s", path)
+		}
+	}
+}
+
+func dependencies(t *testing.T, name string) []string {
+	t.Helper()
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "ghostline/ui/internal/"+name).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Fields(string(listing))
+}

@@ -1,0 +1,150 @@
+// Package launch opens the games that a window plays: it starts a server for a solo or hosted one, and connects a
+// client. It is the screens' one way to run a server, and draws nothing.
+package launch
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"ghostline/game/driver"
+	"ghostline/net/client"
+	"ghostline/net/discovery"
+	"ghostline/net/identity"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+	"ghostline/server"
+	"ghostline/tracks"
+	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/editor"
+	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/shell"
+)
+
+// Launcher opens a window's games. Solo, hosted and joined ones differ only in who starts the server.
+type Launcher struct {
+	Race      server.Settings // with which a game of this window's own begins
+	Guest     client.Config   // of a game that is joined, its Link and RunBots
+	Autopilot bool
+	NoLending bool // a hosted game's bots stay on this machine
+
+	Secret identity.Secret
+	// KeyName tells this window's seat from those of others that share its secret.
+	KeyName string
+	Folder  *home.Folder // for replays
+	Shelf   editor.Shelf // the player's tracks, which its games offer
+}
+
+// Own is a game whose server this window runs.
+type Own struct {
+	// Hosted games listen on Addr, for others to join. The rest are solo, on loopback.
+	Hosted               bool
+	Addr, Name, Password string
+	// Series keeps the championship that the command line set, which is for the window's first game alone.
+	Series bool
+	// Adjust, if any, changes the race. It is called away from the frame.
+	Adjust func(*server.Settings)
+	// Fixed games offer none of the player's tracks, and keep no replay.
+	Fixed bool
+	// A fixed game may have these in place of the player's own profile, and to take its results.
+	Profile  wire.Profile
+	OnResult func(server.Report)
+}
+
+// DefaultName returns what a player's game is called unless they name it.
+func DefaultName(win *shell.Window) string { return win.Profile().Name + "’s game" }
+
+// Start returns the way into a game of this window's own.
+func (l *Launcher) Start(win *shell.Window, own Own) play.Opener {
+	player, room := l.player(win), l.room(win, own.Password)
+	player.Join.Profile = cmp.Or(own.Profile, player.Join.Profile)
+	player.Key = rand.Text() // the room must know it before it has an address
+	room.Name, room.HostKey = cmp.Or(own.Name, room.Name), player.Key
+	room.Solo = !own.Hosted
+	if own.Fixed {
+		room.OnResult = own.OnResult
+	}
+	listen := "127.0.0.1:0"
+	if own.Hosted {
+		listen = cmp.Or(own.Addr, fmt.Sprintf(":%d", transport.DefaultPort))
+		player.StandBy = server.StandBy(room)
+	}
+	room.Settings = l.Race
+	if !own.Series {
+		room.Rounds = 1
+	}
+	course := l.Race.Course
+	return func(ctx context.Context) (*play.Game, error) {
+		if own.Adjust != nil {
+			own.Adjust(&room.Settings)
+		}
+		var saved []*tracks.Course
+		if !own.Fixed {
+			saved = l.Shelf.Courses()
+		}
+		host, err := server.StartOffering(listen, room, saved)
+		if err != nil {
+			return nil, err
+		}
+		addr, others := play.OwnAddresses(host.Addr(), discovery.LocalAddresses)
+		s, err := client.Connect(ctx, addr, own.Password, player)
+		if err != nil {
+			host.Close()
+			return nil, err
+		}
+		return &play.Game{Session: s, Server: host, Addresses: others, Tracks: catalogue.New(course, saved...)}, nil
+	}
+}
+
+// Remote is somebody else's game.
+type Remote struct {
+	Addr, Password string
+	Room           string // of a server that has many
+	// Dial, if any, makes the connection in place of a call to Addr.
+	Dial func(context.Context, client.Config) (*client.Session, error)
+}
+
+// Join returns the way into somebody else's game.
+func (l *Launcher) Join(win *shell.Window, to Remote) play.Opener {
+	player, course := l.player(win), l.Race.Course
+	player.Link, player.RunBots = l.Guest.Link, l.Guest.RunBots
+	player.Signer, player.Room = l.Secret.Signer(identity.Person), to.Room
+	player.StandBy = server.StandBy(l.room(win, to.Password))
+	if to.Dial == nil {
+		to.Dial = func(ctx context.Context, player client.Config) (*client.Session, error) {
+			return client.Connect(ctx, to.Addr, to.Password, player)
+		}
+	}
+	return func(ctx context.Context) (*play.Game, error) {
+		s, err := to.Dial(ctx, player)
+		if err != nil {
+			return nil, err
+		}
+		return &play.Game{Session: s, Addresses: []string{to.Addr}, Tracks: catalogue.New(course)}, nil
+	}
+}
+
+func (l *Launcher) player(win *shell.Window) client.Config {
+	return client.Config{
+		Join:   wire.Join{Profile: win.Profile(), Seats: 1},
+		KeyFor: l.Secret.Keys(l.KeyName),
+		NewDriver: func(seat driver.Seat) (driver.Driver, error) {
+			if l.Autopilot {
+				return driver.New(play.Autopilot, seat)
+			}
+			return &win.Drivers[seat.Nth], nil
+		},
+	}
+}
+
+// room is the one that this window hosts, from the start or after it has taken over.
+func (l *Launcher) room(win *shell.Window, password string) server.Config {
+	return server.Config{Name: DefaultName(win), Password: password, NoLending: l.NoLending, OnResult: func(r server.Report) {
+		if r.Replay != nil {
+			l.Folder.SaveReplay(time.Now(), r.Replay.Save)
+		}
+	}}
+}

@@ -1,0 +1,227 @@
+// Package browser finds a game to join: the list of those on the network, and a dedicated server's rooms, quick match
+// and standings.
+package browser
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"ghostline/net/client"
+	"ghostline/net/discovery"
+	"ghostline/net/identity"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+	"ghostline/ui/internal/backdrop"
+	"ghostline/ui/internal/launch"
+	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/screens/connect"
+	"ghostline/ui/internal/screens/timetrial"
+	"ghostline/ui/internal/shell"
+)
+
+// LAN is a discovery.Browser, or a test's stand-in, which broadcasts nothing.
+type LAN interface {
+	Hosts() []discovery.Host
+	Close() error
+}
+
+// Deps is what a browser needs.
+type Deps struct {
+	Launcher  *launch.Launcher
+	Connector *connect.Connector
+	Backdrop  *backdrop.Backdrop
+	// TimeTrials races against a downloaded record.
+	TimeTrials timetrial.Deps
+}
+
+// Browser is what the screens of this package share. It has one connection at most, to the server that they show.
+type Browser struct {
+	Deps
+	SearchLAN     func() (LAN, error)
+	openDirectory func(context.Context, endpoint, client.Config) (directory, error)
+	conn          *connection
+}
+
+// New returns a browser that hangs up when a shell closes.
+func New(s *shell.Shell, deps Deps) *Browser {
+	b := &Browser{Deps: deps, openDirectory: openDirectory}
+	b.SearchLAN = func() (LAN, error) { return discovery.Browse() }
+	s.Attach(b)
+	return b
+}
+
+// Update hangs up once the player is in a game.
+func (b *Browser) Update(win *shell.Window) {
+	if b.Connector.Game != nil {
+		b.hangUp(win)
+	}
+}
+
+// Close hangs up.
+func (b *Browser) Close(win *shell.Window) { b.hangUp(win) }
+
+// Plan returns the way into the game at an address. If that is a dedicated server's room, it is left for their list.
+func (b *Browser) Plan(win *shell.Window, to launch.Remote) connect.Plan {
+	return connect.Plan{Open: b.Launcher.Join(win, to), Addr: to.Addr, Room: to.Room, Rooms: func(status client.Status) connect.RoomList {
+		if status.Lobby.Room == "" {
+			return nil
+		}
+		r := b.newRooms(endpoint{addr: to.Addr, password: to.Password}, nil, nil)
+		r.learn(status.Server)
+		return r
+	}}
+}
+
+// directory answers questions about a server's rooms and records. It is a client.Foyer, or a test's stand-in.
+type directory interface {
+	Rooms(context.Context) (*wire.RoomList, error)
+	Ratings(context.Context) (*wire.Ratings, error)
+	Tracks(context.Context) (*wire.TrackList, error)
+	Board(ctx context.Context, track string) (*wire.Board, error)
+	Record(ctx context.Context, id int64) (*wire.Record, error)
+	QuickMatch(ctx context.Context, progress func(wire.Waiting)) (*wire.Ticket, error)
+	Join(context.Context, wire.Ticket, client.Config) (*client.Session, error)
+	Locked() bool
+	Close()
+}
+
+func openDirectory(ctx context.Context, h endpoint, config client.Config) (directory, error) {
+	return client.OpenFoyer(ctx, h.addr, h.password, config)
+}
+
+// endpoint is how to reach a server of many rooms.
+type endpoint struct {
+	addr, password string
+	locked         bool // it must ask for the password, as the server that named it did
+}
+
+// connection is a directory that opens with its first question. Its methods wait, and so are for other goroutines than the frame's.
+type connection struct {
+	endpoint
+	dial func(context.Context) (directory, error)
+
+	asked atomic.Bool // the server has asked for the password
+
+	mu        sync.Mutex
+	directory directory
+	closed    bool
+}
+
+// connectTo returns the browser's one connection, and first moves it to this server if need be.
+func (b *Browser) connectTo(win *shell.Window, h endpoint) *connection {
+	if b.conn == nil || b.conn.endpoint != h {
+		b.hangUp(win)
+		open, config := b.openDirectory, client.Config{Signer: b.Launcher.Secret.Signer(identity.Person), Link: b.Launcher.Guest.Link}
+		b.conn = &connection{endpoint: h, dial: func(ctx context.Context) (directory, error) { return open(ctx, h, config) }}
+	}
+	return b.conn
+}
+
+// hangUp gives the server its connection back.
+func (b *Browser) hangUp(win *shell.Window) {
+	if b.conn != nil {
+		win.Jobs.Queue(b.conn.close)
+		b.conn = nil
+	}
+}
+
+func (l *connection) open(ctx context.Context) (directory, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed {
+		return nil, transport.ErrDisconnected
+	}
+	if l.directory == nil {
+		f, err := l.dial(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if l.locked && !f.Locked() {
+			f.Close()
+			return nil, transport.ErrUnlocked
+		}
+		l.directory = f
+		l.asked.Store(f.Locked())
+	}
+	return l.directory, nil
+}
+
+func (l *connection) close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closed = true
+	if l.directory != nil {
+		l.directory.Close()
+	}
+}
+
+// over returns a question, for a job to ask.
+func over[T any](l *connection, question func(directory, context.Context) (*T, error)) func(context.Context) (T, error) {
+	return func(ctx context.Context) (answer T, err error) {
+		f, err := l.open(ctx)
+		if err != nil {
+			return answer, err
+		}
+		got, err := question(f, ctx)
+		if err != nil {
+			return answer, err
+		}
+		return *got, nil
+	}
+}
+
+func needsPassword(err error) bool {
+	return errors.Is(err, transport.ErrNeedPassword) || errors.Is(err, transport.ErrWrongPassword)
+}
+
+// unheard says why a question that will be asked again has no answer. It is empty if there is no error.
+func unheard(err error) string {
+	switch {
+	case err == nil:
+		return ""
+	case play.IsSilence(err):
+		return "The server has stopped answering. Still trying to reach it."
+	}
+	return play.Explain(err)
+}
+
+// answer is the newest that a server has given to a question which a screen keeps asking.
+type answer[T any] struct {
+	value T
+	known bool  // there has been one
+	err   error // of the newest try
+
+	job   *shell.Job
+	dueAt time.Duration
+	fresh bool // a reply has come since the last refresh
+}
+
+// refresh asks again so long after each reply, and reports whether one has just come.
+func (q *answer[T]) refresh(win *shell.Window, every time.Duration, question func(context.Context) (T, error)) bool {
+	if q.fresh {
+		q.fresh, q.dueAt = false, win.Now+every
+		return true
+	}
+	if !q.job.Pending() && win.Now >= q.dueAt {
+		var reply T
+		q.job = win.Jobs.Start(shell.Job{Work: func(ctx context.Context) (err error) {
+			reply, err = question(ctx)
+			return err
+		}, Then: func(err error) {
+			q.err, q.fresh = err, true
+			if err == nil {
+				q.value, q.known = reply, true
+			}
+		}})
+	}
+	return false
+}
+
+// stop drops any question that is under way. The next refresh asks at once.
+func (q *answer[T]) stop() {
+	q.job.Cancel()
+	q.dueAt = 0
+}

@@ -1,0 +1,67 @@
+package browser
+
+import (
+	"errors"
+	"net/netip"
+	"strings"
+	"testing"
+
+	"ghostline/net/discovery"
+	"ghostline/server"
+	"ghostline/ui/internal/uitest"
+	"ghostline/ui/internal/widget"
+)
+
+func TestTheJoinScreenClipsAndOverlapsNothing(t *testing.T) {
+	p := newPlayer(t, uitest.Options{})
+	check := p.CheckLayout
+	l := &uitest.LAN{}
+	j := p.openJoining(l)
+	check("join, empty", "Looking for games")
+	for range 9 {
+		l.Found = append(l.Found, discovery.Host{
+			Info: discovery.Info{Name: strings.Repeat("W", 64), Track: strings.Repeat("W", 64), Password: true},
+			Addr: netip.MustParseAddrPort("192.0.2.1:7777"),
+		})
+	}
+	j.Failed(errors.New(strings.Repeat("a long cause, ", 15) + "and its remedy"))
+	j.needsPassword = true
+	check("join", "and its remedy.")
+}
+
+func TestTheNetworkIsAskedOnlyWhileJoinIsOpen(t *testing.T) {
+	p, l := newPlayer(t, uitest.Options{}), &uitest.LAN{}
+	p.openJoining(l)
+	if l.Open.Load() != 1 {
+		t.Fatalf("%d browsers are open on the join screen", l.Open.Load())
+	}
+	p.Press(widget.Back)
+	p.Jobs.Wait()
+	if l.Open.Load() != 0 {
+		t.Errorf("%d browsers are open on the menu", l.Open.Load())
+	}
+}
+
+func TestAHostedGameIsJoinedWithoutABrowser(t *testing.T) {
+	host, err := server.Start("127.0.0.1:0", server.Config{Settings: server.DefaultSettings()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer host.Close()
+	for _, listed := range []bool{false, true} {
+		p, l := newPlayer(t, uitest.Options{}), &uitest.LAN{}
+		if listed {
+			l.Found, p.browser.openDirectory = []discovery.Host{{Addr: host.Addr()}}, nil // the list has said that it has no rooms
+		}
+		p.openJoining(l)
+		if !listed {
+			p.Write(host.Addr().String())
+		}
+		p.Press(widget.Accept)
+		p.Awaits("CONNECTED TO")
+		if p.browser.conn != nil || p.Game().Dedicated {
+			t.Error("it is taken for a hall")
+		}
+		p.Close()
+	}
+}

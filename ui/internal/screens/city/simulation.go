@@ -1,0 +1,131 @@
+package city
+
+import (
+	"image/color"
+	"time"
+
+	"ghostline/game"
+	"ghostline/game/city"
+	"ghostline/internal/geom"
+	"ghostline/ui/internal/citymap"
+	"ghostline/ui/internal/errand"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/sound"
+)
+
+// simulation is a city that runs in the window, for a driver or a spectator.
+type simulation struct {
+	*city.City
+	config  city.Config
+	scene   shell.Scene
+	streets *citymap.Map
+
+	before game.State
+	owed   time.Duration
+
+	lights  []city.Light // as last shown
+	lightOf map[errand.Place]int
+	audible []game.Car
+}
+
+func newSimulation(config city.Config) (*simulation, error) {
+	c, err := city.New(config)
+	if err != nil {
+		return nil, err
+	}
+	t := &simulation{
+		City: c, config: config, scene: shell.Scene{World: render.NewCity(c.Plan())}, streets: citymap.New(c.Plan()),
+		before: *c.State().Clone(), lights: c.Lights(nil), lightOf: map[errand.Place]int{},
+	}
+	for i, light := range t.lights {
+		t.lightOf[errand.Place{Cell: light.Junction, Heading: light.Way}] = i
+	}
+	return t, nil
+}
+
+// advance calls step for each tick that is due, at so many times real time.
+func (t *simulation) advance(elapsed time.Duration, speed int, step func()) {
+	for t.owed += min(elapsed, shell.MaxCatchUp) * time.Duration(speed); t.owed >= game.TickDuration; t.owed -= game.TickDuration {
+		t.before.CopyFrom(t.State())
+		step()
+	}
+}
+
+// setScene sets the scene between the last two ticks, all but its camera, and returns the seconds since it was last set.
+func (t *simulation) setScene(win *shell.Window, withLights bool) (elapsedS float64) {
+	s := &t.scene
+	now := t.State()
+	share := float64(t.owed) / float64(game.TickDuration)
+	s.Cars = s.Cars[:0]
+	for i := range now.Cars {
+		s.Cars = append(s.Cars, render.Car{Car: game.Between(&t.before.Cars[i], &now.Cars[i], share), Colour: i, Traffic: true})
+	}
+	if t.config.Player {
+		s.Cars[0] = shell.Painted(s.Cars[0].Car, win.Settings.Colour)
+	}
+	o := &s.Overlay
+	o.Lights = o.Lights[:0]
+	o.Lines = o.Lines[:0]
+	o.Beacons = o.Beacons[:0]
+	o.Rain = t.config.Rain
+	t.lights = t.Lights(t.lights)
+	if withLights {
+		aspects := [...]render.Aspect{city.Red: render.Red, city.Amber: render.Amber, city.Green: render.Green}
+		for _, light := range t.lights {
+			o.Lights = append(o.Lights, render.Light{Junction: light.Junction, From: light.Way.Opposite(), Aspect: aspects[light.Signal]})
+		}
+	}
+	win.Adjust(&s.Camera)
+	last := s.Tick
+	s.Tick, win.Scene = float64(now.Tick)-1+share, s
+	return (s.Tick - last) * game.TickSeconds
+}
+
+// red goes by the lights that the player has seen.
+func (t *simulation) red(at errand.Place) bool {
+	i, lit := t.lightOf[at]
+	return lit && t.lights[i].Signal == city.Red
+}
+
+// stripe paints a line on the ground.
+func (t *simulation) stripe(from, to geom.Vec, widthM float64, ink paint.Colour) {
+	t.scene.Overlay.Lines = append(t.scene.Overlay.Lines, render.Line{From: from, To: to, WidthM: widthM, Colour: nrgba(ink)})
+}
+
+// chevron paints an arrowhead on the ground.
+func (t *simulation) chevron(tip, dir geom.Vec, ink paint.Colour) {
+	const sizeM, widthM = 1.3, 0.45
+	for _, side := range [...]float64{-sizeM, sizeM} {
+		t.stripe(tip.Along(dir, -sizeM).Along(dir.Right(), side), tip, widthM, ink)
+	}
+}
+
+func nrgba(c paint.Colour) color.NRGBA {
+	return color.NRGBA{R: uint8(c >> 24), G: uint8(c >> 16), B: uint8(c >> 8), A: uint8(c)}
+}
+
+// drawTraffic puts every car on a map.
+func (t *simulation) drawTraffic(s *paint.Sheet, v citymap.View) {
+	for i := range t.scene.Cars {
+		v.Car(s, &t.scene.Cars[i].Car, paint.Amber)
+	}
+}
+
+// heardFrom returns the city's sound in one of its cars. An ear has fewer places than a city has cars, so those that
+// share a place give it to the nearest.
+func (t *simulation) heardFrom(own int) sound.Moment {
+	cars := t.scene.Cars
+	t.audible = append(t.audible[:0], cars[own].Car)
+	for i := range len(cars) - 1 {
+		other, place := &cars[(own+1+i)%len(cars)].Car, 1+i%(game.MaxCars-1)
+		if place == len(t.audible) {
+			t.audible = append(t.audible, *other)
+		} else if other.Pos.Dist(cars[own].Pos) < t.audible[place].Pos.Dist(cars[own].Pos) {
+			t.audible[place] = *other
+		}
+	}
+	const pastTheStart = float64(game.StartTick + 2*game.TicksPerSecond) // so that no countdown is heard
+	return sound.Moment{Place: t.City, Tick: pastTheStart + t.scene.Tick, Cars: t.audible}
+}

@@ -1,0 +1,22 @@
+package connect
+
+import (
+	"testing"
+
+	"ghostline/tracks"
+	"ghostline/ui/internal/render"
+)
+
+func TestSceneryIsBuiltAgainOnlyForAnotherTrack(t *testing.T) {
+	built := 0
+	scenery := keepingLast(func(*tracks.Course) *render.World { built++; return new(render.World) })
+	for i, race := range []struct {
+		lengthM float64
+		built   int
+	}{{400, 1}, {400, 1}, {500, 2}} {
+		scenery(&tracks.Course{Track: tracks.Track{Name: "Lane", Segments: []tracks.Segment{tracks.StraightTile(race.lengthM)}}})
+		if built != race.built {
+			t.Errorf("race %d: built %d times, want %d", i, built, race.built)
+		}
+	}
+}

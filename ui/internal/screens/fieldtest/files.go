@@ -1,0 +1,198 @@
+package fieldtest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"ghostline/internal/safefile"
+	"ghostline/lab/study"
+	"ghostline/lab/study/report"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/picker"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	studyExtension, dataExtension = ".toml", ".db"
+	exportFolder, reportFile      = "study-export", "report.html"
+)
+
+// choosing is a picker that the organiser has open, and what its choice is for.
+type choosing struct {
+	*picker.Picker
+	title, from string // from is the button that opened it
+	folder      bool
+	use         func(win *shell.Window, path string)
+}
+
+// ask opens a picker of files with an extension, or of folders.
+func (o *organiser) ask(win *shell.Window, title, extension string, use func(*shell.Window, string)) {
+	o.choosing = &choosing{picker.New(win.Settings.FieldTest.Folder, extension), title, win.Form.Focused(), extension == "", use}
+	win.Refocus("")
+}
+
+func (o *organiser) choose(win *shell.Window) {
+	f, c := &win.Form, o.choosing
+	p := page.New(f, page.LargeWidth, page.LargeHeight, c.title, append(page.Hints("Cancel"), widget.Hint{Key: "← →", Does: "Next part"})...)
+
+	if len(win.Keys.Dropped) > 0 {
+		c.Go(win.Keys.Dropped[0])
+	}
+	path, done := p.ChooseFile(f, c.Picker)
+	if done {
+		o.choosing = nil
+		win.Refocus(c.from)
+	}
+	if path == "" {
+		return
+	}
+	win.Settings.FieldTest.Folder = path
+	if !c.folder {
+		win.Settings.FieldTest.Folder = filepath.Dir(path)
+	}
+	c.use(win, path)
+}
+
+func (o *organiser) takeDropped(win *shell.Window, paths []string) {
+	has := func(extension string) func(string) bool {
+		return func(path string) bool { return strings.EqualFold(filepath.Ext(path), extension) }
+	}
+	switch {
+	case len(paths) == 1 && has(studyExtension)(paths[0]):
+		o.useStudy(win, paths[0])
+	case !slices.ContainsFunc(paths, func(path string) bool { return !has(dataExtension)(path) }):
+		o.merge(win, paths...)
+	default:
+		o.Failed(errors.New("drop one study file (.toml) here, or other laptops’ copies (.db)"))
+	}
+}
+
+// useStudy keeps the choice even if the file has a mistake, so that it can be mended and checked again.
+func (o *organiser) useStudy(win *shell.Window, path string) {
+	o.laptop.StudyFile, win.Settings.FieldTest.StudyFile = "", path
+	o.refresh(win, func() { o.say(fmt.Sprintf("“%s” is ready to run.", o.design.Title)) })
+}
+
+// perform runs a job that returns what to tell the organiser, and then shows whatever it has changed.
+// If it works, and a folder is given, that is revealed.
+func (o *organiser) perform(win *shell.Window, folder string, job func() (string, error)) {
+	var news string
+	var read overview
+	o.say("")
+	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
+		news, err = job()
+		read, _ = o.laptop.records.read("") // whatever is wrong with the data, the job has met it first
+		return err
+	}, Then: func(err error) {
+		o.visits = read.visits
+		if err != nil {
+			o.Failed(err)
+			return
+		}
+		o.say(news)
+		if folder != "" {
+			o.laptop.reveal(folder)
+		}
+	}})
+}
+
+// unused returns a path in a folder that nothing has yet, so that nobody's work is written over.
+func unused(folder, name, extension string) string {
+	path := filepath.Join(folder, name+extension)
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+		path = filepath.Join(folder, fmt.Sprintf("%s-%d%s", name, n, extension))
+	}
+}
+
+func (o *organiser) writeDefault(win *shell.Window, folder string) {
+	var path string
+	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
+		path = unused(folder, "study", studyExtension)
+		return safefile.Write(path, study.DefaultFile())
+	}, Then: func(err error) {
+		if err != nil {
+			o.Failed(err)
+			return
+		}
+		o.laptop.reveal(folder)
+		o.laptop.StudyFile, win.Settings.FieldTest.StudyFile = "", path
+		o.refresh(win, func() {
+			o.say("The study is now " + safefile.Shown(path) + "\nChange it in a plain text editor, save it, and choose “Check it again”.")
+		})
+	}})
+}
+
+// saveCopy merges into the copy, so that saving again brings it up to date and can lose nothing that is in it.
+func (o *organiser) saveCopy(win *shell.Window, folder string) {
+	first, last := participants(win.Settings.FieldTest)
+	path := filepath.Join(folder, fmt.Sprintf("participants-%d-to-%d%s", first, last, dataExtension))
+	o.perform(win, "", func() (string, error) {
+		store, err := study.Open(path)
+		if err != nil {
+			return "", err
+		}
+		merged, err := store.Merge(o.laptop.records.path())
+		return strings.Join(append([]string{"The copy is " + safefile.Shown(path)}, merged.Warnings...), "\n"), cmp.Or(err, store.Close())
+	})
+}
+
+func (o *organiser) merge(win *shell.Window, paths ...string) {
+	o.perform(win, "", func() (string, error) {
+		store, err := o.laptop.records.open()
+		if err != nil {
+			return "", err
+		}
+		var news []string
+		for _, path := range paths {
+			m, err := store.Merge(path)
+			if err != nil {
+				return "", err
+			}
+			news = append(news, fmt.Sprintf("Merged %s: %d new, %d brought up to date, %d here already, %d deleted because they withdrew.",
+				safefile.Shown(filepath.Base(path)), m.Added, m.Updated, m.Unchanged, m.Withdrawn))
+			news = append(news, m.Warnings...)
+		}
+		return strings.Join(news, "\n"), nil
+	})
+}
+
+func (o *organiser) export(win *shell.Window, parent string) {
+	// It replaces the export before it, so that nobody who has withdrawn since is left there.
+	folder := filepath.Join(parent, exportFolder)
+	o.perform(win, folder, func() (string, error) {
+		data, err := study.Read(o.laptop.records.path())
+		if err != nil {
+			return "", err
+		}
+		if len(data.Participants)+data.Withdrawn == 0 {
+			return "", errors.New("there is nothing to export yet; run a visit, or merge another laptop’s copy")
+		}
+		if err := study.Export(data, folder); err != nil {
+			return "", err
+		}
+		if _, err := report.Write(data, filepath.Join(folder, reportFile)); err != nil {
+			return "", err
+		}
+		news := fmt.Sprintf("The tables and %s, for %s, are in %s", reportFile, hud.Count(len(data.Participants), "participant"), safefile.Shown(folder))
+		return strings.Join(append([]string{news}, data.Warnings...), "\n"), nil
+	})
+}
+
+// reveal shows a folder, by its absolute path, in the system's file manager. Without one, the path on screen serves.
+func reveal(jobs *shell.Jobs, folder string) {
+	manager := exec.Command(cmp.Or(map[string]string{"windows": "explorer", "darwin": "open"}[runtime.GOOS], "xdg-open"), folder)
+	jobs.Start(shell.Job{Work: func(context.Context) error { return manager.Run() }})
+}

@@ -1,0 +1,256 @@
+// Package lobby is the screen between races: who is there, their chat, and the choice of the next race.
+package lobby
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"ghostline/net/wire"
+	"ghostline/ui/internal/backdrop"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/screens/moderation"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	readyID = "ready"
+	// lobbyTitleWidth is the least that the addresses leave of the header.
+	lobbyTitleWidth = 150
+	// autopilotEvery is how often the autopilot repeats that it is ready, until the lobby shows it.
+	autopilotEvery = time.Second
+)
+
+// Deps is what a lobby needs.
+type Deps struct {
+	Game      *play.Game
+	Backdrop  *backdrop.Backdrop
+	Autopilot bool
+	Leave     func()
+	Standings func() shell.Screen // of a championship
+}
+
+// lobby is where players gather between races. With only its setup, it prepares a solo race.
+type lobby struct {
+	Deps
+	setup   setup
+	people  moderation.Page
+	chat    chat
+	players widget.List
+	readyAt time.Duration
+}
+
+// New returns a game's lobby.
+func New(deps Deps) shell.Screen {
+	return &lobby{
+		Deps: deps, setup: setup{Deps: deps, name: secondNameField()}, chat: newChat(),
+		players: widget.List{ID: "players", RowHeight: 26},
+	}
+}
+
+func (l *lobby) Update(win *shell.Window) {
+	g := l.Game
+	l.Backdrop.Show(win)
+	if l.Autopilot && !g.Status.Lobby.Me().Ready && win.Now >= l.readyAt {
+		l.readyAt = win.Now + autopilotEvery
+		g.SetReady(true)
+	}
+	if l.people.Show(win, g) {
+		return
+	}
+	win.Form.Prefer(readyID)
+	if g.Status.Lobby.Solo {
+		l.alone(win, g)
+	} else {
+		l.together(win, g)
+	}
+}
+
+func lobbyHints(escape string) []widget.Hint {
+	return append([]widget.Hint{{Key: "← →", Does: "Change"}}, page.Hints(escape)...)
+}
+
+func (l *lobby) alone(win *shell.Window, g *play.Game) {
+	f := &win.Form
+	title, start := "Race", "Start the race"
+	if c := g.Status.Lobby.Championship; c.Running() {
+		title, start = "Championship", fmt.Sprint("Start round ", c.Raced+1)
+	} else if l.setup.choice.value.Rounds > 1 {
+		title, start = "Championship", "Start the championship"
+	}
+	p := page.New(f, 900, 664, title, lobbyHints("Back")...)
+	buttons := p.Body.CutBottom(widget.Height, 14)
+	const choicesWidth = 380
+	choices := p.Body.CutRight(choicesWidth, page.SectionGap)
+	l.setup.choices(win, g, choices.CutTop(choicesHeight, page.Gap))
+	l.setup.seats(win, g, choices)
+	l.setup.preview(f, p.Body)
+	if f.ButtonAs(readyID, buttons.CutRight(choicesWidth, page.Gap), start) {
+		l.setup.send(g)
+		g.SetReady(true)
+	}
+	if page.Back(f, &buttons, "Back") {
+		l.Leave()
+	}
+}
+
+func (l *lobby) together(win *shell.Window, g *play.Game) {
+	const leaveID = "leave"
+	f, room := &win.Form, &g.Status.Lobby
+	p := page.New(f, 1140, 672, "", lobbyHints("Leave")...)
+	p.Header.X, p.Header.W = p.Body.X, p.Body.W
+	title := p.Header
+	title.CutRight(addresses(f, p.Header.CutRight(p.Header.W-lobbyTitleWidth, 0), g), page.SectionGap)
+	f.Fit(title, cmp.Or(g.Title, room.Room, "Lobby"), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
+	buttons := p.Body.CutBottom(widget.Height, 14)
+	side := (p.Body.W - 320 - 2*page.SectionGap) / 2
+	people := p.Body.CutLeft(side, page.SectionGap)
+	page.Label(f, &people, "At this computer")
+	l.setup.seats(win, g, people.CutTop(l.setup.seatsHeight(), page.Gap))
+	var moderate paint.Rect
+	if g.Moderates() {
+		moderate = people.CutBottom(widget.Height, 6)
+	}
+	l.roster(f, people, room)
+	if g.Moderates() && f.Button(moderate, moderation.Label) {
+		l.people.Open(win)
+	}
+	talk := p.Body.CutRight(side, page.SectionGap)
+
+	heading := "Next race"
+	if room.Fixed {
+		heading += " · locked by the server"
+	} else if !g.Leads() {
+		heading += " · the leader chooses"
+	}
+	page.Label(f, &p.Body, heading)
+	l.setup.choices(win, g, p.Body.CutBottom(choicesHeight, page.Gap))
+	l.setup.preview(f, p.Body)
+	l.chat.Update(f, talk, g)
+
+	leave, toggle := buttons.CutLeft(page.ButtonWidth, page.SectionGap), buttons.CutRight(page.ButtonWidth, page.Gap)
+	var start paint.Rect
+	if g.Leads() {
+		start = buttons.CutRight(220, page.SectionGap)
+	}
+	words, ink := waitingFor(room)
+	f.Text(buttons, words, paint.Small, ink, paint.Right)
+
+	ready, action := g.Status.Lobby.Me().Ready, "I’m ready"
+	if ready {
+		action = "Cancel ready"
+	}
+	if f.ButtonAs(readyID, toggle, action) {
+		l.setup.send(g)
+		g.SetReady(!ready)
+	}
+	if g.Leads() && f.ButtonAs("start", start, startLabel(room)) {
+		l.setup.send(g)
+		g.Request(wire.Request{Start: true})
+	}
+	// One stray Esc must not close a game on everyone: the first moves to the button, and the second presses it.
+	if f.ButtonAs(leaveID, leave, g.LeaveLabel()) || f.Focused() == leaveID && f.Take(widget.Back) {
+		l.Leave()
+	}
+	if f.Take(widget.Back) {
+		f.Focus(leaveID)
+	}
+}
+
+// addresses returns how much of r's right it has taken.
+func addresses(f *widget.Form, r paint.Rect, g *play.Game) float64 {
+	const shown = 3
+	heading, list, ink := "FRIENDS JOIN AT", strings.Join(g.Addresses[:min(len(g.Addresses), shown)], "  ·  "), paint.Accent
+	switch {
+	case g.Dedicated: // a ticket may have led to another server than the one that was called
+		heading, list = "A ROOM ON", g.Status.Server.String()
+	case !g.Hosting():
+		heading = "CONNECTED TO"
+	case list == "":
+		heading, list, ink = "NO NETWORK", "Connect this computer to one, so that friends can join", paint.Amber
+	}
+	width := f.Text(r.CutTop(20, 0), heading, paint.Caption, paint.Muted, paint.Right)
+	return max(width, f.Text(r, list, paint.Strong, ink, paint.Right))
+}
+
+func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
+	type line struct {
+		*wire.Player
+		who   wire.Profile
+		leads bool
+		rated bool // a second seat has no rating of its own
+	}
+	var lines []line
+	for i := range room.Players {
+		player := &room.Players[i]
+		for seat, who := range player.Profiles() {
+			lines = append(lines, line{player, who, seat == 0 && player.ID == room.Leader, seat == 0 && player.Rating != 0})
+		}
+	}
+	page.Label(f, &r, hud.Count(len(lines), "player"))
+	f.Rows(r, &l.players, len(lines), func(i int, row paint.Rect) {
+		player, name := lines[i], paint.Bright
+		if player.ID == room.You {
+			name = paint.Accent
+		}
+		state, ink := "NOT READY", paint.Faint
+		if player.Ready {
+			state, ink = "✓ READY", paint.Accent
+		}
+		page.Badge(f, &row, player.who.Colour)
+		width := f.Text(row, state, paint.Caption, ink, paint.Right)
+		if !player.rated {
+			row.CutRight(width, 8)
+		} else { // in a column, whatever the state's width
+			row.CutRight(f.Width("NOT READY", paint.Caption), 8)
+			row.CutRight(f.Text(row, strconv.Itoa(player.Rating), paint.Caption, paint.Muted, paint.Right), 8)
+		}
+		if player.leads {
+			row.W -= 20
+		}
+		row.CutLeft(f.Text(row, player.who.Name, paint.Small, name, paint.Left), 5)
+		if player.leads {
+			f.Text(row.CutLeft(16, 0), "★", paint.Caption, paint.Amber, paint.Left)
+		}
+	})
+}
+
+// idle counts the players who are not ready, and how many of those are others.
+func idle(room *wire.Lobby) (all, others int) {
+	for _, player := range room.Players {
+		if !player.Ready {
+			all++
+			if player.ID != room.You {
+				others++
+			}
+		}
+	}
+	return all, others
+}
+
+func startLabel(room *wire.Lobby) string {
+	if _, others := idle(room); others > 0 {
+		return "Start without the idle"
+	}
+	return "Start now"
+}
+
+// waitingFor says why the race has not started.
+func waitingFor(room *wire.Lobby) (string, paint.Colour) {
+	all, others := idle(room)
+	switch {
+	case room.StartsInS > 0:
+		return fmt.Sprintf("Starts in %d s, without the idle", room.StartsInS), paint.Amber
+	case len(room.Players) < room.MinPlayers:
+		return "Waiting for " + hud.Count(room.MinPlayers-len(room.Players), "more player"), paint.Muted
+	case all > 0 && others == 0:
+		return "Waiting for you", paint.Amber
+	}
+	return fmt.Sprintf("%d of %d ready", len(room.Players)-all, len(room.Players)), paint.Muted
+}

@@ -1,0 +1,209 @@
+// Package menu is the first screen. It is told where its buttons lead, and so knows no other feature but the settings.
+package menu
+
+import (
+	"cmp"
+	"slices"
+
+	"ghostline/internal/geom"
+	"ghostline/net/wire"
+	"ghostline/tracks/named"
+	"ghostline/ui/internal/backdrop"
+	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/screens/settings"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	menuWidth, menuGap = 440, 10
+	menuHeight         = 666
+	quickRaceLabel     = "Quick race"
+
+	keyCardRows, keyCardRow = 5, 28
+	keyCardHeight           = page.LabelHeight + keyCardRows*keyCardRow + 2*page.Gap
+)
+
+// Entries makes the screen that each of the menu's buttons leads to.
+type Entries struct {
+	QuickRace, Championship, TimeTrial, StreetCircuit, RallyStage func() shell.Screen
+	City, SplitScreen, GhostLab, Studio                           func() shell.Screen
+	Host, Join, Replays, FieldTest                                func() shell.Screen
+}
+
+// Screen is the menu.
+type Screen struct {
+	entries  Entries
+	backdrop *backdrop.Backdrop
+	name     widget.Field
+	problem  string
+
+	// What describe saw in the frame before.
+	pointer            geom.Vec
+	focused, described string
+}
+
+// New returns the menu, with the player's name in its field.
+func New(win *shell.Window, behind *backdrop.Backdrop, entries Entries) *Screen {
+	m := &Screen{entries: entries, backdrop: behind}
+	m.name = widget.Field{ID: "Your name", Placeholder: shell.DefaultName, MaxRunes: wire.MaxNameRunes}
+	m.name.Set(win.Name)
+	return m
+}
+
+// Failed says why a game could not be opened.
+func (m *Screen) Failed(err error) { m.problem = page.Sentence(err.Error()) }
+
+// item is a way out of the menu.
+type item struct {
+	label, about string
+	open         func() shell.Screen // nil quits
+}
+
+// rows returns the menu's items, as they are laid out. The ways to play stand in pairs.
+func (m *Screen) rows(win *shell.Window) (quick, play, network, rest []item) {
+	to := &m.entries
+	quick = []item{{quickRaceLabel, "One race against bots, on any track.", to.QuickRace}}
+	play = []item{
+		{"Championship", "A series of races, for points.", to.Championship},
+		{"Time trial", "Alone against the ghost of your best lap.", to.TimeTrial},
+		{catalogue.KindLabel(named.Street), "Race between the walls of a new city.", to.StreetCircuit},
+		{catalogue.KindLabel(named.Rally), "One run down a new forest trail, on gravel.", to.RallyStage},
+		{"City", "Drive among traffic, or watch it find its way.", to.City},
+		{"Split screen", "Two players at this computer.", to.SplitScreen},
+		{"Ghost lab", "See how a ghost drives through an outage.", to.GhostLab},
+		{"Track studio", "Build a track, and see how it races.", to.Studio},
+	}
+	network = []item{
+		{"Host a game", "Open a race that friends can join.", to.Host},
+		{"Join a game", "Find a race nearby, or type its address.", to.Join},
+	}
+	rest = []item{
+		{"Replays", "Watch your recent races again.", to.Replays},
+		{"Field test", "Run a study of the ghost with participants.", to.FieldTest},
+		{"Settings", "Sound, picture and keys.", func() shell.Screen { return settings.New(win.Menu()) }},
+		{"Quit", "Close the game.", nil},
+	}
+	return quick, play, network, rest
+}
+
+// Update lays the menu out.
+func (m *Screen) Update(win *shell.Window) {
+	f := &win.Form
+	m.backdrop.Show(win)
+	f.Grid()
+	rest := f.Bounds
+	panel := rest.CutLeft(menuWidth, page.Margin)
+	f.Box(panel, 0, paint.Panel)
+	r := panel.Centred(menuWidth-56, menuHeight)
+
+	logo := r.CutTop(64, 0)
+	logo.CutLeft(f.Text(logo, "Ghost", paint.Banner, paint.Bright, paint.Left), 0)
+	f.Text(logo, "line", paint.Banner, paint.Accent, paint.Left)
+	f.Text(r.CutTop(28, 20), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
+
+	about := map[string]string{m.name.ID: "What other players and the results call you."}
+	row := func(r paint.Rect, button func(paint.Rect, string) bool, items []item) {
+		width := (r.W+menuGap)/float64(len(items)) - menuGap
+		for _, item := range items {
+			about[item.label] = item.about
+			if !button(r.CutLeft(width, menuGap), item.label) {
+				continue
+			}
+			if item.open == nil {
+				win.Quit(nil)
+			} else {
+				win.Show(item.open())
+			}
+		}
+	}
+	quick, play, network, others := m.rows(win)
+	row(r.CutTop(60, menuGap), f.Button, quick)
+	for pair := range slices.Chunk(play, 2) {
+		row(r.CutTop(widget.Height, menuGap), f.Button, pair)
+	}
+	r.CutTop(4, 0)
+	page.Label(f, &r, "On your network")
+	row(r.CutTop(widget.Height, menuGap+4), f.Button, network)
+	m.editName(win, &r)
+	r.CutTop(page.Gap, 0)
+	row(r.CutTop(36, page.Gap), f.Link, others)
+	if f.Take(widget.Back) {
+		f.Focus("Quit")
+	}
+	f.Box(r.CutTop(1, page.Gap), 0, paint.Hover)
+	f.Text(r.CutTop(24, 0), m.describe(f, win.Keys.Pointer, about), paint.Small, paint.Accent, paint.Centre)
+
+	rest = rest.Inset(0, page.Margin)
+	rest.W -= page.Margin
+	keyCard(win, rest.CutBottom(keyCardHeight, page.Gap))
+	if m.problem != "" {
+		card := rest.Centred(min(page.DialogWidth, rest.W), 170)
+		f.Box(card, page.PanelRadius, paint.Panel)
+		f.Paragraph(card.Inset(page.Margin, page.Margin), m.problem, paint.Body, paint.Danger, paint.Left)
+	}
+}
+
+func (m *Screen) editName(win *shell.Window, r *paint.Rect) {
+	if page.Field(&win.Form, r, &m.name) {
+		win.Form.Focus(quickRaceLabel)
+	}
+	if name := wire.Clean(m.name.String(), wire.MaxNameRunes); name != win.Name {
+		win.Name, win.Settings.Name = name, name
+	}
+}
+
+// describe tells of the item that the player came to last, by the focus or by the pointer.
+func (m *Screen) describe(f *widget.Form, pointer geom.Vec, about map[string]string) string {
+	if pointer != m.pointer && m.focused != "" {
+		m.described = f.Pointed()
+	}
+	if f.Focused() != m.focused {
+		m.described = ""
+	}
+	m.pointer, m.focused = pointer, f.Focused()
+	return about[cmp.Or(m.described, m.focused)]
+}
+
+// keyCard draws a card of the keys as they are bound, or of the gamepad's buttons, at the right of r.
+func keyCard(win *shell.Window, r paint.Rect) {
+	f := &win.Form
+	both := func(c device.Controls) widget.Hint {
+		first, second := device.ActionOf(0, c), device.ActionOf(1, c)
+		does := settings.ActionLabel(first)
+		if f.OnPad() {
+			return widget.Hint{Key: first.PadButton(), Does: does}
+		}
+		return widget.Hint{Key: win.KeyName(first) + " / " + win.KeyName(second), Does: does}
+	}
+	mute := widget.Hint{Key: "F10", Does: "Mute"}
+	if win.Settings.Muted {
+		mute.Does = "Unmute"
+	}
+	hints := []widget.Hint{
+		both(device.Throttle), both(device.Brake),
+		both(device.SteerLeft), both(device.SteerRight), both(device.Rescue),
+		{Key: win.HintKey(device.Camera), Does: settings.ActionLabel(device.Camera)}, {Key: win.HintKey(device.Graph), Does: settings.ActionLabel(device.Graph)},
+		widget.ForPad(f.OnPad(), widget.Hint{Key: "Esc", Does: "Pause"})[0], mute, {Key: "F11", Does: "Full screen"},
+	}
+	var widths [2]float64
+	for i, h := range hints {
+		widths[i/keyCardRows] = max(widths[i/keyCardRows], widget.HintsWidth(f.Sheet, h))
+	}
+	const padding = 14
+	width := widths[0] + widths[1] + 3*padding
+	if width > r.W { // keys with long names leave room for the driving ones only
+		hints, width = hints[:keyCardRows], widths[0]+2*padding
+	}
+	card := r.CutRight(width, 0)
+	f.Box(card, page.PanelRadius, paint.Glass)
+	card = card.Inset(padding, page.Gap)
+	page.Label(f, &card, "Controls")
+	for i, h := range hints {
+		cell := paint.Rect{X: card.X + float64(i/keyCardRows)*(widths[0]+padding), Y: card.Y + float64(i%keyCardRows)*keyCardRow, W: widths[i/keyCardRows], H: keyCardRow}
+		widget.Hints(f.Sheet, cell, paint.Left, h)
+	}
+}

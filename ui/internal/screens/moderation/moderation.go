@@ -1,0 +1,112 @@
+// Package moderation is the leader's page for kicking and banning players.
+package moderation
+
+import (
+	"ghostline/net/wire"
+	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/widget"
+)
+
+// Label is the page's title, and the button that opens it.
+const Label = "Kick or ban"
+
+// Page is the leader's page for sending players away. It lies over the lobby or a race's menu. Its zero value is closed.
+type Page struct {
+	open bool
+	list widget.List
+	// chosen is who the leader is deciding about. The list may change meanwhile, and must not change who that is.
+	chosen *person
+}
+
+type person struct {
+	wire.Profile
+	id     wire.PlayerID
+	banned bool
+}
+
+// others returns whom the leader could send away, and then whom they could let back.
+func others(room *wire.Lobby) (all []person) {
+	for _, p := range room.Players {
+		if p.ID != room.You {
+			all = append(all, person{Profile: p.Profile, id: p.ID})
+		}
+	}
+	for _, b := range room.Banned {
+		all = append(all, person{wire.Profile{Name: b.Name}, b.Player, true})
+	}
+	return all
+}
+
+// Open shows the page from the next frame on.
+func (p *Page) Open(win *shell.Window) {
+	*p = Page{open: true, list: widget.List{ID: "people", RowHeight: 34, Pickable: true}}
+	win.Refocus("")
+}
+
+// Show draws the page, if it is open, and reports whether it is.
+func (p *Page) Show(win *shell.Window, g *play.Game) bool {
+	p.open = p.open && g.Moderates()
+	switch {
+	case !p.open:
+		return false
+	case p.chosen != nil:
+		p.decide(win, g)
+	default:
+		p.choose(win, g)
+	}
+	return true
+}
+
+func (p *Page) choose(win *shell.Window, g *play.Game) {
+	f, all := &win.Form, others(&g.Status.Lobby)
+	panel := page.New(f, page.DialogWidth, 480, Label, page.Hints("Back")...)
+	back := panel.Body.CutBottom(widget.Height, page.Gap)
+	picked := f.Rows(panel.Body, &p.list, len(all), func(i int, row paint.Rect) {
+		if all[i].banned {
+			row.CutRight(f.Text(row, "BANNED", paint.Caption, paint.Amber, paint.Right), 8)
+		} else {
+			page.Badge(f, &row, all[i].Colour)
+		}
+		f.Text(row, all[i].Name, paint.Body, paint.Bright, paint.Left)
+	})
+	if f.Button(back, "Back") || f.Take(widget.Back) {
+		p.open = false
+		win.Refocus("")
+	} else if picked >= 0 {
+		p.chosen = &all[picked]
+		win.Refocus("Cancel")
+	}
+}
+
+func (p *Page) decide(win *shell.Window, g *play.Game) {
+	type action struct {
+		label   string
+		request wire.Request
+	}
+	f, who := &win.Form, p.chosen
+	note := "A kicked player loses their car in this race, and may join again. A banned one stays out until you lift the ban."
+	actions := []action{
+		{"Kick", wire.Request{Remove: &wire.Removal{Player: who.id}}},
+		{"Ban", wire.Request{Remove: &wire.Removal{Player: who.id, Ban: true}}},
+	}
+	if who.banned {
+		note, actions = "This player is banned from the game.", []action{{"Lift the ban", wire.Request{Unban: who.id}}}
+	}
+	panel := page.New(f, page.DialogWidth, 262+float64(len(actions)+1)*(widget.Height+page.Gap), Label, page.Hints("Cancel")...)
+	f.Text(panel.Body.CutTop(30, 6), who.Name, paint.Strong, paint.Accent, paint.Left)
+	f.Paragraph(panel.Body.CutTop(76, page.Gap), note, paint.Small, paint.Muted, paint.Left)
+	done := false
+	for _, act := range actions {
+		if f.Button(panel.Body.CutTop(widget.Height, page.Gap), act.label) {
+			g.Request(act.request)
+			done = true
+		}
+	}
+	if f.Button(panel.Body.CutTop(widget.Height, page.Gap), "Cancel") || f.Take(widget.Back) || done {
+		p.chosen = nil
+		win.Refocus("")
+	}
+}

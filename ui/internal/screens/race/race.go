@@ -1,0 +1,223 @@
+// Package race is the screen of one race, driven or watched, alone or in split screen, with its menu.
+package race
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"ghostline/game"
+	"ghostline/net/client"
+	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/screens/moderation"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/sound"
+	"ghostline/ui/internal/widget"
+)
+
+// Screen is the screen of one race, driven or watched.
+type Screen struct {
+	seatView           // of the first player, or of a watcher
+	second   *seatView // nil unless two share the screen
+	HUD      *hud.HUD
+	MenuOpen bool
+	Blind    bool // it is a field test's, in which no key changes the view
+	// Leave is the menu's way out of the game.
+	Leave func()
+
+	game      *play.Game
+	paths     ghostPaths
+	people    moderation.Page
+	unfocused bool // as the window was in the frame before
+}
+
+// seatView is one player's view of the race.
+type seatView struct {
+	Scene    shell.Scene
+	Followed int
+	watched  *int // the car that the session was last told of
+	// freeAt is when a player who has finished may switch car, or 0 before that.
+	freeAt time.Duration
+}
+
+// New returns the screen of the race in a game's frame.
+func New(g *play.Game, world *render.World, labels hud.Labels) *Screen {
+	frame := &g.Frame
+	r := &Screen{game: g, HUD: hud.New(frame.Race, labels)}
+	r.Scene.World = world
+	if len(frame.Mine) > 0 {
+		r.Followed = frame.Mine[0]
+	}
+	if len(frame.Mine) > 1 {
+		r.second = &seatView{Scene: shell.Scene{World: world}, Followed: frame.Mine[1]}
+	}
+	return r
+}
+
+// Update is an ordinary race's frame. A mode with a display of its own calls the parts instead.
+func (r *Screen) Update(win *shell.Window) {
+	g := r.game
+	r.Steer(win)
+	if !r.MenuOpen {
+		r.spectate(win, &g.Frame)
+	}
+	r.announce(g)
+	if r.second != nil {
+		r.second.announce(g)
+	}
+	r.SetScene(win, &g.Frame)
+	switch {
+	case r.MenuOpen:
+		r.HUD.Observe(&g.Frame)
+		r.menu(win, g)
+	case r.second != nil:
+		r.drawSplit(win, g)
+	default:
+		r.Draw(win, r.View(win, g, 0))
+	}
+}
+
+// Draw lays the display over a race that has the window to itself.
+func (r *Screen) Draw(win *shell.Window, view *hud.View) {
+	r.HUD.Draw(win.Form.Sheet, win.Form.Bounds, view, win.Locate)
+}
+
+// announce tells the session when the camera has moved to another car, so that the cars around it are sent most often.
+func (o *seatView) announce(g *play.Game) {
+	if s, ok := g.Session.(interface{ Watch(car int) }); ok && (o.watched == nil || *o.watched != o.Followed) {
+		s.Watch(o.Followed)
+		o.watched = new(o.Followed)
+	}
+}
+
+// View returns what the display needs to know of a seat.
+func (o *seatView) View(win *shell.Window, g *play.Game, seat int) *hud.View {
+	seats := len(g.Frame.Mine)
+	v := &hud.View{Frame: &g.Frame, Car: o.Followed, Seat: seat, Ping: g.Status.RTT, Pad: win.Form.OnPad(), Graph: win.Graph}
+	v.Keys.Rescue = win.RescueKey(seat, seats)
+	switch {
+	case seats > 1:
+		v.Pad = win.Hands(seat, seats).HasPad
+		v.Keys.Drive = win.SeatControls(seat)
+		v.Keys.Switch = "LS"
+		if !v.Pad {
+			v.Keys.Switch = win.KeyName(device.ActionOf(seat, device.SteerLeft)) + " " + win.KeyName(device.ActionOf(seat, device.SteerRight))
+		}
+	case win.Settings.Keys != (device.Bindings{}):
+		v.Keys.Drive = win.SeatControls(0)
+	}
+	return v
+}
+
+// Steer passes the players' controls to their cars, and works the keys that open the menu or change the view.
+func (r *Screen) Steer(win *shell.Window) {
+	g := r.game
+	// A race with others cannot wait, so its player is left the car to come back to.
+	turnedAway := win.Unfocused && !r.unfocused && g.Status.Lobby.Solo
+	r.unfocused = win.Unfocused
+	if win.Form.Take(widget.Back) || (win.Keys.PadLost || turnedAway) && !r.MenuOpen {
+		r.SetMenu(win, !r.MenuOpen)
+	}
+	if win.Keys.ToggleGraph && !r.Blind {
+		win.Graph = !win.Graph
+	}
+	if win.Keys.ToggleCamera && !r.Blind {
+		win.Settings.NorthUp = !win.Settings.NorthUp
+	}
+	win.Drive(len(g.Frame.Mine), !r.MenuOpen)
+}
+
+// SetScene sets the scenes from the frame.
+func (r *Screen) SetScene(win *shell.Window, frame *client.Frame) {
+	cars := r.Scene.Cars[:0]
+	for i := range frame.Cars {
+		cars = append(cars, shell.Painted(frame.Cars[i], frame.Entrants[i].Colour))
+	}
+	for i := range frame.Ghosts {
+		ghost := &frame.Ghosts[i]
+		car := shell.Painted(ghost.Car, frame.Entrants[ghost.Of].Colour)
+		car.Ghost = true
+		if r.near(frame, &ghost.Car) || r.second != nil && r.second.near(frame, &ghost.Car) {
+			car.Path = r.paths.of(frame, ghost)
+		}
+		cars = append(cars, car)
+	}
+	win.Scene = r.show(win, frame, cars)
+	if r.second != nil {
+		win.Beside = r.second.show(win, frame, cars)
+		win.Scene.Area, win.Beside.Area = splitWindow(win.Size)
+	}
+}
+
+// show moves the camera on by the race's time and not the window's. The two are read at different moments, and a
+// camera that went by the other would tremble against the cars.
+func (o *seatView) show(win *shell.Window, frame *client.Frame, cars []render.Car) *shell.Scene {
+	s := &o.Scene
+	win.Adjust(&s.Camera)
+	s.Camera.Follow(s.World, &frame.Cars[o.Followed], math.Abs(frame.Tick-s.Tick)*game.TickSeconds)
+	s.Cars, s.Tick = cars, frame.Tick
+	return s
+}
+
+func (o *seatView) near(frame *client.Frame, car *game.Car) bool {
+	return frame.Cars[o.Followed].Pos.Dist(car.Pos) < pathRangeM
+}
+
+// spectate lets those with nothing to drive move up and down the order.
+func (r *Screen) spectate(win *shell.Window, frame *client.Frame) {
+	if r.second != nil {
+		r.spectateSplit(win, frame)
+		return
+	}
+	switch {
+	case !r.free(win, frame, 0):
+	case win.Form.Take(widget.Left):
+		r.switchCar(frame, -1)
+	case win.Form.Take(widget.Right|widget.Next) || win.Keys.Click:
+		r.switchCar(frame, 1)
+	}
+}
+
+// free reports whether a seat has nothing to drive. Just after the finish, its player is still steering.
+func (o *seatView) free(win *shell.Window, frame *client.Frame, seat int) bool {
+	if seat >= len(frame.Mine) {
+		return true
+	}
+	if o.freeAt == 0 && frame.Confirmed.Cars[frame.Mine[seat]].Finished() {
+		o.freeAt = win.Now + shell.AfterRaceDeaf
+		if len(frame.Mine) == 1 {
+			win.Form.Turn(shell.AfterRaceDeaf) // so that a key held over the line does not repeat
+		}
+	}
+	return o.freeAt != 0 && win.Now >= o.freeAt
+}
+
+func (o *seatView) switchCar(frame *client.Frame, by int) {
+	o.Followed, o.Scene.Camera = Neighbour(frame.Race.Rank(&frame.Confirmed, nil), o.Followed, by), render.Camera{}
+}
+
+// Neighbour returns the car so many places behind another, going round at the ends of the order.
+func Neighbour(order []int, car, by int) int {
+	return order[(slices.Index(order, car)+by+len(order))%len(order)]
+}
+
+// Heard is the race's sound, which stops while it is paused.
+func (r *Screen) Heard(win *shell.Window) sound.Moment {
+	g := r.game
+	if win.Scene != &r.Scene || g.Frame.Race == nil || g.Frame.Paused {
+		return sound.Moment{}
+	}
+	mine := g.Frame.Mine
+	revving := func(seat int) bool {
+		hands := win.Hands(seat, len(mine))
+		return seat < len(mine) && !r.MenuOpen && (hands.Driving&device.Throttle != 0 || hands.Levers.Throttle > 0)
+	}
+	m := sound.Moment{Place: g.Frame.Race, Listener: sound.Listener{Followed: r.Followed, Revving: revving(0)}}
+	if r.second != nil && win.Beside != nil {
+		m.Second = &sound.Listener{Followed: r.second.Followed, Revving: revving(1)}
+	}
+	return m
+}

@@ -1,0 +1,191 @@
+// Package replay is the list of saved races, and the viewer that plays one.
+package replay
+
+import (
+	"context"
+	"time"
+
+	"ghostline/game/replay"
+	"ghostline/internal/safefile"
+	"ghostline/ui/internal/backdrop"
+	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/picker"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/widget"
+)
+
+const replaysWidth, replaysHeight = 860, 640
+
+// fileList is the list of saved races.
+type fileList struct {
+	folder   *home.Folder
+	backdrop *backdrop.Backdrop
+
+	listed  bool
+	files   []home.Replay
+	list    widget.List
+	picker  *picker.Picker // while it is open
+	problem string
+
+	summaries []summary // of the first files
+	reading   *shell.Job
+}
+
+// NewList returns the screen that lists a data folder's replays.
+func NewList(folder *home.Folder, behind *backdrop.Backdrop) shell.Screen {
+	return &fileList{folder: folder, backdrop: behind}
+}
+
+// summary is what a row says of a file's contents.
+type summary struct {
+	race, winner string
+	ink          paint.Colour
+}
+
+func summarise(path string) summary {
+	r, err := replay.Load(path)
+	if err != nil {
+		return summary{race: "Cannot be played", ink: paint.Danger}
+	}
+	result := r.Result()
+	title := catalogue.Title(result.Track)
+	if r.Race.Course.Track.Closed {
+		title += ", " + hud.Count(r.Race.Laps, "lap")
+	}
+	s := summary{title, "Not finished", paint.Bright}
+	if first := result.Cars[0]; first.Finished {
+		s.winner = "Won by " + first.Name
+	}
+	return s
+}
+
+func (s *fileList) Update(win *shell.Window) {
+	s.backdrop.Show(win)
+	if !s.listed && !win.Jobs.Blocked() {
+		s.find(win)
+	}
+	if len(s.summaries) < len(s.files) && !s.reading.Pending() {
+		s.read(win)
+	}
+	if s.picker != nil {
+		s.browse(win)
+	} else {
+		s.layOut(win)
+	}
+	if len(win.Keys.Dropped) > 0 {
+		s.open(win, win.Keys.Dropped[0])
+	}
+}
+
+// load is work for a job that only reads: its failure is told on this screen, and is never the window's.
+func (s *fileList) load(win *shell.Window, job func() error, then func(ok bool)) {
+	var err error
+	s.problem = ""
+	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error { err = job(); return nil }, Then: func(error) {
+		if err != nil {
+			s.problem = err.Error() + "." // it may begin with a path, which takes no capital
+		}
+		then(err == nil)
+	}})
+}
+
+func (s *fileList) find(win *shell.Window) {
+	var files []home.Replay
+	s.load(win, func() (err error) { files, err = s.folder.Replays(); return err }, func(bool) {
+		s.listed = true
+		s.files = files
+		s.list = widget.List{ID: "replays", RowHeight: 48, Pickable: true}
+	})
+}
+
+// read summarises the next files, for a moment, so that the list fills in as they are read.
+func (s *fileList) read(win *shell.Window) {
+	const batchFor = 50 * time.Millisecond
+	var read []summary
+	files := s.files[len(s.summaries):]
+	s.reading = win.Jobs.Start(shell.Job{Work: func(context.Context) error {
+		for began := time.Now(); len(read) < len(files) && time.Since(began) < batchFor; {
+			read = append(read, summarise(files[len(read)].Path))
+		}
+		return nil
+	}, Then: func(error) { s.summaries = append(s.summaries, read...) }})
+}
+
+func (s *fileList) open(win *shell.Window, path string) {
+	if win.Jobs.Blocked() {
+		return
+	}
+	var v *Viewer
+	s.picker = nil
+	s.load(win, func() error {
+		r, err := replay.Load(path)
+		if err == nil {
+			v = NewViewer(r, s)
+		}
+		return err
+	}, func(ok bool) {
+		if ok {
+			win.Show(v)
+		}
+	})
+}
+
+func (s *fileList) layOut(win *shell.Window) {
+	f := &win.Form
+	p := page.New(f, replaysWidth, replaysHeight, "Replays", page.Hints("Back")...)
+	if win.Jobs.Slow() {
+		f.Text(p.Header, "Loading", paint.Heading, paint.Muted, paint.Right)
+	}
+	if !s.listed {
+		return
+	}
+	buttons := p.Body.CutBottom(widget.Height, page.Gap)
+	page.Problem(f, &p.Body, s.problem)
+	if picked := f.Rows(p.Body, &s.list, len(s.files), func(i int, r paint.Rect) { s.row(f, i, r) }); picked >= 0 {
+		s.open(win, s.files[picked].Path)
+	}
+	if len(s.files) == 0 {
+		r := p.Body.Centred(p.Body.W, 70)
+		f.Text(r.CutTop(36, 4), "No replays yet", paint.Heading, paint.Bright, paint.Centre)
+		f.Text(r, "Finish a race, and it will be here to watch.", paint.Body, paint.Muted, paint.Centre)
+	}
+	if page.Back(f, &buttons, "Back") {
+		win.ShowMenu()
+	}
+	if f.Button(buttons.CutRight(page.ButtonWidth, page.Gap), "Open a file") {
+		s.picker, s.problem = picker.New("", home.ReplayExt), ""
+		win.Refocus("")
+	}
+}
+
+func (s *fileList) row(f *widget.Form, i int, r paint.Rect) {
+	file := s.files[i]
+	name := file.Saved.Local().Format("2 Jan 2006, 15:04")
+	if _, downloaded := file.Download(); downloaded {
+		name = "Record from a server"
+	} else if file.Name != "" {
+		name = safefile.Shown(file.Name)
+	}
+	f.Text(r.CutLeft(230, page.Gap), name, paint.Body, paint.Muted, paint.Left)
+	if i < len(s.summaries) {
+		about := s.summaries[i]
+		f.Text(r.CutLeft(250, page.Gap), about.race, paint.Strong, about.ink, paint.Left)
+		f.Text(r, about.winner, paint.Body, paint.Muted, paint.Right)
+	}
+}
+
+func (s *fileList) browse(win *shell.Window) {
+	f := &win.Form
+	p := page.New(f, replaysWidth, replaysHeight, "Open a replay", page.Hints("Cancel")...)
+	if path, done := p.ChooseFile(f, s.picker); path != "" {
+		s.open(win, path)
+		win.Refocus("")
+	} else if done {
+		s.picker = nil
+		win.Refocus("Open a file")
+	}
+}

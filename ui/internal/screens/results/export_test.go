@@ -1,0 +1,3 @@
+package results
+
+const MostRows = mostRows

@@ -1,0 +1,257 @@
+package studio
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ghostline/tracks"
+	"ghostline/ui/internal/editor"
+	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/widget"
+)
+
+const (
+	dialHeight = 27
+	dialGap    = 3
+)
+
+// The inspector's tabs.
+const (
+	segmentTab = iota
+	sidesTab
+	trackTab
+	pitTab
+)
+
+// inspection lays out one tab's rows, from the top down.
+type inspection struct {
+	*studio
+	win   *shell.Window
+	r     paint.Rect
+	group string // tells apart rows with the same label
+}
+
+func (s *studio) inspector(win *shell.Window, r paint.Rect) {
+	f := &win.Form
+	s.estimates(f, r.CutBottom(132, 0))
+	tabs, names := r.CutTop(32, 4), [...]string{"Road", "Sides", "Track", "Pits"}
+	focused, clicked := f.Area("inspector", tabs)
+	if focused && f.Take(widget.Left) {
+		s.tab = (s.tab + len(names) - 1) % len(names)
+	} else if focused && f.Take(widget.Right|widget.Accept) {
+		s.tab = (s.tab + 1) % len(names)
+	}
+	f.Box(tabs, widget.Radius, paint.Ink)
+	for i, name := range names {
+		tab, ink := tabs.CutLeft(r.W/float64(len(names)), 0), paint.Muted
+		if clicked && tab.Contains(f.Input().Pointer) {
+			s.tab = i
+		}
+		if i == s.tab && focused {
+			ink = paint.Ink
+			f.Box(tab, widget.Radius, paint.Accent)
+		} else if i == s.tab {
+			ink = paint.Bright
+			f.Box(tab, widget.Radius, paint.Hover)
+		}
+		f.Text(tab, name, paint.Small, ink, paint.Centre)
+	}
+	in := &inspection{studio: s, win: win, r: r}
+	[...]func(){in.segment, in.sides, in.track, in.pit}[s.tab]()
+}
+
+func (s *studio) estimates(f *widget.Form, r paint.Rect) {
+	page.Label(f, &r, "Estimates: 8 bots, 3 laps")
+	if err := s.analysis.noEstimates; err != nil {
+		f.Paragraph(r, page.Sentence(err.Error()), paint.Small, paint.Faint, paint.Left)
+	}
+	for _, e := range s.analysis.estimates {
+		if e.Known {
+			row := r.CutTop(21, 0)
+			row.CutRight(f.Text(row, e.Text(), paint.Small, paint.Bright, paint.Right), 4)
+			f.Text(row, e.Name, paint.Small, paint.Muted, paint.Left)
+		}
+	}
+}
+
+// change alters each selected segment.
+func (s *studio) change(win *shell.Window, change func(*tracks.Segment)) {
+	s.do(win, "", editor.Change(s.keepClosed, change))
+}
+
+// stepped returns the next multiple of a step, up or down.
+func stepped(value, step float64, by int) float64 {
+	const slack = 1e-6
+	sign := float64(by)
+	return sign*step*(math.Floor(sign*value/step+slack)+1) + 0 // adding 0 mends -0
+}
+
+func (in *inspection) row() paint.Rect { return in.r.CutTop(dialHeight, dialGap) }
+
+func (in *inspection) number(name, unit string, value, step float64, set func(float64)) {
+	shown := strconv.FormatFloat(math.Round(value*100)/100+0, 'f', -1, 64) + unit
+	by, typed := in.win.Form.Dial(in.row(), widget.Dial{ID: in.group + name, Label: name, Value: shown, Number: true}, &in.typing)
+	number, err := strconv.ParseFloat(strings.Replace(typed, ",", ".", 1), 64)
+	switch {
+	case by != 0:
+		set(stepped(value, step, by))
+	case typed == "":
+	case err != nil:
+		in.refuse(in.win, fmt.Errorf("%q is not a number; type one like 12.5", typed))
+	default:
+		set(number)
+	}
+}
+
+// word is a row that steps through words, which are given with commas between them.
+func (in *inspection) word(name, words string, at int, set func(int)) {
+	all := strings.Split(words, ",")
+	if by, _ := in.win.Form.Dial(in.row(), widget.Dial{ID: in.group + name, Label: name, Value: all[at]}, &in.typing); by != 0 {
+		set((at + by + len(all)) % len(all))
+	}
+}
+
+func (in *inspection) either(name, words string, second bool, set func(bool)) {
+	in.word(name, words, map[bool]int{true: 1}[second], func(i int) { set(i == 1) })
+}
+
+// name edits a name. All that is typed in one visit to the field is one step.
+func (in *inspection) name(value, placeholder string, edit func(string) editor.Edit) {
+	f := &in.win.Form
+	in.field.Placeholder = placeholder
+	if f.Focused() != in.field.ID || in.field.String() != value && in.win.Keys.Control {
+		in.field.Set(value)
+	}
+	before := in.field.String()
+	if f.Edit(in.r.CutTop(32, dialGap), &in.field) {
+		f.Focus(planID)
+	}
+	if now := in.field.String(); now != before {
+		in.do(in.win, "name "+placeholder, edit(strings.TrimSpace(now)))
+	}
+}
+
+// selection heads a tab of segments, and returns the one whose values are shown.
+func (in *inspection) selection() tracks.Segment {
+	d := in.doc.Draft()
+	f := &in.win.Form
+	r := in.row()
+	words := fmt.Sprintf("Segment %d of %d", d.Cursor+1, len(d.Track.Segments))
+	if from, to := d.Span(); to-from > 1 {
+		words = fmt.Sprintf("Segments %d to %d", from+1, to)
+	}
+	if in.smallButton(f, r.CutRight(84, 4), "Select all") {
+		in.selectAll(in.win)
+	}
+	f.Text(r, words, paint.Small, paint.Accent, paint.Left)
+	return d.Track.Segments[d.Cursor]
+}
+
+func (in *inspection) measure(name, unit string, shown *tracks.Segment, step float64, field func(*tracks.Segment) *float64) {
+	in.number(name, unit, *field(shown), step, func(v float64) { in.change(in.win, func(s *tracks.Segment) { *field(s) = v }) })
+}
+
+const surfaceWords = "Asphalt,Concrete,Kerb,Dirt,Gravel,Grass,Sand,Snow"
+
+func (in *inspection) segment() {
+	win, shown := in.win, in.selection()
+	in.name(shown.Name, "Name this segment", func(name string) editor.Edit {
+		return editor.Change(false, func(s *tracks.Segment) { s.Name = name })
+	})
+	in.word("Shape", "Straight,Arc,Spiral", int(shown.Shape), func(i int) {
+		in.change(win, func(s *tracks.Segment) { editor.Reshape(s, tracks.Shape(i)) })
+	})
+	if shown.Shape != tracks.Straight {
+		in.either("Turn", "Left,Right", shown.TurnDeg > 0, func(bool) {
+			in.change(win, func(s *tracks.Segment) { s.TurnDeg, s.BankDeg = 0-s.TurnDeg, 0-s.BankDeg })
+		})
+	}
+	for _, h := range editor.HandlesOf(shown.Shape) {
+		in.number(handleName(h), cmp.Or(map[editor.Handle]string{editor.Angle: "°"}[h], " m"), h.Value(&shown), 5, func(v float64) {
+			in.change(win, func(s *tracks.Segment) { h.Set(s, v) })
+		})
+	}
+	in.number("Width", " m", shown.WidthM, 1, func(v float64) {
+		in.change(win, func(s *tracks.Segment) { s.WidthM, s.EndWidthM = v, v })
+	})
+	in.measure("End width", " m", &shown, 1, func(s *tracks.Segment) *float64 { return &s.EndWidthM })
+	in.measure("Slope", "%", &shown, 1, func(s *tracks.Segment) *float64 { return &s.SlopePct })
+	in.measure("Banking", "°", &shown, 1, func(s *tracks.Segment) *float64 { return &s.BankDeg })
+	in.word("Surface", surfaceWords, int(shown.Surface), func(i int) {
+		in.change(win, func(s *tracks.Segment) { s.Surface = tracks.Surface(i) })
+	})
+	r := in.row()
+	if in.smallButton(&win.Form, r.CutLeft(r.W/2-2, 4), "Split") {
+		in.do(win, "", editor.Split)
+	}
+	if in.smallButton(&win.Form, r, "Delete") {
+		in.rebuild(win, editor.Delete)
+	}
+}
+
+func (in *inspection) sides() {
+	shown := in.selection()
+	for i, name := range [...]string{"Left", "Right"} {
+		side := func(s *tracks.Segment) *tracks.Side { return [...]*tracks.Side{&s.Left, &s.Right}[i] }
+		in.group = name
+		page.Label(&in.win.Form, &in.r, name)
+		in.measure("Kerb", " m", &shown, 0.5, func(s *tracks.Segment) *float64 { return &side(s).KerbM })
+		in.measure("Run-off", " m", &shown, 1, func(s *tracks.Segment) *float64 { return &side(s).RunOffM })
+		in.word("Ground", surfaceWords, int(side(&shown).RunOff), func(i int) {
+			in.change(in.win, func(s *tracks.Segment) { side(s).RunOff = tracks.Surface(i) })
+		})
+		in.word("Barrier", "Rail,Wall,Tyres,Fence", int(side(&shown).Barrier), func(i int) {
+			in.change(in.win, func(s *tracks.Segment) { side(s).Barrier = tracks.Barrier(i) })
+		})
+	}
+}
+
+func (in *inspection) track() {
+	const themeWords = "Meadow,Desert,Alpine,Night,Forest,City"
+	win, t, themes := in.win, in.doc.Draft().Track, strings.Split(strings.ToLower(themeWords), ",")
+	in.name(t.Name, "Name the track", func(name string) editor.Edit {
+		return editor.Describe(func(t *tracks.Track) { t.Name = cmp.Or(name, t.Name) })
+	})
+	in.word("Theme", themeWords, max(slices.Index(themes, t.Theme), 0), func(i int) {
+		in.do(win, "", editor.Describe(func(t *tracks.Track) { t.Theme = themes[i] }))
+	})
+	in.either("Kind", "Open road,Loop", t.Closed, func(loop bool) {
+		in.do(win, "", editor.Describe(func(t *tracks.Track) { t.Closed = loop }))
+	})
+	in.either("Edits", "Open the loop,Keep it closed", in.keepClosed, func(keep bool) { in.keepClosed = keep })
+	if in.smallButton(&win.Form, in.row(), "Start at the selected segment") {
+		in.startHere(win)
+	}
+	if in.smallButton(&win.Form, in.row(), "Reverse the direction") {
+		in.turnPlan(win, editor.Reverse)
+	}
+}
+
+func (in *inspection) pit() {
+	win := in.win
+	f := &in.win.Form
+	pit := in.doc.Draft().Track.Pit
+	change := func(change func(*tracks.Pit)) { in.do(win, "", editor.ChangePit(change)) }
+	in.either("Pit lane", "None,Yes", pit != nil, func(has bool) {
+		in.do(win, "", map[bool]editor.Edit{true: editor.SuggestPit, false: editor.RemovePit}[has])
+	})
+	if pit == nil {
+		f.Paragraph(in.r, "In a race with damage, cars are repaired in the pit lane.", paint.Small, paint.Faint, paint.Left)
+		return
+	}
+	in.either("Side", "Right,Left", pit.Left, func(left bool) { change(func(p *tracks.Pit) { p.Left = left }) })
+	in.number("Width", " m", pit.WidthM, 1, func(v float64) { change(func(p *tracks.Pit) { p.WidthM = v }) })
+	in.number("Limit", " km/h", pit.LimitKPH, 5, func(v float64) { change(func(p *tracks.Pit) { p.LimitKPH = v }) })
+	for i, mark := range editor.PitMarks(pit) {
+		in.number(pitMarkNames()[i], " m", *mark, 5, func(v float64) {
+			change(func(p *tracks.Pit) { *editor.PitMarks(p)[i] = in.road.Course.Wrap(v) })
+		})
+	}
+	f.Paragraph(in.r, "Drag the four amber marks along the road.", paint.Small, paint.Faint, paint.Left)
+}

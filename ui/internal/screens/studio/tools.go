@@ -1,0 +1,254 @@
+package studio
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"ghostline/internal/geom"
+	"ghostline/tracks"
+	"ghostline/ui/internal/editor"
+	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/widget"
+)
+
+// command is something that the studio does on a key. The first of them have buttons too.
+type command struct {
+	label, key string // the key as device.State.Chord spells it
+	do         func(*shell.Window)
+}
+
+const toolbarButtons = 11
+
+func (s *studio) commands() []command {
+	travel := func(step func()) func(*shell.Window) { return func(*shell.Window) { step(); s.follow(); s.news = "" } }
+	return []command{
+		{"Menu", "Esc", s.leave},
+		{"New", "Ctrl+N", func(win *shell.Window) { s.guard(win, func(*shell.Window) { s.load(editor.Blank(), editor.File{}) }) }},
+		{"Open", "Ctrl+O", s.askOpen},
+		{"Save", "Ctrl+S", func(win *shell.Window) { s.save(win, nil) }},
+		{"Save as", "Ctrl+D", func(win *shell.Window) { s.askName(win, nil) }},
+		{"Export", "Ctrl+E", s.askExport},
+		{"Undo", "Ctrl+Z", travel(s.doc.Undo)},
+		{"Redo", "Ctrl+Y", travel(s.doc.Redo)},
+		{"Close loop", "C", s.closeLoop},
+		{"Report", "R", s.report},
+		{"Test drive", "T", s.drive},
+		{"Select all", "Ctrl+A", s.selectAll},
+		{"Split the segment", "X", func(win *shell.Window) { s.do(win, "", editor.Split) }},
+		{"Start at the segment", "S", s.startHere},
+		{"Reverse the direction", "V", func(win *shell.Window) { s.turnPlan(win, editor.Reverse) }},
+		{"Tighter tiles", "Q", func(*shell.Window) { s.resizeTiles(-1) }},
+		{"Wider tiles", "W", func(*shell.Window) { s.resizeTiles(1) }},
+		{"Next problem", "N", s.nextProblem},
+		{"Fit the plan", "F", func(*shell.Window) { s.fit() }},
+		{"All keys", "H", s.help},
+		{"Redo", "Ctrl+Shift+Z", travel(s.doc.Redo)},
+		{"Save as", "Ctrl+Shift+S", func(win *shell.Window) { s.askName(win, nil) }},
+	}
+}
+
+func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
+	const between, groupGap = 4, 16
+	f, width := &win.Form, min((r.W-3*groupGap)/toolbarButtons-between, 100)
+	chord := win.Keys.Chord
+	if typing && !win.Keys.Control || win.Jobs.Blocked() || s.held.name != "" || f.Deaf() {
+		chord = ""
+	}
+	var chosen func(*shell.Window)
+	for i, c := range s.commands() {
+		if c.key == chord {
+			chosen = c.do
+		}
+		if i >= toolbarButtons {
+			continue
+		}
+		switch c.label {
+		case "New", "Undo":
+			r.CutLeft(groupGap, 0)
+		case "Close loop":
+			r = r.CutRight(3*(width+between)-between, 0)
+		}
+		button, ink := r.CutLeft(width, between), paint.Bright
+		switch {
+		case c.label == "Undo" && !s.doc.CanUndo(), c.label == "Redo" && !s.doc.CanRedo(), c.key == "C" && s.meets:
+			ink = paint.Faint
+		case len(c.key) == 1:
+			ink = paint.Accent
+		}
+		if s.tool(f, c.label, button) {
+			chosen = c.do
+		}
+		button = button.Inset(1, 4)
+		f.Text(button.CutTop(20, 0), c.label, paint.Small, ink, paint.Centre)
+		f.Text(button, c.key, paint.Caption, paint.Faint, paint.Centre)
+	}
+	if chosen != nil {
+		chosen(win)
+		s.follow()
+	}
+}
+
+// tool draws a button's ground. A click hands the keys back to the plan.
+func (s *studio) tool(f *widget.Form, id string, r paint.Rect) bool {
+	focused, clicked := f.Area(id, r)
+	fill := paint.Raised
+	if r.Contains(f.Input().Pointer) {
+		fill = paint.Hover
+	}
+	if clicked {
+		f.Focus(planID)
+	} else if focused {
+		f.Box(r.Inset(-2, -2), widget.Radius+2, paint.Accent)
+	}
+	f.Box(r, widget.Radius, fill)
+	return clicked || focused && f.Take(widget.Accept)
+}
+
+func (s *studio) selectAll(*shell.Window) { s.doc.Select(editor.Selection{Cursor: tracks.MaxSegments}) }
+
+func (s *studio) startHere(win *shell.Window) {
+	from, _ := s.doc.Draft().Span()
+	alongM, _ := s.road.SegmentM(from)
+	s.turnPlan(win, editor.StartAt(alongM))
+}
+
+func (s *studio) nextProblem(*shell.Window) {
+	if problems := s.analysis.problems; len(problems) > 0 {
+		p := problems[s.problem%len(problems)]
+		s.problem++
+		s.doc.Select(editor.Only(s.road.Course.At((p.FromM + p.ToM) / 2).Segment))
+		s.view.Reveal(s.road.Course.At(p.FromM).Pos)
+	}
+}
+
+func (s *studio) help(win *shell.Window) {
+	hints := []widget.Hint{
+		{Key: "1–9", Does: "Add a tile after the selection"}, {Key: "Del", Does: "Remove the selection"},
+		{Key: "← →", Does: "Select; with Shift, a range"}, {Key: "↑ ↓", Does: "Length or angle; with Shift, radius"},
+		{Key: "Ctrl+arrows", Does: "Pan"}, {Key: "+ -", Does: "Zoom"}, {Key: "Tab", Does: "To the values: step or type them"},
+	}
+	for _, c := range s.commands() {
+		hints = append(hints, widget.Hint{Key: c.key, Does: c.label})
+	}
+	s.ask(win, func(win *shell.Window) {
+		const rows, row = 15, 28
+		p := page.New(&win.Form, 820, 620, "The studio’s keys", widget.Hint{Key: "Esc", Does: "Back"})
+		for i, h := range hints {
+			cell := paint.Rect{X: p.Body.X + float64(i/rows)*p.Body.W/2, Y: p.Body.Y + float64(i%rows)*row, W: p.Body.W / 2, H: row}
+			widget.Hints(win.Form.Sheet, cell, paint.Left, h)
+		}
+		if win.Form.Button(p.Body.CutBottom(widget.Height, 0), "Back") || win.Form.Take(widget.Back) {
+			s.ask(win, nil)
+		}
+	})
+}
+
+func tileRadii() []float64 { return []float64{15, 20, 30, 45, 60, 90, 130} }
+
+func (s *studio) resizeTiles(by int) { s.tileRadius = min(max(s.tileRadius+by, 0), len(tileRadii())-1) }
+
+func (s *studio) palette(win *shell.Window, r paint.Rect, typing bool) {
+	const between, straightM = 4, 50
+	f, radiusM := &win.Form, tileRadii()[s.tileRadius]
+	size, digit := r.CutRight(170, page.Gap), 0
+	if !typing {
+		digit = f.TakeDigit(9)
+	}
+	turns := [...]float64{-60, -90, -30, -15, 0, 15, 30, 90, 60}
+	width := min((r.W+between)/float64(len(turns))-between, 96)
+	for i, turnDeg := range turns {
+		tile, name := tracks.TurnTile(turnDeg, radiusM), fmt.Sprintf("%.0f°", math.Abs(turnDeg))
+		switch i {
+		case len(turns) / 2:
+			tile, name = tracks.StraightTile(straightM), "50 m"
+		case 0, len(turns) - 1:
+			tile.Shape = tracks.Spiral
+			tile.RadiusM = 3 * radiusM
+			tile.EndRadiusM = radiusM
+			name = "Spiral"
+		}
+		button := r.CutLeft(width, between)
+		if s.tool(f, "tile "+strconv.Itoa(i), button) || digit == i+1 {
+			s.rebuild(win, editor.Insert(tile))
+		}
+		if d := s.doc.Draft(); button.Contains(f.Input().Pointer) {
+			_, after := d.Span()
+			traceTile(f.Pen(s.view.Area), tile, editor.PoseBefore(d.Track, after), s.view.Place,
+				d.Track.Segments[after-1].EndWidthM*s.view.Zoom(), paint.Bright.Alpha(0.3))
+		}
+		f.Text(paint.Rect{X: button.X + 5, Y: button.Y + 4, W: 12, H: 14}, strconv.Itoa(i+1), paint.Caption, paint.Faint, paint.Left)
+		f.Text(button.CutBottom(22, 0), name, paint.Caption, paint.Bright, paint.Centre)
+		north := tracks.Pose{Heading: -math.Pi / 2}
+		end := tile.End(north).Pos
+		traceTile(f.Pen(button), tile, north, func(pos geom.Vec) geom.Vec {
+			return button.Middle().Add(geom.Vec{Y: 3}).Along(pos.Along(end, -0.5), 28/end.Len())
+		}, 7, paint.Accent)
+	}
+	f.Text(size.CutTop(26, 4), fmt.Sprintf("Turn radius: %.0f m", radiusM), paint.Small, paint.Muted, paint.Centre)
+	for i, words := range [...]string{"Tighter", "Wider"} {
+		if s.smallButton(f, size.CutLeft(83, between), words) {
+			s.resizeTiles(2*i - 1)
+		}
+	}
+}
+
+func (s *studio) smallButton(f *widget.Form, r paint.Rect, words string) bool {
+	pressed := s.tool(f, words, r)
+	f.Text(r, words, paint.Small, paint.Bright, paint.Centre)
+	return pressed
+}
+
+func traceTile(pen paint.Pen, tile tracks.Segment, start tracks.Pose, place func(geom.Vec) geom.Vec, width float64, ink paint.Colour) {
+	const pieces = 12
+	cut := func(p tracks.Pose) paint.Edge {
+		side := geom.Dir(p.Heading).Right()
+		return paint.Edge{place(p.Pos).Along(side, -width/2), place(p.Pos).Along(side, width/2)}
+	}
+	from := cut(start)
+	for i := 1.0; i <= pieces; i++ {
+		head := editor.Head(tile, i/pieces)
+		to := cut(head.End(start))
+		pen.Band(from, to, ink)
+		from = to
+	}
+}
+
+// profile draws the road's height along its length. A click selects.
+func (s *studio) profile(win *shell.Window, r paint.Rect) {
+	const columnWidth, leastSpanM = 3, 10
+	f := &win.Form
+	road := s.road
+	d := s.doc.Draft()
+	r.CutTop(8, 0)
+	f.Box(r, widget.Radius, paint.Ink)
+	r = r.Inset(8, 6)
+	words := r.CutLeft(92, 0)
+	heights := make([]float64, int(r.W/columnWidth)+1)
+	alongM := func(i int) float64 { return road.LengthM * float64(i) / float64(len(heights)-1) }
+	var lowM, highM float64
+	for i := range heights {
+		heights[i] = road.Course.At(alongM(i)).HeightM
+		lowM, highM = min(lowM, heights[i]), max(highM, heights[i])
+	}
+	f.Text(words.CutTop(22, 0), "HEIGHT", paint.Caption, paint.Muted, paint.Left)
+	f.Text(words, fmt.Sprintf("%.0f m range", highM-lowM), paint.Caption, paint.Faint, paint.Left)
+	column := func(i int) paint.Edge {
+		x := r.X + float64(i)*columnWidth
+		return paint.Edge{{X: x, Y: r.Y + r.H}, {X: x, Y: r.Y + (r.H-6)*(1-(heights[i]-lowM)/max(highM-lowM, leastSpanM))}}
+	}
+	from, to := d.Span()
+	for i := range len(heights) - 1 {
+		ink := paint.Hover
+		if at := road.Course.At(alongM(i)).Segment; at >= from && at < to {
+			ink = paint.Accent
+		}
+		f.Pen(r).Band(column(i), column(i+1), ink)
+	}
+	if in := f.Input(); in.Click && r.Contains(in.Pointer) {
+		s.choose(win, road.Course.At((in.Pointer.X-r.X)/r.W*road.LengthM).Segment)
+		s.reveal()
+	}
+}

@@ -1,0 +1,232 @@
+// Package timetrial is one player against the clock: the list of tracks with their records, the laps, and their summary.
+package timetrial
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"ghostline/tracks"
+	"ghostline/tracks/named"
+	"ghostline/ui/internal/backdrop"
+	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/launch"
+	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/screens/connect"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/widget"
+)
+
+const trialsWidth, trialsHeight = 952, 680
+
+// trackRow is a track with its records.
+type trackRow struct {
+	*catalogue.Track
+	key     trial.Key
+	book    trial.Book
+	targets atomic.Pointer[trial.Targets] // nil until the scripted drivers have set them
+
+	// A row of generated tracks has these. driving, if any, is the job that sets its targets.
+	kind    named.Kind
+	number  uint64
+	driving *shell.Job
+
+	challenge *challenge // nil unless the row is a downloaded record
+}
+
+// Deps is what time trials need.
+type Deps struct {
+	Launcher  *launch.Launcher
+	Connector *connect.Connector
+	Backdrop  *backdrop.Backdrop
+	Folder    *home.Folder
+	Home      string // where records are kept; if empty, nowhere
+}
+
+// trackList is the screen that chooses a time trial.
+type trackList struct {
+	Deps
+	store  *trial.Store // nil if nothing is kept
+	rows   []*trackRow
+	picks  widget.List
+	picker catalogue.NumberPicker
+	fresh  bool // the books have been read since the last trial
+
+}
+
+// New returns the screen that chooses a time trial.
+func New(deps Deps) shell.Screen { return newList(deps) }
+
+func newList(deps Deps) *trackList {
+	s := &trackList{Deps: deps, picks: widget.List{ID: "tracks", RowHeight: 38, Pickable: true}}
+	if s.Home != "" {
+		s.store = trial.NewStore(s.Home, s.Folder.Report)
+	}
+	return s
+}
+
+func (s *trackList) Failed(err error) { s.Folder.Report(err) }
+
+// newRows returns the command line's track, and then every built-in or saved one that is another road. Between
+// those two is a row for each kind of generated track.
+func newRows(own *tracks.Course, saved ...*tracks.Course) []*trackRow {
+	rows := []*trackRow{newRow(own)}
+	for _, track := range tracks.Builtins() {
+		if key := trial.KeyOf(track); key != rows[0].key {
+			if course, err := tracks.Compile(track); err == nil { // a test compiles them all
+				rows = append(rows, newRow(course))
+			}
+		}
+	}
+	for _, kind := range catalogue.Kinds() {
+		if v, err := generatedRow(kind, 1); err == nil {
+			rows = append(rows, v)
+		}
+	}
+	for _, course := range saved {
+		key := trial.KeyOf(course.Track)
+		if !slices.ContainsFunc(rows, func(v *trackRow) bool { return v.key == key && v.Course.Track.Name == course.Track.Name }) {
+			rows = append(rows, newRow(course))
+		}
+	}
+	return rows
+}
+
+// load reads the books, after any laps that are still being saved. If it cannot, they stay as they are in memory.
+func (s *trackList) load(win *shell.Window) {
+	rows, name := s.rows, win.Profile().Name
+	var books []trial.Book
+	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
+		if rows == nil {
+			rows = newRows(s.Launcher.Race.Course, s.Launcher.Shelf.Courses()...)
+			downloaded, err := downloadedRows(s.Folder)
+			rows = append(rows, downloaded...)
+			if err != nil {
+				s.Folder.Report(err)
+			}
+
+		}
+		books = s.readBooks(name, rows)
+		return nil
+	}, Then: func(error) {
+		if s.rows == nil {
+			driveTargets(win, rows...)
+		}
+		s.rows, s.fresh = rows, true
+		for i, book := range books {
+			rows[i].book = book
+		}
+	}})
+}
+
+// readBooks waits for the disk. It returns nil if there are none to read.
+func (s *trackList) readBooks(name string, rows []*trackRow) []trial.Book {
+	if s.store == nil {
+		return nil
+	}
+	var keys []trial.Key
+	for _, v := range rows {
+		keys = append(keys, v.key)
+	}
+	books, err := s.store.Load(name, keys...)
+	if err != nil {
+		s.Folder.Report(fmt.Errorf("cannot read the records: %w", err))
+		return nil
+	}
+	return books
+}
+
+// driveTargets has the scripted drivers set each row's targets in turn.
+func driveTargets(win *shell.Window, rows ...*trackRow) *shell.Job {
+	return win.Jobs.Start(shell.Job{Work: func(ctx context.Context) error {
+		for _, v := range rows {
+			targets, err := trial.DriveTargets(ctx, v.Course)
+			if err == nil { // or else nobody wants them any more
+				v.targets.Store(targets)
+			}
+		}
+		return nil
+	}})
+}
+
+func (s *trackList) Update(win *shell.Window) {
+	f := &win.Form
+	if !s.fresh && !win.Jobs.Blocked() {
+		s.load(win)
+	}
+	s.Backdrop.Show(win)
+	hints := []widget.Hint{{Key: "↑ ↓", Does: "Track"}, {Key: "Enter", Does: "Drive"}, {Key: "Esc", Does: "Back"}}
+	if s.rows != nil && s.rows[s.picks.Selected()].kind != "" {
+		hints = append(hints, widget.Hint{Key: "← →", Does: "Number"})
+	}
+	p := page.New(f, trialsWidth, trialsHeight, "Time trial", hints...)
+	f.Text(p.Header, win.Profile().Name, paint.Heading, paint.Muted, paint.Right)
+	if s.rows == nil {
+		return
+	}
+	buttons, left := p.Body.CutBottom(widget.Height, page.Gap), p.Body.CutLeft(290, page.SectionGap)
+	picked := f.Rows(left.CutTop(8*s.picks.RowHeight+12, page.Gap), &s.picks, len(s.rows), func(i int, r paint.Rect) {
+		s.rows[i].row(f, r, i == s.picks.Selected())
+	})
+	v := s.rows[s.picks.Selected()]
+	s.Backdrop.Course = v.Course
+	if v.kind != "" {
+		s.renumber(win, left.CutTop(widget.Height, page.Gap))
+	}
+	s.picker.Typing.Drop(f)
+	v.Draw(f, left)
+	v.boards(f, p.Body)
+
+	// A click only shows a track, or the mouse could never look before it drives.
+	if f.ButtonAs("drive", buttons.CutRight(page.ButtonWidth, page.Gap), "Drive") || picked >= 0 && !win.Keys.Click {
+		s.drive(win, v)
+	}
+	if page.Back(f, &buttons, "Back") {
+		win.ShowMenu()
+	}
+	f.Text(buttons, v.rule(), paint.Small, paint.Muted, paint.Centre)
+}
+
+// lastStart returns the kind of lap that a trial here is mostly made of.
+func (v *trackRow) lastStart() trial.Start {
+	if v.Course.Track.Closed {
+		return trial.Flying
+	}
+	return trial.Standing
+}
+
+func (v *trackRow) rule() string {
+	if c := v.challenge; c != nil {
+		return fmt.Sprintf("You chase a record of %s, by %s", hud.Clock(c.LapMS), c.name)
+	}
+	if v.Course.Track.Closed {
+		return "Lap 1 starts from the grid, so it has records of its own."
+	}
+	return "One run, from the start to the finish."
+}
+
+func (v *trackRow) row(f *widget.Form, r paint.Rect, shown bool) {
+	record, ink := v.book[v.lastStart()].Record, paint.Bright
+	if shown {
+		ink = paint.Accent
+	}
+	if c := v.challenge; c != nil {
+		r.CutLeft(f.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W * 0.6, H: r.H}, catalogue.Title(v.Course.Track.Name), paint.Strong, ink, paint.Left), page.Gap)
+		f.Text(r, "vs "+c.name, paint.Small, paint.Amber, paint.Right)
+		return
+	}
+	r.CutRight(f.Text(r, hud.LapTime(record.MS()), paint.Body, paint.Muted, paint.Right), 6)
+	if medal, won := v.targets.Load().Won(record); won {
+		f.Dot(r.CutRight(14, 6).Middle(), 6, page.MedalColour(medal))
+	}
+	name := catalogue.Title(v.Course.Track.Name)
+	if v.kind != "" {
+		name = catalogue.KindLabel(v.kind)
+	}
+	f.Text(r, name, paint.Strong, ink, paint.Left)
+}

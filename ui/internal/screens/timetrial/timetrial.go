@@ -1,0 +1,154 @@
+package timetrial
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"ghostline/game"
+	"ghostline/server"
+	"ghostline/server/spg"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/launch"
+	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/screens/connect"
+	"ghostline/ui/internal/screens/race"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/trial"
+)
+
+// keptResults is how many laps a summary lists. Its bests are of all laps.
+const keptResults = 1000
+
+// timeTrial is the mode of one player on one track, through any number of restarts.
+type timeTrial struct {
+	list  *trackList
+	row   *trackRow
+	world *render.World
+	timer *trial.Timer // of the present race
+	// standings, if any, are where the trial was started from, in place of the list of tracks.
+	standings connect.Origin
+
+	best    trial.Book // of these laps alone
+	laps    int
+	results []lapResult // oldest first
+}
+
+// lapResult is a lap, and how it compared with what stood before it.
+type lapResult struct {
+	trial.Lap                // without its ghost
+	rival      *trial.Lap    // nil if there was nothing to chase
+	against    string        // whose lap the rival is; empty for the player's own record
+	bestBefore trial.Splits  // before it
+	record     bool          // it set one
+	at         time.Duration // when it ended
+}
+
+// back returns the screen that the trial leads back to, and what a button calls it.
+func (t *timeTrial) back() (connect.Origin, string) {
+	if t.standings != nil {
+		return t.standings, "Standings"
+	}
+	return t.list, "Tracks"
+}
+
+func (t *timeTrial) start(win *shell.Window) {
+	course := t.row.Course
+	t.list.fresh = false
+	from, _ := t.back()
+	open := t.list.Launcher.Start(win, launch.Own{Fixed: true, Adjust: func(s *server.Settings) {
+		// Outages and ghost modes from the command line would spoil every lap.
+		s.Course = course
+		s.Laps = game.MaxLaps
+		s.Bots = 0
+		s.Level = server.L1
+		s.Damage = false
+		s.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
+		if t.world == nil { // this is away from the frame, which next reads it in Race
+			t.world = render.NewWorld(course)
+		}
+	}})
+	win.Show(t.list.Connector.Connect(connect.Plan{Open: open, From: from, Mode: t, RaceAtOnce: true}))
+}
+
+func (t *timeTrial) Race(win *shell.Window, g *play.Game) shell.Screen {
+	var spoil trial.Fault
+	if t.list.Launcher.Autopilot {
+		spoil = trial.Autopilot
+	}
+	t.timer = trial.NewTimer(g.Frame.Race, spoil)
+	labels := hud.English()
+	labels.Race, labels.Finished = "TOTAL", func(int) string { return "FINISH" }
+	return &raceScreen{timeTrial: t, game: g, view: race.New(g, t.world, labels), earlierLaps: t.laps}
+}
+
+func (t *timeTrial) Ended(win *shell.Window, g *play.Game) shell.Screen {
+	if result := g.Status.Last.Result; result != nil && t.timer != nil {
+		t.enter(win, t.timer.Finish(&result.Cars[0]))
+	}
+	t.list.Connector.Leave(win)
+	return newSummary(t)
+}
+
+// mainStart returns the kind of lap that the session's best is taken from: flying, once one has counted.
+func (t *timeTrial) mainStart() trial.Start {
+	if t.best[trial.Flying].Record == nil {
+		return trial.Standing
+	}
+	return trial.Flying
+}
+
+// rival returns the lap to chase: a downloaded record's, the player's own, or else the bronze target. It may be nil.
+func (t *timeTrial) rival(start trial.Start) *trial.Lap {
+	if c := t.row.challenge; c != nil && c.rival.Laps[start] != nil {
+		return c.rival.Laps[start]
+	}
+	record, targets := t.row.book[start].Record, t.row.targets.Load()
+	if record == nil && targets != nil {
+		return targets[start][trial.Bronze]
+	}
+	return record
+}
+
+// judge compares a lap, complete or not, with the records as they stand.
+func (t *timeTrial) judge(lap *trial.Lap) lapResult {
+	v := lapResult{Lap: *lap, rival: t.rival(lap.Start), bestBefore: t.row.book[lap.Start].BestSectors}
+	v.Ghost = nil
+	if v.rival != t.row.book[lap.Start].Record {
+		v.against = "bronze"
+		if c := t.row.challenge; c != nil && v.rival == c.rival.Laps[lap.Start] {
+			v.against = c.name
+		}
+	}
+	return v
+}
+
+// enter takes a lap that has just ended, if one has, and saves whatever it has improved.
+func (t *timeTrial) enter(win *shell.Window, lap *trial.Lap) {
+	if lap == nil {
+		return
+	}
+	lap.Name, lap.Set = win.Profile().Name, time.Now()
+	v, board := t.judge(lap), &t.row.book[lap.Start]
+	improved := board.Add(lap)
+	v.record, v.at = board.Record == lap, win.Now
+	t.best[lap.Start].Add(lap)
+	t.laps, t.results = t.laps+1, append(t.results[max(len(t.results)+1-keptResults, 0):], v)
+	if !improved || t.list.store == nil {
+		return
+	}
+	win.Jobs.Start(shell.Job{Kind: shell.Queued, Work: func(context.Context) error {
+		err := t.list.store.Save(t.row.key, lap)
+		if err != nil {
+			err = fmt.Errorf("could not save the lap of %s: %w", hud.Clock(lap.MS()), err)
+			t.list.Folder.Report(err)
+		}
+		return err
+	}})
+}
+
+// bestSector reports whether a sector was the player's quickest so far.
+func (v *lapResult) bestSector(i int) bool {
+	return v.Fault == "" && v.Splits[i] > 0 && v.Splits[i] < v.bestBefore[i]
+}

@@ -1,0 +1,203 @@
+package timetrial
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/net/client"
+	"ghostline/tracks"
+	"ghostline/tracks/named"
+	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/screens/connect"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/uitest"
+	"ghostline/ui/internal/widget"
+)
+
+func listFor(p *uitest.Player, home string) *trackList {
+	return newList(Deps{Launcher: p.Launcher, Connector: p.Connector, Backdrop: p.Backdrop, Folder: p.Folder, Home: home})
+}
+
+// lapper is a player in a time trial, whose server is a stub that a scripted driver steps.
+type lapper struct {
+	*uitest.Player
+	mode *timeTrial
+	stub *uitest.Stub
+}
+
+func openList(t *testing.T, options uitest.Options) (*uitest.Player, *trackList) {
+	t.Helper()
+	half := append([]tracks.Segment{tracks.StraightTile(60)}, slices.Repeat([]tracks.Segment{tracks.TurnTile(30, 30)}, 6)...)
+	course, err := tracks.Compile(tracks.Track{Name: "oval", Closed: true, Segments: slices.Repeat(half, 2)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := uitest.New(t, options)
+	p.Launcher.Race.Course = course
+	s := listFor(p, options.Home)
+	p.Show(s)
+	p.Awaits("Silver")
+	return p, s
+}
+
+func newLapper(t *testing.T, options uitest.Options, laps int) *lapper {
+	t.Helper()
+	p, list := openList(t, options)
+	race := game.NewRace(list.rows[0].Course, laps)
+	s := &uitest.Stub{Shows: client.Frame{Race: race, Mine: []int{0}, Entrants: make([]game.Entrant, 1), Confirmed: *race.Grid(1)}}
+	s.Shows.Cars, s.Says.Phase, s.Says.Lobby.Solo = s.Shows.Confirmed.Cars, client.InRace, true
+	mode := &timeTrial{list: list, row: list.rows[0], world: render.NewWorld(race.Course)}
+	p.Enter(s, connect.Plan{Mode: mode})
+	p.Wait(uitest.FrameTime)
+	return &lapper{p, mode, s}
+}
+
+// lap drives to the line, with a frame for every fifth tick.
+func (p *lapper) lap(skill string, rescue bool) {
+	p.T.Helper()
+	race, state := p.stub.Shows.Race, &p.stub.Shows.Confirmed
+	bot, err := driver.New("scripted:"+skill, driver.Seat{Race: race})
+	if err != nil {
+		p.T.Fatal(err)
+	}
+	for laps, from := p.mode.laps, state.Tick; p.mode.laps == laps; p.Wait(uitest.FrameTime) {
+		for range 5 {
+			input, _ := bot.Drive(state)
+			input.Rescue = rescue && state.Tick == from+100
+			race.Step(state, []game.Control{{Input: input}})
+		}
+		p.stub.Shows.Tick = float64(state.Tick)
+		if race.Over(state) {
+			p.stub.Says.Last.Result = new(race.Result(state, p.stub.Shows.Entrants))
+			p.stub.Says.Phase, p.stub.Says.Races = client.InLobby, 1
+		}
+	}
+}
+
+func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
+	options := uitest.Options{Home: t.TempDir(), Name: uitest.LongName}
+	p := newLapper(t, options, game.MaxLaps)
+	p.CheckLayout("trial, on the grid", "BRONZE")
+	p.lap("easy", false)
+	p.CheckLayout("trial, first record", "to bronze")
+	p.lap("medium", false)
+	first := p.mode.rival(trial.Flying)
+	p.lap("hard", false)
+	record := p.mode.rival(trial.Flying)
+	if record.MS() >= first.MS() || record.MS() != int(p.stub.Shows.Confirmed.Cars[0].LastLapMS) {
+		t.Errorf("after laps of %d and %d ms, the ghost's is %d", first.MS(), p.stub.Shows.Confirmed.Cars[0].LastLapMS, record.MS())
+	}
+	if cars := p.Scene.Cars; len(cars) != 1 || !p.Sees(bestMark) || !p.Sees("LAP 4") || p.Sees("POSITION") || p.Sees("/99") {
+		t.Errorf("%d cars are drawn on one spot of the line, and the screen reads: %s", len(cars), p.Text())
+	}
+	own := &p.stub.Shows.Cars[0]
+	line := own.Pos
+	own.Pos.X += 2 * game.CarLengthM
+	p.Wait(uitest.FrameTime)
+	if len(p.Scene.Cars) != 2 || !p.Scene.Cars[1].Ghost || p.Scene.Cars[1].Pos.Dist(line) > 3 {
+		t.Errorf("with the player out of its way, the ghost is not at the line: %+v", p.Scene.Cars)
+	}
+	own.Pos = line
+	p.CheckLayout("trial, record", "NEW RECORD")
+
+	p.Jobs.Wait() // another window sees it while this one is still driving
+	next, _ := openList(t, options)
+	next.CheckLayout("trials", "YOUR RECORD "+hud.Clock(record.MS()))
+
+	p.lap("hard", true)
+	p.CheckLayout("trial, rescued", "Not counted: rescued")
+	p.Press(widget.Back)
+	p.CheckLayout("trial, paused", "Restart")
+	p.Click("Settings")
+	p.Press(widget.Back)
+	p.Click("End the trial")
+	p.CheckLayout("trial, summary", "BEST LAP "+hud.Clock(record.MS()))
+}
+
+func TestBackspaceRestartsATrialUnlessItIsBound(t *testing.T) {
+	p := newLapper(t, uitest.Options{}, game.MaxLaps)
+	p.stub.Shows.Confirmed.Tick = game.StartTick + 1
+	if err := p.Settings.Keys.Bind(device.ActionOf(0, device.Brake), ebiten.KeyBackspace); err != nil {
+		t.Fatal(err)
+	}
+	p.Press(widget.Backspace)
+	if p.Game().Restarting || p.Sees("Backspace Restart") {
+		t.Errorf("the brake restarts, or is said to: %s", p.Text())
+	}
+	p.Settings.Keys = device.Bindings{}
+	p.Press(widget.Backspace)
+	if !p.Game().Restarting {
+		t.Error("a free Backspace does not restart")
+	}
+}
+
+func TestTheAutopilotSetsNoRecordAndTheLastLapEndsTheTrial(t *testing.T) {
+	home := t.TempDir()
+	p := newLapper(t, uitest.Options{Home: home, Autopilot: true}, 1)
+	p.CheckLayout("trial, autopilot", "NOT COUNTED Autopilot")
+	p.lap("hard", false)
+	p.CheckLayout("trial, ended", "Not counted: autopilot")
+	p.Close()
+	if _, err := os.Stat(filepath.Join(home, trial.FileName)); err == nil || p.mode.row.book[trial.Standing].Record != nil {
+		t.Error("a record was kept")
+	}
+}
+
+func TestATrialRunsAloneOnTheSoloServerAndRestarts(t *testing.T) {
+	home := t.TempDir()
+	if err := os.WriteFile(filepath.Join(home, trial.FileName), []byte("these are not records"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p, _ := openList(t, uitest.Options{Home: home})
+	p.Launcher.Race.Rounds = 3
+	p.Awaits("was damaged")
+	p.Press(widget.Accept)
+	p.Awaits("STANDING START 0:00.000")
+	first := p.Game().Race
+	if first.Course.Track.Name != "oval" || len(p.Game().Frame.Entrants) != 1 {
+		t.Errorf("%d cars on %s", len(p.Game().Frame.Entrants), first.Course.Track.Name)
+	}
+	if room := p.Game().Status.Lobby; room.Choice.Rounds > 1 || room.Championship != nil {
+		t.Errorf("the command line's championship came along: %+v", room.Choice)
+	}
+	p.Press(widget.Back)
+	p.Click("Restart")
+	p.Until("another start", func() bool { return p.Game().Race != first && p.Sees("STANDING START 0:00.000") })
+	p.Press(widget.Back)
+	p.Click("End the trial")
+	p.Awaits("TARGETS")
+	if p.Game() != nil {
+		t.Error("the server still runs")
+	}
+}
+
+func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
+	home := t.TempDir()
+	second, err := generatedRow(named.Rally, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lap := &trial.Lap{Name: shell.DefaultName, Splits: trial.Splits{40_000, 41_000, 42_345}, Set: time.Now()}
+	if err := trial.NewStore(home, func(error) {}).Save(second.key, lap); err != nil {
+		t.Fatal(err)
+	}
+	p := uitest.New(t, uitest.Options{Home: home})
+	p.Show(listFor(p, home))
+	p.Awaits("Rally stage")
+	p.Click("Rally stage")
+	p.CheckLayout("stage 1", "None yet")
+	p.Press(widget.Right)
+	p.Awaits("2:03.345")
+	p.CheckLayout("stage 2", fmt.Sprintf("%.2f km", second.Course.LengthM/1000))
+}

@@ -1,0 +1,172 @@
+package shell
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ghostline/internal/safefile"
+	"ghostline/ui/internal/awake"
+	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/icon"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/sound"
+)
+
+// The window's size, before the monitor's scaling, unless another is asked for.
+const DefaultWidth, DefaultHeight = 1280, 720
+
+const minWidth, minHeight = 320, 240
+
+// Display says how to put a shell on the desktop.
+type Display struct {
+	Width, Height int
+	ExitAfter     time.Duration // 0 is never
+	Screenshot    string        // a PNG file for the last frame
+}
+
+// Run shows the window until the player quits, the time is up or the process is told to stop, and then closes the
+// shell. Call it once, from the main goroutine.
+func (s *Shell) Run(options Display) (Stats, error) {
+	stopped, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer restoreSignals()
+
+	ebiten.SetWindowTitle("Ghostline")
+	ebiten.SetWindowIcon(icon.Images())
+	ebiten.SetWindowSize(cmp.Or(options.Width, DefaultWidth), cmp.Or(options.Height, DefaultHeight))
+	ebiten.SetWindowSizeLimits(minWidth, minHeight, -1, -1)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetFullscreen(s.Settings.FullScreen)
+	ebiten.SetWindowClosingHandled(true)
+	ebiten.SetScreenClearedEveryFrame(false) // each frame covers all of it
+	// One Update for each Draw: the race keeps its own time, and each frame samples it at the moment of drawing.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+
+	d := &desktop{Shell: s, display: options, stopped: stopped.Done(), fullScreen: s.Settings.FullScreen}
+	err := ebiten.RunGame(d)
+	d.awake.Keep(false)
+	failure := s.Close()
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return Stats{}, fmt.Errorf("cannot show the window; check the display (DISPLAY) and the graphics driver: %s", cause)
+	}
+	return d.meter.stats(), failure
+}
+
+// desktop is the shell's only contact with a real screen and real keys.
+type desktop struct {
+	*Shell
+	display Display
+	stopped <-chan struct{}
+
+	size       image.Point // in physical pixels
+	fullScreen bool        // as last asked of the desktop
+	opened     time.Time
+	desk       device.Desk
+	awake      awake.Display
+	meter      meter
+	renderers  [2]render.Renderer // for the scene, and the one beside it
+	canvas     paint.Canvas
+	speakers   *Speakers // nil if sound is forbidden
+}
+
+func (d *desktop) Update() error {
+	if d.opened.IsZero() {
+		d.opened = time.Now()
+		d.speakers = OpenSpeakers(&d.Window, sound.Play)
+		d.Form.UseSystemFonts(d.Jobs.life, d.options.Home)
+	}
+	keys := d.desk.Poll(d.bindings())
+	keys.Now = time.Since(d.opened)
+	d.SetFocused(ebiten.IsFocused())
+	d.Step(keys, d.size)
+	d.desk.Follow(&d.Form)
+	d.awake.Keep(d.KeepAwake)
+	if d.fullScreen != d.Settings.FullScreen {
+		d.fullScreen = d.Settings.FullScreen
+		ebiten.SetFullscreen(d.fullScreen)
+	}
+	if d.speakers != nil {
+		d.speakers.Follow(&d.Window)
+	}
+	if !d.over(keys.Now) {
+		return nil
+	}
+	if path := d.display.Screenshot; path != "" {
+		d.Quit(d.screenshot(path))
+	}
+	return ebiten.Termination
+}
+
+func (d *desktop) over(now time.Duration) bool {
+	select {
+	case <-d.stopped:
+		return true
+	default:
+		limit := d.display.ExitAfter
+		return d.quit || ebiten.IsWindowBeingClosed() || limit > 0 && now >= limit
+	}
+}
+
+func (d *desktop) Draw(screen *ebiten.Image) {
+	d.meter.frame(time.Since(d.opened))
+	d.paint(screen)
+}
+
+func (d *desktop) paint(dst *ebiten.Image) {
+	if s := d.Scene; s == nil || !s.Area.Empty() {
+		dst.Fill(paint.Ink)
+	}
+	for i, s := range [...]*Scene{d.Scene, d.Beside} {
+		if s != nil {
+			d.renderers[i].Overlay = s.Overlay
+			d.renderers[i].Draw(dst.SubImage(s.Viewport(d.size)).(*ebiten.Image), s.World, &s.Camera, s.Cars, s.Tick)
+		}
+	}
+	d.canvas.Draw(dst, d.Form.Sheet)
+}
+
+// LayoutF asks for one pixel of ours for each of the monitor's, so that nothing is stretched at any scaling.
+func (d *desktop) LayoutF(width, height float64) (float64, float64) {
+	scale := 1.0
+	if monitor := ebiten.Monitor(); monitor != nil {
+		scale = monitor.DeviceScaleFactor()
+	}
+	d.size = physicalSize(width, height, scale)
+	return float64(d.size.X), float64(d.size.Y)
+}
+
+// Layout completes ebiten.Game, which prefers LayoutF.
+func (d *desktop) Layout(width, height int) (int, int) { return width, height }
+
+func physicalSize(width, height, scale float64) image.Point {
+	return image.Pt(max(int(math.Round(width*scale)), 1), max(int(math.Round(height*scale)), 1))
+}
+
+// screenshot draws the frame afresh, because a hidden window has none to read.
+func (d *desktop) screenshot(path string) error {
+	frame, pixels := ebiten.NewImage(d.size.X, d.size.Y), image.NewRGBA(image.Rectangle{Max: d.size})
+	d.paint(frame)
+	frame.ReadPixels(pixels.Pix)
+	var file bytes.Buffer
+	err := png.Encode(&file, pixels)
+	if err == nil {
+		err = safefile.Write(path, file.Bytes())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save the screenshot: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package ui
+
+import (
+	"cmp"
+
+	"ghostline/net/identity"
+	"ghostline/server"
+	"ghostline/tracks/named"
+	"ghostline/ui/internal/backdrop"
+	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/editor"
+	"ghostline/ui/internal/launch"
+	"ghostline/ui/internal/screens/browser"
+	cityui "ghostline/ui/internal/screens/city"
+	"ghostline/ui/internal/screens/connect"
+	"ghostline/ui/internal/screens/fieldtest"
+	ghostlabui "ghostline/ui/internal/screens/ghostlab"
+	"ghostline/ui/internal/screens/hosting"
+	"ghostline/ui/internal/screens/menu"
+	replayui "ghostline/ui/internal/screens/replay"
+	"ghostline/ui/internal/screens/studio"
+	"ghostline/ui/internal/screens/timetrial"
+	"ghostline/ui/internal/shell"
+)
+
+const (
+	// championshipRounds is what the menu's championship begins with.
+	championshipRounds = 3
+	// streetLaps take about as long as a quick race's three.
+	streetLaps = 2
+)
+
+// features is the parts of the window that outlive a screen. Only this file sees them all.
+type features struct {
+	shell     *shell.Shell
+	win       *shell.Window
+	backdrop  *backdrop.Backdrop
+	launcher  *launch.Launcher
+	connector *connect.Connector
+	browser   *browser.Browser
+	fieldTest *fieldtest.Laptop
+	studio    studio.Deps
+}
+
+// open returns a window that is on its first screen.
+func open(options Options) (*features, error) {
+	s, err := shell.New(shell.Options{Home: options.Home, Name: options.Name, NoAudio: options.NoAudio, Unattended: options.Autopilot})
+	if err != nil {
+		return nil, err
+	}
+	if options.Race.Course == nil {
+		options.Race = server.DefaultSettings()
+	}
+	secret, unread := identity.Load(options.Home)
+	s.Folder.Report(unread)
+
+	f := &features{shell: s, win: &s.Window, backdrop: backdrop.New(options.Race.Course)}
+	f.launcher = &launch.Launcher{
+		Race: options.Race, Guest: options.Guest, Autopilot: options.Autopilot, NoLending: options.NoLending,
+		Secret: secret, KeyName: "window " + options.Name, Folder: s.Folder, Shelf: editor.Shelf(options.Home),
+	}
+	f.connector = connect.New(s, f.backdrop, options.Autopilot)
+	f.browser = browser.New(s, browser.Deps{
+		Launcher: f.launcher, Connector: f.connector, Backdrop: f.backdrop,
+		TimeTrials: timetrial.Deps{Launcher: f.launcher, Connector: f.connector, Backdrop: f.backdrop, Folder: s.Folder, Home: options.Home},
+	})
+	f.fieldTest = fieldtest.New(s, fieldtest.Deps{
+		Launcher: f.launcher, Autopilot: options.Autopilot, Home: options.Home,
+		StudyFile: options.StudyFile, Participant: options.Participant,
+	})
+	f.studio = studio.Deps{Shelf: f.launcher.Shelf, Folder: s.Folder, Launcher: f.launcher, Connector: f.connector}
+	s.Menu = func() shell.Screen { return f.menu() }
+
+	first, err := f.firstScreen(options)
+	if err != nil {
+		return nil, cmp.Or(err, s.Close())
+	}
+	s.Show(first)
+	return f, nil
+}
+
+func (f *features) firstScreen(options Options) (shell.Screen, error) {
+	switch options.Start {
+	case Play:
+		return f.connector.Connect(connect.Plan{Open: f.launcher.Start(f.win, launch.Own{Series: true}), RaceAtOnce: true}), nil
+	case Host:
+		own := launch.Own{Hosted: true, Addr: options.Addr, Password: options.Password, Series: true}
+		return f.connector.Connect(connect.Plan{Open: f.launcher.Start(f.win, own)}), nil
+	case Join:
+		remote := launch.Remote{Addr: options.Addr, Password: options.Password, Room: options.Guest.Room}
+		return f.connector.Connect(f.browser.Plan(f.win, remote)), nil
+	case Visit:
+		return f.fieldTest.Organiser(true), nil
+	case Watch:
+		return replayui.NewViewer(options.Replay, f.replays()), nil
+	case Edit:
+		return studio.Open(f.studio, options.Track)
+	case City:
+		return cityui.Open(f.backdrop, options.City, options.CityMode, options.Autopilot)
+	}
+	return f.menu(), nil
+}
+
+func (f *features) menu() *menu.Screen {
+	return menu.New(f.win, f.backdrop, menu.Entries{
+		QuickRace:     f.solo(connect.Plan{}, nil),
+		Championship:  f.solo(connect.Plan{}, func(s *server.Settings) { s.Rounds = championshipRounds }),
+		StreetCircuit: f.solo(connect.Plan{}, onFreshTrack(named.Street)),
+		RallyStage:    f.solo(connect.Plan{}, onFreshTrack(named.Rally)),
+		SplitScreen:   f.solo(connect.Plan{SplitScreen: true}, nil),
+		TimeTrial:     func() shell.Screen { return timetrial.New(f.browser.TimeTrials) },
+		City:          func() shell.Screen { return cityui.New(f.backdrop) },
+		GhostLab:      func() shell.Screen { return ghostlabui.New(f.launcher.Race.Course) },
+		Studio:        func() shell.Screen { return studio.New(f.studio) },
+		Host: func() shell.Screen {
+			return hosting.New(f.win, hosting.Deps{Launcher: f.launcher, Connector: f.connector, Backdrop: f.backdrop})
+		},
+		Join:      func() shell.Screen { return f.browser.Joining(f.win) },
+		Replays:   f.replays,
+		FieldTest: func() shell.Screen { return f.fieldTest.Organiser(false) },
+	})
+}
+
+func (f *features) replays() shell.Screen { return replayui.NewList(f.shell.Folder, f.backdrop) }
+
+// solo returns the menu's way into a solo lobby, whose race adjust may change.
+func (f *features) solo(plan connect.Plan, adjust func(*server.Settings)) func() shell.Screen {
+	return func() shell.Screen {
+		plan.Open, plan.From = f.launcher.Start(f.win, launch.Own{Adjust: adjust}), f.menu()
+		return f.connector.Connect(plan)
+	}
+}
+
+func onFreshTrack(kind named.Kind) func(*server.Settings) {
+	return func(s *server.Settings) {
+		s.Course, _ = catalogue.Course(kind.Name(catalogue.FreshNumber())) // each compiles, and the server refuses a race without a track
+		s.Laps, s.Damage = streetLaps, false
+	}
+}
