@@ -1,8 +1,10 @@
 package hud
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"ghostline/game"
 )
@@ -17,10 +19,12 @@ const (
 	leastGapM = 100
 )
 
-// gaps says how far apart two cars are: how long the one in front took to drive to where it is, from where the other is.
+// gaps says how far apart cars are. Between neighbours, that is how long the one in front took to drive to where it is,
+// from where the other is. Wider gaps are sums of those, so that they grow from each place to the next.
 type gaps struct {
-	tick game.Tick
-	cars []journey
+	tick  game.Tick
+	cars  []journey
+	order []int // the furthest first
 }
 
 // journey is a car's way to where it is. It forgets what the car loses by reversing or by a rescue.
@@ -39,6 +43,8 @@ func (g *gaps) observe(race *game.Race, s *game.State) {
 	for i := range s.Cars {
 		g.cars[i].observe(race, &s.Cars[i], elapsedS)
 	}
+	g.order = race.Rank(s, g.order) // which counts the gates that a car has reversed through
+	slices.SortStableFunc(g.order, func(a, b int) int { return cmp.Compare(g.behindM(a, b), 0) })
 }
 
 func (j *journey) observe(race *game.Race, c *game.Car, elapsedS float64) {
@@ -81,22 +87,25 @@ func (g *gaps) behindM(a, b int) float64 {
 	return g.cars[b].trace.last().metres - g.cars[a].trace.last().metres
 }
 
-// behindS returns how far car a is behind car b, if the one in front was seen where the other is.
-func (g *gaps) behindS(s *game.State, a, b int) (float64, bool) {
-	if g.behindM(a, b) < 0 {
-		aheadS, known := g.behindS(s, b, a)
-		return -aheadS, known
+// behindS returns how far car a is behind car b, if each car between them was seen where the next one is.
+func (g *gaps) behindS(s *game.State, a, b int) (totalS float64, known bool) {
+	from, to := slices.Index(g.order, b), slices.Index(g.order, a)
+	for i := min(from, to); i < max(from, to); i++ {
+		front, back := &g.cars[g.order[i]], &g.cars[g.order[i+1]]
+		passedS, seen := front.trace.secondsAt(back.trace.last().metres)
+		if !seen || s.Cars[g.order[i+1]].Gates == 0 {
+			return 0, false
+		}
+		totalS += front.trace.last().seconds - passedS + front.finishedS - back.finishedS
 	}
-	front := &g.cars[b]
-	passedS, known := front.trace.secondsAt(g.cars[a].trace.last().metres)
-	return front.trace.last().seconds + front.finishedS - passedS, known && s.Cars[a].Gates > 0
+	return math.Copysign(totalS, float64(to-from)), true
 }
 
 // words writes how far car a is behind car b: in laps from one up, and otherwise in seconds or, failing that, metres.
 func (g *gaps) words(race *game.Race, s *game.State, a, b int) string {
-	metres, sign := g.behindM(a, b), "+"
-	if metres < 0 {
-		metres, sign = -metres, "-"
+	metres, sign := math.Abs(g.behindM(a, b)), "+"
+	if slices.Index(g.order, a) < slices.Index(g.order, b) {
+		sign = "-"
 	}
 	seconds, timed := g.behindS(s, a, b)
 	switch laps := int(metres / race.Course.LengthM); {

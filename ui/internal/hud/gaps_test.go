@@ -40,15 +40,15 @@ func TestAGapIsTheTimeBetweenTwoCarsAtOnePlace(t *testing.T) {
 	}
 }
 
-// pair is two cars on a loop, which a test moves as it likes.
-type pair struct {
+// loop is some cars on an oval, which a test moves as it likes.
+type loop struct {
 	gaps
 	race   *game.Race
 	state  *game.State
-	metres [2]float64 // from the start line
+	metres []float64 // from the start line
 }
 
-func newPair(t *testing.T, laps int, first, second float64) *pair {
+func newLoop(t *testing.T, laps int, metres ...float64) *loop {
 	t.Helper()
 	half := []tracks.Segment{tracks.StraightTile(400), tracks.TurnTile(180, 100)}
 	course, err := tracks.Compile(tracks.Track{Name: "oval", Closed: true, Segments: append(half, half...)})
@@ -56,11 +56,11 @@ func newPair(t *testing.T, laps int, first, second float64) *pair {
 		t.Fatal(err)
 	}
 	race := game.NewRace(course, laps)
-	return &pair{race: race, state: race.Grid(2), metres: [2]float64{first, second}}
+	return &loop{race: race, state: race.Grid(len(metres)), metres: metres}
 }
 
 // drive moves the cars at these speeds, and returns what car 0 reads beside car 1.
-func (p *pair) drive(seconds float64, mps ...float64) string {
+func (p *loop) drive(seconds float64, mps ...float64) string {
 	gateM := p.race.GateAlong(1) - p.race.GateAlong(0)
 	for range game.Ticks(seconds) {
 		p.state.Tick++
@@ -97,7 +97,7 @@ func TestGapsStayRightWhateverTheCarsDo(t *testing.T) {
 		"after the finish":   {{212, 20, 20, "+2.0"}, {1, 20, 20, "+2.0"}, {9, 20, 0, "+11.0"}},
 		"having just joined": {{tick, 500 / tick, 0, "+540 m"}, {30, 20, 20, "+27.0"}},
 	} {
-		p := newPair(t, 3, 45, 5)
+		p := newLoop(t, 3, 45, 5)
 		for i, l := range legs {
 			if got := p.drive(l.seconds, l.own, l.rival); got != l.want {
 				t.Errorf("%s, leg %d: the gap reads %q, want %q", name, i+1, got, l.want)
@@ -107,21 +107,25 @@ func TestGapsStayRightWhateverTheCarsDo(t *testing.T) {
 }
 
 func TestACarThatNeverLeavesTheGridSeesTheOthersGo(t *testing.T) {
-	p := newPair(t, 3, -20, -10)
+	p := newLoop(t, 3, -20, -10)
 	if grid, later := p.drive(3, 0, 0), p.drive(10, 0, 20); grid != "" || later != "-210 m" {
 		t.Errorf("the gap reads %q and then %q", grid, later)
 	}
 }
 
-func TestAGapsSignAlwaysAgreesWithTheOrder(t *testing.T) {
-	random, p := rand.New(rand.NewPCG(1, 2)), newPair(t, game.MaxLaps, 45, 5)
+func TestGapsGrowFromEachCarToTheOneBehindIt(t *testing.T) {
+	random, p := rand.New(rand.NewPCG(1, 2)), newLoop(t, game.MaxLaps, 45, 5, 25, 15)
 	speed := func() float64 { return []float64{0, -4, 2, 25, 40}[random.IntN(5)] + random.Float64()/100 }
-	p.drive(10, 20, 20)
+	p.drive(10, 20, 20, 20, 20)
 	for range 400 {
-		gap, leads := p.drive(3*random.Float64(), speed(), speed()), p.race.Rank(p.state, nil)[0] == 0
-		seconds, known := p.behindS(p.state, 1, 0)
-		if gap == "" || strings.HasPrefix(gap, "+") != leads || known && seconds > 0 != leads {
-			t.Fatalf("at %v m the gap reads %q, or %.2f s", p.metres, gap, seconds)
+		gap := p.drive(0.1+3*random.Float64(), speed(), speed(), speed(), speed())
+		if gap == "" || strings.HasPrefix(gap, "+") != (p.metres[0] > p.metres[1]) {
+			t.Fatalf("at %v m the gap reads %q", p.metres, gap)
+		}
+		second, _ := p.behindS(p.state, 1, 0)
+		third, known := p.behindS(p.state, 2, 0)
+		if !known || second < third != (p.metres[1] > p.metres[2]) {
+			t.Fatalf("at %v m the gaps are %.2f and %.2f s", p.metres, second, third)
 		}
 		if marks := len(p.cars[0].trace); marks > keptMarks+1 {
 			t.Fatalf("%d marks are kept", marks)
