@@ -53,7 +53,7 @@ type Bindings struct {
 func (a Action) defaultKey() ebiten.Key {
 	return [Actions]ebiten.Key{
 		ebiten.KeyW, ebiten.KeyS, ebiten.KeyA, ebiten.KeyD, ebiten.KeyR, // the left of the keyboard has the left of the screen
-		ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeySlash,
+		ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyL,
 		ebiten.KeyC, ebiten.KeyF3,
 	}[a]
 }

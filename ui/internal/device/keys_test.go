@@ -21,7 +21,7 @@ func strike(b Bindings, keys ...ebiten.Key) (s State) {
 }
 
 func TestEachSetOfKeysWorksItsOwnSeatAndBothWorkALonePlayersCar(t *testing.T) {
-	s := strike(Bindings{}, ebiten.KeyArrowUp, ebiten.KeyShift, ebiten.KeyShiftRight, ebiten.KeySlash, ebiten.KeyA, ebiten.KeyS)
+	s := strike(Bindings{}, ebiten.KeyArrowUp, ebiten.KeyShift, ebiten.KeyShiftRight, ebiten.KeyL, ebiten.KeyA, ebiten.KeyS)
 	want := [Seats]Hands{{Driving: SteerLeft | Brake, Tapped: SteerLeft | Brake}, {Driving: Throttle | Rescue, Tapped: Throttle | Rescue}}
 	if s.Seats != want || s.Driving != Throttle|Rescue|SteerLeft|Brake || slices.Contains(s.Struck, ebiten.KeyShift) {
 		t.Errorf("got %+v", s)

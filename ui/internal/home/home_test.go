@@ -80,10 +80,10 @@ func TestAKeyThatCannotBeUsedIsNamedAndLosesNothingElse(t *testing.T) {
 func TestRightShiftIsLeftOnlyWhereItWasSavedAsTheDefault(t *testing.T) {
 	v3, v4 := read(t, "testdata", "settings-v3.json"), read(t, "testdata", "settings-v4.json")
 	for name, c := range map[string]struct{ text, want string }{
-		"saved along":        {v3, "Slash"},
+		"saved along":        {v3, "L"},
 		"another was chosen": {strings.Replace(v3, "ShiftRight", "P", 1), "P"},
-		"Slash is in use":    {strings.Replace(v3, `"N"`, `"Slash"`, 1), "ShiftRight"},
-		"chosen since":       {strings.Replace(v4, "Slash", "ShiftRight", 1), "ShiftRight"},
+		"L is in use":        {strings.Replace(v3, `"N"`, `"L"`, 1), "ShiftRight"},
+		"chosen since":       {strings.Replace(v4, `"L"`, `"ShiftRight"`, 1), "ShiftRight"},
 	} {
 		got, err := decodeSettings([]byte(c.text))
 		if key := got.Keys.Stored()["player_2_rescue"]; key != c.want || err != nil {
