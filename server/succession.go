@@ -243,7 +243,6 @@ func (r *Room) sendBackup(p *player) {
 	if !backup.Addr.IsValid() {
 		return
 	}
-	backup.Probe = r.needsBackup(p)
 	backup.Unproven = r.hosts(p) && !r.succession.proven
 	backup.Seek = r.hosts(p) && backup.Seek
 	r.send(p, wire.Notice{Backup: &backup})

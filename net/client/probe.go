@@ -15,7 +15,8 @@ const (
 )
 
 // probe tests that this machine reaches the backup, just as it would after losing the host: with a handshake from a
-// new socket. It then waits for a datagram, which a server that is no backup would not send.
+// new socket. It then waits for a datagram, which a server that is no backup would not send. The handshake also
+// makes the player known there, so that strangers' wrong passwords cannot keep them out after a take-over.
 type probe struct {
 	call
 	deadline time.Time
@@ -26,7 +27,7 @@ type probe struct {
 // probeBackup probes the backup when that is due, and tells the host the outcome.
 func (t *Tether) probeBackup(now time.Time) {
 	p := &t.probe
-	if !t.backup.Probe || t.loss != wire.NotLost { // a failure of this machine's own link says nothing of the backup
+	if !t.backup.Addr.IsValid() || t.loss != wire.NotLost { // a failure of this machine's own link says nothing of the backup
 		p.hangUp()
 		return
 	}
@@ -38,7 +39,7 @@ func (t *Tether) probeBackup(now time.Time) {
 		if p.count == 0 {
 			timeout = firstProbeTimeout
 		}
-		p.line, p.deadline = t.dial(t.backupAddr(), timeout, false), now.Add(timeout)
+		p.line, p.deadline = t.dial(t.backupAddr(), timeout, t.standby != nil), now.Add(timeout)
 	}
 	reached, done := p.poll(now)
 	if !done {

@@ -42,8 +42,6 @@ const (
 type Backup struct {
 	Player PlayerID       `json:"player,omitempty"`
 	Addr   netip.AddrPort `json:"addr,omitzero"`
-	// Probe asks this player to try whether their machine reaches the backup, and to say so in a Pledge.
-	Probe bool `json:"probe,omitempty"`
 	// Unproven tells the host's own game that some guests may be unable to follow the game to the backup.
 	Unproven bool `json:"unproven,omitempty"`
 	// Seek tells the host's own game that half the players or more are lost, and may have gone to the backup.
