@@ -108,3 +108,15 @@ func TestAFalseRecordIsRefusedAndNothingIsKept(t *testing.T) {
 		t.Errorf("it has kept %v", kept)
 	}
 }
+
+func TestTheSelectionStaysOnItsDriverAsTheBoardChanges(t *testing.T) {
+	h := newFakeServer()
+	h.board = wire.Board{Rows: []wire.BoardRow{{Rank: 1, Name: "Ann", TimeS: 60}, {Rank: 2, Name: "Bo", TimeS: 61}}}
+	p := openBoard(t, h, "")
+	p.Click("Bo")
+	h.with(func() { h.board.Rows = append([]wire.BoardRow{{Rank: 1, Name: "Cy", TimeS: 59}}, h.board.Rows...) })
+	p.Awaits("Cy")
+	if row := p.Screen().(*leaderboards).rows.Selected(); row != 2 {
+		t.Errorf("row %d is selected in: %s", row, p.Text())
+	}
+}
