@@ -195,33 +195,41 @@ type answer[T any] struct {
 	err   error // of the newest try
 
 	job   *shell.Job
+	reply *reply[T] // the job's, or nil if there is none to take
 	dueAt time.Duration
-	fresh bool // a reply has come since the last refresh
 }
 
-// refresh asks again so long after each reply, and reports whether one has just come.
+type reply[T any] struct {
+	value T
+	err   error
+}
+
+// refresh asks again so long after each reply, and reports whether it has just taken one. The answer changes at no
+// other time, so a caller can compare it with what it was.
 func (q *answer[T]) refresh(win *shell.Window, every time.Duration, question func(context.Context) (T, error)) bool {
-	if q.fresh {
-		q.fresh, q.dueAt = false, win.Now+every
-		return true
+	if q.job.Pending() || win.Now < q.dueAt {
+		return false
 	}
-	if !q.job.Pending() && win.Now >= q.dueAt {
-		var reply T
-		q.job = win.Jobs.Start(shell.Job{Work: func(ctx context.Context) (err error) {
-			reply, err = question(ctx)
-			return err
-		}, Then: func(err error) {
-			q.err, q.fresh = err, true
-			if err == nil {
-				q.value, q.known = reply, true
-			}
+	r := q.reply
+	if r == nil {
+		r = &reply[T]{}
+		q.reply = r
+		q.job = win.Jobs.Start(shell.Job{Work: func(ctx context.Context) error {
+			r.value, r.err = question(ctx)
+			return nil
 		}})
+		return false
 	}
-	return false
+	q.reply, q.dueAt = nil, win.Now+every
+	q.err = r.err
+	if r.err == nil {
+		q.value, q.known = r.value, true
+	}
+	return true
 }
 
 // stop drops any question that is under way. The next refresh asks at once.
 func (q *answer[T]) stop() {
 	q.job.Cancel()
-	q.dueAt = 0
+	q.reply, q.dueAt = nil, 0
 }
