@@ -88,7 +88,7 @@ func (b *Backup) Receive(e transport.Event) {
 	switch c := b.callers[i]; {
 	case e.Kind == transport.Closed:
 		b.callers = slices.Delete(b.callers, i, i+1)
-	case e.Lane == transport.Datagram:
+	case e.Channel == transport.Datagram:
 		c.heardAt = b.ticks
 		b.out.Send(e.Conn, transport.Datagram, nil) // tells a probe that this is a backup, and not some other server
 	default:

@@ -122,13 +122,13 @@ func (r *Room) handOut() {
 // sendLoan tells a player which bots to run. Everyone hears of the first, since its machine could steer it.
 func (r *Room) sendLoan(p *player) {
 	c, l := r.contest, &p.lender
-	notice := wire.Loan{Driver: c.heat.recipe.Spec}
+	notice := wire.LentBots{Driver: c.heat.recipe.Spec}
 	for car := range c.loans {
 		if bot, _ := c.heat.Bot(car); c.loans[car].to == p {
 			notice.Bots = append(notice.Bots, wire.LentBot{Car: car, Persona: bot.Persona})
 		}
 	}
-	r.send(p, wire.Notice{Loan: &notice})
+	r.send(p, wire.Notice{LentBots: &notice})
 	l.changed, l.toldOf = false, r.started
 	if len(notice.Bots) == 0 {
 		return

@@ -29,16 +29,16 @@ func (r *Room) obey(p *player, data []byte) error {
 		return err
 	case q.Prove != nil: // only a hall has a use for it
 	case q.Ask != nil:
-		r.send(p, wire.NotAHall(q.Ask))
+		r.send(p, wire.OneRoomAnswer(q.Ask))
 	case (p.ID == 0) != (q.Join != nil):
 		return wire.ErrMalformed
 	case q.Join != nil:
 		p.waiting, p.askedAt, p.canHost = q.Join, r.ticks, q.Join.CanHost
 		r.admit(p)
-	case q.Standing != nil:
-		r.standing(p, *q.Standing)
-	case q.Pledge != nil:
-		r.takePledge(p, q.Pledge)
+	case q.StandbyPort != nil:
+		r.standing(p, *q.StandbyPort)
+	case q.BackupReport != nil:
+		r.takePledge(p, q.BackupReport)
 	case q.Profile != nil:
 		r.setProfile(&p.Profile, *q.Profile)
 	case q.Seating != nil:

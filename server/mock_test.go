@@ -27,12 +27,12 @@ type mockHost struct {
 	estate func([]byte)
 }
 
-func (*mockHost) Send(transport.ConnID, transport.Lane, []byte) {}
-func (*mockHost) Disconnect(transport.ConnID, reason.Reason)    {}
-func (*mockHost) Close()                                        {}
-func (*mockHost) Addr() netip.AddrPort                          { return netip.AddrPort{} }
-func (*mockHost) TookOver() bool                                { return false }
-func (m *mockHost) Keep(estate []byte)                          { m.estate(estate) }
+func (*mockHost) Send(transport.ConnID, transport.Channel, []byte) {}
+func (*mockHost) Disconnect(transport.ConnID, reason.Reason)       {}
+func (*mockHost) Close()                                           {}
+func (*mockHost) Addr() netip.AddrPort                             { return netip.AddrPort{} }
+func (*mockHost) TookOver() bool                                   { return false }
+func (m *mockHost) Keep(estate []byte)                             { m.estate(estate) }
 
 func (m *mockHost) Poll() (e transport.Event, ok bool) {
 	if ok = len(m.events) > 0; ok {
@@ -57,8 +57,8 @@ func hostsWords(t *testing.T) (notices []wire.Notice, snapshot []byte) {
 	fresh.stamped, fresh.arrivedAt = true, c.time() // the echo sets the client's clock going
 	return []wire.Notice{
 		{Lobby: &lobby}, {Chat: &wire.ChatLine{From: b.Profile, Text: "hello"}}, {Backup: &wire.Backup{Player: b.ID}}, {Backup: &r.succession.Backup},
-		start, {Loan: &wire.Loan{Driver: "scripted", Bots: []wire.LentBot{{}}}},
-		{Estate: estateOf(r)}, {End: &wire.RaceEnd{Result: new(c.report().Result)}},
+		start, {LentBots: &wire.LentBots{Driver: "scripted", Bots: []wire.LentBot{{}}}},
+		{Replica: estateOf(r)}, {End: &wire.RaceEnd{Result: new(c.report().Result)}},
 	}, c.snapshotFor(&fresh)
 }
 
@@ -109,8 +109,8 @@ func hear(notices [][]byte, snapshot []byte) (status client.Status, seized bool)
 	var frame client.Frame
 	for _, data := range notices {
 		host.events = []transport.Event{
-			{Kind: transport.Received, Lane: transport.Reliable, Data: data, At: now},
-			{Kind: transport.Received, Lane: transport.Datagram, Data: snapshot, At: now},
+			{Kind: transport.Received, Channel: transport.Reliable, Data: data, At: now},
+			{Kind: transport.Received, Channel: transport.Datagram, Data: snapshot, At: now},
 		}
 		now = now.Add(2 * game.TickDuration)
 		c.Advance(now)
@@ -147,7 +147,7 @@ func TestNoSpoiltNoticeCrashesAClientOrRunsAProgram(t *testing.T) {
 			heard := slices.Clone(notices)
 			heard[i], tried = spoilt, tried+1
 			// A take-over is slow, and only an estate has a bearing on it.
-			heard = slices.DeleteFunc(heard, func(n []byte) bool { return words[i].Estate == nil && bytes.HasPrefix(n, []byte(`{"estate"`)) })
+			heard = slices.DeleteFunc(heard, func(n []byte) bool { return words[i].Replica == nil && bytes.HasPrefix(n, []byte(`{"estate"`)) })
 			if hear(heard, snapshot); ran() {
 				t.Fatalf("a program was run by %s", spoilt)
 			}

@@ -181,7 +181,7 @@ func TestASnapshotFromFarAheadDoesNotHangAClient(t *testing.T) {
 	s.until("a ghost", func() bool { return len(g.frame.Ghosts) > 0 })
 	far := s.room.contest.snapshot
 	far.Tick, far.Ack, far.Updates[0].Base = 1<<27, 1<<27, 0
-	g.Receive(transport.Event{Kind: transport.Received, Lane: transport.Datagram, Data: far.Append(nil, wire.NewHistory(1)), At: s.net.Now()})
+	g.Receive(transport.Event{Kind: transport.Received, Channel: transport.Datagram, Data: far.Append(nil, wire.NewHistory(1)), At: s.net.Now()})
 	if s.run(time.Second); g.frame.Confirmed.Tick != far.Tick {
 		t.Errorf("at tick %d", g.frame.Confirmed.Tick)
 	}

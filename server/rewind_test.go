@@ -115,7 +115,7 @@ func TestAWrongHashForcesAFullSnapshot(t *testing.T) {
 		t.Fatal("the snapshots have no base to begin with")
 	}
 	wrong := wire.Inputs{Race: c.start.ID, Snapshot: c.snapshot.Tick, Hash: c.sent.Hash(&c.snapshot) + 1}
-	s.room.Receive(transport.Event{Kind: transport.Received, Conn: p.conn, Lane: transport.Datagram, Data: wrong.Append(nil), At: s.net.Now()})
+	s.room.Receive(transport.Event{Kind: transport.Received, Conn: p.conn, Channel: transport.Datagram, Data: wrong.Append(nil), At: s.net.Now()})
 	if s.run(wire.SnapshotEveryTicks * game.TickDuration); c.snapshot.Updates[0].Base != 0 {
 		t.Error("the next snapshot builds on what the client holds")
 	}

@@ -151,7 +151,7 @@ func (r *Room) Receive(e transport.Event) {
 	switch {
 	case e.Kind == transport.Closed:
 		r.remove(p, e.Err)
-	case e.Lane == transport.Reliable:
+	case e.Channel == transport.Reliable:
 		err = r.request(p, e.Data)
 	case r.contest != nil && r.contest.held == nil && p.ID != 0 && len(e.Data) > 0:
 		err = r.contest.receive(&p.stream, e.Data, e.At.Sub(r.tickedAt))

@@ -214,7 +214,7 @@ func (r *Room) standing(p *player, port uint16) {
 	r.config.Log.Info("backup chosen", "name", p.Name, "addr", s.Addr.String())
 }
 
-func (r *Room) takePledge(p *player, pledge *wire.Pledge) {
+func (r *Room) takePledge(p *player, pledge *wire.BackupReport) {
 	s := &r.succession
 	if !s.Addr.IsValid() || pledge.Backup != s.Addr {
 		return
@@ -290,7 +290,7 @@ func (s *succession) checkpointDue(heat *Heat) bool {
 	return age >= checkpointTicks
 }
 
-func (r *Room) bequeath(e *estate) { r.send(r.succession.to, wire.Notice{Estate: e.encode()}) }
+func (r *Room) bequeath(e *estate) { r.send(r.succession.to, wire.Notice{Replica: e.encode()}) }
 
 // Quit closes the room because its host is leaving. If there is a backup, the game goes on there for all who reach it.
 func (r *Room) Quit() {

@@ -236,7 +236,7 @@ func (h *hindsight) edit(m *wire.Inputs, send func([]byte)) {
 // receive keeps the copy true to the server's final word.
 func (h *hindsight) receive(e transport.Event, deliver func(transport.Event)) {
 	deliver(e)
-	if e.Lane == transport.Reliable {
+	if e.Channel == transport.Reliable {
 		if n, err := wire.DecodeNotice(e.Data); err == nil && n.Start != nil {
 			h.raceID, h.received = n.Start.ID, wire.NewHistory(len(n.Start.Entrants))
 		}

@@ -91,16 +91,16 @@ func (t *trouble) draw() rig.Guest {
 		return t
 	}
 	guest.Receive = func(e transport.Event, deliver func(transport.Event)) {
-		if e.Lane != transport.Datagram || len(e.Data) == 0 || t.dice.Float64() >= t.downLoss {
+		if e.Channel != transport.Datagram || len(e.Data) == 0 || t.dice.Float64() >= t.downLoss {
 			deliver(e)
 		}
 	}
 	return guest
 }
 
-func (t *trouble) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
-	if lane != transport.Datagram || !t.mute && t.dice.Float64() >= t.upLoss {
-		t.Sender.Send(conn, lane, data)
+func (t *trouble) Send(conn transport.ConnID, channel transport.Channel, data []byte) {
+	if channel != transport.Datagram || !t.mute && t.dice.Float64() >= t.upLoss {
+		t.Sender.Send(conn, channel, data)
 	}
 }
 

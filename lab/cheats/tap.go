@@ -19,12 +19,12 @@ func tapped(edit func(m *wire.Inputs, send func([]byte))) func(transport.Sender)
 	return func(link transport.Sender) transport.Sender { return &tap{Sender: link, edit: edit} }
 }
 
-func (t *tap) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
-	if lane != transport.Datagram || t.inputs.Decode(data) != nil || len(t.inputs.Seats) == 0 {
-		t.Sender.Send(conn, lane, data)
+func (t *tap) Send(conn transport.ConnID, channel transport.Channel, data []byte) {
+	if channel != transport.Datagram || t.inputs.Decode(data) != nil || len(t.inputs.Seats) == 0 {
+		t.Sender.Send(conn, channel, data)
 		return
 	}
-	t.edit(&t.inputs, func(data []byte) { t.Sender.Send(conn, lane, data) })
+	t.edit(&t.inputs, func(data []byte) { t.Sender.Send(conn, channel, data) })
 }
 
 // firstTick returns the tick of a datagram's oldest input.

@@ -78,7 +78,7 @@ func (p *player) act(c *crowd, now time.Time) error {
 		switch {
 		case e.Kind == transport.Closed:
 			return e.Err
-		case e.Lane == transport.Reliable:
+		case e.Channel == transport.Reliable:
 			if err := p.hear(c, e.Data, now); err != nil {
 				return err
 			}

@@ -59,8 +59,8 @@ func (b *bench) request(conn transport.ConnID, r wire.Request) {
 	b.room.Receive(transport.Event{Kind: transport.Received, Conn: conn, Data: r.Encode()})
 }
 
-func (b *bench) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
-	b.inbox = append(b.inbox, transport.Event{Conn: conn, Lane: lane, Data: append([]byte(nil), data...)})
+func (b *bench) Send(conn transport.ConnID, channel transport.Channel, data []byte) {
+	b.inbox = append(b.inbox, transport.Event{Conn: conn, Channel: channel, Data: append([]byte(nil), data...)})
 }
 
 func (b *bench) Disconnect(_ transport.ConnID, why reason.Reason) { b.Fatal(why) }
@@ -75,7 +75,7 @@ func (b *bench) tick() {
 		datagram, err := r.advance(b.now)
 		b.check(err)
 		if up, _ := b.trouble[i].at(b.now, b.dice); up || !r.racing() {
-			inputs = append(inputs, transport.Event{Kind: transport.Received, Conn: transport.ConnID(i), Lane: transport.Datagram, At: b.now, Data: datagram})
+			inputs = append(inputs, transport.Event{Kind: transport.Received, Conn: transport.ConnID(i), Channel: transport.Datagram, At: b.now, Data: datagram})
 		}
 	}
 	start := time.Now()
@@ -92,7 +92,7 @@ func (b *bench) tick() {
 }
 
 func (b *bench) deliver(e transport.Event) {
-	if r := b.racers[e.Conn]; e.Lane == transport.Datagram {
+	if r := b.racers[e.Conn]; e.Channel == transport.Datagram {
 		if _, down := b.trouble[e.Conn].at(b.now, b.dice); r != nil && (down || !r.racing()) {
 			r.receive(e.Data, b.now, b.trouble[e.Conn].steady(b.now), &b.counts)
 		}

@@ -17,7 +17,7 @@ func (t *Tether) appoint(b wire.Backup) {
 		t.probe = probe{}
 	}
 	if b.Addr.Addr().IsLoopback() && !t.status.Server.Addr().IsLoopback() { // it is on the host's machine, and out of reach
-		t.Request(wire.Request{Pledge: &wire.Pledge{Backup: b.Addr, Reached: new(false)}})
+		t.Request(wire.Request{BackupReport: &wire.BackupReport{Backup: b.Addr, Reached: new(false)}})
 		b = wire.Backup{}
 	}
 	changed := b.Addr != t.backup.Addr
@@ -42,7 +42,7 @@ func (t *Tether) appoint(b wire.Backup) {
 }
 
 func (t *Tether) pledge(reached *bool) {
-	t.Request(wire.Request{Pledge: &wire.Pledge{Backup: t.backup.Addr, Verifier: wire.Verifier(t.backupKey), Reached: reached}})
+	t.Request(wire.Request{BackupReport: &wire.BackupReport{Backup: t.backup.Addr, Verifier: wire.Verifier(t.backupKey), Reached: reached}})
 }
 
 // elected reports whether this machine's standby has taken over. Its player must then go there, even if the old
@@ -60,7 +60,7 @@ func (t *Tether) standUp() {
 	if t.standby != nil {
 		port = t.standby.Addr().Port()
 	}
-	t.Request(wire.Request{Standing: &port})
+	t.Request(wire.Request{StandbyPort: &port})
 }
 
 func (t *Tether) standDown() {
@@ -98,6 +98,6 @@ func (c *Client) succession(n *wire.Notice) {
 	case n.Backup != nil:
 		t.appoint(*n.Backup)
 	case t.standby != nil:
-		t.standby.Keep(n.Estate)
+		t.standby.Keep(n.Replica)
 	}
 }

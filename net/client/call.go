@@ -53,7 +53,7 @@ func (t *Tether) ring(c *call, to target, wanted bool, now time.Time) {
 			t.knock(c, to.key)
 		case e.Kind == transport.Closed:
 			t.ended(c, e.Err, now)
-		case e.Lane == transport.Reliable:
+		case e.Channel == transport.Reliable:
 			t.move(c, to, e)
 		}
 	}

@@ -178,7 +178,7 @@ func (c *Client) Receive(e transport.Event) {
 	case c.status.Phase == Closed || e.Kind == transport.Opened:
 	case e.Kind == transport.Closed:
 		c.close(e.Err)
-	case e.Lane == transport.Reliable:
+	case e.Channel == transport.Reliable:
 		err = c.notice(e.Data)
 	case c.status.Phase == InRace && len(e.Data) > 0:
 		err = c.race.receive(e.Data, e.At.Sub(c.now))
@@ -197,9 +197,9 @@ func (c *Client) notice(data []byte) error {
 		c.status.Phase = max(c.status.Phase, InLobby)
 	case n.Chat != nil:
 		c.addChat(*n.Chat)
-	case n.Loan != nil:
-		err = c.runHostBots(n.Loan)
-	case n.Backup != nil || n.Estate != nil:
+	case n.LentBots != nil:
+		err = c.runHostBots(n.LentBots)
+	case n.Backup != nil || n.Replica != nil:
 		c.succession(&n)
 	case n.Ticket != nil || n.Failover != nil:
 		c.directions(&n)

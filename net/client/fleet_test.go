@@ -171,7 +171,7 @@ func (f *fleet) serve(l *scriptedLine, e transport.Event) {
 	if e.Kind == transport.Opened {
 		l.handshake = e.Handshake
 	}
-	if e.Kind != transport.Received || e.Lane != transport.Reliable || l.severed || l.to.mute {
+	if e.Kind != transport.Received || e.Channel != transport.Reliable || l.severed || l.to.mute {
 		return
 	}
 	switch r, err := wire.DecodeRequest(e.Data); {

@@ -269,7 +269,7 @@ func (v *visit) ask(ctx context.Context, q wire.Question, patience time.Duration
 			<-ticker.C
 		case e.Kind == transport.Closed:
 			return wire.Answer{}, e.Err
-		case e.Lane == transport.Reliable:
+		case e.Channel == transport.Reliable:
 			n, err := wire.DecodeNotice(e.Data)
 			switch a := n.Answer; {
 			case err != nil:

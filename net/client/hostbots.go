@@ -18,7 +18,7 @@ type hostBots struct {
 }
 
 // runHostBots starts and stops drivers, so that this client runs just the bots that the host has named.
-func (c *Client) runHostBots(loan *wire.Loan) error {
+func (c *Client) runHostBots(loan *wire.LentBots) error {
 	if c.status.Phase != InRace {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (c *Client) runHostBots(loan *wire.Loan) error {
 	return nil
 }
 
-func (r *race) seatBots(loan *wire.Loan) error {
+func (r *race) seatBots(loan *wire.LentBots) error {
 	r.seats = slices.DeleteFunc(r.seats, func(s *seat) bool {
 		takenBack := s.bot != nil && !slices.Contains(loan.Bots, *s.bot)
 		if takenBack {

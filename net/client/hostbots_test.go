@@ -29,13 +29,13 @@ func botRunner(t *testing.T) *Client {
 }
 
 func notify(c *Client, n wire.Notice) {
-	c.Receive(transport.Event{Kind: transport.Received, Lane: transport.Reliable, Data: n.Encode()})
+	c.Receive(transport.Event{Kind: transport.Received, Channel: transport.Reliable, Data: n.Encode()})
 }
 
 func TestAClientRunsOnlyBotsAndNoMoreThanItOffered(t *testing.T) {
 	c := botRunner(t)
 	for i, bots := range [][]wire.LentBot{{{Car: 2}}, {{Car: 3}}, {{Car: 4}}, {{Persona: 4}}, {{Car: 0}, {Car: 1}}} {
-		if notify(c, wire.Notice{Loan: &wire.Loan{Driver: "scripted", Bots: bots}}); c.status.Malformed != i+1 || len(c.race.seats) != 1 {
+		if notify(c, wire.Notice{LentBots: &wire.LentBots{Driver: "scripted", Bots: bots}}); c.status.Malformed != i+1 || len(c.race.seats) != 1 {
 			t.Fatalf("it took %v", bots)
 		}
 	}
@@ -54,7 +54,7 @@ func (d *counted) Drive(s *game.State) (game.Input, error) {
 
 func TestBotsDriveBetweenThePlayersTicks(t *testing.T) {
 	c := botRunner(t)
-	notify(c, wire.Notice{Loan: &wire.Loan{Driver: "scripted", Bots: []wire.LentBot{{Car: 1}}}})
+	notify(c, wire.Notice{LentBots: &wire.LentBots{Driver: "scripted", Bots: []wire.LentBot{{Car: 1}}}})
 	own, bot := &counted{Driver: c.race.seats[0].driver}, &counted{Driver: c.race.seats[1].driver}
 	c.race.seats[0].driver, c.race.seats[1].driver = own, bot
 	c.race.clock.echo(wire.Echo{Valid: true}, 0, 0)

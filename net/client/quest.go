@@ -189,7 +189,7 @@ func (t *Tether) hear(e *errand, event transport.Event, now time.Time) {
 		t.config.prove(e.line, event)
 	case event.Kind == transport.Closed:
 		t.failed(e, event.Err, now)
-	case event.Lane == transport.Reliable && !e.askedAt.IsZero():
+	case event.Channel == transport.Reliable && !e.askedAt.IsZero():
 		switch n, err := wire.DecodeNotice(event.Data); {
 		case err != nil:
 			t.status.Malformed++

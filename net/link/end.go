@@ -80,12 +80,12 @@ func (e *end) transmit(p packet) {
 	}
 }
 
-func (e *end) send(lane transport.Lane, data []byte) {
+func (e *end) send(channel transport.Channel, data []byte) {
 	switch {
 	case e.state != open:
-	case len(data) > transport.MaxReliableBytes, lane == transport.Datagram && len(data) > transport.MaxDatagramBytes:
+	case len(data) > transport.MaxReliableBytes, channel == transport.Datagram && len(data) > transport.MaxDatagramBytes:
 		e.fail(transport.ErrTooLarge)
-	case lane == transport.Datagram:
+	case channel == transport.Datagram:
 		e.transmit(packet{kind: datagram, bytes: len(data), data: data})
 	case e.out.backlogBytes+transport.LengthBytes+len(data) > transport.MaxBacklogBytes:
 		e.fail(transport.ErrBacklog)
@@ -102,7 +102,7 @@ func (e *end) receive(p packet) {
 	e.heardAt = e.net.now
 	switch p.kind {
 	case datagram:
-		e.report(transport.Event{Kind: transport.Received, Lane: transport.Datagram, Data: p.data})
+		e.report(transport.Event{Kind: transport.Received, Channel: transport.Datagram, Data: p.data})
 	case push:
 		e.transmit(e.in.accept(p, e.deliver))
 	case ack:
@@ -118,7 +118,7 @@ func (e *end) deliver(message []byte) {
 	if len(message) > e.maxMessage {
 		e.fail(transport.ErrTooLarge)
 	}
-	e.report(transport.Event{Kind: transport.Received, Lane: transport.Reliable, Data: message})
+	e.report(transport.Event{Kind: transport.Received, Channel: transport.Reliable, Data: message})
 }
 
 func (e *end) tick() {
@@ -137,7 +137,7 @@ func (e *end) tick() {
 	}
 }
 
-// leave closes the connection for its user at once, and for the peer when the reliable lane has drained.
+// leave closes the connection for its user at once, and for the peer when the reliable channel has drained.
 func (e *end) leave(err error, why reason.Reason) {
 	if e.state != open {
 		return

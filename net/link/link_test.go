@@ -79,7 +79,7 @@ func TestPerfectLinkDeliversCopiesAtOnceAndCountsOverhead(t *testing.T) {
 	data[0] = 'x'
 	n.Advance(0)
 	got := drain(n.Server())
-	if len(got) != 2 || string(got[0].Data) != "abc" || string(got[1].Data) != "abc" || got[0].Lane != transport.Datagram {
+	if len(got) != 2 || string(got[0].Data) != "abc" || string(got[1].Data) != "abc" || got[0].Channel != transport.Datagram {
 		t.Fatalf("got %+v", got)
 	}
 	if up, down := l.BytesUp(), l.BytesDown(); up != (23+3)+(23+24+4+3) || down != 23+24 {
@@ -161,7 +161,7 @@ func TestReliableMessagesArriveWholeOnceAndInOrder(t *testing.T) {
 	}
 }
 
-func TestALostSegmentHoldsUpItsLaneButNotDatagrams(t *testing.T) {
+func TestALostSegmentHoldsUpItsChannelButNotDatagrams(t *testing.T) {
 	n, l := dial(t, 1, link.Conditions{Delay: 50 * ms})
 	l.Blackout(ms)
 	l.Send(l.ID(), transport.Reliable, []byte("first"))

@@ -35,9 +35,9 @@ func (l *Link) BytesUp() int64 { return l.client.sentBytes }
 func (l *Link) BytesDown() int64 { return l.host.sentBytes }
 
 // Send implements transport.Sender.
-func (l *Link) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
+func (l *Link) Send(conn transport.ConnID, channel transport.Channel, data []byte) {
 	if conn == l.ID() {
-		l.client.send(lane, data)
+		l.client.send(channel, data)
 	}
 }
 
@@ -54,9 +54,9 @@ type server struct {
 	ends map[transport.ConnID]*end
 }
 
-func (s *server) Send(conn transport.ConnID, lane transport.Lane, data []byte) {
+func (s *server) Send(conn transport.ConnID, channel transport.Channel, data []byte) {
 	if e := s.ends[conn]; e != nil {
-		e.send(lane, data)
+		e.send(channel, data)
 	}
 }
 

@@ -24,7 +24,7 @@ type segment struct {
 	hurried  bool // already resent early, which happens once for each timeout
 }
 
-// sender is the sending half of the reliable lane.
+// sender is the sending half of the reliable channel.
 type sender struct {
 	segments     []segment
 	numbered     int

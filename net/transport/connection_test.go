@@ -11,16 +11,16 @@ import (
 	"ghostline/net/reason"
 )
 
-func TestBothLanesCarryCopiesBothWays(t *testing.T) {
+func TestBothChannelsCarryCopiesBothWays(t *testing.T) {
 	l, c := pair(t)
 	for _, way := range [][2]Port{{l, c}, {c, l}} {
-		for _, lane := range []Lane{Reliable, Datagram} {
+		for _, channel := range []Channel{Reliable, Datagram} {
 			for _, text := range []string{"", "hello", strings.Repeat("x", MaxDatagramBytes)} {
 				data := []byte(text)
-				way[0].Send(c.ID()+1, lane, []byte("for nobody"))
-				way[0].Send(c.ID(), lane, data)
+				way[0].Send(c.ID()+1, channel, []byte("for nobody"))
+				way[0].Send(c.ID(), channel, data)
 				clear(data)
-				wantMessage(t, way[1], lane, text)
+				wantMessage(t, way[1], channel, text)
 			}
 		}
 	}
@@ -90,7 +90,7 @@ func TestDrainWaitsForAPeerThatHasNotAcknowledged(t *testing.T) {
 	}), DialConfig{}).ID()
 	l.Send(id, Reliable, []byte("results"))
 	l.Disconnect(id, reason.LastRace)
-	ctx, cancel := context.WithTimeout(t.Context(), 3*closePatience)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*closeTimeout)
 	defer cancel()
 	if l.Drain(ctx); ctx.Err() == nil || len(l.peers) == 0 {
 		t.Error("the listener gave up on a peer that was only lagging")
@@ -98,7 +98,7 @@ func TestDrainWaitsForAPeerThatHasNotAcknowledged(t *testing.T) {
 }
 
 func TestAPeersReasonIsMadePrintable(t *testing.T) {
-	l := newRig(ListenConfig{})
+	l := newOfflineListener(ListenConfig{})
 	l.ask(l.join(t, machine(1)).seal(typeGoodbye, `{"code":"player_left","name":"a\u001b[2J\nb\u202e"}`), machine(1))
 	if got := next(t, l).Err.Error(); got != "the other side closed the connection: a[2J b left" {
 		t.Errorf("got %q", got)
@@ -106,7 +106,7 @@ func TestAPeersReasonIsMadePrintable(t *testing.T) {
 }
 
 func TestSilenceIsFilledWithHeartbeatsAndEndsInATimeout(t *testing.T) {
-	l := newRig(ListenConfig{})
+	l := newOfflineListener(ListenConfig{})
 	p := l.join(t, machine(1))
 	l.tick(l.now.Add(HeartbeatInterval))
 	p.read(t, l.sent()[0].data, typeHeartbeat)
@@ -134,7 +134,7 @@ func TestOversizedMessagesCloseTheConnectionByName(t *testing.T) {
 
 func TestAPeerThatCannotKeepUpIsDropped(t *testing.T) {
 	t.Parallel()
-	l := newRig(ListenConfig{})
+	l := newOfflineListener(ListenConfig{})
 	id := l.join(t, machine(1)).id
 	for range 3 {
 		l.Send(id, Reliable, make([]byte, MaxReliableBytes))
@@ -143,7 +143,7 @@ func TestAPeerThatCannotKeepUpIsDropped(t *testing.T) {
 }
 
 func TestUnpolledMessagesAreBounded(t *testing.T) {
-	l := newRig(ListenConfig{})
+	l := newOfflineListener(ListenConfig{})
 	p := l.peers[l.join(t, machine(1)).id]
 	for range 100 {
 		p.deliverReliable(make([]byte, DefaultMaxClientBytes), l.now)
@@ -156,7 +156,7 @@ func TestUnpolledMessagesAreBounded(t *testing.T) {
 }
 
 func TestAFloodIsCutToTheRateLimitAndTheQueue(t *testing.T) {
-	l := newRig(ListenConfig{})
+	l := newOfflineListener(ListenConfig{})
 	p, now, counter := l.join(t, machine(1)), l.now, 0
 	flood := func(at time.Time) {
 		for range 2 * clientPacketsPerSecond {
@@ -176,7 +176,7 @@ func TestAFloodIsCutToTheRateLimitAndTheQueue(t *testing.T) {
 }
 
 func TestMalformedPacketsAreCountedAndHarmNobody(t *testing.T) {
-	l := newRig(ListenConfig{})
+	l := newOfflineListener(ListenConfig{})
 	p := l.join(t, machine(1))
 	fragment := append(binary.LittleEndian.AppendUint32(nil, uint32(p.id)), make([]byte, 20)...)
 	fragment[4], fragment[5] = 81, 3
@@ -206,7 +206,7 @@ func BenchmarkIdleSecond(b *testing.B) {
 	b.ReportMetric(float64(l.Stats().BytesOut-before)/b.Elapsed().Seconds(), "B/s")
 }
 
-// BenchmarkLargestMessage measures the reliable lane on loopback.
+// BenchmarkLargestMessage measures the reliable channel on loopback.
 func BenchmarkLargestMessage(b *testing.B) {
 	l, c := pair(b)
 	data := make([]byte, MaxReliableBytes)

@@ -113,7 +113,7 @@ func openClientSocket(host netip.Addr) (*net.UDPConn, error) {
 	return net.ListenUDP(network, nil)
 }
 
-func (c *Conn) receiveHandshake(packet []byte, _ netip.AddrPort, _ time.Time) fate {
+func (c *Conn) receiveHandshake(packet []byte, _ netip.AddrPort, _ time.Time) outcome {
 	h, ok := parseHandshake(packet)
 	if !ok || h.nonce != c.nonce || h.kind.isRequest() {
 		return malformed
@@ -127,7 +127,7 @@ func (c *Conn) receiveHandshake(packet []byte, _ netip.AddrPort, _ time.Time) fa
 }
 
 func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConfig, probe *net.UDPConn) error {
-	g := newGreeting(cfg, c.nonce, host)
+	g := newClientHandshake(cfg, c.nonce, host)
 	ask := func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -150,12 +150,12 @@ func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConf
 		case <-retry.C:
 			ask()
 			if g.request.kind == typeHello && !portClosed {
-				_, err := probe.Write(g.request.encode()) // reports the fate of the write before
+				_, err := probe.Write(g.request.encode()) // reports the outcome of the write before
 				portClosed = errors.Is(err, syscall.ECONNREFUSED)
 			}
 		case reply := <-c.replies:
 			before := g.request.kind
-			if err := g.hear(reply); err != nil {
+			if err := g.receive(reply); err != nil {
 				return err
 			}
 			if g.accepted {
@@ -171,7 +171,7 @@ func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConf
 	}
 }
 
-func (c *Conn) accept(id ConnID, host netip.AddrPort, keys session) {
+func (c *Conn) accept(id ConnID, host netip.AddrPort, keys packetCipher) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.id = id

@@ -31,7 +31,7 @@ func TestTheDocumentShowsRealPackets(t *testing.T) {
 	eventually(t, "a heartbeat", func() bool { _, ok := first.Load(typeHeartbeat); return ok })
 	c.Disconnect(c.ID(), reason.Moved)
 	eventually(t, "a goodbye", func() bool { _, ok := first.Load(typeGoodbye); return ok })
-	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrVersion)
+	wantError(t, dialError(t, addr, DialConfig{}, testTimeout), ErrVersion)
 
 	doc := regexp.MustCompile(`\((\d+)(zeros|bytes)\)`).ReplaceAllStringFunc(document(), func(run string) string {
 		var count int

@@ -13,8 +13,8 @@ const (
 	idleTickInterval = 50 * time.Millisecond
 	// readBufferBytes holds any UDP payload, so that an oversized one is seen for what it is on every system.
 	readBufferBytes = 64 << 10
-	// Close waits this long for the reliable lane to drain, and as long again for its goodbyes to be answered.
-	closePatience = 500 * time.Millisecond
+	// Close waits this long for the reliable channel to drain, and as long again for its goodbyes to be answered.
+	closeTimeout = 500 * time.Millisecond
 )
 
 // Stats counts a socket's traffic since it was opened. Bytes are UDP payload.
@@ -26,17 +26,17 @@ type Stats struct {
 	OverLimit             int64 // dropped by a rate limit or a full queue
 }
 
-// fate is what became of a packet that arrived.
-type fate uint8
+// outcome is what became of a packet that arrived.
+type outcome uint8
 
 const (
-	used fate = iota
+	used outcome = iota
 	malformed
 	stale
 	overLimit
 )
 
-func (s *Stats) count(packet []byte, f fate) {
+func (s *Stats) count(packet []byte, f outcome) {
 	s.PacketsIn++
 	s.BytesIn += int64(len(packet))
 	switch f {
@@ -49,8 +49,8 @@ func (s *Stats) count(packet []byte, f fate) {
 	}
 }
 
-// strangerFunc takes the packets that have no envelope. It runs unlocked, on the goroutine that reads the socket.
-type strangerFunc func(packet []byte, from netip.AddrPort, now time.Time) fate
+// unsealedFunc takes the packets that have no envelope. It runs unlocked, on the goroutine that reads the socket.
+type unsealedFunc func(packet []byte, from netip.AddrPort, now time.Time) outcome
 
 type queuedEvent struct {
 	Event
@@ -61,7 +61,7 @@ type queuedEvent struct {
 // serve it, however many connections it has: one reads, one writes and one keeps time.
 type endpoint struct {
 	socket   socket
-	stranger strangerFunc
+	unsealed unsealedFunc
 	posted   chan struct{}
 	wake     chan struct{}
 	stop     chan struct{}
@@ -82,10 +82,10 @@ type endpoint struct {
 	stats    Stats
 }
 
-func newEndpoint(socket socket, stranger strangerFunc) *endpoint {
+func newEndpoint(socket socket, unsealed unsealedFunc) *endpoint {
 	return &endpoint{
 		socket:   socket,
-		stranger: stranger,
+		unsealed: unsealed,
 		posted:   make(chan struct{}, 1),
 		wake:     make(chan struct{}, 1),
 		stop:     make(chan struct{}),
@@ -99,12 +99,12 @@ func (e *endpoint) start() {
 	e.workers.Go(e.clockLoop)
 }
 
-// Send implements Sender. A message over its lane's limit closes the connection with ErrTooLarge.
-func (e *endpoint) Send(conn ConnID, lane Lane, data []byte) {
+// Send implements Sender. A message over its channel's limit closes the connection with ErrTooLarge.
+func (e *endpoint) Send(conn ConnID, channel Channel, data []byte) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if p := e.peers[conn]; p != nil {
-		p.send(lane, data, time.Now())
+		p.send(channel, data, time.Now())
 	}
 }
 
@@ -185,7 +185,7 @@ func (e *endpoint) receive(packet []byte, from netip.AddrPort, now time.Time) {
 	f := stale
 	env, sealed := parseEnvelope(packet)
 	if !sealed {
-		f = e.stranger(packet, from, now)
+		f = e.unsealed(packet, from, now)
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -231,10 +231,10 @@ func (e *endpoint) shutDown(why reason.Reason) error {
 		e.mu.Lock()
 		e.shut = true
 		for _, p := range e.peers {
-			p.leave(ErrDisconnected, why, closePatience, start)
+			p.leave(ErrDisconnected, why, closeTimeout, start)
 		}
 		e.mu.Unlock()
-		for e.hasWork() && time.Since(start) < 2*closePatience {
+		for e.hasWork() && time.Since(start) < 2*closeTimeout {
 			time.Sleep(FlushInterval / 2)
 		}
 		close(e.stop)

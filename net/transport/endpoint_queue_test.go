@@ -6,7 +6,7 @@ func TestABacklogsMemoryIsGivenBack(t *testing.T) {
 	var e endpoint
 	p := &peer{owner: &e}
 	for range 4 * keptEvents {
-		p.report(Event{Kind: Received, Lane: Datagram})
+		p.report(Event{Kind: Received, Channel: Datagram})
 	}
 	polled := 0
 	for _, ok := e.Poll(); ok; _, ok = e.Poll() {

@@ -54,21 +54,21 @@ func newExchange(v Versions, n nonce, host bool, key []byte) (*noise.HandshakeSt
 	})
 }
 
-// lock is the host's side of the exchange.
-type lock struct {
+// passwordKey is the host's side of the exchange.
+type passwordKey struct {
 	locked bool
 	salt   [saltBytes]byte
 	key    []byte
 }
 
-func newLock(password string) lock {
-	l := lock{locked: password != ""}
+func newPasswordKey(password string) passwordKey {
+	l := passwordKey{locked: password != ""}
 	rand.Read(l.salt[:])
 	l.key = stretch(password, l.salt[:])
 	return l
 }
 
-func (l *lock) offer(v Versions, n nonce) (*noise.HandshakeState, []byte, error) {
+func (l *passwordKey) offer(v Versions, n nonce) (*noise.HandshakeState, []byte, error) {
 	exchange, err := newExchange(v, n, true, l.key)
 	if err != nil {
 		return nil, nil, err
@@ -83,7 +83,7 @@ func (l *lock) offer(v Versions, n nonce) (*noise.HandshakeState, []byte, error)
 
 // provenClient is what the host has once a proof has checked out.
 type provenClient struct {
-	keys      session
+	keys      packetCipher
 	rejoinKey rejoinKey
 	accept    []byte // which names the connection
 }
@@ -95,36 +95,36 @@ func checkProof(exchange *noise.HandshakeState, proof []byte, id ConnID) (proven
 		return provenClient{}, err
 	}
 	accept, err := down.Encrypt(nil, nil, binary.BigEndian.AppendUint32(nil, uint32(id)))
-	return provenClient{newSession(exchange, down, up), rejoinKey(payload), accept}, err
+	return provenClient{newPacketCipher(exchange, down, up), rejoinKey(payload), accept}, err
 }
 
-// answerOffer is the client's side of the exchange. It returns the session that an accept will confirm, and the proof.
-func answerOffer(offer []byte, cfg DialConfig, n nonce, rejoin rejoinKey) (session, []byte, error) {
+// answerOffer is the client's side of the exchange. It returns the keys that an accept will confirm, and the proof.
+func answerOffer(offer []byte, cfg DialConfig, n nonce, rejoin rejoinKey) (packetCipher, []byte, error) {
 	exchange, err := newExchange(cfg.Versions, n, false, nil)
 	if err != nil {
-		return session{}, nil, err
+		return packetCipher{}, nil, err
 	}
 	payload, _, _, err := exchange.ReadMessage(nil, offer)
 	switch {
 	case err != nil || len(payload) != 1+saltBytes:
-		return session{}, nil, errUnreadableOffer
+		return packetCipher{}, nil, errUnreadableOffer
 	case payload[0] == 0 && cfg.Password != "":
-		return session{}, nil, ErrUnlocked
+		return packetCipher{}, nil, ErrUnlocked
 	case payload[0] != 0 && cfg.Password == "":
-		return session{}, nil, ErrNeedPassword
+		return packetCipher{}, nil, ErrNeedPassword
 	}
 	if err := exchange.SetPresharedKey(stretch(cfg.Password, payload[1:])); err != nil {
-		return session{}, nil, err
+		return packetCipher{}, nil, err
 	}
 	proof, down, up, err := exchange.WriteMessage(nil, rejoin[:])
 	if err != nil { // the host's key is not a usable point
-		return session{}, nil, errUnreadableOffer
+		return packetCipher{}, nil, errUnreadableOffer
 	}
-	return newSession(exchange, up, down), proof, nil
+	return newPacketCipher(exchange, up, down), proof, nil
 }
 
 // openAccept shows that the host has the same keys, and so the same password.
-func (s *session) openAccept(accept []byte) (ConnID, bool) {
+func (s *packetCipher) openAccept(accept []byte) (ConnID, bool) {
 	id, err := s.opener.Open(nil, s.nonce(0), accept, nil)
 	if err != nil || len(id) != 4 {
 		return 0, false

@@ -22,7 +22,7 @@ func TestBusyPortIsNamed(t *testing.T) {
 
 func TestBadAddressesAreNamed(t *testing.T) {
 	for _, addr := range []string{"", " ", "127.0.0.1:0", "127.0.0.1:65536", "127.0.0.1:port", "127.0.0.1:1:2", "[::1", "not a\nname"} {
-		wantError(t, dialError(t, addr, DialConfig{}, patience), ErrBadAddress)
+		wantError(t, dialError(t, addr, DialConfig{}, testTimeout), ErrBadAddress)
 	}
 	_, err := Listen("192.0.2.1:0", ListenConfig{})
 	wantError(t, err, ErrBadAddress, "not one of this computer's")
@@ -81,7 +81,7 @@ func TestAClosedPortIsToldApartFromAFirewall(t *testing.T) {
 func TestAClientMayStartBeforeItsHost(t *testing.T) {
 	s := newRawSocket(t)
 	result := make(chan error)
-	go func() { result <- dialError(t, s.addr(), DialConfig{}, patience) }()
+	go func() { result <- dialError(t, s.addr(), DialConfig{}, testTimeout) }()
 	s.await(typeHello)
 	_ = s.Close()
 	time.Sleep(4 * retryInterval)
@@ -95,7 +95,7 @@ func TestAClientMayStartBeforeItsHost(t *testing.T) {
 func TestAnotherVersionIsRefusedWithBothNumbers(t *testing.T) {
 	l := listen(t, ListenConfig{Versions: Versions{3, 4}})
 	for _, v := range []Versions{{3, 5}, {2, 4}} {
-		err := dialError(t, l.Addr().String(), DialConfig{Versions: v}, patience)
+		err := dialError(t, l.Addr().String(), DialConfig{Versions: v}, testTimeout)
 		wantError(t, err, ErrVersion, "(protocol 3, physics 4;", fmt.Sprintf("yours has protocol %d, physics %d", v.Protocol, v.Physics))
 	}
 }
@@ -109,13 +109,13 @@ func TestThePasswordIsCheckedButNeverSent(t *testing.T) {
 		}
 		return 1
 	})
-	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrNeedPassword)
-	wantError(t, dialError(t, addr, DialConfig{Password: "guess"}, patience), ErrWrongPassword)
+	wantError(t, dialError(t, addr, DialConfig{}, testTimeout), ErrNeedPassword)
+	wantError(t, dialError(t, addr, DialConfig{Password: "guess"}, testTimeout), ErrWrongPassword)
 	join(t, l, addr, DialConfig{Password: password})
 }
 
 func TestAPlayerWithAPasswordRefusesAHostWithNone(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	p, err := r.dial(machine(1), "chequered flag")
 	wantError(t, err, ErrUnlocked, "asks for none")
 	if len(p.request.body) > 0 {
@@ -127,7 +127,7 @@ func TestAPlayerWithAPasswordRefusesAHostWithNone(t *testing.T) {
 func TestAPasswordIsTheSameHoweverItsAccentsAreComposed(t *testing.T) {
 	spellings := []string{"caf\u00e9 \ud55c", "cafe\u0301 \u1112\u1161\u11ab"}
 	for i, hosts := range spellings {
-		r := newRig(ListenConfig{Password: hosts})
+		r := newOfflineListener(ListenConfig{Password: hosts})
 		if p, err := r.dial(machine(1), spellings[1-i]); err != nil || !p.accepted {
 			t.Errorf("%+q did not open a game locked with %+q: %v", spellings[1-i], hosts, err)
 		}
@@ -138,14 +138,14 @@ func TestAFullHostRefusesUntilSomeoneLeaves(t *testing.T) {
 	l := listen(t, ListenConfig{MaxConns: 1})
 	addr := l.Addr().String()
 	c := join(t, l, addr, DialConfig{})
-	wantError(t, dialError(t, addr, DialConfig{}, patience), ErrFull)
+	wantError(t, dialError(t, addr, DialConfig{}, testTimeout), ErrFull)
 	c.Disconnect(c.ID(), reason.Leaving)
 	wantError(t, next(t, l).Err, ErrClosedByPeer)
 	join(t, l, addr, DialConfig{})
 }
 
 func TestAClosedSessionsPacketsNeverMakeANewPlayer(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	p := r.newPlayer("")
 	var requests [][]byte
 	for range 3 {
@@ -168,7 +168,7 @@ func TestAClosedSessionsPacketsNeverMakeANewPlayer(t *testing.T) {
 }
 
 func TestACookieServesOneAddressForAShortTime(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	p := r.newPlayer("")
 	_ = r.step(p, machine(1))
 	elsewhere := r.ask(p.request.encode(), machine(2))

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// patience is far longer than anything takes, even on a loaded machine.
-const patience = 20 * time.Second
+// testTimeout is far longer than anything takes, even on a loaded machine.
+const testTimeout = 20 * time.Second
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -51,7 +51,7 @@ func pair(t testing.TB) (*Listener, *Conn) {
 func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for start := time.Now(); !done(); time.Sleep(time.Millisecond) {
-		if time.Since(start) > patience {
+		if time.Since(start) > testTimeout {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
@@ -63,10 +63,10 @@ func next(t testing.TB, p Port) (e Event) {
 	return e
 }
 
-func wantMessage(t *testing.T, p Port, lane Lane, data string) {
+func wantMessage(t *testing.T, p Port, channel Channel, data string) {
 	t.Helper()
-	if e := next(t, p); e.Kind != Received || e.Lane != lane || string(e.Data) != data {
-		t.Fatalf("got kind %d, lane %d, %.40q, %v; want %.40q on lane %d", e.Kind, e.Lane, e.Data, e.Err, data, lane)
+	if e := next(t, p); e.Kind != Received || e.Channel != channel || string(e.Data) != data {
+		t.Fatalf("got kind %d, channel %d, %.40q, %v; want %.40q on channel %d", e.Kind, e.Channel, e.Data, e.Err, data, channel)
 	}
 }
 
@@ -108,7 +108,7 @@ func (s rawSocket) send(l *Listener, packet []byte) { must(s.WriteToUDPAddrPort(
 
 // await waits for the next packet of a type.
 func (s rawSocket) await(kind packetType) {
-	_ = s.SetReadDeadline(time.Now().Add(patience))
+	_ = s.SetReadDeadline(time.Now().Add(testTimeout))
 	for buf := make([]byte, readBufferBytes); ; {
 		if must(s.Read(buf)); packetType(buf[0]) == kind {
 			return

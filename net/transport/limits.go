@@ -1,5 +1,5 @@
-// Package transport carries messages between a host and its players over one UDP port, on a reliable lane (KCP) and
-// a datagram lane. It owns the handshake, the encryption, the heartbeat and the goodbye, and knows nothing of what the messages mean.
+// Package transport carries messages between a host and its players over one UDP port, on a reliable channel (KCP) and
+// a datagram channel. It owns the handshake, the encryption, the heartbeat and the goodbye, and knows nothing of what the messages mean.
 // docs/protocol.md gives the bytes.
 package transport
 
@@ -20,7 +20,7 @@ const (
 	GoodbyeTries = 10
 )
 
-// The reliable lane. Package link models it with the same values.
+// The reliable channel. Package link models it with the same values.
 const (
 	// FlushInterval is how often KCP looks for something to acknowledge or resend.
 	FlushInterval = 10 * time.Millisecond

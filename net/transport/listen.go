@@ -31,8 +31,8 @@ type ListenConfig struct {
 // Listener is a host's Port. It is safe for concurrent use.
 type Listener struct {
 	*endpoint
-	config ListenConfig
-	door   door
+	config    ListenConfig
+	admission admission
 }
 
 // Listen opens a UDP port. With no host, addr means every interface; with no port, DefaultPort; with port 0, any free one.
@@ -54,8 +54,8 @@ func newListener(socket socket, cfg ListenConfig) *Listener {
 	cfg.MaxConns = cmp.Or(cfg.MaxConns, defaultMaxConns)
 	cfg.MaxConnsPerAddress = cmp.Or(cfg.MaxConnsPerAddress, defaultMaxConnsPerAddress)
 	cfg.MaxMessageBytes = min(cmp.Or(cfg.MaxMessageBytes, DefaultMaxClientBytes), MaxReliableBytes)
-	l := &Listener{config: cfg, door: newDoor(cfg.Password, cfg.MaxConnsPerAddress, time.Now())}
-	l.endpoint = newEndpoint(socket, l.receiveStranger)
+	l := &Listener{config: cfg, admission: newAdmission(cfg.Password, cfg.MaxConnsPerAddress, time.Now())}
+	l.endpoint = newEndpoint(socket, l.receiveUnsealed)
 	return l
 }
 

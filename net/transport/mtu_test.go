@@ -11,14 +11,14 @@ import (
 
 // narrowPath is a host that sends a large datagram every 50 ms to a player who sends heartbeats, in virtual time.
 type narrowPath struct {
-	*rig
+	*offlineListener
 	player player
 	sent   map[packetType]int
 }
 
 func newNarrowPath(t *testing.T) *narrowPath {
-	r := newRig(ListenConfig{})
-	return &narrowPath{rig: r, player: r.join(t, machine(1))}
+	r := newOfflineListener(ListenConfig{})
+	return &narrowPath{offlineListener: r, player: r.join(t, machine(1))}
 }
 
 // run lets packets of up to carried bytes reach the player. With 0, neither end hears the other.
@@ -28,7 +28,7 @@ func (n *narrowPath) run(period time.Duration, carried int) {
 	for end := n.now.Add(period); n.now.Before(end); n.now = n.now.Add(idleTickInterval) {
 		host.send(Datagram, make([]byte, 900), n.now)
 		n.tick(n.now)
-		for _, packet := range n.rig.sent() {
+		for _, packet := range n.offlineListener.sent() {
 			kind := packetType(packet.data[0])
 			n.sent[kind&^flagReceipt]++
 			if kind&flagReceipt != 0 && len(packet.data) <= carried {
@@ -67,7 +67,7 @@ func TestPacketsShrinkOnlyWhileThePathNeedsIt(t *testing.T) {
 	}
 }
 
-func TestAReliableLaneThatMakesNoProgressEndsWithinFifteenSeconds(t *testing.T) {
+func TestAReliableChannelThatMakesNoProgressEndsWithinFifteenSeconds(t *testing.T) {
 	n := newNarrowPath(t)
 	n.peers[n.player.id].send(Reliable, []byte("never acknowledged"), n.now)
 	n.run(Timeout+3*time.Second, MaxPacketBytes)
@@ -78,7 +78,7 @@ func TestAReliableLaneThatMakesNoProgressEndsWithinFifteenSeconds(t *testing.T) 
 	}
 }
 
-func TestStallsOfTheWholeLinkDoNotCountAgainstTheReliableLane(t *testing.T) {
+func TestStallsOfTheWholeLinkDoNotCountAgainstTheReliableChannel(t *testing.T) {
 	n := newNarrowPath(t)
 	n.peers[n.player.id].send(Reliable, []byte("not yet acknowledged"), n.now)
 	for range 3 {
@@ -91,7 +91,7 @@ func TestStallsOfTheWholeLinkDoNotCountAgainstTheReliableLane(t *testing.T) {
 
 func TestFragmentsInAnyOrderGiveEachWholeBodyOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r := newRig(ListenConfig{})
+		r := newOfflineListener(ListenConfig{})
 		p, _ := r.dial(machine(1), "")
 		r.Poll()
 		sender := &peer{owner: newEndpoint(nil, nil), id: p.id, keys: p.keys}
@@ -100,7 +100,7 @@ func TestFragmentsInAnyOrderGiveEachWholeBodyOnce(t *testing.T) {
 			want = append(want, bytes.Repeat([]byte{byte(i), 1, 2, 3, 4, 5, 6}, size)[:size])
 			sender.transmitFragments(typeDatagram, want[i])
 		}
-		packets := (&rig{Listener: &Listener{endpoint: sender.owner}}).sent()
+		packets := (&offlineListener{Listener: &Listener{endpoint: sender.owner}}).sent()
 		for _, packet := range rapid.Permutation(slices.Concat(packets, packets)).Draw(t, "order") {
 			r.receive(packet.data, machine(1), r.now)
 		}
@@ -115,7 +115,7 @@ func TestFragmentsInAnyOrderGiveEachWholeBodyOnce(t *testing.T) {
 }
 
 func TestFragmentsCannotFillTheMemoryOrOutgrowADatagram(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	p := r.join(t, machine(1))
 	part := string(make([]byte, fragmentBytes))
 	for index := range byte(maxFragments) {

@@ -32,7 +32,7 @@ func dropOver(m *nettest.Machine, hook string, length int) {
 	m.Run(fmt.Sprintf("table inet %s {\nchain c {\ntype filter hook %[1]s priority 0\nmeta length > %d drop\n}\n}\n", hook, length), "nft", "-f", "-")
 }
 
-func TestBothLanesWorkOnAPathThatDropsLargePackets(t *testing.T) {
+func TestBothChannelsWorkOnAPathThatDropsLargePackets(t *testing.T) {
 	if !isolate(t) {
 		return
 	}

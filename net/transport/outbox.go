@@ -31,7 +31,7 @@ func (e *endpoint) queue(grown []byte, to netip.AddrPort) {
 	}
 	e.stats.PacketsOut++
 	e.stats.BytesOut += int64(len(grown) - len(e.out.data))
-	if !e.writing && offer(e.socket, grown, to) {
+	if !e.writing && trySend(e.socket, grown, to) {
 		e.out.data = grown[:0]
 		return
 	}

@@ -40,7 +40,7 @@ func FuzzAddress(f *testing.F) {
 
 // FuzzPacket gives a stranger's packet to a listener that has one connection.
 func FuzzPacket(f *testing.F) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	id := r.join(f, machine(1)).id
 	f.Add(helloPacket())
 	f.Add(handshake{kind: typeJoin, body: padded(nil)}.encode())
@@ -58,7 +58,7 @@ func FuzzPacket(f *testing.F) {
 			packet = append(e.appendHeader(nil), packet[headerBytes:]...)
 		}
 		r.now = r.now.Add(time.Second)
-		if reply := r.ask(packet, machine(2)); len(reply) > len(packet) || len(r.door.attempts) > 1 {
+		if reply := r.ask(packet, machine(2)); len(reply) > len(packet) || len(r.admission.attempts) > 1 {
 			t.Errorf("%d bytes answered %d, or left some state", len(reply), len(packet))
 		}
 		wantNoEvent(t, r)
@@ -72,7 +72,7 @@ func FuzzHandshake(f *testing.F) {
 		f.Add(target, append(make([]byte, 20), 1))
 	}
 	f.Fuzz(func(t *testing.T, target uint8, flips []byte) {
-		r := newRig(ListenConfig{})
+		r := newOfflineListener(ListenConfig{})
 		p := r.newPlayer("")
 		spoil := func(packet []byte, turn uint8) []byte {
 			if packet = bytes.Clone(packet); turn == target%6 {
@@ -82,7 +82,7 @@ func FuzzHandshake(f *testing.F) {
 		}
 		for turn := uint8(0); turn < 12 && !p.accepted; turn += 2 {
 			reply, ok := parseHandshake(spoil(r.ask(spoil(p.request.encode(), turn), machine(1)), turn+1))
-			if ok && p.hear(reply) != nil {
+			if ok && p.receive(reply) != nil {
 				break
 			}
 		}
@@ -107,7 +107,7 @@ func FuzzConnection(f *testing.F) {
 	f.Add([]byte{0, 1, 4, 0, 0, 0, 0, 5, 1, 4, 1, 2, 3, 4, 1, 200, 1, 7, 3, 0, 2, 'h', 'i', 1, 0, 0})
 	f.Add([]byte{8, 0, 4, 0x11, 0, 2, 7, 8, 0, 4, 0x11, 1, 2, 7, 7, 0, 4, 0, 0, 9, 0, 132, 0, 1, 0})
 	f.Fuzz(func(t *testing.T, script []byte) {
-		r := newRig(ListenConfig{MaxMessageBytes: maxMessage})
+		r := newOfflineListener(ListenConfig{MaxMessageBytes: maxMessage})
 		p, closed := r.join(t, machine(0)), false
 		r.Send(p.id, Reliable, make([]byte, 3*SegmentBytes)) // something to acknowledge
 		for len(script) >= 3 {
@@ -126,7 +126,7 @@ func FuzzConnection(f *testing.F) {
 				}
 			}
 			for e, ok := r.Poll(); ok; e, ok = r.Poll() {
-				if closed || e.Lane == Reliable && len(e.Data) > maxMessage {
+				if closed || e.Channel == Reliable && len(e.Data) > maxMessage {
 					t.Fatalf("got %+v; closed = %v", e, closed)
 				}
 				closed = e.Kind == Closed

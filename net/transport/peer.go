@@ -23,7 +23,7 @@ type peer struct {
 	owner  *endpoint
 	id     ConnID
 	addr   netip.AddrPort
-	keys   session
+	keys   packetCipher
 	stream stream
 
 	mtu       pathMTU
@@ -48,7 +48,7 @@ type peer struct {
 	goodbyes   int
 }
 
-func newClientPeer(id ConnID, addr netip.AddrPort, keys session) *peer {
+func newClientPeer(id ConnID, addr netip.AddrPort, keys packetCipher) *peer {
 	p := &peer{id: id, keys: keys, packetRate: perSecond(clientPacketsPerSecond), isClient: true, origin: addr.Addr()}
 	p.settle(addr)
 	return p
@@ -70,12 +70,12 @@ func (p *peer) transmitTo(addr netip.AddrPort, kind packetType, body []byte) {
 	p.owner.queue(p.keys.seal(p.owner.out.data, kind, p.id, body), addr)
 }
 
-func (p *peer) send(lane Lane, data []byte, now time.Time) {
+func (p *peer) send(channel Channel, data []byte, now time.Time) {
 	switch {
 	case p.closed:
-	case len(data) > MaxReliableBytes, lane == Datagram && len(data) > MaxDatagramBytes:
+	case len(data) > MaxReliableBytes, channel == Datagram && len(data) > MaxDatagramBytes:
 		p.fail(ErrTooLarge, now)
-	case lane == Datagram:
+	case channel == Datagram:
 		p.transmit(typeDatagram, data, now)
 	default:
 		p.owner.hurry()
@@ -86,7 +86,7 @@ func (p *peer) send(lane Lane, data []byte, now time.Time) {
 }
 
 // receive lets nothing about the connection change until the packet has proved to be both new and the peer's.
-func (p *peer) receive(e envelope, packet []byte, from netip.AddrPort, now time.Time) fate {
+func (p *peer) receive(e envelope, packet []byte, from netip.AddrPort, now time.Time) outcome {
 	counter := p.keys.replay.expand(e.counter)
 	if !p.keys.replay.fresh(counter) {
 		return stale
@@ -154,14 +154,14 @@ func (p *peer) deliverDatagram(data []byte, now time.Time) {
 		p.owner.stats.OverLimit++
 		return
 	}
-	p.report(Event{Kind: Received, At: now, Lane: Datagram, Data: bytes.Clone(data)})
+	p.report(Event{Kind: Received, At: now, Channel: Datagram, Data: bytes.Clone(data)})
 }
 
 func (p *peer) deliverReliable(message []byte, now time.Time) {
 	if p.unpolledBytes > 2*p.stream.maxMessage+unpolledSlackBytes {
 		p.fail(ErrBacklog, now)
 	}
-	p.report(Event{Kind: Received, At: now, Lane: Reliable, Data: message})
+	p.report(Event{Kind: Received, At: now, Channel: Reliable, Data: message})
 }
 
 // report queues an event for Poll. Nothing follows Closed.
@@ -176,7 +176,7 @@ func (p *peer) report(e Event) {
 }
 
 func (p *peer) countUnpolled(e Event, change int) {
-	if e.Lane == Datagram {
+	if e.Channel == Datagram {
 		p.unpolledDatagrams += change
 	} else {
 		p.unpolledBytes += change * (eventBytes + len(e.Data))
@@ -205,9 +205,9 @@ func (p *peer) tick(now time.Time) (busy bool) {
 	return p.closed || p.stream.busy()
 }
 
-// leave closes the connection for its user at once, and for the peer when the reliable lane has drained or patience has run out.
-func (p *peer) leave(err error, why reason.Reason, patience time.Duration, now time.Time) {
-	until := now.Add(patience)
+// leave closes the connection for its user at once, and for the peer when the reliable channel has drained or the timeout has passed.
+func (p *peer) leave(err error, why reason.Reason, timeout time.Duration, now time.Time) {
+	until := now.Add(timeout)
 	if !p.closed {
 		p.report(Event{Kind: Closed, At: now, Err: err})
 		p.goodbye, p.drainUntil = why.Encode(MaxReasonBytes), until

@@ -10,12 +10,12 @@ import (
 // ConnID names a connection. It stays the same when the peer's address changes.
 type ConnID uint32
 
-// Lane is one of the two ways in which a message can travel.
-type Lane uint8
+// Channel is one of the two ways in which a message can travel.
+type Channel uint8
 
 const (
 	// Reliable messages arrive whole, once and in order, however long that takes.
-	Reliable Lane = iota
+	Reliable Channel = iota
 	// Datagram messages may be lost or reordered, and never wait for one another.
 	Datagram
 )
@@ -43,13 +43,13 @@ type HandshakeHash [32]byte
 
 // Event is something that happened on a connection.
 type Event struct {
-	Kind EventKind
-	Conn ConnID
-	From netip.AddrPort // the peer's address when it Opened
-	At   time.Time      // when it reached this machine, not when it was polled
-	Lane Lane           // of a Received message
-	Data []byte         // a Received message, which the receiver may keep
-	Err  error          // why it Closed
+	Kind    EventKind
+	Conn    ConnID
+	From    netip.AddrPort // the peer's address when it Opened
+	At      time.Time      // when it reached this machine, not when it was polled
+	Channel Channel        // of a Received message
+	Data    []byte         // a Received message, which the receiver may keep
+	Err     error          // why it Closed
 
 	Handshake HandshakeHash // when it Opened
 }
@@ -57,8 +57,8 @@ type Event struct {
 // Sender takes messages out. Neither call ever blocks.
 type Sender interface {
 	// Send copies data and queues it. An unknown connection is ignored.
-	Send(conn ConnID, lane Lane, data []byte)
-	// Disconnect delivers what is queued on the reliable lane, then says goodbye with a reason that the peer shows.
+	Send(conn ConnID, channel Channel, data []byte)
+	// Disconnect delivers what is queued on the reliable channel, then says goodbye with a reason that the peer shows.
 	Disconnect(conn ConnID, why reason.Reason)
 }
 

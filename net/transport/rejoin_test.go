@@ -11,7 +11,7 @@ func credentials(secret string) DialConfig {
 	return DialConfig{Password: "right", Secret: []byte(secret)}
 }
 
-func (r *rig) mustDial(t *testing.T, from netip.AddrPort, cfg DialConfig) {
+func (r *offlineListener) mustDial(t *testing.T, from netip.AddrPort, cfg DialConfig) {
 	t.Helper()
 	if p, err := r.dialWith(from, cfg); err != nil || !p.accepted {
 		t.Fatalf("%s was kept out: %v", cfg.Secret, err)
@@ -24,16 +24,16 @@ func TestStrangersGuessesDoNotKeepOutAPlayerWhoRejoins(t *testing.T) {
 		"at the player's address": func(int) netip.AddrPort { return home },
 		"at many addresses":       func(i int) netip.AddrPort { return machine(100 + i) },
 	} {
-		r := newRig(ListenConfig{Password: "right"})
+		r := newOfflineListener(ListenConfig{Password: "right"})
 		r.mustDial(t, home, credentials("ann"))
-		judged := 0
+		checked := 0
 		for i := range 2 * handshakesPerSecond { // which uses up the handshakes too
 			if errors.Is(r.guess(stranger(i)), ErrWrongPassword) {
-				judged++
+				checked++
 			}
 		}
-		if _, err := r.dialWith(home, credentials("bob")); err == nil || judged > guessesPerMinute {
-			t.Errorf("with strangers %s, %d guesses were judged, and a newcomer's gave %v", name, judged, err)
+		if _, err := r.dialWith(home, credentials("bob")); err == nil || checked > guessesPerMinute {
+			t.Errorf("with strangers %s, %d guesses were checked, and a newcomer's gave %v", name, checked, err)
 		}
 		r.mustDial(t, home, credentials("ann"))
 		r.mustDial(t, machine(2), credentials("ann"))
@@ -41,7 +41,7 @@ func TestStrangersGuessesDoNotKeepOutAPlayerWhoRejoins(t *testing.T) {
 }
 
 func TestStrangersElsewhereDoNotKeepOutTheHostsOwnMachine(t *testing.T) {
-	r := newRig(ListenConfig{Password: "right"})
+	r := newOfflineListener(ListenConfig{Password: "right"})
 	for i := range guessesPerMinute + 20 {
 		_ = r.guess(machine(i))
 	}
@@ -54,7 +54,7 @@ func TestStrangersElsewhereDoNotKeepOutTheHostsOwnMachine(t *testing.T) {
 }
 
 func TestAKnownPlayersGuessesAreLimitedToo(t *testing.T) {
-	r := newRig(ListenConfig{Password: "right"})
+	r := newOfflineListener(ListenConfig{Password: "right"})
 	r.mustDial(t, machine(1), credentials("ann"))
 	wrong := DialConfig{Password: "wrong", Secret: []byte("ann")}
 	for i := range addressGuessesPerMinute {
@@ -66,12 +66,12 @@ func TestAKnownPlayersGuessesAreLimitedToo(t *testing.T) {
 }
 
 func TestOnlyTheRightPasswordMakesAPlayerKnownAndNoClaimCanBeCopied(t *testing.T) {
-	r := newRig(ListenConfig{Password: "right"})
+	r := newOfflineListener(ListenConfig{Password: "right"})
 	_, _ = r.dialWith(machine(1), DialConfig{Password: "wrong", Secret: []byte("eve")})
 	r.mustDial(t, machine(1), credentials("ann"))
 	key := newRejoinKey([]byte("ann"), machine(0))
 	claim := key.claim([]byte("one cookie"))
-	known := r.door.known
+	known := r.admission.known
 	if len(known) != 1 || known.find(claim, []byte("one cookie")) == nil || known.find(claim, []byte("another")) != nil {
 		t.Errorf("%d players are known, or a claim is not tied to its cookie", len(known))
 	}

@@ -12,7 +12,7 @@ import (
 	"ghostline/net/reason"
 )
 
-func TestNeitherLaneCanBeReadOnTheWay(t *testing.T) {
+func TestNeitherChannelCanBeReadOnTheWay(t *testing.T) {
 	const secret = "meet me at turn four"
 	l := listen(t, ListenConfig{})
 	c := join(t, l, relay(t, l, func(packet []byte) int {
@@ -22,15 +22,15 @@ func TestNeitherLaneCanBeReadOnTheWay(t *testing.T) {
 		return 1
 	}), DialConfig{})
 	for _, way := range [][2]Port{{l, c}, {c, l}} {
-		for _, lane := range []Lane{Reliable, Datagram} {
-			way[0].Send(c.ID(), lane, []byte(secret))
-			wantMessage(t, way[1], lane, secret)
+		for _, channel := range []Channel{Reliable, Datagram} {
+			way[0].Send(c.ID(), channel, []byte(secret))
+			wantMessage(t, way[1], channel, secret)
 		}
 	}
 }
 
 func TestNoBitOfAPacketCanBeChangedAndNoneCountsTwice(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	p, other := r.join(t, machine(1)), r.join(t, machine(2))
 	packet := p.seal(typeDatagram, "left")
 	for bit := range 8 * len(packet) { // two of these bits make it a goodbye or a probe
@@ -57,21 +57,21 @@ func TestForgedGoodbyesAndRefusalsDoNotEndAClientsConnection(t *testing.T) {
 }
 
 func TestAHostWithoutThePasswordCannotAccept(t *testing.T) {
-	r := newRig(ListenConfig{Password: "its own"})
+	r := newOfflineListener(ListenConfig{Password: "its own"})
 	p, err := r.dial(machine(1), "the real host's")
 	wantError(t, err, ErrWrongPassword)
-	if _ = p.hear(handshake{kind: typeAccept, body: make([]byte, acceptBytes)}); p.accepted {
+	if _ = p.receive(handshake{kind: typeAccept, body: make([]byte, acceptBytes)}); p.accepted {
 		t.Error("a made-up accept was taken")
 	}
 }
 
 func TestAnUnverifiedAddressGetsNoStateAndNoLargerReply(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	p := r.newPlayer("")
 	for step := range 3 {
 		request := p.request.encode()
-		if reply := r.ask(request, machine(2)); len(reply) > len(request) || len(r.door.attempts) != step/2 {
-			t.Errorf("step %d: %d bytes answered %d, with %d attempts", step, len(reply), len(request), len(r.door.attempts))
+		if reply := r.ask(request, machine(2)); len(reply) > len(request) || len(r.admission.attempts) != step/2 {
+			t.Errorf("step %d: %d bytes answered %d, with %d attempts", step, len(reply), len(request), len(r.admission.attempts))
 		}
 		wantNoEvent(t, r)
 		if err := r.step(p, machine(1)); err != nil {
@@ -84,7 +84,7 @@ func TestAnUnverifiedAddressGetsNoStateAndNoLargerReply(t *testing.T) {
 }
 
 func TestTheHostMovesOnlyToAnAddressThatEchoesItsToken(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	home, away, thief := machine(1), machine(2), machine(3)
 	p := r.join(t, home)
 	wantAt := func(want netip.AddrPort) {
@@ -150,7 +150,7 @@ func TestASilentSocketIsReplacedOnceAndNotInAnOrdinaryBlackout(t *testing.T) {
 }
 
 // guess spoils a proof instead of stretching a wrong password, which the host cannot tell apart.
-func (r *rig) guess(from netip.AddrPort) error {
+func (r *offlineListener) guess(from netip.AddrPort) error {
 	p := r.newPlayer("")
 	if err := r.step(p, from); err != nil {
 		return err
@@ -161,27 +161,27 @@ func (r *rig) guess(from netip.AddrPort) error {
 }
 
 func TestPasswordGuessesAreLimitedForEachAddressAndOverall(t *testing.T) {
-	r := newRig(ListenConfig{Password: "right"})
+	r := newOfflineListener(ListenConfig{Password: "right"})
 	for range addressGuessesPerMinute {
 		wantError(t, r.guess(machine(1)), ErrWrongPassword)
 	}
 	_, err := r.dial(machine(1), "right")
 	wantError(t, err, ErrGuesses, "wait a minute")
-	judged := addressGuessesPerMinute
+	checked := addressGuessesPerMinute
 	for i := range guessesPerMinute + 20 {
 		if errors.Is(r.guess(machine(2+i)), ErrWrongPassword) {
-			judged++
+			checked++
 		}
 	}
-	if judged != guessesPerMinute {
-		t.Errorf("%d guesses were judged, want %d", judged, guessesPerMinute)
+	if checked != guessesPerMinute {
+		t.Errorf("%d guesses were checked, want %d", checked, guessesPerMinute)
 	}
 	r.now = r.now.Add(time.Minute)
 	r.join(t, machine(1))
 }
 
 func TestAnAttemptTakesOneGuess(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	p := r.newPlayer("")
 	_, _ = r.step(p, machine(1)), r.step(p, machine(1))
 	r.ask(handshake{typeProof, Versions{}, p.request.nonce, bytes.Repeat([]byte{9}, proofBytes)}.encode(), machine(1))
@@ -189,7 +189,7 @@ func TestAnAttemptTakesOneGuess(t *testing.T) {
 }
 
 func TestHandshakesAndRepliesAreLimitedAndForgotten(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	flood := func(count int, from func(i int) netip.AddrPort) int {
 		r.now = r.now.Add(attemptLife + time.Second)
 		for i := range count {
@@ -197,7 +197,7 @@ func TestHandshakesAndRepliesAreLimitedAndForgotten(t *testing.T) {
 			_ = r.step(p, from(i))
 			r.ask(p.request.encode(), from(i))
 		}
-		return len(r.door.attempts)
+		return len(r.admission.attempts)
 	}
 	one := func(int) netip.AddrPort { return machine(1) }
 	if many, single := flood(300, machine), flood(100, one); many != handshakesPerSecond || single != addressHandshakeBurst {
@@ -216,7 +216,7 @@ func TestHandshakesAndRepliesAreLimitedAndForgotten(t *testing.T) {
 }
 
 func TestOneAddressCannotFillTheHostUnlessItIsLoopback(t *testing.T) {
-	r := newRig(ListenConfig{MaxConns: 100, MaxConnsPerAddress: 2})
+	r := newOfflineListener(ListenConfig{MaxConns: 100, MaxConnsPerAddress: 2})
 	first, _ := r.join(t, machine(1)), r.join(t, machine(1))
 	_, err := r.dial(machine(1), "")
 	wantError(t, err, ErrCrowded)
@@ -231,7 +231,7 @@ func TestOneAddressCannotFillTheHostUnlessItIsLoopback(t *testing.T) {
 func TestAnAddressThatMayHoldACrowdGetsUpToHalfOfTheRates(t *testing.T) {
 	now, addr := time.Now(), machine(1).Addr()
 	for conns, want := range map[int][2]int{2: {10, 10}, 32: {10, 10}, 96: {30, 30}, 100_000: {100, 60}} {
-		d, got := newDoor("", conns, now), [2]int{}
+		d, got := newAdmission("", conns, now), [2]int{}
 		for d.allowHandshake(addr, nil, now) { // uses up the burst
 		}
 		for ms := range 1000 {
@@ -249,7 +249,7 @@ func TestAnAddressThatMayHoldACrowdGetsUpToHalfOfTheRates(t *testing.T) {
 }
 
 func TestAClientsBytesAreLimited(t *testing.T) {
-	r := newRig(ListenConfig{})
+	r := newOfflineListener(ListenConfig{})
 	p, body := r.join(t, machine(1)), string(make([]byte, 1024-EnvelopeBytes))
 	for range 400 {
 		r.ask(p.seal(typeDatagram, body), machine(1))

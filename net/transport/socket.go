@@ -17,15 +17,15 @@ type socket interface {
 	Close() error
 }
 
-// eagerSocket is one that can be offered a packet without any risk of waiting.
-type eagerSocket interface {
-	// offer reports whether the packet has been sent. One that has not may still be written in the ordinary way.
-	offer(packet []byte, to netip.AddrPort) bool
+// nonBlockingSocket is one that can be given a packet without any risk of waiting.
+type nonBlockingSocket interface {
+	// trySend reports whether the packet has been sent. One that has not may still be written in the ordinary way.
+	trySend(packet []byte, to netip.AddrPort) bool
 }
 
-func offer(s socket, packet []byte, to netip.AddrPort) bool {
-	eager, ok := s.(eagerSocket)
-	return ok && eager.offer(packet, to)
+func trySend(s socket, packet []byte, to netip.AddrPort) bool {
+	nonBlocking, ok := s.(nonBlockingSocket)
+	return ok && nonBlocking.trySend(packet, to)
 }
 
 func newSocket(conn *net.UDPConn, wrap func(net.PacketConn) net.PacketConn) socket {
@@ -112,8 +112,8 @@ func (s *renewableSocket) WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, 
 	return n, err
 }
 
-func (s *renewableSocket) offer(packet []byte, to netip.AddrPort) bool {
-	sent := offer(s.get(), packet, to)
+func (s *renewableSocket) trySend(packet []byte, to netip.AddrPort) bool {
+	sent := trySend(s.get(), packet, to)
 	if sent {
 		s.note(nil)
 	}

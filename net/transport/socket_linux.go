@@ -11,10 +11,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// quietSocket reads and writes without telling the Go scheduler. Each ordinary system call wakes the runtime's monitor thread in
+// rawSyscallSocket reads and writes without telling the Go scheduler. Each ordinary system call wakes the runtime's monitor thread in
 // case it blocks, which on a lightly loaded server costs more than the packet does. These calls never block.
-// One goroutine reads, and one at a time offers, so the arguments and results can wait in the struct, and nothing is allocated.
-type quietSocket struct {
+// One goroutine reads, and one at a time sends, so the arguments and results can wait in the struct, and nothing is allocated.
+type rawSyscallSocket struct {
 	*net.UDPConn
 	raw     syscall.RawConn
 	attempt func(fd uintptr) (done bool)
@@ -37,20 +37,20 @@ func plainSocket(conn *net.UDPConn) socket {
 	if err != nil {
 		return conn
 	}
-	s := &quietSocket{UDPConn: conn, raw: raw}
+	s := &rawSyscallSocket{UDPConn: conn, raw: raw}
 	s.attempt, s.sendOut = s.receive, s.send
 	s.ipv4 = conn.LocalAddr().(*net.UDPAddr).AddrPort().Addr().Is4()
 	return s
 }
 
-func (s *quietSocket) receive(fd uintptr) bool {
+func (s *rawSyscallSocket) receive(fd uintptr) bool {
 	s.fromSize = uint32(len(s.from))
 	s.size, _, s.errno = unix.RawSyscall6(unix.SYS_RECVFROM, fd, uintptr(unsafe.Pointer(&s.buf[0])), uintptr(len(s.buf)),
 		unix.MSG_DONTWAIT, uintptr(unsafe.Pointer(&s.from)), uintptr(unsafe.Pointer(&s.fromSize)))
 	return s.errno != unix.EAGAIN
 }
 
-func (s *quietSocket) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
+func (s *rawSyscallSocket) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 	s.buf = b
 	if err := s.raw.Read(s.attempt); err != nil {
 		return 0, netip.AddrPort{}, err
@@ -62,7 +62,7 @@ func (s *quietSocket) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error)
 }
 
 // source reads a sockaddr_in, family(2) port(2) address(4), or a sockaddr_in6, family(2) port(2) flow(4) address(16) zone(4).
-func (s *quietSocket) source() netip.AddrPort {
+func (s *rawSyscallSocket) source() netip.AddrPort {
 	port := binary.BigEndian.Uint16(s.from[2:])
 	if binary.NativeEndian.Uint16(s.from[:]) == unix.AF_INET {
 		return netip.AddrPortFrom(netip.AddrFrom4([4]byte(s.from[4:])), port)
@@ -74,7 +74,7 @@ func (s *quietSocket) source() netip.AddrPort {
 	return netip.AddrPortFrom(addr, port)
 }
 
-func (s *quietSocket) offer(packet []byte, to netip.AddrPort) bool {
+func (s *rawSyscallSocket) trySend(packet []byte, to netip.AddrPort) bool {
 	addr := to.Addr().Unmap()
 	binary.BigEndian.PutUint16(s.to[2:], to.Port())
 	switch {
@@ -91,7 +91,7 @@ func (s *quietSocket) offer(packet []byte, to netip.AddrPort) bool {
 	return s.raw.Control(s.sendOut) == nil && s.sent
 }
 
-func (s *quietSocket) send(fd uintptr) {
+func (s *rawSyscallSocket) send(fd uintptr) {
 	_, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, fd, uintptr(unsafe.Pointer(&s.out[0])), uintptr(len(s.out)),
 		unix.MSG_DONTWAIT, uintptr(unsafe.Pointer(&s.to)), uintptr(len(s.to)))
 	s.sent = errno == 0

@@ -8,7 +8,7 @@ import (
 	kcp "github.com/xtaci/kcp-go/v5"
 )
 
-// stream is the reliable lane: length-prefixed messages over KCP's bare state machine, which has no goroutine of its
+// stream is the reliable channel: length-prefixed messages over KCP's bare state machine, which has no goroutine of its
 // own and never blocks.
 type stream struct {
 	kcp          *kcp.KCP
@@ -50,7 +50,7 @@ func (s *stream) flush() {
 	s.kcp.Update()
 }
 
-// tick leaves an idle lane alone, as nearly all are during a race.
+// tick leaves an idle channel alone, as nearly all are during a race.
 func (s *stream) tick(now time.Time) {
 	if s.busy() {
 		s.flush()
@@ -115,7 +115,7 @@ func rest(b []byte, n int) []byte {
 }
 
 // validSegments checks a whole packet before KCP acts on any of it. KCP's fragments are refused: we send none, and a
-// false count of them would stall the lane.
+// false count of them would stall the channel.
 func validSegments(conn ConnID, b []byte) bool {
 	for len(b) >= SegmentHeaderBytes {
 		conv, command, fragment, size := binary.LittleEndian.Uint32(b), b[4], b[5], binary.LittleEndian.Uint32(b[20:])

@@ -43,7 +43,7 @@ func (r *Request) check() error {
 			return errors.New("the seats are out of range")
 		}
 	}
-	if r.Pledge != nil && len(r.Pledge.Verifier) > maxKeyBytes {
+	if r.BackupReport != nil && len(r.BackupReport.Verifier) > maxKeyBytes {
 		return errors.New("the verifier is too long")
 	}
 	if r.Join != nil {
@@ -63,7 +63,7 @@ func (n *Notice) check() error {
 		n.Chat.From.clean()
 		n.Chat.Text = Clean(n.Chat.String(), MaxChatRunes)
 	}
-	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.Loan.check(), n.Backup.check(),
+	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.LentBots.check(), n.Backup.check(),
 		n.Answer.check(), n.Ticket.check(), n.Failover.check())
 }
 

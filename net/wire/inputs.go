@@ -27,8 +27,8 @@ import (
 const (
 	// MaxInputs is how many of a seat's inputs one datagram repeats.
 	MaxInputs = 32
-	// MaxDriven is how many cars one datagram may drive. So many fit it whatever their inputs are.
-	MaxDriven = 12
+	// maxDriven is how many cars one datagram may drive. So many fit it whatever their inputs are.
+	maxDriven = 12
 
 	steerBits, nudgeBits, pedalBits, countBits = 7, 4, 5, 6
 	nudge                                      = 1 << (nudgeBits - 1) // the most that a stick moves in most ticks
@@ -123,7 +123,7 @@ func (m *Inputs) Decode(data []byte) error {
 	}
 	for m.Seats = m.Seats[:0]; r.flag(); {
 		car, count := int(r.bits(carBits)), int(r.bits(countBits))
-		if len(m.Seats) == MaxDriven || count > MaxInputs {
+		if len(m.Seats) == maxDriven || count > MaxInputs {
 			return ErrMalformed
 		}
 		seat := m.AddSeat(car)

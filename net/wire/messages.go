@@ -1,6 +1,6 @@
 // Package wire is the game's messages and their bytes. It knows nothing of sockets, or of what a message causes.
 //
-// On the reliable lane a client sends Requests and a server sends Notices, as JSON. On the datagram lane a client
+// On the reliable channel a client sends Requests and a server sends Notices, as JSON. On the datagram channel a client
 // sends Inputs and a server sends Snapshots, packed into bits. No decoder trusts its bytes.
 package wire
 
@@ -40,15 +40,15 @@ var ErrMalformed = errors.New("malformed message")
 
 // Request is what a client asks for. It sets one field.
 type Request struct {
-	Join     *Join    `json:"join,omitempty"`
-	Profile  *Profile `json:"profile,omitempty"`
-	Seating  *Seating `json:"seating,omitempty"` // not while driving
-	Ready    *bool    `json:"ready,omitempty"`
-	Chat     string   `json:"chat,omitempty"`
-	Offer    *Offer   `json:"offer,omitempty"`
-	Pause    *bool    `json:"pause,omitempty"`    // in a solo race only
-	Standing *uint16  `json:"standing,omitempty"` // the chosen backup's port, or 0 if it cannot stand by
-	Pledge   *Pledge  `json:"pledge,omitempty"`
+	Join         *Join         `json:"join,omitempty"`
+	Profile      *Profile      `json:"profile,omitempty"`
+	Seating      *Seating      `json:"seating,omitempty"` // not while driving
+	Ready        *bool         `json:"ready,omitempty"`
+	Chat         string        `json:"chat,omitempty"`
+	Offer        *Offer        `json:"offer,omitempty"`
+	Pause        *bool         `json:"pause,omitempty"`        // in a solo race only
+	StandbyPort  *uint16       `json:"standby_port,omitempty"` // the chosen backup's port, or 0 if it cannot stand by
+	BackupReport *BackupReport `json:"backup_report,omitempty"`
 
 	// These come before Join, if at all.
 	Prove *Proof    `json:"prove,omitempty"` // a server of one room ignores it
@@ -71,7 +71,7 @@ type Join struct {
 	CanHost bool   `json:"can_host,omitempty"` // it may be asked to be the backup
 
 	// A server of one room ignores these.
-	Room   string `json:"room,omitempty"`   // empty for a hall's first room
+	Room   string `json:"room,omitempty"`   // empty for a server's first room
 	Ticket string `json:"ticket,omitempty"` // a Ticket's Token
 
 	// Someone who has lost their connection says who they were, how they lost it, and which race they were in.
@@ -107,16 +107,16 @@ type Choice struct {
 
 // Notice is what a server tells a client. It sets one field.
 type Notice struct {
-	Lobby *Lobby     `json:"lobby,omitempty"`
-	Chat  *ChatLine  `json:"chat,omitempty"`
-	Start *RaceStart `json:"start,omitempty"`
-	End   *RaceEnd   `json:"end,omitempty"`
-	Loan  *Loan      `json:"loan,omitempty"`
+	Lobby    *Lobby     `json:"lobby,omitempty"`
+	Chat     *ChatLine  `json:"chat,omitempty"`
+	Start    *RaceStart `json:"start,omitempty"`
+	End      *RaceEnd   `json:"end,omitempty"`
+	LentBots *LentBots  `json:"lent_bots,omitempty"`
 	// Splits are those of the running race that have just become final.
 	Splits []Split `json:"splits,omitempty"`
 
-	Backup *Backup         `json:"backup,omitempty"`
-	Estate json.RawMessage `json:"estate,omitempty"` // the room's state, for the backup alone; package server reads it
+	Backup  *Backup         `json:"backup,omitempty"`
+	Replica json.RawMessage `json:"replica,omitempty"` // the room's state, for the backup alone; package server reads it
 
 	Answer   *Answer   `json:"answer,omitempty"`
 	Ticket   *Ticket   `json:"ticket,omitempty"` // in answer to a Join: the room is on another server
@@ -140,7 +140,7 @@ type Lobby struct {
 	Solo       bool     `json:"solo,omitempty"`
 	Banned     []Ban    `json:"banned,omitempty"`
 
-	// Only a hall's room has a name. Its id differs each time that a room of that name is opened, on any server.
+	// A room has a name only on a server of many. Its id differs each time that a room of that name is opened, on any server.
 	Room   string `json:"room,omitempty"`
 	RoomID uint64 `json:"room_id,omitempty"`
 	// Fixed says that the leader chooses no race, and sends nobody away.

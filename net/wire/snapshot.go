@@ -40,8 +40,8 @@ const (
 	maxErrorCM         = 1 << 20
 )
 
-// ErrNoBase means that a snapshot builds on a state that the client no longer has.
-var ErrNoBase = errors.New("the snapshot's base is gone")
+// errNoBase means that a snapshot builds on a state that the client no longer has.
+var errNoBase = errors.New("the snapshot's base is gone")
 
 // Snapshot is what the server tells one client of the race, with its answers to that client's Inputs.
 type Snapshot struct {
@@ -149,7 +149,7 @@ func (w *writer) update(u *Update, tick, lastAge game.Tick, h *History) (age gam
 func (m *Snapshot) Decode(data []byte, race uint8, h *History) error {
 	r := reader{data: data}
 	if m.Race = uint8(r.bits(8)); m.Race != race && !r.bad {
-		return ErrNoBase
+		return errNoBase
 	}
 	m.Tick, m.Grip = game.Tick(r.within(maxTick)), 1
 	ahead := r.number()
@@ -176,7 +176,7 @@ func (m *Snapshot) Decode(data []byte, race uint8, h *History) error {
 		if age > 0 {
 			e := h.at(m.Tick-age, car)
 			if e == nil {
-				return ErrNoBase
+				return errNoBase
 			}
 			u.Base, base = e.tick, e.packed
 		}

@@ -39,7 +39,7 @@ func TestInputsSurviveTheWire(t *testing.T) {
 		sent := Inputs{
 			Race: rapid.Uint8().Draw(t, "race"), StampMS: rapid.Uint16().Draw(t, "stamp"),
 			Snapshot: game.Tick(rapid.IntRange(0, maxTick).Draw(t, "snapshot")), Last: game.Tick(rapid.IntRange(0, maxTick).Draw(t, "last")),
-			Hash: rapid.Uint16().Draw(t, "hash"), Watching: true, Watched: 63, Seats: rapid.SliceOfN(seat, 1, MaxDriven).Draw(t, "seats"),
+			Hash: rapid.Uint16().Draw(t, "hash"), Watching: true, Watched: 63, Seats: rapid.SliceOfN(seat, 1, maxDriven).Draw(t, "seats"),
 		}
 		data := sent.Append(nil)
 		var got Inputs
@@ -81,7 +81,7 @@ func TestSnapshotsSurviveTheWire(t *testing.T) {
 		}
 		data := sent.Append(nil, history)
 		var got Snapshot
-		if err := got.Decode(data, 9, NewHistory(64)); errors.Is(err, ErrNoBase) != based {
+		if err := got.Decode(data, 9, NewHistory(64)); errors.Is(err, errNoBase) != based {
 			t.Fatalf("without its bases: %v", err)
 		}
 		if err := got.Decode(data, 9, history); err != nil || !reflect.DeepEqual(got, sent) {
@@ -106,7 +106,7 @@ func TestTheHashNoticesAChangeInAnyField(t *testing.T) {
 
 func TestTheLargestInputsFitADatagram(t *testing.T) {
 	restless := slices.Repeat([]game.Input{game.NewInput(-1, 1, 0), game.NewInput(1, 0, 1)}, MaxInputs/2)
-	m := Inputs{Last: maxTick, Watching: true, Seats: slices.Repeat([]Seat{{Inputs: restless}}, MaxDriven)}
+	m := Inputs{Last: maxTick, Watching: true, Seats: slices.Repeat([]Seat{{Inputs: restless}}, maxDriven)}
 	if size := len(m.Append(nil)); size > transport.MaxDatagramBytes {
 		t.Errorf("%d bytes", size)
 	}

@@ -98,7 +98,7 @@ func (c *core) receive(e transport.Event) {
 	}
 	if r := g.room; r != nil {
 		c.guard(r, func() { r.tenant.Receive(e) })
-	} else if e.Kind == transport.Received && e.Lane == transport.Reliable {
+	} else if e.Kind == transport.Received && e.Channel == transport.Reliable {
 		c.request(g, e.Data)
 	}
 	if e.Kind == transport.Closed {

@@ -227,7 +227,7 @@ func (c *core) enter(g *guest, r *room) {
 		c.wake(r)
 		r.tenant.Enter(g.opened, g.key, g.rating)
 		for _, data := range append([][]byte{(&wire.Request{Join: join}).Encode()}, early...) {
-			r.tenant.Receive(transport.Event{Kind: transport.Received, Conn: conn, At: c.now, Lane: transport.Reliable, Data: data})
+			r.tenant.Receive(transport.Event{Kind: transport.Received, Conn: conn, At: c.now, Channel: transport.Reliable, Data: data})
 		}
 	})
 }

@@ -223,7 +223,7 @@ func (v *visitor) listen(now time.Time) (open bool) {
 			}
 			return false
 		}
-		if n, err := wire.DecodeNotice(e.Data); e.Lane == transport.Reliable && err == nil {
+		if n, err := wire.DecodeNotice(e.Data); e.Channel == transport.Reliable && err == nil {
 			v.notices = append(v.notices, n)
 		}
 	}

@@ -7,26 +7,26 @@ import (
 	"slices"
 )
 
-// greeting is the client's side of the handshake, apart from sockets and time.
-type greeting struct {
+// clientHandshake is the client's side of the handshake, apart from sockets and time.
+type clientHandshake struct {
 	config    DialConfig
 	rejoinKey rejoinKey
 	request   handshake // what to send until the host replies
-	keys      session
+	keys      packetCipher
 	accepted  bool
 	id        ConnID
 }
 
-func newGreeting(cfg DialConfig, n nonce, host netip.AddrPort) *greeting {
-	g := &greeting{config: cfg, request: handshake{typeHello, cfg.Versions, n, padded(nil)}}
+func newClientHandshake(cfg DialConfig, n nonce, host netip.AddrPort) *clientHandshake {
+	g := &clientHandshake{config: cfg, request: handshake{typeHello, cfg.Versions, n, padded(nil)}}
 	if cfg.Password != "" { // an open host has no need to know its players again
 		g.rejoinKey = newRejoinKey(cfg.Secret, host)
 	}
 	return g
 }
 
-// hear takes a reply, and ignores one that is late or does not check out. An error ends the attempt.
-func (g *greeting) hear(reply handshake) error {
+// receive takes a reply, and ignores one that is late or does not check out. An error ends the attempt.
+func (g *clientHandshake) receive(reply handshake) error {
 	switch {
 	case reply.kind == typeRefuse:
 		return explainRefusal(reply, g.config.Versions)

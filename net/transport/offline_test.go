@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// rig is a Listener with neither a socket nor a clock, so that a test chooses each packet's address and time.
-type rig struct {
+// offlineListener is a Listener with neither a socket nor a clock, so that a test chooses each packet's address and time.
+type offlineListener struct {
 	*Listener
 	now    time.Time
 	nonces uint16
@@ -19,15 +19,17 @@ type sentPacket struct {
 	to   netip.AddrPort
 }
 
-func newRig(cfg ListenConfig) *rig { return &rig{Listener: newListener(nil, cfg), now: time.Now()} }
+func newOfflineListener(cfg ListenConfig) *offlineListener {
+	return &offlineListener{Listener: newListener(nil, cfg), now: time.Now()}
+}
 
-// machine is an address that is only ever given to a rig.
+// machine is an address that is only ever given to a offlineListener.
 func machine(n int) netip.AddrPort {
 	return netip.AddrPortFrom(netip.AddrFrom4([4]byte{198, 18, byte(n >> 8), byte(n)}), 1)
 }
 
 // sent empties the outbox.
-func (r *rig) sent() (packets []sentPacket) {
+func (r *offlineListener) sent() (packets []sentPacket) {
 	var batch outbox
 	r.swapOutbox(&batch)
 	start := 0
@@ -38,7 +40,7 @@ func (r *rig) sent() (packets []sentPacket) {
 }
 
 // ask returns the reply to a packet, if there is one.
-func (r *rig) ask(packet []byte, from netip.AddrPort) []byte {
+func (r *offlineListener) ask(packet []byte, from netip.AddrPort) []byte {
 	r.receive(packet, from, r.now)
 	for _, p := range r.sent() {
 		if p.to == from {
@@ -49,31 +51,31 @@ func (r *rig) ask(packet []byte, from netip.AddrPort) []byte {
 }
 
 // player is a client whose packets the test carries.
-type player struct{ *greeting }
+type player struct{ *clientHandshake }
 
-func (r *rig) newPlayer(password string) player {
+func (r *offlineListener) newPlayer(password string) player {
 	return r.newPlayerWith(DialConfig{Password: password})
 }
 
-func (r *rig) newPlayerWith(cfg DialConfig) player {
+func (r *offlineListener) newPlayerWith(cfg DialConfig) player {
 	r.nonces++
-	return player{newGreeting(cfg, nonce{byte(r.nonces), byte(r.nonces >> 8)}, machine(0))}
+	return player{newClientHandshake(cfg, nonce{byte(r.nonces), byte(r.nonces >> 8)}, machine(0))}
 }
 
 // step sends the player's request and hands it the reply.
-func (r *rig) step(p player, from netip.AddrPort) error {
+func (r *offlineListener) step(p player, from netip.AddrPort) error {
 	reply, ok := parseHandshake(r.ask(p.request.encode(), from))
 	if !ok {
 		return ErrNoReply
 	}
-	return p.hear(reply)
+	return p.receive(reply)
 }
 
-func (r *rig) dial(from netip.AddrPort, password string) (player, error) {
+func (r *offlineListener) dial(from netip.AddrPort, password string) (player, error) {
 	return r.dialWith(from, DialConfig{Password: password})
 }
 
-func (r *rig) dialWith(from netip.AddrPort, cfg DialConfig) (player, error) {
+func (r *offlineListener) dialWith(from netip.AddrPort, cfg DialConfig) (player, error) {
 	p := r.newPlayerWith(cfg)
 	for range 3 {
 		if err := r.step(p, from); err != nil {
@@ -84,7 +86,7 @@ func (r *rig) dialWith(from netip.AddrPort, cfg DialConfig) (player, error) {
 }
 
 // join dials and takes the Opened event.
-func (r *rig) join(t testing.TB, from netip.AddrPort) player {
+func (r *offlineListener) join(t testing.TB, from netip.AddrPort) player {
 	t.Helper()
 	p, err := r.dial(from, r.config.Password)
 	if e, _ := r.Poll(); err != nil || !p.accepted || e.Conn != p.id || e.From != from {

@@ -10,9 +10,9 @@ import (
 
 const replayWindowPackets = 1024
 
-// session seals and opens the packets of one connection. They are Noise transport messages whose nonce is the packet's
+// packetCipher seals and opens the packets of one connection. They are Noise transport messages whose nonce is the packet's
 // counter and whose associated data is its header. It calls the cipher itself, since the library's wrapper allocates.
-type session struct {
+type packetCipher struct {
 	sealer, opener cipher.AEAD
 	sent           uint64 // the counter of the last packet; 0 belongs to the accept
 	replay         replayWindow
@@ -20,9 +20,9 @@ type session struct {
 	scratch        [chacha20poly1305.NonceSize]byte
 }
 
-func newSession(exchange *noise.HandshakeState, send, receive *noise.CipherState) session {
+func newPacketCipher(exchange *noise.HandshakeState, send, receive *noise.CipherState) packetCipher {
 	sendKey, receiveKey := send.UnsafeKey(), receive.UnsafeKey()
-	var s session
+	var s packetCipher
 	s.sealer, _ = chacha20poly1305.New(sendKey[:]) // only a key of the wrong length fails
 	s.opener, _ = chacha20poly1305.New(receiveKey[:])
 	copy(s.handshake[:], exchange.ChannelBinding())
@@ -30,20 +30,20 @@ func newSession(exchange *noise.HandshakeState, send, receive *noise.CipherState
 	return s
 }
 
-func (s *session) nonce(counter uint64) []byte {
+func (s *packetCipher) nonce(counter uint64) []byte {
 	binary.LittleEndian.PutUint64(s.scratch[4:], counter)
 	return s.scratch[:]
 }
 
 // seal appends the next packet to out.
-func (s *session) seal(out []byte, kind packetType, conn ConnID, body []byte) []byte {
+func (s *packetCipher) seal(out []byte, kind packetType, conn ConnID, body []byte) []byte {
 	s.sent++
 	out = envelope{kind: kind, conn: conn, counter: uint16(s.sent)}.appendHeader(out)
 	return s.sealer.Seal(out, s.nonce(s.sent), body, out[len(out)-headerBytes:])
 }
 
 // open decrypts a packet into buf, and says whether the peer sealed it with this counter.
-func (s *session) open(buf, packet []byte, counter uint64) ([]byte, bool) {
+func (s *packetCipher) open(buf, packet []byte, counter uint64) ([]byte, bool) {
 	body, err := s.opener.Open(buf[:0], s.nonce(counter), packet[headerBytes:], packet[:headerBytes])
 	return body, err == nil
 }

@@ -28,11 +28,11 @@ type attempt struct {
 	known    *knownPlayer // nil for a stranger
 }
 
-// door is what a Listener knows of those without a connection. Only the goroutine that reads the socket uses it, so a
+// admission is what a Listener knows of those without a connection. Only the goroutine that reads the socket uses it, so a
 // key exchange never holds up Send or Poll.
-type door struct {
-	lock                         lock
-	cookies                      cookieJar
+type admission struct {
+	password                     passwordKey
+	cookies                      cookieSigner
 	attempts                     map[attemptKey]*attempt
 	known                        knownPlayers
 	sweptAt                      time.Time
@@ -40,14 +40,14 @@ type door struct {
 	loopbackGuesses              meter
 }
 
-// newDoor gives an address that may have more connections than usual more of the rates too, up to half of everyone's.
-func newDoor(password string, addressConns int, now time.Time) door {
+// newAdmission gives an address that may have more connections than usual more of the rates too, up to half of everyone's.
+func newAdmission(password string, addressConns int, now time.Time) admission {
 	scaled := func(usual, most int) int { return min(max(usual*addressConns/defaultMaxConnsPerAddress, usual), most) }
 	addressHandshakes := perSecond(scaled(addressHandshakesPerSecond, handshakesPerSecond/2))
 	addressHandshakes.saved = time.Duration(scaled(addressHandshakeBurst, handshakesPerSecond/2)) * addressHandshakes.cost
 	addressGuesses := perPeriod(scaled(addressGuessesPerMinute, guessesPerMinute/2), time.Minute)
-	return door{
-		lock: newLock(password), cookies: newCookieJar(now), attempts: map[attemptKey]*attempt{}, known: knownPlayers{},
+	return admission{
+		password: newPasswordKey(password), cookies: newCookieSigner(now), attempts: map[attemptKey]*attempt{}, known: knownPlayers{},
 		replies:    newQuota(perSecond(repliesPerSecond), perSecond(addressRepliesPerSecond)),
 		handshakes: newQuota(perSecond(handshakesPerSecond), addressHandshakes),
 		guesses:    newQuota(perPeriod(guessesPerMinute, time.Minute), addressGuesses),
@@ -55,7 +55,7 @@ func newDoor(password string, addressConns int, now time.Time) door {
 }
 
 // allowHandshake spares this machine the limit for one address, since it may run hundreds of bots.
-func (d *door) allowHandshake(addr netip.Addr, known *knownPlayer, now time.Time) bool {
+func (d *admission) allowHandshake(addr netip.Addr, known *knownPlayer, now time.Time) bool {
 	switch {
 	case known != nil && known.handshakes.allow(perSecond(knownHandshakesPerSecond), 1, now):
 		return true
@@ -67,7 +67,7 @@ func (d *door) allowHandshake(addr netip.Addr, known *knownPlayer, now time.Time
 
 // guessBudgets returns what a wrong password is charged to. Strangers elsewhere use up neither a known player's
 // allowance nor this machine's, whose player may be joining their own game.
-func (d *door) guessBudgets(addr netip.Addr, known *knownPlayer) budgets {
+func (d *admission) guessBudgets(addr netip.Addr, known *knownPlayer) budgets {
 	switch {
 	case known != nil:
 		return budgets{{&known.guesses, perPeriod(addressGuessesPerMinute, time.Minute)}}
@@ -77,15 +77,15 @@ func (d *door) guessBudgets(addr netip.Addr, known *knownPlayer) budgets {
 	return d.guesses.budgets(addr)
 }
 
-func (d *door) sweep(now time.Time) {
+func (d *admission) sweep(now time.Time) {
 	if now.Sub(d.sweptAt) >= time.Second {
 		d.sweptAt = now
 		maps.DeleteFunc(d.attempts, func(_ attemptKey, a *attempt) bool { return now.Sub(a.at) > attemptLife })
 	}
 }
 
-// receiveStranger takes a packet that has no envelope.
-func (l *Listener) receiveStranger(packet []byte, from netip.AddrPort, now time.Time) fate {
+// receiveUnsealed takes a packet that has no envelope.
+func (l *Listener) receiveUnsealed(packet []byte, from netip.AddrPort, now time.Time) outcome {
 	reply, f := l.answer(packet, from, now)
 	if f != used {
 		return f
@@ -102,7 +102,7 @@ func (l *Listener) receiveStranger(packet []byte, from netip.AddrPort, now time.
 	return used
 }
 
-func (l *Listener) answer(packet []byte, from netip.AddrPort, now time.Time) ([]byte, fate) {
+func (l *Listener) answer(packet []byte, from netip.AddrPort, now time.Time) ([]byte, outcome) {
 	h, ok := parseHandshake(packet)
 	var reply []byte
 	switch {
@@ -115,12 +115,12 @@ func (l *Listener) answer(packet []byte, from netip.AddrPort, now time.Time) ([]
 		}
 	case h.versions != l.config.Versions:
 		reply = l.encode(typeRefuse, h.nonce, refuseVersion)
-	case h.kind == typeProof, h.kind == typeJoin && l.door.cookies.valid(h.body[:cookieBytes], from, h.nonce, now):
+	case h.kind == typeProof, h.kind == typeJoin && l.admission.cookies.valid(h.body[:cookieBytes], from, h.nonce, now):
 		return l.shakeHands(h, from, now)
 	default:
-		reply = l.encode(typeChallenge, h.nonce, l.door.cookies.issue(from, h.nonce, now)...)
+		reply = l.encode(typeChallenge, h.nonce, l.admission.cookies.issue(from, h.nonce, now)...)
 	}
-	if !l.door.replies.allow(from.Addr(), now) {
+	if !l.admission.replies.allow(from.Addr(), now) {
 		return nil, overLimit
 	}
 	return reply, used
@@ -131,26 +131,26 @@ func (l *Listener) encode(kind packetType, n nonce, body ...byte) []byte {
 }
 
 // shakeHands takes a join with a valid cookie, or a proof. A repeat of either draws the attempt's latest reply again.
-func (l *Listener) shakeHands(h handshake, from netip.AddrPort, now time.Time) ([]byte, fate) {
-	l.door.sweep(now)
+func (l *Listener) shakeHands(h handshake, from netip.AddrPort, now time.Time) ([]byte, outcome) {
+	l.admission.sweep(now)
 	key := attemptKey{h.nonce, from}
-	a := l.door.attempts[key]
+	a := l.admission.attempts[key]
 	switch {
 	case a == nil && h.kind == typeProof:
 		return nil, stale
 	case a == nil:
-		known := l.door.known.find(h.body[cookieBytes:][:claimBytes], h.body[:cookieBytes])
-		if !l.door.allowHandshake(from.Addr(), known, now) {
+		known := l.admission.known.find(h.body[cookieBytes:][:claimBytes], h.body[:cookieBytes])
+		if !l.admission.allowHandshake(from.Addr(), known, now) {
 			return nil, overLimit
 		}
-		exchange, offer, err := l.door.lock.offer(h.versions, h.nonce)
+		exchange, offer, err := l.admission.password.offer(h.versions, h.nonce)
 		if err != nil {
 			return nil, malformed
 		}
 		a = &attempt{at: now, exchange: exchange, reply: l.encode(typeOffer, h.nonce, offer...), known: known}
-		l.door.attempts[key] = a
+		l.admission.attempts[key] = a
 	case h.kind == typeProof && a.exchange != nil:
-		a.reply, a.exchange = l.judge(a, h, from, now), nil
+		a.reply, a.exchange = l.decide(a, h, from, now), nil
 	}
 	if !a.replies.allow(perSecond(attemptRepliesPerSecond), 1, now) {
 		return nil, overLimit
@@ -158,11 +158,11 @@ func (l *Listener) shakeHands(h handshake, from netip.AddrPort, now time.Time) (
 	return a.reply, used
 }
 
-// judge returns the outcome of a proof, and opens the connection if that is an accept.
-func (l *Listener) judge(a *attempt, proof handshake, from netip.AddrPort, now time.Time) []byte {
-	guesses := l.door.guessBudgets(from.Addr(), a.known)
+// decide returns the outcome of a proof, and opens the connection if that is an accept.
+func (l *Listener) decide(a *attempt, proof handshake, from netip.AddrPort, now time.Time) []byte {
+	guesses := l.admission.guessBudgets(from.Addr(), a.known)
 	// Beyond the limit even the right password is refused, or the outcome would still tell a guesser something.
-	if l.door.lock.locked && !guesses.haveRoom(now) {
+	if l.admission.password.locked && !guesses.haveRoom(now) {
 		return l.encode(typeRefuse, proof.nonce, refuseGuesses)
 	}
 	id := l.freeID()
@@ -171,8 +171,8 @@ func (l *Listener) judge(a *attempt, proof handshake, from netip.AddrPort, now t
 		guesses.charge(now)
 		return l.encode(typeRefuse, proof.nonce, refuseWrongPassword)
 	}
-	if l.door.lock.locked {
-		l.door.known.remember(client.rejoinKey, now)
+	if l.admission.password.locked {
+		l.admission.known.remember(client.rejoinKey, now)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -7,7 +7,7 @@ import (
 	"ghostline/net/reason"
 )
 
-// Limits of the foyer, where a connection may ask questions before it joins a room.
+// Limits of the questions that a connection may ask before it joins a room, and of their answers.
 const (
 	MaxRoomsPerPage = 200
 	MaxRows         = 100  // of the ratings, or of a board
@@ -17,7 +17,7 @@ const (
 	MaxReplayBytes = 3_000_000
 )
 
-// Question is what a connection asks in the foyer. It sets ID and one other field.
+// Question is what a connection asks before it joins a room. It sets ID and one other field.
 type Question struct {
 	ID      uint32      `json:"id"` // repeated in each Answer to it
 	Rooms   *Page       `json:"rooms,omitempty"`
@@ -58,15 +58,15 @@ type Answer struct {
 	Refusal reason.Reason `json:"refusal,omitzero"` // why there is no other answer
 }
 
-// NotAHall returns what a server of one room answers to a question.
-func NotAHall(q *Question) Notice {
+// OneRoomAnswer returns what a server of one room answers to a question.
+func OneRoomAnswer(q *Question) Notice {
 	if q.Rooms != nil {
 		return Notice{Answer: &Answer{ID: q.ID, Rooms: &RoomList{}}}
 	}
 	return Notice{Answer: &Answer{ID: q.ID, Refusal: reason.OneRoom}}
 }
 
-// RoomList is a page of a hall's rooms.
+// RoomList is a page of a server's rooms.
 type RoomList struct {
 	Hall    bool             `json:"hall,omitempty"` // if not, the server has one room, and nothing else is set
 	Name    string           `json:"name,omitempty"`

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Limits of what a hall says. A hall is a server of many rooms.
+// Limits of what a server of many rooms says.
 const (
 	MaxRoomRunes  = 32 // the name of a room
 	MaxServers    = 16 // in one list of a fleet's servers, or of pings to them

@@ -16,34 +16,34 @@ type Offer struct {
 	Bots int `json:"bots"`
 }
 
-// Loan names all the bots that a client is to run from now on in this race. With none, it still tells the client
+// LentBots names all the bots that a client is to run from now on in this race. With none, it still tells the client
 // which driver to get ready.
-type Loan struct {
+type LentBots struct {
 	Driver string    `json:"driver"`
 	Bots   []LentBot `json:"bots,omitempty"`
 }
 
-// LentBot is one bot of a Loan.
+// LentBot is one of LentBots.
 type LentBot struct {
 	Car     int `json:"car"`
 	Persona int `json:"persona"` // the grid slot whose skill and habits it has
 }
 
-// Lendable reports whether a driver may be named in a Loan. Any other names a file or a program, which a server must
+// Lendable reports whether a driver may be named in LentBots. Any other names a file or a program, which a server must
 // never get a client to open.
 func Lendable(spec string) bool { return slices.Contains(driver.Builtins(), spec) }
 
-func (l *Loan) check() error {
+func (l *LentBots) check() error {
 	if l == nil {
 		return nil
 	}
 	if !Lendable(l.Driver) || len(l.Bots) > MaxLent {
-		return errors.New("the loan's driver is not built in, or it has too many bots")
+		return errors.New("the lent bots' driver is not built in, or they are too many")
 	}
 	for i, bot := range l.Bots {
 		again := slices.ContainsFunc(l.Bots[:i], func(other LentBot) bool { return other.Car == bot.Car })
 		if again || min(bot.Car, bot.Persona) < 0 || max(bot.Car, bot.Persona) >= game.MaxCars {
-			return errors.New("the loan's cars are out of range, or repeated")
+			return errors.New("the lent bots' cars are out of range, or repeated")
 		}
 	}
 	return nil

@@ -48,8 +48,8 @@ type Backup struct {
 	Seek bool `json:"seek,omitempty"`
 }
 
-// Pledge gives the Verifier of the key that a player will show to the backup.
-type Pledge struct {
+// BackupReport gives the Verifier of the key that a player will show to the backup.
+type BackupReport struct {
 	Backup   netip.AddrPort `json:"backup"` // as the host gave it
 	Verifier string         `json:"verifier"`
 	// Reached says whether the backup answered this player's latest probe. It is nil before the first has ended.
