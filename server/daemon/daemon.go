@@ -65,6 +65,9 @@ type daemon struct {
 
 // Run serves until the races that were asked for are over, or until ctx ends and the running races have ended too.
 func Run(ctx context.Context, options Options) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, release := outliveTerminal(ctx)
 	defer release()
 	return withDaemon(options, func(d *daemon) error { return d.serve(ctx) })
@@ -101,9 +104,6 @@ func withDaemon(options Options, use func(*daemon) error) (err error) {
 func (d *daemon) serve(ctx context.Context) error {
 	if err := d.open(ctx); err != nil {
 		return err
-	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
 	}
 	defer context.AfterFunc(ctx, d.drain)()
 	defer onConsoleClose(d.hall.Close)()

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 
 	"ghostline/game"
 	"ghostline/net/reason"
@@ -156,9 +156,12 @@ func (r *Record) linedUp(gaps []Gap, in situation) (hits tally) {
 			hits.add(g.Start)
 		}
 	}
-	chance := distuv.Binomial{N: trials, P: samples / float64(len(r.situations))}
-	if hits.count == 0 || chance.Survival(float64(hits.count-1)) > byChance {
+	if hits.count == 0 || binomialTail(float64(hits.count), trials, samples/float64(len(r.situations))) > byChance {
 		return tally{}
 	}
 	return hits
 }
+
+// binomialTail returns the chance of at least k hits in n trials, for k from 1 to n. Gonum's distuv has this too, but
+// would link 2 MB of linear algebra into the server.
+func binomialTail(k, n, p float64) float64 { return mathext.RegIncBeta(k, n-k+1, p) }

@@ -11,8 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"github.com/dustin/go-humanize"
 
 	"ghostline/game"
 	"ghostline/net/wire"
@@ -23,15 +22,15 @@ import (
 var pagesHTML string
 
 func parseTemplates() *template.Template {
-	english := message.NewPrinter(language.BritishEnglish)
+	number := func(n int) string { return humanize.Comma(int64(n)) }
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"plain": plain, "clock": clock, "ago": ago, "gap": gap, "escape": url.PathEscape,
-		"number": func(n int) string { return english.Sprint(n) },
+		"number": number,
 		"count": func(n int, noun string) string {
 			if n == 1 {
 				return "1 " + noun
 			}
-			return english.Sprintf("%d %ss", n, noun)
+			return number(n) + " " + noun + "s"
 		},
 		"tag":      func(key string) string { return plain(wire.PlayerKey(key).Tag()) },
 		"stamp":    func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
