@@ -1,6 +1,7 @@
 package centreline
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -66,9 +67,9 @@ func oval(share float64) (x, y float64) {
 const ovalM = 968.845
 
 func TestRealCircuitsStayNearTheirPoints(t *testing.T) {
-	folder := os.Getenv("GHOSTLINE_REAL_TRACKS")
+	folder := cmp.Or(os.Getenv("GHOSTLINE_REAL_TRACKS"), filepath.Join("..", "..", "..", "..", "shared", "tracks"))
 	files, _ := filepath.Glob(filepath.Join(folder, "*", "*.csv"))
-	if folder == "" || len(files) == 0 {
+	if len(files) == 0 {
 		t.Skip("set GHOSTLINE_REAL_TRACKS to a folder of real tracks")
 	}
 	for _, file := range files {
