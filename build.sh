@@ -4,9 +4,10 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 cache=$root/.cache
 lint_version=v2.15.0
-ort_version=1.31.1
-ort_sha256=d7a3de2b1bba92614abc74af909cc0ba4f4dd5347735418794edeb58cfef2d22
-ort_patience_s=10 # how long npm's registry has to answer
+# The library comes from npm and its notices from conda-forge, so both must have this version.
+ort_version=1.26.0
+ort_sha256=874e97b8840c16db3a3997a4cc75976ee46fb4828bc95dda909d8d4e134bed02
+ort_timeout_s=10 # how long npm's registry has to answer
 
 die() { echo "build.sh: $*" >&2; exit 1; }
 have() { command -v "$1" >/dev/null; }
@@ -31,7 +32,7 @@ TEXT
 # Succeeds if npm's registry answers in time. npm alone can wait for minutes on a dead network.
 registry_answers() {
 	npm view "onnxruntime-node@$ort_version" version --fetch-retries=0 --prefer-online &
-	local pid=$! deadline=$((SECONDS + ort_patience_s))
+	local pid=$! deadline=$((SECONDS + ort_timeout_s))
 	while kill -0 $pid && ((SECONDS < deadline)); do sleep 0.2; done
 	kill -9 $pid || true
 	wait $pid
@@ -103,6 +104,7 @@ run_tests() {
 	have nats-server || [[ -x /usr/sbin/nats-server ]] ||
 		echo "build.sh: the fleet's tests need nats-server, and are skipped (Debian: apt-get install nats-server)" >&2
 	go test "$@" ./...
+	go test -C deploy/macsign "$@" .
 }
 
 # go test runs one fuzz target at a time, so each gets a process of its own.
@@ -141,12 +143,13 @@ lint() {
 		GOBIN=$(dirname "$linter") go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint_version"
 	go vet ./...
 	"$linter" run ./...
+	(cd deploy/macsign && "$linter" run .)
 }
 
-# Copies the licence of every module that the binary for this GOOS links into the folder $1.
+# Copies the licence of every module that the programs for this GOOS link into the folder $1.
 gather_licences() {
 	local module dir file
-	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/ghostline | sort -u |
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/... | sort -u |
 		while read -r module dir; do
 			mkdir -p "$1/$module"
 			for file in "$dir"/{LICEN[CS]E,COPYING,NOTICE}*; do
@@ -157,34 +160,43 @@ gather_licences() {
 	find assets -iname '*licen[cs]e*' -type f -exec install -m 644 {} "$1/" \;
 }
 
-# Puts ONNX Runtime and its licence in the folder $1, and turns cgo on, if this target can have them.
-bundle_ort() {
-	local answer
-	if [[ $(go env GOHOSTOS)/$(go env GOHOSTARCH) != "$GOOS/$GOARCH" && $GOOS == windows ]]; then
-		export CC=x86_64-w64-mingw32-gcc CGO_ENABLED=1
+# Prints the folder that holds ONNX Runtime's licence and third-party notices, which its npm package lacks, and fetches
+# them if need be. If it cannot, it prints why and fails.
+ort_notices() {
+	local prefix=$cache/onnxruntime-$ort_version/conda notices
+	notices=$(find "$prefix" -name ThirdPartyNotices.txt 2>/dev/null)
+	if [[ -z $notices ]]; then
+		have micromamba || { echo "ONNX Runtime's notices are fetched with micromamba, which is missing"; return 1; }
+		rm -rf "$prefix"
+		micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge --platform linux-64 --no-deps \
+			"onnxruntime=$ort_version=*cpu" >/dev/null 2>&1
+		notices=$(find "$prefix" -name ThirdPartyNotices.txt 2>/dev/null)
 	fi
-	if ! answer=$(ort_library); then
-		export CGO_ENABLED=0
-		echo "build.sh: $answer; the $GOOS archive uses the built-in pass" >&2
-		return
-	fi
-	install -m 644 "$answer" "$1/"
-	# Its package holds no licence file. The terms are MIT, as ours are.
-	{
-		sed 's/^Copyright .*/Copyright (c) Microsoft Corporation/' LICENSE
-		printf '\nThe notices for the libraries inside ONNX Runtime %s are published at\n%s\n' "$ort_version" \
-			"https://github.com/microsoft/onnxruntime/blob/v$ort_version/ThirdPartyNotices.txt"
-	} >"$1/licences/onnxruntime.txt"
+	[[ -s $notices ]] || { echo "ONNX Runtime's notices cannot be fetched from conda-forge"; return 1; }
+	dirname "$notices"
 }
 
-compile() { go build -trimpath -ldflags "-s -w -X ghostline/cmd/internal/cli.Version=$version" -o "$1/" ./cmd/ghostline; }
+# Puts ONNX Runtime in the folder $1, but only together with its notices.
+bundle_ort() {
+	local library notices
+	if library=$(ort_library) && notices=$(ort_notices); then
+		mkdir "$1/licences/onnxruntime"
+		install -m 644 "$notices"/{LICENSE,ThirdPartyNotices.txt} "$1/licences/onnxruntime/"
+		install -m 644 "$library" "$1/"
+	else
+		echo "build.sh: ${notices:-$library}; the $GOOS archive uses the built-in pass" >&2
+	fi
+}
+
+# Builds the program $1 into the folder $2.
+compile() { go build -trimpath -ldflags "-s -w -X ghostline/cmd/internal/cli.Version=$version" -o "$2/" "./cmd/$1"; }
 icon() { GOOS= GOARCH= go run ./ui/internal/icon/export "$1" "$version"; }
 
 # Each pack_SYSTEM puts the game, with what that desktop needs to show it, in the folder $1.
 pack_linux() {
 	bundle_ort "$1"
-	compile "$1"
-	install -m 644 deploy/* "$1/"
+	compile ghostline "$1"
+	install -m 644 deploy/{ghostline.service,serve.toml} "$1/"
 	icon "$1/ghostline.png"
 	cat >"$1/ghostline.desktop" <<-TEXT
 		[Desktop Entry]
@@ -199,12 +211,20 @@ pack_linux() {
 }
 
 pack_windows() {
-	bundle_ort "$1"
+	# ONNX Runtime needs Microsoft's C++ runtime, whose licence lets nobody pass it on, so the archive holds neither.
+	# With cgo, the game can load a copy that a player has installed.
+	if [[ $(go env GOHOSTOS) != windows ]]; then
+		export CC=x86_64-w64-mingw32-gcc CGO_ENABLED=1
+	fi
+	if ! have "$(go env CC)"; then
+		export CGO_ENABLED=0
+		echo "build.sh: $(go env CC) is missing, so the Windows game will be unable to load ONNX Runtime" >&2
+	fi
 	# Go links the resources that lie beside the source, and no others.
 	resources=$root/cmd/ghostline/resources_windows_amd64.syso
 	trap 'rm -f "$resources"' EXIT
 	icon "$resources"
-	compile "$1"
+	compile ghostline "$1"
 }
 
 pack_darwin() {
@@ -212,7 +232,7 @@ pack_darwin() {
 	[[ ! $version =~ ^v([0-9]+\.[0-9]+\.[0-9]+) ]] || number=${BASH_REMATCH[1]}
 	export CGO_ENABLED=0
 	mkdir -p "$contents"/{MacOS,Resources}
-	compile "$contents/MacOS"
+	compile ghostline "$contents/MacOS"
 	icon "$contents/Resources/ghostline.icns"
 	ln -s Ghostline.app/Contents/MacOS/ghostline "$1/ghostline"
 	cat >"$contents/Info.plist" <<-TEXT
@@ -231,6 +251,10 @@ pack_darwin() {
 		<key>NSLocalNetworkUsageDescription</key><string>Ghostline finds and joins races on your network.</string>
 		</dict></plist>
 	TEXT
+	local bundle=$PWD/$1/Ghostline.app
+	GOOS= GOARCH= go run -C deploy/macsign . "$bundle" ghostline game.ghostline
+	GOOS= GOARCH= go test -C deploy/macsign -run ThePackagedBundle -count 1 . -bundle "$bundle" >&2
+	! have codesign || codesign --verify --strict "$bundle"
 }
 
 package() {
@@ -252,7 +276,8 @@ package() {
 		name=ghostline-$version-$system-$GOARCH
 		mkdir -p "dist/$name/licences"
 		"pack_$GOOS" "dist/$name"
-		cp -R LICENSE README.md docs "dist/$name/"
+		CGO_ENABLED=0 compile ghostline-server "dist/$name"
+		cp -R LICENSE *.md docs "dist/$name/"
 		gather_licences "dist/$name/licences"
 		cd dist
 		if [[ $GOOS == windows ]]; then zip -qr "$name.zip" "$name"; else tar czf "$name.tar.gz" "$name"; fi

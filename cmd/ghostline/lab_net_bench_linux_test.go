@@ -28,11 +28,14 @@ const countPayload = `table ip cost {
 	}
 }`
 
-// ownCost runs serve and 8 bot processes in a network namespace, and measures 20 s of their race from outside them.
+// ownCost runs ghostline-server and 8 bot processes in a network namespace, and measures 20 s of their race from outside them.
 func ownCost(b *testing.B) serverCost {
 	const clients, window, headerBytes, clockTicksPerSecond = 8, 20 * time.Second, 28, 100
 	program, prefix := filepath.Join(b.TempDir(), "ghostline"), benchNetwork(b)
 	check(b, exec.Command("go", "build", "-o", program, ".").Run())
+	build := exec.Command("go", "build", "-o", program+"-server", "../ghostline-server")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as in the archives
+	check(b, build.Run())
 	inside := func(args ...string) *exec.Cmd {
 		cmd := exec.Command("env", slices.Concat(prefix, args)...)
 		cmd.Env = append(os.Environ(), "GHOSTLINE_HOME="+b.TempDir())
@@ -47,7 +50,7 @@ func ownCost(b *testing.B) serverCost {
 			return strings.Contains(string(data), text)
 		})
 	}
-	server := inside(program, "serve", "--listen", "127.0.0.1:7777", "--min-players", fmt.Sprint(clients))
+	server := inside(program+"-server", "--listen", "127.0.0.1:7777", "--min-players", fmt.Sprint(clients))
 	server.Stderr = log
 	start(b, server)
 	check(b, log.Close())
