@@ -20,6 +20,8 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/tracks"
 )
 
@@ -95,10 +97,10 @@ type socketRace struct {
 
 func startSocketRace(t *testing.T) *socketRace {
 	r := &socketRace{}
-	config := server.Config{Settings: server.DefaultSettings(), MinPlayers: 1, Log: slog.New(slog.NewJSONHandler(&r.log, nil))}
+	config := room.Config{Settings: race.DefaultSettings(), MinPlayers: 1, Log: slog.New(slog.NewJSONHandler(&r.log, nil))}
 	config.Bots = 1
 	config.Course = must(tracks.Compile(tracks.Track{Name: "sprint", Segments: []tracks.Segment{tracks.StraightTile(250)}}))
-	r.server = must(server.Start("127.0.0.1:0", config))
+	r.server = must(server.Host("127.0.0.1:0", "", config))
 	t.Cleanup(r.server.Close)
 	r.conn = must(transport.Dial(t.Context(), r.server.Addr().String(), transport.DialConfig{
 		Versions: wire.Versions(),

@@ -1,226 +1,234 @@
 package server
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"log/slog"
 	"math/rand/v2"
 	"net/netip"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"ghostline/game"
-	"ghostline/net/client"
 	"ghostline/net/discovery"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/server/internal/house"
-	"ghostline/tracks"
 )
 
 const (
-	// reportBacklog is how many results may wait for OnResult before the room must.
-	reportBacklog = 16
-	// estateBacklog is how many of the host's messages may wait for a backup's tick: several minutes' worth.
-	estateBacklog = 1024
-	// spareConns lets a player come back to a full room while their old connection has yet to time out.
-	spareConns = 16
-	// listedPorts is how many of the ports that the LAN list asks at a backup tries.
-	listedPorts = 4
+	// leastUnplaced is how many connections a small server takes beyond its players.
+	leastUnplaced = 64
+	// stalledAfter is how long a healthy server may go without a tick.
+	stalledAfter = 2 * time.Second
 )
 
-// Server runs a Room on a UDP port, on its own goroutine. One that stands by runs a Backup until that becomes a room.
+// Server gives its rooms a socket, a clock and a goroutine. It is safe for concurrent use.
 type Server struct {
 	listener *transport.Listener
-	log      *slog.Logger
-	room     *Room // nil while it stands by
-	backup   *Backup
-	info     atomic.Pointer[discovery.Info] // nil while it stands by
-	identity discovery.Info                 // the part of that which never changes
-	blocks   atomic.Pointer[[]netip.Prefix] // new ones, for the next tick
-	estates  chan []byte
-	reports  chan Report
-	onResult func(Report)
-	stop     context.CancelFunc
-	done     chan struct{}
+	core     *core
+	store    Store
+	identity discovery.Info // the part of what the LAN is told that never changes
+
+	view    atomic.Pointer[view]
+	blocks  atomic.Pointer[[]netip.Prefix] // new ones, for the next tick
+	drain   atomic.Bool
+	closing context.Context
+	close   context.CancelFunc
+	done    chan struct{}
 }
 
-// Start opens a room at addr. Unless it is a solo room, it answers players who look for games on the LAN.
-func Start(addr string, config Config) (*Server, error) { return StartOffering(addr, config, nil) }
+// view is what other goroutines may know of the core.
+type view struct {
+	at    time.Time
+	ticks int64
+	stats Stats
+	info  *discovery.Info // nil while the server only stands by
 
-// StartOffering is Start for a room whose leader may also choose from these courses, where their names are free.
-func StartOffering(addr string, config Config, courses []*tracks.Course) (*Server, error) {
-	s := newServer(&config)
+	storeSilent bool
+}
+
+// Start opens a dedicated server at addr. It answers players who look for games on the LAN.
+func Start(addr string, config Config) (*Server, error) {
+	if err := config.Check(); err != nil {
+		return nil, err
+	}
+	config = config.withDefaults()
+	listen := transport.ListenConfig{
+		MaxConns: config.MaxPlayers + max(config.MaxPlayers/4, leastUnplaced), MaxConnsPerAddress: config.MaxPerAddress,
+	}
+	return start(addr, config, listen, true, (*core).openConfigured)
+}
+
+// start listens, has open give the core its rooms, and sets it running.
+func start(addr string, config Config, listen transport.ListenConfig, listed bool, open func(*core) error) (*Server, error) {
+	s := &Server{
+		identity: discovery.Info{ServerID: rand.Uint64(), Password: config.Password != "", Versions: wire.Versions()},
+		store:    config.Store,
+		done:     make(chan struct{}),
+	}
+	listen.Versions, listen.Password = wire.Versions(), config.Password
+	if listed {
+		listen.Answer = s.answerDiscovery
+	}
 	var err error
-	if s.room, err = NewRoom(config, nil); err != nil {
+	if s.listener, err = transport.Listen(addr, listen); err != nil {
 		return nil, err
 	}
-	s.room.menu.offer(courses)
-	s.room.Block(config.Blocked)
-	s.advertise()
-	if err := s.listen(addr, &config); err != nil {
-		return nil, err
+	s.core = newCore(config, s.listener, time.Now)
+	if err := open(s.core); err != nil {
+		return nil, errors.Join(err, s.listener.Close())
 	}
-	s.room.out = s.listener
-	s.start()
+	s.closing, s.close = context.WithCancel(context.Background())
+	s.publish()
+	go s.run()
 	return s, nil
 }
 
-// StandBy returns what a client.Config needs for its machine to be a backup. See NewBackup for the configuration.
-func StandBy(config Config) func(local bool) (client.Standby, error) {
-	return func(local bool) (client.Standby, error) {
-		config, addrs := config, []string{"127.0.0.1:0"}
-		if !local { // where the LAN list looks, if there is room
-			addrs = nil
-			for i := range listedPorts {
-				addrs = append(addrs, fmt.Sprint(":", transport.DefaultPort+i))
-			}
-			addrs = append(addrs, ":0")
-		}
-		s := newServer(&config)
-		var err error
-		for _, addr := range addrs {
-			if err = s.listen(addr, &config); err == nil {
-				s.backup, s.estates = NewBackup(config, s.listener), make(chan []byte, estateBacklog)
-				s.start()
-				return standby{s}, nil
-			}
-		}
-		s.log.Warn("cannot be the host's backup", "err", err)
-		return nil, err
+func (s *Server) answerDiscovery(packet []byte) []byte {
+	if v := s.view.Load(); v != nil && v.info != nil {
+		return discovery.Answer(packet, *v.info)
 	}
+	return nil
 }
-
-// standby is a Server as its own machine's client sees it.
-type standby struct{ *Server }
-
-func (s standby) TookOver() bool { return s.info.Load() != nil }
-
-func (s standby) Keep(estate []byte) {
-	select {
-	case s.estates <- estate:
-	default: // the host floods; what follows would build on a message that is lost
-		s.stop()
-	}
-}
-
-// newServer changes the configuration, so that results leave the tick through a queue.
-func newServer(config *Config) *Server {
-	s := &Server{
-		log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), onResult: config.OnResult, reports: make(chan Report, reportBacklog), done: make(chan struct{}),
-		identity: discovery.Info{ServerID: rand.Uint64(), MaxPlayers: wire.MaxPlayers, Password: config.Password != "", Versions: wire.Versions()},
-	}
-	if s.onResult != nil {
-		config.OnResult = func(r Report) { s.reports <- r }
-	}
-	return s
-}
-
-func (s *Server) listen(addr string, config *Config) (err error) {
-	listen := transport.ListenConfig{Versions: wire.Versions(), Password: config.Password, MaxConns: wire.MaxPlayers + spareConns}
-	if !config.Solo {
-		listen.Answer = func(packet []byte) []byte {
-			if info := s.info.Load(); info != nil {
-				return discovery.Answer(packet, *info)
-			}
-			return nil
-		}
-	}
-	s.listener, err = transport.Listen(addr, listen)
-	return err
-}
-
-func (s *Server) start() {
-	ctx, stop := context.WithCancel(context.Background())
-	s.stop = stop
-	go func() {
-		defer close(s.done)
-		var reporting sync.WaitGroup
-		reporting.Go(func() {
-			for r := range s.reports {
-				s.onResult(r)
-			}
-		})
-		s.run(ctx)
-		close(s.reports)
-		reporting.Wait()
-	}()
-}
-
-// Block replaces Config.Blocked, from the next tick on.
-func (s *Server) Block(networks []netip.Prefix) { s.blocks.Store(&networks) }
 
 // Addr returns where the server listens.
 func (s *Server) Addr() netip.AddrPort { return s.listener.Addr() }
 
-// Done is closed once the server has stopped, by Close or after its last race, and has reported every result.
-func (s *Server) Done() <-chan struct{} { return s.done }
+// Block replaces Config.Blocked, from the next tick on.
+func (s *Server) Block(networks []netip.Prefix) { s.blocks.Store(&networks) }
 
-// Close says goodbye to the players, and waits until the server has stopped. A hosted game goes on at its backup.
+// Drain begins to stop the server, and returns after its next tick with how many races are running. They may run to
+// their ends for Config.DrainFor, and players in lobbies are sent on. Then the server is Done.
+func (s *Server) Drain() (races int) {
+	s.drain.Store(true)
+	return onTick(s, func() int {
+		s.core.drain()
+		return s.core.stats().Racing
+	})
+}
+
+// Close ends the races without results, says goodbye to the players, and waits until the server has stopped. A hosted
+// game goes on at its backup.
 func (s *Server) Close() {
-	s.stop()
+	s.close()
 	<-s.done
 }
 
-func (s *Server) run(ctx context.Context) {
-	defer s.shutDown()
-	house.Run(ctx, func(due time.Time, _ time.Duration) time.Duration {
-		if s.tick(due); s.room != nil && s.room.Done() {
-			return 0
-		}
-		return game.TickDuration
-	})
-	switch {
-	case s.room == nil:
-	case s.room.Done():
-		s.room.close(reason.LastRace)
-		s.listener.Drain(ctx) // a player who lags at the finish must still get the result
+// Done is closed once the server has stopped, and has kept and reported every result. It gives up, with an error in the
+// log, on a Store or an OnResult that has not returned 10 s after the last tick.
+func (s *Server) Done() <-chan struct{} { return s.done }
+
+// Stats returns the newest counts.
+func (s *Server) Stats() Stats { return s.view.Load().stats }
+
+// Rooms returns what a player's room list would hold, a fleet's rooms included. It waits for the next tick, and
+// returns nothing if the server has stopped or stalled.
+func (s *Server) Rooms() []wire.RoomInfo { return onTick(s, s.core.questions.list) }
+
+// onTick has a question answered on the next tick. A server that has stopped or stalled answers with the zero value.
+func onTick[T any](s *Server, ask func() T) (answer T) {
+	answers := make(chan T, 1)
+	select {
+	case s.core.workers.done <- func() { answers <- ask() }:
 	default:
-		s.room.Quit()
+		return answer
 	}
+	select {
+	case answer = <-answers:
+	case <-s.done:
+	case <-time.After(stalledAfter):
+	}
+	return answer
 }
 
-func (s *Server) tick(due time.Time) {
-	if s.room == nil {
-		s.wait(due)
-		return
+// Healthy returns why the server should be sent no players, or nil: it has stopped ticking, it is draining, or its
+// store cannot write.
+func (s *Server) Healthy() error {
+	switch v := s.view.Load(); {
+	case v.stats.Draining || s.drain.Load():
+		return reason.ShuttingDown
+	case time.Since(v.at) > stalledAfter:
+		return fmt.Errorf("the server has not ticked for %v", time.Since(v.at).Round(time.Second))
+	case s.store == nil:
+		return nil
+	case v.storeSilent:
+		return fmt.Errorf("the server cannot keep results: %w", errSlowStore)
 	}
+	if err := s.store.Err(); err != nil {
+		return fmt.Errorf("the server cannot keep results: %w", err)
+	}
+	return nil
+}
+
+func (s *Server) run() {
+	defer close(s.done)
+	defer s.close()
+	c := s.core
+	finish := c.workers.work(c.config.Log)
+	keepTime(s.step)
+	s.listener.Drain(s.closing) // a player who lags at the finish must still get the result
+	_ = s.listener.Close()      // nothing is left to send or receive
+	for _, slot := range c.slots {
+		c.free(slot)
+	}
+	s.publish()
+	if len(c.slots) > 0 { // or else it has only stood by
+		c.config.Log.Info("server stopped", "malformed_packets", int(s.Stats().Malformed))
+	}
+	finish()
+}
+
+func (s *Server) step(due time.Time, lost time.Duration) time.Duration {
+	c := s.core
 	if networks := s.blocks.Swap(nil); networks != nil {
-		s.room.Block(*networks)
+		c.block(*networks)
 	}
-	house.Poll(s.listener, s.room.Receive)
-	s.room.Tick(due)
-	if s.room.ticks%(game.TicksPerSecond/2) == 0 {
-		s.advertise()
+	switch {
+	case s.closing.Err() != nil && len(c.peers) == 0:
+		c.stop(reason.GameClosed)
+	case s.closing.Err() != nil:
+		c.stop(reason.ShuttingDown)
+	case s.drain.Load():
+		c.drain()
 	}
+	poll(s.listener, c.receive)
+	next := c.step(due, lost)
+	if v := s.view.Load(); c.ticks-v.ticks >= sweepTicks || v.info == nil {
+		s.publish()
+	}
+	if c.stopped() && len(c.unplaced) == 0 {
+		return 0
+	}
+	return next
 }
 
-// wait is a tick of standing by.
-func (s *Server) wait(due time.Time) {
-	house.Poll(s.listener, s.backup.Receive)
-	for range len(s.estates) { // after the calls, so that a host's last word is known before the vote that follows it
-		if err := s.backup.Keep(<-s.estates); err != nil {
-			s.log.Warn("cannot be the host's backup", "err", err)
+func (s *Server) publish() {
+	c := s.core
+	v := &view{at: time.Now(), ticks: c.ticks, stats: c.stats(), storeSilent: c.results.storeSilent}
+	v.stats.Traffic = s.listener.Stats()
+	v.stats.Malformed += v.stats.Traffic.Malformed
+	if len(c.configured) > 0 {
+		v.info = s.describe(&v.stats)
+	}
+	s.view.Store(v)
+}
+
+// describe returns what players are told who look for games.
+func (s *Server) describe(stats *Stats) *discovery.Info {
+	c, info := s.core, s.identity
+	config := &c.config
+	info.Name = config.Name
+	info.Players, info.MaxPlayers = stats.Players, min(config.MaxPlayers, wire.MaxPlayers)
+	if first := c.slots[fold(c.configured[0])].room; first != nil {
+		summary := first.Summary()
+		info.Track, info.Racing = summary.Track, summary.Racing
+		if c.hosted != nil {
+			info.Name, info.Players = summary.Name, summary.Players
 		}
 	}
-	if s.room = s.backup.Tick(due); s.room != nil {
-		s.advertise()
+	// One room with nothing beside it is listed as a plain game.
+	if len(config.Rooms) > 1 || config.Opened != nil || config.Matched != nil || config.Fleet != nil {
+		info.Rooms, info.MaxPlayers = max(stats.Rooms, 1), config.MaxPlayers
 	}
-}
-
-// advertise refreshes what the server tells players who look for games.
-func (s *Server) advertise() {
-	info, lobby := s.identity, s.room.Lobby()
-	info.Name, info.Track, info.Players, info.Racing = s.room.config.Name, lobby.Choice.Track, len(lobby.Players), lobby.Racing
-	s.info.Store(&info)
-}
-
-func (s *Server) shutDown() {
-	_ = s.listener.Close() // nothing is left to send or receive
-	if s.room != nil {
-		s.log.Info("server stopped", "malformed_packets", int(s.listener.Stats().Malformed)+s.room.Malformed())
-	}
+	return &info
 }

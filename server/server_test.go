@@ -3,72 +3,138 @@ package server
 import (
 	"context"
 	"errors"
-	"reflect"
-	"slices"
+	"fmt"
+	"log/slog"
+	"runtime"
 	"strings"
-	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"ghostline/game/driver"
 	"ghostline/net/client"
-	"ghostline/net/transport"
+	"ghostline/net/discovery"
+	"ghostline/net/link"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
-	"ghostline/tracks"
+	"ghostline/server/race"
+	"ghostline/server/room"
+	"ghostline/server/standings"
 )
 
-func connect(ctx context.Context, s *Server, password string) (*client.Session, error) {
-	return client.Connect(ctx, s.Addr().String(), password, client.Config{
-		Join:      wire.Join{Seats: 1},
-		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
-	})
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for end := time.Now().Add(time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(end) {
+			t.Fatalf("waited in vain for %s", what)
+		}
+	}
 }
 
-func TestARaceOverRealSocketsOnTheHostsOwnTrack(t *testing.T) {
-	t.Parallel()
-	config := Config{Settings: DefaultSettings(), Password: "open sesame", MinPlayers: 2, Races: 1}
-	var err error
-	// So many segments need several KCP packets.
-	sprint := tracks.Track{Name: "sprint", Segments: slices.Repeat([]tracks.Segment{tracks.StraightTile(0.5)}, 500)}
-	if config.Course, err = tracks.Compile(sprint); err != nil {
-		t.Fatal(err)
-	}
-	var reports []Report
-	config.Bots, config.OnResult = 1, func(r Report) { reports = append(reports, r) }
-	s, err := Start("127.0.0.1:0", config)
+func connect(t *testing.T, h *Server, name, room string) *client.Session {
+	t.Helper()
+	s, err := client.Connect(t.Context(), h.Addr().String(), "", client.Config{
+		Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1, Room: room}, Signer: signer(name),
+		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
-	if _, err := Start(s.Addr().String(), config); !errors.Is(err, transport.ErrPortBusy) {
-		t.Errorf("a second server on the port: %v", err)
-	}
-	if _, err := connect(t.Context(), s, "guess"); !errors.Is(err, transport.ErrWrongPassword) {
-		t.Errorf("with a wrong password: %v", err)
-	}
+	return s
+}
 
-	var players sync.WaitGroup
-	var seen [2]client.Status
-	for i := range seen {
-		session, err := connect(t.Context(), s, config.Password)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer session.Close()
-		players.Go(func() {
-			var err error
-			if seen[i], err = session.Race(t.Context()); err != nil {
-				t.Error(err)
-			}
-			if _, err := session.Race(t.Context()); err == nil || !strings.Contains(err.Error(), "last race") {
-				t.Errorf("after the server's last race: %v", err)
-			}
-		})
+// It is not parallel, since it counts goroutines.
+func TestAClosedServerLeavesNoGoroutine(t *testing.T) {
+	before := runtime.NumGoroutine()
+	h, err := Start("127.0.0.1:0", sprintServer())
+	if err != nil {
+		t.Fatal(err)
 	}
-	players.Wait()
-	<-s.Done()
-	for _, status := range seen {
-		if !status.Last.Own().Finished || !reflect.DeepEqual(status.Last.Result, &reports[0].Result) {
-			t.Errorf("a player saw %+v, and the server %+v", status.Last.Result, reports[0].Result)
+	var sessions []*client.Session
+	for i := range 3 {
+		sessions = append(sessions, connect(t, h, fmt.Sprint("p", i), fmt.Sprint("room ", i)))
+		sessions[i].Request(wire.Request{Ready: new(true)})
+	}
+	eventually(t, "three races", func() bool {
+		s := h.Stats()
+		return s.Racing == 3 && s.Rooms == 4 && s.Players == 3 && h.Healthy() == nil
+	})
+	if _, answered := discovery.Ping(t.Context(), h.Addr(), nil); !answered || h.view.Load().info.Rooms != 4 {
+		t.Errorf("the LAN is not told of the server, or hears %+v", h.view.Load().info)
+	}
+	h.Close()
+	for _, s := range sessions {
+		eventually(t, "the goodbye", func() bool { return s.Status().Phase == client.Closed })
+		if err := s.Status().Err; !errors.Is(err, reason.GameClosed) {
+			t.Errorf("a player heard %q", err)
+		}
+		s.Close()
+	}
+	eventually(t, "the goroutines to end", func() bool { return runtime.NumGoroutine() <= before })
+}
+
+func TestADrainingServerKeepsAndDeliversItsLastResult(t *testing.T) {
+	t.Parallel()
+	db, config, keptFirst := newDisk(t), sprintServer(), false
+	config.Store, config.OnResult = standings.New(db), func(string, race.Report) {
+		counts, err := db.Counts()
+		keptFirst = err == nil && counts.Results == 1
+	}
+	h, err := Start("127.0.0.1:0", config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer h.Close()
+	s := connect(t, h, "a", "")
+	defer s.Close()
+	s.Request(wire.Request{Ready: new(true)})
+	eventually(t, "the race", func() bool { return h.Stats().Racing == 1 })
+	if races := h.Drain(); races != 1 || h.Healthy() == nil {
+		t.Errorf("a draining server waits for %d races, or asks for players", races)
+	}
+	eventually(t, "the result", func() bool { return s.Status().Last.Result != nil })
+	if <-h.Done(); !keptFirst {
+		t.Error("the result was not kept and then reported")
+	}
+}
+
+func TestATaskThatNeverEndsDoesNotKeepAServerFromStopping(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		e, disk := newWorkers(&Config{MaxRooms: 1}), make(chan struct{})
+		defer close(disk)
+		finish := e.work(slog.New(slog.NewTextHandler(&log, nil)))
+		e.keeping.offer(task{run: func(context.Context) func() { <-disk; return nil }})
+		if finish(); !strings.Contains(log.String(), "stuck") {
+			t.Errorf("the log says %q", &log)
+		}
+	})
+}
+
+func quietCore(b *testing.B, rooms int) *core {
+	config := Config{Opened: &room.Config{Settings: race.DefaultSettings()}}
+	for i := range rooms {
+		config.Rooms = append(config.Rooms, room.Config{Name: fmt.Sprint(i), Settings: config.Opened.Settings})
+	}
+	c := newCore(config, link.New(1).Server(), time.Now)
+	if err := c.openConfigured(); err != nil {
+		b.Fatal(err)
+	}
+	return c
+}
+
+func BenchmarkATickOfAHundredEmptyRooms(b *testing.B) {
+	c := quietCore(b, 100)
+	for b.Loop() {
+		c.step(c.now, 0)
+	}
+}
+
+func BenchmarkOpeningARoom(b *testing.B) {
+	c := quietCore(b, 1)
+	for b.Loop() {
+		if err := c.build(newSlot("new", c.config.Opened, opened)); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

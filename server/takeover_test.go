@@ -11,6 +11,8 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 // hangingWriter waits for as long as it is locked.
@@ -33,10 +35,10 @@ func TestABackupTakesASilentHostsRaceOverOnRealSockets(t *testing.T) {
 }
 
 func takeOverOnSockets(t *testing.T, password string) {
-	config := Config{Settings: DefaultSettings(), Password: password, HostKey: "a", MinPlayers: 3}
+	config := room.Config{Settings: race.DefaultSettings(), Policy: room.Hosted(), HostKey: "a", MinPlayers: 3}
 	var hang hangingWriter
 	config.Bots, config.Log = 1, slog.New(slog.NewTextHandler(&hang, nil))
-	s, err := Start("127.0.0.1:0", config)
+	s, err := Host("127.0.0.1:0", password, config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +46,7 @@ func takeOverOnSockets(t *testing.T, password string) {
 	var sessions []*client.Session
 	for _, name := range []string{"a", "b", "c"} {
 		session, err := client.Connect(t.Context(), s.Addr().String(), password, client.Config{
-			Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, StandBy: StandBy(Config{Password: password}),
+			Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, StandBy: StandBy(password, room.Config{}),
 			NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 		})
 		if err != nil {

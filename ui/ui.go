@@ -12,7 +12,7 @@ import (
 	"ghostline/game/city"
 	"ghostline/game/replay"
 	"ghostline/net/client"
-	"ghostline/server"
+	"ghostline/server/race"
 	cityui "ghostline/ui/internal/screens/city"
 	"ghostline/ui/internal/shell"
 )
@@ -52,11 +52,11 @@ type Options struct {
 	Password string
 	// NoLending keeps a hosted game's bots on this machine.
 	NoLending bool
-	Guest     client.Config   // of a game that is joined, its Link, RunBots and Room
-	Name      string          // the player's; if empty, the remembered one
-	Race      server.Settings // of the first race that this window hosts
-	Replay    *replay.Replay  // to watch
-	Track     string          // to edit: a built-in track's name or a file; if empty, a new one
+	Guest     client.Config  // of a game that is joined, its Link, RunBots and Room
+	Name      string         // the player's; if empty, the remembered one
+	Race      race.Settings  // of the first race that this window hosts
+	Replay    *replay.Replay // to watch
+	Track     string         // to edit: a built-in track's name or a file; if empty, a new one
 
 	// For a city. The autopilot goes straight in, whatever the mode.
 	City     city.Config

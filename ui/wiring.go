@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"ghostline/net/identity"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/catalogue"
@@ -49,7 +49,7 @@ func open(options Options) (*features, error) {
 		return nil, err
 	}
 	if options.Race.Course == nil {
-		options.Race = server.DefaultSettings()
+		options.Race = race.DefaultSettings()
 	}
 	secret, unread := identity.Load(options.Home)
 	s.Folder.Report(unread)
@@ -104,7 +104,7 @@ func (f *features) firstScreen(options Options) (shell.Screen, error) {
 func (f *features) menu() *menu.Screen {
 	return menu.New(f.win, f.backdrop, menu.Entries{
 		QuickRace:     f.solo(connect.Plan{}, nil),
-		Championship:  f.solo(connect.Plan{}, func(s *server.Settings) { s.Rounds = championshipRounds }),
+		Championship:  f.solo(connect.Plan{}, func(s *race.Settings) { s.Rounds = championshipRounds }),
 		StreetCircuit: f.solo(connect.Plan{}, onFreshTrack(named.Street)),
 		RallyStage:    f.solo(connect.Plan{}, onFreshTrack(named.Rally)),
 		SplitScreen:   f.solo(connect.Plan{SplitScreen: true}, nil),
@@ -124,15 +124,15 @@ func (f *features) menu() *menu.Screen {
 func (f *features) replays() shell.Screen { return replayui.NewList(f.shell.Folder, f.backdrop) }
 
 // solo returns the menu's way into a solo lobby, whose race adjust may change.
-func (f *features) solo(plan connect.Plan, adjust func(*server.Settings)) func() shell.Screen {
+func (f *features) solo(plan connect.Plan, adjust func(*race.Settings)) func() shell.Screen {
 	return func() shell.Screen {
 		plan.Open, plan.From = f.launcher.Start(f.win, launch.Own{Adjust: adjust}), f.menu()
 		return f.connector.Connect(plan)
 	}
 }
 
-func onFreshTrack(kind named.Kind) func(*server.Settings) {
-	return func(s *server.Settings) {
+func onFreshTrack(kind named.Kind) func(*race.Settings) {
+	return func(s *race.Settings) {
 		s.Course, _ = catalogue.Course(kind.Name(catalogue.FreshNumber())) // each compiles, and the server refuses a race without a track
 		s.Laps, s.Damage = streetLaps, false
 	}

@@ -16,6 +16,8 @@ import (
 	"ghostline/net/identity"
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 type botCommand struct {
@@ -57,7 +59,7 @@ func (c *botCommand) Run(ctx context.Context, out *cli.Output) error {
 		log.Warn("playing without a stored identity", "err", err)
 	}
 	config.KeyFor, config.Signer = secret.Keys("bot "+c.Name), secret.Signer("bot "+c.Name)
-	config.StandBy = server.StandBy(server.Config{Password: c.Password, Log: log, OnResult: func(r server.Report) {
+	config.StandBy = server.StandBy(c.Password, room.Config{Log: log, OnResult: func(r race.Report) {
 		if err := keepReplay(folder, r.Replay); err != nil {
 			log.Warn("cannot save the replay", "err", err)
 		}

@@ -10,6 +10,8 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 // keepGuessing tries wrong passwords until the test ends. It returns once the server judges no more of them.
@@ -28,13 +30,13 @@ func keepGuessing(t *testing.T, addr netip.AddrPort) {
 
 func TestStrangersGuessesKeepNobodyFromRejoiningOrFollowingTheGame(t *testing.T) {
 	t.Parallel()
-	config := server.Config{Settings: server.DefaultSettings(), Password: lanPassword, HostKey: "a"}
-	room, err := server.Start("127.0.0.1:0", config)
+	config := room.Config{Settings: race.DefaultSettings(), Policy: room.Hosted(), HostKey: "a"}
+	hosted, err := server.Host("127.0.0.1:0", lanPassword, config)
 	check(t, err)
-	defer room.Close()
+	defer hosted.Close()
 	backups := make(chan netip.AddrPort, 8)
 	standBy := func(local bool) (client.Standby, error) {
-		standby, err := server.StandBy(config)(local)
+		standby, err := server.StandBy(lanPassword, config)(local)
 		if err == nil {
 			backups <- standby.Addr()
 		}
@@ -42,7 +44,7 @@ func TestStrangersGuessesKeepNobodyFromRejoiningOrFollowingTheGame(t *testing.T)
 	}
 	join := func(name string) *client.Session {
 		t.Helper()
-		player, err := client.Connect(t.Context(), room.Addr().String(), lanPassword, client.Config{
+		player, err := client.Connect(t.Context(), hosted.Addr().String(), lanPassword, client.Config{
 			Join: wire.Join{Key: name}, Signer: identity.Secret{}.Signer(name), StandBy: standBy,
 		})
 		check(t, err)
@@ -52,12 +54,12 @@ func TestStrangersGuessesKeepNobodyFromRejoiningOrFollowingTheGame(t *testing.T)
 	}
 	host, backup := join("a"), join("b")
 	join("c").Close()
-	keepGuessing(t, room.Addr())
+	keepGuessing(t, hosted.Addr())
 	restarted := join("c")
 
 	await(t, "a backup", func() bool { s := host.Status(); return len(s.Lobby.Players) == 3 && s.Backup != 0 })
 	keepGuessing(t, <-backups)
-	room.Close()
+	hosted.Close()
 	for _, player := range []*client.Session{host, backup, restarted} {
 		await(t, "the hand-over", func() bool { s := player.Status(); return s.Moves > 0 || s.Err != nil })
 		check(t, player.Status().Err)

@@ -9,7 +9,7 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/game/replay"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 type raceCommand struct {
@@ -32,7 +32,7 @@ func (c *raceCommand) Run(ctx context.Context, out *cli.Output) error {
 	}
 	const longest = 24 * time.Hour // beyond any race, and within a Tick
 	limit := game.Tick((min(c.TimeLimit, longest) + game.TickDuration - 1) / game.TickDuration)
-	race, err := server.RaceBots(ctx, settings, limit, c.Record != "")
+	race, err := race.RunBots(ctx, settings, limit, c.Record != "")
 	if err != nil {
 		return err
 	}

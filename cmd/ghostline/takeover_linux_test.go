@@ -11,6 +11,8 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/tracks"
 )
 
@@ -21,7 +23,7 @@ func joinAsWindow(t *testing.T, addr string) *client.Session {
 	t.Helper()
 	player, err := client.Connect(t.Context(), addr, lanPassword, client.Config{
 		Join:      wire.Join{Profile: wire.Profile{Name: "window"}, Key: "window", Seats: 1},
-		StandBy:   server.StandBy(server.Config{Password: lanPassword}),
+		StandBy:   server.StandBy(lanPassword, room.Config{}),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 	})
 	check(t, err)
@@ -31,15 +33,15 @@ func joinAsWindow(t *testing.T, addr string) *client.Session {
 }
 
 // hostAsWindow hosts a game on the test's own machine, and returns the host's player and their way to leave.
-func hostAsWindow(t *testing.T, settings server.Settings) (host *client.Session, leave func()) {
+func hostAsWindow(t *testing.T, settings race.Settings) (host *client.Session, leave func()) {
 	t.Helper()
-	room, err := server.Start(":7777", server.Config{Settings: settings, Password: lanPassword, HostKey: "window"})
+	s, err := server.Host(":7777", lanPassword, room.Config{Settings: settings, Policy: room.Hosted(), HostKey: "window"})
 	check(t, err)
-	t.Cleanup(room.Close)
+	t.Cleanup(s.Close)
 	host = joinAsWindow(t, "127.0.0.1")
 	return host, func() {
 		host.Close()
-		room.Close()
+		s.Close()
 	}
 }
 
@@ -76,7 +78,7 @@ func TestALoneGuestOverVethOutlastsAStallALongCutAndAKilledHost(t *testing.T) {
 		return
 	}
 	far := nettest.NewLAN(t).Add()
-	settings := server.DefaultSettings()
+	settings := race.DefaultSettings()
 	settings.Laps, settings.Bots = 10, 0
 	// A bot needs no display, and becomes a host by being handed a game.
 	first, leave := hostAsWindow(t, settings)
@@ -127,7 +129,7 @@ func TestOverVethAHostHandsOverOnlyToABackupThatTheGuestsReach(t *testing.T) {
 		return
 	}
 	lan := nettest.NewLAN(t)
-	settings := server.DefaultSettings()
+	settings := race.DefaultSettings()
 	settings.Course, settings.Laps, settings.Bots = sprintCourse(t), 1, 0
 	host, leave := hostAsWindow(t, settings)
 	var bots []*process

@@ -10,7 +10,7 @@ import (
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/game/replay"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/tracks/format"
 	"ghostline/ui"
 )
@@ -71,7 +71,7 @@ func (c *menuCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	race := server.DefaultSettings()
+	race := race.DefaultSettings()
 	race.Course = course
 	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Menu, Race: race})
 }

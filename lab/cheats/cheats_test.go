@@ -6,8 +6,9 @@ import (
 	"testing"
 
 	"ghostline/lab/rig"
-	"ghostline/server"
 	"ghostline/server/fair"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 func testVenue(t *testing.T, laps int) venue {
@@ -33,7 +34,7 @@ func TestCheatsAreFlaggedAndForgeriesChangeNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, kind := range want[c.name] {
-			if !slices.ContainsFunc(o.report.Flags, func(f server.Flag) bool { return f.Car == o.Car && f.Kind == kind }) {
+			if !slices.ContainsFunc(o.report.Flags, func(f race.Flag) bool { return f.Car == o.Car && f.Kind == kind }) {
 				t.Errorf("%s is not flagged as %s: %v", c.name, kind, o.report.Flags)
 			}
 		}
@@ -63,7 +64,7 @@ func TestARunShowsThatAHabitOfOutagesCostsTimeAndFlagsNoHonestPlayer(t *testing.
 }
 
 func TestOnlyTheHostIsTold(t *testing.T) {
-	config := server.Config{Settings: server.DefaultSettings(), HostKey: "host"}
+	config := room.Config{Settings: race.DefaultSettings(), Policy: room.Hosted(), HostKey: "host"}
 	config.Laps, config.Bots = 1, 0
 	r, err := rig.New(t.Context(), config)
 	if err != nil {

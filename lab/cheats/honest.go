@@ -8,7 +8,7 @@ import (
 	"ghostline/lab/rig"
 	"ghostline/net/link"
 	"ghostline/net/transport"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 const (
@@ -118,10 +118,10 @@ func (t *trouble) strike(p *rig.Player, now time.Duration) {
 }
 
 // honestRace races simulated people who do nothing wrong, on bad links.
-func (v venue) honestRace(ctx context.Context, seed uint64) (server.Report, error) {
+func (v venue) honestRace(ctx context.Context, seed uint64) (race.Report, error) {
 	r, err := v.open(ctx, seed, honestBots)
 	if err != nil {
-		return server.Report{}, err
+		return race.Report{}, err
 	}
 	defer r.Close()
 	var troubles [honestPlayers]trouble
@@ -130,7 +130,7 @@ func (v venue) honestRace(ctx context.Context, seed uint64) (server.Report, erro
 		r.Join(troubles[i].draw())
 	}
 	if err := r.Start(); err != nil {
-		return server.Report{}, err
+		return race.Report{}, err
 	}
 	began := r.Elapsed
 	r.OnPump = func() {

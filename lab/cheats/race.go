@@ -9,7 +9,8 @@ import (
 	"ghostline/game/driver"
 	"ghostline/lab/rig"
 	"ghostline/net/link"
-	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/tracks"
 )
 
@@ -58,7 +59,7 @@ func newVenue(laps int) (venue, error) {
 func (v venue) course(seed uint64) *tracks.Course { return v.courses[seed%uint64(len(v.courses))] }
 
 func (v venue) open(ctx context.Context, seed uint64, bots int) (*rig.Rig, error) {
-	config := server.Config{Settings: server.DefaultSettings()}
+	config := room.Config{Settings: race.DefaultSettings()}
 	config.Course, config.Laps, config.Seed = v.course(seed), v.laps, seed
 	config.Bots, config.Driver = bots, "human-like"
 	return rig.New(ctx, config)
@@ -67,7 +68,7 @@ func (v venue) open(ctx context.Context, seed uint64, bots int) (*rig.Rig, error
 // outcome is how one race went for the cheater.
 type outcome struct {
 	game.CarResult
-	report server.Report
+	report race.Report
 }
 
 // race runs a guest on a LAN: alone, or in traffic, which is some bots and one honest player.

@@ -7,14 +7,15 @@ import (
 	"time"
 
 	"ghostline/server"
-	"ghostline/server/hall"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/server/web"
 )
 
-func startHall(t *testing.T, config hall.Config) Options {
+func startHall(t *testing.T, config server.Config) Options {
 	t.Parallel()
-	config.Rooms = []hall.Room{{Name: "main", Settings: server.DefaultSettings()}}
-	h, err := hall.Start("127.0.0.1:0", config)
+	config.Rooms = []room.Config{{Name: "main", Settings: race.DefaultSettings()}}
+	h, err := server.Start("127.0.0.1:0", config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,9 +29,9 @@ func startHall(t *testing.T, config hall.Config) Options {
 }
 
 func TestTheFiguresComeFromTheServersMetrics(t *testing.T) {
-	room := &hall.Room{Settings: server.DefaultSettings()}
-	room.Bots = 0
-	o := startHall(t, hall.Config{Opened: room, Password: "pizza"})
+	opened := &room.Config{Settings: race.DefaultSettings()}
+	opened.Bots = 0
+	o := startHall(t, server.Config{Opened: opened, Password: "pizza"})
 	o.Password = "pizza"
 	f, err := Measure(t.Context(), o)
 	// Four players send 50 packets a second each, and are sent 25. A busy machine may lose some.
@@ -41,7 +42,7 @@ func TestTheFiguresComeFromTheServersMetrics(t *testing.T) {
 }
 
 func TestARefusalEndsTheMeasurement(t *testing.T) {
-	if _, err := Measure(t.Context(), startHall(t, hall.Config{})); err == nil || !strings.Contains(err.Error(), "there is no room named") {
+	if _, err := Measure(t.Context(), startHall(t, server.Config{})); err == nil || !strings.Contains(err.Error(), "there is no room named") {
 		t.Errorf("got %v", err)
 	}
 }

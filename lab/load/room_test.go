@@ -12,14 +12,15 @@ import (
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/server/store"
 )
 
 // bench is a room and eight racers in virtual time, with no network between them but their trouble.
 type bench struct {
 	testing.TB
-	room    *server.Room
+	room    *room.Room
 	race    *game.Race
 	now     time.Time
 	dice    *rand.Rand
@@ -27,18 +28,18 @@ type bench struct {
 	trouble [8]trouble
 	inbox   []transport.Event
 	counts  counts
-	reports []server.Report
+	reports []race.Report
 	spent   time.Duration // by the room
 }
 
 func newBench(tb testing.TB) *bench {
 	b := &bench{TB: tb, now: time.Unix(1e9, 0), dice: rand.New(rand.NewPCG(1, 1))}
-	config := server.Config{Settings: server.DefaultSettings(), MinPlayers: len(b.racers)}
-	config.OnResult = func(r server.Report) { b.reports = append(b.reports, r) }
+	config := room.Config{Settings: race.DefaultSettings(), MinPlayers: len(b.racers)}
+	config.OnResult = func(r race.Report) { b.reports = append(b.reports, r) }
 	var err error
 	config.Bots, config.Laps = 0, 1
 	b.race = game.NewRace(config.Course, config.Laps)
-	b.room, err = server.NewRoom(config, b)
+	b.room, err = room.New(config, b)
 	b.check(err)
 	for i := range b.racers {
 		who := newPerson(i)
@@ -127,11 +128,11 @@ func TestRacersLookLikeHonestPlayersOnBadLinks(t *testing.T) {
 	if share := ghostS / racedS; share < 0.09 || share > 0.12 || told < share-0.005 || told > share+0.005 {
 		t.Errorf("ghosts drove %.3f of the race, and the snapshots said %.3f; want a tenth", share, told)
 	}
-	fates := map[server.Fate]int{}
+	fates := map[race.Fate]int{}
 	for _, gap := range report.Gaps {
 		fates[gap.Fate]++
 	}
-	if fates[server.Filled] < len(b.racers) || len(report.Flags) > 0 || b.room.Malformed() > 0 {
+	if fates[race.Filled] < len(b.racers) || len(report.Flags) > 0 || b.room.Malformed() > 0 {
 		t.Errorf("gaps by fate %v, flags %v, %d malformed; want rewinds, and nothing odd", fates, report.Flags, b.room.Malformed())
 	}
 }

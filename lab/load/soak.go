@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"ghostline/server"
-	"ghostline/server/hall"
+	"ghostline/server/race"
+	"ghostline/server/room"
+	"ghostline/server/standings"
 	"ghostline/server/store"
 	"ghostline/tracks"
 )
@@ -62,15 +64,16 @@ func Soak(ctx context.Context, o SoakOptions) (report SoakReport, err error) {
 		return report, err
 	}
 	defer func() { err = errors.Join(err, results.Close()) }()
-	room := hall.Room{Name: "Soak", Settings: server.DefaultSettings()}
-	room.Bots = 0
-	if room.Course, err = tracks.Compile(tracks.Track{Name: "Sprint", Segments: []tracks.Segment{tracks.StraightTile(tracks.MinLengthM)}}); err != nil {
+	sprint := room.Config{Name: "Soak", Settings: race.DefaultSettings()}
+	sprint.Bots = 0
+	if sprint.Course, err = tracks.Compile(tracks.Track{Name: "Sprint", Segments: []tracks.Segment{tracks.StraightTile(tracks.MinLengthM)}}); err != nil {
 		return report, err
 	}
 	// Rooms and connections outlast their players for a while.
 	const spare = 4
-	h, err := hall.Start("127.0.0.1:0", hall.Config{
-		Rooms: []hall.Room{room}, Opened: &room, Store: results, MaxRooms: spare*o.Rooms + spare, MaxPlayers: spare * o.Rooms * o.Players,
+	h, err := server.Start("127.0.0.1:0", server.Config{
+		Rooms: []room.Config{sprint}, Opened: &sprint, Store: standings.New(results),
+		MaxRooms: spare*o.Rooms + spare, MaxPlayers: spare * o.Rooms * o.Players,
 	})
 	if err != nil {
 		return report, err
@@ -91,7 +94,7 @@ func Soak(ctx context.Context, o SoakOptions) (report SoakReport, err error) {
 
 type soak struct {
 	SoakOptions
-	hall    *hall.Hall
+	hall    *server.Server
 	results *store.Store
 }
 
@@ -134,10 +137,10 @@ func (s *soak) quiet(ctx context.Context) error {
 			return errors.Join(err, ctx.Err())
 		case stats.RoomFaults+stats.ResultsUnkept > 0:
 			return fmt.Errorf("%d rooms have failed, and %d results were not kept", stats.RoomFaults, stats.ResultsUnkept)
-		case stats.Rooms == 1 && stats.Players+stats.InFoyer+stats.ResultsWaiting+kept.Queued == 0:
+		case stats.Rooms == 1 && stats.Players+stats.Unplaced+stats.ResultsWaiting+kept.Queued == 0:
 			return nil
 		case time.Since(start) > quietWithin:
-			return fmt.Errorf("%v after its last player, the hall still has %d rooms and %d connections", quietWithin, stats.Rooms, stats.Players+stats.InFoyer)
+			return fmt.Errorf("%v after its last player, the hall still has %d rooms and %d connections", quietWithin, stats.Rooms, stats.Players+stats.Unplaced)
 		}
 	}
 }

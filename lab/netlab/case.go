@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"ghostline/net/link"
-	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 )
@@ -44,8 +45,8 @@ type Case struct {
 	Sockets bool
 }
 
-func (c *Case) config() server.Config {
-	config := server.Config{Settings: server.DefaultSettings(), MinPlayers: c.Players}
+func (c *Case) config() room.Config {
+	config := room.Config{Settings: race.DefaultSettings(), MinPlayers: c.Players}
 	config.Course, config.Laps, config.Bots, config.Seed, config.NoRewind = c.Course, c.Laps, c.Bots, c.Seed, c.NoRewind
 	config.Driver = "human-like"
 	if c.Predictor == NoPredictor {

@@ -12,7 +12,7 @@ import (
 	"ghostline/lab/rig"
 	"ghostline/net/client"
 	"ghostline/net/wire"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 const (
@@ -114,7 +114,7 @@ func (m *meeting) race() error {
 		p.eye = eye{}
 		p.Request(wire.Request{Ready: new(true)})
 	}
-	var report server.Report
+	var report race.Report
 	var ended bool
 	var green *traffic
 	err := m.until("the result", time.Duration(m.Laps)*patience, func() bool {

@@ -8,6 +8,8 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/link"
 	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 // sockets is a stage in real time: a Server and Sessions on loopback, with each client's socket impaired.
@@ -16,16 +18,16 @@ type sockets struct {
 	seed     uint64
 	server   *server.Server
 	sessions []*client.Session
-	reports  chan server.Report
+	reports  chan race.Report
 	frames   *time.Ticker
 	began    time.Time
 }
 
-func newSockets(ctx context.Context, config server.Config) (stage, error) {
-	s := &sockets{ctx: ctx, seed: config.Seed, reports: make(chan server.Report, 1), began: time.Now()}
-	config.OnResult = func(r server.Report) { s.reports <- r } // no race starts until the last one's report is taken
+func newSockets(ctx context.Context, config room.Config) (stage, error) {
+	s := &sockets{ctx: ctx, seed: config.Seed, reports: make(chan race.Report, 1), began: time.Now()}
+	config.OnResult = func(r race.Report) { s.reports <- r } // no race starts until the last one's report is taken
 	var err error
-	if s.server, err = server.Start("127.0.0.1:0", config); err != nil {
+	if s.server, err = server.Host("127.0.0.1:0", "", config); err != nil {
 		return nil, err
 	}
 	s.frames = time.NewTicker(rig.Frame)
@@ -53,12 +55,12 @@ func (s *sockets) frame() error {
 
 func (s *sockets) now() time.Duration { return time.Since(s.began) }
 
-func (s *sockets) report() (server.Report, bool) {
+func (s *sockets) report() (race.Report, bool) {
 	select {
 	case r := <-s.reports:
 		return r, true
 	default:
-		return server.Report{}, false
+		return race.Report{}, false
 	}
 }
 

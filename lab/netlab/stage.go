@@ -8,7 +8,7 @@ import (
 	"ghostline/lab/rig"
 	"ghostline/net/client"
 	"ghostline/net/wire"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 // stage is where a case runs: in virtual time, or on sockets.
@@ -18,7 +18,7 @@ type stage interface {
 	frame() error
 	now() time.Duration
 	// report returns that of a race that has ended since the last call.
-	report() (server.Report, bool)
+	report() (race.Report, bool)
 	close()
 }
 
@@ -72,7 +72,7 @@ func (v virtual) frame() error {
 
 func (v virtual) now() time.Duration { return v.Elapsed }
 
-func (v virtual) report() (report server.Report, ok bool) {
+func (v virtual) report() (report race.Report, ok bool) {
 	if ok = len(v.Reports) > 0; ok {
 		report, v.Reports = v.Reports[0], nil
 	}

@@ -8,7 +8,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/internal/geom"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 const (
@@ -69,7 +69,7 @@ func (t truth) racing(tick float64, car int) bool {
 	return int(tick)+1 < len(t) && !t[int(tick)][car].Finished()
 }
 
-func (y *tally) add(report *server.Report, players []*player, outages []outage) error {
+func (y *tally) add(report *race.Report, players []*player, outages []outage) error {
 	final, err := newTruth(report.Replay)
 	if err != nil {
 		return err
@@ -100,12 +100,12 @@ func (y *tally) add(report *server.Report, players []*player, outages []outage) 
 	return nil
 }
 
-func (y *tally) addInputs(report *server.Report) {
+func (y *tally) addInputs(report *race.Report) {
 	for _, l := range report.Links {
 		y.due, y.onTime, y.waited = y.due+l.Due, y.onTime+l.OnTime, y.waited+l.Waited
 	}
 	for _, gap := range report.Gaps {
-		if gap.Fate == server.Filled {
+		if gap.Fate == race.Filled {
 			y.filled += max(gap.Start+gap.Ticks-max(gap.Start, game.StartTick+1), 0)
 		}
 	}
@@ -153,7 +153,7 @@ func (y *tally) addFrames(race *game.Race, final truth, e *eye) {
 	}
 }
 
-func (y *tally) addOutages(report *server.Report, final truth, players []*player, outages []outage) {
+func (y *tally) addOutages(report *race.Report, final truth, players []*player, outages []outage) {
 	victim := players[0]
 	w, e := victim.witness, &victim.eye
 	count := func(jumps []jump) (n int) {
@@ -196,8 +196,8 @@ func (y *tally) addOutages(report *server.Report, final truth, players []*player
 
 // obeyed reports whether a car's own input drove it on a tick. Without the rewind there is no record of gaps, and the
 // prediction alone tells.
-func obeyed(report *server.Report, car int, tick game.Tick) bool {
-	return !slices.ContainsFunc(report.Gaps, func(g server.Gap) bool {
-		return g.Car == car && g.Fate != server.Filled && tick >= g.Start && tick < g.Start+g.Ticks
+func obeyed(report *race.Report, car int, tick game.Tick) bool {
+	return !slices.ContainsFunc(report.Gaps, func(g race.Gap) bool {
+		return g.Car == car && g.Fate != race.Filled && tick >= g.Start && tick < g.Start+g.Ticks
 	})
 }

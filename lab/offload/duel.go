@@ -7,7 +7,8 @@ import (
 	"ghostline/game"
 	"ghostline/lab/rig"
 	"ghostline/net/client"
-	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 )
@@ -17,14 +18,14 @@ const lobbyTime = 200 * time.Millisecond
 // duel is how one race of a local against a remote bot went.
 type duel struct {
 	local, remote game.CarResult
-	link          server.Link // the remote bot's
+	link          race.Link // the remote bot's
 }
 
-// race runs one lap, with the remote bot in this grid slot.
-func race(ctx context.Context, spec string, course *tracks.Course, seed uint64, cell Cell, slot int) (duel, error) {
-	settings := server.Settings{Course: course, Laps: 1, Driver: spec, Seed: seed, Level: server.L1}
+// runDuel runs one lap, with the remote bot in this grid slot.
+func runDuel(ctx context.Context, spec string, course *tracks.Course, seed uint64, cell Cell, slot int) (duel, error) {
+	settings := race.Settings{Course: course, Laps: 1, Driver: spec, Seed: seed, Level: race.L1}
 	settings.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
-	r, err := rig.New(ctx, server.Config{Settings: settings})
+	r, err := rig.New(ctx, room.Config{Settings: settings, NoReplays: true})
 	if err != nil {
 		return duel{}, err
 	}

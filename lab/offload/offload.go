@@ -108,7 +108,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		err := run.Each(ctx, 2*len(pairs), func(i int) (err error) {
 			defer bar.Add(1)
 			n, slot := i/2, i%2
-			pairs[n][slot], err = race(ctx, o.Driver, courses[n%trackCount], o.Seed*maxDuels+uint64(n), cell, slot)
+			pairs[n][slot], err = runDuel(ctx, o.Driver, courses[n%trackCount], o.Seed*maxDuels+uint64(n), cell, slot)
 			return err
 		})
 		if err != nil {

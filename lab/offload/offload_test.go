@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"ghostline/game"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 func TestPredictionKeepsARemoteBotUpWhereSnapshotsLose(t *testing.T) {
@@ -18,7 +18,7 @@ func TestPredictionKeepsARemoteBotUpWhereSnapshotsLose(t *testing.T) {
 	measure := func(cell Cell) Row {
 		pairs := make([]pair, 2)
 		for i := range 2 * len(pairs) {
-			if pairs[i/2][i%2], err = race(t.Context(), "scripted", courses[i/2], uint64(i/2), cell, i%2); err != nil {
+			if pairs[i/2][i%2], err = runDuel(t.Context(), "scripted", courses[i/2], uint64(i/2), cell, i%2); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -55,7 +55,7 @@ func TestIntervalsAreOverPairsAndNeverEmpty(t *testing.T) {
 	winner, loser := game.CarResult{Position: 1, Finished: true, RaceTimeS: 50}, game.CarResult{Position: 2, Finished: true, RaceTimeS: 55}
 	pairs := make([]pair, 50)
 	for i := range pairs {
-		pairs[i] = pair{{loser, winner, server.Link{Due: 4, OnTime: 4}}, {winner, loser, server.Link{Due: 4, OnTime: 2}}}
+		pairs[i] = pair{{loser, winner, race.Link{Due: 4, OnTime: 4}}, {winner, loser, race.Link{Due: 4, OnTime: 2}}}
 	}
 	row := summarise(Cell{}, pairs)
 	if row.Duels != 100 || row.PoleWins != 1 || row.OnTime != 0.75 || row.Wins.Value != 0.5 || math.Abs(row.LapRatio.High-1) > 1e-9 {
@@ -86,7 +86,7 @@ func BenchmarkDuel(b *testing.B) {
 		b.Fatal(err)
 	}
 	for i := 0; b.Loop(); i++ {
-		if _, err := race(b.Context(), "scripted", courses[i%trackCount], uint64(i), target(), i%2); err != nil {
+		if _, err := runDuel(b.Context(), "scripted", courses[i%trackCount], uint64(i), target(), i%2); err != nil {
 			b.Fatal(err)
 		}
 	}

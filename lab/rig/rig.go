@@ -15,7 +15,8 @@ import (
 	"ghostline/net/link"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 const (
@@ -30,9 +31,9 @@ const (
 // Rig is a room, its players and the network between them.
 type Rig struct {
 	Net     *link.Network
-	Room    *server.Room
+	Room    *room.Room
 	Players []*Player
-	Reports []server.Report // of the races that have ended
+	Reports []race.Report // of the races that have ended
 	Elapsed time.Duration
 
 	// OnPump is called after every step of the clock, and OnFrame after every player's Drawn has been filled.
@@ -46,11 +47,11 @@ type Rig struct {
 
 // New returns an empty lobby. The network is seeded by the settings' seed, and the context ends every wait.
 // Close the rig when done.
-func New(ctx context.Context, config server.Config) (*Rig, error) {
+func New(ctx context.Context, config room.Config) (*Rig, error) {
 	r := &Rig{Net: link.New(config.Seed), ctx: ctx}
-	config.OnResult = func(report server.Report) { r.Reports = append(r.Reports, report) }
+	config.OnResult = func(report race.Report) { r.Reports = append(r.Reports, report) }
 	var err error
-	r.Room, err = server.NewRoom(config, r.Net.Server())
+	r.Room, err = room.New(config, r.Net.Server())
 	return r, err
 }
 
@@ -59,7 +60,7 @@ func (r *Rig) Close() {
 	for _, p := range r.Players {
 		p.Leave()
 	}
-	r.Room.Close("")
+	r.Room.Close()
 }
 
 // Step lets one Pump pass.
@@ -133,18 +134,18 @@ func (r *Rig) Start() error {
 }
 
 // Finish waits until the running race has ended, for the room and for everyone who is still connected.
-func (r *Rig) Finish() (server.Report, error) {
+func (r *Rig) Finish() (race.Report, error) {
 	before := len(r.Reports)
 	if err := r.Until("the result", func() bool { return len(r.Reports) > before && !r.anyIn(client.InRace) }); err != nil {
-		return server.Report{}, err
+		return race.Report{}, err
 	}
 	return r.Reports[before], nil
 }
 
 // Race is Start, then Finish.
-func (r *Rig) Race() (server.Report, error) {
+func (r *Rig) Race() (race.Report, error) {
 	if err := r.Start(); err != nil {
-		return server.Report{}, err
+		return race.Report{}, err
 	}
 	return r.Finish()
 }

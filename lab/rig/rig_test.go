@@ -6,12 +6,13 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/link"
-	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 func TestASeedGivesTheSameRaceOverABadLink(t *testing.T) {
 	race := func() game.Result {
-		config := server.Config{Settings: server.DefaultSettings()}
+		config := room.Config{Settings: race.DefaultSettings()}
 		config.Laps, config.Bots = 1, 0
 		r, err := New(t.Context(), config)
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ghostline/internal/tomlfile"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/tracks/format"
 	"ghostline/tracks/named"
@@ -70,11 +70,11 @@ func (c *checker) design(d *Design) {
 	}
 	switch tomlfile.Fold(string(d.Victims)) {
 	case "bots":
-		d.Victims = server.Bots
+		d.Victims = race.Bots
 	case "participant":
-		d.Victims = server.Players
+		d.Victims = race.Players
 	case "both":
-		d.Victims = server.Everyone
+		d.Victims = race.Everyone
 	default:
 		c.fail("victims", `outages cannot hit %.40q; use "bots", "participant" or "both"`, d.Victims)
 	}
@@ -114,8 +114,8 @@ func (c *checker) sizes(d *Design) {
 
 func (c *checker) levels(d *Design) {
 	for i, typed := range d.Levels {
-		path, level := fmt.Sprint("levels.", i), server.Level(strings.ToUpper(tomlfile.Fold(string(typed))))
-		if level != server.L1 && level != server.L2 && level != server.L3 {
+		path, level := fmt.Sprint("levels.", i), race.Level(strings.ToUpper(tomlfile.Fold(string(typed))))
+		if level != race.L1 && level != race.L2 && level != race.L3 {
 			c.fail(path, `unknown level %.40q; use "L1", "L2" or "L3"`, typed)
 			return
 		}
@@ -125,7 +125,7 @@ func (c *checker) levels(d *Design) {
 		d.Levels[i] = level
 	}
 	slices.Sort(d.Levels)
-	if d.FreezeControl && slices.Equal(d.Levels, []server.Level{server.L1}) {
+	if d.FreezeControl && slices.Equal(d.Levels, []race.Level{race.L1}) {
 		c.fail("freeze_control", `L1 has no outages in which to freeze; add "L2" or "L3" to levels`)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 )
 
@@ -14,7 +14,7 @@ const WarmUp = 0
 // RaceRecord is what a race leaves behind.
 type RaceRecord struct {
 	Index     int // WarmUp, or the race's position in the visit
-	Level     server.Level
+	Level     race.Level
 	Predictor string // a model file is stored without its folder
 	Control   bool
 	Seed      uint64
@@ -96,7 +96,7 @@ type Race struct {
 type Answer struct {
 	Participant string
 	Race        int
-	Level       server.Level
+	Level       race.Level
 	Predictor   string
 	Control     bool
 	Question    string
@@ -107,7 +107,7 @@ type Answer struct {
 type Comment struct {
 	Participant string
 	Race        int
-	Level       server.Level
+	Level       race.Level
 	Predictor   string
 	Control     bool
 	Text        string
@@ -117,7 +117,7 @@ type Comment struct {
 type RaceOutage struct {
 	Participant string
 	Race        int
-	Level       server.Level
+	Level       race.Level
 	Predictor   string
 	Control     bool
 	Outage

@@ -16,7 +16,7 @@ import (
 
 	"ghostline/internal/safefile"
 	"ghostline/internal/tomlfile"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
@@ -56,10 +56,10 @@ type Design struct {
 	Course     *tracks.Course `toml:"-"`
 	Laps       int            `toml:"laps"`
 	WarmUpLaps int            `toml:"warm_up_laps"`
-	Levels     []server.Level `toml:"levels"`     // from the lowest to the highest
+	Levels     []race.Level   `toml:"levels"`     // from the lowest to the highest
 	Predictors []string       `toml:"predictors"` // as spg.NewPredictor takes them
 	Repeats    int            `toml:"repeats"`
-	Victims    server.Victims `toml:"victims"`
+	Victims    race.Victims   `toml:"victims"`
 	// FreezeControl adds one race at the highest level, with no cover for the outages.
 	FreezeControl bool `toml:"freeze_control"`
 	// Margin is the largest difference, in points of the scale, that counts as equivalent.

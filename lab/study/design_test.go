@@ -12,14 +12,14 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/tracks/format"
 )
 
 func TestTheDefaultIsTheThesisDesign(t *testing.T) {
 	d := Default()
-	if len(d.Plan(1)) != 6 || d.Laps != 2 || d.WarmUpLaps != 2 || len(d.Questions) != 6 || d.Margin != 0.5 || d.Victims != server.Bots ||
+	if len(d.Plan(1)) != 6 || d.Laps != 2 || d.WarmUpLaps != 2 || len(d.Questions) != 6 || d.Margin != 0.5 || d.Victims != race.Bots ||
 		!reflect.DeepEqual(d.Predictors, []string{spg.DefaultPredictor}) {
 		t.Errorf("%+v", d)
 	}
@@ -40,8 +40,8 @@ func TestAFileNeedOnlyHoldWhatItChanges(t *testing.T) {
 	d, err := Load("testdata/v1.toml")
 	must(t, err)
 	want := []Question{{ID: "salti", Text: "Quanto spesso un’altra auto è “saltata”?", Low: "Mai", High: "Molto spesso"}}
-	if !reflect.DeepEqual(d.Questions, want) || len(d.Background) != 0 || d.Victims != server.Players || d.Margin != 1 || d.Laps != 2 ||
-		d.Words.Next != "Avanti" || d.Words.Back != Default().Words.Back || !reflect.DeepEqual(d.Levels, []server.Level{server.L1, server.L3}) {
+	if !reflect.DeepEqual(d.Questions, want) || len(d.Background) != 0 || d.Victims != race.Players || d.Margin != 1 || d.Laps != 2 ||
+		d.Words.Next != "Avanti" || d.Words.Back != Default().Words.Back || !reflect.DeepEqual(d.Levels, []race.Level{race.L1, race.L3}) {
 		t.Errorf("%+v", d)
 	}
 }

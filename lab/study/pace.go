@@ -8,7 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 const (
@@ -29,9 +29,9 @@ func (d *Design) Paces(ctx context.Context, warmUp *replay.Replay) ([]float64, e
 	}
 	settings := d.RaceSettings(1, 1, paces)
 	// Both best laps are flying ones, or both are from a standstill.
-	settings.Level, settings.Laps = server.L1, min(d.WarmUpLaps, 2)
+	settings.Level, settings.Laps = race.L1, min(d.WarmUpLaps, 2)
 	for range paceRounds {
-		rehearsal, err := server.RaceBots(ctx, settings, 0, false)
+		rehearsal, err := race.RunBots(ctx, settings, 0, false)
 		if err != nil {
 			return nil, err
 		}
@@ -61,13 +61,13 @@ func fastestSpeeds(r *replay.Replay) []float64 {
 }
 
 // RaceSettings returns one of the visit's races. The first rated race sets the rivals' paces, which takes a moment.
-func (v *Visit) RaceSettings(ctx context.Context, index int) (server.Settings, error) {
+func (v *Visit) RaceSettings(ctx context.Context, index int) (race.Settings, error) {
 	if index == WarmUp {
 		return v.Design.WarmUpSettings(v.Number), nil
 	}
 	if v.Paces() == nil {
 		if err := v.setPaces(ctx); err != nil {
-			return server.Settings{}, err
+			return race.Settings{}, err
 		}
 	}
 	return v.Design.RaceSettings(v.Number, index, v.Paces()), nil

@@ -3,7 +3,7 @@ package study
 import (
 	"slices"
 
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 // MaxNumber is the highest number that a participant can have.
@@ -14,10 +14,10 @@ const controlPredictor = "freeze"
 
 // PlannedRace is one rated race of a visit.
 type PlannedRace struct {
-	Level     server.Level `json:"level"`
-	Predictor string       `json:"predictor"`
-	Laps      int          `json:"laps"`
-	Control   bool         `json:"control"` // the freeze race
+	Level     race.Level `json:"level"`
+	Predictor string     `json:"predictor"`
+	Laps      int        `json:"laps"`
+	Control   bool       `json:"control"` // the freeze race
 }
 
 // races lists a visit's races in no participant's order.

@@ -6,13 +6,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 func TestAnyDesignIsBalancedForPositionAndCarryOver(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := &Design{
-			Levels:        []server.Level{server.L1, server.L2, server.L3}[rapid.IntRange(0, 2).Draw(t, "levels"):],
+			Levels:        []race.Level{race.L1, race.L2, race.L3}[rapid.IntRange(0, 2).Draw(t, "levels"):],
 			Predictors:    []string{"ghost", "freeze", "lstm"}[rapid.IntRange(0, 2).Draw(t, "predictors"):],
 			Repeats:       rapid.IntRange(1, 4).Draw(t, "repeats"),
 			FreezeControl: rapid.Bool().Draw(t, "control"),
@@ -57,7 +57,7 @@ func tally(races []PlannedRace) map[PlannedRace]int {
 
 func TestTheControlFreezesAtTheHighestLevel(t *testing.T) {
 	plan := designOf(t, "levels = ['L2', 'L1']\nfreeze_control = true").Plan(1)
-	if tally(plan)[PlannedRace{server.L2, "freeze", 2, true}] != 1 || len(plan) != 5 {
+	if tally(plan)[PlannedRace{race.L2, "freeze", 2, true}] != 1 || len(plan) != 5 {
 		t.Error(plan)
 	}
 }

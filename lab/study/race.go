@@ -11,7 +11,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/neural"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 )
 
@@ -19,17 +19,17 @@ import (
 const rivals = 3
 
 // WarmUpSettings returns the solo race in which an unseen ghost is measured against the participant.
-func (d *Design) WarmUpSettings(participant int) server.Settings {
-	return server.Settings{
-		Course: d.Course, Laps: d.WarmUpLaps, Driver: "learned", Seed: seed(participant, WarmUp), Level: server.L1,
+func (d *Design) WarmUpSettings(participant int) race.Settings {
+	return race.Settings{
+		Course: d.Course, Laps: d.WarmUpLaps, Driver: "learned", Seed: seed(participant, WarmUp), Level: race.L1,
 		Ghosts: spg.Config{Mode: spg.Testing, Predictor: d.Predictors[0], Hidden: true},
 	}
 }
 
 // RaceSettings returns a participant's rated race, counted from 1, against rivals at the paces that Paces gave.
-func (d *Design) RaceSettings(participant, index int, paces []float64) server.Settings {
+func (d *Design) RaceSettings(participant, index int, paces []float64) race.Settings {
 	planned := d.Plan(participant)[index-1]
-	return server.Settings{
+	return race.Settings{
 		Course: d.Course, Laps: planned.Laps, Bots: rivals, Driver: "learned", Seed: seed(participant, index),
 		Level: planned.Level, Victims: d.Victims, Ghosts: spg.Config{Mode: spg.RealCase, Predictor: planned.Predictor},
 		LimitsMPS: paces,
@@ -43,7 +43,7 @@ func seed(participant, index int) uint64 {
 }
 
 // NewRaceRecord returns what is kept of a race. The function onScreen says whether a car was in view for some ticks.
-func NewRaceRecord(d *Design, participant, index int, report server.Report, frameMS []float32, onScreen func(car int, from, to game.Tick) bool) RaceRecord {
+func NewRaceRecord(d *Design, participant, index int, report race.Report, frameMS []float32, onScreen func(car int, from, to game.Tick) bool) RaceRecord {
 	settings, kind, episodes := d.WarmUpSettings(participant), ShadowKind, report.Shadows
 	record := RaceRecord{Index: index, Result: report.Result, Build: build(), StudyHash: d.Hash}
 	if index != WarmUp {

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"ghostline/game"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 )
 
@@ -58,7 +58,7 @@ func (d *Data) people() map[string]Participant {
 // condition is which race a row is about.
 type condition struct {
 	race      int
-	level     server.Level
+	level     race.Level
 	predictor string
 	control   bool
 }

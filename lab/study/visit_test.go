@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"ghostline/game"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 )
 
@@ -68,7 +68,7 @@ func begin(t testing.TB, s *Store, d *Design, number int) *Visit {
 
 func simulatedRace(v *Visit, index int) RaceRecord {
 	race := RaceRecord{
-		Index: index, Level: server.L1, Predictor: "hold-input", Seed: math.MaxUint64 - uint64(index),
+		Index: index, Level: race.L1, Predictor: "hold-input", Seed: math.MaxUint64 - uint64(index),
 		Replay: bytes.Repeat([]byte(fmt.Sprint("replay of ", v.Code, index)), 1000),
 		Result: game.Result{Track: "Parkland", Cars: []game.CarResult{{Car: 1, Position: 1, Finished: true, RaceTimeS: 80.5}, {Position: 2}}},
 		Build:  "1.10", ModelHash: "12e345", DriverHash: "007", StudyHash: v.Design.Hash, FrameMS: []float64{16.5, 17, 33.25},
@@ -154,7 +154,7 @@ func TestARaceIsReadAsItWasSaved(t *testing.T) {
 			t.Errorf("got %+v, want %+v", race.RaceRecord, want)
 		}
 	}
-	if want := (Answer{v.ID, 2, server.L3, "hold-input", false, "jumps", 4}); data.Answers[3] != want {
+	if want := (Answer{v.ID, 2, race.L3, "hold-input", false, "jumps", 4}); data.Answers[3] != want {
 		t.Errorf("got %+v, want %+v", data.Answers[3], want)
 	}
 }

@@ -116,7 +116,7 @@ type Notice struct {
 	Splits []Split `json:"splits,omitempty"`
 
 	Backup  *Backup         `json:"backup,omitempty"`
-	Replica json.RawMessage `json:"replica,omitempty"` // the room's state, for the backup alone; package server reads it
+	Replica json.RawMessage `json:"replica,omitempty"` // the room's state, for the backup alone; package migration reads it
 
 	Answer   *Answer   `json:"answer,omitempty"`
 	Ticket   *Ticket   `json:"ticket,omitempty"` // in answer to a Join: the room is on another server

@@ -9,7 +9,6 @@ import (
 
 	"ghostline/internal/safefile"
 	"ghostline/server"
-	"ghostline/server/hall"
 )
 
 const (
@@ -33,7 +32,7 @@ func readBans(path string) ([]netip.Prefix, error) {
 }
 
 // followBans gives a server each change to its ban file, until it stops. A faulty edit leaves the bans as they were.
-func followBans(s *hall.Hall, path string, bans []netip.Prefix, log *slog.Logger) {
+func followBans(s *server.Server, path string, bans []netip.Prefix, log *slog.Logger) {
 	ticker := time.NewTicker(banFileEvery)
 	defer ticker.Stop()
 	for complaint := ""; ; {

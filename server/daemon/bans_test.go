@@ -14,12 +14,13 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/server"
-	"ghostline/server/hall"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 func TestAnEditedBanFileAppliesAtOnceAndAFaultyOneChangesNothing(t *testing.T) {
 	t.Parallel()
-	s, err := hall.Start("127.0.0.1:0", hall.Config{Rooms: []hall.Room{{Name: "main", Settings: server.DefaultSettings()}}})
+	s, err := server.Start("127.0.0.1:0", server.Config{Rooms: []room.Config{{Name: "main", Settings: race.DefaultSettings()}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,7 +19,7 @@ import (
 	"ghostline/net/transport"
 	"ghostline/server"
 	"ghostline/server/daemon/config"
-	"ghostline/server/hall"
+	"ghostline/server/race"
 	"ghostline/server/store"
 	"ghostline/server/web"
 )
@@ -36,7 +36,7 @@ const (
 type Options struct {
 	File *config.File
 	// Hall holds the file's rooms and limits. The daemon fills in the rest.
-	Hall hall.Config
+	Hall server.Config
 	// Home returns the folder of the default database, and of the replays of flagged races.
 	Home func() (string, error)
 	// Worker does the fleet's jobs. Without one, the server leaves them to others.
@@ -47,7 +47,7 @@ type Options struct {
 	// Log and Print may hang or fail without holding up a race.
 	Log io.Writer
 	// Print is given each result. The room is empty if it is the only one that the server was started with.
-	Print func(room string, report *server.Report) error
+	Print func(room string, report *race.Report) error
 }
 
 // daemon is the parts of a dedicated server. Only the hall is always there.
@@ -58,7 +58,7 @@ type daemon struct {
 
 	conn      *bus.Conn
 	standings *store.Store
-	hall      *hall.Hall
+	hall      *server.Server
 	pages     web.Config
 	closers   []func() // in the order of opening
 }
@@ -135,7 +135,7 @@ func (d *daemon) openRooms(ctx context.Context) error {
 }
 
 func (d *daemon) openHall() (err error) {
-	if d.hall, err = hall.Start(d.File.Server.Listen, d.Hall); err != nil {
+	if d.hall, err = server.Start(d.File.Server.Listen, d.Hall); err != nil {
 		return err
 	}
 	d.pages.Hall = d.hall
@@ -169,7 +169,7 @@ func checkPort(ctx context.Context, listen string) error {
 	return listener.Close()
 }
 
-func (d *daemon) report(room string, r server.Report) {
+func (d *daemon) report(room string, r race.Report) {
 	if len(d.File.Rooms) == 0 && room == config.DefaultRoom {
 		room = ""
 	}

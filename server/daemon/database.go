@@ -13,6 +13,7 @@ import (
 	"ghostline/internal/safefile"
 	"ghostline/net/transport"
 	"ghostline/server/daemon/config"
+	"ghostline/server/standings"
 	"ghostline/server/store"
 )
 
@@ -85,17 +86,17 @@ func (d *daemon) openLocked(path string) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot keep a database at %s: %w", safefile.Shown(path), cmp.Or(errors.Unwrap(err), err))
 	}
-	standings, err := store.Open(path, store.Options{Fleet: d.conn != nil, MaxResults: d.File.Limits.Results, Log: d.log})
+	db, err := store.Open(path, store.Options{Fleet: d.conn != nil, MaxResults: d.File.Limits.Results, Log: d.log})
 	if err != nil {
 		_ = lock.Close()
 		return err
 	}
 	d.log.Info("keeping results", "database", path)
-	d.standings = standings
-	d.Hall.Store = standings
-	d.pages.Store = standings
+	d.standings = db
+	d.Hall.Store = standings.New(db)
+	d.pages.Store = db
 	d.closers = append(d.closers, func() {
-		if err := errors.Join(standings.Close(), lock.Close()); err != nil {
+		if err := errors.Join(db.Close(), lock.Close()); err != nil {
 			d.log.Warn("the database was not closed cleanly", "err", err)
 		}
 	})

@@ -19,7 +19,7 @@ import (
 	"ghostline/game"
 	"ghostline/internal/bus"
 	"ghostline/net/wire"
-	"ghostline/server/hall"
+	"ghostline/server"
 	"ghostline/server/internal/ticket"
 	"ghostline/server/store"
 )
@@ -43,7 +43,7 @@ type Config struct {
 	matchSize int // tests make do with fewer players than the matcher's own number
 }
 
-// Fleet is one server's part in a fleet: a hall.Fleet. Give it to the hall, Start it once the hall listens, and
+// Fleet is one server's part in a fleet: a server.Fleet. Give it to the hall, Start it once the hall listens, and
 // Close it once the hall is done, before its store and its connection.
 type Fleet struct {
 	conn   *bus.Conn
@@ -55,7 +55,7 @@ type Fleet struct {
 	gate        *ticket.Gate
 
 	// What the tick touches is apart from the rest, so that it never waits for a placement.
-	load                atomic.Pointer[hall.Load]
+	load                atomic.Pointer[server.Load]
 	rooms               atomic.Pointer[[]wire.RoomInfo]
 	peers               atomic.Pointer[[]netip.AddrPort]
 	seekers             seekers
@@ -71,7 +71,7 @@ type Fleet struct {
 	applied                     atomic.Bool // the stream has been read without a fault since the last start
 }
 
-var _ hall.Fleet = (*Fleet)(nil)
+var _ server.Fleet = (*Fleet)(nil)
 
 // New returns a server's part in the fleet that conn leads to. It logs to the connection's log.
 func New(conn *bus.Conn, config Config) *Fleet {
@@ -81,8 +81,8 @@ func New(conn *bus.Conn, config Config) *Fleet {
 		dialect:  fmt.Sprintf("v%d-%d-%d", formatVersion, wire.ProtocolVersion, game.PhysicsVersion),
 		reported: make(chan struct{}, 1), resultDue: make(chan struct{}, 1), stop: func() {},
 	}
-	f.seekers.waiting = map[uint64]hall.Seeker{}
-	f.load.Store(&hall.Load{})
+	f.seekers.waiting = map[uint64]server.Seeker{}
+	f.load.Store(&server.Load{})
 	f.rooms.Store(new([]wire.RoomInfo))
 	f.peers.Store(new([]netip.AddrPort))
 	f.registryFault.Store(new(errors.New("the server has not joined its fleet yet")))
@@ -197,22 +197,22 @@ func (f *Fleet) Err() error {
 // Servers returns how many servers are taken to be alive, this one included.
 func (f *Fleet) Servers() int { return len(f.registry.view().servers) }
 
-// Report implements hall.Fleet.
-func (f *Fleet) Report(load hall.Load) {
+// Report implements server.Fleet.
+func (f *Fleet) Report(load server.Load) {
 	f.load.Store(&load)
 	nudge(f.reported)
 }
 
-// Rooms implements hall.Fleet. While NATS is away there are none, since nobody could be sent to them.
+// Rooms implements server.Fleet. While NATS is away there are none, since nobody could be sent to them.
 func (f *Fleet) Rooms() []wire.RoomInfo { return *f.rooms.Load() }
 
-// Peers implements hall.Fleet.
+// Peers implements server.Fleet.
 func (f *Fleet) Peers() []netip.AddrPort { return *f.peers.Load() }
 
-// ResultWaiting implements hall.Fleet.
+// ResultWaiting implements server.Fleet.
 func (f *Fleet) ResultWaiting() { nudge(f.resultDue) }
 
-// Redeem implements hall.Fleet.
+// Redeem implements server.Fleet.
 func (f *Fleet) Redeem(token, room string, player wire.PlayerKey, now time.Time) error {
 	return f.gate.Redeem(token, string(player), fold(room), now)
 }

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ghostline/net/wire"
-	"ghostline/server/hall"
+	"ghostline/server"
 )
 
 const (
@@ -39,7 +39,7 @@ type roomList struct {
 	Configured []string        `json:"configured"`
 }
 
-func listOf(l *hall.Load) roomList { return roomList{l.Rooms, l.Unlisted, l.Configured} }
+func listOf(l *server.Load) roomList { return roomList{l.Rooms, l.Unlisted, l.Configured} }
 
 func (l roomList) pack() []byte {
 	var packed bytes.Buffer

@@ -10,7 +10,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/bus"
-	"ghostline/server/hall"
+	"ghostline/server"
 	"ghostline/server/store"
 )
 
@@ -30,8 +30,8 @@ func await(t testing.TB, what string, done func() bool) {
 	}
 }
 
-func roomy() hall.Load {
-	return hall.Load{Configured: []string{"Main"}, CanOpen: true, CanMatch: true, MaxPlayers: 1000, SpareRooms: 100}
+func roomy() server.Load {
+	return server.Load{Configured: []string{"Main"}, CanOpen: true, CanMatch: true, MaxPlayers: 1000, SpareRooms: 100}
 }
 
 // addrOf is never dialled.

@@ -15,7 +15,7 @@ import (
 	"ghostline/internal/natstest"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
-	"ghostline/server/hall"
+	"ghostline/server"
 	"ghostline/server/internal/match"
 )
 
@@ -40,7 +40,7 @@ func home(t *testing.T, room string, asked ...*Fleet) int {
 	return int(homes[0].Port() - addrOf(0).Port())
 }
 
-func holding(room string) hall.Load {
+func holding(room string) server.Load {
 	load := roomy()
 	load.Rooms = []wire.RoomInfo{{Name: room}}
 	return load
@@ -130,7 +130,7 @@ func TestAStallCountsAsOneLateBeat(t *testing.T) {
 func seekTogether(t *testing.T, pings []wire.Ping, asked ...*Fleet) (tickets []wire.Ticket) {
 	t.Helper()
 	for i, f := range asked {
-		must(t, f.Seek(hall.Seeker{ID: uint64(time.Now().UnixNano()) + uint64(i), Player: "p", Pings: pings, Since: time.Now()}))
+		must(t, f.Seek(server.Seeker{ID: uint64(time.Now().UnixNano()) + uint64(i), Player: "p", Pings: pings, Since: time.Now()}))
 	}
 	await(t, "a match", func() bool {
 		for _, f := range asked {

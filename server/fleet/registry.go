@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"ghostline/net/wire"
-	"ghostline/server/hall"
+	"ghostline/server"
 	"ghostline/server/internal/ring"
 	"ghostline/server/internal/ticket"
 )
@@ -37,7 +37,7 @@ type beat struct {
 	Draining   bool           `json:"draining,omitempty"`
 }
 
-func (b *beat) setLoad(l *hall.Load) {
+func (b *beat) setLoad(l *server.Load) {
 	b.Rooms, b.SpareRooms, b.Players, b.MaxPlayers = len(l.Rooms)+len(l.Unlisted), l.SpareRooms, l.Players, l.MaxPlayers
 	b.CanOpen, b.CanMatch, b.Draining = l.CanOpen, l.CanMatch, l.Draining
 }
@@ -79,11 +79,11 @@ func (m *member) alive() bool { return m.Addr.IsValid() && m.silence < deadAfter
 
 // registry is this server's picture of the fleet. It does no I/O, and compares no two machines' clocks.
 type registry struct {
-	load *atomic.Pointer[hall.Load]
+	load *atomic.Pointer[server.Load]
 
 	mu      sync.Mutex
 	self    *member
-	synced  *hall.Load // what self was last made from
+	synced  *server.Load // what self was last made from
 	members map[string]*member
 	echoed  time.Time // when this server last heard its own heartbeat
 	buckets *buckets  // nil while NATS is away
@@ -92,7 +92,7 @@ type registry struct {
 	onRing  []string
 }
 
-func newRegistry(id string, load *atomic.Pointer[hall.Load], now time.Time) *registry {
+func newRegistry(id string, load *atomic.Pointer[server.Load], now time.Time) *registry {
 	self := &member{id: id, confirmed: true}
 	return &registry{load: load, self: self, members: map[string]*member{id: self}, lost: now}
 }

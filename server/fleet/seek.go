@@ -12,7 +12,7 @@ import (
 
 	"ghostline/net/reason"
 	"ghostline/net/wire"
-	"ghostline/server/hall"
+	"ghostline/server"
 	"ghostline/server/internal/match"
 )
 
@@ -27,13 +27,13 @@ const (
 // seekers are this server's own. It answers for them, so a matcher that dies loses nobody.
 type seekers struct {
 	mu      sync.Mutex
-	waiting map[uint64]hall.Seeker
-	matched []hall.Match
+	waiting map[uint64]server.Seeker
+	matched []server.Match
 	inFleet int
 }
 
-// Seek implements hall.Fleet.
-func (f *Fleet) Seek(seeker hall.Seeker) error {
+// Seek implements server.Fleet.
+func (f *Fleet) Seek(seeker server.Seeker) error {
 	s := &f.seekers
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -44,17 +44,17 @@ func (f *Fleet) Seek(seeker hall.Seeker) error {
 	return nil
 }
 
-// Cancel implements hall.Fleet.
+// Cancel implements server.Fleet.
 func (f *Fleet) Cancel(id uint64) {
 	s := &f.seekers
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.waiting, id)
-	s.matched = slices.DeleteFunc(s.matched, func(m hall.Match) bool { return m.Seeker == id })
+	s.matched = slices.DeleteFunc(s.matched, func(m server.Match) bool { return m.Seeker == id })
 }
 
-// Matches implements hall.Fleet.
-func (f *Fleet) Matches(time.Time) (matches []hall.Match, waiting int) {
+// Matches implements server.Fleet.
+func (f *Fleet) Matches(time.Time) (matches []server.Match, waiting int) {
 	s := &f.seekers
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -86,7 +86,7 @@ func (s *seekers) take(r reply, here netip.AddrPort) {
 				m.Ticket.Addr = netip.AddrPort{} // the player knows best how to reach this server
 			}
 			delete(s.waiting, m.Seeker)
-			s.matched = append(s.matched, hall.Match(m))
+			s.matched = append(s.matched, server.Match(m))
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/server/store"
 	"ghostline/tracks"
@@ -16,9 +16,9 @@ import (
 )
 
 // heat runs a race as a room does, with one player whose link is sound and one that drops out now and then.
-func heat(t *testing.T, settings server.Settings) store.Race {
+func heat(t *testing.T, settings race.Settings) store.Race {
 	settings.Laps, settings.Bots = 1, 1
-	h := got(server.NewHeat(settings, server.HeatOptions{Players: []game.Entrant{{Name: "sound"}, {Name: "laggy"}}, Rewind: true, Record: true}))
+	h := got(race.New(settings, race.Options{Players: []game.Entrant{{Name: "sound"}, {Name: "laggy"}}, Rewind: true, Record: true}))
 	defer h.Close()
 	var players []driver.Driver
 	for car := range 2 {
@@ -40,7 +40,7 @@ func TestARoomsOwnRacesAreNeverTakenForForgeries(t *testing.T) {
 	roads := []string{"speedway", "street-7", "rally-7"}
 	for i, predictor := range spg.Predictors() {
 		var log bytes.Buffer
-		settings := server.DefaultSettings()
+		settings := race.DefaultSettings()
 		settings.Ghosts.Predictor, settings.Damage = predictor, i == 0
 		settings.Course = got(tracks.Compile(got(named.Track(roads[i%len(roads)]))))
 		s, race := openAt(t, newPath(t), store.Options{Log: slog.New(slog.NewTextHandler(&log, nil))}), heat(t, settings)

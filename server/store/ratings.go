@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/server/internal/match"
 )
 
 // StartRating is the rating of a player who has not yet raced another.
-const StartRating = 1500
+const StartRating = match.StartRating
 
 // The ratings are Arpad Elo's, with a race taken as one game between each pair of its players.
 const (

@@ -7,7 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"ghostline/server/hall"
+	"ghostline/server"
 )
 
 func metrics(config Config) http.Handler {
@@ -30,7 +30,7 @@ func (c collector) Collect(to chan<- prometheus.Metric) {
 	out.gauge("rooms", "Open rooms.", s.Rooms)
 	out.gauge("rooms_racing", "Rooms with a race running.", s.Racing)
 	out.gauge("players", "Connections in rooms.", s.Players)
-	out.gauge("foyer_connections", "Connections in no room.", s.InFoyer)
+	out.gauge("foyer_connections", "Connections in no room.", s.Unplaced)
 	out.gauge("match_seekers", "Connections that wait for a quick match.", s.Seeking)
 	out.gauge("cars", "Cars in running races.", s.Cars)
 	out.gauge("cars_ghosted", "Cars that a ghost is driving.", s.Ghosted)
@@ -89,7 +89,7 @@ func (s sink) counter(name, help string, value int64) {
 	s <- prometheus.MustNewConstMetric(describe(name, help), prometheus.CounterValue, float64(value))
 }
 
-func (s sink) histogram(name, help string, h *hall.Histogram) {
+func (s sink) histogram(name, help string, h *server.Histogram) {
 	buckets, count := map[float64]uint64{}, uint64(0)
 	for i, bound := range h.Bounds() {
 		count += h.Counts[i]

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"ghostline/net/wire"
-	"ghostline/server/hall"
+	"ghostline/server"
 	"ghostline/server/internal/pace"
 	"ghostline/server/store"
 )
@@ -27,7 +27,7 @@ type page struct {
 	Root          string // leads to the home page. Links are relative, so a proxy may serve the site under any path.
 
 	Keeping              bool // there is a store
-	Stats                hall.Stats
+	Stats                server.Stats
 	Counts               store.Counts
 	Rooms                []wire.RoomInfo
 	OpenRooms, Connected int

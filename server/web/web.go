@@ -15,7 +15,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"ghostline/net/wire"
-	"ghostline/server/hall"
+	"ghostline/server"
 	"ghostline/server/store"
 )
 
@@ -49,9 +49,9 @@ func (c *Config) storeErr() error {
 	return c.Store.Err()
 }
 
-// Hall is what is needed of a hall.Hall.
+// Hall is what is needed of a server.Server.
 type Hall interface {
-	Stats() hall.Stats
+	Stats() server.Stats
 	Healthy() error
 	Rooms() []wire.RoomInfo
 }

@@ -23,20 +23,21 @@ import (
 	"ghostline/game/replay"
 	"ghostline/net/wire"
 	"ghostline/server"
-	"ghostline/server/hall"
 	"ghostline/server/internal/racetest"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/server/store"
 )
 
 // part stands in for a hall and for a fleet.
 type part struct {
-	stats hall.Stats
+	stats server.Stats
 	rooms []wire.RoomInfo
 	fault error
 	asked atomic.Int64
 }
 
-func (p *part) Stats() hall.Stats      { p.asked.Add(1); return p.stats }
+func (p *part) Stats() server.Stats    { p.asked.Add(1); return p.stats }
 func (p *part) Rooms() []wire.RoomInfo { return slices.Clone(p.rooms) }
 func (p *part) Healthy() error         { return p.fault }
 func (p *part) Err() error             { return p.fault }
@@ -99,7 +100,7 @@ func TestLinksLeadFromTheHomePageToAReplayThatVerifies(t *testing.T) {
 }
 
 func TestARealHallsRoomsAreListed(t *testing.T) {
-	rooms, err := hall.Start("127.0.0.1:0", hall.Config{Rooms: []hall.Room{{Name: "paddock", Settings: server.DefaultSettings()}}})
+	rooms, err := server.Start("127.0.0.1:0", server.Config{Rooms: []room.Config{{Name: "paddock", Settings: race.DefaultSettings()}}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -171,7 +172,7 @@ func TestHealthFailsWithTheHallOrTheStoreButNotTheFleet(t *testing.T) {
 }
 
 func TestMetricsAreWellFormedAndDocumented(t *testing.T) {
-	rooms := &part{stats: hall.Stats{Rooms: 7, RacesEnded: 9}}
+	rooms := &part{stats: server.Stats{Rooms: 7, RacesEnded: 9}}
 	rooms.stats.Ticks.Counts[0], rooms.stats.Ticks.Counts[8], rooms.stats.Ticks.Counts[16] = 5, 2, 1
 	text := want(t, newHandler(Config{Hall: rooms, Store: openStore(t), Fleet: rooms}), "/metrics", http.StatusOK,
 		"ghostline_rooms 7\n", "ghostline_races_total 9\n", "ghostline_fleet_servers 3\n", "ghostline_healthy 1\n", "go_goroutines ",

@@ -9,7 +9,7 @@ import (
 	"ghostline/game"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
@@ -46,13 +46,13 @@ type RaceFlags struct {
 }
 
 // Settings loads the track, and checks the race.
-func (f *RaceFlags) Settings() (server.Settings, error) {
+func (f *RaceFlags) Settings() (race.Settings, error) {
 	course, err := format.Load(f.Track)
 	if err != nil {
-		return server.Settings{}, err
+		return race.Settings{}, err
 	}
-	s := server.Settings{
-		Course: course, Laps: f.Laps, Bots: f.Bots, Driver: f.Driver, Rounds: f.Rounds, Seed: f.Seed, Level: server.Level(f.LatencyLevel),
+	s := race.Settings{
+		Course: course, Laps: f.Laps, Bots: f.Bots, Driver: f.Driver, Rounds: f.Rounds, Seed: f.Seed, Level: race.Level(f.LatencyLevel),
 		Damage: f.Damage, Ghosts: spg.Config{Mode: spg.Mode(f.SpgMode), Predictor: f.Predictor, Threshold: f.SpgThreshold, OpenLoop: f.SpgOpenLoop},
 	}
 	if err := s.Check(); err != nil {

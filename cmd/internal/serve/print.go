@@ -8,11 +8,12 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/server"
-	"ghostline/server/hall"
+	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 // printResult names the room, if it has a name worth telling.
-func printResult(out *cli.Output, room string, r *server.Report) error {
+func printResult(out *cli.Output, room string, r *race.Report) error {
 	result := r.Result
 	if out.JSON {
 		return cli.Report(out, struct {
@@ -31,8 +32,8 @@ func printResult(out *cli.Output, room string, r *server.Report) error {
 }
 
 // printRooms answers --check.
-func printRooms(out *cli.Output, config *hall.Config) error {
-	type room struct {
+func printRooms(out *cli.Output, config *server.Config) error {
+	type row struct {
 		Kind   string   `json:"kind"`
 		Name   string   `json:"name,omitempty"`
 		Tracks []string `json:"tracks"`
@@ -41,10 +42,10 @@ func printRooms(out *cli.Output, config *hall.Config) error {
 		Leader string   `json:"leader"`
 	}
 	var list struct {
-		Rooms []room `json:"rooms"`
+		Rooms []row `json:"rooms"`
 	}
 	rows := [][]string{{"Room", "Laps", "Bots", "Leader", "Tracks"}}
-	add := func(kind, name string, r *hall.Room) {
+	add := func(kind, name string, r *room.Config) {
 		if r == nil {
 			return
 		}
@@ -52,8 +53,8 @@ func printRooms(out *cli.Output, config *hall.Config) error {
 		for _, course := range r.Rotation[min(1, len(r.Rotation)):] {
 			names = append(names, course.Track.Name)
 		}
-		list.Rooms = append(list.Rooms, room{kind, name, names, r.Laps, r.Bots, string(r.Leader)})
-		rows = append(rows, []string{cmp.Or(name, "("+kind+")"), fmt.Sprint(r.Laps), fmt.Sprint(r.Bots), string(r.Leader), strings.Join(names, ", ")})
+		list.Rooms = append(list.Rooms, row{kind, name, names, r.Laps, r.Bots, string(r.Policy.Leader)})
+		rows = append(rows, []string{cmp.Or(name, "("+kind+")"), fmt.Sprint(r.Laps), fmt.Sprint(r.Bots), string(r.Policy.Leader), strings.Join(names, ", ")})
 	}
 	for i, r := range config.Rooms {
 		add("configured", r.Name, &config.Rooms[i])

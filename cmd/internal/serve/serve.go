@@ -12,9 +12,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"ghostline/cmd/internal/cli"
-	"ghostline/server"
 	"ghostline/server/daemon"
 	"ghostline/server/daemon/config"
+	"ghostline/server/race"
 )
 
 const defaultHTTPPort = "7780"
@@ -62,7 +62,7 @@ func (c *Command) Run(ctx context.Context, line *kong.Context, out *cli.Output) 
 		return err
 	}
 	options.Log = out.Stderr
-	options.Print = func(room string, r *server.Report) error { return printResult(out, room, r) }
+	options.Print = func(room string, r *race.Report) error { return printResult(out, room, r) }
 	if !c.Check {
 		return daemon.Run(ctx, options)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
@@ -46,7 +46,7 @@ func TestAResultThatWasNotKeptIsMarked(t *testing.T) {
 	for mark, json := range map[string]bool{`"unkept":true`: true, "(not kept)": false} {
 		for _, unkept := range []bool{false, true} {
 			var text strings.Builder
-			err := printResult(&cli.Output{Stdout: &text, JSON: json}, "", &server.Report{Unkept: unkept})
+			err := printResult(&cli.Output{Stdout: &text, JSON: json}, "", &race.Report{Unkept: unkept})
 			if err != nil || strings.Contains(text.String(), mark) != unkept {
 				t.Errorf("unkept is %t, and it printed %s: %v", unkept, &text, err)
 			}

@@ -5,7 +5,7 @@ import (
 
 	"ghostline/lab/study"
 	"ghostline/lab/study/internal/stats"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 const scaleSteps = study.ScaleHigh - study.ScaleLow + 1
@@ -153,7 +153,7 @@ type equivalence struct {
 
 // challengers returns the conditions that are tested for equivalence with L1: the highest level first, the control last.
 func (s *sample) challengers() (challengers []condition) {
-	if !slices.Contains(s.design.Levels, server.L1) {
+	if !slices.Contains(s.design.Levels, race.L1) {
 		return nil
 	}
 	for _, level := range slices.Backward(s.design.Levels) {

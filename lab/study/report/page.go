@@ -12,7 +12,7 @@ import (
 	"ghostline/lab/internal/chart"
 	"ghostline/lab/study"
 	"ghostline/lab/study/internal/stats"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 const simulatedNotice = "SIMULATED DATA. A program made these answers, and no person gave them. They show how the " +
@@ -83,7 +83,7 @@ func (w writer) summary() {
 		w.Notice(simulatedNotice)
 	}
 	d := w.sample.design
-	victims := map[server.Victims]string{server.Players: "the participant's own car", server.Everyone: "every car"}[d.Victims]
+	victims := map[race.Victims]string{race.Players: "the participant's own car", race.Everyone: "every car"}[d.Victims]
 	w.Text(fmt.Sprintf("%s: %s A visit is a warm-up and %s of %s on %s, in the conditions %s. Outages hit %s. Predictors: %s.",
 		w.name(), w.turnout(), count(len(d.Plan(1)), "race"), count(d.Laps, "lap"), d.Course.Track.Name,
 		strings.Join(w.sample.names(w.sample.conditions), ", "), cmp.Or(victims, "the rivals' cars"), strings.Join(d.Predictors, ", ")))

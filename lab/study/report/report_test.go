@@ -16,7 +16,7 @@ import (
 
 	"ghostline/lab/study"
 	"ghostline/lab/study/internal/stats"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 )
 
@@ -101,7 +101,7 @@ func TestAPlantedEffectIsFoundAndTheRestIsEquivalent(t *testing.T) {
 
 func TestThinDataGivesAWholeReportThatSaysWhatIsLacking(t *testing.T) {
 	arrived, onlyL3 := thesis(1, always(0)), study.Default()
-	arrived.Races, onlyL3.Levels = nil, []server.Level{server.L3}
+	arrived.Races, onlyL3.Levels = nil, []race.Level{race.L3}
 	for name, c := range map[string]struct {
 		data *study.Data
 		want string
@@ -122,11 +122,11 @@ func TestThinDataGivesAWholeReportThatSaysWhatIsLacking(t *testing.T) {
 }
 
 func TestTheParticipantIsTheUnitAndNothingIsImputed(t *testing.T) {
-	data := thesis(8, func(number, _ int, race study.PlannedRace) int {
+	data := thesis(8, func(number, _ int, planned study.PlannedRace) int {
 		switch {
-		case number == 1 && race.Level == server.L1:
+		case number == 1 && planned.Level == race.L1:
 			return 5
-		case number == 2 && race.Level == server.L2:
+		case number == 2 && planned.Level == race.L2:
 			return 0
 		}
 		return 1
@@ -195,12 +195,12 @@ func TestErrorsAreNormalisedByTheGreatestPossible(t *testing.T) {
 func TestWhatWeakensTheClaimIsSaidBesideIt(t *testing.T) {
 	data := simulate(new(study.Data), wide(), 7, always(3))
 	for i := range data.Races {
-		race := &data.Races[i]
-		if race.FrameMS, race.Build = []float64{50}, fmt.Sprint(i%2); race.Level == server.L2 {
-			race.Outages = nil
+		raced := &data.Races[i]
+		if raced.FrameMS, raced.Build = []float64{50}, fmt.Sprint(i%2); raced.Level == race.L2 {
+			raced.Outages = nil
 		}
-		for k := range race.Outages {
-			race.Outages[k].OnScreen = k%2 == 0
+		for k := range raced.Outages {
+			raced.Outages[k].OnScreen = k%2 == 0
 		}
 	}
 	mustSay(t, strings.Join(Analyse(data).Lines(), "\n"), "L2 ghost had 0 outages", "only 50%", "100% of its frames", "too blunt", "same build")
@@ -211,7 +211,7 @@ func TestPeoplesTextStaysText(t *testing.T) {
 	design := study.Default()
 	design.Title, design.Questions[0].Text, design.Background[0].Choices[0] = "<b>", nasty, nasty
 	data := simulate(new(study.Data), design, 1, plausible())
-	data.Comments = []study.Comment{{Participant: "SIM1", Race: 1, Level: server.L1, Text: "simulated\n" + nasty}}
+	data.Comments = []study.Comment{{Participant: "SIM1", Race: 1, Level: race.L1, Text: "simulated\n" + nasty}}
 	data.Warnings, data.Withdrawn = []string{"Number 1 was used twice."}, 2
 	_, page := written(t, data)
 	mustSay(t, page, "simulated\n&lt;script", "&lt;b&gt;", "Number 1 was used twice.", "in no figure: 2 visits")

@@ -8,26 +8,26 @@ import (
 
 	"ghostline/lab/study"
 	"ghostline/lab/study/internal/stats"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 const warmUpName = "Warm-up"
 
 // condition is a kind of rated race.
 type condition struct {
-	level     server.Level
+	level     race.Level
 	predictor string
 	control   bool
 }
 
-func conditionOf(level server.Level, predictor string, control bool) condition {
-	if control || level == server.L1 {
+func conditionOf(level race.Level, predictor string, control bool) condition {
+	if control || level == race.L1 {
 		predictor = "" // none drives at L1, so its races are one condition
 	}
 	return condition{level, predictor, control}
 }
 
-func baseline() condition { return condition{level: server.L1} }
+func baseline() condition { return condition{level: race.L1} }
 
 // sample is a cohort's rows, arranged for analysis.
 type sample struct {
@@ -95,8 +95,8 @@ func where[Row any](rows []Row, keep func(Row) bool) (kept []Row) {
 	return kept
 }
 
-func (s *sample) topLevel() server.Level { return slices.Max(s.design.Levels) }
-func (s *sample) control() condition     { return condition{level: s.topLevel(), control: true} }
+func (s *sample) topLevel() race.Level { return slices.Max(s.design.Levels) }
+func (s *sample) control() condition   { return condition{level: s.topLevel(), control: true} }
 
 func (s *sample) name(c condition) string {
 	switch {

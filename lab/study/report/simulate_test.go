@@ -6,19 +6,19 @@ import (
 	"math/rand/v2"
 
 	"ghostline/lab/study"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 )
 
 // answerer gives participant number's answer to the question with that index, or 0 to skip it.
-type answerer func(number, question int, race study.PlannedRace) int
+type answerer func(number, question int, planned study.PlannedRace) int
 
 // plausible answers notice the control on every question but the second, and L3 on the fourth.
 func plausible() answerer {
 	random := rand.New(rand.NewPCG(3, 0))
-	return func(number, question int, race study.PlannedRace) int {
+	return func(number, question int, planned study.PlannedRace) int {
 		score := 1.5 + float64(number%3)*0.4 + 0.5*random.NormFloat64()
-		if race.Control && question != 1 || race.Level == server.L3 && question == 3 {
+		if planned.Control && question != 1 || planned.Level == race.L3 && question == 3 {
 			score += 1.6
 		}
 		if question < 2 {
@@ -45,18 +45,18 @@ func simulate(data *study.Data, design *study.Design, participants int, answer a
 		warmUp := study.RaceRecord{Build: "simulated", Outages: simulateOutages(random, 0, shadowLengthS, shadowEveryS)}
 		data.Races = append(data.Races, study.Race{Participant: id, RaceRecord: warmUp})
 		for i, r := range plan {
-			race := study.RaceRecord{
+			record := study.RaceRecord{
 				Index: i + 1, Level: r.Level, Predictor: r.Predictor, Control: r.Control, Build: "simulated", FrameMS: []float64{16.6, 16.7, 17 + random.Float64()},
 			}
-			for car := 1; car <= 3 && r.Level != server.L1; car++ {
+			for car := 1; car <= 3 && r.Level != race.L1; car++ {
 				length, every := r.Level.Outage()
-				race.Outages = append(race.Outages, simulateOutages(random, car, length.Seconds(), every.Seconds())...)
+				record.Outages = append(record.Outages, simulateOutages(random, car, length.Seconds(), every.Seconds())...)
 			}
-			data.Races = append(data.Races, study.Race{Participant: id, RaceRecord: race})
+			data.Races = append(data.Races, study.Race{Participant: id, RaceRecord: record})
 			for k, q := range design.Questions {
 				if value := answer(number, k, r); value != 0 {
 					data.Answers = append(data.Answers, study.Answer{
-						Participant: id, Race: race.Index, Level: r.Level, Predictor: r.Predictor, Control: r.Control, Question: q.ID, Value: value,
+						Participant: id, Race: record.Index, Level: r.Level, Predictor: r.Predictor, Control: r.Control, Question: q.ID, Value: value,
 					})
 				}
 			}

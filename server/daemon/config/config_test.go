@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"ghostline/internal/tomlfile"
-	"ghostline/server/hall"
+	"ghostline/server"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
 )
@@ -33,7 +33,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func load(t *testing.T, path string, flags Flags) (*File, hall.Config) {
+func load(t *testing.T, path string, flags Flags) (*File, server.Config) {
 	t.Helper()
 	f, err := Load(path)
 	must(t, err)
@@ -48,9 +48,9 @@ func TestVersionOneKeepsItsMeaning(t *testing.T) {
 	must(t, err)
 	tour, lab := c.Rooms[0], c.Rooms[1]
 	got := filepath.ToSlash(fmt.Sprintln(password, f.Server, f.Limits.Results, f.HTTP, f.Fleet, c.MaxRooms, c.MaxPlayers, c.MaxPerAddress, c.DrainFor, "|",
-		tour.Name, tour.Rotation[1].Track.Name, tour.Shuffle, tour.Laps, tour.Bots, tour.Driver, tour.Leader, "|",
-		lab.Damage, lab.Rounds, lab.Seed, lab.MinPlayers, lab.NoLending, lab.Leader, lab.Level, lab.Bots,
-		lab.Ghosts.Mode, lab.Ghosts.Threshold, lab.Ghosts.OpenLoop, lab.Ghosts.Predictor, "|", c.Opened, c.Matched.Laps, c.Matched.Leader))
+		tour.Name, tour.Rotation[1].Track.Name, tour.Shuffle, tour.Laps, tour.Bots, tour.Driver, tour.Policy.Leader, "|",
+		lab.Damage, lab.Rounds, lab.Seed, lab.MinPlayers, lab.NoLending, lab.Policy.Leader, lab.Level, lab.Bots,
+		lab.Ghosts.Mode, lab.Ghosts.Threshold, lab.Ghosts.OpenLoop, lab.Ghosts.Predictor, "|", c.Opened, c.Matched.Laps, c.Matched.Policy.Leader))
 	want := "open sesame {Café Zürich 127.0.0.1:7800  testdata/password.txt testdata/bans.txt testdata/data/club.db} 5000 {7801} " +
 		"{nats://127.0.0.1:4222 club 127.0.0.1:7800 testdata/nats.creds testdata/nats.nk testdata/ca.pem testdata/cert.pem testdata/key.pem 3 2} " +
 		"20 200 150 1m30s | Tour parkland true 5 0 scripted:easy trusted | true 2 7 4 true powerless L2 2 testing 0.5 true follow-road | <nil> 2 powerless\n"
@@ -72,7 +72,7 @@ func TestTheExampleLoadsAndItsDrainFitsTheUnit(t *testing.T) {
 	_, c := load(t, example, typed(Rules{}))
 	unit, err := os.ReadFile(filepath.Join(filepath.Dir(example), "ghostline.service"))
 	must(t, err)
-	if want := fmt.Sprintf("TimeoutStopSec=%dmin", c.DrainFor/time.Minute+1); !strings.Contains(string(unit), want) || c.DrainFor != hall.DefaultDrainFor {
+	if want := fmt.Sprintf("TimeoutStopSec=%dmin", c.DrainFor/time.Minute+1); !strings.Contains(string(unit), want) || c.DrainFor != server.DefaultDrainFor {
 		t.Errorf("the example drains for %v, and the unit should say %s", c.DrainFor, want)
 	}
 }
@@ -175,7 +175,7 @@ func TestNamedValuesIgnoreCaseAndPathsKeepIt(t *testing.T) {
 	c, err := f.Hall(typed(Rules{}))
 	must(t, err)
 	r := c.Rooms[0]
-	got := filepath.ToSlash(fmt.Sprintln(f.Server.Database, f.HTTP.Listen, f.Opened.Driver, f.Opened.Predictor, r.Driver, r.Ghosts.Predictor, r.Leader, r.Ghosts.Mode, r.Level))
+	got := filepath.ToSlash(fmt.Sprintln(f.Server.Database, f.HTTP.Listen, f.Opened.Driver, f.Opened.Predictor, r.Driver, r.Ghosts.Predictor, r.Policy.Leader, r.Ghosts.Mode, r.Level))
 	if want := "off off exec:Drive --Fast onnx:./Mine.onnx scripted:hard follow-road powerless testing L2\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}

@@ -11,7 +11,8 @@ import (
 	"ghostline/internal/tomlfile"
 	"ghostline/net/transport"
 	"ghostline/server"
-	"ghostline/server/hall"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 	"ghostline/tracks/named"
@@ -58,10 +59,10 @@ type File struct {
 		Replicas    int    `toml:"replicas"`
 		Jobs        int    `toml:"jobs"`
 	} `toml:"fleet"`
-	Defaults Rules  `toml:"defaults"`
-	Opened   kind   `toml:"opened"`
-	Matched  kind   `toml:"matched"`
-	Rooms    []room `toml:"room"`
+	Defaults Rules        `toml:"defaults"`
+	Opened   kind         `toml:"opened"`
+	Matched  kind         `toml:"matched"`
+	Rooms    []namedRules `toml:"room"`
 
 	path  string
 	lines tomlfile.Lines
@@ -93,7 +94,7 @@ type kind struct {
 	Rules
 }
 
-type room struct {
+type namedRules struct {
 	Name string `toml:"name"`
 	Rules
 }
@@ -101,7 +102,7 @@ type room struct {
 func defaultRules() Rules {
 	return Rules{
 		Tracks: []string{tracks.DefaultName}, Laps: game.DefaultLaps, Driver: "scripted", Rounds: 1, Seed: 1, MinPlayers: 1,
-		Leader: string(hall.Trusted), SpgMode: string(spg.RealCase), Predictor: spg.DefaultPredictor, LatencyLevel: string(server.L1),
+		Leader: string(room.Trusted), SpgMode: string(spg.RealCase), Predictor: spg.DefaultPredictor, LatencyLevel: string(race.L1),
 	}
 }
 
@@ -120,7 +121,7 @@ func Load(path string) (*File, error) {
 func parse(path string, data []byte) (*File, error) {
 	f := &File{Version: fileVersion, path: path}
 	f.Server.Listen = fmt.Sprint(":", transport.DefaultPort)
-	f.Limits.Players, f.Limits.DrainS = hall.DefaultMaxPlayers, int(hall.DefaultDrainFor.Seconds())
+	f.Limits.Players, f.Limits.DrainS = server.DefaultMaxPlayers, int(server.DefaultDrainFor.Seconds())
 	f.Fleet.Replicas, f.Fleet.Jobs, f.Opened.Enabled, f.Matched.Enabled = 1, 1, true, true
 	text, err := tomlfile.PlainText(data)
 	if err == nil {

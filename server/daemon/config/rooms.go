@@ -10,7 +10,8 @@ import (
 
 	"ghostline/internal/tomlfile"
 	"ghostline/server"
-	"ghostline/server/hall"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
@@ -52,15 +53,15 @@ func (r *Rules) lay(from *Rules, chosen func(key string) bool) {
 }
 
 // Hall reads the tracks and models, and returns the rooms and limits.
-func (f *File) Hall(flags Flags) (hall.Config, error) {
-	config := hall.Config{
+func (f *File) Hall(flags Flags) (server.Config, error) {
+	config := server.Config{
 		MaxRooms: f.Limits.Rooms, MaxPlayers: f.Limits.Players, MaxPerAddress: f.Limits.PerAddress,
 		DrainFor: time.Duration(f.Limits.DrainS) * time.Second,
 	}
 	b := builder{file: f, flags: flags, courses: map[string]*tracks.Course{}}
 	rooms, taken := f.Rooms, map[string]bool{}
 	if len(rooms) == 0 {
-		rooms = []room{{Name: DefaultRoom}}
+		rooms = []namedRules{{Name: DefaultRoom}}
 	}
 	for i := range rooms {
 		path := fmt.Sprint("room.", i)
@@ -81,15 +82,15 @@ func (f *File) Hall(flags Flags) (hall.Config, error) {
 	}
 	var opened, matched error
 	if f.Opened.Enabled {
-		config.Opened, opened = b.room(block{"opened", &f.Opened.Rules}, hall.Limited)
+		config.Opened, opened = b.room(block{"opened", &f.Opened.Rules}, room.Limited)
 	}
 	if f.Matched.Enabled {
-		config.Matched, matched = b.room(block{"matched", &f.Matched.Rules}, hall.Powerless)
+		config.Matched, matched = b.room(block{"matched", &f.Matched.Rules}, room.Powerless)
 	}
 	return config, cmp.Or(opened, matched)
 }
 
-func check(r *hall.Room) error { return (&hall.Config{Rooms: []hall.Room{*r}}).Check() }
+func check(r *room.Config) error { return (&server.Config{Rooms: []room.Config{*r}}).Check() }
 
 type builder struct {
 	file    *File
@@ -99,7 +100,7 @@ type builder struct {
 
 // room lays a block over the defaults, and the flags over both. Where strangers lead, the defaults do not say how
 // far to trust them.
-func (b *builder) room(own block, leader hall.Leader) (*hall.Room, error) {
+func (b *builder) room(own block, leader room.Leader) (*room.Config, error) {
 	rules, origins := defaultRules(), map[string]string{}
 	for _, layer := range []block{{"defaults", &b.file.Defaults}, own} {
 		rules.Leader = cmp.Or(string(leader), rules.Leader)
@@ -136,12 +137,13 @@ func (b *builder) room(own block, leader hall.Leader) (*hall.Room, error) {
 // trackError is a track that cannot be read, which is no fault of the flag that names it.
 type trackError struct{ error }
 
-func (b *builder) build(rules *Rules) (*hall.Room, error) {
-	r := &hall.Room{
-		Name: DefaultRoom, Shuffle: rules.Shuffle, MinPlayers: rules.MinPlayers, NoLending: rules.NoLending, Leader: hall.Leader(rules.Leader),
-		Settings: server.Settings{
+func (b *builder) build(rules *Rules) (*room.Config, error) {
+	r := &room.Config{
+		Name: DefaultRoom, Shuffle: rules.Shuffle, MinPlayers: rules.MinPlayers, NoLending: rules.NoLending,
+		Policy: room.Policy{Leader: room.Leader(rules.Leader)},
+		Settings: race.Settings{
 			Laps: rules.Laps, Damage: rules.Damage, Bots: rules.Bots, Driver: rules.Driver, Rounds: rules.Rounds, Seed: uint64(rules.Seed),
-			Level:  server.Level(rules.LatencyLevel),
+			Level:  race.Level(rules.LatencyLevel),
 			Ghosts: spg.Config{Mode: spg.Mode(rules.SpgMode), Predictor: rules.Predictor, Threshold: rules.SpgThreshold, OpenLoop: rules.SpgOpenLoop},
 		},
 	}

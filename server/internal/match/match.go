@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// StartRating is the rating of a player who has not yet raced another.
+const StartRating = 1500
+
 const (
 	// MaxWait is the longest that a seeker waits, even alone, unless Config says otherwise.
 	MaxWait = 10 * time.Second

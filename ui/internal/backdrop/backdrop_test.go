@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/server"
+	"ghostline/server/race"
 )
 
 func TestTheDemoMovesEvenlyAtAnyFrameRate(t *testing.T) {
-	d := NewDemo(server.DefaultSettings().Course)
+	d := NewDemo(race.DefaultSettings().Course)
 	for _, hertz := range []time.Duration{30, 60, 144} {
 		frame := time.Second / hertz
 		d.advance(frame)
@@ -24,7 +24,7 @@ func TestTheDemoMovesEvenlyAtAnyFrameRate(t *testing.T) {
 }
 
 func TestTheDemoDoesNotRushAfterAStall(t *testing.T) {
-	d := NewDemo(server.DefaultSettings().Course)
+	d := NewDemo(race.DefaultSettings().Course)
 	before := d.now.Tick
 	d.advance(time.Minute)
 	if d.now.Tick-before > game.TicksPerSecond/5 {

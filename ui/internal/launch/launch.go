@@ -16,7 +16,8 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
-	"ghostline/tracks"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/home"
@@ -26,8 +27,8 @@ import (
 
 // Launcher opens a window's games. Solo, hosted and joined ones differ only in who starts the server.
 type Launcher struct {
-	Race      server.Settings // with which a game of this window's own begins
-	Guest     client.Config   // of a game that is joined, its Link and RunBots
+	Race      race.Settings // with which a game of this window's own begins
+	Guest     client.Config // of a game that is joined, its Link and RunBots
 	Autopilot bool
 	NoLending bool // a hosted game's bots stay on this machine
 
@@ -46,12 +47,12 @@ type Own struct {
 	// Series keeps the championship that the command line set, which is for the window's first game alone.
 	Series bool
 	// Adjust, if any, changes the race. It is called away from the frame.
-	Adjust func(*server.Settings)
+	Adjust func(*race.Settings)
 	// Fixed games offer none of the player's tracks, and keep no replay.
 	Fixed bool
 	// A fixed game may have these in place of the player's own profile, and to take its results.
 	Profile  wire.Profile
-	OnResult func(server.Report)
+	OnResult func(race.Report)
 }
 
 // DefaultName returns what a player's game is called unless they name it.
@@ -59,33 +60,33 @@ func DefaultName(win *shell.Window) string { return win.Profile().Name + "’s g
 
 // Start returns the way into a game of this window's own.
 func (l *Launcher) Start(win *shell.Window, own Own) play.Opener {
-	player, room := l.player(win), l.room(win, own.Password)
+	player, config := l.player(win), l.roomConfig(win)
 	player.Join.Profile = cmp.Or(own.Profile, player.Join.Profile)
 	player.Key = rand.Text() // the room must know it before it has an address
-	room.Name, room.HostKey = cmp.Or(own.Name, room.Name), player.Key
-	room.Solo = !own.Hosted
+	config.Name, config.HostKey = cmp.Or(own.Name, config.Name), player.Key
+	config.Policy = room.Solo()
 	if own.Fixed {
-		room.OnResult = own.OnResult
+		config.OnResult = own.OnResult
 	}
 	listen := "127.0.0.1:0"
 	if own.Hosted {
 		listen = cmp.Or(own.Addr, fmt.Sprintf(":%d", transport.DefaultPort))
-		player.StandBy = server.StandBy(room)
+		config.Policy = room.Hosted()
+		player.StandBy = server.StandBy(own.Password, config)
 	}
-	room.Settings = l.Race
+	config.Settings = l.Race
 	if !own.Series {
-		room.Rounds = 1
+		config.Rounds = 1
 	}
 	course := l.Race.Course
 	return func(ctx context.Context) (*play.Game, error) {
 		if own.Adjust != nil {
-			own.Adjust(&room.Settings)
+			own.Adjust(&config.Settings)
 		}
-		var saved []*tracks.Course
 		if !own.Fixed {
-			saved = l.Shelf.Courses()
+			config.Offered = l.Shelf.Courses()
 		}
-		host, err := server.StartOffering(listen, room, saved)
+		host, err := server.Host(listen, own.Password, config)
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +96,7 @@ func (l *Launcher) Start(win *shell.Window, own Own) play.Opener {
 			host.Close()
 			return nil, err
 		}
-		return &play.Game{Session: s, Server: host, Addresses: others, Tracks: catalogue.New(course, saved...)}, nil
+		return &play.Game{Session: s, Server: host, Addresses: others, Tracks: catalogue.New(course, config.Offered...)}, nil
 	}
 }
 
@@ -112,7 +113,7 @@ func (l *Launcher) Join(win *shell.Window, to Remote) play.Opener {
 	player, course := l.player(win), l.Race.Course
 	player.Link, player.RunBots = l.Guest.Link, l.Guest.RunBots
 	player.Signer, player.Room = l.Secret.Signer(identity.Person), to.Room
-	player.StandBy = server.StandBy(l.room(win, to.Password))
+	player.StandBy = server.StandBy(to.Password, l.roomConfig(win))
 	if to.Dial == nil {
 		to.Dial = func(ctx context.Context, player client.Config) (*client.Session, error) {
 			return client.Connect(ctx, to.Addr, to.Password, player)
@@ -140,9 +141,9 @@ func (l *Launcher) player(win *shell.Window) client.Config {
 	}
 }
 
-// room is the one that this window hosts, from the start or after it has taken over.
-func (l *Launcher) room(win *shell.Window, password string) server.Config {
-	return server.Config{Name: DefaultName(win), Password: password, NoLending: l.NoLending, OnResult: func(r server.Report) {
+// roomConfig is of the room that this window hosts, from the start or after it has taken over.
+func (l *Launcher) roomConfig(win *shell.Window) room.Config {
+	return room.Config{Name: DefaultName(win), NoLending: l.NoLending, OnResult: func(r race.Report) {
 		if r.Replay != nil {
 			l.Folder.SaveReplay(time.Now(), r.Replay.Save)
 		}

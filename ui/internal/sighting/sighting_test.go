@@ -10,7 +10,7 @@ import (
 	"ghostline/game/replay"
 	"ghostline/lab/study"
 	"ghostline/net/client"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/ui/internal/render"
 )
@@ -41,9 +41,9 @@ func TestACarCountsWhileItIsInViewForHalfOfTheTime(t *testing.T) {
 }
 
 // drive has a simulated participant drive one race of a visit, behind the game's own camera.
-func drive(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant, index int, settings server.Settings) study.RaceRecord {
+func drive(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant, index int, settings race.Settings) study.RaceRecord {
 	t.Helper()
-	heat, err := server.NewHeat(settings, server.HeatOptions{Players: []game.Entrant{{Name: "simulated"}}, Record: index == study.WarmUp})
+	heat, err := race.New(settings, race.Options{Players: []game.Entrant{{Name: "simulated"}}, Record: index == study.WarmUp})
 	check(t, err)
 	defer heat.Close()
 	own := settings.Bots

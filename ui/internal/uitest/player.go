@@ -14,7 +14,7 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/net/identity"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/tracks"
 	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/device"
@@ -37,7 +37,7 @@ const (
 )
 
 // DefaultWorld is built once, since scenery is most of what a race costs a test.
-var DefaultWorld = sync.OnceValue(func() *render.World { return render.NewWorld(server.DefaultSettings().Course) })
+var DefaultWorld = sync.OnceValue(func() *render.World { return render.NewWorld(race.DefaultSettings().Course) })
 
 // Player works a shell without a display.
 type Player struct {
@@ -65,7 +65,7 @@ func New(t *testing.T, o Options) *Player {
 	}
 	s.Menu = func() shell.Screen { return Label("The menu") }
 	s.ShowMenu()
-	l := &launch.Launcher{Race: server.DefaultSettings(), Autopilot: o.Autopilot, Folder: s.Folder, Shelf: editor.Shelf(o.Home)}
+	l := &launch.Launcher{Race: race.DefaultSettings(), Autopilot: o.Autopilot, Folder: s.Folder, Shelf: editor.Shelf(o.Home)}
 	if l.Secret, err = identity.Load(o.Home); err != nil {
 		t.Fatal(err)
 	}

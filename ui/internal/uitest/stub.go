@@ -11,7 +11,7 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/discovery"
 	"ghostline/net/wire"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/tracks"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/play"
@@ -143,7 +143,7 @@ const GhostFrom, GhostTo, RecordedTicks = 500, 550, 1000
 
 // Recorded returns a race of other physics, in which only car 1 is no bot's.
 func Recorded(cars int, name string) *replay.Replay {
-	race := game.NewRace(server.DefaultSettings().Course, 3)
+	race := game.NewRace(race.DefaultSettings().Course, 3)
 	state, controls, entrants := race.Grid(cars), make([]game.Control, cars), make([]game.Entrant, cars)
 	for i := range entrants {
 		entrants[i], controls[i].Throttle = game.Entrant{Name: name + string(rune('A'+i)), Colour: i, Bot: i != 1}, 60

@@ -8,6 +8,8 @@ import (
 
 	"ghostline/net/discovery"
 	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -43,7 +45,7 @@ func TestTheNetworkIsAskedOnlyWhileJoinIsOpen(t *testing.T) {
 }
 
 func TestAHostedGameIsJoinedWithoutABrowser(t *testing.T) {
-	host, err := server.Start("127.0.0.1:0", server.Config{Settings: server.DefaultSettings()})
+	host, err := server.Host("127.0.0.1:0", "", room.Config{Settings: race.DefaultSettings()})
 	if err != nil {
 		t.Fatal(err)
 	}

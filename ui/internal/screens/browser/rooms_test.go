@@ -11,7 +11,8 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
-	"ghostline/server/hall"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/uitest"
@@ -193,10 +194,10 @@ func TestNoScreenOfAHallClipsOrOverlapsItsText(t *testing.T) {
 }
 
 func TestARealHallsRoomsAreEnteredLeftAndOpened(t *testing.T) {
-	race := server.DefaultSettings()
-	h, err := hall.Start("127.0.0.1:0", hall.Config{
-		Password: "secret", Opened: &hall.Room{Settings: race},
-		Rooms: []hall.Room{{Name: "Front", Settings: race}, {Name: "Cellar", Settings: race, Leader: hall.Powerless}},
+	settings := race.DefaultSettings()
+	h, err := server.Start("127.0.0.1:0", server.Config{
+		Password: "secret", Opened: &room.Config{Settings: settings},
+		Rooms: []room.Config{{Name: "Front", Settings: settings}, {Name: "Cellar", Settings: settings, Policy: room.Policy{Leader: room.Powerless}}},
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -7,7 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/lab/study"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/play"
 	"ghostline/ui/internal/render"
@@ -129,9 +129,9 @@ func (p *player) skipRace() {
 	p.T.Helper()
 	v := p.visit()
 	if v.race == nil {
-		v.race = &visitRace{game: &play.Game{Session: &uitest.Stub{}}, reports: make(chan server.Report, 1)}
+		v.race = &visitRace{game: &play.Game{Session: &uitest.Stub{}}, reports: make(chan race.Report, 1)}
 	}
-	v.race.reports <- server.Report{Result: game.Result{Cars: []game.CarResult{{Name: participantName, Position: 1}}}}
+	v.race.reports <- race.Report{Result: game.Result{Cars: []game.CarResult{{Name: participantName, Position: 1}}}}
 	p.Wait(uitest.FrameTime)
 	p.settle()
 }
@@ -170,7 +170,7 @@ func (p *player) racing() *uitest.Stub {
 	s.Says.Lobby.Solo = true
 	s.StartRace(v.Design.Course)
 	v.world = render.NewWorld(v.Design.Course)
-	v.race = &visitRace{game: &play.Game{Session: s}, began: p.Now, reports: make(chan server.Report, 1)}
+	v.race = &visitRace{game: &play.Game{Session: s}, began: p.Now, reports: make(chan race.Report, 1)}
 	p.Wait(2 * uitest.FrameTime)
 	return s
 }

@@ -11,7 +11,7 @@ import (
 	"ghostline/lab/study"
 	"ghostline/net/client"
 	"ghostline/net/wire"
-	"ghostline/server"
+	serverrace "ghostline/server/race"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/page"
@@ -34,7 +34,7 @@ const (
 // visitRace is a solo game that shows the race and nothing of the network beneath it.
 type visitRace struct {
 	game    *play.Game
-	reports chan server.Report
+	reports chan serverrace.Report
 	began   time.Duration
 	asked   bool // the server has been told to start
 
@@ -46,14 +46,14 @@ type visitRace struct {
 
 // startRace sets the rivals' paces first if they are not set, so that no crash can fall between warm-up and paces.
 func (v *visit) startRace(win *shell.Window) {
-	r := &visitRace{reports: make(chan server.Report, 1)}
+	r := &visitRace{reports: make(chan serverrace.Report, 1)}
 	index := v.step().Race
 	world := v.world
-	var rules server.Settings
+	var rules serverrace.Settings
 	open := v.laptop.Launcher.Start(win, launch.Own{
 		Fixed: true, Profile: wire.Profile{Name: participantName},
-		Adjust: func(s *server.Settings) { *s = rules },
-		OnResult: func(report server.Report) {
+		Adjust: func(s *serverrace.Settings) { *s = rules },
+		OnResult: func(report serverrace.Report) {
 			select {
 			case r.reports <- report:
 			default: // only a stranger on this machine could have begun a second race

@@ -11,7 +11,7 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/net/client"
 	"ghostline/net/link"
-	"ghostline/server"
+	"ghostline/server/race"
 	"ghostline/tracks"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/shell"
@@ -91,7 +91,7 @@ func TestCarsAndCameraMoveSmoothlyAt60And144Hertz(t *testing.T) {
 	for _, hertz := range []int{60, 144} {
 		v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{
 			link: link.Conditions{Delay: 75 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.02}, autopilot: true,
-			adjust: func(s *server.Settings) { s.Bots = 3 },
+			adjust: func(s *race.Settings) { s.Bots = 3 },
 		})
 		got := v.measure(hertz, 15)
 		t.Logf("%d Hz: %+.3f", hertz, got)
@@ -151,7 +151,7 @@ func TestRaceAfterRaceLeavesNothingBehind(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{autopilot: true, adjust: func(s *server.Settings) { s.Course, s.Laps, s.Bots = course, 1, 3 }})
+	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{autopilot: true, adjust: func(s *race.Settings) { s.Course, s.Laps, s.Bots = course, 1, 3 }})
 	var heapKB, goroutines int
 	for race := range warmUp + races {
 		if race == warmUp {

@@ -12,7 +12,7 @@ import (
 	"ghostline/game"
 	"ghostline/net/link"
 	"ghostline/net/wire"
-	"ghostline/server"
+	serverrace "ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/hud"
@@ -151,7 +151,7 @@ func TestLapDeltasCompareWithTheBestLapSoFar(t *testing.T) {
 }
 
 func TestATestingGhostShowsItsPathDownTheRoad(t *testing.T) {
-	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{autopilot: true, adjust: func(s *server.Settings) { s.Ghosts.Mode = spg.Testing }})
+	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{autopilot: true, adjust: func(s *serverrace.Settings) { s.Ghosts.Mode = spg.Testing }})
 	paths := 0
 	for range 200 {
 		v.run(100 * time.Millisecond)
@@ -218,7 +218,7 @@ func TestTheNetworkGraphStaysFromRaceToRace(t *testing.T) {
 func TestTheNetworkGraphMeasuresAKnownLink(t *testing.T) {
 	const delay = 60 * time.Millisecond
 	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{
-		autopilot: true, link: link.Conditions{Delay: delay, Duplicate: 0.1, Reorder: 0.1}, adjust: func(s *server.Settings) { s.Laps = 9 },
+		autopilot: true, link: link.Conditions{Delay: delay, Duplicate: 0.1, Reorder: 0.1}, adjust: func(s *serverrace.Settings) { s.Laps = 9 },
 	})
 	stats := &v.Game().Frame.Stats
 	v.run(11 * time.Second)
@@ -261,7 +261,7 @@ func TestTheNetworkGraphMeasuresAKnownLink(t *testing.T) {
 
 func BenchmarkGhostPath(b *testing.B) {
 	s := &uitest.Stub{}
-	s.StartRace(server.DefaultSettings().Course)
+	s.StartRace(serverrace.DefaultSettings().Course)
 	ghost := wire.Ghost{Car: s.Shows.Cars[0]}
 	var paths race.GhostPaths
 	b.ReportAllocs()

@@ -10,7 +10,8 @@ import (
 	"ghostline/net/link"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/server"
+	"ghostline/server/race"
+	"ghostline/server/room"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/play"
 	"ghostline/ui/internal/screens/connect"
@@ -25,7 +26,7 @@ type virtual struct {
 	*uitest.Player
 	net    *link.Network
 	link   *link.Link
-	room   *server.Room
+	room   *room.Room
 	client *client.Client
 	clock  time.Duration
 	// spoil, if any, changes each frame on its way to the screen.
@@ -36,23 +37,23 @@ type virtualRace struct {
 	link      link.Conditions
 	seats     int
 	autopilot bool
-	adjust    func(*server.Settings)
+	adjust    func(*race.Settings)
 }
 
 // startVirtual joins a new room, and runs to the green light.
 func startVirtual(p *uitest.Player, r virtualRace) *virtual {
 	p.T.Helper()
 	v := &virtual{Player: p, net: link.New(1), clock: p.Now}
-	config := server.Config{Settings: server.DefaultSettings()}
+	config := room.Config{Settings: race.DefaultSettings()}
 	config.Bots, config.Ghosts.Predictor = 0, "follow-road"
 	if r.adjust != nil {
 		r.adjust(&config.Settings)
 	}
 	var err error
-	if v.room, err = server.NewRoom(config, v.net.Server()); err != nil {
+	if v.room, err = room.New(config, v.net.Server()); err != nil {
 		p.T.Fatal(err)
 	}
-	p.T.Cleanup(func() { v.room.Close("") })
+	p.T.Cleanup(func() { v.room.Close() })
 	v.link = v.net.Dial(r.link)
 	v.client = client.New(v.link, v.link.ID(), client.Config{
 		Join: wire.Join{Profile: p.Profile(), Key: "key", Seats: max(r.seats, 1)},

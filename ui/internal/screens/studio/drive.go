@@ -2,7 +2,7 @@ package studio
 
 import (
 	"ghostline/game"
-	"ghostline/server"
+	serverrace "ghostline/server/race"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/launch"
@@ -32,8 +32,8 @@ func (s *studio) drive(win *shell.Window) {
 		return
 	}
 	d := &testDrive{studio: s}
-	open := s.Launcher.Start(win, launch.Own{Fixed: true, Adjust: func(alone *server.Settings) {
-		*alone = server.DefaultSettings()
+	open := s.Launcher.Start(win, launch.Own{Fixed: true, Adjust: func(alone *serverrace.Settings) {
+		*alone = serverrace.DefaultSettings()
 		alone.Course = course
 		alone.Laps = game.MaxLaps
 		alone.Bots = 0

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/server"
+	serverrace "ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/launch"
@@ -57,12 +57,12 @@ func (t *timeTrial) start(win *shell.Window) {
 	course := t.row.Course
 	t.list.fresh = false
 	from, _ := t.back()
-	open := t.list.Launcher.Start(win, launch.Own{Fixed: true, Adjust: func(s *server.Settings) {
+	open := t.list.Launcher.Start(win, launch.Own{Fixed: true, Adjust: func(s *serverrace.Settings) {
 		// Outages and ghost modes from the command line would spoil every lap.
 		s.Course = course
 		s.Laps = game.MaxLaps
 		s.Bots = 0
-		s.Level = server.L1
+		s.Level = serverrace.L1
 		s.Damage = false
 		s.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
 		if t.world == nil { // this is away from the frame, which next reads it in Race

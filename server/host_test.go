@@ -1,0 +1,79 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"ghostline/game/driver"
+	"ghostline/net/client"
+	"ghostline/net/transport"
+	"ghostline/net/wire"
+	"ghostline/server/race"
+	"ghostline/server/room"
+	"ghostline/tracks"
+)
+
+func dialServer(ctx context.Context, s *Server, password string) (*client.Session, error) {
+	return client.Connect(ctx, s.Addr().String(), password, client.Config{
+		Join:      wire.Join{Seats: 1},
+		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
+	})
+}
+
+func TestARaceOverRealSocketsOnTheHostsOwnTrack(t *testing.T) {
+	t.Parallel()
+	config := room.Config{Name: "main", Settings: race.DefaultSettings(), MinPlayers: 2}
+	var err error
+	// So many segments need several KCP packets.
+	sprint := tracks.Track{Name: "sprint", Segments: slices.Repeat([]tracks.Segment{tracks.StraightTile(0.5)}, 500)}
+	if config.Course, err = tracks.Compile(sprint); err != nil {
+		t.Fatal(err)
+	}
+	var reports []race.Report
+	config.Bots = 1
+	const password = "open sesame"
+	s, err := Start("127.0.0.1:0", Config{
+		Rooms: []room.Config{config}, Password: password, Races: 1, OnResult: func(_ string, r race.Report) { reports = append(reports, r) },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	if _, err := Host(s.Addr().String(), "", config); !errors.Is(err, transport.ErrPortBusy) {
+		t.Errorf("a second server on the port: %v", err)
+	}
+	if _, err := dialServer(t.Context(), s, "guess"); !errors.Is(err, transport.ErrWrongPassword) {
+		t.Errorf("with a wrong password: %v", err)
+	}
+
+	var players sync.WaitGroup
+	var seen [2]client.Status
+	for i := range seen {
+		session, err := dialServer(t.Context(), s, password)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer session.Close()
+		players.Go(func() {
+			var err error
+			if seen[i], err = session.Race(t.Context()); err != nil {
+				t.Error(err)
+			}
+			if _, err := session.Race(t.Context()); err == nil || !strings.Contains(err.Error(), "last race") {
+				t.Errorf("after the server's last race: %v", err)
+			}
+		})
+	}
+	players.Wait()
+	<-s.Done()
+	for _, status := range seen {
+		if !status.Last.Own().Finished || !reflect.DeepEqual(status.Last.Result, &reports[0].Result) {
+			t.Errorf("a player saw %+v, and the server %+v", status.Last.Result, reports[0].Result)
+		}
+	}
+}

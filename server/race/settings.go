@@ -1,0 +1,111 @@
+package race
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/net/reason"
+	"ghostline/net/wire"
+	"ghostline/server/spg"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
+	"ghostline/tracks/named"
+)
+
+// Settings describes a race.
+type Settings struct {
+	Course *tracks.Course
+	Laps   int
+	Damage bool   // contact does damage; a Course without a pit lane is raced with the suggested one
+	Bots   int    // fewer start if players need their places
+	Driver string // the bots'; see driver.New
+	Rounds int    // in a room, 2 or more make a championship, which opens on Course
+	Seed   uint64
+	Ghosts spg.Config
+	Level  Level
+	// NoRewind discards every late input, so that an experiment can show what the rewind is worth.
+	NoRewind bool
+	// Victims are those whom the Level hits.
+	Victims Victims
+	// LimitsMPS slows the bots; see driver.Seat.
+	LimitsMPS []float64
+}
+
+// DefaultSettings returns the race that a player gets without choosing anything. Its bots are slow enough for a
+// newcomer to pass.
+func DefaultSettings() Settings {
+	course, err := NamedCourse(tracks.DefaultName)
+	if err != nil {
+		panic(err) // a test compiles every built-in track
+	}
+	return Settings{
+		Course: course, Laps: game.DefaultLaps, Bots: 7, Driver: "scripted:easy", Seed: 1,
+		Ghosts: spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}, Level: L1,
+	}
+}
+
+// NamedCourse returns a built-in or generated track.
+func NamedCourse(name string) (*tracks.Course, error) {
+	track, err := named.Track(name)
+	if err != nil {
+		return nil, err
+	}
+	return tracks.Compile(track)
+}
+
+// Generated reports whether anyone could make a course from its name. One that has been edited is the host's own.
+func Generated(c *tracks.Course) bool {
+	if _, _, ok := named.Split(c.Track.Name); !ok {
+		return false
+	}
+	track, err := named.Track(c.Track.Name)
+	return err == nil && bytes.Equal(format.Encode(track), format.Encode(c.Track))
+}
+
+func (s *Settings) race() (*game.Race, error) {
+	if !s.Damage {
+		return game.NewRace(s.Course, s.Laps), nil
+	}
+	if Generated(s.Course) { // a suggested lane would run through its buildings or trees
+		return nil, reason.NoPitLane
+	}
+	race, err := game.NewDamageRace(s.Course, s.Laps)
+	if err != nil {
+		return nil, reason.NoDamage.Because(err)
+	}
+	return race, nil
+}
+
+// Check reports the first thing that is wrong with the settings.
+func (s *Settings) Check() error {
+	switch {
+	case s.Course == nil:
+		return errors.New("the race has no track")
+	case s.Laps < 1 || s.Laps > game.MaxLaps:
+		return reason.BadLaps(game.MaxLaps, s.Laps)
+	case s.Bots < 0 || s.Bots > game.MaxCars:
+		return reason.BadBots(s.Bots, game.MaxCars)
+	case s.Rounds < 0 || s.Rounds > wire.MaxRounds:
+		return reason.BadRounds(wire.MaxRounds, s.Rounds)
+	case s.Level != L1 && s.Level != L2 && s.Level != L3:
+		return fmt.Errorf("unknown latency level %q; use %s, %s or %s", s.Level, L1, L2, L3)
+	case s.Victims != "" && s.Victims != Bots && s.Victims != Players && s.Victims != Everyone:
+		return fmt.Errorf("outages cannot hit %q; use %s, %s or %s", s.Victims, Bots, Players, Everyone)
+	}
+	if _, err := s.race(); err != nil {
+		return err
+	}
+	if err := driver.Check(s.Driver); err != nil {
+		return err
+	}
+	return s.Ghosts.Check()
+}
+
+// Lendable reports whether a race's bots may leave the server. An experiment's never do: the network would add
+// outages that it did not plan.
+func (s *Settings) Lendable() bool {
+	return wire.Lendable(s.Driver) && s.Level == L1 && s.LimitsMPS == nil && s.Ghosts.Mode != spg.Testing
+}

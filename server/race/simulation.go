@@ -1,0 +1,279 @@
+package race
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/game/replay"
+	"ghostline/net/wire"
+	"ghostline/server/spg"
+)
+
+// Simulation is one race as the authority runs it: bots, ghosts and the step. Solo, hosted, dedicated and headless races
+// all go through it.
+type Simulation struct {
+	Race     *game.Race
+	State    *game.State    // the newest, which a rewind may still change
+	Final    *game.State    // the newest that nothing will change
+	Entrants []game.Entrant // in the order of the grid
+	Splits   *game.SplitTimer
+	// Feeds holds what has arrived for the coming tick. Step fills in the bots', and clears them all afterwards.
+	Feeds []spg.Feed
+
+	settings Settings
+	grid     []Starter
+	bots     []driver.Driver // by car; nil for a player's
+	lent     []bool          // by car
+	victims  []victim        // by car
+	outages  []spg.Episode
+	ghosts   *spg.Manager
+	controls []game.Control
+	replay   *replay.Replay
+	history  *history // nil unless late inputs can rewind the race
+}
+
+// Options is what differs between the uses of a Simulation.
+type Options struct {
+	Players []game.Entrant // they start behind the bots
+	Grid    []Starter      // if set, it is every car, in place of Players and the settings' count of bots
+	From    *game.State    // if set, the race goes on from here, and not from its grid
+	Live    bool           // the race keeps to the clock, and waits for no driver
+	Rewind  bool           // late inputs may be given to Fill
+	Record  bool
+	Cancel  <-chan struct{} // ends any wait for a driver
+}
+
+// Report is what a race leaves behind.
+type Report struct {
+	Result game.Result
+	Replay *replay.Replay // nil unless it was recorded
+	// Outages are the latency level's, each with the ghost's error, in the order of their ends. Shadows are the times
+	// that a testing-mode ghost drove beside its car.
+	Outages, Shadows []spg.Episode
+	// Gaps are the times that a player's inputs were missing, in the order in which they became final.
+	Gaps  []Gap
+	Flags []Flag // what the host is told to look at
+	Links []Link // by car, for a race on the network
+	// Keys holds, by car, the proved key of the player who started in it, even one who has left. It is empty for a
+	// bot and a second seat, and where players prove none.
+	Keys      []wire.PlayerKey
+	ModelHash string // of the predictor's model, if it has one
+	Warning   error  // what went wrong without stopping the race
+	Unkept    bool   // the server's store has failed to keep the result
+}
+
+// New returns a race on its grid. Close it when done.
+func New(settings Settings, options Options) (*Simulation, error) {
+	if err := settings.Check(); err != nil {
+		return nil, err
+	}
+	grid := options.Grid
+	if grid == nil {
+		grid = NameBots(settings.Bots, options.Players)
+		for _, player := range options.Players {
+			grid = append(grid, Starter{Entrant: player})
+		}
+	}
+	cars := len(grid)
+	if cars == 0 || cars > game.MaxCars {
+		return nil, fmt.Errorf("a race needs 1 to %d cars", game.MaxCars)
+	}
+	race, err := settings.race()
+	if err != nil {
+		return nil, err
+	}
+	if err := race.CheckField(cars); err != nil {
+		return nil, err
+	}
+	s := &Simulation{
+		Race: race, State: race.Grid(cars), Feeds: make([]spg.Feed, cars), settings: settings, grid: grid,
+		bots: make([]driver.Driver, cars), lent: make([]bool, cars), controls: make([]game.Control, cars),
+	}
+	if options.From != nil {
+		s.State.CopyFrom(options.From)
+	}
+	s.Final = s.State
+	if options.Rewind {
+		s.history = newHistory(race, s.State)
+		s.Final = s.State.Clone()
+	}
+	s.Splits = race.NewSplitTimer(s.State)
+	if s.ghosts, err = spg.NewManager(settings.Ghosts, race, s.State, settings.Seed); err != nil {
+		return nil, err
+	}
+	for car, starter := range grid {
+		s.Entrants = append(s.Entrants, starter.Entrant)
+		s.victims = append(s.victims, newVictim(&settings, starter.Entrant, car, s.State.Tick))
+		if !starter.Bot {
+			continue
+		}
+		bot, err := s.startBot(car, options.Live, options.Cancel)
+		if err != nil {
+			s.Close()
+			return nil, err
+		}
+		s.bots[car] = bot
+	}
+	if options.Record {
+		s.replay = replay.New(race, s.Entrants, s.State)
+	}
+	return s, nil
+}
+
+// Step runs one tick. An error names the first bot whose driver has just failed; the race can go on without it.
+func (s *Simulation) Step() error {
+	err := s.decide(s.controls)
+	s.Race.Step(s.State, s.controls)
+	s.observe(s.controls)
+	return err
+}
+
+// decide fills in the controls of the coming tick.
+func (s *Simulation) decide(controls []game.Control) (failed error) {
+	for car := range s.Feeds {
+		failed = cmp.Or(failed, s.feed(car))
+	}
+	s.ghosts.Decide(s.State, s.Feeds, controls)
+	return failed
+}
+
+// observe takes in the tick that these controls have just given.
+func (s *Simulation) observe(controls []game.Control) {
+	s.ghosts.Observe(s.State)
+	for car := range s.Feeds {
+		feed, v := &s.Feeds[car], &s.victims[car]
+		if v.active {
+			v.measure(s.State, feed.Input)
+		} else if s.history != nil && !feed.Arrived && !feed.Gone && !s.State.Cars[car].Finished() {
+			s.history.miss(car, s.State.Tick)
+		}
+		feed.Arrived = false
+	}
+	s.settle(controls)
+}
+
+// settle records the ticks that have become final, up to the race's end.
+func (s *Simulation) settle(controls []game.Control) {
+	if s.history == nil {
+		s.record(controls)
+		return
+	}
+	s.history.add(controls, s.State)
+	for last := s.history.lastFinal(); s.Final.Tick < last && !s.Race.Over(s.Final); {
+		next := s.history.at(s.Final.Tick + 1)
+		s.Final.CopyFrom(&next.state)
+		s.record(next.controls)
+	}
+}
+
+func (s *Simulation) record(controls []game.Control) {
+	s.Splits.Observe(s.Final)
+	if s.replay != nil {
+		s.replay.Record(controls, s.Final)
+	}
+}
+
+// Fill rewinds the race for each of a car's gaps whose inputs have all come since, as late tells.
+func (s *Simulation) Fill(car int, late func(game.Tick) (game.Input, bool)) {
+	if s.history == nil {
+		return
+	}
+	s.history.fill(car, late, func(states []game.Car, filled, ghosted game.Tick) {
+		s.State.Cars[car] = states[len(states)-1]
+		s.ghosts.Amend(car, states, filled, ghosted)
+	})
+}
+
+// FinalCar returns a car's newest state that no rewind can change, and its tick.
+func (s *Simulation) FinalCar(car int) (*game.Car, game.Tick) {
+	if s.history == nil {
+		return &s.State.Cars[car], s.State.Tick
+	}
+	tick := s.history.lastFinalOf(car)
+	return &s.history.at(tick).state.Cars[car], tick
+}
+
+// feed asks a bot for its input, and discards whatever the latency level says.
+func (s *Simulation) feed(car int) (err error) {
+	feed, v := &s.Feeds[car], &s.victims[car]
+	lost := !feed.Gone && v.begin(s.Race, s.State, car)
+	if v.active && !lost {
+		s.outages = append(s.outages, v.episode)
+	}
+	v.active = lost
+	seen := s.State
+	if lost {
+		seen = v.seen(s.State)
+	}
+	if car < len(s.bots) && s.bots[car] != nil && !s.lent[car] && !feed.Gone {
+		feed.Input, err = s.bots[car].Drive(seen)
+		feed.Arrived, feed.Gone = err == nil, err != nil
+	}
+	feed.Arrived = feed.Arrived && !lost
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.Entrants[car].Name, err)
+	}
+	return nil
+}
+
+// Over reports whether the race has ended, or has nobody left who could finish it.
+func (s *Simulation) Over() bool {
+	for car := range s.Feeds {
+		if !s.Feeds[car].Gone && !s.Final.Cars[car].Finished() {
+			return s.Race.Over(s.Final)
+		}
+	}
+	return true
+}
+
+// HasResult reports whether the race would have a result if it ended now: it has a winner, or its time is up.
+func (s *Simulation) HasResult() bool {
+	_, won := s.Race.Deadline(s.Final)
+	return won || s.Race.Over(s.Final)
+}
+
+// Report returns the race's outcome as of its newest final tick.
+func (s *Simulation) Report() Report {
+	result := s.Race.Result(s.Final, s.Entrants)
+	s.Splits.AddTo(&result)
+	if s.replay != nil && s.replay.Truncated {
+		result.ReplayEndsS = s.replay.Result().SimS
+	}
+	for i := range result.Cars {
+		car := &result.Cars[i]
+		car.GhostErrorM = math.Round(s.ghosts.MeanErrorM(car.Car)*1000) / 1000
+	}
+	predictor := s.ghosts.Predictor()
+	report := Report{Result: result, Replay: s.replay, Outages: slices.Clone(s.outages), ModelHash: spg.ModelHash(predictor), Warning: spg.Failure(predictor)}
+	if s.history != nil {
+		report.Gaps = s.history.closed
+	}
+	for car := range s.Entrants {
+		if v := &s.victims[car]; v.active {
+			report.Outages = append(report.Outages, v.episode)
+		}
+		report.Shadows = append(report.Shadows, s.ghosts.Episodes(car)...)
+	}
+	return report
+}
+
+// Close stops the bots' drivers.
+func (s *Simulation) Close() {
+	var closer driver.Closer
+	s.Release(closer.Close)
+	closer.Wait()
+}
+
+// Release is Close for a caller who cannot wait, and closes each driver in its own time.
+func (s *Simulation) Release(closeLater func(driver.Driver)) {
+	for _, b := range s.bots {
+		if b != nil {
+			closeLater(b)
+		}
+	}
+	s.bots = nil
+}

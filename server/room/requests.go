@@ -1,0 +1,97 @@
+package room
+
+import (
+	"ghostline/game"
+	"ghostline/net/reason"
+	"ghostline/net/wire"
+	"ghostline/server/room/roster"
+)
+
+// A player may send a burst of chat, and after that a line in every chatCostTicks.
+const chatBurst, chatCostTicks = 8, game.TicksPerSecond
+
+// obey does what a player asks, if they may.
+func (r *Room) obey(p *roster.Player, data []byte) {
+	q, err := wire.DecodeRequest(data)
+	switch {
+	case err != nil:
+		r.malformed++
+	case q.Prove != nil: // only a server of many rooms has a use for it
+	case q.Ask != nil:
+		r.players.Send(p, wire.OneRoomAnswer(q.Ask))
+	case (p.ID == 0) != (q.Join != nil):
+		r.malformed++
+	case q.Join != nil:
+		p.Waiting = q.Join
+		p.AskedAt = r.players.Now
+		p.CanHost = q.Join.CanHost
+		r.admit(p)
+	case q.StandbyPort != nil && r.primary != nil:
+		r.primary.TakePort(p, *q.StandbyPort)
+	case q.BackupReport != nil && r.primary != nil:
+		r.primary.TakeReport(p, q.BackupReport)
+	case q.Profile != nil:
+		r.players.SetProfile(&p.Profile, *q.Profile)
+	case q.Seating != nil:
+		r.players.SetSeating(p, *q.Seating)
+	case q.Ready != nil:
+		r.lobby.setReady(p, *q.Ready)
+	case q.Offer != nil:
+		p.Lender.Bots = min(max(q.Offer.Bots, 0), wire.MaxLent)
+		if q.Offer.Bots > wire.MaxLent {
+			r.players.Tell(p, reason.TooManyLent(wire.MaxLent))
+		}
+	case q.Chat != "":
+		if p.Chat.Take(r.players.Now, chatBurst, chatCostTicks) {
+			r.players.Broadcast(wire.Notice{Chat: &wire.ChatLine{From: p.Profile, Text: q.Chat}})
+		} else {
+			r.players.Tell(p, reason.ChatTooFast)
+		}
+	case q.Pause != nil:
+		if r.config.Policy.OneDriver && p.Racing {
+			r.race.online.Paused = *q.Pause
+		}
+	case p == r.players.Leader():
+		r.lead(p, &q)
+	}
+}
+
+// lead does what only the leader may ask.
+func (r *Room) lead(leader *roster.Player, q *wire.Request) {
+	policy := &r.config.Policy
+	if policy.public() {
+		if objection := r.objection(leader, q); !objection.IsZero() {
+			r.players.Tell(leader, objection)
+			r.players.Changed = true // puts their lobby back as it is
+			return
+		}
+	}
+	abandons := q.Abandon && r.championship.running()
+	switch {
+	case policy.Rated && r.race.dodges(leader, q.Abort || abandons, q.Remove):
+		r.players.Tell(leader, reason.RatedRace)
+	case q.Remove != nil:
+		r.bans.expel(leader, *q.Remove)
+	case q.Unban != 0:
+		r.bans.lift(q.Unban)
+	case r.race.holding(): // the race is over
+	case q.Abort && r.race != nil:
+		r.players.Announce(reason.RaceAborted(leader.Name))
+		r.end(nil)
+	case abandons:
+		r.players.Announce(reason.ChampionshipAbandoned(leader.Name))
+		r.abandon()
+	case r.race != nil || r.draining:
+	case q.Start:
+		r.lobby.setReady(leader, true)
+		if ready, _ := r.lobby.count(); !policy.LeaderStarts && ready < r.lobby.minPlayers {
+			r.players.Tell(leader, reason.TooFewReady(r.lobby.minPlayers))
+		} else if !policy.public() { // or else the others have the countdown in which to get ready
+			r.start()
+		}
+	case q.Choose != nil && r.championship.running():
+		r.players.Tell(leader, reason.SettingsLocked)
+	case q.Choose != nil:
+		r.lobby.choose(leader, q.Choose)
+	}
+}
