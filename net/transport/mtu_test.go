@@ -70,9 +70,9 @@ func TestPacketsShrinkOnlyWhileThePathNeedsIt(t *testing.T) {
 func TestAReliableChannelThatMakesNoProgressEndsWithinFifteenSeconds(t *testing.T) {
 	n := newNarrowPath(t)
 	n.peers[n.player.id].send(Reliable, []byte("never acknowledged"), n.now)
-	n.run(Timeout+3*time.Second, MaxPacketBytes)
+	n.run(Timeout+2500*time.Millisecond, MaxPacketBytes)
 	wantNoEvent(t, n)
-	n.run(1500*time.Millisecond, MaxPacketBytes)
+	n.run(time.Second, MaxPacketBytes)
 	if e, _ := n.Poll(); e.Err != ErrStalled {
 		t.Errorf("got %+v", e)
 	}
@@ -127,5 +127,18 @@ func TestFragmentsCannotFillTheMemoryOrOutgrowADatagram(t *testing.T) {
 	wantNoEvent(t, r)
 	if held := len(r.peers[p.id].fragments); held != WindowSegments {
 		t.Errorf("%d bodies are held", held)
+	}
+}
+
+func TestWhatIsUnacknowledgedAfterTheLongestStallIsResentAtOnce(t *testing.T) {
+	now, sent := time.Now(), 0
+	s := newStream(1, 0, func([]byte) { sent++ })
+	if err := s.write([]byte("hi"), now); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(2 * FlushInterval) // KCP has a clock of its own, by which its first resend is 200 ms away
+	s.tick(now.Add(Timeout + time.Millisecond))
+	if sent != 2 {
+		t.Errorf("it was sent %d times", sent)
 	}
 }

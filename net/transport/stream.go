@@ -17,6 +17,7 @@ type stream struct {
 	partial      []byte    // the start of a message that has not all arrived
 	ackBy        time.Time // when KCP will have acknowledged all that has come; zero once it has
 	waitingSince time.Time // for the peer to acknowledge the oldest segment
+	lastTryAt    time.Time
 }
 
 func newStream(conn ConnID, maxMessage int, output func(segments []byte)) stream {
@@ -52,6 +53,11 @@ func (s *stream) flush() {
 
 // tick leaves an idle channel alone, as nearly all are during a race.
 func (s *stream) tick(now time.Time) {
+	// KCP waits ever longer between resends. Once any stall of the link must be over, one more comes in good time.
+	if due := s.waitingSince.Add(Timeout); !s.drained() && now.After(due) && s.lastTryAt.Before(due) {
+		s.lastTryAt = now
+		s.kcp.ResetRTO()
+	}
 	if s.busy() {
 		s.flush()
 	}
