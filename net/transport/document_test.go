@@ -67,6 +67,7 @@ func TestTheDocumentStatesTheLimits(t *testing.T) {
 		"Wrong passwords a minute": guessesPerMinute, "a minute from one address": addressGuessesPerMinute,
 		"for the socket": outboxPackets, "Replay window packets": replayWindowPackets,
 		"Connections by default": defaultMaxConns, "goodbye bytes": MaxReasonBytes,
+		"are remembered": maxRejoinKeys, "a second with one rejoin key": knownHandshakesPerSecond, "acknowledges nothing": int(stallTimeout.Seconds()),
 		"Timeout seconds": int(Timeout.Seconds()), "sent ms": int(HeartbeatInterval.Milliseconds()),
 	} {
 		if !strings.Contains(doc, fmt.Sprintf("%s|%d|", strings.ReplaceAll(rowEnd, " ", ""), limit)) {
