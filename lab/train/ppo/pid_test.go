@@ -2,7 +2,6 @@ package ppo
 
 import (
 	"bytes"
-	"context"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -127,9 +126,7 @@ func TestAStoppedRallyTrainingEndsAsAnUnbrokenOne(t *testing.T) {
 	s, roads, dir := ok(Style(driver.RallyStyle)), newRallyAtlas(), t.TempDir()
 	s.Steps = 2 * roundSteps
 	unbroken := ok(os.ReadFile(ok(train(t.Context(), t.TempDir(), s, roads, nil))))
-	stopped, stop := context.WithCancel(t.Context())
-	stop()
-	if _, err := train(stopped, dir, s, roads, nil); err == nil || !strings.Contains(err.Error(), "round 1 of 2") {
+	if err := trainOneRound(t, dir, s, roads); err == nil || !strings.Contains(err.Error(), "round 1 of 2") {
 		t.Fatalf("a stopped run gives %v", err)
 	}
 	if !bytes.Equal(unbroken, ok(os.ReadFile(ok(train(t.Context(), dir, s, roads, nil))))) {

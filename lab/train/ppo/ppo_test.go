@@ -25,6 +25,23 @@ func ok[T any](value T, err error) T {
 	return value
 }
 
+// stopper ends a run when its progress first shows a round's figures.
+type stopper context.CancelFunc
+
+func (stop stopper) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("reward")) {
+		stop()
+	}
+	return len(line), nil
+}
+
+func trainOneRound(t *testing.T, dir string, s Settings, roads *atlas) error {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	_, err := train(ctx, dir, s, roads, stopper(stop))
+	return err
+}
+
 func TestStoppingAndTheNumberOfCoresDoNotChangeTheModel(t *testing.T) {
 	s, roads := ok(Style("smooth")), newAtlas()
 	s.BaseSteps, s.Steps = 0, 3*roundSteps
@@ -35,10 +52,8 @@ func TestStoppingAndTheNumberOfCoresDoNotChangeTheModel(t *testing.T) {
 
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	dir := t.TempDir()
-	stopped, stop := context.WithCancel(t.Context())
-	stop()
 	for _, want := range []string{"round 1 of 3", "round 2 of 3"} {
-		if _, err := train(stopped, dir, s, roads, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if err := trainOneRound(t, dir, s, roads); err == nil || !strings.Contains(err.Error(), want) {
 			t.Fatalf("a stopped run gives %v", err)
 		}
 	}
@@ -54,7 +69,7 @@ func TestStoppingAndTheNumberOfCoresDoNotChangeTheModel(t *testing.T) {
 func TestAFewRoundsTeachACarToGo(t *testing.T) {
 	s := &stage{schedule: fromScratch(), scoring: scoring{reward: baseReward()}, steps: baseSteps, roads: newAtlas(), agent: newAgent(1), batch: newBatch()}
 	var speeds []float64
-	for round := range 4 {
+	for round := range 5 {
 		if err := s.explore(t.Context(), round); err != nil {
 			t.Fatal(err)
 		}
@@ -63,7 +78,9 @@ func TestAFewRoundsTeachACarToGo(t *testing.T) {
 		}
 		speeds = append(speeds, s.tally().speedMPS())
 	}
-	if speeds[3] < 1.5*speeds[0] {
+	// The speed doubles at about the fourth round (1.97 times with this seed), so there the random numbers would decide
+	// a bound of 2. By the fifth it is 2.8 times the first. A car that learns nothing stays near 1.
+	if speeds[3] < 1.5*speeds[0] || speeds[4] < 2*speeds[0] {
 		t.Errorf("the mean speeds were %.1f", speeds)
 	}
 }
