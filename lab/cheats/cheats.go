@@ -6,14 +6,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"ghostline/game"
 	"ghostline/lab/internal/run"
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/rig"
 	"ghostline/server/fair"
 )
@@ -175,12 +172,7 @@ func Run(ctx context.Context, o Options) (Results, error) {
 
 // each runs a job for so many seeds, on all cores.
 func (o Options) each(ctx context.Context, name string, count int, job func(i int, seed uint64) error) error {
-	if count == 0 {
-		return nil
-	}
-	bar := run.NewBar(o.Progress, name, count)
-	return run.Each(ctx, count, func(i int) error {
-		defer bar.Add(1)
+	return run.EachWithBar(ctx, o.Progress, name, count, func(i int) error {
 		return job(i, o.Seed+uint64(i))
 	})
 }
@@ -191,7 +183,6 @@ func gain(honest, before, after []float64) Gain {
 	for i := range saved {
 		saved[i] = 100 * (before[i] - after[i]) / honest[i]
 	}
-	mean, spread := stat.MeanStdDev(saved, nil)
-	n := float64(len(saved))
-	return Gain{mean, distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * spread / math.Sqrt(n)}
+	mean, margin := stats.MeanMargin(saved, 0.95)
+	return Gain{mean, margin}
 }

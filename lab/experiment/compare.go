@@ -64,7 +64,7 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 		return nil, err
 	}
 	bar := run.NewBar(o.Progress, "predicting", windows.Count()+home.Count())
-	scores, err := windows.score(ctx, bar, slices.Concat(closed, open))
+	scores, err := windows.score(ctx, bar, slices.Concat(closed, open)...)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 		}
 	}
 	if len(o.Replays) == 0 {
-		scores, err = home.score(ctx, bar, closed)
+		scores, err = home.score(ctx, bar, closed...)
 		r.Note, r.DefaultTrack = simulatedNote, rows(scores)
 	}
 	return r, err

@@ -79,10 +79,26 @@ func TestTheTestSetIsFixedAndHardEnough(t *testing.T) {
 		t.Errorf("the test set has changed, to %s", got)
 	}
 	w.races = w.races[:3*groupRaces]
-	score := must(w.Score(t.Context(), Named("hold-input")))[0]
+	score := must(w.score(t.Context(), nil, Named("hold-input")))[0]
 	keys := float64(score.tally.row("", 0, onKeys).Windows) / float64(w.Count())
 	if score.Rows[1].PositionM < 0.1 || math.Abs(keys-0.5) > 0.05 {
 		t.Errorf("hold-input errs by %.3f m at 0.6 s, and %.2f of the windows are on keys", score.Rows[1].PositionM, keys)
+	}
+}
+
+// The product's central claim, on the first races of the test set: simulated drivers of families that the ghost was
+// not trained on, on tracks that it has not seen.
+func TestTheShippedGhostBeatsEverySimpleRule(t *testing.T) {
+	w := must(simulate(t.Context(), dataset.Test, nil, 3))
+	scores := must(w.score(t.Context(), nil, Named("ghost"), Named("dead-reckoning"), Named("hold-input"), Named("follow-road")))
+	for _, rule := range scores[1:] {
+		for h, theirs := range rule.Rows {
+			ours := scores[0].Rows[h]
+			t.Logf("over %g s, in %d windows: ghost %.3f m, %s %.3f m", ours.HorizonS, ours.Windows, ours.PositionM, theirs.Predictor, theirs.PositionM)
+			if ours.PositionM >= theirs.PositionM {
+				t.Errorf("the ghost is no better than %s over %g s", theirs.Predictor, ours.HorizonS)
+			}
+		}
 	}
 }
 
@@ -96,7 +112,7 @@ func TestAPredictorSeesNothingOfTheRealCarsFuture(t *testing.T) {
 			return pressing(0, 0.5)
 		}).candidate()
 		spy.OpenLoop = open
-		must(oneWindow(r).Score(t.Context(), spy))
+		must(oneWindow(r).score(t.Context(), nil, spy))
 		return seen
 	}
 	on, off := pressing(0, 1), pressing(0.3, 0)
@@ -111,7 +127,7 @@ func TestAPredictorSeesNothingOfTheRealCarsFuture(t *testing.T) {
 func TestErrorsAreThoseThatArithmeticGives(t *testing.T) {
 	const speedMPS = 10
 	steady := scripted(1, func(game.Tick, int) game.Control { return game.Override(geom.Vec{X: speedMPS}, 0) })
-	scores := must(oneWindow(steady).Score(t.Context(), Named("freeze"), Named("dead-reckoning")))
+	scores := must(oneWindow(steady).score(t.Context(), nil, Named("freeze"), Named("dead-reckoning")))
 	for h, row := range scores[0].Rows {
 		endM, meanM := speedMPS*row.HorizonS, speedMPS*(row.HorizonS+game.TickSeconds)/2
 		if math.Abs(row.PositionM/meanM-1) > 0.01 || math.Abs(row.PositionEndM/endM-1) > 0.01 || math.Abs(row.VelocityMPS-speedMPS) > 0.01 {
@@ -132,7 +148,7 @@ func TestConductCountsOnlyWhatTheDriverDidNot(t *testing.T) {
 	}
 	// Car 2 starts behind car 0, and follows it.
 	convoy := scripted(3, func(game.Tick, int) game.Control { return pressing(0, 0.6) })
-	scores := must(oneWindow(convoy).Score(t.Context(), drive(pressing(0, 0.6)), Named("freeze"), drive(pressing(-0.5, 1))))
+	scores := must(oneWindow(convoy).score(t.Context(), nil, drive(pressing(0, 0.6)), Named("freeze"), drive(pressing(-0.5, 1))))
 	if c := scores[0].Conduct; c.WallHits != 0 || c.Overlaps != 0 || c.Rank != 1 || c.Laps != 1 {
 		t.Errorf("a perfect ghost: %+v", c)
 	}
@@ -145,16 +161,16 @@ func TestConductCountsOnlyWhatTheDriverDidNot(t *testing.T) {
 	crash := scripted(1, func(tick game.Tick, _ int) game.Control {
 		return pressing(-0.5*float64(min(max(tick, 0)/100, 1)), 1)
 	})
-	if c := must(oneWindow(crash).Score(t.Context(), drive(pressing(-0.5, 1))))[0]; c.Conduct.WallHits != 0 || !c.tally.outcomes[0].hitWall {
+	if c := must(oneWindow(crash).score(t.Context(), nil, drive(pressing(-0.5, 1))))[0]; c.Conduct.WallHits != 0 || !c.tally.outcomes[0].hitWall {
 		t.Errorf("a ghost that crashes with its driver: %+v", c.Conduct)
 	}
 }
 
 func TestScoresDoNotDependOnTheCores(t *testing.T) {
-	w := must(Validation(t.Context(), nil, 1))
-	many := must(w.Score(t.Context(), Named("follow-road")))
+	w := must(simulate(t.Context(), dataset.Validation, nil, 1))
+	many := must(w.score(t.Context(), nil, Named("follow-road")))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	if one := must(w.Score(t.Context(), Named("follow-road"))); !reflect.DeepEqual(one, many) {
+	if one := must(w.score(t.Context(), nil, Named("follow-road"))); !reflect.DeepEqual(one, many) {
 		t.Errorf("one core gave %+v, and many %+v", one[0].Rows, many[0].Rows)
 	}
 }
@@ -189,7 +205,7 @@ func TestAModelThatFailsDoesNotGetFollowRoadsScore(t *testing.T) {
 	overflowing := neural.Network{Dense: []neural.Dense{layer(sense.Inputs, 1), layer(1, sense.Outputs)}}
 	model := must(neural.Decode("overflowing", neural.Encode(overflowing)))
 	steady := scripted(1, func(game.Tick, int) game.Control { return pressing(0, 1) })
-	_, err := oneWindow(steady).Score(t.Context(), Candidate{New: func() (spg.Predictor, error) { return spg.NewModelPredictor(model) }})
+	_, err := oneWindow(steady).score(t.Context(), nil, Candidate{New: func() (spg.Predictor, error) { return spg.NewModelPredictor(model) }})
 	if !errors.Is(err, neural.ErrNotFinite) {
 		t.Errorf("got %v", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"ghostline/game"
 	"ghostline/internal/safefile"
 	"ghostline/lab/internal/chart"
+	"ghostline/lab/internal/stats"
 )
 
 // leastPlottedM is the foot of a logarithmic axis. Smaller errors are a state's rounding.
@@ -54,7 +55,7 @@ func (r *Report) plot(page *chart.Page) {
 				errors = append(errors, s.tally.outcomes[i].mean[h].PositionM)
 			}
 			for percent := 1.0; percent < 100; percent++ {
-				x, y = append(x, percent), append(y, max(quantile(errors, percent/100), leastPlottedM))
+				x, y = append(x, percent), append(y, max(stats.Quantile(errors, percent/100), leastPlottedM))
 			}
 			return x, y
 		})...))

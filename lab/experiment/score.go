@@ -2,12 +2,11 @@ package experiment
 
 import (
 	"context"
-	"math"
 	"runtime"
-	"slices"
 
 	"ghostline/game"
 	"ghostline/lab/internal/run"
+	"ghostline/lab/internal/stats"
 	"ghostline/server/spg"
 )
 
@@ -73,12 +72,8 @@ type Score struct {
 	tally tally
 }
 
-// Score runs the candidates over every window, on all cores, and returns their scores in order.
-func (w *Windows) Score(ctx context.Context, candidates ...Candidate) ([]Score, error) {
-	return w.score(ctx, run.NewBar(nil, "", 0), candidates)
-}
-
-func (w *Windows) score(ctx context.Context, bar *run.Bar, candidates []Candidate) ([]Score, error) {
+// score runs the candidates over every window, on all cores, and returns their scores in order.
+func (w *Windows) score(ctx context.Context, bar *run.Bar, candidates ...Candidate) ([]Score, error) {
 	idle := make(chan []lane, runtime.GOMAXPROCS(0))
 	for range cap(idle) {
 		lanes := make([]lane, len(candidates))
@@ -155,51 +150,32 @@ func (t *tally) row(name string, horizon int, split string) Row {
 	return Row{
 		name, float64(horizons()[horizon]) / game.TicksPerSecond, split, len(positions),
 		mean.PositionM / n, mean.VelocityMPS / n, mean.RotationDeg / n,
-		quantile(positions, 0.95), quantile(velocities, 0.95), quantile(rotations, 0.95),
+		stats.Quantile(positions, 0.95), stats.Quantile(velocities, 0.95), stats.Quantile(rotations, 0.95),
 		end.PositionM / n, end.VelocityMPS / n, end.RotationDeg / n,
 	}
 }
 
-// quantile sorts the values, and returns the least that a share of them do not exceed.
-func quantile(values []float64, share float64) float64 {
-	slices.Sort(values)
-	return values[max(int(math.Ceil(share*float64(len(values))))-1, 0)]
-}
-
 func (t *tally) conduct(name string) Conduct {
-	var walls, overlaps, laps, rank, lapsChanged, rankChanged rate
+	var walls, overlaps, laps, rank, lapsChanged, rankChanged stats.Average
 	var ghostM, driverM float64
 	for i := range t.outcomes {
 		o, f := &t.outcomes[i], t.outcomes[i].facts
 		lapsRight, rankRight := o.standing.Laps == f.standing.Laps, o.standing.Rank == f.standing.Rank
-		walls.add(!f.hitWall, o.hitWall)
-		overlaps.add(f.traffic && !f.hitCar, o.hitCar)
-		laps.add(true, lapsRight)
-		rank.add(true, rankRight)
-		lapsChanged.add(f.lapEnded || !lapsRight, lapsRight)
-		rankChanged.add(f.rankChanged, rankRight)
+		laps.AddFlag(lapsRight)
+		rank.AddFlag(rankRight)
+		if !f.hitWall {
+			walls.AddFlag(o.hitWall)
+		}
+		if f.traffic && !f.hitCar {
+			overlaps.AddFlag(o.hitCar)
+		}
+		if f.lapEnded || !lapsRight {
+			lapsChanged.AddFlag(lapsRight)
+		}
+		if f.rankChanged {
+			rankChanged.AddFlag(rankRight)
+		}
 		ghostM, driverM = ghostM+o.gainedM, driverM+f.gainedM
 	}
-	return Conduct{name, walls.share(), overlaps.share(), ghostM / max(driverM, 1), laps.share(), rank.share(), lapsChanged.ifAny(), rankChanged.ifAny()}
-}
-
-// rate counts how often something happened, among the cases that count.
-type rate struct{ happened, cases int }
-
-func (r *rate) add(counts, happened bool) {
-	if counts {
-		r.cases++
-		if happened {
-			r.happened++
-		}
-	}
-}
-
-func (r *rate) share() float64 { return float64(r.happened) / float64(max(r.cases, 1)) }
-
-func (r *rate) ifAny() *float64 {
-	if r.cases == 0 {
-		return nil
-	}
-	return new(r.share())
+	return Conduct{name, walls.Mean(), overlaps.Mean(), ghostM / max(driverM, 1), laps.Mean(), rank.Mean(), lapsChanged.MeanIfAny(), rankChanged.MeanIfAny()}
 }

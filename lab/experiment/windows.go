@@ -47,12 +47,6 @@ type slot struct {
 	cars  []int
 }
 
-// Validation returns about so many windows of the validation families' drivers, for tuning and for choosing among
-// models. They race on the course or, if it is nil, on the validation tracks. More windows only add to fewer.
-func Validation(ctx context.Context, course *tracks.Course, about int) (*Windows, error) {
-	return simulate(ctx, dataset.Validation, course, max(about/groupWindows, 1))
-}
-
 func simulate(ctx context.Context, split dataset.Split, course *tracks.Course, groups int) (*Windows, error) {
 	w := &Windows{make([]scoredRace, groups*groupRaces)}
 	return w, run.Each(ctx, len(w.races), func(i int) error {
@@ -68,7 +62,7 @@ func simulate(ctx context.Context, split dataset.Split, course *tracks.Course, g
 		for _, d := range drivers {
 			r.drivers = append(r.drivers, map[bool]string{true: onKeys, false: onPad}[d.Keys])
 		}
-		return r.cut(ctx, recorded, i, simulatedStride, run.NewBar(nil, "", 0))
+		return r.cut(ctx, recorded, i, simulatedStride, nil)
 	})
 }
 

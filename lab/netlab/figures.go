@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"ghostline/lab/internal/stats"
 )
 
 // Figures is what a Case measured. Shares are 0..1.
@@ -69,13 +71,15 @@ type Spread struct {
 	Max float64 `json:"max"`
 }
 
-func spreadOf(values []float32) Spread {
-	if len(values) == 0 {
+func spreadOf(samples []float32) Spread {
+	if len(samples) == 0 {
 		return Spread{}
 	}
-	slices.Sort(values)
-	at := func(share float64) float64 { return float64(values[int(math.Ceil(share*float64(len(values))))-1]) }
-	return Spread{at(0.5), at(0.95), at(0.99), at(1)}
+	values := make([]float64, len(samples))
+	for i, sample := range samples {
+		values[i] = float64(sample)
+	}
+	return Spread{stats.Quantile(values, 0.5), stats.Quantile(values, 0.95), stats.Quantile(values, 0.99), slices.Max(values)}
 }
 
 // measure runs a case. If undisturbed is set, it gives the same races on a perfect link.
@@ -111,21 +115,18 @@ func (y *tally) figures(c *Case) Figures {
 }
 
 func (c *Case) timeLostS(y, twin *tally) *float64 {
-	sum, count := 0.0, 0
+	var lostS stats.Average
 	for race, timesS := range y.timesS {
 		if c.Blackout > 0 {
 			timesS = timesS[:1]
 		}
 		for i, timeS := range timesS {
 			if lost := timeS - twin.timesS[race][i]; !math.IsNaN(lost) {
-				sum, count = sum+lost, count+1
+				lostS.Add(lost)
 			}
 		}
 	}
-	if count == 0 {
-		return nil
-	}
-	return new(sum / float64(count))
+	return lostS.MeanIfAny()
 }
 
 func ratio[N ~int | ~int32 | ~int64](part, whole N) float64 {

@@ -62,9 +62,8 @@ func RunMatrix(ctx context.Context, o Options, links []link.Conditions, predicto
 		cases = append(cases, c)
 	}
 	perfect := sync.OnceValues(func() (*tally, error) { return new(cases[0].undisturbed()).run(ctx) })
-	m, bar := &Matrix{make([]Figures, len(cases))}, run.NewBar(o.Progress, "racing", len(cases))
-	return m, run.Each(ctx, len(cases), func(i int) (err error) {
-		defer bar.Add(1)
+	m := &Matrix{make([]Figures, len(cases))}
+	return m, run.EachWithBar(ctx, o.Progress, "racing", len(cases), func(i int) (err error) {
 		m.Results[i], err = cases[i].measure(ctx, perfect)
 		return err
 	})

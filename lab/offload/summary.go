@@ -4,11 +4,9 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-)
 
-// quantile is that of the upper end of a 95% interval.
-const quantile = 0.975
+	"ghostline/lab/internal/stats"
+)
 
 // pair is the two duels of one seed, by the remote bot's grid slot. They share a track and a character, so the pair,
 // not the duel, is the unit of every interval.
@@ -65,9 +63,7 @@ func summarise(cell Cell, pairs []pair) Row {
 
 // mean returns Student's interval for two or more values.
 func mean(values []float64) Estimate {
-	n := float64(len(values))
-	centre, deviation := stat.MeanStdDev(values, nil)
-	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(quantile) * deviation / math.Sqrt(n)
+	centre, reach := stats.MeanMargin(values, 0.95)
 	return Estimate{centre, centre - reach, centre + reach}
 }
 

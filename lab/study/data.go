@@ -122,13 +122,3 @@ type RaceOutage struct {
 	Control     bool
 	Outage
 }
-
-// Study returns the design with that hash, or nil.
-func (d *Data) Study(hash string) *Design {
-	for _, design := range d.Studies {
-		if design.Hash == hash {
-			return design
-		}
-	}
-	return nil
-}

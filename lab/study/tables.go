@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"ghostline/game"
+	"ghostline/lab/internal/stats"
 	"ghostline/server/race"
 	"ghostline/server/spg"
 )
@@ -181,6 +182,4 @@ func ofAll(values []float64, summary func([]float64) float64) cell {
 
 func mean(values []float64) float64 { return stat.Mean(values, nil) }
 
-func percentile99(values []float64) float64 {
-	return stat.Quantile(0.99, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
-}
+func percentile99(values []float64) float64 { return stats.Quantile(slices.Clone(values), 0.99) }

@@ -4,8 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-
-	"ghostline/lab/trackstats/internal/kmeans"
+	"math"
 )
 
 // Class is which of two k-means clusters a track is nearer to. It is empty if too few cars got far enough to tell.
@@ -29,9 +28,9 @@ var classesJSON []byte
 
 // classes holds the fitted clusters.
 type classes struct {
-	Overtaking kmeans.Pair   `json:"overtaking"`
-	Gaps       kmeans.Pair   `json:"gaps"`
-	FirstLap   []kmeans.Pair `json:"first_lap"` // overtaking, by stage
+	Overtaking clusterPair   `json:"overtaking"`
+	Gaps       clusterPair   `json:"gaps"`
+	FirstLap   []clusterPair `json:"first_lap"` // overtaking, by stage
 }
 
 // overtakingPoint puts the count of overtakes before the thesis's two moments, so that a class agrees with it.
@@ -43,11 +42,11 @@ func (f *Figures) gapsPoint() []float64 {
 	return []float64{f.GapsS.Mean, f.GapsS.Variance, f.GapsS.Skewness}
 }
 
-func (f *Figures) class(clusters kmeans.Pair, point []float64, low, high Class) Class {
+func (f *Figures) class(clusters clusterPair, point []float64, low, high Class) Class {
 	switch {
 	case f.Finished < leastFinished:
 		return ""
-	case clusters.IsHigh(point):
+	case clusters.isHigh(point):
 		return high
 	}
 	return low
@@ -65,4 +64,25 @@ func (r *Report) classify() error {
 		s.Overtaking = s.class(clusters, s.overtakingPoint(), HardToPass, EasyToPass)
 	}
 	return nil
+}
+
+// clusterPair is two clusters. The low one has the lesser first coordinate.
+type clusterPair struct {
+	Low   []float64 `json:"low"`
+	High  []float64 `json:"high"`
+	Scale []float64 `json:"scale"` // each coordinate's standard deviation, so that units do not matter
+}
+
+// isHigh reports whether a point is nearer to the high cluster's centre.
+func (p clusterPair) isHigh(point []float64) bool {
+	return p.distance(point, p.High) < p.distance(point, p.Low)
+}
+
+func (p clusterPair) distance(a, b []float64) float64 {
+	sum := 0.0
+	for i := range a {
+		d := (a[i] - b[i]) / p.Scale[i]
+		sum += float64(d * d)
+	}
+	return math.Sqrt(sum)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"ghostline/lab/trackstats/internal/kmeans"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
 )
@@ -49,9 +48,9 @@ func TestFitClasses(t *testing.T) {
 			stages[i] = append(stages[i], r.FirstLap[i].overtakingPoint())
 		}
 	}
-	c := classes{Overtaking: kmeans.Fit(overtaking), Gaps: kmeans.Fit(gaps)}
+	c := classes{Overtaking: fitClusters(overtaking), Gaps: fitClusters(gaps)}
 	for _, points := range stages {
-		c.FirstLap = append(c.FirstLap, kmeans.Fit(points))
+		c.FirstLap = append(c.FirstLap, fitClusters(points))
 	}
 	data, err := json.MarshalIndent(c, "", " ")
 	if err != nil {

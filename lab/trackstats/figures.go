@@ -1,6 +1,12 @@
 package trackstats
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"ghostline/lab/internal/stats"
+)
 
 // Figures say how the races went, as a whole or up to some point. Counts are means for one race of eight cars.
 type Figures struct {
@@ -32,18 +38,13 @@ type Distribution struct {
 }
 
 func distributionOf(values []float64) Distribution {
-	var mean, second, third tally
-	for _, x := range values {
-		mean.add(x)
+	if len(values) == 0 {
+		return Distribution{}
 	}
-	for _, x := range values {
-		d := x - mean.mean()
-		second.add(float64(d * d))
-		third.add(float64(d * d * d))
-	}
-	d := Distribution{Mean: round(mean.mean()), Variance: round(second.mean()), values: values}
+	variance := stat.Moment(2, values, nil)
+	d := Distribution{Mean: round(stat.Mean(values, nil)), Variance: round(variance), values: values}
 	if d.Variance > 0 {
-		d.Skewness = round(third.mean() / second.mean() / math.Sqrt(second.mean()))
+		d.Skewness = round(stat.Moment(3, values, nil) / variance / math.Sqrt(variance))
 	}
 	return d
 }
@@ -60,18 +61,18 @@ func (t trial) overall() Figures {
 		lapEnds = append(lapEnds, float64(t[0].lapM()*float64(lap)))
 	}
 	f := t.until(lapEnds...)
-	var speed tally
+	var speed stats.Average
 	for _, l := range t {
-		speed.merge(l.speed)
+		speed.Merge(l.speed)
 	}
-	f.MeanSpeedMPS = round(speed.mean())
+	f.MeanSpeedMPS = round(speed.Mean())
 	return f
 }
 
 // until returns all but the speed, up to the last of some distances from the start line. Gaps are taken at each.
 func (t trial) until(linesM ...float64) Figures {
 	var gains, gaps []float64
-	var changes, spread, finished tally
+	var changes, spread, finished stats.Average
 	endM, counts := linesM[len(linesM)-1], map[EventKind]float64{}
 	for _, l := range t {
 		var s standing
@@ -81,10 +82,11 @@ func (t trial) until(linesM ...float64) Figures {
 		}
 		for slot, place := range s.place {
 			gains = append(gains, float64(slot-place))
-			changes.add(math.Abs(float64(slot - place)))
+			changes.Add(math.Abs(float64(slot - place)))
 		}
-		if finished.add(float64(len(s.timesS)) / Cars); len(s.timesS) > 1 {
-			spread.add(s.timesS[len(s.timesS)-1] - s.timesS[0])
+		finished.Add(float64(len(s.timesS)) / Cars)
+		if len(s.timesS) > 1 {
+			spread.Add(s.timesS[len(s.timesS)-1] - s.timesS[0])
 		}
 		for _, e := range l.events {
 			if e.progressM <= endM || endM >= l.lengthM() {
@@ -95,7 +97,7 @@ func (t trial) until(linesM ...float64) Figures {
 	return Figures{
 		Overtakes: counts[Overtake], Rescues: counts[Rescue], Collisions: counts[CarCollision] + counts[WallCollision],
 		CarCollisions: counts[CarCollision], WallCollisions: counts[WallCollision],
-		PositionChanges: round(changes.mean()), Gains: distributionOf(gains), GapsS: distributionOf(gaps),
-		SpreadS: round(spread.mean()), Finished: round(finished.mean()),
+		PositionChanges: round(changes.Mean()), Gains: distributionOf(gains), GapsS: distributionOf(gaps),
+		SpreadS: round(spread.Mean()), Finished: round(finished.Mean()),
 	}
 }

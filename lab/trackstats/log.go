@@ -8,6 +8,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/internal/geom"
+	"ghostline/lab/internal/stats"
 )
 
 const (
@@ -52,8 +53,8 @@ type raceLog struct {
 	duels  [Cars][Cars]duel // by the lower index, then the higher
 	racing int
 	events []Event // in order of time, once the race has ended
-	speed  tally
-	speeds []tally // by point of the course
+	speed  stats.Average
+	speeds []stats.Average // by point of the course
 	replay *replay.Replay
 }
 
@@ -70,20 +71,8 @@ type carLog struct {
 	advanced, rescued, scraped game.Tick // when it last did so
 }
 
-// tally is a mean in the making.
-type tally struct {
-	sum   float64
-	count int
-}
-
-func (t *tally) add(x float64) { t.sum, t.count = t.sum+x, t.count+1 }
-
-func (t *tally) merge(other tally) { t.sum, t.count = t.sum+other.sum, t.count+other.count }
-
-func (t tally) mean() float64 { return t.sum / float64(max(t.count, 1)) }
-
 func newRaceLog(race *game.Race, grid int, start *game.State) *raceLog {
-	l := &raceLog{race: race, grid: grid, racing: Cars, speeds: make([]tally, len(race.Course.Points))}
+	l := &raceLog{race: race, grid: grid, racing: Cars, speeds: make([]stats.Average, len(race.Course.Points))}
 	for i := range l.cars {
 		at := race.ProgressM(&start.Cars[i])
 		l.cars[i] = carLog{marksS: make([]float64, 0, int(l.lengthM()/markEveryM)+2), gridM: at, progressM: at, bestM: at, advanced: game.StartTick}
@@ -116,10 +105,10 @@ func (l *raceLog) follow(s *game.State, i int) {
 	c, log := &s.Cars[i], &l.cars[i]
 	from, nowS := log.progressM, (s.Tick - game.StartTick).Seconds()
 	log.progressM, log.speedMPS = l.race.ProgressM(c), c.Vel.Len()
-	l.speed.add(log.speedMPS)
+	l.speed.Add(log.speedMPS)
 	// On a loop, the standing start would make the grid look like a slow place.
 	if point, _ := l.race.Course.Index(c.Along); !l.race.Course.Track.Closed || s.Tick > game.StartTick+settleTicks {
-		l.speeds[point].add(log.speedMPS)
+		l.speeds[point].Add(log.speedMPS)
 	}
 	for mark := float64(len(log.marksS) * markEveryM); mark <= log.progressM; mark += markEveryM {
 		log.marksS = append(log.marksS, geom.Lerp(nowS-game.TickSeconds, nowS, (mark-from)/(log.progressM-from)))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ghostline/game/replay"
+	"ghostline/lab/internal/stats"
 	"ghostline/tracks"
 )
 
@@ -73,15 +74,15 @@ func (t trial) firstLap() []Stage {
 	for _, share := range []float64{0.3, 0.5, 1} {
 		m := float64(share * t[0].lapM())
 		stage := Stage{Share: share, Figures: t.until(m)}
-		var speed tally
+		var speed stats.Average
 		for _, l := range t {
 			for car := range l.cars {
 				if seconds, ok := l.timeAt(car, m); ok {
-					speed.add((m - l.cars[car].gridM) / seconds)
+					speed.Add((m - l.cars[car].gridM) / seconds)
 				}
 			}
 		}
-		stage.MeanSpeedMPS = round(speed.mean())
+		stage.MeanSpeedMPS = round(speed.Mean())
 		stages = append(stages, stage)
 	}
 	return stages

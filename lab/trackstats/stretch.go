@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"ghostline/internal/geom"
+	"ghostline/lab/internal/stats"
 	"ghostline/tracks"
 )
 
@@ -150,18 +151,18 @@ func (t trial) speedAlong(fromM, toM float64) float64 {
 	course := t[0].race.Course
 	from := min(int(fromM/course.SpacingM), len(course.Points)-2)
 	to := min(max(int(toM/course.SpacingM), from+1), len(course.Points))
-	var speed tally
+	var speed stats.Average
 	for _, l := range t {
 		for _, point := range l.speeds[from:to] {
-			speed.merge(point)
+			speed.Merge(point)
 		}
 	}
-	return round(speed.mean())
+	return round(speed.Mean())
 }
 
 // across compares the field at two distances from the start line, on every lap.
 func (t trial) across(fromM, toM float64) (positionChanges, gapS float64) {
-	var gaps tally
+	var gaps stats.Average
 	moved := 0
 	for _, l := range t {
 		for lap := range l.race.Laps {
@@ -171,9 +172,9 @@ func (t trial) across(fromM, toM float64) (positionChanges, gapS float64) {
 				moved += max(entry.place[car]-exit.place[car], exit.place[car]-entry.place[car])
 			}
 			for _, gap := range exit.gapsS() {
-				gaps.add(gap)
+				gaps.Add(gap)
 			}
 		}
 	}
-	return round(float64(moved) / (Grids * Cars)), round(gaps.mean())
+	return round(float64(moved) / (Grids * Cars)), round(gaps.Mean())
 }

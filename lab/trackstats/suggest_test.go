@@ -6,25 +6,27 @@ import (
 	"slices"
 	"testing"
 
+	"ghostline/lab/internal/stats"
 	"ghostline/tracks"
 )
 
 // aimedAt returns the figure that a suggestion should improve, where it makes its change.
 func aimedAt(r *Report, s *Suggestion) float64 {
-	var count, speed tally
+	var speed stats.Average
+	count := 0.0
 	for _, at := range r.Segments[s.FirstSegment : s.LastSegment+1] {
-		speed.add(at.MeanSpeedMPS)
-		count.add(map[string]float64{
+		speed.Add(at.MeanSpeedMPS)
+		count += map[string]float64{
 			"level": at.WallCollisions, "run_off": at.WallCollisions, "widen": at.CarCollisions, "widen_all": at.Overtakes,
-		}[s.Change])
+		}[s.Change]
 	}
 	switch s.Change {
 	case "pave":
 		return r.Finished
 	case "bank":
-		return speed.mean()
+		return speed.Mean()
 	}
-	return count.sum
+	return count
 }
 
 // nudged widens a track by 2 cm, which changes nothing but the luck of its races. A place is picked for being the
@@ -41,7 +43,10 @@ func nudged(t tracks.Track) tracks.Track {
 // BenchmarkSuggestions follows every suggestion for many tracks, and gives the mean of the figure that it aims at.
 func BenchmarkSuggestions(b *testing.B) {
 	const mostTries = 20
-	type outcome struct{ before, nudged, after tally }
+	type outcome struct {
+		tries                 int
+		before, nudged, after stats.Average
+	}
 	outcomes := map[string]*outcome{}
 	list := sample(1000, 74)
 	for _, surface := range []tracks.Surface{tracks.Snow, tracks.Sand, tracks.Grass} {
@@ -58,20 +63,21 @@ func BenchmarkSuggestions(b *testing.B) {
 				outcomes[s.Change] = &outcome{}
 			}
 			o := outcomes[s.Change]
-			if o.before.count == mostTries {
+			if o.tries == mostTries {
 				continue
 			}
 			if lucky == nil {
 				lucky = analyse(b, nudged(track), Options{})
 			}
-			o.before.add(aimedAt(r, &s))
-			o.nudged.add(aimedAt(lucky, &s))
-			o.after.add(aimedAt(analyse(b, s.Apply(track), Options{}), &s))
+			o.tries++
+			o.before.Add(aimedAt(r, &s))
+			o.nudged.Add(aimedAt(lucky, &s))
+			o.after.Add(aimedAt(analyse(b, s.Apply(track), Options{}), &s))
 		}
 	}
 	for _, change := range slices.Sorted(maps.Keys(outcomes)) {
 		o := outcomes[change]
-		fmt.Printf("%-16s %2d tracks: %.2f before, %.2f nudged, %.2f after\n", change, o.before.count, o.before.mean(), o.nudged.mean(), o.after.mean())
+		fmt.Printf("%-16s %2d tracks: %.2f before, %.2f nudged, %.2f after\n", change, o.tries, o.before.Mean(), o.nudged.Mean(), o.after.Mean())
 	}
 }
 

@@ -1,14 +1,10 @@
 package trial
 
 import (
-	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+	"ghostline/lab/internal/stats"
 )
-
-// upperQuantile bounds a two-sided 95% interval.
-const upperQuantile = 0.975
 
 // Estimate is a mean over stages.
 type Estimate struct {
@@ -17,20 +13,16 @@ type Estimate struct {
 	Interval *[2]float64 `json:"interval"`
 }
 
-// shareOf uses Wilson's interval, which holds up when all or none succeed.
-func shareOf(successes, trials int) Estimate {
-	k, n, z := float64(successes), float64(trials), distuv.UnitNormal.Quantile(upperQuantile)
-	middle, half := (k+z*z/2)/(n+z*z), z*math.Sqrt(k*(n-k)/n+z*z/4)/(n+z*z)
-	return Estimate{k / n, &[2]float64{max(middle-half, 0), min(middle+half, 1)}}
+func shareOf(successes, count int) Estimate {
+	interval := stats.Wilson(successes, count)
+	return Estimate{float64(successes) / float64(count), &[2]float64{interval.Low, interval.High}}
 }
 
-// meanOf uses Student's interval, for one or more values that cannot be negative.
+// meanOf takes one or more values that cannot be negative.
 func meanOf(values []float64) Estimate {
-	n := float64(len(values))
-	mean, deviation := stat.MeanStdDev(values, nil)
-	if !(deviation > 0) {
-		return Estimate{Mean: mean}
+	if slices.Min(values) == slices.Max(values) {
+		return Estimate{Mean: values[0]}
 	}
-	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(upperQuantile) * stat.StdErr(deviation, n)
-	return Estimate{mean, &[2]float64{max(mean-half, 0), mean + half}}
+	mean, margin := stats.MeanMargin(values, 0.95)
+	return Estimate{mean, &[2]float64{max(mean-margin, 0), mean + margin}}
 }

@@ -7,6 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/lab/internal/stats"
 )
 
 const (
@@ -26,18 +27,6 @@ type Style struct {
 	WheelPerS     float64 `json:"wheel_per_s"`    // how far the steering wheel travels, in full locks
 }
 
-type average struct{ sum, count float64 }
-
-func (a *average) add(x float64) { a.sum, a.count = a.sum+x, a.count+1 }
-
-func (a *average) share(of bool) {
-	if a.count++; of {
-		a.sum++
-	}
-}
-
-func (a *average) mean() float64 { return a.sum / max(a.count, 1) }
-
 const (
 	speed = iota
 	offCentre
@@ -50,33 +39,33 @@ const (
 	habitCount
 )
 
-type habits [habitCount]average
+type habits [habitCount]stats.Average
 
 // note counts one tick.
 func (h *habits) note(race *game.Race, before, c *game.Car) {
 	at := race.Bearing(c)
 	_, _, brake := c.Input.Axes()
-	h[speed].add(c.Vel.Len())
-	h[offCentre].add(math.Abs(at.Offset))
-	h[hardBraking].share(brake > hardBrake)
-	h[offRoad].share(math.Abs(at.Offset) > at.Road.HalfWidth)
-	h[wheel].add(math.Abs(c.Wheel-before.Wheel) * game.TicksPerSecond)
+	h[speed].Add(c.Vel.Len())
+	h[offCentre].Add(math.Abs(at.Offset))
+	h[hardBraking].AddFlag(brake > hardBrake)
+	h[offRoad].AddFlag(math.Abs(at.Offset) > at.Road.HalfWidth)
+	h[wheel].Add(math.Abs(c.Wheel-before.Wheel) * game.TicksPerSecond)
 	if math.Abs(at.Road.Curvature) > 1.0/bendRadiusM {
-		h[inside].add(at.Offset * math.Copysign(1, at.Road.Curvature))
-		h[cornering].add(math.Abs(c.Nose().Cross(c.Vel.Sub(before.Vel))) * game.TicksPerSecond)
+		h[inside].Add(at.Offset * math.Copysign(1, at.Road.Curvature))
+		h[cornering].Add(math.Abs(c.Nose().Cross(c.Vel.Sub(before.Vel))) * game.TicksPerSecond)
 	} else if ahead := race.Course.CurvatureAt(c.Along + entryM); math.Abs(ahead) > 1.0/bendRadiusM {
-		h[entry].add(at.Offset * math.Copysign(1, ahead))
+		h[entry].Add(at.Offset * math.Copysign(1, ahead))
 	}
 }
 
 func (h *habits) merge(other *habits) {
 	for i, a := range other {
-		h[i].sum, h[i].count = h[i].sum+a.sum, h[i].count+a.count
+		h[i].Merge(a)
 	}
 }
 
 func (h *habits) style() Style {
-	return Style{h[offCentre].mean(), h[inside].mean(), h[entry].mean(), h[cornering].mean(), h[hardBraking].mean(), h[offRoad].mean(), h[wheel].mean()}
+	return Style{h[offCentre].Mean(), h[inside].Mean(), h[entry].Mean(), h[cornering].Mean(), h[hardBraking].Mean(), h[offRoad].Mean(), h[wheel].Mean()}
 }
 
 // result is one race of one driver.

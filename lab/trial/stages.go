@@ -36,9 +36,7 @@ func RunStages(ctx context.Context, o Options) ([]StageRow, error) {
 	for i := range results {
 		results[i] = make([]result, o.Unseen)
 	}
-	bar := run.NewBar(o.Progress, "stages", o.Unseen)
-	err := run.Each(ctx, o.Unseen, func(stage int) error {
-		defer bar.Add(1)
+	err := run.EachWithBar(ctx, o.Progress, "stages", o.Unseen, func(stage int) error {
 		course, err := tracks.Compile(generate.Stage(generate.FirstUnseenSeed + uint64(stage)))
 		if err != nil {
 			return err

@@ -82,9 +82,7 @@ func Run(ctx context.Context, o Options) ([]Row, error) {
 	}
 	specs, known := o.specs(), tracks.Builtins()
 	results := make([][]result, len(known)+o.Unseen)
-	bar := run.NewBar(o.Progress, "drivers", len(results))
-	err := run.Each(ctx, len(results), func(i int) (err error) {
-		defer bar.Add(1)
+	err := run.EachWithBar(ctx, o.Progress, "drivers", len(results), func(i int) (err error) {
 		if i < len(known) {
 			results[i], err = raceAll(ctx, known[i], specs, o.Laps, uint64(i))
 		} else {
@@ -139,7 +137,7 @@ func summarise(set string, specs []string, byTrack [][]result) []Row {
 			if r.car.Finished() {
 				row.Finished++
 				row.TimeS += float64(r.car.FinishMS) / 1000
-				row.SpeedMPS += r.habits[speed].mean()
+				row.SpeedMPS += r.habits[speed].Mean()
 				row.LapRatio, row.WorstLapRatio = row.LapRatio+r.lapRatio, max(row.WorstLapRatio, r.lapRatio)
 			}
 		}

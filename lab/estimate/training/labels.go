@@ -54,9 +54,8 @@ func newLabeller(ctx context.Context, dir string, progress io.Writer) (*labeller
 
 // all labels so many tracks, on every core.
 func (l *labeller) all(ctx context.Context, job string, count int, track func(i int) tracks.Track) ([]example, error) {
-	examples, bar := make([]example, count), run.NewBar(l.progress, job, count)
-	return examples, run.Each(ctx, count, func(i int) (err error) {
-		defer bar.Add(1)
+	examples := make([]example, count)
+	return examples, run.EachWithBar(ctx, l.progress, job, count, func(i int) (err error) {
 		e := &examples[i]
 		e.track = track(i)
 		if e.figures, err = l.label(ctx, e.track); err != nil {

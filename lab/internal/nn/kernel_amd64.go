@@ -88,7 +88,7 @@ func add(sum, x []float32) {
 	addGo(sum[n:], x[n:])
 }
 
-func slope(a Activation, grad, y []float32) {
+func slope(a neural.Activation, grad, y []float32) {
 	n := vectorised(len(y))
 	if n > 0 {
 		_ = grad[n-1]

@@ -72,16 +72,16 @@ func (l *LSTM) Step(x []float32, t *LSTMTape) []float32 {
 		copy(cells, t.cells[(t.steps-1)*size:])
 	}
 	for row := range t.batch {
-		Sigmoid(gates[row*4*n:][:2*n])
+		neural.Sigmoid.Apply(gates[row*4*n:][:2*n])
 		input, forget, candidate, output := fourGates(gates, row, n)
-		Tanh(candidate)
-		Sigmoid(output)
+		neural.Tanh.Apply(candidate)
+		neural.Sigmoid.Apply(output)
 		cell, tanh, out := cells[row*n:][:n], tanhs[row*n:][:n], outputs[row*n:][:n]
 		for j := range cell {
 			cell[j] = forget[j]*cell[j] + input[j]*candidate[j]
 		}
 		copy(tanh, cell)
-		Tanh(tanh)
+		neural.Tanh.Apply(tanh)
 		for j := range out {
 			out[j] = output[j] * tanh[j]
 		}

@@ -19,12 +19,6 @@ func MatMulTA(c, a, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, blas.
 // MatMulTB adds a·bᵀ to c[m,n], where a is [m,k] and b is [n,k].
 func MatMulTB(c, a, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, blas.NoTrans, blas.Trans) }
 
-// Tanh replaces each value by its hyperbolic tangent, exactly as the built-in runtime does.
-func Tanh(x []float32) { neural.Tanh.Apply(x) }
-
-// Sigmoid replaces each value by its logistic function, exactly as the built-in runtime does.
-func Sigmoid(x []float32) { neural.Sigmoid.Apply(x) }
-
 func multiply(c, a, b []float32, m, k, n int, turnA, turnB blas.Transpose) {
 	if m <= 0 || k <= 0 || n <= 0 {
 		return
@@ -53,7 +47,7 @@ func addGo(sum, x []float32) {
 }
 
 // slopeGo multiplies each gradient by the activation's slope, which it finds from the output y.
-func slopeGo(a Activation, grad, y []float32) {
+func slopeGo(a neural.Activation, grad, y []float32) {
 	for i, v := range y {
 		if a == neural.Tanh {
 			grad[i] *= 1 - v*v

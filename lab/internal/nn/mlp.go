@@ -8,14 +8,11 @@ import (
 	"ghostline/game/neural"
 )
 
-// Activation follows each hidden layer: neural.ReLU or neural.Tanh.
-type Activation = neural.Activation
-
 // MLP is a multi-layer perceptron with a linear output. Any number of goroutines may call Forward,
 // each with its own tape, but each that calls Backward needs its own Replica.
 type MLP struct {
 	sizes           []int
-	hidden          Activation
+	hidden          neural.Activation
 	weights, biases []*Param
 	errors          [2][]float32 // Backward's working space
 }
@@ -28,7 +25,7 @@ type Tape struct {
 }
 
 // NewMLP returns a network with these widths, from the input to the output, and seeded random weights.
-func NewMLP(sizes []int, hidden Activation, seed uint64) *MLP {
+func NewMLP(sizes []int, hidden neural.Activation, seed uint64) *MLP {
 	if hidden != neural.ReLU && hidden != neural.Tanh {
 		panic("nn: the hidden activation must be ReLU or Tanh")
 	}
@@ -53,7 +50,7 @@ func (m *MLP) addLayer(weights, bias []float32) {
 	m.biases = append(m.biases, &Param{bias, make([]float32, len(bias))})
 }
 
-func (m *MLP) activation(layer int) Activation {
+func (m *MLP) activation(layer int) neural.Activation {
 	if layer == len(m.sizes)-2 {
 		return neural.Linear
 	}

@@ -55,7 +55,7 @@ func TestProductsOfAnySizeMatchGonumAndWriteNoFurther(t *testing.T) {
 
 func TestMLPGradientsMatchFiniteDifferences(t *testing.T) {
 	const batch, nudge = 3, 1e-3
-	for _, hidden := range []Activation{neural.ReLU, neural.Tanh} {
+	for _, hidden := range []neural.Activation{neural.ReLU, neural.Tanh} {
 		r := rand.New(rand.NewPCG(2, 2))
 		m := NewMLP([]int{5, 11, 9, 10, 2}, hidden, 3)
 		input, dOut := &Param{normals(r, batch*5), normals(r, batch*5)}, normals(r, batch*2)

@@ -35,8 +35,11 @@ func NewBar(out io.Writer, name string, total int) *Bar {
 	return b
 }
 
-// Add counts units as done.
+// Add counts units as done. A nil bar does nothing.
 func (b *Bar) Add(units int) {
+	if b == nil {
+		return
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	before := b.done

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"io"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -18,4 +19,13 @@ func Each(ctx context.Context, count int, job func(i int) error) error {
 		return err
 	}
 	return ctx.Err()
+}
+
+// EachWithBar is Each, with a progress bar of that name that counts the jobs.
+func EachWithBar(ctx context.Context, progress io.Writer, name string, count int, job func(i int) error) error {
+	bar := NewBar(progress, name, count)
+	return Each(ctx, count, func(i int) error {
+		defer bar.Add(1)
+		return job(i)
+	})
 }

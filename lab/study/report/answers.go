@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/study"
-	"ghostline/lab/study/internal/stats"
 	"ghostline/server/race"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/study"
-	"ghostline/lab/study/internal/stats"
 )
 
 // Beyond these, the report cautions that the races were not what the design asked for.

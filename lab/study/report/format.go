@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ghostline/lab/internal/chart"
-	"ghostline/lab/study/internal/stats"
+	"ghostline/lab/internal/stats"
 )
 
 // absent stands for a figure that the data does not give.

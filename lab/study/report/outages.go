@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"ghostline/game"
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/study"
 	"ghostline/server/spg"
 )
@@ -135,8 +136,7 @@ func spreadOf(values []float64) *spread {
 		return nil
 	}
 	slices.Sort(values)
-	at := func(share float64) float64 { return stat.Quantile(share, stat.Empirical, values, nil) }
-	return &spread{stat.Mean(values, nil), values[0], at(0.5), at(0.99), values[len(values)-1]}
+	return &spread{stat.Mean(values, nil), values[0], stats.Quantile(values, 0.5), stats.Quantile(values, 0.99), values[len(values)-1]}
 }
 
 // percentOf returns how many of the rows meet a test, or nil if there are no rows.

@@ -10,8 +10,8 @@ import (
 
 	"ghostline/internal/safefile"
 	"ghostline/lab/internal/chart"
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/study"
-	"ghostline/lab/study/internal/stats"
 	"ghostline/server/race"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"ghostline/lab/internal/chart"
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/study"
-	"ghostline/lab/study/internal/stats"
 )
 
 func (w writer) answers() {

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"ghostline/internal/safefile"
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/study"
-	"ghostline/lab/study/internal/stats"
 )
 
 const bootstrapSeed = 1

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/study"
-	"ghostline/lab/study/internal/stats"
 	"ghostline/server/race"
 	"ghostline/server/spg"
 )

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"ghostline/lab/internal/stats"
 	"ghostline/lab/study"
-	"ghostline/lab/study/internal/stats"
 	"ghostline/server/race"
 )
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"ghostline/lab/study"
 	"ghostline/server/race"
@@ -30,7 +31,7 @@ func plausible() answerer {
 
 // simulate adds finished, simulated participants to the data.
 func simulate(data *study.Data, design *study.Design, participants int, answer answerer) *study.Data {
-	if data.Study(design.Hash) == nil {
+	if !slices.ContainsFunc(data.Studies, func(d *study.Design) bool { return d.Hash == design.Hash }) {
 		data.Studies = append(data.Studies, design)
 	}
 	random := rand.New(rand.NewPCG(1, 0))

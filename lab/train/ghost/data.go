@@ -36,10 +36,8 @@ func (w *window) car(step int) *game.Car { return &w.world(step).Cars[w.index] }
 
 // loadWindows cuts races into windows.
 func loadWindows(ctx context.Context, races []dataset.Race, progress io.Writer) ([]*window, error) {
-	bar := run.NewBar(progress, "ghost: reading races", len(races))
 	windows := make([][]*window, len(races))
-	err := run.Each(ctx, len(races), func(i int) (err error) {
-		defer bar.Add(1)
+	err := run.EachWithBar(ctx, progress, "ghost: reading races", len(races), func(i int) (err error) {
 		if windows[i], err = cut(races[i]); err != nil {
 			return fmt.Errorf("%s: %w", races[i].File, err)
 		}

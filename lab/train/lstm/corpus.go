@@ -69,9 +69,7 @@ func (c *corpus) fingerprint() (sum uint64) {
 func load(ctx context.Context, set *dataset.Set, split dataset.Split, most int, l thesis.Layout, progress io.Writer) (*corpus, error) {
 	races := set.Races(split)
 	found := make([][]stint, min(len(races), most))
-	bar := run.NewBar(progress, "reading "+string(split), len(found))
-	err := run.Each(ctx, len(found), func(i int) error {
-		defer bar.Add(1)
+	err := run.EachWithBar(ctx, progress, "reading "+string(split), len(found), func(i int) error {
 		race := races[i*len(races)/len(found)]
 		recording, err := race.Load()
 		if err == nil {

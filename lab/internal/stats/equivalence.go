@@ -44,7 +44,7 @@ func Equivalence(differences []float64, margin float64) EquivalenceTest {
 	if mean, sd := stat.MeanStdDev(differences, nil); snap(sd) > 0 {
 		df := len(differences) - 1
 		student, se := distuv.StudentsT{Sigma: 1, Nu: float64(df)}, stat.StdErr(sd, float64(len(differences)))
-		reach := student.Quantile(1-Alpha) * se
+		_, reach := MeanMargin(differences, 1-2*Alpha)
 		t := TForm{DF: df, Lower: (mean + margin) / se, Upper: (mean - margin) / se, Interval: Interval{mean - reach, mean + reach}}
 		t.P = student.CDF(math.Max(-t.Lower, t.Upper))
 		test.T, pInside, pBeyond = &t, t.P, 1-t.P

@@ -1,17 +1,14 @@
-// Package stats holds the tests and intervals for small within-subject studies, computed as R computes them. It
-// knows nothing of races or questions.
+// Package stats holds the lab's means, quantiles and intervals, and its tests for small within-subject studies, which
+// are computed as R computes them. It knows nothing of races or questions.
 //
-// A sample has one value for each participant. NaN marks a missing value on the way in, and is never returned: a
-// test that is undefined for its data says so instead.
+// For a test, a sample has one value for each participant. NaN marks a missing value on the way in, and is never
+// returned: a test that is undefined for its data says so instead.
 package stats
 
 import (
 	"cmp"
 	"math"
-	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -25,12 +22,6 @@ const (
 )
 
 func snap(x float64) float64 { return math.Round(x*tieScale)/tieScale + 0 } // adding 0 turns -0 into 0
-
-// Interval is a confidence interval.
-type Interval struct {
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-}
 
 // Present returns the values that are not missing.
 func Present(sample []float64) []float64 { return slices.DeleteFunc(slices.Clone(sample), math.IsNaN) }
@@ -72,23 +63,6 @@ func Holm(p []float64) []float64 {
 	}
 	return adjusted
 }
-
-// Bootstrap returns the 95% percentile interval of the mean of one or more values. Their order does not matter.
-func Bootstrap(values []float64, seed uint64) Interval {
-	values = slices.Sorted(slices.Values(values))
-	random, means := rand.New(rand.NewPCG(seed, 0)), make([]float64, Resamples)
-	for i := range means {
-		for range values {
-			means[i] += values[random.IntN(len(values))]
-		}
-		means[i] = snap(means[i] / float64(len(values)))
-	}
-	slices.Sort(means)
-	return Interval{stat.Quantile(Alpha/2, stat.Empirical, means, nil), stat.Quantile(1-Alpha/2, stat.Empirical, means, nil)}
-}
-
-// Mean returns the mean of one or more values, without the dust that would make a mean of 0 look signed.
-func Mean(values []float64) float64 { return snap(stat.Mean(values, nil)) }
 
 // ascending returns the values' indices, smallest value first.
 func ascending(values []float64) []int {
