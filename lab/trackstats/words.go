@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 )
 
 // Table is figures as people read them. The terminal, the page and the window show the same ones.
@@ -90,7 +91,7 @@ func StretchTable(list []Stretch) Table {
 // When names an event's race, lap and time.
 func (e *Event) When() string {
 	seconds := int((e.Tick - game.StartTick) / game.TicksPerSecond)
-	return fmt.Sprintf("Race %d, lap %d, %d:%02d", e.Race+1, e.Lap, seconds/60, seconds%60)
+	return fmt.Sprintf("Race %d, lap %d, %s", e.Race+1, e.Lap, timetext.Seconds(seconds))
 }
 
 // What says who did what.

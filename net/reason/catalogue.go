@@ -1,6 +1,10 @@
 package reason
 
-import "fmt"
+import (
+	"fmt"
+
+	"ghostline/internal/timetext"
+)
 
 // Goodbyes after which a player's game looks for the race elsewhere, or a server keeps the player's place.
 var (
@@ -154,7 +158,7 @@ func Finding(check string, count int) string {
 }
 
 var flagged = define("flagged", func(r Reason) string {
-	return fmt.Sprintf("Only you see this: %s %s. See the replay from %d:%02d.", r.Name, Finding(r.Check, r.Count), r.Seconds/60, r.Seconds%60)
+	return fmt.Sprintf("Only you see this: %s %s. See the replay from %s.", r.Name, Finding(r.Check, r.Count), timetext.Seconds(r.Seconds))
 })
 
 // Flagged tells a host that a player has failed a check of fair play, so many seconds into the race.

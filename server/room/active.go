@@ -1,10 +1,10 @@
 package room
 
 import (
-	"fmt"
 	"slices"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -139,8 +139,7 @@ func (a *activeRace) review(report *race.Report) {
 	for i, flag := range report.Flags {
 		name := a.sim.Entrants[flag.Car].Name
 		seconds := int(max(flag.At-game.StartTick, 0).Seconds())
-		at := fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
-		a.players.Log.Warn("fair play", "name", name, "check", flag.Kind, "what", flag.What(), "race_time", at)
+		a.players.Log.Warn("fair play", "name", name, "check", flag.Kind, "what", flag.What(), "race_time", timetext.Seconds(seconds))
 		if host != nil && i < maxToldFlags {
 			a.players.Tell(host, reason.Flagged(name, string(flag.Kind), flag.Count, seconds))
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 	"ghostline/net/wire"
 	"ghostline/server/store"
 )
@@ -49,10 +50,7 @@ func plain(text string) string {
 	}, text)
 }
 
-func clock(seconds float64) string {
-	ms := int64(math.Round(seconds * 1000))
-	return fmt.Sprintf("%d:%02d.%03d", ms/60_000, ms/1000%60, ms%1000)
-}
+func clock(seconds float64) string { return timetext.Millis(int(math.Round(seconds * 1000))) }
 
 // gap returns how far a lap is from the board's record, which is its best clean lap.
 func gap(board store.Board, lap store.Record) string {

@@ -8,6 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/internal/timetext"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
 )
@@ -122,7 +123,7 @@ func (h *HUD) lapTime(s *paint.Sheet, r paint.Rect, v *View) {
 	if deltaMS, compared := h.laps.lastMS(v.Car); compared {
 		gap, ink = Delta(deltaMS, 3)
 	}
-	h.compared(s, r, fmt.Sprintf("Lap %d   %s", v.Race.LapsDone(car), Clock(int(car.LastLapMS))), gap, ink)
+	h.compared(s, r, fmt.Sprintf("Lap %d   %s", v.Race.LapsDone(car), timetext.Millis(int(car.LastLapMS))), gap, ink)
 }
 
 // compared is a notice of a time, with its gap to another if there is one.

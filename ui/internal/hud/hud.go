@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 	"ghostline/net/client"
 	"ghostline/ui/internal/paint"
 )
@@ -70,9 +71,9 @@ func (v *View) raceS() float64 { return (v.Tick - float64(game.StartTick)) * gam
 // clock writes the followed car's race time, which stops at its finish.
 func (v *View) clock() string {
 	if car := v.confirmed(); car.Finished() {
-		return Clock(int(car.FinishMS))
+		return timetext.Millis(int(car.FinishMS))
 	}
-	return Clock(MS(v.raceS()))
+	return timetext.Millis(MS(v.raceS()))
 }
 
 // HUD is the display of one race.

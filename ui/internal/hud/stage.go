@@ -6,6 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/internal/timetext"
 	"ghostline/ui/internal/paint"
 )
 
@@ -86,7 +87,7 @@ func (h *HUD) stageTime(s *paint.Sheet, r paint.Rect, v *View) {
 		name = "Finish"
 	}
 	gap, ink := v.stageGap(sector, 3)
-	h.compared(s, r, name+"   "+Clock(v.stageMS(v.Car, sector)), gap, ink)
+	h.compared(s, r, name+"   "+timetext.Millis(v.stageMS(v.Car, sector)), gap, ink)
 }
 
 // splitRow is one split of the followed car, in the card of times.

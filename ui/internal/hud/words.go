@@ -3,32 +3,25 @@ package hud
 import (
 	"fmt"
 	"math"
+
+	"ghostline/internal/timetext"
 )
 
 // NoTime stands for a time that has not been set.
 const NoTime = "–"
 
-// Clock writes milliseconds as 1:02.345, with hours if there are any.
-func Clock(ms int) string {
-	ms = max(ms, 0)
-	if hours := ms / 3_600_000; hours > 0 {
-		return fmt.Sprintf("%d:%02d:%02d.%03d", hours, ms/60_000%60, ms/1000%60, ms%1000)
-	}
-	return fmt.Sprintf("%d:%02d.%03d", ms/60_000, ms/1000%60, ms%1000)
-}
-
-// LapTime is Clock for a time that is 0 until it is set.
+// LapTime writes a time that is 0 until it is set.
 func LapTime(ms int) string {
 	if ms <= 0 {
 		return NoTime
 	}
-	return Clock(ms)
+	return timetext.Millis(ms)
 }
 
 // Gap writes how far behind the winner a car finished.
 func Gap(ms int) string {
 	if ms >= 60_000 {
-		return "+" + Clock(ms)
+		return "+" + timetext.Millis(ms)
 	}
 	return fmt.Sprintf("+%.3f", float64(max(ms, 0))/1000)
 }

@@ -2,12 +2,12 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"ghostline/internal/timetext"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
@@ -109,7 +109,7 @@ func (m *matching) Update(win *shell.Window) {
 	case players > 1:
 		state = hud.Count(players, "player") + " are waiting"
 	}
-	f.Text(p.Body.CutTop(64, 0), fmt.Sprintf("%d:%02d", waited/60, waited%60), paint.Figure, paint.Accent, paint.Centre)
+	f.Text(p.Body.CutTop(64, 0), timetext.Seconds(waited), paint.Figure, paint.Accent, paint.Centre)
 	f.Text(p.Body.CutTop(30, 4), state, paint.Strong, paint.Bright, paint.Centre)
 	f.Paragraph(p.Body, "Looking for players near your rating.\nThe search widens as you wait.", paint.Small, paint.Muted, paint.Centre)
 	if f.Button(cancel, "Cancel") || f.Take(widget.Back) {

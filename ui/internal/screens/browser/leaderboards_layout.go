@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"ghostline/internal/timetext"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/hud"
@@ -96,9 +97,9 @@ func (l *leaderboards) records(win *shell.Window, r paint.Rect) {
 	rows := boardRows(&l.board.value)
 	own := ""
 	if mine := l.board.value.Own; mine != nil && mine.Rank == 0 {
-		own = fmt.Sprintf("Your %s has no rank", hud.Clock(hud.MS(mine.TimeS)))
+		own = fmt.Sprintf("Your %s has no rank", timetext.Millis(hud.MS(mine.TimeS)))
 	} else if mine != nil {
-		own = fmt.Sprintf("You are %s, with %s", hud.Ordinal(mine.Rank), hud.Clock(hud.MS(mine.TimeS)))
+		own = fmt.Sprintf("You are %s, with %s", hud.Ordinal(mine.Rank), timetext.Millis(hud.MS(mine.TimeS)))
 	} else if l.board.known {
 		own = "You have no lap here yet"
 	}
@@ -117,7 +118,7 @@ func (l *leaderboards) records(win *shell.Window, r paint.Rect) {
 			f.Box(paint.Rect{X: area.X - 5, Y: area.Y + 10, W: 4, H: area.H - 20}, 2, paint.Accent)
 		}
 		driverCells(f, cells, row.Rank, row.Name, row.Tag, row.Yours)
-		cells[2].Write(f, hud.Clock(hud.MS(row.TimeS)), paint.Strong, paint.Bright)
+		cells[2].Write(f, timetext.Millis(hud.MS(row.TimeS)), paint.Strong, paint.Bright)
 		if row.GhostS > 0 {
 			f.Text(cells[3].Rect, ghostMark(row.GhostS), paint.Caption, paint.Amber, paint.Left)
 		} else if flagged(*row) {

@@ -9,6 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/internal/timetext"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/citymap"
 	"ghostline/ui/internal/errand"
@@ -30,7 +31,7 @@ const (
 
 // tenths writes a time as 1:02.3.
 func tenths(t game.Tick) string {
-	clock := hud.Clock(hud.MS(t.Seconds()) + 99) // upwards, so that a time over a target never reads as on it
+	clock := timetext.Millis(hud.MS(t.Seconds()) + 99) // upwards, so that a time over a target never reads as on it
 	return clock[:len(clock)-2]
 }
 

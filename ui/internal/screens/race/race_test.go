@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 	"ghostline/net/link"
 	"ghostline/net/wire"
 	serverrace "ghostline/server/race"
@@ -138,7 +139,7 @@ func TestLapDeltasCompareWithTheBestLapSoFar(t *testing.T) {
 		t.Errorf("the first lap is compared with something: %s", text)
 	}
 	first := car().LastLapMS
-	v.mustSee(t, "Lap 1   "+hud.Clock(int(first)))
+	v.mustSee(t, "Lap 1   "+timetext.Millis(int(first)))
 	live := regexp.MustCompile(`−(\d+\.\d\d) THIS LAP`).FindStringSubmatch(lap())
 	gained := int(first - car().LastLapMS)
 	if live == nil || gained <= 0 {
@@ -147,7 +148,7 @@ func TestLapDeltasCompareWithTheBestLapSoFar(t *testing.T) {
 	if seconds, _ := strconv.ParseFloat(live[1], 64); math.Abs(seconds-float64(gained)/1000) > 0.03 {
 		t.Errorf("just before the line the delta was %s s, and the lap gained %d ms", live[1], gained)
 	}
-	v.mustSee(t, "Lap 2   "+hud.Clock(int(car().LastLapMS))+" −"+hud.Gap(gained)[1:])
+	v.mustSee(t, "Lap 2   "+timetext.Millis(int(car().LastLapMS))+" −"+hud.Gap(gained)[1:])
 }
 
 func TestATestingGhostShowsItsPathDownTheRoad(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -16,7 +17,7 @@ const controlsHeight = 104
 
 // raceClock writes the time since the green light.
 func raceClock(tick float64) string {
-	return hud.Clock(hud.MS((tick - float64(game.StartTick)) * game.TickSeconds))
+	return timetext.Millis(hud.MS((tick - float64(game.StartTick)) * game.TickSeconds))
 }
 
 // controls is the bar along the foot.
@@ -73,7 +74,7 @@ func (v *Viewer) figures(f *widget.Form, column *paint.Rect) {
 	race := v.replay.Race
 	timeLabel, clock := "TIME", raceClock(v.Tick)
 	if car.Finished() {
-		timeLabel, clock = "FINISHED", hud.Clock(int(car.FinishMS))
+		timeLabel, clock = "FINISHED", timetext.Millis(int(car.FinishMS))
 	}
 	figures := [][2]string{
 		{"POSITION", fmt.Sprintf("%d / %d", v.place(), len(v.order))},

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/tracks/named"
@@ -271,7 +272,7 @@ func finishText(car, winner game.CarResult) string {
 	case !car.Finished:
 		return hud.Count(car.Laps, "lap") + " done"
 	case car.Car == winner.Car:
-		return hud.Clock(hud.MS(car.RaceTimeS))
+		return timetext.Millis(hud.MS(car.RaceTimeS))
 	}
 	return hud.Gap(hud.MS(car.RaceTimeS) - hud.MS(winner.RaceTimeS))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"ghostline/internal/timetext"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -49,7 +50,7 @@ func drawRecord(f *widget.Form, r paint.Rect, record *trial.Lap, chasesBronze bo
 		}
 		return
 	}
-	f.Text(r.CutTop(42, 0), hud.Clock(record.MS()), paint.Title, paint.Accent, paint.Left)
+	f.Text(r.CutTop(42, 0), timetext.Millis(record.MS()), paint.Title, paint.Accent, paint.Left)
 	date := r.CutTop(22, 6)
 	f.Text(date, record.Set.Local().Format("2 Jan 2006"), paint.Small, paint.Muted, paint.Left)
 	f.Text(date, lagMark(record), paint.Small, paint.Amber, paint.Right)
@@ -90,7 +91,7 @@ func drawLeaders(f *widget.Form, r paint.Rect, board *trial.Board) {
 			ink = paint.Accent
 		}
 		f.Text(row.CutLeft(14, 8), strconv.Itoa(i+1), paint.Caption, paint.Muted, paint.Centre)
-		row.CutRight(f.Text(row, hud.Clock(lap.MS()), paint.Body, ink, paint.Right), 6)
+		row.CutRight(f.Text(row, timetext.Millis(lap.MS()), paint.Body, ink, paint.Right), 6)
 		if lap.LagMS > 0 {
 			row.CutRight(f.Text(row, "LAG", paint.Caption, paint.Amber, paint.Right), 6)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"ghostline/internal/timetext"
 	"ghostline/tracks"
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/backdrop"
@@ -202,7 +203,7 @@ func (v *trackRow) lastStart() trial.Start {
 
 func (v *trackRow) rule() string {
 	if c := v.challenge; c != nil {
-		return fmt.Sprintf("You chase a record of %s, by %s", hud.Clock(c.LapMS), c.name)
+		return fmt.Sprintf("You chase a record of %s, by %s", timetext.Millis(c.LapMS), c.name)
 	}
 	if v.Course.Track.Closed {
 		return "Lap 1 starts from the grid, so it has records of its own."

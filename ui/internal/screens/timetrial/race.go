@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 	"ghostline/net/client"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
@@ -109,7 +110,7 @@ func (r *raceScreen) drawTiming(win *shell.Window, frame *client.Frame) {
 		ink = paint.Faint
 	}
 	lapMS := trial.RaceMS(frame.Tick) - float64(frame.Confirmed.Cars[r.view.Followed].LapStartMS)
-	f.Text(clock, hud.Clock(int(lapMS)), paint.Title, ink, paint.Left)
+	f.Text(clock, timetext.Millis(int(lapMS)), paint.Title, ink, paint.Left)
 	r.drawDelta(f, card.CutTop(46, 4), &lap)
 
 	splits := &lap
@@ -186,7 +187,7 @@ func (v *lapResult) sector(i int) (string, paint.Colour) {
 func (r *raceScreen) drawResult(win *shell.Window, v *lapResult) {
 	f, bounds := &win.Form, win.Form.Bounds
 	card := bounds.CutBottom(136, 0).Centred(440, 100)
-	title, ink, notes := hud.Clock(v.MS()), paint.Bright, []string{}
+	title, ink, notes := timetext.Millis(v.MS()), paint.Bright, []string{}
 	switch {
 	case v.Fault != "":
 		ink, notes = paint.Faint, append(notes, "Not counted: "+string(v.Fault))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"ghostline/internal/timetext"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
@@ -110,7 +111,7 @@ func (s *summary) drawLap(f *widget.Form, i int, r paint.Rect) {
 	}
 	f.Text(cells[0], strconv.Itoa(s.laps-len(s.results)+i+1), paint.Body, paint.Muted, paint.Left)
 	f.Text(cells[1], [...]string{"Standing", "Flying"}[v.Start], paint.Body, paint.Muted, paint.Left)
-	f.Text(cells[2], hud.Clock(v.MS()), paint.Strong, ink, paint.Left)
+	f.Text(cells[2], timetext.Millis(v.MS()), paint.Strong, ink, paint.Left)
 	for sector := range trial.Sectors {
 		text, ink := v.sector(sector)
 		f.Text(cells[3+sector], text, paint.Body, ink, paint.Left)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/internal/timetext"
 	serverrace "ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/ui/internal/hud"
@@ -141,7 +142,7 @@ func (t *timeTrial) enter(win *shell.Window, lap *trial.Lap) {
 	win.Jobs.Start(shell.Job{Kind: shell.Queued, Work: func(context.Context) error {
 		err := t.list.store.Save(t.row.key, lap)
 		if err != nil {
-			err = fmt.Errorf("could not save the lap of %s: %w", hud.Clock(lap.MS()), err)
+			err = fmt.Errorf("could not save the lap of %s: %w", timetext.Millis(lap.MS()), err)
 			t.list.Folder.Report(err)
 		}
 		return err

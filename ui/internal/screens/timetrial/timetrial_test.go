@@ -12,11 +12,11 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/internal/timetext"
 	"ghostline/net/client"
 	"ghostline/tracks"
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
@@ -113,7 +113,7 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 
 	p.Jobs.Wait() // another window sees it while this one is still driving
 	next, _ := openList(t, options)
-	next.CheckLayout("trials", "YOUR RECORD "+hud.Clock(record.MS()))
+	next.CheckLayout("trials", "YOUR RECORD "+timetext.Millis(record.MS()))
 
 	p.lap("hard", true)
 	p.CheckLayout("trial, rescued", "Not counted: rescued")
@@ -122,7 +122,7 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 	p.Click("Settings")
 	p.Press(widget.Back)
 	p.Click("End the trial")
-	p.CheckLayout("trial, summary", "BEST LAP "+hud.Clock(record.MS()))
+	p.CheckLayout("trial, summary", "BEST LAP "+timetext.Millis(record.MS()))
 }
 
 func TestBackspaceRestartsATrialUnlessItIsBound(t *testing.T) {
