@@ -3,7 +3,7 @@ package server
 import (
 	"fmt"
 
-	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/migration"
@@ -93,10 +93,10 @@ func (h *hosted) standBy() {
 	h.open(r)
 }
 
-// StandBy returns what a client.Config needs for its machine to be a backup. Of the configuration it uses OnResult
+// StandBy returns what a session.Config needs for its machine to be a backup. Of the configuration it uses OnResult
 // and Log; the rest comes from the host.
-func StandBy(password string, config room.Config) func(local bool) (client.Standby, error) {
-	return func(local bool) (client.Standby, error) {
+func StandBy(password string, config room.Config) func(local bool) (session.Standby, error) {
+	return func(local bool) (session.Standby, error) {
 		addrs := []string{"127.0.0.1:0"}
 		if !local { // where the LAN list looks, if there is room
 			addrs = nil

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"ghostline/game/driver"
-	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -18,8 +18,8 @@ import (
 	"ghostline/tracks"
 )
 
-func dialServer(ctx context.Context, s *Server, password string) (*client.Session, error) {
-	return client.Connect(ctx, s.Addr().String(), password, client.Config{
+func dialServer(ctx context.Context, s *Server, password string) (*session.Session, error) {
+	return session.Connect(ctx, s.Addr().String(), password, session.Config{
 		Join:      wire.Join{Seats: 1},
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 	})
@@ -52,19 +52,19 @@ func TestARaceOverRealSocketsOnTheHostsOwnTrack(t *testing.T) {
 	}
 
 	var players sync.WaitGroup
-	var seen [2]client.Status
+	var seen [2]session.Status
 	for i := range seen {
-		session, err := dialServer(t.Context(), s, password)
+		player, err := dialServer(t.Context(), s, password)
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer session.Close()
+		defer player.Close()
 		players.Go(func() {
 			var err error
-			if seen[i], err = session.Race(t.Context()); err != nil {
+			if seen[i], err = player.Race(t.Context()); err != nil {
 				t.Error(err)
 			}
-			if _, err := session.Race(t.Context()); err == nil || !strings.Contains(err.Error(), "last race") {
+			if _, err := player.Race(t.Context()); err == nil || !strings.Contains(err.Error(), "last race") {
 				t.Errorf("after the server's last race: %v", err)
 			}
 		})

@@ -16,6 +16,7 @@ import (
 	"ghostline/net/discovery"
 	"ghostline/net/link"
 	"ghostline/net/reason"
+	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server/race"
 	"ghostline/server/room"
@@ -31,9 +32,9 @@ func eventually(t *testing.T, what string, done func() bool) {
 	}
 }
 
-func connect(t *testing.T, h *Server, name, room string) *client.Session {
+func connect(t *testing.T, h *Server, name, room string) *session.Session {
 	t.Helper()
-	s, err := client.Connect(t.Context(), h.Addr().String(), "", client.Config{
+	s, err := session.Connect(t.Context(), h.Addr().String(), "", session.Config{
 		Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1, Room: room}, Signer: signer(name),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 	})
@@ -50,7 +51,7 @@ func TestAClosedServerLeavesNoGoroutine(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var sessions []*client.Session
+	var sessions []*session.Session
 	for i := range 3 {
 		sessions = append(sessions, connect(t, h, fmt.Sprint("p", i), fmt.Sprint("room ", i)))
 		sessions[i].Request(wire.Request{Ready: new(true)})

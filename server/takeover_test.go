@@ -9,6 +9,7 @@ import (
 
 	"ghostline/game/driver"
 	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -43,42 +44,42 @@ func takeOverOnSockets(t *testing.T, password string) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	var sessions []*client.Session
+	var sessions []*session.Session
 	for _, name := range []string{"a", "b", "c"} {
-		session, err := client.Connect(t.Context(), s.Addr().String(), password, client.Config{
+		player, err := session.Connect(t.Context(), s.Addr().String(), password, session.Config{
 			Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, StandBy: StandBy(password, room.Config{}),
 			NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 		})
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer session.Close()
-		for session.Status().Phase == client.Joining { // the order of arrival picks the backup
+		defer player.Close()
+		for player.Status().Phase == client.Joining { // the order of arrival picks the backup
 			time.Sleep(time.Millisecond)
 		}
-		session.Request(wire.Request{Ready: new(true)})
-		sessions = append(sessions, session)
+		player.Request(wire.Request{Ready: new(true)})
+		sessions = append(sessions, player)
 	}
-	await := func(what string, done func(client.Status, *client.Frame) bool) {
+	await := func(what string, done func(session.Status, *client.Frame) bool) {
 		t.Helper()
 		var frame client.Frame
-		for _, session := range sessions[1:] {
-			for end := time.Now().Add(20 * time.Second); !session.Frame(&frame) || !done(session.Status(), &frame); time.Sleep(10 * time.Millisecond) {
+		for _, player := range sessions[1:] {
+			for end := time.Now().Add(20 * time.Second); !player.Frame(&frame) || !done(player.Status(), &frame); time.Sleep(10 * time.Millisecond) {
 				if time.Now().After(end) {
-					t.Fatalf("waited in vain for %s: %+v", what, session.Status())
+					t.Fatalf("waited in vain for %s: %+v", what, player.Status())
 				}
 			}
 		}
 	}
-	await("a backup", func(s client.Status, f *client.Frame) bool { return s.Backup != 0 && f.Confirmed.Tick > 25 })
+	await("a backup", func(s session.Status, f *client.Frame) bool { return s.Backup != 0 && f.Confirmed.Tick > 25 })
 	// The host's tick hangs on its next line of log, which a player's leaving gives it.
 	hang.Lock()
 	defer hang.Unlock()
 	sessions[0].Close()
-	await("the race to go on", func(s client.Status, f *client.Frame) bool {
+	await("the race to go on", func(s session.Status, f *client.Frame) bool {
 		return s.Moves == 1 && !f.Reconnecting && len(f.Mine) == 1 && len(f.Cars) == 4 && f.Confirmed.Tick > 75
 	})
-	stranger, err := client.Connect(t.Context(), sessions[2].Status().Server.String(), "", client.Config{})
+	stranger, err := session.Connect(t.Context(), sessions[2].Status().Server.String(), "", session.Config{})
 	if err == nil {
 		stranger.Close()
 	}

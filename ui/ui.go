@@ -11,7 +11,7 @@ import (
 
 	"ghostline/game/city"
 	"ghostline/game/replay"
-	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/server/race"
 	cityui "ghostline/ui/internal/screens/city"
 	"ghostline/ui/internal/shell"
@@ -52,7 +52,7 @@ type Options struct {
 	Password string
 	// NoLending keeps a hosted game's bots on this machine.
 	NoLending bool
-	Guest     client.Config  // of a game that is joined, its Link, RunBots and Room
+	Guest     session.Config // of a game that is joined, its Link, RunBots and Room
 	Name      string         // the player's; if empty, the remembered one
 	Race      race.Settings  // of the first race that this window hosts
 	Replay    *replay.Replay // to watch

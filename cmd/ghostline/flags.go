@@ -7,8 +7,8 @@ import (
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/game"
-	"ghostline/net/client"
 	"ghostline/net/link"
+	"ghostline/net/session"
 )
 
 // guestFlags are taken by the commands that join somebody else's game.
@@ -17,11 +17,11 @@ type guestFlags struct {
 	RunBots int    `placeholder:"N" help:"Offer to run up to so many of the host's bots on this machine."`
 }
 
-func (f *guestFlags) config() (client.Config, error) {
+func (f *guestFlags) config() (session.Config, error) {
 	if f.RunBots < 0 || f.RunBots > game.MaxCars {
-		return client.Config{}, cli.Usage(fmt.Errorf("--run-bots is %d; it must be from 0 to %d", f.RunBots, game.MaxCars))
+		return session.Config{}, cli.Usage(fmt.Errorf("--run-bots is %d; it must be from 0 to %d", f.RunBots, game.MaxCars))
 	}
-	config := client.Config{RunBots: f.RunBots}
+	config := session.Config{RunBots: f.RunBots}
 	if f.Link != "" {
 		conditions, err := link.Parse(f.Link)
 		if err != nil {

@@ -18,7 +18,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/game/replay"
 	"ghostline/internal/natstest"
-	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server/store"
 )
@@ -39,8 +39,8 @@ func startMember(t *testing.T, nats *natstest.Server, database string) *served {
 	return startServe(t, t.TempDir(), "--fleet", nats.URL, "--track", dash(t), "--min-players", "3", "--database", database)
 }
 
-func fleetPlayer(n int, room string) client.Config {
-	return client.Config{
+func fleetPlayer(n int, room string) session.Config {
+	return session.Config{
 		Join:      wire.Join{Profile: wire.Profile{Name: fmt.Sprint("Player ", n)}, Seats: 1, Room: room},
 		Signer:    ed25519.NewKeyFromSeed(fmt.Appendf(nil, "%032d", n)),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
@@ -48,18 +48,18 @@ func fleetPlayer(n int, room string) client.Config {
 }
 
 // enterEach sends one player to the same room by way of each server.
-func enterEach(t *testing.T, servers []*served) (players []*client.Session) {
+func enterEach(t *testing.T, servers []*served) (players []*session.Session) {
 	for i, s := range servers {
-		session, err := client.Connect(t.Context(), s.addr, "", fleetPlayer(i, "club"))
+		player, err := session.Connect(t.Context(), s.addr, "", fleetPlayer(i, "club"))
 		check(t, err)
-		t.Cleanup(session.Close)
-		players = append(players, session)
+		t.Cleanup(player.Close)
+		players = append(players, player)
 	}
 	return players
 }
 
 // meeting waits until the players are all in one lobby that is not on a given server, and returns its server.
-func meeting(t *testing.T, players []*client.Session, servers []*served, not *served) (home *served) {
+func meeting(t *testing.T, players []*session.Session, servers []*served, not *served) (home *served) {
 	t.Helper()
 	await(t, "one room", func() bool {
 		first := players[0].Status()
@@ -76,7 +76,7 @@ func meeting(t *testing.T, players []*client.Session, servers []*served, not *se
 	return home
 }
 
-func setOff(t *testing.T, players []*client.Session) (finish func() error) {
+func setOff(t *testing.T, players []*session.Session) (finish func() error) {
 	var racing errgroup.Group
 	for _, p := range players {
 		racing.Go(func() error { _, err := p.Race(t.Context()); return err })
@@ -126,7 +126,7 @@ func TestARaceOutlivesNATSAndItsServerAndThenCountsOnceEverywhere(t *testing.T) 
 	nats.Start()
 	var first []store.Rating
 	for i, s := range servers {
-		foyer, err := client.OpenFoyer(t.Context(), s.addr, "", fleetPlayer(i, ""))
+		foyer, err := session.OpenDirectory(t.Context(), s.addr, "", fleetPlayer(i, ""))
 		check(t, err)
 		downloadRecord(t, foyer)
 		await(t, "the ratings", func() bool { // the server that ran the race has the record before the stream brings them
@@ -156,7 +156,7 @@ func TestARaceOutlivesNATSAndItsServerAndThenCountsOnceEverywhere(t *testing.T) 
 }
 
 // downloadRecord waits until a server has a record, and fetches its replay.
-func downloadRecord(t *testing.T, foyer *client.Foyer) {
+func downloadRecord(t *testing.T, foyer *session.Directory) {
 	var list *wire.TrackList
 	await(t, "a record", func() bool {
 		time.Sleep(250 * time.Millisecond) // a server answers five questions a second
@@ -176,11 +176,11 @@ func unfinished(car game.CarResult) bool { return !car.Finished }
 func TestQuickMatchGathersPlayersFromAllServersWithTicketsThatWorkOnce(t *testing.T) {
 	t.Parallel()
 	_, servers := startFleet(t)
-	players, tickets := make([]*client.Session, 8), make([]*wire.Ticket, 8)
+	players, tickets := make([]*session.Session, 8), make([]*wire.Ticket, 8)
 	var seeking errgroup.Group
 	for i := range players {
 		seeking.Go(func() error {
-			foyer, err := client.OpenFoyer(t.Context(), servers[i%3].addr, "", fleetPlayer(i, ""))
+			foyer, err := session.OpenDirectory(t.Context(), servers[i%3].addr, "", fleetPlayer(i, ""))
 			if err != nil {
 				return err
 			}
@@ -199,7 +199,7 @@ func TestQuickMatchGathersPlayersFromAllServersWithTicketsThatWorkOnce(t *testin
 
 	config := fleetPlayer(0, tickets[0].Room)
 	config.Ticket = tickets[0].Token
-	again, err := client.Connect(t.Context(), home.addr, "", config)
+	again, err := session.Connect(t.Context(), home.addr, "", config)
 	if err == nil {
 		defer again.Close()
 		await(t, "an answer", func() bool {

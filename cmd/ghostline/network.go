@@ -12,8 +12,8 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
-	"ghostline/net/client"
 	"ghostline/net/identity"
+	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/server/race"
@@ -65,13 +65,13 @@ func (c *botCommand) Run(ctx context.Context, out *cli.Output) error {
 		}
 	}})
 	config.Log = log
-	session, err := c.connect(ctx, config)
+	player, err := c.connect(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer session.Close()
+	defer player.Close()
 	for range c.Races {
-		status, err := session.Race(ctx)
+		status, err := player.Race(ctx)
 		if err != nil {
 			return err
 		}
@@ -97,11 +97,11 @@ func checkRoom(name string) error {
 	return nil
 }
 
-func (c *botCommand) connect(ctx context.Context, config client.Config) (*client.Session, error) {
+func (c *botCommand) connect(ctx context.Context, config session.Config) (*session.Session, error) {
 	if !c.QuickMatch {
-		return client.Connect(ctx, c.Addr, c.Password, config)
+		return session.Connect(ctx, c.Addr, c.Password, config)
 	}
-	foyer, err := client.OpenFoyer(ctx, c.Addr, c.Password, config)
+	foyer, err := session.OpenDirectory(ctx, c.Addr, c.Password, config)
 	if err != nil {
 		return nil, err
 	}

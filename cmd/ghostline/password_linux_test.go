@@ -7,6 +7,7 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/net/identity"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -35,16 +36,16 @@ func TestStrangersGuessesKeepNobodyFromRejoiningOrFollowingTheGame(t *testing.T)
 	check(t, err)
 	defer hosted.Close()
 	backups := make(chan netip.AddrPort, 8)
-	standBy := func(local bool) (client.Standby, error) {
+	standBy := func(local bool) (session.Standby, error) {
 		standby, err := server.StandBy(lanPassword, config)(local)
 		if err == nil {
 			backups <- standby.Addr()
 		}
 		return standby, err
 	}
-	join := func(name string) *client.Session {
+	join := func(name string) *session.Session {
 		t.Helper()
-		player, err := client.Connect(t.Context(), hosted.Addr().String(), lanPassword, client.Config{
+		player, err := session.Connect(t.Context(), hosted.Addr().String(), lanPassword, session.Config{
 			Join: wire.Join{Key: name}, Signer: identity.Secret{}.Signer(name), StandBy: standBy,
 		})
 		check(t, err)
@@ -60,7 +61,7 @@ func TestStrangersGuessesKeepNobodyFromRejoiningOrFollowingTheGame(t *testing.T)
 	await(t, "a backup", func() bool { s := host.Status(); return len(s.Lobby.Players) == 3 && s.Backup != 0 })
 	keepGuessing(t, <-backups)
 	hosted.Close()
-	for _, player := range []*client.Session{host, backup, restarted} {
+	for _, player := range []*session.Session{host, backup, restarted} {
 		await(t, "the hand-over", func() bool { s := player.Status(); return s.Moves > 0 || s.Err != nil })
 		check(t, player.Status().Err)
 	}

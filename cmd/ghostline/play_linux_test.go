@@ -16,6 +16,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/internal/nettest"
 	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
 	"ghostline/ui"
@@ -50,7 +51,7 @@ func TestServeFinishesARaceOfEightBotProcesses(t *testing.T) {
 }
 
 // driveByKeys watches a race, and holds the keys that a careful player would hold for its last car.
-func driveByKeys(t *testing.T, d *desktop, watcher *client.Session) {
+func driveByKeys(t *testing.T, d *desktop, watcher *session.Session) {
 	var frame client.Frame
 	await(t, "the race", func() bool { return watcher.Frame(&frame) })
 	careful := driver.Human{Keys: true, Foresight: 1, Pace: 0.8, TopMPS: 36, LineShare: 0.5, EarlyS: 0.3, TurnInS: 0.1, MistakeS: 90}
@@ -71,7 +72,7 @@ func driveByKeys(t *testing.T, d *desktop, watcher *client.Session) {
 }
 
 // watchSoloRoom joins the window's own server, which is one of its two sockets. Both must be on loopback.
-func watchSoloRoom(t *testing.T) (watcher *client.Session) {
+func watchSoloRoom(t *testing.T) (watcher *session.Session) {
 	await(t, "the solo game", func() bool { return len(udpSockets(t)) == 2 })
 	time.Sleep(time.Second) // for the player to join first, and so lead
 	for _, addr := range udpSockets(t) {
@@ -79,7 +80,7 @@ func watchSoloRoom(t *testing.T) (watcher *client.Session) {
 			t.Fatalf("a solo race listens on %s", addr)
 		}
 		if watcher == nil {
-			watcher, _ = client.Connect(t.Context(), addr, "", client.Config{})
+			watcher, _ = session.Connect(t.Context(), addr, "", session.Config{})
 		}
 	}
 	if watcher == nil {

@@ -22,6 +22,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/internal/database"
 	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server/store"
 	"ghostline/tracks"
@@ -95,23 +96,23 @@ func (s *served) logged(pattern string) string {
 
 // racer is a player who is always ready, until the server goes.
 type racer struct {
-	*client.Session
+	*session.Session
 	results chan game.Result
 }
 
 func (s *served) join(room string) racer {
 	s.t.Helper()
-	session, err := client.Connect(s.t.Context(), s.addr, "", client.Config{
+	player, err := session.Connect(s.t.Context(), s.addr, "", session.Config{
 		Join:      wire.Join{Profile: wire.Profile{Name: "Racer"}, Seats: 1, Room: room},
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 	})
 	check(s.t, err)
-	s.t.Cleanup(session.Close)
-	r := racer{session, make(chan game.Result, 100)}
+	s.t.Cleanup(player.Close)
+	r := racer{player, make(chan game.Result, 100)}
 	go func() {
 		defer close(r.results)
 		for {
-			status, err := session.Race(s.t.Context())
+			status, err := player.Race(s.t.Context())
 			if err != nil {
 				return
 			}

@@ -15,21 +15,22 @@ import (
 	"ghostline/game/replay"
 	"ghostline/net/client"
 	"ghostline/net/link"
+	"ghostline/net/session"
 	"ghostline/net/wire"
 )
 
 // person is a game that proves a key, which follows from its name.
-func person(name string, seats int) client.Config {
+func person(name string, seats int) session.Config {
 	seed := sha256.Sum256([]byte(name))
-	return client.Config{
+	return session.Config{
 		Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: seats}, Signer: ed25519.NewKeyFromSeed(seed[:]),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 	}
 }
 
-func (s *served) foyer(config client.Config) *client.Foyer {
+func (s *served) foyer(config session.Config) *session.Directory {
 	s.t.Helper()
-	foyer, err := client.OpenFoyer(s.t.Context(), s.addr, "", config)
+	foyer, err := session.OpenDirectory(s.t.Context(), s.addr, "", config)
 	check(s.t, err)
 	s.t.Cleanup(foyer.Close)
 	return foyer
@@ -54,13 +55,13 @@ func TestARacesRatingsAndRecordsReachItsOwnPlayers(t *testing.T) {
 	s := startServe(t, t.TempDir(), "--track", dash(t), "--bots", "1", "--min-players", "2", "--http", "0")
 	pair, lagger := person(typed, 2), person("Lagger", 1)
 	lagger.Link = link.Impair(link.Conditions{}, 1)
-	var sessions []*client.Session
-	for _, config := range []client.Config{pair, lagger} {
-		session, err := client.Connect(t.Context(), s.addr, "", config)
+	var sessions []*session.Session
+	for _, config := range []session.Config{pair, lagger} {
+		player, err := session.Connect(t.Context(), s.addr, "", config)
 		check(t, err)
-		defer session.Close()
-		session.Request(wire.Request{Ready: new(true)})
-		sessions = append(sessions, session)
+		defer player.Close()
+		player.Request(wire.Request{Ready: new(true)})
+		sessions = append(sessions, player)
 	}
 	s.logged("race started")
 	time.Sleep(time.Duration(game.StartTick)*game.TickDuration + time.Second)
@@ -127,11 +128,11 @@ func TestATicketAdmitsItsPlayerOnce(t *testing.T) {
 	check(t, err)
 	<-tickets
 	for _, try := range []struct{ name, refusal string }{{"Other", "not for this player"}, {"Holder", ""}, {"Holder", "has been used"}} {
-		session, err := foyer.Join(t.Context(), *ticket, person(try.name, 1))
+		player, err := foyer.Join(t.Context(), *ticket, person(try.name, 1))
 		check(t, err)
-		defer session.Close()
-		await(t, "an answer", func() bool { return session.Status().Phase != client.Joining })
-		if err := session.Status().Err; (err == nil) != (try.refusal == "") || err != nil && !strings.Contains(err.Error(), try.refusal) {
+		defer player.Close()
+		await(t, "an answer", func() bool { return player.Status().Phase != client.Joining })
+		if err := player.Status().Err; (err == nil) != (try.refusal == "") || err != nil && !strings.Contains(err.Error(), try.refusal) {
 			t.Errorf("%s heard %v, not %q", try.name, err, try.refusal)
 		}
 	}

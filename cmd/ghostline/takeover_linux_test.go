@@ -9,6 +9,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/internal/nettest"
 	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server"
 	"ghostline/server/race"
@@ -19,9 +20,9 @@ import (
 const lanPassword = "open sesame"
 
 // joinAsWindow joins a game as the window does, ready to race.
-func joinAsWindow(t *testing.T, addr string) *client.Session {
+func joinAsWindow(t *testing.T, addr string) *session.Session {
 	t.Helper()
-	player, err := client.Connect(t.Context(), addr, lanPassword, client.Config{
+	player, err := session.Connect(t.Context(), addr, lanPassword, session.Config{
 		Join:      wire.Join{Profile: wire.Profile{Name: "window"}, Key: "window", Seats: 1},
 		StandBy:   server.StandBy(lanPassword, room.Config{}),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
@@ -33,7 +34,7 @@ func joinAsWindow(t *testing.T, addr string) *client.Session {
 }
 
 // hostAsWindow hosts a game on the test's own machine, and returns the host's player and their way to leave.
-func hostAsWindow(t *testing.T, settings race.Settings) (host *client.Session, leave func()) {
+func hostAsWindow(t *testing.T, settings race.Settings) (host *session.Session, leave func()) {
 	t.Helper()
 	s, err := server.Host(":7777", lanPassword, room.Config{Settings: settings, Policy: room.Hosted(), HostKey: "window"})
 	check(t, err)
@@ -46,7 +47,7 @@ func hostAsWindow(t *testing.T, settings race.Settings) (host *client.Session, l
 }
 
 // addBot starts the game's bot on a machine, and waits until the host sees it.
-func addBot(t *testing.T, host *client.Session, m *nettest.Machine) *process {
+func addBot(t *testing.T, host *session.Session, m *nettest.Machine) *process {
 	t.Helper()
 	before := len(host.Status().Lobby.Players)
 	bot := startGame(t, m.Prefix, "bot", nettest.OwnIP, "--name", m.IP, "--password", lanPassword, "--json")
@@ -55,7 +56,7 @@ func addBot(t *testing.T, host *client.Session, m *nettest.Machine) *process {
 }
 
 // awaitDriving waits until a server has moved the player's car on, and returns the car.
-func awaitDriving(t *testing.T, player *client.Session) int {
+func awaitDriving(t *testing.T, player *session.Session) int {
 	t.Helper()
 	var frame client.Frame
 	var since game.Tick

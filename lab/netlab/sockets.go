@@ -7,6 +7,7 @@ import (
 	"ghostline/lab/rig"
 	"ghostline/net/client"
 	"ghostline/net/link"
+	"ghostline/net/session"
 	"ghostline/server"
 	"ghostline/server/race"
 	"ghostline/server/room"
@@ -17,7 +18,7 @@ type sockets struct {
 	ctx      context.Context
 	seed     uint64
 	server   *server.Server
-	sessions []*client.Session
+	sessions []*session.Session
 	reports  chan race.Report
 	frames   *time.Ticker
 	began    time.Time
@@ -35,14 +36,19 @@ func newSockets(ctx context.Context, config room.Config) (stage, error) {
 }
 
 func (s *sockets) join(guest rig.Guest) (console, line, error) {
-	guest.Config.Link = link.Impair(guest.Link, s.seed<<8+uint64(len(s.sessions)))
-	session, err := client.Connect(s.ctx, s.server.Addr().String(), "", guest.Config)
+	impairment := link.Impair(guest.Link, s.seed<<8+uint64(len(s.sessions)))
+	config := session.Config{Join: guest.Join, RunBots: guest.RunBots, NewDriver: guest.NewDriver, Link: impairment}
+	player, err := session.Connect(s.ctx, s.server.Addr().String(), "", config)
 	if err != nil {
 		return nil, nil, err
 	}
-	s.sessions = append(s.sessions, session)
-	return session, guest.Config.Link, nil
+	s.sessions = append(s.sessions, player)
+	return sessionConsole{player}, impairment, nil
 }
+
+type sessionConsole struct{ *session.Session }
+
+func (c sessionConsole) Status() client.Status { return c.Session.Status().Status }
 
 func (s *sockets) frame() error {
 	select {
@@ -65,8 +71,8 @@ func (s *sockets) report() (race.Report, bool) {
 }
 
 func (s *sockets) close() {
-	for _, session := range s.sessions {
-		session.Close()
+	for _, player := range s.sessions {
+		player.Close()
 	}
 	s.frames.Stop()
 	s.server.Close()

@@ -22,7 +22,7 @@ type stage interface {
 	close()
 }
 
-// console is a client.Client or a client.Session.
+// console is a client.Client or a session.Session.
 type console interface {
 	Status() client.Status
 	Request(wire.Request)

@@ -1,21 +1,15 @@
 // Package client is a player's end of a race: the lobby as the server tells it, a clock that runs just ahead of the
-// server's, and a prediction of every car. A Client is a state machine with no I/O and no clock of its own; a Session
-// runs one on a real socket. The package knows nothing of windows or keys.
+// server's, and a prediction of every car, which each snapshot corrects. A Client is a state machine with no I/O and
+// no clock of its own. The package knows nothing of windows or keys, and package session does the connecting.
 package client
 
 import (
-	"crypto/ed25519"
 	"errors"
 	"fmt"
-	"log/slog"
-	"net"
-	"net/netip"
-	"slices"
 	"time"
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/net/link"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -28,32 +22,11 @@ const maxChatLines = 100
 // Config says who joins.
 type Config struct {
 	wire.Join
-	// Signer, if set, proves to each server who the player is. See identity.Secret.Signer.
-	Signer ed25519.PrivateKey
-	// KeyFor, if set, gives the key for the server at an address: for any backup, and for the first unless Key is set.
-	KeyFor func(netip.AddrPort) string
-	// StandBy, if set, lets this machine be the backup of a hosted game. A local one serves this machine only.
-	StandBy func(local bool) (Standby, error)
-	Log     *slog.Logger // if set, a Tether tells it of losing and finding the game
-	RunBots int          // how many of the host's bots this machine offers to run
-	// Link, if set, lies between a Session and the network. Whoever made it may black it out, and count its bytes.
-	Link *link.Impairment
+	RunBots int // how many of the host's bots this machine offers to run
 	// NewDriver is called at the start of each race, for each of this client's cars in turn.
 	NewDriver func(driver.Seat) (driver.Driver, error)
-}
-
-// prove tells a connection that has just opened whose it is.
-func (c *Config) prove(out transport.Sender, opened transport.Event) {
-	if c.Signer != nil {
-		out.Send(opened.Conn, transport.Reliable, (&wire.Request{Prove: wire.Prove(c.Signer, opened.Handshake)}).Encode())
-	}
-}
-
-func (c *Config) wrap() func(net.PacketConn) net.PacketConn {
-	if c.Link == nil {
-		return nil
-	}
-	return c.Link.Wrap
+	// OnNotice, if set, is given each notice that the client has no use for, such as those about other servers.
+	OnNotice func(*wire.Notice)
 }
 
 // Phase is where a client is.
@@ -79,17 +52,6 @@ type Status struct {
 	Last  Outcome
 	// Malformed counts the server's messages that were dropped.
 	Malformed int
-
-	// A Tether fills in the rest.
-	Reconnecting bool // the host is lost, and being looked for
-	Server       netip.AddrPort
-	Moves        int            // how often the game has moved to another host
-	Returned     bool           // the latest move was back to a host that was alive after all
-	Hosting      netip.AddrPort // where this machine listens, if it has taken over
-	Backup       wire.PlayerID  // who would take over; at the host, 0 until every guest has reached them
-	// Reopened counts how often a hall's room was lost and the player put in a new one, and Why is the latest cause.
-	Reopened int
-	Why      Upset
 }
 
 // Outcome is how a race ended.
@@ -129,9 +91,7 @@ type Client struct {
 	now      time.Time
 	sentAt   time.Time // of the last datagram
 
-	habits habits
-	tether *Tether // nil if it has none
-	before *race   // the running race as it was on the last connection, until this one has news of it
+	previous *race // the running race as it was on the last connection, until this one has news of it
 }
 
 // New returns a client that has asked to join.
@@ -148,10 +108,27 @@ func (c *Client) offer() {
 	}
 }
 
-// rejoin carries on over a new connection, which the server has let in.
-func (c *Client) rejoin(out transport.Sender, conn transport.ConnID) {
+// Resume carries on over a new connection, which a server has let in.
+func (c *Client) Resume(out transport.Sender, conn transport.ConnID) {
 	c.out, c.conn = out, conn
 	c.offer()
+}
+
+// LoseRoom is for a player who has resumed in another room. It ends the old one's race without a result, and says
+// why in the chat.
+func (c *Client) LoseRoom(why reason.Reason) {
+	if c.status.Phase == InRace {
+		c.end(wire.RaceEnd{})
+	}
+	c.addChat(wire.ChatLine{Event: why})
+}
+
+// RaceID returns the ID of the running race, or nil.
+func (c *Client) RaceID() *uint8 {
+	if c.status.Phase != InRace {
+		return nil
+	}
+	return new(c.race.id)
 }
 
 // Status returns what the client knows.
@@ -166,9 +143,7 @@ func (c *Client) Request(r wire.Request) {
 		// The server stops and restarts one trip later than we do, both times, so the two clocks stay in step.
 		c.race.paused = *r.Pause
 	}
-	data := r.Encode()
-	c.habits.note(&r, data, c.status.Phase)
-	c.out.Send(c.conn, transport.Reliable, data)
+	c.out.Send(c.conn, transport.Reliable, r.Encode())
 }
 
 // Receive takes one event from the network.
@@ -199,10 +174,6 @@ func (c *Client) notice(data []byte) error {
 		c.addChat(*n.Chat)
 	case n.LentBots != nil:
 		err = c.runHostBots(n.LentBots)
-	case n.Backup != nil || n.Replica != nil:
-		c.succession(&n)
-	case n.Ticket != nil || n.Failover != nil:
-		c.directions(&n)
 	case n.Start != nil:
 		c.start(n.Start)
 	case n.Splits != nil && c.status.Phase == InRace:
@@ -212,6 +183,8 @@ func (c *Client) notice(data []byte) error {
 			return wire.ErrMalformed
 		}
 		c.end(*n.End)
+	case c.config.OnNotice != nil:
+		c.config.OnNotice(&n)
 	}
 	return err
 }
@@ -222,7 +195,8 @@ func (c *Client) addChat(line wire.ChatLine) {
 
 func (c *Client) end(end wire.RaceEnd) {
 	c.race.stop()
-	c.status.Phase, c.status.Last = InLobby, c.race.outcome(end.Result)
+	c.status.Phase = InLobby
+	c.status.Last = c.race.outcome(end.Result)
 	c.status.Last.Ratings, c.status.Last.Unkept = end.Ratings, end.Unkept
 	c.status.Races++
 }
@@ -242,15 +216,17 @@ func (c *Client) start(start *wire.RaceStart) {
 			r.Course.Track.Name, game.PhysicsVersion))
 		return
 	}
-	old := c.shown()
-	if c.before = nil; c.status.Phase == InRace && old.id == r.id && c.raceHash == start.Hash &&
-		old.Laps == r.Laps && old.Damage == r.Damage && slices.Equal(old.entrants, r.entrants) && slices.Equal(old.mine, r.mine) {
-		r.Race, r.corrections, r.correctionMaxM, c.before = old.Race, old.corrections, old.correctionMaxM, old
-	}
-	paused := c.before != nil && c.race.paused
-	c.race, c.raceHash, c.status.Phase = r, start.Hash, InRace
-	if c.before != nil { // the last word on pausing may have been lost with the connection
-		c.Request(wire.Request{Pause: &paused})
+	resumed := c.status.Phase == InRace && c.raceHash == start.Hash && r.sameAs(c.shown())
+	old, last := c.shown(), c.race
+	c.race, c.raceHash = r, start.Hash
+	c.status.Phase = InRace
+	c.previous = nil
+	if resumed {
+		c.previous = old
+		r.Race = old.Race
+		r.corrections, r.correctionMaxM = old.corrections, old.correctionMaxM
+		// The last word on pausing may have been lost with the connection.
+		c.Request(wire.Request{Pause: &last.paused})
 	}
 }
 
@@ -261,7 +237,8 @@ func (c *Client) Advance(now time.Time) {
 	if elapsed < 0 {
 		return
 	}
-	if c.now = now; c.status.Phase == InRace {
+	c.now = now
+	if c.status.Phase == InRace {
 		c.advanceRace(elapsed)
 	}
 	if c.status.Phase != Closed && now.Sub(c.sentAt) >= wire.BeatEvery {

@@ -42,7 +42,7 @@ func (c *Client) Frame(f *Frame) bool {
 	f.Tick = float64(r.cars.now.Tick-1) + share
 	f.Paused = r.paused
 	f.Silence = r.clock.local - r.heardAt
-	f.Reconnecting = c.status.Reconnecting || r != c.race
+	f.Reconnecting = r != c.race
 	r.log.read(&f.Stats, f.Silence)
 	f.Confirmed.CopyFrom(&r.confirmed)
 	f.Splits = append(f.Splits[:0], r.splits...)
@@ -59,10 +59,10 @@ func (c *Client) Frame(f *Frame) bool {
 
 // shown returns the race to draw. One that has been rejoined would be on its grid until its clock is set.
 func (c *Client) shown() *race {
-	if c.before != nil && !c.race.clock.synced {
-		return c.before
+	if c.previous != nil && !c.race.clock.synced {
+		return c.previous
 	}
-	c.before = nil
+	c.previous = nil
 	return c.race
 }
 

@@ -18,7 +18,7 @@ type hostBots struct {
 }
 
 // runHostBots starts and stops drivers, so that this client runs just the bots that the host has named.
-func (c *Client) runHostBots(loan *wire.LentBots) error {
+func (c *Client) runHostBots(lent *wire.LentBots) error {
 	if c.status.Phase != InRace {
 		return nil
 	}
@@ -26,26 +26,26 @@ func (c *Client) runHostBots(loan *wire.LentBots) error {
 	invalid := func(b wire.LentBot) bool {
 		return max(b.Car, b.Persona) >= len(r.entrants) || !r.entrants[b.Car].Bot || slices.Contains(r.mine, b.Car)
 	}
-	if len(loan.Bots) > c.config.RunBots || slices.ContainsFunc(loan.Bots, invalid) {
+	if len(lent.Bots) > c.config.RunBots || slices.ContainsFunc(lent.Bots, invalid) {
 		return wire.ErrMalformed
 	}
-	if err := r.seatBots(loan); err != nil {
+	if err := r.seatBots(lent); err != nil {
 		c.Request(wire.Request{Offer: &wire.Offer{}}) // the player's own race goes on
 		return fmt.Errorf("cannot run the host's bots: %w", err)
 	}
 	return nil
 }
 
-func (r *race) seatBots(loan *wire.LentBots) error {
+func (r *race) seatBots(lent *wire.LentBots) error {
 	r.seats = slices.DeleteFunc(r.seats, func(s *seat) bool {
-		takenBack := s.bot != nil && !slices.Contains(loan.Bots, *s.bot)
+		takenBack := s.bot != nil && !slices.Contains(lent.Bots, *s.bot)
 		if takenBack {
 			r.closer.Close(s.driver)
 		}
 		return takenBack
 	})
 	build := func(persona int) (driver.Driver, error) {
-		return driver.New(loan.Driver, driver.Seat{Race: r.Race, Car: persona, Seed: r.bots.seed, Live: true})
+		return driver.New(lent.Driver, driver.Seat{Race: r.Race, Car: persona, Seed: r.bots.seed, Live: true})
 	}
 	// The first driver may have a model to load. The host first names it on the grid, where that holds up no input.
 	if !r.bots.modelLoaded {
@@ -56,7 +56,7 @@ func (r *race) seatBots(loan *wire.LentBots) error {
 		r.closer.Close(d)
 		r.bots.modelLoaded = true
 	}
-	for _, bot := range loan.Bots {
+	for _, bot := range lent.Bots {
 		if r.seatOf(bot.Car) != nil {
 			continue
 		}

@@ -53,6 +53,7 @@ func (d *counted) Drive(s *game.State) (game.Input, error) {
 }
 
 func TestBotsDriveBetweenThePlayersTicks(t *testing.T) {
+	const step = 5 * time.Millisecond
 	c := botRunner(t)
 	notify(c, wire.Notice{LentBots: &wire.LentBots{Driver: "scripted", Bots: []wire.LentBot{{Car: 1}}}})
 	own, bot := &counted{Driver: c.race.seats[0].driver}, &counted{Driver: c.race.seats[1].driver}
@@ -60,9 +61,9 @@ func TestBotsDriveBetweenThePlayersTicks(t *testing.T) {
 	c.race.clock.echo(wire.Echo{Valid: true}, 0, 0)
 	c.Advance(c.now.Add(game.TickDuration)) // setting the clock makes several ticks due at once
 	c.Advance(c.now)
-	for range time.Second / pumpEvery {
+	for range time.Second / step {
 		ownBefore, botBefore := own.calls, bot.calls
-		if c.Advance(c.now.Add(pumpEvery)); own.calls > ownBefore && bot.calls > botBefore {
+		if c.Advance(c.now.Add(step)); own.calls > ownBefore && bot.calls > botBefore {
 			t.Fatalf("both drove in one call, at tick %d", c.race.cars.now.Tick)
 		}
 	}

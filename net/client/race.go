@@ -3,6 +3,7 @@ package client
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"ghostline/game"
@@ -89,6 +90,12 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 		r.seats = append(r.seats, &seat{car: car, driver: d})
 	}
 	return r, nil
+}
+
+// sameAs reports whether two races on one track are one, as told on two connections.
+func (r *race) sameAs(other *race) bool {
+	return r.id == other.id && r.Laps == other.Laps && r.Damage == other.Damage &&
+		slices.Equal(r.entrants, other.entrants) && slices.Equal(r.mine, other.mine)
 }
 
 func (r *race) stop() {

@@ -101,6 +101,13 @@ var (
 	ResultNotSaved        = plain("result_not_saved", "The server could not save the result: it may not count")
 )
 
+// What a player's own game says in the chat, when it has found a lost room's name on a new room.
+var (
+	ReopenedAfterLoss     = plain("reopened_after_loss", "The server was lost, so the room has opened afresh")
+	ReopenedAfterShutdown = plain("reopened_after_shutdown", "The server shut down, so the room has opened afresh")
+	ReopenedAfterFault    = plain("reopened_after_fault", "A fault ended the room, so it has opened afresh")
+)
+
 // Failures, whose cause a room tells its host alone.
 var (
 	RaceNotStarted  = plain("race_not_started", "Cannot start the race")

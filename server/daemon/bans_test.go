@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/server"
 	"ghostline/server/race"
 	"ghostline/server/room"
@@ -45,19 +46,19 @@ func TestAnEditedBanFileAppliesAtOnceAndAFaultyOneChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	join := func() *client.Session {
-		session, err := client.Connect(ctx, s.Addr().String(), "", client.Config{})
+	join := func() *session.Session {
+		player, err := session.Connect(ctx, s.Addr().String(), "", session.Config{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		t.Cleanup(session.Close)
-		return session
+		t.Cleanup(player.Close)
+		return player
 	}
-	await := func(session *client.Session, phase client.Phase) {
+	await := func(player *session.Session, phase client.Phase) {
 		t.Helper()
-		for ; session.Status().Phase != phase; time.Sleep(10 * time.Millisecond) {
+		for ; player.Status().Phase != phase; time.Sleep(10 * time.Millisecond) {
 			if ctx.Err() != nil {
-				t.Fatalf("%+v", session.Status())
+				t.Fatalf("%+v", player.Status())
 			}
 		}
 	}

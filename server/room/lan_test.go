@@ -11,6 +11,7 @@ import (
 	secrets "ghostline/net/identity"
 	"ghostline/net/link"
 	"ghostline/net/reason"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/migration"
@@ -30,7 +31,7 @@ type lan struct {
 }
 
 type machine struct {
-	*client.Tether
+	*session.Reconnector
 	lan        *lan
 	name       string
 	ip         netip.Addr
@@ -151,7 +152,7 @@ func (m *machine) listen() *port {
 	return p
 }
 
-func (m *machine) dial(addr netip.AddrPort, timeout time.Duration, _ bool) client.Line {
+func (m *machine) dial(addr netip.AddrPort, timeout time.Duration, _ bool) session.Conn {
 	n := m.lan
 	l := &lanLine{from: m, addr: addr, giveUpAt: n.elapsed + timeout}
 	for _, p := range n.ports {
@@ -167,12 +168,12 @@ func (m *machine) join(addr netip.AddrPort, key string) *machine {
 	n, line := m.lan, m.dial(addr, time.Minute, false)
 	var opened transport.Event
 	n.until("a connection", func() (ok bool) { opened, ok = line.Poll(); return ok })
-	m.Tether = client.NewTether(line, opened, m.dial, client.Config{
+	m.Reconnector = session.NewReconnector(line, opened, m.dial, session.Config{
 		Join:      wire.Join{Profile: wire.Profile{Name: m.name}, Key: key, Seats: 1},
 		RunBots:   m.bots,
 		KeyFor:    secrets.Secret{}.Keys(m.name),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
-		StandBy: func(bool) (client.Standby, error) {
+		StandBy: func(bool) (session.Standby, error) {
 			p := m.listen()
 			p.backup = migration.NewBackup(p.net.Server())
 			return p, nil
@@ -208,7 +209,7 @@ func (n *lan) pump() {
 		}
 	}
 	for _, m := range n.machines {
-		if m.Tether == nil || m.dead || m.still {
+		if m.Reconnector == nil || m.dead || m.still {
 			continue
 		}
 		if m.Advance(n.clock.Now()); m.own != nil && !m.own.closed && m.Status().Moves > 0 {

@@ -16,6 +16,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/net/client"
 	"ghostline/net/reason"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -95,7 +96,7 @@ func spoil(document json.RawMessage, texts []string, try func(json.RawMessage)) 
 }
 
 // hear gives a client these notices, each with the snapshot. If it is sent an update, it takes over.
-func hear(notices [][]byte, snapshot []byte) (status client.Status, seized bool) {
+func hear(notices [][]byte, snapshot []byte) (status session.Status, seized bool) {
 	now, host := time.Unix(0, 0), &mockHost{}
 	host.update = func(data []byte) {
 		if room := seize(data); room != nil {
@@ -104,9 +105,9 @@ func hear(notices [][]byte, snapshot []byte) (status client.Status, seized bool)
 			room.Close()
 		}
 	}
-	dial := func(netip.AddrPort, time.Duration, bool) client.Line { return &mockHost{} }
-	c := client.NewTether(host, transport.Event{}, dial, client.Config{
-		RunBots: 1, StandBy: func(bool) (client.Standby, error) { return host, nil },
+	dial := func(netip.AddrPort, time.Duration, bool) session.Conn { return &mockHost{} }
+	c := session.NewReconnector(host, transport.Event{}, dial, session.Config{
+		RunBots: 1, StandBy: func(bool) (session.Standby, error) { return host, nil },
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 	}, now)
 	defer c.Leave()

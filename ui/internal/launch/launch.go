@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"ghostline/game/driver"
-	"ghostline/net/client"
 	"ghostline/net/discovery"
 	"ghostline/net/identity"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -27,8 +27,8 @@ import (
 
 // Launcher opens a window's games. Solo, hosted and joined ones differ only in who starts the server.
 type Launcher struct {
-	Race      race.Settings // with which a game of this window's own begins
-	Guest     client.Config // of a game that is joined, its Link and RunBots
+	Race      race.Settings  // with which a game of this window's own begins
+	Guest     session.Config // of a game that is joined, its Link and RunBots
 	Autopilot bool
 	NoLending bool // a hosted game's bots stay on this machine
 
@@ -91,7 +91,7 @@ func (l *Launcher) Start(win *shell.Window, own Own) play.Opener {
 			return nil, err
 		}
 		addr, others := play.OwnAddresses(host.Addr(), discovery.LocalAddresses)
-		s, err := client.Connect(ctx, addr, own.Password, player)
+		s, err := session.Connect(ctx, addr, own.Password, player)
 		if err != nil {
 			host.Close()
 			return nil, err
@@ -105,7 +105,7 @@ type Remote struct {
 	Addr, Password string
 	Room           string // of a server that has many
 	// Dial, if any, makes the connection in place of a call to Addr.
-	Dial func(context.Context, client.Config) (*client.Session, error)
+	Dial func(context.Context, session.Config) (*session.Session, error)
 }
 
 // Join returns the way into somebody else's game.
@@ -115,8 +115,8 @@ func (l *Launcher) Join(win *shell.Window, to Remote) play.Opener {
 	player.Signer, player.Room = l.Secret.Signer(identity.Person), to.Room
 	player.StandBy = server.StandBy(to.Password, l.roomConfig(win))
 	if to.Dial == nil {
-		to.Dial = func(ctx context.Context, player client.Config) (*client.Session, error) {
-			return client.Connect(ctx, to.Addr, to.Password, player)
+		to.Dial = func(ctx context.Context, player session.Config) (*session.Session, error) {
+			return session.Connect(ctx, to.Addr, to.Password, player)
 		}
 	}
 	return func(ctx context.Context) (*play.Game, error) {
@@ -128,8 +128,8 @@ func (l *Launcher) Join(win *shell.Window, to Remote) play.Opener {
 	}
 }
 
-func (l *Launcher) player(win *shell.Window) client.Config {
-	return client.Config{
+func (l *Launcher) player(win *shell.Window) session.Config {
+	return session.Config{
 		Join:   wire.Join{Profile: win.Profile(), Seats: 1},
 		KeyFor: l.Secret.Keys(l.KeyName),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) {

@@ -12,6 +12,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
+	"ghostline/net/reason"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/catalogue"
@@ -27,9 +29,9 @@ const (
 	SendEvery = 150 * time.Millisecond
 )
 
-// Session is a client.Session, or a test's stand-in.
+// Session is a session.Session, or a test's stand-in.
 type Session interface {
-	Status() client.Status
+	Status() session.Status
 	Frame(*client.Frame) bool
 	Request(wire.Request)
 	Close()
@@ -55,7 +57,7 @@ type Game struct {
 	Dedicated bool
 
 	// Status and Frame are the session's, as of this frame.
-	Status     client.Status
+	Status     session.Status
 	Frame      client.Frame
 	Race       *game.Race // the newest that has been shown
 	Restarting bool
@@ -147,8 +149,4 @@ func IsSilence(err error) bool {
 }
 
 // IsClosing reports whether an error says that the server is shutting down.
-func IsClosing(err error) bool {
-	goodbye, said := errors.AsType[*transport.GoodbyeError](err)
-	refusal, refused := errors.AsType[*client.RefusalError](err)
-	return said && goodbye.Reason == wire.ShuttingDown || refused && refusal.Reason == wire.ShuttingDown
-}
+func IsClosing(err error) bool { return errors.Is(err, reason.ShuttingDown) }

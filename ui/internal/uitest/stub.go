@@ -10,6 +10,7 @@ import (
 	"ghostline/game/replay"
 	"ghostline/net/client"
 	"ghostline/net/discovery"
+	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server/race"
 	"ghostline/tracks"
@@ -20,13 +21,13 @@ import (
 
 // Stub is a session that says what a test tells it to.
 type Stub struct {
-	Says     client.Status
+	Says     session.Status
 	Shows    client.Frame
 	Requests []wire.Request
 }
 
 // Status returns Says.
-func (s *Stub) Status() client.Status { return s.Says }
+func (s *Stub) Status() session.Status { return s.Says }
 
 // Frame gives Shows.
 func (s *Stub) Frame(f *client.Frame) bool { *f = s.Shows; return true }

@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"ghostline/net/client"
 	"ghostline/net/discovery"
 	"ghostline/net/identity"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/backdrop"
@@ -41,7 +41,7 @@ type Deps struct {
 type Browser struct {
 	Deps
 	SearchLAN     func() (LAN, error)
-	openDirectory func(context.Context, endpoint, client.Config) (directory, error)
+	openDirectory func(context.Context, endpoint, session.Config) (directory, error)
 	conn          *connection
 }
 
@@ -65,7 +65,7 @@ func (b *Browser) Close(win *shell.Window) { b.hangUp(win) }
 
 // Plan returns the way into the game at an address. If that is a dedicated server's room, it is left for their list.
 func (b *Browser) Plan(win *shell.Window, to launch.Remote) connect.Plan {
-	return connect.Plan{Open: b.Launcher.Join(win, to), Addr: to.Addr, Room: to.Room, Rooms: func(status client.Status) connect.RoomList {
+	return connect.Plan{Open: b.Launcher.Join(win, to), Addr: to.Addr, Room: to.Room, Rooms: func(status session.Status) connect.RoomList {
 		if status.Lobby.Room == "" {
 			return nil
 		}
@@ -75,7 +75,7 @@ func (b *Browser) Plan(win *shell.Window, to launch.Remote) connect.Plan {
 	}}
 }
 
-// directory answers questions about a server's rooms and records. It is a client.Foyer, or a test's stand-in.
+// directory answers questions about a server's rooms and records. It is a session.Directory, or a test's stand-in.
 type directory interface {
 	Rooms(context.Context) (*wire.RoomList, error)
 	Ratings(context.Context) (*wire.Ratings, error)
@@ -83,13 +83,13 @@ type directory interface {
 	Board(ctx context.Context, track string) (*wire.Board, error)
 	Record(ctx context.Context, id int64) (*wire.Record, error)
 	QuickMatch(ctx context.Context, progress func(wire.Waiting)) (*wire.Ticket, error)
-	Join(context.Context, wire.Ticket, client.Config) (*client.Session, error)
+	Join(context.Context, wire.Ticket, session.Config) (*session.Session, error)
 	Locked() bool
 	Close()
 }
 
-func openDirectory(ctx context.Context, h endpoint, config client.Config) (directory, error) {
-	return client.OpenFoyer(ctx, h.addr, h.password, config)
+func openDirectory(ctx context.Context, h endpoint, config session.Config) (directory, error) {
+	return session.OpenDirectory(ctx, h.addr, h.password, config)
 }
 
 // endpoint is how to reach a server of many rooms.
@@ -114,7 +114,7 @@ type connection struct {
 func (b *Browser) connectTo(win *shell.Window, h endpoint) *connection {
 	if b.conn == nil || b.conn.endpoint != h {
 		b.hangUp(win)
-		open, config := b.openDirectory, client.Config{Signer: b.Launcher.Secret.Signer(identity.Person), Link: b.Launcher.Guest.Link}
+		open, config := b.openDirectory, session.Config{Signer: b.Launcher.Secret.Signer(identity.Person), Link: b.Launcher.Guest.Link}
 		b.conn = &connection{endpoint: h, dial: func(ctx context.Context) (directory, error) { return open(ctx, h, config) }}
 	}
 	return b.conn

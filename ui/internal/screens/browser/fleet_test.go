@@ -5,7 +5,8 @@ import (
 	"net/netip"
 	"testing"
 
-	"ghostline/net/client"
+	"ghostline/net/reason"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/uitest"
@@ -21,7 +22,7 @@ func browseFleet(t *testing.T, locked bool) (p *player, first, third *fakeServer
 	p.Until("the other servers", func() bool { return len(r.spares) == 2 })
 	r.endpoint.password = "secret"
 	openFirst := p.browser.openDirectory
-	p.browser.openDirectory = func(ctx context.Context, h endpoint, config client.Config) (directory, error) {
+	p.browser.openDirectory = func(ctx context.Context, h endpoint, config session.Config) (directory, error) {
 		switch h.addr {
 		case "192.0.2.2:7777":
 			return nil, transport.ErrNotListening
@@ -60,7 +61,7 @@ func TestAQuickMatchMovesOnFromAServerThatIsShuttingDown(t *testing.T) {
 	p, first, third := browseFleet(t, false)
 	p.Click("Quick match")
 	p.Awaits("3 players are waiting")
-	first.with(func() { first.err = &client.RefusalError{Reason: wire.ShuttingDown} })
+	first.with(func() { first.err = reason.ShuttingDown })
 	ticket := wire.Ticket{Room: "match 1", Token: "signed"}
 	first.tickets <- wire.Ticket{}
 	third.tickets <- ticket

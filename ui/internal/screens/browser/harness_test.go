@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/screens/timetrial"
@@ -96,9 +97,9 @@ func (h *fakeServer) QuickMatch(ctx context.Context, progress func(wire.Waiting)
 	}
 }
 
-func (h *fakeServer) Join(_ context.Context, ticket wire.Ticket, config client.Config) (*client.Session, error) {
+func (h *fakeServer) Join(_ context.Context, ticket wire.Ticket, config session.Config) (*session.Session, error) {
 	h.with(func() { h.joined, h.unproved = append(h.joined, ticket), h.unproved || config.Signer == nil })
-	return nil, &client.RefusalError{Reason: "that room is full"}
+	return nil, errors.New("that room is full")
 }
 
 // awkwardName is as wide as a name can be, or else markup or a script that runs from the right.
@@ -130,7 +131,7 @@ func newFakeServer() *fakeServer {
 
 // call types the server's address on the Join screen.
 func (p *player) call(h *fakeServer) {
-	p.browser.openDirectory = func(_ context.Context, _ endpoint, config client.Config) (f directory, err error) {
+	p.browser.openDirectory = func(_ context.Context, _ endpoint, config session.Config) (f directory, err error) {
 		h.with(func() {
 			if h.unproved, err = h.unproved || config.Signer == nil, h.err; err == nil {
 				h.open++
@@ -171,7 +172,7 @@ func (p *player) awaitsJoin(h *fakeServer, want wire.Ticket) {
 // inRoom puts the player in a full room of the server that they are browsing.
 func (p *player) inRoom(r *rooms) *uitest.Stub {
 	s := p.Crowd()
-	p.Enter(s, connect.Plan{Rooms: func(client.Status) connect.RoomList { return r }})
+	p.Enter(s, connect.Plan{Rooms: func(session.Status) connect.RoomList { return r }})
 	s.Says.Lobby.Room = strings.Repeat("W", wire.MaxRoomRunes)
 	for i := range s.Says.Lobby.Players {
 		s.Says.Lobby.Players[i].Rating = 2000 + i

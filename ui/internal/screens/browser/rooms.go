@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/catalogue"
@@ -247,7 +247,7 @@ func (r *rooms) enter(win *shell.Window, to wire.Ticket, from connect.Origin) {
 	conn := r.connectTo(win, r.endpoint)
 	plan := r.Plan(win, launch.Remote{
 		Addr: r.endpoint.addr, Password: r.endpoint.password, Room: to.Room,
-		Dial: func(ctx context.Context, player client.Config) (*client.Session, error) {
+		Dial: func(ctx context.Context, player session.Config) (*session.Session, error) {
 			f, err := conn.open(ctx)
 			if err != nil {
 				return nil, err
@@ -256,7 +256,7 @@ func (r *rooms) enter(win *shell.Window, to wire.Ticket, from connect.Origin) {
 		},
 	})
 	plan.From = from
-	plan.Rooms = func(client.Status) connect.RoomList { return r }
+	plan.Rooms = func(session.Status) connect.RoomList { return r }
 	if to.Token != "" {
 		// A quick match's room has a long name that is its players' secret. It would start without one who looked away.
 		plan.Title, plan.Ready = "Quick match", true

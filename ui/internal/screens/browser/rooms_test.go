@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ghostline/net/client"
+	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -54,7 +55,7 @@ func TestAQuickMatchCanBeCancelledRefusedOrFound(t *testing.T) {
 	p.Until("an empty queue", func() (empty bool) { h.with(func() { empty = h.queued == 0 }); return empty })
 
 	p.Click("Quick match")
-	h.with(func() { h.err = &client.RefusalError{Reason: "the queue is full"} })
+	h.with(func() { h.err = errors.New("the queue is full") })
 	h.tickets <- wire.Ticket{}
 	p.Awaits("The queue is full.")
 	h.with(func() { h.err = nil })
@@ -116,7 +117,7 @@ func TestAPlayerIsToldOfANewRoomOnAnotherServer(t *testing.T) {
 	s := p.inRoom(r)
 	s.StartRace(p.Launcher.Race.Course)
 	p.Wait(2 * uitest.FrameTime)
-	s.Says.Phase, s.Says.Reopened, s.Says.Why = client.InLobby, 1, client.ServerLost
+	s.Says.Phase, s.Says.Reopened, s.Says.Why = client.InLobby, 1, reason.ReopenedAfterLoss
 	s.Says.Server = netip.MustParseAddrPort("192.0.2.2:7777")
 	p.Awaits("NEXT RACE")
 	if !p.Sees("The server was lost") || !p.Sees("does not count") || r.endpoint.addr != "192.0.2.2:7777" {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ghostline/net/client"
+	"ghostline/net/session"
 	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -51,7 +52,7 @@ type Plan struct {
 	// Instead, if any, is asked first, away from the frame. If it returns a screen, no game is entered.
 	Instead func(context.Context) (shell.Screen, error)
 	// Rooms, if any, returns the list that the room belongs to, or nil.
-	Rooms func(client.Status) RoomList
+	Rooms func(session.Status) RoomList
 }
 
 // connecting is the screen that waits for a game, without ever making a frame wait.

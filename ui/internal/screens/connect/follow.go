@@ -193,9 +193,12 @@ func (c *Connector) followHost(win *shell.Window) {
 	}
 	g.Server, g.Addresses = nil, []string{status.Server.String()}
 	news := "The host has gone, and another player has taken over."
-	if status.Hosting.IsValid() {
+	switch {
+	case status.Hosting.IsValid():
 		_, g.Addresses = play.OwnAddresses(status.Hosting, discovery.LocalAddresses)
 		news = "The host has gone. You are the host now."
+	case status.Returned:
+		news = "The host is back, and you have rejoined their game."
 	}
 	win.Notify(news, movedFor)
 }
@@ -208,7 +211,7 @@ func (c *Connector) followRoom(win *shell.Window) {
 	}
 	c.reopened, c.draining = status.Reopened, false
 	c.rooms.MovedTo(status.Server.String()) // the one that was browsed may be gone
-	news := page.Sentence(status.Why.String())
+	news := page.Sentence(status.Why.Error())
 	_, racing := win.Screen().(*race.Screen)
 	if !showsResults(win) && !c.hasUnseenResult() {
 		c.races = status.Races

@@ -8,6 +8,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/net/client"
 	"ghostline/net/link"
+	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -18,7 +19,7 @@ import (
 	"ghostline/ui/internal/uitest"
 )
 
-// sessionPump is how often a client.Session advances its client between frames.
+// sessionPump is how often a session.Session advances its client between frames.
 const sessionPump = 5 * time.Millisecond
 
 // virtual is a player's window, a real client and a real room, over a simulated link and on a manual clock.
@@ -74,7 +75,10 @@ func startVirtual(p *uitest.Player, r virtualRace) *virtual {
 	return v
 }
 
-func (v *virtual) Status() client.Status { v.advanceClient(); return v.client.Status() }
+func (v *virtual) Status() session.Status {
+	v.advanceClient()
+	return session.Status{Status: v.client.Status()}
+}
 
 func (v *virtual) Request(r wire.Request) { v.client.Request(r) }
 

@@ -1,4 +1,4 @@
-package client
+package session
 
 import (
 	"net/netip"
@@ -7,6 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/net/client"
 	"ghostline/net/identity"
 	"ghostline/net/link"
 	"ghostline/net/reason"
@@ -20,18 +21,18 @@ const step, oneWay = 10 * time.Millisecond, 40 * time.Millisecond
 
 // fleet is scripted servers that share one room, and one player's game, in virtual time.
 type fleet struct {
-	*Tether
+	*Reconnector
 	t       *testing.T
 	net     *link.Network
 	servers []*scripted
-	lines   map[transport.ConnID]*scriptedLine
+	conns   map[transport.ConnID]*scriptedConn
 	dials   int
 	cut     bool // the player's own link is down
 
 	home     *scripted // as the registry has it
 	freedAt  time.Time // when the registry forgets a dead home
 	roomID   uint64
-	inside   *scriptedLine // the player's connection to the room
+	inside   *scriptedConn // the player's connection to the room
 	joins    []wire.Join   // that were let in
 	requests []wire.Request
 }
@@ -43,7 +44,7 @@ type scripted struct {
 	sendsTo    *scripted     // whatever the registry says
 }
 
-type scriptedLine struct {
+type scriptedConn struct {
 	*link.Link        // nil until it has shaken hands
 	fleet             *fleet
 	to                *scripted
@@ -52,9 +53,9 @@ type scriptedLine struct {
 	proved, severed   bool
 }
 
-func (l *scriptedLine) Close() {}
+func (l *scriptedConn) Close() {}
 
-func (l *scriptedLine) Poll() (transport.Event, bool) {
+func (l *scriptedConn) Poll() (transport.Event, bool) {
 	f, now := l.fleet, l.fleet.net.Now()
 	switch {
 	case l.Link != nil:
@@ -67,7 +68,7 @@ func (l *scriptedLine) Poll() (transport.Event, bool) {
 		return transport.Event{}, false
 	default:
 		l.Link = f.net.Dial(link.Conditions{Delay: oneWay})
-		f.lines[l.ID()] = l
+		f.conns[l.ID()] = l
 	}
 	e, ok := l.Link.Poll()
 	e.From = l.to.addr
@@ -75,7 +76,7 @@ func (l *scriptedLine) Poll() (transport.Event, bool) {
 }
 
 func newFleet(t *testing.T, servers int) *fleet {
-	f := &fleet{t: t, net: link.New(1), lines: map[transport.ConnID]*scriptedLine{}, roomID: 1}
+	f := &fleet{t: t, net: link.New(1), conns: map[transport.ConnID]*scriptedConn{}, roomID: 1}
 	for i := range servers {
 		f.servers = append(f.servers, &scripted{addr: netip.AddrPortFrom(netip.AddrFrom4([4]byte{198, 19, 0, byte(1 + i)}), 7777)})
 	}
@@ -83,11 +84,11 @@ func newFleet(t *testing.T, servers int) *fleet {
 	return f
 }
 
-func (f *fleet) dial(addr netip.AddrPort, patience time.Duration, _ bool) Line {
+func (f *fleet) dial(addr netip.AddrPort, timeout time.Duration, _ bool) Conn {
 	f.dials++
 	for _, s := range f.servers {
 		if s.addr == addr {
-			return &scriptedLine{fleet: f, to: s, opensAt: f.net.Now().Add(6 * oneWay), giveUpAt: f.net.Now().Add(patience)}
+			return &scriptedConn{fleet: f, to: s, opensAt: f.net.Now().Add(6 * oneWay), giveUpAt: f.net.Now().Add(timeout)}
 		}
 	}
 	f.t.Fatalf("it dialled %v", addr)
@@ -95,9 +96,9 @@ func (f *fleet) dial(addr netip.AddrPort, patience time.Duration, _ bool) Line {
 }
 
 func (f *fleet) enter(at *scripted) *fleet {
-	line := &scriptedLine{fleet: f, to: at, giveUpAt: f.net.Now()}
-	opened, _ := line.Poll()
-	f.Tether = NewTether(line, opened, f.dial, Config{
+	conn := &scriptedConn{fleet: f, to: at, giveUpAt: f.net.Now()}
+	opened, _ := conn.Poll()
+	f.Reconnector = NewReconnector(conn, opened, f.dial, Config{
 		Join:   wire.Join{Seats: 1, Room: "attic", Ticket: "first"},
 		KeyFor: identity.Secret{}.Keys("x"), Signer: identity.Secret{}.Signer("x"),
 		NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
@@ -109,22 +110,24 @@ func (f *fleet) enter(at *scripted) *fleet {
 // racing returns a fleet whose first server runs the player's race.
 func racing(t *testing.T, servers int) *fleet {
 	f := newFleet(t, servers)
-	f.enter(f.home).until("the lobby", time.Second, f.in(InLobby))
+	f.enter(f.home).until("the lobby", time.Second, f.reached(client.InLobby))
 	track, _ := tracks.Builtin(tracks.DefaultName)
 	source := format.Encode(track)
 	f.send(f.inside, wire.Notice{Start: &wire.RaceStart{Track: source, Hash: wire.RaceHash(source), Laps: 1, Entrants: []game.Entrant{{}}, Yours: []int{0}}})
-	f.until("the race", time.Second, f.in(InRace))
+	f.until("the race", time.Second, f.reached(client.InRace))
 	return f
 }
 
-func (f *fleet) in(phase Phase) func() bool { return func() bool { return f.status.Phase == phase } }
+func (f *fleet) reached(phase client.Phase) func() bool {
+	return func() bool { return f.Status().Phase == phase }
+}
 
 // kill stops a server without a word. The registry notices after a time.
 func (f *fleet) kill(s *scripted, noticed time.Duration) {
 	if s.dead = true; s == f.home {
 		f.freedAt, f.inside = f.net.Now().Add(noticed), nil
 	}
-	for _, l := range f.lines {
+	for _, l := range f.conns {
 		l.severed = l.severed || l.to == s
 	}
 }
@@ -137,14 +140,14 @@ func (f *fleet) dismiss(goodbye reason.Reason) {
 
 func (f *fleet) run(d time.Duration) {
 	for range d / step {
-		for _, l := range f.lines {
+		for _, l := range f.conns {
 			if l.severed || f.cut {
 				l.Blackout(2 * step)
 			}
 		}
 		f.net.Advance(step)
 		for e, ok := f.net.Server().Poll(); ok; e, ok = f.net.Server().Poll() {
-			f.serve(f.lines[e.Conn], e)
+			f.serve(f.conns[e.Conn], e)
 		}
 		if f.inside != nil {
 			f.net.Server().Send(f.inside.ID(), transport.Datagram, nil)
@@ -157,17 +160,17 @@ func (f *fleet) until(what string, limit time.Duration, done func() bool) (took 
 	f.t.Helper()
 	for ; !done(); took += step {
 		if f.run(step); took > limit {
-			f.t.Fatalf("%s took over %v: %+v", what, limit, f.status)
+			f.t.Fatalf("%s took over %v: %+v", what, limit, f.Status())
 		}
 	}
 	return took
 }
 
-func (f *fleet) send(l *scriptedLine, n wire.Notice) {
+func (f *fleet) send(l *scriptedConn, n wire.Notice) {
 	f.net.Server().Send(l.ID(), transport.Reliable, n.Encode())
 }
 
-func (f *fleet) serve(l *scriptedLine, e transport.Event) {
+func (f *fleet) serve(l *scriptedConn, e transport.Event) {
 	if e.Kind == transport.Opened {
 		l.handshake = e.Handshake
 	}
@@ -186,7 +189,7 @@ func (f *fleet) serve(l *scriptedLine, e transport.Event) {
 	}
 }
 
-func (f *fleet) place(l *scriptedLine, join wire.Join) {
+func (f *fleet) place(l *scriptedConn, join wire.Join) {
 	if !l.proved || join.Room != "attic" || join.Key != (identity.Secret{}).Keys("x")(l.to.addr) {
 		f.t.Errorf("%v got %+v, with a proof: %t", l.to.addr, join, l.proved)
 	}
@@ -217,7 +220,7 @@ func (f *fleet) place(l *scriptedLine, join wire.Join) {
 	f.sendFailover(l)
 }
 
-func (f *fleet) sendFailover(l *scriptedLine) {
+func (f *fleet) sendFailover(l *scriptedConn) {
 	var failover wire.Failover
 	for _, s := range f.servers {
 		failover.Servers = append(failover.Servers, s.addr)

@@ -1,4 +1,4 @@
-package client
+package session
 
 import (
 	"context"
@@ -16,20 +16,20 @@ import (
 	"ghostline/net/wire"
 )
 
-// desk is a scripted foyer on a real socket.
-type desk struct {
+// mockServer is a scripted server on a real socket.
+type mockServer struct {
 	*transport.Listener
 	proofs, closed atomic.Int32
 }
 
-func newDesk(t *testing.T, password string, answer func(d *desk, conn transport.ConnID, r wire.Request)) *desk {
+func newMockServer(t *testing.T, password string, answer func(d *mockServer, conn transport.ConnID, r wire.Request)) *mockServer {
 	listener, err := transport.Listen("127.0.0.1:0", transport.ListenConfig{
 		Versions: wire.Versions(), Password: password, Answer: func(p []byte) []byte { return discovery.Answer(p, discovery.Info{}) },
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	d, done := &desk{Listener: listener}, make(chan struct{})
+	d, done := &mockServer{Listener: listener}, make(chan struct{})
 	t.Cleanup(func() { <-done; _ = listener.Close() })
 	go func() {
 		defer close(done)
@@ -54,13 +54,13 @@ func newDesk(t *testing.T, password string, answer func(d *desk, conn transport.
 	return d
 }
 
-func (d *desk) reply(conn transport.ConnID, q *wire.Question, a wire.Answer) {
+func (d *mockServer) reply(conn transport.ConnID, q *wire.Question, a wire.Answer) {
 	a.ID = q.ID
 	d.Send(conn, transport.Reliable, (&wire.Notice{Answer: &a}).Encode())
 }
 
-func (d *desk) foyer(t *testing.T, password string) *Foyer {
-	f, err := OpenFoyer(t.Context(), d.Addr().String(), password, Config{Signer: identity.Secret{}.Signer("x")})
+func (d *mockServer) directory(t *testing.T, password string) *Directory {
+	f, err := OpenDirectory(t.Context(), d.Addr().String(), password, Config{Signer: identity.Secret{}.Signer("x")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,9 +77,9 @@ func eventually(t *testing.T, what string, done func() bool) {
 	}
 }
 
-func TestTheFoyerJoinsPagesAndOutlastsItsConnection(t *testing.T) {
+func TestTheDirectoryJoinsPagesAndOutlastsItsConnection(t *testing.T) {
 	const total = 2*wire.MaxRoomsPerPage + 7
-	d := newDesk(t, "", func(d *desk, conn transport.ConnID, r wire.Request) {
+	d := newMockServer(t, "", func(d *mockServer, conn transport.ConnID, r wire.Request) {
 		switch q := r.Ask; {
 		case q.Rooms != nil:
 			list := wire.RoomList{Hall: true, Total: total}
@@ -95,7 +95,7 @@ func TestTheFoyerJoinsPagesAndOutlastsItsConnection(t *testing.T) {
 			d.reply(conn, q, wire.Answer{Refusal: reason.NoReplay})
 		}
 	})
-	f, ctx := d.foyer(t, ""), t.Context()
+	f, ctx := d.directory(t, ""), t.Context()
 	if _, err := f.Record(ctx, 1); !errors.Is(err, reason.NoReplay) {
 		t.Errorf("a refusal: %v", err)
 	}
@@ -111,8 +111,8 @@ func TestTheFoyerJoinsPagesAndOutlastsItsConnection(t *testing.T) {
 }
 
 func TestAQuickMatchSendsPingsAndIsCancelledByLeaving(t *testing.T) {
-	other := newDesk(t, "", nil)
-	d := newDesk(t, "", func(d *desk, conn transport.ConnID, r wire.Request) {
+	other := newMockServer(t, "", nil)
+	d := newMockServer(t, "", func(d *mockServer, conn transport.ConnID, r wire.Request) {
 		if q := r.Ask; q.Rooms != nil {
 			d.reply(conn, q, wire.Answer{Rooms: &wire.RoomList{Hall: true, Servers: []netip.AddrPort{other.Addr()}}})
 		} else {
@@ -122,7 +122,7 @@ func TestAQuickMatchSendsPingsAndIsCancelledByLeaving(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	pings := 0
-	_, err := d.foyer(t, "").QuickMatch(ctx, func(w wire.Waiting) { pings = w.Players; cancel() })
+	_, err := d.directory(t, "").QuickMatch(ctx, func(w wire.Waiting) { pings = w.Players; cancel() })
 	if !errors.Is(err, context.Canceled) || pings != 2 {
 		t.Errorf("%v, with %d pings", err, pings)
 	}
@@ -134,13 +134,13 @@ func TestATicketNeitherDropsAPasswordNorGivesItAway(t *testing.T) {
 		first, second string
 		want          error
 	}{{"secret", "", transport.ErrUnlocked}, {"", "secret", transport.ErrNeedPassword}} {
-		second := newDesk(t, c.second, func(*desk, transport.ConnID, wire.Request) { t.Error("it joined") })
+		second := newMockServer(t, c.second, func(*mockServer, transport.ConnID, wire.Request) { t.Error("it joined") })
 		ticket := wire.Ticket{Addr: second.Addr(), Room: "attic"}
-		first := newDesk(t, c.first, func(d *desk, conn transport.ConnID, _ wire.Request) {
+		first := newMockServer(t, c.first, func(d *mockServer, conn transport.ConnID, _ wire.Request) {
 			d.Send(conn, transport.Reliable, (&wire.Notice{Ticket: &ticket}).Encode())
 		})
-		if _, err := first.foyer(t, c.first).Join(t.Context(), ticket, Config{}); !errors.Is(err, c.want) {
-			t.Errorf("from the foyer: %v", err)
+		if _, err := first.directory(t, c.first).Join(t.Context(), ticket, Config{}); !errors.Is(err, c.want) {
+			t.Errorf("from the directory: %v", err)
 		}
 		session, err := Connect(t.Context(), first.Addr().String(), c.first, Config{})
 		if err != nil {
@@ -154,11 +154,11 @@ func TestATicketNeitherDropsAPasswordNorGivesItAway(t *testing.T) {
 }
 
 func TestAPlayerWhoGivesAPasswordNeverJoinsAnOpenServer(t *testing.T) {
-	addr := newDesk(t, "", func(*desk, transport.ConnID, wire.Request) { t.Error("it joined") }).Addr().String()
+	addr := newMockServer(t, "", func(*mockServer, transport.ConnID, wire.Request) { t.Error("it joined") }).Addr().String()
 	if _, err := Connect(t.Context(), addr, "secret", Config{}); !errors.Is(err, transport.ErrUnlocked) {
 		t.Errorf("joining: %v", err)
 	}
-	if _, err := OpenFoyer(t.Context(), addr, "secret", Config{}); !errors.Is(err, transport.ErrUnlocked) {
+	if _, err := OpenDirectory(t.Context(), addr, "secret", Config{}); !errors.Is(err, transport.ErrUnlocked) {
 		t.Errorf("listing the rooms: %v", err)
 	}
 }

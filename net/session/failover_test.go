@@ -1,4 +1,4 @@
-package client
+package session
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/net/client"
 	"ghostline/net/link"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
@@ -15,15 +16,15 @@ import (
 const registryLag = 4 * time.Second
 
 // reopens checks that the player gets into a new lobby in time, knows why, and stays there.
-func (f *fleet) reopens(why Upset, limit time.Duration) time.Duration {
+func (f *fleet) reopens(why reason.Reason, limit time.Duration) time.Duration {
 	f.t.Helper()
-	took := f.until("the new room", limit, func() bool { return f.status.Reopened > 0 })
+	took := f.until("the new room", limit, func() bool { return f.Status().Reopened > 0 })
 	f.run(time.Second)
 	s := f.Status()
-	if s.Phase != InLobby || s.Reconnecting || s.Server != f.home.addr || s.Reopened != 1 || s.Why != why || s.Races != 1 || s.Last.Result != nil {
+	if s.Phase != client.InLobby || s.Reconnecting || s.Server != f.home.addr || s.Reopened != 1 || s.Why != why || s.Races != 1 || s.Last.Result != nil {
 		f.t.Fatalf("%+v", s)
 	}
-	if len(f.joins) != 2 || f.joins[1].Ticket == "first" || s.Chat[0].String() != why.String() {
+	if len(f.joins) != 2 || f.joins[1].Ticket == "first" || s.Chat[0].String() != why.Error() {
 		f.t.Fatalf("joins %+v, chat %v", f.joins, s.Chat)
 	}
 	return took
@@ -33,7 +34,7 @@ func TestATicketIsFollowedWithWhatWasAskedMeanwhile(t *testing.T) {
 	f := newFleet(t, 2)
 	f.enter(f.servers[1]).Request(wire.Request{Ready: new(true)})
 	f.run(time.Second)
-	if s := f.Status(); s.Phase != InLobby || s.Server != f.home.addr || s.Reopened != 0 || f.joins[0].Ticket != "for "+f.home.addr.String() {
+	if s := f.Status(); s.Phase != client.InLobby || s.Server != f.home.addr || s.Reopened != 0 || f.joins[0].Ticket != "for "+f.home.addr.String() {
 		t.Fatalf("%+v, %+v", s, f.joins)
 	}
 	if len(f.requests) != 1 || f.requests[0].Ready == nil {
@@ -44,34 +45,34 @@ func TestATicketIsFollowedWithWhatWasAskedMeanwhile(t *testing.T) {
 func TestATicketToAServerThatHasJustDiedIsAskedForAgain(t *testing.T) {
 	f := newFleet(t, 2)
 	f.kill(f.home, registryLag)
-	f.enter(f.servers[1]).until("the lobby", 7*time.Second, f.in(InLobby))
+	f.enter(f.servers[1]).until("the lobby", 7*time.Second, f.reached(client.InLobby))
 }
 
 func TestAServerThatIsShuttingDownSendsANewcomerOn(t *testing.T) {
 	f := newFleet(t, 2)
 	f.servers[1].goodbye = reason.ShuttingDown
-	f.enter(f.servers[1]).until("the lobby", time.Second, f.in(InLobby))
+	f.enter(f.servers[1]).until("the lobby", time.Second, f.reached(client.InLobby))
 
 	f = newFleet(t, 1)
 	f.home.goodbye = reason.ShuttingDown
-	f.enter(f.home).until("the end", time.Second, f.in(Closed))
+	f.enter(f.home).until("the end", time.Second, f.reached(client.Closed))
 }
 
 func TestTicketsThatGoRoundEndTheJoin(t *testing.T) {
 	f := newFleet(t, 2)
 	f.servers[0].sendsTo = f.servers[1]
-	f.enter(f.servers[1]).until("the end", 3*time.Second, f.in(Closed))
-	if !errors.Is(f.status.Err, errSentRound) || f.dials != maxHops {
-		t.Errorf("%v after %d calls", f.status.Err, f.dials)
+	f.enter(f.servers[1]).until("the end", 3*time.Second, f.reached(client.Closed))
+	if !errors.Is(f.Status().Err, errRedirectLoop) || f.dials != maxRedirects {
+		t.Errorf("%v after %d calls", f.Status().Err, f.dials)
 	}
 }
 
 func TestAServerElsewhereCannotSendAGameToItsOwnMachine(t *testing.T) {
 	f := newFleet(t, 2)
 	f.home.addr = netip.MustParseAddrPort("127.0.0.1:7777")
-	f.enter(f.servers[1]).until("the end", time.Second, f.in(Closed))
-	if f.dials != 0 || !strings.Contains(f.status.Err.Error(), "only its own machine") {
-		t.Errorf("%v after %d calls", f.status.Err, f.dials)
+	f.enter(f.servers[1]).until("the end", time.Second, f.reached(client.Closed))
+	if f.dials != 0 || !strings.Contains(f.Status().Err.Error(), "only its own machine") {
+		t.Errorf("%v after %d calls", f.Status().Err, f.dials)
 	}
 }
 
@@ -89,8 +90,8 @@ func TestTheRoomOfAKilledServerIsFoundElsewhere(t *testing.T) {
 			f.requests = nil
 			f.kill(f.home, registryLag)
 			harm(f)
-			t.Log(f.reopens(ServerLost, 9*time.Second), "and", f.dials, "calls")
-			if len(f.requests) != 1 || f.requests[0].Seating == nil || f.dials > 6 {
+			t.Log(f.reopens(reason.ReopenedAfterLoss, 9*time.Second), "and", f.dials, "calls")
+			if len(f.requests) != 1 || f.requests[0].Seating == nil || f.dials > 5 {
 				t.Errorf("the new room heard %+v, after %d calls", f.requests, f.dials)
 			}
 		})
@@ -101,20 +102,20 @@ func TestAGoodbyeThatIsNotThePlayersFaultLeadsToANewRoom(t *testing.T) {
 	f := racing(t, 3)
 	f.home.goodbye = reason.ShuttingDown
 	f.dismiss(reason.ShuttingDown)
-	f.reopens(ServerShutDown, time.Second)
+	f.reopens(reason.ReopenedAfterShutdown, time.Second)
 	for servers := 1; servers <= 3; servers++ {
 		f = racing(t, servers)
 		f.dismiss(reason.RoomFailed)
-		f.reopens(RoomFailed, time.Second)
+		f.reopens(reason.ReopenedAfterFault, time.Second)
 	}
 }
 
-func TestAHallThatRestartsGetsItsPlayersBack(t *testing.T) {
+func TestAServerThatRestartsGetsItsPlayersBack(t *testing.T) {
 	f := racing(t, 1)
 	f.kill(f.home, 0)
 	f.run(3 * time.Second)
 	f.home.dead = false
-	f.reopens(ServerLost, time.Second)
+	f.reopens(reason.ReopenedAfterLoss, time.Second)
 }
 
 func TestAPlayerWhoseOwnLinkWasDownKeepsTheRace(t *testing.T) {
@@ -124,21 +125,21 @@ func TestAPlayerWhoseOwnLinkWasDownKeepsTheRace(t *testing.T) {
 		f.run(down)
 		f.cut = false
 		f.run(2 * time.Second)
-		if s := f.Status(); s.Phase != InRace || s.Reconnecting || s.Reopened != 0 || s.Server != f.servers[0].addr {
+		if s := f.Status(); s.Phase != client.InRace || s.Reconnecting || s.Reopened != 0 || s.Server != f.servers[0].addr {
 			t.Fatalf("after %v: %+v", down, s)
 		}
 	}
 }
 
-func TestAnOldLineThatSpeaksWhileTheNewOneJoinsLosesNothing(t *testing.T) {
+func TestAnOldConnectionThatSpeaksWhileTheNewOneJoinsLosesNothing(t *testing.T) {
 	f := racing(t, 1)
 	old := f.inside
 	old.severed = true
-	f.until("a second join", 3*time.Second, f.quest.asking)
+	f.until("a second join", 3*time.Second, f.failover.asking)
 	old.severed = false
 	old.SetConditions(link.Conditions{})
 	f.run(2 * time.Second)
-	if s := f.Status(); s.Phase != InRace || s.Reconnecting || f.inside == old {
+	if s := f.Status(); s.Phase != client.InRace || s.Reconnecting || f.inside == old {
 		t.Errorf("%+v", s)
 	}
 }
@@ -156,8 +157,8 @@ func TestTheSearchForARoomEndsAndSaysWhy(t *testing.T) {
 	} {
 		f := racing(t, c.servers)
 		c.harm(f)
-		if f.until(words, c.limit, f.in(Closed)); !strings.Contains(f.status.Err.Error(), words) || f.status.Reconnecting {
-			t.Errorf("%s: %+v", words, f.status)
+		if f.until(words, c.limit, f.reached(client.Closed)); !strings.Contains(f.Status().Err.Error(), words) || f.Status().Reconnecting {
+			t.Errorf("%s: %+v", words, f.Status())
 		}
 	}
 }
