@@ -97,7 +97,7 @@ func (e *experiment) tamperAll(ctx context.Context) error {
 	for _, t := range tamperings() {
 		errors := make([][]float64, min(e.Seeds, checkedSeeds))
 		err := e.each(ctx, t.name, len(errors), func(i int, seed uint64) (err error) {
-			errors[i], err = e.venue.tamper(seed, t)
+			errors[i], err = e.venue.tamper(ctx, seed, t)
 			return err
 		})
 		if err != nil {

@@ -1,9 +1,12 @@
 package cheats
 
 import (
+	"context"
+
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
+	"ghostline/server/race"
 	"ghostline/server/spg"
 )
 
@@ -109,24 +112,25 @@ func tamperings() []tampering {
 }
 
 // tamper returns the errors of the windows in which a lone car was tampered with.
-func (v venue) tamper(seed uint64, t tampering) (errors []float64, err error) {
+func (v venue) tamper(ctx context.Context, seed uint64, t tampering) (errors []float64, err error) {
 	ghost, err := newDouble()
 	if err != nil {
 		return nil, err
 	}
-	race := game.NewRace(v.course(seed), v.laps)
-	c, s, person := checker{double: ghost, race: race}, race.Grid(1), sloppy(seed)(driver.Seat{Race: race, Seed: seed})
+	rules := game.NewRace(v.course(seed), v.laps)
+	c, s := checker{double: ghost, race: rules}, rules.Grid(1)
 	chosen := func(window int) bool { return (window+1)%t.everyWindows == 0 }
-	for !race.Over(s) {
-		c.see(s)
-		in, err := person.Drive(s)
-		if err != nil {
-			return nil, err
-		}
-		since := int(s.Tick - game.StartTick)
-		if race.Step(s, []game.Control{{Input: in}}); since >= 0 && chosen(since/windowTicks) {
-			t.change(&s.Cars[0], since%windowTicks+1)
-		}
+	loop := race.Loop{
+		Race: rules, State: s, Drivers: []driver.Driver{sloppy(seed)(driver.Seat{Race: rules, Seed: seed})},
+		Before: func([]game.Control) error { c.see(s); return nil },
+		After: func([]game.Control) {
+			if since := int(s.Tick - 1 - game.StartTick); since >= 0 && chosen(since/windowTicks) {
+				t.change(&s.Cars[0], since%windowTicks+1)
+			}
+		},
+	}
+	if err := loop.Run(ctx); err != nil {
+		return nil, err
 	}
 	for window, e := range c.errors {
 		if chosen(window) {

@@ -10,6 +10,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
+	"ghostline/server/race"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
 )
@@ -91,8 +92,8 @@ func (s *Scene) Run(ctx context.Context) (*replay.Replay, []Driver, error) {
 			return nil, nil, err
 		}
 	}
-	race := game.NewRace(course, s.Laps)
-	state := race.Grid(s.Cars)
+	rules := game.NewRace(course, s.Laps)
+	state := rules.Grid(s.Cars)
 	state.Grip = grip
 	drivers, entrants := make([]driver.Driver, 0, s.Cars), make([]game.Entrant, s.Cars)
 	defer func() {
@@ -101,7 +102,7 @@ func (s *Scene) Run(ctx context.Context) (*replay.Replay, []Driver, error) {
 		}
 	}()
 	for i, e := range entries {
-		d, err := e.start(driver.Seat{Race: race, Car: i, Seed: s.Seed})
+		d, err := e.start(driver.Seat{Race: rules, Car: i, Seed: s.Seed})
 		if err != nil {
 			return nil, nil, err
 		}
@@ -110,8 +111,12 @@ func (s *Scene) Run(ctx context.Context) (*replay.Replay, []Driver, error) {
 		packed := state.Cars[i].Pack() // a replay's start is exact only on the state's grid
 		state.Cars[i] = packed.Unpack()
 	}
-	recording := replay.New(race, entrants, state)
-	return recording, s.describe("").Drivers, drive(ctx, recording, state, drivers)
+	recording := replay.New(rules, entrants, state)
+	err = race.Loop{Race: rules, State: state, Drivers: drivers, Replay: recording}.Run(ctx)
+	if err == nil && recording.Truncated {
+		err = fmt.Errorf("a race does not fit in a replay of %d MiB; record fewer cars or laps", replay.MaxBytes>>20)
+	}
+	return recording, s.describe("").Drivers, err
 }
 
 func (e *entry) start(seat driver.Seat) (driver.Driver, error) {
@@ -119,20 +124,4 @@ func (e *entry) start(seat driver.Seat) (driver.Driver, error) {
 		return driver.NewHuman(e.habits, seat), nil
 	}
 	return driver.New(e.Family, seat)
-}
-
-func drive(ctx context.Context, recording *replay.Replay, state *game.State, drivers []driver.Driver) error {
-	controls := make([]game.Control, len(drivers))
-	for !recording.Race.Over(state) {
-		err := ctx.Err()
-		for i := 0; i < len(drivers) && err == nil; i++ {
-			controls[i].Input, err = drivers[i].Drive(state)
-		}
-		if err != nil {
-			return err
-		}
-		recording.Race.Step(state, controls)
-		recording.Record(controls, state)
-	}
-	return nil
 }

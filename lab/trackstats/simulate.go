@@ -9,6 +9,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/game/replay"
 	"ghostline/lab/internal/run"
+	"ghostline/server/race"
 	"ghostline/tracks"
 )
 
@@ -23,13 +24,13 @@ func Measure(ctx context.Context, course *tracks.Course) (Figures, error) {
 
 // simulate races every grid, in parallel.
 func simulate(ctx context.Context, course *tracks.Course, record bool) (trial, error) {
-	race := game.NewRace(course, Laps)
-	if err := race.CheckField(Cars); err != nil {
+	rules := game.NewRace(course, Laps)
+	if err := rules.CheckField(Cars); err != nil {
 		return nil, err
 	}
 	logs := make(trial, Grids)
 	err := run.Each(ctx, Grids, func(grid int) (err error) {
-		logs[grid], err = raceGrid(ctx, race, grid, record)
+		logs[grid], err = raceGrid(ctx, rules, grid, record)
 		return err
 	})
 	return logs, err
@@ -37,41 +38,37 @@ func simulate(ctx context.Context, course *tracks.Course, record bool) (trial, e
 
 // raceGrid runs one race until every car has finished or is stuck. Unlike a game it does not end soon after its
 // winner, which would hide the slower half of the field on a long track.
-func raceGrid(ctx context.Context, race *game.Race, grid int, record bool) (*raceLog, error) {
-	var drivers [Cars]driver.Driver
+func raceGrid(ctx context.Context, rules *game.Race, grid int, record bool) (*raceLog, error) {
+	drivers := make([]driver.Driver, Cars)
 	for car, t := range gridOrder(grid) {
-		d, err := t.seat(driver.Seat{Race: race, Car: car, Seed: uint64(grid + 1)})
+		d, err := t.seat(driver.Seat{Race: rules, Car: car, Seed: uint64(grid + 1)})
 		if err != nil {
 			return nil, err
 		}
 		defer d.Close() //nolint:errcheck // these drivers hold nothing
 		drivers[car] = d
 	}
-	state, controls := race.Grid(Cars), make([]game.Control, Cars)
-	deadline, _ := race.Deadline(state)
-	log := newRaceLog(race, grid, state)
+	state := rules.Grid(Cars)
+	deadline, _ := rules.Deadline(state)
+	log := newRaceLog(rules, grid, state)
 	if record {
-		log.replay = replay.New(race, entrants(grid), state)
+		log.replay = replay.New(rules, entrants(grid), state)
 	}
-	for log.racing > 0 && state.Tick < deadline {
-		if state.Tick%game.TicksPerSecond == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		for car, d := range drivers {
-			in, err := d.Drive(state)
-			if err != nil {
-				return nil, err
-			}
-			controls[car] = game.Control{Input: in}
+	parkStuck := func(controls []game.Control) error {
+		for car := range controls {
 			if log.cars[car].stuck {
 				controls[car] = game.Control{Mode: game.Parked}
 			}
 		}
-		race.Step(state, controls)
-		log.observe(state)
-		if record {
-			log.replay.Record(controls, state)
-		}
+		return nil
+	}
+	loop := race.Loop{
+		Race: rules, State: state, Drivers: drivers, Replay: log.replay, Before: parkStuck,
+		After: func([]game.Control) { log.observe(state) },
+		Done:  func() bool { return log.racing == 0 || state.Tick >= deadline },
+	}
+	if err := loop.Run(ctx); err != nil {
+		return nil, err
 	}
 	log.end(state)
 	return log, nil

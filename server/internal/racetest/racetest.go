@@ -8,6 +8,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
+	"ghostline/server/race"
 	"ghostline/server/store"
 	"ghostline/tracks"
 )
@@ -38,40 +39,32 @@ func (p Plan) Run(t testing.TB, id string) store.Race {
 	if err != nil {
 		t.Fatal(err)
 	}
-	race := game.NewRace(course, 2)
-	race.Damage = p.Damage
-	s, controls := race.Grid(len(p.Names)), make([]game.Control, len(p.Names))
-	entrants, drivers := p.field(t, race)
+	rules := game.NewRace(course, 2)
+	rules.Damage = p.Damage
+	s := rules.Grid(len(p.Names))
+	entrants, drivers := p.field(t, rules)
 	if p.Start != nil {
-		p.Start(race, s)
+		p.Start(rules, s)
 	}
-	recording, splits := replay.New(race, entrants, s), race.NewSplitTimer(s)
-	for !race.Over(s) {
-		for car, d := range drivers {
-			input, err := d.Drive(s)
-			if err != nil {
-				t.Fatal(err)
-			}
-			controls[car] = game.Control{Input: input}
-		}
-		if p.Meddle != nil {
-			p.Meddle(s, controls)
-		}
-		race.Step(s, controls)
-		splits.Observe(s)
-		recording.Record(controls, s)
+	recording, splits := replay.New(rules, entrants, s), rules.NewSplitTimer(s)
+	loop := race.Loop{Race: rules, State: s, Drivers: drivers, Replay: recording, After: func([]game.Control) { splits.Observe(s) }}
+	if p.Meddle != nil {
+		loop.Before = func(controls []game.Control) error { p.Meddle(s, controls); return nil }
 	}
-	result := race.Result(s, entrants)
+	if err := loop.Run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	result := rules.Result(s, entrants)
 	splits.AddTo(&result)
 	return store.Race{
-		ID: id, Time: time.Now(), Server: "test", Room: "main", Track: store.TrackOf(race), Laps: race.Laps,
+		ID: id, Time: time.Now(), Server: "test", Room: "main", Track: store.TrackOf(rules), Laps: rules.Laps,
 		Result: result, Keys: p.Names, Replay: recording,
 	}
 }
 
-func (p Plan) field(t testing.TB, race *game.Race) (entrants []game.Entrant, drivers []driver.Driver) {
+func (p Plan) field(t testing.TB, rules *game.Race) (entrants []game.Entrant, drivers []driver.Driver) {
 	for car, name := range p.Names {
-		seat := driver.Seat{Race: race, Car: car, Seed: 1}
+		seat := driver.Seat{Race: rules, Car: car, Seed: 1}
 		if p.TopMPS > 0 {
 			seat.LimitsMPS = []float64{p.TopMPS, p.TopMPS}
 		}

@@ -6,6 +6,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/wire"
+	"ghostline/server/race"
 	"ghostline/tracks"
 )
 
@@ -28,25 +29,26 @@ type Targets [Starts][Medals]*Lap
 // DriveTargets has the easy, medium and hard scripted drivers each drive a standing and a flying lap alone.
 func DriveTargets(ctx context.Context, course *tracks.Course) (*Targets, error) {
 	var targets Targets
-	race := game.NewRace(course, int(Starts))
+	rules := game.NewRace(course, int(Starts))
 	for medal, spec := range [Medals]string{"scripted:easy", "scripted:medium", "scripted:hard"} {
-		bot, err := driver.New(spec, driver.Seat{Race: race})
+		bot, err := driver.New(spec, driver.Seat{Race: rules})
 		if err != nil {
 			return nil, err
 		}
-		state, timer, controls := race.Grid(1), NewTimer(race, ""), make([]game.Control, 1)
-		for car := &state.Cars[0]; !race.Over(state); {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			controls[0].Input, _ = bot.Drive(state) // only an outside program can fail to drive
-			if race.Step(state, controls); state.Tick%wire.SnapshotEveryTicks != 0 && !car.Finished() {
-				continue
+		state, timer := rules.Grid(1), NewTimer(rules, "")
+		observe := func([]game.Control) {
+			car := &state.Cars[0]
+			if state.Tick%wire.SnapshotEveryTicks != 0 && !car.Finished() {
+				return
 			}
 			if lap := timer.Observe(state.Tick, car); lap != nil && lap.Fault == "" {
 				lap.Name = Medal(medal).String()
 				targets[lap.Start][medal] = lap
 			}
+		}
+		loop := race.Loop{Race: rules, State: state, Drivers: []driver.Driver{bot}, After: observe}
+		if err := loop.Run(ctx); err != nil {
+			return nil, err
 		}
 	}
 	return &targets, nil
