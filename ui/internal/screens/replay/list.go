@@ -57,7 +57,10 @@ func summarise(path string) summary {
 		title += ", " + hud.Count(r.Race.Laps, "lap")
 	}
 	s := summary{title, "Not finished", paint.Bright}
-	if first := result.Cars[0]; first.Finished {
+	switch first := result.Cars[0]; {
+	case r.Truncated:
+		s.winner = "Recording cut short"
+	case first.Finished:
 		s.winner = "Won by " + first.Name
 	}
 	return s

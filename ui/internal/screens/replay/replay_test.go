@@ -213,3 +213,16 @@ func TestNoReplayScreenClipsOrOverlapsItsText(t *testing.T) {
 	v.Tick = v.last
 	p.CheckLayout("viewer, at the end", "Watch again")
 }
+
+func TestTheEndOfATruncatedReplaySaysThatTheRaceWentOn(t *testing.T) {
+	p := uitest.New(t, uitest.Options{})
+	recorded := uitest.Recorded(3, "Car ")
+	recorded.Truncated = true
+	p.Show(NewViewer(recorded, NewList(p.Folder, p.Backdrop)))
+	p.Wait(uitest.FrameTime)
+	if p.Sees("size limit") {
+		t.Errorf("at the start, the screen reads: %s", p.Text())
+	}
+	p.Press(widget.End)
+	p.CheckLayout("the end of a truncated replay", "The recording reached its size limit")
+}

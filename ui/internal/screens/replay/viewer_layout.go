@@ -13,7 +13,7 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-const controlsHeight = 104
+const controlsHeight, noteHeight = 104, 64
 
 // raceClock writes the time since the green light.
 func raceClock(tick float64) string {
@@ -58,10 +58,21 @@ func (v *Viewer) display(win *shell.Window, area paint.Rect) {
 		legend(f, page.Glass(f, key))
 	}
 	v.tag(win)
+	if v.ended() {
+		v.ending(f, area)
+	}
 	rows := min(len(v.order), int(left.H-hud.ListHeight(0))/hud.RowHeight) // a replay may hold more cars than fit
 	field.List(f.Sheet, page.Glass(f, left.CutTop(hud.ListHeight(rows), 0)), v.Followed, func(car int, row paint.Rect) (string, paint.Colour) {
 		return v.orderRow(win, car, row)
 	})
+}
+
+// ending says why the replay stops before its race would have, if it does.
+func (v *Viewer) ending(f *widget.Form, area paint.Rect) {
+	result := v.replay.Result()
+	for _, note := range result.Notes() {
+		f.Paragraph(page.Glass(f, area.CutBottom(noteHeight, page.Gap)), note, paint.Small, paint.Amber, paint.Centre)
+	}
 }
 
 func (v *Viewer) place() int { return slices.Index(v.order, v.Followed) + 1 }

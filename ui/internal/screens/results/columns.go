@@ -24,7 +24,8 @@ func (r *Screen) ratingOf(car int) (wire.RatingChange, bool) {
 	return r.outcome.Ratings[i], true
 }
 
-// keeping cuts a line from the foot of the table, if the server has anything to say of this player's standing.
+// keeping cuts a line from the foot of the table, if the server has anything to say of this player's standing,
+// and another for each way in which the race or its replay was cut short.
 func (r *Screen) keeping(f *widget.Form, area *paint.Rect) {
 	words, ink := "", paint.Accent
 	if r.outcome.Unkept {
@@ -36,6 +37,9 @@ func (r *Screen) keeping(f *widget.Form, area *paint.Rect) {
 	}
 	if words != "" {
 		f.Text(area.CutBottom(paint.Small.Leading(), 6), words, paint.Small, ink, paint.Right)
+	}
+	for _, note := range r.outcome.Result.Notes() {
+		f.Text(area.CutBottom(paint.Small.Leading(), 6), note, paint.Small, paint.Amber, paint.Right)
 	}
 }
 

@@ -118,3 +118,13 @@ func TestConfettiIsForThePodiumAndNotForReducedMotion(t *testing.T) {
 		t.Errorf("confetti for third: %t, for fourth: %t, with reduced motion: %t", third, fourth, reduced)
 	}
 }
+
+func TestResultsSayThatARaceOrItsReplayWasCutShort(t *testing.T) {
+	p := uitest.New(t, uitest.Options{})
+	s := p.InRace()
+	s.EndRace()
+	s.Says.Last.Result.CutShort, s.Says.Last.Result.ReplayEndsS = game.Abandoned, 12_345
+	p.Wait(shell.AfterRaceDeaf + 2*uitest.FrameTime)
+	p.CheckLayout("an abandoned race", "The race was abandoned: its players left or stopped driving.")
+	p.CheckLayout("a truncated replay", "the replay holds only the first 12345 s.")
+}
