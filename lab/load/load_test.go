@@ -12,7 +12,7 @@ import (
 	"ghostline/server/web"
 )
 
-func startHall(t *testing.T, config server.Config) Options {
+func startServer(t *testing.T, config server.Config) Options {
 	t.Parallel()
 	config.Rooms = []room.Config{{Name: "main", Settings: race.DefaultSettings()}}
 	h, err := server.Start("127.0.0.1:0", config)
@@ -20,7 +20,7 @@ func startHall(t *testing.T, config server.Config) Options {
 		t.Fatal(err)
 	}
 	t.Cleanup(h.Close)
-	pages, err := web.Start("127.0.0.1:0", web.Config{Hall: h})
+	pages, err := web.Start("127.0.0.1:0", web.Config{Server: h})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +31,7 @@ func startHall(t *testing.T, config server.Config) Options {
 func TestTheFiguresComeFromTheServersMetrics(t *testing.T) {
 	opened := &room.Config{Settings: race.DefaultSettings()}
 	opened.Bots = 0
-	o := startHall(t, server.Config{Opened: opened, Password: "pizza"})
+	o := startServer(t, server.Config{Opened: opened, Password: "pizza"})
 	o.Password = "pizza"
 	f, err := Measure(t.Context(), o)
 	// Four players send 50 packets a second each, and are sent 25. A busy machine may lose some.
@@ -42,7 +42,7 @@ func TestTheFiguresComeFromTheServersMetrics(t *testing.T) {
 }
 
 func TestARefusalEndsTheMeasurement(t *testing.T) {
-	if _, err := Measure(t.Context(), startHall(t, server.Config{})); err == nil || !strings.Contains(err.Error(), "there is no room named") {
+	if _, err := Measure(t.Context(), startServer(t, server.Config{})); err == nil || !strings.Contains(err.Error(), "there is no room named") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -33,13 +33,13 @@ type SoakOptions struct {
 	Progress      io.Writer
 }
 
-// Footprint is what a process holds while its hall is empty.
+// Footprint is what a process holds while its server is empty.
 type Footprint struct {
 	HeapBytes  uint64 `json:"heap_bytes"` // that a garbage collection leaves
 	Goroutines int    `json:"goroutines"`
 }
 
-// SoakReport compares a hall before and after its races. The counts leave out the warm-up.
+// SoakReport compares a server before and after its races. The counts leave out the warm-up.
 type SoakReport struct {
 	WarmUpRaces int       `json:"warm_up_races"`
 	Races       int       `json:"races"`
@@ -51,7 +51,7 @@ type SoakReport struct {
 	After       Footprint `json:"after"`
 }
 
-// Soak runs a hall and its store in this process, and has restless players race on it over loopback sockets, in real
+// Soak runs a server and its store in this process, and has restless players race on it over loopback sockets, in real
 // time, on the shortest road there can be.
 func Soak(ctx context.Context, o SoakOptions) (report SoakReport, err error) {
 	folder, err := os.MkdirTemp("", "ghostline-soak-")
@@ -94,17 +94,17 @@ func Soak(ctx context.Context, o SoakOptions) (report SoakReport, err error) {
 
 type soak struct {
 	SoakOptions
-	hall    *server.Server
+	server  *server.Server
 	results *store.Store
 }
 
-// race has a new crowd finish so many races and go, and waits until the hall is empty.
+// race has a new crowd finish so many races and go, and waits until the server is empty.
 func (s *soak) race(ctx context.Context, stage string, races int) (counts, error) {
 	if races == 0 {
 		return counts{}, nil
 	}
 	const toldEvery = 100
-	c := newCrowd(crowdConfig{addr: s.hall.Addr().String(), rooms: s.Rooms, size: s.Players, restless: true})
+	c := newCrowd(crowdConfig{addr: s.server.Addr().String(), rooms: s.Rooms, size: s.Players, restless: true})
 	told, newest, newestAt := -1, 0, time.Now()
 	err := c.play(ctx, func() bool {
 		if c.counts.races > newest {
@@ -130,7 +130,7 @@ func (s *soak) quiet(ctx context.Context) error {
 	const statsEvery = 200 * time.Millisecond
 	for start := time.Now(); ; {
 		time.Sleep(statsEvery)
-		stats := s.hall.Stats()
+		stats := s.server.Stats()
 		kept, err := s.results.Counts()
 		switch {
 		case err != nil || ctx.Err() != nil:
@@ -140,7 +140,7 @@ func (s *soak) quiet(ctx context.Context) error {
 		case stats.Rooms == 1 && stats.Players+stats.Unplaced+stats.ResultsWaiting+kept.Queued == 0:
 			return nil
 		case time.Since(start) > quietWithin:
-			return fmt.Errorf("%v after its last player, the hall still has %d rooms and %d connections", quietWithin, stats.Rooms, stats.Players+stats.Unplaced)
+			return fmt.Errorf("%v after its last player, the server still has %d rooms and %d connections", quietWithin, stats.Rooms, stats.Players+stats.Unplaced)
 		}
 	}
 }

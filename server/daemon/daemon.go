@@ -35,8 +35,8 @@ const (
 // Options describe a dedicated server.
 type Options struct {
 	File *config.File
-	// Hall holds the file's rooms and limits. The daemon fills in the rest.
-	Hall server.Config
+	// Config holds the file's rooms and limits. The daemon fills in the rest.
+	Config server.Config
 	// Home returns the folder of the default database, and of the replays of flagged races.
 	Home func() (string, error)
 	// Worker does the fleet's jobs. Without one, the server leaves them to others.
@@ -50,7 +50,7 @@ type Options struct {
 	Print func(room string, report *race.Report) error
 }
 
-// daemon is the parts of a dedicated server. Only the hall is always there.
+// daemon is the parts of a dedicated server. Only the rooms are always there.
 type daemon struct {
 	Options
 	log     *slog.Logger
@@ -58,7 +58,7 @@ type daemon struct {
 
 	conn      *bus.Conn
 	standings *store.Store
-	hall      *server.Server
+	server    *server.Server
 	pages     web.Config
 	closers   []func() // in the order of opening
 }
@@ -86,13 +86,13 @@ func withDaemon(options Options, use func(*daemon) error) (err error) {
 	defer func() { err = cmp.Or(err, d.close()) }()
 
 	machine, _ := os.Hostname() // without one, the last choice serves
-	d.Hall.Name = cmp.Or(d.File.Server.Name, machine, "Ghostline")
-	d.Hall.Log = d.log
-	d.Hall.OnResult = d.report
-	if d.Hall.Password, err = d.File.Password(); err != nil {
+	d.Config.Name = cmp.Or(d.File.Server.Name, machine, "Ghostline")
+	d.Config.Log = d.log
+	d.Config.OnResult = d.report
+	if d.Config.Password, err = d.File.Password(); err != nil {
 		return err
 	}
-	if d.Hall.Blocked, err = readBans(d.File.Server.BanFile); err != nil {
+	if d.Config.Blocked, err = readBans(d.File.Server.BanFile); err != nil {
 		return err
 	}
 	if err := d.connectFleet(); err != nil {
@@ -106,15 +106,15 @@ func (d *daemon) serve(ctx context.Context) error {
 		return err
 	}
 	defer context.AfterFunc(ctx, d.drain)()
-	defer onConsoleClose(d.hall.Close)()
-	d.log.Info("listening", "addr", d.hall.Addr().String())
-	go followBans(d.hall, d.File.Server.BanFile, d.Hall.Blocked, d.log) // not waited for, since its disk may hang
-	<-d.hall.Done()
+	defer onConsoleClose(d.server.Close)()
+	d.log.Info("listening", "addr", d.server.Addr().String())
+	go followBans(d.server, d.File.Server.BanFile, d.Config.Blocked, d.log) // not waited for, since its disk may hang
+	<-d.server.Done()
 	return d.printer.err()
 }
 
 func (d *daemon) open(ctx context.Context) error {
-	d.pages = web.Config{Name: d.Hall.Name, HeadingFont: d.HeadingFont, Log: d.log}
+	d.pages = web.Config{Name: d.Config.Name, HeadingFont: d.HeadingFont, Log: d.log}
 	if err := checkPort(ctx, d.File.Server.Listen); err != nil {
 		return err
 	}
@@ -131,15 +131,15 @@ func (d *daemon) openRooms(ctx context.Context) error {
 	if d.conn != nil {
 		return d.openInFleet(ctx)
 	}
-	return d.openHall()
+	return d.openServer()
 }
 
-func (d *daemon) openHall() (err error) {
-	if d.hall, err = server.Start(d.File.Server.Listen, d.Hall); err != nil {
+func (d *daemon) openServer() (err error) {
+	if d.server, err = server.Start(d.File.Server.Listen, d.Config); err != nil {
 		return err
 	}
-	d.pages.Hall = d.hall
-	d.closers = append(d.closers, d.hall.Close)
+	d.pages.Server = d.server
+	d.closers = append(d.closers, d.server.Close)
 	return nil
 }
 
@@ -182,7 +182,7 @@ func (d *daemon) report(room string, r race.Report) {
 
 // drain answers the first signal. The second ends the program.
 func (d *daemon) drain() {
-	if racing := d.hall.Drain(); racing > 0 {
+	if racing := d.server.Drain(); racing > 0 {
 		d.log.Info("waiting for the running races to end; press Ctrl-C again to stop now, without their results", "races", racing)
 	}
 }

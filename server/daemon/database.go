@@ -93,7 +93,7 @@ func (d *daemon) openLocked(path string) error {
 	}
 	d.log.Info("keeping results", "database", path)
 	d.standings = db
-	d.Hall.Store = standings.New(db)
+	d.Config.Store = standings.New(db)
 	d.pages.Store = db
 	d.closers = append(d.closers, func() {
 		if err := errors.Join(db.Close(), lock.Close()); err != nil {

@@ -47,13 +47,13 @@ func (d *daemon) checkFleet(ctx context.Context) error {
 func (d *daemon) openInFleet(ctx context.Context) error {
 	f := &d.File.Fleet
 	member := fleet.New(d.conn, fleet.Config{Store: d.standings})
-	d.Hall.Fleet = member
+	d.Config.Fleet = member
 	d.pages.Fleet = member
 	d.closers = append(d.closers, member.Close)
-	if err := d.openHall(); err != nil {
+	if err := d.openServer(); err != nil {
 		return err
 	}
-	addr, err := advertised(ctx, f.Advertise, d.hall.Addr(), f.URL)
+	addr, err := advertised(ctx, f.Advertise, d.server.Addr(), f.URL)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ const (
 
 	maxRewindShare = 0.45
 
-	// A switch is steadier than a bad link. So many gaps of one length or spacing are a habit, if they fill this share
+	// A switch is steadier than a bad link. So many gaps of one length or spacing are a pattern, if they fill this share
 	// of the race: more than a Wi-Fi card's scans take, and less than the ghost's budget of a sixth.
 	habitCount, habitShare, alikeShare = 10, 0.125, 0.1
 
@@ -113,7 +113,7 @@ func (r *Record) share(gaps []Gap) float64 {
 	return float64(ticks) / float64(r.raced)
 }
 
-// alike returns the gaps whose measure is close to the median, if they are enough to be a habit.
+// alike returns the gaps whose measure is close to the median, if they are enough to be a pattern.
 func (r *Record) alike(gaps []Gap, measure func(i int) game.Tick) (hits tally) {
 	if len(gaps) < habitCount {
 		return tally{}

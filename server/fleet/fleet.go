@@ -43,8 +43,8 @@ type Config struct {
 	matchSize int // tests make do with fewer players than the matcher's own number
 }
 
-// Fleet is one server's part in a fleet: a server.Fleet. Give it to the hall, Start it once the hall listens, and
-// Close it once the hall is done, before its store and its connection.
+// Fleet is one server's part in a fleet: a server.Fleet. Give it to the server, Start it once the server listens, and
+// Close it once the server is done, before its store and its connection.
 type Fleet struct {
 	conn   *bus.Conn
 	config Config

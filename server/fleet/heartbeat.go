@@ -23,7 +23,7 @@ const (
 
 	// listTurn spaces the room lists of the whole fleet, so that what a server hears of them does not grow with it.
 	listTurn = 40 * time.Millisecond
-	// showEvery is how often the hall is given the others' rooms: as often as it reports its own.
+	// showEvery is how often the server is given the others' rooms: as often as it reports its own.
 	showEvery = beatEvery / 2
 	// maxListBytes is the largest room list, unpacked: about 30,000 rooms.
 	maxListBytes = 4 << 20
@@ -110,7 +110,7 @@ func (f *Fleet) speak(ctx context.Context, servers jetstream.KeyValue) error {
 	for due := true; ; {
 		v, load := f.registry.view(), f.load.Load()
 		b := v.self.beat
-		news := b.Draining != said.Draining || b.MaxPlayers != said.MaxPlayers // the second is the hall's first report
+		news := b.Draining != said.Draining || b.MaxPlayers != said.MaxPlayers // the second is the server's first report
 		if age := time.Since(listed); news || due && age >= time.Duration(len(v.servers))*listTurn {
 			if packed := listOf(load).pack(); !bytes.Equal(packed, list) || age > keptFor/2 {
 				if err := put(listKey, packed); err != nil {
@@ -209,7 +209,7 @@ func isID(text string) bool {
 	return len(text) == idLength && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
 }
 
-// showPeers gives the hall the newest peers, and logs who has come and gone. It returns the view that it took.
+// showPeers gives the server the newest peers, and logs who has come and gone. It returns the view that it took.
 func (f *Fleet) showPeers() view {
 	v, before := f.registry.view(), f.shown
 	f.peers.Store(new(v.peers()))

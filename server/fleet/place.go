@@ -24,8 +24,8 @@ const (
 	placeRetry    = 50 * time.Millisecond
 )
 
-// Place implements hall.Fleet. If the room's server has fallen silent, it waits to learn whether that is dead. If no
-// server can take the room, or NATS is away, it leaves the room to this hall, which opens it or says why not.
+// Place implements server.Fleet. If the room's server has fallen silent, it waits to learn whether that is dead. If no
+// server can take the room, or NATS is away, it leaves the room to this server, which opens it or says why not.
 func (f *Fleet) Place(ctx context.Context, room string, player wire.PlayerKey) (*wire.Ticket, error) {
 	ctx, cancel := context.WithTimeout(ctx, placePatience)
 	defer cancel()

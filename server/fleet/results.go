@@ -21,7 +21,7 @@ const (
 	resultsKeptFor, maxResultsBytes = 90 * 24 * time.Hour, 1 << 30
 	// batch is how many results are in memory on their way to or from the stream.
 	batch = 32
-	// outboxEvery covers what enters the outbox without a word from the hall.
+	// outboxEvery covers what enters the outbox without a word from the server.
 	outboxEvery = 5 * time.Second
 )
 

@@ -17,7 +17,7 @@ func TestNobodyIsTurnedAwayBecauseNATSHangs(t *testing.T) {
 	await(t, "the fleet", func() bool { return f.Err() == nil })
 	nats.Signal(syscall.SIGSTOP)
 	defer nats.Stop()
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second) // a hall's patience
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second) // as long as a server waits
 	defer cancel()
 	if sent, err := f.Place(ctx, "club", "p"); sent != nil || err != nil {
 		t.Errorf("got %v, %v", sent, err)

@@ -72,7 +72,7 @@ func (c *collector) assign(w *watch, s *game.State, car *game.Car, feed Feed, gh
 	return control
 }
 
-// Eased returns what a ghost may do for a driver whose outages are a habit: steer and brake, but never drive on.
+// Eased returns what a ghost may do for a driver whose outages are frequent: steer and brake, but never drive on.
 // Merely coasting would still pay for one who brakes too early.
 func Eased(in game.Input, car *game.Car) game.Input {
 	const dragBrake, crawlMPS = game.FullPedal / 4, 10

@@ -42,7 +42,7 @@ func (c *cache) get(ctx context.Context, key string, build func() ([]byte, error
 	select {
 	case c.making <- struct{}{}:
 		defer func() { <-c.making }()
-	case <-time.After(patience):
+	case <-time.After(maxWait):
 		return nil, errBusy
 	case <-ctx.Done():
 		return nil, errBusy

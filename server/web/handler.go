@@ -26,8 +26,8 @@ const (
 	// A font or a replay is a page's worth of work many times over.
 	downloadRate = 10
 	maxDownloads = 8 // replays in memory at once
-	// patience is the longest that a request waits for its turn.
-	patience = 3 * time.Second
+	// maxWait is the longest that a request waits for its turn.
+	maxWait = 3 * time.Second
 )
 
 var (
@@ -89,14 +89,14 @@ func rationed(perSecond int) func(http.HandlerFunc) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			turn := limiter.Reserve()
 			wait := turn.Delay()
-			if wait > patience {
+			if wait > maxWait {
 				turn.Cancel()
 			}
 			select {
 			case <-r.Context().Done():
-			case <-time.After(min(wait, patience)):
+			case <-time.After(min(wait, maxWait)):
 			}
-			if wait > patience || r.Context().Err() != nil {
+			if wait > maxWait || r.Context().Err() != nil {
 				busy(w)
 				return
 			}
@@ -133,7 +133,7 @@ func (s *site) health(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(&lines, "%s: %s\n", part, state)
 		return err == nil
 	}
-	healthy := sound("rooms", s.Hall.Healthy())
+	healthy := sound("rooms", s.Server.Healthy())
 	if s.Store != nil || s.NoStore != nil {
 		healthy = sound("store", s.storeErr()) && healthy
 	}

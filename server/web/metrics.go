@@ -24,8 +24,8 @@ type collector struct{ Config }
 func (collector) Describe(chan<- *prometheus.Desc) {}
 
 func (c collector) Collect(to chan<- prometheus.Metric) {
-	out, s := sink(to), c.Hall.Stats()
-	out.flag("healthy", "Whether /healthz passes.", c.Hall.Healthy() == nil && c.storeErr() == nil)
+	out, s := sink(to), c.Server.Stats()
+	out.flag("healthy", "Whether /healthz passes.", c.Server.Healthy() == nil && c.storeErr() == nil)
 	out.flag("draining", "Whether the server is letting its races end before it stops.", s.Draining)
 	out.gauge("rooms", "Open rooms.", s.Rooms)
 	out.gauge("rooms_racing", "Rooms with a race running.", s.Racing)
@@ -35,7 +35,7 @@ func (c collector) Collect(to chan<- prometheus.Metric) {
 	out.gauge("cars", "Cars in running races.", s.Cars)
 	out.gauge("cars_ghosted", "Cars that a ghost is driving.", s.Ghosted)
 	out.gauge("results_waiting", "Results that wait to be kept.", s.ResultsWaiting)
-	out.gauge("questions_waiting", "Questions from the foyer that wait for the store.", s.QuestionsWaiting)
+	out.gauge("questions_waiting", "Questions from players that wait for the store.", s.QuestionsWaiting)
 	out.counter("races_total", "Races that ended with a result.", s.RacesEnded)
 	out.counter("results_unkept_total", "Results that the store failed to keep.", s.ResultsUnkept)
 	out.counter("room_faults_total", "Rooms that a fault ended.", s.RoomFaults)

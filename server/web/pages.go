@@ -40,8 +40,8 @@ type page struct {
 
 func (s *site) home(w http.ResponseWriter, r *http.Request) {
 	s.show(w, r, "home", func(p *page) error {
-		p.Title, p.Stats = "Standings", s.Hall.Stats()
-		p.listRooms(s.Hall.Rooms())
+		p.Title, p.Stats = "Standings", s.Server.Stats()
+		p.listRooms(s.Server.Rooms())
 		if s.Store == nil {
 			return nil
 		}

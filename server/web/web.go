@@ -29,11 +29,11 @@ const (
 
 // Config says what to show.
 type Config struct {
-	Name  string // the server's, as the pages' heading
-	Hall  Hall
-	Store *store.Store // nil if no results are kept
-	Fleet Fleet        // nil for a lone server
-	Log   *slog.Logger
+	Name   string // the server's, as the pages' heading
+	Server Rooms
+	Store  *store.Store // nil if no results are kept
+	Fleet  Fleet        // nil for a lone server
+	Log    *slog.Logger
 
 	// HeadingFont is an OpenType file. Without one, the browser uses a font of its own.
 	HeadingFont string
@@ -49,8 +49,8 @@ func (c *Config) storeErr() error {
 	return c.Store.Err()
 }
 
-// Hall is what is needed of a server.Server.
-type Hall interface {
+// Rooms is what is needed of a server.Server.
+type Rooms interface {
 	Stats() server.Stats
 	Healthy() error
 	Rooms() []wire.RoomInfo

@@ -29,7 +29,7 @@ import (
 	"ghostline/server/store"
 )
 
-// part stands in for a hall and for a fleet.
+// part stands in for a server and for a fleet.
 type part struct {
 	stats server.Stats
 	rooms []wire.RoomInfo
@@ -84,7 +84,7 @@ func TestLinksLeadFromTheHomePageToAReplayThatVerifies(t *testing.T) {
 	race := racetest.Plan{Names: []string{"one", "two"}, Meddle: func(s *game.State, c []game.Control) {
 		c[0].Ghost = s.Cars[0].LastLapMS > 0 && s.Cars[0].GhostTicks < 15
 	}}.Run(t, "an id/with odd?parts")
-	h := newHandler(Config{Hall: new(part), Store: openStore(t, race)})
+	h := newHandler(Config{Server: new(part), Store: openStore(t, race)})
 	follow := func(page, prefix string) string {
 		return "/" + regexp.MustCompile(`href="(?:\.\./)?(` + prefix + `/[^"]+)"`).FindStringSubmatch(page)[1]
 	}
@@ -99,17 +99,17 @@ func TestLinksLeadFromTheHomePageToAReplayThatVerifies(t *testing.T) {
 	}
 }
 
-func TestARealHallsRoomsAreListed(t *testing.T) {
+func TestARealServersRoomsAreListed(t *testing.T) {
 	rooms, err := server.Start("127.0.0.1:0", server.Config{Rooms: []room.Config{{Name: "paddock", Settings: race.DefaultSettings()}}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer rooms.Close()
-	want(t, newHandler(Config{Hall: rooms}), "/", http.StatusOK, "<bdi>paddock</bdi>", "<bdi>parkland</bdi>")
+	want(t, newHandler(Config{Server: rooms}), "/", http.StatusOK, "<bdi>paddock</bdi>", "<bdi>parkland</bdi>")
 	rooms.Close()
-	want(t, newHandler(Config{Hall: rooms}), "/healthz", http.StatusServiceUnavailable)
+	want(t, newHandler(Config{Server: rooms}), "/healthz", http.StatusServiceUnavailable)
 	if listed := rooms.Rooms(); listed != nil {
-		t.Error("a closed hall lists", listed)
+		t.Error("a closed server lists", listed)
 	}
 }
 
@@ -117,7 +117,7 @@ func TestNamesStayText(t *testing.T) {
 	const markup, turned = `<script>alert("x")</script><img src=x onerror='y'>&amp;`, "\u202eשלום\u2069\n"
 	race := racetest.Plan{Names: []string{markup, turned}, Track: racetest.Oval(markup, 60)}.Run(t, markup)
 	race.Room = markup
-	h := newHandler(Config{Name: markup, Hall: &part{rooms: []wire.RoomInfo{{Name: markup, Track: turned}}}, Store: openStore(t, race)})
+	h := newHandler(Config{Name: markup, Server: &part{rooms: []wire.RoomInfo{{Name: markup, Track: turned}}}, Store: openStore(t, race)})
 	for _, path := range []string{"/", "/tracks", "/tracks/" + race.Track.Board()} {
 		page := want(t, h, path, http.StatusOK)
 		tree, err := html.Parse(strings.NewReader(page))
@@ -140,7 +140,7 @@ func TestNamesStayText(t *testing.T) {
 
 func TestEmptyAndMissingPagesSayWhy(t *testing.T) {
 	for text, s := range map[string]*store.Store{"No records yet": openStore(t), "keeps no results": nil} {
-		h := newHandler(Config{Hall: new(part), Store: s})
+		h := newHandler(Config{Server: new(part), Store: s})
 		want(t, h, "/", http.StatusOK, text, "No room is open")
 		want(t, h, "/tracks", http.StatusOK, text)
 		for _, path := range []string{"/tracks/none", "/replays/none.replay", "/replays/..%2fstandings.db", "/debug/pprof"} {
@@ -152,14 +152,14 @@ func TestEmptyAndMissingPagesSayWhy(t *testing.T) {
 func TestAStoreThatCannotBeReadKeepsItsPathToItself(t *testing.T) {
 	s := openStore(t)
 	_ = s.Close()
-	if page := want(t, newHandler(Config{Hall: new(part), Store: s}), "/", http.StatusInternalServerError); strings.Contains(page, ".db") {
+	if page := want(t, newHandler(Config{Server: new(part), Store: s}), "/", http.StatusInternalServerError); strings.Contains(page, ".db") {
 		t.Error(page)
 	}
 }
 
-func TestHealthFailsWithTheHallOrTheStoreButNotTheFleet(t *testing.T) {
+func TestHealthFailsWithTheServerOrTheStoreButNotTheFleet(t *testing.T) {
 	rooms, fleet, s := new(part), &part{fault: errors.New("NATS is away")}, openStore(t)
-	h := newHandler(Config{Hall: rooms, Store: s, Fleet: fleet})
+	h := newHandler(Config{Server: rooms, Store: s, Fleet: fleet})
 	want(t, h, "/healthz", http.StatusOK, "ok\nrooms: ok\nstore: ok\nfleet: NATS is away\n")
 	rooms.fault = errors.New("draining")
 	want(t, h, "/healthz", http.StatusServiceUnavailable, "unhealthy\nrooms: draining\n")
@@ -174,7 +174,7 @@ func TestHealthFailsWithTheHallOrTheStoreButNotTheFleet(t *testing.T) {
 func TestMetricsAreWellFormedAndDocumented(t *testing.T) {
 	rooms := &part{stats: server.Stats{Rooms: 7, RacesEnded: 9}}
 	rooms.stats.Ticks.Counts[0], rooms.stats.Ticks.Counts[8], rooms.stats.Ticks.Counts[16] = 5, 2, 1
-	text := want(t, newHandler(Config{Hall: rooms, Store: openStore(t), Fleet: rooms}), "/metrics", http.StatusOK,
+	text := want(t, newHandler(Config{Server: rooms, Store: openStore(t), Fleet: rooms}), "/metrics", http.StatusOK,
 		"ghostline_rooms 7\n", "ghostline_races_total 9\n", "ghostline_fleet_servers 3\n", "ghostline_healthy 1\n", "go_goroutines ",
 		`_bucket{le="0.004"} 5`, `_bucket{le="0.005"} 7`, `_bucket{le="+Inf"} 8`)
 	if problems, err := promlint.New(strings.NewReader(text)).Lint(); err != nil || len(problems) > 0 {
@@ -191,7 +191,7 @@ func TestMetricsAreWellFormedAndDocumented(t *testing.T) {
 func TestACrowdIsRationedAndLeavesTheHealthCheckFree(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rooms := new(part)
-		h, began := newHandler(Config{Hall: rooms}), time.Now()
+		h, began := newHandler(Config{Server: rooms}), time.Now()
 		var crowd sync.WaitGroup
 		var served, refused atomic.Int64
 		for range 1000 {
@@ -215,12 +215,12 @@ func TestACrowdIsRationedAndLeavesTheHealthCheckFree(t *testing.T) {
 }
 
 func TestTheServerOnlyReadsAndLimitsHeaders(t *testing.T) {
-	s, err := Start("127.0.0.1:0", Config{Hall: new(part), HeadingFont: "OTTO"})
+	s, err := Start("127.0.0.1:0", Config{Server: new(part), HeadingFont: "OTTO"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	if _, err := Start(s.Addr().String(), Config{Hall: new(part)}); err == nil {
+	if _, err := Start(s.Addr().String(), Config{Server: new(part)}); err == nil {
 		t.Error("a second server took the same address")
 	}
 	for _, c := range []struct {

@@ -69,7 +69,7 @@ func (c *Command) Run(ctx context.Context, line *kong.Context, out *cli.Output) 
 	if err := daemon.Check(ctx, options); err != nil {
 		return err
 	}
-	return printRooms(out, &options.Hall)
+	return printRooms(out, &options.Config)
 }
 
 // configure lays the environment over the file, and the flags that were typed over both.
@@ -93,7 +93,7 @@ func (c *Command) configure(line *kong.Context) (options daemon.Options, err err
 	c.override(file, typed)
 	f := &c.Flags
 	typed["tracks"] = typed["track"]
-	rooms, err := file.Hall(config.Flags{Typed: func(key string) bool { return typed[key] }, Rules: config.Rules{
+	rooms, err := file.ServerConfig(config.Flags{Typed: func(key string) bool { return typed[key] }, Rules: config.Rules{
 		Tracks: []string{f.Track}, Laps: f.Laps, Damage: f.Damage, Bots: f.Bots, Driver: f.Driver, Rounds: f.Rounds, Seed: int(f.Seed),
 		MinPlayers: c.MinPlayers, NoLending: c.NoLending, SpgMode: f.SpgMode, SpgThreshold: f.SpgThreshold, SpgOpenLoop: f.SpgOpenLoop,
 		Predictor: f.Predictor, LatencyLevel: f.LatencyLevel,
@@ -102,7 +102,7 @@ func (c *Command) configure(line *kong.Context) (options daemon.Options, err err
 		err = cli.Usage(err)
 	}
 	rooms.Races = c.Races
-	return daemon.Options{File: file, Hall: rooms, Home: cli.Home, Worker: c.Worker, HeadingFont: c.HeadingFont}, err
+	return daemon.Options{File: file, Config: rooms, Home: cli.Home, Worker: c.Worker, HeadingFont: c.HeadingFont}, err
 }
 
 func (c *Command) override(file *config.File, typed map[string]bool) {

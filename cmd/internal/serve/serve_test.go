@@ -36,7 +36,7 @@ func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		file := options.File
-		if got := fmt.Sprintf("%s %s %s %d", file.Server.Password, file.Server.Listen, file.HTTP.Listen, options.Hall.Rooms[0].Laps); got != c.want {
+		if got := fmt.Sprintf("%s %s %s %d", file.Server.Password, file.Server.Listen, file.HTTP.Listen, options.Config.Rooms[0].Laps); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.flags, got, c.want)
 		}
 	}

@@ -37,7 +37,7 @@ func load(t *testing.T, path string, flags Flags) (*File, server.Config) {
 	t.Helper()
 	f, err := Load(path)
 	must(t, err)
-	config, err := f.Hall(flags)
+	config, err := f.ServerConfig(flags)
 	must(t, errors.Join(err, config.Check()))
 	return f, config
 }
@@ -98,7 +98,7 @@ func TestPathsStartFromTheFile(t *testing.T) {
 	must(t, format.Write("club/own.json", tracks.Track{Name: "own", Segments: []tracks.Segment{tracks.StraightTile(400)}}))
 	f, err := parse("club/serve.toml", []byte(`defaults = {tracks = ["own.json", "Summit"]}`))
 	must(t, err)
-	_, err = f.Hall(typed(Rules{}))
+	_, err = f.ServerConfig(typed(Rules{}))
 	must(t, err)
 	for spec, want := range map[string]string{
 		"onnx:a b.onnx": "onnx:club/a b.onnx", "exec:./bot a/../b": "exec:club/bot a/../b", "exec:python3 a/b.py": "exec:python3 a/b.py",
@@ -136,7 +136,7 @@ func TestEveryFaultHasItsLineAndRemedy(t *testing.T) {
 	} {
 		f, err := parse("serve.toml", []byte(text))
 		if err == nil {
-			_, err = f.Hall(typed(Rules{}))
+			_, err = f.ServerConfig(typed(Rules{}))
 		}
 		if err == nil {
 			_, err = f.Password()
@@ -172,7 +172,7 @@ func TestNamedValuesIgnoreCaseAndPathsKeepIt(t *testing.T) {
 		spg_mode = "Testing"
 		latency_level = "l2"`))
 	must(t, err)
-	c, err := f.Hall(typed(Rules{}))
+	c, err := f.ServerConfig(typed(Rules{}))
 	must(t, err)
 	r := c.Rooms[0]
 	got := filepath.ToSlash(fmt.Sprintln(f.Server.Database, f.HTTP.Listen, f.Opened.Driver, f.Opened.Predictor, r.Driver, r.Ghosts.Predictor, r.Policy.Leader, r.Ghosts.Mode, r.Level))

@@ -52,8 +52,8 @@ func (r *Rules) lay(from *Rules, chosen func(key string) bool) {
 	}
 }
 
-// Hall reads the tracks and models, and returns the rooms and limits.
-func (f *File) Hall(flags Flags) (server.Config, error) {
+// ServerConfig reads the tracks and models, and returns the rooms and limits.
+func (f *File) ServerConfig(flags Flags) (server.Config, error) {
 	config := server.Config{
 		MaxRooms: f.Limits.Rooms, MaxPlayers: f.Limits.Players, MaxPerAddress: f.Limits.PerAddress,
 		DrainFor: time.Duration(f.Limits.DrainS) * time.Second,

@@ -101,9 +101,9 @@ func (q *Queue) Match(now time.Time) (groups [][]Seeker) {
 		if first.taken {
 			continue
 		}
-		patience := float64(now.Sub(first.Since)) / float64(q.config.MaxWait)
-		company = first.gather(company[:0], q.config.Size, max(patience, 0))
-		if len(company) < q.config.Size && patience < 1 {
+		waited := float64(now.Sub(first.Since)) / float64(q.config.MaxWait)
+		company = first.gather(company[:0], q.config.Size, max(waited, 0))
+		if len(company) < q.config.Size && waited < 1 {
 			continue
 		}
 		group := make([]Seeker, len(company))
@@ -143,12 +143,12 @@ func (q *Queue) byWait() []*entry {
 }
 
 // gather appends e and those nearest in rating whom it accepts, having used this share of its wait.
-func (e *entry) gather(company []*entry, size int, patience float64) []*entry {
-	ratings := firstRatings + patience*(lastRatings-firstRatings)
-	if patience >= 1 {
-		ratings, patience = math.Inf(1), 1
+func (e *entry) gather(company []*entry, size int, waited float64) []*entry {
+	ratings := firstRatings + waited*(lastRatings-firstRatings)
+	if waited >= 1 {
+		ratings, waited = math.Inf(1), 1
 	}
-	pings := firstPings + time.Duration(patience*float64(lastPings-firstPings))
+	pings := firstPings + time.Duration(waited*float64(lastPings-firstPings))
 	company = append(company, e)
 	below, above := e.below, e.above
 	for looks := looksPerSeat * size; looks > 0 && len(company) < size && (below != nil || above != nil); looks-- {

@@ -16,7 +16,7 @@ const (
 )
 
 // RoomName returns a new name for the room of a quick match of so many players. A ticket vouches for its room's
-// name, so the hall that opens the room knows from it how many to wait for.
+// name, so the server that opens the room knows from it how many to wait for.
 func RoomName(players int) string {
 	return fmt.Sprintf("%s%d-%s", roomPrefix, players, strings.ToLower(rand.Text()[:secretLength]))
 }

@@ -43,22 +43,22 @@ func TestACarCountsWhileItIsInViewForHalfOfTheTime(t *testing.T) {
 // drive has a simulated participant drive one race of a visit, behind the game's own camera.
 func drive(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant, index int, settings race.Settings) study.RaceRecord {
 	t.Helper()
-	heat, err := race.New(settings, race.Options{Players: []game.Entrant{{Name: "simulated"}}, Record: index == study.WarmUp})
+	sim, err := race.New(settings, race.Options{Players: []game.Entrant{{Name: "simulated"}}, Record: index == study.WarmUp})
 	check(t, err)
-	defer heat.Close()
+	defer sim.Close()
 	own := settings.Bots
-	hands := driver.NewHuman(person, driver.Seat{Race: heat.Race, Car: own, Seed: settings.Seed})
+	hands := driver.NewHuman(person, driver.Seat{Race: sim.Race, Car: own, Seed: settings.Seed})
 	var camera render.Camera
 	var log Log
-	for !heat.Over() {
-		input, err := hands.Drive(heat.State)
+	for !sim.Over() {
+		input, err := hands.Drive(sim.State)
 		check(t, err)
-		heat.Feeds[own] = spg.Feed{Input: input, Arrived: true}
-		check(t, heat.Step())
-		camera.Follow(world, &heat.State.Cars[own], game.TickSeconds)
-		log.Observe(&client.Frame{Tick: float64(heat.State.Tick), Cars: heat.State.Cars}, world, &camera, image.Pt(1280, 720))
+		sim.Feeds[own] = spg.Feed{Input: input, Arrived: true}
+		check(t, sim.Step())
+		camera.Follow(world, &sim.State.Cars[own], game.TickSeconds)
+		log.Observe(&client.Frame{Tick: float64(sim.State.Tick), Cars: sim.State.Cars}, world, &camera, image.Pt(1280, 720))
 	}
-	return study.NewRaceRecord(d, participant, index, heat.Report(), nil, log.OnScreen)
+	return study.NewRaceRecord(d, participant, index, sim.Report(), nil, log.OnScreen)
 }
 
 // visit returns the rated races of a simulated participant, and their best warm-up lap.

@@ -15,8 +15,8 @@ import (
 	"ghostline/tracks/named"
 )
 
-// heat runs a race as a room does, with one player whose link is sound and one that drops out now and then.
-func heat(t *testing.T, settings race.Settings) store.Race {
+// simulate runs a race as a room does, with one player whose link is sound and one that drops out now and then.
+func simulate(t *testing.T, settings race.Settings) store.Race {
 	settings.Laps, settings.Bots = 1, 1
 	h := got(race.New(settings, race.Options{Players: []game.Entrant{{Name: "sound"}, {Name: "laggy"}}, Rewind: true, Record: true}))
 	defer h.Close()
@@ -32,7 +32,7 @@ func heat(t *testing.T, settings race.Settings) store.Race {
 	}
 	report := h.Report()
 	return store.Race{
-		ID: "heat", Time: time.Now(), Track: store.TrackOf(h.Race), Laps: 1, Result: report.Result, Keys: []string{"", "sound", "laggy"}, Replay: report.Replay,
+		ID: "simulated", Time: time.Now(), Track: store.TrackOf(h.Race), Laps: 1, Result: report.Result, Keys: []string{"", "sound", "laggy"}, Replay: report.Replay,
 	}
 }
 
@@ -43,7 +43,7 @@ func TestARoomsOwnRacesAreNeverTakenForForgeries(t *testing.T) {
 		settings := race.DefaultSettings()
 		settings.Ghosts.Predictor, settings.Damage = predictor, i == 0
 		settings.Course = got(tracks.Compile(got(named.Track(roads[i%len(roads)]))))
-		s, race := openAt(t, newPath(t), store.Options{Log: slog.New(slog.NewTextHandler(&log, nil))}), heat(t, settings)
+		s, race := openAt(t, newPath(t), store.Options{Log: slog.New(slog.NewTextHandler(&log, nil))}), simulate(t, settings)
 		keep(t, s, race)
 		equal(t, predictor+": the log", log.String(), "")
 		equal(t, predictor+": the record's holder", names(got(s.Boards(1))[0].Records), []string{"sound"})
