@@ -1,5 +1,5 @@
 // Package render draws one moment of a race through one camera into one viewport. It knows nothing of networks,
-// menus or text. Its geometry is in scene and mesh, which need no display.
+// menus or text. Its geometry is in the packages below it, which need no display.
 package render
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"ghostline/tracks"
 	"ghostline/tracks/streets"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/scene"
 )
 
@@ -53,10 +54,10 @@ func NewCity(plan *streets.Plan) *World { return scene.NewCity(plan) }
 func NewWorld(course *tracks.Course) *World { return scene.NewWorld(course) }
 
 // CarColour returns the paint of a car. The first eight stay apart for colour-blind players.
-func CarColour(i int) color.RGBA { return scene.PaintOf(i).RGBA() }
+func CarColour(i int) color.RGBA { return art.PaintOf(i).RGBA() }
 
 // CarColourName returns what players call CarColour(i).
-func CarColourName(i int) string { return scene.PaintName(i) }
+func CarColourName(i int) string { return art.PaintName(i) }
 
 // flatShader reads no texture, which is most of what a pixel costs without a graphics card.
 const flatShader = `//kage:unit pixels

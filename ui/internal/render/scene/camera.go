@@ -6,7 +6,9 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
+	"ghostline/ui/internal/render/scenery"
 )
 
 // The camera's tuning. Each pair is for a car at rest and at top speed.
@@ -102,10 +104,10 @@ func (c *Camera) Hover(w *World, target geom.Vec, heading, rangeM float64) {
 
 // sight returns how far from its focus the camera sees.
 func (c *Camera) sight() float64 {
-	if c.world != nil && c.world.theme.wooded {
-		return forestSightM
+	if c.world != nil && c.world.Theme.Wooded {
+		return scenery.ForestSightM
 	}
-	return max(sightM, hoverSightShare*c.rangeM)
+	return max(art.SightM, hoverSightShare*c.rangeM)
 }
 
 // ease is the exact lag of x behind a target that moves evenly during a frame, so frame rate does not change it.
@@ -121,12 +123,12 @@ func aimAt(w *World, car *game.Car) aim {
 	nose, forward := car.Nose(), max(car.Speed(), 0)
 	travel := nose.Scale(travelFromMPS).Along(car.Vel, min(forward/travelFromMPS, 1))
 	want := aim{heading: travel.Angle(), pace: min(car.Vel.Len()/game.TopSpeedMPS, 1), tilt: townTiltRad}
-	if w.course != nil {
-		here := w.course.At(car.Along)
+	if w.Course != nil {
+		here := w.Course.At(car.Along)
 		// The road ahead matters only to a car that is driving along it.
 		onward := max(travel.Dot(here.Dir)/travel.Len(), 0)
-		bend := w.course.At(car.Along + 10 + forward*lookAheadS).Pos.Sub(here.Pos).Local(here.Dir).Angle()
-		rise := (w.course.At(car.Along+slopeAheadM).HeightM - here.HeightM) / slopeAheadM
+		bend := w.Course.At(car.Along + 10 + forward*lookAheadS).Pos.Sub(here.Pos).Local(here.Dir).Angle()
+		rise := (w.Course.At(car.Along+slopeAheadM).HeightM - here.HeightM) / slopeAheadM
 		want.heading += bend * lookShare * onward * min(forward/travelFromMPS, 1)
 		want.tilt = geom.Clamp(rise*slopeShare*onward, -maxTiltRad, maxTiltRad)
 	}

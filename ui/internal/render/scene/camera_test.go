@@ -15,7 +15,7 @@ func TestAFastDriverSeesTheirBrakingDistanceAndAReadableCar(t *testing.T) {
 		track.Segments[0].SlopePct = slopePct
 		w := NewWorld(compile(t, track))
 		car := carAt(w, 200, 0, 0, game.TopSpeedMPS)
-		cam, ahead := following(w, &car), w.course.At(270)
+		cam, ahead := following(w, &car), w.Course.At(270)
 		if _, y, visible := cam.Project(ahead.Pos, ahead.HeightM, screen()); !visible || y < 30 {
 			t.Errorf("on a slope of %v%%, the road 70 m ahead is at row %.0f", slopePct, y)
 		}

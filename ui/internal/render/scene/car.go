@@ -5,6 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -29,7 +30,7 @@ const (
 	steerRad           = 0.5
 	rollRad, diveRad   = 0.1, 0.035 // at the limit of grip
 	seeThrough         = 0.42
-	ghostTint, glass   = 0xc8f4ff, 0x1e2a3c
+	ghostTint          = 0xc8f4ff
 	brakeLit, brakeOff = 0xff2a20, 0x701818
 )
 
@@ -37,8 +38,8 @@ const (
 type livery struct{ body, stripe, glass, dark, hub mesh.Colour }
 
 func liveryOf(car *Car, solid bool) livery {
-	paint := PaintOf(car.Colour)
-	l := livery{paint.colour(), mesh.Hex(paint.stripe), mesh.Hex(glass), mesh.Hex(charcoal).Times(0.7), mesh.Hex(steel)}
+	paint := art.PaintOf(car.Colour)
+	l := livery{paint.Body(), mesh.Hex(paint.Stripe), mesh.Hex(art.Glass), mesh.Hex(art.Charcoal).Times(0.7), mesh.Hex(art.Steel)}
 	l.body = l.body.Mix(mesh.Hex(soot), sootMost*car.Damage)
 	for _, c := range [...]*mesh.Colour{&l.body, &l.stripe, &l.glass, &l.dark, &l.hub} {
 		if car.Ghost {
@@ -63,16 +64,16 @@ func (w *World) solid(cars []Car, i int) bool {
 			return false
 		}
 	}
-	return w.course != nil && (car.Finished() || w.race.PitStage(&car.Car) != game.OnRoad)
+	return w.Course != nil && (car.Finished() || w.Race.PitStage(&car.Car) != game.OnRoad)
 }
 
 // addCar adds a car and its shadow. It needs the eye, to know which wheels the body hides.
 func addCar(m *mesh.Mesh, w *World, car *Car, solid bool, eye mesh.V) {
-	ground, road, colours := w.groundUnder(&car.Car), w.sliceAt(car.Along), liveryOf(car, solid)
+	ground, road, colours := w.GroundUnder(&car.Car), w.SliceAt(car.Along), liveryOf(car, solid)
 	chassis := mesh.Resting(ground, car.Nose())
 	toEye := eye.Sub(chassis.Origin).Dot(chassis.Right)
 	wheels := func(near bool) {
-		for _, on := range bothSides() {
+		for _, on := range art.BothSides() {
 			if (toEye*float64(on) > flankM) == near {
 				at := float64(on) * wheelOutM
 				addWheel(m, chassis.Turned(mesh.P(axleM, at, wheelM), car.Wheel*steerRad), &colours)
@@ -81,8 +82,8 @@ func addCar(m *mesh.Mesh, w *World, car *Car, solid bool, eye mesh.V) {
 		}
 	}
 	// A car and its shadow reach on to a bridge before its middle does.
-	_, onBridge := w.decked(car.Along, game.CarLengthM)
-	piece := m.Begin(road.standing())
+	_, onBridge := w.Decked(car.Along, game.CarLengthM)
+	piece := m.Begin(road.Standing())
 	piece.Veiled = onBridge
 	if car.Ghost {
 		piece.LeadM = game.CarLengthM // or it and the car that it predicts would flicker over each other
@@ -106,14 +107,14 @@ func addCar(m *mesh.Mesh, w *World, car *Car, solid bool, eye mesh.V) {
 		return
 	}
 	if onBridge {
-		m.Begin(deckShadowLayer).Veiled = true
+		m.Begin(art.DeckShadowLayer).Veiled = true
 	} else {
-		m.Begin(shadowLayer)
+		m.Begin(art.ShadowLayer)
 	}
 	m.Soft = mesh.AllEdges
-	m.Shadow(w.theme.light.Shadow.Faded(1.5*float64(colours.body.A)), model, ground)
+	m.Shadow(w.Theme.Light.Shadow.Faded(1.5*float64(colours.body.A)), model, ground)
 	m.Frame, m.Soft = chassis, mesh.NoEdges
-	if w.theme.night {
+	if w.Theme.Night {
 		m.Glow(mesh.Hex(0xfff4d0).Faded(0.5), mesh.P(noseM+4.5, 0, 0), 7, 3)
 	}
 	if car.Input.Brake > 0 {
@@ -162,13 +163,13 @@ func addBody(m *mesh.Mesh, l *livery, braking bool) {
 	splitter := mesh.Rect(1.6, noseM+0.06, -0.88, 0.88, sillM)
 	m.Face(l.dark, mesh.P(0, 0, -1), splitter[:]...)
 	tail := mesh.P(tailM+0.08, 0, waistM)
-	for _, on := range bothSides() {
+	for _, on := range art.BothSides() {
 		p := func(x, y, z float64) mesh.V { return mesh.P(x, y*float64(on), z) }
 		m.Face(l.body, inside, p(tail.X, flankM, sillM), p(scuttleX, flankM, sillM), p(scuttleX, flankM, waistM), p(tail.X, flankM, waistM))
 		m.Face(l.body, inside, p(scuttleX, flankM, sillM), p(noseM, tipM, sillM), p(noseM, tipM, bonnetM), p(scuttleX, flankM, waistM))
 	}
-	m.Face(l.dark, inside, upright(noseM, -tipM, tipM, sillM, bonnetM)...)
-	m.Face(l.body.Times(0.8), inside, upright(tail.X, -flankM, flankM, sillM, waistM)...)
+	m.Face(l.dark, inside, art.Upright(noseM, -tipM, tipM, sillM, bonnetM)...)
+	m.Face(l.body.Times(0.8), inside, art.Upright(tail.X, -flankM, flankM, sillM, waistM)...)
 	deck := mesh.Rect(tail.X, scuttleX, -flankM, flankM, waistM)
 	m.Face(l.body, inside, deck[:]...)
 	// bonnet returns the point at a share of the way down the bonnet, and of the way out to its edge.
@@ -183,10 +184,10 @@ func addBody(m *mesh.Mesh, l *livery, braking bool) {
 	if braking {
 		lamp = mesh.Hex(brakeLit)
 	}
-	for _, on := range bothSides() {
+	for _, on := range art.BothSides() {
 		k, opacity := float64(on), float64(l.body.A)
 		m.Lamp(mesh.Hex(0xfff6d8).Faded(opacity), inside, bonnet(0.76, 0.55*k), bonnet(0.97, 0.5*k), bonnet(0.97, 0.95*k), bonnet(0.7, 0.95*k))
-		m.Lamp(lamp.Faded(opacity), inside, upright(tail.X, 0.22*k, 0.76*k, 0.48, 0.76)...)
+		m.Lamp(lamp.Faded(opacity), inside, art.Upright(tail.X, 0.22*k, 0.76*k, 0.48, 0.76)...)
 	}
 }
 
@@ -196,7 +197,7 @@ func addCabin(m *mesh.Mesh, l *livery, damage float64) {
 	m.Block(l.glass, l.body, mesh.Rect(-1.35, scuttleX, -0.74, 0.74, waistM), mesh.Rect(roofBackX, roofFrontX, -0.64, 0.64, roofM))
 	stripe := mesh.Rect(roofBackX, roofFrontX, -0.17, 0.17, roofM)
 	m.Face(l.stripe, below, stripe[:]...)
-	for _, on := range bothSides() {
+	for _, on := range art.BothSides() {
 		y := 0.55 * float64(on)
 		m.Flat(l.dark, mesh.P(-1.55, y, waistM), mesh.P(-1.85, y, waistM), mesh.P(-1.95, y, wingM), mesh.P(-1.7, y, wingM))
 	}
@@ -204,7 +205,7 @@ func addCabin(m *mesh.Mesh, l *livery, damage float64) {
 	m.Frame.Right = m.Frame.Right.Along(m.Frame.Up, -wingDroopM*damage)
 	wing := mesh.Rect(tailM+0.05, tailM+0.4, -0.92, 0.92, wingM)
 	m.Face(l.stripe, below, wing[:]...)
-	for _, on := range bothSides() {
+	for _, on := range art.BothSides() {
 		tip := mesh.Rect(tailM, tailM+0.5, 0.74*float64(on), 0.95*float64(on), wingM+0.04)
 		m.Face(l.body, below, tip[:]...)
 	}

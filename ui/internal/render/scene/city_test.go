@@ -10,7 +10,9 @@ import (
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/streets"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
+	"ghostline/ui/internal/render/scenery"
 )
 
 func cityOf(t testing.TB, size int) *World {
@@ -77,8 +79,8 @@ func behindTerrace(w *World, line *sightline, pos geom.Vec) (covered, doubtful b
 		p := roof.Lerp(line.eye, share)
 		at := parcelAt(p.Plan())
 		if kind, lot := w.city.useOf(at); kind == terrace {
-			dice := w.city.luckOf(at)
-			room, _ := w.city.terraceBox(at, lot, &dice)
+			random := w.city.randomAt(at)
+			room, _ := w.city.terraceBox(at, lot, &random)
 			off := p.Plan().Sub(room.middle)
 			within := math.Abs(off.X) < room.half.X-0.6 && math.Abs(off.Y) < room.half.Y-0.6 && p.Z < room.heightM-0.6
 			covered, doubtful = covered || within && line.sheer(&room) == 0, doubtful || p.Z < room.heightM+3
@@ -136,7 +138,7 @@ func TestEveryWallOfAStreetCanBeSeen(t *testing.T) {
 					pos = pos.Along(dir, 0.1)
 				}
 				if !open(pos) && !slices.ContainsFunc(p.moving.Pieces, func(k mesh.Piece) bool {
-					return k.Layer == standingLayer && k.Lo.Z == 0 && pos.X > k.Lo.X && pos.X < k.Hi.X && pos.Y > k.Lo.Y && pos.Y < k.Hi.Y
+					return k.Layer == art.StandingLayer && k.Lo.Z == 0 && pos.X > k.Lo.X && pos.X < k.Hi.X && pos.Y > k.Lo.Y && pos.Y < k.Hi.Y
 				}) {
 					t.Errorf("nothing stands at %v, where shape %d has a wall", pos, shape)
 				}
@@ -223,11 +225,11 @@ func TestACircuitKeepsItsCityAndAMovedRoadClearsIt(t *testing.T) {
 		}
 		var p Picture
 		for i := range 12 {
-			car := carAt(w, w.course.LengthM*(float64(i)+0.5)/12, 0, 0, 0)
+			car := carAt(w, w.Course.LengthM*(float64(i)+0.5)/12, 0, 0, 0)
 			p.Compose(w, following(w, &car), nil, 0, screen())
 			for _, k := range p.moving.Pieces {
-				if pos := k.Centre().Plan(); k.Layer == standingLayer && k.Lo.Z == 0 && pos.Dist(car.Pos) < 60 &&
-					slices.ContainsFunc(w.slices, func(s slice) bool { return s.Pos.Dist(pos) < s.HalfWidth }) {
+				if pos := k.Centre().Plan(); k.Layer == art.StandingLayer && k.Lo.Z == 0 && pos.Dist(car.Pos) < 60 &&
+					slices.ContainsFunc(w.Slices, func(s scenery.Slice) bool { return s.Pos.Dist(pos) < s.HalfWidth }) {
 					t.Fatalf("something stands on the road at %v", pos)
 				}
 			}

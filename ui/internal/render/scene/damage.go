@@ -5,6 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -17,7 +18,7 @@ const (
 // addDents scars the bonnet and the tail, in more places as the damage grows.
 func addDents(m *mesh.Mesh, l *livery, damage float64) {
 	for i, at := range [...]geom.Vec{{X: 1.75, Y: -0.35}, {X: -1.7, Y: 0.45}, {X: 1.25, Y: 0.45}, {X: -1.6, Y: -0.5}, {X: 1.8, Y: 0.25}} {
-		sizeM := 0.36 * smoothstep(0, 0.25, damage-0.16*float64(i))
+		sizeM := 0.36 * art.Smoothstep(0, 0.25, damage-0.16*float64(i))
 		if sizeM == 0 {
 			return
 		}
@@ -34,11 +35,11 @@ func (e *effects) raiseSmoke(car *game.Car, beat float64) {
 	if car.Damage < smokeFromDamage || int64(beat)/beatTicks%2 != 0 {
 		return
 	}
-	ground, worst := e.world.groundUnder(car), smoothstep(smokeFromDamage, 0.9, car.Damage)
+	ground, worst := e.world.GroundUnder(car), art.Smoothstep(smokeFromDamage, 0.9, car.Damage)
 	drift := car.Vel.Scale(0.7).Along(geom.Dir(e.between(-math.Pi, math.Pi)), 1)
 	e.puffs.add(puff{
 		flight: flight{ground.Over(car.Pos.Along(car.Nose(), -axleM)).Up(roofM), mesh.At(drift, e.between(3, 5)), car.Along, beat},
-		colour: mesh.Hex(steel).Mix(mesh.Hex(soot), worst).Faded(0.5 + 0.4*worst),
+		colour: mesh.Hex(art.Steel).Mix(mesh.Hex(soot), worst).Faded(0.5 + 0.4*worst),
 		size:   e.between(0.6, 1), turn: e.between(-math.Pi, math.Pi),
 	})
 }

@@ -7,7 +7,9 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/tracks"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
+	"ghostline/ui/internal/render/scenery"
 )
 
 const (
@@ -106,7 +108,7 @@ func (e *effects) emit(cars []Car, i int, beat, tick float64) {
 	trace := &e.traces[i]
 	car := e.world.between(&trace.car, &cars[i].Car, (beat-e.tick)/(tick-e.tick))
 	e.entropy.Seed(uint64(int64(beat))*0x9e3779b97f4a7c15, uint64(i+1)*0xbf58476d1ce4e5b9)
-	for k, on := range bothSides() {
+	for k, on := range art.BothSides() {
 		now := e.world.treadOf(&car, on)
 		if m, ok := markBetween(&trace.treads[k], &now, beat); ok {
 			e.marks.add(m)
@@ -133,8 +135,8 @@ func (e *effects) emit(cars []Car, i int, beat, tick float64) {
 
 // between returns a car at a share of the way from one frame to the next.
 func (w *World) between(from, to *game.Car, share float64) game.Car {
-	if w.course != nil {
-		return w.race.Between(from, to, share)
+	if w.Course != nil {
+		return w.Race.Between(from, to, share)
 	}
 	return game.Between(from, to, share)
 }
@@ -154,20 +156,20 @@ type tread struct {
 	moving  bool
 }
 
-func (w *World) treadOf(car *game.Car, on side) tread {
+func (w *World) treadOf(car *game.Car, on art.Side) tread {
 	speed := car.Vel.Len()
 	if speed < crawlMPS {
 		return tread{}
 	}
 	pos := car.Pos.Add(geom.Vec{X: -axleM, Y: float64(on) * wheelOutM}.World(car.Nose()))
 	t := tread{ground: mesh.Plane{Origin: mesh.At(pos, 0)}, across: car.Vel.Right().Scale(1 / speed), surface: tracks.Asphalt, strain: strainOf(car), moving: true}
-	if w.course == nil {
+	if w.Course == nil {
 		return t
 	}
-	along, offset := w.course.Locate(pos, car.Along)
-	p := w.course.At(along)
-	t.ground, t.along, t.surface = mesh.Plane{Origin: mesh.At(pos, p.HeightAt(offset)), Rise: riseOf(&p)}, along, w.course.SurfaceAt(&p, offset)
-	if w.sliceAt(along).deck && math.Abs(offset) > p.HalfWidth {
+	along, offset := w.Course.Locate(pos, car.Along)
+	p := w.Course.At(along)
+	t.ground, t.along, t.surface = mesh.Plane{Origin: mesh.At(pos, p.HeightAt(offset)), Rise: scenery.RiseOf(&p)}, along, w.Course.SurfaceAt(&p, offset)
+	if w.SliceAt(along).Deck && math.Abs(offset) > p.HalfWidth {
 		t.surface = tracks.Concrete // as a bridge's run-off is drawn
 	}
 	return t
@@ -178,23 +180,19 @@ func strainOf(car *game.Car) float64 {
 	_, throttle, brake := car.Input.Axes()
 	vel := car.Vel.Local(car.Nose())
 	slip := math.Abs(vel.Y-car.Spin*axleM) / max(math.Abs(vel.X), launchMPS)
-	strain := smoothstep(slideFromRad, slideFullRad, slip)
+	strain := art.Smoothstep(slideFromRad, slideFullRad, slip)
 	if vel.X <= 0 { // the brake pedal is reversing it
 		return strain
 	}
-	braking := brakeStrain * smoothstep(brakeFrom, 1, brake) * smoothstep(crawlMPS, launchMPS, vel.X)
-	return max(strain, braking, launchStrain*smoothstep(brakeFrom, 1, throttle)*smoothstep(launchMPS, launchMPS/2, vel.X))
-}
-
-func loose(s tracks.Surface) bool {
-	return s != tracks.Asphalt && s != tracks.Concrete && s != tracks.Kerb
+	braking := brakeStrain * art.Smoothstep(brakeFrom, 1, brake) * art.Smoothstep(crawlMPS, launchMPS, vel.X)
+	return max(strain, braking, launchStrain*art.Smoothstep(brakeFrom, 1, throttle)*art.Smoothstep(launchMPS, launchMPS/2, vel.X))
 }
 
 // toWall returns the way from a car's middle to its corner that is nearest to a barrier.
 func (w *World) toWall(car *game.Car) geom.Vec {
 	out := toStreetWall(car.Pos)
-	if w.course != nil {
-		out = w.race.Spot(car).ToWall
+	if w.Course != nil {
+		out = w.Race.Spot(car).ToWall
 	}
 	out = out.Local(car.Nose())
 	return geom.Vec{X: math.Copysign(noseM-0.3, out.X), Y: math.Copysign(game.CarWidthM/2, out.Y)}.World(car.Nose())
@@ -203,7 +201,7 @@ func (w *World) toWall(car *game.Car) geom.Vec {
 // beside reports whether two different real cars are near enough to touch, and not one on a bridge over the other.
 func (w *World) beside(a, b *Car) bool {
 	const reachM = 1.5 * game.CarLengthM
-	return a != b && !b.Ghost && a.Pos.Dist(b.Pos) < reachM && (w.course == nil || math.Abs(w.course.Gap(a.Along, b.Along)) < sameRoadM)
+	return a != b && !b.Ghost && a.Pos.Dist(b.Pos) < reachM && (w.Course == nil || math.Abs(w.Course.Gap(a.Along, b.Along)) < scenery.SameRoadM)
 }
 
 // nearestRival returns the nearest car that is beside one, or nil.
@@ -233,5 +231,5 @@ func clarity(lens *mesh.Lens, at mesh.V) float64 {
 	if !lens.Sees(at, radiusM) {
 		return 0
 	}
-	return smoothstep(effectSightM, 0.7*effectSightM, at.Plan().Dist(lens.Eye.Plan()))
+	return art.Smoothstep(effectSightM, 0.7*effectSightM, at.Plan().Dist(lens.Eye.Plan()))
 }

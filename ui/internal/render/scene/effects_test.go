@@ -8,7 +8,9 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/tracks"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
+	"ghostline/ui/internal/render/scenery"
 )
 
 // cruiser is a car that holds 25 m/s along the road, whatever else it is doing.
@@ -51,7 +53,7 @@ func (e *effects) counts() [3]int {
 func (e *effects) drawn(car *Car) *mesh.Canvas {
 	var m mesh.Mesh
 	c, lens := new(mesh.Canvas), following(e.world, car).lens(screen())
-	c.Begin(lens, mesh.Haze{Centre: car.Pos, FromM: clearM, FullM: sightM})
+	c.Begin(lens, mesh.Haze{Centre: car.Pos, FromM: art.ClearM, FullM: art.SightM})
 	e.add(&m, &lens)
 	for i := range m.Pieces {
 		c.Add(&m, &m.Pieces[i], m.Pieces[i].Layer)
@@ -100,7 +102,7 @@ func TestABumpBetweenTwoFramesSparksBetweenTheCars(t *testing.T) {
 	e.advance(w, cars, 0)
 	cars[0].Bump = game.ContactTicks - 3
 	e.advance(w, cars, 5)
-	if len(e.sparks.items) != sparksEach || e.sparks.items[0].from.Plan().Dist(w.course.At(100).Pos) > 0.01 {
+	if len(e.sparks.items) != sparksEach || e.sparks.items[0].from.Plan().Dist(w.Course.At(100).Pos) > 0.01 {
 		t.Errorf("sparks: %v", e.sparks.items)
 	}
 }
@@ -185,13 +187,13 @@ func TestMarksLieOnHillsAndBanking(t *testing.T) {
 
 func TestABridgeCarriesItsOwnMarksAndCoversThoseBeneath(t *testing.T) {
 	w := builtin(t, "flyover")
-	var crossing *slice
-	for crossing = range w.bridges.near(w.slices[slices.IndexFunc(w.slices, func(s slice) bool { return s.deck })].Pos, sightM) {
-		if !crossing.deck {
+	var crossing *scenery.Slice
+	for crossing = range w.Bridges.Near(w.Slices[slices.IndexFunc(w.Slices, func(s scenery.Slice) bool { return s.Deck })].Pos, art.SightM) {
+		if !crossing.Deck {
 			t.Fatal("a crossing is no bridge")
 		}
 	}
-	watcher := carAt(w, crossing.along, 0, 0, 0)
+	watcher := carAt(w, crossing.Along, 0, 0, 0)
 	cam := following(w, &watcher)
 	shown := func(fromM float64) (count int) {
 		var marked, bare Picture
@@ -208,8 +210,8 @@ func TestABridgeCarriesItsOwnMarksAndCoversThoseBeneath(t *testing.T) {
 		}
 		return count
 	}
-	under := w.slices[slices.IndexFunc(w.slices, func(s slice) bool { return s.beneath })].along
-	if over, beneath := shown(crossing.along-50), shown(under); over < 20 || beneath > 0 {
+	under := w.Slices[slices.IndexFunc(w.Slices, func(s scenery.Slice) bool { return s.Beneath })].Along
+	if over, beneath := shown(crossing.Along-50), shown(under); over < 20 || beneath > 0 {
 		t.Errorf("%d marks show on the bridge, and %d through it", over, beneath)
 	}
 }

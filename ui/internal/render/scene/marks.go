@@ -2,7 +2,9 @@ package scene
 
 import (
 	"ghostline/tracks"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
+	"ghostline/ui/internal/render/scenery"
 )
 
 const (
@@ -27,13 +29,13 @@ type mark struct {
 }
 
 func (t *tread) opacity() float64 {
-	if loose(t.surface) {
+	if art.Loose(t.surface) {
 		return rollOpacity + (ploughOpacity-rollOpacity)*t.strain
 	}
 	return rubberOpacity * t.strain
 }
 
-func (t *tread) edge(on side) mesh.V {
+func (t *tread) edge(on art.Side) mesh.V {
 	return t.ground.Over(t.ground.Origin.Plan().Along(t.across, float64(on)*markHalfM))
 }
 
@@ -50,14 +52,14 @@ func (e *effects) addMarks(m *mesh.Mesh, lens *mesh.Lens) {
 	for i := range e.marks.items {
 		// A busy race fills the ring before its marks are old, so they also fade as their turn comes.
 		k := &e.marks.items[i]
-		e.addMark(m, lens, k, min(smoothstep(markLifeS, markLifeS/3, e.secondsSince(k.beat)), smoothstep(0, 0.3, e.marks.left(i))))
+		e.addMark(m, lens, k, min(art.Smoothstep(markLifeS, markLifeS/3, e.secondsSince(k.beat)), art.Smoothstep(0, 0.3, e.marks.left(i))))
 	}
 	// Between beats, a mark still reaches its tyre.
 	for i := range e.traces {
 		if !e.traces[i].known {
 			continue
 		}
-		for k, on := range bothSides() {
+		for k, on := range art.BothSides() {
 			now := e.world.treadOf(&e.traces[i].car, on)
 			if head, ok := markBetween(&e.traces[i].treads[k], &now, e.tick); ok {
 				e.addMark(m, lens, &head, 1)
@@ -70,21 +72,21 @@ func (e *effects) addMark(m *mesh.Mesh, lens *mesh.Lens, k *mark, share float64)
 	if share *= clarity(lens, k.corners[0]); share*max(k.from, k.to) < faintest {
 		return
 	}
-	if _, onBridge := e.world.decked(k.along, wantSliceM); onBridge {
-		m.Begin(deckSkidLayer).Veiled = true
+	if _, onBridge := e.world.Decked(k.along, scenery.WantSliceM); onBridge {
+		m.Begin(art.DeckSkidLayer).Veiled = true
 	} else {
-		m.Begin(skidLayer)
+		m.Begin(art.SkidLayer)
 	}
-	m.Streak(e.world.theme.markOn(k.surface), k.corners, share*k.from, share*k.to)
+	m.Streak(markOn(&e.world.Theme, k.surface), k.corners, share*k.from, share*k.to)
 }
 
 // markOn returns the colour of a tyre's mark on a surface.
-func (t *theme) markOn(s tracks.Surface) mesh.Colour {
+func markOn(t *art.Theme, s tracks.Surface) mesh.Colour {
 	c := mesh.Hex(rubber)
 	if s == tracks.Snow {
 		c = mesh.Hex(snowShadow).Times(0.8)
-	} else if loose(s) {
-		c = mesh.Hex(t.surfaces[s]).Mix(mesh.Hex(timber), 0.45).Times(0.6)
+	} else if art.Loose(s) {
+		c = mesh.Hex(t.Surfaces[s]).Mix(mesh.Hex(art.Timber), 0.45).Times(0.6)
 	}
-	return t.ground(c, mesh.Plane{})
+	return t.Ground(c, mesh.Plane{})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -15,11 +16,11 @@ func addNumber(m *mesh.Mesh, number int, opacity float64) {
 	for i := range rim {
 		rim[i] = centre.Along(mesh.At(geom.Dir((float64(i)+0.5)*2*math.Pi/sides), 0), radiusM)
 	}
-	m.Flat(mesh.Hex(white).Faded(opacity), rim[:]...)
+	m.Flat(mesh.Hex(art.White).Faded(opacity), rim[:]...)
 	digits := []byte{byte('0' + number/10%10), byte('0' + number%10)}
-	size := lettering{tallM: 0.72, wideM: 0.3, gapM: 0.22, strokeM: 0.115}
+	size := art.Lettering{TallM: 0.72, WideM: 0.3, GapM: 0.22, StrokeM: 0.115}
 	if number < 10 {
-		digits, size.wideM = digits[1:], 0.42
+		digits, size.WideM = digits[1:], 0.42
 	}
-	size.write(m, mesh.Hex(rubber).Faded(opacity), digits, centre)
+	size.Write(m, mesh.Hex(rubber).Faded(opacity), digits, centre)
 }

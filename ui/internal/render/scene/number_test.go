@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -15,10 +16,10 @@ func TestNoTwoNumbersLookAlike(t *testing.T) {
 	seen := map[[16 * 16]bool]int{}
 	for car.Number = 1; car.Number <= 64; car.Number++ {
 		var p Picture
-		p.moving.Reset(&w.theme.light)
+		p.moving.Reset(&w.Theme.Light)
 		addCar(&p.moving, w, &car, true, lens.Eye)
-		p.Begin(lens, w.theme.hazeRound(car.Pos, sightM))
-		p.Add(&p.moving, &p.moving.Pieces[0], standingLayer)
+		p.Begin(lens, w.Theme.HazeRound(car.Pos, art.SightM))
+		p.Add(&p.moving, &p.moving.Pieces[0], art.StandingLayer)
 		p.Paint(1)
 		var inked [16 * 16]bool
 		for i := range inked {

@@ -6,6 +6,7 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -85,7 +86,7 @@ func (l Line) add(m *mesh.Mesh, lens *mesh.Lens) {
 		return
 	}
 	half := max(l.WidthM, thinnestRad*rangeTo(lens, l.From)) / 2
-	m.Begin(skidLayer)
+	m.Begin(art.SkidLayer)
 	m.Frame = mesh.Upright(mesh.At(l.From, 0), l.To.Sub(l.From).Scale(1/lengthM), 1)
 	stripe := mesh.Rect(0, lengthM, -half, half, 0)
 	m.Flat(colourOf(l.Colour), stripe[:]...)
@@ -96,16 +97,16 @@ func (l Light) add(m *mesh.Mesh, lens *mesh.Lens) {
 	lit := mesh.Hex([...]uint32{Red: 0xff3028, Amber: 0xffb820, Green: 0x30f078}[min(l.Aspect, Green)])
 	// The frame stands on the centre line at the stop line, and faces the way that the cars go.
 	frame := mesh.Upright(mesh.At(l.Junction.Middle().Along(l.From.Dir(), stopLineM), 0), l.From.Opposite().Dir(), 1)
-	m.Begin(skidLayer)
+	m.Begin(art.SkidLayer)
 	m.Frame, m.Soft = frame, mesh.AllEdges
 	bar := mesh.Rect(-stopLineWideM-0.25, 0.1, 0.2, streets.RoadM-0.2, 0)
 	m.Flat(lit, bar[:]...)
 	if rangeTo(lens, frame.Origin.Plan()) > lampsWithinM {
 		return
 	}
-	m.Begin(standingLayer)
+	m.Begin(art.StandingLayer)
 	m.Frame, m.Soft = frame.Turned(mesh.P(0, streets.RoadM+0.8, 0), 0), mesh.AllEdges
-	dark := mesh.Hex(charcoal)
+	dark := mesh.Hex(art.Charcoal)
 	m.Box(dark, mesh.P(-0.08, -0.08, 0), mesh.P(0.08, 0.08, poleM))
 	// The face leans back, to be read from above.
 	on := func(y, up float64) mesh.V { return mesh.P(leanM*(up-2), y, poleM+lampM*up) }
@@ -127,7 +128,7 @@ func (l Light) add(m *mesh.Mesh, lens *mesh.Lens) {
 func (b Beacon) add(m *mesh.Mesh, lens *mesh.Lens) {
 	const sides, rimM, heightM, halfM = 24, 0.45, 60, 0.9
 	colour, foot := colourOf(b.Colour), mesh.At(b.Pos, 0)
-	m.Begin(skidLayer)
+	m.Begin(art.SkidLayer)
 	m.Frame = mesh.Upright(foot, geom.Vec{X: 1}, 1)
 	for i := range sides {
 		p, q := geom.Dir(float64(i)*2*math.Pi/sides), geom.Dir(float64(i+1)*2*math.Pi/sides)
@@ -137,7 +138,7 @@ func (b Beacon) add(m *mesh.Mesh, lens *mesh.Lens) {
 		m.Soft = mesh.LongEdges
 		m.Flat(colour, at(p, 0), at(q, 0), at(q, rimM), at(p, rimM))
 	}
-	m.Begin(overheadLayer)
+	m.Begin(art.OverheadLayer)
 	across := lens.Facing(foot).Ahead
 	for _, share := range [...]float64{1, 0.35} {
 		left, right := foot.Along(across, -halfM*share), foot.Along(across, halfM*share)

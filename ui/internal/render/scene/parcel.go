@@ -5,6 +5,7 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -112,13 +113,13 @@ func (c *city) useOf(p parcel) (use, streets.Tile) {
 }
 
 // fill adds whatever stands on a parcel of a tile.
-func (t *townscape) fill(p parcel, tile streets.Tile) {
+func (t *cityView) fill(p parcel, tile streets.Tile) {
 	kind, lot := t.useOf(p)
 	if kind == terrace {
 		t.terrace(p, lot)
 		return
 	}
-	room, dice := p.bounds(), t.luckOf(p)
+	room, random := p.bounds(), t.randomAt(p)
 	const radiusM, treeM = 8, 10
 	if kind == street || kind == turning || !t.sees(room.middle, radiusM, treeM) {
 		return
@@ -135,13 +136,13 @@ func (t *townscape) fill(p parcel, tile streets.Tile) {
 		out := room.middle.Sub(p.cell().Middle())
 		room.middle = room.middle.Along(geom.Vec{X: math.Copysign(1, out.X), Y: math.Copysign(1, out.Y)}, asideM)
 	}
-	if dice.between(0, 1) < [...]float64{yard: 0.35, lawn: 0.45, wood: 0.9, country: 0.2}[kind] {
-		t.tree(room.middle.Add(geom.Vec{X: dice.between(-2, 2), Y: dice.between(-2, 2)}), dice.between(0.9, 1.35), kind >= wood, &dice)
+	if random.between(0, 1) < [...]float64{yard: 0.35, lawn: 0.45, wood: 0.9, country: 0.2}[kind] {
+		t.tree(room.middle.Add(geom.Vec{X: random.between(-2, 2), Y: random.between(-2, 2)}), random.between(0.9, 1.35), kind >= wood, &random)
 	}
 }
 
 // garden lays grass beside a street, behind a hedge.
-func (t *townscape) garden(p parcel, room *box) {
+func (t *cityView) garden(p parcel, room *box) {
 	t.floor(room, t.grass(p.cell()))
 	for _, s := range streets.Sides() {
 		if beyond, _ := t.useOf(p.next(s)); beyond == street && !t.razed[p] {
@@ -151,16 +152,16 @@ func (t *townscape) garden(p parcel, room *box) {
 	}
 }
 
-func (t *townscape) floor(room *box, c mesh.Colour) {
+func (t *cityView) floor(room *box, c mesh.Colour) {
 	x, y := room.half.X+seamM, room.half.Y+seamM
-	t.begin(floorLayer, room.middle, streets.East)
+	t.begin(art.FloorLayer, room.middle, streets.East)
 	t.level(c, -x, x, -y, y)
 }
 
 const hedgeM = 1.0 // its height, and its thickness
 
 // hedge adds a hedge that begins outM from a place towards a side, and runs across that way between two offsets.
-func (t *townscape) hedge(from geom.Vec, s streets.Side, outM, leftM, rightM float64) {
+func (t *cityView) hedge(from geom.Vec, s streets.Side, outM, leftM, rightM float64) {
 	const nearM, shortM = 80, 4.0
 	count, soft := 1.0, mesh.NoEdges
 	if t.rangeTo(from) < nearM { // short lengths sort rightly against a car that scrapes along them
@@ -171,40 +172,40 @@ func (t *townscape) hedge(from geom.Vec, s streets.Side, outM, leftM, rightM flo
 		if pos := from.Add(geom.Vec{X: outM + hedgeM/2, Y: (y0 + y1) / 2}.World(s.Dir())); !t.free(pos) && t.razed[parcelAt(pos)] {
 			continue
 		}
-		t.begin(standingLayer, from, s)
+		t.begin(art.StandingLayer, from, s)
 		t.m.Soft = soft
-		leaf := mesh.Hex(t.theme.leaves[0])
+		leaf := mesh.Hex(t.theme.Leaves[0])
 		t.m.Block(leaf.Times(0.85), leaf, mesh.Rect(outM, outM+hedgeM, y0, y1, 0), mesh.Rect(outM+0.1, outM+hedgeM-0.1, y0, y1, hedgeM))
 	}
 }
 
-func (t *townscape) tree(pos geom.Vec, scale float64, wild bool, dice *luck) {
+func (t *cityView) tree(pos geom.Vec, scale float64, wild bool, random *placeRandom) {
 	const wholeWithinM, shadowWithinM = 85, 190
-	kind, leaf := broadleaf, mesh.Hex(t.theme.leaves[dice.below(3)]).Times(dice.between(0.94, 1.1))
-	if roll := dice.below(12); roll == 0 {
-		leaf = dice.pick(t.theme.leaves[3], 0xeea0bc)
+	kind, leaf := art.Broadleaf, mesh.Hex(t.theme.Leaves[random.below(3)]).Times(random.between(0.94, 1.1))
+	if roll := random.below(12); roll == 0 {
+		leaf = random.pick(t.theme.Leaves[3], 0xeea0bc)
 	} else if wild && roll > 6 {
-		kind = pine
+		kind = art.Pine
 	}
-	radiusM, heightM := kind.size()
+	radiusM, heightM := kind.Size()
 	if !t.free(pos) || !t.sees(pos, radiusM*scale, heightM*scale) {
 		return
 	}
 	rangeM := t.rangeTo(pos)
-	t.m.Begin(standingLayer).Sheer = t.sheer(&box{pos, geom.Vec{X: scale, Y: scale}, heightM * scale})
-	t.m.Frame = mesh.Upright(t.frame.Place(mesh.At(pos, 0)), geom.Dir(dice.between(0, math.Pi)), scale)
+	t.m.Begin(art.StandingLayer).Sheer = t.sheer(&box{pos, geom.Vec{X: scale, Y: scale}, heightM * scale})
+	t.m.Frame = mesh.Upright(t.frame.Place(mesh.At(pos, 0)), geom.Dir(random.between(0, math.Pi)), scale)
 	if rangeM < wholeWithinM {
 		t.m.Soft = mesh.AllEdges
-		addTree(t.m, kind, leaf)
+		art.AddTree(t.m, kind, leaf)
 	} else {
-		addCrown(t.m, kind, leaf)
+		art.AddCrown(t.m, kind, leaf)
 	}
 	if rangeM < shadowWithinM {
 		var blot [6]mesh.V
 		for i := range blot {
 			blot[i] = mesh.At(geom.Dir(float64(i)*math.Pi/3).Scale(radiusM*scale), 0)
 		}
-		t.begin(shadowLayer, pos.Along(t.shade, 0.5*heightM*scale), streets.East)
-		t.m.Flat(t.theme.light.Shadow, blot[:]...)
+		t.begin(art.ShadowLayer, pos.Along(t.shade, 0.5*heightM*scale), streets.East)
+		t.m.Flat(t.theme.Light.Shadow, blot[:]...)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/tracks"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -40,8 +41,8 @@ type flight struct {
 
 // begin starts a particle's piece, which a bridge covers or carries as it would a car.
 func (f *flight) begin(m *mesh.Mesh, w *World) *mesh.Piece {
-	piece := m.Begin(w.sliceAt(f.along).standing())
-	_, piece.Veiled = w.decked(f.along, game.CarLengthM)
+	piece := m.Begin(w.SliceAt(f.along).Standing())
+	_, piece.Veiled = w.Decked(f.along, game.CarLengthM)
 	return piece
 }
 
@@ -58,9 +59,9 @@ type spark struct {
 }
 
 func (e *effects) raisePuff(t *tread, vel geom.Vec, beat float64) {
-	opacity := smokeOpacity * smoothstep(smokeFrom, 1, t.strain)
-	if loose(t.surface) {
-		opacity = dustOpacity * min(0.7*smoothstep(crawlMPS, dustFullMPS, vel.Len())+0.5*t.strain, 1)
+	opacity := smokeOpacity * art.Smoothstep(smokeFrom, 1, t.strain)
+	if art.Loose(t.surface) {
+		opacity = dustOpacity * min(0.7*art.Smoothstep(crawlMPS, dustFullMPS, vel.Len())+0.5*t.strain, 1)
 	}
 	if opacity < faintest {
 		return
@@ -68,23 +69,23 @@ func (e *effects) raisePuff(t *tread, vel geom.Vec, beat float64) {
 	drift := vel.Scale(puffCarry*e.between(0.8, 1.2)).Along(t.across, e.between(-2, 2))
 	e.puffs.add(puff{
 		flight: flight{t.ground.Origin.Up(puffFromM), mesh.At(drift, t.ground.Rise.Dot(drift)+e.between(1, 3)), t.along, beat},
-		colour: e.world.theme.puffOn(t.surface).Times(e.between(0.93, 1.03)).Faded(opacity),
+		colour: puffOn(&e.world.Theme, t.surface).Times(e.between(0.93, 1.03)).Faded(opacity),
 		size:   e.between(0.7, 1.2), turn: e.between(-math.Pi, math.Pi),
 	})
 }
 
 // puffOn returns the colour of what a tyre throws up from a surface. It is paler than the ground, to show against it.
-func (t *theme) puffOn(s tracks.Surface) mesh.Colour {
-	c := mesh.Hex(white)
+func puffOn(t *art.Theme, s tracks.Surface) mesh.Colour {
+	c := mesh.Hex(art.White)
 	switch {
 	case s == tracks.Snow:
-		c = mesh.Hex(t.surfaces[s]).Times(1.05)
+		c = mesh.Hex(t.Surfaces[s]).Times(1.05)
 	case s == tracks.Grass:
-		c = mesh.Hex(t.surfaces[s]).Mix(mesh.Hex(t.surfaces[tracks.Sand]), 0.7)
-	case loose(s):
-		c = c.Mix(mesh.Hex(t.surfaces[s]), 0.35)
+		c = mesh.Hex(t.Surfaces[s]).Mix(mesh.Hex(t.Surfaces[tracks.Sand]), 0.7)
+	case art.Loose(s):
+		c = c.Mix(mesh.Hex(t.Surfaces[s]), 0.35)
 	}
-	return t.ground(c, mesh.Plane{})
+	return t.Ground(c, mesh.Plane{})
 }
 
 func (e *effects) addPuffs(m *mesh.Mesh, lens *mesh.Lens) {
@@ -111,7 +112,7 @@ func (e *effects) strikeSparks(car *game.Car, reach geom.Vec, beat float64) {
 	if car.Vel.Len() < sparkFromMPS {
 		return
 	}
-	ground := e.world.groundUnder(car)
+	ground := e.world.GroundUnder(car)
 	for range sparksEach {
 		vel := car.Vel.Scale(e.between(0.3, 0.8)).Along(geom.Dir(e.between(-math.Pi, math.Pi)), e.between(1, 5))
 		from := ground.Over(car.Pos.Add(reach)).Up(bonnetM)
@@ -130,7 +131,7 @@ func (e *effects) addSparks(m *mesh.Mesh, lens *mesh.Lens) {
 		s := &e.sparks.items[i]
 		ageS := e.secondsSince(s.beat)
 		spent, head, tail := ageS/s.lifeS, s.at(ageS), s.at(max(ageS-sparkTrailS, 0))
-		opacity := clarity(lens, head) * smoothstep(1, 0.6, spent)
+		opacity := clarity(lens, head) * art.Smoothstep(1, 0.6, spent)
 		if opacity < faintest {
 			continue
 		}

@@ -3,6 +3,7 @@ package scene
 import (
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -19,7 +20,7 @@ func addPath(m *mesh.Mesh, w *World, car *Car) {
 		return
 	}
 	edges := func(at *game.Car, dir geom.Vec) (left, right mesh.V) {
-		ground := w.groundUnder(at)
+		ground := w.GroundUnder(at)
 		return ground.Over(at.Pos.Along(dir.Right(), -pathHalfM)), ground.Over(at.Pos.Along(dir.Right(), pathHalfM))
 	}
 	from, opacity := &car.Car, pathOpacity
@@ -37,10 +38,10 @@ func addPath(m *mesh.Mesh, w *World, car *Car) {
 			corners[0], corners[1] = edges(from, dir)
 		}
 		corners[3], corners[2] = edges(to, dir)
-		if _, onBridge := w.decked(to.Along, stride); onBridge {
-			m.Begin(deckSkidLayer).Veiled = true
+		if _, onBridge := w.Decked(to.Along, stride); onBridge {
+			m.Begin(art.DeckSkidLayer).Veiled = true
 		} else {
-			m.Begin(skidLayer)
+			m.Begin(art.SkidLayer)
 		}
 		m.Soft = mesh.LongEdges << 1
 		gone := float64(i+1) / float64(len(car.Path))

@@ -5,18 +5,19 @@ import (
 	"testing"
 
 	"ghostline/game"
+	"ghostline/ui/internal/render/scenery"
 )
 
 func pathFrom(w *World, along float64, metres int) (path []game.Car) {
 	for m := range metres {
-		path = append(path, carAt(w, w.course.Wrap(along+float64(m+1)), 0, 0, 30).Car)
+		path = append(path, carAt(w, w.Course.Wrap(along+float64(m+1)), 0, 0, 30).Car)
 	}
 	return path
 }
 
 // tinting returns how much greener a ghost's path makes the road so far ahead of it.
 func tinting(w *World, ghost Car, aheadM float64) float32 {
-	cam, at := following(w, &ghost), w.course.At(ghost.Along+aheadM)
+	cam, at := following(w, &ghost), w.Course.At(ghost.Along+aheadM)
 	x, y, _ := cam.Project(at.Beside(0.2), at.HeightAt(0.2), screen())
 	var with, without Picture
 	with.Compose(w, cam, []Car{ghost}, 0, screen())
@@ -26,7 +27,7 @@ func tinting(w *World, ghost Car, aheadM float64) float32 {
 
 func TestAPathClimbsOnToABridgeAndFades(t *testing.T) {
 	w := builtin(t, "flyover")
-	deck := w.slices[slices.IndexFunc(w.slices, func(s slice) bool { return s.deck })].along
+	deck := w.Slices[slices.IndexFunc(w.Slices, func(s scenery.Slice) bool { return s.Deck })].Along
 	ghost := carAt(w, deck-15, 0, 0, 30)
 	ghost.Ghost, ghost.Path = true, pathFrom(w, ghost.Along, 40)
 	ramp, bridge, beyond := tinting(w, ghost, 8.5), tinting(w, ghost, 25.5), tinting(w, ghost, 43)

@@ -5,7 +5,9 @@ import (
 	"math"
 
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
+	"ghostline/ui/internal/render/scenery"
 )
 
 // Cars are lit more brightly than the night round them, so that their colours can be told apart.
@@ -17,7 +19,7 @@ type Picture struct {
 	Overlay Overlay // what the next Compose adds to the world and the cars
 
 	moving  mesh.Mesh
-	theme   theme // the world's, in this weather
+	theme   art.Theme // the world's, in this weather
 	light   mesh.Light
 	effects effects
 }
@@ -26,22 +28,22 @@ type Picture struct {
 // what the cars have left behind since earlier pictures. That is forgotten in a new world, or when time jumps.
 func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewport image.Rectangle) {
 	lens, focus := cam.lens(viewport), cam.focus.Plan()
-	p.theme = w.theme.inRain(p.Overlay.Rain)
-	haze := p.theme.hazeRound(focus, cam.sight())
+	p.theme = w.Theme.InRain(p.Overlay.Rain)
+	haze := p.theme.HazeRound(focus, cam.sight())
 	p.Begin(lens, haze)
 
 	sight := sightline{lens.Eye, cam.focus}
 	lowest, divide := cam.focus.Z, w.divideFor(focus, lens.Eye.Plan())
-	for i := range w.pieces.near(focus, sightM+facetM) {
-		if piece := &w.mesh.Pieces[i]; p.Add(&w.mesh, piece, divide.layerOf(piece)) {
+	for i := range w.Pieces.Near(focus, art.SightM+scenery.FacetM) {
+		if piece := &w.Mesh.Pieces[i]; p.Add(&w.Mesh, piece, divide.layerOf(piece)) {
 			lowest = min(lowest, piece.Lo.Z)
-			if w.theme.wooded {
+			if w.Theme.Wooded {
 				p.Thin(sight.sheerOf(piece))
 			}
 		}
 	}
 
-	if p.light = p.theme.light; w.theme.night {
+	if p.light = p.theme.Light; w.Theme.Night {
 		p.light.Sun, p.light.Shade = mesh.Hex(floodlitSun), mesh.Hex(floodlitShade)
 	}
 	p.moving.Reset(&p.light)
@@ -49,10 +51,10 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 		p.Grid, lowest = w.city.east, min(lowest, 0)
 		w.city.add(&p.moving, &p.theme, &lens, cam)
 	}
-	if w.course != nil {
-		addSignal(&p.moving, w.signal, tick)
+	if w.Course != nil {
+		w.AddSignal(&p.moving, tick)
 		if w.city != nil {
-			bringDown(&p.moving.Pieces[len(p.moving.Pieces)-1])
+			scenery.BringDown(&p.moving.Pieces[len(p.moving.Pieces)-1])
 		}
 	}
 	p.Overlay.add(&p.moving, &lens, &haze)
@@ -97,10 +99,4 @@ func skyline(lens *mesh.Lens, centre mesh.V, radiusM float64, viewport image.Rec
 		}
 	}
 	return min(row, float64(viewport.Max.Y))
-}
-
-func (t *theme) hazeRound(centre geom.Vec, radiusM float64) mesh.Haze {
-	// A spectator, who sees farther, is there to see clearly.
-	from := (clearM + max(radiusM-sightM, 0)) * (1 - rainHazeShare*t.rain)
-	return mesh.Haze{Colour: mesh.Hex(t.haze).Mix(mesh.Hex(rainHaze), t.rain), Centre: centre, FromM: from, FullM: radiusM}
 }

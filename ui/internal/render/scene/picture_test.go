@@ -10,7 +10,9 @@ import (
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/streets"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
+	"ghostline/ui/internal/render/scenery"
 )
 
 func screen() image.Rectangle { return image.Rect(0, 0, 1280, 720) }
@@ -52,7 +54,7 @@ func everyTrack() []tracks.Track {
 // carAt returns a car that is turned from the road's direction, and travels where it points.
 func carAt(w *World, along, offset, turn, speedMPS float64) Car {
 	var car Car
-	game.NewRace(w.course, 1).Place(&car.Car, along, offset)
+	game.NewRace(w.Course, 1).Place(&car.Car, along, offset)
 	car.Heading += turn
 	car.Vel = car.Nose().Scale(speedMPS)
 	return car
@@ -83,7 +85,7 @@ func (p *Picture) pixel(x, y float64) mesh.Colour {
 // showing returns the share of a car's paint that reaches the screen, by repainting it.
 func showing(w *World, cam *Camera, car Car) float64 {
 	const white, black = 5, 12
-	chassis := mesh.Resting(w.groundUnder(&car.Car), car.Nose())
+	chassis := mesh.Resting(w.GroundUnder(&car.Car), car.Nose())
 	roof := chassis.Place(mesh.P(-0.25, 0.36, roofM))
 	fine := image.Rect(0, 0, 7680, 4320) // so that no fringe reaches the point
 	x, y, _ := cam.Project(roof.Plan(), roof.Z, fine)
@@ -93,7 +95,7 @@ func showing(w *World, cam *Camera, car Car) float64 {
 		p.Compose(w, cam, []Car{car}, 0, fine)
 		return float64(p.pixel(x, y).G)
 	}
-	return (green(white) - green(black)) / float64(PaintOf(white).colour().G-PaintOf(black).colour().G)
+	return (green(white) - green(black)) / float64(art.PaintOf(white).Body().G-art.PaintOf(black).Body().G)
 }
 
 func TestThePictureHasNoHoles(t *testing.T) {
@@ -102,7 +104,7 @@ func TestThePictureHasNoHoles(t *testing.T) {
 		var p Picture
 		for i := range 15 {
 			viewport := viewports()[i%5]
-			car := carAt(w, w.course.LengthM*float64(i)/14, 0, float64(i%4)*1.5, 40)
+			car := carAt(w, w.Course.LengthM*float64(i)/14, 0, float64(i%4)*1.5, 40)
 			cam := following(w, &car)
 			cam.NorthUp = i%3 == 0
 			p.Compose(w, cam, nil, 0, viewport)
@@ -129,10 +131,10 @@ func TestNothingHidesTheFollowedCar(t *testing.T) {
 	for _, track := range append(everyTrack(), streets.Circuit(1), generate.Stage(1)) {
 		w := NewWorld(compile(t, track))
 		for i := range 48 {
-			along := w.course.LengthM * (float64(i) + 0.5) / 48
+			along := w.Course.LengthM * (float64(i) + 0.5) / 48
 			// With its tail to a barrier, the camera looks at it through the scenery.
-			on := bothSides()[i%2]
-			car := carAt(w, along, w.sliceAt(along).wall(on, -2.3), -float64(on)*float64(i%3)*math.Pi/4, 0)
+			on := art.BothSides()[i%2]
+			car := carAt(w, along, w.SliceAt(along).Wall(on, -2.3), -float64(on)*float64(i%3)*math.Pi/4, 0)
 			cam := following(w, &car)
 			cam.NorthUp = i%5 == 0
 			if share := showing(w, cam, car); share < 0.45 {
@@ -144,12 +146,12 @@ func TestNothingHidesTheFollowedCar(t *testing.T) {
 
 func TestABridgeCoversCarsBeneathItUnlessTheyAreFollowed(t *testing.T) {
 	w := builtin(t, "flyover")
-	middle := func(is func(slice) bool) float64 {
-		first := slices.IndexFunc(w.slices, is)
-		count := slices.IndexFunc(w.slices[first:], func(s slice) bool { return !is(s) })
-		return w.slices[first+count/2].along
+	middle := func(is func(scenery.Slice) bool) float64 {
+		first := slices.IndexFunc(w.Slices, is)
+		count := slices.IndexFunc(w.Slices[first:], func(s scenery.Slice) bool { return !is(s) })
+		return w.Slices[first+count/2].Along
 	}
-	over, under := middle(func(s slice) bool { return s.deck }), middle(func(s slice) bool { return s.beneath })
+	over, under := middle(func(s scenery.Slice) bool { return s.Deck }), middle(func(s scenery.Slice) bool { return s.Beneath })
 	upper, lower, coming := carAt(w, over, 0, 0, 20), carAt(w, under, 0, 0, 20), carAt(w, under-45, 0, 0, 40)
 	if share := showing(w, following(w, &upper), lower); share > 0.01 {
 		t.Errorf("from the bridge, %.0f%% of a car beneath it shows", 100*share)
@@ -198,7 +200,7 @@ func TestAGhostStaysOverTheCarThatItPredicts(t *testing.T) {
 
 func fullGrid(w *World) (cars []Car, cam *Camera) {
 	const count = 8
-	for i, car := range game.NewRace(w.course, 1).Grid(count).Cars {
+	for i, car := range game.NewRace(w.Course, 1).Grid(count).Cars {
 		car.Input.Brake = game.FullPedal
 		cars = append(cars, Car{Car: car, Colour: i, Number: 9 * i, Ghost: i == 1})
 	}
@@ -223,7 +225,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 func TestWorkDoesNotGrowWithTheTrack(t *testing.T) {
 	considered := func(lengthM float64) (count int) {
 		w := NewWorld(compile(t, straight(lengthM)))
-		for range w.pieces.near(w.course.At(400).Pos, sightM) {
+		for range w.Pieces.Near(w.Course.At(400).Pos, art.SightM) {
 			count++
 		}
 		return count

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -26,7 +27,7 @@ func (s *sightline) sheer(b *box) float32 {
 		p := s.focus.Up(carM*(1-share)).Along(sight, share)
 		out := mesh.P(max(math.Abs(p.X-b.middle.X)-b.half.X, 0), max(math.Abs(p.Y-b.middle.Y)-b.half.Y, 0), max(p.Z-b.heightM, 0))
 		marginM := geom.Lerp(atCarM, atEyeM, share)
-		most = max(most, geom.Lerp(sheerest, 1, smoothstep(0.7, 1, share))*smoothstep(marginM, marginM/3, math.Sqrt(out.Dot(out))))
+		most = max(most, geom.Lerp(sheerest, 1, art.Smoothstep(0.7, 1, share))*art.Smoothstep(marginM, marginM/3, math.Sqrt(out.Dot(out))))
 	}
 	return float32(most)
 }
@@ -34,7 +35,7 @@ func (s *sightline) sheer(b *box) float32 {
 // sheerOf is sheer for a piece that stands taller than any barrier.
 func (s *sightline) sheerOf(p *mesh.Piece) float32 {
 	const tallM = 3
-	if p.Layer != standingLayer || p.Hi.Z-p.Lo.Z < tallM {
+	if p.Layer != art.StandingLayer || p.Hi.Z-p.Lo.Z < tallM {
 		return 0
 	}
 	return s.sheer(&box{p.Centre().Plan(), p.Hi.Sub(p.Lo).Plan().Scale(0.4), p.Hi.Z})

@@ -2,11 +2,12 @@ package scene
 
 import (
 	"ghostline/game"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
-// coachwork is the shape of an everyday car. All are as long and as wide as the car that the step moves.
-type coachwork struct {
+// bodyShape is the shape of an everyday car. All are as long and as wide as the car that the step moves.
+type bodyShape struct {
 	waistM, topM     float64
 	backX, frontX    float64 // of the cabin, at the waist
 	backIn, frontIn  float64 // how far its ends lean in
@@ -14,14 +15,14 @@ type coachwork struct {
 	taxi, openLoaded bool
 }
 
-func coachworkOf(i int) coachwork {
-	saloon := coachwork{waistM: 0.9, topM: 1.42, backX: -1.45, frontX: 0.95, backIn: 0.45, frontIn: 0.65}
-	estate := coachwork{waistM: 0.95, topM: 1.55, backX: tailM + 0.05, frontX: 1, backIn: 0.3, frontIn: 0.6}
-	van := coachwork{waistM: 1.1, topM: 1.85, backX: 0.3, frontX: 1.65, frontIn: 0.55, loadM: 2.15}
-	pickUp := coachwork{waistM: 1.05, topM: 1.7, backX: -0.4, frontX: 1.1, backIn: 0.1, frontIn: 0.45, openLoaded: true}
+func bodyShapeOf(i int) bodyShape {
+	saloon := bodyShape{waistM: 0.9, topM: 1.42, backX: -1.45, frontX: 0.95, backIn: 0.45, frontIn: 0.65}
+	wagon := bodyShape{waistM: 0.95, topM: 1.55, backX: tailM + 0.05, frontX: 1, backIn: 0.3, frontIn: 0.6}
+	van := bodyShape{waistM: 1.1, topM: 1.85, backX: 0.3, frontX: 1.65, frontIn: 0.55, loadM: 2.15}
+	pickUp := bodyShape{waistM: 1.05, topM: 1.7, backX: -0.4, frontX: 1.1, backIn: 0.1, frontIn: 0.45, openLoaded: true}
 	taxi := saloon
 	taxi.taxi = true
-	return [...]coachwork{saloon, estate, saloon, van, estate, taxi, saloon, pickUp, estate}[uint(i)%9]
+	return [...]bodyShape{saloon, wagon, saloon, van, wagon, taxi, saloon, pickUp, wagon}[uint(i)%9]
 }
 
 // trafficPaint is quieter than any livery, so that a player's car stands out.
@@ -37,13 +38,13 @@ func addTraffic(m *mesh.Mesh, car *Car, lens *mesh.Lens, haze *mesh.Haze) {
 	if !inView(lens, haze, car.Pos, game.CarLengthM) {
 		return
 	}
-	shape, paint, rangeM := coachworkOf(car.Colour), trafficPaint(car.Colour), rangeTo(lens, car.Pos)
+	shape, paint, rangeM := bodyShapeOf(car.Colour), trafficPaint(car.Colour), rangeTo(lens, car.Pos)
 	if shape.taxi {
 		paint = mesh.Hex(0xf4c430)
 	}
-	frame, dark, below := mesh.Upright(mesh.At(car.Pos, 0), car.Nose(), 1), mesh.Hex(charcoal), mesh.P(0, 0, sillM)
+	frame, dark, below := mesh.Upright(mesh.At(car.Pos, 0), car.Nose(), 1), mesh.Hex(art.Charcoal), mesh.P(0, 0, sillM)
 	braking := car.Input.Brake > 0
-	m.Begin(shadowLayer)
+	m.Begin(art.ShadowLayer)
 	m.Frame = frame
 	m.Frame.Origin = m.Light.Cast(frame.Origin.Up(0.4), mesh.Plane{})
 	shade := mesh.Rect(tailM-0.1, noseM+0.1, -halfM-0.2, halfM+0.2, 0)
@@ -52,7 +53,7 @@ func addTraffic(m *mesh.Mesh, car *Car, lens *mesh.Lens, haze *mesh.Haze) {
 		m.Streak(mesh.Hex(brakeLit), [4]mesh.V{mesh.P(tailM, -halfM, 0), mesh.P(tailM, halfM, 0), mesh.P(tailM-1.2, 1.2, 0), mesh.P(tailM-1.2, -1.2, 0)}, 0.45, 0)
 	}
 
-	m.Begin(standingLayer)
+	m.Begin(art.StandingLayer)
 	if m.Frame = frame; rangeM < softWithinM {
 		m.Soft = mesh.AllEdges
 	}
@@ -62,11 +63,11 @@ func addTraffic(m *mesh.Mesh, car *Car, lens *mesh.Lens, haze *mesh.Haze) {
 		lamp = mesh.Hex(brakeLit)
 	}
 	m.Soft = mesh.NoEdges
-	for _, on := range bothSides() {
+	for _, on := range art.BothSides() {
 		k := float64(on)
 		if rangeM < softWithinM {
-			m.Lamp(lamp, below, upright(tailM, 0.35*k, halfM*k, shape.waistM-0.34, shape.waistM-0.04)...)
-			m.Lamp(mesh.Hex(0xfff6d8), below, upright(noseM-0.1, 0.45*k, 0.85*k, shape.waistM-0.32, shape.waistM-0.1)...)
+			m.Lamp(lamp, below, art.Upright(tailM, 0.35*k, halfM*k, shape.waistM-0.34, shape.waistM-0.04)...)
+			m.Lamp(mesh.Hex(0xfff6d8), below, art.Upright(noseM-0.1, 0.45*k, 0.85*k, shape.waistM-0.32, shape.waistM-0.1)...)
 		}
 		if rangeM < wheelsWithinM {
 			for _, x := range [...]float64{-axleM, axleM} {
@@ -80,9 +81,9 @@ func addTraffic(m *mesh.Mesh, car *Car, lens *mesh.Lens, haze *mesh.Haze) {
 }
 
 // addTop adds what is above the waist. Of a van's cabin and its load, the one nearer to the eye comes last.
-func (c *coachwork) addTop(m *mesh.Mesh, paint mesh.Colour, halfM float64, fromAhead bool) {
+func (c *bodyShape) addTop(m *mesh.Mesh, paint mesh.Colour, halfM float64, fromAhead bool) {
 	load := func() {
-		m.Box(paint.Mix(mesh.Hex(white), 0.7), mesh.P(tailM, -halfM, c.waistM), mesh.P(c.backX, halfM, c.loadM))
+		m.Box(paint.Mix(mesh.Hex(art.White), 0.7), mesh.P(tailM, -halfM, c.waistM), mesh.P(c.backX, halfM, c.loadM))
 	}
 	if c.openLoaded {
 		bed := mesh.Rect(tailM+0.15, c.backX-0.1, 0.15-halfM, halfM-0.15, c.waistM)
@@ -91,12 +92,12 @@ func (c *coachwork) addTop(m *mesh.Mesh, paint mesh.Colour, halfM float64, fromA
 	if c.loadM > 0 && fromAhead {
 		load()
 	}
-	m.Block(mesh.Hex(glass).Times(1.5), paint, mesh.Rect(c.backX, c.frontX, 0.05-halfM, halfM-0.05, c.waistM),
+	m.Block(mesh.Hex(art.Glass).Times(1.5), paint, mesh.Rect(c.backX, c.frontX, 0.05-halfM, halfM-0.05, c.waistM),
 		mesh.Rect(c.backX+c.backIn, c.frontX-c.frontIn, 0.18-halfM, halfM-0.18, c.topM))
 	if c.loadM > 0 && !fromAhead {
 		load()
 	}
 	if c.taxi {
-		m.Box(mesh.Hex(white), mesh.P(-0.45, -0.35, c.topM), mesh.P(-0.2, 0.35, c.topM+0.2))
+		m.Box(mesh.Hex(art.White), mesh.P(-0.45, -0.35, c.topM), mesh.P(-0.2, 0.35, c.topM+0.2))
 	}
 }

@@ -1,4 +1,4 @@
-package scene
+package art
 
 import (
 	"image/color"
@@ -10,7 +10,7 @@ import (
 // Paint is the livery of a car.
 type Paint struct {
 	Name         string
-	body, stripe uint32
+	body, Stripe uint32
 }
 
 // paintCount is about as many paints as an eye can tell apart at speed.
@@ -42,4 +42,5 @@ func (p Paint) RGBA() color.RGBA {
 	return color.RGBA{R: uint8(p.body >> 16), G: uint8(p.body >> 8), B: uint8(p.body), A: 255}
 }
 
-func (p Paint) colour() mesh.Colour { return mesh.Hex(p.body) }
+// Body is RGBA for a mesh.
+func (p Paint) Body() mesh.Colour { return mesh.Hex(p.body) }

@@ -1,4 +1,4 @@
-package scene
+package art
 
 import (
 	"ghostline/internal/geom"
@@ -33,23 +33,23 @@ func glyph(letter byte) string {
 	}[letter]
 }
 
-// lettering is a size of writing.
-type lettering struct{ tallM, wideM, gapM, strokeM float64 }
+// Lettering is a size of writing.
+type Lettering struct{ TallM, WideM, GapM, StrokeM float64 }
 
-// write centres a word on a point of the frame's level, with the tops of its letters ahead. It shows only from above.
-func (l lettering) write(m *mesh.Mesh, ink mesh.Colour, word []byte, centre mesh.V) {
+// Write centres a word on a point of the frame's level, with the tops of its letters ahead. It shows only from above.
+func (l Lettering) Write(m *mesh.Mesh, ink mesh.Colour, word []byte, centre mesh.V) {
 	for k, letter := range word {
 		line := glyph(letter)
-		middle := centre.Plan().Add(geom.Vec{Y: (float64(k) - float64(len(word)-1)/2) * (l.wideM + l.gapM)})
+		middle := centre.Plan().Add(geom.Vec{Y: (float64(k) - float64(len(word)-1)/2) * (l.WideM + l.GapM)})
 		point := func(i int) geom.Vec {
-			return middle.Add(geom.Vec{X: (0.5 - float64(line[i+1]-'0')/8) * l.tallM, Y: (float64(line[i]-'0')/4 - 0.5) * l.wideM})
+			return middle.Add(geom.Vec{X: (0.5 - float64(line[i+1]-'0')/8) * l.TallM, Y: (float64(line[i]-'0')/4 - 0.5) * l.WideM})
 		}
 		for i := 3; i < len(line); i += 3 {
 			if line[i-1] == '/' {
 				continue
 			}
 			from, to := point(i-3), point(i)
-			half := to.Sub(from).Scale(l.strokeM / 2 / to.Dist(from))
+			half := to.Sub(from).Scale(l.StrokeM / 2 / to.Dist(from))
 			from, to = from.Along(half, -0.7), to.Along(half, 0.7) // to fill the joints
 			across, z := half.Right(), centre.Z
 			m.Lamp(ink, centre.Up(-1),

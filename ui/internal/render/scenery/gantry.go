@@ -1,9 +1,10 @@
-package scene
+package scenery
 
 import (
 	"math"
 
 	"ghostline/game"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -13,25 +14,25 @@ const (
 )
 
 // gantry builds an arch over the road, and returns the frame of the middle of its beam's foot.
-func (b *builder) gantry(along float64) mesh.Frame {
+func (b roadBuilder) gantry(along float64) mesh.Frame {
 	s := b.cut(along + 1.2)
-	left, right := s.wall(-1, 1), s.wall(1, 1)
+	left, right := s.Wall(-1, 1), s.Wall(1, 1)
 	base := max(s.HeightAt(left), s.HeightAt(right))
-	frame, accent := mesh.Upright(mesh.At(s.Pos, base), s.Dir, 1), mesh.Hex(b.theme.accent)
-	leg := mesh.Hex(white)
-	if b.theme.wooded {
-		leg = mesh.Hex(timber).Times(1.3)
+	frame, accent := mesh.Upright(mesh.At(s.Pos, base), s.Dir, 1), mesh.Hex(b.Theme.Accent)
+	leg := mesh.Hex(art.White)
+	if b.Theme.Wooded {
+		leg = mesh.Hex(art.Timber).Times(1.3)
 	}
 	for _, offset := range [...]float64{left, right} {
 		b.claim(s.Beside(offset), 0.6)
 		b.casting(s.plane(), func() {
-			b.begin(&s, s.standing())
+			b.begin(&s, s.Standing())
 			b.m.Frame, b.m.Soft = frame, mesh.AllEdges
 			b.m.Box(leg, mesh.P(-0.4, offset-0.4, s.HeightAt(offset)-base), mesh.P(0.4, offset+0.4, beamLowM))
 		})
 	}
 	b.casting(s.plane(), func() {
-		b.begin(&s, overheadLayer)
+		b.begin(&s, art.OverheadLayer)
 		b.m.Frame, b.m.Soft = frame, mesh.AllEdges
 		b.m.Box(accent, mesh.P(-beamHalfM, left-0.6, beamLowM), mesh.P(beamHalfM, right+0.6, beamHighM))
 		const squareM = (beamHighM - beamLowM) / 2
@@ -39,17 +40,12 @@ func (b *builder) gantry(along float64) mesh.Frame {
 		for k := math.Ceil(left/squareM) + 2; k < right/squareM-3; k++ {
 			for row := range 2 {
 				y, z := k*squareM, beamLowM+float64(row)*squareM
-				b.m.Lamp(chequered(int(k)+row).Times(0.92), mesh.P(0, y, z), upright(-beamHalfM, y, y+squareM, z, z+squareM)...)
+				b.m.Lamp(chequered(int(k)+row).Times(0.92), mesh.P(0, y, z), art.Upright(-beamHalfM, y, y+squareM, z, z+squareM)...)
 			}
 		}
 	})
 	frame.Origin = frame.Origin.Up(beamLowM)
 	return frame
-}
-
-// upright returns the corners of a rectangle that stands across a model.
-func upright(x, y0, y1, z0, z1 float64) []mesh.V {
-	return []mesh.V{mesh.P(x, y0, z0), mesh.P(x, y1, z0), mesh.P(x, y1, z1), mesh.P(x, y0, z1)}
 }
 
 // startSignal returns how many lamps are lit, and whether they are green. One more turns red each second.
@@ -61,14 +57,14 @@ func startSignal(tick float64) (lit int, green bool) {
 	return max(startLamps+1-int(math.Ceil(toGo)), 0), false
 }
 
-// addSignal adds the start lights, on a board that leans back to face the camera.
-func addSignal(m *mesh.Mesh, at mesh.Frame, tick float64) {
+// AddSignal adds the start lights, on a board that leans back to face the camera.
+func (w *Site) AddSignal(m *mesh.Mesh, tick float64) {
 	const halfM, heightM, leanM, spacingM, radiusM = 2.7, 1.7, 0.9, 1.7, 0.62
-	m.Begin(signalLayer)
-	m.Frame, m.Soft = at, mesh.AllEdges
+	m.Begin(art.SignalLayer)
+	m.Frame, m.Soft = w.signal, mesh.AllEdges
 	on := func(y, up float64) mesh.V { return mesh.P(-beamHalfM-leanM*(1-up/heightM), y, up-0.1) }
 	behind := mesh.P(0, 0, -1)
-	m.Lamp(mesh.Hex(charcoal).Times(0.6), behind, on(-halfM, 0), on(halfM, 0), on(halfM, heightM), on(-halfM, heightM))
+	m.Lamp(mesh.Hex(art.Charcoal).Times(0.6), behind, on(-halfM, 0), on(halfM, 0), on(halfM, heightM), on(-halfM, heightM))
 	lit, green := startSignal(tick)
 	for i := range startLamps {
 		colour := mesh.Hex(0x4a3c40)
@@ -84,4 +80,15 @@ func addSignal(m *mesh.Mesh, at mesh.Frame, tick float64) {
 		}
 		m.Lamp(colour, behind, disc[:]...)
 	}
+}
+
+// banner writes on the beam of an arch, whose frame is that of the beam's foot.
+func (b roadBuilder) banner(beam mesh.Frame, word string) {
+	const tallM = beamHighM - beamLowM
+	b.m.Begin(art.SignalLayer)
+	b.m.Soft = mesh.AllEdges
+	b.m.Frame = mesh.Frame{Origin: beam.Place(mesh.P(-beamHalfM, 0, tallM/2)), Ahead: beam.Up, Right: beam.Right, Up: mesh.V{}.Sub(beam.Ahead)}
+	board := mesh.Rect(-tallM/2, tallM/2, -3.2, 3.2, 0)
+	b.m.Lamp(mesh.Hex(b.Theme.Accent), mesh.P(0, 0, -1), board[:]...)
+	art.Lettering{TallM: 0.95, WideM: 0.56, GapM: 0.38, StrokeM: 0.19}.Write(b.m, mesh.Hex(art.White), []byte(word), mesh.V{})
 }

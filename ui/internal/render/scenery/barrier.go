@@ -1,30 +1,31 @@
-package scene
+package scenery
 
 import (
 	"math"
 
 	"ghostline/tracks"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
-func (b *builder) raiseBarriers() {
-	for i := range len(b.slices) - 1 {
-		s, next := &b.slices[i], &b.slices[i+1]
-		for _, on := range bothSides() {
+func (b barrierBuilder) raiseBarriers() {
+	for i := range len(b.Slices) - 1 {
+		s, next := &b.Slices[i], &b.Slices[i+1]
+		for _, on := range art.BothSides() {
 			b.barrier(s.verge(on).Barrier, i, s, run{
-				s.at(s.wall(on, 0)), next.at(next.wall(on, 0)),
+				s.at(s.Wall(on, 0)), next.at(next.Wall(on, 0)),
 				mesh.At(s.Dir.Right().Scale(float64(on)), 0), mesh.At(next.Dir.Right().Scale(float64(on)), 0),
 			})
 		}
 	}
-	if !b.course.Track.Closed {
-		b.endWall(&b.slices[0], -1)
-		b.endWall(&b.slices[len(b.slices)-1], 1)
+	if !b.Course.Track.Closed {
+		b.endWall(&b.Slices[0], -1)
+		b.endWall(&b.Slices[len(b.Slices)-1], 1)
 	}
 }
 
-func (b *builder) endWall(s *slice, outward float64) {
-	count := math.Ceil((s.RightWall - s.LeftWall) / wantSliceM)
+func (b barrierBuilder) endWall(s *Slice, outward float64) {
+	count := math.Ceil((s.RightWall - s.LeftWall) / WantSliceM)
 	left, right, out := s.at(s.LeftWall), s.at(s.RightWall), mesh.At(s.Dir.Scale(outward), 0)
 	for i := 0.0; i < count; i++ {
 		b.barrier(tracks.Wall, 2*int(i), s, run{left.Lerp(right, i/count), left.Lerp(right, (i+1)/count), out, out})
@@ -45,47 +46,47 @@ func (r *run) middle(outM float64) mesh.V {
 	return from.Lerp(to, 0.5)
 }
 
-func (b *builder) barrier(kind tracks.Barrier, i int, s *slice, r run) {
-	b.begin(s, s.standing())
-	plain, accent := mesh.Hex(white), mesh.Hex(b.theme.accent).Times(b.theme.gleam())
+func (b barrierBuilder) barrier(kind tracks.Barrier, i int, s *Slice, r run) {
+	b.begin(s, s.Standing())
+	plain, accent := mesh.Hex(art.White), mesh.Hex(b.Theme.Accent).Times(b.Theme.Gleam())
 	if i/2%2 == 1 {
 		plain, accent = accent, plain
 	}
 	shadowFromM, shadowToM := 0.0, 1.0
 	switch kind {
 	case tracks.Rail:
-		b.post(r.middle(0.2), 0.09, 0.8, mesh.Hex(b.theme.rail).Times(0.55))
-		b.beam(&r, mesh.Hex(b.theme.rail), mesh.Hex(b.theme.rail).Times(1.2), 0.16, 0.4, 0.9)
+		b.post(r.middle(0.2), 0.09, 0.8, mesh.Hex(b.Theme.Rail).Times(0.55))
+		b.beam(&r, mesh.Hex(b.Theme.Rail), mesh.Hex(b.Theme.Rail).Times(1.2), 0.16, 0.4, 0.9)
 		shadowFromM, shadowToM = 0.3, 0.9
 	case tracks.Wall:
-		b.beam(&r, mesh.Hex(stone).Mix(plain, 0.85), plain, 0.5, 0, 1.1)
+		b.beam(&r, mesh.Hex(art.Stone).Mix(plain, 0.85), plain, 0.5, 0, 1.1)
 	case tracks.Tyres:
 		b.tyres(&r, plain, accent)
 	case tracks.Fence:
-		b.post(r.middle(0.1), 0.11, 1.35, mesh.Hex(timber))
-		plank := mesh.Hex(timber).Mix(mesh.Hex(white), 0.4)
-		if b.theme.wooded {
-			plank = mesh.Hex(sawnWood) // to show in the shade
+		b.post(r.middle(0.1), 0.11, 1.35, mesh.Hex(art.Timber))
+		plank := mesh.Hex(art.Timber).Mix(mesh.Hex(art.White), 0.4)
+		if b.Theme.Wooded {
+			plank = mesh.Hex(art.SawnWood) // to show in the shade
 		}
 		b.beam(&r, plank, plank, 0.08, 0.35, 0.55)
 		b.beam(&r, plank, plank, 0.08, 0.9, 1.12)
 		shadowFromM, shadowToM = 0.7, 1.12
 	}
-	if s.deck {
+	if s.Deck {
 		return // its shadow would hang in the air
 	}
-	light, ground := &b.theme.light, s.plane()
+	light, ground := &b.Theme.Light, s.plane()
 	p, q := r.line(0.2, shadowFromM)
 	u, v := r.line(0.2, shadowToM+0.2)
 	onward := mesh.Plane{Origin: r.to, Rise: ground.Rise}
 	ground.Origin = r.from
-	b.m.Begin(shadowLayer)
+	b.m.Begin(art.ShadowLayer)
 	b.m.Soft = mesh.LongEdges
 	b.m.Flat(light.Shadow, light.Cast(p, ground), light.Cast(q, onward), light.Cast(v, onward), light.Cast(u, ground))
 }
 
 // beam adds a length of barrier whose ends meet its neighbours'.
-func (b *builder) beam(r *run, face, top mesh.Colour, thickM, lowM, highM float64) {
+func (b barrierBuilder) beam(r *run, face, top mesh.Colour, thickM, lowM, highM float64) {
 	from, to := r.line(thickM/2, (lowM+highM)/2)
 	inside := from.Lerp(to, 0.5)
 	quad := func(c mesh.Colour, out0, up0, out1, up1 float64) {
@@ -101,12 +102,8 @@ func (b *builder) beam(r *run, face, top mesh.Colour, thickM, lowM, highM float6
 	b.m.Soft = mesh.NoEdges
 }
 
-func (b *builder) post(foot mesh.V, halfM, heightM float64, c mesh.Colour) {
-	b.m.Box(c, mesh.P(foot.X-halfM, foot.Y-halfM, foot.Z), mesh.P(foot.X+halfM, foot.Y+halfM, foot.Z+heightM))
-}
-
 // tyres adds a row of stacks. Each is a piece of its own, since either may be the nearer.
-func (b *builder) tyres(r *run, first, second mesh.Colour) {
+func (b barrierBuilder) tyres(r *run, first, second mesh.Colour) {
 	const radiusM, heightM, sides = 0.62, 0.95, 6
 	row := b.m.Pieces[len(b.m.Pieces)-1]
 	from, to := r.line(radiusM, 0)
@@ -114,12 +111,10 @@ func (b *builder) tyres(r *run, first, second mesh.Colour) {
 	for i := 0.0; i < count; i++ {
 		b.m.Begin(row.Layer).Veiled = row.Veiled
 		b.m.Frame = mesh.Upright(from.Lerp(to, (i+0.5)/count), r.fromOut.Plan().Right(), 1)
-		b.m.Lathe(first.Mix(second, 0.08).Times(0.85), first, sides, ring(0, radiusM), ring(heightM, radiusM))
+		b.m.Lathe(first.Mix(second, 0.08).Times(0.85), first, sides, art.Ring(0, radiusM), art.Ring(heightM, radiusM))
 		const hole = radiusM / 2
-		b.m.Flat(b.theme.light.On(mesh.Hex(charcoal), mesh.P(0, 0, 1)),
+		b.m.Flat(b.Theme.Light.On(mesh.Hex(art.Charcoal), mesh.P(0, 0, 1)),
 			mesh.P(hole, 0, heightM), mesh.P(hole/2, hole*0.87, heightM), mesh.P(-hole/2, hole*0.87, heightM),
 			mesh.P(-hole, 0, heightM), mesh.P(-hole/2, -hole*0.87, heightM), mesh.P(hole/2, -hole*0.87, heightM))
 	}
 }
-
-func ring(z, radius float64) mesh.Ring { return mesh.Ring{Z: z, Radius: radius} }
