@@ -94,7 +94,7 @@ func (qs *questions) page(from int) *wire.RoomList {
 	}
 	rooms := qs.listing[min(from, len(qs.listing)):]
 	return &wire.RoomList{
-		Hall: true, Name: c.config.Name, CanOpen: c.config.Opened != nil, Total: len(qs.listing),
+		ManyRooms: true, Name: c.config.Name, CanOpen: c.config.Opened != nil, Total: len(qs.listing),
 		Rooms: rooms[:min(len(rooms), wire.MaxRoomsPerPage)], Servers: c.fleet.Peers(),
 	}
 }

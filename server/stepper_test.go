@@ -222,8 +222,8 @@ func (v *visitor) listen(now time.Time) (open bool) {
 		}
 		if e.Kind == transport.Closed {
 			v.goodbye = e.Err.Error()
-			if bye, said := errors.AsType[*transport.GoodbyeError](e.Err); said {
-				v.goodbye = bye.Why.Error()
+			if why, said := errors.AsType[reason.Reason](e.Err); said {
+				v.goodbye = why.Error()
 			}
 			return false
 		}

@@ -69,9 +69,6 @@ func (d *Directory) connect(ctx context.Context, addr string) (*queryConn, netip
 // Addr returns the server's address.
 func (d *Directory) Addr() netip.AddrPort { return d.addr }
 
-// Locked reports whether the server asked for the password.
-func (d *Directory) Locked() bool { return d.sockets.config.Password != "" }
-
 // Ping measures the round trip to the server. It reports false after a second without a reply.
 func (d *Directory) Ping(ctx context.Context) (time.Duration, bool) {
 	return discovery.Ping(ctx, d.addr, d.sockets.config.Wrap)

@@ -82,7 +82,7 @@ func TestTheDirectoryJoinsPagesAndOutlastsItsConnection(t *testing.T) {
 	d := newMockServer(t, "", func(d *mockServer, conn transport.ConnID, r wire.Request) {
 		switch q := r.Ask; {
 		case q.Rooms != nil:
-			list := wire.RoomList{Hall: true, Total: total}
+			list := wire.RoomList{ManyRooms: true, Total: total}
 			for i := q.Rooms.From; i < min(total, q.Rooms.From+wire.MaxRoomsPerPage); i++ {
 				list.Rooms = append(list.Rooms, wire.RoomInfo{Name: strconv.Itoa(i)})
 			}
@@ -114,7 +114,7 @@ func TestAQuickMatchSendsPingsAndIsCancelledByLeaving(t *testing.T) {
 	other := newMockServer(t, "", nil)
 	d := newMockServer(t, "", func(d *mockServer, conn transport.ConnID, r wire.Request) {
 		if q := r.Ask; q.Rooms != nil {
-			d.reply(conn, q, wire.Answer{Rooms: &wire.RoomList{Hall: true, Servers: []netip.AddrPort{other.Addr()}}})
+			d.reply(conn, q, wire.Answer{Rooms: &wire.RoomList{ManyRooms: true, Servers: []netip.AddrPort{other.Addr()}}})
 		} else {
 			d.reply(conn, q, wire.Answer{Waiting: &wire.Waiting{Players: len(q.Match.Pings)}})
 		}

@@ -34,23 +34,12 @@ var (
 	ErrTooLarge     = reason.TooLarge
 )
 
-// GoodbyeError is an ErrClosedByPeer, and also the reason that the peer gave.
-type GoodbyeError struct {
-	Why    reason.Reason
-	Reason string // its words
-}
-
-// ReadGoodbye returns the error that the body of a goodbye stands for.
+// ReadGoodbye returns the error that the body of a goodbye stands for: an ErrClosedByPeer, which is also the
+// reason.Reason that the peer gave, if any.
 func ReadGoodbye(body []byte) error {
 	why := reason.Decode(body)
-	return &GoodbyeError{Why: why, Reason: why.Error()}
-}
-
-func (e *GoodbyeError) Error() string {
-	if e.Reason == "" {
-		return ErrClosedByPeer.Error()
+	if why.IsZero() {
+		return ErrClosedByPeer
 	}
-	return ErrClosedByPeer.Error() + ": " + e.Reason
+	return fmt.Errorf("%w: %w", ErrClosedByPeer, why)
 }
-
-func (e *GoodbyeError) Unwrap() []error { return []error{ErrClosedByPeer, e.Why} }

@@ -61,7 +61,7 @@ func (r *Request) check() error {
 func (n *Notice) check() error {
 	if n.Chat != nil {
 		n.Chat.From.clean()
-		n.Chat.Text = Clean(n.Chat.String(), MaxChatRunes)
+		n.Chat.Text = Clean(n.Chat.Text, MaxChatRunes)
 	}
 	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.LentBots.check(), n.Backup.check(),
 		n.Answer.check(), n.Ticket.check(), n.Failover.check())

@@ -13,9 +13,6 @@ const (
 	maxTokenBytes = 1024
 )
 
-// ShuttingDown is the words of reason.ShuttingDown.
-const ShuttingDown = "the server is shutting down"
-
 // Ticket says where to go, and what to join with. It answers a quick match, or a Join for a room that another
 // server holds.
 type Ticket struct {

@@ -68,12 +68,12 @@ func OneRoomAnswer(q *Question) Notice {
 
 // RoomList is a page of a server's rooms.
 type RoomList struct {
-	Hall    bool             `json:"hall,omitempty"` // if not, the server has one room, and nothing else is set
-	Name    string           `json:"name,omitempty"`
-	CanOpen bool             `json:"can_open,omitempty"` // joining under a new name opens a room
-	Total   int              `json:"total,omitempty"`    // on all pages
-	Rooms   []RoomInfo       `json:"rooms,omitempty"`
-	Servers []netip.AddrPort `json:"servers,omitempty"` // others of its fleet
+	ManyRooms bool             `json:"many_rooms,omitempty"` // if not, the server has one room, and nothing else is set
+	Name      string           `json:"name,omitempty"`
+	CanOpen   bool             `json:"can_open,omitempty"` // joining under a new name opens a room
+	Total     int              `json:"total,omitempty"`    // on all pages
+	Rooms     []RoomInfo       `json:"rooms,omitempty"`
+	Servers   []netip.AddrPort `json:"servers,omitempty"` // others of its fleet
 }
 
 // RoomInfo is one line of a RoomList.

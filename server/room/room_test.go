@@ -37,7 +37,7 @@ func TestALoneRoomSaysThatItListsNoOthers(t *testing.T) {
 	s.run(time.Second)
 	var n wire.Notice
 	drain(l, func(e transport.Event) { n, _ = wire.DecodeNotice(e.Data) })
-	if a := n.Answer; a == nil || a.ID != 7 || a.Rooms.Hall || s.room.Malformed() > 0 {
+	if a := n.Answer; a == nil || a.ID != 7 || a.Rooms.ManyRooms || s.room.Malformed() > 0 {
 		t.Errorf("the answer is %+v", a)
 	}
 }

@@ -135,10 +135,10 @@ func OwnAddresses(listening netip.AddrPort, local func() []netip.Addr) (own stri
 	return netip.AddrPortFrom(self, listening.Port()).String(), others
 }
 
-// Explain says why a connection closed, in the server's own words if it gave any.
+// Explain says why a connection closed, by the server's reason alone if it gave one.
 func Explain(err error) string {
-	if goodbye, ok := errors.AsType[*transport.GoodbyeError](err); ok && goodbye.Reason != "" {
-		return page.Sentence(goodbye.Reason)
+	if why, ok := errors.AsType[reason.Reason](err); ok {
+		return page.Sentence(why.Error())
 	}
 	return page.Sentence(cmp.Or(err, transport.ErrClosedByPeer).Error())
 }

@@ -129,12 +129,16 @@ func (s *Stub) Championship(raced int) {
 
 // LAN is a network that sends nothing.
 type LAN struct {
-	Found []discovery.Host
-	Open  atomic.Int32 // searches
+	Found   []discovery.Host
+	Refusal error        // of its queries
+	Open    atomic.Int32 // searches
 }
 
 // Hosts returns Found.
 func (l *LAN) Hosts() []discovery.Host { return l.Found }
+
+// Err returns Refusal.
+func (l *LAN) Err() error { return l.Refusal }
 
 // Close ends a search.
 func (l *LAN) Close() error { l.Open.Add(-1); return nil }

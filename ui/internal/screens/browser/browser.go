@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"ghostline/net/discovery"
@@ -25,6 +24,7 @@ import (
 // LAN is a discovery.Browser, or a test's stand-in, which broadcasts nothing.
 type LAN interface {
 	Hosts() []discovery.Host
+	Err() error
 	Close() error
 }
 
@@ -84,7 +84,6 @@ type directory interface {
 	Record(ctx context.Context, id int64) (*wire.Record, error)
 	QuickMatch(ctx context.Context, progress func(wire.Waiting)) (*wire.Ticket, error)
 	Join(context.Context, wire.Ticket, session.Config) (*session.Session, error)
-	Locked() bool
 	Close()
 }
 
@@ -95,15 +94,12 @@ func openDirectory(ctx context.Context, h endpoint, config session.Config) (dire
 // endpoint is how to reach a server of many rooms.
 type endpoint struct {
 	addr, password string
-	locked         bool // it must ask for the password, as the server that named it did
 }
 
 // connection is a directory that opens with its first question. Its methods wait, and so are for other goroutines than the frame's.
 type connection struct {
 	endpoint
 	dial func(context.Context) (directory, error)
-
-	asked atomic.Bool // the server has asked for the password
 
 	mu        sync.Mutex
 	directory directory
@@ -139,12 +135,7 @@ func (l *connection) open(ctx context.Context) (directory, error) {
 		if err != nil {
 			return nil, err
 		}
-		if l.locked && !f.Locked() {
-			f.Close()
-			return nil, transport.ErrUnlocked
-		}
 		l.directory = f
-		l.asked.Store(f.Locked())
 	}
 	return l.directory, nil
 }

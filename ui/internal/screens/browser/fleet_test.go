@@ -17,16 +17,20 @@ func browseFleet(t *testing.T, locked bool) (p *player, first, third *fakeServer
 	first, third = newFakeServer(), newFakeServer()
 	first.rooms.Servers = []netip.AddrPort{netip.MustParseAddrPort("192.0.2.2:7777"), netip.MustParseAddrPort("192.0.2.3:7777")}
 	third.rooms.Name, third.ratings.Top[0].Name = "The third", "Elsewhere"
-	first.locked = locked
 	p, r := browse(t, first, uitest.Options{})
 	p.Until("the other servers", func() bool { return len(r.spares) == 2 })
-	r.endpoint.password = "secret"
+	if locked {
+		r.endpoint.password = "secret"
+	}
 	openFirst := p.browser.openDirectory
 	p.browser.openDirectory = func(ctx context.Context, h endpoint, config session.Config) (directory, error) {
 		switch h.addr {
 		case "192.0.2.2:7777":
 			return nil, transport.ErrNotListening
 		case "192.0.2.3:7777":
+			if h.password != "" { // the third is open
+				return nil, transport.ErrUnlocked
+			}
 			return third, nil
 		}
 		return openFirst(ctx, h, config)

@@ -49,7 +49,6 @@ type fakeServer struct {
 	record  wire.Record
 	err     error // the answer to every question, if set
 	tickets chan wire.Ticket
-	locked  bool
 
 	open, queued int
 	joined       []wire.Ticket
@@ -81,8 +80,6 @@ func (h *fakeServer) Record(context.Context, int64) (*wire.Record, error) {
 	return replyWith(h, &h.record)
 }
 
-func (h *fakeServer) Locked() bool { return h.locked }
-
 func (h *fakeServer) Close() { h.with(func() { h.open-- }) }
 
 func (h *fakeServer) QuickMatch(ctx context.Context, progress func(wire.Waiting)) (*wire.Ticket, error) {
@@ -109,7 +106,7 @@ func awkwardName(i, runes int) string {
 
 // newFakeServer has a thousand rooms, and full tables with the player far below their ends.
 func newFakeServer() *fakeServer {
-	h := &fakeServer{rooms: wire.RoomList{Hall: true, Name: "The club", CanOpen: true}, tickets: make(chan wire.Ticket, 1)}
+	h := &fakeServer{rooms: wire.RoomList{ManyRooms: true, Name: "The club", CanOpen: true}, tickets: make(chan wire.Ticket, 1)}
 	for i := range 1000 {
 		room := wire.RoomInfo{Name: fmt.Sprint("room ", i), Track: "parkland", Players: i % 65, Places: 64, Racing: i%2 == 1, Rating: 1500}
 		if i%100 == 5 {

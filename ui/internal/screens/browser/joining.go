@@ -107,7 +107,7 @@ func (j *joining) plan(win *shell.Window, h endpoint) connect.Plan {
 	list := over(j.connectTo(win, h), directory.Rooms)
 	plan.Instead = func(ctx context.Context) (shell.Screen, error) {
 		listing, err := list(ctx)
-		if err != nil || !listing.Hall {
+		if err != nil || !listing.ManyRooms {
 			return nil, err
 		}
 		return j.newRooms(h, j, &listing), nil
@@ -126,11 +126,13 @@ func (j *joining) listsAsOneRoom(addr string) bool {
 func (j *joining) list(f *widget.Form, r paint.Rect) bool {
 	page.Label(f, &r, "Games on your network")
 	var hosts []discovery.Host
+	err := j.browseErr
+	if err == nil {
+		hosts, err = j.lan.Hosts(), j.lan.Err()
+	}
 	state, advice := "Looking for games…", "If a friend’s game does not show up, type its address below."
-	if j.browseErr != nil {
-		state, advice = "Cannot look for games", page.Sentence(j.browseErr.Error())
-	} else {
-		hosts = j.lan.Hosts()
+	if err != nil {
+		state, advice = "Cannot look for games", page.Sentence(err.Error())
 	}
 	// The first game to appear takes the focus, unless the player has begun on something else.
 	if len(hosts) > 0 && !j.found {

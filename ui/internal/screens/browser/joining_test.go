@@ -44,6 +44,31 @@ func TestTheNetworkIsAskedOnlyWhileJoinIsOpen(t *testing.T) {
 	}
 }
 
+func TestARefusedSearchIsExplainedUntilItIsAllowed(t *testing.T) {
+	p := newPlayer(t, uitest.Options{})
+	l := &uitest.LAN{Refusal: errors.New("this computer refused to send (no route to host): allow Ghostline, or the terminal that runs it, " +
+		"in System Settings > Privacy & Security > Local Network")}
+	p.openJoining(l)
+	p.CheckLayout("a refused search", "Network.")
+	l.Refusal = nil
+	p.Awaits("Looking for games")
+}
+
+func TestAPasswordIsRefusedByAGameThatHasNone(t *testing.T) {
+	host, err := server.Host("127.0.0.1:0", "", room.Config{Settings: race.DefaultSettings()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer host.Close()
+	p := newPlayer(t, uitest.Options{})
+	p.openJoining(&uitest.LAN{})
+	j := p.Screen().(*joining)
+	j.address.Set(host.Addr().String())
+	j.password.Set("secret")
+	p.Click("Join")
+	p.Awaits("You gave a password")
+}
+
 func TestAHostedGameIsJoinedWithoutABrowser(t *testing.T) {
 	host, err := server.Host("127.0.0.1:0", "", room.Config{Settings: race.DefaultSettings()})
 	if err != nil {

@@ -34,7 +34,6 @@ type rooms struct {
 	*Browser
 	endpoint endpoint
 	spares   []string       // the addresses of its fleet's other servers
-	asked    *bool          // whether the server that named them asked for the password; nil until one has
 	from     connect.Origin // nil for the menu
 	listing  answer[wire.RoomList]
 	ratings  answer[wire.Ratings]
@@ -111,7 +110,6 @@ func (r *rooms) Update(win *shell.Window) {
 		r.sift()
 		if r.listing.err == nil {
 			r.learn(r.listing.value.Servers...)
-			r.asked = new(r.conn.asked.Load())
 		}
 		r.moveOn(r.listing.err)
 	}
@@ -281,12 +279,6 @@ func (r *rooms) moveOn(err error) bool {
 		return false
 	}
 	r.endpoint.addr, r.spares = r.spares[0], append(r.spares[1:], r.endpoint.addr)
-	if r.asked != nil { // the rule for tickets: all ask for the password, or it is shown to none
-		r.endpoint.locked = *r.asked
-		if !r.endpoint.locked {
-			r.endpoint.password = ""
-		}
-	}
 	r.ratings.stop()
 	return true
 }

@@ -98,6 +98,10 @@ func TestTheBrowserOutlastsALostServerAndAsksForANewPassword(t *testing.T) {
 	}
 }
 
+func goodbye(why reason.Reason) error {
+	return transport.ReadGoodbye(why.Encode(transport.MaxReasonBytes))
+}
+
 func TestLeavingARoomOrBeingSentAwayLeadsToTheBrowser(t *testing.T) {
 	p, r := browse(t, newFakeServer(), uitest.Options{})
 	p.inRoom(r)
@@ -105,8 +109,8 @@ func TestLeavingARoomOrBeingSentAwayLeadsToTheBrowser(t *testing.T) {
 	p.Awaits("1000 rooms")
 
 	s := p.inRoom(r)
-	s.Says.Phase, s.Says.Err = client.Closed, &transport.GoodbyeError{Reason: "the leader has kicked you"}
-	p.Awaits("The leader has kicked you.")
+	s.Says.Phase, s.Says.Err = client.Closed, goodbye(reason.Kicked)
+	p.Awaits("The lobby's leader has removed you from this game.")
 	p.Wait(shell.AfterRaceDeaf)
 	p.Click("Back to the rooms")
 	p.Awaits("1000 rooms")
@@ -130,16 +134,16 @@ func TestTheLastResultsOutlastAServerThatShutsDown(t *testing.T) {
 	s := p.inRoom(r)
 	s.StartRace(p.Launcher.Race.Course)
 	p.Wait(2 * uitest.FrameTime)
-	s.Says.Chat = append(s.Says.Chat, wire.ChatLine{From: wire.Profile{Name: "Joker"}, Text: wire.ShuttingDown})
+	s.Says.Chat = append(s.Says.Chat, wire.ChatLine{From: wire.Profile{Name: "Joker"}, Text: reason.Draining.Error()})
 	p.Wait(uitest.FrameTime)
 	if p.Sees("shutting down") {
 		t.Error("a player's chat passes for the server's word")
 	}
-	s.Says.Chat = append(s.Says.Chat, wire.ChatLine{Text: "The server is shutting down after this race"}, wire.ChatLine{Text: "Joker left"})
+	s.Says.Chat = append(s.Says.Chat, wire.ChatLine{Event: reason.Draining}, wire.ChatLine{Event: reason.PlayerLeft("Joker")})
 	p.Awaits("shutting down after this race.")
 	s.EndRace()
 	s.Says.Last.Ratings = []wire.RatingChange{{Car: s.Shows.Mine[0], Before: 1500, After: 1488}}
-	s.Says.Phase, s.Says.Err = client.Closed, &transport.GoodbyeError{Reason: wire.ShuttingDown}
+	s.Says.Phase, s.Says.Err = client.Closed, goodbye(reason.ShuttingDown)
 	p.Wait(2 * shell.AfterRaceDeaf)
 	for _, words := range []string{"falls from 1500 to 1488", "−12", "has shut down"} {
 		if !p.Sees(words) {

@@ -3,11 +3,11 @@ package connect
 import (
 	"cmp"
 	"reflect"
-	"strings"
 	"time"
 
 	"ghostline/net/client"
 	"ghostline/net/discovery"
+	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 	"ghostline/ui/internal/backdrop"
@@ -239,14 +239,13 @@ func (c *Connector) relay(win *shell.Window) {
 	c.relayed = chat[len(chat)-1]
 	shown, racing := win.Screen().(*race.Screen)
 	for _, line := range unseen {
-		if line.From.Name != "" {
+		if line.Event.IsZero() {
 			continue
 		}
-		// Other lines begin with a player's name, which is too short to pass for these words.
-		draining := strings.HasPrefix(strings.ToLower(line.Text), wire.ShuttingDown)
+		draining := line.Event == reason.Draining
 		c.draining = c.draining || draining
 		if draining || racing && shown.MenuOpen {
-			win.Notify(page.Sentence(line.Text), shell.NoticeFor)
+			win.Notify(page.Sentence(line.String()), shell.NoticeFor)
 		}
 	}
 }

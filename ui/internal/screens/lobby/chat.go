@@ -70,7 +70,7 @@ func (c *chat) wrap(s *paint.Sheet, width float64) {
 		} else if i == 0 || line.From != c.lines[i-1].From {
 			c.rows = append(c.rows, chatRow{speaker: &line.From})
 		}
-		for _, text := range s.Wrap(line.Text, paint.Small, width) {
+		for _, text := range s.Wrap(line.String(), paint.Small, width) {
 			c.rows = append(c.rows, chatRow{text: text, ink: ink})
 		}
 	}
