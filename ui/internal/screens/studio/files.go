@@ -3,6 +3,7 @@ package studio
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,9 +13,9 @@ import (
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
 	"ghostline/ui/internal/editor"
+	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/picker"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
 )
@@ -29,83 +30,74 @@ type autosave struct {
 	due      time.Duration
 }
 
+// storage opens and saves a workspace's track, and loses no work in doing so.
+type storage struct {
+	*workspace
+	dialogs *dialogs
+	shelf   editor.Shelf
+	folder  *home.Folder
+
+	file editor.File // to which Save writes, if it has a path
+	copy autosave
+}
+
+func (s *storage) load(t tracks.Track, file editor.File) {
+	s.open(t)
+	s.file, s.copy = file, autosave{id: rand.Text()}
+}
+
 // keepCopy keeps a copy on disk for as long as there is unsaved work.
-func (s *studio) keepCopy(win *shell.Window, now bool) {
+func (s *storage) keepCopy(win *shell.Window, now bool) {
 	c := &s.copy
 	id := s.copy.id
 	t := s.doc.Draft().Track
 	switch {
 	case !s.doc.Unsaved() && c.kept:
 		c.kept = false
-		win.Jobs.Queue(func() { s.Folder.Report(s.Shelf.Forget(id)) })
+		win.Jobs.Queue(func() { s.folder.Report(s.shelf.Forget(id)) })
 	case s.doc.Unsaved() && (now || win.Now >= c.due && (!c.kept || c.revision != s.doc.Revision())):
 		c.kept = true
 		c.revision = s.doc.Revision()
 		c.due = win.Now + autosaveEvery
-		win.Jobs.Queue(func() { s.Folder.Report(s.Shelf.Autosave(id, t)) })
+		win.Jobs.Queue(func() { s.folder.Report(s.shelf.Autosave(id, t)) })
 	}
 }
 
-// ask gives the screen to a dialog, or takes it back.
-func (s *studio) ask(win *shell.Window, dialog func(*shell.Window)) {
-	s.dialog, s.held = dialog, dragPoint{}
-	win.Refocus("")
-}
-
-// question asks for one of some answers, the first of which is suggested. Esc gives the last.
-func (s *studio) question(win *shell.Window, title, text string, answers ...page.Item) {
-	s.ask(win, func(win *shell.Window) {
-		f := &win.Form
-		p := page.New(f, 640, 310, title, page.Hints(answers[len(answers)-1].Label)...)
-		buttons := p.Body.CutBottom(widget.Height, page.Gap)
-		width := (buttons.W+page.Gap)/float64(len(answers)) - page.Gap
-		f.Paragraph(p.Body, text, paint.Body, paint.Bright, paint.Left)
-		for i, answer := range answers {
-			if f.Button(buttons.CutLeft(width, page.Gap), answer.Label) || i == len(answers)-1 && f.Take(widget.Back) {
-				s.ask(win, nil)
-				if answer.Do != nil {
-					answer.Do()
-				}
-			}
-		}
-	})
-}
-
-func (s *studio) offerRecovery(win *shell.Window) {
+func (s *storage) offerRecovery(win *shell.Window) {
 	var found *editor.Leftover
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
-		found, err = s.Shelf.Leftover()
+		found, err = s.shelf.Leftover()
 		return err
 	}, Then: func(err error) {
-		s.Folder.Report(err)
+		s.folder.Report(err)
 		if found == nil {
 			return
 		}
-		s.question(win, "Recover your track?",
+		s.dialogs.question(win, "Recover your track?",
 			fmt.Sprintf("“%s” (%.0f m) has changes from %s that were never saved.", found.Track.Name, found.Track.Length(), found.Modified.Format("2 January at 15:04")),
 			page.Item{Label: "Recover", Do: func() {
 				s.load(found.Track, editor.File{})
 				s.copy = autosave{id: found.ID, kept: true}
 				s.doc.MarkSaved(-1)
 			}},
-			page.Item{Label: "Discard", Do: func() { win.Jobs.Queue(func() { s.Folder.Report(s.Shelf.Forget(found.ID)) }) }},
+			page.Item{Label: "Discard", Do: func() { win.Jobs.Queue(func() { s.folder.Report(s.shelf.Forget(found.ID)) }) }},
 			page.Item{Label: "Not now"})
 	}})
 }
 
 // guard asks what is to become of unsaved work, before something that would lose it.
-func (s *studio) guard(win *shell.Window, then func(*shell.Window)) {
+func (s *storage) guard(win *shell.Window, then func(*shell.Window)) {
 	if !s.doc.Unsaved() {
 		then(win)
 		return
 	}
-	s.question(win, "Save your changes?", fmt.Sprintf("“%s” has changes that are not saved.", s.doc.Draft().Track.Name),
+	s.dialogs.question(win, "Save your changes?", fmt.Sprintf("“%s” has changes that are not saved.", s.doc.Draft().Track.Name),
 		page.Item{Label: "Save", Do: func() { s.save(win, then) }},
 		page.Item{Label: "Discard", Do: func() { s.saved(win, then) }},
 		page.Item{Label: "Cancel"})
 }
 
-func (s *studio) saved(win *shell.Window, then func(*shell.Window)) {
+func (s *storage) saved(win *shell.Window, then func(*shell.Window)) {
 	s.doc.MarkSaved(s.doc.Revision())
 	s.keepCopy(win, false)
 	if then != nil {
@@ -114,14 +106,14 @@ func (s *studio) saved(win *shell.Window, then func(*shell.Window)) {
 }
 
 // write saves to a file, and asks first if that would replace something unseen.
-func (s *studio) write(win *shell.Window, to editor.File, t tracks.Track, done func(editor.File)) {
+func (s *storage) write(win *shell.Window, to editor.File, t tracks.Track, done func(editor.File)) {
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
 		to, err = editor.Save(to, t)
 		return err
 	}, Then: func(err error) {
 		switch {
 		case errors.Is(err, editor.ErrExists):
-			s.question(win, "Replace the file?", safefile.Shown(to.Path)+" holds something else, which would be lost.",
+			s.dialogs.question(win, "Replace the file?", safefile.Shown(to.Path)+" holds something else, which would be lost.",
 				page.Item{Label: "Replace", Do: func() { s.write(win, to, t, done) }}, page.Item{Label: "Keep it"})
 			win.Refocus("Keep it")
 		case err != nil:
@@ -132,7 +124,7 @@ func (s *studio) write(win *shell.Window, to editor.File, t tracks.Track, done f
 	}})
 }
 
-func (s *studio) save(win *shell.Window, then func(*shell.Window)) {
+func (s *storage) save(win *shell.Window, then func(*shell.Window)) {
 	if s.file.Path == "" {
 		s.askName(win, then)
 		return
@@ -140,7 +132,7 @@ func (s *studio) save(win *shell.Window, then func(*shell.Window)) {
 	s.saveTo(win, s.file, s.doc.Draft().Track.Name, then)
 }
 
-func (s *studio) saveTo(win *shell.Window, to editor.File, name string, then func(*shell.Window)) {
+func (s *storage) saveTo(win *shell.Window, to editor.File, name string, then func(*shell.Window)) {
 	t := s.doc.Draft().Track
 	t.Name = name
 	s.write(win, to, t, func(file editor.File) {
@@ -148,7 +140,7 @@ func (s *studio) saveTo(win *shell.Window, to editor.File, name string, then fun
 		s.file = file
 		if err := editor.Finished(t); err != nil {
 			s.say(win, paint.Amber, page.Sentence("saved as a draft, which races do not offer yet: "+err.Error()))
-		} else if filepath.Dir(file.Path) == s.Shelf.Folder() {
+		} else if filepath.Dir(file.Path) == s.shelf.Folder() {
 			s.say(win, paint.Accent, "Saved. Quick race, time trial and your own games now offer it.")
 		} else {
 			s.say(win, paint.Accent, "Saved to "+safefile.Shown(file.Path)+". “Save as” adds it to your races’ tracks.")
@@ -157,37 +149,37 @@ func (s *studio) saveTo(win *shell.Window, to editor.File, name string, then fun
 	})
 }
 
-func (s *studio) askName(win *shell.Window, then func(*shell.Window)) {
-	if s.Shelf == "" {
+func (s *storage) askName(win *shell.Window, then func(*shell.Window)) {
+	if s.shelf == "" {
 		s.refuse(win, errors.New("there is no data folder to save in; export the track instead"))
 		return
 	}
 	field := widget.Field{ID: "Track name", Placeholder: s.doc.Draft().Track.Name, MaxRunes: tracks.MaxNameRunes}
-	s.ask(win, func(win *shell.Window) {
+	s.dialogs.ask(win, func(win *shell.Window) {
 		f := &win.Form
 		p := page.New(f, page.DialogWidth, 290, "Save the track", page.Hints("Cancel")...)
 		buttons := p.Body.CutBottom(widget.Height, page.Gap)
 		entered := page.Field(f, &p.Body, &field)
 		if f.Button(buttons.CutRight(page.ButtonWidth, page.Gap), "Save") || entered {
 			name := cmp.Or(strings.TrimSpace(field.String()), field.Placeholder)
-			to := editor.File{Path: s.Shelf.PathFor(name)}
+			to := editor.File{Path: s.shelf.PathFor(name)}
 			if to.Path == s.file.Path {
 				to = s.file
 			}
-			s.ask(win, nil)
+			s.dialogs.ask(win, nil)
 			s.saveTo(win, to, name, then)
 		}
 		if page.Back(f, &buttons, "Cancel") {
-			s.ask(win, nil)
+			s.dialogs.ask(win, nil)
 		}
 	})
 }
 
 // openFile reads first, so that a broken file costs nothing.
-func (s *studio) openFile(win *shell.Window, nameOrPath string) {
+func (s *storage) openFile(win *shell.Window, nameOrPath string) {
 	var t tracks.Track
 	var file editor.File
-	s.ask(win, nil)
+	s.dialogs.ask(win, nil)
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
 		t, file, err = editor.Read(nameOrPath)
 		return err
@@ -200,7 +192,7 @@ func (s *studio) openFile(win *shell.Window, nameOrPath string) {
 	}})
 }
 
-func (s *studio) askOpen(win *shell.Window) {
+func (s *storage) askOpen(win *shell.Window) {
 	var files []editor.File
 	list, builtins := widget.List{ID: "tracks", RowHeight: 40, Pickable: true}, tracks.Builtins()
 	dialog := func(win *shell.Window) {
@@ -223,43 +215,27 @@ func (s *studio) askOpen(win *shell.Window) {
 			s.openFile(win, source)
 		}
 		if f.Button(buttons.CutRight(300, page.Gap), "A JSON, XML or CSV file") {
-			s.browse(win, "Open a file", ".json .xml .csv", func(path string) { s.openFile(win, path) })
+			s.dialogs.browse(win, "Open a file", ".json .xml .csv", func(path string) { s.openFile(win, path) })
 		}
 		if page.Back(f, &buttons, "Cancel") {
-			s.ask(win, nil)
+			s.dialogs.ask(win, nil)
 		}
 	}
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error { files = s.Shelf.Saved(); return nil }, Then: func(error) { s.ask(win, dialog) }})
+	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error { files = s.shelf.Saved(); return nil }, Then: func(error) { s.dialogs.ask(win, dialog) }})
 }
 
-// browse asks for a file with one of some extensions, or without any for a folder.
-func (s *studio) browse(win *shell.Window, title, extensions string, use func(path string)) {
-	files := picker.New(".", extensions)
-	s.ask(win, func(win *shell.Window) {
-		f := &win.Form
-		p := page.New(f, page.LargeWidth, page.LargeHeight, title, page.Hints("Cancel")...)
-		path, done := p.ChooseFile(f, files)
-		if done {
-			s.ask(win, nil)
-		}
-		if path != "" {
-			use(path)
-		}
-	})
-}
-
-func (s *studio) askExport(win *shell.Window) {
+func (s *storage) askExport(win *shell.Window) {
 	t := s.doc.Draft().Track
 	as := func(extension string) func() {
 		return func() {
 			name := editor.FileName(t.Name) + extension
-			s.browse(win, "Export to a folder", "", func(folder string) {
+			s.dialogs.browse(win, "Export to a folder", "", func(folder string) {
 				s.write(win, editor.File{Path: filepath.Join(folder, name)}, t, func(file editor.File) {
 					s.say(win, paint.Accent, "Exported to "+safefile.Shown(file.Path))
 				})
 			})
 		}
 	}
-	s.question(win, "Export the track", "JSON keeps everything. XML is for TORCS and Speed Dreams. CSV holds the centre line and the widths.",
+	s.dialogs.question(win, "Export the track", "JSON keeps everything. XML is for TORCS and Speed Dreams. CSV holds the centre line and the widths.",
 		page.Item{Label: "JSON", Do: as(".json")}, page.Item{Label: "XML", Do: as(".xml")}, page.Item{Label: "CSV", Do: as(".csv")}, page.Item{Label: "Cancel"})
 }

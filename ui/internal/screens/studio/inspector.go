@@ -80,11 +80,6 @@ func (s *studio) estimates(f *widget.Form, r paint.Rect) {
 	}
 }
 
-// change alters each selected segment.
-func (s *studio) change(win *shell.Window, change func(*tracks.Segment)) {
-	s.do(win, "", editor.Change(s.keepClosed, change))
-}
-
 // stepped returns the next multiple of a step, up or down.
 func stepped(value, step float64, by int) float64 {
 	const slack = 1e-6

@@ -26,10 +26,19 @@ type dragPoint struct {
 	drag func(win *shell.Window, pos geom.Vec, dropped bool)
 }
 
+// planPane shows a workspace from above, and edits it by mouse and keys.
+type planPane struct {
+	*workspace
+	pits      bool         // the pit lane's marks are dragged, in place of a segment's
+	taken     []paint.Rect // by this frame's drag points and tags
+	pressedAt geom.Vec
+	dragging  bool // the pointer has moved since it took hold
+}
+
 // dragPoints returns those of the selected segment, and of the start line or, on its tab, the pit lane.
-func (s *studio) dragPoints() (all []dragPoint) {
+func (s *planPane) dragPoints() (all []dragPoint) {
 	d, road := s.doc.Draft(), s.road
-	if pit := d.Track.Pit; pit != nil && s.tab == pitTab {
+	if pit := d.Track.Pit; pit != nil && s.pits {
 		for i, mark := range editor.PitMarks(pit) {
 			p, side := road.Course.At(*mark), map[bool]float64{true: -1, false: 1}[pit.Left]
 			at := s.view.Place(p.Beside(side * (p.HalfWidth + pit.WidthM)))
@@ -71,7 +80,7 @@ func handleName(h editor.Handle) string {
 
 func pitMarkNames() [4]string { return [...]string{"Entry", "Limit start", "Limit end", "Exit"} }
 
-func (s *studio) dragPointAt(at geom.Vec) (nearest dragPoint) {
+func (s *planPane) dragPointAt(at geom.Vec) (nearest dragPoint) {
 	reach := float64(dragReach)
 	for _, g := range s.dragPoints() {
 		if away := g.at.Dist(at); away < reach && s.view.Area.Contains(at) {
@@ -81,7 +90,7 @@ func (s *studio) dragPointAt(at geom.Vec) (nearest dragPoint) {
 	return nearest
 }
 
-func (s *studio) workPlan(win *shell.Window) {
+func (s *planPane) work(win *shell.Window) {
 	f := &win.Form
 	in := f.Input()
 	if s.view.Zoom() == 0 {
@@ -112,20 +121,11 @@ func (s *studio) workPlan(win *shell.Window) {
 		}
 	}
 	if focused {
-		s.planKeys(win)
+		s.takeKeys(win)
 	}
 }
 
-// choose selects a segment or, with Shift, all up to it.
-func (s *studio) choose(win *shell.Window, index int) {
-	selection := editor.Only(index)
-	if win.Keys.Shift {
-		selection.Anchor = s.doc.Draft().Anchor
-	}
-	s.doc.Select(selection)
-}
-
-func (s *studio) planKeys(win *shell.Window) {
+func (s *planPane) takeKeys(win *shell.Window) {
 	const panStep, zoomStep = 60, 1.3
 	f, d := &win.Form, s.doc.Draft()
 	axis := func(less, more widget.Keys) int {
@@ -156,7 +156,7 @@ func (s *studio) planKeys(win *shell.Window) {
 	}
 }
 
-func (s *studio) drawPlan(win *shell.Window) {
+func (s *planPane) draw(win *shell.Window) {
 	f := &win.Form
 	d := s.doc.Draft()
 	v := &s.view
@@ -203,7 +203,7 @@ func (s *studio) drawPlan(win *shell.Window) {
 	s.card(win)
 }
 
-func (s *studio) drawPitLane(f *widget.Form) {
+func (s *planPane) drawPitLane(f *widget.Form) {
 	lane, road := s.road.Course.Lane, s.road
 	if lane == nil {
 		return
@@ -219,7 +219,7 @@ func (s *studio) drawPitLane(f *widget.Form) {
 	strip(lane.LimitFromM, lane.LimitToM, paint.Amber.Alpha(0.45))
 }
 
-func (s *studio) drawDragPoints(f *widget.Form) {
+func (s *planPane) drawDragPoints(f *widget.Form) {
 	pointed := s.held.name
 	if pointed == "" {
 		pointed = s.dragPointAt(f.Input().Pointer).name
@@ -243,7 +243,7 @@ func (s *studio) drawDragPoints(f *widget.Form) {
 }
 
 // tag labels a place on the plan, so far below it or else as far above, wherever no other tag or drag point is in the way.
-func (s *studio) tag(f *widget.Form, at geom.Vec, below float64, words string, ink paint.Colour) {
+func (s *planPane) tag(f *widget.Form, at geom.Vec, below float64, words string, ink paint.Colour) {
 	further := below + math.Copysign(22, below)
 	for _, y := range [...]float64{below, -below, further, -further} {
 		r := paint.Around(at.Add(geom.Vec{Y: y}), f.Width(words, paint.Caption)+12, 20)
@@ -257,7 +257,7 @@ func (s *studio) tag(f *widget.Form, at geom.Vec, below float64, words string, i
 }
 
 // card says what state the track is in, and gives the news.
-func (s *studio) card(win *shell.Window) {
+func (s *planPane) card(win *shell.Window) {
 	f := &win.Form
 	t := s.doc.Draft().Track
 	r := s.view.Area.Inset(10, 8)
@@ -290,5 +290,42 @@ func (s *studio) card(win *shell.Window) {
 		card = r.CutBottom(height, 0).Centred(width, height)
 		f.Box(card, widget.Radius, s.newsInk)
 		f.Paragraph(card.Inset(12, 6), s.news, paint.Small, paint.Ink, paint.Centre)
+	}
+}
+
+// profile draws the road's height along its length. A click selects.
+func (s *planPane) profile(win *shell.Window, r paint.Rect) {
+	const columnWidth, leastSpanM = 3, 10
+	f := &win.Form
+	road := s.road
+	d := s.doc.Draft()
+	r.CutTop(8, 0)
+	f.Box(r, widget.Radius, paint.Ink)
+	r = r.Inset(8, 6)
+	words := r.CutLeft(92, 0)
+	heights := make([]float64, int(r.W/columnWidth)+1)
+	alongM := func(i int) float64 { return road.LengthM * float64(i) / float64(len(heights)-1) }
+	var lowM, highM float64
+	for i := range heights {
+		heights[i] = road.Course.At(alongM(i)).HeightM
+		lowM, highM = min(lowM, heights[i]), max(highM, heights[i])
+	}
+	f.Text(words.CutTop(22, 0), "HEIGHT", paint.Caption, paint.Muted, paint.Left)
+	f.Text(words, fmt.Sprintf("%.0f m range", highM-lowM), paint.Caption, paint.Faint, paint.Left)
+	column := func(i int) paint.Edge {
+		x := r.X + float64(i)*columnWidth
+		return paint.Edge{{X: x, Y: r.Y + r.H}, {X: x, Y: r.Y + (r.H-6)*(1-(heights[i]-lowM)/max(highM-lowM, leastSpanM))}}
+	}
+	from, to := d.Span()
+	for i := range len(heights) - 1 {
+		ink := paint.Hover
+		if at := road.Course.At(alongM(i)).Segment; at >= from && at < to {
+			ink = paint.Accent
+		}
+		f.Pen(r).Band(column(i), column(i+1), ink)
+	}
+	if in := f.Input(); in.Click && r.Contains(in.Pointer) {
+		s.choose(win, road.Course.At((in.Pointer.X-r.X)/r.W*road.LengthM).Segment)
+		s.reveal()
 	}
 }

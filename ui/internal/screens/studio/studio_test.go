@@ -119,7 +119,7 @@ func TestAPitMarkFollowsTheMouseAsOneStepAndOutlastsATestDrive(t *testing.T) {
 	p.Click("Pits")
 	p.Click("None")
 	was := *s.doc.Draft().Track.Pit
-	p.Frame(device.State{Input: widget.Input{Pointer: s.dragPoints()[0].at, Click: true}, ButtonDown: true})
+	p.Frame(device.State{Input: widget.Input{Pointer: s.plan.dragPoints()[0].at, Click: true}, ButtonDown: true})
 	for _, backM := range []float64{10, 20, 30} {
 		at := s.view.Place(s.road.Course.At(was.EntryM - backM + 0.5).Pos)
 		p.Frame(device.State{Input: widget.Input{Pointer: at}, ButtonDown: backM < 30})

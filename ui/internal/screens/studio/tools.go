@@ -26,11 +26,13 @@ func (s *studio) commands() []command {
 	travel := func(step func()) func(*shell.Window) { return func(*shell.Window) { step(); s.follow(); s.news = "" } }
 	return []command{
 		{"Menu", "Esc", s.leave},
-		{"New", "Ctrl+N", func(win *shell.Window) { s.guard(win, func(*shell.Window) { s.load(editor.Blank(), editor.File{}) }) }},
-		{"Open", "Ctrl+O", s.askOpen},
-		{"Save", "Ctrl+S", func(win *shell.Window) { s.save(win, nil) }},
-		{"Save as", "Ctrl+D", func(win *shell.Window) { s.askName(win, nil) }},
-		{"Export", "Ctrl+E", s.askExport},
+		{"New", "Ctrl+N", func(win *shell.Window) {
+			s.storage.guard(win, func(*shell.Window) { s.storage.load(editor.Blank(), editor.File{}) })
+		}},
+		{"Open", "Ctrl+O", s.storage.askOpen},
+		{"Save", "Ctrl+S", func(win *shell.Window) { s.storage.save(win, nil) }},
+		{"Save as", "Ctrl+D", func(win *shell.Window) { s.storage.askName(win, nil) }},
+		{"Export", "Ctrl+E", s.storage.askExport},
 		{"Undo", "Ctrl+Z", travel(s.doc.Undo)},
 		{"Redo", "Ctrl+Y", travel(s.doc.Redo)},
 		{"Close loop", "C", s.closeLoop},
@@ -46,7 +48,7 @@ func (s *studio) commands() []command {
 		{"Fit the plan", "F", func(*shell.Window) { s.fit() }},
 		{"All keys", "H", s.help},
 		{"Redo", "Ctrl+Shift+Z", travel(s.doc.Redo)},
-		{"Save as", "Ctrl+Shift+S", func(win *shell.Window) { s.askName(win, nil) }},
+		{"Save as", "Ctrl+Shift+S", func(win *shell.Window) { s.storage.askName(win, nil) }},
 	}
 }
 
@@ -107,23 +109,6 @@ func (s *studio) tool(f *widget.Form, id string, r paint.Rect) bool {
 	return clicked || focused && f.Take(widget.Accept)
 }
 
-func (s *studio) selectAll(*shell.Window) { s.doc.Select(editor.Selection{Cursor: tracks.MaxSegments}) }
-
-func (s *studio) startHere(win *shell.Window) {
-	from, _ := s.doc.Draft().Span()
-	alongM, _ := s.road.SegmentM(from)
-	s.turnPlan(win, editor.StartAt(alongM))
-}
-
-func (s *studio) nextProblem(*shell.Window) {
-	if problems := s.analysis.problems; len(problems) > 0 {
-		p := problems[s.problem%len(problems)]
-		s.problem++
-		s.doc.Select(editor.Only(s.road.Course.At((p.FromM + p.ToM) / 2).Segment))
-		s.view.Reveal(s.road.Course.At(p.FromM).Pos)
-	}
-}
-
 func (s *studio) help(win *shell.Window) {
 	hints := []widget.Hint{
 		{Key: "1–9", Does: "Add a tile after the selection"}, {Key: "Del", Does: "Remove the selection"},
@@ -133,7 +118,7 @@ func (s *studio) help(win *shell.Window) {
 	for _, c := range s.commands() {
 		hints = append(hints, widget.Hint{Key: c.key, Does: c.label})
 	}
-	s.ask(win, func(win *shell.Window) {
+	s.dialogs.ask(win, func(win *shell.Window) {
 		const rows, row = 15, 28
 		p := page.New(&win.Form, 820, 620, "The studio’s keys", widget.Hint{Key: "Esc", Does: "Back"})
 		for i, h := range hints {
@@ -141,7 +126,7 @@ func (s *studio) help(win *shell.Window) {
 			widget.Hints(win.Form.Sheet, cell, paint.Left, h)
 		}
 		if win.Form.Button(p.Body.CutBottom(widget.Height, 0), "Back") || win.Form.Take(widget.Back) {
-			s.ask(win, nil)
+			s.dialogs.ask(win, nil)
 		}
 	})
 }
@@ -213,42 +198,5 @@ func traceTile(pen paint.Pen, tile tracks.Segment, start tracks.Pose, place func
 		to := cut(head.End(start))
 		pen.Band(from, to, ink)
 		from = to
-	}
-}
-
-// profile draws the road's height along its length. A click selects.
-func (s *studio) profile(win *shell.Window, r paint.Rect) {
-	const columnWidth, leastSpanM = 3, 10
-	f := &win.Form
-	road := s.road
-	d := s.doc.Draft()
-	r.CutTop(8, 0)
-	f.Box(r, widget.Radius, paint.Ink)
-	r = r.Inset(8, 6)
-	words := r.CutLeft(92, 0)
-	heights := make([]float64, int(r.W/columnWidth)+1)
-	alongM := func(i int) float64 { return road.LengthM * float64(i) / float64(len(heights)-1) }
-	var lowM, highM float64
-	for i := range heights {
-		heights[i] = road.Course.At(alongM(i)).HeightM
-		lowM, highM = min(lowM, heights[i]), max(highM, heights[i])
-	}
-	f.Text(words.CutTop(22, 0), "HEIGHT", paint.Caption, paint.Muted, paint.Left)
-	f.Text(words, fmt.Sprintf("%.0f m range", highM-lowM), paint.Caption, paint.Faint, paint.Left)
-	column := func(i int) paint.Edge {
-		x := r.X + float64(i)*columnWidth
-		return paint.Edge{{X: x, Y: r.Y + r.H}, {X: x, Y: r.Y + (r.H-6)*(1-(heights[i]-lowM)/max(highM-lowM, leastSpanM))}}
-	}
-	from, to := d.Span()
-	for i := range len(heights) - 1 {
-		ink := paint.Hover
-		if at := road.Course.At(alongM(i)).Segment; at >= from && at < to {
-			ink = paint.Accent
-		}
-		f.Pen(r).Band(column(i), column(i+1), ink)
-	}
-	if in := f.Input(); in.Click && r.Contains(in.Pointer) {
-		s.choose(win, road.Course.At((in.Pointer.X-r.X)/r.W*road.LengthM).Segment)
-		s.reveal()
 	}
 }
