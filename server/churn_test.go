@@ -68,12 +68,12 @@ type brittleDisk struct {
 
 func (*brittleDisk) Ratings(int) ([]store.Rating, error) { panic("brittle") }
 
-func (d *brittleDisk) Keep(race store.Race) ([]store.Change, error) {
+func (d *brittleDisk) Save(race store.Race) ([]store.Change, error) {
 	if !d.broke {
 		d.broke = true
 		panic("brittle")
 	}
-	return d.disk.Keep(race)
+	return d.disk.Save(race)
 }
 
 func TestAPanicAwayFromTheTickFailsOneTaskAlone(t *testing.T) {

@@ -19,8 +19,8 @@ type Fleet interface {
 	// room if it must, and does not call Place. Its error is a reason.Reason for the player.
 	Redeem(token, room string, player wire.PlayerKey, now time.Time) error
 
-	// Seek puts a player in the queue for a quick match, and Cancel takes them out.
-	Seek(s Seeker) error
+	// Enqueue puts a player in the queue for a quick match, and Cancel takes them out.
+	Enqueue(s Seeker) error
 	Cancel(id uint64)
 	// Matches returns the matches of this server's seekers that have been made since the last call, and how many
 	// players still wait in the whole fleet. It is called ten times a second.

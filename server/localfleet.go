@@ -35,7 +35,7 @@ func (f *localFleet) Redeem(token, room string, player wire.PlayerKey, now time.
 	return f.gate.Redeem(token, string(player), fold(room), now)
 }
 
-func (f *localFleet) Seek(s Seeker) error {
+func (f *localFleet) Enqueue(s Seeker) error {
 	queued := match.Seeker{ID: strconv.FormatUint(s.ID, 10), Rating: s.Rating, Since: s.Since}
 	for _, ping := range s.Pings {
 		if !ping.Addr.IsValid() {

@@ -56,7 +56,7 @@ func (m *matchmaker) seek(conn *connection, q *wire.Question) {
 		if conn.seek != s {
 			return
 		}
-		if err := m.core.fleet.Seek(seeker); err != nil {
+		if err := m.core.fleet.Enqueue(seeker); err != nil {
 			m.end(conn, wire.Answer{Refusal: reason.Of(err)})
 		}
 	}

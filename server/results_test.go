@@ -35,11 +35,11 @@ func newDisk(t *testing.T) *disk {
 	return &disk{Store: db}
 }
 
-func (d *disk) Keep(race store.Race) ([]store.Change, error) {
+func (d *disk) Save(race store.Race) ([]store.Change, error) {
 	if d.attempts, d.last = d.attempts+1, race; d.attempts <= d.failures {
 		return nil, errors.New("the disk is full")
 	}
-	return d.Store.Keep(race)
+	return d.Store.Save(race)
 }
 
 func TestNothingIsAnnouncedBeforeItIsKept(t *testing.T) {

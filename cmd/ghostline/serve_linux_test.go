@@ -151,18 +151,18 @@ func keptRaces(t *testing.T, path string) []store.Race {
 func TestKillingServeLosesNoResultThatWasAnnounced(t *testing.T) {
 	t.Parallel()
 	rounds, _ := strconv.Atoi(os.Getenv("GHOSTLINE_TEST_KILLS"))
-	var lanes sync.WaitGroup
-	for lane := range uint64(4) {
-		lanes.Go(func() {
-			t.Run(fmt.Sprint(lane), func(t *testing.T) {
-				home, random := t.TempDir(), rand.New(rand.NewPCG(1, lane))
+	var running sync.WaitGroup
+	for series := range uint64(4) {
+		running.Go(func() {
+			t.Run(fmt.Sprint(series), func(t *testing.T) {
+				home, random := t.TempDir(), rand.New(rand.NewPCG(1, series))
 				for range max(rounds, 1) {
-					killAmongResults(t, home, time.Duration(lane*lane*random.Uint64N(30_000))*time.Microsecond, lane%2 == 0)
+					killAmongResults(t, home, time.Duration(series*series*random.Uint64N(30_000))*time.Microsecond, series%2 == 0)
 				}
 			})
 		})
 	}
-	lanes.Wait()
+	running.Wait()
 }
 
 func killAmongResults(t *testing.T, home string, delay time.Duration, onPlayer bool) {

@@ -28,12 +28,12 @@ func person(name string, seats int) session.Config {
 	}
 }
 
-func (s *served) foyer(config session.Config) *session.Directory {
+func (s *served) directory(config session.Config) *session.Directory {
 	s.t.Helper()
-	foyer, err := session.OpenDirectory(s.t.Context(), s.addr, "", config)
+	directory, err := session.OpenDirectory(s.t.Context(), s.addr, "", config)
 	check(s.t, err)
-	s.t.Cleanup(foyer.Close)
-	return foyer
+	s.t.Cleanup(directory.Close)
+	return directory
 }
 
 func (s *served) page(path string) string {
@@ -69,24 +69,24 @@ func TestARacesRatingsAndRecordsReachItsOwnPlayers(t *testing.T) {
 	await(t, "the result", func() bool { return sessions[0].Status().Last.Result != nil })
 	result := sessions[0].Status().Last.Result
 
-	foyer := s.foyer(pair)
-	ratings, err := foyer.Ratings(t.Context())
+	directory := s.directory(pair)
+	ratings, err := directory.Ratings(t.Context())
 	if check(t, err); len(result.Cars) != 4 || len(ratings.Top) != 2 || ratings.Own.Name != shown || ratings.Own.Races != 1 {
 		t.Fatalf("%d cars raced, and the ratings are %+v", len(result.Cars), ratings)
 	}
 	var list *wire.TrackList
 	await(t, "the replay's check", func() bool {
 		time.Sleep(200 * time.Millisecond) // within the limit on questions
-		list, err = foyer.Tracks(t.Context())
+		list, err = directory.Tracks(t.Context())
 		return err != nil || len(list.Tracks) > 0
 	})
 	check(t, err)
-	board, err := foyer.Board(t.Context(), list.Tracks[0].ID)
+	board, err := directory.Board(t.Context(), list.Tracks[0].ID)
 	if check(t, err); len(board.Rows) != 2 || board.Own.Name != shown {
 		t.Fatalf("the board is %+v", board)
 	}
 	for _, row := range board.Rows {
-		record, err := foyer.Record(t.Context(), row.Record)
+		record, err := directory.Record(t.Context(), row.Record)
 		check(t, err)
 		recording, err := replay.Decode(record.Replay)
 		check(t, err)
@@ -119,16 +119,16 @@ func TestATicketAdmitsItsPlayerOnce(t *testing.T) {
 	t.Parallel()
 	s := startServe(t, t.TempDir())
 	tickets := make(chan *wire.Ticket, 1)
-	foyer, other := s.foyer(person("Holder", 1)), s.foyer(person("Other", 1))
+	directory, other := s.directory(person("Holder", 1)), s.directory(person("Other", 1))
 	go func() {
 		ticket, _ := other.QuickMatch(t.Context(), nil) // only so that there is a match
 		tickets <- ticket
 	}()
-	ticket, err := foyer.QuickMatch(t.Context(), nil)
+	ticket, err := directory.QuickMatch(t.Context(), nil)
 	check(t, err)
 	<-tickets
 	for _, try := range []struct{ name, refusal string }{{"Other", "not for this player"}, {"Holder", ""}, {"Holder", "has been used"}} {
-		player, err := foyer.Join(t.Context(), *ticket, person(try.name, 1))
+		player, err := directory.Join(t.Context(), *ticket, person(try.name, 1))
 		check(t, err)
 		defer player.Close()
 		await(t, "an answer", func() bool { return player.Status().Phase != client.Joining })

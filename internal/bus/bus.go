@@ -50,7 +50,7 @@ type Conn struct {
 	Log *slog.Logger
 
 	name, shown string
-	trouble     atomic.Pointer[error]
+	lastFault   atomic.Pointer[error]
 }
 
 // Connect checks the options, and starts to dial. It fails only for a fault in them: see Err for whether NATS answers.
@@ -76,7 +76,7 @@ func Connect(o Options) (*Conn, error) {
 		nats.PingInterval(2*time.Second), nats.MaxPingsOutstanding(3), nats.FlusherTimeout(5*time.Second),
 		nats.NoCallbacksAfterClientClose(), nats.ConnectHandler(c.reached), nats.ReconnectHandler(c.reached),
 		nats.DisconnectErrHandler(c.lost), nats.ReconnectErrHandler(c.lost),
-		nats.ErrorHandler(func(nc *nats.Conn, _ *nats.Subscription, err error) { c.complain(nc, err) }))...)
+		nats.ErrorHandler(func(nc *nats.Conn, _ *nats.Subscription, err error) { c.logFault(nc, err) }))...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use NATS at %s: %w", c.shown, err)
 	}
@@ -148,20 +148,20 @@ func nkey(path string) nats.Option {
 }
 
 func (c *Conn) reached(*nats.Conn) {
-	c.trouble.Store(nil)
+	c.lastFault.Store(nil)
 	c.Log.Info("reached NATS", "url", c.shown)
 }
 
 func (c *Conn) lost(nc *nats.Conn, err error) {
 	if err != nil && !nc.IsConnected() {
-		c.complain(nc, err)
+		c.logFault(nc, err)
 	}
 }
 
-// complain logs a fault once, however often a new attempt meets it.
-func (c *Conn) complain(_ *nats.Conn, err error) {
+// logFault logs a fault once, however often a new attempt meets it.
+func (c *Conn) logFault(_ *nats.Conn, err error) {
 	cause := func(err error) string { return err.Error()[strings.LastIndex(err.Error(), ":")+1:] } // without port numbers
-	if last := c.trouble.Swap(&err); last == nil || cause(*last) != cause(err) {
+	if last := c.lastFault.Swap(&err); last == nil || cause(*last) != cause(err) {
 		c.Log.Warn("trouble with NATS; trying again", "url", c.shown, "cause", err)
 	}
 }
@@ -172,7 +172,7 @@ func (c *Conn) Err() error {
 		return nil
 	}
 	cause := cmp.Or(c.NATS.LastError(), nats.ErrNoServers)
-	if last := c.trouble.Load(); last != nil {
+	if last := c.lastFault.Load(); last != nil {
 		cause = *last
 	}
 	return fmt.Errorf("cannot reach NATS at %s: %w", c.shown, cause)

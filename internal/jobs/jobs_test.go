@@ -28,7 +28,7 @@ func open(t *testing.T, server *natstest.Server, version string) *Queue {
 }
 
 // work runs a worker until the test ends, and returns a queue to submit to once it takes jobs. Only the worker
-// is hurried, so that a slow machine does not exhaust the patience of whoever submits.
+// is hurried, so that a slow machine does not make whoever submits give up.
 func work(t *testing.T, server *natstest.Server, slots int, do func(context.Context, []byte) ([]byte, error)) *Queue {
 	t.Helper()
 	q := open(t, server, "v1")
@@ -36,7 +36,7 @@ func work(t *testing.T, server *natstest.Server, slots int, do func(context.Cont
 	var working sync.WaitGroup
 	working.Go(func() { q.Work(t.Context(), slots, do) })
 	t.Cleanup(working.Wait)
-	for deadline := time.Now().Add(time.Minute); q.callRoll() != nil; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); q.pingWorkers() != nil; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("the worker never answered")
 		}

@@ -18,24 +18,24 @@ import (
 
 // A message in the stream is a job's id alone. Its input and output may exceed a message, so they lie in the bucket.
 const (
-	streamName    = "jobs"
-	bucketName    = "job_data"
-	queuedPrefix  = "jobs.queued."
-	donePrefix    = "jobs.done."
-	rollCall      = "jobs.workers" // each worker answers with its version
-	inputSuffix   = ".in"
-	outputSuffix  = ".out"
-	failureHeader = "Ghostline-Failure" // marks an output that says why there is no other
+	streamName     = "jobs"
+	bucketName     = "job_data"
+	queuedPrefix   = "jobs.queued."
+	donePrefix     = "jobs.done."
+	workersSubject = "jobs.workers" // each worker answers with its version
+	inputSuffix    = ".in"
+	outputSuffix   = ".out"
+	failureHeader  = "Ghostline-Failure" // marks an output that says why there is no other
 )
 
 const (
-	maxInputBytes  = 8 << 20
-	maxOutputBytes = 64 << 20
-	maxBucketBytes = 512 << 20
-	maxQueued      = 10_000
-	maxAttempts    = 4
-	lifetime       = time.Hour        // of a job that nobody does, and of an output that nobody fetches
-	callPatience   = 30 * time.Second // for one transfer to or from NATS
+	maxInputBytes   = 8 << 20
+	maxOutputBytes  = 64 << 20
+	maxBucketBytes  = 512 << 20
+	maxQueued       = 10_000
+	maxAttempts     = 4
+	lifetime        = time.Hour        // of a job that nobody does, and of an output that nobody fetches
+	transferTimeout = 30 * time.Second // for one transfer to or from NATS
 )
 
 // Refusal is an error that would only happen again, so its job is not tried a second time.
@@ -45,11 +45,11 @@ func (r Refusal) Error() string { return string(r) }
 
 // Queue is one program's end of the fleet's work queue. It may be shared between goroutines.
 type Queue struct {
-	conn    *bus.Conn
-	version string
-	log     *slog.Logger
-	beat    time.Duration // between signs of life; every other wait is a multiple
-	roll    roll
+	conn        *bus.Conn
+	version     string
+	log         *slog.Logger
+	beat        time.Duration // between signs of life; every other wait is a multiple
+	workerCheck workerCheck
 }
 
 // New returns the queue of one version of the program. A job is only ever done by a worker of its own version.
@@ -57,10 +57,10 @@ func New(conn *bus.Conn, version string, log *slog.Logger) *Queue {
 	return &Queue{conn: conn, version: version, log: log, beat: time.Second}
 }
 
-// lane is the version as a subject and a consumer's name can hold it.
-func (q *Queue) lane() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(q.version))) }
+// versionKey is the version as a subject and a consumer's name can hold it.
+func (q *Queue) versionKey() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(q.version))) }
 
-// lookUp has less patience than a transfer, since NATS may never answer for a bucket that it has lost.
+// lookUp waits less than a transfer, since NATS may never answer for a bucket that it has lost.
 func (q *Queue) lookUp(ctx context.Context, bucket jetstream.ObjectStore, name string) (*jetstream.ObjectInfo, error) {
 	ctx, cancel := context.WithTimeout(ctx, silenceBeats*q.beat)
 	defer cancel()
@@ -68,7 +68,7 @@ func (q *Queue) lookUp(ctx context.Context, bucket jetstream.ObjectStore, name s
 }
 
 func (q *Queue) read(ctx context.Context, bucket jetstream.ObjectStore, name string, maxBytes uint64) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, callPatience)
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	info, err := q.lookUp(ctx, bucket, name)
 	if err != nil {

@@ -13,14 +13,14 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// absenceBeats is how long a job that has been queued outlasts the absence of every worker, as during a restart.
-const absenceBeats = 60
+// noWorkerBeats is how long a job that has been queued outlasts the absence of every worker, as during a restart.
+const noWorkerBeats = 60
 
-// roll is what the last roll call found, which all of a queue's jobs share.
-type roll struct {
+// workerCheck is what the last ping of the workers found, which all of a queue's jobs share.
+type workerCheck struct {
 	sync.Mutex
-	called, answered time.Time
-	absence          error
+	asked, answered time.Time
+	noWorker        error
 }
 
 // Do queues a job and waits for its output. It fails at once if the fleet has no worker.
@@ -70,14 +70,14 @@ func (q *Queue) Do(ctx context.Context, input []byte) ([]byte, error) {
 }
 
 func (q *Queue) submit(ctx context.Context, id string, input []byte) (jetstream.ObjectStore, error) {
-	ctx, cancel := context.WithTimeout(ctx, callPatience)
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	bucket, err := q.conn.JetStream.ObjectStore(ctx, q.conn.Stream(bucketName))
 	if err != nil {
 		return nil, err
 	}
 	if _, err = bucket.PutBytes(ctx, id+inputSuffix, input); err == nil {
-		_, err = q.conn.JetStream.Publish(ctx, q.conn.Subject(queuedPrefix+q.lane()), []byte(id))
+		_, err = q.conn.JetStream.Publish(ctx, q.conn.Subject(queuedPrefix+q.versionKey()), []byte(id))
 	}
 	return bucket, err
 }
@@ -98,25 +98,26 @@ func (q *Queue) forget(ctx context.Context, bucket jetstream.ObjectStore, id str
 
 // checkWorkers fails if no worker has ever answered, or none has for a long time.
 func (q *Queue) checkWorkers() error {
-	r := &q.roll
+	r := &q.workerCheck
 	r.Lock()
 	defer r.Unlock()
-	if time.Since(r.called) > q.beat {
-		err := q.callRoll()
-		if r.called = time.Now(); err == nil {
-			r.answered = r.called
-		} else if r.absence == nil && !r.answered.IsZero() {
-			q.log.Warn("waiting for a worker to come back", "for", absenceBeats*q.beat, "err", err)
+	if time.Since(r.asked) > q.beat {
+		err := q.pingWorkers()
+		r.asked = time.Now()
+		if err == nil {
+			r.answered = r.asked
+		} else if r.noWorker == nil && !r.answered.IsZero() {
+			q.log.Warn("waiting for a worker to come back", "for", noWorkerBeats*q.beat, "err", err)
 		}
-		r.absence = err
+		r.noWorker = err
 	}
-	if time.Since(r.answered) > absenceBeats*q.beat {
-		return r.absence
+	if time.Since(r.answered) > noWorkerBeats*q.beat {
+		return r.noWorker
 	}
 	return nil
 }
 
-func (q *Queue) callRoll() error {
+func (q *Queue) pingWorkers() error {
 	if err := q.conn.Err(); err != nil {
 		return err
 	}
@@ -126,18 +127,18 @@ func (q *Queue) callRoll() error {
 		return err
 	}
 	defer answers.Unsubscribe() //nolint:errcheck // it fails only if the connection has closed
-	if err := q.conn.NATS.PublishRequest(q.conn.Subject(rollCall), inbox, nil); err != nil {
+	if err := q.conn.NATS.PublishRequest(q.conn.Subject(workersSubject), inbox, nil); err != nil {
 		return err
 	}
-	absence := errors.New("no server of the fleet takes jobs; start one with ghostline serve --fleet, and without --jobs 0 (ghostline-server takes none)")
+	noWorker := errors.New("no server of the fleet takes jobs; start one with ghostline serve --fleet, and without --jobs 0 (ghostline-server takes none)")
 	for {
 		answer, err := answers.NextMsg(3 * q.beat)
 		switch {
 		case err != nil:
-			return cmp.Or(q.conn.Err(), absence)
+			return cmp.Or(q.conn.Err(), noWorker)
 		case string(answer.Data) == q.version:
 			return nil
 		}
-		absence = fmt.Errorf("the fleet's servers run Ghostline %.80s, and this is %s; use the same version on both", answer.Data, q.version)
+		noWorker = fmt.Errorf("the fleet's servers run Ghostline %.80s, and this is %s; use the same version on both", answer.Data, q.version)
 	}
 }

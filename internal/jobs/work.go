@@ -18,10 +18,10 @@ const silenceBeats = 5
 // Work does so many jobs at a time, until the context ends. It then hands back those that it has begun. It outlasts
 // NATS being away, or losing its store.
 func (q *Queue) Work(ctx context.Context, slots int, do func(ctx context.Context, input []byte) ([]byte, error)) {
-	for complaint := ""; ctx.Err() == nil; {
+	for lastFault := ""; ctx.Err() == nil; {
 		// The connection says for itself when NATS is away.
-		if err := q.shift(ctx, slots, do); ctx.Err() == nil && q.conn.Err() == nil && err.Error() != complaint {
-			complaint = err.Error()
+		if err := q.takeJobs(ctx, slots, do); ctx.Err() == nil && q.conn.Err() == nil && err.Error() != lastFault {
+			lastFault = err.Error()
 			q.log.Warn("cannot take jobs for now", "err", err)
 		}
 		select {
@@ -31,13 +31,13 @@ func (q *Queue) Work(ctx context.Context, slots int, do func(ctx context.Context
 	}
 }
 
-// shift takes jobs until something is wrong with the queue, and finishes those that it has.
-func (q *Queue) shift(ctx context.Context, slots int, do func(context.Context, []byte) ([]byte, error)) error {
+// takeJobs takes jobs until something is wrong with the queue, and finishes those that it has.
+func (q *Queue) takeJobs(ctx context.Context, slots int, do func(context.Context, []byte) ([]byte, error)) error {
 	consumer, bucket, err := q.setUp(ctx)
 	if err != nil {
 		return err
 	}
-	presence, err := q.conn.NATS.Subscribe(q.conn.Subject(rollCall), func(m *nats.Msg) { _ = m.Respond([]byte(q.version)) })
+	presence, err := q.conn.NATS.Subscribe(q.conn.Subject(workersSubject), func(m *nats.Msg) { _ = m.Respond([]byte(q.version)) })
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,8 @@ func (q *Queue) next(ctx context.Context, consumer jetstream.Consumer) (jetstrea
 	for ctx.Err() == nil {
 		wait, cancel := context.WithTimeout(ctx, silenceBeats*q.beat)
 		message, err := consumer.Next(jetstream.FetchContext(wait))
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			return message, nil
 		}
 		if !errors.Is(err, nats.ErrTimeout) && !errors.Is(err, context.DeadlineExceeded) {
@@ -98,11 +99,11 @@ func (q *Queue) setUp(ctx context.Context) (jetstream.Consumer, jetstream.Object
 	if err != nil {
 		return nil, nil, err
 	}
-	consumer, err := q.conn.JetStream.Consumer(ctx, q.conn.Stream(streamName), q.lane())
+	consumer, err := q.conn.JetStream.Consumer(ctx, q.conn.Stream(streamName), q.versionKey())
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
 		// Workers count the deliveries themselves, so that the last can tell whoever waits.
 		consumer, err = q.conn.JetStream.CreateOrUpdateConsumer(ctx, q.conn.Stream(streamName), jetstream.ConsumerConfig{
-			Durable: q.lane(), FilterSubject: q.conn.Subject(queuedPrefix + q.lane()), AckWait: silenceBeats * q.beat,
+			Durable: q.versionKey(), FilterSubject: q.conn.Subject(queuedPrefix + q.versionKey()), AckWait: silenceBeats * q.beat,
 			MaxAckPending: maxQueued, MaxWaiting: maxQueued, InactiveThreshold: lifetime,
 		})
 	}
@@ -116,7 +117,7 @@ func (q *Queue) handle(ctx context.Context, message jetstream.Msg, bucket jetstr
 	if about, err := message.Metadata(); err == nil {
 		attempt = about.NumDelivered
 	}
-	stop := q.keep(message)
+	stop := q.keepAlive(message)
 	input, err := q.read(ctx, bucket, id+inputSuffix, maxInputBytes)
 	var output []byte
 	switch {
@@ -133,7 +134,8 @@ func (q *Queue) handle(ctx context.Context, message jetstream.Msg, bucket jetstr
 		}
 	}
 	err = answer(ctx, bucket, id, output, err)
-	if stop(); err == nil {
+	stop()
+	if err == nil {
 		_ = message.Ack()
 		_ = q.conn.NATS.Publish(q.conn.Subject(donePrefix+id), nil)
 	} else if attempt > 2*maxAttempts { // not even its failure can be stored
@@ -152,14 +154,14 @@ func answer(ctx context.Context, bucket jetstream.ObjectStore, id string, output
 	} else if failure != nil {
 		return failure
 	}
-	ctx, cancel := context.WithTimeout(ctx, callPatience)
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	_, err := bucket.Put(ctx, meta, bytes.NewReader(output))
 	return err
 }
 
-// keep tells NATS that a job is being worked on, until stop is called.
-func (q *Queue) keep(message jetstream.Msg) (stop func()) {
+// keepAlive tells NATS that a job is being worked on, until stop is called.
+func (q *Queue) keepAlive(message jetstream.Msg) (stop func()) {
 	stopped := make(chan struct{})
 	go func() {
 		for {

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-const startPatience = 30 * time.Second
+const startTimeout = 30 * time.Second
 
 // Server is one nats-server on loopback. It is for one goroutine at a time.
 type Server struct {
@@ -62,7 +62,7 @@ func (s *Server) Start() {
 		s.t.Fatal(err)
 	}
 	s.process = process
-	timer := time.AfterFunc(startPatience, func() { _ = process.Process.Kill() })
+	timer := time.AfterFunc(startTimeout, func() { _ = process.Process.Kill() })
 	defer timer.Stop()
 	var said []string
 	for lines := bufio.NewScanner(log); lines.Scan(); {

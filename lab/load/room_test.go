@@ -161,7 +161,7 @@ func BenchmarkResultBytes(b *testing.B) {
 		room.check(err)
 		for more() {
 			race.ID, race.Time = cryptorand.Text(), time.Now()
-			_, err := db.Keep(race)
+			_, err := db.Save(race)
 			room.check(err)
 		}
 		room.check(db.Close())

@@ -31,26 +31,26 @@ func readBans(path string) ([]netip.Prefix, error) {
 	return networks, nil
 }
 
-// followBans gives a server each change to its ban file, until it stops. A faulty edit leaves the bans as they were.
-func followBans(s *server.Server, path string, bans []netip.Prefix, log *slog.Logger) {
+// watchBanFile gives a server each change to its ban file, until it stops. A faulty edit leaves the bans as they were.
+func watchBanFile(s *server.Server, path string, bans []netip.Prefix, log *slog.Logger) {
 	ticker := time.NewTicker(banFileEvery)
 	defer ticker.Stop()
-	for complaint := ""; ; {
+	for lastFault := ""; ; {
 		select {
 		case <-s.Done():
 			return
 		case <-ticker.C:
 		}
 		switch next, err := readBans(path); {
-		case err != nil && err.Error() != complaint:
-			complaint = err.Error()
+		case err != nil && err.Error() != lastFault:
+			lastFault = err.Error()
 			log.Warn("the bans stay as they were", "err", err)
 		case err == nil && !slices.Equal(next, bans):
-			complaint, bans = "", next
+			lastFault, bans = "", next
 			s.Block(bans)
 			log.Info("bans read", "count", len(bans))
 		case err == nil:
-			complaint = "" // the same fault is news again
+			lastFault = "" // the same fault is news again
 		}
 	}
 }

@@ -30,7 +30,7 @@ func TestAnEditedBanFileAppliesAtOnceAndAFaultyOneChangesNothing(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "bans.txt")
 	var following sync.WaitGroup
 	following.Go(func() {
-		followBans(s, path, nil, slog.New(slog.NewTextHandler(log, nil)))
+		watchBanFile(s, path, nil, slog.New(slog.NewTextHandler(log, nil)))
 		_ = log.Close()
 	})
 	defer func() { stop(); s.Close(); _ = logged.Close(); following.Wait() }()

@@ -108,7 +108,7 @@ func (d *daemon) serve(ctx context.Context) error {
 	defer context.AfterFunc(ctx, d.drain)()
 	defer onConsoleClose(d.server.Close)()
 	d.log.Info("listening", "addr", d.server.Addr().String())
-	go followBans(d.server, d.File.Server.BanFile, d.Config.Blocked, d.log) // not waited for, since its disk may hang
+	go watchBanFile(d.server, d.File.Server.BanFile, d.Config.Blocked, d.log) // not waited for, since its disk may hang
 	<-d.server.Done()
 	return d.printer.err()
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"time"
 
 	"ghostline/internal/database"
 	"ghostline/internal/safefile"
@@ -19,7 +20,8 @@ import (
 
 // DatabasePath returns the database that a server with this configuration has, which must exist.
 func DatabasePath(file *config.File, home func() (string, error)) (path string, err error) {
-	switch path = file.Server.Database; path {
+	path = file.Server.Database
+	switch path {
 	case config.Off:
 		return "", errors.New("this server's database is off, so there is nothing to copy")
 	case "":
@@ -86,6 +88,8 @@ func (d *daemon) openLocked(path string) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot keep a database at %s: %w", safefile.Shown(path), cmp.Or(errors.Unwrap(err), err))
 	}
+	slow := time.AfterFunc(2*time.Second, func() { d.log.Info("checking every page of the database", "path", path) })
+	defer slow.Stop()
 	db, err := store.Open(path, store.Options{Fleet: d.conn != nil, MaxResults: d.File.Limits.Results, Log: d.log})
 	if err != nil {
 		_ = lock.Close()

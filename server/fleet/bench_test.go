@@ -22,11 +22,11 @@ func BenchmarkRegistry(b *testing.B) {
 		f := New(conn, Config{})
 		f.registry.setAddr(addrOf(i))
 		for other := range 124 {
-			f.registry.hear(fmt.Sprint(other), beat{Addr: addrOf(other)}, true, time.Now())
+			f.registry.noteHeartbeat(fmt.Sprint(other), heartbeat{Addr: addrOf(other)}, true, time.Now())
 		}
 		servers, err := f.bucket(b.Context(), "servers")
 		must(b, err)
-		go func() { _ = f.speak(b.Context(), servers) }()
+		go func() { _ = f.sendHeartbeats(b.Context(), servers) }()
 		all = append(all, f)
 	}
 	second := func() {
@@ -59,7 +59,7 @@ func BenchmarkResults(b *testing.B) {
 	for b.Loop() {
 		url, from, to := natstest.Start(b).URL, newStore(b), newStore(b)
 		for i := range n {
-			_, err := from.Keep(race(i))
+			_, err := from.Save(race(i))
 			must(b, err)
 		}
 		start := time.Now()

@@ -27,9 +27,9 @@ import (
 const (
 	// formatVersion covers heartbeats, room lists, claims and the matcher's messages.
 	formatVersion = 1
-	// natsPatience is how long NATS has to answer a request.
-	natsPatience = 2 * time.Second
-	retryAfter   = 500 * time.Millisecond
+	// natsTimeout is how long NATS has to answer a request.
+	natsTimeout = 2 * time.Second
+	retryAfter  = 500 * time.Millisecond
 	// maxMessageBytes holds even where NATS allows more, since it drops a reader whose batch outgrows its buffers.
 	maxMessageBytes = 1 << 20
 	idLength        = 12
@@ -51,14 +51,14 @@ type Fleet struct {
 	log    *slog.Logger
 	// id is for this run alone. Only servers of one dialect can take each other's players, so the keys and subjects
 	// of all but results start with it.
-	id, dialect string
-	gate        *ticket.Gate
+	id, versionKey string
+	gate           *ticket.Gate
 
 	// What the tick touches is apart from the rest, so that it never waits for a placement.
 	load                atomic.Pointer[server.Load]
 	rooms               atomic.Pointer[[]wire.RoomInfo]
 	peers               atomic.Pointer[[]netip.AddrPort]
-	seekers             seekers
+	matchQueue          matchQueue
 	reported, resultDue chan struct{}
 
 	registry *registry
@@ -78,10 +78,10 @@ func New(conn *bus.Conn, config Config) *Fleet {
 	now := time.Now()
 	f := &Fleet{
 		conn: conn, config: config, log: conn.Log, id: rand.Text()[:idLength], gate: ticket.NewGate(now),
-		dialect:  fmt.Sprintf("v%d-%d-%d", formatVersion, wire.ProtocolVersion, game.PhysicsVersion),
-		reported: make(chan struct{}, 1), resultDue: make(chan struct{}, 1), stop: func() {},
+		versionKey: fmt.Sprintf("v%d-%d-%d", formatVersion, wire.ProtocolVersion, game.PhysicsVersion),
+		reported:   make(chan struct{}, 1), resultDue: make(chan struct{}, 1), stop: func() {},
 	}
-	f.seekers.waiting = map[uint64]server.Seeker{}
+	f.matchQueue.waiting = map[uint64]server.Seeker{}
 	f.load.Store(&server.Load{})
 	f.rooms.Store(new([]wire.RoomInfo))
 	f.peers.Store(new([]netip.AddrPort))
@@ -92,16 +92,17 @@ func New(conn *bus.Conn, config Config) *Fleet {
 
 // Start joins the fleet, as the server that players reach at addr. It does not wait for NATS.
 func (f *Fleet) Start(addr netip.AddrPort) error {
-	if addr = netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port()); !reachable(addr) {
+	addr = netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
+	if !reachable(addr) {
 		return fmt.Errorf("the fleet cannot send players to %v; give the address at which they reach this server", addr)
 	}
 	f.registry.setAddr(addr)
 	ctx, stop := context.WithCancel(context.Background())
 	f.stop = stop
-	f.running.Go(func() { f.keepUp(ctx, "the fleet's registry", &f.registryFault, f.register) })
-	f.running.Go(func() { f.seek(ctx) })
+	f.running.Go(func() { f.supervise(ctx, "the fleet's registry", &f.registryFault, f.register) })
+	f.running.Go(func() { f.runQuickMatch(ctx) })
 	if f.config.Store != nil {
-		f.running.Go(func() { f.keepUp(ctx, "the fleet's results", &f.resultsFault, f.shareResults) })
+		f.running.Go(func() { f.supervise(ctx, "the fleet's results", &f.resultsFault, f.shareResults) })
 	}
 	return nil
 }
@@ -120,7 +121,7 @@ func (f *Fleet) Close() {
 	if buckets == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), natsPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), natsTimeout)
 	defer cancel()
 	_ = buckets.servers.Delete(ctx, f.key(beatKey, f.id)) // failing that, its silence will tell
 	if f.config.Store != nil {
@@ -130,9 +131,9 @@ func (f *Fleet) Close() {
 	}
 }
 
-// keepUp runs a job for as long as NATS is connected, and starts it afresh after any fault or new connection: NATS
+// supervise runs a job for as long as NATS is connected, and starts it afresh after any fault or new connection: NATS
 // may have come back empty, and what was on its way is lost. The job clears its fault once it is working.
-func (f *Fleet) keepUp(ctx context.Context, what string, fault *atomic.Pointer[error], job func(context.Context) error) {
+func (f *Fleet) supervise(ctx context.Context, what string, fault *atomic.Pointer[error], job func(context.Context) error) {
 	for ctx.Err() == nil {
 		err := f.whileConnected(ctx, job)
 		if away := f.conn.Err(); away != nil {
@@ -140,7 +141,7 @@ func (f *Fleet) keepUp(ctx context.Context, what string, fault *atomic.Pointer[e
 		} else if ctx.Err() == nil {
 			f.noteFault(fault, fmt.Errorf("%s: %w", what, err))
 		}
-		pause(ctx, retryAfter)
+		sleep(ctx, retryAfter)
 	}
 }
 
@@ -169,8 +170,8 @@ func (f *Fleet) whileConnected(ctx context.Context, job func(context.Context) er
 	return job(ctx)
 }
 
-// pause waits, and reports whether the context is still live.
-func pause(ctx context.Context, d time.Duration) bool {
+// sleep waits, and reports whether the context is still live.
+func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false
@@ -179,7 +180,7 @@ func pause(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-func nudge(c chan struct{}) {
+func wake(c chan struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
@@ -200,7 +201,7 @@ func (f *Fleet) Servers() int { return len(f.registry.view().servers) }
 // Report implements server.Fleet.
 func (f *Fleet) Report(load server.Load) {
 	f.load.Store(&load)
-	nudge(f.reported)
+	wake(f.reported)
 }
 
 // Rooms implements server.Fleet. While NATS is away there are none, since nobody could be sent to them.
@@ -210,7 +211,7 @@ func (f *Fleet) Rooms() []wire.RoomInfo { return *f.rooms.Load() }
 func (f *Fleet) Peers() []netip.AddrPort { return *f.peers.Load() }
 
 // ResultWaiting implements server.Fleet.
-func (f *Fleet) ResultWaiting() { nudge(f.resultDue) }
+func (f *Fleet) ResultWaiting() { wake(f.resultDue) }
 
 // Redeem implements server.Fleet.
 func (f *Fleet) Redeem(token, room string, player wire.PlayerKey, now time.Time) error {

@@ -61,18 +61,18 @@ func unpack(data []byte) (l roomList, err error) {
 	return l, err
 }
 
-func (f *Fleet) key(kind, name string) string { return f.dialect + "." + kind + "." + name }
+func (f *Fleet) key(kind, name string) string { return f.versionKey + "." + kind + "." + name }
 
 // bucket opens a bucket as it is, or else makes it.
 func (f *Fleet) bucket(ctx context.Context, name string) (jetstream.KeyValue, error) {
-	ctx, cancel := context.WithTimeout(ctx, natsPatience)
+	ctx, cancel := context.WithTimeout(ctx, natsTimeout)
 	defer cancel()
 	kv, err := f.conn.JetStream.KeyValue(ctx, f.conn.Stream(name))
 	if !errors.Is(err, jetstream.ErrBucketNotFound) {
 		return kv, err
 	}
 	return f.conn.JetStream.CreateKeyValue(ctx, jetstream.KeyValueConfig{
-		Bucket: f.conn.Stream(name), TTL: keptFor, Storage: jetstream.MemoryStorage, Replicas: f.conn.Replicas,
+		Bucket: f.conn.Stream(name), TTL: entryTTL, Storage: jetstream.MemoryStorage, Replicas: f.conn.Replicas,
 		MaxValueSize: maxMessageBytes,
 	})
 }
@@ -87,32 +87,32 @@ func (f *Fleet) register(ctx context.Context) (err error) {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return f.listen(ctx, &b) })
-	group.Go(func() error { return f.speak(ctx, b.servers) })
+	group.Go(func() error { return f.watchRegistry(ctx, &b) })
+	group.Go(func() error { return f.sendHeartbeats(ctx, b.servers) })
 	group.Go(func() error { return f.serveMatches(ctx, b.claims) })
 	return group.Wait()
 }
 
-// speak sends a heartbeat every second, and the room list when it has changed and its turn has come.
-func (f *Fleet) speak(ctx context.Context, servers jetstream.KeyValue) error {
+// sendHeartbeats sends a heartbeat every second, and the room list when it has changed and its turn has come.
+func (f *Fleet) sendHeartbeats(ctx context.Context, servers jetstream.KeyValue) error {
 	put := func(kind string, data []byte) error {
-		ctx, cancel := context.WithTimeout(ctx, natsPatience)
+		ctx, cancel := context.WithTimeout(ctx, natsTimeout)
 		defer cancel()
 		_, err := servers.Put(ctx, f.key(kind, f.id), data)
 		return err
 	}
 	ticker := time.NewTicker(beatEvery)
 	defer ticker.Stop()
-	var said beat
+	var said heartbeat
 	var list []byte
 	var listed time.Time
-	var detour time.Duration
+	var roundTrip time.Duration
 	for due := true; ; {
 		v, load := f.registry.view(), f.load.Load()
-		b := v.self.beat
+		b := v.self.heartbeat
 		news := b.Draining != said.Draining || b.MaxPlayers != said.MaxPlayers // the second is the server's first report
 		if age := time.Since(listed); news || due && age >= time.Duration(len(v.servers))*listTurn {
-			if packed := listOf(load).pack(); !bytes.Equal(packed, list) || age > keptFor/2 {
+			if packed := listOf(load).pack(); !bytes.Equal(packed, list) || age > entryTTL/2 {
 				if err := put(listKey, packed); err != nil {
 					return err
 				}
@@ -121,13 +121,13 @@ func (f *Fleet) speak(ctx context.Context, servers jetstream.KeyValue) error {
 		}
 		if due || news {
 			start := time.Now()
-			b.Stamp, b.Detour = f.gate.Stamp(start), detour
+			b.Stamp, b.NATSRoundTrip = f.gate.Stamp(start), roundTrip
 			data, _ := json.Marshal(b) // plain data
 			if err := put(beatKey, data); err != nil {
 				return err
 			}
 			// A slow answer is more often a busy machine than a longer way, so the estimate rises only by degrees.
-			said, detour = b, min(time.Since(start), detour+detour/2+time.Millisecond)
+			said, roundTrip = b, min(time.Since(start), roundTrip+roundTrip/2+time.Millisecond)
 		}
 		select {
 		case <-ctx.Done():
@@ -140,9 +140,9 @@ func (f *Fleet) speak(ctx context.Context, servers jetstream.KeyValue) error {
 	}
 }
 
-// listen follows the others' heartbeats and room lists.
-func (f *Fleet) listen(ctx context.Context, b *buckets) error {
-	watcher, err := b.servers.Watch(ctx, f.dialect+".>")
+// watchRegistry follows the others' heartbeats and room lists.
+func (f *Fleet) watchRegistry(ctx context.Context, b *buckets) error {
+	watcher, err := b.servers.Watch(ctx, f.versionKey+".>")
 	if err != nil {
 		return err
 	}
@@ -167,10 +167,11 @@ func (f *Fleet) listen(ctx context.Context, b *buckets) error {
 			quiet += showEvery
 			f.rooms.Store(new(f.showPeers().rooms()))
 		case entry, open := <-watcher.Updates():
-			if quiet = 0; !open {
+			quiet = 0
+			if !open {
 				return errors.New("NATS ended the watch")
 			} else if entry != nil {
-				if f.absorb(entry, live) && live {
+				if f.applyEntry(entry, live) && live {
 					f.showPeers()
 				}
 			} else { // the end of what NATS had kept
@@ -184,20 +185,20 @@ func (f *Fleet) listen(ctx context.Context, b *buckets) error {
 	return errors.New("no heartbeats come back")
 }
 
-// absorb passes over what it cannot read, which is then as good as silence. It reports whether the peers may have changed.
-func (f *Fleet) absorb(entry jetstream.KeyValueEntry, live bool) (news bool) {
-	kind, id, _ := strings.Cut(strings.TrimPrefix(entry.Key(), f.dialect+"."), ".")
-	var b beat
+// applyEntry passes over what it cannot read, which is then as good as silence. It reports whether the peers may have changed.
+func (f *Fleet) applyEntry(entry jetstream.KeyValueEntry, live bool) (news bool) {
+	kind, id, _ := strings.Cut(strings.TrimPrefix(entry.Key(), f.versionKey+"."), ".")
+	var b heartbeat
 	switch now := time.Now(); {
 	case !isID(id):
 	case kind == beatKey && entry.Operation() != jetstream.KeyValuePut:
 		f.registry.left(id, now)
 		return true
 	case kind == beatKey && json.Unmarshal(entry.Value(), &b) == nil && reachable(b.Addr):
-		return f.registry.hear(id, b, live, now)
+		return f.registry.noteHeartbeat(id, b, live, now)
 	case kind == listKey:
 		if list, err := unpack(entry.Value()); err == nil {
-			f.registry.hearRooms(id, holdingsOf(list), now)
+			f.registry.noteRooms(id, indexRooms(list), now)
 		}
 	}
 	return false

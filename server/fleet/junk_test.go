@@ -40,13 +40,13 @@ func TestJunkInNATSStopsNoServer(t *testing.T) {
 	if _, inBucket := b.servers.Put(t.Context(), f.key(listKey, "JUNKJUNKJUNK"), huge); inStream == nil || inBucket == nil {
 		t.Errorf("a huge message got %v and %v", inStream, inBucket)
 	}
-	_, err := f.config.Store.Keep(race(0))
+	_, err := f.config.Store.Save(race(0))
 	must(t, err)
 	f.ResultWaiting()
 	await(t, "the result", func() bool { ratings, _ := f.config.Store.Ratings(100); return len(ratings) == 8 })
-	seekTogether(t, nil, f, f)
+	queueTogether(t, nil, f, f)
 
-	heartbeat, _ := json.Marshal(beat{Addr: addrOf(1)})
+	heartbeat, _ := json.Marshal(heartbeat{Addr: addrOf(1)})
 	put(b.servers, f.key(beatKey, long[:3000]), heartbeat)
 	put(b.servers, f.key(listKey, "JUNKJUNKJUNK"), listOf(new(holding(long))).pack())
 	await(t, "the room list", func() bool { put(b.servers, f.key(beatKey, "JUNKJUNKJUNK"), heartbeat); return len(f.Rooms()) > 0 })

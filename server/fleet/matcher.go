@@ -37,7 +37,7 @@ func (v view) matcher() *member {
 func (v view) alone() view { return view{[]*member{v.self}, v.self, ring.New([]string{""})} }
 
 func (f *Fleet) matcherSubject(id string) string {
-	return f.conn.Subject("match." + f.dialect + "." + id)
+	return f.conn.Subject("match." + f.versionKey + "." + id)
 }
 
 // serveMatches is ready to be the matcher, which is whichever server the others ask.
@@ -61,7 +61,7 @@ func (f *Fleet) serveMatches(ctx context.Context, claims jetstream.KeyValue) err
 				_ = msg.Respond(data)                            // if it is lost, the next has the same matches
 			}
 		case <-ticker.C:
-			if len(m.entrances) > 0 {
+			if len(m.requests) > 0 {
 				f.claimAll(ctx, claims, m.round(f.registry.view(), time.Now()))
 			}
 		}
@@ -81,73 +81,74 @@ func (f *Fleet) claimAll(ctx context.Context, claims jetstream.KeyValue, homes m
 
 // matcher groups the seekers of all servers. It does no I/O.
 type matcher struct {
-	fleet     *Fleet
-	entrances map[string]*entrance
-	waiting   int
+	fleet    *Fleet
+	requests map[string]*serverRequest
+	waiting  int
 }
 
-// entrance is a server's last request, and the matches that it has yet to acknowledge.
-type entrance struct {
+// serverRequest is a server's last request, and the matches that it has yet to acknowledge.
+type serverRequest struct {
 	request
 	heard time.Time
 	made  map[uint64]matched
 }
 
-// entrant is a seeker, with the pings that it has measured to living servers.
-type entrant struct {
-	asker
-	from    *entrance
+// candidate is a seeker, with the pings that it has measured to living servers.
+type candidate struct {
+	seeker
+	from    *serverRequest
 	pings   map[*member]time.Duration
 	nearest *member
 }
 
-func newMatcher(f *Fleet) *matcher { return &matcher{fleet: f, entrances: map[string]*entrance{}} }
+func newMatcher(f *Fleet) *matcher { return &matcher{fleet: f, requests: map[string]*serverRequest{}} }
 
 func (m *matcher) answer(r request, now time.Time) reply {
-	e, out := &entrance{r, now, map[uint64]matched{}}, reply{Waiting: m.waiting}
-	if old := m.entrances[r.Server]; old != nil {
+	e, out := &serverRequest{r, now, map[uint64]matched{}}, reply{Waiting: m.waiting}
+	if old := m.requests[r.Server]; old != nil {
 		for _, a := range r.Seekers {
 			if made, ok := old.made[a.ID]; ok {
 				e.made[a.ID], out.Matches = made, append(out.Matches, made)
 			}
 		}
 	}
-	m.entrances[r.Server] = e
+	m.requests[r.Server] = e
 	return out
 }
 
 // round makes the matches that are ready, and returns the id of each new room's server.
 func (m *matcher) round(v view, now time.Time) (homes map[string]string) {
 	queue := match.New(match.Config{Size: m.fleet.config.matchSize})
-	byAddr, entrants := map[netip.AddrPort]*member{}, map[string]entrant{}
+	byAddr, candidates := map[netip.AddrPort]*member{}, map[string]candidate{}
 	for _, server := range v.servers {
 		byAddr[server.Addr] = server
 	}
-	for id, e := range m.entrances {
+	for id, e := range m.requests {
 		age := now.Sub(e.heard)
 		if age > deadAfter {
-			delete(m.entrances, id)
+			delete(m.requests, id)
 		}
-		if byAddr[netip.AddrPort{}] = v.find(id); age > staleAfter || byAddr[netip.AddrPort{}] == nil {
+		byAddr[netip.AddrPort{}] = v.find(id)
+		if age > staleAfter || byAddr[netip.AddrPort{}] == nil {
 			continue
 		}
 		for _, a := range e.Seekers {
 			if _, done := e.made[a.ID]; !done {
-				key, one := id+strconv.FormatUint(a.ID, 10), e.entrant(a, byAddr)
-				entrants[key] = one
+				key, one := id+strconv.FormatUint(a.ID, 10), e.candidate(a, byAddr)
+				candidates[key] = one
 				queue.Add(match.Seeker{ID: key, Rating: a.Rating, Since: e.heard.Add(-a.Waited),
-					Ping: one.pings[one.nearest], Server: one.nearest.id, Detour: one.nearest.Detour})
+					Ping: one.pings[one.nearest], Server: one.nearest.id, Detour: one.nearest.NATSRoundTrip})
 			}
 		}
 	}
 	homes = map[string]string{}
 	for _, seekers := range queue.Match(now) {
-		group := make([]entrant, len(seekers))
+		group := make([]candidate, len(seekers))
 		for i, s := range seekers {
-			group[i] = entrants[s.ID]
+			group[i] = candidates[s.ID]
 		}
 		room := match.RoomName(len(group))
-		if home := m.seat(v, room, group, now); home != nil {
+		if home := m.placeGroup(v, room, group, now); home != nil {
 			homes[room] = home.id
 		}
 	}
@@ -155,9 +156,9 @@ func (m *matcher) round(v view, now time.Time) (homes map[string]string) {
 	return homes
 }
 
-// entrant looks up a seeker's pings. The zero address is that of the server which was asked.
-func (e *entrance) entrant(a asker, byAddr map[netip.AddrPort]*member) entrant {
-	one := entrant{asker: a, from: e, pings: map[*member]time.Duration{}}
+// candidate looks up a seeker's pings. The zero address is that of the server which was asked.
+func (e *serverRequest) candidate(a seeker, byAddr map[netip.AddrPort]*member) candidate {
+	one := candidate{seeker: a, from: e, pings: map[*member]time.Duration{}}
 	for _, p := range a.Pings {
 		if server := byAddr[p.Addr]; server != nil {
 			one.pings[server] = time.Duration(p.MS) * time.Millisecond
@@ -173,15 +174,15 @@ func (e *entrance) entrant(a asker, byAddr map[netip.AddrPort]*member) entrant {
 }
 
 // ping is as measured, or else that of the way round by the nearest server and NATS.
-func (e entrant) ping(to *member) time.Duration {
+func (e candidate) ping(to *member) time.Duration {
 	if ping, measured := e.pings[to]; measured || to == e.nearest {
 		return ping
 	}
-	return e.pings[e.nearest] + e.nearest.Detour + to.Detour
+	return e.pings[e.nearest] + e.nearest.NATSRoundTrip + to.NATSRoundTrip
 }
 
-// seat gives a group its tickets, or a refusal, and returns its server.
-func (m *matcher) seat(v view, room string, group []entrant, now time.Time) *member {
+// placeGroup gives a group its tickets, or a refusal, and returns its server.
+func (m *matcher) placeGroup(v view, room string, group []candidate, now time.Time) *member {
 	worst, best := map[*member]time.Duration{}, time.Hour
 	for _, server := range v.servers {
 		if !server.takes(room) || server.Players+len(group) > server.MaxPlayers && !allAt(server, group) {
@@ -215,6 +216,6 @@ func (m *matcher) seat(v view, room string, group []entrant, now time.Time) *mem
 }
 
 // allAt reports whether a server counts a whole group among its players already.
-func allAt(server *member, group []entrant) bool {
-	return !slices.ContainsFunc(group, func(e entrant) bool { return e.from.Server != server.id })
+func allAt(server *member, group []candidate) bool {
+	return !slices.ContainsFunc(group, func(e candidate) bool { return e.from.Server != server.id })
 }

@@ -19,15 +19,15 @@ import (
 const (
 	// awayAfter is how long NATS must be gone before rooms open where they are asked for. A shorter break splits none.
 	awayAfter = 2 * time.Second
-	// placePatience outlasts the judging of a silent server.
-	placePatience = 2 * deadAfter
-	placeRetry    = 50 * time.Millisecond
+	// placeTimeout outlasts the judging of a silent server.
+	placeTimeout = 2 * deadAfter
+	placeRetry   = 50 * time.Millisecond
 )
 
 // Place implements server.Fleet. If the room's server has fallen silent, it waits to learn whether that is dead. If no
 // server can take the room, or NATS is away, it leaves the room to this server, which opens it or says why not.
 func (f *Fleet) Place(ctx context.Context, room string, player wire.PlayerKey) (*wire.Ticket, error) {
-	ctx, cancel := context.WithTimeout(ctx, placePatience)
+	ctx, cancel := context.WithTimeout(ctx, placeTimeout)
 	defer cancel()
 	for {
 		v := f.registry.view()
@@ -37,9 +37,9 @@ func (f *Fleet) Place(ctx context.Context, room string, player wire.PlayerKey) (
 		case v.self.inUse[fold(room)] && !v.self.Draining, buckets == nil && time.Since(lost) >= awayAfter:
 			home = v.self
 		case buckets != nil:
-			home = f.settle(ctx, buckets, fold(room))
+			home = f.tryClaim(ctx, buckets, fold(room))
 		}
-		if home == nil && !pause(ctx, placeRetry) {
+		if home == nil && !sleep(ctx, placeRetry) {
 			if !f.registry.stalled(time.Now()) {
 				return nil, reason.RoomNotPlaced
 			}
@@ -72,10 +72,10 @@ func (f *Fleet) claimOf(room string) string {
 	return f.key(claimKey, hex.EncodeToString(sum[:16]))
 }
 
-// settle makes one attempt to agree on a room's server, and returns nil if it must be made again. A claim holds a
+// tryClaim makes one attempt to agree on a room's server, and returns nil if it must be made again. A claim holds a
 // room from when a player is sent there until its server's list shows it, and changes only by compare-and-set.
-func (f *Fleet) settle(ctx context.Context, b *buckets, room string) *member {
-	ctx, cancel := context.WithTimeout(ctx, natsPatience)
+func (f *Fleet) tryClaim(ctx context.Context, b *buckets, room string) *member {
+	ctx, cancel := context.WithTimeout(ctx, natsTimeout)
 	defer cancel()
 	key, owner, revision := f.claimOf(room), "", uint64(0)
 	if claim, err := b.claims.Get(ctx, key); err == nil {
@@ -122,7 +122,7 @@ func (f *Fleet) lookUp(ctx context.Context, b *buckets, id string) bool {
 	}
 	entry, err := b.servers.Get(ctx, f.key(beatKey, id))
 	if err == nil {
-		f.absorb(entry, false)
+		f.applyEntry(entry, false)
 	}
 	return err == nil || errors.Is(err, jetstream.ErrKeyNotFound)
 }

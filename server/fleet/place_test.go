@@ -103,7 +103,7 @@ func TestWithoutNATSNobodyDiesAndRoomsOpenWhereTheyAreAskedFor(t *testing.T) {
 		t.Fatalf("%d servers, and the fault is %v", all[at].Servers(), all[at].Err())
 	}
 	all[at].Report(holding("club"))
-	if tickets := seekTogether(t, nil, all[at], all[at]); tickets[0].Addr.IsValid() {
+	if tickets := queueTogether(t, nil, all[at], all[at]); tickets[0].Addr.IsValid() {
 		t.Errorf("the match is at %v", tickets[0].Addr)
 	}
 	nats.Start()
@@ -117,20 +117,20 @@ func TestWithoutNATSNobodyDiesAndRoomsOpenWhereTheyAreAskedFor(t *testing.T) {
 
 func TestAStallCountsAsOneLateBeat(t *testing.T) {
 	f, now := New(&bus.Conn{}, Config{}), time.Now()
-	f.registry.hear("other", beat{Addr: addrOf(1)}, true, now)
+	f.registry.noteHeartbeat("other", heartbeat{Addr: addrOf(1)}, true, now)
 	for i, want := range []int{2, 2, 2, 1} {
 		now = now.Add([]time.Duration{time.Hour, time.Millisecond, beatEvery, beatEvery}[i])
-		if f.registry.hear(f.id, beat{}, true, now); f.Servers() != want {
+		if f.registry.noteHeartbeat(f.id, heartbeat{}, true, now); f.Servers() != want {
 			t.Fatalf("after echo %d there are %d servers", i, f.Servers())
 		}
 	}
 }
 
-// seekTogether has one player ask at each server, and returns their tickets, which are for one room.
-func seekTogether(t *testing.T, pings []wire.Ping, asked ...*Fleet) (tickets []wire.Ticket) {
+// queueTogether has one player ask at each server, and returns their tickets, which are for one room.
+func queueTogether(t *testing.T, pings []wire.Ping, asked ...*Fleet) (tickets []wire.Ticket) {
 	t.Helper()
 	for i, f := range asked {
-		must(t, f.Seek(server.Seeker{ID: uint64(time.Now().UnixNano()) + uint64(i), Player: "p", Pings: pings, Since: time.Now()}))
+		must(t, f.Enqueue(server.Seeker{ID: uint64(time.Now().UnixNano()) + uint64(i), Player: "p", Pings: pings, Since: time.Now()}))
 	}
 	await(t, "a match", func() bool {
 		for _, f := range asked {
@@ -153,7 +153,7 @@ func TestQuickMatchCrossesServersGoesWherePingsAreGoodAndOutlivesTheMatcher(t *t
 	for near := range all {
 		pings := []wire.Ping{{Addr: addrOf(0), MS: 200}, {Addr: addrOf(1), MS: 200}, {Addr: addrOf(2), MS: 200}}
 		pings[near].MS = 20
-		for _, sent := range seekTogether(t, pings, all[(near+1)%3], all[(near+2)%3]) {
+		for _, sent := range queueTogether(t, pings, all[(near+1)%3], all[(near+2)%3]) {
 			if err := all[near].Redeem(sent.Token, sent.Room, "p", time.Now()); err != nil || sent.Addr != addrOf(near) {
 				t.Errorf("sent to %v, not %v: %v", sent.Addr, addrOf(near), err)
 			}
@@ -161,7 +161,7 @@ func TestQuickMatchCrossesServersGoesWherePingsAreGoodAndOutlivesTheMatcher(t *t
 	}
 	dead := slices.IndexFunc(all, func(f *Fleet) bool { return f.id == all[0].registry.view().matcher().id })
 	crash(all[dead])
-	if sent := seekTogether(t, nil, all[(dead+1)%3], all[(dead+2)%3]); sent[0].Addr == addrOf(dead) {
+	if sent := queueTogether(t, nil, all[(dead+1)%3], all[(dead+2)%3]); sent[0].Addr == addrOf(dead) {
 		t.Error("the match is on the dead server")
 	}
 }
@@ -179,7 +179,7 @@ func TestANewServerNamesItsPeersBeforeItHasHeardThem(t *testing.T) {
 	f, now := New(&bus.Conn{Log: slog.New(slog.DiscardHandler)}, Config{}), time.Now()
 	f.registry.setAddr(addrOf(0))
 	for i, live := range []bool{false, true} {
-		if !f.registry.hear(strconv.Itoa(i), beat{Addr: addrOf(i + 1)}, live, now) {
+		if !f.registry.noteHeartbeat(strconv.Itoa(i), heartbeat{Addr: addrOf(i + 1)}, live, now) {
 			t.Error("a new server is no news")
 		}
 	}

@@ -19,37 +19,37 @@ const (
 	beatEvery = time.Second
 	// lateAfter is the silence after which nobody is sent to a server, and deadAfter that after which its rooms move.
 	lateAfter, deadAfter = beatEvery + beatEvery/10, 3 * time.Second
-	// keptFor is how long NATS keeps a heartbeat, a room list or a claim. It outlasts a ticket and a list's delay.
-	keptFor = time.Minute
+	// entryTTL is how long NATS keeps a heartbeat, a room list or a claim. It outlasts a ticket and a list's delay.
+	entryTTL = time.Minute
 )
 
-// beat is a server's heartbeat.
-type beat struct {
-	Addr       netip.AddrPort `json:"addr"`
-	Stamp      ticket.Stamp   `json:"stamp"`
-	Detour     time.Duration  `json:"detour_ns"` // its round trip to NATS
-	Rooms      int            `json:"rooms"`
-	SpareRooms int            `json:"spare_rooms"`
-	Players    int            `json:"players"`
-	MaxPlayers int            `json:"max_players"`
-	CanOpen    bool           `json:"can_open,omitempty"`
-	CanMatch   bool           `json:"can_match,omitempty"`
-	Draining   bool           `json:"draining,omitempty"`
+// heartbeat is what a server says of itself each second.
+type heartbeat struct {
+	Addr          netip.AddrPort `json:"addr"`
+	Stamp         ticket.Stamp   `json:"stamp"`
+	NATSRoundTrip time.Duration  `json:"detour_ns"`
+	Rooms         int            `json:"rooms"`
+	SpareRooms    int            `json:"spare_rooms"`
+	Players       int            `json:"players"`
+	MaxPlayers    int            `json:"max_players"`
+	CanOpen       bool           `json:"can_open,omitempty"`
+	CanMatch      bool           `json:"can_match,omitempty"`
+	Draining      bool           `json:"draining,omitempty"`
 }
 
-func (b *beat) setLoad(l *server.Load) {
+func (b *heartbeat) setLoad(l *server.Load) {
 	b.Rooms, b.SpareRooms, b.Players, b.MaxPlayers = len(l.Rooms)+len(l.Unlisted), l.SpareRooms, l.Players, l.MaxPlayers
 	b.CanOpen, b.CanMatch, b.Draining = l.CanOpen, l.CanMatch, l.Draining
 }
 
-// holdings are a server's rooms, by folded name. They are replaced, never changed.
-type holdings struct {
+// roomIndex holds a server's rooms, by folded name. It is replaced, never changed.
+type roomIndex struct {
 	listed            []wire.RoomInfo
 	inUse, configured map[string]bool
 }
 
-func holdingsOf(l roomList) holdings {
-	h := holdings{l.Rooms, map[string]bool{}, map[string]bool{}}
+func indexRooms(l roomList) roomIndex {
+	h := roomIndex{l.Rooms, map[string]bool{}, map[string]bool{}}
 	for _, room := range l.Rooms {
 		h.inUse[fold(room.Name)] = true
 	}
@@ -67,8 +67,8 @@ func fold(name string) string { return strings.ToLower(name) }
 // member is what this server knows of one of the fleet's, or of itself.
 type member struct {
 	id string
-	beat
-	holdings
+	heartbeat
+	roomIndex
 	heard     time.Time
 	confirmed bool          // it was heard as it spoke, and not only from what NATS had kept
 	silence   time.Duration // since then, counting only the time for which NATS is known to have worked
@@ -136,19 +136,19 @@ func (r *registry) member(id string, now time.Time) *member {
 	return r.members[id]
 }
 
-// hear takes a heartbeat, which is live if it was not sent before this server began to listen. It reports
+// noteHeartbeat takes a heartbeat, which is live if it was not sent before this server began to listen. It reports
 // whether that may change the peers.
-func (r *registry) hear(id string, b beat, live bool, now time.Time) (news bool) {
+func (r *registry) noteHeartbeat(id string, b heartbeat, live bool, now time.Time) (news bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	m := r.member(id, now)
 	switch {
 	case m == r.self && live:
-		m.Detour, m.sent = b.Detour, [2]int{0, m.sent[0]}
+		m.NATSRoundTrip, m.sent = b.NATSRoundTrip, [2]int{0, m.sent[0]}
 		r.echo(now)
 	case m != r.self && (!m.Addr.IsValid() || b.Stamp.Clock > m.Stamp.Clock):
 		news = !m.alive() || m.Draining != b.Draining || m.confirmed != live
-		m.beat, m.heard, m.confirmed, m.silence, m.sent = b, now, live, 0, [2]int{0, m.sent[0]}
+		m.heartbeat, m.heard, m.confirmed, m.silence, m.sent = b, now, live, 0, [2]int{0, m.sent[0]}
 	}
 	return news
 }
@@ -160,18 +160,19 @@ func (r *registry) echo(now time.Time) {
 		if m == r.self {
 			continue
 		}
-		if m.silence += min(now.Sub(r.echoed), now.Sub(m.heard), lateAfter); m.silence > 2*keptFor {
+		m.silence += min(now.Sub(r.echoed), now.Sub(m.heard), lateAfter)
+		if m.silence > 2*entryTTL {
 			delete(r.members, id)
 		}
 	}
 	r.echoed = now
 }
 
-func (r *registry) hearRooms(id string, h holdings, now time.Time) {
+func (r *registry) noteRooms(id string, h roomIndex, now time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if m := r.member(id, now); m != r.self {
-		m.holdings = h
+		m.roomIndex = h
 	}
 }
 
@@ -204,7 +205,7 @@ func (r *registry) view() view {
 	defer r.mu.Unlock()
 	if load := r.load.Load(); load != r.synced {
 		r.self.setLoad(load)
-		r.self.holdings, r.synced = holdingsOf(listOf(load)), load
+		r.self.roomIndex, r.synced = indexRooms(listOf(load)), load
 	}
 	var v view
 	for _, m := range r.members {

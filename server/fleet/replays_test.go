@@ -32,7 +32,7 @@ func TestARecordWhoseReplayOutgrowsAMessageCountsOnEveryServer(t *testing.T) {
 		t.Fatalf("the replay has only %d bytes", size)
 	}
 	stores := []*store.Store{newStore(t), newStore(t)}
-	_, err := stores[0].Keep(long)
+	_, err := stores[0].Save(long)
 	must(t, err)
 	var boards []store.Board
 	for i, standings := range stores {

@@ -18,7 +18,7 @@ import (
 const (
 	results = "results"
 	// The limits of a new stream, beyond which the oldest results go. One that exists is left as its operator has it.
-	resultsKeptFor, maxResultsBytes = 90 * 24 * time.Hour, 1 << 30
+	maxResultsAge, maxResultsBytes = 90 * 24 * time.Hour, 1 << 30
 	// batch is how many results are in memory on their way to or from the stream.
 	batch = 32
 	// outboxEvery covers what enters the outbox without a word from the server.
@@ -38,7 +38,7 @@ func (f *Fleet) shareResults(ctx context.Context) error {
 	group.Go(func() error {
 		err := f.applyStream(ctx, consumer, cursor)
 		f.applied.Store(false)
-		pause(ctx, natsPatience) // the outbox gets its turn even if no result can be applied
+		sleep(ctx, natsTimeout) // the outbox gets its turn even if no result can be applied
 		return err
 	})
 	group.Go(func() error {
@@ -64,14 +64,14 @@ func (f *Fleet) shareResults(ctx context.Context) error {
 // follow opens or makes the stream, and returns a consumer of what comes after the store's cursor. The cursor is
 // committed with each result, so NATS need remember nothing of a server.
 func (f *Fleet) follow(ctx context.Context) (consumer jetstream.Consumer, cursor uint64, err error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*natsPatience)
+	ctx, cancel := context.WithTimeout(ctx, 2*natsTimeout)
 	defer cancel()
 	name := f.conn.Stream(results)
 	stream, err := f.conn.JetStream.Stream(ctx, name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		stream, err = f.conn.JetStream.CreateStream(ctx, jetstream.StreamConfig{
 			Name: name, Description: newDescription(), Subjects: []string{f.conn.Subject(results)},
-			Storage: jetstream.FileStorage, Replicas: f.conn.Replicas, MaxAge: resultsKeptFor, MaxBytes: maxResultsBytes,
+			Storage: jetstream.FileStorage, Replicas: f.conn.Replicas, MaxAge: maxResultsAge, MaxBytes: maxResultsBytes,
 			MaxMsgSize: maxMessageBytes,
 		})
 	}
@@ -99,7 +99,7 @@ func (f *Fleet) follow(ctx context.Context) (consumer jetstream.Consumer, cursor
 	}
 	consumer, err = stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
 		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: cursor + 1, AckPolicy: jetstream.AckNonePolicy,
-		InactiveThreshold: keptFor / 2, MemoryStorage: true, Replicas: 1,
+		InactiveThreshold: entryTTL / 2, MemoryStorage: true, Replicas: 1,
 	})
 	if err == nil {
 		info, err = stream.Info(ctx)
@@ -140,7 +140,7 @@ func (f *Fleet) publishOutbox(ctx context.Context) error {
 }
 
 func (f *Fleet) publish(ctx context.Context, m store.Message) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*natsPatience)
+	ctx, cancel := context.WithTimeout(ctx, 2*natsTimeout)
 	defer cancel()
 	_, err := f.conn.JetStream.Publish(ctx, f.conn.Subject(results), m.Data, jetstream.WithMsgID(m.ID))
 	if errors.Is(err, nats.ErrMaxPayload) {
@@ -153,30 +153,32 @@ func (f *Fleet) publish(ctx context.Context, m store.Message) error {
 func (f *Fleet) applyStream(ctx context.Context, consumer jetstream.Consumer, cursor uint64) error {
 	for delivered := uint64(0); ; {
 		before := delivered
-		fetching, cancel := context.WithTimeout(ctx, natsPatience)
+		fetching, cancel := context.WithTimeout(ctx, natsTimeout)
 		messages, err := consumer.Fetch(batch, jetstream.FetchContext(fetching))
 		if err == nil {
 			for msg := range messages.Messages() {
-				if delivered++; err == nil {
+				delivered++
+				if err == nil {
 					cursor, err = f.apply(ctx, msg, delivered, cursor)
 				}
 			}
 		}
-		if cancel(); err == nil && delivered == before {
+		cancel()
+		if err == nil && delivered == before {
 			err = checkIdle(ctx, consumer, delivered)
 		}
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
 		if !f.applied.Swap(true) {
-			nudge(f.resultDue)
+			wake(f.resultDue)
 		}
 	}
 }
 
 // checkIdle makes sure that nothing came because there was nothing.
 func checkIdle(ctx context.Context, consumer jetstream.Consumer, delivered uint64) error {
-	ctx, cancel := context.WithTimeout(ctx, natsPatience)
+	ctx, cancel := context.WithTimeout(ctx, natsTimeout)
 	defer cancel()
 	info, err := consumer.Info(ctx)
 	if err == nil && info.Delivered.Consumer != delivered {
@@ -192,7 +194,7 @@ func (f *Fleet) apply(ctx context.Context, msg jetstream.Msg, delivery, cursor u
 	}
 	for {
 		_, err = f.config.Store.Apply(msg.Data(), meta.Sequence.Stream)
-		if !errors.Is(err, store.ErrBacklog) || !pause(ctx, retryAfter) {
+		if !errors.Is(err, store.ErrBacklog) || !sleep(ctx, retryAfter) {
 			break
 		}
 	}

@@ -21,7 +21,7 @@ func TestEveryServerCountsEachResultOnceWhateverBecomesOfNATS(t *testing.T) {
 	kept := 0
 	keepThree := func() {
 		for _, f := range all {
-			_, err := f.config.Store.Keep(race(kept))
+			_, err := f.config.Store.Save(race(kept))
 			must(t, err)
 			f.ResultWaiting()
 			kept++
@@ -83,7 +83,7 @@ func TestAStreamThatHasGoneBackIsReadAgainEvenOnceItHasRegrown(t *testing.T) {
 		before.Close()
 		_, _ = standings.Apply(nil, 1) // as if NATS had since lost one
 	}
-	_, err := first.Keep(race(0))
+	_, err := first.Save(race(0))
 	must(t, err)
 	for i, standings := range []*store.Store{first, late} {
 		join(t, options, i, Config{Store: standings})

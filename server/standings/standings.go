@@ -24,7 +24,7 @@ const (
 
 // Database is what is needed of a *store.Store.
 type Database interface {
-	Keep(race store.Race) ([]store.Change, error)
+	Save(race store.Race) ([]store.Change, error)
 	Rating(key string) (store.Rating, error)
 	Ratings(limit int) ([]store.Rating, error)
 	Boards(limit int) ([]store.Board, error)
@@ -54,7 +54,7 @@ func (s *Standings) Keep(id string, ended time.Time, server, room string, report
 	for _, flag := range report.Flags {
 		kept.Flags = append(kept.Flags, store.Flag{Car: flag.Car, What: flag.What()})
 	}
-	changes, err := s.db.Keep(kept)
+	changes, err := s.db.Save(kept)
 	var ratings []wire.RatingChange
 	for _, change := range changes {
 		if car := slices.Index(kept.Keys, change.Key); car >= 0 {

@@ -24,14 +24,14 @@ func BenchmarkMillion(b *testing.B) {
 	s.Ask(b, million+`INSERT INTO races SELECT i, printf('%026d', i), i, 2, 0, '{}' FROM c`)
 	s.Ask(b, `UPDATE state SET races = 1000000`)
 	s.Ask(b, million+`INSERT INTO ratings SELECT printf('%043d', i), 'player', 1300000 + i * 2 / 5, 9, 1, i FROM c`)
-	keep(b, s, race)
+	save(b, s, race)
 	race.Replay = nil
 	n := 0
 	for _, c := range []struct {
 		name string
 		job  func()
 	}{
-		{"keep", func() { n++; race.ID, race.Time = fmt.Sprint("new", n), time.Now(); got(s.Keep(race)) }},
+		{"keep", func() { n++; race.ID, race.Time = fmt.Sprint("new", n), time.Now(); got(s.Save(race)) }},
 		{"rating", func() { got(s.Rating(fmt.Sprintf("%043d", 3))) }},
 		{"ratings", func() { got(s.Ratings(50)) }},
 		{"recent", func() { got(s.Recent(10)) }},
@@ -61,7 +61,7 @@ func BenchmarkRecord(b *testing.B) {
 		done := make(chan struct{})
 		go func() {
 			defer close(done)
-			got(s.Keep(race))
+			got(s.Save(race))
 			racetest.Settle(b, s)
 		}()
 		for busy := true; busy; {

@@ -81,7 +81,8 @@ func (t *tx) records(board, order string, limit int) (records []Record) {
 	t.each(`SELECT key, name, ms / 1000.0, ghost_ms / 1000.0, flagged, time, race, car, lap,
 		EXISTS (SELECT 1 FROM replays WHERE replays.race = laps.race) FROM laps WHERE board = ? ORDER BY `+order+` LIMIT ?`, []any{board, limit},
 		[]any{&r.Key, &r.Name, &r.LapS, &r.GhostS, &r.Flagged, &timeMS, &r.Race, &r.Car, &r.Lap, &r.HasReplay}, func() {
-			if r.Rank, r.Time = 0, time.UnixMilli(timeMS).UTC(); r.Clean() {
+			r.Rank, r.Time = 0, time.UnixMilli(timeMS).UTC()
+			if r.Clean() {
 				rank++
 				r.Rank = rank
 			}

@@ -34,7 +34,7 @@ func ghostInLap2(s *game.State, controls []game.Control) {
 func TestALapCountsOnlyOnceVerifiedEvenAcrossARestart(t *testing.T) {
 	path, race := newPath(t), racetest.Plan{Names: []string{"a", "b", ""}}.Run(t, "one")
 	s := openAt(t, path, store.Options{})
-	got(s.Keep(race))
+	got(s.Save(race))
 	equal(t, "records before", records(s, race), nil)
 	if _, err := s.Replay("one"); !errors.Is(err, store.ErrNoReplay) {
 		t.Fatal("an unverified replay was given out:", err)
@@ -60,11 +60,11 @@ func TestEveryKindOfTrackKeepsRecords(t *testing.T) {
 	for i, plan := range []racetest.Plan{{Track: stage}, {Track: &builtin}, {}, {Damage: true}, {Track: racetest.Oval("oval", 70)}} {
 		plan.Names = []string{"a"}
 		race := plan.Run(t, strconv.Itoa(i))
-		keep(t, s, race)
+		save(t, s, race)
 		equal(t, "the time", records(s, race)[0].LapS, race.Result.Cars[0].BestLapS)
 		equal(t, "boards", len(got(s.Boards(9))), i+1)
 	}
-	keep(t, s, racetest.Plan{Names: []string{"b"}, Track: racetest.Oval("renamed", 60)}.Run(t, "renamed"))
+	save(t, s, racetest.Plan{Names: []string{"b"}, Track: racetest.Oval("renamed", 60)}.Run(t, "renamed"))
 	equal(t, "boards after renaming a road", len(got(s.Boards(9))), 5)
 	equal(t, "its players", got(s.Boards(1))[0].Players, 2)
 	if (store.Track{Physics: 1}).Board() == (store.Track{Physics: 2}).Board() {
@@ -74,14 +74,14 @@ func TestEveryKindOfTrackKeepsRecords(t *testing.T) {
 
 func TestAGhostsLapIsMarkedAndLeavesTheCleanOneStanding(t *testing.T) {
 	s, race := lone(t), racetest.Plan{Names: []string{"a"}, Meddle: ghostInLap2}.Run(t, "lagged")
-	keep(t, s, race)
+	save(t, s, race)
 	laps := records(s, race)
 	equal(t, "laps", len(laps), 2)
 	equal(t, "the marked lap", []float64{laps[0].GhostS, float64(laps[0].Lap), float64(laps[0].Rank)}, []float64{0.2, 2, 0})
 	equal(t, "the clean lap", []float64{laps[1].GhostS, float64(laps[1].Lap), float64(laps[1].Rank)}, []float64{0, 1, 1})
 	equal(t, "the track's record", got(s.Boards(1))[0].Records, laps[1:])
 
-	keep(t, s, solo(t, "clean", "a", 0))
+	save(t, s, solo(t, "clean", "a", 0))
 	if laps = records(s, race); len(laps) != 1 || !laps[0].Clean() {
 		t.Fatalf("as fast a clean lap should replace both: %+v", laps)
 	}
@@ -91,7 +91,7 @@ func TestAGhostsLapIsMarkedAndLeavesTheCleanOneStanding(t *testing.T) {
 func TestAFlaggedCarsLapsAreMarked(t *testing.T) {
 	s, race := lone(t), racetest.Plan{Names: []string{"a", "b"}}.Run(t, "odd")
 	race.Flags = []store.Flag{{Car: 1, What: "lagged at a handy moment"}}
-	keep(t, s, race)
+	save(t, s, race)
 	equal(t, "laps", len(records(s, race)), 2)
 	for _, lap := range records(s, race) {
 		equal(t, lap.Name+" is flagged and unranked", []bool{lap.Flagged, lap.Rank == 0}, []bool{lap.Car == 1, lap.Car == 1})
@@ -105,13 +105,13 @@ func TestABoardKeepsItsBestLapsAndOnlyTheirReplays(t *testing.T) {
 	for i, name := range []string{"a", "b", "c", "d"} {
 		race = solo(t, name, name, float64(12+i))
 		race.Time = race.Time.Add(time.Duration(i-9) * time.Second)
-		keep(t, s, race)
+		save(t, s, race)
 	}
 	equal(t, "the board", names(records(s, race)), []string{"d", "c", "b"})
 	equal(t, "replays", s.Ask(t, `SELECT race FROM replays ORDER BY race`), []string{"c", "d"})
 	equal(t, "results", s.Ask(t, `SELECT id FROM races ORDER BY id`), []string{"c", "d"})
-	got(s.Keep(solo(t, "too slow", "e", 11)))
-	got(s.Keep(solo(t, "no better", "d", 14)))
+	got(s.Save(solo(t, "too slow", "e", 11)))
+	got(s.Save(solo(t, "no better", "d", 14)))
 	equal(t, "replays queued for laps that cannot count", got(s.Counts()).Queued, 0)
 	intact(t, s)
 }
@@ -122,10 +122,10 @@ func TestPassingTracksAndTheirReplaysMakeRoomBeforeAFavourite(t *testing.T) {
 	s.Shrink(9, 2, 9, 9, 9, size*3/2)
 	for n := range 10 {
 		favourite.ID = "favourite" + strconv.Itoa(n)
-		keep(t, s, favourite)
+		save(t, s, favourite)
 	}
 	for i, name := range []string{"first", "second"} {
-		keep(t, s, racetest.Plan{Names: []string{"a"}, Track: racetest.Oval(name, float64(61+i))}.Run(t, name))
+		save(t, s, racetest.Plan{Names: []string{"a"}, Track: racetest.Oval(name, float64(61+i))}.Run(t, name))
 	}
 	equal(t, "boards", s.Ask(t, `SELECT name FROM boards ORDER BY name`), []string{"oval", "second"})
 	equal(t, "replays", s.Ask(t, `SELECT race FROM replays`), []string{"second"})
@@ -136,7 +136,7 @@ func TestPassingTracksAndTheirReplaysMakeRoomBeforeAFavourite(t *testing.T) {
 func TestAFullQueueCostsTheLapsButNotTheResult(t *testing.T) {
 	s := lone(t)
 	s.Shrink(9, 9, 9, 9, 1, 1<<20)
-	got(s.Keep(solo(t, "one", "a", 0)))
-	got(s.Keep(solo(t, "two", "b", 0)))
+	got(s.Save(solo(t, "one", "a", 0)))
+	got(s.Save(solo(t, "two", "b", 0)))
 	equal(t, "counts", got(s.Counts()), store.Counts{Results: 2, Queued: 1})
 }

@@ -32,7 +32,7 @@ func TestAFileWithAnyPageZeroedIsRefusedOrHasLostNothing(t *testing.T) {
 		for i := range keys {
 			keys[i] = "player " + strconv.Itoa(i)
 		}
-		keep(t, s, finish(n, keys...))
+		save(t, s, finish(n, keys...))
 	}
 	results, rated := got(s.Recent(100)), ratings(s)
 	must(t, s.Close())
@@ -44,7 +44,7 @@ func TestAFileWithAnyPageZeroedIsRefusedOrHasLostNothing(t *testing.T) {
 		if err == nil {
 			equal(t, "results", got(s.Recent(100)), results)
 			equal(t, "ratings", ratings(s), rated)
-			keep(t, s, finish(99, "a", "b"))
+			save(t, s, finish(99, "a", "b"))
 			intact(t, s)
 			must(t, s.Close())
 			continue
@@ -85,7 +85,7 @@ func TestAResultThatMeetsDamageIsReportedAndOutlastsTheFile(t *testing.T) {
 		s := openAt(t, path, store.Options{})
 		spoil(s, path)
 		for _, race := range []store.Race{finish(1, "a", "b"), record, finish(1, "a", "b")} {
-			_, err := s.Keep(race)
+			_, err := s.Save(race)
 			wantLine(t, err, fault)
 		}
 		s.Retry()
@@ -109,7 +109,7 @@ func TestAResultThatMeetsDamageIsReportedAndOutlastsTheFile(t *testing.T) {
 func TestAWriteThatWorksDoesNotHideAResultThatWasRefused(t *testing.T) {
 	s := lone(t)
 	s.Ask(t, `CREATE TRIGGER refuse BEFORE INSERT ON races BEGIN SELECT raise(ABORT, 'refused'); END`)
-	_, err := s.Keep(finish(1, "a", "b"))
+	_, err := s.Save(finish(1, "a", "b"))
 	wantLine(t, err, "refused")
 	s.Retry()
 	s.Ask(t, `DROP TRIGGER refuse`)
@@ -120,7 +120,7 @@ func TestAWriteThatWorksDoesNotHideAResultThatWasRefused(t *testing.T) {
 
 func TestABackupReplacesAFileOnlyIfForcedAndNeverADatabaseInUse(t *testing.T) {
 	path, other, link, old := newPath(t), newPath(t), newPath(t), newPath(t)
-	keep(t, openAt(t, path, store.Options{}), finish(1, "a", "b"))
+	save(t, openAt(t, path, store.Options{}), finish(1, "a", "b"))
 	openAt(t, other, store.Options{})
 	must(t, os.Link(path, link))
 	for to, want := range map[string]string{path: "to be copied", link: "to be copied", path + "-wal": "to be copied", other: "in use", t.TempDir(): "folder"} {

@@ -24,19 +24,19 @@ import (
 
 const victimVariable = "GHOSTLINE_TEST_STORE"
 
-// keepUntilKilled prints each race's number once it is kept. Each is by two new players, so its replay is verified.
-func keepUntilKilled(t *testing.T, path string) {
+// saveUntilKilled prints each race's number once it is kept. Each is by two new players, so its replay is verified.
+func saveUntilKilled(t *testing.T, path string) {
 	s, race := got(store.Open(path, store.Options{})), racetest.Plan{Names: []string{"a", "b"}}.Run(t, "")
 	for n := got(s.Counts()).Results + 1; ; n++ {
 		race.ID, race.Time, race.Keys = strconv.Itoa(n), finish(n).Time, []string{"regular", strconv.Itoa(n)}
-		got(s.Keep(race))
+		got(s.Save(race))
 		fmt.Println(n)
 	}
 }
 
 func TestKillingTheProcessLosesNoAcknowledgedResult(t *testing.T) {
 	if path := os.Getenv(victimVariable); path != "" {
-		keepUntilKilled(t, path)
+		saveUntilKilled(t, path)
 	}
 	path, dice, kept := newPath(t), rand.New(rand.NewPCG(1, 1)), 0
 	for round := range 10 {
@@ -78,7 +78,7 @@ func TestABackupDuringWritesIsWholeAndReplacesNothing(t *testing.T) {
 	defer stop()
 	writer.Go(func() {
 		for n := 0; ctx.Err() == nil; n++ {
-			got(s.Keep(finish(n, "a", "b")))
+			got(s.Save(finish(n, "a", "b")))
 			kept.Add(1)
 		}
 	})

@@ -98,7 +98,7 @@ func (s *Store) Apply(data []byte, sequence uint64) (changes []Change, err error
 	}
 	var backlog bool
 	err = s.write(func(t *tx) {
-		// A replay that found the queue full would count on other servers and not here. A fifth is left for Keep.
+		// A replay that found the queue full would count on other servers and not here. A fifth is left for Save.
 		backlog = b.Race != nil && (len(file) > 0 || b.ReplayBytes > 0) && t.queued() >= s.limits.queued-s.limits.queued/5
 		if backlog {
 			return
@@ -120,7 +120,7 @@ func (s *Store) Apply(data []byte, sequence uint64) (changes []Change, err error
 	if backlog {
 		return nil, ErrBacklog
 	}
-	s.nudge()
+	s.wakeVerifier()
 	return changes, unreadable
 }
 
@@ -198,7 +198,8 @@ func (t *tx) joinFleet() {
 func (s *Store) leaveFleet(t *tx) {
 	for _, data := range t.texts(`UPDATE transfers SET applied = ? WHERE applied = ? RETURNING message`, provisional, waiting) {
 		b, _, err := decode([]byte(data))
-		if t.fail(err); b.Transfer != nil {
+		t.fail(err)
+		if b.Transfer != nil {
 			for _, won := range b.Transfer.Scores {
 				t.add(won, provisional)
 			}

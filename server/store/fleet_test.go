@@ -46,7 +46,7 @@ func member(t testing.TB) *store.Store { return openAt(t, newPath(t), store.Opti
 
 func TestInAFleetRatingsChangeOnlyThroughTheStream(t *testing.T) {
 	s, st := member(t), &stream{id: "one"}
-	equal(t, "changes at Keep", got(s.Keep(finish(1, "a", "b"))), []store.Change{change("a", 1500, 1532), change("b", 1500, 1468)})
+	equal(t, "changes at Keep", got(s.Save(finish(1, "a", "b"))), []store.Change{change("a", 1500, 1532), change("b", 1500, 1468)})
 	equal(t, "ratings", ratings(s), nil)
 	equal(t, "unpublished", got(s.Unpublished()), 1)
 	st.publish(t, s, true)
@@ -60,7 +60,7 @@ func TestKeepForeseesWhatTheStreamWillDoEvenAfterRacesThatStillWait(t *testing.T
 	s, st := member(t), &stream{id: "one"}
 	var foreseen [][]store.Change
 	for n, keys := range [][]string{{"a", "b"}, {"c", "a", "b"}, {"a"}, {"b", "c"}} {
-		foreseen = append(foreseen, got(s.Keep(finish(n, keys...))))
+		foreseen = append(foreseen, got(s.Save(finish(n, keys...))))
 	}
 	st.publish(t, s, true)
 	for n, want := range foreseen {
@@ -96,7 +96,7 @@ func TestServersAgreeAndCountEachRaceOnceHoweverTheyComeAndGo(t *testing.T) {
 					keys = append(keys, strconv.Itoa(player))
 					raced[strconv.Itoa(player)]++
 				}
-				keep(t, servers[i], finish(n, keys...))
+				save(t, servers[i], finish(n, keys...))
 			}
 		}
 		for i := range servers {
@@ -119,9 +119,9 @@ func TestALoneServerBringsItsRatingsAndRecordsToAFleetOnce(t *testing.T) {
 	path, record := newPath(t), solo(t, "record", "a", 0)
 	record.Time = finish(0).Time
 	s := openAt(t, path, store.Options{MaxResults: 2})
-	keep(t, s, record)
+	save(t, s, record)
 	for n := range 10 {
-		keep(t, s, finish(n+1, "a", "b", "c"))
+		save(t, s, finish(n+1, "a", "b", "c"))
 	}
 	before, laps, twin := ratings(s), records(s, record), newPath(t)
 	must(t, store.Backup(path, twin, false))
@@ -138,7 +138,7 @@ func TestALoneServerBringsItsRatingsAndRecordsToAFleetOnce(t *testing.T) {
 func TestAServerThatLeavesCountsWhatWasWaiting(t *testing.T) {
 	path := newPath(t)
 	s := openAt(t, path, store.Options{Fleet: true})
-	keep(t, s, finish(1, "a", "b"))
+	save(t, s, finish(1, "a", "b"))
 	for range 2 {
 		must(t, s.Close())
 		s = openAt(t, path, store.Options{})
@@ -149,7 +149,7 @@ func TestAServerThatLeavesCountsWhatWasWaiting(t *testing.T) {
 func TestTryingAFleetThatNeverAnswersCostsNoRating(t *testing.T) {
 	path := newPath(t)
 	s := openAt(t, path, store.Options{})
-	keep(t, s, finish(1, "a", "b"), finish(2, "a", "c"))
+	save(t, s, finish(1, "a", "b"), finish(2, "a", "c"))
 	before := ratings(s)
 	for _, fleet := range []bool{true, false, false, true, false, true} {
 		must(t, s.Close())
@@ -163,9 +163,9 @@ func TestTryingAFleetThatNeverAnswersCostsNoRating(t *testing.T) {
 
 func TestANewStreamRestartsTheCursorAndGetsWhatTheOldOneSwallowed(t *testing.T) {
 	a, b, old := member(t), member(t), &stream{id: "old"}
-	keep(t, a, finish(1, "a", "b"), finish(2, "a", "b"))
+	save(t, a, finish(1, "a", "b"), finish(2, "a", "b"))
 	old.sync(t, a, b)
-	keep(t, a, finish(3, "a", "b"))
+	save(t, a, finish(3, "a", "b"))
 	old.publish(t, a, true)
 	(&stream{id: "new"}).sync(t, a, b)
 	equal(t, "races", []int{got(a.Rating("a")).Races, got(b.Rating("a")).Races}, []int{3, 3})
@@ -174,7 +174,7 @@ func TestANewStreamRestartsTheCursorAndGetsWhatTheOldOneSwallowed(t *testing.T) 
 func TestAnOutageForgetsNothingThatTheFleetHasYetToCount(t *testing.T) {
 	s, other, st := openAt(t, newPath(t), store.Options{Fleet: true, MaxResults: 2}), member(t), &stream{id: "one"}
 	for n := range 10 {
-		keep(t, s, finish(n, "a", "b"))
+		save(t, s, finish(n, "a", "b"))
 	}
 	st.publish(t, s, false)
 	st.sync(t, s, other)
@@ -236,7 +236,7 @@ func TestAServerThatCatchesUpDropsNoReplay(t *testing.T) {
 	var race store.Race
 	for _, key := range []string{"a", "b", "c"} {
 		race = solo(t, key, key, 0)
-		keep(t, origin, race)
+		save(t, origin, race)
 	}
 	st.sync(t, origin)
 	late.Shrink(100, 100, 100, 10, 1, 1<<30)

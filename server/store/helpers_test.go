@@ -71,11 +71,11 @@ func finish(n int, keys ...string) store.Race {
 	return race
 }
 
-// keep keeps races, and verifies their replays.
-func keep(t testing.TB, s *store.Store, races ...store.Race) {
+// save keeps races, and verifies their replays.
+func save(t testing.TB, s *store.Store, races ...store.Race) {
 	t.Helper()
 	for _, race := range races {
-		_, err := s.Keep(race)
+		_, err := s.Save(race)
 		must(t, err)
 		s.Drain(t, func() {})
 	}

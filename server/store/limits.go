@@ -20,7 +20,7 @@ type limits struct {
 	queued      int   // replays that wait
 	fileBytes   int   // of one replay
 	replayBytes int64 // of them all
-	// unkeptDelay leaves the first retries of a result to the caller of Keep, who has players to tell of their ratings.
+	// unkeptDelay leaves the first retries of a result to the caller of Save, who has players to tell of their ratings.
 	unkeptDelay time.Duration
 }
 

@@ -25,7 +25,7 @@ func (s *Store) enqueue(t *tx, race *Race, file []byte) {
 
 func (t *tx) queued() int { return int(t.number(`SELECT count(*) FROM replays WHERE queued = 1`)) }
 
-func (s *Store) nudge() {
+func (s *Store) wakeVerifier() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
@@ -45,7 +45,8 @@ func (s *Store) work(ctx context.Context) {
 		if err != nil && !logged && ctx.Err() == nil {
 			s.options.Log.Error("records must wait", "error", err)
 		}
-		if logged = err != nil; found && err == nil {
+		logged = err != nil
+		if found && err == nil {
 			continue
 		}
 		select {
@@ -69,7 +70,8 @@ func (s *Store) verifyNext(ctx context.Context, pause func()) (found bool, err e
 	var file []byte
 	err = s.read(func(t *tx) {
 		for _, race = range t.races(`WHERE id = (SELECT race FROM replays WHERE queued = 1 ORDER BY rowid LIMIT 1)`) {
-			if found = true; s.mayMakeBoard(t, &race) { // it may have been beaten while it waited
+			found = true
+			if s.mayMakeBoard(t, &race) { // it may have been beaten while it waited
 				t.row(`SELECT file FROM replays WHERE race = ?`, []any{race.ID}, &file)
 			}
 		}
@@ -85,26 +87,26 @@ func (s *Store) verifyNext(ctx context.Context, pause func()) (found bool, err e
 			s.options.Log.Warn("a replay was refused, so its laps do not count", "race", race.ID, "server", race.Server, "error", err)
 		}
 	}
-	return true, s.write(func(t *tx) { s.post(t, &race, laps) })
+	return true, s.write(func(t *tx) { s.addLaps(t, &race, laps) })
 }
 
-// post puts a race's verified laps on their board, and keeps its replay only if one of them needs it.
-func (s *Store) post(t *tx, race *Race, laps []lap) {
-	board, track, timeMS, posted := race.Track.Board(), race.Track, race.Time.UnixMilli(), false
+// addLaps puts a race's verified laps on their board, and keeps its replay only if one of them needs it.
+func (s *Store) addLaps(t *tx, race *Race, laps []lap) {
+	board, track, timeMS, added := race.Track.Board(), race.Track, race.Time.UnixMilli(), false
 	for _, l := range laps {
 		key, flagged := race.key(l.car), race.flagged(l.car)
 		marked := flagged || l.ghost > 0
 		if key == "" || !s.makesBoard(t, board, key, marked, int64(l.ms)) {
 			continue
 		}
-		posted = true
+		added = true
 		t.exec(`INSERT INTO boards VALUES (?, ?, ?, ?, ?, ?, 1, ?) ON CONFLICT DO NOTHING`,
 			board, track.Name, track.Hash, track.Physics, track.Damage, track.Stage, timeMS)
 		t.exec(`DELETE FROM laps WHERE board = ? AND key = ? AND marked >= ? AND ms >= ?`, board, key, marked, l.ms)
 		t.exec(`INSERT INTO laps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			board, key, marked, l.name, l.ms, int64(math.Round(l.ghost.Seconds()*1000)), flagged, race.ID, l.car, l.number, timeMS)
 	}
-	if !posted {
+	if !added {
 		s.forgetReplays(t, race.ID)
 		return
 	}

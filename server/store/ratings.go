@@ -80,33 +80,33 @@ func gain(players []score, i int) int64 {
 
 // rate counts a race in the ratings.
 func (s *Store) rate(t *tx, race *Race, counted int) []Change {
-	winnings, changes := t.winnings(race, nil)
-	for _, won := range winnings {
+	ratingChanges, changes := t.ratingChanges(race, nil)
+	for _, won := range ratingChanges {
 		t.add(won, counted)
 	}
 	s.forgetPlayers(t)
 	return changes
 }
 
-// foresee returns what a race that waits for the stream will do to the ratings, after its room's earlier ones that
+// forecast returns what a race that waits for the stream will do to the ratings, after its room's earlier ones that
 // wait too. The stream will differ only if it first brings another race of one of these players.
-func (t *tx) foresee(race *Race) (changes []Change) {
+func (t *tx) forecast(race *Race) (changes []Change) {
 	pending := map[string]score{}
 	earlier := t.races(`WHERE n IN (SELECT n FROM races WHERE counted IN (0, 3) ORDER BY n DESC LIMIT ?)
 		AND id != ? AND race ->> 'room' = ? ORDER BY n DESC LIMIT ?`, maxRows, race.ID, race.Room, foreseenRaces)
 	slices.Reverse(earlier)
 	for _, r := range append(earlier, *race) {
-		var winnings []score
-		winnings, changes = t.winnings(&r, pending)
-		for _, won := range winnings {
+		var ratingChanges []score
+		ratingChanges, changes = t.ratingChanges(&r, pending)
+		for _, won := range ratingChanges {
 			pending[won.Key] = score{Points: pending[won.Key].Points + won.Points, Races: pending[won.Key].Races + 1}
 		}
 	}
 	return changes
 }
 
-// winnings returns what a race adds to its players' scores, once what is pending has been added.
-func (t *tx) winnings(race *Race, pending map[string]score) (winnings []score, changes []Change) {
+// ratingChanges returns what a race adds to its players' scores, once what is pending has been added.
+func (t *tx) ratingChanges(race *Race, pending map[string]score) (ratingChanges []score, changes []Change) {
 	cars := race.rivals()
 	if len(cars) < 2 {
 		return nil, nil
@@ -123,10 +123,10 @@ func (t *tx) winnings(race *Race, pending map[string]score) (winnings []score, c
 		if i == 0 {
 			won.Wins = 1
 		}
-		winnings = append(winnings, won)
+		ratingChanges = append(ratingChanges, won)
 		changes = append(changes, Change{Key: p.Key, Name: p.Name, Before: units(p.Points), After: units(p.Points + won.Points)})
 	}
-	return winnings, changes
+	return ratingChanges, changes
 }
 
 // add adds to a player's score, and notes what a fleet has not agreed to.
@@ -145,7 +145,8 @@ func (t *tx) add(s score, counted int) {
 func (s *Store) Ratings(limit int) (ratings []Rating, err error) {
 	err = s.read(func(t *tx) { ratings = t.ratings(`ORDER BY points DESC, key LIMIT ?`, rows(limit)) })
 	for i := range ratings {
-		if ratings[i].Rank = i + 1; i > 0 && ratings[i].Rating == ratings[i-1].Rating {
+		ratings[i].Rank = i + 1
+		if i > 0 && ratings[i].Rating == ratings[i-1].Rating {
 			ratings[i].Rank = ratings[i-1].Rank
 		}
 	}

@@ -16,29 +16,29 @@ import (
 
 func TestNewcomersGainByTheirPlaceAmongPlayersAlone(t *testing.T) {
 	s := lone(t)
-	equal(t, "changes", got(s.Keep(finish(1, "", "a", "", "b", "c"))), []store.Change{change("a", 1500, 1532), change("b", 1500, 1500), change("c", 1500, 1468)})
+	equal(t, "changes", got(s.Save(finish(1, "", "a", "", "b", "c"))), []store.Change{change("a", 1500, 1532), change("b", 1500, 1500), change("c", 1500, 1468)})
 	// 64 × 1 / (1 + 10^(-64/400)) for the upset.
-	equal(t, "an upset", got(s.Keep(finish(2, "c", "a"))), []store.Change{change("c", 1468, 1505.829), change("a", 1532, 1494.171)})
-	equal(t, "against bots", got(s.Keep(finish(3, "a", "", ""))), nil)
+	equal(t, "an upset", got(s.Save(finish(2, "c", "a"))), []store.Change{change("c", 1468, 1505.829), change("a", 1532, 1494.171)})
+	equal(t, "against bots", got(s.Save(finish(3, "a", "", ""))), nil)
 	equal(t, "a stranger", got(s.Rating("z")), store.Rating{Key: "z", Rating: store.StartRating})
 }
 
 func TestOneKeyInTwoCarsCountsOnce(t *testing.T) {
 	s := lone(t)
-	equal(t, "against oneself", got(s.Keep(finish(1, "a", "a"))), nil)
-	equal(t, "changes", got(s.Keep(finish(2, "a", "b", "a"))), []store.Change{change("a", 1500, 1532), change("b", 1500, 1468)})
+	equal(t, "against oneself", got(s.Save(finish(1, "a", "a"))), nil)
+	equal(t, "changes", got(s.Save(finish(2, "a", "b", "a"))), []store.Change{change("a", 1500, 1532), change("b", 1500, 1468)})
 }
 
 func TestAPlayerWhoQuitsStillLoses(t *testing.T) {
 	race := finish(1, "stayer", "quitter")
 	race.Result.Cars[1].Finished = false
-	equal(t, "the quitter's rating", got(lone(t).Keep(race))[1].After, 1468)
+	equal(t, "the quitter's rating", got(lone(t).Save(race))[1].After, 1468)
 }
 
 func TestKeepingARaceTwiceCountsItOnce(t *testing.T) {
 	s := lone(t)
-	keep(t, s, finish(1, "a", "b"))
-	equal(t, "changes", got(s.Keep(finish(1, "a", "b"))), nil)
+	save(t, s, finish(1, "a", "b"))
+	equal(t, "changes", got(s.Save(finish(1, "a", "b"))), nil)
 	equal(t, "results", got(s.Recent(5)), []store.Race{finish(1, "a", "b")})
 	equal(t, "races", got(s.Rating("a")).Races, 1)
 }
@@ -55,12 +55,12 @@ func TestRatingsFindTheOrderOfSkillAndRanksAgree(t *testing.T) {
 		for _, skill := range field {
 			keys = append(keys, strconv.Itoa(skill))
 		}
-		keep(t, s, finish(n, keys...))
+		save(t, s, finish(n, keys...))
 	}
 	for place, rating := range ratings(s) {
 		equal(t, "the player in this place", rating.Key, strconv.Itoa(place))
 	}
-	keep(t, s, finish(200, "w", "x"), finish(201, "y", "z")) // two pairs of equals
+	save(t, s, finish(200, "w", "x"), finish(201, "y", "z")) // two pairs of equals
 	for _, rating := range ratings(s) {
 		equal(t, "one player's standing", got(s.Rating(rating.Key)), rating)
 	}
@@ -69,11 +69,11 @@ func TestRatingsFindTheOrderOfSkillAndRanksAgree(t *testing.T) {
 func TestAForgottenResultCannotCountAgain(t *testing.T) {
 	s := openAt(t, newPath(t), store.Options{MaxResults: 5})
 	for n := range 20 {
-		keep(t, s, finish(n, "a", "b"))
+		save(t, s, finish(n, "a", "b"))
 	}
 	equal(t, "results", len(got(s.Recent(100))), 5)
 	for _, n := range []int{0, 14} {
-		_, err := s.Keep(finish(n, "a", "b"))
+		_, err := s.Save(finish(n, "a", "b"))
 		wantLine(t, err, "before the oldest result")
 	}
 	equal(t, "races", got(s.Rating("a")).Races, 20)
@@ -83,7 +83,7 @@ func TestAForgottenResultCannotCountAgain(t *testing.T) {
 func TestThoseAwayLongestMakeRoomForNewPlayers(t *testing.T) {
 	s := lone(t)
 	s.Shrink(3, 9, 9, 9, 9, 1<<20)
-	keep(t, s, finish(1, "gone", "a"), finish(2, "a", "b"), finish(3, "b", "c"))
+	save(t, s, finish(1, "gone", "a"), finish(2, "a", "b"), finish(3, "b", "c"))
 	equal(t, "players", s.Ask(t, `SELECT key FROM ratings ORDER BY key`), []string{"a", "b", "c"})
 	intact(t, s)
 }
@@ -100,7 +100,7 @@ func TestAnImpossibleRaceIsRefusedWithoutMakingTheStoreUnwell(t *testing.T) {
 	} {
 		race := finish(1, "a", "b")
 		spoil(&race)
-		_, err := s.Keep(race)
+		_, err := s.Save(race)
 		wantLine(t, err, part)
 	}
 	must(t, s.Err())

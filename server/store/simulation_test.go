@@ -44,7 +44,7 @@ func TestARoomsOwnRacesAreNeverTakenForForgeries(t *testing.T) {
 		settings.Ghosts.Predictor, settings.Damage = predictor, i == 0
 		settings.Course = got(tracks.Compile(got(named.Track(roads[i%len(roads)]))))
 		s, race := openAt(t, newPath(t), store.Options{Log: slog.New(slog.NewTextHandler(&log, nil))}), simulate(t, settings)
-		keep(t, s, race)
+		save(t, s, race)
 		equal(t, predictor+": the log", log.String(), "")
 		equal(t, predictor+": the record's holder", names(got(s.Boards(1))[0].Records), []string{"sound"})
 		for _, lap := range records(s, race) {

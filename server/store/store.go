@@ -51,7 +51,7 @@ type Store struct {
 	file           fs.FileInfo           // that was opened
 	damage         atomic.Pointer[error] // once any is found, nothing more is written
 	writeFault     atomic.Pointer[error] // of the last write
-	keepFault      atomic.Pointer[error] // of the last result
+	saveFault      atomic.Pointer[error] // of the last result
 	unkept         unkept
 
 	wake    chan struct{} // there may be a replay to verify
@@ -80,7 +80,7 @@ func open(path string, options Options) (*Store, error) {
 		_ = s.Close()
 		return nil, explain(path, err)
 	}
-	s.loadUnkept()
+	s.unkept.load(path, options.Log)
 	s.retryUnkept(0)
 	return s, nil
 }
@@ -138,7 +138,7 @@ func (s *Store) Close() error {
 // write of its own every few seconds.
 func (s *Store) Err() error {
 	var cause error
-	for _, fault := range []*error{s.damage.Load(), s.writeFault.Load(), s.keepFault.Load()} {
+	for _, fault := range []*error{s.damage.Load(), s.writeFault.Load(), s.saveFault.Load()} {
 		if fault != nil {
 			cause = cmp.Or(cause, *fault)
 		}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,7 +42,7 @@ type unkeptResult struct {
 	path    string
 	saved   bool
 	ended   time.Time
-	refused time.Time // by the last Keep
+	refused time.Time // by the last Save
 }
 
 // add holds a race's message. It fails only if there is no room, with an error that wraps the cause.
@@ -90,7 +91,7 @@ func (u *unkept) remove(id string) {
 	}
 }
 
-// oldest returns the oldest result, unless there is none or Keep was given it within the delay.
+// oldest returns the oldest result, unless there is none or Save was given it within the delay.
 func (u *unkept) oldest(delay time.Duration) *unkeptResult {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -106,7 +107,10 @@ func (u *unkept) save() error {
 	defer u.mu.Unlock()
 	lost := 0
 	for _, result := range u.results {
-		if result.save(); !result.saved {
+		if lost == 0 { // a disk that refuses one would refuse the rest
+			result.save()
+		}
+		if !result.saved {
 			lost++
 		}
 	}
@@ -116,24 +120,24 @@ func (u *unkept) save() error {
 	return nil
 }
 
-// loadUnkept finds what an earlier run has left. The folder's name does not start with the file's, so that it stays
+// load finds what an earlier run has left. The folder's name does not start with the file's, so that it stays
 // behind when a damaged FILE* is moved away.
-func (s *Store) loadUnkept() {
-	folder, name := filepath.Split(database.RealPath(s.path))
-	s.unkept.folder = filepath.Join(folder, "unkept-"+name)
-	files, _ := os.ReadDir(s.unkept.folder) // there is seldom one
+func (u *unkept) load(databasePath string, log *slog.Logger) {
+	folder, name := filepath.Split(database.RealPath(databasePath))
+	u.folder = filepath.Join(folder, "unkept-"+name)
+	files, _ := os.ReadDir(u.folder) // there is seldom one
 	for _, file := range files {
 		if !strings.HasSuffix(file.Name(), unkeptSuffix) {
 			continue
 		}
-		path := filepath.Join(s.unkept.folder, file.Name())
+		path := filepath.Join(u.folder, file.Name())
 		message, err := safefile.Read(path, maxUnkeptBytes)
 		b, _, unreadable := decode(message)
 		if b.Race == nil {
-			s.options.Log.Warn("passed over a result that was waiting", "path", path, "err", cmp.Or(err, unreadable, ErrUnreadable))
+			log.Warn("passed over a result that was waiting", "path", path, "err", cmp.Or(err, unreadable, ErrUnreadable))
 			continue
 		}
-		s.unkept.insert(&unkeptResult{id: b.Race.ID, message: message, path: path, saved: true, ended: b.Race.Time})
+		u.insert(&unkeptResult{id: b.Race.ID, message: message, path: path, saved: true, ended: b.Race.Time})
 	}
 }
 
@@ -144,7 +148,6 @@ func (s *Store) retryUnkept(delay time.Duration) {
 		if err == nil {
 			_, err = s.commit(b.Race, file)
 		}
-		s.keepFault.Store(&err)
 		switch {
 		case err == nil:
 			s.options.Log.Info("kept a result that was waiting", "race", result.id)
@@ -153,6 +156,7 @@ func (s *Store) retryUnkept(delay time.Duration) {
 		default:
 			return
 		}
+		s.saveFault.Store(nil)
 		s.unkept.remove(result.id)
 	}
 }

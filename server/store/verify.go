@@ -45,7 +45,8 @@ func verify(ctx context.Context, race *Race, file []byte, pause func()) (laps []
 	}
 	timer := lapTimer{race: r.Race, cars: make([]timedCar, len(r.Entrants))}
 	result, err := r.VerifyWatching(func(controls []game.Control, after *game.State) error {
-		if pause(); ctx.Err() != nil {
+		pause()
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		return timer.observe(controls, after)
@@ -59,7 +60,8 @@ func verify(ctx context.Context, race *Race, file []byte, pause func()) (laps []
 	for _, car := range race.Result.Cars {
 		timed := &timer.cars[car.Car]
 		for _, l := range []lap{timed.clean, timed.ghosted} {
-			if l.name = car.Name; l.ms > 0 && !timed.overridden && !r.Entrants[car.Car].Bot {
+			l.name = car.Name
+			if l.ms > 0 && !timed.overridden && !r.Entrants[car.Car].Bot {
 				laps = append(laps, l)
 			}
 		}

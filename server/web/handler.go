@@ -50,10 +50,10 @@ func newHandler(config Config) http.Handler {
 	config.Name, config.Log = cmp.Or(config.Name, "Ghostline"), config.log()
 	s := &site{Config: config, templates: parseTemplates(), cache: newCache(), downloads: make(chan struct{}, maxDownloads)}
 	s.complaints.Interval = time.Minute
-	pages, downloads := rationed(pageRate), rationed(downloadRate)
+	pages, downloads := rateLimited(pageRate), rateLimited(downloadRate)
 	mux := http.NewServeMux()
-	mux.Handle("GET /healthz", rationed(healthRate)(s.health))
-	mux.Handle("GET /metrics", rationed(metricsRate)(metrics(config).ServeHTTP))
+	mux.Handle("GET /healthz", rateLimited(healthRate)(s.health))
+	mux.Handle("GET /metrics", rateLimited(metricsRate)(metrics(config).ServeHTTP))
 	mux.Handle("GET /{$}", pages(s.home))
 	mux.Handle("GET /tracks", pages(s.tracks))
 	mux.Handle("GET /tracks/{board}", pages(s.board))
@@ -81,9 +81,9 @@ func newHandler(config Config) http.Handler {
 	})
 }
 
-// rationed returns a wrapper whose handlers share an allowance. A request beyond it waits, since a refusal would cost
+// rateLimited returns a wrapper whose handlers share an allowance. A request beyond it waits, since a refusal would cost
 // as much as a cached page and bring the next request sooner.
-func rationed(perSecond int) func(http.HandlerFunc) http.Handler {
+func rateLimited(perSecond int) func(http.HandlerFunc) http.Handler {
 	limiter := rate.NewLimiter(rate.Limit(perSecond), 10)
 	return func(next http.HandlerFunc) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -125,7 +125,7 @@ func file(kind, contents string, life time.Duration) http.HandlerFunc {
 // health answers with a line for each part. Races go on without the fleet, so its loss is told but does not fail.
 func (s *site) health(w http.ResponseWriter, _ *http.Request) {
 	var lines strings.Builder
-	sound := func(part string, err error) bool {
+	report := func(part string, err error) bool {
 		state := "ok"
 		if err != nil {
 			state = plain(err.Error())
@@ -133,12 +133,12 @@ func (s *site) health(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(&lines, "%s: %s\n", part, state)
 		return err == nil
 	}
-	healthy := sound("rooms", s.Server.Healthy())
+	healthy := report("rooms", s.Server.Healthy())
 	if s.Store != nil || s.NoStore != nil {
-		healthy = sound("store", s.storeErr()) && healthy
+		healthy = report("store", s.storeErr()) && healthy
 	}
 	if s.Fleet != nil {
-		sound("fleet", s.Fleet.Err())
+		report("fleet", s.Fleet.Err())
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	verdict := "ok\n"

@@ -50,7 +50,8 @@ func (s *site) home(w http.ResponseWriter, r *http.Request) {
 		p.Ratings, errs[1] = s.Store.Ratings(homeRatings)
 		p.Results, errs[2] = s.Store.Recent(homeResults)
 		p.Boards, errs[3] = s.Store.Boards(homeTracks + 1)
-		if p.MoreBoards = len(p.Boards) > homeTracks; p.MoreBoards {
+		p.MoreBoards = len(p.Boards) > homeTracks
+		if p.MoreBoards {
 			p.Boards = p.Boards[:homeTracks]
 		}
 		return cmp.Or(errs[:]...)
@@ -69,7 +70,8 @@ func (p *page) listRooms(rooms []wire.RoomInfo) {
 
 func (s *site) tracks(w http.ResponseWriter, r *http.Request) {
 	s.show(w, r, "tracks", func(p *page) (err error) {
-		if p.Title = "Tracks"; s.Store != nil {
+		p.Title = "Tracks"
+		if s.Store != nil {
 			p.Boards, err = s.Store.Boards(allRows)
 		}
 		return err

@@ -51,7 +51,7 @@ func openStore(t *testing.T, races ...store.Race) *store.Store {
 	}
 	t.Cleanup(func() { _ = s.Close() })
 	for _, race := range races {
-		if _, err := s.Keep(race); err != nil {
+		if _, err := s.Save(race); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -34,7 +34,7 @@ type Command struct {
 	Database   string         `placeholder:"FILE" help:"Where to keep results, ratings and records, or off (default: standings-PORT.db in the game's folder)."`
 	HTTP       httpAddress    `placeholder:"[ADDR]" help:"Serve standings, metrics and a health check. A port alone is on loopback (default: 7780)."`
 	Fleet      cli.FleetFlags `embed:""`
-	Advertise  string         `group:"Fleet" placeholder:"ADDR" help:"Where players reach this server (default: the address by which it reaches NATS)."`
+	Advertise  string         `group:"Fleet" placeholder:"ADDR" help:"Where players reach this server (default: its address on the default route)."`
 	Jobs       int            `group:"Fleet" default:"1" placeholder:"N" help:"Do so many of the fleet's jobs at a time; 0 for none (default: 1). ghostline-server does none."`
 
 	// Only the full program has these to give the daemon.

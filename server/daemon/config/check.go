@@ -29,14 +29,14 @@ const (
 func (f *File) check() (err error) {
 	within := func(key string, value, low, high int) {
 		if f.lines[key] > 0 && (value < low || value > high) {
-			err = cmp.Or(err, f.Blame(key, fmt.Errorf("%s is %d; it must be from %d to %d", tomlfile.KeyName(key), value, low, high)))
+			err = cmp.Or(err, f.atKey(key, fmt.Errorf("%s is %d; it must be from %d to %d", tomlfile.KeyName(key), value, low, high)))
 		}
 	}
 	if f.Version != fileVersion {
-		return f.Blame("version", fmt.Errorf("there is no version %d; write version = %d", f.Version, fileVersion))
+		return f.atKey("version", fmt.Errorf("there is no version %d; write version = %d", f.Version, fileVersion))
 	}
 	if len(f.Rooms) > maxRooms {
-		return f.Blame(fmt.Sprint("room.", maxRooms), fmt.Errorf("a server holds up to %d rooms", maxRooms))
+		return f.atKey(fmt.Sprint("room.", maxRooms), fmt.Errorf("a server holds up to %d rooms", maxRooms))
 	}
 	within("limits.rooms", f.Limits.Rooms, max(len(f.Rooms), 1), maxRooms)
 	within("limits.players", f.Limits.Players, 1, maxPlayers)
@@ -49,17 +49,17 @@ func (f *File) check() (err error) {
 		within(b.path+".min_players", b.rules.MinPlayers, 1, game.MaxCars)
 		within(b.path+".seed", b.rules.Seed, 0, math.MaxInt)
 		if key, n := b.path+".tracks", len(b.rules.Tracks); f.lines[key] > 0 && (n == 0 || n > maxTracks) {
-			err = cmp.Or(err, f.Blame(key, fmt.Errorf("tracks lists %d; it must list 1 to %d", n, maxTracks)))
+			err = cmp.Or(err, f.atKey(key, fmt.Errorf("tracks lists %d; it must list 1 to %d", n, maxTracks)))
 		}
 	}
 	if f.Server.Password != "" && f.Server.PasswordFile != "" {
-		err = cmp.Or(err, f.Blame("server.password_file", errors.New("there is a password and a password_file; keep one of the two")))
+		err = cmp.Or(err, f.atKey("server.password_file", errors.New("there is a password and a password_file; keep one of the two")))
 	}
 	if _, port, fault := net.SplitHostPort(f.Server.Listen); fault == nil && !isPort(port) || isPort(f.Server.Listen) {
-		err = cmp.Or(err, f.Blame("server.listen", fmt.Errorf(`cannot listen on %.60q; write it like ":7777" or "192.168.1.2:7777"`, f.Server.Listen)))
+		err = cmp.Or(err, f.atKey("server.listen", fmt.Errorf(`cannot listen on %.60q; write it like ":7777" or "192.168.1.2:7777"`, f.Server.Listen)))
 	}
 	_, fault := HTTPAddress(f.HTTP.Listen)
-	return cmp.Or(err, f.Blame("http.listen", fault))
+	return cmp.Or(err, f.atKey("http.listen", fault))
 }
 
 func isPort(text string) bool {
@@ -89,12 +89,12 @@ func (f *File) Password() (string, error) {
 	}
 	data, err := safefile.Read(path, maxPasswordBytes)
 	if err != nil {
-		return "", f.Blame("server.password_file", err)
+		return "", f.atKey("server.password_file", err)
 	}
 	text, err := tomlfile.PlainText(data)
 	password := strings.TrimRight(string(text), "\n")
 	if err != nil || strings.Contains(password, "\n") { // an empty one would open the server to all
-		return "", f.Blame("server.password_file", fmt.Errorf("%s must hold the password alone, as one line of plain text", safefile.Shown(path)))
+		return "", f.atKey("server.password_file", fmt.Errorf("%s must hold the password alone, as one line of plain text", safefile.Shown(path)))
 	}
 	return password, nil
 }

@@ -134,12 +134,12 @@ func parse(path string, data []byte) (*File, error) {
 		return nil, fmt.Errorf("%s, %w", safefile.Shown(path), err)
 	}
 	f.foldNames()
-	f.anchor()
+	f.resolvePaths()
 	return f, f.check()
 }
 
-// Blame gives an error the file and line of a key, such as server.listen. It returns nil for nil.
-func (f *File) Blame(key string, err error) error {
+// atKey gives an error the file and line of a key, such as server.listen. It returns nil for nil.
+func (f *File) atKey(key string, err error) error {
 	if err == nil || f.path == "" {
 		return err
 	}
@@ -162,13 +162,14 @@ func (f *File) foldNames() {
 	}
 }
 
-// anchor makes every path start from the file's folder.
-func (f *File) anchor() {
+// resolvePaths makes every path start from the file's folder.
+func (f *File) resolvePaths() {
 	beside := func(path string) string {
 		if path == "" || filepath.IsAbs(path) {
 			return path
 		}
-		if path = filepath.Join(filepath.Dir(f.path), path); filepath.Base(path) == path {
+		path = filepath.Join(filepath.Dir(f.path), path)
+		if filepath.Base(path) == path {
 			return "." + string(filepath.Separator) + path // so that it is not taken for a name
 		}
 		return path

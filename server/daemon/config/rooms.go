@@ -43,8 +43,8 @@ func (f *File) blocks() []block {
 	return list
 }
 
-// lay copies into r the rules whose keys are chosen.
-func (r *Rules) lay(from *Rules, chosen func(key string) bool) {
+// overlay copies into r the rules whose keys are chosen.
+func (r *Rules) overlay(from *Rules, chosen func(key string) bool) {
 	for field, value := range reflect.ValueOf(from).Elem().Fields() {
 		if chosen(tomlfile.KeyOf(field)) {
 			reflect.ValueOf(r).Elem().FieldByIndex(field.Index).Set(value)
@@ -76,7 +76,7 @@ func (f *File) ServerConfig(flags Flags) (server.Config, error) {
 			err = fmt.Errorf("two rooms are named %.60q; rename one", r.Name)
 		}
 		if err != nil {
-			return config, f.Blame(path+".name", err)
+			return config, f.atKey(path+".name", err)
 		}
 		config.Rooms, taken[strings.ToLower(r.Name)] = append(config.Rooms, *r), true
 	}
@@ -104,7 +104,7 @@ func (b *builder) room(own block, leader room.Leader) (*room.Config, error) {
 	rules, origins := defaultRules(), map[string]string{}
 	for _, layer := range []block{{"defaults", &b.file.Defaults}, own} {
 		rules.Leader = cmp.Or(string(leader), rules.Leader)
-		rules.lay(layer.rules, func(key string) bool {
+		rules.overlay(layer.rules, func(key string) bool {
 			path := layer.path + "." + key
 			if b.file.lines[path] > 0 {
 				origins[key] = path
@@ -112,7 +112,7 @@ func (b *builder) room(own block, leader room.Leader) (*room.Config, error) {
 			return b.file.lines[path] > 0
 		})
 	}
-	rules.lay(&b.flags.Rules, b.flags.Typed)
+	rules.overlay(&b.flags.Rules, b.flags.Typed)
 	r, err := b.build(&rules)
 	if err == nil {
 		return r, nil
@@ -120,15 +120,15 @@ func (b *builder) room(own block, leader room.Leader) (*room.Config, error) {
 	// The rule to blame is the first with which the defaults stop working.
 	partial := defaultRules()
 	for field := range reflect.TypeFor[Rules]().Fields() {
-		blamed := tomlfile.KeyOf(field)
-		partial.lay(&rules, func(key string) bool { return key == blamed })
-		if _, err := b.build(&partial); err != nil && b.flags.Typed(blamed) {
+		faulty := tomlfile.KeyOf(field)
+		partial.overlay(&rules, func(key string) bool { return key == faulty })
+		if _, err := b.build(&partial); err != nil && b.flags.Typed(faulty) {
 			if errors.As(err, new(trackError)) {
 				return nil, err
 			}
 			return nil, FlagError{err}
 		} else if err != nil {
-			return nil, b.file.Blame(origins[blamed], err)
+			return nil, b.file.atKey(origins[faulty], err)
 		}
 	}
 	return nil, err
@@ -157,7 +157,8 @@ func (b *builder) build(rules *Rules) (*room.Config, error) {
 		}
 		r.Rotation = append(r.Rotation, b.courses[name])
 	}
-	if r.Course = r.Rotation[0]; len(r.Rotation) == 1 {
+	r.Course = r.Rotation[0]
+	if len(r.Rotation) == 1 {
 		r.Rotation = nil
 	}
 	return r, check(r)

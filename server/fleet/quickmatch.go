@@ -24,17 +24,17 @@ const (
 	matcherGrace = time.Second
 )
 
-// seekers are this server's own. It answers for them, so a matcher that dies loses nobody.
-type seekers struct {
+// matchQueue holds this server's own seekers. It answers for them, so a matcher that dies loses nobody.
+type matchQueue struct {
 	mu      sync.Mutex
 	waiting map[uint64]server.Seeker
 	matched []server.Match
 	inFleet int
 }
 
-// Seek implements server.Fleet.
-func (f *Fleet) Seek(seeker server.Seeker) error {
-	s := &f.seekers
+// Enqueue implements server.Fleet.
+func (f *Fleet) Enqueue(seeker server.Seeker) error {
+	s := &f.matchQueue
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.waiting) >= match.MaxSeekers {
@@ -46,7 +46,7 @@ func (f *Fleet) Seek(seeker server.Seeker) error {
 
 // Cancel implements server.Fleet.
 func (f *Fleet) Cancel(id uint64) {
-	s := &f.seekers
+	s := &f.matchQueue
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.waiting, id)
@@ -55,28 +55,28 @@ func (f *Fleet) Cancel(id uint64) {
 
 // Matches implements server.Fleet.
 func (f *Fleet) Matches(time.Time) (matches []server.Match, waiting int) {
-	s := &f.seekers
+	s := &f.matchQueue
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	matches, s.matched = s.matched, nil
 	return matches, max(s.inFleet, len(s.waiting))
 }
 
-// ask returns the seekers, the longest waiter first.
-func (s *seekers) ask(now time.Time) []asker {
+// list returns the seekers, the longest waiter first.
+func (s *matchQueue) list(now time.Time) []seeker {
 	s.mu.Lock()
 	all := slices.Collect(maps.Values(s.waiting))
 	s.mu.Unlock()
-	askers := make([]asker, len(all))
+	seekers := make([]seeker, len(all))
 	for i, one := range all {
-		askers[i] = asker{one.ID, one.Player, one.Rating, one.Pings, now.Sub(one.Since)}
+		seekers[i] = seeker{one.ID, one.Player, one.Rating, one.Pings, now.Sub(one.Since)}
 	}
-	slices.SortFunc(askers, func(a, b asker) int { return cmp.Compare(b.Waited, a.Waited) })
-	return askers
+	slices.SortFunc(seekers, func(a, b seeker) int { return cmp.Compare(b.Waited, a.Waited) })
+	return seekers
 }
 
 // take keeps the first answer for each seeker who still waits.
-func (s *seekers) take(r reply, here netip.AddrPort) {
+func (s *matchQueue) take(r reply, here netip.AddrPort) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.inFleet = r.Waiting
@@ -93,11 +93,11 @@ func (s *seekers) take(r reply, here netip.AddrPort) {
 
 // request is all of a server's seekers. It replaces the last, and so acknowledges the matches of those left out.
 type request struct {
-	Server  string  `json:"server"`
-	Seekers []asker `json:"seekers"`
+	Server  string   `json:"server"`
+	Seekers []seeker `json:"seekers"`
 }
 
-type asker struct {
+type seeker struct {
 	ID     uint64         `json:"id"`
 	Player wire.PlayerKey `json:"player"`
 	Rating float64        `json:"rating"`
@@ -116,36 +116,37 @@ type matched struct {
 	Refusal reason.Reason `json:"refusal,omitzero"`
 }
 
-// seek puts this server's seekers to the matcher, and matches here those whom that cannot serve.
-func (f *Fleet) seek(ctx context.Context) {
-	for asked := false; pause(ctx, roundEvery); {
-		askers := f.seekers.ask(time.Now())
-		if len(askers) == 0 && !asked {
+// runQuickMatch puts this server's seekers to the matcher, and matches here those whom that cannot serve.
+func (f *Fleet) runQuickMatch(ctx context.Context) {
+	for asked := false; sleep(ctx, roundEvery); {
+		seekers := f.matchQueue.list(time.Now())
+		if len(seekers) == 0 && !asked {
 			continue
 		}
-		asked = len(askers) > 0
+		asked = len(seekers) > 0
 		v := f.registry.view()
 		buckets, _ := f.registry.link()
 		var r reply
 		if buckets != nil {
-			r = f.askMatcher(ctx, v, askers[:min(len(askers), maxAsked)])
+			r = f.askMatcher(ctx, v, seekers[:min(len(seekers), maxAsked)])
 		}
-		f.seekers.take(r, v.self.Addr)
-		if askers = f.seekers.ask(time.Now()); len(askers) == 0 || buckets != nil && askers[0].Waited < match.MaxWait+matcherGrace {
+		f.matchQueue.take(r, v.self.Addr)
+		seekers = f.matchQueue.list(time.Now())
+		if len(seekers) == 0 || buckets != nil && seekers[0].Waited < match.MaxWait+matcherGrace {
 			continue
 		}
 		alone := newMatcher(f)
-		alone.answer(request{f.id, askers}, time.Now())
+		alone.answer(request{f.id, seekers}, time.Now())
 		alone.round(v.alone(), time.Now())
-		f.seekers.take(alone.answer(request{f.id, askers}, time.Now()), v.self.Addr)
+		f.matchQueue.take(alone.answer(request{f.id, seekers}, time.Now()), v.self.Addr)
 	}
 }
 
 // askMatcher returns an empty reply if there is none: the next round asks again.
-func (f *Fleet) askMatcher(ctx context.Context, v view, askers []asker) (r reply) {
+func (f *Fleet) askMatcher(ctx context.Context, v view, seekers []seeker) (r reply) {
 	ctx, cancel := context.WithTimeout(ctx, matcherGrace)
 	defer cancel()
-	data, err := json.Marshal(request{f.id, askers})
+	data, err := json.Marshal(request{f.id, seekers})
 	if err != nil {
 		return reply{}
 	}

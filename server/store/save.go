@@ -12,13 +12,13 @@ import (
 
 var errTooOld = errors.New("before the oldest result that is kept; check this machine's clock")
 
-// Keep commits a race that this server ran. Once it returns without an error, the race outlasts a crash or a power
+// Save commits a race that this server ran. Once it returns without an error, the race outlasts a crash or a power
 // cut. It returns how the ratings changed, which is not at all for fewer than two players with keys, or for a race
 // that it knows. In a fleet, it returns how they will change when the stream brings the race back. A lap that would
 // make a board is verified later.
 //
-// If the file cannot take the race, Keep says so, and the store holds the race until it can.
-func (s *Store) Keep(race Race) ([]Change, error) {
+// If the file cannot take the race, Save says so, and the store holds the race until it can.
+func (s *Store) Save(race Race) ([]Change, error) {
 	if err := race.check(); err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (s *Store) Keep(race Race) ([]Change, error) {
 	case !errors.Is(err, errTooOld):
 		err = cmp.Or(s.unkept.add(&race, message, err), err)
 	}
-	s.keepFault.Store(&err)
+	s.saveFault.Store(&err)
 	return changes, err
 }
 
@@ -58,7 +58,7 @@ func (s *Store) commit(race *Race, file []byte) ([]Change, error) {
 		case counted == alone:
 			changes = s.rate(t, race, alone)
 		default:
-			changes = t.foresee(race)
+			changes = t.forecast(race)
 		}
 	})
 	if err != nil {
@@ -67,7 +67,7 @@ func (s *Store) commit(race *Race, file []byte) ([]Change, error) {
 	if tooOld {
 		return nil, fmt.Errorf("the race ended at %s, %w", race.Time.Format(time.DateTime), errTooOld)
 	}
-	s.nudge()
+	s.wakeVerifier()
 	return changes, nil
 }
 
