@@ -126,15 +126,15 @@ func TestARaceOutlivesNATSAndItsServerAndThenCountsOnceEverywhere(t *testing.T) 
 	nats.Start()
 	var first []store.Rating
 	for i, s := range servers {
-		foyer, err := session.OpenDirectory(t.Context(), s.addr, "", fleetPlayer(i, ""))
+		directory, err := session.OpenDirectory(t.Context(), s.addr, "", fleetPlayer(i, ""))
 		check(t, err)
-		downloadRecord(t, foyer)
+		downloadRecord(t, directory)
 		await(t, "the ratings", func() bool { // the server that ran the race has the record before the stream brings them
 			time.Sleep(250 * time.Millisecond)
-			ratings, err := foyer.Ratings(t.Context())
+			ratings, err := directory.Ratings(t.Context())
 			return err == nil && len(ratings.Top) > 0
 		})
-		foyer.Close()
+		directory.Close()
 		backup := filepath.Join(t.TempDir(), "backup.db")
 		callJSON[struct{}](t, "backup", backup, "--database", s.logged(`database=(\S+)`))
 		standings, err := store.Open(backup, store.Options{Fleet: true})
@@ -156,16 +156,16 @@ func TestARaceOutlivesNATSAndItsServerAndThenCountsOnceEverywhere(t *testing.T) 
 }
 
 // downloadRecord waits until a server has a record, and fetches its replay.
-func downloadRecord(t *testing.T, foyer *session.Directory) {
+func downloadRecord(t *testing.T, directory *session.Directory) {
 	var list *wire.TrackList
 	await(t, "a record", func() bool {
 		time.Sleep(250 * time.Millisecond) // a server answers five questions a second
-		list, _ = foyer.Tracks(t.Context())
+		list, _ = directory.Tracks(t.Context())
 		return list != nil && len(list.Tracks) > 0
 	})
-	board, err := foyer.Board(t.Context(), list.Tracks[0].ID)
+	board, err := directory.Board(t.Context(), list.Tracks[0].ID)
 	check(t, err)
-	record, err := foyer.Record(t.Context(), board.Rows[0].Record)
+	record, err := directory.Record(t.Context(), board.Rows[0].Record)
 	check(t, err)
 	_, err = replay.Decode(record.Replay)
 	check(t, err)
@@ -180,15 +180,15 @@ func TestQuickMatchGathersPlayersFromAllServersWithTicketsThatWorkOnce(t *testin
 	var seeking errgroup.Group
 	for i := range players {
 		seeking.Go(func() error {
-			foyer, err := session.OpenDirectory(t.Context(), servers[i%3].addr, "", fleetPlayer(i, ""))
+			directory, err := session.OpenDirectory(t.Context(), servers[i%3].addr, "", fleetPlayer(i, ""))
 			if err != nil {
 				return err
 			}
-			t.Cleanup(foyer.Close)
-			if tickets[i], err = foyer.QuickMatch(t.Context(), func(wire.Waiting) {}); err != nil {
+			t.Cleanup(directory.Close)
+			if tickets[i], err = directory.QuickMatch(t.Context(), func(wire.Waiting) {}); err != nil {
 				return err
 			}
-			if players[i], err = foyer.Join(t.Context(), *tickets[i], fleetPlayer(i, "")); err == nil {
+			if players[i], err = directory.Join(t.Context(), *tickets[i], fleetPlayer(i, "")); err == nil {
 				t.Cleanup(players[i].Close)
 			}
 			return err

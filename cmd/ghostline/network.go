@@ -101,17 +101,17 @@ func (c *botCommand) connect(ctx context.Context, config session.Config) (*sessi
 	if !c.QuickMatch {
 		return session.Connect(ctx, c.Addr, c.Password, config)
 	}
-	foyer, err := session.OpenDirectory(ctx, c.Addr, c.Password, config)
+	directory, err := session.OpenDirectory(ctx, c.Addr, c.Password, config)
 	if err != nil {
 		return nil, err
 	}
-	defer foyer.Close()
+	defer directory.Close()
 	config.Log.Info("waiting for a match")
-	ticket, err := foyer.QuickMatch(ctx, nil)
+	ticket, err := directory.QuickMatch(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	return foyer.Join(ctx, *ticket, config)
+	return directory.Join(ctx, *ticket, config)
 }
 
 // keepReplay saves a race that a bot has taken over where the window would, since nobody else has it.

@@ -23,7 +23,7 @@ const (
 	gainPerTick, maxSkew      = 0.02, 0.05
 	catchUpTicks, catchUpSkew = 10, 0.5
 
-	// stall is the longest pause between calls that the clock makes up. After a longer one it synchronises afresh.
+	// stall is the longest pause between calls that the clock makes up. After a longer one it synchronises again.
 	stall = 250 * time.Millisecond
 )
 

@@ -66,14 +66,6 @@ func (d *Directory) connect(ctx context.Context, addr string) (*queryConn, netip
 	return &queryConn{Conn: conn, id: opened.Conn}, opened.From, nil
 }
 
-// Addr returns the server's address.
-func (d *Directory) Addr() netip.AddrPort { return d.addr }
-
-// Ping measures the round trip to the server. It reports false after a second without a reply.
-func (d *Directory) Ping(ctx context.Context) (time.Duration, bool) {
-	return discovery.Ping(ctx, d.addr, d.sockets.config.Wrap)
-}
-
 // Rooms returns all the pages of the server's rooms as one, with those of its fleet's servers that this machine can call.
 func (d *Directory) Rooms(ctx context.Context) (*wire.RoomList, error) {
 	var rooms []wire.RoomInfo

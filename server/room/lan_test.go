@@ -18,7 +18,7 @@ import (
 	"ghostline/server/race"
 )
 
-// lan runs machines, each with a tethered client and perhaps a room or a backup, on a manual clock.
+// lan runs machines, each with a reconnecting client and perhaps a room or a backup, on a manual clock.
 type lan struct {
 	t          testing.TB
 	conditions link.Conditions
