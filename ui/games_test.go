@@ -24,7 +24,7 @@ func TestWithoutADisplayRunSaysSoInOneLine(t *testing.T) {
 	if hasDisplay(runtime.GOOS, func(string) string { return "" }) {
 		t.Skip("this system always has a display")
 	}
-	if _, err := Run(Options{}); err == nil || !strings.Contains(err.Error(), "no display") || strings.Contains(err.Error(), "\n") {
+	if _, err := Run(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "no display") || strings.Contains(err.Error(), "\n") {
 		t.Errorf("got %v", err)
 	}
 }

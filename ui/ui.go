@@ -4,7 +4,9 @@
 package ui
 
 import (
+	"context"
 	"errors"
+	"image"
 	"os"
 	"runtime"
 	"time"
@@ -67,16 +69,16 @@ type Options struct {
 	Participant int
 
 	Width, Height int
-	NoAudio       bool          // no sound device is opened
-	Autopilot     bool          // a scripted driver drives, and is always ready
-	ExitAfter     time.Duration // 0 is never
-	Screenshot    string        // a PNG file for the last frame
-	Home          string        // the data folder; if empty, nothing is kept
+	NoAudio       bool                    // no sound device is opened
+	Autopilot     bool                    // a scripted driver drives, and is always ready
+	ExitAfter     time.Duration           // 0 is never
+	LastFrame     func(image.Image) error // if set, takes a picture of the window as it closes
+	Home          string                  // the data folder; if empty, nothing is kept
 }
 
-// Run shows the window until the player quits, the time is up or the process is told to stop. Call it once, from
+// Run shows the window until the player quits, the time is up or ctx ends. Call it once, from
 // the main goroutine. If the game that Options asks for cannot be hosted or joined, that is its error.
-func Run(options Options) (Stats, error) {
+func Run(ctx context.Context, options Options) (Stats, error) {
 	if !hasDisplay(runtime.GOOS, os.Getenv) {
 		return Stats{}, errors.New("there is no display to open a window on: run this on a desktop, or use race, serve or bot, which need none")
 	}
@@ -84,7 +86,7 @@ func Run(options Options) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
-	return f.shell.Run(shell.Display{Width: options.Width, Height: options.Height, ExitAfter: options.ExitAfter, Screenshot: options.Screenshot})
+	return f.shell.Run(ctx, shell.Display{Width: options.Width, Height: options.Height, ExitAfter: options.ExitAfter, LastFrame: options.LastFrame})
 }
 
 func hasDisplay(goos string, getenv func(string) string) bool {

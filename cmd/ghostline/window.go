@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"strconv"
 	"strings"
 	"time"
@@ -26,10 +27,11 @@ type windowFlags struct {
 	ExitAfter  time.Duration `placeholder:"20s" help:"Close the window after this long."`
 	Screenshot string        `placeholder:"FILE.png" help:"Save the last frame."`
 	Name       string        `help:"The name that other players see."`
+	forceFlag
 }
 
 // open shows the window. A race's settings come from flags, if there are any.
-func (f *windowFlags) open(_ context.Context, out *cli.Output, flags *cli.RaceFlags, options ui.Options) (err error) {
+func (f *windowFlags) open(ctx context.Context, out *cli.Output, flags *cli.RaceFlags, options ui.Options) (err error) {
 	if options.Width, options.Height, err = parseSize(f.Size); err != nil {
 		return err
 	}
@@ -42,9 +44,17 @@ func (f *windowFlags) open(_ context.Context, out *cli.Output, flags *cli.RaceFl
 	if options.Home, err = cli.Home(); err != nil {
 		return err
 	}
-	options.NoAudio, options.Autopilot, options.ExitAfter = f.NoAudio, f.Autopilot, f.ExitAfter
-	options.Screenshot, options.Name = f.Screenshot, f.Name
-	stats, err := ui.Run(options)
+	if err := screenshotOutput(f.Screenshot).Check(f.Force); err != nil { // no input is a screenshot
+		return err
+	}
+	if f.Screenshot != "" {
+		options.LastFrame = func(frame image.Image) error { return saveScreenshot(f.Screenshot, frame) }
+	}
+	options.NoAudio = f.NoAudio
+	options.Autopilot = f.Autopilot
+	options.ExitAfter = f.ExitAfter
+	options.Name = f.Name
+	stats, err := ui.Run(ctx, options)
 	if err != nil {
 		return err
 	}

@@ -1,22 +1,16 @@
 package shell
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"image"
-	"image/png"
 	"math"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"ghostline/internal/safefile"
 	"ghostline/ui/internal/awake"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/icon"
@@ -33,16 +27,13 @@ const minWidth, minHeight = 320, 240
 // Display says how to put a shell on the desktop.
 type Display struct {
 	Width, Height int
-	ExitAfter     time.Duration // 0 is never
-	Screenshot    string        // a PNG file for the last frame
+	ExitAfter     time.Duration           // 0 is never
+	LastFrame     func(image.Image) error // if set, takes a picture of the window as it closes
 }
 
-// Run shows the window until the player quits, the time is up or the process is told to stop, and then closes the
+// Run shows the window until the player quits, the time is up or ctx ends, and then closes the
 // shell. Call it once, from the main goroutine.
-func (s *Shell) Run(options Display) (Stats, error) {
-	stopped, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer restoreSignals()
-
+func (s *Shell) Run(ctx context.Context, options Display) (Stats, error) {
 	ebiten.SetWindowTitle("Ghostline")
 	ebiten.SetWindowIcon(icon.Images())
 	ebiten.SetWindowSize(cmp.Or(options.Width, DefaultWidth), cmp.Or(options.Height, DefaultHeight))
@@ -54,7 +45,7 @@ func (s *Shell) Run(options Display) (Stats, error) {
 	// One Update for each Draw: the race keeps its own time, and each frame samples it at the moment of drawing.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 
-	d := &desktop{Shell: s, display: options, stopped: stopped.Done(), fullScreen: s.Settings.FullScreen}
+	d := &desktop{Shell: s, display: options, stopped: ctx.Done(), fullScreen: s.Settings.FullScreen}
 	err := ebiten.RunGame(d)
 	d.awake.Keep(false)
 	failure := s.Close()
@@ -104,8 +95,8 @@ func (d *desktop) Update() error {
 	if !d.over(keys.Now) {
 		return nil
 	}
-	if path := d.display.Screenshot; path != "" {
-		d.Quit(d.screenshot(path))
+	if d.display.LastFrame != nil {
+		d.Quit(d.display.LastFrame(d.screenshot()))
 	}
 	return ebiten.Termination
 }
@@ -156,17 +147,9 @@ func physicalSize(width, height, scale float64) image.Point {
 }
 
 // screenshot draws the frame afresh, because a hidden window has none to read.
-func (d *desktop) screenshot(path string) error {
+func (d *desktop) screenshot() image.Image {
 	frame, pixels := ebiten.NewImage(d.size.X, d.size.Y), image.NewRGBA(image.Rectangle{Max: d.size})
 	d.paint(frame)
 	frame.ReadPixels(pixels.Pix)
-	var file bytes.Buffer
-	err := png.Encode(&file, pixels)
-	if err == nil {
-		err = safefile.Write(path, file.Bytes())
-	}
-	if err != nil {
-		return fmt.Errorf("cannot save the screenshot: %w", err)
-	}
-	return nil
+	return pixels
 }

@@ -145,3 +145,15 @@ func TestPitMarksThatLieCloseKeepTheirNamesApart(t *testing.T) {
 	s.view.ZoomAt(s.view.Area.Middle(), 0.3)
 	p.CheckLayout("pit marks", "Limit end")
 }
+
+func TestSelectAllInAFieldLeavesTheRoadsSelectionAlone(t *testing.T) {
+	p, s := inStudio(t, t.TempDir(), tracks.DefaultName)
+	p.Click("Track")
+	p.Click(s.doc.Draft().Track.Name)
+	before := s.doc.Draft().Selection
+	p.Frame(device.State{Input: widget.Input{Pressed: widget.SelectAll}, Control: true, Chord: "Ctrl+A"})
+	p.Write("Kite")
+	if d := s.doc.Draft(); d.Track.Name != "Kite" || d.Selection != before {
+		t.Errorf("the name is %q, and the selection %v", d.Track.Name, d.Selection)
+	}
+}

@@ -56,7 +56,8 @@ func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
 	const between, groupGap = 4, 16
 	f, width := &win.Form, min((r.W-3*groupGap)/toolbarButtons-between, 100)
 	chord := win.Keys.Chord
-	if typing && !win.Keys.Control || win.Jobs.Blocked() || s.held.name != "" || f.Deaf() {
+	forField := !win.Keys.Control || win.Keys.Pressed&widget.SelectAll != 0
+	if typing && forField || win.Jobs.Blocked() || s.held.name != "" || f.Deaf() {
 		chord = ""
 	}
 	var chosen func(*shell.Window)

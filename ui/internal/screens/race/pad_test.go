@@ -1,0 +1,32 @@
+package race_test
+
+import (
+	"testing"
+
+	"ghostline/game"
+	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/uitest"
+	"ghostline/ui/internal/widget"
+)
+
+func TestAnUnpluggedGamepadLetsGoOfTheCarAndTheKeysTakeOver(t *testing.T) {
+	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{})
+	drive := func(keys device.State) game.Input {
+		for range 25 {
+			v.draw(uitest.FrameTime, keys)
+		}
+		frame := &v.Game().Frame
+		return frame.Confirmed.Cars[frame.Mine[0]].Input
+	}
+	if in := drive(device.State{Levers: device.Levers{Throttle: 1, Steer: 0.2}}); in.Throttle != game.FullPedal {
+		t.Fatalf("with the trigger pulled, the server has %+v", in)
+	}
+	v.draw(uitest.FrameTime, device.State{PadLost: true})
+	if in := drive(device.State{}); in != (game.Input{}) || !v.Sees("Resume") {
+		t.Errorf("with no gamepad, the server has %+v, and the screen reads: %s", in, v.Text())
+	}
+	v.draw(uitest.FrameTime, device.State{Input: widget.Input{Pressed: widget.Back}})
+	if in := drive(device.State{Driving: device.Throttle}); in.Throttle != game.FullPedal {
+		t.Errorf("with a key down, the server has %+v", in)
+	}
+}
