@@ -61,7 +61,7 @@ func DefaultName(win *shell.Window) string { return win.Profile().Name + "’s g
 // Start returns the way into a game of this window's own.
 func (l *Launcher) Start(win *shell.Window, own Own) play.Opener {
 	player, config := l.player(win), l.roomConfig(win)
-	player.Join.Profile = cmp.Or(own.Profile, player.Join.Profile)
+	player.Profile = cmp.Or(own.Profile, player.Profile)
 	player.Key = rand.Text() // the room must know it before it has an address
 	config.Name, config.HostKey = cmp.Or(own.Name, config.Name), player.Key
 	config.Policy = room.Solo()

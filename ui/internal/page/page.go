@@ -27,9 +27,12 @@ const (
 	RowGap      = 6
 
 	// A large page fills the window.
-	LargeWidth, LargeHeight = 1100, 672
+	LargeWidth  = 1100
+	LargeHeight = 672
 	// The cards that lie over a race keep Edge clear of the window's.
-	Edge, CardRadius, CardWidth = 18, 10, 232
+	Edge       = 18
+	CardRadius = 10
+	CardWidth  = 232
 )
 
 // Page is a panel in the middle of the window.

@@ -20,7 +20,10 @@ import (
 )
 
 // The window's size, before the monitor's scaling, unless another is asked for.
-const DefaultWidth, DefaultHeight = 1280, 720
+const (
+	DefaultWidth  = 1280
+	DefaultHeight = 720
+)
 
 const minWidth, minHeight = 320, 240
 

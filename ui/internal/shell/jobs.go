@@ -113,6 +113,21 @@ func (j *Jobs) Queue(work func()) {
 	j.Start(Job{Kind: Queued, Work: func(context.Context) error { work(); return nil }})
 }
 
+// Await is Start for a blocking job that comes to either a value or an error.
+func Await[T any](j *Jobs, work func() (T, error), done func(T), failed func(error)) {
+	var value T
+	j.Start(Job{Kind: Blocking, Work: func(context.Context) (err error) {
+		value, err = work()
+		return err
+	}, Then: func(err error) {
+		if err != nil {
+			failed(err)
+			return
+		}
+		done(value)
+	}})
+}
+
 // Blocked reports whether a blocking job has the screen waiting.
 func (j *Jobs) Blocked() bool { return j.blocking.Pending() }
 

@@ -144,7 +144,11 @@ func (l *LAN) Err() error { return l.Refusal }
 func (l *LAN) Close() error { l.Open.Add(-1); return nil }
 
 // In a recorded race, a ghost drives car 1 for these ticks.
-const GhostFrom, GhostTo, RecordedTicks = 500, 550, 1000
+const (
+	GhostFrom     = 500
+	GhostTo       = 550
+	RecordedTicks = 1000
+)
 
 // Recorded returns a race of other physics, in which only car 1 is no bot's.
 func Recorded(cars int, name string) *replay.Replay {

@@ -27,12 +27,12 @@ const (
 	maxCityNumber = 999_999_999_999
 )
 
-// CityMode is a way into a city.
+// Mode is a way into a city.
 type Mode uint8
 
 // The ways in.
 const (
-	Choose Mode = iota // the set-up screen
+	choose Mode = iota // the set-up screen
 	FreeDrive
 	TimedRun
 	WatchTraffic
@@ -68,7 +68,7 @@ func New(behind *backdrop.Backdrop) shell.Screen {
 func Open(behind *backdrop.Backdrop, config city.Config, mode Mode, autopilot bool) (shell.Screen, error) {
 	s := &setup{backdrop: behind, config: config}
 	s.config.Size = cmp.Or(s.config.Size, streets.DefaultSize)
-	if mode == Choose && !autopilot {
+	if mode == choose && !autopilot {
 		return s, nil
 	}
 	return s.enter(mode, autopilot)
@@ -220,21 +220,13 @@ func (s *setup) ways(win *shell.Window, r paint.Rect) {
 			s.problem = ""
 			win.Refocus(s.fewerLabel())
 		default:
-			var entered shell.Screen
-			win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
-				entered, err = s.enter(mode, false)
-				return err
-			}, Then: func(err error) {
-				if err != nil {
-					s.problem = page.Sentence(err.Error())
-					return
-				}
-				s.problem = ""
-				win.Show(entered)
-			}})
+			s.problem = ""
+			shell.Await(win.Jobs, func() (shell.Screen, error) { return s.enter(mode, false) }, win.Show, s.failed)
 		}
 	}
 }
+
+func (s *setup) failed(err error) { s.problem = page.Sentence(err.Error()) }
 
 func (s *setup) showPreview(win *shell.Window, r paint.Rect) {
 	f := &win.Form
@@ -243,7 +235,7 @@ func (s *setup) showPreview(win *shell.Window, r paint.Rect) {
 		win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: next.layOut, Then: func(err error) {
 			s.preview = *next
 			if err != nil {
-				s.problem = page.Sentence(err.Error())
+				s.failed(err)
 			}
 		}})
 	}

@@ -46,21 +46,13 @@ func (c *consent) Update(win *shell.Window) {
 }
 
 func (c *consent) begin(win *shell.Window) {
-	var begun *study.Visit
-
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
+	shell.Await(win.Jobs, func() (*study.Visit, error) {
 		store, err := c.laptop.records.open()
-		if err == nil {
-			begun, err = store.Begin(c.design, c.number, c.laptop.Autopilot)
-		}
-		return err
-	}, Then: func(err error) {
 		if err != nil {
-			win.Show(c.laptop.newOrganiserWith(err))
-			return
+			return nil, err
 		}
-		win.Show(c.laptop.newVisit(begun))
-	}})
+		return store.Begin(c.design, c.number, c.laptop.Autopilot)
+	}, c.laptop.showVisit(win), func(err error) { win.Show(c.laptop.newOrganiserWith(err)) })
 }
 
 func (l *Laptop) newOrganiserWith(problem error) *organiser {
@@ -151,22 +143,11 @@ func (r *returning) Update(win *shell.Window) {
 
 // withdraw asks for no room on the disk, since a full one is no reason to keep somebody's data.
 func (r *returning) withdraw(win *shell.Window) {
-	var saved *study.Visit
 	code := r.code.String()
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
-		store, err := r.laptop.records.open()
-		if err == nil {
-			saved, err = store.Resume(code)
-		}
-		return err
-	}, Then: func(err error) {
+	shell.Await(win.Jobs, func() (*study.Visit, error) { return r.laptop.records.visit(code) }, func(saved *study.Visit) {
 		r.problem = ""
-		if err != nil {
-			r.Failed(err)
-			return
-		}
 		win.Show(&withdrawal{laptop: r.laptop, visit: saved, kept: func() { win.Show(r) }})
-	}})
+	}, r.Failed)
 }
 
 // withdrawal asks whether a participant means it, and then deletes their data.

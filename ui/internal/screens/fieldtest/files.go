@@ -118,21 +118,16 @@ func unused(folder, name, extension string) string {
 }
 
 func (o *organiser) writeDefault(win *shell.Window, folder string) {
-	var path string
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
-		path = unused(folder, "study", studyExtension)
-		return safefile.Write(path, study.DefaultFile())
-	}, Then: func(err error) {
-		if err != nil {
-			o.Failed(err)
-			return
-		}
+	shell.Await(win.Jobs, func() (string, error) {
+		path := unused(folder, "study", studyExtension)
+		return path, safefile.Write(path, study.DefaultFile())
+	}, func(path string) {
 		o.laptop.reveal(folder)
 		o.laptop.StudyFile, win.Settings.FieldTest.StudyFile = "", path
 		o.refresh(win, func() {
 			o.say("The study is now " + safefile.Shown(path) + "\nChange it in a plain text editor, save it, and choose “Check it again”.")
 		})
-	}})
+	}, o.Failed)
 }
 
 // saveCopy merges into the copy, so that saving again brings it up to date and can lose nothing that is in it.

@@ -86,6 +86,14 @@ func (r *records) openForVisit() (*study.Store, error) {
 	return store, store.CheckWritable()
 }
 
+func (r *records) visit(code string) (*study.Visit, error) {
+	store, err := r.open()
+	if err != nil {
+		return nil, err
+	}
+	return store.Resume(code)
+}
+
 func (r *records) close(context.Context) error {
 	if r.store == nil {
 		return nil
@@ -144,19 +152,13 @@ func (l *Laptop) beginVisit(win *shell.Window, design *study.Design, number int,
 	if number > 0 {
 		first, last = number, number
 	}
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
+	shell.Await(win.Jobs, func() (int, error) {
 		store, err := l.records.openForVisit()
-		if err == nil {
-			number, err = store.NextNumber(design, first, last)
-		}
-		return err
-	}, Then: func(err error) {
 		if err != nil {
-			failed(err)
-			return
+			return 0, err
 		}
-		win.Show(l.newConsent(design, number))
-	}})
+		return store.NextNumber(design, first, last)
+	}, func(next int) { win.Show(l.newConsent(design, next)) }, failed)
 }
 
 // checkPredictors finds a model file that has gone missing now, since at a race its name would say which race that is.
@@ -171,25 +173,21 @@ func checkPredictors(design *study.Design) error {
 
 // resumeVisit takes a participant back to where they stopped.
 func (l *Laptop) resumeVisit(win *shell.Window, code string, failed func(error)) {
-	var saved *study.Visit
-
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
-		store, err := l.records.openForVisit()
-		if err == nil {
-			saved, err = store.Resume(code)
+	shell.Await(win.Jobs, func() (*study.Visit, error) {
+		if _, err := l.records.openForVisit(); err != nil {
+			return nil, err
 		}
+		saved, err := l.records.visit(code)
 		switch {
 		case err != nil:
-			return err
+			return nil, err
 		case l.Autopilot && !saved.Simulated:
-			return errors.New("that visit is a person’s, so the autopilot may not drive it; start the game without --autopilot")
+			return nil, errors.New("that visit is a person’s, so the autopilot may not drive it; start the game without --autopilot")
 		}
-		return checkPredictors(saved.Design)
-	}, Then: func(err error) {
-		if err != nil {
-			failed(err)
-			return
-		}
-		win.Show(l.newVisit(saved))
-	}})
+		return saved, checkPredictors(saved.Design)
+	}, l.showVisit(win), failed)
+}
+
+func (l *Laptop) showVisit(win *shell.Window) func(*study.Visit) {
+	return func(saved *study.Visit) { win.Show(l.newVisit(saved)) }
 }

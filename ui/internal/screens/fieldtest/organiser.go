@@ -204,7 +204,6 @@ func (o *organiser) rangeControls(win *shell.Window, r *paint.Rect) {
 		chosen.First, chosen.Last = first, max(last+by, first)
 		chosen.First, chosen.Last = participants(*chosen)
 	}
-
 }
 
 func (o *organiser) dataControls(win *shell.Window, r *paint.Rect) {

@@ -66,7 +66,6 @@ func (s *screen) Update(win *shell.Window) {
 	if f.Button(done, "Done") || f.Take(widget.Back) {
 		win.Show(s.back)
 	}
-
 }
 
 // runBehind gives the screen behind its frame, and keeps only the scene that it sets.

@@ -177,19 +177,14 @@ func (s *storage) askName(win *shell.Window, then func(*shell.Window)) {
 
 // openFile reads first, so that a broken file costs nothing.
 func (s *storage) openFile(win *shell.Window, nameOrPath string) {
-	var t tracks.Track
-	var file editor.File
 	s.dialogs.ask(win, nil)
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
+	var file editor.File
+	shell.Await(win.Jobs, func() (t tracks.Track, err error) {
 		t, file, err = editor.Read(nameOrPath)
-		return err
-	}, Then: func(err error) {
-		if err != nil {
-			s.refuse(win, err)
-		} else {
-			s.guard(win, func(*shell.Window) { s.load(t, file) })
-		}
-	}})
+		return t, err
+	}, func(t tracks.Track) {
+		s.guard(win, func(*shell.Window) { s.load(t, file) })
+	}, func(err error) { s.refuse(win, err) })
 }
 
 func (s *storage) askOpen(win *shell.Window) {
@@ -221,7 +216,11 @@ func (s *storage) askOpen(win *shell.Window) {
 			s.dialogs.ask(win, nil)
 		}
 	}
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error { files = s.shelf.Saved(); return nil }, Then: func(error) { s.dialogs.ask(win, dialog) }})
+	win.Jobs.Start(shell.Job{
+		Kind: shell.Blocking,
+		Work: func(context.Context) error { files = s.shelf.Saved(); return nil },
+		Then: func(error) { s.dialogs.ask(win, dialog) },
+	})
 }
 
 func (s *storage) askExport(win *shell.Window) {

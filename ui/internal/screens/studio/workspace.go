@@ -60,7 +60,6 @@ func (w *workspace) follow() {
 			w.road = road
 		}
 	}
-
 }
 
 // do makes an edit, or tells why not. Edits of one gesture are undone together; without one, it stands alone.

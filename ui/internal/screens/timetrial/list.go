@@ -57,7 +57,6 @@ type trackList struct {
 	picks  widget.List
 	picker catalogue.NumberPicker
 	fresh  bool // the books have been read since the last trial
-
 }
 
 // New returns the screen that chooses a time trial.
@@ -107,10 +106,7 @@ func (s *trackList) load(win *shell.Window) {
 			rows = newRows(s.Launcher.Race.Course, s.Launcher.Shelf.Courses()...)
 			downloaded, err := downloadedRows(s.Folder)
 			rows = append(rows, downloaded...)
-			if err != nil {
-				s.Folder.Report(err)
-			}
-
+			s.Folder.Report(err)
 		}
 		books = s.readBooks(name, rows)
 		return nil

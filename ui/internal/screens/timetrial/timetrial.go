@@ -73,7 +73,7 @@ func (t *timeTrial) start(win *shell.Window) {
 	win.Show(t.list.Connector.Connect(connect.Plan{Open: open, From: from, Mode: t, RaceAtOnce: true}))
 }
 
-func (t *timeTrial) Race(win *shell.Window, g *play.Game) shell.Screen {
+func (t *timeTrial) Race(_ *shell.Window, g *play.Game) shell.Screen {
 	var spoil trial.Fault
 	if t.list.Launcher.Autopilot {
 		spoil = trial.Autopilot
