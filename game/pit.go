@@ -16,21 +16,21 @@ const (
 	caughtMPS, squareRad = 2.0, 0.5
 )
 
-// PitStage is what the pit lane is doing to a car. It follows from where the car is and how it moves, so the state
+// PitPhase is what the pit lane is doing to a car. It follows from where the car is and how it moves, so the state
 // holds nothing for it.
-type PitStage uint8
+type PitPhase uint8
 
-// The stages, in the order of a stop.
+// The phases, in the order of a stop.
 const (
-	OnRoad PitStage = iota
+	OnRoad PitPhase = iota
 	PitEntry
 	PitLimited // between the two lines
 	PitRepair
 	PitExit
 )
 
-// PitStage returns what the pit lane is doing to a car.
-func (r *Race) PitStage(c *Car) PitStage {
+// PitPhase returns what the pit lane is doing to a car.
+func (r *Race) PitPhase(c *Car) PitPhase {
 	lane := r.Course.Lane
 	if lane == nil {
 		return OnRoad
@@ -57,7 +57,7 @@ func (r *Race) PitStage(c *Car) PitStage {
 // obeyLane makes a car in the pit lane intangible, so that nobody queues or is blocked. It also takes the wheel from
 // a ghost, since no predictor knows the lane.
 func (r *Race) obeyLane(c *Car, grip float64) {
-	if r.PitStage(c) != OnRoad {
+	if r.PitPhase(c) != OnRoad {
 		c.Shield = max(c.Shield, parkedShield)
 	}
 	if c.Ghosted && r.BoundForPit(c, c.Damage >= worthStopping) {
@@ -67,8 +67,8 @@ func (r *Race) obeyLane(c *Car, grip float64) {
 
 // serve applies the limiter and the crew to a car that was moving at was, and has since been driven for a tick.
 func (r *Race) serve(c *Car, was geom.Vec) {
-	stage, lane := r.PitStage(c), r.Course.Lane
-	if stage == OnRoad || stage == PitExit {
+	phase, lane := r.PitPhase(c), r.Course.Lane
+	if phase == OnRoad || phase == PitExit {
 		return
 	}
 	limit, speed := lane.LimitMPS(), c.Vel.Len()
@@ -78,7 +78,7 @@ func (r *Race) serve(c *Car, was geom.Vec) {
 	}
 	c.limitSpeed(limit)
 	// An undamaged car that stands askew may need to reverse.
-	if stage == PitEntry || c.Input.Throttle > 0 || was.Len() >= caughtMPS ||
+	if phase == PitEntry || c.Input.Throttle > 0 || was.Len() >= caughtMPS ||
 		c.Damage == 0 && math.Abs(r.Bearing(c).HeadingError) > squareRad {
 		return
 	}

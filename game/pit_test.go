@@ -63,10 +63,10 @@ func TestTheLimiterHoldsBetweenTheLinesAndOnlyAStopRepairs(t *testing.T) {
 	r := damageRace(t, tracks.Builtins()[0], 3)
 	lane := r.Course.Lane
 	s, c := inLane(r, lane.LimitFromM-5, TopSpeedMPS, 0.5)
-	for r.PitStage(c) != PitExit {
+	for r.PitPhase(c) != PitExit {
 		hold(r, s, TickSeconds, Input{Throttle: FullPedal})
-		if stage := r.PitStage(c); stage == OnRoad || !c.Intangible() || stage == PitLimited && c.Vel.Len() > lane.LimitMPS()+0.01 {
-			t.Fatalf("stage %d: %+v", stage, c)
+		if phase := r.PitPhase(c); phase == OnRoad || !c.Intangible() || phase == PitLimited && c.Vel.Len() > lane.LimitMPS()+0.01 {
+			t.Fatalf("phase %d: %+v", phase, c)
 		}
 	}
 	if c.Damage != 0.5 {
@@ -77,7 +77,7 @@ func TestTheLimiterHoldsBetweenTheLinesAndOnlyAStopRepairs(t *testing.T) {
 		t.Errorf("after standing on the brake: %+v", c)
 	}
 	c.Damage = 0.5
-	if hold(r, s, TickSeconds, Input{Rescue: true, Throttle: FullPedal}); r.PitStage(c) == OnRoad {
+	if hold(r, s, TickSeconds, Input{Rescue: true, Throttle: FullPedal}); r.PitPhase(c) == OnRoad {
 		t.Error("a rescue left the lane")
 	}
 	r.Place(c, c.Along, 0)
@@ -114,7 +114,7 @@ func TestNoCarGetsThroughThePitWall(t *testing.T) {
 				was := *c
 				hold(r, s, TickSeconds, Input{Throttle: FullPedal})
 				beside := lane.Limited(r.Course.IntoLane(was.Along)) && lane.Limited(r.Course.IntoLane(c.Along))
-				if r.Spot(c).WallM <= 0 || beside && (r.PitStage(&was) == OnRoad) != (r.PitStage(c) == OnRoad) {
+				if r.Spot(c).WallM <= 0 || beside && (r.PitPhase(&was) == OnRoad) != (r.PitPhase(c) == OnRoad) {
 					t.Fatalf("%s: from %+v to %+v", track.Name, was, c)
 				}
 			}
@@ -129,7 +129,7 @@ func TestNoCarGetsThroughThePitWall(t *testing.T) {
 func TestAGhostFinishesAStopWhateverItsPredictorSays(t *testing.T) {
 	r := damageRace(t, tracks.Builtins()[0], 3)
 	s, c := inLane(r, 0.7*r.Course.Lane.LimitFromM, 20, 0.5)
-	for r.PitStage(c) != OnRoad && s.Tick < StartTick+Ticks(15) {
+	for r.PitPhase(c) != OnRoad && s.Tick < StartTick+Ticks(15) {
 		r.Step(s, []Control{{Input: Input{Steer: -FullSteer, Throttle: FullPedal}, Ghost: true}})
 	}
 	if r.Course.IntoLane(c.Along) < r.Course.Lane.LimitToM || c.Damage > 0 || c.WallHits > 0 {
@@ -151,13 +151,13 @@ func TestRewindingARaceWithDamageGivesTheSameState(t *testing.T) {
 	}
 	checkRewinds(t, r, stop, given)
 	states = append(states, stop...)
-	seen, worst := map[PitStage]bool{}, 0.0
+	seen, worst := map[PitPhase]bool{}, 0.0
 	for _, s := range states {
 		for i := range s.Cars {
-			seen[r.PitStage(&s.Cars[i])], worst = true, max(worst, s.Cars[i].Damage)
+			seen[r.PitPhase(&s.Cars[i])], worst = true, max(worst, s.Cars[i].Damage)
 		}
 	}
 	if len(seen) <= int(PitExit) || worst < 0.5 {
-		t.Errorf("the scene reached only the stages %v, and damage of %v", seen, worst)
+		t.Errorf("the scene reached only the phases %v, and damage of %v", seen, worst)
 	}
 }

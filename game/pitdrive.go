@@ -32,9 +32,9 @@ func (r *Race) laneOffset(p *tracks.Point, share float64) float64 {
 // late to turn back.
 func (r *Race) BoundForPit(c *Car, wants bool) bool {
 	const turnBackS, turnBackM = 0.7, 4
-	stage := r.PitStage(c)
-	if stage != PitEntry {
-		return stage != OnRoad
+	phase := r.PitPhase(c)
+	if phase != PitEntry {
+		return phase != OnRoad
 	}
 	return wants || r.Course.Lane.LimitFromM-r.Course.IntoLane(c.Along) < turnBackM+float64(turnBackS*c.Speed())
 }
@@ -65,7 +65,7 @@ func slowingTo(speed, withinM, grip float64) float64 {
 // is repaired. It remembers nothing, so any driver can take over at any point.
 func (r *Race) DriveLane(c *Car, grip float64, box int) Input {
 	const lookS, minLookM, lateM = 0.4, 5, 2
-	if r.PitStage(c) == PitRepair {
+	if r.PitPhase(c) == PitRepair {
 		return Input{}
 	}
 	lane, into, speed := r.Course.Lane, r.Course.IntoLane(c.Along), c.Speed()

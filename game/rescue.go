@@ -24,7 +24,7 @@ func (r *Race) rescue(cars []Car, i int) {
 	if c.Gates == 0 { // it has no gate yet: where it is, or the last slot if it has gone further back
 		along = r.Course.StartM + geom.Clamp(r.ProgressM(c), -r.formation(len(cars)).backM(len(cars)-1), -poleBackM)
 	}
-	if r.PitStage(c) != OnRoad { // it stays in the lane, or a rescue would be a way round the limit
+	if r.PitPhase(c) != OnRoad { // it stays in the lane, or a rescue would be a way round the limit
 		r.Place(c, along, r.LaneOffset(new(r.Course.At(along))))
 		return
 	}
@@ -76,7 +76,7 @@ func (r *Race) pullOver(c *Car, grip float64) Input {
 	case c.Finished() || math.Abs(at.Offset) > at.Road.HalfWidth-roadsideM-arrivedM || math.Abs(at.HeadingError) > 1:
 		wantMPS = 0
 	}
-	if r.PitStage(c) != OnRoad {
+	if r.PitPhase(c) != OnRoad {
 		offset = r.LaneOffset(&ahead)
 	}
 	aim := ahead.Beside(offset).Sub(c.Pos).Local(c.Nose())

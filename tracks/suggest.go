@@ -108,18 +108,18 @@ func (c *Course) siteCost(pit *Pit, size pitSize) float64 {
 
 // hasRoomFor reports whether a lane and its garages fit beside a course that has none, and so much overlap.
 func (c *Course) hasRoomFor(pit *Pit, overlapM float64) bool {
-	trial := *c
-	trial.Points = slices.Clone(c.Points)
-	if pit.validate(c.LengthM, c.Track.Closed) != nil || trial.layLane(pit) != nil {
+	withPit := *c
+	withPit.Points = slices.Clone(c.Points)
+	if pit.validate(c.LengthM, c.Track.Closed) != nil || withPit.layLane(pit) != nil {
 		return false
 	}
-	for i := range trial.Points {
-		if p := &trial.Points[i]; trial.Lane.Limited(trial.IntoLane(float64(float64(i) * c.SpacingM))) {
-			reach := float64(trial.Lane.Side * GarageDepthM)
+	for i := range withPit.Points {
+		if p := &withPit.Points[i]; withPit.Lane.Limited(withPit.IntoLane(float64(float64(i) * c.SpacingM))) {
+			reach := float64(withPit.Lane.Side * GarageDepthM)
 			p.LeftWall, p.RightWall = p.LeftWall+min(reach, 0), p.RightWall+max(reach, 0)
 		}
 	}
-	return trial.overlapM() <= overlapM
+	return withPit.overlapM() <= overlapM
 }
 
 func (c *Course) overlapM() float64 {

@@ -12,8 +12,8 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game/driver"
 	"ghostline/internal/safefile"
+	"ghostline/lab/driving"
 	"ghostline/lab/train/ppo"
-	"ghostline/lab/trial"
 )
 
 type trainDriverCommand struct {
@@ -97,9 +97,9 @@ type driversCommand struct {
 	Laps   int      `default:"${laps}" help:"Laps of each race. A stage is driven once."`
 }
 
-func (c *driversCommand) options() trial.Options {
+func (c *driversCommand) options() driving.Options {
 	const unseenTracks, unseenStages = 20, 100
-	options := trial.Options{Drivers: slices.Concat(c.Driver, c.More), Unseen: unseenTracks, Laps: c.Laps}
+	options := driving.Options{Drivers: slices.Concat(c.Driver, c.More), Unseen: unseenTracks, Laps: c.Laps}
 	styles := driver.LearnedStyles()
 	if c.Stages {
 		options.Unseen, styles = unseenStages, driver.ShippedStyles()
@@ -127,8 +127,8 @@ func (c *driversCommand) Run(ctx context.Context, out *cli.Output) error {
 	return compareOnTracks(ctx, options, out)
 }
 
-func compareOnStages(ctx context.Context, options trial.Options, out *cli.Output) error {
-	results, err := trial.RunStages(ctx, options)
+func compareOnStages(ctx context.Context, options driving.Options, out *cli.Output) error {
+	results, err := driving.RunStages(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -141,11 +141,11 @@ func compareOnStages(ctx context.Context, options trial.Options, out *cli.Output
 			withInterval(&r.FenceHits, func(x float64) string { return fmt.Sprintf("%.2f", x) }), fmt.Sprintf("%.1f%%", 100*r.OffRoad),
 		})
 	}
-	note := fmt.Sprintf("Stages: %d. Finished is without a rescue, and time is against %s. In brackets: 95%% intervals.", options.Unseen, trial.Reference)
-	return cli.Report(out, map[string][]trial.StageRow{"results": results}, append(rows, nil, []string{note})...)
+	note := fmt.Sprintf("Stages: %d. Finished is without a rescue, and time is against %s. In brackets: 95%% intervals.", options.Unseen, driving.Reference)
+	return cli.Report(out, map[string][]driving.StageRow{"results": results}, append(rows, nil, []string{note})...)
 }
 
-func withInterval(e *trial.Estimate, show func(float64) string) string {
+func withInterval(e *driving.Estimate, show func(float64) string) string {
 	switch {
 	case e == nil:
 		return "-"
@@ -155,8 +155,8 @@ func withInterval(e *trial.Estimate, show func(float64) string) string {
 	return fmt.Sprintf("%s (%s to %s)", show(e.Mean), show(e.Interval[0]), show(e.Interval[1]))
 }
 
-func compareOnTracks(ctx context.Context, options trial.Options, out *cli.Output) error {
-	results, err := trial.Run(ctx, options)
+func compareOnTracks(ctx context.Context, options driving.Options, out *cli.Output) error {
+	results, err := driving.Run(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -179,5 +179,5 @@ func compareOnTracks(ctx context.Context, options trial.Options, out *cli.Output
 			fmt.Sprintf("%.1f%%", 100*r.HardBraking), fmt.Sprintf("%.1f%%", 100*r.OffRoad), fmt.Sprintf("%.2f/s", r.WheelPerS),
 		})
 	}
-	return cli.Report(out, map[string][]trial.Row{"results": results}, append(racing, style...)...)
+	return cli.Report(out, map[string][]driving.Row{"results": results}, append(racing, style...)...)
 }

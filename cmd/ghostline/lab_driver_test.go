@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"ghostline/cmd/internal/cli"
-	"ghostline/lab/trial"
+	"ghostline/lab/driving"
 )
 
 func TestTheRewardFlagChoosesARewardAndChangesItsWeights(t *testing.T) {
@@ -40,7 +40,7 @@ func TestRewardsThatCannotBeTrainedAreRefused(t *testing.T) {
 }
 
 func TestDriversAreComparedOnStages(t *testing.T) {
-	rows := callJSON[struct{ Results []trial.StageRow }](t, "lab", "drivers", "--stages", "--unseen", "2", "scripted:easy").Results
+	rows := callJSON[struct{ Results []driving.StageRow }](t, "lab", "drivers", "--stages", "--unseen", "2", "scripted:easy").Results
 	if len(rows) != 2 || rows[1].Stages != 2 || rows[1].Finished != 2 || rows[1].TimeRatio.Mean < 1.1 {
 		t.Errorf("the rows are %+v", rows)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/lab/dataset"
-	"ghostline/lab/experiment"
+	"ghostline/lab/prediction"
 	"ghostline/server/spg"
 )
 
@@ -19,7 +19,7 @@ type ghostCommand struct {
 }
 
 func (c *ghostCommand) Run(ctx context.Context, out *cli.Output) error {
-	if err := experiment.PageOutput(c.HTML).Check(c.Force, c.Replays.files()...); err != nil {
+	if err := prediction.PageOutput(c.HTML).Check(c.Force, c.Replays.files()...); err != nil {
 		return cli.Usage(err)
 	}
 	replays, err := c.replays()
@@ -31,15 +31,11 @@ func (c *ghostCommand) Run(ctx context.Context, out *cli.Output) error {
 			return cli.Usage(err)
 		}
 	}
-	comparison, err := experiment.Compare(ctx, experiment.Options{Replays: replays, Predictors: c.Predictor, Progress: out.Stderr})
+	comparison, err := prediction.Compare(ctx, prediction.Options{Replays: replays, Predictors: c.Predictor, Progress: out.Stderr})
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{comparison.Note}}
-	for _, table := range comparison.Tables() {
-		rows = append(append(rows, nil, []string{table.Title}, table.Header), table.Rows...)
-	}
-	if err := cli.Report(out, comparison, rows...); err != nil {
+	if err := cli.Report(out, comparison, comparison.Rows()...); err != nil {
 		return err
 	}
 	return c.savePage(comparison.HTML)

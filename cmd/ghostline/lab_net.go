@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"ghostline/cmd/internal/cli"
-	"ghostline/lab/experiment"
 	"ghostline/lab/netlab"
 	"ghostline/net/link"
 	"ghostline/server/spg"
@@ -39,7 +38,7 @@ type netCommand struct {
 
 // netReport is a netlab.Matrix or a netlab.Scorecard.
 type netReport interface {
-	Tables() []experiment.Table
+	Rows() [][]string
 	HTML() ([]byte, error)
 }
 
@@ -60,11 +59,7 @@ func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	var rows [][]string
-	for _, table := range result.Tables() {
-		rows = append(append(rows, nil, []string{table.Title}, table.Header), table.Rows...)
-	}
-	if err := cli.Report(out, result, rows[1:]...); err != nil {
+	if err := cli.Report(out, result, result.Rows()...); err != nil {
 		return err
 	}
 	return c.savePage(result.HTML)

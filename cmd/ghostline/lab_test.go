@@ -9,7 +9,7 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/game/replay"
-	"ghostline/lab/experiment"
+	"ghostline/lab/prediction"
 )
 
 type splitSizes struct{ Splits []struct{ Races int } }
@@ -23,8 +23,8 @@ func TestAGivenRaceCountsOnceIsNeverOverwrittenAndCanBeTakenOut(t *testing.T) {
 			t.Fatalf("%s: status %d, %s; %v", slip, status, stderr, err)
 		}
 	}
-	once := callJSON[experiment.Report](t, "lab", "ghost", "--replay", "a.replay").Windows
-	if twice := callJSON[experiment.Report](t, "lab", "ghost", "--replay", "a.replay", "a.replay").Windows; twice != once {
+	once := callJSON[prediction.Report](t, "lab", "ghost", "--replay", "a.replay").Windows
+	if twice := callJSON[prediction.Report](t, "lab", "ghost", "--replay", "a.replay", "a.replay").Windows; twice != once {
 		t.Errorf("%d windows, and %d when the file is named twice", once, twice)
 	}
 

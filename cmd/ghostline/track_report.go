@@ -97,7 +97,7 @@ func reportRows(r *trackstats.Report, segments bool) [][]string {
 	if segments {
 		places = r.Segments
 	}
-	for _, table := range []trackstats.Table{r.StageTable(), trackstats.StretchTable(places)} {
+	for _, table := range []trackstats.Table{r.FirstLapTable(), trackstats.StretchTable(places)} {
 		rows = append(append(rows, nil, table.Header), table.Rows...)
 	}
 	rows = append(rows, nil)

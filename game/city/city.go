@@ -18,7 +18,7 @@ type City struct {
 	net    *network
 	ground game.Ground
 	style  style
-	dice   *rand.Rand
+	rng    *rand.Rand
 
 	state    game.State
 	controls []game.Control
@@ -48,7 +48,7 @@ func New(config Config) (*City, error) {
 	grip := geom.Lerp(1, wettestGrip, config.Rain)
 	c := &City{
 		config: config, net: newNetwork(plan), ground: newGround(plan), style: styleFor(grip), grid: newGrid(plan),
-		dice:  rand.New(rand.NewPCG(config.Seed, stream)),
+		rng:   rand.New(rand.NewPCG(config.Seed, stream)),
 		state: game.State{Grip: grip, Cars: make([]game.Car, cars)}, controls: make([]game.Control, cars),
 		drivers: make([]driver, config.Cars),
 	}
@@ -65,7 +65,7 @@ func (c *City) populate() {
 	var start place
 	first := len(c.state.Cars) - len(c.drivers)
 	if c.config.Player {
-		c.player, start = &player{body: body{car: &c.state.Cars[0], stray: true}}, c.net.doors[c.dice.IntN(len(c.net.doors))]
+		c.player, start = &player{body: body{car: &c.state.Cars[0], stray: true}}, c.net.doors[c.rng.IntN(len(c.net.doors))]
 		c.put(&c.player.body, start)
 	}
 	var spots []place
@@ -76,7 +76,7 @@ func (c *City) populate() {
 			}
 		}
 	}
-	for i, k := range c.dice.Perm(len(spots))[:len(c.drivers)] {
+	for i, k := range c.rng.Perm(len(spots))[:len(c.drivers)] {
 		d := &c.drivers[i]
 		d.car, d.control = &c.state.Cars[first+i], &c.controls[first+i]
 		c.put(&d.body, spots[k])

@@ -133,7 +133,7 @@ func (c *City) decide(d *driver) {
 		p := c.track(d)
 		offM := math.Abs(p.dir.Cross(d.car.Pos.Sub(p.from)))
 		if c.tally.offLaneM = max(c.tally.offLaneM, offM); d.lost(p, offM) {
-			c.stray(d, wish{})
+			c.stray(d, goalLanes{})
 		}
 	}
 	if d.stray {

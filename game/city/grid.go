@@ -29,14 +29,14 @@ type grid struct {
 
 func newGrid(plan *streets.Plan) grid { return grid{plan.Size, make([]square, plan.Size*plan.Size)} }
 
-func (g *grid) line(metres float64) int {
+func (g *grid) index(metres float64) int {
 	return min(max(int(mul(metres, 1.0/streets.TileM)+0.5), 0), g.size-1)
 }
 
 // update takes note of where a body now is.
 func (g *grid) update(b *body) {
 	b.nose = b.car.Nose()
-	to := &g.squares[g.line(b.car.Pos.Y)*g.size+g.line(b.car.Pos.X)]
+	to := &g.squares[g.index(b.car.Pos.Y)*g.size+g.index(b.car.Pos.X)]
 	if to == b.square {
 		return
 	}
@@ -54,8 +54,8 @@ func (g *grid) update(b *body) {
 func (g *grid) within(found []*body, area bounds, but *game.Car) []*body {
 	found = found[:0]
 	wide := area.grown(staleM)
-	west, east := g.line(wide.lo.X), g.line(wide.hi.X)
-	for y, south := g.line(wide.lo.Y), g.line(wide.hi.Y); y <= south; y++ {
+	west, east := g.index(wide.lo.X), g.index(wide.hi.X)
+	for y, south := g.index(wide.lo.Y), g.index(wide.hi.Y); y <= south; y++ {
 		for _, s := range g.squares[y*g.size+west : y*g.size+east+1] {
 			for b := s.first; b != nil; b = b.next {
 				if b.car != but && area.holds(b.car.Pos) {

@@ -14,7 +14,7 @@ const (
 
 	callM, extendM = 45, 22 // a car this near its line calls for green, and keeps it
 
-	patience    = 3 * game.TicksPerSecond // for so long a car lets others go across it; then it has priority
+	yieldTicks  = 3 * game.TicksPerSecond // for so long a car lets others go across it; then it has priority
 	mostHolders = 16
 )
 
@@ -123,7 +123,7 @@ func (c *City) admitInOrder(j *junction, first, second *driver) {
 	if c.admit(j, first); second == nil {
 		return
 	}
-	if first.admitted || c.state.Tick-first.asked < patience || c.net.clearM[first.turn.move][second.turn.move] == 0 {
+	if first.admitted || c.state.Tick-first.asked < yieldTicks || c.net.clearM[first.turn.move][second.turn.move] == 0 {
 		c.admit(j, second)
 	}
 }

@@ -65,14 +65,14 @@ func (a *arc) after(distanceM float64) pose {
 
 func (a *arc) progressM(p pose) float64 { return mul(p.axle.Sub(a.from.axle).Dot(a.from.nose), a.gear) }
 
-// wish narrows the lanes that a manoeuvre may end in.
-type wish struct {
+// goalLanes narrows the lanes that a manoeuvre may end in.
+type goalLanes struct {
 	beyond place // that lane only, near there
 	leave  *lane // any but this
 }
 
 // leftM guesses how far a car has still to drive. Unguided, a search spends all its poses before it has turned round.
-func (w wish) leftM(at pose) float64 {
+func (w goalLanes) leftM(at pose) float64 {
 	switch {
 	case w.beyond.lane != nil:
 		goal, _ := w.beyond.lane.at(w.beyond.alongM)
@@ -112,7 +112,7 @@ func (p *planner) ready(now game.Tick) bool {
 }
 
 // plan returns the arcs that lead a car into a lane, the first one last, or none if it finds no way.
-func (p *planner) plan(c *City, arcs []arc, car *game.Car, from pose, w wish) []arc {
+func (p *planner) plan(c *City, arcs []arc, car *game.Car, from pose, w goalLanes) []arc {
 	p.obstacles = p.obstacles[:0]
 	c.near = c.grid.within(c.near, around(car.Pos, searchSquares*searchSquareM/2), car)
 	for _, b := range c.near {
@@ -138,7 +138,7 @@ func (p *planner) plan(c *City, arcs []arc, car *game.Car, from pose, w wish) []
 	return arcs
 }
 
-func (p *planner) branch(c *City, parent int32, w wish) {
+func (p *planner) branch(c *City, parent int32, w goalLanes) {
 	const eagerness, roundingM = 1.5, 0.01
 	from := p.nodes[parent]
 	for _, gear := range [...]float64{1, -1} {
@@ -205,7 +205,7 @@ func (p *planner) pressM(c *City, at pose) (sum float64) {
 }
 
 // arrived reports whether a car could drive on in a lane from a pose.
-func (p *planner) arrived(c *City, n *node, w wish) bool {
+func (p *planner) arrived(c *City, n *node, w goalLanes) bool {
 	const alignedM, alignedAlong, shortOfM = 0.7, 0.96, 30
 	at, offM := c.net.nearestLane(n.middle(), n.nose)
 	l := at.lane

@@ -12,6 +12,6 @@ func (p *player) calls(l *lane) bool {
 		return false
 	}
 	const overM = 3 // a car may stop with its middle past the line
-	to := l.line().Sub(p.car.Pos).Local(l.way.Dir())
+	to := l.stopLine().Sub(p.car.Pos).Local(l.way.Dir())
 	return to.X > -overM && to.X < callM && math.Abs(to.Y-streets.LaneM) < streets.WallM && p.car.Nose().Dot(l.way.Dir()) > 0
 }

@@ -29,7 +29,7 @@ const (
 // recovery is the state of a car that is astray: it drives a few short arcs, forwards or back, into some lane.
 type recovery struct {
 	since, retry game.Tick
-	wish         wish
+	goal         goalLanes
 	arcs         []arc // the next one last
 }
 
@@ -51,13 +51,13 @@ func (c *City) wait(d *driver, v *view, wantMPS float64) {
 	}
 	switch {
 	case d.pushed > pinnedTicks:
-		c.stray(d, wish{})
+		c.stray(d, goalLanes{})
 	case d.stood > giveWayTicks && c.mayPass(d, v):
-		c.stray(d, wish{beyond: place{d.lane, d.lane.clearM + passingM}})
+		c.stray(d, goalLanes{beyond: place{d.lane, d.lane.clearM + passingM}})
 	case !d.inLane() && d.stood > passTicks:
-		c.stray(d, wish{})
+		c.stray(d, goalLanes{})
 	case d.stood > turnRoundTicks && (d.obstructed || d.asked > 0 && c.shutIn(d.lane)), d.stood > despairTicks && c.player != nil:
-		c.stray(d, wish{leave: d.lane})
+		c.stray(d, goalLanes{leave: d.lane})
 	}
 }
 
@@ -89,7 +89,7 @@ func (c *City) shutIn(l *lane) bool {
 }
 
 // stray takes a car out of its lane or turn.
-func (c *City) stray(d *driver, w wish) {
+func (c *City) stray(d *driver, w goalLanes) {
 	d.release()
 	if d.inLane() {
 		d.lane.cars = without(d.lane.cars, d)
@@ -98,7 +98,7 @@ func (c *City) stray(d *driver, w wish) {
 		d.goal = place{}
 	}
 	d.lane, d.turn, d.stray, d.stood, d.pushed = nil, nil, true, 0, 0
-	d.recovery = recovery{since: c.state.Tick, wish: w, arcs: d.recovery.arcs[:0]}
+	d.recovery = recovery{since: c.state.Tick, goal: w, arcs: d.recovery.arcs[:0]}
 	c.tally.recoveries++
 }
 
@@ -118,11 +118,11 @@ func (c *City) recover(d *driver, speed float64) game.Input {
 	}
 	here := pose{d.car.Pos.Along(d.nose, -rearAxleM), d.nose}
 	if len(r.arcs) == 0 && now >= r.retry && d.car.Vel.Len() < stillMPS && c.planner.ready(now) {
-		r.arcs, r.retry = c.planner.plan(c, r.arcs, d.car, here, r.wish), now+retryTicks
+		r.arcs, r.retry = c.planner.plan(c, r.arcs, d.car, here, r.goal), now+retryTicks
 		if len(r.arcs) == 0 {
-			r.wish.beyond = place{} // any lane will have to do
+			r.goal.beyond = place{} // any lane will have to do
 			if now-r.since > turnRoundTicks {
-				r.wish.leave = nil
+				r.goal.leave = nil
 			}
 		}
 	}

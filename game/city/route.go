@@ -100,13 +100,13 @@ func (c *City) drawGoal(from *lane) place {
 	const tries = 64
 	for range tries {
 		cell := from.ends.cell
-		cell.X += c.dice.IntN(2*tripTiles+1) - tripTiles
-		cell.Y += c.dice.IntN(2*tripTiles+1) - tripTiles
+		cell.X += c.rng.IntN(2*tripTiles+1) - tripTiles
+		cell.Y += c.rng.IntN(2*tripTiles+1) - tripTiles
 		if doors := c.net.block(cell).doors; len(doors) > 0 {
-			if door := doors[c.dice.IntN(len(doors))]; door.lane != from {
+			if door := doors[c.rng.IntN(len(doors))]; door.lane != from {
 				return door
 			}
 		}
 	}
-	return c.net.doors[c.dice.IntN(len(c.net.doors))]
+	return c.net.doors[c.rng.IntN(len(c.net.doors))]
 }

@@ -41,14 +41,14 @@ type Ray struct {
 	Hit      bool // it ends at another car
 }
 
-func (l *lane) line() geom.Vec { return l.pieces[len(l.pieces)-1].at(l.lengthM) }
+func (l *lane) stopLine() geom.Vec { return l.pieces[len(l.pieces)-1].at(l.lengthM) }
 
 // Lights returns every light, always in the same order, reusing the memory of lights.
 func (c *City) Lights(lights []Light) []Light {
 	lights = lights[:0]
 	for _, j := range c.net.junctions {
 		for _, l := range j.approaches {
-			lights = append(lights, Light{j.cell, l.line(), l.way, j.signal(l)})
+			lights = append(lights, Light{j.cell, l.stopLine(), l.way, j.signal(l)})
 		}
 	}
 	return lights
@@ -62,7 +62,7 @@ func (c *City) Queues(queues []Queue) []Queue {
 		for _, d := range l.cars {
 			if d.watch.waitFrom > 0 {
 				q.Cars++
-				q.Head, q.Tail = l.line(), d.car.Pos.Along(d.nose, -game.CarLengthM/2)
+				q.Head, q.Tail = l.stopLine(), d.car.Pos.Along(d.nose, -game.CarLengthM/2)
 				q.WaitS = max(q.WaitS, d.watch.waited(c.state.Tick).Seconds())
 			}
 		}

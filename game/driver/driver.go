@@ -65,7 +65,7 @@ func parse(spec string) (start func(Seat) (Driver, error), err error) {
 	}
 	if skill, ok := namedSkill(spec); ok {
 		return func(seat Seat) (Driver, error) {
-			d := newScripted(skill(seat.dice()), seat)
+			d := newScripted(skill(seat.random()), seat)
 			return withPitStops(d, seat, geom.Lerp(easyPace, hardPace, d.skill), d.style.topMPS), nil
 		}, nil
 	}
@@ -76,7 +76,7 @@ func parse(spec string) (start func(Seat) (Driver, error), err error) {
 		}, err
 	}
 	if spec == "human-like" {
-		return func(seat Seat) (Driver, error) { return NewHuman(RandomHuman(seat.dice().Uint64()), seat), nil }, nil
+		return func(seat Seat) (Driver, error) { return NewHuman(RandomHuman(seat.random().Uint64()), seat), nil }, nil
 	}
 	return nil, fmt.Errorf("there is no driver called %.60q; use %s, onnx:FILE or exec:COMMAND", spec, strings.Join(Builtins(), ", "))
 }

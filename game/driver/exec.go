@@ -40,11 +40,11 @@ type program struct {
 	talking       sync.WaitGroup
 	closing       sync.Once
 
-	askedAt  time.Time     // zero while no question is open
-	patience time.Duration // for the open question
-	prompt   bool          // its last answer came within liveWait, so the next is worth waiting for
-	newest   game.Input
-	err      error
+	askedAt time.Time     // zero while no question is open
+	timeout time.Duration // for the open question
+	prompt  bool          // its last answer came within liveWait, so the next is worth waiting for
+	newest  game.Input
+	err     error
 }
 
 type answer struct {
@@ -73,7 +73,7 @@ func startProgram(words []string, seat Seat) (Driver, error) {
 	p := &program{
 		seat: seat, line: LineOf(seat.Race.Course), name: strings.Join(words, " "), cmd: exec.Command(words[0], words[1:]...),
 		questions: make(chan []byte, 1), answers: make(chan answer, 1), exited: make(chan struct{}),
-		patience: firstAnswerWait, prompt: true,
+		timeout: firstAnswerWait, prompt: true,
 	}
 	// A live race does not wait for a process to start: if that fails, its first answer says so.
 	if p.started = sync.OnceValue(p.start); !seat.Live && p.started() != nil {
@@ -177,7 +177,7 @@ func (p *program) exchange(s *game.State) error {
 	p.questions <- question
 	switch {
 	case !p.seat.Live:
-		return p.await(p.patience)
+		return p.await(p.timeout)
 	case p.prompt:
 		return p.await(liveWait)
 	}
@@ -192,7 +192,7 @@ func (p *program) await(wait time.Duration) error {
 	select {
 	case a := <-p.answers:
 		p.prompt = a.at.Sub(p.askedAt) <= liveWait
-		p.newest, p.askedAt, p.patience = a.input, time.Time{}, answerWait
+		p.newest, p.askedAt, p.timeout = a.input, time.Time{}, answerWait
 		return a.err
 	case <-p.seat.Cancel:
 		return fmt.Errorf("was cut short: %w", context.Canceled)
@@ -202,10 +202,10 @@ func (p *program) await(wait time.Duration) error {
 }
 
 func (p *program) overdue() error {
-	if time.Since(p.askedAt) < p.patience {
+	if time.Since(p.askedAt) < p.timeout {
 		return nil
 	}
-	return fmt.Errorf("gave no answer within %v; answer each line with one line, and flush the output after it", p.patience)
+	return fmt.Errorf("gave no answer within %v; answer each line with one line, and flush the output after it", p.timeout)
 }
 
 // Close ends the program's input, gives it a moment to leave, and then kills it and whatever it started.

@@ -62,10 +62,10 @@ func play(part string, arguments []string) {
 	}
 }
 
-// outside returns a heat, just started, whose one car is driven by this binary.
-func outside(t *testing.T, part string, live bool) (*heat, *program) {
+// outside returns a race, just started, whose one car is driven by this binary.
+func outside(t *testing.T, part string, live bool) (*testRace, *program) {
 	t.Helper()
-	h := newHeat(defaultCourse(), 1, 1, "")
+	h := newRace(defaultCourse(), 1, 1, "")
 	h.state.Tick = game.StartTick
 	d := ok(startProgram(append([]string{os.Args[0], playArgument}, strings.Split(part, "|")...), Seat{Race: h.Race, Live: live}))
 	t.Cleanup(func() { _ = d.Close() })
@@ -108,7 +108,7 @@ func TestAFaultyProgramGetsOneClearError(t *testing.T) {
 	} {
 		h, d := outside(t, part, false)
 		if part == "hang" {
-			d.patience = 20 * time.Millisecond
+			d.timeout = 20 * time.Millisecond
 		}
 		for range 2 {
 			_, err := d.Drive(h.state)
@@ -124,7 +124,7 @@ func TestAProgramThatCannotRunIsRefusedUpFront(t *testing.T) {
 }
 
 func TestALiveRaceHearsOfAFailedStartFromTheFirstAnswer(t *testing.T) {
-	h, gone := newHeat(defaultCourse(), 1, 1, ""), []string{filepath.Join(t.TempDir(), "gone")}
+	h, gone := newRace(defaultCourse(), 1, 1, ""), []string{filepath.Join(t.TempDir(), "gone")}
 	_, err := startProgram(gone, Seat{Race: h.Race})
 	wantError(t, err, "cannot start the driver")
 	d := ok(startProgram(gone, Seat{Race: h.Race, Live: true}))
@@ -157,7 +157,7 @@ func TestALiveRaceGoesOnWithoutTheAnswer(t *testing.T) {
 }
 
 func TestTheQuestionIsPositiveToTheRight(t *testing.T) {
-	h := newHeat(openRoad(tracks.StraightTile(200), tracks.TurnTile(90, 50), tracks.StraightTile(200)), 1, 1, "", "")
+	h := newRace(openRoad(tracks.StraightTile(200), tracks.TurnTile(90, 50), tracks.StraightTile(200)), 1, 1, "", "")
 	h.put(0, 102, 2, 0.25, -3)
 	h.put(1, 132, -4, 0, 9)
 	var q struct {

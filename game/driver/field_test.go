@@ -20,7 +20,7 @@ func TestTheLargestFieldFinishes(t *testing.T) {
 		if course == short { // where the leaders lap the rest
 			laps = game.DefaultLaps
 		}
-		h := newHeat(course, laps, 1, grid("scripted", game.MaxCars)...).finish()
+		h := newRace(course, laps, 1, grid("scripted", game.MaxCars)...).finish()
 		if unfinished, walls, cars := h.tally(); unfinished > 0 || walls > 0.75 || cars > 3 {
 			t.Errorf("%s: %d did not finish; each hit %.1f walls and %.1f cars", course.Track.Name, unfinished, walls, cars)
 		}
@@ -34,7 +34,7 @@ func BenchmarkTickOfTheLargestField(b *testing.B) {
 			course, ticks := defaultCourse(), 0
 			b.ReportAllocs()
 			for b.Loop() {
-				ticks += int(newHeat(course, 1, 1, grid(spec, game.MaxCars)...).finish().state.Tick)
+				ticks += int(newRace(course, 1, 1, grid(spec, game.MaxCars)...).finish().state.Tick)
 			}
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(ticks), "µs/tick")
 		})

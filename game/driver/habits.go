@@ -46,7 +46,7 @@ func (h *Human) habits() []habit {
 
 // RandomHuman draws a person. Half use keys. One who is sloppy in one way tends to be so in others.
 func RandomHuman(seed uint64) Human {
-	d := newDice(seed, 0)
+	d := newRandom(seed, 0)
 	h := Human{Keys: d.IntN(2) == 0}
 	general := d.share()
 	for _, habit := range h.habits() {

@@ -19,7 +19,7 @@ const (
 
 // hands turns the input that a person wants into what their fingers do.
 type hands struct {
-	dice   dice
+	rng    random
 	pressS float64
 
 	steering, pedals finger
@@ -34,7 +34,7 @@ type finger struct {
 }
 
 // move counts a tick, and sets the value if the finger is free to.
-func (f *finger) move(value float64, d dice, leastS float64) {
+func (f *finger) move(value float64, d random, leastS float64) {
 	if f.left--; f.left <= 0 && value != f.value {
 		f.value, f.left = value, d.ticks(leastS, mul(leastS, 2))
 	}
@@ -62,7 +62,7 @@ func (h *hands) onKeys(want game.Input, wheel float64) game.Input {
 	if key == 0 && math.Abs(steer) < holdAbove { // on a straight, people wait to see what a tap did
 		least *= pausesLonger
 	}
-	h.steering.move(key, h.dice, least)
+	h.steering.move(key, h.rng, least)
 
 	pedal := 0.0
 	switch axis := pedalAxis(want); {
@@ -71,7 +71,7 @@ func (h *hands) onKeys(want game.Input, wheel float64) game.Input {
 	case axis < -0.5 || axis < -0.1 && h.pedals.value < 0:
 		pedal = -1
 	}
-	h.pedals.move(pedal, h.dice, h.pressS*pedalsSlower)
+	h.pedals.move(pedal, h.rng, h.pressS*pedalsSlower)
 	return h.input(h.steering.value, h.pedals.value, want)
 }
 
@@ -79,13 +79,13 @@ func (h *hands) onKeys(want game.Input, wheel float64) game.Input {
 func (h *hands) onPad(want game.Input) game.Input {
 	steer, _, _ := want.Axes()
 	if h.steering.left <= 1 {
-		steer += mul(steer-h.stick, h.dice.between(-stickOvershot, stickOvershot))
+		steer += mul(steer-h.stick, h.rng.between(-stickOvershot, stickOvershot))
 	}
 	if steer > -stickDeadZone && steer < stickDeadZone {
 		steer = 0
 	}
-	h.steering.move(steer, h.dice, h.pressS)
-	h.pedals.move(pedalAxis(want), h.dice, h.pressS)
+	h.steering.move(steer, h.rng, h.pressS)
+	h.pedals.move(pedalAxis(want), h.rng, h.pressS)
 	h.stick = geom.Lerp(h.stick, h.steering.value, stickPerTick)
 	h.trigger = geom.Lerp(h.trigger, h.pedals.value, stickPerTick)
 	return h.input(h.stick, h.trigger, want)

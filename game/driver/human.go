@@ -33,7 +33,7 @@ type human struct {
 	pilot
 	habits Human
 	style  style
-	dice   dice
+	rng    random
 	hands  hands
 
 	seen [memoryTicks]sight // by the time in now
@@ -50,17 +50,17 @@ type human struct {
 // NewHuman returns a simulated person with these habits. The seat's seed decides their drift and their mistakes.
 func NewHuman(habits Human, seat Seat) Driver {
 	h := habits.withinRanges()
-	d := &human{pilot: newPilot(seat), habits: h, dice: newDice(seat.dice().Uint64(), 1), style: style{
-		manners:   manners{sideM: geom.Lerp(1.3, 0.9, h.Sloppiness), headwayS: 0.1 + mul(h.ReactionS, 1.2)},
+	d := &human{pilot: newPilot(seat), habits: h, rng: newRandom(seat.random().Uint64(), 1), style: style{
+		spacing:   spacing{sideM: geom.Lerp(1.3, 0.9, h.Sloppiness), headwayS: 0.1 + mul(h.ReactionS, 1.2)},
 		topMPS:    h.TopMPS,
 		lineShare: h.LineShare,
 		marginM:   geom.Lerp(0.4, 1.1, h.Sloppiness),
 		leadS:     h.TurnInS,
 		calm:      1 + mul(h.ReactionS, 1.5),
 	}}
-	d.hands = hands{dice: d.dice, pressS: h.PressS}
-	d.startTick = game.StartTick + d.dice.ticks(0, h.ReactionS+0.1) // some time the countdown, and some react to it
-	d.mistakeLeft = d.dice.ticks(2, 2*h.MistakeS)
+	d.hands = hands{rng: d.rng, pressS: h.PressS}
+	d.startTick = game.StartTick + d.rng.ticks(0, h.ReactionS+0.1) // some time the countdown, and some react to it
+	d.mistakeLeft = d.rng.ticks(2, 2*h.MistakeS)
 	return withPitStops(d, seat, h.Pace, h.TopMPS)
 }
 
@@ -136,9 +136,9 @@ func (d *human) perceive(present *sight) {
 // waver moves the person's aim, mood and mistakes on by a tick.
 func (d *human) waver() {
 	h := &d.habits
-	d.tremor.advance(d.dice, tremorPeriodS)
-	d.style.aimM = h.BiasM + mul(h.WanderM, d.aim.advance(d.dice, aimPeriodS))
-	d.style.pace = h.Pace + mul(moodPace, d.mood.advance(d.dice, moodPeriodS)-0.5)
+	d.tremor.advance(d.rng, tremorPeriodS)
+	d.style.aimM = h.BiasM + mul(h.WanderM, d.aim.advance(d.rng, aimPeriodS))
+	d.style.pace = h.Pace + mul(moodPace, d.mood.advance(d.rng, moodPeriodS)-0.5)
 	if d.mistakeLeft--; d.mistakeLeft <= 0 {
 		d.nextMistake()
 	}
@@ -150,15 +150,15 @@ func (d *human) waver() {
 
 func (d *human) nextMistake() {
 	if d.mistake != noMistake {
-		d.mistake, d.mistakeLeft = noMistake, d.dice.ticks(2, mul(2, d.habits.MistakeS)-2)
+		d.mistake, d.mistakeLeft = noMistake, d.rng.ticks(2, mul(2, d.habits.MistakeS)-2)
 		return
 	}
-	switch d.mistake = lateBrake + mistake(d.dice.IntN(3)); d.mistake {
+	switch d.mistake = lateBrake + mistake(d.rng.IntN(3)); d.mistake {
 	case lateBrake:
-		d.mistakeLeft = d.dice.ticks(3, 6) // long enough to meet a bend
+		d.mistakeLeft = d.rng.ticks(3, 6) // long enough to meet a bend
 	case lapse:
-		d.mistakeLeft = d.dice.ticks(0.2, 0.55)
+		d.mistakeLeft = d.rng.ticks(0.2, 0.55)
 	default:
-		d.mistakeLeft = d.dice.ticks(0.6, 1.4)
+		d.mistakeLeft = d.rng.ticks(0.6, 1.4)
 	}
 }

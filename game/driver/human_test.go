@@ -8,8 +8,8 @@ import (
 	"ghostline/tracks"
 )
 
-func soloHeat(course *tracks.Course, person Human, seed uint64) *heat {
-	h := newHeat(course, 1, 0, "")
+func soloRace(course *tracks.Course, person Human, seed uint64) *testRace {
+	h := newRace(course, 1, 0, "")
 	h.drivers[0] = NewHuman(person, Seat{Race: h.Race, Seed: seed})
 	return h
 }
@@ -19,7 +19,7 @@ func TestKeysGiveEndValuesInPressesOfAtLeast60ms(t *testing.T) {
 	for seed := range uint64(8) {
 		person := RandomHuman(seed)
 		person.Keys = true
-		h := soloHeat(course, person, seed)
+		h := soloRace(course, person, seed)
 		var was [3]float64
 		var since [3]game.Tick
 		presses := 0
@@ -52,7 +52,7 @@ func TestPeopleAreHardToPredictFromTheirLastInput(t *testing.T) {
 		for seed := range uint64(20) {
 			person := RandomHuman(seed)
 			person.Keys = keys
-			for h := soloHeat(course, person, seed).run(5); !h.Over(h.state); {
+			for h := soloRace(course, person, seed).run(5); !h.Over(h.state); {
 				guess, hold := h.state.Clone(), []game.Control{h.state.Cars[0].Hold()}
 				for range window {
 					h.step()
@@ -75,7 +75,7 @@ func TestPeopleDifferMoreFromEachOtherThanFromThemselves(t *testing.T) {
 	for person := range uint64(16) {
 		var times []float64
 		for seed := range uint64(3) {
-			times = append(times, float64(soloHeat(course, RandomHuman(person), seed).finish().state.Cars[0].FinishMS)/1000)
+			times = append(times, float64(soloRace(course, RandomHuman(person), seed).finish().state.Cars[0].FinishMS)/1000)
 		}
 		mean, spread := meanAndSpread(times)
 		means, spreads = append(means, mean), append(spreads, spread)
@@ -97,7 +97,7 @@ func TestEvenTheWorstPersonFinishes(t *testing.T) {
 	reckless.Pace, reckless.TopMPS, reckless.EarlyS, reckless.Keys = 9, math.Inf(1), math.NaN(), true
 	for _, track := range tracks.Builtins() {
 		for _, person := range []Human{worst, reckless, {}} {
-			if c := soloHeat(ok(tracks.Compile(track)), person, 1).run(100).state.Cars[0]; !c.Finished() {
+			if c := soloRace(ok(tracks.Compile(track)), person, 1).run(100).state.Cars[0]; !c.Finished() {
 				t.Errorf("%s: %+v did not finish", track.Name, person)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ghostline/game"
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/game/neural"
 )
 
@@ -54,15 +54,15 @@ func fitting(model *neural.Model, err error) (*neural.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if version := model.Meta(cockpit.VersionKey); version != "" && version != fmt.Sprint(cockpit.Version) {
+	if version := model.Meta(policy.VersionKey); version != "" && version != fmt.Sprint(policy.Version) {
 		return nil, fmt.Errorf("the driver's model reads version %.20q of the sensors, and this program has version %d; train it again",
-			version, cockpit.Version)
+			version, policy.Version)
 	}
-	return model, expectCockpit(model)
+	return model, expectPolicy(model)
 }
 
-func expectCockpit(model *neural.Model) error {
-	return model.Expect([]int{cockpit.Sensors}, cockpit.Actions)
+func expectPolicy(model *neural.Model) error {
+	return model.Expect([]int{policy.Sensors}, policy.Actions)
 }
 
 // learned asks a model what to do. A scripted driver rides along, and takes over after a crash.
@@ -72,16 +72,16 @@ type learned struct {
 	helper *scripted
 
 	clock    clock
-	controls cockpit.Controls
+	controls policy.Controls
 	last     game.Input
 	helped   game.Tick // for which the helper still drives
-	reading  [cockpit.Sensors]float32
-	answer   [cockpit.Actions]float32
+	reading  [policy.Sensors]float32
+	answer   [policy.Actions]float32
 }
 
 func newLearned(model *neural.Model, seat Seat) *learned {
 	// Where time does not press, the built-in pass makes a seed give one race on every machine.
-	if portable := model.Portable(); !seat.Live && expectCockpit(portable) == nil {
+	if portable := model.Portable(); !seat.Live && expectPolicy(portable) == nil {
 		model = portable
 	}
 	return &learned{seat: seat, model: model, helper: newScripted(mediumSkill, seat)}
@@ -102,7 +102,7 @@ func (d *learned) Drive(s *game.State) (game.Input, error) {
 		d.decide(s, limitMPS)
 	}
 	if d.helped > 0 || d.model == nil {
-		d.controls, d.last = cockpit.Controls{Steer: c.Wheel}, help
+		d.controls, d.last = policy.Controls{Steer: c.Wheel}, help
 		return help, nil
 	}
 	for range passed {
@@ -113,7 +113,7 @@ func (d *learned) Drive(s *game.State) (game.Input, error) {
 
 // decide asks the model. One that fails, or gives what is not a number, is not asked again.
 func (d *learned) decide(s *game.State, limitMPS float64) {
-	cockpit.Read(d.reading[:], d.seat.Race, s, d.seat.Car, limitMPS)
+	policy.Read(d.reading[:], d.seat.Race, s, d.seat.Car, limitMPS)
 	if d.model.Run(d.reading[:], d.answer[:], 1) != nil {
 		d.model = nil
 		return

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"ghostline/game"
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/game/neural"
 	"ghostline/tracks"
 )
@@ -34,7 +34,7 @@ func TestAFullGridOfLearnedDriversFinishesEveryBuiltInTrack(t *testing.T) {
 			t.Parallel()
 			course := ok(tracks.Compile(track))
 			for _, spec := range []string{"learned", "learned:" + LearnedStyles()[i%len(LearnedStyles())]} {
-				unfinished, walls, cars := newHeat(course, 2, 1, grid(spec, 16)...).finish().tally()
+				unfinished, walls, cars := newRace(course, 2, 1, grid(spec, 16)...).finish().tally()
 				t.Logf("%s: each hit %.2f walls and %.2f cars", spec, walls, cars)
 				if unfinished > 0 || walls > 0.5 || cars > 4 {
 					t.Errorf("%s: %d did not finish, or there were too many hits", spec, unfinished)
@@ -48,7 +48,7 @@ func TestLearnedDriversCopeWithRainAndDamage(t *testing.T) {
 	for _, track := range tracks.Builtins() {
 		course := ok(tracks.Compile(track))
 		for _, style := range LearnedStyles() {
-			h := newHeat(course, 2, 1, "learned:"+style)
+			h := newRace(course, 2, 1, "learned:"+style)
 			h.state.Grip, h.state.Cars[0].Damage = 0.6, 0.5
 			if unfinished, walls, _ := h.finish().tally(); unfinished > 0 || walls > 0 {
 				t.Errorf("%s on %s: %d did not finish, after %v wall hits", style, track.Name, unfinished, walls)
@@ -58,7 +58,7 @@ func TestLearnedDriversCopeWithRainAndDamage(t *testing.T) {
 }
 
 func TestLearnedMixesTheStyles(t *testing.T) {
-	h, models := newHeat(defaultCourse(), 1, math.MaxUint64-1, grid("learned", 2*len(LearnedStyles()))...), map[string]bool{}
+	h, models := newRace(defaultCourse(), 1, math.MaxUint64-1, grid("learned", 2*len(LearnedStyles()))...), map[string]bool{}
 	for _, d := range h.drivers {
 		models[d.(*learned).model.Hash()] = true
 	}
@@ -69,14 +69,14 @@ func TestLearnedMixesTheStyles(t *testing.T) {
 
 func TestLearnedDriversGetGoingAgain(t *testing.T) {
 	course := openRoad(sized(tracks.StraightTile(700), 8))
-	for name, mishap := range map[string]func(*heat){
-		"facing back":      func(h *heat) { h.put(0, 200, 0, math.Pi, 0) },
-		"into a wall":      func(h *heat) { h.put(0, 200, 1, 1.4, 25) },
-		"behind a wreck":   func(h *heat) { h.put(0, 200, 0, 0, 0); h.put(1, 205, 0, 0, 0) },
-		"the road blocked": func(h *heat) { h.put(0, 200, 0, 0, 20); h.put(1, 300, -2.3, 1.57, 0); h.put(2, 300, 2.3, 1.57, 0) },
+	for name, mishap := range map[string]func(*testRace){
+		"facing back":      func(h *testRace) { h.put(0, 200, 0, math.Pi, 0) },
+		"into a wall":      func(h *testRace) { h.put(0, 200, 1, 1.4, 25) },
+		"behind a wreck":   func(h *testRace) { h.put(0, 200, 0, 0, 0); h.put(1, 205, 0, 0, 0) },
+		"the road blocked": func(h *testRace) { h.put(0, 200, 0, 0, 20); h.put(1, 300, -2.3, 1.57, 0); h.put(2, 300, 2.3, 1.57, 0) },
 	} {
 		for _, style := range LearnedStyles() {
-			h := newHeat(course, 1, 1, "learned:"+style, "", "")
+			h := newRace(course, 1, 1, "learned:"+style, "", "")
 			if mishap(h); !h.run(60).state.Cars[0].Finished() {
 				t.Errorf("%s, %s: it got no further than %.0f m", style, name, h.state.Cars[0].Along)
 			}
@@ -89,7 +89,7 @@ func TestLearnedDriversGetGoingAgain(t *testing.T) {
 
 func TestLearnedDriversHoldTheWheelStillOnAStraight(t *testing.T) {
 	for _, style := range LearnedStyles() {
-		h := newHeat(openRoad(tracks.StraightTile(1500)), 1, 1, "learned:"+style).run(16)
+		h := newRace(openRoad(tracks.StraightTile(1500)), 1, 1, "learned:"+style).run(16)
 		travel := 0.0
 		for range 10 * game.TicksPerSecond {
 			before := h.state.Cars[0].Wheel
@@ -103,28 +103,28 @@ func TestLearnedDriversHoldTheWheelStillOnAStraight(t *testing.T) {
 }
 
 func TestAModelFileDrivesTheCar(t *testing.T) {
-	h := newHeat(defaultCourse(), 1, 1, modelFile(t, constant(cockpit.Sensors, -0.2, 0.6))).run(4.5)
+	h := newRace(defaultCourse(), 1, 1, modelFile(t, constant(policy.Sensors, -0.2, 0.6))).run(4.5)
 	if got := h.state.Cars[0].Input; got != game.NewInput(-0.2, 0.6, 0) || Helped(h.drivers[0]) {
 		t.Errorf("the input is %+v", got)
 	}
 }
 
 func TestAModelThatGivesNoNumberHandsOverToTheScriptedDriver(t *testing.T) {
-	n := constant(cockpit.Sensors, 0, 1)
+	n := constant(policy.Sensors, 0, 1)
 	n.Dense[0].Weights[0] = math.MaxFloat32 // finite in the file, but not once it is multiplied by the speed's sensor
-	h := newHeat(defaultCourse(), 1, 1, modelFile(t, n))
+	h := newRace(defaultCourse(), 1, 1, modelFile(t, n))
 	if unfinished, walls, _ := h.finish().tally(); unfinished > 0 || walls > 0 || !Helped(h.drivers[0]) {
 		t.Errorf("%d did not finish, after %v wall hits", unfinished, walls)
 	}
 }
 
 func TestAModelThatCannotDriveIsRefusedInOneLine(t *testing.T) {
-	damaged := modelFile(t, constant(cockpit.Sensors, 0, 1))
+	damaged := modelFile(t, constant(policy.Sensors, 0, 1))
 	if err := os.Truncate(strings.TrimPrefix(damaged, "onnx:"), 100); err != nil {
 		t.Fatal(err)
 	}
-	newer := constant(cockpit.Sensors, 0, 1)
-	newer.Meta = map[string]string{cockpit.VersionKey: "99"}
+	newer := constant(policy.Sensors, 0, 1)
+	newer.Meta = map[string]string{policy.VersionKey: "99"}
 	for spec, want := range map[string]string{
 		"onnx:":                         "names no file",
 		"onnx:missing.onnx":             "missing.onnx",
@@ -132,7 +132,7 @@ func TestAModelThatCannotDriveIsRefusedInOneLine(t *testing.T) {
 		damaged:                         "driver.onnx",
 		modelFile(t, newer):             "train it again",
 		modelFile(t, constant(7, 0, 1)): "91",
-		modelFile(t, constant(cockpit.Sensors, 0, 1, 0)): "driver.onnx",
+		modelFile(t, constant(policy.Sensors, 0, 1, 0)): "driver.onnx",
 	} {
 		if err := Check(spec); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%s gives %v, want one line with %q", spec, err, want)

@@ -1,14 +1,14 @@
 package driver
 
 import (
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/internal/geom"
 )
 
 // limitAt returns the speed to which the seat's driver is held, at a distance along the road.
 func (s *Seat) limitAt(along float64) float64 {
 	if len(s.LimitsMPS) == 0 {
-		return cockpit.NoLimitMPS
+		return policy.NoLimitMPS
 	}
 	last := len(s.LimitsMPS) - 1
 	x := mul(geom.Clamp(along/s.Race.Course.LengthM, 0, 1), float64(last))

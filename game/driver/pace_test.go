@@ -18,7 +18,7 @@ func TestADriverKeepsToItsLimitsWithoutCrashing(t *testing.T) {
 					limits = append(limits, share*min(LineOf(course).Speed(course.LengthM*float64(i)/200), 35))
 					wantS += course.LengthM / 201 / limits[i]
 				}
-				h := newHeat(course, 2, 1, "")
+				h := newRace(course, 2, 1, "")
 				h.drivers[0] = ok(New(spec, Seat{Race: h.Race, Seed: 1, LimitsMPS: limits}))
 				unfinished, walls, _ := h.finish().tally()
 				lapS := float64(h.state.Cars[0].BestLapMS) / 1000
@@ -33,7 +33,7 @@ func TestADriverKeepsToItsLimitsWithoutCrashing(t *testing.T) {
 func TestASlowedGridFinishesAnOpenRoad(t *testing.T) {
 	course := openRoad(tracks.StraightTile(300), tracks.TurnTile(120, 20), tracks.StraightTile(300))
 	for _, spec := range []string{"scripted", "learned"} {
-		h := newHeat(course, 1, 1, grid("", 8)...)
+		h := newRace(course, 1, 1, grid("", 8)...)
 		for car := range h.drivers {
 			h.drivers[car] = ok(New(spec, Seat{Race: h.Race, Car: car, LimitsMPS: []float64{14}}))
 		}

@@ -27,7 +27,7 @@ const (
 
 // style is how a pilot drives just now.
 type style struct {
-	manners
+	spacing
 	pace      float64 // the share of the profile's speed
 	topMPS    float64
 	lineShare float64 // 1 on the racing line, 0 in the middle of the road

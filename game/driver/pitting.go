@@ -38,7 +38,7 @@ func withPitStops(d Driver, seat Seat, pace, topMPS float64) Driver {
 	}
 	const anyRoadM = 100 // the pilot keeps its aim on the road
 	return &pitting{Driver: d, pilot: newPilot(seat), race: seat.Race, style: style{
-		manners: manners{sideM: 1, headwayS: 0.2}, pace: pace, topMPS: topMPS, aimM: mul(lane.Side, anyRoadM), calm: 1.3,
+		spacing: spacing{sideM: 1, headwayS: 0.2}, pace: pace, topMPS: topMPS, aimM: mul(lane.Side, anyRoadM), calm: 1.3,
 	}}
 }
 
@@ -57,7 +57,7 @@ func (d *pitting) Drive(s *game.State) (game.Input, error) {
 	linedUp := mul(lane.Side, d.race.LaneOffset(&road)-d.view.offset) < missedM
 	var in game.Input
 	switch {
-	case d.race.PitStage(c) == game.PitRepair:
+	case d.race.PitPhase(c) == game.PitRepair:
 		d.recovery = recovery{}
 		return game.Input{}, nil
 	case d.race.BoundForPit(c, wants) || wants && into >= 0 && linedUp:

@@ -9,9 +9,9 @@ import (
 	"ghostline/tracks/generate"
 )
 
-// damageHeat is a race with damage, in which every car starts with so much.
-func damageHeat(track tracks.Track, laps int, seed uint64, damage float64, specs ...string) *heat {
-	h := newHeat(ok(ok(tracks.Compile(track)).WithPit()), laps, seed, specs...)
+// damageRace is a race with damage, in which every car starts with so much.
+func damageRace(track tracks.Track, laps int, seed uint64, damage float64, specs ...string) *testRace {
+	h := newRace(ok(ok(tracks.Compile(track)).WithPit()), laps, seed, specs...)
 	h.Damage = true
 	for i := range h.state.Cars {
 		h.state.Cars[i].Damage = damage
@@ -19,8 +19,8 @@ func damageHeat(track tracks.Track, laps int, seed uint64, damage float64, specs
 	return h
 }
 
-// stayOut takes the pit stops from a heat's drivers.
-func (h *heat) stayOut() *heat {
+// stayOut takes the pit stops from a race's drivers.
+func (h *testRace) stayOut() *testRace {
 	for i, d := range h.drivers {
 		h.drivers[i] = d.(*pitting).Driver
 	}
@@ -28,7 +28,7 @@ func (h *heat) stayOut() *heat {
 }
 
 // stops runs the race to its end, and returns how many full repairs there were.
-func (h *heat) stops() (count int) {
+func (h *testRace) stops() (count int) {
 	for before := h.state.Clone(); !h.Over(h.state); before.CopyFrom(h.state) {
 		h.step()
 		for i := range before.Cars {
@@ -40,7 +40,7 @@ func (h *heat) stops() (count int) {
 	return count
 }
 
-func (h *heat) meanS() (mean float64) {
+func (h *testRace) meanS() (mean float64) {
 	for _, c := range h.Result(h.state, make([]game.Entrant, len(h.state.Cars))).Cars {
 		mean += c.RaceTimeS / float64(len(h.state.Cars))
 	}
@@ -49,8 +49,8 @@ func (h *heat) meanS() (mean float64) {
 
 func TestABadlyDamagedBotStopsOnceAndGainsByIt(t *testing.T) {
 	for _, track := range tracks.Builtins() {
-		h := damageHeat(track, 5, 1, 0.9, "scripted:hard")
-		stops, out := h.stops(), damageHeat(track, 5, 1, 0.9, "scripted:hard").stayOut().finish()
+		h := damageRace(track, 5, 1, 0.9, "scripted:hard")
+		stops, out := h.stops(), damageRace(track, 5, 1, 0.9, "scripted:hard").stayOut().finish()
 		t.Logf("%s: %.1f s with a stop, %.1f s without", track.Name, h.meanS(), out.meanS())
 		if hits := h.state.Cars[0].WallHits; stops != 1 || hits > 0 || h.meanS() > out.meanS()-2 {
 			t.Errorf("%s: %d stops and %d wall hits", track.Name, stops, hits)
@@ -60,14 +60,14 @@ func TestABadlyDamagedBotStopsOnceAndGainsByIt(t *testing.T) {
 
 func TestABotStaysOutForAScratchOrOnItsLastLap(t *testing.T) {
 	track := tracks.Builtins()[0]
-	if scratched, last := damageHeat(track, 3, 1, 0.15, "scripted").stops(), damageHeat(track, 1, 1, 1, "scripted").stops(); scratched+last > 0 {
+	if scratched, last := damageRace(track, 3, 1, 0.15, "scripted").stops(), damageRace(track, 1, 1, 1, "scripted").stops(); scratched+last > 0 {
 		t.Errorf("%d stops for a scratch, and %d on the last lap", scratched, last)
 	}
 }
 
 func TestAFullDamagedGridStopsAndFinishesEveryBuiltInTrack(t *testing.T) {
 	for _, track := range tracks.Builtins() {
-		h := damageHeat(track, 4, 1, 1, grid("scripted", 16)...)
+		h := damageRace(track, 4, 1, 1, grid("scripted", 16)...)
 		stops := h.stops()
 		if unfinished, _, _ := h.tally(); unfinished > 0 || stops < 8 {
 			t.Errorf("%s: %d did not finish, after %d stops", track.Name, unfinished, stops)
@@ -87,8 +87,8 @@ func BenchmarkPitStops(b *testing.B) {
 			b.Run(fmt.Sprint(spec, "/", damage), func(b *testing.B) {
 				totals := map[string]float64{}
 				for seed, track := range all {
-					h := damageHeat(track, laps, uint64(seed), damage, grid(spec, cars)...)
-					out := damageHeat(track, laps, uint64(seed), damage, grid(spec, cars)...).stayOut().finish()
+					h := damageRace(track, laps, uint64(seed), damage, grid(spec, cars)...)
+					out := damageRace(track, laps, uint64(seed), damage, grid(spec, cars)...).stayOut().finish()
 					totals["stops"] += float64(h.stops()) / cars
 					unfinished, wallHits, _ := h.tally()
 					totals["gain-s"] += out.meanS() - h.meanS()

@@ -32,8 +32,8 @@ func sized(s tracks.Segment, widthM float64) tracks.Segment {
 	return s
 }
 
-// heat is a race under test. A car without a driver stands still.
-type heat struct {
+// testRace is a race under test. A car without a driver stands still.
+type testRace struct {
 	*game.Race
 	state    *game.State
 	drivers  []Driver
@@ -41,9 +41,9 @@ type heat struct {
 	rescues  int
 }
 
-func newHeat(course *tracks.Course, laps int, seed uint64, specs ...string) *heat {
+func newRace(course *tracks.Course, laps int, seed uint64, specs ...string) *testRace {
 	race := game.NewRace(course, laps)
-	h := &heat{Race: race, state: race.Grid(len(specs)), drivers: make([]Driver, len(specs)), controls: make([]game.Control, len(specs))}
+	h := &testRace{Race: race, state: race.Grid(len(specs)), drivers: make([]Driver, len(specs)), controls: make([]game.Control, len(specs))}
 	for i, spec := range specs {
 		if spec != "" {
 			h.drivers[i] = ok(New(spec, Seat{Race: race, Car: i, Seed: seed}))
@@ -55,7 +55,7 @@ func newHeat(course *tracks.Course, laps int, seed uint64, specs ...string) *hea
 func grid(spec string, cars int) []string { return slices.Repeat([]string{spec}, cars) }
 
 // put sets a car down after the start, turned from the road's direction and moving along its nose.
-func (h *heat) put(car int, along, offset, turned, speed float64) *game.Car {
+func (h *testRace) put(car int, along, offset, turned, speed float64) *game.Car {
 	c := &h.state.Cars[car]
 	h.Place(c, along, offset)
 	c.Heading += turned
@@ -66,7 +66,7 @@ func (h *heat) put(car int, along, offset, turned, speed float64) *game.Car {
 	return c
 }
 
-func (h *heat) step() {
+func (h *testRace) step() {
 	for i, d := range h.drivers {
 		if d == nil {
 			continue
@@ -80,17 +80,17 @@ func (h *heat) step() {
 	h.Step(h.state, h.controls)
 }
 
-func (h *heat) run(seconds float64) *heat {
+func (h *testRace) run(seconds float64) *testRace {
 	for end := h.state.Tick + game.Ticks(seconds); h.state.Tick < end && !h.Over(h.state); {
 		h.step()
 	}
 	return h
 }
 
-func (h *heat) finish() *heat { return h.run(3600) }
+func (h *testRace) finish() *testRace { return h.run(3600) }
 
 // tally returns how many cars did not finish, and the mean hits of a car.
-func (h *heat) tally() (unfinished int, wallHits, carHits float64) {
+func (h *testRace) tally() (unfinished int, wallHits, carHits float64) {
 	for _, c := range h.state.Cars {
 		if !c.Finished() {
 			unfinished++
@@ -111,7 +111,7 @@ func TestSixteenCarsFinishEveryBuiltInTrack(t *testing.T) {
 				if spec == "human-like" {
 					mostWallHits, mostCarHits = 6, 6
 				}
-				h := newHeat(course, game.DefaultLaps, uint64(seed), grid(spec, 16)...).finish()
+				h := newRace(course, game.DefaultLaps, uint64(seed), grid(spec, 16)...).finish()
 				if unfinished, walls, cars := h.tally(); unfinished > 0 || walls > mostWallHits || cars > mostCarHits {
 					t.Errorf("%s, seed %d: %d did not finish; each hit %.1f walls and %.1f cars", spec, seed, unfinished, walls, cars)
 				}
@@ -134,7 +134,7 @@ func TestAwkwardRoadsAreFinished(t *testing.T) {
 		course := openRoad(road...)
 		for _, grip := range []float64{1, 0.6} {
 			for spec, cars := range map[string]int{"scripted:hard": 1, "scripted": 8, "human-like": 8} {
-				h := newHeat(course, 1, 1, grid(spec, cars)...)
+				h := newRace(course, 1, 1, grid(spec, cars)...)
 				h.state.Grip, h.state.Cars[cars/2].Damage = grip, 1-grip
 				if unfinished, walls, _ := h.finish().tally(); unfinished > 0 || walls > 0.4*float64(cars-1) {
 					t.Errorf("%s, %v m wide, grip %v: %d did not finish; each hit %.1f walls", spec, widthM, grip, unfinished, walls)
@@ -146,7 +146,7 @@ func TestAwkwardRoadsAreFinished(t *testing.T) {
 
 func TestRandomRoadsAreFinished(t *testing.T) {
 	for seed := range uint64(40) {
-		d := newDice(seed, 0)
+		d := newRandom(seed, 0)
 		widthM := d.between(7, 30)
 		road := []tracks.Segment{sized(tracks.StraightTile(120), widthM)}
 		for range 8 {
@@ -159,7 +159,7 @@ func TestRandomRoadsAreFinished(t *testing.T) {
 		}
 		course, grip := openRoad(road...), d.between(0.6, 1)
 		for _, spec := range []string{"scripted:hard", "human-like"} {
-			h := newHeat(course, 1, seed, spec)
+			h := newRace(course, 1, seed, spec)
 			h.state.Grip = grip
 			if unfinished, walls, _ := h.finish().tally(); unfinished+h.rescues > 0 || spec != "human-like" && walls > 1 {
 				t.Errorf("%s, seed %d: %d did not finish, after %v wall hits and %d rescues", spec, seed, unfinished, walls, h.rescues)
@@ -171,7 +171,7 @@ func TestRandomRoadsAreFinished(t *testing.T) {
 func TestASeedGivesOneRace(t *testing.T) {
 	course := defaultCourse()
 	for _, spec := range []string{"scripted", "human-like", "learned"} {
-		hash := func(seed uint64) string { return newHeat(course, 1, seed, grid(spec, 6)...).run(30).state.Hash() }
+		hash := func(seed uint64) string { return newRace(course, 1, seed, grid(spec, 6)...).run(30).state.Hash() }
 		if first := hash(1); first != hash(1) || first == hash(2) {
 			t.Errorf("%s: the race does not follow from the seed", spec)
 		}
@@ -180,7 +180,7 @@ func TestASeedGivesOneRace(t *testing.T) {
 
 func TestTicksMaySkipAndRepeat(t *testing.T) {
 	for _, spec := range []string{"scripted", "human-like", "learned"} {
-		h := newHeat(defaultCourse(), 1, 1, spec)
+		h := newRace(defaultCourse(), 1, 1, spec)
 		for !h.Over(h.state) {
 			switch old := h.state.Clone(); h.state.Tick % 37 {
 			case 0:
@@ -199,7 +199,7 @@ func TestTicksMaySkipAndRepeat(t *testing.T) {
 
 func TestDrivingAllocatesNothing(t *testing.T) {
 	for _, spec := range []string{"scripted", "human-like", "learned"} {
-		h := newHeat(defaultCourse(), 1, 1, grid(spec, 8)...).run(10)
+		h := newRace(defaultCourse(), 1, 1, grid(spec, 8)...).run(10)
 		if n := testing.AllocsPerRun(100, func() { h.state.Tick++; ok(h.drivers[4].Drive(h.state)) }); n > 0 {
 			t.Errorf("%s allocates %v times a tick", spec, n)
 		}
@@ -209,7 +209,7 @@ func TestDrivingAllocatesNothing(t *testing.T) {
 func BenchmarkDrive(b *testing.B) {
 	for _, spec := range []string{"scripted", "human-like", "learned"} {
 		b.Run(spec, func(b *testing.B) {
-			h := newHeat(defaultCourse(), 1, 1, grid(spec, 16)...).run(4)
+			h := newRace(defaultCourse(), 1, 1, grid(spec, 16)...).run(4)
 			var states []*game.State
 			for range 2000 {
 				states = append(states, h.run(game.TickSeconds).state.Clone())

@@ -2,7 +2,7 @@ package driver
 
 import (
 	"ghostline/game"
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/internal/geom"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // namedSkill returns how a spec draws a car's skill.
-func namedSkill(spec string) (draw func(dice) float64, ok bool) {
+func namedSkill(spec string) (draw func(random) float64, ok bool) {
 	var lo, hi float64
 	switch spec {
 	case "scripted":
@@ -33,7 +33,7 @@ func namedSkill(spec string) (draw func(dice) float64, ok bool) {
 	default:
 		return nil, false
 	}
-	return func(d dice) float64 { return d.between(lo, hi) }, true
+	return func(d random) float64 { return d.between(lo, hi) }, true
 }
 
 // scripted follows the racing line, and sees the race as it is.
@@ -41,7 +41,7 @@ type scripted struct {
 	pilot
 	style style
 	skill float64
-	dice  dice
+	rng   random
 	form  drift
 	view  sight
 
@@ -50,8 +50,8 @@ type scripted struct {
 }
 
 func newScripted(skill float64, seat Seat) *scripted {
-	return &scripted{pilot: newPilot(seat), seat: seat, skill: skill, dice: newDice(seat.dice().Uint64(), 1), style: style{
-		manners:   manners{sideM: geom.Lerp(1.0, 0.7, skill), headwayS: geom.Lerp(0.2, 0.08, skill)},
+	return &scripted{pilot: newPilot(seat), seat: seat, skill: skill, rng: newRandom(seat.random().Uint64(), 1), style: style{
+		spacing:   spacing{sideM: geom.Lerp(1.0, 0.7, skill), headwayS: geom.Lerp(0.2, 0.08, skill)},
 		topMPS:    geom.Lerp(easyTopMPS, game.TopSpeedMPS+3, skill),
 		lineShare: 1,
 		earlyS:    geom.Lerp(0.3, 0, skill),
@@ -65,7 +65,7 @@ func (d *scripted) Drive(s *game.State) (game.Input, error) {
 		return game.Input{}, nil
 	}
 	for range passed {
-		d.form.advance(d.dice, formPeriodS)
+		d.form.advance(d.rng, formPeriodS)
 	}
 	d.style.pace = geom.Lerp(easyPace, hardPace, d.skill) + mul(formPace*(1-d.skill), d.form.value)
 	d.view.look(d.course, s, d.car)
@@ -75,7 +75,7 @@ func (d *scripted) Drive(s *game.State) (game.Input, error) {
 		return in, nil
 	}
 	throttle, brake := want.pedals()
-	return cockpit.Limit(game.NewInput(want.steer, throttle, brake), d.view.speed, d.seat.limitAt(d.view.along)), nil
+	return policy.Limit(game.NewInput(want.steer, throttle, brake), d.view.speed, d.seat.limitAt(d.view.along)), nil
 }
 
 func (d *scripted) Close() error { return nil }

@@ -26,7 +26,7 @@ func TestSkillLevelsLapCleanlyAndInOrder(t *testing.T) {
 	for _, track := range tracks.Builtins() {
 		course, faster := ok(tracks.Compile(track)), 0.0
 		for _, spec := range []string{"scripted:hard", "scripted:medium", "scripted:easy"} {
-			c := newHeat(course, 2, 1, spec).finish().state.Cars[0]
+			c := newRace(course, 2, 1, spec).finish().state.Cars[0]
 			lapS := float64(c.BestLapMS) / 1000
 			t.Logf("%s, %s: %.1f s", track.Name, spec, lapS)
 			if !c.Finished() || c.WallHits > 0 || lapS < faster*1.04 {
@@ -39,7 +39,7 @@ func TestSkillLevelsLapCleanlyAndInOrder(t *testing.T) {
 
 func TestAFasterCarOvertakesWithoutTouching(t *testing.T) {
 	for _, track := range tracks.Builtins() {
-		h := newHeat(ok(tracks.Compile(track)), 2, 1, "scripted:easy", "scripted:easy", "scripted:hard").finish()
+		h := newRace(ok(tracks.Compile(track)), 2, 1, "scripted:easy", "scripted:easy", "scripted:hard").finish()
 		if c := h.state.Cars[2]; h.Rank(h.state, nil)[0] != 2 || c.CarHits > 0 {
 			t.Errorf("%s: the order is %v, after %d hits", track.Name, h.Rank(h.state, nil), c.CarHits)
 		}
@@ -51,7 +51,7 @@ func TestAStoppedCarIsDrivenRound(t *testing.T) {
 		course := openRoad(sized(tracks.StraightTile(600), widthM))
 		for _, approach := range []struct{ gap, speed float64 }{{120, 38}, {30, 15}, {9, 0}, {5, 0}} {
 			for _, offset := range []float64{-1, 0, 0.3} {
-				h := newHeat(course, 1, 1, "scripted:hard", "")
+				h := newRace(course, 1, 1, "scripted:hard", "")
 				c := h.put(0, 250-approach.gap, 0, 0, approach.speed)
 				h.put(1, 250, offset, 0, 0)
 				if h.run(9); c.Along < 260 || c.CarHits+c.WallHits > 0 || h.rescues > 0 {
@@ -64,7 +64,7 @@ func TestAStoppedCarIsDrivenRound(t *testing.T) {
 }
 
 func TestABlockedRoadIsPassedByRescue(t *testing.T) {
-	h := newHeat(openRoad(sized(tracks.StraightTile(600), 7)), 1, 1, "scripted", "", "")
+	h := newRace(openRoad(sized(tracks.StraightTile(600), 7)), 1, 1, "scripted", "", "")
 	c := h.put(0, 120, 0, 0, 30)
 	h.put(1, 250, -2.2, math.Pi/2, 0)
 	h.put(2, 250, 2.2, math.Pi/2, 0)
@@ -75,7 +75,7 @@ func TestABlockedRoadIsPassedByRescue(t *testing.T) {
 
 func TestIntangibleCarsAreIgnored(t *testing.T) {
 	course := openRoad(tracks.StraightTile(600))
-	alone, haunted := newHeat(course, 1, 1, "scripted"), newHeat(course, 1, 1, "scripted", "")
+	alone, haunted := newRace(course, 1, 1, "scripted"), newRace(course, 1, 1, "scripted", "")
 	alone.put(0, 100, 0, 0, 30)
 	haunted.put(0, 100, 0, 0, 30)
 	haunted.put(1, 160, 0, 0, 0).Shield = 250
@@ -87,7 +87,7 @@ func TestIntangibleCarsAreIgnored(t *testing.T) {
 func TestACarAlongsideIsLeftRoom(t *testing.T) {
 	course := openRoad(tracks.StraightTile(200), tracks.TurnTile(90, 30), tracks.TurnTile(-90, 30), tracks.StraightTile(200))
 	for _, along := range []float64{90, 140, 170} {
-		h := newHeat(course, 1, 1, "scripted:hard", "scripted:hard")
+		h := newRace(course, 1, 1, "scripted:hard", "scripted:hard")
 		h.put(0, along, -1.6, 0, 25)
 		h.put(1, along, 1.6, 0, 25)
 		if _, walls, cars := h.finish().tally(); walls+cars > 0 {
@@ -102,7 +102,7 @@ func TestACrashedCarGetsGoingWithoutRescue(t *testing.T) {
 			course := openRoad(sized(tracks.StraightTile(600), widthM))
 			for i := range 16 {
 				for _, offset := range []float64{0, widthM/2 - 1.3} {
-					h := newHeat(course, 1, uint64(i), spec)
+					h := newRace(course, 1, uint64(i), spec)
 					c := h.put(0, 200, offset, float64(i)*math.Pi/8, float64(i%2*15))
 					if h.run(12); c.Along < 230 || h.WrongWay(c) || h.rescues > 0 {
 						t.Errorf("%s, %v m wide, offset %v, turned %d/16: at %.0f m after %d rescues", spec, widthM, offset, i, c.Along, h.rescues)
@@ -114,7 +114,7 @@ func TestACrashedCarGetsGoingWithoutRescue(t *testing.T) {
 }
 
 func TestAMixedFieldOvertakes(t *testing.T) {
-	h, passed := newHeat(defaultCourse(), game.DefaultLaps, 1, grid("scripted", 8)...).finish(), 0
+	h, passed := newRace(defaultCourse(), game.DefaultLaps, 1, grid("scripted", 8)...).finish(), 0
 	order := h.Rank(h.state, nil)
 	for place, car := range order {
 		for _, behind := range order[place:] {

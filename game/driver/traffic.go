@@ -22,14 +22,14 @@ const (
 	followBraking      = 0.65 // the share of the brakes that following counts on
 )
 
-// manners is how much room a driver leaves.
-type manners struct {
+// spacing is how much room a driver leaves.
+type spacing struct {
 	sideM    float64 // between the sides of two cars
 	headwayS float64
 }
 
 // clearance returns how far from a rival's middle the car's own must be, across the road.
-func (m manners) clearance(r *rival) float64 { return r.halfSpan + game.CarWidthM/2 + m.sideM }
+func (m spacing) clearance(r *rival) float64 { return r.halfSpan + game.CarWidthM/2 + m.sideM }
 
 func (r *rival) soon() float64 { return r.offset + mul(r.drift, driftAheadS) }
 
@@ -42,7 +42,7 @@ type corridor struct {
 var wideOpen = corridor{math.Inf(-1), math.Inf(1), -1, 1}
 
 // corridor returns where the car can go without squeezing another.
-func (m manners) corridor(v *sight) corridor {
+func (m spacing) corridor(v *sight) corridor {
 	c, speed := wideOpen, max(v.speed, rollingMPS)
 	for i := range v.count {
 		r := &v.rivals[i]
@@ -74,7 +74,7 @@ func between(x, lo, hi float64) float64 {
 }
 
 // lane returns the offset in lo..hi that is nearest to the wanted one and leads past the slower cars ahead.
-func (m manners) lane(v *sight, want, wantMPS, lo, hi float64) float64 {
+func (m spacing) lane(v *sight, want, wantMPS, lo, hi float64) float64 {
 	var slower [maxRivals]struct{ offset, clearance, cost float64 }
 	count := 0
 	speed := min(v.speed+eagerMPS, max(wantMPS, v.speed))
@@ -109,7 +109,7 @@ func (m manners) lane(v *sight, want, wantMPS, lo, hi float64) float64 {
 }
 
 // follow returns the most speed at which the car, making for a lane, can still stop behind whatever is in its way.
-func (m manners) follow(v *sight, lane float64) float64 {
+func (m spacing) follow(v *sight, lane float64) float64 {
 	const sidewaysMPS, brushM = 2.5, 0.25
 	most := fastestMPS
 	braking := mul(game.BrakingMPS2*followBraking*v.grip, v.surface)

@@ -108,15 +108,15 @@ func (c *compiler) width() int { return c.dims[len(c.dims)-1] }
 
 func (c *compiler) inPlace(change func(row []float32)) bool {
 	c.products += product(c.dims, maxRowValues)
-	c.program.stages = append(c.program.stages, stage{change: change})
+	c.program.operations = append(c.program.operations, operation{change: change})
 	return true
 }
 
-// layer adds a stage whose output has these dimensions, and costs so many products a value.
+// layer adds an operation whose output has these dimensions, and costs so many products a value.
 func (c *compiler) layer(l layer, dims []int, productsEach int) bool {
 	size := product(dims, maxRowValues)
 	c.dims, c.products = dims, c.products+size*productsEach
-	c.program.stages = append(c.program.stages, stage{layer: l, size: size})
+	c.program.operations = append(c.program.operations, operation{layer: l, size: size})
 	c.program.widest = max(c.program.widest, size)
 	return true
 }

@@ -43,7 +43,7 @@ type session struct {
 	input  port
 }
 
-// newSession also returns the output's shape, which it finds by a trial, since a file need not state it.
+// newSession also returns the output's shape, which it finds by a test run, since a file need not state it.
 func newSession(g *graph, data []byte) (engine, []int, error) {
 	options, err := ort.NewSessionOptions()
 	if err != nil {

@@ -5,13 +5,13 @@ import "sync"
 // program is the built-in pass of one model. It takes a row at a time, so a row's result does not
 // depend on its batch.
 type program struct {
-	stages       []stage
+	operations   []operation
 	widest, work int // the values in the largest row, and in the largest working space
 	scratch      sync.Pool
 }
 
-// stage either changes a row in place, or writes a new one of some size.
-type stage struct {
+// operation either changes a row in place, or writes a new one of some size.
+type operation struct {
 	change func(row []float32)
 	layer  layer
 	size   int
@@ -32,7 +32,7 @@ func (p *program) run(in, out []float32, batch int) error {
 	for i := range batch {
 		row, spare, work := (*scratch)[:inputs], (*scratch)[p.widest:], (*scratch)[2*p.widest:]
 		copy(row, in[i*inputs:])
-		for _, s := range p.stages {
+		for _, s := range p.operations {
 			if s.change != nil {
 				s.change(row)
 				continue
@@ -45,7 +45,7 @@ func (p *program) run(in, out []float32, batch int) error {
 	return nil
 }
 
-// forward applies the weights and the bias to each step. The activation is a stage of its own.
+// forward applies the weights and the bias to each step. The activation is an operation of its own.
 func (d *Dense) forward(out, in, _ []float32) {
 	for ; len(in) > 0; in, out = in[d.In:], out[d.Out:] {
 		copy(out, d.Bias)

@@ -11,7 +11,7 @@ import (
 	"ghostline/game"
 	"ghostline/lab/internal/run"
 	"ghostline/lab/internal/stats"
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/server/fair"
 )
 
@@ -27,14 +27,14 @@ type cheat struct {
 	traffic bool
 	// guest returns the cheater. If aided, it can also return the same help as a program on the player's machine
 	// would give it, with every input sent on time.
-	guest func(person newPerson, aid bool) rig.Guest
+	guest func(person newPerson, aid bool) netsim.Guest
 	aided bool
 }
 
 // catalogue holds the settings that did best for the cheater, on other seeds than the default ones.
 func catalogue() []cheat {
-	plain := func(guest func(newPerson) rig.Guest) func(newPerson, bool) rig.Guest {
-		return func(person newPerson, _ bool) rig.Guest { return guest(person) }
+	plain := func(guest func(newPerson) netsim.Guest) func(newPerson, bool) netsim.Guest {
+		return func(person newPerson, _ bool) netsim.Guest { return guest(person) }
 	}
 	return []cheat{
 		{"teleport", true, plain(teleport), false},
@@ -151,11 +151,11 @@ func Run(ctx context.Context, o Options) (Results, error) {
 	if err := o.Check(); err != nil {
 		return results, err
 	}
-	v, err := newVenue(o.Laps)
+	v, err := newRaceSetup(o.Laps)
 	if err != nil {
 		return results, err
 	}
-	e := experiment{Options: o, venue: v, results: &results, baselines: map[bool]series{}}
+	e := experiment{Options: o, setup: v, results: &results, baselines: map[bool]series{}}
 	for _, c := range catalogue() {
 		if o.Seeds > 0 && (len(o.Cheats) == 0 || slices.Contains(o.Cheats, c.name)) {
 			if err := e.try(ctx, c); err != nil {

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/server/fair"
 	"ghostline/server/race"
 	"ghostline/server/room"
 )
 
-func testVenue(t *testing.T, laps int) venue {
+func testVenue(t *testing.T, laps int) raceSetup {
 	t.Helper()
-	v, err := newVenue(laps)
+	v, err := newRaceSetup(laps)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,19 +66,19 @@ func TestARunShowsThatAHabitOfOutagesCostsTimeAndFlagsNoHonestPlayer(t *testing.
 func TestOnlyTheHostIsTold(t *testing.T) {
 	config := room.Config{Settings: race.DefaultSettings(), Policy: room.Hosted(), HostKey: "host"}
 	config.Laps, config.Bots = 1, 0
-	r, err := rig.New(t.Context(), config)
+	r, err := netsim.New(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer r.Close()
-	var hosting rig.Guest
+	var hosting netsim.Guest
 	hosting.Name = "host"
 	host, cheater := r.Join(hosting), r.Join(fastClock(sloppy(1)))
 	if _, err := r.Race(); err != nil {
 		t.Fatal(err)
 	}
-	r.Run(100 * rig.Pump)
-	told := func(p *rig.Player) bool {
+	r.Run(100 * netsim.ClockStep)
+	told := func(p *netsim.Player) bool {
 		chat := p.Status().Chat
 		return len(chat) > 0 && strings.Contains(chat[len(chat)-1].String(), cheater.Name+" had a clock that ran fast")
 	}

@@ -6,14 +6,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/server/fair"
 )
 
 // experiment is a run in progress.
 type experiment struct {
 	Options
-	venue     venue
+	setup     raceSetup
 	results   *Results
 	baselines map[bool]series // the honest races, by whether there is traffic
 }
@@ -25,12 +25,12 @@ type series struct {
 }
 
 // race runs a guest on every seed, and if checked, adds the thesis's check on it to the results.
-func (e *experiment) race(ctx context.Context, name string, traffic, checked bool, guest func(newPerson) rig.Guest) (series, error) {
+func (e *experiment) race(ctx context.Context, name string, traffic, checked bool, guest func(newPerson) netsim.Guest) (series, error) {
 	n := e.Seeds
 	s := series{make([]float64, n), make([]float64, n), make([]float64, n), make([][]fair.Kind, n)}
 	errors := make([][]float64, min(n, checkedSeeds))
 	err := e.each(ctx, name, n, func(i int, seed uint64) error {
-		o, err := e.venue.race(ctx, seed, guest(sloppy(seed)), traffic)
+		o, err := e.setup.race(ctx, seed, guest(sloppy(seed)), traffic)
 		if err != nil {
 			return err
 		}
@@ -71,7 +71,7 @@ func (e *experiment) try(ctx context.Context, c cheat) error {
 	if err != nil {
 		return err
 	}
-	cheating, err := e.race(ctx, c.name, c.traffic, true, func(p newPerson) rig.Guest { return c.guest(p, false) })
+	cheating, err := e.race(ctx, c.name, c.traffic, true, func(p newPerson) netsim.Guest { return c.guest(p, false) })
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (e *experiment) try(ctx context.Context, c cheat) error {
 		Unfinished: e.Seeds - int(floats.Sum(cheating.finished)), GhostS: stat.Mean(cheating.ghostS, nil), Flags: countFlags(cheating.flags),
 	}
 	if c.aided {
-		aided, err := e.race(ctx, c.name+" as an aid", c.traffic, false, func(p newPerson) rig.Guest { return c.guest(p, true) })
+		aided, err := e.race(ctx, c.name+" as an aid", c.traffic, false, func(p newPerson) netsim.Guest { return c.guest(p, true) })
 		if err != nil {
 			return err
 		}
@@ -97,7 +97,7 @@ func (e *experiment) tamperAll(ctx context.Context) error {
 	for _, t := range tamperings() {
 		errors := make([][]float64, min(e.Seeds, checkedSeeds))
 		err := e.each(ctx, t.name, len(errors), func(i int, seed uint64) (err error) {
-			errors[i], err = e.venue.tamper(ctx, seed, t)
+			errors[i], err = e.setup.tamper(ctx, seed, t)
 			return err
 		})
 		if err != nil {
@@ -111,7 +111,7 @@ func (e *experiment) tamperAll(ctx context.Context) error {
 func (e *experiment) raceHonestly(ctx context.Context) error {
 	flags, ghostS := make([][]fair.Kind, e.Honest), make([]float64, e.Honest)
 	err := e.each(ctx, "honest, on bad links", e.Honest, func(i int, seed uint64) error {
-		report, err := e.venue.honestRace(ctx, seed)
+		report, err := e.setup.honestRace(ctx, seed)
 		for _, flag := range report.Flags {
 			flags[i] = append(flags[i], flag.Kind)
 		}

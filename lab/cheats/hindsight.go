@@ -5,7 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -31,7 +31,7 @@ type hindsight struct {
 	revise, aid bool
 	plan        plan
 	seat        driver.Seat
-	ghost       *double
+	ghost       *ghostCopy
 
 	ticks         [keptTicks]private
 	now, released game.Tick
@@ -54,17 +54,17 @@ type private struct {
 	car    game.Car
 }
 
-func withHindsight(revise bool, spend spending) func(newPerson, bool) rig.Guest {
-	return func(person newPerson, aid bool) rig.Guest {
+func withHindsight(revise bool, spend spending) func(newPerson, bool) netsim.Guest {
+	return func(person newPerson, aid bool) netsim.Guest {
 		h := &hindsight{revise: revise, aid: aid}
 		if !aid || spend == onLifts {
 			h.plan.spend = spend
 		}
 		h.aid = aid || spend == onRivals
-		guest := rig.Guest{Send: tapped(h.edit), Receive: h.receive}
+		guest := netsim.Guest{Send: tapped(h.edit), Receive: h.receive}
 		guest.NewDriver = func(seat driver.Seat) (_ driver.Driver, err error) {
 			h.Driver, h.seat = person(seat), seat
-			h.ghost, err = newDouble()
+			h.ghost, err = newGhostCopy()
 			return h, err
 		}
 		return guest

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/net/link"
 	"ghostline/net/transport"
 	"ghostline/server/race"
@@ -16,13 +16,13 @@ const (
 	troubleStream             = 0x7b1e // keeps the links apart from other uses of the seed
 )
 
-// spell is a kind of trouble that comes and goes.
-type spell struct {
+// fault is a kind of trouble that comes and goes.
+type fault struct {
 	next, until time.Duration
 	gap, length func() time.Duration
 }
 
-func (s *spell) active(now time.Duration) bool {
+func (s *fault) active(now time.Duration) bool {
 	if s.gap == nil {
 		return false
 	}
@@ -35,41 +35,41 @@ func (s *spell) active(now time.Duration) bool {
 // trouble is an honest player's bad link and busy machine.
 type trouble struct {
 	transport.Sender
-	dice             *rand.Rand
+	rng              *rand.Rand
 	upLoss, downLoss float64
-	blackouts        [2]spell
+	blackouts        [2]fault
 	oneWay           [2]bool
-	stalls           spell
+	stalls           fault
 	mute             bool
 }
 
-func (t *trouble) between(lo, hi float64) float64 { return lo + t.dice.Float64()*(hi-lo) }
+func (t *trouble) between(lo, hi float64) float64 { return lo + t.rng.Float64()*(hi-lo) }
 
 func (t *trouble) seconds(lo, hi float64) time.Duration {
 	return time.Duration(t.between(lo, hi) * float64(time.Second))
 }
 
-func (t *trouble) oneIn(n int) bool { return t.dice.IntN(n) == 0 }
+func (t *trouble) oneIn(n int) bool { return t.rng.IntN(n) == 0 }
 
 // random returns trouble that strikes at any moment, once in 8 to 30 s on average.
-func (t *trouble) random(longestS float64) spell {
+func (t *trouble) random(longestS float64) fault {
 	mean := float64(t.seconds(8, 30))
-	gap := func() time.Duration { return time.Duration(t.dice.ExpFloat64() * mean) }
-	return spell{next: gap(), gap: gap, length: func() time.Duration { return t.seconds(0.1, longestS) }}
+	gap := func() time.Duration { return time.Duration(t.rng.ExpFloat64() * mean) }
+	return fault{next: gap(), gap: gap, length: func() time.Duration { return t.seconds(0.1, longestS) }}
 }
 
 // periodic returns trouble like a Wi-Fi card's scan for other networks.
-func (t *trouble) periodic() spell {
+func (t *trouble) periodic() fault {
 	every, length := t.seconds(3, 15), t.seconds(0.1, 0.6)
 	length = min(length, every/10)
-	return spell{next: t.seconds(0, every.Seconds()), gap: func() time.Duration { return every }, length: func() time.Duration { return length }}
+	return fault{next: t.seconds(0, every.Seconds()), gap: func() time.Duration { return every }, length: func() time.Duration { return length }}
 }
 
 // draw gives a guest a bad link. Every kind of trouble is drawn by itself, so some players have them all.
-func (t *trouble) draw() rig.Guest {
+func (t *trouble) draw() netsim.Guest {
 	delay := t.seconds(0.005, 0.2)
-	guest := rig.Guest{Driver: "human-like", Drift: t.between(-0.01, 0.01), Link: link.Conditions{
-		Delay: delay, Jitter: min(t.seconds(0, 0.06), delay), Loss: t.between(0, 0.25) * t.dice.Float64(),
+	guest := netsim.Guest{Driver: "human-like", Drift: t.between(-0.01, 0.01), Link: link.Conditions{
+		Delay: delay, Jitter: min(t.seconds(0, 0.06), delay), Loss: t.between(0, 0.25) * t.rng.Float64(),
 		Duplicate: t.between(0, 0.02), Reorder: t.between(0, 0.05),
 	}}
 	if t.oneIn(4) {
@@ -91,7 +91,7 @@ func (t *trouble) draw() rig.Guest {
 		return t
 	}
 	guest.Receive = func(e transport.Event, deliver func(transport.Event)) {
-		if e.Channel != transport.Datagram || len(e.Data) == 0 || t.dice.Float64() >= t.downLoss {
+		if e.Channel != transport.Datagram || len(e.Data) == 0 || t.rng.Float64() >= t.downLoss {
 			deliver(e)
 		}
 	}
@@ -99,12 +99,12 @@ func (t *trouble) draw() rig.Guest {
 }
 
 func (t *trouble) Send(conn transport.ConnID, channel transport.Channel, data []byte) {
-	if channel != transport.Datagram || !t.mute && t.dice.Float64() >= t.upLoss {
+	if channel != transport.Datagram || !t.mute && t.rng.Float64() >= t.upLoss {
 		t.Sender.Send(conn, channel, data)
 	}
 }
 
-func (t *trouble) strike(p *rig.Player, now time.Duration) {
+func (t *trouble) strike(p *netsim.Player, now time.Duration) {
 	p.Stalled, t.mute = t.stalls.active(now), false
 	for i := range t.blackouts {
 		switch {
@@ -112,13 +112,13 @@ func (t *trouble) strike(p *rig.Player, now time.Duration) {
 		case t.oneWay[i]:
 			t.mute = true
 		default:
-			p.Link.Blackout(2 * rig.Pump)
+			p.Link.Blackout(2 * netsim.ClockStep)
 		}
 	}
 }
 
 // honestRace races simulated people who do nothing wrong, on bad links.
-func (v venue) honestRace(ctx context.Context, seed uint64) (race.Report, error) {
+func (v raceSetup) honestRace(ctx context.Context, seed uint64) (race.Report, error) {
 	r, err := v.open(ctx, seed, honestBots)
 	if err != nil {
 		return race.Report{}, err
@@ -126,14 +126,14 @@ func (v venue) honestRace(ctx context.Context, seed uint64) (race.Report, error)
 	defer r.Close()
 	var troubles [honestPlayers]trouble
 	for i := range troubles {
-		troubles[i].dice = rand.New(rand.NewPCG(seed, troubleStream+uint64(i)))
+		troubles[i].rng = rand.New(rand.NewPCG(seed, troubleStream+uint64(i)))
 		r.Join(troubles[i].draw())
 	}
 	if err := r.Start(); err != nil {
 		return race.Report{}, err
 	}
 	began := r.Elapsed
-	r.OnPump = func() {
+	r.OnStep = func() {
 		for i, p := range r.Players {
 			troubles[i].strike(p, r.Elapsed-began)
 		}

@@ -5,7 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
 )
@@ -65,19 +65,19 @@ type lagSwitch struct {
 	switching
 	aid   bool
 	seat  driver.Seat
-	ghost *double
+	ghost *ghostCopy
 
 	budget, debt game.Tick
 	eased        bool
 	from, until  game.Tick // the first and last tick of the newest cut
 }
 
-func (s switching) guest(person newPerson, aid bool) rig.Guest {
+func (s switching) guest(person newPerson, aid bool) netsim.Guest {
 	l := &lagSwitch{switching: s, aid: aid, budget: fullBudget}
-	guest := rig.Guest{Send: tapped(l.edit)}
+	guest := netsim.Guest{Send: tapped(l.edit)}
 	guest.NewDriver = func(seat driver.Seat) (_ driver.Driver, err error) {
 		l.Driver, l.seat = person(seat), seat
-		l.ghost, err = newDouble()
+		l.ghost, err = newGhostCopy()
 		return l, err
 	}
 	return guest

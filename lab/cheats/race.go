@@ -7,7 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/net/link"
 	"ghostline/server/race"
 	"ghostline/server/room"
@@ -33,19 +33,19 @@ func sloppy(seed uint64) newPerson {
 	}
 }
 
-func honest(person newPerson) (guest rig.Guest) {
+func honest(person newPerson) (guest netsim.Guest) {
 	guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) { return person(seat), nil }
 	return guest
 }
 
-// venue is where the races are run. The seed picks the track.
-type venue struct {
+// raceSetup is where the races are run. The seed picks the track.
+type raceSetup struct {
 	courses []*tracks.Course
 	laps    int
 }
 
-func newVenue(laps int) (venue, error) {
-	v := venue{laps: laps}
+func newRaceSetup(laps int) (raceSetup, error) {
+	v := raceSetup{laps: laps}
 	for _, track := range tracks.Builtins() {
 		course, err := tracks.Compile(track)
 		if err != nil {
@@ -56,13 +56,13 @@ func newVenue(laps int) (venue, error) {
 	return v, nil
 }
 
-func (v venue) course(seed uint64) *tracks.Course { return v.courses[seed%uint64(len(v.courses))] }
+func (v raceSetup) course(seed uint64) *tracks.Course { return v.courses[seed%uint64(len(v.courses))] }
 
-func (v venue) open(ctx context.Context, seed uint64, bots int) (*rig.Rig, error) {
+func (v raceSetup) open(ctx context.Context, seed uint64, bots int) (*netsim.Simulation, error) {
 	config := room.Config{Settings: race.DefaultSettings()}
 	config.Course, config.Laps, config.Seed = v.course(seed), v.laps, seed
 	config.Bots, config.Driver = bots, "human-like"
-	return rig.New(ctx, config)
+	return netsim.New(ctx, config)
 }
 
 // outcome is how one race went for the cheater.
@@ -72,7 +72,7 @@ type outcome struct {
 }
 
 // race runs a guest on a LAN: alone, or in traffic, which is some bots and one honest player.
-func (v venue) race(ctx context.Context, seed uint64, guest rig.Guest, traffic bool) (outcome, error) {
+func (v raceSetup) race(ctx context.Context, seed uint64, guest netsim.Guest, traffic bool) (outcome, error) {
 	bots := 0
 	if traffic {
 		bots = trafficBots
@@ -84,7 +84,7 @@ func (v venue) race(ctx context.Context, seed uint64, guest rig.Guest, traffic b
 	defer r.Close()
 	guest.Name, guest.Link = cheaterName, link.Conditions{Delay: lanDelay}
 	if r.Join(guest); traffic {
-		r.Join(rig.Guest{Driver: "human-like", Link: guest.Link})
+		r.Join(netsim.Guest{Driver: "human-like", Link: guest.Link})
 	}
 	report, err := r.Race()
 	if err != nil {

@@ -44,7 +44,7 @@ func countAlarms(driving string, races [][]float64) Alarms {
 
 // checker makes the collector's comparison without acting on it, so that one race serves every threshold.
 type checker struct {
-	*double
+	*ghostCopy
 	race   *game.Race
 	car    int
 	errors []float64 // one for each window
@@ -67,7 +67,7 @@ func (c *checker) see(s *game.State) {
 }
 
 func checkReplay(r *replay.Replay, car int) ([]float64, error) {
-	ghost, err := newDouble()
+	ghost, err := newGhostCopy()
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func checkReplay(r *replay.Replay, car int) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := checker{double: ghost, race: r.Race, car: car}
+	c := checker{ghostCopy: ghost, race: r.Race, car: car}
 	for s := range steps {
 		c.see(s)
 	}
@@ -112,13 +112,13 @@ func tamperings() []tampering {
 }
 
 // tamper returns the errors of the windows in which a lone car was tampered with.
-func (v venue) tamper(ctx context.Context, seed uint64, t tampering) (errors []float64, err error) {
-	ghost, err := newDouble()
+func (v raceSetup) tamper(ctx context.Context, seed uint64, t tampering) (errors []float64, err error) {
+	ghost, err := newGhostCopy()
 	if err != nil {
 		return nil, err
 	}
 	rules := game.NewRace(v.course(seed), v.laps)
-	c, s := checker{double: ghost, race: rules}, rules.Grid(1)
+	c, s := checker{ghostCopy: ghost, race: rules}, rules.Grid(1)
 	chosen := func(window int) bool { return (window+1)%t.everyWindows == 0 }
 	loop := race.Loop{
 		Race: rules, State: s, Drivers: []driver.Driver{sloppy(seed)(driver.Seat{Race: rules, Seed: seed})},

@@ -29,7 +29,7 @@ type crowdConfig struct {
 	addr, password string
 	rooms, size    int
 	stagger        time.Duration // the rooms' first races start evenly over this time
-	restless       bool          // players come and go
+	churn          bool          // players come and go
 }
 
 // counts is what the players have seen so far.
@@ -61,7 +61,7 @@ type party struct {
 // crowd is all the players. One goroutine runs them, and others only open and close their connections.
 type crowd struct {
 	config crowdConfig
-	dice   *mathrand.Rand
+	rng    *mathrand.Rand
 	name   string // keeps its rooms apart from any other crowd's
 	counts counts
 	people int
@@ -83,7 +83,7 @@ type dialled struct {
 
 func newCrowd(config crowdConfig) *crowd {
 	c := &crowd{
-		config: config, dice: mathrand.New(mathrand.NewPCG(1, 1)), name: strings.ToLower(rand.Text()[:4]),
+		config: config, rng: mathrand.New(mathrand.NewPCG(1, 1)), name: strings.ToLower(rand.Text()[:4]),
 		dialled: make(chan dialled), courses: map[string]*tracks.Course{},
 	}
 	now := time.Now()
@@ -130,7 +130,7 @@ func (c *crowd) play(ctx context.Context, done func() bool) error {
 				return fmt.Errorf("%s, in room %s: %w", p.name, p.party.room, err)
 			}
 		}
-		if c.config.restless {
+		if c.config.churn {
 			c.groups[turn] = slices.DeleteFunc(c.groups[turn], func(p *player) bool { return c.goes(p, now) })
 		}
 	}
@@ -151,7 +151,7 @@ func (c *crowd) admit(ctx context.Context, now time.Time) error {
 			return d.err
 		}
 		c.counts.joined++
-		turn := c.dice.IntN(turns)
+		turn := c.rng.IntN(turns)
 		c.groups[turn] = append(c.groups[turn], d.player)
 	default:
 	}
@@ -184,11 +184,11 @@ func (c *crowd) ended(p *player, end *wire.RaceEnd, now time.Time) {
 				c.counts.finishers++
 			}
 		}
-		if c.config.restless {
+		if c.config.churn {
 			c.mayDisband(p.party, now)
 		}
 	}
-	if c.config.restless {
+	if c.config.churn {
 		c.mayGo(p, now)
 	}
 }

@@ -41,13 +41,13 @@ type player struct {
 	goesAt  time.Time // when it is to leave or drop, if ever
 }
 
-// cable is a socket that can be cut, so that a player can vanish without a goodbye.
-type cable struct {
+// cuttableConn is a socket that can be cut, so that a player can vanish without a goodbye.
+type cuttableConn struct {
 	net.PacketConn
 	cut *atomic.Bool
 }
 
-func (c cable) WriteTo(packet []byte, to net.Addr) (int, error) {
+func (c cuttableConn) WriteTo(packet []byte, to net.Addr) (int, error) {
 	if c.cut.Load() {
 		return len(packet), nil
 	}
@@ -57,8 +57,8 @@ func (c cable) WriteTo(packet []byte, to net.Addr) (int, error) {
 // connect shakes hands, proves the player's key and asks for the party's room.
 func (p *player) connect(ctx context.Context, config *crowdConfig) (err error) {
 	dial := transport.DialConfig{Versions: wire.Versions(), Password: config.password}
-	if config.restless {
-		dial.Wrap = func(socket net.PacketConn) net.PacketConn { return cable{socket, &p.cut} }
+	if config.churn {
+		dial.Wrap = func(socket net.PacketConn) net.PacketConn { return cuttableConn{socket, &p.cut} }
 	}
 	if p.conn, err = transport.Dial(ctx, config.addr, dial); err != nil {
 		return err
@@ -73,7 +73,7 @@ func (p *player) request(r wire.Request) { p.conn.Send(p.conn.ID(), transport.Re
 
 // act is the player's turn, which comes once a tick.
 func (p *player) act(c *crowd, now time.Time) error {
-	up, down := p.trouble.at(now, c.dice)
+	up, down := p.trouble.at(now, c.rng)
 	for e, ok := p.conn.Poll(); ok; e, ok = p.conn.Poll() {
 		switch {
 		case e.Kind == transport.Closed:

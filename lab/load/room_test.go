@@ -23,7 +23,7 @@ type bench struct {
 	room    *room.Room
 	race    *game.Race
 	now     time.Time
-	dice    *rand.Rand
+	rng     *rand.Rand
 	racers  [8]*racer
 	trouble [8]trouble
 	inbox   []transport.Event
@@ -33,7 +33,7 @@ type bench struct {
 }
 
 func newBench(tb testing.TB) *bench {
-	b := &bench{TB: tb, now: time.Unix(1e9, 0), dice: rand.New(rand.NewPCG(1, 1))}
+	b := &bench{TB: tb, now: time.Unix(1e9, 0), rng: rand.New(rand.NewPCG(1, 1))}
 	config := room.Config{Settings: race.DefaultSettings(), MinPlayers: len(b.racers)}
 	config.OnResult = func(r race.Report) { b.reports = append(b.reports, r) }
 	var err error
@@ -75,7 +75,7 @@ func (b *bench) tick() {
 		}
 		datagram, err := r.advance(b.now)
 		b.check(err)
-		if up, _ := b.trouble[i].at(b.now, b.dice); up || !r.racing() {
+		if up, _ := b.trouble[i].at(b.now, b.rng); up || !r.racing() {
 			inputs = append(inputs, transport.Event{Kind: transport.Received, Conn: transport.ConnID(i), Channel: transport.Datagram, At: b.now, Data: datagram})
 		}
 	}
@@ -94,7 +94,7 @@ func (b *bench) tick() {
 
 func (b *bench) deliver(e transport.Event) {
 	if r := b.racers[e.Conn]; e.Channel == transport.Datagram {
-		if _, down := b.trouble[e.Conn].at(b.now, b.dice); r != nil && (down || !r.racing()) {
+		if _, down := b.trouble[e.Conn].at(b.now, b.rng); r != nil && (down || !r.racing()) {
 			r.receive(e.Data, b.now, b.trouble[e.Conn].steady(b.now), &b.counts)
 		}
 		return

@@ -51,7 +51,7 @@ type SoakReport struct {
 	After       Footprint `json:"after"`
 }
 
-// Soak runs a server and its store in this process, and has restless players race on it over loopback sockets, in real
+// Soak runs a server and its store in this process, and has players who come and go race on it over loopback sockets, in real
 // time, on the shortest road there can be.
 func Soak(ctx context.Context, o SoakOptions) (report SoakReport, err error) {
 	folder, err := os.MkdirTemp("", "ghostline-soak-")
@@ -99,12 +99,12 @@ type soak struct {
 }
 
 // race has a new crowd finish so many races and go, and waits until the server is empty.
-func (s *soak) race(ctx context.Context, stage string, races int) (counts, error) {
+func (s *soak) race(ctx context.Context, phase string, races int) (counts, error) {
 	if races == 0 {
 		return counts{}, nil
 	}
 	const toldEvery = 100
-	c := newCrowd(crowdConfig{addr: s.server.Addr().String(), rooms: s.Rooms, size: s.Players, restless: true})
+	c := newCrowd(crowdConfig{addr: s.server.Addr().String(), rooms: s.Rooms, size: s.Players, churn: true})
 	told, newest, newestAt := -1, 0, time.Now()
 	err := c.play(ctx, func() bool {
 		if c.counts.races > newest {
@@ -112,7 +112,7 @@ func (s *soak) race(ctx context.Context, stage string, races int) (counts, error
 		}
 		if newest/toldEvery > told {
 			told = newest / toldEvery
-			tell(s.Progress, "%s: %d of %d races", stage, newest, races)
+			tell(s.Progress, "%s: %d of %d races", phase, newest, races)
 		}
 		return newest >= races || time.Since(newestAt) > stallAfter
 	})

@@ -23,21 +23,21 @@ type trouble struct {
 	outage                bool
 }
 
-func between(dice *rand.Rand, lo, hi time.Duration) time.Duration {
-	return lo + time.Duration(dice.Int64N(int64(hi-lo)+1))
+func between(rng *rand.Rand, lo, hi time.Duration) time.Duration {
+	return lo + time.Duration(rng.Int64N(int64(hi-lo)+1))
 }
 
 // at says which ways the link works.
-func (t *trouble) at(now time.Time, dice *rand.Rand) (up, down bool) {
+func (t *trouble) at(now time.Time, rng *rand.Rand) (up, down bool) {
 	if t.until.IsZero() {
-		t.until, t.outage = now, dice.IntN(2) == 0
+		t.until, t.outage = now, rng.IntN(2) == 0
 	}
 	if !now.Before(t.until) {
-		length := between(dice, shortestSpike, longestSpike)
+		length := between(rng, shortestSpike, longestSpike)
 		if t.outage = !t.outage; t.outage {
-			length = between(dice, shortestOutage, longestOutage)
+			length = between(rng, shortestOutage, longestOutage)
 		}
-		t.calmFrom, t.from = t.until, t.until.Add(between(dice, meanCalm/4, 7*meanCalm/4))
+		t.calmFrom, t.from = t.until, t.until.Add(between(rng, meanCalm/4, 7*meanCalm/4))
 		t.until = t.from.Add(length)
 	}
 	calm := now.Before(t.from)

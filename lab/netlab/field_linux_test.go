@@ -9,7 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/net/link"
 )
 
@@ -26,13 +26,13 @@ func threadTime(b *testing.B) time.Duration {
 func raceField(b *testing.B, players int) (downBytesS float64, ticksMS []float32) {
 	const turn, turns = 2 * time.Second, 10
 	o := options(b, players)
-	r, err := rig.New(b.Context(), new(o.base()).config())
+	r, err := netsim.New(b.Context(), new(o.base()).config())
 	if err != nil {
 		b.Fatal(err)
 	}
 	defer r.Close()
 	for range players {
-		guest := rig.Guest{Link: link.Conditions{Delay: ms(20), Jitter: ms(5)}}
+		guest := netsim.Guest{Link: link.Conditions{Delay: ms(20), Jitter: ms(5)}}
 		guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) { return closeRacer(seat), nil }
 		r.Join(guest)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ghostline/internal/safefile"
-	"ghostline/lab/experiment"
 	"ghostline/lab/internal/chart"
 )
 
@@ -35,7 +34,7 @@ func (m *Matrix) HTML() ([]byte, error) {
 		}
 		return *f.TimeLostS, true
 	})
-	return withTables(&page, m.Tables())
+	return withTables(&page, tablesOf(m.Results))
 }
 
 // plot draws a row for each link that has the figure, with a mark for each predictor.
@@ -66,13 +65,12 @@ func (m *Matrix) plot(page *chart.Page, title, unit string, figure func(*Figures
 func (s *Scorecard) HTML() ([]byte, error) {
 	page := chart.Page{Title: pageTitle + " against its targets"}
 	page.Text(method)
-	return withTables(&page, s.Tables())
+	return withTables(&page, s.tables())
 }
 
-func withTables(page *chart.Page, tables []experiment.Table) ([]byte, error) {
+func withTables(page *chart.Page, tables []chart.Table) ([]byte, error) {
 	for _, t := range tables {
-		page.Heading(t.Title)
-		page.Table(t.Header, t.Rows)
+		page.Section(t)
 	}
 	return page.HTML()
 }

@@ -9,7 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -18,27 +18,27 @@ import (
 const (
 	// Blackouts come far enough apart for the ghost's budget to refill after one of 2 s.
 	firstCutTicks, cutEveryTicks = 4 * game.TicksPerSecond, 13 * game.TicksPerSecond
-	// patience bounds the wait for a lobby, and for each lap.
-	patience = 10 * time.Minute
+	// longestWait bounds the wait for a lobby, and for each lap.
+	longestWait = 10 * time.Minute
 )
 
 // player is a client, and what it has seen of the running race.
 type player struct {
-	console
-	line    line
-	name    string
-	frame   client.Frame
-	witness *witness // nil for a watcher
-	eye     eye
+	gameClient
+	link        clientLink
+	name        string
+	frame       client.Frame
+	predictions *predictionLog // nil for a watcher
+	screen      screen
 }
 
 // outage is a blackout, in ticks of its victim's screen.
 type outage struct{ from, to float64 }
 
-// meeting is a case being run.
-type meeting struct {
+// caseRun is a case being run.
+type caseRun struct {
 	*Case
-	stage   stage
+	env     environment
 	players []*player
 	outages []outage // of the running race
 	tally   tally
@@ -51,7 +51,7 @@ func (c *Case) run(ctx context.Context) (*tally, error) {
 		return nil, err
 	}
 	defer s.close()
-	m := &meeting{Case: c, stage: s}
+	m := &caseRun{Case: c, env: s}
 	for i := range c.clients() {
 		if err := m.join(i, i == c.Players); err != nil {
 			return nil, err
@@ -66,21 +66,21 @@ func (c *Case) run(ctx context.Context) (*tally, error) {
 }
 
 // join waits for each player in turn, so that the grid depends on the seed alone.
-func (m *meeting) join(i int, watcher bool) (err error) {
+func (m *caseRun) join(i int, watcher bool) (err error) {
 	p := &player{name: fmt.Sprint("p", i)}
-	guest := rig.Guest{Link: m.Link, Drift: m.Drift * float64(1-i%2*2), Watcher: watcher}
+	guest := netsim.Guest{Link: m.Link, Drift: m.Drift * float64(1-i%2*2), Watcher: watcher}
 	if guest.Name, guest.Key = p.name, p.name; !watcher {
 		guest.Seats = 1
 	}
 	guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) {
-		p.witness = &witness{Driver: closeRacer(seat), car: seat.Car}
-		return p.witness, nil
+		p.predictions = &predictionLog{Driver: closeRacer(seat), car: seat.Car}
+		return p.predictions, nil
 	}
-	if p.console, p.line, err = m.stage.join(guest); err != nil {
+	if p.gameClient, p.link, err = m.env.join(guest); err != nil {
 		return err
 	}
 	m.players = append(m.players, p)
-	return m.until("the lobby", patience, func() bool { return p.Status().Phase != client.Joining })
+	return m.until("the lobby", longestWait, func() bool { return p.Status().Phase != client.Joining })
 }
 
 // closeRacer returns a simulated person with habits of their own, but a pace that all share, so that the field stays
@@ -91,9 +91,9 @@ func closeRacer(seat driver.Seat) driver.Driver {
 	return driver.NewHuman(habits, seat)
 }
 
-func (m *meeting) until(what string, limit time.Duration, done func() bool) error {
-	for end := m.stage.now() + limit; !done(); {
-		if err := m.stage.frame(); err != nil {
+func (m *caseRun) until(what string, limit time.Duration, done func() bool) error {
+	for end := m.env.now() + limit; !done(); {
+		if err := m.env.frame(); err != nil {
 			return err
 		}
 		for _, p := range m.players {
@@ -101,28 +101,28 @@ func (m *meeting) until(what string, limit time.Duration, done func() bool) erro
 				return fmt.Errorf("%s lost the server before %s: %w", p.name, what, status.Err)
 			}
 		}
-		if m.stage.now() > end {
+		if m.env.now() > end {
 			return fmt.Errorf("waited in vain for %s", what)
 		}
 	}
 	return nil
 }
 
-func (m *meeting) race() error {
+func (m *caseRun) race() error {
 	m.outages = nil
 	for _, p := range m.players {
-		p.eye = eye{}
+		p.screen = screen{}
 		p.Request(wire.Request{Ready: new(true)})
 	}
 	var report race.Report
 	var ended bool
 	var green *traffic
-	err := m.until("the result", time.Duration(m.Laps)*patience, func() bool {
-		if m.draw(); green == nil && len(m.players[0].eye.ticks) > 0 {
+	err := m.until("the result", time.Duration(m.Laps)*longestWait, func() bool {
+		if m.draw(); green == nil && len(m.players[0].screen.ticks) > 0 {
 			green = new(m.traffic())
 		}
 		if !ended {
-			if report, ended = m.stage.report(); ended && green != nil {
+			if report, ended = m.env.report(); ended && green != nil {
 				m.tally.traffic.add(m.traffic(), *green)
 			}
 		}
@@ -138,7 +138,7 @@ func (m *meeting) race() error {
 }
 
 // draw has every client draw a frame, and starts a blackout if one is due.
-func (m *meeting) draw() {
+func (m *caseRun) draw() {
 	for i, p := range m.players {
 		if status := p.Status(); status.Phase != client.InRace || status.Races > m.tally.races {
 			continue
@@ -147,32 +147,32 @@ func (m *meeting) draw() {
 		const tries, sharp = 5, 250 * time.Microsecond
 		var now time.Duration
 		for range tries {
-			now = m.stage.now()
-			if p.Frame(&p.frame); m.stage.now()-now < sharp {
+			now = m.env.now()
+			if p.Frame(&p.frame); m.env.now()-now < sharp {
 				break
 			}
 		}
 		if len(p.frame.Mine) > 0 {
-			p.eye.car = p.frame.Mine[0]
+			p.screen.car = p.frame.Mine[0]
 		} else {
-			p.eye.car = len(p.frame.Cars) / 2
-			p.Watch(p.eye.car)
+			p.screen.car = len(p.frame.Cars) / 2
+			p.Watch(p.screen.car)
 		}
-		if p.eye.see(&p.frame, now); i == 0 && m.Blackout > 0 {
+		if p.screen.see(&p.frame, now); i == 0 && m.Blackout > 0 {
 			m.cutOff(p)
 		}
 	}
 }
 
-func (m *meeting) cutOff(p *player) {
+func (m *caseRun) cutOff(p *player) {
 	const lastM = 200 // before the finish, where a blackout would outlast the race
 	due, f := float64(game.StartTick+firstCutTicks), &p.frame
 	if len(m.outages) > 0 {
 		due = m.outages[len(m.outages)-1].from + cutEveryTicks
 	}
-	leftM := float64(f.Race.Laps)*f.Race.Course.LengthM - f.Race.ProgressM(&f.Cars[p.eye.car])
-	if f.Tick >= due && leftM > lastM && (!m.FreeAir || !hasNear(f.Cars, p.eye.car)) {
-		p.line.Blackout(m.Blackout)
+	leftM := float64(f.Race.Laps)*f.Race.Course.LengthM - f.Race.ProgressM(&f.Cars[p.screen.car])
+	if f.Tick >= due && leftM > lastM && (!m.FreeAir || !hasNear(f.Cars, p.screen.car)) {
+		p.link.Blackout(m.Blackout)
 		m.outages = append(m.outages, outage{f.Tick, f.Tick + m.Blackout.Seconds()*game.TicksPerSecond})
 	}
 }
@@ -183,9 +183,9 @@ type traffic struct {
 	time     time.Duration
 }
 
-func (m *meeting) traffic() (t traffic) {
+func (m *caseRun) traffic() (t traffic) {
 	for _, p := range m.players[:m.Players] {
-		t.down, t.up, t.time = t.down+p.line.BytesDown(), t.up+p.line.BytesUp(), t.time+m.stage.now()
+		t.down, t.up, t.time = t.down+p.link.BytesDown(), t.up+p.link.BytesUp(), t.time+m.env.now()
 	}
 	return t
 }

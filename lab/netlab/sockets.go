@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"ghostline/lab/rig"
+	"ghostline/lab/netsim"
 	"ghostline/net/client"
 	"ghostline/net/link"
 	"ghostline/net/session"
@@ -13,7 +13,7 @@ import (
 	"ghostline/server/room"
 )
 
-// sockets is a stage in real time: a Server and Sessions on loopback, with each client's socket impaired.
+// sockets is an environment in real time: a Server and Sessions on loopback, with each client's socket impaired.
 type sockets struct {
 	ctx      context.Context
 	seed     uint64
@@ -24,18 +24,18 @@ type sockets struct {
 	began    time.Time
 }
 
-func newSockets(ctx context.Context, config room.Config) (stage, error) {
+func newSockets(ctx context.Context, config room.Config) (environment, error) {
 	s := &sockets{ctx: ctx, seed: config.Seed, reports: make(chan race.Report, 1), began: time.Now()}
 	config.OnResult = func(r race.Report) { s.reports <- r } // no race starts until the last one's report is taken
 	var err error
 	if s.server, err = server.Host("127.0.0.1:0", "", config); err != nil {
 		return nil, err
 	}
-	s.frames = time.NewTicker(rig.Frame)
+	s.frames = time.NewTicker(netsim.Frame)
 	return s, nil
 }
 
-func (s *sockets) join(guest rig.Guest) (console, line, error) {
+func (s *sockets) join(guest netsim.Guest) (gameClient, clientLink, error) {
 	impairment := link.Impair(guest.Link, s.seed<<8+uint64(len(s.sessions)))
 	config := session.Config{Join: guest.Join, RunBots: guest.RunBots, NewDriver: guest.NewDriver, Link: impairment}
 	player, err := session.Connect(s.ctx, s.server.Addr().String(), "", config)

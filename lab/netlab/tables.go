@@ -3,15 +3,18 @@ package netlab
 import (
 	"fmt"
 
-	"ghostline/lab/experiment"
+	"ghostline/lab/internal/chart"
 )
 
-// Tables returns the matrix in words.
-func (m *Matrix) Tables() []experiment.Table { return tablesOf(m.Results) }
+// Rows returns the matrix for a terminal.
+func (m *Matrix) Rows() [][]string { return chart.Rows(tablesOf(m.Results))[1:] }
 
-// Tables returns the scorecard in words, the targets first.
-func (s *Scorecard) Tables() []experiment.Table {
-	t := experiment.Table{Title: "Targets, in virtual time", Header: []string{"Case", "Measure", "Figure", "Target", ""}}
+// Rows returns the scorecard for a terminal.
+func (s *Scorecard) Rows() [][]string { return chart.Rows(s.tables())[1:] }
+
+// tables returns the scorecard in words, the targets first.
+func (s *Scorecard) tables() []chart.Table {
+	t := chart.Table{Title: "Targets, in virtual time", Header: []string{"Case", "Measure", "Figure", "Target", ""}}
 	if s.Sockets {
 		t.Title = "Targets, over real sockets"
 	}
@@ -22,7 +25,7 @@ func (s *Scorecard) Tables() []experiment.Table {
 		}
 		t.Rows = append(t.Rows, []string{c.Case, c.Measure, fmt.Sprintf("%.5g", c.Value), c.Target, verdict})
 	}
-	return append([]experiment.Table{t}, tablesOf(s.Results)...)
+	return append([]chart.Table{t}, tablesOf(s.Results)...)
 }
 
 // variant names what drove for missing inputs.
@@ -33,9 +36,9 @@ func (f *Figures) variant() string {
 	return f.Predictor + ", no rewind"
 }
 
-func tablesOf(results []Figures) (tables []experiment.Table) {
+func tablesOf(results []Figures) (tables []chart.Table) {
 	add := func(title string, header []string, cells func(*Figures) []string) {
-		t := experiment.Table{Title: title, Header: append([]string{"Link", "Predictor"}, header...)}
+		t := chart.Table{Title: title, Header: append([]string{"Link", "Predictor"}, header...)}
 		for i := range results {
 			if row := cells(&results[i]); row != nil {
 				t.Rows = append(t.Rows, append([]string{results[i].Case, results[i].variant()}, row...))

@@ -85,10 +85,10 @@ func (y *tally) add(report *race.Report, players []*player, outages []outage) er
 			}
 			timesS = append(timesS, timeS)
 		}
-		if p.witness != nil {
-			y.addPredictions(final, p.witness)
+		if p.predictions != nil {
+			y.addPredictions(final, p.predictions)
 		}
-		y.addFrames(report.Replay.Race, final, &p.eye)
+		y.addFrames(report.Replay.Race, final, &p.screen)
 	}
 	y.timesS = append(y.timesS, timesS)
 	for _, car := range final[len(final)-1] {
@@ -113,7 +113,7 @@ func (y *tally) addInputs(report *race.Report) {
 
 // correction returns how far what a driver saw at a tick was from the final state, and whether it differed at all.
 // A tick that the client skipped is judged by the last one that it showed.
-func (w *witness) correction(final truth, tick int) (byM float64, differs bool) {
+func (w *predictionLog) correction(final truth, tick int) (byM float64, differs bool) {
 	seen := min(tick, len(w.own)-1)
 	for seen > 0 && !w.shown[seen] {
 		seen--
@@ -121,7 +121,7 @@ func (w *witness) correction(final truth, tick int) (byM float64, differs bool) 
 	return w.own[seen].Pos.Dist(final[tick][w.car].Pos), w.own[seen] != final[tick][w.car]
 }
 
-func (y *tally) addPredictions(final truth, w *witness) {
+func (y *tally) addPredictions(final truth, w *predictionLog) {
 	for tick := int(game.StartTick) + 1; final.racing(float64(tick), w.car); tick++ {
 		byM, differs := w.correction(final, tick)
 		if y.correctionsM = append(y.correctionsM, float32(byM)); differs {
@@ -133,7 +133,7 @@ func (y *tally) addPredictions(final truth, w *witness) {
 	}
 }
 
-func (y *tally) addFrames(race *game.Race, final truth, e *eye) {
+func (y *tally) addFrames(race *game.Race, final truth, e *screen) {
 	y.frames, y.ownJumps, y.nearJumps, y.farJumps = y.frames+len(e.ticks), y.ownJumps+e.ownJumps, y.nearJumps+e.nearJumps, y.farJumps+e.farJumps
 	for frame, tick := range e.ticks {
 		if !final.racing(tick, e.car) {
@@ -155,7 +155,7 @@ func (y *tally) addFrames(race *game.Race, final truth, e *eye) {
 
 func (y *tally) addOutages(report *race.Report, final truth, players []*player, outages []outage) {
 	victim := players[0]
-	w, e := victim.witness, &victim.eye
+	w, e := victim.predictions, &victim.screen
 	count := func(jumps []jump) (n int) {
 		for _, j := range jumps {
 			if j.car == w.car && slices.ContainsFunc(outages, func(o outage) bool { return j.tick >= o.from && j.tick < o.to+aftermathTicks }) {
@@ -165,11 +165,11 @@ func (y *tally) addOutages(report *race.Report, final truth, players []*player, 
 		return n
 	}
 	for _, p := range players[1:] {
-		if p.witness != nil {
-			y.victimRaw += count(p.witness.jumps)
+		if p.predictions != nil {
+			y.victimRaw += count(p.predictions.jumps)
 		}
-		y.victimJumps += count(p.eye.jumps)
-		y.victimSlow += count(slices.DeleteFunc(slices.Clone(p.eye.jumps), func(j jump) bool { return !j.slow }))
+		y.victimJumps += count(p.screen.jumps)
+		y.victimSlow += count(slices.DeleteFunc(slices.Clone(p.screen.jumps), func(j jump) bool { return !j.slow }))
 	}
 	for _, o := range outages {
 		y.outages++

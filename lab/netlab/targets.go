@@ -36,8 +36,8 @@ func atLeast(measure string, value, limit float64) Check {
 	return Check{Measure: measure, Value: value, Target: fmt.Sprintf("at least %g", limit), Met: value >= limit}
 }
 
-// trial is a case, and how its figures are judged.
-type trial struct {
+// target is a case, and how its figures are judged.
+type target struct {
 	group string
 	Case
 	timed bool // it is compared with the same races on a perfect link
@@ -47,7 +47,7 @@ type trial struct {
 // Groups returns the names by which targets can be chosen.
 func Groups() []string { return []string{"lone", "party", "drift", "spike", "blackout", "soak"} }
 
-func trials(field Case, soak time.Duration) []trial {
+func targets(field Case, soak time.Duration) []target {
 	named := func(prefix string, c Case) Case {
 		c.Name = prefix + c.Name
 		return c
@@ -59,7 +59,7 @@ func trials(field Case, soak time.Duration) []trial {
 
 	drifting, free, frozen, soaked := field.over(150, 30, 0.05), field.over(150, 0, 0).cut(300), field.over(150, 0, 0).cut(2000), field.over(2000, 0, 0.25)
 	drifting.Drift, free.FreeAir, frozen.Predictor, soaked.For, soaked.Races = 0.01, true, "freeze", soak, 1
-	return []trial{ // the longest first, so that it starts first
+	return []target{ // the longest first, so that it starts first
 		{"soak", soaked, false, func(f *Figures) []Check {
 			return []Check{atLeast("races ended with one result for all", float64(f.Agreed), float64(f.Races))}
 		}},
@@ -108,7 +108,7 @@ func RunTargets(ctx context.Context, o TargetOptions) (*Scorecard, error) {
 	if base.Sockets = o.Sockets; o.Sockets {
 		soak = 5 * time.Minute
 	}
-	chosen := slices.DeleteFunc(trials(base, cmp.Or(o.Soak, soak)), func(t trial) bool {
+	chosen := slices.DeleteFunc(targets(base, cmp.Or(o.Soak, soak)), func(t target) bool {
 		return len(o.Groups) > 0 && !slices.Contains(o.Groups, t.group) || o.Sockets && t.Drift != 0 // one machine has one clock
 	})
 	card, bar := &Scorecard{Sockets: o.Sockets, Results: make([]Figures, len(chosen))}, run.NewBar(o.Progress, "racing", len(chosen))

@@ -30,7 +30,7 @@ var classesJSON []byte
 type classes struct {
 	Overtaking clusterPair   `json:"overtaking"`
 	Gaps       clusterPair   `json:"gaps"`
-	FirstLap   []clusterPair `json:"first_lap"` // overtaking, by stage
+	FirstLap   []clusterPair `json:"first_lap"` // overtaking, by part
 }
 
 // overtakingPoint puts the count of overtakes before the thesis's two moments, so that a class agrees with it.

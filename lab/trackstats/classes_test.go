@@ -40,16 +40,16 @@ func TestFitClasses(t *testing.T) {
 		t.Skip("runs with -fit")
 	}
 	var overtaking, gaps [][]float64
-	stages := make([][][]float64, 3)
+	parts := make([][][]float64, 3)
 	for _, track := range sample(1, 114) {
 		r := analyse(t, track, Options{})
 		overtaking, gaps = append(overtaking, r.overtakingPoint()), append(gaps, r.gapsPoint())
-		for i := range stages {
-			stages[i] = append(stages[i], r.FirstLap[i].overtakingPoint())
+		for i := range parts {
+			parts[i] = append(parts[i], r.FirstLap[i].overtakingPoint())
 		}
 	}
 	c := classes{Overtaking: fitClusters(overtaking), Gaps: fitClusters(gaps)}
-	for _, points := range stages {
+	for _, points := range parts {
 		c.FirstLap = append(c.FirstLap, fitClusters(points))
 	}
 	data, err := json.MarshalIndent(c, "", " ")
@@ -67,7 +67,7 @@ func TestClassesTellOppositeTracksApart(t *testing.T) {
 		{Figures: Figures{Overtakes: 16, Gains: Distribution{Variance: 9}, GapsS: Distribution{Mean: 1, Variance: 2}}, Overtaking: EasyToPass, Gaps: CloseRacing},
 	} {
 		want.Finished = 1
-		r := Report{Figures: want.Figures, FirstLap: slices.Repeat([]Stage{{Figures: want.Figures}}, 3)}
+		r := Report{Figures: want.Figures, FirstLap: slices.Repeat([]LapPart{{Figures: want.Figures}}, 3)}
 		if err := r.classify(); err != nil || r.Overtaking != want.Overtaking || r.Gaps != want.Gaps || r.FirstLap[2].Overtaking != want.Overtaking {
 			t.Errorf("%+v is %q and %q: %v", r.Figures, r.Overtaking, r.Gaps, err)
 		}

@@ -7,7 +7,7 @@ import (
 	"ghostline/game/driver"
 )
 
-// The size of the trial. Estimates and classes are fitted to it, so a change here needs them fitted again.
+// The size of the sample. Estimates and classes are fitted to it, so a change here needs them fitted again.
 const (
 	Grids = 4
 	Cars  = 8

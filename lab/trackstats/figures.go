@@ -52,10 +52,10 @@ func distributionOf(values []float64) Distribution {
 // round keeps three decimals, and turns -0 into 0.
 func round(x float64) float64 { return math.Round(x*1000)/1000 + 0 }
 
-// trial is the logs of all the grids.
-type trial []*raceLog
+// raceLogs is the logs of all the grids.
+type raceLogs []*raceLog
 
-func (t trial) overall() Figures {
+func (t raceLogs) overall() Figures {
 	var lapEnds []float64
 	for lap := 1; lap <= t[0].race.Laps; lap++ {
 		lapEnds = append(lapEnds, float64(t[0].lapM()*float64(lap)))
@@ -70,7 +70,7 @@ func (t trial) overall() Figures {
 }
 
 // until returns all but the speed, up to the last of some distances from the start line. Gaps are taken at each.
-func (t trial) until(linesM ...float64) Figures {
+func (t raceLogs) until(linesM ...float64) Figures {
 	var gains, gaps []float64
 	var changes, spread, finished stats.Average
 	endM, counts := linesM[len(linesM)-1], map[EventKind]float64{}

@@ -39,7 +39,7 @@ func HeatColour(heat float64) color.RGBA {
 	return color.RGBA{channel(0), channel(1), channel(2), 255}
 }
 
-func (t trial) heatMaps(events []Event) []HeatMap {
+func (t raceLogs) heatMaps(events []Event) []HeatMap {
 	course := t[0].race.Course
 	cells := int(course.LengthM / heatCellM)
 	cellM := course.LengthM / float64(cells)

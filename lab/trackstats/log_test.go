@@ -64,7 +64,7 @@ func TestOnlyAPassThatIsEarnedAndHeldIsAnOvertake(t *testing.T) {
 		}, 0},
 		"past a stranded car": {func(s float64, cars []game.Car) float64 { cars[0].Vel.X = 1; return gains(s, 20) }, 0},
 	} {
-		if got := (trial{acted(t, scene.act)}).overall().Overtakes * Grids; got != scene.want {
+		if got := (raceLogs{acted(t, scene.act)}).overall().Overtakes * Grids; got != scene.want {
 			t.Errorf("%s: %v overtakes, want %v", name, got, scene.want)
 		}
 	}
@@ -75,21 +75,21 @@ func TestAnOvertakeIsPlacedWhereTheCarsWereLevel(t *testing.T) {
 	if e := l.events[0]; e.Car != 1 || e.Other != 0 || math.Abs(e.progressM-395) > 4 || e.What() != "Steady 1 passes Ace 1" {
 		t.Errorf("got %+v: %s", e, e.What())
 	}
-	stages := trial{l}.firstLap()
-	if stages[0].Overtakes != 0 || stages[0].PositionChanges != 0 || stages[1].Overtakes == 0 || stages[1].PositionChanges != 2.0/Cars {
-		t.Errorf("a pass at 40%% of the lap gives %+v", stages)
+	parts := raceLogs{l}.firstLap()
+	if parts[0].Overtakes != 0 || parts[0].PositionChanges != 0 || parts[1].Overtakes == 0 || parts[1].PositionChanges != 2.0/Cars {
+		t.Errorf("a pass at 40%% of the lap gives %+v", parts)
 	}
 }
 
 func TestAProcessionHasItsOwnSpeedAndGaps(t *testing.T) {
-	f := trial{acted(t, func(float64, []game.Car) float64 { return 0 })}.overall()
+	f := raceLogs{acted(t, func(float64, []game.Car) float64 { return 0 })}.overall()
 	if f.MeanSpeedMPS != 20 || math.Abs(f.GapsS.Mean-1) > 0.01 || math.Abs(f.SpreadS-7) > 0.03 || f.Finished != 1 || f.PositionChanges != 0 {
 		t.Errorf("got %+v", f)
 	}
 }
 
 func TestALongTouchIsOneCollision(t *testing.T) {
-	f := trial{acted(t, func(s float64, cars []game.Car) float64 {
+	f := raceLogs{acted(t, func(s float64, cars []game.Car) float64 {
 		if s > 10 && s < 13 || s > 20 && s < 21 {
 			cars[0].Bump, cars[1].Bump = game.ContactTicks, game.ContactTicks
 		}
@@ -104,7 +104,7 @@ func TestALongTouchIsOneCollision(t *testing.T) {
 }
 
 func TestACarThatStopsIsLastAndHasNoGap(t *testing.T) {
-	f := trial{acted(t, func(s float64, _ []game.Car) float64 { return -20 * max(s-10, 0) })}.overall()
+	f := raceLogs{acted(t, func(s float64, _ []game.Car) float64 { return -20 * max(s-10, 0) })}.overall()
 	if f.Finished != 0.875 || f.Gains.values[1] != -6 || len(f.GapsS.values) != Cars-2 {
 		t.Errorf("got %+v", f)
 	}

@@ -23,11 +23,11 @@ var (
 // lead is what page.html shows.
 type lead struct {
 	*Report
-	Style  template.CSS
-	Script template.JS
-	Map    pageMap
-	Lanes  [Grids]pageLane
-	Data   pageData
+	Style     template.CSS
+	Script    template.JS
+	Map       pageMap
+	Timelines [Grids]pageTimeline
+	Data      pageData
 }
 
 // PageOutput describes the page as a file to write.
@@ -51,7 +51,7 @@ func (r *Report) HTML() ([]byte, error) {
 	}
 	page.Heading("The first lap and the whole race")
 	page.Text("Counts are for one race. Places moved is how far a car is from its grid slot, and a gap is the time to the car ahead.")
-	table(r.StageTable())
+	table(r.FirstLapTable())
 	page.Figure(r.gainsChart())
 	page.Figure(r.gapsChart())
 	page.Heading("Corners and straights")
@@ -60,7 +60,7 @@ func (r *Report) HTML() ([]byte, error) {
 	page.Heading("Segments")
 	table(StretchTable(r.Segments))
 	//nolint:gosec // the style and the script are this package's own files
-	return chart.HTMLWithLead(page, pageHTML, lead{r, template.CSS(pageCSS), template.JS(pageJS), r.pageMap(), r.pageLanes(), r.pageData()})
+	return chart.HTMLWithLead(page, pageHTML, lead{r, template.CSS(pageCSS), template.JS(pageJS), r.pageMap(), r.pageTimelines(), r.pageData()})
 }
 
 func (r *Report) gainsChart() ([]byte, error) {

@@ -44,8 +44,8 @@ type pageLabel struct {
 	Text string
 }
 
-// pageLane is one race on the timeline.
-type pageLane struct {
+// pageTimeline is one race on the timeline.
+type pageTimeline struct {
 	Number   int
 	WidthPct float64
 	Events   []pageEvent
@@ -149,15 +149,15 @@ func (r *Report) TimeShare(tick game.Tick) float64 {
 	return float64(tick-game.StartTick) / float64(longest-game.StartTick)
 }
 
-func (r *Report) pageLanes() (lanes [Grids]pageLane) {
+func (r *Report) pageTimelines() (timelines [Grids]pageTimeline) {
 	for i, race := range r.Replays {
-		lanes[i] = pageLane{Number: i + 1, WidthPct: round(100 * r.TimeShare(race.LastTick))}
+		timelines[i] = pageTimeline{Number: i + 1, WidthPct: round(100 * r.TimeShare(race.LastTick))}
 	}
 	for i := range r.Events {
 		e := &r.Events[i]
-		lanes[e.Race].Events = append(lanes[e.Race].Events, pageEvent{e, i, round(100 * r.TimeShare(e.Tick)), r.SectionAt(e.AlongM).Name})
+		timelines[e.Race].Events = append(timelines[e.Race].Events, pageEvent{e, i, round(100 * r.TimeShare(e.Tick)), r.SectionAt(e.AlongM).Name})
 	}
-	return lanes
+	return timelines
 }
 
 func (r *Report) pageData() pageData {

@@ -24,7 +24,7 @@ type Report struct {
 	// Notice says why the figures must be read with care, if cars got stuck.
 	Notice string `json:"notice,omitempty"`
 
-	FirstLap    []Stage      `json:"first_lap"`
+	FirstLap    []LapPart    `json:"first_lap"`
 	Suggestions []Suggestion `json:"suggestions"`
 	Sections    []Stretch    `json:"sections"` // corners and straights
 	Segments    []Stretch    `json:"segments"`
@@ -35,8 +35,8 @@ type Report struct {
 	Replays  []*replay.Replay `json:"-"` // by race, if Options asked for them
 }
 
-// Stage is the races from the start to some share of the first lap.
-type Stage struct {
+// LapPart is the races from the start to some share of the first lap.
+type LapPart struct {
 	Share float64 `json:"share"`
 	Figures
 	Overtaking Class `json:"overtaking_class,omitempty"`
@@ -69,11 +69,11 @@ func Analyse(ctx context.Context, course *tracks.Course, options Options) (*Repo
 	return r, r.classify()
 }
 
-func (t trial) firstLap() []Stage {
-	var stages []Stage
+func (t raceLogs) firstLap() []LapPart {
+	var parts []LapPart
 	for _, share := range []float64{0.3, 0.5, 1} {
 		m := float64(share * t[0].lapM())
-		stage := Stage{Share: share, Figures: t.until(m)}
+		part := LapPart{Share: share, Figures: t.until(m)}
 		var speed stats.Average
 		for _, l := range t {
 			for car := range l.cars {
@@ -82,10 +82,10 @@ func (t trial) firstLap() []Stage {
 				}
 			}
 		}
-		stage.MeanSpeedMPS = round(speed.Mean())
-		stages = append(stages, stage)
+		part.MeanSpeedMPS = round(speed.Mean())
+		parts = append(parts, part)
 	}
-	return stages
+	return parts
 }
 
 func (r *Report) notice() string {

@@ -23,12 +23,12 @@ func Measure(ctx context.Context, course *tracks.Course) (Figures, error) {
 }
 
 // simulate races every grid, in parallel.
-func simulate(ctx context.Context, course *tracks.Course, record bool) (trial, error) {
+func simulate(ctx context.Context, course *tracks.Course, record bool) (raceLogs, error) {
 	rules := game.NewRace(course, Laps)
 	if err := rules.CheckField(Cars); err != nil {
 		return nil, err
 	}
-	logs := make(trial, Grids)
+	logs := make(raceLogs, Grids)
 	err := run.Each(ctx, Grids, func(grid int) (err error) {
 		logs[grid], err = raceGrid(ctx, rules, grid, record)
 		return err

@@ -127,7 +127,7 @@ func stretchAt(list []Stretch, alongM float64) *Stretch {
 func (r *Report) SectionAt(alongM float64) *Stretch { return stretchAt(r.Sections, alongM) }
 
 // fill gives stretches that cover the road their figures.
-func (t trial) fill(list []Stretch, events []Event) {
+func (t raceLogs) fill(list []Stretch, events []Event) {
 	course := t[0].race.Course
 	for i := range list {
 		s := &list[i]
@@ -147,7 +147,7 @@ func (t trial) fill(list []Stretch, events []Event) {
 }
 
 // speedAlong returns the mean speed between two distances, however close they are. It is 0 where no car came.
-func (t trial) speedAlong(fromM, toM float64) float64 {
+func (t raceLogs) speedAlong(fromM, toM float64) float64 {
 	course := t[0].race.Course
 	from := min(int(fromM/course.SpacingM), len(course.Points)-2)
 	to := min(max(int(toM/course.SpacingM), from+1), len(course.Points))
@@ -161,7 +161,7 @@ func (t trial) speedAlong(fromM, toM float64) float64 {
 }
 
 // across compares the field at two distances from the start line, on every lap.
-func (t trial) across(fromM, toM float64) (positionChanges, gapS float64) {
+func (t raceLogs) across(fromM, toM float64) (positionChanges, gapS float64) {
 	var gaps stats.Average
 	moved := 0
 	for _, l := range t {

@@ -46,8 +46,8 @@ func gap(seconds float64) string {
 	return fmt.Sprintf("%.1f", seconds)
 }
 
-// StageTable sets the stages of the first lap beside the whole race.
-func (r *Report) StageTable() Table {
+// FirstLapTable sets the parts of the first lap beside the whole race.
+func (r *Report) FirstLapTable() Table {
 	t := Table{Header: []string{"From the start to"}}
 	for _, name := range []string{"Speed, km/h", "Overtakes", "Car collisions", "Wall collisions", "Places moved", "Gap, s", "First to last, s", "Passing"} {
 		t.Rows = append(t.Rows, []string{name})

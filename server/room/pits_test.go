@@ -26,8 +26,8 @@ func TestAPitStopIsPredictedExactlyAndSurvivesAnOutage(t *testing.T) {
 	sim := s.room.race.sim
 	wreck(sim)
 	s.until("the start", func() bool { return s.state().Tick > game.StartTick+50 })
-	stage := func(want game.PitStage) func() bool {
-		return func() bool { return sim.Race.PitStage(s.car(g)) == want }
+	stage := func(want game.PitPhase) func() bool {
+		return func() bool { return sim.Race.PitPhase(s.car(g)) == want }
 	}
 	jump := s.watchJumps(g, 0)
 	s.until("the repair", stage(game.PitRepair))
@@ -50,13 +50,13 @@ func TestDamageAndPitStopsOutliveTheHost(t *testing.T) {
 	n.race(0)
 	sim := n.room().race.sim
 	wreck(sim)
-	n.until("a repair", func() bool { return sim.Race.PitStage(&sim.State.Cars[0]) == game.PitRepair })
+	n.until("a repair", func() bool { return sim.Race.PitPhase(&sim.State.Cars[0]) == game.PitRepair })
 	n.machines[0].dead = true
 	n.until("racing again", func() bool { return n.driving(n.machines[1:]...) })
 	n.run(10 * time.Second)
 	after := n.room().race.sim
 	bot := &after.State.Cars[slices.IndexFunc(after.Entrants, func(e game.Entrant) bool { return e.Bot })]
-	if after == sim || !after.Race.Damage || *after.Race.Course.Lane != *sim.Race.Course.Lane || bot.Damage > 0.2 || after.Race.PitStage(bot) != game.OnRoad {
+	if after == sim || !after.Race.Damage || *after.Race.Course.Lane != *sim.Race.Course.Lane || bot.Damage > 0.2 || after.Race.PitPhase(bot) != game.OnRoad {
 		t.Errorf("the new host has %+v, and the bot is %+v", after.Race, bot)
 	}
 }
@@ -69,7 +69,7 @@ func TestALentBotMakesItsStop(t *testing.T) {
 	sim := s.room.race.sim
 	wreck(sim)
 	bot := &sim.State.Cars[0]
-	s.until("the pit exit", func() bool { return sim.Race.PitStage(bot) == game.PitExit })
+	s.until("the pit exit", func() bool { return sim.Race.PitPhase(bot) == game.PitExit })
 	if !sim.HandedOver(0) || bot.Damage > 0 || bot.WallHits > 0 || bot.GhostTicks > game.TicksPerSecond {
 		t.Errorf("lent %v: %+v", sim.HandedOver(0), bot)
 	}

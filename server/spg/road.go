@@ -28,7 +28,7 @@ type roadFollower struct {
 	laneM                float64 // how far aside that car may be
 }
 
-// newRoadFollower's values come from an evolution strategy over 1,000 validation windows of lab/experiment. It
+// newRoadFollower's values come from an evolution strategy over 1,000 validation windows of lab/prediction. It
 // minimised the product of the three horizons' mean errors, with a penalty for hitting walls or outrunning the driver.
 func newRoadFollower() *roadFollower {
 	return &roadFollower{

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"ghostline/tracks"
-	"ghostline/tracks/internal/dice"
+	"ghostline/tracks/internal/random"
 )
 
 // character is what holds for a whole track.
@@ -20,10 +20,10 @@ type character struct {
 	hilly, banked, traps, patchy, narrowing bool
 }
 
-func drawCharacter(d dice.Dice) character {
+func drawCharacter(d random.Source) character {
 	c := character{
-		theme: dice.Pick(d, "meadow", "meadow", "desert", "alpine", "night"), direction: dice.Pick(d, 1.0, -1.0),
-		corners: int(d.Between(5, 11)), widthM: d.Between(10, 16), kerbM: dice.Pick(d, 0, 0.6, 1, 1),
+		theme: random.Pick(d, "meadow", "meadow", "desert", "alpine", "night"), direction: random.Pick(d, 1.0, -1.0),
+		corners: int(d.Between(5, 11)), widthM: d.Between(10, 16), kerbM: random.Pick(d, 0, 0.6, 1, 1),
 		hilly: d.Chance(40), banked: d.Chance(35), traps: d.Chance(50), patchy: d.Chance(12), narrowing: d.Chance(20),
 	}
 	switch kind := d.IntN(100); {
@@ -33,7 +33,7 @@ func drawCharacter(d dice.Dice) character {
 		c.widthM = d.Between(17, 30)
 	}
 	if d.Chance(15) {
-		c.surface, c.kerbM = dice.Pick(d, tracks.Dirt, tracks.Dirt, tracks.Gravel, tracks.Concrete), 0
+		c.surface, c.kerbM = random.Pick(d, tracks.Dirt, tracks.Dirt, tracks.Gravel, tracks.Concrete), 0
 	}
 	ground := map[string]tracks.Surface{"meadow": tracks.Grass, "desert": tracks.Sand, "alpine": tracks.Snow, "night": tracks.Concrete}[c.theme]
 	switch kind := d.IntN(100); {
@@ -49,7 +49,7 @@ func drawCharacter(d dice.Dice) character {
 
 // dress gives a plan its widths, surfaces, sides and banking. The first and last segments, which hold the grid,
 // stay plain.
-func (c *character) dress(d dice.Dice, plan []tracks.Segment) []tracks.Segment {
+func (c *character) dress(d random.Source, plan []tracks.Segment) []tracks.Segment {
 	const narrowestM, widestM = 7, 30
 	widthM := c.widthM
 	for i := range plan {
@@ -63,7 +63,7 @@ func (c *character) dress(d dice.Dice, plan []tracks.Segment) []tracks.Segment {
 		}
 		s.EndWidthM = widthM
 		if c.patchy && i > 0 && i < len(plan)-1 && d.Chance(20) {
-			s.Surface = dice.Pick(d, tracks.Dirt, tracks.Dirt, tracks.Gravel, tracks.Gravel, tracks.Snow)
+			s.Surface = random.Pick(d, tracks.Dirt, tracks.Dirt, tracks.Gravel, tracks.Gravel, tracks.Snow)
 		}
 		if s.Shape != tracks.Straight {
 			c.dressBend(d, s)
@@ -72,7 +72,7 @@ func (c *character) dress(d dice.Dice, plan []tracks.Segment) []tracks.Segment {
 	return plan
 }
 
-func (c *character) dressBend(d dice.Dice, s *tracks.Segment) {
+func (c *character) dressBend(d random.Source, s *tracks.Segment) {
 	s.Left.KerbM, s.Right.KerbM = c.kerbM, c.kerbM
 	if c.banked && math.Abs(s.TurnDeg) > 45 && d.Chance(70) {
 		s.BankDeg = math.Copysign(d.Between(2, 12), s.TurnDeg)
@@ -82,12 +82,12 @@ func (c *character) dressBend(d dice.Dice, s *tracks.Segment) {
 		if s.TurnDeg < 0 {
 			outside = &s.Right
 		}
-		outside.RunOffM, outside.RunOff, outside.Barrier = d.Between(8, 12), dice.Pick(d, tracks.Gravel, tracks.Sand), tracks.Tyres
+		outside.RunOffM, outside.RunOff, outside.Barrier = d.Between(8, 12), random.Pick(d, tracks.Gravel, tracks.Sand), tracks.Tyres
 	}
 }
 
 // raiseHills gives a stretch slopes that end at the height where they began.
-func raiseHills(d dice.Dice, stretch []tracks.Segment) {
+func raiseHills(d random.Source, stretch []tracks.Segment) {
 	var slopePct, rise, lengthM float64
 	for i := range stretch {
 		s := &stretch[i]

@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"ghostline/tracks"
-	"ghostline/tracks/internal/dice"
+	"ghostline/tracks/internal/random"
 )
 
 // FirstUnseenSeed divides the seeds. Nothing is ever trained on a track from this seed on.
@@ -21,7 +21,7 @@ const (
 // Track returns the loop of a seed. It compiles, and no part of it touches another.
 func Track(seed uint64) tracks.Track {
 	const stream = 0x7ac5
-	d := dice.New(seed, stream)
+	d := random.New(seed, stream)
 	// The character is drawn once, so that the kinds that are hard to lay out are not the rarer for it.
 	c := drawCharacter(d)
 	t := tracks.Track{Name: Name(seed), Theme: c.theme, Closed: true}

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"ghostline/tracks"
-	"ghostline/tracks/internal/dice"
 	"ghostline/tracks/internal/fit"
+	"ghostline/tracks/internal/random"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 
 // drawPlan draws corners that add up to one whole turn, and fits the straights between them so that the road meets
 // its start. It fails when they do not fit; a plan may still cross itself.
-func drawPlan(d dice.Dice, c *character) ([]tracks.Segment, bool) {
+func drawPlan(d random.Source, c *character) ([]tracks.Segment, bool) {
 	plan := []tracks.Segment{straight(d.Between(60, 220))}
 	left := 360.0
 	for range c.corners - 1 {
@@ -50,7 +50,7 @@ func drawPlan(d dice.Dice, c *character) ([]tracks.Segment, bool) {
 }
 
 // drawCorner returns a corner that begins to the right.
-func drawCorner(d dice.Dice, c *character) []tracks.Segment {
+func drawCorner(d random.Source, c *character) []tracks.Segment {
 	switch kind := d.IntN(100); {
 	case kind < 17: // a hairpin
 		return []tracks.Segment{c.arc(d.Between(135, 190), d.Between(tightestM, 24))}

@@ -6,7 +6,7 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/internal/dice"
+	"ghostline/tracks/internal/random"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 // on. It compiles, and no part of it touches another.
 func Stage(seed uint64) tracks.Track {
 	const stream = 0x57a6e
-	d := dice.New(seed, stream)
+	d := random.New(seed, stream)
 	lengthM, twistiest := d.Between(leastTrailM, mostTrailM), int(d.Between(2, 6))
 	for {
 		if plan, ok := drawTrail(d, lengthM, twistiest); ok {
@@ -54,7 +54,7 @@ type mark struct {
 
 // drawTrail strings passages together. Twisty and fast ones come in runs by turns, which gives a stage its rhythm.
 // A twisty run has up to twistiest passages.
-func drawTrail(d dice.Dice, lengthM float64, twistiest int) ([]tracks.Segment, bool) {
+func drawTrail(d random.Source, lengthM float64, twistiest int) ([]tracks.Segment, bool) {
 	t, _ := trail{}.with(straight(stageStartM))
 	twisty, left := false, 1 // a fast one comes first, to string the field out
 	for misfits := 0; misfits < mostMisfits; {
@@ -70,7 +70,7 @@ func drawTrail(d dice.Dice, lengthM float64, twistiest int) ([]tracks.Segment, b
 		case twisty:
 			draw = twistyPassage
 		}
-		passage, side := draw(d), dice.Pick(d, 1.0, -1.0)
+		passage, side := draw(d), random.Pick(d, 1.0, -1.0)
 		for i := range passage {
 			if passage[i].Shape != tracks.Straight {
 				passage[i].TurnDeg *= side

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"ghostline/tracks"
-	"ghostline/tracks/internal/dice"
+	"ghostline/tracks/internal/random"
 )
 
 // A passage is a few bends that begin to the right, and the straight that leads out of them.
@@ -18,13 +18,13 @@ func spiral(turnDeg, fromM, toM float64) tracks.Segment {
 }
 
 // eased returns a bend that tightens to its apex and opens again, which is seldom in its middle.
-func eased(d dice.Dice, turnDeg, apexM float64) []tracks.Segment {
+func eased(d random.Source, turnDeg, apexM float64) []tracks.Segment {
 	inDeg := math.Round(turnDeg * d.Between(30, 70) / 100)
 	return []tracks.Segment{spiral(inDeg, apexM*d.Between(2, 5), apexM), spiral(turnDeg-inDeg, apexM, apexM*d.Between(2, 5))}
 }
 
 // weave returns bends to either side in turn, with nothing between them.
-func weave(d dice.Dice, leastDeg, mostDeg, leastM, mostM int) (bends []tracks.Segment) {
+func weave(d random.Source, leastDeg, mostDeg, leastM, mostM int) (bends []tracks.Segment) {
 	side := 1.0
 	for range 2 + d.IntN(2) {
 		bends = append(bends, eased(d, side*d.Between(leastDeg, mostDeg), d.Between(leastM, mostM))...)
@@ -33,7 +33,7 @@ func weave(d dice.Dice, leastDeg, mostDeg, leastM, mostM int) (bends []tracks.Se
 	return bends
 }
 
-func hairpin(d dice.Dice, side float64) []tracks.Segment {
+func hairpin(d random.Source, side float64) []tracks.Segment {
 	radiusM := d.Between(14, 18)
 	return []tracks.Segment{
 		spiral(side*20, 60, radiusM), bend(side*d.Between(105, 135), radiusM), spiral(side*20, radiusM, 60),
@@ -41,7 +41,7 @@ func hairpin(d dice.Dice, side float64) []tracks.Segment {
 	}
 }
 
-func twistyPassage(d dice.Dice) []tracks.Segment {
+func twistyPassage(d random.Source) []tracks.Segment {
 	var bends []tracks.Segment
 	switch kind := d.IntN(100); {
 	case kind < 24:
@@ -62,7 +62,7 @@ func twistyPassage(d dice.Dice) []tracks.Segment {
 	return append(bends, straight(d.Between(10, 45)))
 }
 
-func fastPassage(d dice.Dice) []tracks.Segment {
+func fastPassage(d random.Source) []tracks.Segment {
 	var bends []tracks.Segment
 	switch kind := d.IntN(100); {
 	case kind < 22: // a straight over a crest or through a dip, with a kink in it
@@ -79,12 +79,12 @@ func fastPassage(d dice.Dice) []tracks.Segment {
 	return append(bends, straight(d.Between(15, 70)))
 }
 
-func finishPassage(d dice.Dice) []tracks.Segment {
+func finishPassage(d random.Source) []tracks.Segment {
 	return append(eased(d, d.Between(70, 110), d.Between(18, 24)), straight(stageFinishM))
 }
 
 // dressTrail gives a plan its gravel, fences, widths, camber and hills. The start is wide, and both ends are level.
-func dressTrail(d dice.Dice, plan []tracks.Segment) []tracks.Segment {
+func dressTrail(d random.Source, plan []tracks.Segment) []tracks.Segment {
 	const narrowestM, widestM, tightM, steepestPct, highestM = 7, 11, 19, 9, 18
 	tight := func(s *tracks.Segment) bool {
 		return s.Shape != tracks.Straight && s.RadiusM < tightM || s.Shape == tracks.Spiral && s.EndRadiusM < tightM

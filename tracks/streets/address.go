@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ghostline/internal/geom"
-	"ghostline/tracks/internal/dice"
+	"ghostline/tracks/internal/random"
 )
 
 // There are enough pairs of these for every row and column of the largest city to have its own.
@@ -57,7 +57,7 @@ func (p *Plan) Street(c Cell, way Side) string {
 }
 
 // drawNames names each row and column, using every stem before any comes again.
-func drawNames(d dice.Dice, size int) []string {
+func drawNames(d random.Source, size int) []string {
 	stems, kinds := strings.Fields(nameStems), strings.Fields(nameKinds)
 	order := d.Perm(len(stems))
 	names := make([]string, 2*size)

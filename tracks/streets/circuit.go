@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ghostline/tracks"
-	"ghostline/tracks/internal/dice"
+	"ghostline/tracks/internal/random"
 )
 
 const (
@@ -31,7 +31,7 @@ type leg struct {
 // with its city round it.
 func Circuit(seed uint64) tracks.Track {
 	const stream = 0xc12c
-	d := dice.New(seed, stream)
+	d := random.New(seed, stream)
 	for citySeed := seed; ; citySeed = d.Uint64() {
 		p := generate(citySeed, DefaultSize)
 		if route := p.findRoute(d); route != nil {
@@ -41,7 +41,7 @@ func Circuit(seed uint64) tracks.Track {
 }
 
 // findRoute returns the twistiest of a few raceable loops, or nil in a city that seems to have none.
-func (p *Plan) findRoute(d dice.Dice) (best []leg) {
+func (p *Plan) findRoute(d random.Source) (best []leg) {
 	const enoughLoops, mostWalks = 6, 5000
 	visited := make([]bool, len(p.tiles))
 	for walks, loops := 0, 0; walks < mostWalks && loops < enoughLoops; walks++ {
@@ -64,7 +64,7 @@ func lapTiles(route []leg) (tiles int) {
 
 // wander drives at random from a place near the centre. It returns the route if that leads back there without
 // using any tile twice, and otherwise nil.
-func (p *Plan) wander(d dice.Dice, visited []bool) []leg {
+func (p *Plan) wander(d random.Source, visited []bool) []leg {
 	start := Cell{p.Size/4 + d.IntN(p.Size/2), p.Size/4 + d.IntN(p.Size/2)}
 	var route []leg
 	at := start
@@ -79,7 +79,7 @@ func (p *Plan) wander(d dice.Dice, visited []bool) []leg {
 		if len(ways) == 0 {
 			return nil
 		}
-		way := dice.Pick(d, ways...)
+		way := random.Pick(d, ways...)
 		if len(route) == 0 || route[len(route)-1].way != way {
 			route = append(route, leg{from: at, way: way})
 		}
@@ -109,7 +109,7 @@ func raceable(route []leg) bool {
 }
 
 // track rounds off a route's corners. The start line is halfway along the first leg, or as far as the grid needs.
-func (p *Plan) track(d dice.Dice, name string, route []leg) tracks.Track {
+func (p *Plan) track(d random.Source, name string, route []leg) tracks.Track {
 	radii := make([]float64, len(route)) // of the corner that leads into each leg
 	for i := range radii {
 		radii[i] = d.Between(tightestM, widestM)

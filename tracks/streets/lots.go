@@ -1,9 +1,9 @@
 package streets
 
-import "ghostline/tracks/internal/dice"
+import "ghostline/tracks/internal/random"
 
 // fillLots gives every tile that is not road its lot. A few whole blocks are parks.
-func (p *Plan) fillLots(d dice.Dice) {
+func (p *Plan) fillLots(d random.Source) {
 	const parkEvery, largestPark = 8, 24
 	blocks := d.IntN(parkEvery)
 	for c, t := range p.Tiles() {
@@ -20,7 +20,7 @@ func (p *Plan) fillLots(d dice.Dice) {
 		for _, lot := range block {
 			t := &p.tiles[p.index(lot)]
 			if park {
-				t.Lot = dice.Pick(d, Park, Park, Park, Trees)
+				t.Lot = random.Pick(d, Park, Park, Park, Trees)
 			} else {
 				t.Lot, t.Storeys = p.drawLot(d, lot)
 			}
@@ -44,7 +44,7 @@ func (p *Plan) claimBlock(first Cell) []Cell {
 }
 
 // drawLot builds higher and closer towards the middle of the city.
-func (p *Plan) drawLot(d dice.Dice, c Cell) (lot Lot, storeys uint8) {
+func (p *Plan) drawLot(d random.Source, c Cell) (lot Lot, storeys uint8) {
 	const tallest = 22
 	dx, dy := 2*c.X+1-p.Size, 2*c.Y+1-p.Size
 	central := max(100-100*(dx*dx+dy*dy)/(p.Size*p.Size), 0) // 100 in the middle, 0 at the edge
@@ -53,7 +53,7 @@ func (p *Plan) drawLot(d dice.Dice, c Cell) (lot Lot, storeys uint8) {
 		fronted = fronted || p.At(c.Next(s)).Road()
 	}
 	if !fronted && !d.Chance(central/2) || d.Chance((100-central)/4) {
-		return dice.Pick(d, Trees, Trees, Park), 0
+		return random.Pick(d, Trees, Trees, Park), 0
 	}
 	height := tallest * central * central / 100 * central / 100 * central / 10000
 	return Building, uint8(2 + height/3 + d.IntN(2+height*2/3))

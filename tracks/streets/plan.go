@@ -7,7 +7,7 @@ import (
 	"iter"
 
 	"ghostline/tracks"
-	"ghostline/tracks/internal/dice"
+	"ghostline/tracks/internal/random"
 )
 
 // Sizes of a city, in tiles along a side.
@@ -37,7 +37,7 @@ func Generate(seed uint64, size int) (*Plan, error) {
 
 func generate(seed uint64, size int) *Plan {
 	const stream = 0xc171
-	d := dice.New(seed, stream)
+	d := random.New(seed, stream)
 	p := &Plan{Seed: seed, Size: size, tiles: make([]Tile, size*size)}
 	p.layRoads(d)
 	for size >= DefaultSize && !p.hasEveryShape() {

@@ -1,9 +1,9 @@
 package streets
 
-import "ghostline/tracks/internal/dice"
+import "ghostline/tracks/internal/random"
 
 // layRoads starts from an uneven grid, joins some of its blocks, and runs side streets into the larger ones.
-func (p *Plan) layRoads(d dice.Dice) {
+func (p *Plan) layRoads(d random.Source) {
 	columns, rows := drawLines(d, p.Size), drawLines(d, p.Size)
 	for _, x := range columns {
 		p.pave(Cell{x, 1}, South, p.Size-3)
@@ -18,12 +18,12 @@ func (p *Plan) layRoads(d dice.Dice) {
 }
 
 // drawLines returns where the grid's streets lie along one axis. The first and last make a ring road.
-func drawLines(d dice.Dice, size int) []int {
+func drawLines(d random.Source, size int) []int {
 	const narrowest = 3
 	last := size - 2
 	lines := []int{1}
 	for at := 1; last-at >= 2*narrowest; {
-		at = min(at+dice.Pick(d, 3, 3, 3, 4, 4, 5), last-narrowest)
+		at = min(at+random.Pick(d, 3, 3, 3, 4, 4, 5), last-narrowest)
 		lines = append(lines, at)
 	}
 	return append(lines, last)
@@ -31,7 +31,7 @@ func drawLines(d dice.Dice, size int) []int {
 
 // joinBlocks takes away stretches of the grid, but none of an avenue, which is every third street. One of the two
 // blocks beside a stretch must be whole, so that the way round that block keeps the roads connected.
-func (p *Plan) joinBlocks(d dice.Dice, columns, rows []int) {
+func (p *Plan) joinBlocks(d random.Source, columns, rows []int) {
 	const avenueEvery, joinPercent = 3, 30
 	joined := map[Cell]bool{} // a block goes by the column and row of its north-west corner
 	whole := func(b Cell) bool {
@@ -39,11 +39,11 @@ func (p *Plan) joinBlocks(d dice.Dice, columns, rows []int) {
 	}
 	for _, i := range d.Perm(2 * len(columns) * len(rows)) {
 		node, way := Cell{i / 2 % len(columns), i / 2 / len(columns)}, Side(i%2)
-		next, across, line := node.Next(way), node.Next(North), node.Y
+		next, across, street := node.Next(way), node.Next(North), node.Y
 		if way == South {
-			across, line = node.Next(West), node.X
+			across, street = node.Next(West), node.X
 		}
-		if next.X == len(columns) || next.Y == len(rows) || line%avenueEvery == 1 || !d.Chance(joinPercent) {
+		if next.X == len(columns) || next.Y == len(rows) || street%avenueEvery == 1 || !d.Chance(joinPercent) {
 			continue
 		}
 		from, to := Cell{columns[node.X], rows[node.Y]}, Cell{columns[next.X], rows[next.Y]}
@@ -57,7 +57,7 @@ func (p *Plan) joinBlocks(d dice.Dice, columns, rows []int) {
 }
 
 // trySideStreet runs a street from a cell, if there is room: through to the next road, or to a dead end.
-func (p *Plan) trySideStreet(d dice.Dice, from Cell, way Side) {
+func (p *Plan) trySideStreet(d random.Source, from Cell, way Side) {
 	const shortest, longest, deadEndPercent = 2, 5, 60
 	if !p.canBranch(from) {
 		return

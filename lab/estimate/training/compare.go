@@ -32,12 +32,12 @@ type FigureResult struct {
 	Shown bool `json:"shown"`
 	// Ceiling is the most that the simulation's own noise allows on the real tracks.
 	Ceiling      *Score         `json:"ceiling"`
-	Trials       []Trial        `json:"trials"`
+	Fits         []Fit          `json:"trials"`
 	Significance []Significance `json:"significance"`
 }
 
-// Trial scores one kind of model on one set of features. Without real tracks, their scores are nil.
-type Trial struct {
+// Fit scores one kind of model on one set of features. Without real tracks, their scores are nil.
+type Fit struct {
 	Features    string `json:"features"`
 	Model       string `json:"model"`
 	Generated   Score  `json:"generated"`     // each tenth of the generated tracks, from the rest
@@ -73,7 +73,7 @@ func (c *comparison) compare(ctx context.Context, progress io.Writer) (*Results,
 			defer bar.Add(1)
 			made, found := newProblem(all[i], set.scale, c.generated, generatedRows), newProblem(all[i], set.scale, c.real, realRows)
 			r := &results.Figures[i]
-			r.Trials = append(r.Trials, c.try(set.name, made, found)...)
+			r.Fits = append(r.Fits, c.try(set.name, made, found)...)
 			r.Significance = append(r.Significance, significance(set.name, names, made, found)...)
 			return nil
 		}); err != nil {
@@ -83,7 +83,7 @@ func (c *comparison) compare(ctx context.Context, progress io.Writer) (*Results,
 	figures := map[string]model.Figure{}
 	for i, t := range all {
 		r := &results.Figures[i]
-		best := choose(r.Trials)
+		best := choose(r.Fits)
 		r.Key, r.Chosen, r.Shown = t.key, best.Model, best.beatsMean() && !t.scoredOnly && (best.Real != nil || !t.misleads())
 		if len(c.real) > 0 {
 			r.Ceiling = new(t.ceiling(c.real, c.again))
@@ -96,19 +96,19 @@ func (c *comparison) compare(ctx context.Context, progress io.Writer) (*Results,
 }
 
 // try scores every kind of model, on tracks that were made here and on those that were found elsewhere.
-func (c *comparison) try(features string, made, found *problem) []Trial {
-	var trials []Trial
+func (c *comparison) try(features string, made, found *problem) []Fit {
+	var fits []Fit
 	for _, kind := range regress.Kinds() {
-		t := Trial{
+		t := Fit{
 			Features: features, Model: string(kind),
 			Generated: made.crossValidate(kind, generatedFolds, c.seed), fitted: regress.Fit(kind, made.Data, c.seed),
 		}
 		if count := len(found.Y); count > 0 {
 			t.Real, t.LeaveOneOut = new(found.test(&t.fitted)), new(found.crossValidate(kind, count, c.seed))
 		}
-		trials = append(trials, t)
+		fits = append(fits, t)
 	}
-	return trials
+	return fits
 }
 
 func significance(features string, names []string, made, found *problem) []Significance {
@@ -122,23 +122,23 @@ func significance(features string, names []string, made, found *problem) []Signi
 	return list
 }
 
-// choose returns the trial to ship. It never looks at real tracks.
-func choose(trials []Trial) *Trial {
-	merit := func(t *Trial) float64 {
+// choose returns the fit to ship. It never looks at real tracks.
+func choose(fits []Fit) *Fit {
+	merit := func(t *Fit) float64 {
 		if t.fitted.Kind == regress.Forest {
 			return t.Generated.R2 - forestMarginR2
 		}
 		return t.Generated.R2
 	}
-	var best *Trial
-	for i := range trials {
-		if t := &trials[i]; t.Features == drivenFeatures && (best == nil || merit(t) > merit(best)) {
+	var best *Fit
+	for i := range fits {
+		if t := &fits[i]; t.Features == drivenFeatures && (best == nil || merit(t) > merit(best)) {
 			best = t
 		}
 	}
 	return best
 }
 
-func (t *Trial) beatsMean() bool {
+func (t *Fit) beatsMean() bool {
 	return t.Generated.R2 >= leastR2 && (t.Real == nil || t.Real.R2 >= leastR2)
 }

@@ -11,18 +11,18 @@ import (
 	"ghostline/tracks/generate"
 )
 
-// dice draws a training track.
-type dice struct{ *rand.Rand }
+// trackSampler draws a training track.
+type trackSampler struct{ *rand.Rand }
 
 // between draws evenly on a logarithmic scale.
-func (d dice) between(lo, hi float64) float64 { return lo * math.Pow(hi/lo, d.Float64()) }
+func (d trackSampler) between(lo, hi float64) float64 { return lo * math.Pow(hi/lo, d.Float64()) }
 
-func (d dice) chance(percent int) bool { return d.IntN(100) < percent }
+func (d trackSampler) chance(percent int) bool { return d.IntN(100) < percent }
 
 // corpusTrack returns one of a seed's training tracks. The generator makes only short, twisty loops, so most are
 // stretched, joined end to end or replaced by ovals, to cover the range of real circuits.
 func corpusTrack(seed uint64, index int) tracks.Track {
-	d := dice{rand.New(rand.NewPCG(seed, uint64(index)))}
+	d := trackSampler{rand.New(rand.NewPCG(seed, uint64(index)))}
 	for {
 		t := d.loop()
 		switch kind := d.IntN(100); {
@@ -49,11 +49,11 @@ func corpusTrack(seed uint64, index int) tracks.Track {
 	}
 }
 
-func (d dice) loop() tracks.Track { return generate.Track(d.Uint64N(generate.FirstUnseenSeed)) }
+func (d trackSampler) loop() tracks.Track { return generate.Track(d.Uint64N(generate.FirstUnseenSeed)) }
 
 // stretch scales a loop's straights by one factor and each corner by its own, and closes it again. It returns
 // nothing if it cannot.
-func (d dice) stretch(t tracks.Track) []tracks.Segment {
+func (d trackSampler) stretch(t tracks.Track) []tracks.Segment {
 	straights, corners := d.between(0.7, 3.5), d.between(0.8, 3)
 	t.Segments = slices.Clone(t.Segments)
 	for i := range t.Segments {
@@ -71,7 +71,7 @@ func (d dice) stretch(t tracks.Track) []tracks.Segment {
 
 // join drives stretched loops one after another, all on the first one's kind of road. They cross where they meet,
 // which cars take as bridges.
-func (d dice) join(first tracks.Track, loops int) []tracks.Segment {
+func (d trackSampler) join(first tracks.Track, loops int) []tracks.Segment {
 	var segments []tracks.Segment
 	for ; loops > 0; loops-- {
 		var next []tracks.Segment
@@ -90,7 +90,7 @@ func (d dice) join(first tracks.Track, loops int) []tracks.Segment {
 }
 
 // oval lays half a turn in one to three bends, twice over, which always closes.
-func (d dice) oval(road tracks.Segment) []tracks.Segment {
+func (d trackSampler) oval(road tracks.Segment) []tracks.Segment {
 	road.WidthM = d.between(11, 32)
 	road.EndWidthM = road.WidthM
 	radiusM, bends, side := d.between(45, 450), 1+d.IntN(3), float64(2*d.IntN(2)-1)
@@ -107,7 +107,7 @@ func (d dice) oval(road tracks.Segment) []tracks.Segment {
 	return slices.Concat(half, half)
 }
 
-func (d dice) widenRunOff(segments []tracks.Segment) {
+func (d trackSampler) widenRunOff(segments []tracks.Segment) {
 	runOffM := d.between(3, 20)
 	for i := range segments {
 		segments[i].Left.RunOffM, segments[i].Right.RunOffM = runOffM, runOffM

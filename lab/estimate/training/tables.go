@@ -32,7 +32,7 @@ func (r *Results) scoreTable(title string, measure func(*Score) float64) [][]str
 	for _, f := range r.Figures {
 		for _, kind := range regress.Kinds() {
 			var generated, tested, leftOut []string
-			for _, t := range f.Trials {
+			for _, t := range f.Fits {
 				if t.Model == string(kind) {
 					generated, tested, leftOut = append(generated, text(&t.Generated)), append(tested, text(t.Real)), append(leftOut, text(t.LeaveOneOut))
 				}

@@ -18,7 +18,7 @@ import (
 
 // invented returns ovals whose speed follows from their shape, and whose other figures are noise.
 func invented(seed uint64, count int) []example {
-	d := dice{rand.New(rand.NewPCG(seed, 0))}
+	d := trackSampler{rand.New(rand.NewPCG(seed, 0))}
 	examples := make([]example, count)
 	for i := range examples {
 		t := tracks.Track{Closed: true, Segments: d.oval(tracks.StraightTile(1))}
@@ -39,7 +39,7 @@ func TestOnlyFiguresThatBeatTheMeanAreWrittenAndRealTracksShapeNone(t *testing.T
 	if err != nil || !reflect.DeepEqual(alone, tested) {
 		t.Fatal("real tracks changed the model", err)
 	}
-	if speed := results.Figures[0]; choose(speed.Trials).Real.R2 < 0.99 || speed.Ceiling.R2 != 1 {
+	if speed := results.Figures[0]; choose(speed.Fits).Real.R2 < 0.99 || speed.Ceiling.R2 != 1 {
 		t.Error(results.Tables())
 	}
 	data, err := model.Encode(shape.DrivenNames(), tested)
@@ -52,7 +52,7 @@ func TestOnlyFiguresThatBeatTheMeanAreWrittenAndRealTracksShapeNone(t *testing.T
 }
 
 func TestAFigureThatFailsOnRealTracksIsNotShown(t *testing.T) {
-	if (&Trial{Generated: Score{R2: 0.9}, Real: &Score{R2: -0.1}}).beatsMean() {
+	if (&Fit{Generated: Score{R2: 0.9}, Real: &Score{R2: -0.1}}).beatsMean() {
 		t.Error("it is shown")
 	}
 }

@@ -14,6 +14,22 @@ import (
 //go:embed page.html
 var pageHTML string
 
+// Table is a part of a report, as people read it.
+type Table struct {
+	Title  string
+	Header []string
+	Rows   [][]string
+}
+
+// Rows sets tables out for a terminal, with an empty row before each.
+func Rows(tables []Table) (rows [][]string) {
+	for _, t := range tables {
+		rows = append(rows, nil, []string{t.Title}, t.Header)
+		rows = append(rows, t.Rows...)
+	}
+	return rows
+}
+
 // Page is a report that needs no other file. All its text is escaped.
 type Page struct {
 	Title  string
@@ -44,6 +60,12 @@ func (p *Page) Notice(text string) { p.blocks = append(p.blocks, block{Notice: t
 // Table adds a table.
 func (p *Page) Table(header []string, rows [][]string) {
 	p.blocks = append(p.blocks, block{Header: header, Rows: rows})
+}
+
+// Section adds a table under its title.
+func (p *Page) Section(t Table) {
+	p.Heading(t.Title)
+	p.Table(t.Header, t.Rows)
 }
 
 // Figure adds a plot, as SVG and the functions that draw return it. An error is kept for HTML.

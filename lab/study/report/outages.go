@@ -37,22 +37,22 @@ type ghostError struct {
 	RotationPct estimate `json:"rotation_pct"`
 }
 
-// stage is a kind of race, the warm-up included, with the outages that were planned for it.
-type stage struct {
+// raceKind is a kind of race, the warm-up included, with the outages that were planned for it.
+type raceKind struct {
 	name            string
 	lengthS, everyS float64
 }
 
-func (s *sample) stages() []stage {
-	stages := []stage{{warmUpName, shadowLengthS, shadowEveryS}}
+func (s *sample) raceKinds() []raceKind {
+	raceKinds := []raceKind{{warmUpName, shadowLengthS, shadowEveryS}}
 	for _, c := range s.conditions {
 		length, every := c.level.Outage()
-		stages = append(stages, stage{s.name(c), length.Seconds(), every.Seconds()})
+		raceKinds = append(raceKinds, raceKind{s.name(c), length.Seconds(), every.Seconds()})
 	}
-	return stages
+	return raceKinds
 }
 
-func (st stage) whole(o study.Outage) bool {
+func (st raceKind) whole(o study.Outage) bool {
 	return o.LengthS > 0 && o.LengthS >= wholeShare*st.lengthS
 }
 
@@ -66,7 +66,7 @@ func measured(o study.Outage, measure string) (e spg.Error, greatestM float64) {
 }
 
 func (s *sample) ghostErrors() (rows []ghostError) {
-	for _, st := range s.stages() {
+	for _, st := range s.raceKinds() {
 		for _, car := range []string{"own", "rival"} {
 			outages, windows := make([][]study.Outage, len(s.people)), 0
 			for _, race := range s.races[st.name] {
@@ -156,7 +156,7 @@ func onScreenPct(races []study.Race) *float64 {
 }
 
 func (s *sample) checks() (checks []check) {
-	for _, st := range s.stages() {
+	for _, st := range s.raceKinds() {
 		races := s.races[st.name]
 		c := check{Condition: st.name, Races: len(races), PlannedLengthS: st.lengthS, PlannedIntervalS: st.everyS, OnScreenPct: onScreenPct(races)}
 		var lengths, intervals, frames []float64

@@ -3,7 +3,7 @@ package ppo
 import (
 	"math"
 
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/game/neural"
 	"ghostline/lab/internal/nn"
 )
@@ -27,8 +27,8 @@ type agent struct {
 
 func newAgent(seed uint64) *agent {
 	a := &agent{
-		actor:  nn.NewMLP([]int{cockpit.Sensors, hiddenUnits, hiddenUnits, cockpit.Actions}, neural.Tanh, 2*seed),
-		critic: nn.NewMLP([]int{cockpit.Sensors, hiddenUnits, hiddenUnits, 1}, neural.ReLU, 2*seed+1),
+		actor:  nn.NewMLP([]int{policy.Sensors, hiddenUnits, hiddenUnits, policy.Actions}, neural.Tanh, 2*seed),
+		critic: nn.NewMLP([]int{policy.Sensors, hiddenUnits, hiddenUnits, 1}, neural.ReLU, 2*seed+1),
 	}
 	a.actor.ScaleOutput(0.02)
 	a.critic.ScaleOutput(0.1)
@@ -38,10 +38,10 @@ func newAgent(seed uint64) *agent {
 // descend takes a step for each minibatch of an order of rows. slope gives a row's gradient from its outputs.
 func descend(net *nn.MLP, adam *nn.Adam, b *batch, order []int, rate float32, slope func(row int, out, dOut []float32)) {
 	var tape nn.Tape
-	x, dOut := make([]float32, batchSize*cockpit.Sensors), make([]float32, batchSize*cockpit.Actions)
+	x, dOut := make([]float32, batchSize*policy.Sensors), make([]float32, batchSize*policy.Actions)
 	for ; len(order) >= batchSize; order = order[batchSize:] {
 		for i, row := range order[:batchSize] {
-			copy(x[i*cockpit.Sensors:], rows(b.readings, cockpit.Sensors, row, 1))
+			copy(x[i*policy.Sensors:], rows(b.readings, policy.Sensors, row, 1))
 		}
 		out := net.Forward(x, batchSize, &tape)
 		width := len(out) / batchSize
@@ -65,7 +65,7 @@ func (a *agent) teachCritic(b *batch, order []int, rate float32) {
 func (a *agent) teachActor(b *batch, order []int, rate float32, noise spread) {
 	standardise(b.advantages)
 	descend(a.actor, &a.actorAdam, b, order, rate, func(row int, out, dOut []float32) {
-		surrogate(out, rows(b.means, cockpit.Actions, row, 1), rows(b.actions, cockpit.Actions, row, 1), noise, b.advantages[row], dOut)
+		surrogate(out, rows(b.means, policy.Actions, row, 1), rows(b.actions, policy.Actions, row, 1), noise, b.advantages[row], dOut)
 	})
 }
 

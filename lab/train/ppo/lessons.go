@@ -45,14 +45,14 @@ func fields(lesson int) (cars []int) {
 	return cars
 }
 
-// atlas holds every road of training, each compiled when it is first driven.
-type atlas struct {
+// roadSet holds every road of training, each compiled when it is first driven.
+type roadSet struct {
 	roads    []func() (*game.Race, error)
 	builtins int
 	rally    bool // the roads are rally stages, and then the validation stages
 }
 
-func (a *atlas) add(track func() tracks.Track) {
+func (a *roadSet) add(track func() tracks.Track) {
 	a.roads = append(a.roads, sync.OnceValues(func() (*game.Race, error) {
 		course, err := tracks.Compile(track())
 		if err != nil {
@@ -62,8 +62,8 @@ func (a *atlas) add(track func() tracks.Track) {
 	}))
 }
 
-func newAtlas() *atlas {
-	a := &atlas{builtins: len(tracks.Builtins())}
+func newRoadSet() *roadSet {
+	a := &roadSet{builtins: len(tracks.Builtins())}
 	for lesson := range lessonCount {
 		a.add(func() tracks.Track { return lessonRoad(lesson) })
 	}
@@ -85,8 +85,8 @@ func newAtlas() *atlas {
 	return a
 }
 
-func newRallyAtlas() *atlas {
-	a := &atlas{rally: true}
+func newRallyRoadSet() *roadSet {
+	a := &roadSet{rally: true}
 	for seed := range uint64(trainTracks) {
 		a.add(func() tracks.Track { return generate.Stage(seed) })
 	}
@@ -97,27 +97,27 @@ func newRallyAtlas() *atlas {
 }
 
 // pick returns a road for a lesson.
-func (a *atlas) pick(lesson int, dice *rand.Rand) int {
-	switch share := dice.Float64(); {
+func (a *roadSet) pick(lesson int, rng *rand.Rand) int {
+	switch share := rng.Float64(); {
 	case a.rally:
-		return dice.IntN(trainTracks)
+		return rng.IntN(trainTracks)
 	case lesson < lessonCount:
 		return lesson
 	case lesson == practiceLesson && share > 1-chicaneShare:
-		return a.validation(0) - chicaneRoads + dice.IntN(chicaneRoads)
+		return a.validation(0) - chicaneRoads + rng.IntN(chicaneRoads)
 	case share < builtinShare:
-		return lessonCount + dice.IntN(a.builtins)
+		return lessonCount + rng.IntN(a.builtins)
 	case share < builtinShare+roughShare:
-		return lessonCount + a.builtins + dice.IntN(roughRoads)
+		return lessonCount + a.builtins + rng.IntN(roughRoads)
 	}
-	return lessonCount + a.builtins + roughRoads + dice.IntN(trainTracks)
+	return lessonCount + a.builtins + roughRoads + rng.IntN(trainTracks)
 }
 
-func (a *atlas) validation(i int) int { return len(a.roads) - carsPerShard + i }
+func (a *roadSet) validation(i int) int { return len(a.roads) - carsPerShard + i }
 
-func between(dice *rand.Rand, lo, hi float64) float64 { return geom.Lerp(lo, hi, dice.Float64()) }
+func between(rng *rand.Rand, lo, hi float64) float64 { return geom.Lerp(lo, hi, rng.Float64()) }
 
-func eitherWay(dice *rand.Rand) float64 { return float64(2*dice.IntN(2) - 1) }
+func eitherWay(rng *rand.Rand) float64 { return float64(2*rng.IntN(2) - 1) }
 
 // lessonRoad lays tiles as the thesis does: a straight, a few easy turns, harder ones, and then little but turns.
 func lessonRoad(lesson int) tracks.Track {
@@ -125,13 +125,13 @@ func lessonRoad(lesson int) tracks.Track {
 		straightM, radiusM float64
 		mostTiles          int
 	}{{500, 0, 0}, {160, 90, 2}, {110, 35, 4}, {30, 18, 5}}[lesson]
-	dice := rand.New(rand.NewPCG(uint64(lesson), 0))
+	rng := rand.New(rand.NewPCG(uint64(lesson), 0))
 	t := tracks.Track{Name: "lesson"}
 	for t.Length() < openRoadM {
-		t.Segments = append(t.Segments, tracks.StraightTile(plan.straightM*between(dice, 0.5, 1.5)))
+		t.Segments = append(t.Segments, tracks.StraightTile(plan.straightM*between(rng, 0.5, 1.5)))
 		if plan.mostTiles > 0 {
-			degrees := 30 * float64(1+dice.IntN(plan.mostTiles)) * eitherWay(dice)
-			t.Segments = append(t.Segments, tracks.TurnTile(degrees, plan.radiusM*between(dice, 1, 2.5)))
+			degrees := 30 * float64(1+rng.IntN(plan.mostTiles)) * eitherWay(rng)
+			t.Segments = append(t.Segments, tracks.TurnTile(degrees, plan.radiusM*between(rng, 1, 2.5)))
 		}
 	}
 	return t
@@ -140,22 +140,22 @@ func lessonRoad(lesson int) tracks.Track {
 // roughRoad is what a player might draw in the editor and the generator would not: sudden changes of surface, bends
 // that lean the wrong way, and hairpins between close walls.
 func roughRoad(seed uint64) tracks.Track {
-	dice := rand.New(rand.NewPCG(seed, 1))
+	rng := rand.New(rand.NewPCG(seed, 1))
 	loose := []tracks.Surface{tracks.Dirt, tracks.Gravel, tracks.Snow, tracks.Concrete}
-	widthM := 7 + 23*dice.Float64()*dice.Float64()
-	verge := tracks.Side{RunOffM: between(dice, 0.3, 3), RunOff: tracks.Grass}
+	widthM := 7 + 23*rng.Float64()*rng.Float64()
+	verge := tracks.Side{RunOffM: between(rng, 0.3, 3), RunOff: tracks.Grass}
 	t := tracks.Track{Name: "rough"}
 	for t.Length() < openRoadM {
-		radiusM := max(10, widthM*0.6+verge.RunOffM+2) * (1 + 7*dice.Float64()*dice.Float64())
-		turn := tracks.TurnTile(between(dice, 20, 180)*eitherWay(dice), radiusM)
-		turn.BankDeg = between(dice, -8, 8)
-		for _, s := range []tracks.Segment{turn, tracks.StraightTile(5 + 300*dice.Float64()*dice.Float64())} {
-			s.WidthM, s.Left, s.Right, s.SlopePct = widthM, verge, verge, between(dice, -10, 10)
+		radiusM := max(10, widthM*0.6+verge.RunOffM+2) * (1 + 7*rng.Float64()*rng.Float64())
+		turn := tracks.TurnTile(between(rng, 20, 180)*eitherWay(rng), radiusM)
+		turn.BankDeg = between(rng, -8, 8)
+		for _, s := range []tracks.Segment{turn, tracks.StraightTile(5 + 300*rng.Float64()*rng.Float64())} {
+			s.WidthM, s.Left, s.Right, s.SlopePct = widthM, verge, verge, between(rng, -10, 10)
 			if s.Shape == tracks.Straight {
-				widthM = geom.Clamp(widthM+between(dice, -1, 1)*min(s.LengthM/10, 4), 7, 30)
+				widthM = geom.Clamp(widthM+between(rng, -1, 1)*min(s.LengthM/10, 4), 7, 30)
 			}
-			if s.EndWidthM = widthM; dice.IntN(4) == 0 {
-				s.Surface = loose[dice.IntN(len(loose))]
+			if s.EndWidthM = widthM; rng.IntN(4) == 0 {
+				s.Surface = loose[rng.IntN(len(loose))]
 			}
 			t.Segments = append(t.Segments, s)
 		}
@@ -166,23 +166,23 @@ func roughRoad(seed uint64) tracks.Track {
 // chicaneRoad is short, sharp bends in quick succession, between close walls. They tempt a driver to cut them flat out,
 // and are too rare elsewhere to be learned well.
 func chicaneRoad(seed uint64) tracks.Track {
-	dice := rand.New(rand.NewPCG(seed, 2))
-	widthM, verge := between(dice, 7, 30), tracks.Side{RunOffM: between(dice, 0.4, 2), RunOff: tracks.Grass}
-	surface := []tracks.Surface{tracks.Asphalt, tracks.Asphalt, tracks.Asphalt, tracks.Dirt, tracks.Gravel}[dice.IntN(5)]
+	rng := rand.New(rand.NewPCG(seed, 2))
+	widthM, verge := between(rng, 7, 30), tracks.Side{RunOffM: between(rng, 0.4, 2), RunOff: tracks.Grass}
+	surface := []tracks.Surface{tracks.Asphalt, tracks.Asphalt, tracks.Asphalt, tracks.Dirt, tracks.Gravel}[rng.IntN(5)]
 	t := tracks.Track{Name: "chicanes"}
 	add := func(s tracks.Segment) {
 		s.WidthM, s.EndWidthM, s.Left, s.Right, s.Surface = widthM, widthM, verge, verge, surface
 		t.Segments = append(t.Segments, s)
 	}
 	for t.Length() < openRoadM {
-		add(tracks.StraightTile(between(dice, 5, 150)))
-		way := eitherWay(dice)
-		if dice.IntN(3) == 0 {
-			add(tracks.TurnTile(between(dice, 30, 120)*eitherWay(dice), between(dice, 35, 120)))
-			add(tracks.StraightTile(between(dice, 5, 40)))
+		add(tracks.StraightTile(between(rng, 5, 150)))
+		way := eitherWay(rng)
+		if rng.IntN(3) == 0 {
+			add(tracks.TurnTile(between(rng, 30, 120)*eitherWay(rng), between(rng, 35, 120)))
+			add(tracks.StraightTile(between(rng, 5, 40)))
 		}
-		for range 1 + dice.IntN(3) {
-			add(tracks.TurnTile(way*between(dice, 25, 100), max(14, widthM/2+verge.RunOffM+2.5)*(1+dice.Float64()*dice.Float64())))
+		for range 1 + rng.IntN(3) {
+			add(tracks.TurnTile(way*between(rng, 25, 100), max(14, widthM/2+verge.RunOffM+2.5)*(1+rng.Float64()*rng.Float64())))
 			way = -way
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"ghostline/game/driver"
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/named"
 )
@@ -19,16 +19,16 @@ import (
 type lone struct {
 	*world
 	score scoring
-	dice  *rand.Rand
+	rng   *rand.Rand
 }
 
 func newLone(pid PID) *lone {
-	return &lone{ok(newWorld(newRallyAtlas(), 0, 1)), scoring{pid: &pid}, rand.New(rand.NewPCG(1, 1))}
+	return &lone{ok(newWorld(newRallyRoadSet(), 0, 1)), scoring{pid: &pid}, rand.New(rand.NewPCG(1, 1))}
 }
 
 // place sets the car in the middle of the trail, at an angle to it.
 func (l *lone) place(along, angle, speed float64) {
-	l.put(0, along, 0, l.dice)
+	l.put(0, along, 0, l.rng)
 	c := &l.State.Cars[0]
 	l.race.Place(c, along, 0)
 	c.Heading += angle
@@ -37,7 +37,7 @@ func (l *lone) place(along, angle, speed float64) {
 
 func (l *lone) coast() outcome {
 	outcomes := make([]outcome, 1)
-	l.act(make([]float32, cockpit.Actions), &l.score, outcomes, l.dice)
+	l.act(make([]float32, policy.Actions), &l.score, outcomes, l.rng)
 	return outcomes[0]
 }
 
@@ -123,7 +123,7 @@ func TestNeitherASparedCrashNorTheGoalCutsOffTheValueToCome(t *testing.T) {
 }
 
 func TestAStoppedRallyTrainingEndsAsAnUnbrokenOne(t *testing.T) {
-	s, roads, dir := ok(Style(driver.RallyStyle)), newRallyAtlas(), t.TempDir()
+	s, roads, dir := ok(Style(driver.RallyStyle)), newRallyRoadSet(), t.TempDir()
 	s.Steps = 2 * roundSteps
 	unbroken := ok(os.ReadFile(ok(train(t.Context(), t.TempDir(), s, roads, nil))))
 	if err := trainOneRound(t, dir, s, roads); err == nil || !strings.Contains(err.Error(), "round 1 of 2") {
@@ -139,10 +139,10 @@ func TestAStoppedRallyTrainingEndsAsAnUnbrokenOne(t *testing.T) {
 }
 
 func TestARallyDriverTrainsOnlyOnStagesThatAreNeitherForValidationNorUnseen(t *testing.T) {
-	roads, dice := newRallyAtlas(), rand.New(rand.NewPCG(1, 1))
+	roads, rng := newRallyRoadSet(), rand.New(rand.NewPCG(1, 1))
 	var picked []int
 	for i := range 20_000 {
-		picked = append(picked, roads.pick(lessonCount+i%2, dice))
+		picked = append(picked, roads.pick(lessonCount+i%2, rng))
 	}
 	for road, seed := range map[int]uint64{
 		slices.Min(picked): 0, slices.Max(picked): trainTracks - 1,

@@ -13,7 +13,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/game/neural"
 	"ghostline/tracks/generate"
 )
@@ -35,7 +35,7 @@ func (stop stopper) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func trainOneRound(t *testing.T, dir string, s Settings, roads *atlas) error {
+func trainOneRound(t *testing.T, dir string, s Settings, roads *roadSet) error {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	_, err := train(ctx, dir, s, roads, stopper(stop))
@@ -43,7 +43,7 @@ func trainOneRound(t *testing.T, dir string, s Settings, roads *atlas) error {
 }
 
 func TestStoppingAndTheNumberOfCoresDoNotChangeTheModel(t *testing.T) {
-	s, roads := ok(Style("smooth")), newAtlas()
+	s, roads := ok(Style("smooth")), newRoadSet()
 	s.BaseSteps, s.Steps = 0, 3*roundSteps
 	path := ok(train(t.Context(), t.TempDir(), s, roads, nil))
 	if err := driver.Check("onnx:" + path); err != nil {
@@ -67,7 +67,7 @@ func TestStoppingAndTheNumberOfCoresDoNotChangeTheModel(t *testing.T) {
 }
 
 func TestAFewRoundsTeachACarToGo(t *testing.T) {
-	s := &stage{schedule: fromScratch(), scoring: scoring{reward: baseReward()}, steps: baseSteps, roads: newAtlas(), agent: newAgent(1), batch: newBatch()}
+	s := &phase{schedule: fromScratch(), scoring: scoring{reward: baseReward()}, steps: baseSteps, roads: newRoadSet(), agent: newAgent(1), batch: newBatch()}
 	var speeds []float64
 	for round := range 5 {
 		if err := s.explore(t.Context(), round); err != nil {
@@ -88,15 +88,15 @@ func TestAFewRoundsTeachACarToGo(t *testing.T) {
 func TestTheShippedDriversFollowTheDefaultRecipe(t *testing.T) {
 	for _, name := range driver.ShippedStyles() {
 		s := ok(Style(name))
-		if got, want := ok(neural.Shipped("driver-"+name)).Meta(recipeKey), recipe(s.stages(nil, nil)); got != want {
+		if got, want := ok(neural.Shipped("driver-"+name)).Meta(recipeKey), recipe(s.phases(nil, nil)); got != want {
 			t.Errorf("%s was trained with\n%s\nand the settings are now\n%s", name, got, want)
 		}
 	}
 }
 
 func TestTheSurrogateIsTheSlopeOfTheClippedLoss(t *testing.T) {
-	dice, noise := rand.New(rand.NewPCG(1, 1)), spread{0.2, 0.4}
-	draw := func(size float64) float32 { return float32(between(dice, -size, size)) }
+	rng, noise := rand.New(rand.NewPCG(1, 1)), spread{0.2, 0.4}
+	draw := func(size float64) float32 { return float32(between(rng, -size, size)) }
 	clipped := 0
 	for range 500 {
 		old := []float32{draw(1), draw(1)}
@@ -109,7 +109,7 @@ func TestTheSurrogateIsTheSlopeOfTheClippedLoss(t *testing.T) {
 			}
 			return -min(ratio*float64(advantage), min(max(ratio, 1-clipRatio), 1+clipRatio)*float64(advantage))
 		}
-		slope := make([]float32, cockpit.Actions)
+		slope := make([]float32, policy.Actions)
 		surrogate(means, old, actions, noise, advantage, slope)
 		for axis, got := range slope {
 			if want := (loss(axis, 1e-7) - loss(axis, -1e-7)) / 2e-7; math.Abs(float64(got)-want) > 1e-3 {
@@ -134,27 +134,27 @@ func TestACrashCutsOffWhatFollowsIt(t *testing.T) {
 }
 
 func TestEveryRewardTermActsWithItsWeightsSign(t *testing.T) {
-	roads := newAtlas()
+	roads := newRoadSet()
 	for _, term := range new(Reward).terms() {
 		var s Settings
 		if err := s.Set(term.name, 1); err != nil {
 			t.Fatal(err)
 		}
 		// Wild driving in a pack, from just before the end of a lap, does all that a term can be about.
-		dice, total := rand.New(rand.NewPCG(1, 1)), 0.0
+		rng, total := rand.New(rand.NewPCG(1, 1)), 0.0
 		w := ok(newWorld(roads, lessonCount, 12))
 		for i := range w.Seats {
-			w.put(i, w.race.Course.LengthM-2-5*float64(i), 25, dice)
+			w.put(i, w.race.Course.LengthM-2-5*float64(i), 25, rng)
 		}
 		w.State.Cars[5].Vel = w.State.Cars[5].Vel.Scale(-1)
-		answers, outcomes := make([]float32, 12*cockpit.Actions), make([]outcome, 12)
+		answers, outcomes := make([]float32, 12*policy.Actions), make([]outcome, 12)
 		for step := range 150 {
 			for i := range answers {
 				if step%10 == 0 {
-					answers[i] = float32(between(dice, -0.6, 1))
+					answers[i] = float32(between(rng, -0.6, 1))
 				}
 			}
-			w.act(answers, &scoring{reward: s.Reward}, outcomes, dice)
+			w.act(answers, &scoring{reward: s.Reward}, outcomes, rng)
 			for _, o := range outcomes {
 				total += float64(o.reward)
 			}
@@ -183,7 +183,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 }
 
 func TestTheCurriculumGoesFromOneCarToTwelve(t *testing.T) {
-	s := stage{schedule: fromScratch()}
+	s := phase{schedule: fromScratch()}
 	for lesson, want := range []int{1, 4, 8, 12, 12} {
 		cars, total := fields(s.lesson((float64(lesson)+0.5)*lessonShare)), 0
 		for _, count := range cars {
@@ -196,9 +196,9 @@ func TestTheCurriculumGoesFromOneCarToTwelve(t *testing.T) {
 }
 
 func TestTrainingKeepsOffTheValidationAndUnseenTracks(t *testing.T) {
-	roads, dice := newAtlas(), rand.New(rand.NewPCG(1, 1))
+	roads, rng := newRoadSet(), rand.New(rand.NewPCG(1, 1))
 	for range 20_000 {
-		if road := roads.pick(practiceLesson, dice); road >= roads.validation(0) {
+		if road := roads.pick(practiceLesson, rng); road >= roads.validation(0) {
 			t.Fatalf("road %d is for validation", road)
 		}
 	}
@@ -210,7 +210,7 @@ func TestTrainingKeepsOffTheValidationAndUnseenTracks(t *testing.T) {
 
 func TestNoCarReachesTheEndOfAnOpenRoad(t *testing.T) {
 	const packM = 12 * 16
-	roads := newAtlas()
+	roads := newRoadSet()
 	furthestM := openStartM + packM + mostRounds*horizon*decisionS*game.TopSpeedMPS
 	for seed := range uint64(5) {
 		if course := ok(roads.roads[lessonCount+roads.builtins+int(seed)]()).Course; course.FinishM < furthestM {

@@ -3,7 +3,7 @@ package ppo
 import (
 	"math/rand/v2"
 
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/lab/internal/nn"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 // spread is the standard deviation of the exploration, for each action.
-type spread [cockpit.Actions]float32
+type spread [policy.Actions]float32
 
 // batch is the experience of one round.
 type batch struct {
@@ -31,7 +31,7 @@ type batch struct {
 
 func newBatch() *batch {
 	floats := func(each int) []float32 { return make([]float32, roundSteps*each) }
-	return &batch{floats(cockpit.Sensors), floats(cockpit.Actions), floats(cockpit.Actions), floats(1), floats(1)}
+	return &batch{floats(policy.Sensors), floats(policy.Actions), floats(policy.Actions), floats(1), floats(1)}
 }
 
 // rows returns some rows of a matrix.
@@ -63,20 +63,20 @@ type shard struct {
 }
 
 // renew replaces the worlds whose time is up, and all of them when the lesson changes.
-func (s *shard) renew(roads *atlas, lesson int, dice *rand.Rand) (err error) {
+func (s *shard) renew(roads *roadSet, lesson int, rng *rand.Rand) (err error) {
 	cars := fields(lesson)
 	if lesson != s.Lesson || len(s.Worlds) == 0 {
 		s.Lesson, s.Worlds = lesson, make([]*world, len(cars))
 	}
 	for i, w := range s.Worlds {
 		if w != nil && lesson == practiceLesson {
-			w.retry(dice)
+			w.retry(rng)
 		}
 		if w == nil || w.Rounds <= 0 {
-			if w, err = newWorld(roads, roads.pick(lesson, dice), cars[i]); err != nil {
+			if w, err = newWorld(roads, roads.pick(lesson, rng), cars[i]); err != nil {
 				return err
 			}
-			w.scatter(dice, lesson)
+			w.scatter(rng, lesson)
 		}
 		w.Rounds--
 		s.Worlds[i] = w
@@ -87,36 +87,36 @@ func (s *shard) renew(roads *atlas, lesson int, dice *rand.Rand) (err error) {
 func (s *shard) sense(readings []float32) {
 	for _, w := range s.Worlds {
 		w.sense(readings)
-		readings = readings[len(w.Seats)*cockpit.Sensors:]
+		readings = readings[len(w.Seats)*policy.Sensors:]
 	}
 }
 
-func (s *shard) act(answers []float32, score *scoring, outcomes []outcome, dice *rand.Rand) {
+func (s *shard) act(answers []float32, score *scoring, outcomes []outcome, rng *rand.Rand) {
 	for _, w := range s.Worlds {
-		w.act(answers, score, outcomes, dice)
-		answers, outcomes = answers[len(w.Seats)*cockpit.Actions:], outcomes[len(w.Seats):]
+		w.act(answers, score, outcomes, rng)
+		answers, outcomes = answers[len(w.Seats)*policy.Actions:], outcomes[len(w.Seats):]
 	}
 }
 
 // explore drives for a round, and fills shardSteps rows of the batch from the first.
-func (s *shard) explore(a *agent, score *scoring, noise spread, b *batch, first int, dice *rand.Rand) {
+func (s *shard) explore(a *agent, score *scoring, noise spread, b *batch, first int, rng *rand.Rand) {
 	if s.outcomes == nil {
 		s.outcomes = make([]outcome, shardSteps)
 	}
 	values := make([]float32, 0, shardSteps+carsPerShard)
 	for step := 0; step < shardSteps; step += carsPerShard {
-		readings := rows(b.readings, cockpit.Sensors, first+step, carsPerShard)
-		means := rows(b.means, cockpit.Actions, first+step, carsPerShard)
-		actions := rows(b.actions, cockpit.Actions, first+step, carsPerShard)
+		readings := rows(b.readings, policy.Sensors, first+step, carsPerShard)
+		means := rows(b.means, policy.Actions, first+step, carsPerShard)
+		actions := rows(b.actions, policy.Actions, first+step, carsPerShard)
 		s.sense(readings)
 		values = append(values, a.critic.Forward(readings, carsPerShard, &s.tape)...)
 		copy(means, a.actor.Forward(readings, carsPerShard, &s.tape))
 		for i, mean := range means {
-			actions[i] = mean + noise[i%cockpit.Actions]*float32(dice.NormFloat64())
+			actions[i] = mean + noise[i%policy.Actions]*float32(rng.NormFloat64())
 		}
-		s.act(actions, score, s.outcomes[step:], dice)
+		s.act(actions, score, s.outcomes[step:], rng)
 	}
-	readings := make([]float32, carsPerShard*cockpit.Sensors)
+	readings := make([]float32, carsPerShard*policy.Sensors)
 	s.sense(readings)
 	values = append(values, a.critic.Forward(readings, carsPerShard, &s.tape)...)
 	estimate(s.outcomes, values, carsPerShard, b.advantages[first:], b.targets[first:])
@@ -141,7 +141,7 @@ func estimate(outcomes []outcome, values []float32, cars int, advantages, target
 }
 
 // validate drives each validation track alone, from the grid and without exploring.
-func validate(actor *nn.MLP, score *scoring, roads *atlas) (t tally, err error) {
+func validate(actor *nn.MLP, score *scoring, roads *roadSet) (t tally, err error) {
 	s := shard{Worlds: make([]*world, carsPerShard), outcomes: make([]outcome, carsPerShard)}
 	for i := range s.Worlds {
 		if s.Worlds[i], err = newWorld(roads, roads.validation(i), 1); err != nil {
@@ -149,10 +149,10 @@ func validate(actor *nn.MLP, score *scoring, roads *atlas) (t tally, err error) 
 		}
 		s.Worlds[i].Slick = mostSlick / 2 // which shows a driver that leaves no margin
 	}
-	readings, dice := make([]float32, carsPerShard*cockpit.Sensors), rand.New(rand.NewPCG(0, 0))
+	readings, rng := make([]float32, carsPerShard*policy.Sensors), rand.New(rand.NewPCG(0, 0))
 	for range validationDecisions {
 		s.sense(readings)
-		s.act(actor.Forward(readings, carsPerShard, &s.tape), score, s.outcomes, dice)
+		s.act(actor.Forward(readings, carsPerShard, &s.tape), score, s.outcomes, rng)
 		t.add(s.outcomes)
 	}
 	return t, nil

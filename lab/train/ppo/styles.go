@@ -13,7 +13,7 @@ const (
 	// Steps are decisions, summed over all cars.
 	baseSteps, styleSteps, thesisSteps = 18_000_000, 2_500_000, 12_000_000
 	rallySteps                         = 4_000_000
-	// MaxSteps bounds a stage. It is about a day's work.
+	// MaxSteps bounds a phase. It is about a day's work.
 	MaxSteps = 4_000_000_000
 
 	defaultSeed = 1

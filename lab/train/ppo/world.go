@@ -4,12 +4,12 @@ import (
 	"math/rand/v2"
 
 	"ghostline/game"
-	"ghostline/game/driver/cockpit"
+	"ghostline/game/driver/policy"
 	"ghostline/internal/geom"
 )
 
 const (
-	decisionTicks = cockpit.DecisionTicks
+	decisionTicks = policy.DecisionTicks
 	decisionS     = decisionTicks * game.TickSeconds
 
 	leastRounds, mostRounds = 4, 9 // for which a world lasts
@@ -50,7 +50,7 @@ type world struct {
 }
 
 type seat struct {
-	cockpit.Controls
+	policy.Controls
 	LimitMPS float64
 	Stalled  int
 	// For the PID reward: the gates that the car has passed in a row, and the chances that it has used.
@@ -65,7 +65,7 @@ type outcome struct {
 	arrived        bool // at the finish of a rally stage
 }
 
-func newWorld(roads *atlas, road, cars int) (*world, error) {
+func newWorld(roads *roadSet, road, cars int) (*world, error) {
 	w := &world{Road: road, Seats: make([]seat, cars)}
 	if err := w.open(roads); err != nil {
 		return nil, err
@@ -73,80 +73,80 @@ func newWorld(roads *atlas, road, cars int) (*world, error) {
 	w.State = *w.race.Grid(cars)
 	w.State.Tick = game.StartTick
 	for i := range w.Seats {
-		w.Seats[i].LimitMPS = cockpit.NoLimitMPS
+		w.Seats[i].LimitMPS = policy.NoLimitMPS
 	}
 	return w, nil
 }
 
-func (w *world) open(roads *atlas) (err error) {
+func (w *world) open(roads *roadSet) (err error) {
 	w.rally = roads.rally
 	w.race, err = roads.roads[w.Road]()
 	return err
 }
 
 // scatter starts the cars somewhere along the road, as a pack. After the thesis's lessons, it draws their conditions too.
-func (w *world) scatter(dice *rand.Rand, lesson int) {
+func (w *world) scatter(rng *rand.Rand, lesson int) {
 	course := w.race.Course
-	w.Rounds = leastRounds + dice.IntN(mostRounds-leastRounds+1)
-	along := between(dice, 0, course.LengthM)
+	w.Rounds = leastRounds + rng.IntN(mostRounds-leastRounds+1)
+	along := between(rng, 0, course.LengthM)
 	switch {
 	case w.rally:
-		along = between(dice, 0, course.FinishM-mostSpacingM*float64(len(w.Seats)+1))
+		along = between(rng, 0, course.FinishM-mostSpacingM*float64(len(w.Seats)+1))
 	case !course.Track.Closed:
-		along = between(dice, course.StartM, openStartM)
+		along = between(rng, course.StartM, openStartM)
 	}
-	spacingM, speed := between(dice, leastSpacingM, mostSpacingM), max(between(dice, -4, 10), 0)
+	spacingM, speed := between(rng, leastSpacingM, mostSpacingM), max(between(rng, -4, 10), 0)
 	for i := range w.Seats {
 		along += spacingM
-		w.put(i, along, speed, dice)
+		w.put(i, along, speed, rng)
 	}
 	if lesson < lessonCount {
 		return
 	}
 	if lesson == practiceLesson {
-		w.Slick = between(dice, 0, mostSlick)
+		w.Slick = between(rng, 0, mostSlick)
 	}
-	if dice.Float64() < wetShare {
-		w.State.Grip = between(dice, wettest, 1)
+	if rng.Float64() < wetShare {
+		w.State.Grip = between(rng, wettest, 1)
 	}
 	limited := limitedAlone
 	if len(w.Seats) > 1 {
 		limited = limitedInTraffic
-		for range dice.IntN(mostObstacles + 1) {
+		for range rng.IntN(mostObstacles + 1) {
 			w.State.Cars = append(w.State.Cars, game.Car{})
-			w.put(len(w.State.Cars)-1, along+between(dice, 20, 600), 0, dice)
+			w.put(len(w.State.Cars)-1, along+between(rng, 20, 600), 0, rng)
 		}
 	}
 	for i := range w.Seats {
-		if dice.Float64() < limited {
-			w.Seats[i].LimitMPS = between(dice, leastLimitMPS, mostLimitMPS)
+		if rng.Float64() < limited {
+			w.Seats[i].LimitMPS = between(rng, leastLimitMPS, mostLimitMPS)
 		}
-		if dice.Float64() < damagedShare {
-			w.State.Cars[i].Damage = dice.Float64()
+		if rng.Float64() < damagedShare {
+			w.State.Cars[i].Damage = rng.Float64()
 		}
 	}
 }
 
 // retry sends a lone car back to before its last slip.
-func (w *world) retry(dice *rand.Rand) {
-	if len(w.Seats) == 1 && w.SlipM > 0 && dice.Float64() < retryShare {
-		along := w.SlipM - between(dice, leastRunUpM, mostRunUpM)
+func (w *world) retry(rng *rand.Rand) {
+	if len(w.Seats) == 1 && w.SlipM > 0 && rng.Float64() < retryShare {
+		along := w.SlipM - between(rng, leastRunUpM, mostRunUpM)
 		if !w.race.Course.Track.Closed {
 			along = max(along, w.race.Course.StartM)
 		}
-		w.put(0, along, between(dice, 0, 10), dice)
+		w.put(0, along, between(rng, 0, 10), rng)
 		w.Rounds = retryRounds
 	}
 	w.SlipM = 0
 }
 
 // put sets a car down anywhere across the road, a little askew, and intangible until it is clear of the others.
-func (w *world) put(car int, along, speed float64, dice *rand.Rand) {
+func (w *world) put(car int, along, speed float64, rng *rand.Rand) {
 	const askewRad, edgeM = 0.25, 1.5
 	c := &w.State.Cars[car]
 	*c = game.Car{Damage: c.Damage, Shield: 1}
-	w.race.Place(c, along, between(dice, -1, 1)*(w.race.Course.At(along).HalfWidth-edgeM))
-	c.Heading = geom.WrapAngle(c.Heading + between(dice, -askewRad, askewRad))
+	w.race.Place(c, along, between(rng, -1, 1)*(w.race.Course.At(along).HalfWidth-edgeM))
+	c.Heading = geom.WrapAngle(c.Heading + between(rng, -askewRad, askewRad))
 	c.Vel = c.Nose().Scale(speed)
 	// On a loop's last stretch the next gate is the line, whose distance is 0 again.
 	for w.race.GateAlong(c.Gates) <= c.Along && (c.Gates == 0 || w.race.GateAlong(c.Gates) > 0) {
@@ -156,21 +156,21 @@ func (w *world) put(car int, along, speed float64, dice *rand.Rand) {
 
 func (w *world) sense(readings []float32) {
 	for i := range w.Seats {
-		cockpit.Read(readings[i*cockpit.Sensors:], w.race, &w.State, i, w.Seats[i].LimitMPS)
+		policy.Read(readings[i*policy.Sensors:], w.race, &w.State, i, w.Seats[i].LimitMPS)
 	}
 }
 
 // act carries out one answer for each seat.
-func (w *world) act(answers []float32, score *scoring, outcomes []outcome, dice *rand.Rand) {
+func (w *world) act(answers []float32, score *scoring, outcomes []outcome, rng *rand.Rand) {
 	cars := w.State.Cars
 	w.before = append(w.before[:0], cars...)
 	if w.controls == nil {
 		w.controls = make([]game.Control, len(cars))
 	}
-	var last [game.MaxCars]cockpit.Controls
+	var last [game.MaxCars]policy.Controls
 	for i := range w.Seats {
 		last[i] = w.Seats[i].Controls
-		w.Seats[i].Set(float64(answers[i*cockpit.Actions]), float64(answers[i*cockpit.Actions+1]))
+		w.Seats[i].Set(float64(answers[i*policy.Actions]), float64(answers[i*policy.Actions+1]))
 	}
 	sensed := w.State.Grip
 	w.State.Grip *= 1 - w.Slick
@@ -195,23 +195,23 @@ func (w *world) act(answers []float32, score *scoring, outcomes []outcome, dice 
 		}
 	}
 	for i := range w.Seats {
-		w.restart(i, outcomes[i], dice)
+		w.restart(i, outcomes[i], rng)
 	}
 }
 
 // restart sets a car down again, if it must be: after a finish at the start, with a chance left at its last gate, and
 // after any other crash where it is.
-func (w *world) restart(car int, o outcome, dice *rand.Rand) {
+func (w *world) restart(car int, o outcome, rng *rand.Rand) {
 	s, c := &w.Seats[car], &w.State.Cars[car]
 	switch {
 	case o.arrived:
 		*s = seat{LimitMPS: s.LimitMPS}
-		w.put(car, w.race.Course.StartM, 0, dice)
+		w.put(car, w.race.Course.StartM, 0, rng)
 	case o.spared:
 		*s = seat{LimitMPS: s.LimitMPS, Faults: s.Faults}
-		w.put(car, lastGateM(w.race, c), 0, dice)
+		w.put(car, lastGateM(w.race, c), 0, rng)
 	case o.crashed:
 		*s = seat{LimitMPS: s.LimitMPS}
-		w.put(car, c.Along, between(dice, 0, 8), dice)
+		w.put(car, c.Along, between(rng, 0, 8), rng)
 	}
 }

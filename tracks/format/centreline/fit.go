@@ -16,7 +16,7 @@ const (
 	straightRadiusM             = 4000
 
 	// A search for the longest piece gives up after this many longer ones have failed, or at this many steps.
-	patience, maxSteps = 8, 600
+	maxFailures, maxSteps = 8, 600
 )
 
 // piece is a straight or an arc.
@@ -103,7 +103,7 @@ func isStraight(p path, dirs []geom.Vec, i, j int) bool {
 func longestPair(p path, dirs []geom.Vec, i, limit int) (best [2]piece, end int) {
 	const stubSteps = 4
 	end, least := i, math.Inf(1)
-	for j, failures := i+1, 0; j <= limit && failures < patience; j++ {
+	for j, failures := i+1, 0; j <= limit && failures < maxFailures; j++ {
 		if j < limit && j > limit-stubSteps {
 			continue // would leave a stub, which must bend sharply to meet the straight
 		}

@@ -47,7 +47,7 @@ func (h *HUD) damage(s *paint.Sheet, column *paint.Rect, v *View) {
 // any of its race left after a stop there.
 func (v *View) toPitM() (toM float64, ahead bool) {
 	course, car := v.Race.Course, &v.Cars[v.Car]
-	if course.Lane == nil || car.Finished() || v.Race.PitStage(car) != game.OnRoad {
+	if course.Lane == nil || car.Finished() || v.Race.PitPhase(car) != game.OnRoad {
 		return 0, false
 	}
 	if toM = -course.IntoLane(car.Along); -toM > course.Lane.LimitFromM {
@@ -63,16 +63,16 @@ func (v *View) pitWords() (string, paint.Colour) {
 	if lane == nil || car.Finished() || !v.driving() {
 		return "", 0
 	}
-	switch stage := v.Race.PitStage(car); {
-	case stage == game.PitRepair:
+	switch phase := v.Race.PitPhase(car); {
+	case phase == game.PitRepair:
 		return fmt.Sprintf("Repairing: %.1f s", game.RepairSeconds(car.Damage)), paint.Amber
-	case stage == game.PitLimited && car.Damage > 0:
+	case phase == game.PitLimited && car.Damage > 0:
 		return "Brake to a stop for repairs", paint.Amber
-	case stage == game.PitLimited && v.Race.Damage && car.Vel.Len() < 5:
+	case phase == game.PitLimited && v.Race.Damage && car.Vel.Len() < 5:
 		return "Repaired. Go!", paint.Accent
-	case stage == game.PitEntry || stage == game.PitLimited:
+	case phase == game.PitEntry || phase == game.PitLimited:
 		return fmt.Sprintf("Pit limiter: %.0f km/h", lane.LimitKPH), paint.Bright
-	case stage == game.PitExit:
+	case phase == game.PitExit:
 		return "Pit exit: mind the traffic", paint.Bright
 	}
 	switch toM, ahead := v.toPitM(); {

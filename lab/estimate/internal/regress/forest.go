@@ -49,7 +49,7 @@ func (t *Tree) sound(features int) bool {
 // grower grows the trees of a forest.
 type grower struct {
 	Data
-	dice            *rand.Rand
+	rng             *rand.Rand
 	edges           [][]float32 // for each feature, where each bin but the last ends
 	binOf           [][]uint8   // by feature, then row
 	order           []int       // the features, shuffled
@@ -72,7 +72,7 @@ func fitForest(d Data, seed uint64) Model {
 }
 
 func newGrower(d Data, seed uint64) *grower {
-	g := &grower{Data: d, dice: rand.New(rand.NewPCG(seed, 0xf07e57))}
+	g := &grower{Data: d, rng: rand.New(rand.NewPCG(seed, 0xf07e57))}
 	for j := range d.X[0] {
 		column := d.Column(j)
 		sorted := slices.Sorted(slices.Values(column))
@@ -104,7 +104,7 @@ func (g *grower) forest() (trees []Tree, miss float64) {
 	for k := range trees {
 		clear(drawn)
 		for i := range rows {
-			rows[i] = g.dice.IntN(count)
+			rows[i] = g.rng.IntN(count)
 			drawn[rows[i]] = true
 		}
 		g.grow(&trees[k], rows)
@@ -155,7 +155,7 @@ func (g *grower) bestSplit(rows []int, total float64) (feature, bin int) {
 	}
 	best := total*total/float64(len(rows)) + 1e-9
 	for k := range g.tries {
-		pick := k + g.dice.IntN(len(g.order)-k)
+		pick := k + g.rng.IntN(len(g.order)-k)
 		g.order[k], g.order[pick] = g.order[pick], g.order[k]
 		j := g.order[k]
 		var sums [bins]float64

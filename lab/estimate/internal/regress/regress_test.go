@@ -9,11 +9,11 @@ import (
 
 // draw returns rows of six features, of which the last is constant, and noisy values of a function of them.
 func draw(seed uint64, rows int, noise float64, f func(x []float64) float64) Data {
-	dice := rand.New(rand.NewPCG(seed, 0))
+	rng := rand.New(rand.NewPCG(seed, 0))
 	var d Data
 	for range rows {
-		x := []float64{dice.NormFloat64(), 100 * dice.NormFloat64(), dice.NormFloat64(), dice.NormFloat64(), dice.NormFloat64(), 7}
-		d.X, d.Y = append(d.X, x), append(d.Y, f(x)+noise*dice.NormFloat64())
+		x := []float64{rng.NormFloat64(), 100 * rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), 7}
+		d.X, d.Y = append(d.X, x), append(d.Y, f(x)+noise*rng.NormFloat64())
 	}
 	return d
 }

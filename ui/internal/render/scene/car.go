@@ -64,7 +64,7 @@ func (w *World) solid(cars []Car, i int) bool {
 			return false
 		}
 	}
-	return w.Course != nil && (car.Finished() || w.Race.PitStage(&car.Car) != game.OnRoad)
+	return w.Course != nil && (car.Finished() || w.Race.PitPhase(&car.Car) != game.OnRoad)
 }
 
 // addCar adds a car and its shadow. It needs the eye, to know which wheels the body hides.

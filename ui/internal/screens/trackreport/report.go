@@ -81,7 +81,7 @@ func (s *reportScreen) start(win *shell.Window) {
 			return err
 		}
 		found = reportOutcome{
-			report: r, road: overhead.Of(s.course), phases: r.StageTable(),
+			report: r, road: overhead.Of(s.course), phases: r.FirstLapTable(),
 			sections: trackstats.StretchTable(r.Sections), segments: trackstats.StretchTable(r.Segments),
 		}
 		return nil

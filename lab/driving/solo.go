@@ -1,0 +1,100 @@
+package driving
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"ghostline/game"
+	"ghostline/game/driver"
+	"ghostline/lab/internal/stats"
+)
+
+const (
+	bendRadiusM = 100 // a tighter road counts as a bend
+	entryM      = 25
+	hardBrake   = 0.5
+)
+
+// Style is how a driver drove, as means over time.
+type Style struct {
+	OffCentreM    float64 `json:"off_centre_m"`
+	InsideM       float64 `json:"inside_m"`       // towards the inside, in bends
+	EntryM        float64 `json:"entry_m"`        // towards the inside of a bend that is about to begin
+	CorneringMPS2 float64 `json:"cornering_mps2"` // in bends
+	HardBraking   float64 `json:"hard_braking"`   // the share of the time with the brake over half way down
+	OffRoad       float64 `json:"off_road"`       // the share with the middle of the car beyond the road's edge
+	WheelPerS     float64 `json:"wheel_per_s"`    // how far the steering wheel travels, in full locks
+}
+
+const (
+	speed = iota
+	offCentre
+	inside
+	entry
+	cornering
+	hardBraking
+	offRoad
+	wheel
+	habitCount
+)
+
+type habits [habitCount]stats.Average
+
+// note counts one tick.
+func (h *habits) note(race *game.Race, before, c *game.Car) {
+	at := race.Bearing(c)
+	_, _, brake := c.Input.Axes()
+	h[speed].Add(c.Vel.Len())
+	h[offCentre].Add(math.Abs(at.Offset))
+	h[hardBraking].AddFlag(brake > hardBrake)
+	h[offRoad].AddFlag(math.Abs(at.Offset) > at.Road.HalfWidth)
+	h[wheel].Add(math.Abs(c.Wheel-before.Wheel) * game.TicksPerSecond)
+	if math.Abs(at.Road.Curvature) > 1.0/bendRadiusM {
+		h[inside].Add(at.Offset * math.Copysign(1, at.Road.Curvature))
+		h[cornering].Add(math.Abs(c.Nose().Cross(c.Vel.Sub(before.Vel))) * game.TicksPerSecond)
+	} else if ahead := race.Course.CurvatureAt(c.Along + entryM); math.Abs(ahead) > 1.0/bendRadiusM {
+		h[entry].Add(at.Offset * math.Copysign(1, ahead))
+	}
+}
+
+func (h *habits) merge(other *habits) {
+	for i, a := range other {
+		h[i].Merge(a)
+	}
+}
+
+func (h *habits) style() Style {
+	return Style{h[offCentre].Mean(), h[inside].Mean(), h[entry].Mean(), h[cornering].Mean(), h[hardBraking].Mean(), h[offRoad].Mean(), h[wheel].Mean()}
+}
+
+// result is one race of one driver.
+type result struct {
+	car      game.Car
+	rescued  bool
+	helped   bool // by a rescue or the recovery code
+	habits   habits
+	lapRatio float64
+}
+
+func solo(ctx context.Context, race *game.Race, spec string, seed uint64) (r result, err error) {
+	d, err := driver.New(spec, driver.Seat{Race: race, Seed: seed})
+	if err != nil {
+		return r, err
+	}
+	defer func() { err = errors.Join(err, d.Close()) }()
+	s, controls := race.Grid(1), make([]game.Control, 1)
+	for !race.Over(s) && ctx.Err() == nil {
+		if controls[0].Input, err = d.Drive(s); err != nil {
+			return r, err
+		}
+		before := s.Cars[0]
+		race.Step(s, controls)
+		if s.Tick > game.StartTick {
+			r.habits.note(race, &before, &s.Cars[0])
+		}
+		r.rescued = r.rescued || s.Cars[0].RescuedSince(&before)
+	}
+	r.car, r.helped = s.Cars[0], r.rescued || driver.Helped(d)
+	return r, ctx.Err()
+}

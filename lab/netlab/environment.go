@@ -1,0 +1,82 @@
+package netlab
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"ghostline/lab/netsim"
+	"ghostline/net/client"
+	"ghostline/net/wire"
+	"ghostline/server/race"
+)
+
+// environment is where a case runs: in virtual time, or on sockets.
+type environment interface {
+	join(guest netsim.Guest) (gameClient, clientLink, error)
+	// frame lets the time of one frame pass.
+	frame() error
+	now() time.Duration
+	// report returns that of a race that has ended since the last call.
+	report() (race.Report, bool)
+	close()
+}
+
+// gameClient is a client.Client or a session.Session.
+type gameClient interface {
+	Status() client.Status
+	Request(wire.Request)
+	Frame(*client.Frame) bool
+	Watch(car int)
+}
+
+// clientLink is the link between a gameClient and the server.
+type clientLink interface {
+	Blackout(time.Duration)
+	BytesUp() int64
+	BytesDown() int64
+}
+
+// virtual is an environment in virtual time.
+type virtual struct {
+	*netsim.Simulation
+	ctx    context.Context
+	uneven *rand.Rand // nil for even frames
+}
+
+func (c *Case) open(ctx context.Context) (environment, error) {
+	if c.Sockets {
+		return newSockets(ctx, c.config())
+	}
+	r, err := netsim.New(ctx, c.config())
+	v := virtual{Simulation: r, ctx: ctx}
+	if c.Uneven {
+		v.uneven = rand.New(rand.NewPCG(c.Seed, 0))
+	}
+	return v, err
+}
+
+func (v virtual) join(guest netsim.Guest) (gameClient, clientLink, error) {
+	p := v.Join(guest)
+	return p, p.Link, nil
+}
+
+func (v virtual) frame() error {
+	length := netsim.Frame
+	if v.uneven != nil {
+		length += time.Duration(v.uneven.IntN(5)-2) * netsim.ClockStep
+	}
+	v.Run(length)
+	return v.ctx.Err()
+}
+
+func (v virtual) now() time.Duration { return v.Elapsed }
+
+func (v virtual) report() (report race.Report, ok bool) {
+	if ok = len(v.Reports) > 0; ok {
+		report, v.Reports = v.Reports[0], nil
+	}
+	return report, ok
+}
+
+func (v virtual) close() { v.Close() }
