@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"os/exec"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"ghostline/game/driver"
+	"ghostline/net/discovery"
 	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -74,6 +76,42 @@ func TestARaceOverRealSocketsOnTheHostsOwnTrack(t *testing.T) {
 	for _, status := range seen {
 		if !status.Last.Own().Finished || !reflect.DeepEqual(status.Last.Result, &reports[0].Result) {
 			t.Errorf("a player saw %+v, and the server %+v", status.Last.Result, reports[0].Result)
+		}
+	}
+}
+
+func TestAHostedGameIsListedAsItsRoomAndReportsItsRace(t *testing.T) {
+	t.Parallel()
+	reports := make(chan race.Report, 1)
+	config := sprintRoom("Ann's game")
+	config.Policy, config.MinPlayers = room.Hosted(), 1
+	config.OnResult = func(r race.Report) { reports <- r }
+	s, err := Host("127.0.0.1:0", "", config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	player := connect(t, s, "a", "a name that only a dedicated server reads")
+	defer player.Close()
+	status, err := player.Race(t.Context())
+	if report := <-reports; err != nil || !reflect.DeepEqual(status.Last.Result, &report.Result) || report.Replay == nil || status.Lobby.Room != "" {
+		t.Errorf("the player saw %+v, and the host %+v: %v", status, report, err)
+	}
+	_, answered := discovery.Ping(t.Context(), s.Addr(), nil)
+	if info := s.view.Load().info; !answered || info.Name != config.Name || info.Players != 1 || info.Rooms != 0 || info.MaxPlayers != wire.MaxPlayers {
+		t.Errorf("the LAN hears %+v, or nothing", info)
+	}
+}
+
+func TestAWindowCanHostWithoutADatabaseOrAFleet(t *testing.T) {
+	t.Parallel()
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path := range strings.FieldsSeq(string(listing)) {
+		if strings.Contains(path, "sqlite") || strings.Contains(path, "nats") {
+			t.Errorf("the server imports %s", path)
 		}
 	}
 }

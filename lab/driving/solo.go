@@ -8,6 +8,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/lab/internal/stats"
+	"ghostline/server/race"
 )
 
 const (
@@ -77,24 +78,22 @@ type result struct {
 	lapRatio float64
 }
 
-func solo(ctx context.Context, race *game.Race, spec string, seed uint64) (r result, err error) {
-	d, err := driver.New(spec, driver.Seat{Race: race, Seed: seed})
+func solo(ctx context.Context, rules *game.Race, spec string, seed uint64) (r result, err error) {
+	d, err := driver.New(spec, driver.Seat{Race: rules, Seed: seed})
 	if err != nil {
 		return r, err
 	}
 	defer func() { err = errors.Join(err, d.Close()) }()
-	s, controls := race.Grid(1), make([]game.Control, 1)
-	for !race.Over(s) && ctx.Err() == nil {
-		if controls[0].Input, err = d.Drive(s); err != nil {
-			return r, err
-		}
-		before := s.Cars[0]
-		race.Step(s, controls)
+	s := rules.Grid(1)
+	before := s.Cars[0]
+	observe := func([]game.Control) {
 		if s.Tick > game.StartTick {
-			r.habits.note(race, &before, &s.Cars[0])
+			r.habits.note(rules, &before, &s.Cars[0])
 		}
 		r.rescued = r.rescued || s.Cars[0].RescuedSince(&before)
+		before = s.Cars[0]
 	}
+	err = race.Loop{Race: rules, State: s, Drivers: []driver.Driver{d}, After: observe}.Run(ctx)
 	r.car, r.helped = s.Cars[0], r.rescued || driver.Helped(d)
-	return r, ctx.Err()
+	return r, err
 }

@@ -61,7 +61,7 @@ func (s *Simulation) startBot(car int, live bool, cancel <-chan struct{}) (drive
 // Grid returns every car's starter.
 func (s *Simulation) Grid() []Starter { return s.grid }
 
-// HandOver stops asking a bot's own driver. Its inputs then come through Feeds and Fill, as a player's do.
+// HandOver stops asking a bot's own driver. Its inputs then come through Feeds and fill, as a player's do.
 func (s *Simulation) HandOver(car int) { s.lent[car] = true }
 
 // HandedOver reports whether a bot is driven from outside.

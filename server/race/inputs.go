@@ -100,7 +100,7 @@ func (o *Online) feed(car int) {
 	if past := o.Sim.history; past != nil && (o.Sim.Entrants[car].Bot || tick <= game.StartTick) {
 		past.budgets[car] = budget{} // lent bots, and clocks that settle on the grid, are not charged
 	}
-	o.Sim.Fill(car, buffer.at)
+	o.Sim.fill(car, buffer.at)
 	input, arrived := buffer.at(tick)
 	if arrived {
 		feed.Input, feed.Arrived = input, true

@@ -32,7 +32,7 @@ func TestARewindNeverMovesAnotherCar(t *testing.T) {
 			}
 			if tick >= darkUntil[car] {
 				want := s.State.Clone()
-				s.Fill(car, buffers[car].at)
+				s.fill(car, buffers[car].at)
 				if want.Cars[car] = s.State.Cars[car]; !want.Equal(s.State) {
 					t.Fatalf("tick %d: a rewind of car %d moved another", tick, car)
 				}

@@ -42,7 +42,7 @@ type Options struct {
 	Grid    []Starter      // if set, it is every car, in place of Players and the settings' count of bots
 	From    *game.State    // if set, the race goes on from here, and not from its grid
 	Live    bool           // the race keeps to the clock, and waits for no driver
-	Rewind  bool           // late inputs may be given to Fill
+	Rewind  bool           // late inputs may be given to fill
 	Record  bool
 	Cancel  <-chan struct{} // ends any wait for a driver
 }
@@ -177,8 +177,8 @@ func (s *Simulation) record(controls []game.Control) {
 	}
 }
 
-// Fill rewinds the race for each of a car's gaps whose inputs have all come since, as late tells.
-func (s *Simulation) Fill(car int, late func(game.Tick) (game.Input, bool)) {
+// fill rewinds the race for each of a car's gaps whose inputs have all come since, as late tells.
+func (s *Simulation) fill(car int, late func(game.Tick) (game.Input, bool)) {
 	if s.history == nil {
 		return
 	}

@@ -127,7 +127,7 @@ func TestAHostThatComesBackFollowsTheOthers(t *testing.T) {
 	check := func(n *lan) {
 		n.until("one race", func() bool { return n.driving(n.machines...) })
 		if n.run(3 * time.Second); !n.driving(n.machines...) || len(slices.Collect(n.room().players.Joined)) != len(n.machines) {
-			t.Errorf("%+v", n.room().Lobby())
+			t.Errorf("%+v", n.room().view())
 		}
 	}
 	// Around the length at which the vote falls, the host is heard again while it is being counted.

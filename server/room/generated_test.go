@@ -78,7 +78,7 @@ func TestAnEditedTrackWithAGeneratedNameIsTheHostsOwn(t *testing.T) {
 		if edited {
 			track.Segments = track.Segments[:6]
 		}
-		lobby := newStepper(t, func(c *Config) { c.Course, _ = tracks.Compile(track) }).room.Lobby()
+		lobby := newStepper(t, func(c *Config) { c.Course, _ = tracks.Compile(track) }).room.view()
 		if slices.Contains(lobby.Tracks, "rally-3") != edited || (lobby.Outline != nil) != edited {
 			t.Errorf("edited %v: the lobby lists %v, with %d points of outline", edited, lobby.Tracks, len(lobby.Outline))
 		}

@@ -47,7 +47,7 @@ func (r *Room) admit(p *roster.Player) {
 			r.players.Host = p.ID
 		}
 	}
-	r.players.Write(p, transport.Reliable, r.Lobby().Encoder()(p.ID))
+	r.players.Write(p, transport.Reliable, r.view().Encoder()(p.ID))
 	r.players.Announce(event(p.Name))
 	r.players.Log.Info(logged, "name", p.Name, "addr", p.Addr.Addr().String())
 	r.catchUp(p, join)

@@ -228,7 +228,7 @@ func TestAnyOrderOfValidActionsLeavesEveryoneAgreeing(t *testing.T) {
 			s.run(rapid.SampledFrom([]time.Duration{0, pump, 60 * time.Millisecond}).Draw(rt, "wait"))
 		}
 		s.run(moment)
-		want := s.room.Lobby()
+		want := s.room.view()
 		for _, g := range s.guests {
 			got := g.Status()
 			if got.Phase != client.Closed && (!slices.Equal(got.Lobby.Players, want.Players) || got.Lobby.Leader == 0 ||

@@ -77,7 +77,7 @@ func TestALoneGuestLeavesItsRaceForNoOtherGameAtTheOldAddress(t *testing.T) {
 	port.room, _ = New(Config{Settings: race.DefaultSettings(), Policy: Hosted(), HostKey: "new"}, port.net.Server())
 	n.run(7 * time.Second)
 	calls := len(n.lines)
-	if n.finish(b); len(port.room.Lobby().Players) > 0 || b.Status().Moves != 1 || len(n.lines) > calls {
+	if n.finish(b); len(port.room.view().Players) > 0 || b.Status().Moves != 1 || len(n.lines) > calls {
 		t.Errorf("%+v, after %d more calls", b.Status(), len(n.lines)-calls)
 	}
 }

@@ -52,7 +52,7 @@ func hostsWords(t *testing.T) (notices []wire.Notice, snapshot []byte) {
 	n.lender("b", 1)
 	n.race(0)
 	r := n.room()
-	c, b, lobby := r.race, r.players.Find(2), r.Lobby()
+	c, b, lobby := r.race, r.players.Find(2), r.view()
 	lobby.You = b.ID
 	var fresh race.Peer
 	start := c.online.Admit(&fresh, b.Cars)

@@ -153,8 +153,8 @@ func (r *Room) forgetDeserted() {
 	}
 }
 
-// Lobby returns the room as its players see it.
-func (r *Room) Lobby() wire.Lobby {
+// view returns the room as its players see it.
+func (r *Room) view() wire.Lobby {
 	lobby := r.lobby.view()
 	lobby.Racing = r.Racing()
 	lobby.Championship = r.championship.view(r.players)
@@ -168,7 +168,7 @@ func (r *Room) Lobby() wire.Lobby {
 }
 
 func (r *Room) sendLobby() {
-	notice := r.Lobby().Encoder()
+	notice := r.view().Encoder()
 	for p := range r.players.Joined {
 		r.players.Write(p, transport.Reliable, notice(p.ID))
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// Slack is how far above its share of all the load a node may go.
-	Slack = 1.25
+	// slack is how far above its share of all the load a node may go.
+	slack = 1.25
 
 	pointsPerNode = 64
 )
@@ -67,6 +67,6 @@ func (r Ring) Place(key string, loads []Load) int {
 	}
 	return r.First(key, func(node int) bool {
 		l := loads[node]
-		return l.Held < l.Capacity && float64(l.Held) < math.Ceil(Slack*held*float64(l.Capacity)/capacity)
+		return l.Held < l.Capacity && float64(l.Held) < math.Ceil(slack*held*float64(l.Capacity)/capacity)
 	})
 }

@@ -10,7 +10,7 @@ func TestNoNodePassesItsBoundAndAllFillUp(t *testing.T) {
 	r, loads := New([]string{"a", "b", "c", "d"}), []Load{{0, 100}, {0, 100}, {0, 800}, {}}
 	for i := range 1000 {
 		l := &loads[r.Place("one key", loads)]
-		if l.Held++; l.Held > l.Capacity || float64(l.Held) > math.Ceil(Slack*float64((i+1)*l.Capacity)/1000) {
+		if l.Held++; l.Held > l.Capacity || float64(l.Held) > math.Ceil(slack*float64((i+1)*l.Capacity)/1000) {
 			t.Fatalf("after %d keys: %v", i+1, loads)
 		}
 	}

@@ -20,10 +20,10 @@ import (
 const (
 	// Life is how long a token is good for.
 	Life = 30 * time.Second
-	// MaxRedeemed is the most tokens that a gate takes within Life.
-	MaxRedeemed = 1 << 16
-	// Length is a token's length, in characters.
-	Length = (tokenBytes*8 + 5) / 6
+	// maxRedeemed is the most tokens that a gate takes within Life.
+	maxRedeemed = 1 << 16
+	// tokenLength is a token's length, in characters.
+	tokenLength = (tokenBytes*8 + 5) / 6
 
 	version                 = 1
 	nonceAt, nonceBytes     = 9, 12
@@ -81,7 +81,7 @@ func (g *Gate) Issue(player, room string, now time.Time) string {
 
 // Redeem accepts a token once, from the player and for the room that it names.
 func (g *Gate) Redeem(text, player, room string, now time.Time) error {
-	if len(text) != Length {
+	if len(text) != tokenLength {
 		return reason.TicketForged
 	}
 	token, err := base64.RawURLEncoding.Strict().DecodeString(text)
@@ -100,7 +100,7 @@ func (g *Gate) Redeem(text, player, room string, now time.Time) error {
 		return reason.TicketExpired
 	case used:
 		return reason.TicketUsed
-	case len(g.used) >= MaxRedeemed:
+	case len(g.used) >= maxRedeemed:
 		return reason.TooManyTickets
 	}
 	g.used[this.nonce], g.order = struct{}{}, append(g.order, this)

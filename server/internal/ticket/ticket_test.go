@@ -61,7 +61,7 @@ func TestAGatesMemoryIsBoundedAndGivenBack(t *testing.T) {
 	now := time.Unix(1, 0)
 	gate := NewGate(now)
 	redeem := func() error { return gate.Redeem(gate.Issue("p", "r", now), "p", "r", now) }
-	for range MaxRedeemed {
+	for range maxRedeemed {
 		if err := redeem(); err != nil {
 			t.Fatal(err)
 		}

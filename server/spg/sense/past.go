@@ -37,7 +37,7 @@ func (s *Scene) Recall(p *Past, h History) {
 	s.recallHabits(p, h)
 }
 
-// Append adds the PastSize numbers for a ghost that has driven for so long.
+// Append adds the pastSize numbers for a ghost that has driven for so long.
 func (p *Past) Append(to []float32, age game.Tick) []float32 {
 	const oldestS = 3
 	f, seconds := numbers(to), min(age.Seconds(), oldestS)

@@ -15,11 +15,11 @@ import (
 // EveryTicks is how long the ghost holds each decision.
 const EveryTicks = 5
 
-// A model's input is NowSize numbers about the present, then PastSize about the driver.
+// A model's input is nowSize numbers about the present, then pastSize about the driver.
 const (
-	NowSize  = carSize + roadSize + trafficSize
-	PastSize = ageSize + handsSize + habitsSize
-	Inputs   = NowSize + PastSize
+	nowSize  = carSize + roadSize + trafficSize
+	pastSize = ageSize + handsSize + habitsSize
+	Inputs   = nowSize + pastSize
 	// Outputs are the turn of the steering wheel, and both pedals as one number: throttle above 0 and brake below.
 	Outputs = 2
 )
@@ -57,7 +57,7 @@ func (s *Scene) Look(race *game.Race, world *game.State, self int, car *game.Car
 	s.findRivals(world, self, car)
 }
 
-// Now appends the NowSize numbers that depend on the car's present state.
+// Now appends the nowSize numbers that depend on the car's present state.
 func (s *Scene) Now(to []float32, car *game.Car, past *Past) []float32 {
 	at := s.race.Bearing(car)
 	f := numbers(to)

@@ -42,7 +42,7 @@ func TestTheInputHasItsSizeAndStaysInRangeWhateverHappens(t *testing.T) {
 		scene.Recall(&past, cars(world.Cars))
 		now := scene.Now(nil, &world.Cars[0], &past)
 		all := past.Append(now, game.Tick(rapid.IntRange(0, 999).Draw(t, "age")))
-		if len(now) != NowSize || len(all) != Inputs {
+		if len(now) != nowSize || len(all) != Inputs {
 			t.Fatalf("%d and %d numbers", len(now), len(all))
 		}
 		for i, value := range all {
