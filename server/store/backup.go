@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 // Backup copies the store at path, as of one moment, into a new file. A server may be running on it, in this process
 // or another. The copy appears whole or not at all. If to exists and is not to be replaced, the error wraps
 // fs.ErrExist: an earlier backup may be the only good one.
-func Backup(path, to string, replace bool) error {
+func Backup(ctx context.Context, path, to string, replace bool) error {
 	taken := fmt.Errorf("%s: %w; back up under another name, or give --force to replace it", safefile.Shown(to), fs.ErrExist)
 	if err := checkTarget(path, to); err != nil {
 		return err
@@ -36,7 +37,7 @@ func Backup(path, to string, replace bool) error {
 	defer func() { _, _ = part.Close(), os.Remove(part.Name()) }()
 	name, err := filepath.Abs(part.Name()) // which SQLite cannot take for a URI
 	if err == nil {
-		_, err = db.Exec(`VACUUM INTO ?`, name)
+		_, err = db.ExecContext(ctx, `VACUUM INTO ?`, name)
 	}
 	if errors.Is(database.Explain(err), database.ErrDamaged) {
 		return explain(path, err)

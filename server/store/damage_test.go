@@ -52,7 +52,7 @@ func TestAFileWithAnyPageZeroedIsRefusedOrHasLostNothing(t *testing.T) {
 		if !errors.Is(err, database.ErrDamaged) && !errors.Is(err, database.ErrNotDatabase) {
 			t.Errorf("page %d: %v", page+1, err)
 		}
-		wantLine(t, store.Backup(path, newPath(t), false), "standings.db")
+		wantLine(t, store.Backup(t.Context(), path, newPath(t), false), "standings.db")
 		equal(t, "unchanged", bytes.Equal(damaged, got(os.ReadFile(path))), true)
 	}
 }
@@ -124,10 +124,21 @@ func TestABackupReplacesAFileOnlyIfForcedAndNeverADatabaseInUse(t *testing.T) {
 	openAt(t, other, store.Options{})
 	must(t, os.Link(path, link))
 	for to, want := range map[string]string{path: "to be copied", link: "to be copied", path + "-wal": "to be copied", other: "in use", t.TempDir(): "folder"} {
-		wantLine(t, store.Backup(path, to, true), want)
+		wantLine(t, store.Backup(t.Context(), path, to, true), want)
 	}
 	must(t, os.WriteFile(old, []byte("notes"), 0o600))
-	wantLine(t, store.Backup(path, old, false), "--force")
-	must(t, store.Backup(path, old, true))
+	wantLine(t, store.Backup(t.Context(), path, old, false), "--force")
+	must(t, store.Backup(t.Context(), path, old, true))
 	equal(t, "results", got(openAt(t, old, store.Options{}).Counts()).Results, 1)
+}
+
+func TestAnInterruptedBackupLeavesNothing(t *testing.T) {
+	path, folder := newPath(t), t.TempDir()
+	openAt(t, path, store.Options{})
+	interrupted, stop := context.WithCancel(t.Context())
+	stop()
+	if err := store.Backup(interrupted, path, filepath.Join(folder, "copy.db"), false); !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
+	equal(t, "files", len(got(os.ReadDir(folder))), 0)
 }

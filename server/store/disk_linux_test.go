@@ -18,7 +18,7 @@ func TestAFullDiskIsOneClearLineAndLosesNothing(t *testing.T) {
 		_, err := s.Save(finish(2, "a", "b"))
 		wantLine(t, err, "the disk is full")
 		wantLine(t, s.Err(), "the disk is full")
-		wantLine(t, store.Backup(path, filepath.Join(dir, "backup.db"), false), "the disk is full")
+		wantLine(t, store.Backup(t.Context(), path, filepath.Join(dir, "backup.db"), false), "the disk is full")
 		equal(t, "races while it is full", got(s.Rating("a")).Races, 1)
 		must(t, os.Remove(filler))
 		work(t, s, func() bool { return s.Err() == nil }) // which finds the room by itself
@@ -42,6 +42,6 @@ func TestAReadOnlyDiskIsOneClearLineAndCanBeBackedUp(t *testing.T) {
 			_, err := store.Open(filepath.Join(dir, name), store.Options{})
 			wantLine(t, err, "read-only")
 		}
-		must(t, store.Backup(path, newPath(t), false))
+		must(t, store.Backup(t.Context(), path, newPath(t), false))
 	})
 }

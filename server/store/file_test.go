@@ -84,10 +84,10 @@ func TestABackupDuringWritesIsWholeAndReplacesNothing(t *testing.T) {
 	})
 	for n := range 3 {
 		to, before := filepath.Join(dir, fmt.Sprint("it's ", n, "?.db")), int(kept.Load())
-		must(t, store.Backup(path, to, false))
+		must(t, store.Backup(t.Context(), path, to, false))
 		equal(t, "files", len(got(os.ReadDir(dir))), n+1)
 		contents := got(os.ReadFile(to))
-		if err := store.Backup(path, to, false); !errors.Is(err, fs.ErrExist) || !bytes.Equal(contents, got(os.ReadFile(to))) {
+		if err := store.Backup(t.Context(), path, to, false); !errors.Is(err, fs.ErrExist) || !bytes.Equal(contents, got(os.ReadFile(to))) {
 			t.Fatal("a second backup to one name:", err)
 		}
 		backup := openAt(t, to, store.Options{})
@@ -97,8 +97,8 @@ func TestABackupDuringWritesIsWholeAndReplacesNothing(t *testing.T) {
 		}
 		must(t, backup.Close())
 	}
-	wantLine(t, store.Backup(filepath.Join(dir, "none.db"), newPath(t), false), "none.db")
-	wantLine(t, store.Backup(path, filepath.Join(dir, "no", "folder.db"), false), "folder.db")
+	wantLine(t, store.Backup(t.Context(), filepath.Join(dir, "none.db"), newPath(t), false), "none.db")
+	wantLine(t, store.Backup(t.Context(), path, filepath.Join(dir, "no", "folder.db"), false), "folder.db")
 }
 
 func TestAFileThatIsNotOursIsRefusedAndLeftAlone(t *testing.T) {
@@ -113,7 +113,7 @@ func TestAFileThatIsNotOursIsRefusedAndLeftAlone(t *testing.T) {
 		before := got(os.ReadFile(path))
 		_, err := store.Open(path, store.Options{})
 		wantLine(t, err, part)
-		wantLine(t, store.Backup(path, newPath(t), false), part)
+		wantLine(t, store.Backup(t.Context(), path, newPath(t), false), part)
 		equal(t, "unchanged", bytes.Equal(before, got(os.ReadFile(path))), true)
 	}
 }

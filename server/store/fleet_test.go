@@ -124,7 +124,7 @@ func TestALoneServerBringsItsRatingsAndRecordsToAFleetOnce(t *testing.T) {
 		save(t, s, finish(n+1, "a", "b", "c"))
 	}
 	before, laps, twin := ratings(s), records(s, record), newPath(t)
-	must(t, store.Backup(path, twin, false))
+	must(t, store.Backup(t.Context(), path, twin, false))
 	must(t, s.Close())
 
 	fleet := []*store.Store{openAt(t, path, store.Options{Fleet: true}), openAt(t, twin, store.Options{Fleet: true}), member(t)}

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 
@@ -20,7 +21,7 @@ type BackupCommand struct {
 }
 
 // Run runs the command.
-func (c *BackupCommand) Run(out *cli.Output) error {
+func (c *BackupCommand) Run(ctx context.Context, out *cli.Output) error {
 	file, err := config.Load(c.Config)
 	if err != nil {
 		return err
@@ -30,7 +31,7 @@ func (c *BackupCommand) Run(out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	if err := store.Backup(path, c.Out, c.Force); err != nil {
+	if err := store.Backup(ctx, path, c.Out, c.Force); err != nil {
 		return err
 	}
 	copied, err := os.Stat(c.Out)
