@@ -56,7 +56,7 @@ func TestOnlyRepliesToARecentQueryAreListed(t *testing.T) {
 	from, reply := host(0, 1).Addr, Answer(encodeQuery(b.tokenOffset), example())
 	b.receive(Answer(encodeQuery(1<<62), example()), from, b.start)
 	b.receive(reply, from, b.start.Add(time.Minute))
-	for n := range len(reply) {
+	for n := range reply {
 		b.receive(reply[:n], from, b.start)
 	}
 	if len(b.list) != 0 {

@@ -160,7 +160,8 @@ func (e *end) sayGoodbye() {
 	}
 	e.transmit(packet{kind: goodbye, bytes: len(e.goodbye), data: e.goodbye})
 	e.goodbyeAt = e.net.now + transport.GoodbyeInterval
-	if e.goodbyes++; e.goodbyes == transport.GoodbyeTries {
+	e.goodbyes++
+	if e.goodbyes == transport.GoodbyeTries {
 		e.finish(transport.ErrDisconnected)
 	}
 }

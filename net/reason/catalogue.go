@@ -170,5 +170,5 @@ var flagged = define("flagged", func(r Reason) string {
 
 // Flagged tells a host that a player has failed a check of fair play, so many seconds into the race.
 func Flagged(player, check string, count, seconds int) Reason {
-	return Reason{Code: flagged.Code, Name: player, Check: check, Count: count, Seconds: seconds}
+	return Reason{Code: flagged, Name: player, Check: check, Count: count, Seconds: seconds}
 }

@@ -108,17 +108,17 @@ func by(r *Reason) *string   { return &r.By }
 func count(r *Reason) *int   { return &r.Count }
 func limit(r *Reason) *int   { return &r.Limit }
 
-func define(code string, words func(Reason) string) Reason {
+func define(code string, words func(Reason) string) string {
 	if wording[code] != nil {
 		panic("two reasons have the code " + code)
 	}
 	wording[code] = words
-	return Reason{Code: code}
+	return code
 }
 
 // plain defines a reason that has no arguments.
 func plain(code, words string) Reason {
-	return define(code, func(Reason) string { return words })
+	return Reason{Code: define(code, func(Reason) string { return words })}
 }
 
 // with defines a reason that has one argument, and returns the function that makes it.

@@ -128,7 +128,8 @@ func (e *endpoint) Poll() (Event, bool) {
 		return Event{}, false
 	}
 	next := e.events[e.polled]
-	if e.polled++; 2*e.polled >= len(e.events) { // reuse the space, at a constant cost for each event
+	e.polled++
+	if 2*e.polled >= len(e.events) { // reuse the space, at a constant cost for each event
 		e.events, e.polled = slices.Delete(e.events, 0, e.polled), 0
 	}
 	if len(e.events) == 0 && cap(e.events) > keptEvents {
@@ -218,7 +219,8 @@ func (e *endpoint) tick(now time.Time) time.Duration {
 	for _, p := range e.peers {
 		busy = p.tick(now) || busy
 	}
-	if e.hurrying = busy; busy {
+	e.hurrying = busy
+	if busy {
 		return FlushInterval
 	}
 	return idleTickInterval

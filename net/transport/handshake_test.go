@@ -146,7 +146,7 @@ func TestAFullHostRefusesUntilSomeoneLeaves(t *testing.T) {
 
 func TestAClosedSessionsPacketsNeverMakeANewPlayer(t *testing.T) {
 	r := newOfflineListener(ListenConfig{})
-	p := r.newPlayer("")
+	p := r.newPlayer()
 	var requests [][]byte
 	for range 3 {
 		requests = append(requests, p.request.encode())
@@ -169,7 +169,7 @@ func TestAClosedSessionsPacketsNeverMakeANewPlayer(t *testing.T) {
 
 func TestACookieServesOneAddressForAShortTime(t *testing.T) {
 	r := newOfflineListener(ListenConfig{})
-	p := r.newPlayer("")
+	p := r.newPlayer()
 	_ = r.step(p, machine(1))
 	elsewhere := r.ask(p.request.encode(), machine(2))
 	r.now = r.now.Add(cookieLife + time.Second)

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -73,7 +74,7 @@ func TestAReliableChannelThatMakesNoProgressEndsWithinFifteenSeconds(t *testing.
 	n.run(Timeout+2500*time.Millisecond, MaxPacketBytes)
 	wantNoEvent(t, n)
 	n.run(time.Second, MaxPacketBytes)
-	if e, _ := n.Poll(); e.Err != ErrStalled {
+	if e, _ := n.Poll(); !errors.Is(e.Err, ErrStalled) {
 		t.Errorf("got %+v", e)
 	}
 }

@@ -53,9 +53,7 @@ func (r *offlineListener) ask(packet []byte, from netip.AddrPort) []byte {
 // player is a client whose packets the test carries.
 type player struct{ *clientHandshake }
 
-func (r *offlineListener) newPlayer(password string) player {
-	return r.newPlayerWith(DialConfig{Password: password})
-}
+func (r *offlineListener) newPlayer() player { return r.newPlayerWith(DialConfig{}) }
 
 func (r *offlineListener) newPlayerWith(cfg DialConfig) player {
 	r.nonces++

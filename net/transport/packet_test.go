@@ -73,7 +73,7 @@ func FuzzHandshake(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, target uint8, flips []byte) {
 		r := newOfflineListener(ListenConfig{})
-		p := r.newPlayer("")
+		p := r.newPlayer()
 		spoil := func(packet []byte, turn uint8) []byte {
 			if packet = bytes.Clone(packet); turn == target%6 {
 				subtle.XORBytes(packet, packet, flips)

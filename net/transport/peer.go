@@ -227,7 +227,8 @@ func (p *peer) sayGoodbye(now time.Time) {
 	}
 	p.transmit(typeGoodbye, p.goodbye, now)
 	p.goodbyeAt = now.Add(GoodbyeInterval)
-	if p.goodbyes++; p.goodbyes == GoodbyeTries {
+	p.goodbyes++
+	if p.goodbyes == GoodbyeTries {
 		p.finish(ErrDisconnected, now)
 	}
 }

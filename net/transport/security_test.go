@@ -67,7 +67,7 @@ func TestAHostWithoutThePasswordCannotAccept(t *testing.T) {
 
 func TestAnUnverifiedAddressGetsNoStateAndNoLargerReply(t *testing.T) {
 	r := newOfflineListener(ListenConfig{})
-	p := r.newPlayer("")
+	p := r.newPlayer()
 	for step := range 3 {
 		request := p.request.encode()
 		if reply := r.ask(request, machine(2)); len(reply) > len(request) || len(r.admission.attempts) != step/2 {
@@ -151,7 +151,7 @@ func TestASilentSocketIsReplacedOnceAndNotInAnOrdinaryBlackout(t *testing.T) {
 
 // guess spoils a proof instead of stretching a wrong password, which the host cannot tell apart.
 func (r *offlineListener) guess(from netip.AddrPort) error {
-	p := r.newPlayer("")
+	p := r.newPlayer()
 	if err := r.step(p, from); err != nil {
 		return err
 	}
@@ -182,7 +182,7 @@ func TestPasswordGuessesAreLimitedForEachAddressAndOverall(t *testing.T) {
 
 func TestAnAttemptTakesOneGuess(t *testing.T) {
 	r := newOfflineListener(ListenConfig{})
-	p := r.newPlayer("")
+	p := r.newPlayer()
 	_, _ = r.step(p, machine(1)), r.step(p, machine(1))
 	r.ask(handshake{typeProof, Versions{}, p.request.nonce, bytes.Repeat([]byte{9}, proofBytes)}.encode(), machine(1))
 	wantError(t, r.step(p, machine(1)), ErrWrongPassword)
@@ -193,7 +193,7 @@ func TestHandshakesAndRepliesAreLimitedAndForgotten(t *testing.T) {
 	flood := func(count int, from func(i int) netip.AddrPort) int {
 		r.now = r.now.Add(attemptLife + time.Second)
 		for i := range count {
-			p := r.newPlayer("")
+			p := r.newPlayer()
 			_ = r.step(p, from(i))
 			r.ask(p.request.encode(), from(i))
 		}

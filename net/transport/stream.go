@@ -129,7 +129,8 @@ func validSegments(conn ConnID, b []byte) bool {
 		if ConnID(conv) != conn || command < kcp.IKCP_CMD_PUSH || command > kcp.IKCP_CMD_WINS || fragment != 0 || size > uint32(len(b)) {
 			return false
 		}
-		if b = b[size:]; len(b) == 0 {
+		b = b[size:]
+		if len(b) == 0 {
 			return true
 		}
 	}

@@ -51,7 +51,8 @@ func (r *Request) check() error {
 		if len(r.Join.Key) > maxKeyBytes || r.Join.Seats < 0 || r.Join.Seats > MaxSeats {
 			return errors.New("the key is too long, or the seats are out of range")
 		}
-		if r.Join.Room = Clean(r.Join.Room, MaxRoomRunes); len(r.Join.Ticket) > maxTokenBytes {
+		r.Join.Room = Clean(r.Join.Room, MaxRoomRunes)
+		if len(r.Join.Ticket) > maxTokenBytes {
 			return errors.New("the ticket is too long")
 		}
 	}

@@ -50,7 +50,8 @@ func (t *Ticket) check() error {
 	if t == nil {
 		return nil
 	}
-	if t.Room = Clean(t.Room, MaxRoomRunes); len(t.Token) > maxTokenBytes || t.Addr.IsValid() && !isMachine(t.Addr) {
+	t.Room = Clean(t.Room, MaxRoomRunes)
+	if len(t.Token) > maxTokenBytes || t.Addr.IsValid() && !isMachine(t.Addr) {
 		return errors.New("the ticket is too long, or its address is not a machine's")
 	}
 	return nil

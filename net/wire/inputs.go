@@ -118,7 +118,8 @@ func (m *Inputs) Decode(data []byte) error {
 	m.Last = game.Tick(r.within(maxTick))
 	m.Snapshot = m.Last - game.Tick(r.number())
 	m.Hash, m.Watched = uint16(r.bits(16)), 0
-	if m.Watching = r.flag(); m.Watching {
+	m.Watching = r.flag()
+	if m.Watching {
 		m.Watched = int(r.bits(carBits))
 	}
 	for m.Seats = m.Seats[:0]; r.flag(); {

@@ -148,13 +148,15 @@ func (w *writer) update(u *Update, tick, lastAge game.Tick, h *History) (age gam
 // A snapshot of any race but the given one is read no further than its id.
 func (m *Snapshot) Decode(data []byte, race uint8, h *History) error {
 	r := reader{data: data}
-	if m.Race = uint8(r.bits(8)); m.Race != race && !r.bad {
+	m.Race = uint8(r.bits(8))
+	if m.Race != race && !r.bad {
 		return errNoBase
 	}
 	m.Tick, m.Grip = game.Tick(r.within(maxTick)), 1
 	ahead := r.number()
 	m.Ack = m.Tick + game.Tick(ahead)
-	if m.Echo = (Echo{Valid: r.flag()}); m.Echo.Valid {
+	m.Echo = Echo{Valid: r.flag()}
+	if m.Echo.Valid {
 		m.Echo.StampMS, m.Echo.HeldMS = uint16(r.bits(16)), r.number()
 	}
 	if r.flag() {
