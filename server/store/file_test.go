@@ -139,3 +139,18 @@ func TestVersion1StillOpens(t *testing.T) {
 	equal(t, "the record's replay", got(replay.Decode(got(fromFile.Replay(board.Records[0].Race)))).Race.Laps, 2)
 	equal(t, "the road's hash", solo(t, "", "", 0).Track.Hash, board.Track.Hash)
 }
+
+// The file holds the first half of a replay, and the messages the second half and its race.
+func TestVersion2StillOpens(t *testing.T) {
+	path := copyTo(t, "testdata/v2.db", newPath(t))
+	s := openAt(t, path, store.Options{})
+	equal(t, "the best player", fmt.Sprint(ratings(s)[0].Name, ratings(s)[0].Rating), "two1532")
+	must(t, s.Close())
+	s = openAt(t, path, store.Options{Fleet: true})
+	s.Ask(t, `DELETE FROM laps`) // so that the replay is wanted
+	for n, name := range []string{"part", "race"} {
+		got(s.Apply(got(os.ReadFile("testdata/v2-"+name+".message")), uint64(n+2)))
+	}
+	s.Drain(t, func() {})
+	equal(t, "the record's race", got(s.Boards(1))[0].Records[0].Race, "in parts")
+}
