@@ -135,12 +135,13 @@ func (q *Queue) handle(ctx context.Context, message jetstream.Msg, bucket jetstr
 	}
 	err = answer(ctx, bucket, id, output, err)
 	stop()
-	if err == nil {
+	switch {
+	case err == nil:
 		_ = message.Ack()
 		_ = q.conn.NATS.Publish(q.conn.Subject(donePrefix+id), nil)
-	} else if attempt > 2*maxAttempts { // not even its failure can be stored
+	case attempt > 2*maxAttempts: // not even its failure can be stored
 		_ = message.Term()
-	} else {
+	default:
 		q.log.Warn("job handed back", "id", id, "err", err)
 		_ = message.NakWithDelay(q.beat)
 	}

@@ -168,13 +168,14 @@ func (f *Fleet) watchRegistry(ctx context.Context, b *buckets) error {
 			f.rooms.Store(new(f.showPeers().rooms()))
 		case entry, open := <-watcher.Updates():
 			quiet = 0
-			if !open {
+			switch {
+			case !open:
 				return errors.New("NATS ended the watch")
-			} else if entry != nil {
+			case entry != nil:
 				if f.applyEntry(entry, live) && live {
 					f.showPeers()
 				}
-			} else { // the end of what NATS had kept
+			default: // the end of what NATS had kept
 				live = true
 				f.showPeers()
 				f.registry.setLink(b, time.Now())

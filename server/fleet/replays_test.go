@@ -19,9 +19,9 @@ func TestARecordWhoseReplayOutgrowsAMessageCountsOnEveryServer(t *testing.T) {
 	options, dice := bus.Options{URL: natstest.Start(t).URL}, rand.New(rand.NewPCG(1, 1))
 	plan := racetest.Plan{Track: &tracks.Builtins()[0], Meddle: func(_ *game.State, controls []game.Control) {
 		for i := range controls { // noise, which does not pack
-			controls[i].Input.Steer ^= int8(dice.IntN(16))
-			controls[i].Input.Throttle ^= uint8(dice.IntN(64))
-			controls[i].Input.Brake ^= uint8(dice.IntN(8))
+			controls[i].Steer ^= int8(dice.IntN(16))
+			controls[i].Throttle ^= uint8(dice.IntN(64))
+			controls[i].Brake ^= uint8(dice.IntN(8))
 		}
 	}}
 	for car := range game.MaxCars {
