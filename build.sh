@@ -211,15 +211,13 @@ pack_linux() {
 }
 
 pack_windows() {
-	# ONNX Runtime needs Microsoft's C++ runtime, whose licence lets nobody pass it on, so the archive holds neither.
-	# With cgo, the game can load a copy that a player has installed.
 	if [[ $(go env GOHOSTOS) != windows ]]; then
 		export CC=x86_64-w64-mingw32-gcc CGO_ENABLED=1
 	fi
-	if ! have "$(go env CC)"; then
-		export CGO_ENABLED=0
-		echo "build.sh: $(go env CC) is missing, so the Windows game will be unable to load ONNX Runtime" >&2
-	fi
+	have "$(go env CC)" || export CGO_ENABLED=0
+	# The library needs the Microsoft Visual C++ Redistributable, whose licence lets nobody pass it on. Most players
+	# have it. For the others the built-in pass runs the game's models, and the game says what is missing.
+	bundle_ort "$1"
 	# Go links the resources that lie beside the source, and no others.
 	resources=$root/cmd/ghostline/resources_windows_amd64.syso
 	trap 'rm -f "$resources"' EXIT

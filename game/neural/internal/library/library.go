@@ -94,7 +94,7 @@ func Check(path string) (string, error) {
 	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil {
 		remedy := "replace it"
 		if runtime.GOOS == "windows" {
-			remedy = "install Microsoft's Visual C++ Redistributable, which it needs, or replace it"
+			remedy = "install the Microsoft Visual C++ Redistributable for x64, which it needs, or replace it"
 		}
 		return "", fmt.Errorf("%s does not load as ONNX Runtime for %s/%s: %s", path, runtime.GOOS, runtime.GOARCH, remedy)
 	}
