@@ -48,18 +48,21 @@ func (sc *schedule) all(yield func(*slot) bool) {
 
 // begin takes the time that has just been lost, and returns all that has been since the due phase last ran.
 func (sc *schedule) begin(lost time.Duration) time.Duration {
-	for i := range sc.lost {
-		sc.lost[i] += lost
+	if lost > 0 {
+		for i := range sc.lost {
+			sc.lost[i] += lost
+		}
 	}
 	return sc.lost[sc.phase]
 }
 
 // advance moves on to the next phase that has rooms, or to the first, and returns how much later that is due.
-func (sc *schedule) advance() (wait time.Duration) {
-	for wait == 0 || sc.phase > 0 && len(sc.awake[sc.phase]) == 0 {
-		sc.lost[sc.phase] = 0
-		sc.phase = (sc.phase + 1) % phases
-		wait += phaseDuration
+func (sc *schedule) advance() time.Duration {
+	from, next := sc.phase, sc.phase+1
+	for next < phases && len(sc.awake[next]) == 0 {
+		next++
 	}
-	return wait
+	clear(sc.lost[from:next])
+	sc.phase = next % phases
+	return time.Duration(next-from) * phaseDuration
 }
