@@ -62,7 +62,7 @@ func TestTheMenuDescribesTheFocusedItem(t *testing.T) {
 	p.Wait(uitest.FrameTime)
 	for range 12 {
 		p.Press(widget.Next)
-		if p.Sees("One race against bots") != (p.Form.Focused() == quickRaceLabel) {
+		if p.Sees("One race against bots") != (p.Form.Focused() == "quick race") {
 			t.Errorf("on %q, the menu reads: %s", p.Form.Focused(), p.Text())
 		}
 		p.CheckMarks("menu")
@@ -139,8 +139,8 @@ func TestTheVolumeFollowsADragAndIsHeard(t *testing.T) {
 	if v := p.Settings.Volume(); v < 20 || v > 80 || uitest.Silent(p.Hear(s, 0)) {
 		t.Errorf("a click in the middle gives %d%%, or no sound", v)
 	}
-	p.Frame(device.State{Input: widget.Input{Pointer: at, Click: true}, ButtonDown: true})
-	p.Frame(device.State{ButtonDown: true})
+	p.Frame(device.State{Input: widget.Input{Pointer: at, Click: true, ButtonDown: true}})
+	p.Frame(device.State{Input: widget.Input{ButtonDown: true}})
 	if p.Settings.Volume() != 0 {
 		t.Errorf("a drag past the end gives %d%%", p.Settings.Volume())
 	}

@@ -59,8 +59,8 @@ type NumberPicker struct{ Typing widget.Typing }
 // Pick returns the number as the player has stepped it, typed it or rolled it.
 func (n *NumberPicker) Pick(f *widget.Form, r paint.Rect, number uint64) uint64 {
 	roll := r.CutRight(76, page.RowGap)
-	by, typed := f.Dial(r, widget.Dial{ID: "Number", Label: "Number", Value: fmt.Sprint(number), Number: true, Large: true}, &n.Typing)
-	if f.Button(roll, "New") {
+	by, typed := f.Dial(r, widget.Dial{ID: "number", Label: "Number", Value: fmt.Sprint(number), Number: true, Large: true}, &n.Typing)
+	if f.Button("new", roll, "New") {
 		return FreshNumber()
 	}
 	if entered, err := strconv.ParseUint(typed, 10, 64); err == nil {

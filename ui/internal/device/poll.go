@@ -23,7 +23,6 @@ type State struct {
 	Driving, Tapped Controls // held, and newly pressed, on any device
 	Levers          Levers
 	Seats           [Seats]Hands // the same, shared between two players
-	ButtonDown      bool         // the mouse's, for dragging
 	Paste           bool
 	Control         bool            // held; Cmd counts as Control
 	Chord           string          // the letter that was pressed, as "C", "Ctrl+Z" or "Ctrl+Shift+Z"
@@ -62,7 +61,6 @@ func (d *Desk) Poll(keys Bindings) State {
 	s.Pointer.X, s.Pointer.Y = ebiten.CursorPositionF()
 	s.Click = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
 	s.ButtonDown = ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
-	s.Input.ButtonDown = s.ButtonDown
 	_, s.Wheel = ebiten.Wheel()
 	s.Dropped = dropped()
 	d.inputMethod.read(&s)

@@ -64,7 +64,7 @@ func Label(f *widget.Form, r *paint.Rect, words string) {
 
 // Field cuts a field from the top of r, and reports whether the player pressed Enter in it.
 func Field(f *widget.Form, r *paint.Rect, field *widget.Field) bool {
-	Label(f, r, field.ID)
+	Label(f, r, field.Label)
 	return f.Edit(r.CutTop(widget.Height, Gap), field)
 }
 
@@ -102,28 +102,28 @@ func Capitalised(text string) string {
 
 // Back cuts the button that leaves a page from the left of r, and reports whether it or Esc was pressed.
 func Back(f *widget.Form, r *paint.Rect, label string) bool {
-	return f.Button(r.CutLeft(ButtonWidth, Gap), label) || f.Take(widget.Back)
+	return f.Button("back", r.CutLeft(ButtonWidth, Gap), label) || f.Take(widget.Back)
 }
 
 // ChooseFile fills a page with a picker. It is done once the player has chosen a path, or has cancelled with none.
 func (p Page) ChooseFile(f *widget.Form, files *picker.Picker) (path string, done bool) {
 	buttons := p.Body.CutBottom(widget.Height, Gap)
 	path = files.Update(f, p.Body, buttons.CutRight(240, Gap))
-	cancelled := files.Ready() && f.Button(buttons.CutLeft(ButtonWidth, Gap), "Cancel") || f.Take(widget.Back)
+	cancelled := files.Ready() && f.Button("cancel", buttons.CutLeft(ButtonWidth, Gap), "Cancel") || f.Take(widget.Back)
 	return path, cancelled || path != ""
 }
 
 // Item is a button of a menu.
 type Item struct {
-	Label string
-	Do    func()
+	ID, Label string
+	Do        func()
 }
 
 // Offer draws each item where next says. It acts on a choice only once all are drawn, since acting may turn the form.
 func Offer(f *widget.Form, items []Item, next func() paint.Rect) {
 	chosen := func() {}
 	for _, item := range items {
-		if f.Button(next(), item.Label) {
+		if f.Button(item.ID, next(), item.Label) {
 			chosen = item.Do
 		}
 	}

@@ -84,7 +84,7 @@ func (p *Picker) Update(f *widget.Form, r, button paint.Rect) (chosen string) {
 	f.Paragraph(r.CutBottom(2*paint.Small.Leading(), gap), p.view.problem, paint.Small, paint.Danger, paint.Left)
 	p.rows(f, r.CutLeft(placesWidth, gap), &p.shortcuts, p.view.places)
 	p.rows(f, r, &p.list, p.view.entries)
-	if p.extension == "" && p.view.folder != "" && f.Button(button, "Use this folder") {
+	if p.extension == "" && p.view.folder != "" && f.Button("use this folder", button, "Use this folder") {
 		return p.view.folder
 	}
 	return chosen

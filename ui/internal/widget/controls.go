@@ -16,11 +16,8 @@ const (
 	ring    = 2
 )
 
-// Button reports whether it was pressed. Its label is its id.
-func (f *Form) Button(r paint.Rect, label string) bool { return f.ButtonAs(label, r, label) }
-
-// ButtonAs is a Button that keeps the focus when its label changes.
-func (f *Form) ButtonAs(id string, r paint.Rect, label string) bool {
+// Button reports whether it was pressed.
+func (f *Form) Button(id string, r paint.Rect, label string) bool {
 	focused, clicked := f.control(id, r)
 	fill, ink := f.fill(r), paint.Bright
 	if focused {
@@ -36,8 +33,8 @@ func (f *Form) ButtonAs(id string, r paint.Rect, label string) bool {
 }
 
 // Link is a Button of the second rank: it has a ground only under the focus or the pointer.
-func (f *Form) Link(r paint.Rect, label string) bool {
-	focused, clicked := f.control(label, r)
+func (f *Form) Link(id string, r paint.Rect, label string) bool {
+	focused, clicked := f.control(id, r)
 	ink := paint.Muted
 	switch {
 	case focused:
@@ -70,10 +67,10 @@ func (f *Form) frame(r paint.Rect, fill paint.Colour, focused bool) {
 
 // Stepper is a labelled value with an arrow on each side.
 type Stepper struct {
-	Label, Value string      // the label is its id
-	Swatch       color.Color // shown before the value, if set
-	Locked       bool        // only shows the value
-	Short        bool        // the label is one short word, which leaves room for two steppers in a row
+	ID, Label, Value string
+	Swatch           color.Color // shown before the value, if set
+	Locked           bool        // only shows the value
+	Short            bool        // the label is one short word, which leaves room for two steppers in a row
 }
 
 // Step draws a stepper, and returns -1 or 1 if the player stepped it.
@@ -90,7 +87,7 @@ func (f *Form) Step(r paint.Rect, s Stepper) (step int) {
 	if s.Locked {
 		f.Box(r, Radius, paint.Raised.Alpha(0.45))
 	} else {
-		focused, clicked := f.control(s.Label, r)
+		focused, clicked := f.control(s.ID, r)
 		f.frame(r, paint.Raised, focused)
 		switch {
 		case clicked && less.Contains(f.in.Pointer), focused && f.Take(Left):

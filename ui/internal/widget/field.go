@@ -15,6 +15,7 @@ const blink = 530 * time.Millisecond
 // Field is one line of text that the player edits.
 type Field struct {
 	ID          string
+	Label       string // for a page to write above it
 	Placeholder string
 	MaxRunes    int
 	Secret      bool // it is shown as dots, and kept from the clipboard and from input methods

@@ -1,6 +1,8 @@
 // Package widget is the controls that every screen is made of. A screen calls them afresh each frame, in focus order;
 // each one draws itself on a sheet and returns what the player did to it. Input is plain data, so the package needs
 // no display and knows nothing of devices.
+//
+// A control is known by an id, which is unique on its screen and never shown, so its label may change or be translated.
 package widget
 
 import (

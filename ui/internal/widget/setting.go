@@ -7,10 +7,10 @@ import (
 	"ghostline/ui/internal/paint"
 )
 
-// Toggle draws a labelled switch, which the player flips. Its label is its id.
-func (f *Form) Toggle(r paint.Rect, label string, on *bool) {
+// Toggle draws a labelled switch, which the player flips.
+func (f *Form) Toggle(id string, r paint.Rect, label string, on *bool) {
 	const width, height, knob = 40, 22, 8
-	focused, clicked := f.control(label, r)
+	focused, clicked := f.control(id, r)
 	if clicked || focused && f.Take(Accept) {
 		*on = !*on
 	}
@@ -29,22 +29,20 @@ func (f *Form) Toggle(r paint.Rect, label string, on *bool) {
 
 // Level is a labelled slider that moves in steps.
 type Level struct {
-	Label, Value string // the label is its id
-	Share        float64
-	Steps        int
+	ID, Label, Value string
+	Share            float64
+	Steps            int
 }
 
 // Level draws a level, and returns its share after the player's keys or drag.
-func (f *Form) Level(r paint.Rect, s *Slider, l Level, buttonDown bool) float64 {
+func (f *Form) Level(r paint.Rect, s *Slider, l Level) float64 {
 	const labelWidth, valueWidth = 72, 48
-	focused, clicked := f.control(l.Label, r)
+	focused, clicked := f.control(l.ID, r)
 	f.frame(r, paint.Raised, focused)
 	r = r.Inset(padding, 0)
 	f.Text(r.CutLeft(labelWidth, 0), l.Label, paint.Body, paint.Bright, paint.Left)
 	f.Text(r.CutRight(valueWidth, 0), l.Value, paint.Small, paint.Muted, paint.Right)
-	grabbed := clicked && r.Contains(f.in.Pointer)
-	s.dragging = s.dragging || grabbed
-	share, held := f.Slide(r, s, l.Share, buttonDown || grabbed)
+	share, held := s.draw(f, r, l.Share, clicked)
 	steps := float64(l.Steps)
 	switch {
 	case focused && f.Take(Left):

@@ -17,10 +17,15 @@ type Slider struct {
 
 // Slide draws a slider with its knob at a share of its length, and returns where the knob is now and whether the
 // player holds it. A drag begins with a click in r, and follows the pointer anywhere while the button is down.
-func (f *Form) Slide(r paint.Rect, s *Slider, share float64, buttonDown bool) (now float64, held bool) {
+func (f *Form) Slide(r paint.Rect, s *Slider, share float64) (now float64, held bool) {
+	return s.draw(f, r, share, f.in.Click)
+}
+
+func (s *Slider) draw(f *Form, r paint.Rect, share float64, clicked bool) (now float64, held bool) {
 	const knobRadius, barHeight, markHeight, minMarkWidth = 9, 6, 5, 3
 	bar := r.Centred(r.W-2*knobRadius, barHeight)
-	if s.dragging = s.dragging && buttonDown || f.in.Click && r.Contains(f.in.Pointer); s.dragging {
+	s.dragging = s.dragging && f.in.ButtonDown || clicked && r.Contains(f.in.Pointer)
+	if s.dragging {
 		share = geom.Clamp((f.in.Pointer.X-bar.X)/bar.W, 0, 1)
 	}
 	f.Box(bar, barHeight/2, paint.Hover)

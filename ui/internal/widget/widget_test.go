@@ -36,10 +36,10 @@ func TestFocusGoesRoundAndSkipsWhatIsLocked(t *testing.T) {
 	var visited []string
 	for _, key := range []Keys{0, Down, Right, Next, Down, Up, Previous} {
 		frame(f, Input{Pressed: key}, func() {
-			f.Button(slot(0), "a")
+			f.Button("a", slot(0), "a")
 			f.Step(slot(1), Stepper{Label: "locked", Locked: true})
-			f.Step(slot(2), Stepper{Label: "b"})
-			f.Button(slot(3), "c")
+			f.Step(slot(2), Stepper{ID: "b", Label: "b"})
+			f.Button("c", slot(3), "c")
 		})
 		visited = append(visited, f.Focused())
 	}
@@ -52,10 +52,10 @@ func TestAClickWorksWhatItHits(t *testing.T) {
 	f := newForm(t)
 	for x, want := range map[float64]int{20: 0, 95: -1, 285: 1, 400: 0} {
 		frame(f, Input{Click: true, Pointer: geom.Vec{X: x, Y: 70}}, func() {
-			if f.Button(slot(0), "button") {
+			if f.Button("button", slot(0), "button") {
 				t.Errorf("a click at %v pressed the button", x)
 			}
-			if got := f.Step(slot(1), Stepper{Label: "stepper"}); got != want {
+			if got := f.Step(slot(1), Stepper{ID: "stepper", Label: "stepper"}); got != want {
 				t.Errorf("a click at %v stepped by %d, want %d", x, got, want)
 			}
 		})

@@ -25,7 +25,7 @@ type opening struct {
 }
 
 func newOpening(win *shell.Window, from *rooms) *opening {
-	return &opening{from: from, name: widget.Field{ID: "Room name", Placeholder: win.Profile().Name + "’s room", MaxRunes: wire.MaxRoomRunes}}
+	return &opening{from: from, name: widget.Field{ID: "room name", Label: "Room name", Placeholder: win.Profile().Name + "’s room", MaxRunes: wire.MaxRoomRunes}}
 }
 
 func (o *opening) Failed(err error) { o.problem = play.Explain(err) }
@@ -48,7 +48,7 @@ func (o *opening) Update(win *shell.Window) {
 		note, ink = o.problem, paint.Danger
 	}
 	f.Paragraph(p.Body, note, paint.Small, ink, paint.Left)
-	if f.ButtonAs("open", buttons.CutRight(page.ButtonWidth, page.Gap), action) || submit {
+	if f.Button("open", buttons.CutRight(page.ButtonWidth, page.Gap), action) || submit {
 		o.problem = ""
 		o.from.enter(win, wire.Ticket{Room: name}, o)
 	}
@@ -112,7 +112,7 @@ func (m *matching) Update(win *shell.Window) {
 	f.Text(p.Body.CutTop(64, 0), timetext.Seconds(waited), paint.Figure, paint.Accent, paint.Centre)
 	f.Text(p.Body.CutTop(30, 4), state, paint.Strong, paint.Bright, paint.Centre)
 	f.Paragraph(p.Body, "Looking for players near your rating.\nThe search widens as you wait.", paint.Small, paint.Muted, paint.Centre)
-	if f.Button(cancel, "Cancel") || f.Take(widget.Back) {
+	if f.Button("cancel", cancel, "Cancel") || f.Take(widget.Back) {
 		win.Show(m.from)
 	}
 }

@@ -39,8 +39,8 @@ func (b *Browser) Joining(win *shell.Window) connect.Origin {
 	j := &joining{
 		Browser:  b,
 		games:    widget.List{ID: "games", RowHeight: 58, Pickable: true},
-		address:  widget.Field{ID: "Or join by address", Placeholder: "As shown in the host’s lobby", MaxRunes: home.MaxAddressRunes},
-		password: widget.Field{ID: "Password", MaxRunes: play.MaxPasswordRunes, Secret: true},
+		address:  widget.Field{ID: "address", Label: "Or join by address", Placeholder: "As shown in the host’s lobby", MaxRunes: home.MaxAddressRunes},
+		password: widget.Field{ID: "password", Label: "Password", MaxRunes: play.MaxPasswordRunes, Secret: true},
 	}
 	j.address.Set(win.Settings.Address)
 	j.remembered = j.address.String()
@@ -85,7 +85,7 @@ func (j *joining) Update(win *shell.Window) {
 	if page.Back(f, &buttons, "Back") {
 		win.ShowMenu()
 	}
-	if f.Button(buttons.CutRight(page.ButtonWidth, page.Gap), "Join") || submit {
+	if f.Button("join", buttons.CutRight(page.ButtonWidth, page.Gap), "Join") || submit {
 		addr := strings.TrimSpace(j.address.String())
 		if addr == "" {
 			j.problem = "Pick a game from the list, or type its address."

@@ -13,7 +13,7 @@ import (
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
 	replayui "ghostline/ui/internal/screens/replay"
-	"ghostline/ui/internal/screens/timetrial"
+	timetrialui "ghostline/ui/internal/screens/timetrial"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/trial"
 	"ghostline/ui/internal/widget"
@@ -75,7 +75,7 @@ func (l *leaderboards) Update(win *shell.Window) {
 	switch {
 	case l.download.Pending() && f.Take(widget.Back):
 		l.download.Cancel()
-	case f.Button(back, "Back") || f.Take(widget.Back):
+	case f.Button("back", back, "Back") || f.Take(widget.Back):
 		win.Show(l.from)
 	}
 }
@@ -164,7 +164,7 @@ func (l *leaderboards) fetch(win *shell.Window, row wire.BoardRow, toRace bool) 
 			return fmt.Errorf("the record was refused, and not saved: %w", err)
 		}
 		if toRace {
-			start := timetrial.Challenge(l.from.TimeTrials, player, r.Race.Course, rival, l)
+			start := timetrialui.Challenge(l.from.TimeTrials, player, r.Race.Course, rival, l)
 			show = func() {
 				l.from.TimeTrials.Folder.SaveDownload(record.Replay, record.Car, lapMS, r.Save)
 				start(win)

@@ -133,7 +133,7 @@ func (l *leaderboards) records(win *shell.Window, r paint.Rect) {
 	// Enter on a row goes to its buttons, which may be a hundred rows away.
 	l.recordButtons(win, buttons, rows[l.rows.Selected()])
 	if picked >= 0 && !win.Keys.Click {
-		f.Focus(raceRecordLabel)
+		f.Focus(raceRecordID)
 	}
 }
 
@@ -154,15 +154,15 @@ func ghostMark(seconds float64) string {
 	return fmt.Sprintf("GHOST %.2f s", seconds)
 }
 
-const raceRecordLabel = "Race this record"
+const raceRecordID, raceRecordLabel = "race record", "Race this record"
 
 func (l *leaderboards) recordButtons(win *shell.Window, r paint.Rect, row wire.BoardRow) {
 	f := &win.Form
 	race, watch := r.CutRight(200, page.Gap), r.CutRight(120, page.SectionGap)
-	if f.Button(watch, "Watch") {
+	if f.Button("watch", watch, "Watch") {
 		l.fetch(win, row, false)
 	}
-	if f.Button(race, raceRecordLabel) {
+	if f.Button(raceRecordID, race, raceRecordLabel) {
 		l.fetch(win, row, true)
 	}
 	if l.download.Pending() {

@@ -145,16 +145,16 @@ func (r *rooms) Update(win *shell.Window) {
 func (r *rooms) actions(win *shell.Window, area paint.Rect) {
 	f := &win.Form
 	r.ownRating(f, area.CutTop(124, page.SectionGap))
-	if f.Button(area.CutTop(widget.Height, page.Gap), "Quick match") {
+	if f.Button("quick match", area.CutTop(widget.Height, page.Gap), "Quick match") {
 		win.Show(&matching{from: r})
 	}
-	if r.listing.value.CanOpen && f.Button(area.CutTop(widget.Height, page.Gap), "Open a room") {
+	if r.listing.value.CanOpen && f.Button("open a room", area.CutTop(widget.Height, page.Gap), "Open a room") {
 		win.Show(newOpening(win, r))
 	}
-	if f.Button(area.CutTop(widget.Height, page.Gap), "Standings") {
+	if f.Button("standings", area.CutTop(widget.Height, page.Gap), "Standings") {
 		win.Show(newLeaderboards(r))
 	}
-	if f.Button(area.CutBottom(widget.Height, page.Gap), "Back") || f.Take(widget.Back) {
+	if f.Button("back", area.CutBottom(widget.Height, page.Gap), "Back") || f.Take(widget.Back) {
 		r.leave(win, nil)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -80,7 +81,7 @@ func previews(p *uitest.Player, text string) {
 }
 
 func dial(p *uitest.Player, name, typed string) {
-	p.Form.Focus(name)
+	p.Form.Focus(strings.ToLower(name))
 	p.Write(typed)
 	p.Press(widget.Accept)
 }
@@ -126,7 +127,7 @@ func TestABadNumberInTheCitysSetUpChangesNothing(t *testing.T) {
 	p.CheckLayout("set-up", "whole number")
 	for seed, key := range map[uint64]widget.Keys{0: widget.Left, math.MaxUint64: widget.Right} {
 		s.config.Seed = seed
-		p.Form.Focus("Number")
+		p.Form.Focus("number")
 		p.Press(key)
 		if s.config.Seed != seed {
 			t.Errorf("the number %d wraps round to %d", seed, s.config.Seed)

@@ -196,12 +196,12 @@ func (d *drive) setMenu(f *widget.Form, open bool) {
 }
 
 // resuming returns a menu's item that goes back to the streets.
-func (d *drive) resuming(f *widget.Form, label string, do func()) page.Item {
-	return page.Item{Label: label, Do: func() { do(); d.setMenu(f, false) }}
+func (d *drive) resuming(f *widget.Form, id, label string, do func()) page.Item {
+	return page.Item{ID: id, Label: label, Do: func() { do(); d.setMenu(f, false) }}
 }
 
 func (d *drive) runItem(win *shell.Window, label string) page.Item {
-	return d.resuming(&win.Form, label, func() {
+	return d.resuming(&win.Form, "run", label, func() {
 		if err := d.nextRun(); err != nil {
 			win.Warn(err)
 		}
@@ -209,18 +209,18 @@ func (d *drive) runItem(win *shell.Window, label string) page.Item {
 }
 
 func (d *drive) freeItem(f *widget.Form) page.Item {
-	return d.resuming(f, FreeDrive.String(), func() { d.run = nil })
+	return d.resuming(f, "free drive", FreeDrive.String(), func() { d.run = nil })
 }
 
 func (d *drive) menu(win *shell.Window) {
 	f := &win.Form
-	items := []page.Item{d.resuming(f, "Resume", func() {})}
+	items := []page.Item{d.resuming(f, "resume", "Resume", func() {})}
 	if d.run != nil {
-		items = append(items, d.resuming(f, "Retry", d.retry), d.runItem(win, "Another address"), d.freeItem(f))
+		items = append(items, d.resuming(f, "retry", "Retry", d.retry), d.runItem(win, "Another address"), d.freeItem(f))
 	} else if d.config.Player {
 		items = append(items, d.runItem(win, "Start a timed run"))
 	}
-	items = append(items, page.Item{Label: "Change the city", Do: func() { win.Show(d.from) }}, settings.Item(win, false), page.Item{Label: "Back to the menu", Do: win.ShowMenu})
+	items = append(items, page.Item{ID: "change the city", Label: "Change the city", Do: func() { win.Show(d.from) }}, settings.Item(win, false), page.Item{ID: "back to the menu", Label: "Back to the menu", Do: win.ShowMenu})
 	p := page.New(f, 440, 154+float64(len(items))*(widget.Height+page.Gap), "Paused", page.Hints("Resume")...)
 	widget.Hints(f.Sheet, p.Body.CutBottom(22, 0), paint.Left, race.ViewHints(win)[1:]...) // a city has no network to graph
 	page.Offer(f, items, func() paint.Rect { return p.Body.CutTop(widget.Height, page.Gap) })

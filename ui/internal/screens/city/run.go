@@ -209,9 +209,9 @@ func (d *drive) result(win *shell.Window) {
 	}
 	d.account(f, p.Body)
 
-	onward, again, free := d.runItem(win, "Next run"), d.resuming(f, "Retry", d.retry), d.freeItem(f)
+	onward, again, free := d.runItem(win, "Next run"), d.resuming(f, "retry", "Retry", d.retry), d.freeItem(f)
 	if !won {
-		f.Prefer(again.Label)
+		f.Prefer(again.ID)
 	}
 	leave, width := f.Take(widget.Back), (buttons.W-2*page.Gap)/3
 	page.Offer(f, []page.Item{onward, again, free}, func() paint.Rect { return buttons.CutLeft(width, page.Gap) })

@@ -101,7 +101,7 @@ func (s *setup) Update(win *shell.Window) {
 	s.backdrop.Show(win)
 	p := page.New(f, width, height, "The city", page.Hints("Back")...)
 	left := p.Body.CutLeft(leftWidth, page.Margin)
-	f.Prefer(FreeDrive.String())
+	f.Prefer(FreeDrive.id())
 	page.Label(f, &left, "Streets and traffic")
 	before := s.config
 	s.dials(f, &left)
@@ -112,7 +112,7 @@ func (s *setup) Update(win *shell.Window) {
 	ways := left.CutBottom(page.LabelHeight+3*(widget.Height+page.RowGap), 0)
 	s.note(win, left)
 	s.ways(win, ways)
-	if f.Link(back, "Back") || f.Take(widget.Back) {
+	if f.Link("back", back, "Back") || f.Take(widget.Back) {
 		win.ShowMenu()
 	}
 	s.showPreview(win, p.Body)
@@ -120,8 +120,8 @@ func (s *setup) Update(win *shell.Window) {
 
 func (s *setup) dials(f *widget.Form, r *paint.Rect) {
 	c := &s.config
-	dial := func(name, value string, number bool) (int, string) {
-		return f.Dial(r.CutTop(widget.Height, page.RowGap), widget.Dial{ID: name, Label: name, Value: value, Number: number}, &s.typing)
+	dial := func(id, name, value string, number bool) (int, string) {
+		return f.Dial(r.CutTop(widget.Height, page.RowGap), widget.Dial{ID: id, Label: name, Value: value, Number: number}, &s.typing)
 	}
 	whole := func(name, typed string, least, most, otherwise uint64) uint64 {
 		n, err := strconv.ParseUint(typed, 10, 64)
@@ -133,21 +133,21 @@ func (s *setup) dials(f *widget.Form, r *paint.Rect) {
 		}
 		return n
 	}
-	by, typed := dial("Number", strconv.FormatUint(c.Seed, 10), true)
+	by, typed := dial("number", "Number", strconv.FormatUint(c.Seed, 10), true)
 	if by > 0 && c.Seed < math.MaxUint64 || by < 0 && c.Seed > 0 {
 		c.Seed += uint64(by)
 	}
 	c.Seed = whole("The number", typed, 0, maxCityNumber, c.Seed)
 
-	by, typed = dial("Size", fmt.Sprintf("%d tiles, %.1f km", c.Size, float64(c.Size)*streets.TileM/1000), true)
+	by, typed = dial("size", "Size", fmt.Sprintf("%d tiles, %.1f km", c.Size, float64(c.Size)*streets.TileM/1000), true)
 	c.Size = rung([]int{streets.MinSize, 13, 18, streets.DefaultSize, 35, 50, 80, 120, streets.MaxSize}, c.Size, by)
 	c.Size = int(whole("The size", typed, streets.MinSize, streets.MaxSize, uint64(c.Size)))
 
-	by, typed = dial("Traffic", hud.Count(c.Cars, "car"), true)
+	by, typed = dial("traffic", "Traffic", hud.Count(c.Cars, "car"), true)
 	c.Cars = rung([]int{0, 10, 25, 50, usualTraffic, 150, 250, 500, 1000, 2000, city.MaxCars}, c.Cars, by)
 	c.Cars = int(whole("The traffic", typed, 0, city.MaxCars, uint64(c.Cars)))
 
-	by, _ = dial("Weather", weather(c.Rain), false)
+	by, _ = dial("weather", "Weather", weather(c.Rain), false)
 	c.Rain = rung([]float64{0, drizzle, steadyRain, 1}, c.Rain, by)
 }
 
@@ -184,7 +184,10 @@ func (s *setup) previewed() bool {
 
 func (s *setup) crowded() bool { return s.previewed() && s.config.Cars > s.preview.capacity }
 
-func (s *setup) fewerLabel() string { return "Use " + hud.Count(s.preview.capacity, "car") }
+const fewerID = "fewer cars"
+
+// id is that of the button that goes in this way.
+func (m Mode) id() string { return fmt.Sprintf("mode %d", m) }
 
 // note says what is wrong, or else what the control in focus is for.
 func (s *setup) note(win *shell.Window, r paint.Rect) {
@@ -193,20 +196,20 @@ func (s *setup) note(win *shell.Window, r paint.Rect) {
 	case s.problem != "":
 		f.Fit(r, s.problem, paint.Danger, paint.Left, paint.Small, paint.Caption)
 	case s.crowded():
-		if f.Button(r.CutRight(136, page.Gap).Centred(136, 36), s.fewerLabel()) {
+		if f.Button(fewerID, r.CutRight(136, page.Gap).Centred(136, 36), "Use "+hud.Count(s.preview.capacity, "car")) {
 			s.config.Cars = s.preview.capacity
-			win.Refocus(FreeDrive.String())
+			win.Refocus(FreeDrive.id())
 		}
 		f.Fit(r, fmt.Sprintf("Too many cars: this city holds %d.", s.preview.capacity), paint.Amber, paint.Left, paint.Small)
 	default:
 		f.Fit(r, map[string]string{
-			"Number":              "Each number is another city. Step it, or type one.",
-			"Size":                "The length of a side. A larger city holds more cars.",
-			"Traffic":             "Cars that drive themselves, and obey the lights.",
-			"Weather":             "Rain takes grip from every car.",
-			FreeDrive.String():    "Go where you like among the traffic.",
-			TimedRun.String():     "Race the clock from door to door. Collisions and red lights cost time.",
-			WatchTraffic.String(): "See what the traffic sees: its rays, queues and lights.",
+			"number":          "Each number is another city. Step it, or type one.",
+			"size":            "The length of a side. A larger city holds more cars.",
+			"traffic":         "Cars that drive themselves, and obey the lights.",
+			"weather":         "Rain takes grip from every car.",
+			FreeDrive.id():    "Go where you like among the traffic.",
+			TimedRun.id():     "Race the clock from door to door. Collisions and red lights cost time.",
+			WatchTraffic.id(): "See what the traffic sees: its rays, queues and lights.",
 		}[f.Focused()], paint.Muted, paint.Left, paint.Small)
 	}
 }
@@ -215,10 +218,10 @@ func (s *setup) ways(win *shell.Window, r paint.Rect) {
 	page.Label(&win.Form, &r, "Go in")
 	for mode := FreeDrive; mode <= WatchTraffic; mode++ {
 		switch {
-		case !win.Form.Button(r.CutTop(widget.Height, page.RowGap), mode.String()):
+		case !win.Form.Button(mode.id(), r.CutTop(widget.Height, page.RowGap), mode.String()):
 		case s.crowded():
 			s.problem = ""
-			win.Refocus(s.fewerLabel())
+			win.Refocus(fewerID)
 		default:
 			s.problem = ""
 			shell.Await(win.Jobs, func() (shell.Screen, error) { return s.enter(mode, false) }, win.Show, s.failed)

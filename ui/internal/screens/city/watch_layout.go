@@ -102,14 +102,14 @@ func (w *watch) controls(win *shell.Window, r paint.Rect) {
 		times int
 	}{{"Pause", 0}, {"×1", 1}, {fmt.Sprint("×", fastForward), fastForward}} {
 		button := r.CutLeft(f.Width(speed.label, paint.Strong)+30, 4)
-		if f.Button(button, speed.label) {
+		if f.Button(fmt.Sprint("speed ", speed.times), button, speed.label) {
 			w.paused, w.fast = speed.times == 0, speed.times > 1
 		}
 		if w.speed() == speed.times {
 			f.Box(button.CutBottom(7, 0).Centred(button.W-20, 3), 1, paint.Accent)
 		}
 	}
-	if f.Button(r.CutRight(74, page.Gap), "Back") {
+	if f.Button("back", r.CutRight(74, page.Gap), "Back") {
 		win.Show(w.from)
 	}
 	widget.Hints(f.Sheet, r, paint.Centre, widget.ForPad(f.OnPad(),
@@ -154,7 +154,7 @@ func (w *watch) legend(f *widget.Form, r paint.Rect) {
 		key := strconv.Itoa(int(l) + 1)
 		word := "On"
 		ink := paint.Accent
-		if _, clicked := f.Area(name, row); clicked {
+		if _, clicked := f.Area("layer "+key, row); clicked {
 			w.hidden[l] = !w.hidden[l]
 		}
 		if f.OnPad() {

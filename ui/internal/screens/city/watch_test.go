@@ -80,7 +80,7 @@ func TestADragKeepsTheGroundUnderThePointerAndAClickFollowsACar(t *testing.T) {
 		return at.Scale(p.Form.Scale())
 	}
 	mouse := func(at geom.Vec, click, down bool) {
-		p.Frame(device.State{Input: widget.Input{Pointer: at, Click: click}, ButtonDown: down})
+		p.Frame(device.State{Input: widget.Input{Pointer: at, Click: click, ButtonDown: down}})
 	}
 	to := pixel().Add(geom.Vec{X: 150, Y: -120})
 	mouse(pixel(), true, true)

@@ -138,7 +138,7 @@ func (c *connecting) dialog(win *shell.Window) bool {
 	p := page.New(f, page.DialogWidth, 230, title, widget.Hint{Key: "Esc", Does: "Cancel"})
 	page.Pulse(&win.Form, win.Now, p.Header)
 	f.Text(p.Body.CutTop(30, 0), detail, paint.Body, paint.Muted, paint.Left)
-	return f.Button(p.Body.CutBottom(widget.Height, 0), "Cancel")
+	return f.Button("cancel", p.Body.CutBottom(widget.Height, 0), "Cancel")
 }
 
 // Close abandons a game that has not been entered.
@@ -166,7 +166,7 @@ func (m *message) Update(win *shell.Window) {
 	if m.rooms != nil {
 		back = "Back to the rooms"
 	}
-	if f.Button(p.Body.CutBottom(widget.Height, page.Gap), back) || f.Take(widget.Back) {
+	if f.Button("back", p.Body.CutBottom(widget.Height, page.Gap), back) || f.Take(widget.Back) {
 		showOrMenu(win, m.rooms)
 	}
 	f.Paragraph(p.Body, m.text, paint.Body, paint.Bright, paint.Left)

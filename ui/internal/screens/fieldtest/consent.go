@@ -71,7 +71,7 @@ type closingPage struct {
 func (p *closingPage) Update(win *shell.Window) {
 	l := newVisitPage(win)
 	l.notice(p.words.ThanksHeading, p.text)
-	if win.Form.Button(l.footer.Centred(largeButtonWidth, largeButton), p.words.Finish) || win.Form.Take(widget.Back) {
+	if win.Form.Button("finish", l.footer.Centred(largeButtonWidth, largeButton), p.words.Finish) || win.Form.Take(widget.Back) {
 		win.Show(p.laptop.newOrganiser())
 	}
 	l.hints(win, p.words)
@@ -126,16 +126,16 @@ func (r *returning) Update(win *shell.Window) {
 		f.Focus(r.code.ID)
 	}
 	entered := f.EditLarge(typing.CutTop(largeButton, page.Gap), &r.code)
-	if f.ButtonAs("resume", typing.CutTop(largeButton, page.Gap), w.CarryOn) || entered {
+	if f.Button("resume", typing.CutTop(largeButton, page.Gap), w.CarryOn) || entered {
 		r.laptop.resumeVisit(win, r.code.String(), r.Failed)
 	}
-	if f.ButtonAs("withdraw", typing.CutTop(largeButton, page.Gap), w.Withdraw) {
+	if f.Button("withdraw", typing.CutTop(largeButton, page.Gap), w.Withdraw) {
 		r.withdraw(win)
 	}
-	if f.ButtonAs("back", l.footer.CutLeft(largeButtonWidth, page.Gap), w.Back) || f.Take(widget.Back) {
+	if f.Button("back", l.footer.CutLeft(largeButtonWidth, page.Gap), w.Back) || f.Take(widget.Back) {
 		win.Show(r.laptop.newOrganiser())
 	}
-	if r.design != nil && f.ButtonAs("new", l.footer.CutRight(320, page.Gap), w.NewParticipant) {
+	if r.design != nil && f.Button("new", l.footer.CutRight(320, page.Gap), w.NewParticipant) {
 		r.laptop.beginVisit(win, r.design, 0, r.Failed)
 	}
 	l.hints(win, w, widget.Hint{Key: "Esc", Does: w.Back})

@@ -17,6 +17,7 @@ import (
 )
 
 const (
+	startID    = "start"
 	startVisit = "Start a visit"
 
 	organiserColumn, newsLines = 440, 4
@@ -104,7 +105,7 @@ func (o *organiser) layOut(win *shell.Window) {
 	if win.Jobs.Slow() {
 		f.Text(p.Header, "Working, please wait", paint.Heading, paint.Amber, paint.Right)
 	}
-	f.Prefer(startVisit)
+	f.Prefer(startID)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
 	news := p.Body.CutBottom(newsLines*paint.Small.Leading()+14, page.Gap)
 	left := p.Body.CutLeft(organiserColumn, page.SectionGap)
@@ -122,10 +123,10 @@ func (o *organiser) layOut(win *shell.Window) {
 		win.ShowMenu()
 	}
 	start := buttons.CutRight(240, page.Gap)
-	if f.Button(buttons.CutRight(300, page.Gap), "Resume or withdraw by code") {
+	if f.Button("by code", buttons.CutRight(300, page.Gap), "Resume or withdraw by code") {
 		win.Show(o.laptop.newReturning(o.overview))
 	}
-	if f.Button(start, startVisit) {
+	if f.Button(startID, start, startVisit) {
 		o.start(win)
 	}
 	if !win.Jobs.Blocked() && len(win.Keys.Dropped) > 0 {
@@ -170,10 +171,10 @@ func (o *organiser) studyControls(win *shell.Window, r *paint.Rect) {
 	f.Text(r.CutTop(24, 0), name, paint.Strong, paint.Bright, paint.Left)
 	f.Text(r.CutTop(22, 6), summary, paint.Small, ink, paint.Left)
 	left, right := halves(r)
-	if f.Button(left, "Choose a study file") {
+	if f.Button("choose study", left, "Choose a study file") {
 		o.ask(win, "Choose a study file", studyExtension, o.useStudy)
 	}
-	if f.Button(right, "Make one to edit") {
+	if f.Button("new study", right, "Make one to edit") {
 		o.ask(win, "Where shall the study file go?", "", o.writeDefault)
 	}
 	if o.laptop.studyFile(win) == "" {
@@ -182,11 +183,11 @@ func (o *organiser) studyControls(win *shell.Window, r *paint.Rect) {
 		return
 	}
 	left, right = halves(r)
-	if f.Button(left, "Check it again") {
+	if f.Button("check study", left, "Check it again") {
 		o.useStudy(win, o.laptop.studyFile(win))
 	}
-	if f.Button(right, "Use the default") {
-		f.Focus(startVisit)
+	if f.Button("default study", right, "Use the default") {
+		f.Focus(startID)
 		o.useStudy(win, "")
 	}
 }
@@ -196,11 +197,11 @@ func (o *organiser) rangeControls(win *shell.Window, r *paint.Rect) {
 	page.Label(f, r, "This laptop’s participants")
 	left, right := halves(r)
 	first, last := participants(*chosen)
-	if by := f.Step(left, widget.Stepper{Label: "First", Value: strconv.Itoa(first)}); by != 0 {
+	if by := f.Step(left, widget.Stepper{ID: "first", Label: "First", Value: strconv.Itoa(first)}); by != 0 {
 		chosen.First, chosen.Last = first+by, last
 		chosen.First, chosen.Last = participants(*chosen)
 	}
-	if by := f.Step(right, widget.Stepper{Label: "Last", Value: strconv.Itoa(last)}); by != 0 {
+	if by := f.Step(right, widget.Stepper{ID: "last", Label: "Last", Value: strconv.Itoa(last)}); by != 0 {
 		chosen.First, chosen.Last = first, max(last+by, first)
 		chosen.First, chosen.Last = participants(*chosen)
 	}
@@ -210,13 +211,13 @@ func (o *organiser) dataControls(win *shell.Window, r *paint.Rect) {
 	f := &win.Form
 	page.Label(f, r, "Data")
 	left, right := halves(r)
-	if f.Button(left, "Save a copy") {
+	if f.Button("save a copy", left, "Save a copy") {
 		o.ask(win, "Where shall the copy go?", "", o.saveCopy)
 	}
-	if f.Button(right, "Merge a laptop’s copy") {
+	if f.Button("merge", right, "Merge a laptop’s copy") {
 		o.ask(win, "Choose another laptop’s copy", dataExtension, func(win *shell.Window, path string) { o.merge(win, path) })
 	}
-	if f.Button(r.CutTop(widget.Height, 0), "Export the tables and the report") {
+	if f.Button("export", r.CutTop(widget.Height, 0), "Export the tables and the report") {
 		o.ask(win, "Where shall the export go?", "", o.export)
 	}
 }

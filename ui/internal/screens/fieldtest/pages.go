@@ -68,7 +68,7 @@ func (l *visitPage) code(r paint.Rect, code string) {
 // pair fills the footer with two buttons of equal weight.
 func (l *visitPage) pair(first, second string) (bool, bool) {
 	r := l.footer
-	return l.f.ButtonAs("first", r.CutLeft((r.W-page.SectionGap)/2, page.SectionGap), first), l.f.ButtonAs("second", r, second)
+	return l.f.Button("first", r.CutLeft((r.W-page.SectionGap)/2, page.SectionGap), first), l.f.Button("second", r, second)
 }
 
 // hints ends the page with the keys that work it, or with a request to wait.

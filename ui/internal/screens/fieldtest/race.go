@@ -150,7 +150,7 @@ func (r *visitRace) pauseMenu(win *shell.Window, v *visit) {
 	l.lead(64, w.Paused)
 	rescueKey := win.RescueKey(0, 1)
 	l.text(l.body, strings.ReplaceAll(w.PausedText, "{key}", rescueKey), paint.Bright)
-	if f.ButtonAs("resume", resume, w.CarryOn) {
+	if f.Button("resume", resume, w.CarryOn) {
 		r.view.SetMenu(win, false)
 	}
 	v.withdrawButton(win, withdraw)

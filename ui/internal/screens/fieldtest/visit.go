@@ -132,12 +132,12 @@ func (v *visit) layOut(win *shell.Window) {
 	canGoBack := v.at > 0 && v.steps[v.at-1].Page != study.RacePage
 	forward, hints := v.content(win, l)
 	if canGoBack {
-		if win.Form.ButtonAs("back", l.footer.CutLeft(largeButtonWidth, page.Gap), w.Back) || win.Form.Take(widget.Back) {
+		if win.Form.Button("back", l.footer.CutLeft(largeButtonWidth, page.Gap), w.Back) || win.Form.Take(widget.Back) {
 			v.leavePage(win, false, v.turn(win, -1))
 		}
 		hints = append(hints, widget.Hint{Key: "Esc", Does: w.Back})
 	}
-	if win.Form.ButtonAs(forwardID, l.footer.CutRight(largeButtonWidth, page.Gap), forward) {
+	if win.Form.Button(forwardID, l.footer.CutRight(largeButtonWidth, page.Gap), forward) {
 		switch step.Page {
 		case study.RacePage:
 			v.startRace(win)
@@ -147,7 +147,7 @@ func (v *visit) layOut(win *shell.Window) {
 			v.leavePage(win, true, v.turn(win, 1))
 		}
 	}
-	if pause := exits.CutLeft(page.ButtonWidth, page.Gap); step.Page != study.ThanksPage && win.Form.ButtonAs("break", pause, w.TakeBreak) {
+	if pause := exits.CutLeft(page.ButtonWidth, page.Gap); step.Page != study.ThanksPage && win.Form.Button("break", pause, w.TakeBreak) {
 		v.leavePage(win, false, func() { v.setAside(win, &onBreak{v}) })
 	}
 	v.withdrawButton(win, exits)
@@ -163,7 +163,7 @@ func (v *visit) progress(l *visitPage) {
 
 // withdrawButton is on every page, and comes back to it if the participant thinks again.
 func (v *visit) withdrawButton(win *shell.Window, r paint.Rect) {
-	if from := v.aside; win.Form.ButtonAs("withdraw", r, v.words.Withdraw) {
+	if from := v.aside; win.Form.Button("withdraw", r, v.words.Withdraw) {
 		v.setAside(win, &withdrawal{laptop: v.laptop, visit: v.Visit, kept: func() { v.setAside(win, from) }})
 	}
 }

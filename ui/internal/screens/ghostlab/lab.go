@@ -54,8 +54,8 @@ func New(first *tracks.Course) shell.Screen {
 			l.tracks = append(l.tracks, track.Name)
 		}
 	}
-	l.sides[0] = pane{label: "Left", ink: paint.Amber, predictor: slices.Index(spg.Predictors(), "dead-reckoning")}
-	l.sides[1] = pane{label: "Right", ink: paint.Accent, predictor: slices.Index(spg.Predictors(), spg.DefaultPredictor)}
+	l.sides[0] = pane{id: "left", label: "Left", ink: paint.Amber, predictor: slices.Index(spg.Predictors(), "dead-reckoning")}
+	l.sides[1] = pane{id: "right", label: "Right", ink: paint.Accent, predictor: slices.Index(spg.Predictors(), spg.DefaultPredictor)}
 	return l
 }
 

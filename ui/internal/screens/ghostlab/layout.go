@@ -62,12 +62,12 @@ func (l *lab) layOut(win *shell.Window) {
 	panel := area.CutBottom(panelHeight, page.Gap)
 	halves := [2]paint.Rect{area.CutLeft((area.W-page.Gap)/2, page.Gap), area}
 
-	f.Prefer("Outage")
+	f.Prefer("outage")
 	for i := range l.sides {
 		l.chooser(f, &l.sides[i], &halves[i])
 	}
 	l.controls(win, panel.CutLeft(controlsWidth, page.Gap))
-	if f.Button(header.CutRight(84, page.Gap), "Back") || f.Take(widget.Back) {
+	if f.Button("back", header.CutRight(84, page.Gap), "Back") || f.Take(widget.Back) {
 		win.ShowMenu()
 	}
 	header.CutLeft(f.Text(header, "Ghost lab", paint.Title, paint.Bright, paint.Left), page.SectionGap)
@@ -103,7 +103,7 @@ func (l *lab) where() string {
 // chooser cuts a side's choice of predictor from the top of r.
 func (l *lab) chooser(f *widget.Form, side *pane, r *paint.Rect) {
 	name, does := predictorWords(side.predictor)
-	if by := f.Step(r.CutTop(rowHeight, 0), widget.Stepper{Label: side.label, Value: name, Swatch: side.ink}); by != 0 {
+	if by := f.Step(r.CutTop(rowHeight, 0), widget.Stepper{ID: side.id, Label: side.label, Value: name, Swatch: side.ink}); by != 0 {
 		count := len(spg.Predictors())
 		side.predictor = (side.predictor + by + count) % count
 		l.replay(againLeadIn)
@@ -113,25 +113,25 @@ func (l *lab) chooser(f *widget.Form, side *pane, r *paint.Rect) {
 
 func (l *lab) controls(win *shell.Window, r paint.Rect) {
 	f := &win.Form
-	if by := f.Step(r.CutTop(widget.Height, 0), widget.Stepper{Label: "Outage", Value: l.outageWords()}); by != 0 {
+	if by := f.Step(r.CutTop(widget.Height, 0), widget.Stepper{ID: "outage", Label: "Outage", Value: l.outageWords()}); by != 0 {
 		l.setOutage(l.outage + game.Tick(by)*outageStep)
 	}
 	buttons, track := r.CutBottom(widget.Height, page.Gap), r.CutBottom(widget.Height, 0)
 	l.slide(win, r)
-	if by := f.Step(track, widget.Stepper{Label: "Track", Value: l.tracks[l.track]}); by != 0 {
+	if by := f.Step(track, widget.Stepper{ID: "track", Label: "Track", Value: l.tracks[l.track]}); by != 0 {
 		l.changeTrack(win, by)
 	}
 	action := "Pause"
 	if l.paused {
 		action = "Play"
 	}
-	if f.ButtonAs("pause", buttons.CutLeft(88, 8), action) {
+	if f.Button("pause", buttons.CutLeft(88, 8), action) {
 		l.paused = !l.paused
 	}
-	if f.Button(buttons.CutLeft(88, 8), "Again") {
+	if f.Button("again", buttons.CutLeft(88, 8), "Again") {
 		l.replay(ghostlab.LeadIn)
 	}
-	if f.Button(buttons, "Next corner") {
+	if f.Button("next corner", buttons, "Next corner") {
 		l.skipping = true
 	}
 }
@@ -139,7 +139,7 @@ func (l *lab) controls(win *shell.Window, r paint.Rect) {
 // slide shows the outage's end while the knob is held, and plays it once the knob is let go.
 func (l *lab) slide(win *shell.Window, r paint.Rect) {
 	const span = float64(ghostlab.MaxOutage - outageStep)
-	share, held := win.Form.Slide(r, &l.slider, float64(l.outage-outageStep)/span, win.Keys.ButtonDown)
+	share, held := win.Form.Slide(r, &l.slider, float64(l.outage-outageStep)/span)
 	if held || l.dragging {
 		l.setOutage(outageStep * game.Tick(1+math.Round(share*span/float64(outageStep))))
 	}

@@ -24,7 +24,7 @@ const (
 
 // pane is one of the lab's two views.
 type pane struct {
-	label     string
+	id, label string
 	ink       paint.Colour
 	predictor int // an index into spg.Predictors
 	scene     shell.Scene

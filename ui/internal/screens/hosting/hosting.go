@@ -39,20 +39,20 @@ type hosting struct {
 func New(win *shell.Window, deps Deps) shell.Screen {
 	return &hosting{
 		Deps:     deps,
-		name:     widget.Field{ID: "Game name", Placeholder: launch.DefaultName(win), MaxRunes: maxGameNameRunes},
-		port:     widget.Field{ID: "UDP port", Placeholder: strconv.Itoa(transport.DefaultPort), MaxRunes: 8},
-		password: widget.Field{ID: "Password", Placeholder: "None: anyone may join", MaxRunes: play.MaxPasswordRunes, Secret: true},
+		name:     widget.Field{ID: "game name", Label: "Game name", Placeholder: launch.DefaultName(win), MaxRunes: maxGameNameRunes},
+		port:     widget.Field{ID: "udp port", Label: "UDP port", Placeholder: strconv.Itoa(transport.DefaultPort), MaxRunes: 8},
+		password: widget.Field{ID: "password", Label: "Password", Placeholder: "None: anyone may join", MaxRunes: play.MaxPasswordRunes, Secret: true},
 	}
 }
 
 func (h *hosting) Failed(err error) { h.problem = page.Sentence(err.Error()) }
 
 func (h *hosting) Update(win *shell.Window) {
-	const open = "Open the lobby"
+	const openID = "open"
 	f := &win.Form
 	h.Backdrop.Show(win)
 	p := page.New(f, page.DialogWidth, 500, "Host a game", page.Hints("Back")...)
-	f.Prefer(open)
+	f.Prefer(openID)
 	buttons, submit := p.Body.CutBottom(widget.Height, page.Gap), false
 	for _, field := range []*widget.Field{&h.name, &h.port, &h.password} {
 		submit = page.Field(f, &p.Body, field) || submit
@@ -66,7 +66,7 @@ func (h *hosting) Update(win *shell.Window) {
 	if page.Back(f, &buttons, "Back") {
 		win.ShowMenu()
 	}
-	if f.Button(buttons, open) || submit {
+	if f.Button(openID, buttons, "Open the lobby") || submit {
 		h.submit(win)
 	}
 }

@@ -91,7 +91,7 @@ func (l *lobby) alone(win *shell.Window, g *play.Game) {
 	l.setup.choices(win, g, choices.CutTop(choicesHeight, page.Gap))
 	l.setup.seats(win, g, choices)
 	l.setup.preview(f, p.Body)
-	if f.ButtonAs(readyID, buttons.CutRight(choicesWidth, page.Gap), start) {
+	if f.Button(readyID, buttons.CutRight(choicesWidth, page.Gap), start) {
 		l.setup.send(g)
 		g.SetReady(true)
 	}
@@ -118,7 +118,7 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 		moderate = people.CutBottom(widget.Height, 6)
 	}
 	l.roster(f, people, room)
-	if g.Moderates() && f.Button(moderate, moderation.Label) {
+	if g.Moderates() && f.Button("moderate", moderate, moderation.Label) {
 		l.people.Open(win)
 	}
 	talk := p.Body.CutRight(side, page.SectionGap)
@@ -146,16 +146,16 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 	if ready {
 		action = "Cancel ready"
 	}
-	if f.ButtonAs(readyID, toggle, action) {
+	if f.Button(readyID, toggle, action) {
 		l.setup.send(g)
 		g.SetReady(!ready)
 	}
-	if g.Leads() && f.ButtonAs("start", start, startLabel(room)) {
+	if g.Leads() && f.Button("start", start, startLabel(room)) {
 		l.setup.send(g)
 		g.Request(wire.Request{Start: true})
 	}
 	// One stray Esc must not close a game on everyone: the first moves to the button, and the second presses it.
-	if f.ButtonAs(leaveID, leave, g.LeaveLabel()) || f.Focused() == leaveID && f.Take(widget.Back) {
+	if f.Button(leaveID, leave, g.LeaveLabel()) || f.Focused() == leaveID && f.Take(widget.Back) {
 		l.Leave()
 	}
 	if f.Take(widget.Back) {

@@ -36,9 +36,9 @@ func (s *setup) seats(win *shell.Window, g *play.Game, r paint.Rect) {
 	me := s.profile.follow(mine.Profile, win.Now)
 	seating := s.seating.follow(wire.Seating{Seats: len(mine.Profiles()), Second: mine.Second}, win.Now)
 	two, taken := seating.Seats == 2, othersColours(room)
-	pick := func(name string, colour *int, taken []int) bool {
+	pick := func(id, name string, colour *int, taken []int) bool {
 		by := f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{
-			Label: name, Value: page.Capitalised(render.CarColourName(*colour)), Swatch: render.CarColour(*colour),
+			ID: id, Label: name, Value: page.Capitalised(render.CarColourName(*colour)), Swatch: render.CarColour(*colour),
 		})
 		if by != 0 {
 			*colour = freeColour(*colour, by, taken)
@@ -50,13 +50,13 @@ func (s *setup) seats(win *shell.Window, g *play.Game, r paint.Rect) {
 	if two {
 		notMine, value = append(slices.Clip(taken), seating.Second.Colour), "Split screen"
 	}
-	if pick("Your car", &me.Colour, notMine) {
+	if pick("colour", "Your car", &me.Colour, notMine) {
 		win.Settings.Colour = me.Colour
 	}
 	taken = append(taken, me.Colour)
-	toggled := f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{Label: "Player 2", Value: value}) != 0
+	toggled := f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{ID: "player 2", Label: "Player 2", Value: value}) != 0
 	if two {
-		pick("P2’s car", &seating.Second.Colour, taken)
+		pick("second colour", "P2’s car", &seating.Second.Colour, taken)
 		s.secondName(f, r.CutTop(widget.Height, page.RowGap), &seating.Second.Name)
 		keys := r.CutTop(keysHeight, 0)
 		for seat, who := range []wire.Profile{me, seating.Second} {

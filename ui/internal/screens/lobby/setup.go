@@ -87,28 +87,28 @@ func (s *setup) choices(win *shell.Window, g *play.Game, r paint.Rect) {
 		s.underWay(win, g, r)
 		return
 	}
-	step := func(name, value string) int {
-		return win.Form.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{Label: name, Value: value, Locked: !g.Chooses()})
+	step := func(id, name, value string) int {
+		return win.Form.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{ID: id, Label: name, Value: value, Locked: !g.Chooses()})
 	}
 	c := s.choice.follow(room.Choice, win.Now)
-	if by := step("Mode", modeLabel(c.Rounds)); by != 0 {
+	if by := step("mode", "Mode", modeLabel(c.Rounds)); by != 0 {
 		c.Rounds = (max(c.Rounds, 1)-1+by+wire.MaxRounds)%wire.MaxRounds + 1
 	}
 	generated := s.track(&win.Form, g, &r, &c)
 	row := r.CutTop(widget.Height, page.RowGap)
-	count := func(name string, value int, fixed bool) int {
-		return win.Form.Step(row.CutLeft((r.W-page.RowGap)/2, page.RowGap), widget.Stepper{Label: name, Value: strconv.Itoa(value), Locked: fixed || !g.Chooses(), Short: true})
+	count := func(id, name string, value int, fixed bool) int {
+		return win.Form.Step(row.CutLeft((r.W-page.RowGap)/2, page.RowGap), widget.Stepper{ID: id, Label: name, Value: strconv.Itoa(value), Locked: fixed || !g.Chooses(), Short: true})
 	}
 	if g.Tracks.IsOpen(c.Track) {
-		count("Runs", 1, true)
+		count("runs", "Runs", 1, true)
 	} else {
-		c.Laps = min(max(c.Laps+count("Laps", c.Laps, false), 1), game.MaxLaps)
+		c.Laps = min(max(c.Laps+count("laps", "Laps", c.Laps, false), 1), game.MaxLaps)
 	}
-	if by := count("Bots", c.Bots, false); by != 0 {
+	if by := count("bots", "Bots", c.Bots, false); by != 0 {
 		c.Bots = min(max(c.Bots+by, 0), capacity(g, c.Track)-1)
 	}
-	c.Driver = cycle(byDifficulty(room.Drivers), c.Driver, step(difficultyRow, driverLabel(c.Driver)))
-	if !generated && step("Damage", damageLabel(c.Damage)) != 0 { // its number has this row
+	c.Driver = cycle(byDifficulty(room.Drivers), c.Driver, step("skill", difficultyRow, driverLabel(c.Driver)))
+	if !generated && step("damage", "Damage", damageLabel(c.Damage)) != 0 { // its number has this row
 		c.Damage = !c.Damage
 	}
 	if s.choice.edit(c, win.Now) {
@@ -207,7 +207,7 @@ func (s *setup) track(f *widget.Form, g *play.Game, r *paint.Rect, c *wire.Choic
 	if generated {
 		s.number, shown = number, catalogue.KindLabel(kind)
 	}
-	by := f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{Label: "Track", Value: shown, Locked: !g.Chooses()})
+	by := f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{ID: "track", Label: "Track", Value: shown, Locked: !g.Chooses()})
 	switch {
 	case generated && g.Chooses():
 		c.Track = kind.Name(s.picker.Pick(f, r.CutTop(widget.Height, page.RowGap), number))
@@ -274,7 +274,7 @@ func (s *setup) underWay(win *shell.Window, g *play.Game, r paint.Rect) {
 	if s.abandoning {
 		words = "Lose all points?"
 	}
-	if f.ButtonAs(abandonID, r, words) {
+	if f.Button(abandonID, r, words) {
 		if s.abandoning {
 			g.Request(wire.Request{Abandon: true})
 		}
@@ -283,7 +283,7 @@ func (s *setup) underWay(win *shell.Window, g *play.Game, r paint.Rect) {
 }
 
 func (s *setup) standingsButton(win *shell.Window, r paint.Rect) {
-	if win.Form.Button(r, "Standings") {
+	if win.Form.Button("standings", r, "Standings") {
 		win.Show(s.Standings())
 	}
 }

@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	menuWidth, menuGap = 440, 10
-	menuHeight         = 666
-	quickRaceLabel     = "Quick race"
+	menuWidth, menuGap  = 440, 10
+	menuHeight          = 666
+	quickRaceID, quitID = "quick race", "quit"
 
 	keyCardRows, keyCardRow = 5, 28
 	keyCardHeight           = page.LabelHeight + keyCardRows*keyCardRow + 2*page.Gap
@@ -49,7 +49,7 @@ type Screen struct {
 // New returns the menu, with the player's name in its field.
 func New(win *shell.Window, behind *backdrop.Backdrop, entries Entries) *Screen {
 	m := &Screen{entries: entries, backdrop: behind}
-	m.name = widget.Field{ID: "Your name", Placeholder: shell.DefaultName, MaxRunes: wire.MaxNameRunes}
+	m.name = widget.Field{ID: "your name", Label: "Your name", Placeholder: shell.DefaultName, MaxRunes: wire.MaxNameRunes}
 	m.name.Set(win.Name)
 	return m
 }
@@ -59,33 +59,33 @@ func (m *Screen) Failed(err error) { m.problem = page.Sentence(err.Error()) }
 
 // item is a way out of the menu.
 type item struct {
-	label, about string
-	open         func() shell.Screen // nil quits
+	id, label, about string
+	open             func() shell.Screen // nil quits
 }
 
 // rows returns the menu's items, as they are laid out. The ways to play stand in pairs.
 func (m *Screen) rows(win *shell.Window) (quick, play, network, rest []item) {
 	to := &m.entries
-	quick = []item{{quickRaceLabel, "One race against bots, on any track.", to.QuickRace}}
+	quick = []item{{quickRaceID, "Quick race", "One race against bots, on any track.", to.QuickRace}}
 	play = []item{
-		{"Championship", "A series of races, for points.", to.Championship},
-		{"Time trial", "Alone against the ghost of your best lap.", to.TimeTrial},
-		{catalogue.KindLabel(named.Street), "Race between the walls of a new city.", to.StreetCircuit},
-		{catalogue.KindLabel(named.Rally), "One run down a new forest trail, on gravel.", to.RallyStage},
-		{"City", "Drive among traffic, or watch it find its way.", to.City},
-		{"Split screen", "Two players at this computer.", to.SplitScreen},
-		{"Ghost lab", "See how a ghost drives through an outage.", to.GhostLab},
-		{"Track studio", "Build a track, and see how it races.", to.Studio},
+		{"championship", "Championship", "A series of races, for points.", to.Championship},
+		{"time trial", "Time trial", "Alone against the ghost of your best lap.", to.TimeTrial},
+		{"street", catalogue.KindLabel(named.Street), "Race between the walls of a new city.", to.StreetCircuit},
+		{"rally", catalogue.KindLabel(named.Rally), "One run down a new forest trail, on gravel.", to.RallyStage},
+		{"city", "City", "Drive among traffic, or watch it find its way.", to.City},
+		{"split screen", "Split screen", "Two players at this computer.", to.SplitScreen},
+		{"ghost lab", "Ghost lab", "See how a ghost drives through an outage.", to.GhostLab},
+		{"track studio", "Track studio", "Build a track, and see how it races.", to.Studio},
 	}
 	network = []item{
-		{"Host a game", "Open a race that friends can join.", to.Host},
-		{"Join a game", "Find a race nearby, or type its address.", to.Join},
+		{"host a game", "Host a game", "Open a race that friends can join.", to.Host},
+		{"join a game", "Join a game", "Find a race nearby, or type its address.", to.Join},
 	}
 	rest = []item{
-		{"Replays", "Watch your recent races again.", to.Replays},
-		{"Field test", "Run a study of the ghost with participants.", to.FieldTest},
-		{"Settings", "Sound, picture and keys.", func() shell.Screen { return settings.New(win.Menu()) }},
-		{"Quit", "Close the game.", nil},
+		{"replays", "Replays", "Watch your recent races again.", to.Replays},
+		{"field test", "Field test", "Run a study of the ghost with participants.", to.FieldTest},
+		{"settings", "Settings", "Sound, picture and keys.", func() shell.Screen { return settings.New(win.Menu()) }},
+		{quitID, "Quit", "Close the game.", nil},
 	}
 	return quick, play, network, rest
 }
@@ -106,11 +106,11 @@ func (m *Screen) Update(win *shell.Window) {
 	f.Text(r.CutTop(28, 20), "When you lag, your ghost drives on.", paint.Body, paint.Muted, paint.Left)
 
 	about := map[string]string{m.name.ID: "What other players and the results call you."}
-	row := func(r paint.Rect, button func(paint.Rect, string) bool, items []item) {
+	row := func(r paint.Rect, button func(string, paint.Rect, string) bool, items []item) {
 		width := (r.W+menuGap)/float64(len(items)) - menuGap
 		for _, item := range items {
-			about[item.label] = item.about
-			if !button(r.CutLeft(width, menuGap), item.label) {
+			about[item.id] = item.about
+			if !button(item.id, r.CutLeft(width, menuGap), item.label) {
 				continue
 			}
 			if item.open == nil {
@@ -132,7 +132,7 @@ func (m *Screen) Update(win *shell.Window) {
 	r.CutTop(page.Gap, 0)
 	row(r.CutTop(36, page.Gap), f.Link, others)
 	if f.Take(widget.Back) {
-		f.Focus("Quit")
+		f.Focus(quitID)
 	}
 	f.Box(r.CutTop(1, page.Gap), 0, paint.Hover)
 	f.Text(r.CutTop(24, 0), m.describe(f, win.Keys.Pointer, about), paint.Small, paint.Accent, paint.Centre)
@@ -149,7 +149,7 @@ func (m *Screen) Update(win *shell.Window) {
 
 func (m *Screen) editName(win *shell.Window, r *paint.Rect) {
 	if page.Field(&win.Form, r, &m.name) {
-		win.Form.Focus(quickRaceLabel)
+		win.Form.Focus(quickRaceID)
 	}
 	if name := wire.Clean(m.name.String(), wire.MaxNameRunes); name != win.Name {
 		win.Name, win.Settings.Name = name, name

@@ -72,40 +72,40 @@ func (p *Page) choose(win *shell.Window, g *play.Game) {
 		}
 		f.Text(row, all[i].Name, paint.Body, paint.Bright, paint.Left)
 	})
-	if f.Button(back, "Back") || f.Take(widget.Back) {
+	if f.Button("back", back, "Back") || f.Take(widget.Back) {
 		p.open = false
 		win.Refocus("")
 	} else if picked >= 0 {
 		p.chosen = &all[picked]
-		win.Refocus("Cancel")
+		win.Refocus("cancel")
 	}
 }
 
 func (p *Page) decide(win *shell.Window, g *play.Game) {
 	type action struct {
-		label   string
-		request wire.Request
+		id, label string
+		request   wire.Request
 	}
 	f, who := &win.Form, p.chosen
 	note := "A kicked player loses their car in this race, and may join again. A banned one stays out until you lift the ban."
 	actions := []action{
-		{"Kick", wire.Request{Remove: &wire.Removal{Player: who.id}}},
-		{"Ban", wire.Request{Remove: &wire.Removal{Player: who.id, Ban: true}}},
+		{"kick", "Kick", wire.Request{Remove: &wire.Removal{Player: who.id}}},
+		{"ban", "Ban", wire.Request{Remove: &wire.Removal{Player: who.id, Ban: true}}},
 	}
 	if who.banned {
-		note, actions = "This player is banned from the game.", []action{{"Lift the ban", wire.Request{Unban: who.id}}}
+		note, actions = "This player is banned from the game.", []action{{"unban", "Lift the ban", wire.Request{Unban: who.id}}}
 	}
 	panel := page.New(f, page.DialogWidth, 262+float64(len(actions)+1)*(widget.Height+page.Gap), Label, page.Hints("Cancel")...)
 	f.Text(panel.Body.CutTop(30, 6), who.Name, paint.Strong, paint.Accent, paint.Left)
 	f.Paragraph(panel.Body.CutTop(76, page.Gap), note, paint.Small, paint.Muted, paint.Left)
 	done := false
 	for _, act := range actions {
-		if f.Button(panel.Body.CutTop(widget.Height, page.Gap), act.label) {
+		if f.Button(act.id, panel.Body.CutTop(widget.Height, page.Gap), act.label) {
 			g.Request(act.request)
 			done = true
 		}
 	}
-	if f.Button(panel.Body.CutTop(widget.Height, page.Gap), "Cancel") || f.Take(widget.Back) || done {
+	if f.Button("cancel", panel.Body.CutTop(widget.Height, page.Gap), "Cancel") || f.Take(widget.Back) || done {
 		p.chosen = nil
 		win.Refocus("")
 	}

@@ -30,19 +30,19 @@ func (r *Screen) menu(win *shell.Window, g *play.Game) {
 	switch {
 	case g.Status.Lobby.Solo:
 		title, note = "Paused", "The race waits for you."
-		items = []page.Item{{Label: "Restart", Do: g.Restart}, {Label: "Change the race", Do: g.Abort}}
+		items = []page.Item{{ID: "restart", Label: "Restart", Do: g.Restart}, {ID: "abort", Label: "Change the race", Do: g.Abort}}
 	case g.Leads():
-		items = []page.Item{{Label: "Abort the race for everyone", Do: g.Abort}}
+		items = []page.Item{{ID: "abort", Label: "Abort the race for everyone", Do: g.Abort}}
 	}
 	if g.Moderates() {
-		items = append(items, page.Item{Label: moderation.Label, Do: func() { r.people.Open(win) }})
+		items = append(items, page.Item{ID: "moderate", Label: moderation.Label, Do: func() { r.people.Open(win) }})
 	}
-	r.Offer(win, title, note, append(items, settings.Item(win, !g.Status.Lobby.Solo), page.Item{Label: g.LeaveLabel(), Do: r.Leave})...)
+	r.Offer(win, title, note, append(items, settings.Item(win, !g.Status.Lobby.Solo), page.Item{ID: "leave", Label: g.LeaveLabel(), Do: r.Leave})...)
 }
 
 // Offer lays the menu out, with the way back to the race above the given items.
 func (r *Screen) Offer(win *shell.Window, title, note string, items ...page.Item) {
-	items = append([]page.Item{{Label: "Resume", Do: func() { r.SetMenu(win, false) }}}, items...)
+	items = append([]page.Item{{ID: "resume", Label: "Resume", Do: func() { r.SetMenu(win, false) }}}, items...)
 	f := &win.Form
 	p := page.New(f, 440, 194+float64(len(items))*(widget.Height+page.Gap), title, page.Hints("Resume")...)
 	f.Text(p.Body.CutTop(20, 20), note, paint.Small, paint.Amber, paint.Left)

@@ -159,7 +159,7 @@ func (s *fileList) layOut(win *shell.Window) {
 	if page.Back(f, &buttons, "Back") {
 		win.ShowMenu()
 	}
-	if f.Button(buttons.CutRight(page.ButtonWidth, page.Gap), "Open a file") {
+	if f.Button("open a file", buttons.CutRight(page.ButtonWidth, page.Gap), "Open a file") {
 		s.picker, s.problem = picker.New("", home.ReplayExt), ""
 		win.Refocus("")
 	}
@@ -189,6 +189,6 @@ func (s *fileList) browse(win *shell.Window) {
 		win.Refocus("")
 	} else if done {
 		s.picker = nil
-		win.Refocus("Open a file")
+		win.Refocus("open a file")
 	}
 }

@@ -89,7 +89,7 @@ func TestTheTimelineFollowsADragUntilTheButtonIsLetGo(t *testing.T) {
 	p, v := watch(t)
 	down := true
 	point := func(x, y float64, click bool) {
-		p.Frame(device.State{Input: widget.Input{Pointer: geom.Vec{X: x, Y: y}, Click: click}, ButtonDown: down})
+		p.Frame(device.State{Input: widget.Input{Pointer: geom.Vec{X: x, Y: y}, Click: click, ButtonDown: down}})
 	}
 	point(600, 300, true)
 	if v.share() > 0.01 {

@@ -120,7 +120,7 @@ func (v *Viewer) Follow(car int) { v.Followed, v.scene.Camera = car, render.Came
 
 func (v *Viewer) scrub(win *shell.Window, r paint.Rect) {
 	v.timeline.Marked = v.ghosts[v.Followed]
-	share, held := win.Form.Slide(r, &v.timeline, v.share(), win.Keys.ButtonDown)
+	share, held := win.Form.Slide(r, &v.timeline, v.share())
 	v.running = !held
 	if held {
 		v.Seek(geom.Lerp(v.first, v.last, share))

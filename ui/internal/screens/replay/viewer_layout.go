@@ -34,11 +34,11 @@ func (v *Viewer) controls(win *shell.Window, r paint.Rect) {
 	} else if v.paused {
 		action = "Play"
 	}
-	if f.ButtonAs("play", row.CutLeft(134, page.Gap), action) {
+	if f.Button("play", row.CutLeft(134, page.Gap), action) {
 		v.toggle()
 	}
-	v.changeSpeed(f.Step(row.CutLeft(200, page.Gap), widget.Stepper{Label: "Speed", Value: fmt.Sprintf("%g×", v.speed())}))
-	if f.Button(row.CutRight(80, page.Gap), "Back") {
+	v.changeSpeed(f.Step(row.CutLeft(200, page.Gap), widget.Stepper{ID: "speed", Label: "Speed", Value: fmt.Sprintf("%g×", v.speed())}))
+	if f.Button("back", row.CutRight(80, page.Gap), "Back") {
 		win.Show(v.from)
 	}
 	widget.Hints(f.Sheet, row, paint.Centre, widget.ForPad(f.OnPad(),

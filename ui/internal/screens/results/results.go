@@ -2,7 +2,6 @@
 package results
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -101,21 +100,24 @@ func (r *Screen) Update(win *shell.Window) {
 	}
 	podium(win, p.Body.CutLeft(podiumWidth, page.SectionGap), top, win.Now-r.shownAt, celebrate)
 	onward, next := nextGenerated(r.Game)
-	if room.Championship == nil {
-		f.Prefer(cmp.Or(onward, "Race again"))
-	} else {
-		f.Prefer(back)
+	switch {
+	case room.Championship != nil:
+		f.Prefer(backID)
+	case onward != "":
+		f.Prefer(onwardID)
+	default:
+		f.Prefer(raceID)
 	}
 	r.keeping(f, &p.Body)
 	r.table(f, p.Body)
 
 	if room.Championship == nil {
-		if onward != "" && f.Button(buttons.CutLeft((buttons.W-3*page.Gap)/4, page.Gap), onward) {
+		if onward != "" && f.Button(onwardID, buttons.CutLeft((buttons.W-3*page.Gap)/4, page.Gap), onward) {
 			r.Game.Request(wire.Request{Choose: &next})
 			r.raceOn(win)
 		}
 		r.afterRace(win, buttons, "Race again", back, r.shownAt)
-	} else if f.Button(buttons.CutRight(buttons.W/3, 0), back) || f.Take(widget.Back) || r.autopilotHasRead(win, r.shownAt) {
+	} else if f.Button(backID, buttons.CutRight(buttons.W/3, 0), back) || f.Take(widget.Back) || r.autopilotHasRead(win, r.shownAt) {
 		win.Show(NewStandings(r.Deps, win.Now))
 	}
 }
@@ -129,18 +131,21 @@ func headerNote(f *widget.Form, header *paint.Rect, room *wire.Lobby, note strin
 	header.CutRight(f.Text(area.CutRight(area.W*0.4, 0), note, paint.Heading, ink, paint.Right), page.SectionGap)
 }
 
+// The buttons that lead on: to a new track, to the next race, and back.
+const onwardID, raceID, backID = "new track", "race again", "back"
+
 // afterRace is the buttons that lead on: to the next race, to the lobby, or away.
 func (r Deps) afterRace(win *shell.Window, buttons paint.Rect, next, back string, shownAt time.Duration) {
 	f := &win.Form
 	g := r.Game
 	width := (buttons.W - 2*page.Gap) / 3
-	if f.Button(buttons.CutLeft(width, page.Gap), next) {
+	if f.Button(raceID, buttons.CutLeft(width, page.Gap), next) {
 		r.raceOn(win)
 	}
-	if f.Button(buttons.CutLeft(width, page.Gap), back) || f.Take(widget.Back) || r.autopilotHasRead(win, shownAt) {
+	if f.Button(backID, buttons.CutLeft(width, page.Gap), back) || f.Take(widget.Back) || r.autopilotHasRead(win, shownAt) {
 		win.Show(r.Lobby())
 	}
-	if f.ButtonAs("leave", buttons, g.LeaveLabel()) {
+	if f.Button("leave", buttons, g.LeaveLabel()) {
 		r.Leave()
 	}
 }

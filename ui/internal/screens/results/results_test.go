@@ -30,7 +30,7 @@ func TestKeysFromTheRaceDoNotWorkTheResults(t *testing.T) {
 	for range 3 * time.Second / uitest.FrameTime {
 		hold(0)
 	}
-	if p.Form.Focused() != "Race again" || len(s.Requests) > 0 {
+	if p.Form.Focused() != "race again" || len(s.Requests) > 0 {
 		t.Fatalf("the focus is on %q, and the server was asked %s", p.Form.Focused(), s.Asked())
 	}
 	p.Press(widget.Accept)

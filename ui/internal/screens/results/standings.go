@@ -48,7 +48,7 @@ func (s *standings) Update(win *shell.Window) {
 	p.Header.X, p.Header.W = p.Body.X, p.Body.W
 	headerNote(f, &p.Header, room, fmt.Sprintf("After round %d of %d", c.Raced, len(c.Tracks)))
 	f.Fit(p.Header, title, paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
-	f.Prefer(next)
+	f.Prefer(raceID)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
 	side := p.Body.CutLeft(p.Body.W*podiumShare, page.SectionGap)
 	if c.Running() {

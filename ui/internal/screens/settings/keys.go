@@ -103,7 +103,7 @@ func (t *keyTable) draw(win *shell.Window, r paint.Rect) {
 	}
 	f.Paragraph(r.Inset(0, page.RowGap), note, paint.Small, ink, paint.Left)
 	restore.CutRight(padWidth, page.RowGap)
-	if f.Button(restore.CutRight(2*keyWidth+page.RowGap, 0), "Restore the default keys") {
+	if f.Button("default keys", restore.CutRight(2*keyWidth+page.RowGap, 0), "Restore the default keys") {
 		win.Settings.Keys, t.note = device.Bindings{}, "The default keys are back."
 	}
 }
@@ -113,7 +113,7 @@ func (t *keyTable) cell(win *shell.Window, r paint.Rect, action device.Action) {
 	if t.waiting && t.action == action {
 		name = "Press a key"
 	}
-	if win.Form.ButtonAs(action.String(), r, name) {
+	if win.Form.Button(action.String(), r, name) {
 		*t = keyTable{waiting: true, action: action}
 	}
 }

@@ -25,7 +25,7 @@ type screen struct {
 
 // Item returns the button that opens the settings from a pause. With running, they warn that the game goes on.
 func Item(win *shell.Window, running bool) page.Item {
-	return page.Item{Label: "Settings", Do: func() {
+	return page.Item{ID: "settings", Label: "Settings", Do: func() {
 		win.Show(&screen{back: win.Screen(), running: running})
 	}}
 }
@@ -52,18 +52,18 @@ func (s *screen) Update(win *shell.Window) {
 
 	left := p.Body.CutLeft(leftWidth, 36)
 	done := left.CutBottom(widget.Height, page.Gap)
-	toggle := func(name string, on *bool) { f.Toggle(left.CutTop(widget.Height, page.Gap), name, on) }
+	toggle := func(id, name string, on *bool) { f.Toggle(id, left.CutTop(widget.Height, page.Gap), name, on) }
 	page.Label(f, &left, "Sound")
 	s.volumeRow(win, left.CutTop(widget.Height, page.Gap))
-	toggle("Mute", &win.Settings.Muted)
+	toggle("mute", "Mute", &win.Settings.Muted)
 	left.CutTop(page.Gap, 0)
 	page.Label(f, &left, "Picture")
-	toggle("Full screen", &win.Settings.FullScreen)
-	toggle("North-up camera", &win.Settings.NorthUp)
-	toggle("Reduced motion", &win.Settings.ReducedMotion)
+	toggle("full screen", "Full screen", &win.Settings.FullScreen)
+	toggle("north-up camera", "North-up camera", &win.Settings.NorthUp)
+	toggle("reduced motion", "Reduced motion", &win.Settings.ReducedMotion)
 	f.Paragraph(left, aboutSetting(f.Focused(), win.NoAudio), paint.Small, paint.Muted, paint.Left)
 	s.keys.draw(win, p.Body)
-	if f.Button(done, "Done") || f.Take(widget.Back) {
+	if f.Button("done", done, "Done") || f.Take(widget.Back) {
 		win.Show(s.back)
 	}
 }
@@ -82,23 +82,23 @@ func (s *screen) volumeRow(win *shell.Window, r paint.Rect) {
 	const steps = home.FullVolume / volumeStep
 	before := win.Settings.Volume()
 	share := win.Form.Level(r, &s.volume, widget.Level{
-		Label: "Volume", Value: fmt.Sprint(before, "%"), Share: float64(before) / home.FullVolume, Steps: steps,
-	}, win.Keys.ButtonDown)
+		ID: "volume", Label: "Volume", Value: fmt.Sprint(before, "%"), Share: float64(before) / home.FullVolume, Steps: steps,
+	})
 	win.Settings.SetVolume(int(math.Round(share * home.FullVolume)))
 	if win.Settings.Volume() != before {
 		win.Settings.Muted = false // or the player could not hear what they choose
 	}
 }
 
-func aboutSetting(name string, noAudio bool) string {
-	if noAudio && (name == "Volume" || name == "Mute") {
+func aboutSetting(id string, noAudio bool) string {
+	if noAudio && (id == "volume" || id == "mute") {
 		return "This run is silent: it was started with --no-audio."
 	}
 	return map[string]string{
-		"Volume":          "Left and right change it.",
-		"Mute":            "F10 does this on any screen.",
-		"Full screen":     "F11 does this on any screen.",
-		"North-up camera": "The map stays still, and the car turns on it.",
-		"Reduced motion":  "A steadier camera, and no race moving behind the menus.",
-	}[name]
+		"volume":          "Left and right change it.",
+		"mute":            "F10 does this on any screen.",
+		"full screen":     "F11 does this on any screen.",
+		"north-up camera": "The map stays still, and the car turns on it.",
+		"reduced motion":  "A steadier camera, and no race moving behind the menus.",
+	}[id]
 }

@@ -28,7 +28,7 @@ func (d *dialogs) question(win *shell.Window, title, text string, answers ...pag
 		width := (buttons.W+page.Gap)/float64(len(answers)) - page.Gap
 		f.Paragraph(p.Body, text, paint.Body, paint.Bright, paint.Left)
 		for i, answer := range answers {
-			if f.Button(buttons.CutLeft(width, page.Gap), answer.Label) || i == len(answers)-1 && f.Take(widget.Back) {
+			if f.Button(answer.ID, buttons.CutLeft(width, page.Gap), answer.Label) || i == len(answers)-1 && f.Take(widget.Back) {
 				d.ask(win, nil)
 				if answer.Do != nil {
 					answer.Do()

@@ -75,13 +75,13 @@ func (s *storage) offerRecovery(win *shell.Window) {
 		}
 		s.dialogs.question(win, "Recover your track?",
 			fmt.Sprintf("“%s” (%.0f m) has changes from %s that were never saved.", found.Track.Name, found.Track.Length(), found.Modified.Format("2 January at 15:04")),
-			page.Item{Label: "Recover", Do: func() {
+			page.Item{ID: "recover", Label: "Recover", Do: func() {
 				s.load(found.Track, editor.File{})
 				s.copy = autosave{id: found.ID, kept: true}
 				s.doc.MarkSaved(-1)
 			}},
-			page.Item{Label: "Discard", Do: func() { win.Jobs.Queue(func() { s.folder.Report(s.shelf.Forget(found.ID)) }) }},
-			page.Item{Label: "Not now"})
+			page.Item{ID: "discard", Label: "Discard", Do: func() { win.Jobs.Queue(func() { s.folder.Report(s.shelf.Forget(found.ID)) }) }},
+			page.Item{ID: "not now", Label: "Not now"})
 	}})
 }
 
@@ -92,9 +92,9 @@ func (s *storage) guard(win *shell.Window, then func(*shell.Window)) {
 		return
 	}
 	s.dialogs.question(win, "Save your changes?", fmt.Sprintf("“%s” has changes that are not saved.", s.doc.Draft().Track.Name),
-		page.Item{Label: "Save", Do: func() { s.save(win, then) }},
-		page.Item{Label: "Discard", Do: func() { s.saved(win, then) }},
-		page.Item{Label: "Cancel"})
+		page.Item{ID: "save", Label: "Save", Do: func() { s.save(win, then) }},
+		page.Item{ID: "discard", Label: "Discard", Do: func() { s.saved(win, then) }},
+		page.Item{ID: "cancel", Label: "Cancel"})
 }
 
 func (s *storage) saved(win *shell.Window, then func(*shell.Window)) {
@@ -114,8 +114,8 @@ func (s *storage) write(win *shell.Window, to editor.File, t tracks.Track, done 
 		switch {
 		case errors.Is(err, editor.ErrExists):
 			s.dialogs.question(win, "Replace the file?", safefile.Shown(to.Path)+" holds something else, which would be lost.",
-				page.Item{Label: "Replace", Do: func() { s.write(win, to, t, done) }}, page.Item{Label: "Keep it"})
-			win.Refocus("Keep it")
+				page.Item{ID: "replace", Label: "Replace", Do: func() { s.write(win, to, t, done) }}, page.Item{ID: "keep it", Label: "Keep it"})
+			win.Refocus("keep it")
 		case err != nil:
 			s.refuse(win, err)
 		default:
@@ -154,13 +154,13 @@ func (s *storage) askName(win *shell.Window, then func(*shell.Window)) {
 		s.refuse(win, errors.New("there is no data folder to save in; export the track instead"))
 		return
 	}
-	field := widget.Field{ID: "Track name", Placeholder: s.doc.Draft().Track.Name, MaxRunes: tracks.MaxNameRunes}
+	field := widget.Field{ID: "track name", Label: "Track name", Placeholder: s.doc.Draft().Track.Name, MaxRunes: tracks.MaxNameRunes}
 	s.dialogs.ask(win, func(win *shell.Window) {
 		f := &win.Form
 		p := page.New(f, page.DialogWidth, 290, "Save the track", page.Hints("Cancel")...)
 		buttons := p.Body.CutBottom(widget.Height, page.Gap)
 		entered := page.Field(f, &p.Body, &field)
-		if f.Button(buttons.CutRight(page.ButtonWidth, page.Gap), "Save") || entered {
+		if f.Button("save", buttons.CutRight(page.ButtonWidth, page.Gap), "Save") || entered {
 			name := cmp.Or(strings.TrimSpace(field.String()), field.Placeholder)
 			to := editor.File{Path: s.shelf.PathFor(name)}
 			if to.Path == s.file.Path {
@@ -209,7 +209,7 @@ func (s *storage) askOpen(win *shell.Window) {
 			_, _, source := entry(picked)
 			s.openFile(win, source)
 		}
-		if f.Button(buttons.CutRight(300, page.Gap), "A JSON, XML or CSV file") {
+		if f.Button("file", buttons.CutRight(300, page.Gap), "A JSON, XML or CSV file") {
 			s.dialogs.browse(win, "Open a file", ".json .xml .csv", func(path string) { s.openFile(win, path) })
 		}
 		if page.Back(f, &buttons, "Cancel") {
@@ -236,5 +236,5 @@ func (s *storage) askExport(win *shell.Window) {
 		}
 	}
 	s.dialogs.question(win, "Export the track", "JSON keeps everything. XML is for TORCS and Speed Dreams. CSV holds the centre line and the widths.",
-		page.Item{Label: "JSON", Do: as(".json")}, page.Item{Label: "XML", Do: as(".xml")}, page.Item{Label: "CSV", Do: as(".csv")}, page.Item{Label: "Cancel"})
+		page.Item{ID: "json", Label: "JSON", Do: as(".json")}, page.Item{ID: "xml", Label: "XML", Do: as(".xml")}, page.Item{ID: "csv", Label: "CSV", Do: as(".csv")}, page.Item{ID: "cancel", Label: "Cancel"})
 }

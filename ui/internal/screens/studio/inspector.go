@@ -89,9 +89,9 @@ func stepped(value, step float64, by int) float64 {
 
 func (in *inspection) row() paint.Rect { return in.r.CutTop(dialHeight, dialGap) }
 
-func (in *inspection) number(name, unit string, value, step float64, set func(float64)) {
+func (in *inspection) number(id, name, unit string, value, step float64, set func(float64)) {
 	shown := strconv.FormatFloat(math.Round(value*100)/100+0, 'f', -1, 64) + unit
-	by, typed := in.win.Form.Dial(in.row(), widget.Dial{ID: in.group + name, Label: name, Value: shown, Number: true}, &in.typing)
+	by, typed := in.win.Form.Dial(in.row(), widget.Dial{ID: in.group + id, Label: name, Value: shown, Number: true}, &in.typing)
 	number, err := strconv.ParseFloat(strings.Replace(typed, ",", ".", 1), 64)
 	switch {
 	case by != 0:
@@ -105,15 +105,15 @@ func (in *inspection) number(name, unit string, value, step float64, set func(fl
 }
 
 // word is a row that steps through words, which are given with commas between them.
-func (in *inspection) word(name, words string, at int, set func(int)) {
+func (in *inspection) word(id, name, words string, at int, set func(int)) {
 	all := strings.Split(words, ",")
-	if by, _ := in.win.Form.Dial(in.row(), widget.Dial{ID: in.group + name, Label: name, Value: all[at]}, &in.typing); by != 0 {
+	if by, _ := in.win.Form.Dial(in.row(), widget.Dial{ID: in.group + id, Label: name, Value: all[at]}, &in.typing); by != 0 {
 		set((at + by + len(all)) % len(all))
 	}
 }
 
-func (in *inspection) either(name, words string, second bool, set func(bool)) {
-	in.word(name, words, map[bool]int{true: 1}[second], func(i int) { set(i == 1) })
+func (in *inspection) either(id, name, words string, second bool, set func(bool)) {
+	in.word(id, name, words, map[bool]int{true: 1}[second], func(i int) { set(i == 1) })
 }
 
 // name edits a name. All that is typed in one visit to the field is one step.
@@ -141,15 +141,15 @@ func (in *inspection) selection() tracks.Segment {
 	if from, to := d.Span(); to-from > 1 {
 		words = fmt.Sprintf("Segments %d to %d", from+1, to)
 	}
-	if in.smallButton(f, r.CutRight(84, 4), "Select all") {
+	if in.smallButton(f, "select", r.CutRight(84, 4), "Select all") {
 		in.selectAll(in.win)
 	}
 	f.Text(r, words, paint.Small, paint.Accent, paint.Left)
 	return d.Track.Segments[d.Cursor]
 }
 
-func (in *inspection) measure(name, unit string, shown *tracks.Segment, step float64, field func(*tracks.Segment) *float64) {
-	in.number(name, unit, *field(shown), step, func(v float64) { in.change(in.win, func(s *tracks.Segment) { *field(s) = v }) })
+func (in *inspection) measure(id, name, unit string, shown *tracks.Segment, step float64, field func(*tracks.Segment) *float64) {
+	in.number(id, name, unit, *field(shown), step, func(v float64) { in.change(in.win, func(s *tracks.Segment) { *field(s) = v }) })
 }
 
 const surfaceWords = "Asphalt,Concrete,Kerb,Dirt,Gravel,Grass,Sand,Snow"
@@ -159,33 +159,33 @@ func (in *inspection) segment() {
 	in.name(shown.Name, "Name this segment", func(name string) editor.Edit {
 		return editor.Change(false, func(s *tracks.Segment) { s.Name = name })
 	})
-	in.word("Shape", "Straight,Arc,Spiral", int(shown.Shape), func(i int) {
+	in.word("shape", "Shape", "Straight,Arc,Spiral", int(shown.Shape), func(i int) {
 		in.change(win, func(s *tracks.Segment) { editor.Reshape(s, tracks.Shape(i)) })
 	})
 	if shown.Shape != tracks.Straight {
-		in.either("Turn", "Left,Right", shown.TurnDeg > 0, func(bool) {
+		in.either("turn", "Turn", "Left,Right", shown.TurnDeg > 0, func(bool) {
 			in.change(win, func(s *tracks.Segment) { s.TurnDeg, s.BankDeg = 0-s.TurnDeg, 0-s.BankDeg })
 		})
 	}
 	for _, h := range editor.HandlesOf(shown.Shape) {
-		in.number(handleName(h), cmp.Or(map[editor.Handle]string{editor.Angle: "°"}[h], " m"), h.Value(&shown), 5, func(v float64) {
+		in.number(fmt.Sprint("handle ", h), handleName(h), cmp.Or(map[editor.Handle]string{editor.Angle: "°"}[h], " m"), h.Value(&shown), 5, func(v float64) {
 			in.change(win, func(s *tracks.Segment) { h.Set(s, v) })
 		})
 	}
-	in.number("Width", " m", shown.WidthM, 1, func(v float64) {
+	in.number("width", "Width", " m", shown.WidthM, 1, func(v float64) {
 		in.change(win, func(s *tracks.Segment) { s.WidthM, s.EndWidthM = v, v })
 	})
-	in.measure("End width", " m", &shown, 1, func(s *tracks.Segment) *float64 { return &s.EndWidthM })
-	in.measure("Slope", "%", &shown, 1, func(s *tracks.Segment) *float64 { return &s.SlopePct })
-	in.measure("Banking", "°", &shown, 1, func(s *tracks.Segment) *float64 { return &s.BankDeg })
-	in.word("Surface", surfaceWords, int(shown.Surface), func(i int) {
+	in.measure("end width", "End width", " m", &shown, 1, func(s *tracks.Segment) *float64 { return &s.EndWidthM })
+	in.measure("slope", "Slope", "%", &shown, 1, func(s *tracks.Segment) *float64 { return &s.SlopePct })
+	in.measure("banking", "Banking", "°", &shown, 1, func(s *tracks.Segment) *float64 { return &s.BankDeg })
+	in.word("surface", "Surface", surfaceWords, int(shown.Surface), func(i int) {
 		in.change(win, func(s *tracks.Segment) { s.Surface = tracks.Surface(i) })
 	})
 	r := in.row()
-	if in.smallButton(&win.Form, r.CutLeft(r.W/2-2, 4), "Split") {
+	if in.smallButton(&win.Form, "split", r.CutLeft(r.W/2-2, 4), "Split") {
 		in.do(win, "", editor.Split)
 	}
-	if in.smallButton(&win.Form, r, "Delete") {
+	if in.smallButton(&win.Form, "delete", r, "Delete") {
 		in.rebuild(win, editor.Delete)
 	}
 }
@@ -194,14 +194,14 @@ func (in *inspection) sides() {
 	shown := in.selection()
 	for i, name := range [...]string{"Left", "Right"} {
 		side := func(s *tracks.Segment) *tracks.Side { return [...]*tracks.Side{&s.Left, &s.Right}[i] }
-		in.group = name
+		in.group = strconv.Itoa(i)
 		page.Label(&in.win.Form, &in.r, name)
-		in.measure("Kerb", " m", &shown, 0.5, func(s *tracks.Segment) *float64 { return &side(s).KerbM })
-		in.measure("Run-off", " m", &shown, 1, func(s *tracks.Segment) *float64 { return &side(s).RunOffM })
-		in.word("Ground", surfaceWords, int(side(&shown).RunOff), func(i int) {
+		in.measure("kerb", "Kerb", " m", &shown, 0.5, func(s *tracks.Segment) *float64 { return &side(s).KerbM })
+		in.measure("run-off", "Run-off", " m", &shown, 1, func(s *tracks.Segment) *float64 { return &side(s).RunOffM })
+		in.word("ground", "Ground", surfaceWords, int(side(&shown).RunOff), func(i int) {
 			in.change(in.win, func(s *tracks.Segment) { side(s).RunOff = tracks.Surface(i) })
 		})
-		in.word("Barrier", "Rail,Wall,Tyres,Fence", int(side(&shown).Barrier), func(i int) {
+		in.word("barrier", "Barrier", "Rail,Wall,Tyres,Fence", int(side(&shown).Barrier), func(i int) {
 			in.change(in.win, func(s *tracks.Segment) { side(s).Barrier = tracks.Barrier(i) })
 		})
 	}
@@ -213,17 +213,17 @@ func (in *inspection) track() {
 	in.name(t.Name, "Name the track", func(name string) editor.Edit {
 		return editor.Describe(func(t *tracks.Track) { t.Name = cmp.Or(name, t.Name) })
 	})
-	in.word("Theme", themeWords, max(slices.Index(themes, t.Theme), 0), func(i int) {
+	in.word("theme", "Theme", themeWords, max(slices.Index(themes, t.Theme), 0), func(i int) {
 		in.do(win, "", editor.Describe(func(t *tracks.Track) { t.Theme = themes[i] }))
 	})
-	in.either("Kind", "Open road,Loop", t.Closed, func(loop bool) {
+	in.either("kind", "Kind", "Open road,Loop", t.Closed, func(loop bool) {
 		in.do(win, "", editor.Describe(func(t *tracks.Track) { t.Closed = loop }))
 	})
-	in.either("Edits", "Open the loop,Keep it closed", in.keepClosed, func(keep bool) { in.keepClosed = keep })
-	if in.smallButton(&win.Form, in.row(), "Start at the selected segment") {
+	in.either("edits", "Edits", "Open the loop,Keep it closed", in.keepClosed, func(keep bool) { in.keepClosed = keep })
+	if in.smallButton(&win.Form, "start", in.row(), "Start at the selected segment") {
 		in.startHere(win)
 	}
-	if in.smallButton(&win.Form, in.row(), "Reverse the direction") {
+	if in.smallButton(&win.Form, "reverse", in.row(), "Reverse the direction") {
 		in.turnPlan(win, editor.Reverse)
 	}
 }
@@ -233,18 +233,18 @@ func (in *inspection) pit() {
 	f := &in.win.Form
 	pit := in.doc.Draft().Track.Pit
 	change := func(change func(*tracks.Pit)) { in.do(win, "", editor.ChangePit(change)) }
-	in.either("Pit lane", "None,Yes", pit != nil, func(has bool) {
+	in.either("pit lane", "Pit lane", "None,Yes", pit != nil, func(has bool) {
 		in.do(win, "", map[bool]editor.Edit{true: editor.SuggestPit, false: editor.RemovePit}[has])
 	})
 	if pit == nil {
 		f.Paragraph(in.r, "In a race with damage, cars are repaired in the pit lane.", paint.Small, paint.Faint, paint.Left)
 		return
 	}
-	in.either("Side", "Right,Left", pit.Left, func(left bool) { change(func(p *tracks.Pit) { p.Left = left }) })
-	in.number("Width", " m", pit.WidthM, 1, func(v float64) { change(func(p *tracks.Pit) { p.WidthM = v }) })
-	in.number("Limit", " km/h", pit.LimitKPH, 5, func(v float64) { change(func(p *tracks.Pit) { p.LimitKPH = v }) })
+	in.either("side", "Side", "Right,Left", pit.Left, func(left bool) { change(func(p *tracks.Pit) { p.Left = left }) })
+	in.number("width", "Width", " m", pit.WidthM, 1, func(v float64) { change(func(p *tracks.Pit) { p.WidthM = v }) })
+	in.number("limit", "Limit", " km/h", pit.LimitKPH, 5, func(v float64) { change(func(p *tracks.Pit) { p.LimitKPH = v }) })
 	for i, mark := range editor.PitMarks(pit) {
-		in.number(pitMarkNames()[i], " m", *mark, 5, func(v float64) {
+		in.number(fmt.Sprint("pit mark ", i), pitMarkNames()[i], " m", *mark, 5, func(v float64) {
 			change(func(p *tracks.Pit) { *editor.PitMarks(p)[i] = in.road.Course.Wrap(v) })
 		})
 	}

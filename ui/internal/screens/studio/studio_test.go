@@ -53,7 +53,7 @@ func TestATrackBuiltByKeyboardIsOfferedInAQuickRace(t *testing.T) {
 	p, s := inStudio(t, t.TempDir(), "")
 	layTiles(p, 5, 8, 5, 8, 5, 5)
 	pressChord(p, "C")
-	p.Form.Focus("Width")
+	p.Form.Focus("width")
 	p.Frame(device.State{Input: widget.Input{Typed: []rune("12,5"), Digit: 5}})
 	p.Press(widget.Accept, widget.Back)
 	if d := s.doc.Draft(); !s.meets || d.Track.Segments[d.Cursor].WidthM != 12.5 {
@@ -66,7 +66,7 @@ func TestATrackBuiltByKeyboardIsOfferedInAQuickRace(t *testing.T) {
 	p.Press(widget.Back)
 	p.Click("Quick race")
 	p.Awaits("Start the race")
-	p.Form.Focus("Track")
+	p.Form.Focus("track")
 	p.Press(widget.Left)
 	p.Until("the server to take the track", func() bool { return p.Game().Status.Lobby.Choice.Track == "Kite" })
 	p.Click("Start the race")
@@ -119,10 +119,10 @@ func TestAPitMarkFollowsTheMouseAsOneStepAndOutlastsATestDrive(t *testing.T) {
 	p.Click("Pits")
 	p.Click("None")
 	was := *s.doc.Draft().Track.Pit
-	p.Frame(device.State{Input: widget.Input{Pointer: s.plan.dragPoints()[0].at, Click: true}, ButtonDown: true})
+	p.Frame(device.State{Input: widget.Input{Pointer: s.plan.dragPoints()[0].at, Click: true, ButtonDown: true}})
 	for _, backM := range []float64{10, 20, 30} {
 		at := s.view.Place(s.road.Course.At(was.EntryM - backM + 0.5).Pos)
-		p.Frame(device.State{Input: widget.Input{Pointer: at}, ButtonDown: backM < 30})
+		p.Frame(device.State{Input: widget.Input{Pointer: at, ButtonDown: backM < 30}})
 	}
 	pressChord(p, "T")
 	p.Awaits("Back to the studio")

@@ -68,20 +68,20 @@ func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
 		if i >= toolbarButtons {
 			continue
 		}
-		switch c.label {
-		case "New", "Undo":
+		switch c.key {
+		case "Ctrl+N", "Ctrl+Z":
 			r.CutLeft(groupGap, 0)
-		case "Close loop":
+		case "C":
 			r = r.CutRight(3*(width+between)-between, 0)
 		}
 		button, ink := r.CutLeft(width, between), paint.Bright
 		switch {
-		case c.label == "Undo" && !s.doc.CanUndo(), c.label == "Redo" && !s.doc.CanRedo(), c.key == "C" && s.meets:
+		case c.key == "Ctrl+Z" && !s.doc.CanUndo(), c.key == "Ctrl+Y" && !s.doc.CanRedo(), c.key == "C" && s.meets:
 			ink = paint.Faint
 		case len(c.key) == 1:
 			ink = paint.Accent
 		}
-		if s.tool(f, c.label, button) {
+		if s.tool(f, c.key, button) {
 			chosen = c.do
 		}
 		button = button.Inset(1, 4)
@@ -126,7 +126,7 @@ func (s *studio) help(win *shell.Window) {
 			cell := paint.Rect{X: p.Body.X + float64(i/rows)*p.Body.W/2, Y: p.Body.Y + float64(i%rows)*row, W: p.Body.W / 2, H: row}
 			widget.Hints(win.Form.Sheet, cell, paint.Left, h)
 		}
-		if win.Form.Button(p.Body.CutBottom(widget.Height, 0), "Back") || win.Form.Take(widget.Back) {
+		if win.Form.Button("back", p.Body.CutBottom(widget.Height, 0), "Back") || win.Form.Take(widget.Back) {
 			s.dialogs.ask(win, nil)
 		}
 	})
@@ -175,14 +175,14 @@ func (s *studio) palette(win *shell.Window, r paint.Rect, typing bool) {
 	}
 	f.Text(size.CutTop(26, 4), fmt.Sprintf("Turn radius: %.0f m", radiusM), paint.Small, paint.Muted, paint.Centre)
 	for i, words := range [...]string{"Tighter", "Wider"} {
-		if s.smallButton(f, size.CutLeft(83, between), words) {
+		if s.smallButton(f, "tile size "+strconv.Itoa(i), size.CutLeft(83, between), words) {
 			s.resizeTiles(2*i - 1)
 		}
 	}
 }
 
-func (s *studio) smallButton(f *widget.Form, r paint.Rect, words string) bool {
-	pressed := s.tool(f, words, r)
+func (s *studio) smallButton(f *widget.Form, id string, r paint.Rect, words string) bool {
+	pressed := s.tool(f, id, r)
 	f.Text(r, words, paint.Small, paint.Bright, paint.Centre)
 	return pressed
 }

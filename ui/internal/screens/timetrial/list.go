@@ -180,7 +180,7 @@ func (s *trackList) Update(win *shell.Window) {
 	v.boards(f, p.Body)
 
 	// A click only shows a track, or the mouse could never look before it drives.
-	if f.ButtonAs("drive", buttons.CutRight(page.ButtonWidth, page.Gap), "Drive") || picked >= 0 && !win.Keys.Click {
+	if f.Button("drive", buttons.CutRight(page.ButtonWidth, page.Gap), "Drive") || picked >= 0 && !win.Keys.Click {
 		s.drive(win, v)
 	}
 	if page.Back(f, &buttons, "Back") {

@@ -87,7 +87,7 @@ func (r *raceScreen) menu(win *shell.Window, g *play.Game) {
 		}
 	}
 	r.view.Offer(win, "Paused", "The clock waits for you.",
-		page.Item{Label: "Restart", Do: g.Restart}, settings.Item(win, false), page.Item{Label: "End the trial", Do: end})
+		page.Item{ID: "restart", Label: "Restart", Do: g.Restart}, settings.Item(win, false), page.Item{ID: "end the trial", Label: "End the trial", Do: end})
 }
 
 const (

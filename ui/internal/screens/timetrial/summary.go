@@ -36,17 +36,17 @@ func (s *summary) Update(win *shell.Window) {
 	for i, cell := range lapCells(p.Body.CutTop(page.LabelHeight+4, 0).Inset(14, 0)) {
 		f.Text(cell, [...]string{"LAP", "START", "TIME", "S1", "S2", "S3", ""}[i], paint.Caption, paint.Muted, paint.Left)
 	}
-	f.Prefer("Drive again")
+	f.Prefer("drive again")
 	f.Rows(p.Body, &s.table, len(s.results), func(i int, r paint.Rect) { s.drawLap(f, i, r) })
 
 	width := (buttons.W - 2*page.Gap) / 3
-	if f.Button(buttons.CutLeft(width, page.Gap), "Drive again") {
+	if f.Button("drive again", buttons.CutLeft(width, page.Gap), "Drive again") {
 		s.start(win)
 	}
-	if f.Button(buttons.CutLeft(width, page.Gap), back) || f.Take(widget.Back) {
+	if f.Button("back", buttons.CutLeft(width, page.Gap), back) || f.Take(widget.Back) {
 		win.Show(from)
 	}
-	if f.Button(buttons, "Menu") {
+	if f.Button("menu", buttons, "Menu") {
 		win.ShowMenu()
 	}
 }

@@ -40,7 +40,7 @@ func (s *reportScreen) layOut(win *shell.Window) {
 		s.heat(win, area)
 		s.timeline(win, page.Card(f, timeline))
 	}
-	if f.Button(back, "Back") || f.Take(widget.Back) {
+	if f.Button("back", back, "Back") || f.Take(widget.Back) {
 		win.Show(s.back)
 	}
 	widget.Hints(f.Sheet, foot, paint.Left, widget.ForPad(f.OnPad(), hints...)...)

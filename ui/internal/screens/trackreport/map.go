@@ -28,7 +28,7 @@ func heatPaint(heat float64) paint.Colour {
 // heat is the map, with its choice of figure above it and its scale below.
 func (s *reportScreen) heat(win *shell.Window, r paint.Rect) {
 	f, maps := &win.Form, s.report.HeatMaps
-	by := f.Step(r.CutTop(controlHeight, page.Gap), widget.Stepper{Label: "Map", Value: maps[s.heatMap].Name})
+	by := f.Step(r.CutTop(controlHeight, page.Gap), widget.Stepper{ID: "map", Label: "Map", Value: maps[s.heatMap].Name})
 	s.heatMap = (s.heatMap + by + len(maps)) % len(maps)
 	shown := &maps[s.heatMap]
 	heatScale(f, r.CutBottom(20, 6), shown)

@@ -42,7 +42,7 @@ func TestNoPartOfTheReportClipsOrOverlapsItsText(t *testing.T) {
 	}
 	for _, heat := range s.report.HeatMaps {
 		p.CheckLayout("heat map", heat.High+" "+heat.Unit)
-		p.Form.Focus("Map")
+		p.Form.Focus("map")
 		p.Press(widget.Right)
 	}
 }
