@@ -29,7 +29,7 @@ func inSettings(t *testing.T, options Options) *player {
 }
 
 func (p *player) strike(key ebiten.Key, also widget.Keys) {
-	p.Frame(device.State{Struck: []ebiten.Key{key}, Input: widget.Input{Pressed: also}})
+	p.Frame(device.State{PressedKeys: []ebiten.Key{key}, Input: widget.Input{Pressed: also}})
 	p.Wait(uitest.FrameTime)
 }
 

@@ -57,7 +57,7 @@ func open(options Options) (*features, error) {
 	f := &features{shell: s, win: &s.Window, backdrop: backdrop.New(options.Race.Course)}
 	f.launcher = &launch.Launcher{
 		Race: options.Race, Guest: options.Guest, Autopilot: options.Autopilot, NoLending: options.NoLending,
-		Secret: secret, KeyName: "window " + options.Name, Folder: s.Folder, Shelf: editor.Shelf(options.Home),
+		Secret: secret, KeyName: "window " + options.Name, Folder: s.Folder, Library: editor.Library(options.Home),
 	}
 	f.connector = connect.New(s, f.backdrop, options.Autopilot)
 	f.browser = browser.New(s, browser.Deps{
@@ -68,7 +68,7 @@ func open(options Options) (*features, error) {
 		Launcher: f.launcher, Autopilot: options.Autopilot, Home: options.Home,
 		StudyFile: options.StudyFile, Participant: options.Participant,
 	})
-	f.studio = studio.Deps{Shelf: f.launcher.Shelf, Folder: s.Folder, Launcher: f.launcher, Connector: f.connector}
+	f.studio = studio.Deps{Library: f.launcher.Library, Folder: s.Folder, Launcher: f.launcher, Connector: f.connector}
 	s.Menu = func() shell.Screen { return f.menu() }
 
 	first, err := f.firstScreen(options)

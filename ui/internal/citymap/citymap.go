@@ -59,12 +59,12 @@ func (m *Map) Whole(area paint.Rect) View {
 	return View{area, geom.Vec{X: middle, Y: middle}, min(area.W, area.H) / spanM, streets.North.Dir()}
 }
 
-// Turned returns a direction of the world as it is drawn.
-func (v View) Turned(dir geom.Vec) geom.Vec { return dir.Local(v.Up.Right()) }
+// turned returns a direction of the world as it is drawn.
+func (v View) turned(dir geom.Vec) geom.Vec { return dir.Local(v.Up.Right()) }
 
 // Place returns where a point of the world falls on the sheet.
 func (v View) Place(pos geom.Vec) geom.Vec {
-	return v.Area.Middle().Along(v.Turned(pos.Sub(v.Centre)), v.Zoom)
+	return v.Area.Middle().Along(v.turned(pos.Sub(v.Centre)), v.Zoom)
 }
 
 // World undoes Place.
@@ -124,14 +124,14 @@ func (v View) Stroke(s *paint.Sheet, from, to geom.Vec, width float64, ink color
 // Car draws a car at its true size, or large enough to see.
 func (v View) Car(s *paint.Sheet, car *game.Car, ink color.Color) {
 	if at := v.Place(car.Pos); v.Area.Contains(at) {
-		half := v.Turned(car.Nose()).Scale(max(game.CarLengthM*v.Zoom, 1.5*leastCar) / 2)
+		half := v.turned(car.Nose()).Scale(max(game.CarLengthM*v.Zoom, 1.5*leastCar) / 2)
 		s.Pen(v.Area).Line(at.Sub(half), at.Add(half), max(game.CarWidthM*v.Zoom, leastCar), ink)
 	}
 }
 
 // Own marks the car that the player drives or follows.
 func (v View) Own(s *paint.Sheet, car *game.Car) {
-	pen, at, dir := s.Pen(v.Area), v.Place(car.Pos), v.Turned(car.Nose())
+	pen, at, dir := s.Pen(v.Area), v.Place(car.Pos), v.turned(car.Nose())
 	pen.Arrow(at.Along(dir, 1.5), dir, 19, paint.Ink)
 	pen.Arrow(at, dir, 13, paint.Bright)
 }

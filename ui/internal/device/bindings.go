@@ -11,7 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
-// Seats is how many people can drive at one desk.
+// Seats is how many people can drive at one computer.
 const Seats = 2
 
 // Action is something that the player can bind a key to: each seat's controls in their order, and then the rest.

@@ -24,13 +24,13 @@ const (
 
 func (c Controls) index() int { return bits.TrailingZeros32(uint32(c)) }
 
-// Levers are a car's analogue controls.
-type Levers struct{ Steer, Throttle, Brake float64 }
+// Axes are a car's analogue controls.
+type Axes struct{ Steer, Throttle, Brake float64 }
 
-// Driver drives a car with keys and levers. The window sets them; the session reads them on its own goroutine.
+// Driver drives a car with keys and axes. The window sets them; the session reads them on its own goroutine.
 type Driver struct {
 	held, tapped atomic.Uint32
-	levers       atomic.Pointer[Levers]
+	axes         atomic.Pointer[Axes]
 }
 
 // Set records the keys of one frame. A press counts for at least one tick, however soon it ends.
@@ -39,16 +39,16 @@ func (d *Driver) Set(held, pressed Controls) {
 	d.tapped.Or(uint32(pressed))
 }
 
-// Lean records the levers of one frame.
-func (d *Driver) Lean(levers Levers) { d.levers.Store(&levers) }
+// SetAxes records the axes of one frame.
+func (d *Driver) SetAxes(axes Axes) { d.axes.Store(&axes) }
 
 // Drive returns the input for one tick.
 func (d *Driver) Drive(*game.State) (game.Input, error) {
 	down := Controls(d.held.Load() | d.tapped.Swap(0))
 	level := func(c Controls) float64 { return float64(min(down&c, 1)) }
-	levers := cmp.Or(d.levers.Load(), &Levers{})
-	input := game.NewInput(cmp.Or(level(SteerRight)-level(SteerLeft), levers.Steer),
-		max(level(Throttle), levers.Throttle), max(level(Brake), levers.Brake))
+	axes := cmp.Or(d.axes.Load(), &Axes{})
+	input := game.NewInput(cmp.Or(level(SteerRight)-level(SteerLeft), axes.Steer),
+		max(level(Throttle), axes.Throttle), max(level(Brake), axes.Brake))
 	input.Rescue = down&Rescue != 0
 	return input, nil
 }
@@ -57,6 +57,6 @@ func (d *Driver) Drive(*game.State) (game.Input, error) {
 func (d *Driver) Close() error {
 	d.held.Store(0)
 	d.tapped.Store(0)
-	d.levers.Store(nil)
+	d.axes.Store(nil)
 	return nil
 }

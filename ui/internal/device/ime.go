@@ -23,8 +23,8 @@ type inputMethod struct {
 }
 
 // Follow tells the input method which field has the focus. Call it after each frame.
-func (d *Desk) Follow(f *widget.Form) {
-	m, focus := &d.inputMethod, f.TextFocus()
+func (p *Poller) Follow(f *widget.Form) {
+	m, focus := &p.inputMethod, f.TextFocus()
 	if m.open && (focus.ID != m.field || focus.ID == "") {
 		m.composer.Cancel()
 		m.open = !releaseKeyboard()

@@ -22,8 +22,8 @@ func strike(b Bindings, keys ...ebiten.Key) (s State) {
 
 func TestEachSetOfKeysWorksItsOwnSeatAndBothWorkALonePlayersCar(t *testing.T) {
 	s := strike(Bindings{}, ebiten.KeyArrowUp, ebiten.KeyShift, ebiten.KeyShiftRight, ebiten.KeyL, ebiten.KeyA, ebiten.KeyS)
-	want := [Seats]Hands{{Driving: SteerLeft | Brake, Tapped: SteerLeft | Brake}, {Driving: Throttle | Rescue, Tapped: Throttle | Rescue}}
-	if s.Seats != want || s.Driving != Throttle|Rescue|SteerLeft|Brake || slices.Contains(s.Struck, ebiten.KeyShift) {
+	want := [Seats]SeatInput{{Driving: SteerLeft | Brake, Tapped: SteerLeft | Brake}, {Driving: Throttle | Rescue, Tapped: Throttle | Rescue}}
+	if s.Seats != want || s.Driving != Throttle|Rescue|SteerLeft|Brake || slices.Contains(s.PressedKeys, ebiten.KeyShift) {
 		t.Errorf("got %+v", s)
 	}
 }
@@ -75,7 +75,7 @@ func TestPastingFollowsTheLayout(t *testing.T) {
 		"AltGr":          {[]ebiten.Key{ebiten.KeyControl, ebiten.KeyAlt}, ebiten.KeyV, "v", false},
 		"a plain letter": {nil, ebiten.KeyV, "v", false},
 	} {
-		s := State{Struck: []ebiten.Key{c.key}}
+		s := State{PressedKeys: []ebiten.Key{c.key}}
 		if s.readChord(c.held, func(ebiten.Key) string { return c.types }); s.Paste != c.want {
 			t.Errorf("%s: Paste is %v", name, s.Paste)
 		}
@@ -97,7 +97,7 @@ func TestAHugeClipboardComesAsOneShortLine(t *testing.T) {
 func TestControlOrCommandSelectsCopiesAndCuts(t *testing.T) {
 	for key, want := range map[ebiten.Key]widget.Keys{ebiten.KeyA: widget.SelectAll, ebiten.KeyC: widget.Copy, ebiten.KeyX: widget.Cut} {
 		for modifier, want := range map[ebiten.Key]widget.Keys{ebiten.KeyControl: want, ebiten.KeyMeta: want, ebiten.KeyShift: 0} {
-			s := State{Struck: []ebiten.Key{key}}
+			s := State{PressedKeys: []ebiten.Key{key}}
 			if s.readChord([]ebiten.Key{modifier}, ebiten.Key.String); s.Pressed != want {
 				t.Errorf("%v with %v presses %b", key, modifier, s.Pressed)
 			}

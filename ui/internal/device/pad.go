@@ -27,7 +27,7 @@ const (
 	graphButton  buttons = 1 << ebiten.StandardGamepadButtonCenterLeft
 )
 
-// PadButton returns what an Xbox pad has on the button or lever for an action.
+// PadButton returns what an Xbox pad has on the button or axis for an action.
 func (a Action) PadButton() string {
 	if a >= Camera {
 		return [...]string{"X", "Back"}[a-Camera]
@@ -117,12 +117,12 @@ func (p *pad) apply(s *State, seat int, r reading, pressed buttons) (used bool) 
 	s.ToggleCamera = s.ToggleCamera || pressed&cameraButton != 0
 	s.ToggleGraph = s.ToggleGraph || pressed&graphButton != 0
 	s.work(seat, driving, tapped)
-	levers := Levers{
+	axes := Axes{
 		Steer:    math.Copysign(math.Pow(beyond(math.Abs(r.stickX), stickDeadZone), steerCurve), r.stickX),
 		Throttle: trigger(r.throttle, &p.throttleRested), Brake: trigger(r.brake, &p.brakeRested),
 	}
-	s.Seats[seat].Levers, s.Seats[seat].HasPad = levers, true
-	s.Levers = Levers{cmp.Or(s.Levers.Steer, levers.Steer), max(s.Levers.Throttle, levers.Throttle), max(s.Levers.Brake, levers.Brake)}
+	s.Seats[seat].Axes, s.Seats[seat].HasPad = axes, true
+	s.Axes = Axes{cmp.Or(s.Axes.Steer, axes.Steer), max(s.Axes.Throttle, axes.Throttle), max(s.Axes.Brake, axes.Brake)}
 	return pressed != 0 || pressedKeys != 0
 }
 

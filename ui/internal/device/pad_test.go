@@ -27,11 +27,11 @@ func TestAPadCountsOnlyFromItsFirstPress(t *testing.T) {
 	var p pads
 	stuck := reading{id: 1, down: buttonA, stickX: 1, throttle: 1}
 	for range 2 {
-		if s := p.frame(stuck, reading{id: 2}); s.Held != 0 || s.Levers != (Levers{}) {
+		if s := p.frame(stuck, reading{id: 2}); s.Held != 0 || s.Axes != (Axes{}) {
 			t.Fatalf("a device that nobody touched gives %+v", s)
 		}
 	}
-	if s := p.frame(stuck, reading{id: 2, down: buttonA}); s.Pressed != widget.Accept || s.Levers != (Levers{}) {
+	if s := p.frame(stuck, reading{id: 2, down: buttonA}); s.Pressed != widget.Accept || s.Axes != (Axes{}) {
 		t.Errorf("the first press gives %+v", s)
 	}
 	if s := p.frame(stuck, reading{id: 2, down: buttonA}); s.Pressed != 0 || s.Held != widget.Accept {
@@ -41,11 +41,11 @@ func TestAPadCountsOnlyFromItsFirstPress(t *testing.T) {
 
 func TestAnUnpluggedPadLetsGoAndCanComeBack(t *testing.T) {
 	p := adopted()
-	if s := p.frame(); !s.PadLost || s.Levers != (Levers{}) || p.frame().PadLost {
+	if s := p.frame(); !s.PadLost || s.Axes != (Axes{}) || p.frame().PadLost {
 		t.Errorf("unplugging gives %+v", s)
 	}
 	p.frame(reading{id: 7})
-	if s := p.frame(reading{id: 7, down: buttonA, throttle: 1}); s.Levers.Throttle != 1 {
+	if s := p.frame(reading{id: 7, down: buttonA, throttle: 1}); s.Axes.Throttle != 1 {
 		t.Errorf("plugged in again, it gives %+v", s)
 	}
 }
@@ -62,7 +62,7 @@ func TestLeversRestAtNoughtAndReachTheirEnds(t *testing.T) {
 		{reading{stickX: -1, brake: 1}, game.NewInput(-1, 0, 1)},
 		{reading{stickX: 0.15 + 0.85/4, throttle: 0.05 + 0.95/4}, game.NewInput(0.125, 0.25, 0)},
 	} {
-		d.Lean(p.frame(step.reading).Levers)
+		d.SetAxes(p.frame(step.reading).Axes)
 		expect(t, &d, step.want)
 	}
 }
@@ -88,16 +88,16 @@ func TestTwoPadsKeepASeatEachThroughUnplugging(t *testing.T) {
 	first, second, third := reading{id: 5, stickX: -1}, reading{id: 2, stickX: 1}, reading{id: 9, throttle: 1}
 	pressed := func(r reading) reading { r.down = buttonA; return r }
 	p.frame(second, first)
-	if s := p.frame(second, pressed(first)); s.Seats[0].Levers.Steer != -1 || s.Seats[1] != (Hands{}) {
+	if s := p.frame(second, pressed(first)); s.Seats[0].Axes.Steer != -1 || s.Seats[1] != (SeatInput{}) {
 		t.Errorf("one pad gives %+v", s.Seats)
 	}
-	if s := p.frame(pressed(second), first); s.Seats[0].Levers.Steer != -1 || s.Seats[1].Levers.Steer != 1 {
+	if s := p.frame(pressed(second), first); s.Seats[0].Axes.Steer != -1 || s.Seats[1].Axes.Steer != 1 {
 		t.Errorf("two pads give %+v", s.Seats)
 	}
-	if s := p.frame(second, third); !s.PadLost || s.Seats[0] != (Hands{}) || s.Seats[1].Levers.Steer != 1 || s.Levers.Steer != 1 {
+	if s := p.frame(second, third); !s.PadLost || s.Seats[0] != (SeatInput{}) || s.Seats[1].Axes.Steer != 1 || s.Axes.Steer != 1 {
 		t.Errorf("without the first, they give %+v", s)
 	}
-	if s := p.frame(second, pressed(third)); s.Seats[0].Levers.Throttle != 1 || s.Seats[1].Levers != (Levers{Steer: 1}) {
+	if s := p.frame(second, pressed(third)); s.Seats[0].Axes.Throttle != 1 || s.Seats[1].Axes != (Axes{Steer: 1}) {
 		t.Errorf("with another in its place, they give %+v", s.Seats)
 	}
 }

@@ -21,28 +21,28 @@ const (
 type State struct {
 	widget.Input             // with the pointer in pixels
 	Driving, Tapped Controls // held, and newly pressed, on any device
-	Levers          Levers
-	Seats           [Seats]Hands // the same, shared between two players
+	Axes            Axes
+	Seats           [Seats]SeatInput // the same, shared between two players
 	Paste           bool
 	Control         bool            // held; Cmd counts as Control
 	Chord           string          // the letter that was pressed, as "C", "Ctrl+Z" or "Ctrl+Shift+Z"
 	PadLost         bool            // a gamepad in use has just been unplugged
 	Dropped         []string        // the paths of files dropped on the window
-	Struck          []ebiten.Key    // newly pressed, for binding
+	PressedKeys     []ebiten.Key    // newly pressed, for binding
 	KeyNames        [Actions]string // in the player's layout; empty where the system does not tell
 
 	ToggleFullScreen, ToggleMute, ToggleCamera, ToggleGraph bool
 }
 
-// Hands is what one player does to a car.
-type Hands struct {
+// SeatInput is what one player does to a car.
+type SeatInput struct {
 	Driving, Tapped Controls
-	Levers          Levers
+	Axes            Axes
 	HasPad          bool
 }
 
-// Desk is the devices in front of the player. Its zero value is ready to use.
-type Desk struct {
+// Poller reads the devices in front of the player. Its zero value is ready to use.
+type Poller struct {
 	inputMethod inputMethod
 	pads        pads
 	onPad       bool // the last press was a gamepad's
@@ -53,7 +53,7 @@ type Desk struct {
 }
 
 // Poll reads the devices. Call it once in each Update.
-func (d *Desk) Poll(keys Bindings) State {
+func (p *Poller) Poll(keys Bindings) State {
 	var s State
 	s.readKeys(&keys, inpututil.AppendPressedKeys(nil), inpututil.AppendJustPressedKeys(nil))
 	s.readChord(inpututil.AppendPressedKeys(nil), ebiten.KeyName)
@@ -63,16 +63,16 @@ func (d *Desk) Poll(keys Bindings) State {
 	s.ButtonDown = ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	_, s.Wheel = ebiten.Wheel()
 	s.Dropped = dropped()
-	d.inputMethod.read(&s)
-	d.onPad = d.pads.merge(&s, readPads()) || d.onPad && !s.PadLost && len(s.Struck) == 0
-	if d.namesIn--; d.namesIn < 0 || keys != d.named {
-		d.named, d.names, d.namesIn = keys, layoutNames(&keys), namesEvery
+	p.inputMethod.read(&s)
+	p.onPad = p.pads.merge(&s, readPads()) || p.onPad && !s.PadLost && len(s.PressedKeys) == 0
+	if p.namesIn--; p.namesIn < 0 || keys != p.named {
+		p.named, p.names, p.namesIn = keys, layoutNames(&keys), namesEvery
 	}
-	s.Pad, s.KeyNames = d.onPad, d.names
+	s.Pad, s.KeyNames = p.onPad, p.names
 	return s
 }
 
-func (s *State) readKeys(keys *Bindings, held, struck []ebiten.Key) {
+func (s *State) readKeys(keys *Bindings, held, pressed []ebiten.Key) {
 	shifted := slices.Contains(held, ebiten.KeyShift)
 	for _, key := range held {
 		s.Held |= menuKey(key, shifted)
@@ -81,8 +81,8 @@ func (s *State) readKeys(keys *Bindings, held, struck []ebiten.Key) {
 			s.work(seat, control, 0)
 		}
 	}
-	s.Struck, s.Repeating = slices.DeleteFunc(struck, eitherSide), len(held) > 0 && len(struck) == 0
-	for _, key := range s.Struck {
+	s.PressedKeys, s.Repeating = slices.DeleteFunc(pressed, eitherSide), len(held) > 0 && len(pressed) == 0
+	for _, key := range s.PressedKeys {
 		s.Pressed |= menuKey(key, shifted)
 		s.Digit = max(s.Digit, digit(key))
 		switch a, bound := keys.Action(key); {
@@ -113,7 +113,7 @@ func (s *State) work(seat int, held, tapped Controls) {
 func (s *State) readChord(held []ebiten.Key, types func(ebiten.Key) string) {
 	down := func(key ebiten.Key) bool { return slices.Contains(held, key) }
 	s.Shift, s.Control = down(ebiten.KeyShift), down(ebiten.KeyControl) || down(ebiten.KeyMeta)
-	for _, key := range s.Struck {
+	for _, key := range s.PressedKeys {
 		name := strings.ToUpper(types(key))
 		if len(name) != 1 {
 			name = key.String()

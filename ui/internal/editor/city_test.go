@@ -29,12 +29,12 @@ func TestACityIsKeptUntilAnotherThemeIsChosen(t *testing.T) {
 	if err != nil || track.Name != "My street-2" || file != (File{}) {
 		t.Fatalf("opened %q from %+v: %v", track.Name, file, err)
 	}
-	d, shelf := Draft{Track: track}, Shelf(t.TempDir())
+	d, library := Draft{Track: track}, Library(t.TempDir())
 	for _, edit := range []Edit{Insert(tracks.StraightTile(30)), Close, Split, Describe(func(t *tracks.Track) { t.Name = "street-2" })} {
 		d = must(edit(d))
 	}
-	must(Save(File{Path: shelf.PathFor(d.Track.Name)}, d.Track))
-	if saved := shelf.Courses()[0].Track; !reflect.DeepEqual(saved.City, streets.Circuit(2).City) || saved.Name != "street-2 (2)" {
+	must(Save(File{Path: library.PathFor(d.Track.Name)}, d.Track))
+	if saved := library.Courses()[0].Track; !reflect.DeepEqual(saved.City, streets.Circuit(2).City) || saved.Name != "street-2 (2)" {
 		t.Errorf("it is offered as %q, in the city %+v", saved.Name, saved.City)
 	}
 	if d = must(Describe(func(t *tracks.Track) { t.Theme = "desert" })(d)); d.Track.City != nil {

@@ -177,9 +177,9 @@ func TestProblemsAreFoundWhereTheyAre(t *testing.T) {
 }
 
 func TestSavingNeverReplacesAFileUnseen(t *testing.T) {
-	shelf, track := Shelf(t.TempDir()), loop(1).Track
-	fresh := File{Path: shelf.PathFor("../Con")}
-	if want := filepath.Join(shelf.Folder(), "track-con.json"); fresh.Path != want {
+	library, track := Library(t.TempDir()), loop(1).Track
+	fresh := File{Path: library.PathFor("../Con")}
+	if want := filepath.Join(library.Folder(), "track-con.json"); fresh.Path != want {
 		t.Errorf("got %s, want %s", fresh.Path, want)
 	}
 	mine := must(Save(must(Save(fresh, track)), track))
@@ -197,15 +197,15 @@ func TestSavingNeverReplacesAFileUnseen(t *testing.T) {
 }
 
 func TestOnlyFinishedTracksAreOfferedAndEachHasItsOwnName(t *testing.T) {
-	shelf, track := Shelf(t.TempDir()), loop(1).Track
+	library, track := Library(t.TempDir()), loop(1).Track
 	track.Name = "Parkland"
-	must(Save(File{Path: shelf.PathFor("a")}, track))
-	must(Save(File{Path: shelf.PathFor("b")}, track))
-	must(Save(File{Path: shelf.PathFor("draft")}, Blank()))
-	if err := os.WriteFile(shelf.PathFor("junk"), []byte("{"), 0o600); err != nil {
+	must(Save(File{Path: library.PathFor("a")}, track))
+	must(Save(File{Path: library.PathFor("b")}, track))
+	must(Save(File{Path: library.PathFor("draft")}, Blank()))
+	if err := os.WriteFile(library.PathFor("junk"), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := shelf.Courses(); len(got) != 2 || got[0].Track.Name != "Parkland (2)" || got[1].Track.Name != "Parkland (3)" {
+	if got := library.Courses(); len(got) != 2 || got[0].Track.Name != "Parkland (2)" || got[1].Track.Name != "Parkland (3)" {
 		t.Errorf("got %d courses: %v", len(got), got)
 	}
 }

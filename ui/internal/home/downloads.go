@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 )
 
-// KeptDownloads is how many records from servers stay; those that were fetched longest ago are deleted.
-const KeptDownloads = 20
+// keptDownloads is how many records from servers stay; those that were fetched longest ago are deleted.
+const keptDownloads = 20
 
 // Download is a record from a server. It is an ordinary replay, whose name says which lap is the record.
 type Download struct {
@@ -44,7 +44,7 @@ func (f *Folder) SaveDownload(data []byte, car, lapMS int, save func(path string
 			return err
 		}
 		kept, err := f.Downloads()
-		for _, old := range kept[min(len(kept), KeptDownloads):] {
+		for _, old := range kept[min(len(kept), keptDownloads):] {
 			if err := os.Remove(old.Path); err != nil && !os.IsNotExist(err) {
 				return err
 			}

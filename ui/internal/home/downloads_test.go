@@ -21,12 +21,12 @@ func TestOnlyTheOldestDownloadsAreDeleted(t *testing.T) {
 	}
 	named := filepath.Join(dir, replaysFolder, "record-00-car1-5ms, mine"+ReplayExt)
 	f.write("replay", filepath.Dir(named), func() error { return savedAt(-1)(named) })
-	for i := range KeptDownloads + 3 {
+	for i := range keptDownloads + 3 {
 		f.SaveDownload([]byte{byte(i)}, i, 1000+i, savedAt(i))
 	}
 	f.Close()
 	kept, err := f.Downloads()
-	if err != nil || f.Problem() != nil || len(kept) != KeptDownloads {
+	if err != nil || f.Problem() != nil || len(kept) != keptDownloads {
 		t.Fatalf("%d are kept: %v", len(kept), err)
 	}
 	if oldest := kept[len(kept)-1]; oldest.Car != 3 || oldest.LapMS != 1003 {

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// KeptReplays is how many replays stay; older ones are deleted.
-	KeptReplays = 50
+	// keptReplays is how many replays stay; older ones are deleted.
+	keptReplays = 50
 	// ReplayExt ends the name of a replay's file.
 	ReplayExt = ".replay"
 
@@ -116,7 +116,7 @@ func prune(folder string) error {
 	}
 	ours := regexp.MustCompile(`^race-\d{8}-\d{6}\.\d{3}` + regexp.QuoteMeta(ReplayExt) + `$`)
 	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !ours.MatchString(e.Name()) })
-	for _, old := range entries[:max(len(entries)-KeptReplays, 0)] {
+	for _, old := range entries[:max(len(entries)-keptReplays, 0)] {
 		if err := os.Remove(filepath.Join(folder, old.Name())); err != nil && !os.IsNotExist(err) {
 			return err
 		}

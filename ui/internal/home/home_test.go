@@ -133,12 +133,12 @@ func TestOnlyTheNewestReplaysAndRenamedOnesAreKept(t *testing.T) {
 	dir, start := t.TempDir(), time.Date(2030, 1, 2, 3, 4, 0, 0, time.UTC)
 	f, _ := Open(dir)
 	f.SaveReplay(start, func(path string) error { return os.WriteFile(filepath.Dir(path)+"/race-1st-win.replay", nil, 0o600) })
-	for i := range KeptReplays + 3 {
+	for i := range keptReplays + 3 {
 		f.SaveReplay(start.Add(time.Duration(i)*time.Second), func(path string) error { return os.WriteFile(path, nil, 0o600) })
 	}
 	f.Close()
 	kept, err := os.ReadDir(filepath.Join(dir, replaysFolder))
-	if err != nil || len(kept) != KeptReplays+1 || kept[1].Name() != "race-20300102-030403.000.replay" {
+	if err != nil || len(kept) != keptReplays+1 || kept[1].Name() != "race-20300102-030403.000.replay" {
 		t.Errorf("kept %v, with %v", kept, err)
 	}
 }

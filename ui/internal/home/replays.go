@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// ListedReplays is how many replays Replays returns at most.
-const ListedReplays = 500
+// listedReplays is how many replays Replays returns at most.
+const listedReplays = 500
 
 // Replay is a file in the replays folder.
 type Replay struct {
@@ -45,5 +45,5 @@ func (f *Folder) Replays() ([]Replay, error) {
 		found = append(found, r)
 	}
 	slices.SortStableFunc(found, func(a, b Replay) int { return b.Saved.Compare(a.Saved) })
-	return found[:min(len(found), ListedReplays)], nil
+	return found[:min(len(found), listedReplays)], nil
 }

@@ -108,7 +108,7 @@ func (h *HUD) rescueHint(v *View, does string) widget.Hint {
 func (v *View) showsLapTime() bool {
 	if v.onStage() {
 		_, ended := v.justEnded()
-		return ended && !v.Trial
+		return ended && !v.TimeTrial
 	}
 	return v.comparesLaps() && v.confirmed().LastLapMS > 0 && v.lapS() < lapTimeS
 }

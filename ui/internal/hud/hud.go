@@ -36,8 +36,8 @@ type View struct {
 	Seat int
 	// Keys names the keys of that seat. Where it is empty, the labels do.
 	Keys Keys
-	// Trial is for a time trial, which has no rivals and no last lap, and compares laps in its own way.
-	Trial bool
+	// TimeTrial is for a time trial, which has no rivals and no last lap, and compares laps in its own way.
+	TimeTrial bool
 	// Graph shows the network graph.
 	Graph bool
 }
@@ -58,7 +58,7 @@ func (v *View) driving() bool {
 	return ok && car == v.Car
 }
 
-func (v *View) comparesLaps() bool { return !v.Blind && !v.Trial }
+func (v *View) comparesLaps() bool { return !v.Blind && !v.TimeTrial }
 
 // confirmed returns the followed car as the server last told it.
 func (v *View) confirmed() *game.Car { return &v.Confirmed.Cars[v.Car] }
@@ -117,7 +117,7 @@ func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
 	} else if cars > 1 {
 		h.standings(s, &left, cars, v)
 	}
-	h.field(v).Minimap(s, h.card(s, left.CutBottom(170, gap)), h.outline, v.Cars, v.Car)
+	h.runningOrder(v).Minimap(s, h.card(s, left.CutBottom(170, gap)), h.outline, v.Cars, v.Car)
 	h.times(s, &right, v)
 	speedHeight := 112.0
 	if v.Blind {
@@ -142,8 +142,8 @@ func (h *HUD) card(s *paint.Sheet, r paint.Rect) paint.Rect {
 func (h *HUD) place(v *View) int { return slices.Index(h.order, v.Car) + 1 }
 
 func (h *HUD) position(s *paint.Sheet, r paint.Rect, v *View) {
-	if v.Trial {
-		s.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W, H: 20}, h.labels.Trial, paint.Caption, paint.Muted, paint.Right)
+	if v.TimeTrial {
+		s.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W, H: 20}, h.labels.TimeTrial, paint.Caption, paint.Muted, paint.Right)
 		if v.onStage() {
 			progress(s, r, v)
 		} else {
@@ -177,12 +177,12 @@ func fraction(s *paint.Sheet, r paint.Rect, label string, n, of int, style paint
 	}
 }
 
-func (h *HUD) field(v *View) Field { return Field{v.Entrants, h.order} }
+func (h *HUD) runningOrder(v *View) RunningOrder { return RunningOrder{v.Entrants, h.order} }
 
 // standings cuts a card with so many rows of the order from the top of a column.
 func (h *HUD) standings(s *paint.Sheet, column *paint.Rect, rows int, v *View) {
 	r := h.card(s, column.CutTop(ListHeight(rows), gap))
-	h.field(v).List(s, r, v.Car, func(car int, _ paint.Rect) (string, paint.Colour) {
+	h.runningOrder(v).List(s, r, v.Car, func(car int, _ paint.Rect) (string, paint.Colour) {
 		if v.Confirmed.Cars[car].Finished() {
 			return FinishedMark, paint.Accent
 		}
@@ -213,7 +213,7 @@ func (h *HUD) times(s *paint.Sheet, column *paint.Rect, v *View) {
 		bestInk = paint.Accent
 	}
 	row(40, h.labels.Race, v.clock(), paint.Heading, paint.Bright)
-	if v.onStage() && !v.Trial {
+	if v.onStage() && !v.TimeTrial {
 		for split := range game.Sectors - 1 {
 			splitRow(s, r.CutTop(lineHeight, 0), v, split)
 		}

@@ -29,7 +29,7 @@ func (h *HUD) DrawSplit(s *paint.Sheet, halves [2]Half) {
 	h.covered = h.covered[:0]
 	between := paint.Rect{X: left.Area.X, Y: left.Area.Y, W: right.Area.X + right.Area.W - left.Area.X, H: left.Area.H}.Inset(0, splitMargin)
 	plan := between.CutBottom(mapHeight, gap).Centred(mapWidth, mapHeight)
-	h.field(left.View).Minimap(s, h.shared(s, plan), h.outline, left.View.Cars, left.View.Car, right.View.Car)
+	h.runningOrder(left.View).Minimap(s, h.shared(s, plan), h.outline, left.View.Cars, left.View.Car, right.View.Car)
 	if left.View.Graph {
 		between.CutBottom(2*(noticeHeight+gap)+gap, 0) // the halves' hints
 		graph(s, h.shared(s, between.CutBottom(graphHeight, 0).Centred(cardWidth, graphHeight)), left.View)

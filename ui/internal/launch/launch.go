@@ -35,8 +35,8 @@ type Launcher struct {
 	Secret identity.Secret
 	// KeyName tells this window's seat from those of others that share its secret.
 	KeyName string
-	Folder  *home.Folder // for replays
-	Shelf   editor.Shelf // the player's tracks, which its games offer
+	Folder  *home.Folder   // for replays
+	Library editor.Library // the player's tracks, which its games offer
 }
 
 // Own is a game whose server this window runs.
@@ -84,7 +84,7 @@ func (l *Launcher) Start(win *shell.Window, own Own) play.Opener {
 			own.Adjust(&config.Settings)
 		}
 		if !own.Fixed {
-			config.Offered = l.Shelf.Courses()
+			config.Offered = l.Library.Courses()
 		}
 		host, err := server.Host(listen, own.Password, config)
 		if err != nil {

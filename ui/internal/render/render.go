@@ -21,15 +21,15 @@ type (
 	// Camera chases a car (Follow), or looks down on a city (Hover). Its zero value is ready to use.
 	Camera = scene.Camera
 
-	// Overlay is what changes in a city from frame to frame, besides its cars. A stage keeps one beside its cars,
+	// Overlay is what changes in a city from frame to frame, besides its cars. A scene keeps one beside its cars,
 	// cuts its slices to [:0] and refills them each frame, and the window copies it to Renderer.Overlay before Draw.
 	Overlay = scene.Overlay
 	// Light is a traffic light.
 	Light = scene.Light
 	// Aspect is the colour that a Light shows.
 	Aspect = scene.Aspect
-	// Line is a stripe of colour on the ground; a short, wide one is a patch.
-	Line = scene.Line
+	// Stripe is a band of colour on the ground; a short, wide one is a patch.
+	Stripe = scene.Stripe
 	// Beacon is a column of light that marks a place.
 	Beacon = scene.Beacon
 )

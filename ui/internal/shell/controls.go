@@ -15,24 +15,24 @@ type Binder interface{ Bindings() device.Bindings }
 func (w *Window) Drive(seats int, handsOn bool) {
 	w.KeepAwake = w.KeepAwake || handsOn // a gamepad does not keep the display on
 	for seat := range w.Drivers {
-		var hands device.Hands
+		var hands device.SeatInput
 		if handsOn {
 			hands = w.Hands(seat, seats)
 		}
 		w.Drivers[seat].Set(hands.Driving, hands.Tapped)
-		w.Drivers[seat].Lean(hands.Levers)
+		w.Drivers[seat].SetAxes(hands.Axes)
 	}
 }
 
 // Hands returns what a seat's player is doing. One who is alone has every key and gamepad.
-func (w *Window) Hands(seat, seats int) device.Hands {
+func (w *Window) Hands(seat, seats int) device.SeatInput {
 	switch {
 	case seats > 1:
 		return w.Keys.Seats[seat]
 	case seat == 0:
-		return device.Hands{Driving: w.Keys.Driving, Tapped: w.Keys.Tapped, Levers: w.Keys.Levers}
+		return device.SeatInput{Driving: w.Keys.Driving, Tapped: w.Keys.Tapped, Axes: w.Keys.Axes}
 	}
-	return device.Hands{}
+	return device.SeatInput{}
 }
 
 // bindings returns the keys in force.

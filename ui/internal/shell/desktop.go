@@ -68,7 +68,7 @@ type desktop struct {
 	size       image.Point // in physical pixels
 	fullScreen bool        // as last asked of the desktop
 	opened     time.Time
-	desk       device.Desk
+	poller     device.Poller
 	awake      awake.Display
 	meter      meter
 	renderers  [2]render.Renderer // for the scene, and the one beside it
@@ -82,11 +82,11 @@ func (d *desktop) Update() error {
 		d.speakers = OpenSpeakers(&d.Window, sound.Play)
 		d.Form.UseSystemFonts(d.Jobs.life, d.options.Home)
 	}
-	keys := d.desk.Poll(d.bindings())
+	keys := d.poller.Poll(d.bindings())
 	keys.Now = time.Since(d.opened)
 	d.SetFocused(ebiten.IsFocused())
 	d.Step(keys, d.size)
-	d.desk.Follow(&d.Form)
+	d.poller.Follow(&d.Form)
 	d.awake.Keep(d.KeepAwake)
 	if d.fullScreen != d.Settings.FullScreen {
 		d.fullScreen = d.Settings.FullScreen

@@ -96,7 +96,7 @@ func (j *Jobs) Start(job Job) *Job {
 	}
 	if job.Kind == Blocking {
 		j.blocking = &job
-		j.win.Form.Mute()
+		j.win.Form.DropInput()
 	}
 	go func() {
 		defer close(job.done)
@@ -146,7 +146,7 @@ func (j *Jobs) Wait() {
 // deliver hands the frame the outcome of each job that has ended. One that a Then starts waits for the next frame.
 func (j *Jobs) deliver() {
 	if j.Blocked() {
-		j.win.Form.Mute()
+		j.win.Form.DropInput()
 	}
 	for _, job := range j.pending {
 		if !job.pending || !job.Ended() || j.win.Now-job.began < job.AtLeast {

@@ -10,10 +10,10 @@ import (
 
 // Speakers turns what the window shows into what the player hears.
 type Speakers struct {
-	Mixer  *sound.Mixer
-	ear    *sound.Ear
-	cars   []game.Car
-	volume float64
+	Mixer   *sound.Mixer
+	tracker *sound.Tracker
+	cars    []game.Car
+	volume  float64
 }
 
 // OpenSpeakers hands a new mixer to play, away from the frame. It returns nil if sound is forbidden.
@@ -23,7 +23,7 @@ func OpenSpeakers(w *Window, play func(context.Context, *sound.Mixer)) *Speakers
 	}
 	mixer := sound.NewMixer(w.volume())
 	w.Jobs.Start(Job{Work: func(ctx context.Context) error { play(ctx, mixer); return nil }})
-	return &Speakers{Mixer: mixer, ear: sound.NewEar(mixer), volume: w.volume()}
+	return &Speakers{Mixer: mixer, tracker: sound.NewTracker(mixer), volume: w.volume()}
 }
 
 // volume returns how loud the game is to be, from 0 to 1.
@@ -48,7 +48,7 @@ func (s *Speakers) Follow(w *Window) {
 
 	moment := w.Heard()
 	if moment.Place == nil || w.Scene == nil || moment.Followed >= len(w.Scene.Cars) {
-		s.ear.Rest()
+		s.tracker.Silence()
 		return
 	}
 	if moment.Cars == nil {
@@ -64,7 +64,7 @@ func (s *Speakers) Follow(w *Window) {
 	if second := moment.Second; second != nil {
 		second.Right = w.Beside.Right(&moment.Cars[second.Followed], w.Size)
 	}
-	s.ear.Hear(&moment, w.Elapsed.Seconds())
+	s.tracker.Update(&moment, w.Elapsed.Seconds())
 }
 
 // Sounder is a screen that shows a race to be heard. A race that is only a backdrop does not count.

@@ -88,7 +88,7 @@ func (w *Window) Interrupt(s Screen) { w.next, w.nextDeaf = s, AfterRaceDeaf }
 
 // Refocus is Show for a screen that turns to another of its own pages. An empty id leaves the focus to that page.
 func (w *Window) Refocus(id string) {
-	w.Form.Mute()
+	w.Form.DropInput()
 	w.nextFocus, w.nextDeaf = &id, 0
 }
 
@@ -110,14 +110,14 @@ func (w *Window) Quitting() bool { return w.quit }
 // turn goes to the page or the screen that has been asked for.
 func (w *Window) turn() {
 	if w.nextFocus != nil {
-		w.Form.Turn(w.nextDeaf)
+		w.Form.NewScreen(w.nextDeaf)
 		w.Form.Focus(*w.nextFocus)
 		w.nextFocus = nil
 	}
 	if w.next != nil {
 		w.closeScreens(w.next)
 		w.screen, w.next = w.next, nil
-		w.Form.Turn(w.nextDeaf)
+		w.Form.NewScreen(w.nextDeaf)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"ghostline/tracks"
 )
 
-// The gearbox is for the ear alone: the simulation has none.
+// The gearbox is for the tracker alone: the simulation has none.
 const (
 	idleRPM, redRPM         = 1500.0, 7200.0
 	gears                   = 5
@@ -28,7 +28,7 @@ const (
 	jumpM                         = 8.0  // a car this far from where it was heading has been moved
 )
 
-// car is what the ear remembers of one. It goes by motion and contacts alone, and never by the pedals, which are
+// car is what the tracker remembers of one. It goes by motion and contacts alone, and never by the pedals, which are
 // still under some predictors and so would give a ghost away.
 type car struct {
 	known             bool

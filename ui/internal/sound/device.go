@@ -18,7 +18,7 @@ const (
 //
 // It goes to Oto directly, because Ebitengine's own audio ends the game when a device is missing or fails.
 func Play(ctx context.Context, m *Mixer) {
-	hushDrivers()
+	silenceDriverErrors()
 	device, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: SampleRateHz, ChannelCount: 2, Format: oto.FormatFloat32LE,
 		BufferSize: deviceBuffer, ApplicationName: "Ghostline",

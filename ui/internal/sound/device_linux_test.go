@@ -35,7 +35,7 @@ func TestWithNoDeviceTheGamePlaysInSilence(t *testing.T) {
 	Play(t.Context(), race.mixer) // with a device, this would not return
 	for range 10 * maxShots {     // nothing reads them
 		race.mixer.Cue(Press)
-		race.ear.Hear(&race.Moment, 0.02)
+		race.tracker.Update(&race.Moment, 0.02)
 	}
 }
 
@@ -80,7 +80,7 @@ func TestADeviceThatIsLostInPlayHoldsUpNothing(t *testing.T) {
 	_ = server.Wait()
 	for range 50 {
 		race.mixer.Cue(Press)
-		race.ear.Hear(&race.Moment, 0.02)
+		race.tracker.Update(&race.Moment, 0.02)
 		time.Sleep(20 * time.Millisecond)
 	}
 	quit()

@@ -1,4 +1,4 @@
-// Package sound synthesises all that the game plays. An Ear turns the cars' motion into settings for a Mixer, which
+// Package sound synthesises all that the game plays. A Tracker turns the cars' motion into settings for a Mixer, which
 // is an io.Reader of samples; Play joins that to a device. It knows nothing of screens, networks or who is driving.
 package sound
 
@@ -60,7 +60,7 @@ func NewMixer(volume float64) *Mixer {
 	return m
 }
 
-// SetVolume fades to a volume from 0 to 1. The level goes with its square, which the ear finds more even.
+// SetVolume fades to a volume from 0 to 1. The level goes with its square, which sounds more even.
 func (m *Mixer) SetVolume(volume float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -16,15 +16,15 @@ const (
 // attackS is how long every cue takes to rise.
 const attackS = 0.004
 
-// recipe is a note and a burst of noise, which are held and then die away.
-type recipe struct {
+// cueShape is a note and a burst of noise, which are held and then die away.
+type cueShape struct {
 	fromHz, toHz            float64
 	note, noise, brightness float64
 	holdS, decayS           float64
 }
 
-func (c Cue) recipe() recipe {
-	return [...]recipe{
+func (c Cue) recipe() cueShape {
+	return [...]cueShape{
 		Move:    {fromHz: 880, toHz: 880, note: 0.12, decayS: 0.014},
 		Press:   {fromHz: 660, toHz: 1100, note: 0.18, holdS: 0.02, decayS: 0.03},
 		count:   {fromHz: 523, toHz: 523, note: 0.42, holdS: 0.18, decayS: 0.03},
@@ -36,7 +36,7 @@ func (c Cue) recipe() recipe {
 
 // shot is a cue that is playing. The zero value is over.
 type shot struct {
-	recipe
+	cueShape
 	level                 stereo
 	ageS, fade, phase, hz float64
 	hiss                  noise
@@ -44,7 +44,7 @@ type shot struct {
 
 func newShot(c Cue, level stereo, seed uint32) shot {
 	r := c.recipe()
-	return shot{recipe: r, level: level, fade: 1, hz: r.fromHz, hiss: noise{seed: seed}}
+	return shot{cueShape: r, level: level, fade: 1, hz: r.fromHz, hiss: noise{seed: seed}}
 }
 
 func (s *shot) over() bool { return s.fade < inaudible }

@@ -22,9 +22,9 @@ const tickFrames = SampleRateHz / game.TicksPerSecond
 type studio struct {
 	Race *game.Race
 	Moment
-	mixer *Mixer
-	ear   *Ear
-	raw   []byte
+	mixer   *Mixer
+	tracker *Tracker
+	raw     []byte
 }
 
 func newStudio(tb testing.TB, cars int) *studio {
@@ -34,7 +34,7 @@ func newStudio(tb testing.TB, cars int) *studio {
 		tb.Fatal(err)
 	}
 	s := &studio{mixer: NewMixer(1)}
-	s.ear, s.Race, s.Tick = NewEar(s.mixer), game.NewRace(course, 1), float64(2*game.StartTick)
+	s.tracker, s.Race, s.Tick = NewTracker(s.mixer), game.NewRace(course, 1), float64(2*game.StartTick)
 	s.Place, s.Cars = s.Race, s.Race.Grid(cars).Cars
 	s.Right = s.Cars[0].Nose().Right()
 	return s
@@ -45,7 +45,7 @@ func (s *studio) record(ticks int, rate float64) (left, right []float64) {
 	var chunk [tickFrames * FrameBytes]byte
 	for range ticks {
 		s.Tick += rate
-		s.ear.Hear(&s.Moment, game.TickSeconds)
+		s.tracker.Update(&s.Moment, game.TickSeconds)
 		n, _ := s.mixer.Read(chunk[:])
 		s.raw = append(s.raw, chunk[:n]...)
 		for frame := range slices.Chunk(chunk[:n], FrameBytes) {
@@ -284,7 +284,7 @@ func TestEachStartLightBeeps(t *testing.T) {
 func TestAPausedEndedMutedOrStalledRaceFallsSilent(t *testing.T) {
 	for name, stop := range map[string]func(*studio){
 		"paused":  func(s *studio) { s.record(25, 0) },
-		"ended":   func(s *studio) { s.ear.Rest(); _, _ = s.mixer.Read(make([]byte, staleFrames/2*FrameBytes)) },
+		"ended":   func(s *studio) { s.tracker.Silence(); _, _ = s.mixer.Read(make([]byte, staleFrames/2*FrameBytes)) },
 		"muted":   func(s *studio) { s.mixer.SetVolume(0); s.play(25) },
 		"stalled": func(s *studio) { _, _ = s.mixer.Read(make([]byte, 2*staleFrames*FrameBytes)) },
 	} {
@@ -324,7 +324,7 @@ func busiest(tb testing.TB) func() {
 	}
 	return func() {
 		s.Tick++
-		s.ear.Hear(&s.Moment, game.TickSeconds)
+		s.tracker.Update(&s.Moment, game.TickSeconds)
 		_, _ = s.mixer.Read(chunk)
 	}
 }

@@ -65,7 +65,7 @@ func New(t *testing.T, o Options) *Player {
 	}
 	s.Menu = func() shell.Screen { return Label("The menu") }
 	s.ShowMenu()
-	l := &launch.Launcher{Race: race.DefaultSettings(), Autopilot: o.Autopilot, Folder: s.Folder, Shelf: editor.Shelf(o.Home)}
+	l := &launch.Launcher{Race: race.DefaultSettings(), Autopilot: o.Autopilot, Folder: s.Folder, Library: editor.Library(o.Home)}
 	if l.Secret, err = identity.Load(o.Home); err != nil {
 		t.Fatal(err)
 	}

@@ -66,14 +66,14 @@ type Form struct {
 	*paint.Sheet
 	in Input
 
-	focus     string
-	order     []string
-	areas     []paint.Rect // of the controls in order
-	wheel     wheel
-	repeat    Keys
-	repeatAt  time.Duration
-	deafUntil time.Duration
-	stale     bool // a key has been held since the screen before
+	focus       string
+	order       []string
+	areas       []paint.Rect // of the controls in order
+	wheel       wheel
+	repeat      Keys
+	repeatAt    time.Duration
+	ignoreUntil time.Duration
+	stale       bool // a key has been held since the screen before
 
 	outcome
 }
@@ -89,10 +89,10 @@ type outcome struct {
 
 // Begin starts a frame.
 func (f *Form) Begin(in Input) {
-	if in.Now < f.deafUntil {
+	if in.Now < f.ignoreUntil {
 		in.Pressed, in.Digit, in.Click = 0, 0, false
 	}
-	if f.stale = f.stale && in.Repeating || in.Now < f.deafUntil; f.stale {
+	if f.stale = f.stale && in.Repeating || in.Now < f.ignoreUntil; f.stale {
 		in.Typed = nil
 	}
 	if in.Pressed != 0 {
@@ -127,12 +127,12 @@ func (f *Form) End() {
 	f.focus = f.order[at%len(f.order)]
 }
 
-// Turn readies the form for another screen, and ignores presses for a while. A key that is down already does nothing
+// NewScreen readies the form for another screen, and ignores presses for a while. A key that is down already does nothing
 // there until it is pressed again.
-func (f *Form) Turn(deaf time.Duration) {
-	f.Mute()
+func (f *Form) NewScreen(ignoreFor time.Duration) {
+	f.DropInput()
 	f.stale = true
-	f.focus, f.order, f.areas, f.repeat, f.deafUntil = "", f.order[:0], f.areas[:0], 0, f.in.Now+deaf
+	f.focus, f.order, f.areas, f.repeat, f.ignoreUntil = "", f.order[:0], f.areas[:0], 0, f.in.Now+ignoreFor
 }
 
 // Take reports whether one of these keys was pressed, and keeps it from the controls that follow.
@@ -152,12 +152,12 @@ func (f *Form) TakeDigit(last int) (digit int) {
 	return digit
 }
 
-// Mute drops the presses of this frame, so that the controls that follow only show themselves.
-func (f *Form) Mute() { f.in = Input{Now: f.in.Now, Pointer: f.in.Pointer, Pad: f.in.Pad} }
+// DropInput drops the presses of this frame, so that the controls that follow only show themselves.
+func (f *Form) DropInput() { f.in = Input{Now: f.in.Now, Pointer: f.in.Pointer, Pad: f.in.Pad} }
 
-// Ignore is Mute that also keeps a key of this frame from repeating while it is held.
-func (f *Form) Ignore() {
-	f.Mute()
+// DropInputAndRepeat is DropInput that also keeps a key of this frame from repeating while it is held.
+func (f *Form) DropInputAndRepeat() {
+	f.DropInput()
 	f.repeat = 0
 }
 
@@ -176,8 +176,8 @@ func (f *Form) Input() Input { return f.in }
 // Area is a control that its screen draws and works.
 func (f *Form) Area(id string, r paint.Rect) (focused, clicked bool) { return f.control(id, r) }
 
-// Deaf reports whether presses are being ignored, after a Turn.
-func (f *Form) Deaf() bool { return f.in.Now < f.deafUntil }
+// IgnoringPresses reports whether presses are being ignored, after NewScreen.
+func (f *Form) IgnoringPresses() bool { return f.in.Now < f.ignoreUntil }
 
 // OnPad reports whether the player is using a gamepad.
 func (f *Form) OnPad() bool { return f.in.Pad }
@@ -192,8 +192,8 @@ func (f *Form) Prefer(id string) {
 	}
 }
 
-// Rest keeps the focus off the controls that follow until the player moves it, so that none of them is suggested.
-func (f *Form) Rest() {
+// PreferNone keeps the focus off the controls that follow until the player moves it, so that none of them is suggested.
+func (f *Form) PreferNone() {
 	const nowhere = "\x00"
 	if f.focus == "" || f.focus == nowhere {
 		f.control(nowhere, paint.Rect{})

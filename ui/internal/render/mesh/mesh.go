@@ -72,7 +72,7 @@ func (m *Mesh) Reset(light *Light) {
 func (m *Mesh) Begin(layer Layer) *Piece {
 	const huge = math.MaxFloat32
 	n := int32(len(m.faces))
-	m.Frame, m.Soft = Identity(), NoEdges
+	m.Frame, m.Soft = identity(), NoEdges
 	m.Pieces = append(m.Pieces, Piece{Layer: layer, Lo: V{huge, huge, huge}, Hi: V{-huge, -huge, -huge}, first: n, end: n})
 	return &m.Pieces[len(m.Pieces)-1]
 }

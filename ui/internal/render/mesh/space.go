@@ -48,8 +48,8 @@ func Upright(origin V, dir geom.Vec, scale float64) Frame {
 	return Frame{origin, At(dir.Scale(scale), 0), At(dir.Right().Scale(scale), 0), V{Z: scale}}
 }
 
-// Identity returns the frame that leaves points where they are.
-func Identity() Frame { return Upright(V{}, geom.Vec{X: 1}, 1) }
+// identity returns the frame that leaves points where they are.
+func identity() Frame { return Upright(V{}, geom.Vec{X: 1}, 1) }
 
 // Resting returns a frame that lies on a plane, and faces along dir when seen from above.
 func Resting(on Plane, dir geom.Vec) Frame {

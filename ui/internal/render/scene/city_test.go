@@ -47,7 +47,7 @@ func rushHour(w *World) (cars []Car, o Overlay, middle geom.Vec) {
 			car := roaming(cell.Middle().Add(geom.Vec{X: 13, Y: -streets.LaneM}.World(s.Dir())), s.Opposite().Heading())
 			car.Traffic, car.Colour = len(cars) > 0, len(cars)
 			cars, o.Lights = append(cars, car), append(o.Lights, Light{cell, s, Aspect(s % 3)})
-			o.Lines = append(o.Lines, Line{car.Pos, cell.Middle(), 0.2, color.NRGBA{G: 255, A: 128}})
+			o.Stripes = append(o.Stripes, Stripe{car.Pos, cell.Middle(), 0.2, color.NRGBA{G: 255, A: 128}})
 		}
 	}
 	middle = crossings[len(crossings)/2].Middle()

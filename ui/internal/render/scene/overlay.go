@@ -13,7 +13,7 @@ import (
 // Overlay is what changes in a city from frame to frame, besides its cars. What is out of view costs very little.
 type Overlay struct {
 	Lights  []Light
-	Lines   []Line
+	Stripes []Stripe
 	Beacons []Beacon
 	Rain    float64 // from 0, which is dry, to 1
 }
@@ -35,10 +35,10 @@ type Light struct {
 	Aspect   Aspect
 }
 
-// Line is a stripe of colour on the ground, under the cars.
-type Line struct {
+// Stripe is a band of colour on the ground, under the cars.
+type Stripe struct {
 	From, To geom.Vec
-	WidthM   float64 // a thin line is widened until it shows
+	WidthM   float64 // a thin one is widened until it shows
 	Colour   color.NRGBA
 }
 
@@ -64,9 +64,9 @@ func rangeTo(lens *mesh.Lens, pos geom.Vec) float64 {
 }
 
 func (o *Overlay) add(m *mesh.Mesh, lens *mesh.Lens, haze *mesh.Haze) {
-	for _, line := range o.Lines {
-		if inView(lens, haze, line.From.Lerp(line.To, 0.5), line.From.Dist(line.To)/2+line.WidthM) {
-			line.add(m, lens)
+	for _, stripe := range o.Stripes {
+		if inView(lens, haze, stripe.From.Lerp(stripe.To, 0.5), stripe.From.Dist(stripe.To)/2+stripe.WidthM) {
+			stripe.add(m, lens)
 		}
 	}
 	for _, light := range o.Lights {
@@ -79,7 +79,7 @@ func (o *Overlay) add(m *mesh.Mesh, lens *mesh.Lens, haze *mesh.Haze) {
 	}
 }
 
-func (l Line) add(m *mesh.Mesh, lens *mesh.Lens) {
+func (l Stripe) add(m *mesh.Mesh, lens *mesh.Lens) {
 	const thinnestRad = 0.0018
 	lengthM := l.From.Dist(l.To)
 	if lengthM == 0 {

@@ -15,7 +15,7 @@ import (
 	replayui "ghostline/ui/internal/screens/replay"
 	timetrialui "ghostline/ui/internal/screens/timetrial"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -156,9 +156,9 @@ func (l *leaderboards) fetch(win *shell.Window, row wire.BoardRow, toRace bool) 
 			return fmt.Errorf("cannot fetch the record: %w", err)
 		}
 		r, err := replay.Decode(record.Replay)
-		var rival *trial.Rival
+		var rival *timetrial.Rival
 		if err == nil {
-			rival, err = trial.RivalFrom(ctx, r, record.Car, lapMS)
+			rival, err = timetrial.RivalFrom(ctx, r, record.Car, lapMS)
 		}
 		if err != nil {
 			return fmt.Errorf("the record was refused, and not saved: %w", err)
@@ -173,7 +173,7 @@ func (l *leaderboards) fetch(win *shell.Window, row wire.BoardRow, toRace bool) 
 		}
 		viewer := replayui.NewViewer(r, l)
 		viewer.Follow(record.Car)
-		if rival.Record.Start == trial.Flying {
+		if rival.Record.Start == timetrial.Flying {
 			viewer.Seek(float64(rival.Began))
 		}
 		show = func() { win.Show(viewer) }

@@ -14,9 +14,9 @@ import (
 	"ghostline/tracks"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/errand"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/timedrun"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -41,7 +41,7 @@ func inCity[S shell.Screen](t *testing.T, mode Mode, cars int) (*uitest.Player, 
 }
 
 // chauffeur returns the levers of one who follows a run's route at up to a speed, heedless of traffic.
-func chauffeur(d *drive, topMPS float64) device.Levers {
+func chauffeur(d *drive, topMPS float64) device.Axes {
 	const cornerMPS, brakingMPS2 = 10, 9
 	car, route, advice := d.car(), d.run.Route, d.run.Advice()
 	speed, grip := car.Speed(), d.State().Grip
@@ -53,22 +53,22 @@ func chauffeur(d *drive, topMPS float64) device.Levers {
 	steer := game.SteerFor(2*aim.Y/aim.Dot(aim), speed, grip)
 	from := func(mps, inM float64) float64 { return math.Sqrt(grip * (mps*mps + 2*brakingMPS2*max(inM, 0))) }
 	want := min(topMPS, from(cornerMPS, advice.InM-9))
-	if advice.Turn == errand.Ahead {
+	if advice.Turn == timedrun.Ahead {
 		want = min(topMPS, from(0, advice.InM-2))
 	}
 	if aim.X < 0 {
 		steer, want = -1, 5
 	}
 	if want == 0 && speed < 0.8 {
-		return device.Levers{} // the brake would now reverse
+		return device.Axes{} // the brake would now reverse
 	}
-	return device.Levers{Steer: steer, Throttle: geom.Clamp(want-speed, 0, 1), Brake: geom.Clamp(speed-want, 0, 1)}
+	return device.Axes{Steer: steer, Throttle: geom.Clamp(want-speed, 0, 1), Brake: geom.Clamp(speed-want, 0, 1)}
 }
 
 func arrive(p *uitest.Player, d *drive, topMPS float64) {
 	p.T.Helper()
 	for !d.run.Arrived {
-		p.Frame(device.State{Levers: chauffeur(d, topMPS)})
+		p.Frame(device.State{Axes: chauffeur(d, topMPS)})
 		if d.run.Tick > game.Ticks(90) {
 			p.T.Fatalf("the car is still at %v", d.car().Pos)
 		}
@@ -229,7 +229,7 @@ func TestATimedRunCanBeWonRetriedAndFollowedByAnother(t *testing.T) {
 	p.Wait(shell.AfterRaceDeaf)
 	p.CheckLayout("result, over par", "against your best")
 	p.Click("Next run")
-	if d.run.To == first || d.car().Pos.Dist(first.Pos) > errand.ArriveM || !p.Sees("RUN 2") {
+	if d.run.To == first || d.car().Pos.Dist(first.Pos) > timedrun.ArriveM || !p.Sees("RUN 2") {
 		t.Errorf("the next run starts at %v: %s", d.car().Pos, p.Text())
 	}
 	p.Press(widget.Back)
@@ -244,12 +244,12 @@ func TestTheLightThatIsDrawnRedIsTheOneThatCosts(t *testing.T) {
 	p, d := inCity[*drive](t, TimedRun, 0)
 	p.Wait(game.TickDuration * time.Duration(game.StartTick))
 	for aspect, costs := range map[render.Aspect]int{render.Red: 1, render.Green: 0} {
-		lights, before := p.Scene.Overlay.Lights, d.run.Count(errand.RanRed)
+		lights, before := p.Scene.Overlay.Lights, d.run.Count(timedrun.RanRed)
 		light := lights[slices.IndexFunc(lights, func(l render.Light) bool { return l.Aspect == aspect })]
 		way := light.From.Opposite()
 		*d.car() = game.Car{Pos: light.Junction.Middle().Along(way.Dir(), -14), Heading: way.Heading(), Vel: way.Dir().Scale(12)}
 		p.Wait(time.Second)
-		if got := d.run.Count(errand.RanRed) - before; got != costs {
+		if got := d.run.Count(timedrun.RanRed) - before; got != costs {
 			t.Errorf("aspect %d is charged %d times", aspect, got)
 		}
 		*d.car() = d.run.Start

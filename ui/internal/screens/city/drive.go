@@ -5,7 +5,6 @@ import (
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/citymap"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/errand"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -13,6 +12,7 @@ import (
 	"ghostline/ui/internal/screens/settings"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
+	"ghostline/ui/internal/timedrun"
 	"ghostline/ui/internal/widget"
 )
 
@@ -30,8 +30,8 @@ type drive struct {
 	street    string
 	unfocused bool // as the window was in the frame before
 
-	tour *errand.Tour // nil before the first run
-	run  *errand.Run  // nil in a free drive
+	tour *timedrun.Tour // nil before the first run
+	run  *timedrun.Run  // nil in a free drive
 }
 
 func (d *drive) car() *game.Car { return &d.State().Cars[0] }
@@ -91,14 +91,14 @@ func (d *drive) step(win *shell.Window) {
 	}
 	d.run.Observe(d.car(), d.red)
 	if d.run.Arrived {
-		win.Form.Turn(shell.AfterRaceDeaf)
+		win.Form.NewScreen(shell.AfterRaceDeaf)
 	}
 }
 
 // nextRun sets off for a new address from where the car is.
 func (d *drive) nextRun() (err error) {
 	if d.tour == nil {
-		if d.tour, err = errand.NewTour(d.Plan(), d.State().Grip); err != nil {
+		if d.tour, err = timedrun.NewTour(d.Plan(), d.State().Grip); err != nil {
 			return err
 		}
 	}
@@ -108,11 +108,11 @@ func (d *drive) nextRun() (err error) {
 
 func (d *drive) retry() {
 	d.car().Shield = game.TicksPerSecond // traffic may be standing at the start by now
-	d.begin(d.run.Errand)
+	d.begin(d.run.Trip)
 }
 
 // begin stands the car, mended, at a route's start.
-func (d *drive) begin(e *errand.Errand) {
+func (d *drive) begin(e *timedrun.Trip) {
 	car, start := d.car(), e.Start
 	start.Shield = car.Shield
 	start.WallHits = car.WallHits
@@ -127,7 +127,7 @@ func (d *drive) Heard(win *shell.Window) sound.Moment {
 	}
 	m := d.heardFrom(0)
 	if d.run != nil {
-		m.Tick, m.Revving = float64(d.run.Tick), win.Keys.Driving&device.Throttle != 0 || win.Keys.Levers.Throttle > 0
+		m.Tick, m.Revving = float64(d.run.Tick), win.Keys.Driving&device.Throttle != 0 || win.Keys.Axes.Throttle > 0
 	}
 	return m
 }
@@ -180,9 +180,9 @@ func (d *drive) minimap(win *shell.Window, r paint.Rect) {
 // streetName keeps the last name through a square, where two streets may meet.
 func (d *drive) streetName() string {
 	car := d.car()
-	side, inArm := errand.Arm(d.Plan(), car.Pos)
+	side, inArm := timedrun.Arm(d.Plan(), car.Pos)
 	if d.street == "" && !inArm {
-		side, inArm = errand.Arm(d.Plan(), car.Pos.Along(car.Nose(), 2*streets.WallM))
+		side, inArm = timedrun.Arm(d.Plan(), car.Pos.Along(car.Nose(), 2*streets.WallM))
 	}
 	if inArm {
 		d.street = d.Plan().Street(streets.CellAt(car.Pos), side)
@@ -192,7 +192,7 @@ func (d *drive) streetName() string {
 
 func (d *drive) setMenu(f *widget.Form, open bool) {
 	d.menuOpen = open
-	f.Turn(0)
+	f.NewScreen(0)
 }
 
 // resuming returns a menu's item that goes back to the streets.

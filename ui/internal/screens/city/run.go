@@ -12,13 +12,13 @@ import (
 	"ghostline/internal/timetext"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/citymap"
-	"ghostline/ui/internal/errand"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/timedrun"
+	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -48,10 +48,10 @@ func distance(metres float64) string {
 // markRoute puts a beacon on the destination, and arrows in the lane that leads there.
 func (d *drive) markRoute() {
 	route, o := d.run.Route, &d.scene.Overlay
-	o.Beacons = append(o.Beacons, render.Beacon{Pos: d.run.To.Pos, RadiusM: errand.ArriveM, Colour: nrgba(paint.Accent)})
+	o.Beacons = append(o.Beacons, render.Beacon{Pos: d.run.To.Pos, RadiusM: timedrun.ArriveM, Colour: nrgba(paint.Accent)})
 	for i, at := range route[:min(len(route), markedTiles)] {
 		dir := at.Heading.Dir()
-		if i == 0 && d.run.Advice().Turn == errand.Round {
+		if i == 0 && d.run.Advice().Turn == timedrun.Round {
 			continue
 		}
 		for _, backM := range [...]float64{streets.TileM - 7, streets.TileM / 2} {
@@ -120,11 +120,11 @@ func (d *drive) clock(f *widget.Form, r paint.Rect) {
 	row := r.CutTop(48, 2)
 	row.CutRight(f.Text(row, tenths(time), paint.Title, ink, paint.Right), 4)
 	f.Text(row, "TIME", paint.Caption, paint.Muted, paint.Left)
-	for medal := trial.Gold; medal >= trial.Bronze; medal-- {
+	for medal := timetrial.Gold; medal >= timetrial.Bronze; medal-- {
 		row := r.CutTop(25, 0)
 		name := medal.String()
 		ink := page.MedalColour(medal)
-		if medal == trial.Bronze {
+		if medal == timetrial.Bronze {
 			name += " (par)"
 		}
 		if dot := row.CutLeft(14, 8).Middle(); time <= d.run.Target(medal) {
@@ -141,12 +141,12 @@ func (d *drive) clock(f *widget.Form, r paint.Rect) {
 func (d *drive) advice(f *widget.Form, r paint.Rect) {
 	const nowM = 15
 	advice := d.run.Advice()
-	words := [...]string{errand.Ahead: "Stop", errand.Left: "Turn left", errand.Right: "Turn right", errand.Round: "Turn round"}[advice.Turn]
+	words := [...]string{timedrun.Ahead: "Stop", timedrun.Left: "Turn left", timedrun.Right: "Turn right", timedrun.Round: "Turn round"}[advice.Turn]
 	where := "into " + d.Plan().Street(advice.Onto.Cell, advice.Onto.Heading)
 	switch advice.Turn {
-	case errand.Ahead:
+	case timedrun.Ahead:
 		where = "in the ring of light"
-	case errand.Round:
+	case timedrun.Round:
 		where, advice.InM = "The way is behind you", 0
 	}
 	when := "Now"
@@ -159,12 +159,12 @@ func (d *drive) advice(f *widget.Form, r paint.Rect) {
 	f.Text(r, when, paint.Title, paint.Bright, paint.Left)
 }
 
-func turnSign(s *paint.Sheet, r paint.Rect, turn errand.Turn) {
+func turnSign(s *paint.Sheet, r paint.Rect, turn timedrun.Turn) {
 	path := [...][]geom.Vec{
-		errand.Ahead: {{Y: 20}, {Y: -2}},
-		errand.Right: {{X: -12, Y: 20}, {X: -12, Y: -7}, {X: 2, Y: -7}},
-		errand.Left:  {{X: 12, Y: 20}, {X: 12, Y: -7}, {X: -2, Y: -7}},
-		errand.Round: {{X: 14, Y: 20}, {X: 14, Y: -16}, {X: -9, Y: -16}, {X: -9, Y: 1}},
+		timedrun.Ahead: {{Y: 20}, {Y: -2}},
+		timedrun.Right: {{X: -12, Y: 20}, {X: -12, Y: -7}, {X: 2, Y: -7}},
+		timedrun.Left:  {{X: 12, Y: 20}, {X: 12, Y: -7}, {X: -2, Y: -7}},
+		timedrun.Round: {{X: 14, Y: 20}, {X: 14, Y: -16}, {X: -9, Y: -16}, {X: -9, Y: 1}},
 	}[turn]
 	v := citymap.View{Area: r, Zoom: 1, Up: streets.North.Dir()}
 	for i := 1; i < len(path); i++ {
@@ -192,9 +192,9 @@ func (d *drive) result(win *shell.Window) {
 	f.Box(well, widget.Radius, paint.Ink)
 	well = well.Centred(well.W-2*page.Gap, 130)
 	f.Text(well.CutTop(70, 6), tenths(run.Time()), paint.Figure, ink, paint.Centre)
-	next := trial.Bronze
+	next := timetrial.Bronze
 	if won {
-		next = min(medal+1, trial.Gold)
+		next = min(medal+1, timetrial.Gold)
 	}
 	if missed := run.Time() - run.Target(next); missed > 0 {
 		f.Text(well.CutTop(26, 0), fmt.Sprintf("%.1f s from %s", math.Ceil(missed.Seconds()*10)/10, next), paint.Strong, page.MedalColour(next), paint.Centre)
@@ -222,14 +222,14 @@ func (d *drive) result(win *shell.Window) {
 
 // account says where the time went.
 func (d *drive) account(f *widget.Form, r paint.Rect) {
-	height := r.H / float64(errand.Offences+2)
+	height := r.H / float64(timedrun.Offences+2)
 	row := func(name, value string, ink paint.Colour) {
 		line := r.CutTop(height, 0)
 		f.Text(line, name, paint.Body, paint.Muted, paint.Left)
 		f.Text(line, value, paint.Strong, ink, paint.Right)
 	}
 	row("Driving", tenths(d.run.Driven), paint.Bright)
-	for offence := range errand.Offences {
+	for offence := range timedrun.Offences {
 		if n := d.run.Count(offence); n > 0 {
 			row(fmt.Sprintf("%s × %d", offence, n), fmt.Sprintf("+%.0f s", float64(n)*offence.Cost().Seconds()), paint.Danger)
 		} else {
@@ -245,7 +245,7 @@ func (d *drive) tally(f *widget.Form, r paint.Rect) {
 	score := d.tour.Score()
 	f.Box(r, widget.Radius, paint.Ink)
 	r = r.Inset(16, 0)
-	for medal := trial.Gold; medal >= trial.Bronze; medal-- {
+	for medal := timetrial.Gold; medal >= timetrial.Bronze; medal-- {
 		f.Dot(r.CutLeft(14, 8).Middle(), 6, page.MedalColour(medal))
 		r.CutLeft(f.Text(r, fmt.Sprint(score.Medals[medal], " ", medal), paint.Body, page.MedalColour(medal), paint.Left), page.SectionGap)
 	}

@@ -8,11 +8,11 @@ import (
 	"ghostline/game/city"
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/citymap"
-	"ghostline/ui/internal/errand"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
+	"ghostline/ui/internal/timedrun"
 )
 
 // simulation is a city that runs in the window, for a driver or a spectator.
@@ -26,7 +26,7 @@ type simulation struct {
 	owed   time.Duration
 
 	lights  []city.Light // as last shown
-	lightOf map[errand.Place]int
+	lightOf map[timedrun.Place]int
 	audible []game.Car
 }
 
@@ -37,10 +37,10 @@ func newSimulation(config city.Config) (*simulation, error) {
 	}
 	t := &simulation{
 		City: c, config: config, scene: shell.Scene{World: render.NewCity(c.Plan())}, streets: citymap.New(c.Plan()),
-		before: *c.State().Clone(), lights: c.Lights(nil), lightOf: map[errand.Place]int{},
+		before: *c.State().Clone(), lights: c.Lights(nil), lightOf: map[timedrun.Place]int{},
 	}
 	for i, light := range t.lights {
-		t.lightOf[errand.Place{Cell: light.Junction, Heading: light.Way}] = i
+		t.lightOf[timedrun.Place{Cell: light.Junction, Heading: light.Way}] = i
 	}
 	return t, nil
 }
@@ -67,7 +67,7 @@ func (t *simulation) setScene(win *shell.Window, withLights bool) (elapsedS floa
 	}
 	o := &s.Overlay
 	o.Lights = o.Lights[:0]
-	o.Lines = o.Lines[:0]
+	o.Stripes = o.Stripes[:0]
 	o.Beacons = o.Beacons[:0]
 	o.Rain = t.config.Rain
 	t.lights = t.Lights(t.lights)
@@ -84,14 +84,14 @@ func (t *simulation) setScene(win *shell.Window, withLights bool) (elapsedS floa
 }
 
 // red goes by the lights that the player has seen.
-func (t *simulation) red(at errand.Place) bool {
+func (t *simulation) red(at timedrun.Place) bool {
 	i, lit := t.lightOf[at]
 	return lit && t.lights[i].Signal == city.Red
 }
 
 // stripe paints a line on the ground.
 func (t *simulation) stripe(from, to geom.Vec, widthM float64, ink paint.Colour) {
-	t.scene.Overlay.Lines = append(t.scene.Overlay.Lines, render.Line{From: from, To: to, WidthM: widthM, Colour: nrgba(ink)})
+	t.scene.Overlay.Stripes = append(t.scene.Overlay.Stripes, render.Stripe{From: from, To: to, WidthM: widthM, Colour: nrgba(ink)})
 }
 
 // chevron paints an arrowhead on the ground.

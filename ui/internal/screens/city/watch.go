@@ -78,7 +78,7 @@ func (w *watch) Update(win *shell.Window) {
 	w.markLayers()
 	// Every key has a job of its own here, so no control holds the focus.
 	f.Focus("")
-	f.Rest()
+	f.PreferNone()
 	cards := w.display(win)
 	w.takeMouse(win, !slices.ContainsFunc(cards, func(r paint.Rect) bool { return r.Contains(f.Input().Pointer) }))
 }
@@ -127,7 +127,7 @@ func (w *watch) takeKeys(win *shell.Window) {
 		w.switchCar(-1)
 	}
 	seconds := min(win.Elapsed, shell.MaxCatchUp).Seconds()
-	steps := (win.Keys.Levers.Throttle - win.Keys.Levers.Brake) * zoomRate * seconds
+	steps := (win.Keys.Axes.Throttle - win.Keys.Axes.Brake) * zoomRate * seconds
 	for _, r := range win.Keys.Typed {
 		steps += map[rune]float64{'+': 1, '=': 1, '-': -1, '_': -1}[r]
 	}

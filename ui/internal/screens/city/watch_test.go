@@ -51,7 +51,7 @@ func TestEachLayerOfTheSpectatorsViewHasItsKey(t *testing.T) {
 	p.CheckLayout("spectator", "LONGEST WAIT")
 	shown := func() (layers [layers]bool) {
 		drawn := func(ink paint.Colour) bool {
-			return slices.ContainsFunc(p.Scene.Overlay.Lines, func(l render.Line) bool { l.Colour.A = 0xff; return l.Colour == nrgba(ink) })
+			return slices.ContainsFunc(p.Scene.Overlay.Stripes, func(l render.Stripe) bool { l.Colour.A = 0xff; return l.Colour == nrgba(ink) })
 		}
 		return [...]bool{drawn(clearInk) || drawn(hitInk), drawn(queueInk), drawn(goInk) || len(p.Scene.Overlay.Lights) > 0}
 	}

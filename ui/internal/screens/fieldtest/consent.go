@@ -34,7 +34,7 @@ func (c *consent) Update(win *shell.Window) {
 	if c.text.More() {
 		f.Fit(more, "↓ "+w.ReadOn, paint.Amber, paint.Centre, paint.Strong, paint.Small)
 	}
-	f.Rest() // consent is not given by one Enter too many
+	f.PreferNone() // consent is not given by one Enter too many
 	agreed, declined := l.pair(w.Agree, w.Decline)
 	l.hints(win, w)
 	switch {

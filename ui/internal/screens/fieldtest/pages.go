@@ -169,7 +169,7 @@ func (v *visit) background(win *shell.Window, l *visitPage, q *study.Question) {
 	const oneColumn, spacing, tallest = 5, 8, 76
 	f := &win.Form
 	l.lead(110, q.Text)
-	f.Rest()
+	f.PreferNone()
 	rows, column := len(q.Choices), l.body.Centred(640, l.body.H)
 	if rows > oneColumn {
 		rows, column = (rows+1)/2, l.body.CutLeft((l.body.W-page.Gap)/2, page.Gap)

@@ -20,7 +20,7 @@ import (
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/sighting"
+	"ghostline/ui/internal/visibility"
 	"ghostline/ui/internal/widget"
 )
 
@@ -40,7 +40,7 @@ type visitRace struct {
 
 	view     *race.Screen // nil until the race appears
 	entrants []game.Entrant
-	seen     sighting.Log
+	seen     visibility.Log
 	frameMS  []float32
 }
 

@@ -214,7 +214,7 @@ func TestAGamepadsLeversDriveTheCarButNotInAPause(t *testing.T) {
 	p.advanceTo(study.RacePage, study.WarmUp)
 	p.racing()
 	for _, want := range []game.Input{game.NewInput(-0.5, 0.25, 0), {}} {
-		p.Frame(device.State{Levers: device.Levers{Steer: -0.5, Throttle: 0.25}})
+		p.Frame(device.State{Axes: device.Axes{Steer: -0.5, Throttle: 0.25}})
 		if got, _ := p.Drivers[0].Drive(nil); got != want {
 			t.Errorf("the car got %+v, want %+v", got, want)
 		}

@@ -15,7 +15,7 @@ import (
 // SetMenu opens or closes the menu. A solo race waits while it is open.
 func (r *Screen) SetMenu(win *shell.Window, open bool) {
 	r.MenuOpen, r.people = open, moderation.Page{}
-	win.Form.Turn(0)
+	win.Form.NewScreen(0)
 	if r.game.Status.Lobby.Solo {
 		r.game.Request(wire.Request{Pause: &open})
 	}

@@ -18,7 +18,7 @@ func TestAnUnpluggedGamepadLetsGoOfTheCarAndTheKeysTakeOver(t *testing.T) {
 		frame := &v.Game().Frame
 		return frame.Confirmed.Cars[frame.Mine[0]].Input
 	}
-	if in := drive(device.State{Levers: device.Levers{Throttle: 1, Steer: 0.2}}); in.Throttle != game.FullPedal {
+	if in := drive(device.State{Axes: device.Axes{Throttle: 1, Steer: 0.2}}); in.Throttle != game.FullPedal {
 		t.Fatalf("with the trigger pulled, the server has %+v", in)
 	}
 	v.draw(uitest.FrameTime, device.State{PadLost: true})

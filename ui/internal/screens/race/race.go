@@ -189,7 +189,7 @@ func (o *seatView) free(win *shell.Window, frame *client.Frame, seat int) bool {
 	if o.freeAt == 0 && frame.Confirmed.Cars[frame.Mine[seat]].Finished() {
 		o.freeAt = win.Now + shell.AfterRaceDeaf
 		if len(frame.Mine) == 1 {
-			win.Form.Turn(shell.AfterRaceDeaf) // so that a key held over the line does not repeat
+			win.Form.NewScreen(shell.AfterRaceDeaf) // so that a key held over the line does not repeat
 		}
 	}
 	return o.freeAt != 0 && win.Now >= o.freeAt
@@ -213,7 +213,7 @@ func (r *Screen) Heard(win *shell.Window) sound.Moment {
 	mine := g.Frame.Mine
 	revving := func(seat int) bool {
 		hands := win.Hands(seat, len(mine))
-		return seat < len(mine) && !r.MenuOpen && (hands.Driving&device.Throttle != 0 || hands.Levers.Throttle > 0)
+		return seat < len(mine) && !r.MenuOpen && (hands.Driving&device.Throttle != 0 || hands.Axes.Throttle > 0)
 	}
 	m := sound.Moment{Place: g.Frame.Race, Listener: sound.Listener{Followed: r.Followed, Revving: revving(0)}}
 	if r.second != nil && win.Beside != nil {

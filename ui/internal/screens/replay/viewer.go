@@ -65,7 +65,7 @@ func (v *Viewer) Update(win *shell.Window) {
 	v.takeKeys(win)
 	// Every key has a job of its own here, so no control holds the focus.
 	f.Focus("")
-	f.Rest()
+	f.PreferNone()
 	area := f.Bounds.Inset(page.Edge, page.Edge)
 	v.controls(win, area.CutBottom(controlsHeight, page.Gap))
 	v.setScene(win)

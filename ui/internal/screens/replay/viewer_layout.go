@@ -52,7 +52,7 @@ func (v *Viewer) display(win *shell.Window, area paint.Rect) {
 	f := &win.Form
 	left, right := area.CutLeft(page.CardWidth, page.Gap), area.CutRight(page.CardWidth, page.Gap)
 	v.figures(f, &right)
-	field := hud.Field{Entrants: v.replay.Entrants, Order: v.order}
+	field := hud.RunningOrder{Entrants: v.replay.Entrants, Order: v.order}
 	field.Minimap(f.Sheet, page.Glass(f, right.CutTop(150, page.Gap)), v.outline, v.state.Cars, v.Followed)
 	if key := left.CutBottom(30, page.Gap); len(v.ghosts[v.Followed]) > 0 {
 		legend(f, page.Glass(f, key))

@@ -48,8 +48,8 @@ func (t *keyTable) listen(win *shell.Window) {
 	switch keys := &win.Settings.Keys; {
 	case win.Form.Take(widget.Back) || win.Keys.Click:
 		t.waiting, t.note = false, ""
-	case len(win.Keys.Struck) > 0:
-		key := win.Keys.Struck[0]
+	case len(win.Keys.PressedKeys) > 0:
+		key := win.Keys.PressedKeys[0]
 		other, taken := keys.Action(key)
 		err := keys.Bind(t.action, key)
 		t.waiting, t.note = err != nil, ""
@@ -59,7 +59,7 @@ func (t *keyTable) listen(win *shell.Window) {
 			t.note = page.Capitalised(fullActionLabel(other)) + " had that key, so the two have swapped."
 		}
 	}
-	win.Form.Ignore()
+	win.Form.DropInputAndRepeat()
 }
 
 func (t *keyTable) draw(win *shell.Window, r paint.Rect) {

@@ -72,7 +72,7 @@ func (s *screen) Update(win *shell.Window) {
 func (s *screen) runBehind(win *shell.Window) {
 	keys, form := win.Keys, win.Form
 	win.Keys = device.State{}
-	win.Form.Mute()
+	win.Form.DropInput()
 	s.back.Update(win)
 	win.Keys, win.Form = keys, form
 	win.Form.Marks = win.Form.Marks[:0]

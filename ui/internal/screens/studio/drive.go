@@ -44,7 +44,7 @@ func (s *studio) drive(win *shell.Window) {
 
 func (d *testDrive) Race(_ *shell.Window, g *play.Game) shell.Screen {
 	labels := hud.English()
-	labels.Trial = "TEST DRIVE"
+	labels.TimeTrial = "TEST DRIVE"
 	d.game, d.view = g, race.New(g, d.world, labels)
 	return d
 }
@@ -64,7 +64,7 @@ func (d *testDrive) Update(win *shell.Window) {
 	}
 	d.view.SetScene(win, &g.Frame)
 	view := d.view.View(win, g, 0)
-	view.Trial = true
+	view.TimeTrial = true
 	d.view.Draw(win, view)
 	r, hints := f.Bounds, widget.ForPad(f.OnPad(), widget.Hint{Key: "Esc", Does: "Back to the studio"})
 	r = r.CutTop(60, 0).Centred(widget.HintsWidth(f.Sheet, hints...)+2*page.Gap, 34)

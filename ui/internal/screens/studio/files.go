@@ -34,7 +34,7 @@ type autosave struct {
 type storage struct {
 	*workspace
 	dialogs *dialogs
-	shelf   editor.Shelf
+	library editor.Library
 	folder  *home.Folder
 
 	file editor.File // to which Save writes, if it has a path
@@ -54,19 +54,19 @@ func (s *storage) keepCopy(win *shell.Window, now bool) {
 	switch {
 	case !s.doc.Unsaved() && c.kept:
 		c.kept = false
-		win.Jobs.Queue(func() { s.folder.Report(s.shelf.Forget(id)) })
+		win.Jobs.Queue(func() { s.folder.Report(s.library.Forget(id)) })
 	case s.doc.Unsaved() && (now || win.Now >= c.due && (!c.kept || c.revision != s.doc.Revision())):
 		c.kept = true
 		c.revision = s.doc.Revision()
 		c.due = win.Now + autosaveEvery
-		win.Jobs.Queue(func() { s.folder.Report(s.shelf.Autosave(id, t)) })
+		win.Jobs.Queue(func() { s.folder.Report(s.library.Autosave(id, t)) })
 	}
 }
 
 func (s *storage) offerRecovery(win *shell.Window) {
 	var found *editor.Leftover
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
-		found, err = s.shelf.Leftover()
+		found, err = s.library.Leftover()
 		return err
 	}, Then: func(err error) {
 		s.folder.Report(err)
@@ -80,7 +80,7 @@ func (s *storage) offerRecovery(win *shell.Window) {
 				s.copy = autosave{id: found.ID, kept: true}
 				s.doc.MarkSaved(-1)
 			}},
-			page.Item{ID: "discard", Label: "Discard", Do: func() { win.Jobs.Queue(func() { s.folder.Report(s.shelf.Forget(found.ID)) }) }},
+			page.Item{ID: "discard", Label: "Discard", Do: func() { win.Jobs.Queue(func() { s.folder.Report(s.library.Forget(found.ID)) }) }},
 			page.Item{ID: "not now", Label: "Not now"})
 	}})
 }
@@ -140,7 +140,7 @@ func (s *storage) saveTo(win *shell.Window, to editor.File, name string, then fu
 		s.file = file
 		if err := editor.Finished(t); err != nil {
 			s.say(win, paint.Amber, page.Sentence("saved as a draft, which races do not offer yet: "+err.Error()))
-		} else if filepath.Dir(file.Path) == s.shelf.Folder() {
+		} else if filepath.Dir(file.Path) == s.library.Folder() {
 			s.say(win, paint.Accent, "Saved. Quick race, time trial and your own games now offer it.")
 		} else {
 			s.say(win, paint.Accent, "Saved to "+safefile.Shown(file.Path)+". “Save as” adds it to your races’ tracks.")
@@ -150,7 +150,7 @@ func (s *storage) saveTo(win *shell.Window, to editor.File, name string, then fu
 }
 
 func (s *storage) askName(win *shell.Window, then func(*shell.Window)) {
-	if s.shelf == "" {
+	if s.library == "" {
 		s.refuse(win, errors.New("there is no data folder to save in; export the track instead"))
 		return
 	}
@@ -162,7 +162,7 @@ func (s *storage) askName(win *shell.Window, then func(*shell.Window)) {
 		entered := page.Field(f, &p.Body, &field)
 		if f.Button("save", buttons.CutRight(page.ButtonWidth, page.Gap), "Save") || entered {
 			name := cmp.Or(strings.TrimSpace(field.String()), field.Placeholder)
-			to := editor.File{Path: s.shelf.PathFor(name)}
+			to := editor.File{Path: s.library.PathFor(name)}
 			if to.Path == s.file.Path {
 				to = s.file
 			}
@@ -218,7 +218,7 @@ func (s *storage) askOpen(win *shell.Window) {
 	}
 	win.Jobs.Start(shell.Job{
 		Kind: shell.Blocking,
-		Work: func(context.Context) error { files = s.shelf.Saved(); return nil },
+		Work: func(context.Context) error { files = s.library.Saved(); return nil },
 		Then: func(error) { s.dialogs.ask(win, dialog) },
 	})
 }

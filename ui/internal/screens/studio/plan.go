@@ -10,8 +10,8 @@ import (
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	planview "ghostline/ui/internal/plan"
 	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/trackmap"
 	"ghostline/ui/internal/widget"
 )
 
@@ -112,10 +112,10 @@ func (s *planPane) work(win *shell.Window) {
 			s.held = dragPoint{}
 			s.doc.Settle()
 		}
-		f.Mute() // no key may change what is being dragged
+		f.DropInput() // no key may change what is being dragged
 		return
 	}
-	if s.view.Steer(planview.Mouse{At: in.Pointer, Pressed: pressed, Down: win.Keys.ButtonDown, Wheel: in.Wheel}) {
+	if s.view.Steer(trackmap.Mouse{At: in.Pointer, Pressed: pressed, Down: win.Keys.ButtonDown, Wheel: in.Wheel}) {
 		if alongM, ok := s.view.Pick(s.road, in.Pointer); ok {
 			s.choose(win, s.road.Course.At(alongM).Segment)
 		}
@@ -215,7 +215,7 @@ func (s *planPane) drawPitLane(f *widget.Form) {
 			})
 		}
 	}
-	strip(0, lane.LengthM, planview.SurfaceColour(tracks.Asphalt))
+	strip(0, lane.LengthM, trackmap.SurfaceColour(tracks.Asphalt))
 	strip(lane.LimitFromM, lane.LimitToM, paint.Amber.Alpha(0.45))
 }
 

@@ -23,8 +23,8 @@ const (
 
 // Deps is what the studio needs.
 type Deps struct {
-	Shelf  editor.Shelf
-	Folder *home.Folder // is told what could not be saved
+	Library editor.Library
+	Folder  *home.Folder // is told what could not be saved
 	// These are for a test drive.
 	Launcher  *launch.Launcher
 	Connector *connect.Connector
@@ -50,7 +50,7 @@ func New(deps Deps) shell.Screen { return newStudio(deps) }
 
 func newStudio(deps Deps) *studio {
 	s := &studio{Deps: deps, workspace: &workspace{keepClosed: true}, tileRadius: 3}
-	s.storage = storage{workspace: s.workspace, dialogs: &s.dialogs, shelf: deps.Shelf, folder: deps.Folder}
+	s.storage = storage{workspace: s.workspace, dialogs: &s.dialogs, library: deps.Library, folder: deps.Folder}
 	s.plan = planPane{workspace: s.workspace}
 	s.field = widget.Field{ID: "name", MaxRunes: tracks.MaxNameRunes}
 	s.storage.load(editor.Blank(), editor.File{})

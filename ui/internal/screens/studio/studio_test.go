@@ -33,7 +33,7 @@ func inStudio(t *testing.T, home, track string) (*uitest.Player, *studio) {
 		}
 		return menu.New(&p.Window, p.Backdrop, menu.Entries{QuickRace: quickRace})
 	}
-	s, err := Open(Deps{Shelf: editor.Shelf(home), Folder: p.Folder, Launcher: p.Launcher, Connector: p.Connector}, track)
+	s, err := Open(Deps{Library: editor.Library(home), Folder: p.Folder, Launcher: p.Launcher, Connector: p.Connector}, track)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +93,7 @@ func TestUnsavedWorkOutlivesACrashUntilItIsDiscarded(t *testing.T) {
 	again.CheckLayout("leaving", "not saved")
 	again.Click("Discard")
 	again.Jobs.Wait()
-	if left, err := editor.Shelf(home).Leftover(); left != nil || err != nil {
+	if left, err := editor.Library(home).Leftover(); left != nil || err != nil {
 		t.Errorf("after discarding, there is still %v, %v", left, err)
 	}
 }

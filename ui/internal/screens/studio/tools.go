@@ -57,7 +57,7 @@ func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
 	f, width := &win.Form, min((r.W-3*groupGap)/toolbarButtons-between, 100)
 	chord := win.Keys.Chord
 	forField := !win.Keys.Control || win.Keys.Pressed&widget.SelectAll != 0
-	if typing && forField || win.Jobs.Blocked() || s.held.name != "" || f.Deaf() {
+	if typing && forField || win.Jobs.Blocked() || s.held.name != "" || f.IgnoringPresses() {
 		chord = ""
 	}
 	var chosen func(*shell.Window)

@@ -11,8 +11,8 @@ import (
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	planview "ghostline/ui/internal/plan"
 	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/trackmap"
 )
 
 // workspace is the track being edited, what is known of it, and the part of it in view.
@@ -20,14 +20,14 @@ type workspace struct {
 	doc        *editor.Document
 	keepClosed bool // an edit bends the rest of the road, so that the loop stays closed
 
-	road     *planview.Road
+	road     *trackmap.Road
 	shown    int   // the revision that road shows
 	fault    error // why the track does not compile, though it is drawn
 	meets    bool
 	analysis analysis
 	problem  int // the next to visit
 
-	view planview.View
+	view trackmap.View
 	held dragPoint
 
 	news      string
@@ -37,7 +37,7 @@ type workspace struct {
 
 func (w *workspace) open(t tracks.Track) {
 	w.doc = editor.Open(t)
-	w.view, w.road = planview.View{Area: w.view.Area}, nil
+	w.view, w.road = trackmap.View{Area: w.view.Area}, nil
 	w.analysis.job.Cancel()
 	w.analysis, w.held = analysis{}, dragPoint{}
 	w.news = ""
@@ -55,8 +55,8 @@ func (w *workspace) follow() {
 			course, w.fault = tracks.Compile(t)
 		}
 		if course != nil {
-			w.road = planview.Of(course)
-		} else if road, err := planview.Sketch(t.Segments); err == nil { // a document's segments are always valid
+			w.road = trackmap.Of(course)
+		} else if road, err := trackmap.Sketch(t.Segments); err == nil { // a document's segments are always valid
 			w.road = road
 		}
 	}

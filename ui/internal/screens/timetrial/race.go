@@ -18,7 +18,7 @@ import (
 	"ghostline/ui/internal/screens/settings"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
-	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -56,7 +56,7 @@ func (r *raceScreen) Update(win *shell.Window) {
 	r.shown.Cars[r.view.Followed].BestLapMS = int32(r.best[r.mainStart()].Record.MS())
 	counted.Confirmed = r.shown
 	view := r.view.View(win, g, 0)
-	view.Frame, view.Trial = &counted, true
+	view.Frame, view.TimeTrial = &counted, true
 	r.view.Draw(win, view)
 	r.drawTiming(win, frame)
 }
@@ -66,11 +66,11 @@ func (r *raceScreen) Update(win *shell.Window) {
 func (r *raceScreen) addGhost(g *play.Game) {
 	frame, s := &g.Frame, &r.view.Scene
 	own := &frame.Cars[r.view.Followed]
-	rival := r.rival(trial.StartOf(frame.Race, own))
+	rival := r.rival(timetrial.StartOf(frame.Race, own))
 	if rival == nil || own.Finished() {
 		return
 	}
-	car, ok := rival.Ghost.At(frame.Race, trial.RaceMS(frame.Tick)-float64(own.LapStartMS))
+	car, ok := rival.Ghost.At(frame.Race, timetrial.RaceMS(frame.Tick)-float64(own.LapStartMS))
 	if ok && car.Pos.Dist(own.Pos) > ghostHiddenM {
 		s.Cars = append(s.Cars, render.Car{Car: car, Colour: frame.Entrants[r.view.Followed].Colour, Ghost: true})
 	}
@@ -109,7 +109,7 @@ func (r *raceScreen) drawTiming(win *shell.Window, frame *client.Frame) {
 	if lap.Fault != "" {
 		ink = paint.Faint
 	}
-	lapMS := trial.RaceMS(frame.Tick) - float64(frame.Confirmed.Cars[r.view.Followed].LapStartMS)
+	lapMS := timetrial.RaceMS(frame.Tick) - float64(frame.Confirmed.Cars[r.view.Followed].LapStartMS)
 	f.Text(clock, timetext.Millis(int(lapMS)), paint.Title, ink, paint.Left)
 	r.drawDelta(f, card.CutTop(46, 4), &lap)
 
@@ -120,7 +120,7 @@ func (r *raceScreen) drawTiming(win *shell.Window, frame *client.Frame) {
 			splits = last
 		}
 	}
-	for i := range trial.Sectors {
+	for i := range timetrial.Sectors {
 		splits.drawSector(f, card.CutTop(boardRow, 0), i)
 	}
 	chased := card.CutTop(boardRow, 2)

@@ -16,7 +16,7 @@ import (
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/timetrial"
 )
 
 // keptResults is how many laps a summary lists. Its bests are of all laps.
@@ -27,23 +27,23 @@ type timeTrial struct {
 	list  *trackList
 	row   *trackRow
 	world *render.World
-	timer *trial.Timer // of the present race
+	timer *timetrial.Timer // of the present race
 	// standings, if any, are where the trial was started from, in place of the list of tracks.
 	standings connect.Origin
 
-	best    trial.Book // of these laps alone
+	best    timetrial.Boards // of these laps alone
 	laps    int
 	results []lapResult // oldest first
 }
 
 // lapResult is a lap, and how it compared with what stood before it.
 type lapResult struct {
-	trial.Lap                // without its ghost
-	rival      *trial.Lap    // nil if there was nothing to chase
-	against    string        // whose lap the rival is; empty for the player's own record
-	bestBefore trial.Splits  // before it
-	record     bool          // it set one
-	at         time.Duration // when it ended
+	timetrial.Lap                  // without its ghost
+	rival         *timetrial.Lap   // nil if there was nothing to chase
+	against       string           // whose lap the rival is; empty for the player's own record
+	bestBefore    timetrial.Splits // before it
+	record        bool             // it set one
+	at            time.Duration    // when it ended
 }
 
 // back returns the screen that the trial leads back to, and what a button calls it.
@@ -74,11 +74,11 @@ func (t *timeTrial) start(win *shell.Window) {
 }
 
 func (t *timeTrial) Race(_ *shell.Window, g *play.Game) shell.Screen {
-	var spoil trial.Fault
+	var spoil timetrial.Fault
 	if t.list.Launcher.Autopilot {
-		spoil = trial.Autopilot
+		spoil = timetrial.Autopilot
 	}
-	t.timer = trial.NewTimer(g.Frame.Race, spoil)
+	t.timer = timetrial.NewTimer(g.Frame.Race, spoil)
 	labels := hud.English()
 	labels.Race, labels.Finished = "TOTAL", func(int) string { return "FINISH" }
 	return &raceScreen{timeTrial: t, game: g, view: race.New(g, t.world, labels), earlierLaps: t.laps}
@@ -93,27 +93,27 @@ func (t *timeTrial) Ended(win *shell.Window, g *play.Game) shell.Screen {
 }
 
 // mainStart returns the kind of lap that the session's best is taken from: flying, once one has counted.
-func (t *timeTrial) mainStart() trial.Start {
-	if t.best[trial.Flying].Record == nil {
-		return trial.Standing
+func (t *timeTrial) mainStart() timetrial.Start {
+	if t.best[timetrial.Flying].Record == nil {
+		return timetrial.Standing
 	}
-	return trial.Flying
+	return timetrial.Flying
 }
 
 // rival returns the lap to chase: a downloaded record's, the player's own, or else the bronze target. It may be nil.
-func (t *timeTrial) rival(start trial.Start) *trial.Lap {
+func (t *timeTrial) rival(start timetrial.Start) *timetrial.Lap {
 	if c := t.row.challenge; c != nil && c.rival.Laps[start] != nil {
 		return c.rival.Laps[start]
 	}
 	record, targets := t.row.book[start].Record, t.row.targets.Load()
 	if record == nil && targets != nil {
-		return targets[start][trial.Bronze]
+		return targets[start][timetrial.Bronze]
 	}
 	return record
 }
 
 // judge compares a lap, complete or not, with the records as they stand.
-func (t *timeTrial) judge(lap *trial.Lap) lapResult {
+func (t *timeTrial) judge(lap *timetrial.Lap) lapResult {
 	v := lapResult{Lap: *lap, rival: t.rival(lap.Start), bestBefore: t.row.book[lap.Start].BestSectors}
 	v.Ghost = nil
 	if v.rival != t.row.book[lap.Start].Record {
@@ -126,7 +126,7 @@ func (t *timeTrial) judge(lap *trial.Lap) lapResult {
 }
 
 // enter takes a lap that has just ended, if one has, and saves whatever it has improved.
-func (t *timeTrial) enter(win *shell.Window, lap *trial.Lap) {
+func (t *timeTrial) enter(win *shell.Window, lap *timetrial.Lap) {
 	if lap == nil {
 		return
 	}

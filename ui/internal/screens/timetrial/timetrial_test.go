@@ -20,7 +20,7 @@ import (
 	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -92,9 +92,9 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 	p.lap("easy", false)
 	p.CheckLayout("trial, first record", "to bronze")
 	p.lap("medium", false)
-	first := p.mode.rival(trial.Flying)
+	first := p.mode.rival(timetrial.Flying)
 	p.lap("hard", false)
-	record := p.mode.rival(trial.Flying)
+	record := p.mode.rival(timetrial.Flying)
 	if record.MS() >= first.MS() || record.MS() != int(p.stub.Shows.Confirmed.Cars[0].LastLapMS) {
 		t.Errorf("after laps of %d and %d ms, the ghost's is %d", first.MS(), p.stub.Shows.Confirmed.Cars[0].LastLapMS, record.MS())
 	}
@@ -149,14 +149,14 @@ func TestTheAutopilotSetsNoRecordAndTheLastLapEndsTheTrial(t *testing.T) {
 	p.lap("hard", false)
 	p.CheckLayout("trial, ended", "Not counted: autopilot")
 	p.Close()
-	if _, err := os.Stat(filepath.Join(home, trial.FileName)); err == nil || p.mode.row.book[trial.Standing].Record != nil {
+	if _, err := os.Stat(filepath.Join(home, timetrial.FileName)); err == nil || p.mode.row.book[timetrial.Standing].Record != nil {
 		t.Error("a record was kept")
 	}
 }
 
 func TestATrialRunsAloneOnTheSoloServerAndRestarts(t *testing.T) {
 	home := t.TempDir()
-	if err := os.WriteFile(filepath.Join(home, trial.FileName), []byte("these are not records"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(home, timetrial.FileName), []byte("these are not records"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	p, _ := openList(t, uitest.Options{Home: home})
@@ -188,8 +188,8 @@ func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	lap := &trial.Lap{Name: shell.DefaultName, Splits: trial.Splits{40_000, 41_000, 42_345}, Set: time.Now()}
-	if err := trial.NewStore(home, func(error) {}).Save(second.key, lap); err != nil {
+	lap := &timetrial.Lap{Name: shell.DefaultName, Splits: timetrial.Splits{40_000, 41_000, 42_345}, Set: time.Now()}
+	if err := timetrial.NewStore(home, func(error) {}).Save(second.key, lap); err != nil {
 		t.Fatal(err)
 	}
 	p := uitest.New(t, uitest.Options{Home: home})

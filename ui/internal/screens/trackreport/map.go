@@ -9,8 +9,8 @@ import (
 	"ghostline/tracks"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	overhead "ghostline/ui/internal/plan"
 	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/trackmap"
 	"ghostline/ui/internal/widget"
 )
 
@@ -37,7 +37,7 @@ func (s *reportScreen) heat(win *shell.Window, r paint.Rect) {
 		s.view.Fit(s.road)
 	}
 	in := f.Input()
-	s.view.Steer(overhead.Mouse{At: in.Pointer, Pressed: in.Click, Down: win.Keys.ButtonDown, Wheel: in.Wheel})
+	s.view.Steer(trackmap.Mouse{At: in.Pointer, Pressed: in.Click, Down: win.Keys.ButtonDown, Wheel: in.Wheel})
 	s.view.Draw(f.Sheet, s.road, func(alongM float64) paint.Colour { return heatPaint(shown.At(alongM)) })
 	if alongM, ok := s.view.Pick(s.road, in.Pointer); ok {
 		at := s.report.SectionAt(alongM)

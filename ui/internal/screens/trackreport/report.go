@@ -7,9 +7,9 @@ import (
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
 	"ghostline/ui/internal/paint"
-	overhead "ghostline/ui/internal/plan"
 	replayui "ghostline/ui/internal/screens/replay"
 	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/trackmap"
 	"ghostline/ui/internal/widget"
 )
 
@@ -33,7 +33,7 @@ type reportScreen struct {
 	job *shell.Job // nil until the races have been started
 	reportOutcome
 
-	view         overhead.View
+	view         trackmap.View
 	heatMap      int
 	tab          tabID
 	lists        [tabCount]widget.List
@@ -46,7 +46,7 @@ type reportScreen struct {
 // reportOutcome is all that is worked out away from the frame.
 type reportOutcome struct {
 	report                     *trackstats.Report
-	road                       *overhead.Road
+	road                       *trackmap.Road
 	phases, sections, segments trackstats.Table
 	err                        error
 }
@@ -81,7 +81,7 @@ func (s *reportScreen) start(win *shell.Window) {
 			return err
 		}
 		found = reportOutcome{
-			report: r, road: overhead.Of(s.course), phases: r.FirstLapTable(),
+			report: r, road: trackmap.Of(s.course), phases: r.FirstLapTable(),
 			sections: trackstats.StretchTable(r.Sections), segments: trackstats.StretchTable(r.Segments),
 		}
 		return nil

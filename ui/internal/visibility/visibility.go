@@ -1,5 +1,5 @@
-// Package sighting remembers which cars a player had on screen, and when. It knows nothing of why that matters.
-package sighting
+// Package visibility remembers which cars a player had on screen, and when. It knows nothing of why that matters.
+package visibility
 
 import (
 	"image"

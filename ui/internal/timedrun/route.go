@@ -1,4 +1,4 @@
-package errand
+package timedrun
 
 import (
 	"ghostline/game"

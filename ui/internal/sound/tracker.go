@@ -22,7 +22,7 @@ const (
 	countBeeps = 3
 )
 
-// Place is where cars drive: a race or a city. An ear starts afresh in each.
+// Place is where cars drive: a race or a city. A Tracker starts afresh in each.
 type Place interface {
 	Spot(car *game.Car) game.Spot
 }
@@ -56,8 +56,8 @@ func (m *Moment) nearest(car int) (*Listener, stereo) {
 	return &m.Listener, placed(sharedLevel, -sharedPan)
 }
 
-// Ear follows a race from frame to frame, and tells a mixer how it sounds.
-type Ear struct {
+// Tracker follows a race from frame to frame, and tells a mixer how it sounds.
+type Tracker struct {
 	mixer  *Mixer
 	place  Place
 	tick   float64
@@ -66,29 +66,29 @@ type Ear struct {
 	cars   [game.MaxCars]car
 }
 
-// NewEar returns an ear that plays on m.
-func NewEar(m *Mixer) *Ear { return &Ear{mixer: m} }
+// NewTracker returns a tracker that plays on m.
+func NewTracker(m *Mixer) *Tracker { return &Tracker{mixer: m} }
 
-// Rest fades the race out, for a frame that has none.
-func (e *Ear) Rest() {
-	*e = Ear{mixer: e.mixer}
-	e.mixer.set(&[game.MaxCars]tone{})
+// Silence fades the race out, for a frame that has none.
+func (t *Tracker) Silence() {
+	*t = Tracker{mixer: t.mixer}
+	t.mixer.set(&[game.MaxCars]tone{})
 }
 
-// Hear takes the moment that follows the last by dtSeconds. A race whose clock stands still falls silent.
-func (e *Ear) Hear(m *Moment, dtSeconds float64) {
-	if rewound := m.Tick < e.tick-game.TicksPerSecond; rewound || m.Place != e.place {
-		*e = Ear{mixer: e.mixer, place: m.Place, beeped: signals(m.Tick)}
+// Update takes the moment that follows the last by dtSeconds. A race whose clock stands still falls silent.
+func (t *Tracker) Update(m *Moment, dtSeconds float64) {
+	if rewound := m.Tick < t.tick-game.TicksPerSecond; rewound || m.Place != t.place {
+		*t = Tracker{mixer: t.mixer, place: m.Place, beeped: signals(m.Tick)}
 	}
-	if e.stoodS += dtSeconds; m.Tick != e.tick {
-		e.tick, e.stoodS = m.Tick, 0
+	if t.stoodS += dtSeconds; m.Tick != t.tick {
+		t.tick, t.stoodS = m.Tick, 0
 	}
 	var tones [game.MaxCars]tone
-	if e.stoodS < stillS {
-		e.countDown()
-		e.listen(m, dtSeconds, &tones)
+	if t.stoodS < stillS {
+		t.countDown()
+		t.listen(m, dtSeconds, &tones)
 	}
-	e.mixer.set(&tones)
+	t.mixer.set(&tones)
 }
 
 // signals returns how many of the red lights, and then the green one, have come on by a tick.
@@ -97,23 +97,23 @@ func signals(tick float64) int {
 	return int(geom.Clamp(countBeeps+1-toGo, 0, countBeeps+1))
 }
 
-func (e *Ear) countDown() {
-	switch due := signals(e.tick); {
-	case due <= e.beeped:
+func (t *Tracker) countDown() {
+	switch due := signals(t.tick); {
+	case due <= t.beeped:
 		return
 	case due <= countBeeps:
-		e.mixer.Cue(count)
-	case e.tick < float64(game.StartTick+game.TicksPerSecond):
-		e.mixer.Cue(start)
+		t.mixer.Cue(count)
+	case t.tick < float64(game.StartTick+game.TicksPerSecond):
+		t.mixer.Cue(start)
 	}
-	e.beeped = signals(e.tick)
+	t.beeped = signals(t.tick)
 }
 
-func (e *Ear) listen(m *Moment, dt float64, tones *[game.MaxCars]tone) {
+func (t *Tracker) listen(m *Moment, dt float64, tones *[game.MaxCars]tone) {
 	cars := m.Cars[:min(len(m.Cars), game.MaxCars)]
 	for i := range cars {
 		l, level := m.nearest(i)
-		now, own, c, followed := &cars[i], &m.Cars[l.Followed], &e.cars[i], i == l.Followed
+		now, own, c, followed := &cars[i], &m.Cars[l.Followed], &t.cars[i], i == l.Followed
 		to := now.Pos.Sub(own.Pos)
 		surface := tracks.Asphalt
 		if !followed {
@@ -122,17 +122,17 @@ func (e *Ear) listen(m *Moment, dt float64, tones *[game.MaxCars]tone) {
 		if level != (stereo{}) {
 			surface = m.Place.Spot(now).Surface
 		}
-		t := c.follow(now, surface, followed && l.Revving && m.Tick < float64(game.StartTick), dt)
+		sounds := c.follow(now, surface, followed && l.Revving && m.Tick < float64(game.StartTick), dt)
 		// Only the nearest are heard, or a pile-up further off would take every place for a short sound.
 		heard := followed || level != (stereo{}) && nearerThan(cars, own, to.Len()) <= heardRivals
 		if strength := c.takeHit(now); strength > 0 && heard {
-			e.mixer.fire(c.hit, stereo{level.left * strength, level.right * strength})
+			t.mixer.fire(c.hit, stereo{level.left * strength, level.right * strength})
 		}
 		if heard {
 			parting := now.Vel.Sub(own.Vel).Dot(to) / (to.Len() + centreM)
-			t.rpm *= (1 + detune*float64(i*3%7-3)) * soundMPS / (soundMPS + parting)
-			t.level = level
-			tones[i] = t
+			sounds.rpm *= (1 + detune*float64(i*3%7-3)) * soundMPS / (soundMPS + parting)
+			sounds.level = level
+			tones[i] = sounds
 		}
 	}
 }

@@ -1,6 +1,6 @@
-// Package errand is the rules of a timed run across a city: where to, by which way, in what time and at what penalty.
+// Package timedrun is the rules of a timed run across a city: where to, by which way, in what time and at what penalty.
 // It watches one car and the lights. It knows nothing of traffic's drivers, input or drawing.
-package errand
+package timedrun
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/tracks/streets"
-	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/timetrial"
 )
 
 const (
@@ -24,8 +24,8 @@ const (
 	parStandS, parMPS = 5, 11
 )
 
-// Errand is a destination, and the times to beat on the way there.
-type Errand struct {
+// Trip is a destination, and the times to beat on the way there.
+type Trip struct {
 	Number  int      // in its tour, from 1
 	Start   game.Car // at rest
 	To      streets.Address
@@ -37,13 +37,13 @@ type Errand struct {
 }
 
 // Target returns the time that wins a medal, in whole seconds. Bronze is par.
-func (e *Errand) Target(m trial.Medal) game.Tick {
-	return game.Ticks(math.Round(e.Par.Seconds() * [trial.Medals]float64{trial.Bronze: 1, trial.Silver: 0.82, trial.Gold: 0.68}[m]))
+func (e *Trip) Target(m timetrial.Medal) game.Tick {
+	return game.Ticks(math.Round(e.Par.Seconds() * [timetrial.Medals]float64{timetrial.Bronze: 1, timetrial.Silver: 0.82, timetrial.Gold: 0.68}[m]))
 }
 
 // Medal returns the best medal that a time wins, if it wins any.
-func (e *Errand) Medal(time game.Tick) (trial.Medal, bool) {
-	for m := trial.Gold; m >= trial.Bronze; m-- {
+func (e *Trip) Medal(time game.Tick) (timetrial.Medal, bool) {
+	for m := timetrial.Gold; m >= timetrial.Bronze; m-- {
 		if time <= e.Target(m) {
 			return m, true
 		}
@@ -51,13 +51,13 @@ func (e *Errand) Medal(time game.Tick) (trial.Medal, bool) {
 	return 0, false
 }
 
-// Tour is a series of errands, each from where the one before ended. The city's seed picks the addresses.
+// Tour is a series of trips, each from where the one before ended. The city's seed picks the addresses.
 type Tour struct {
 	plan      *streets.Plan
 	grip      float64
 	addresses []streets.Address
 	random    *rand.Rand
-	errands   []*Errand
+	trips     []*Trip
 }
 
 // NewTour refuses a city that has nowhere to go.
@@ -69,10 +69,10 @@ func NewTour(plan *streets.Plan, grip float64) (*Tour, error) {
 	return t, nil
 }
 
-// Next returns an errand that starts where a car is.
-func (t *Tour) Next(car *game.Car) *Errand {
-	from, wantM := placeOf(t.plan, car, Place{}), float64(min(firstM+longerM*len(t.errands), longestM))
-	e := &Errand{Number: len(t.errands) + 1, Start: game.Car{Pos: car.Pos, Heading: car.Heading}}
+// Next returns a trip that starts where a car is.
+func (t *Tour) Next(car *game.Car) *Trip {
+	from, wantM := placeOf(t.plan, car, Place{}), float64(min(firstM+longerM*len(t.trips), longestM))
+	e := &Trip{Number: len(t.trips) + 1, Start: game.Car{Pos: car.Pos, Heading: car.Heading}}
 	for _, e.To = range t.draw(streets.CellAt(car.Pos), wantM) {
 		e.guide = newGuide(t.plan, e.To.Cell)
 		route := e.guide.route(from, nil)
@@ -82,10 +82,10 @@ func (t *Tour) Next(car *game.Car) *Errand {
 	}
 	// Speed round a bend goes with the root of grip, and about half of a run is straight.
 	e.Par = game.Ticks(math.Ceil(parStandS + e.LengthM/(parMPS*math.Sqrt(math.Sqrt(t.grip)))))
-	if n := len(t.errands); n > 0 {
-		t.errands[n-1].guide = nil // it cannot be run again
+	if n := len(t.trips); n > 0 {
+		t.trips[n-1].guide = nil // it cannot be run again
 	}
-	t.errands = append(t.errands, e)
+	t.trips = append(t.trips, e)
 	return e
 }
 
@@ -100,20 +100,20 @@ func (t *Tour) draw(from streets.Cell, wantM float64) []streets.Address {
 	return others
 }
 
-// Score is how a tour has gone, by the best time of each errand.
+// Score is how a tour has gone, by the best time of each trip.
 type Score struct {
-	Medals [trial.Medals]int
-	Streak int // errands in a row within par, up to the latest that was finished
+	Medals [timetrial.Medals]int
+	Streak int // trips in a row within par, up to the latest that was finished
 }
 
 // Score returns how the tour has gone so far.
 func (t *Tour) Score() (s Score) {
-	for i, e := range t.errands {
+	for i, e := range t.trips {
 		switch medal, won := e.Medal(e.Best); {
 		case e.Best > 0 && won:
 			s.Medals[medal]++
 			s.Streak++
-		case e.Best > 0 || i < len(t.errands)-1:
+		case e.Best > 0 || i < len(t.trips)-1:
 			s.Streak = 0
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// RowHeight is the height of a row of a Field's list.
+	// RowHeight is the height of a row of a RunningOrder's list.
 	RowHeight = 22
 	// FinishedMark is the note beside a car that has finished.
 	FinishedMark = "✓"
@@ -20,8 +20,8 @@ const (
 	usualCars, crowdRows = 16, 12
 )
 
-// Field is the cars of a race, live or replayed.
-type Field struct {
+// RunningOrder is the cars of a race, live or replayed.
+type RunningOrder struct {
 	Entrants []game.Entrant
 	Order    []int // the leader first
 }
@@ -31,13 +31,13 @@ func ListHeight(rows int) float64 { return float64(rows)*RowHeight + 16 }
 
 // places returns which places, from 0, go in so many rows: those around the followed car and, in a list that is long
 // enough, the leaders.
-func (f Field) places(rows, followed int) []int {
+func (o RunningOrder) places(rows, followed int) []int {
 	leaders := 0
 	if rows >= 3*leaderRows {
 		leaders = leaderRows
 	}
 	around := rows - leaders
-	first := min(max(slices.Index(f.Order, followed)-around/2, leaders), len(f.Order)-around)
+	first := min(max(slices.Index(o.Order, followed)-around/2, leaders), len(o.Order)-around)
 	places := make([]int, rows)
 	for i := range places {
 		if places[i] = i; i >= leaders {
@@ -49,10 +49,10 @@ func (f Field) places(rows, followed int) []int {
 
 // List writes as many rows of the order as fit in r, with a rule where it skips some. Before a row is written, note may
 // draw on its ground, and returns what stands at its end.
-func (f Field) List(s *paint.Sheet, r paint.Rect, followed int, note func(car int, ground paint.Rect) (string, paint.Colour)) {
-	places := f.places(min(int((r.H+0.5)/RowHeight), len(f.Order)), followed)
+func (o RunningOrder) List(s *paint.Sheet, r paint.Rect, followed int, note func(car int, ground paint.Rect) (string, paint.Colour)) {
+	places := o.places(min(int((r.H+0.5)/RowHeight), len(o.Order)), followed)
 	for i, place := range places {
-		car, row, ink := f.Order[place], r.CutTop(RowHeight, 0), paint.Bright
+		car, row, ink := o.Order[place], r.CutTop(RowHeight, 0), paint.Bright
 		if i > 0 && place > places[i-1]+1 {
 			s.Box(paint.Rect{X: row.X, Y: row.Y - 0.5, W: row.W, H: 1}, 0, paint.Faint)
 		}
@@ -62,15 +62,15 @@ func (f Field) List(s *paint.Sheet, r paint.Rect, followed int, note func(car in
 		}
 		words, wordsInk := note(car, row.Inset(-8, 0))
 		s.Text(row.CutLeft(20, 7), strconv.Itoa(place+1), paint.Caption, paint.Muted, paint.Right)
-		Badge(s, row.CutLeft(2*BadgeRadius, 7).Middle(), BadgeRadius, f.Entrants[car].Colour)
+		Badge(s, row.CutLeft(2*BadgeRadius, 7).Middle(), BadgeRadius, o.Entrants[car].Colour)
 		row.CutRight(s.Text(row, words, paint.Caption, wordsInk, paint.Right), 4)
-		s.Text(row, f.Entrants[car].Name, paint.Small, ink, paint.Left)
+		s.Text(row, o.Entrants[car].Name, paint.Small, ink, paint.Left)
 	}
 }
 
 // Minimap draws the cars on a track's plan. The followed ones are ringed and numbered, and so is any other that has
 // room for a number; the rest are dots.
-func (f Field) Minimap(s *paint.Sheet, r paint.Rect, outline *paint.Outline, cars []game.Car, followed ...int) {
+func (o RunningOrder) Minimap(s *paint.Sheet, r paint.Rect, outline *paint.Outline, cars []game.Car, followed ...int) {
 	r = r.Inset(-4, 0)
 	s.Outline(r, outline, paint.Muted.Alpha(0.75))
 	rooms, dotRadius := make([]paint.Rect, len(cars)), 4.5
@@ -80,18 +80,18 @@ func (f Field) Minimap(s *paint.Sheet, r paint.Rect, outline *paint.Outline, car
 	if len(cars) > usualCars {
 		dotRadius = 3
 	}
-	for _, car := range slices.Backward(f.Order) {
+	for _, car := range slices.Backward(o.Order) {
 		crowds := func(other int) bool { return other != car && rooms[other].Overlaps(rooms[car]) }
 		switch {
 		case slices.Contains(followed, car):
-		case slices.ContainsFunc(f.Order, crowds):
-			s.Dot(rooms[car].Middle(), dotRadius, render.CarColour(f.Entrants[car].Colour))
+		case slices.ContainsFunc(o.Order, crowds):
+			s.Dot(rooms[car].Middle(), dotRadius, render.CarColour(o.Entrants[car].Colour))
 		default:
-			Badge(s, rooms[car].Middle(), BadgeRadius-1, f.Entrants[car].Colour)
+			Badge(s, rooms[car].Middle(), BadgeRadius-1, o.Entrants[car].Colour)
 		}
 	}
 	for i, car := range followed {
-		at, colour := rooms[car].Middle(), f.Entrants[car].Colour
+		at, colour := rooms[car].Middle(), o.Entrants[car].Colour
 		s.Dot(at, BadgeRadius+2.5, paint.Bright)
 		if slices.ContainsFunc(followed[i+1:], func(above int) bool { return rooms[above].Overlaps(rooms[car]) }) {
 			s.Swatch(at, BadgeRadius, render.CarColour(colour))

@@ -2,9 +2,9 @@ package sound
 
 import "github.com/ebitengine/purego"
 
-// hushDrivers keeps ALSA from listing on the terminal every device that it cannot find. Its error handler is a
+// silenceDriverErrors keeps ALSA from listing on the terminal every device that it cannot find. Its error handler is a
 // variadic C function, which Go cannot supply, so one of its own that ignores all arguments stands in.
-func hushDrivers() {
+func silenceDriverErrors() {
 	alsa, err := purego.Dlopen("libasound.so.2", purego.RTLD_LAZY|purego.RTLD_GLOBAL)
 	if err != nil {
 		return

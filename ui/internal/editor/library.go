@@ -17,8 +17,8 @@ import (
 	"ghostline/tracks/named"
 )
 
-// Extension ends the name of a saved track.
-const Extension = ".json"
+// extension ends the name of a saved track.
+const extension = ".json"
 
 // Races offer the newest saved tracks, up to so many and so much road.
 const maxOffered, maxOfferedM = 100, 500_000
@@ -32,8 +32,8 @@ type File struct {
 	Modified time.Time
 }
 
-// Look returns a file as it is now.
-func Look(path string) File {
+// stat returns a file as it is now.
+func stat(path string) File {
 	if info, err := os.Stat(path); err == nil {
 		return File{path, info.ModTime()}
 	}
@@ -48,8 +48,8 @@ func Read(nameOrPath string) (tracks.Track, File, error) {
 		return t, File{}, nil
 	}
 	var file File
-	if strings.EqualFold(filepath.Ext(nameOrPath), Extension) {
-		file = Look(nameOrPath)
+	if strings.EqualFold(filepath.Ext(nameOrPath), extension) {
+		file = stat(nameOrPath)
 	}
 	t, err := format.Read(nameOrPath)
 	return t, file, err
@@ -58,14 +58,14 @@ func Read(nameOrPath string) (tracks.Track, File, error) {
 // Save writes a track in the format of the file's extension. If the file is not as it was last seen, it returns
 // ErrExists and the file as it is now, which a second call may replace.
 func Save(to File, t tracks.Track) (File, error) {
-	if now := Look(to.Path); !now.Modified.IsZero() && !now.Modified.Equal(to.Modified) {
+	if now := stat(to.Path); !now.Modified.IsZero() && !now.Modified.Equal(to.Modified) {
 		return now, ErrExists
 	}
 	if err := os.MkdirAll(filepath.Dir(to.Path), 0o700); err != nil {
 		return to, fmt.Errorf("cannot save the track: %w", err)
 	}
 	err := format.Write(to.Path, t)
-	return Look(to.Path), err
+	return stat(to.Path), err
 }
 
 // FileName returns a name for a track's file, without an extension, that every system allows.
@@ -78,28 +78,28 @@ func FileName(trackName string) string {
 	return name
 }
 
-// Shelf is the tracks in a data folder. Its methods wait for the disk. An empty one keeps nothing.
-type Shelf string
+// Library is the tracks in a data folder. Its methods wait for the disk. An empty one keeps nothing.
+type Library string
 
 // Folder returns where the tracks are.
-func (s Shelf) Folder() string { return filepath.Join(string(s), "tracks") }
+func (s Library) Folder() string { return filepath.Join(string(s), "tracks") }
 
 // PathFor returns where a track of this name is saved.
-func (s Shelf) PathFor(name string) string {
-	return filepath.Join(s.Folder(), FileName(name)+Extension)
+func (s Library) PathFor(name string) string {
+	return filepath.Join(s.Folder(), FileName(name)+extension)
 }
 
 // Saved returns the files, newest first.
-func (s Shelf) Saved() []File { return s.list(s.Folder()) }
+func (s Library) Saved() []File { return s.list(s.Folder()) }
 
-func (s Shelf) list(folder string) (files []File) {
+func (s Library) list(folder string) (files []File) {
 	if s == "" {
 		return nil
 	}
 	entries, _ := os.ReadDir(folder) // it is made by the first save
 	for _, e := range entries {
-		if name := e.Name(); !e.IsDir() && !strings.HasPrefix(name, ".") && strings.EqualFold(filepath.Ext(name), Extension) {
-			files = append(files, Look(filepath.Join(folder, name)))
+		if name := e.Name(); !e.IsDir() && !strings.HasPrefix(name, ".") && strings.EqualFold(filepath.Ext(name), extension) {
+			files = append(files, stat(filepath.Join(folder, name)))
 		}
 	}
 	slices.SortStableFunc(files, func(a, b File) int { return b.Modified.Compare(a.Modified) })
@@ -108,7 +108,7 @@ func (s Shelf) list(folder string) (files []File) {
 
 // Courses returns the saved tracks that can be raced, newest first. A name that is taken gets a number, since a
 // lobby tells tracks apart by name. Drafts and broken files are left out; opening one in the studio says why.
-func (s Shelf) Courses() (courses []*tracks.Course) {
+func (s Library) Courses() (courses []*tracks.Course) {
 	const stemRunes = 54 // leaves room for the number
 	taken, totalM := map[string]bool{}, 0.0
 	for _, file := range s.Saved() {
@@ -130,16 +130,16 @@ func (s Shelf) Courses() (courses []*tracks.Course) {
 	return courses
 }
 
-func (s Shelf) autosaves() string { return filepath.Join(string(s), "autosave") }
+func (s Library) autosaves() string { return filepath.Join(string(s), "autosave") }
 
 // Autosave keeps a copy of unsaved work. Each document has an id of its own, so that no two share a copy.
-func (s Shelf) Autosave(id string, t tracks.Track) error {
+func (s Library) Autosave(id string, t tracks.Track) error {
 	if s == "" {
 		return nil
 	}
 	err := os.MkdirAll(s.autosaves(), 0o700)
 	if err == nil {
-		err = safefile.Write(filepath.Join(s.autosaves(), id+Extension), format.Encode(t))
+		err = safefile.Write(filepath.Join(s.autosaves(), id+extension), format.Encode(t))
 	}
 	if err != nil {
 		return fmt.Errorf("could not autosave the track (GHOSTLINE_HOME chooses another folder): %w", err)
@@ -148,11 +148,11 @@ func (s Shelf) Autosave(id string, t tracks.Track) error {
 }
 
 // Forget deletes a document's copy, if it has one.
-func (s Shelf) Forget(id string) error {
+func (s Library) Forget(id string) error {
 	if s == "" {
 		return nil
 	}
-	if err := os.Remove(filepath.Join(s.autosaves(), id+Extension)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(filepath.Join(s.autosaves(), id+extension)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("could not delete the track's autosave: %w", err)
 	}
 	return nil
@@ -166,11 +166,11 @@ type Leftover struct {
 }
 
 // Leftover returns the newest copy that can be read, or nil. One that cannot is left as it is, and reported.
-func (s Shelf) Leftover() (found *Leftover, unread error) {
+func (s Library) Leftover() (found *Leftover, unread error) {
 	for _, file := range s.list(s.autosaves()) {
 		t, err := format.Read(file.Path)
 		if err == nil {
-			return &Leftover{strings.TrimSuffix(filepath.Base(file.Path), Extension), t, file.Modified}, unread
+			return &Leftover{strings.TrimSuffix(filepath.Base(file.Path), extension), t, file.Modified}, unread
 		}
 		unread = fmt.Errorf("an autosave cannot be recovered: %w", err)
 	}

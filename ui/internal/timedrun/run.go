@@ -1,4 +1,4 @@
-package errand
+package timedrun
 
 import (
 	"ghostline/game"
@@ -42,27 +42,27 @@ type Penalty struct {
 	At      game.Tick
 }
 
-// Lights reports whether a car that enters a tile with that heading faces a red light.
-type Lights func(Place) bool
+// lights reports whether a car that enters a tile with that heading faces a red light.
+type lights func(Place) bool
 
-// Run is one attempt at an errand.
+// Run is one attempt at a trip.
 type Run struct {
-	*Errand
+	*Trip
 	Tick      game.Tick // as in a race, the countdown ends at game.StartTick
 	Driven    game.Tick // on the clock, without penalties
 	Penalties []Penalty
 	Waiting   bool // at a red light, which stops the clock
 	Arrived   bool
-	Before    game.Tick // the errand's best time when this attempt began
+	Before    game.Tick // the trip's best time when this attempt began
 	Route     []Place   // from the car to the destination
 
 	place Place
 	last  game.Car
 }
 
-// Begin starts the countdown, for a car that stands at the errand's start.
-func (e *Errand) Begin(car *game.Car) *Run {
-	r := &Run{Errand: e, Before: e.Best, place: placeOf(e.guide.plan, car, Place{}), last: *car}
+// Begin starts the countdown, for a car that stands at the trip's start.
+func (e *Trip) Begin(car *game.Car) *Run {
+	r := &Run{Trip: e, Before: e.Best, place: placeOf(e.guide.plan, car, Place{}), last: *car}
 	r.Route = e.guide.route(r.place, nil)
 	return r
 }
@@ -99,7 +99,7 @@ func (r *Run) LeftM() float64 { return aheadM(r.Route, r.last.Pos) }
 func (r *Run) There() bool { return r.last.Pos.Dist(r.To.Pos) <= ArriveM }
 
 // Observe takes the car after each tick.
-func (r *Run) Observe(car *game.Car, red Lights) {
+func (r *Run) Observe(car *game.Car, red lights) {
 	driving, before, was := r.Driving(), r.last, r.place
 	r.Tick, r.last = r.Tick+1, *car
 	if !driving {
@@ -118,7 +118,7 @@ func (r *Run) Observe(car *game.Car, red Lights) {
 	}
 }
 
-func (r *Run) judge(before, car *game.Car, red Lights) {
+func (r *Run) judge(before, car *game.Car, red lights) {
 	if car.RescuedSince(before) {
 		r.charge(Rescued)
 		return
@@ -146,7 +146,7 @@ func (r *Run) charge(o Offence) {
 }
 
 // queuesAt reports whether a red light is close ahead.
-func (r *Run) queuesAt(red Lights) bool {
+func (r *Run) queuesAt(red lights) bool {
 	at := r.place
 	for range queueTiles + 1 {
 		if at.Cell.Middle().Sub(r.last.Pos).Dot(at.Heading.Dir()) >= streets.WallM && red(at) {

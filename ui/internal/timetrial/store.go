@@ -1,4 +1,4 @@
-package trial
+package timetrial
 
 import (
 	"crypto/sha256"
@@ -73,8 +73,8 @@ func NewStore(folder string, notify func(error)) *Store {
 }
 
 // Load returns the book of each track, as a player sees it.
-func (s *Store) Load(name string, keys ...Key) ([]Book, error) {
-	books := make([]Book, len(keys))
+func (s *Store) Load(name string, keys ...Key) ([]Boards, error) {
+	books := make([]Boards, len(keys))
 	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
 		return books, nil
 	}

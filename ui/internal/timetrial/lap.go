@@ -1,6 +1,6 @@
-// Package trial times the laps of a time trial, and keeps their records and ghosts. It reads only states that the
+// Package timetrial times the laps of a time trial, and keeps their records and ghosts. It reads only states that the
 // server has confirmed, and knows nothing of screens or networks.
-package trial
+package timetrial
 
 import (
 	"cmp"
@@ -13,8 +13,8 @@ import (
 const (
 	// Sectors is how many parts of equal length a lap has.
 	Sectors = game.Sectors
-	// MaxLagMS is how long the lag ghost may drive in a lap that counts, so that a hiccup of the machine costs no lap.
-	MaxLagMS = 500
+	// maxLagMS is how long the lag ghost may drive in a lap that counts, so that a hiccup of the machine costs no lap.
+	maxLagMS = 500
 	// Leaders is how many names a board lists.
 	Leaders = 5
 
@@ -91,8 +91,8 @@ type Board struct {
 	Leaders     []*Lap // each name's best, quickest first
 }
 
-// Book is a track's boards.
-type Book [Starts]Board
+// Boards is a track's boards.
+type Boards [Starts]Board
 
 // Add enters one of the player's laps, and reports whether it set a record or a best sector.
 func (b *Board) Add(lap *Lap) (improved bool) {

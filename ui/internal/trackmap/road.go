@@ -1,6 +1,6 @@
-// Package plan shows a road from above, north up: a view that pans and zooms, and says which part of the road is
+// Package trackmap shows a road from above, north up: a view that pans and zooms, and says which part of the road is
 // under the pointer. It draws on a sheet, and so needs no display. It knows nothing of editing or of races.
-package plan
+package trackmap
 
 import (
 	"math"
@@ -10,7 +10,7 @@ import (
 	"ghostline/tracks"
 )
 
-// Road is what a plan shows.
+// Road is what a map shows.
 type Road struct {
 	// Course runs on beyond LengthM if the road is too short to race.
 	Course  *tracks.Course

@@ -8,7 +8,7 @@ import (
 )
 
 func TestAListHoldsTheLeadersAndTheFollowedCarWithItsNeighbours(t *testing.T) {
-	var f Field
+	var f RunningOrder
 	for cars := range game.MaxCars {
 		f.Order = append(f.Order, cars)
 		for _, rows := range []int{min(nearRows, cars+1), min(crowdRows, cars+1)} {

@@ -1,4 +1,4 @@
-package trial
+package timetrial
 
 import (
 	"cmp"
@@ -68,7 +68,7 @@ func (t *Timer) mark(raceMS int, c, within *game.Car) {
 		}
 		t.lap.Splits[t.sector] = at - t.lap.MS()
 	}
-	if t.lap.LagMS = int(c.GhostTicks-t.lagFrom) * msPerTick; t.lap.LagMS > MaxLagMS {
+	if t.lap.LagMS = int(c.GhostTicks-t.lagFrom) * msPerTick; t.lap.LagMS > maxLagMS {
 		t.fail(Lagged)
 	}
 }

@@ -1,4 +1,4 @@
-package sighting
+package visibility
 
 import (
 	"image"

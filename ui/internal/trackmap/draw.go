@@ -1,4 +1,4 @@
-package plan
+package trackmap
 
 import (
 	"cmp"
@@ -30,8 +30,8 @@ func SurfaceColour(s tracks.Surface) paint.Colour {
 	}[s]
 }
 
-// Blend returns the opaque colour a share of the way from one to another.
-func Blend(from, to paint.Colour, share float64) paint.Colour {
+// blend returns the opaque colour a share of the way from one to another.
+func blend(from, to paint.Colour, share float64) paint.Colour {
 	mixed := paint.Colour(0xff)
 	for shift := 8; shift < 32; shift += 8 {
 		mixed |= paint.Colour(geom.Lerp(float64(from>>shift&0xff), float64(to>>shift&0xff), geom.Clamp(share, 0, 1))) << shift
@@ -98,7 +98,7 @@ func (v *View) drawStretch(pen paint.Pen, r *Road, s *stretch, tint Tint) {
 			if tint != nil {
 				return paint.Panel
 			}
-			return Blend(paint.Ink, SurfaceColour(side.RunOff), 0.35)
+			return blend(paint.Ink, SurfaceColour(side.RunOff), 0.35)
 		}
 		rim := 1 / v.zoom
 		v.band(pen, s, paint.Hover, func(p *tracks.Point) (float64, float64) { return p.LeftWall - rim, p.RightWall + rim })

@@ -1,4 +1,4 @@
-package errand
+package timedrun
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
-	"ghostline/ui/internal/trial"
+	"ghostline/ui/internal/timetrial"
 )
 
 func green(Place) bool { return false }
@@ -28,7 +28,7 @@ func tourOf(t *testing.T, seed uint64, size int, grip float64) (*Tour, *game.Car
 }
 
 // started returns a run whose countdown is over.
-func started(e *Errand) (*Run, *game.Car) {
+func started(e *Trip) (*Run, *game.Car) {
 	car := e.Start
 	r := e.Begin(&car)
 	for !r.Driving() {
@@ -38,7 +38,7 @@ func started(e *Errand) (*Run, *game.Car) {
 }
 
 // glide moves a car straight to a point, and leaves it moving.
-func glide(r *Run, car *game.Car, to geom.Vec, mps float64, red Lights) {
+func glide(r *Run, car *game.Car, to geom.Vec, mps float64, red lights) {
 	car.Heading = to.Sub(car.Pos).Angle()
 	car.Vel = car.Nose().Scale(mps)
 	for car.Pos.Dist(to) > mps*game.TickSeconds {
@@ -49,7 +49,7 @@ func glide(r *Run, car *game.Car, to geom.Vec, mps float64, red Lights) {
 }
 
 // obey drives by the advice alone.
-func obey(t *testing.T, r *Run, car *game.Car, mps float64, red Lights) (drivenM float64) {
+func obey(t *testing.T, r *Run, car *game.Car, mps float64, red lights) (drivenM float64) {
 	t.Helper()
 	heading := nearestSide(car.Nose())
 	for range 200 {
@@ -134,7 +134,7 @@ func TestEachRedLightThatIsRunCostsOnce(t *testing.T) {
 		t.Errorf("%d red lights gave %v", len(lit), r.Penalties)
 	}
 
-	r, car = started(r.Errand)
+	r, car = started(r.Trip)
 	if obey(t, r, car, 15, func(p Place) bool { return !slices.Contains(lit, p) && tour.plan.At(p.Cell).Junction() }); len(r.Penalties) > 0 {
 		t.Errorf("the other streets' red lights gave %v", r.Penalties)
 	}
@@ -180,9 +180,9 @@ func TestACrashIsChargedOnceAndNotToACarThatStands(t *testing.T) {
 	}
 }
 
-func TestATourKeepsEachErrandsBestAndLosesItsStreakOverPar(t *testing.T) {
+func TestATourKeepsEachTripsBestAndLosesItsStreakOverPar(t *testing.T) {
 	tour, car := tourOf(t, 4, streets.DefaultSize, 1)
-	drive := func(e *Errand, mps float64) {
+	drive := func(e *Trip, mps float64) {
 		var r *Run
 		r, car = started(e)
 		obey(t, r, car, mps, green)
@@ -190,7 +190,7 @@ func TestATourKeepsEachErrandsBestAndLosesItsStreakOverPar(t *testing.T) {
 	}
 	expect := func(when string, gold, streak int) {
 		t.Helper()
-		if s := tour.Score(); s.Medals != [trial.Medals]int{trial.Gold: gold} || s.Streak != streak {
+		if s := tour.Score(); s.Medals != [timetrial.Medals]int{timetrial.Gold: gold} || s.Streak != streak {
 			t.Errorf("%s: %+v", when, s)
 		}
 	}
@@ -207,7 +207,7 @@ func TestATourKeepsEachErrandsBestAndLosesItsStreakOverPar(t *testing.T) {
 	expect("after skipping one", 2, 0)
 }
 
-func TestRainLengthensParOnTheSameErrand(t *testing.T) {
+func TestRainLengthensParOnTheSameTrip(t *testing.T) {
 	dry, car := tourOf(t, 5, streets.DefaultSize, 1)
 	wet, _ := tourOf(t, 5, streets.DefaultSize, 0.6)
 	if d, w := dry.Next(car), wet.Next(car); d.To != w.To || w.Par <= d.Par {
