@@ -13,6 +13,9 @@ import (
 // headBytes is how much of a file decides its kind. It holds the largest track whole.
 const headBytes = 4 << 20
 
+// ErrKept is wrapped by each refusal that force would lift.
+var ErrKept = errors.New("choose another name")
+
 // Output is a file that a command is about to write, under a name that a user chose. The package that writes a kind
 // of file says how to recognise one.
 type Output struct {
@@ -45,18 +48,17 @@ func (o Output) Check(force bool, inputs ...string) error {
 	if old == nil || force {
 		return nil
 	}
-	const remedy = "choose another name, or give --force to replace it"
 	for _, input := range inputs {
 		if info, err := os.Stat(input); err == nil && os.SameFile(info, old) {
-			return fmt.Errorf("%s is also an input of this command; %s", Shown(o.Path), remedy)
+			return fmt.Errorf("%s is also an input of this command; %w", Shown(o.Path), ErrKept)
 		}
 	}
 	head, err := readHead(path)
 	if err != nil {
-		return explain("read", o.Path, err, remedy)
+		return explain("read", o.Path, err, "try again")
 	}
 	if len(head) > 0 && !o.Recognise(head) {
-		return fmt.Errorf("%s is there already, and is not %s; %s", Shown(o.Path), o.Kind, remedy)
+		return fmt.Errorf("%s is there already, and is not %s; %w", Shown(o.Path), o.Kind, ErrKept)
 	}
 	return nil
 }

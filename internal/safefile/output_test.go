@@ -26,7 +26,7 @@ func TestAnOutputReplacesOnlyItsOwnKindAndNoInput(t *testing.T) {
 		"new":                    {},
 		"earlier":                {},
 		"empty":                  {},
-		"foreign":                {plain: "is not a note; choose another name, or give --force"},
+		"foreign":                {plain: "is not a note; choose another name"},
 		"soft-foreign":           {plain: "is not a note"},
 		"input":                  {plain: "also an input"},
 		"soft":                   {plain: "also an input"},

@@ -45,6 +45,6 @@ func TestAReadOnlyDiskIsReportedAndCanStillBeRead(t *testing.T) {
 		if summary, err := newStore(t).Merge(path); summary.Added != 2 {
 			t.Errorf("%+v, %v", summary, err)
 		}
-		must(t, Export(read(t, path), t.TempDir()))
+		must(t, read(t, path).Export(t.Context(), t.TempDir(), false))
 	})
 }

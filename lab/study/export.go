@@ -28,9 +28,6 @@ const (
 
 var raceFilePattern = regexp.MustCompile(`^[A-Z]{6}(_\d+)?-race\d+\.(replay|csv)$`)
 
-// Export is Data.Export, without force.
-func Export(data *Data, dir string) error { return data.Export(context.Background(), dir, false) }
-
 // Export writes tidy CSV tables with a codebook into a folder, and each race's replay and frame times. It replaces
 // an earlier export there, so that nothing is left of a participant who has withdrawn since, and other files only if
 // forced. No file changes until all are ready.

@@ -14,6 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"ghostline/internal/printable"
+	"ghostline/internal/safefile"
 	"ghostline/net/transport"
 )
 
@@ -28,6 +29,8 @@ const (
 const maxErrorBytes = 1000
 
 type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
 
 // Usage marks an error as a fault in the command line itself.
 func Usage(err error) error { return usageError{err} }
@@ -47,6 +50,9 @@ func Run[T any](ctx context.Context, grammar *T, args []string, stdout, stderr i
 		return StatusDone
 	}
 	status, line := StatusFailed, err.Error()
+	if errors.Is(err, safefile.ErrKept) {
+		line += ", or give --force to replace it"
+	}
 	if errors.As(err, new(usageError)) || errors.Is(err, transport.ErrBadAddress) {
 		status, line = StatusUsage, line+" (see --help)"
 	} else if errors.Is(err, context.Canceled) {

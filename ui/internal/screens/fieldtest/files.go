@@ -175,7 +175,7 @@ func (o *organiser) export(win *shell.Window, parent string) {
 		if len(data.Participants)+data.Withdrawn == 0 {
 			return "", errors.New("there is nothing to export yet; run a visit, or merge another laptop’s copy")
 		}
-		if err := study.Export(data, folder); err != nil {
+		if err := data.Export(context.Background(), folder, false); err != nil {
 			return "", err
 		}
 		if _, err := report.Write(data, filepath.Join(folder, reportFile)); err != nil {
