@@ -17,8 +17,8 @@ const (
 
 	// StartTick is the tick of the green light. It leaves a second for clocks to settle, then a count of three.
 	StartTick Tick = 4 * TicksPerSecond
-	// GraceTicks is how long a race goes on after its winner has finished.
-	GraceTicks Tick = 45 * TicksPerSecond
+	// graceTicks is how long a race goes on after its winner has finished.
+	graceTicks Tick = 45 * TicksPerSecond
 	// A field of more than usualCars is strung out further, and gets this much longer for each extra car.
 	usualCars, extraGraceTicks = 16, TicksPerSecond
 
@@ -151,7 +151,7 @@ func (r *Race) Rank(s *State, order []int) []int {
 func (r *Race) Deadline(s *State) (tick Tick, won bool) {
 	const crawlMPS, longest = 3, 12 * 3600
 	tick = StartTick + Ticks(min(float64(r.Laps)*r.Course.LengthM/crawlMPS, longest))
-	grace := GraceTicks + extraGraceTicks*Tick(max(len(s.Cars)-usualCars, 0))
+	grace := graceTicks + extraGraceTicks*Tick(max(len(s.Cars)-usualCars, 0))
 	for i := range s.Cars {
 		if c := &s.Cars[i]; c.Finished() {
 			// On a very long road, a field that is close in pace is still minutes apart.

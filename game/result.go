@@ -29,8 +29,8 @@ type Cutoff string
 
 // The ways in which a result is cut short.
 const (
-	// TimeLimit stopped a race of bots, or a race that nobody finished in the time that Race.Deadline allows.
-	TimeLimit Cutoff = "time-limit"
+	// timeLimit stopped a race of bots, or a race that nobody finished in the time that Race.Deadline allows.
+	timeLimit Cutoff = "time-limit"
 	// Abandoned races lost their players, who left or stopped driving.
 	Abandoned Cutoff = "abandoned"
 	// RecordingLimit marks the result of a replay that reached its size limit while the race went on.
@@ -40,7 +40,7 @@ const (
 // Notes returns a sentence for each way in which the result or its replay falls short of the whole race.
 func (r *Result) Notes() (notes []string) {
 	switch r.CutShort {
-	case TimeLimit:
+	case timeLimit:
 		notes = append(notes, "The race was cut off by its time limit.")
 	case Abandoned:
 		notes = append(notes, "The race was abandoned: its players left or stopped driving.")
@@ -106,7 +106,7 @@ func (r *Race) cutoff(s *State, entrants []Entrant) Cutoff {
 	case over && won:
 		return ""
 	case over || !hasPlayers:
-		return TimeLimit
+		return timeLimit
 	case playerFinished && !botRacing: // only those who gave up are missing, so waiting would change nothing
 		return ""
 	}

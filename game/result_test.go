@@ -15,9 +15,9 @@ func TestAResultSaysWhyItsRaceWasCutShort(t *testing.T) {
 		"all have finished":                   {[]Entrant{bot, player}, 2, early, ""},
 		"the winner's grace has run out":      {[]Entrant{bot, player}, 1, late, ""},
 		"the only other player has left":      {[]Entrant{player, player}, 1, early, ""},
-		"nobody finished in time":             {[]Entrant{bot, player}, 0, late, TimeLimit},
-		"bots were stopped":                   {[]Entrant{bot, bot}, 0, early, TimeLimit},
-		"bots were stopped behind the winner": {[]Entrant{bot, bot}, 1, early, TimeLimit},
+		"nobody finished in time":             {[]Entrant{bot, player}, 0, late, timeLimit},
+		"bots were stopped":                   {[]Entrant{bot, bot}, 0, early, timeLimit},
+		"bots were stopped behind the winner": {[]Entrant{bot, bot}, 1, early, timeLimit},
 		"the player left behind a bot":        {[]Entrant{bot, player}, 1, early, Abandoned},
 		"the winner left while a bot raced":   {[]Entrant{player, bot}, 1, early, Abandoned},
 	} {

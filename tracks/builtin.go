@@ -29,7 +29,7 @@ func Builtin(name string) (Track, bool) {
 }
 
 func parkland() []Segment {
-	l := layout{widthM: TileWidthM, verge: StraightTile(1).Left, kerbM: 1}
+	l := layout{widthM: tileWidthM, verge: StraightTile(1).Left, kerbM: 1}
 	l.straight(170)
 	l.right(120, tight).named("Gatehouse").trap(Gravel)
 	l.straight(30).rise(1)

@@ -11,7 +11,7 @@ import (
 const (
 	MinCityTiles   = 9 // along a side
 	MaxCityTiles   = 160
-	MaxCityOffsetM = 2 * MaxLengthM // leaves room to reverse the longest road
+	maxCityOffsetM = 2 * MaxLengthM // leaves room to reverse the longest road
 )
 
 // City says which generated city stands round a track, and where. It is scenery, and no car can reach it.
@@ -49,8 +49,8 @@ func (c *City) validate() error {
 		return fmt.Errorf("the city's size is %d tiles; it must be from %d to %d", c.Size, MinCityTiles, MaxCityTiles)
 	}
 	return first(
-		within("the track's x in the city", c.Origin.X, -MaxCityOffsetM, MaxCityOffsetM, "m"),
-		within("the track's y in the city", c.Origin.Y, -MaxCityOffsetM, MaxCityOffsetM, "m"),
+		within("the track's x in the city", c.Origin.X, -maxCityOffsetM, maxCityOffsetM, "m"),
+		within("the track's y in the city", c.Origin.Y, -maxCityOffsetM, maxCityOffsetM, "m"),
 		within("the track's heading in the city", c.HeadingDeg, -360, 360, "degrees"),
 	)
 }

@@ -18,7 +18,7 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 func TestAnOvalCompilesToItsShape(t *testing.T) {
 	c := mustCompile(t, oval())
 	near(t, "the length", c.LengthM, 400+100*math.Pi, 1e-9)
-	near(t, "the mean width", c.MeanWidth(), TileWidthM, 1e-9)
+	near(t, "the mean width", c.MeanWidth(), tileWidthM, 1e-9)
 	near(t, "the third segment's start", c.SegmentStartM[2], 200+50*math.Pi, 1e-9)
 	apex := c.At(200 + 25*math.Pi)
 	near(t, "the apex's miss", apex.Pos.Dist(geom.Vec{X: 250, Y: 50}), 0, 0.005)

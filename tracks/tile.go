@@ -1,12 +1,12 @@
 package tracks
 
-// TileWidthM is the width of the road on a tile.
-const TileWidthM = 14
+// tileWidthM is the width of the road on a tile.
+const tileWidthM = 14
 
 // StraightTile returns a straight tile: asphalt between grass verges and rails.
 func StraightTile(lengthM float64) Segment {
 	verge := Side{RunOffM: 4, RunOff: Grass}
-	return Segment{Shape: Straight, LengthM: lengthM, WidthM: TileWidthM, EndWidthM: TileWidthM, Left: verge, Right: verge}
+	return Segment{Shape: Straight, LengthM: lengthM, WidthM: tileWidthM, EndWidthM: tileWidthM, Left: verge, Right: verge}
 }
 
 // TurnTile returns a turning tile with kerbs. Tiles turn by 15 or 30 degrees, positive to the right.

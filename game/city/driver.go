@@ -132,7 +132,8 @@ func (c *City) decide(d *driver) {
 	if !d.stray {
 		p := c.track(d)
 		offM := math.Abs(p.dir.Cross(d.car.Pos.Sub(p.from)))
-		if c.tally.offLaneM = max(c.tally.offLaneM, offM); d.lost(p, offM) {
+		c.tally.offLaneM = max(c.tally.offLaneM, offM)
+		if d.lost(p, offM) {
 			c.stray(d, goalLanes{})
 		}
 	}
@@ -152,7 +153,8 @@ func (c *City) drive(d *driver, speed float64) game.Input {
 	v := &c.view
 	c.look(v, d, speed)
 	wantMPS := v.limitMPS
-	if d.obstructed = v.hit != nil && v.hit.stray; v.hit != nil {
+	d.obstructed = v.hit != nil && v.hit.stray
+	if v.hit != nil {
 		wantMPS = min(wantMPS, c.followMPS(v))
 	}
 	if d.inLane() && !d.admitted {

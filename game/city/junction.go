@@ -57,7 +57,8 @@ func (l *lane) head() *driver {
 // ask puts a car in line for admission. In a crowd, it first thinks again about its turn.
 func (c *City) ask(d *driver) {
 	const crowd = 7
-	if d.asked = c.state.Tick; d.lane.ends.cars >= crowd {
+	d.asked = c.state.Tick
+	if d.lane.ends.cars >= crowd {
 		d.turn = c.router.firstTurn(d.lane, d.goal.lane, c.state.Tick)
 	}
 }

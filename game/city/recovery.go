@@ -41,7 +41,8 @@ func (d *driver) lost(p *piece, offM float64) bool {
 // wait deals with a car that stands in its lane or turn, although it would go at wantMPS.
 func (c *City) wait(d *driver, v *view, wantMPS float64) {
 	d.stood += decideEvery
-	if d.pushed += decideEvery; wantMPS < standingMPS {
+	d.pushed += decideEvery
+	if wantMPS < standingMPS {
 		d.pushed = 0
 	}
 	if d.admitted && d.inLane() && d.stood > giveWayTicks {
@@ -150,7 +151,8 @@ func (c *City) manoeuvre(d *driver, here pose, speed float64) (curvature, wantMP
 		a = &r.arcs[len(r.arcs)-1]
 		doneM = a.progressM(here)
 	}
-	if d.stood += decideEvery; math.Abs(speed) > stillMPS {
+	d.stood += decideEvery
+	if math.Abs(speed) > stillMPS {
 		d.stood = 0
 	}
 	if d.stood > giveWayTicks || a.after(doneM).axle.Dist(here.axle) > strayedM {

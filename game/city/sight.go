@@ -88,7 +88,8 @@ func (v *view) addRay(from, to geom.Vec) geom.Vec {
 // cast finds the first body on a view's rays, and cuts them short there.
 func (c *City) cast(v *view, self *game.Car) {
 	const bodyReachM = 4.1 // from the middle of a grown body to its corner
-	if v.hit = nil; v.count == 0 {
+	v.hit = nil
+	if v.count == 0 {
 		return
 	}
 	area := bounds{v.rays[0].from, v.rays[0].from}

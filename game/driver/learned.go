@@ -94,7 +94,8 @@ func (d *learned) Drive(s *game.State) (game.Input, error) {
 	if err != nil || s.Tick < game.StartTick || c.Finished() {
 		return help, err
 	}
-	if d.helped = max(d.helped-passed, 0); d.helper.troubled > troubled {
+	d.helped = max(d.helped-passed, 0)
+	if d.helper.troubled > troubled {
 		d.helped = helpTicks
 	}
 	limitMPS := d.seat.limitAt(c.Along)

@@ -77,7 +77,8 @@ func (w *weightReader) read(name, offsetText, lengthText string) ([]byte, error)
 	if !info.Mode().IsRegular() || badOffset != nil || badLength != nil || offset < 0 || length < 0 || length > info.Size()-offset {
 		return nil, errors.New("it is cut short, or from another export: export the model again")
 	}
-	if w.room -= length; w.room < 0 {
+	w.room -= length
+	if w.room < 0 {
 		return nil, errTooLarge
 	}
 	file, err := w.folder.Open(name)

@@ -84,7 +84,7 @@ func Shipped(name string) (*Model, error) {
 	if !ok {
 		data, err := assets.Models.ReadFile(shippedFolder + name + extension)
 		if err != nil {
-			return nil, modelError(name, fmt.Errorf("it is not built in: choose from %q", ShippedNames()))
+			return nil, modelError(name, fmt.Errorf("it is not built in: choose from %q", shippedNames()))
 		}
 		decoded, err := Decode(name, data)
 		if err != nil {
@@ -95,8 +95,8 @@ func Shipped(name string) (*Model, error) {
 	return m.(*Model), nil
 }
 
-// ShippedNames lists the models that are built into the program, in order.
-func ShippedNames() []string {
+// shippedNames lists the models that are built into the program, in order.
+func shippedNames() []string {
 	names, _ := fs.Glob(assets.Models, shippedFolder+"*"+extension) // fails only on a bad pattern
 	for i, file := range names {
 		names[i] = strings.TrimSuffix(path.Base(file), extension)

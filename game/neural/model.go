@@ -76,9 +76,6 @@ func (m *Model) Hash() string { return m.hash }
 // Input returns the input's shape, without the batch.
 func (m *Model) Input() []int { return slices.Clone(m.input) }
 
-// Outputs returns the number of values in a row of the output.
-func (m *Model) Outputs() int { return m.outputs }
-
 // Expect returns an error unless the model has these shapes and can run.
 func (m *Model) Expect(input []int, outputs int) error {
 	if !slices.Equal(input, m.input) || outputs != m.outputs {

@@ -64,7 +64,7 @@ func decode(t testing.TB, data []byte) *Model {
 func run(t testing.TB, m *Model, in []float32) []float32 {
 	t.Helper()
 	batch := len(in) / m.inputs
-	out := make([]float32, batch*m.Outputs())
+	out := make([]float32, batch*m.outputs)
 	if err := m.Run(in, out, batch); err != nil {
 		t.Error(err)
 	}
@@ -151,7 +151,7 @@ func TestRuntimesAgree(t *testing.T) {
 }
 
 func shippedModels(t *testing.T) (models []*Model) {
-	for _, name := range ShippedNames() {
+	for _, name := range shippedNames() {
 		m, err := Shipped(name)
 		if err != nil {
 			t.Fatal(err)

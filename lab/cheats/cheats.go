@@ -55,8 +55,8 @@ func catalogue() []cheat {
 	}
 }
 
-// Names returns every cheat's name.
-func Names() (names []string) {
+// cheatNames returns every cheat's name.
+func cheatNames() (names []string) {
 	for _, c := range catalogue() {
 		names = append(names, c.name)
 	}
@@ -76,8 +76,8 @@ type Options struct {
 // Check reports the first thing that is wrong with the options.
 func (o Options) Check() error {
 	for _, name := range o.Cheats {
-		if !slices.Contains(Names(), name) {
-			return fmt.Errorf("unknown cheat %q; use one of %v", name, Names())
+		if !slices.Contains(cheatNames(), name) {
+			return fmt.Errorf("unknown cheat %q; use one of %v", name, cheatNames())
 		}
 	}
 	switch {
@@ -147,7 +147,7 @@ type Results struct {
 
 // Run races the cheats, and then the honest players.
 func Run(ctx context.Context, o Options) (Results, error) {
-	results := Results{Thresholds: Thresholds()}
+	results := Results{Thresholds: thresholds()}
 	if err := o.Check(); err != nil {
 		return results, err
 	}

@@ -34,7 +34,8 @@ func (e *experiment) race(ctx context.Context, name string, traffic, checked boo
 		if err != nil {
 			return err
 		}
-		if s.timeS[i], s.ghostS[i] = o.RaceTimeS, o.GhostS; o.Finished {
+		s.timeS[i], s.ghostS[i] = o.RaceTimeS, o.GhostS
+		if o.Finished {
 			s.finished[i] = 1
 		}
 		for _, flag := range o.report.Flags {

@@ -175,7 +175,8 @@ func (h *hindsight) choose() error {
 			return err
 		}
 		if metres > bestM {
-			if best, bestM = inputs, metres; i == len(others)-1 && h.debt < habitDebt { // or it would ease off: send its inputs
+			best, bestM = inputs, metres
+			if i == len(others)-1 && h.debt < habitDebt { // or it would ease off: send its inputs
 				ghosted = holdTicks - punctualTicks
 			}
 		}
@@ -188,7 +189,8 @@ func (h *hindsight) choose() error {
 		h.ghost.past.Add(&h.at(tick).car)
 	}
 	h.debt = max(h.debt+ghosted*(1+forgetTicks)-holdTicks, 0)
-	if h.released = h.now; !h.aid {
+	h.released = h.now
+	if !h.aid {
 		h.silentUntil = start + ghosted
 	}
 	h.planNext()

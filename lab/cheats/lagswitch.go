@@ -103,7 +103,8 @@ func (l *lagSwitch) Drive(s *game.State) (game.Input, error) {
 		l.budget, l.debt = min(l.budget+1, fullBudget), max(l.debt-1, 0)
 	case l.budget >= ghostCost:
 		l.budget -= ghostCost
-		if in = l.ghost.drive(s, tick == l.from); l.eased {
+		in = l.ghost.drive(s, tick == l.from)
+		if l.eased {
 			in = spg.Eased(in, now.car())
 		}
 	}

@@ -13,10 +13,10 @@ import (
 // windowTicks is the thesis's 0.2 s between comparisons, as `--spg-threshold` has it.
 const windowTicks = 10
 
-// Thresholds returns the values of `--spg-threshold` at which alarms are counted.
-func Thresholds() []float64 { return []float64{0.1, 0.2, 0.5, 1, 2, 3, 5, 10} }
+// thresholds returns the values of `--spg-threshold` at which alarms are counted.
+func thresholds() []float64 { return []float64{0.1, 0.2, 0.5, 1, 2, 3, 5, 10} }
 
-// Alarms is how often the thesis's check would fire on one kind of driving, at each of the Thresholds.
+// Alarms is how often the thesis's check would fire on one kind of driving, at each of the thresholds.
 type Alarms struct {
 	Driving string `json:"driving"`
 	Windows int    `json:"windows"`
@@ -25,11 +25,11 @@ type Alarms struct {
 }
 
 func countAlarms(driving string, races [][]float64) Alarms {
-	a := Alarms{Driving: driving, Share: make([]float64, len(Thresholds()))}
+	a := Alarms{Driving: driving, Share: make([]float64, len(thresholds()))}
 	for _, errors := range races {
 		a.Windows += len(errors)
 	}
-	for i, threshold := range Thresholds() {
+	for i, threshold := range thresholds() {
 		for _, errors := range races {
 			for _, e := range errors {
 				if e > threshold {

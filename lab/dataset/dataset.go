@@ -30,7 +30,7 @@ func splitOf(race int) Split { return [...]Split{Train, Validation, Train, Test}
 const (
 	HumanLike = "human-like"
 	Person    = "person" // in a given replay
-	Bot       = "bot"    // in a given replay, which does not say what drove it
+	bot       = "bot"    // in a given replay, which does not say what drove it
 )
 
 // Driver says who drove a car.

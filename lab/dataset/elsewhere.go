@@ -32,7 +32,7 @@ func (o *Options) Simulate(ctx context.Context, races []int) ([][]byte, error) {
 	}
 	var files [][]byte
 	for _, race := range races {
-		if race < 0 || race >= MaxRaces {
+		if race < 0 || race >= maxRaces {
 			return nil, fmt.Errorf("a dataset has no race %d", race)
 		}
 		scene := o.scene(race, home)

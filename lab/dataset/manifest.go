@@ -15,7 +15,7 @@ import (
 const (
 	manifestName     = "manifest.json"
 	manifestVersion  = 1
-	maxManifestBytes = 256 << 20 // over 2 kB for each of MaxRaces
+	maxManifestBytes = 256 << 20 // over 2 kB for each of maxRaces
 )
 
 var errNoDataset = errors.New("holds no dataset; make one with lab record --out")

@@ -22,8 +22,8 @@ import (
 	"ghostline/tracks/generate"
 )
 
-// MaxRaces is the most that one dataset simulates.
-const MaxRaces = 100_000
+// maxRaces is the most that one dataset simulates.
+const maxRaces = 100_000
 
 const (
 	aloneShare, twoLapShare = 45, 25 // per cent of races
@@ -31,15 +31,15 @@ const (
 	homeEvery               = 10 // races. Being even, it puts the default track in training alone.
 )
 
-// DefaultDrivers returns the specs that race unless others are chosen.
-func DefaultDrivers() []string { return []string{"scripted", "learned", HumanLike} }
+// defaultDrivers returns the specs that race unless others are chosen.
+func defaultDrivers() []string { return []string{"scripted", "learned", HumanLike} }
 
 // Options says what to record.
 type Options struct {
 	Dir      string
 	Races    int // to simulate
 	Seed     uint64
-	Drivers  []string // specs of driver.New; if empty, DefaultDrivers
+	Drivers  []string // specs of driver.New; if empty, defaultDrivers
 	Replays  []string // files to add
 	Force    bool     // lets a manifest.json that is no dataset's be replaced
 	Progress io.Writer
@@ -50,8 +50,8 @@ type Options struct {
 
 // Check reports what is wrong with the options, without touching a file.
 func (o *Options) Check() error {
-	if o.Races < 0 || o.Races > MaxRaces || o.Races+len(o.Replays) == 0 {
-		return fmt.Errorf("cannot record %d races; ask for 1 to %d, or for 0 with replays to add", o.Races, MaxRaces)
+	if o.Races < 0 || o.Races > maxRaces || o.Races+len(o.Replays) == 0 {
+		return fmt.Errorf("cannot record %d races; ask for 1 to %d, or for 0 with replays to add", o.Races, maxRaces)
 	}
 	for _, spec := range o.drivers() {
 		if err := driver.Check(spec); err != nil {
@@ -63,7 +63,7 @@ func (o *Options) Check() error {
 
 func (o *Options) drivers() []string {
 	if len(o.Drivers) == 0 {
-		return DefaultDrivers()
+		return defaultDrivers()
 	}
 	return o.Drivers
 }
@@ -188,7 +188,7 @@ func (o *Options) adopt(ctx context.Context, given []Race) ([]Race, error) {
 			race.Split = Test
 		}
 		for _, e := range r.Entrants {
-			race.Drivers = append(race.Drivers, Driver{Kind: map[bool]string{false: Person, true: Bot}[e.Bot], Family: e.Name})
+			race.Drivers = append(race.Drivers, Driver{Kind: map[bool]string{false: Person, true: bot}[e.Bot], Family: e.Name})
 		}
 		if err := cmp.Or(ctx.Err(), r.Save(filepath.Join(o.Dir, race.File))); err != nil {
 			return nil, err

@@ -78,7 +78,8 @@ func summariseStages(spec string, results, reference []result) StageRow {
 		if !r.finishedUnrescued() {
 			continue
 		}
-		if row.Finished++; !r.helped && r.car.WallHits == 0 {
+		row.Finished++
+		if !r.helped && r.car.WallHits == 0 {
 			row.Clean++
 		}
 		if reference[i].finishedUnrescued() {

@@ -44,7 +44,8 @@ type counts struct {
 }
 
 func (c *counts) sample(onTime bool) {
-	if c.sampled++; onTime {
+	c.sampled++
+	if onTime {
 		c.onTime++
 	}
 }
@@ -147,7 +148,8 @@ func (c *crowd) admit(ctx context.Context, now time.Time) error {
 	}
 	select {
 	case d := <-c.dialled:
-		if c.dialing--; d.err != nil {
+		c.dialing--
+		if d.err != nil {
 			return d.err
 		}
 		c.counts.joined++
@@ -180,7 +182,8 @@ func (c *crowd) ended(p *player, end *wire.RaceEnd, now time.Time) {
 		p.party.lastRace = result.StateHash
 		c.counts.races++
 		for _, car := range result.Cars {
-			if c.counts.cars++; car.Finished {
+			c.counts.cars++
+			if car.Finished {
 				c.counts.finishers++
 			}
 		}

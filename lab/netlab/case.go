@@ -16,8 +16,8 @@ import (
 // NoPredictor stands for a race without ghosts, in which a missing input repeats the last one.
 const NoPredictor = "none"
 
-// Case is one set of races.
-type Case struct {
+// raceCase is one set of races.
+type raceCase struct {
 	Name      string
 	Course    *tracks.Course
 	Laps      int
@@ -45,7 +45,7 @@ type Case struct {
 	Sockets bool
 }
 
-func (c *Case) config() room.Config {
+func (c *raceCase) config() room.Config {
 	config := room.Config{Settings: race.DefaultSettings(), MinPlayers: c.Players}
 	config.Course, config.Laps, config.Bots, config.Seed, config.NoRewind = c.Course, c.Laps, c.Bots, c.Seed, c.NoRewind
 	config.Driver = "human-like"
@@ -57,7 +57,7 @@ func (c *Case) config() room.Config {
 	return config
 }
 
-func (c *Case) clients() int {
+func (c *raceCase) clients() int {
 	if c.Watcher {
 		return c.Players + 1
 	}
@@ -65,14 +65,15 @@ func (c *Case) clients() int {
 }
 
 // undisturbed returns the same races on a perfect link.
-func (c *Case) undisturbed() Case {
-	return Case{Course: c.Course, Laps: c.Laps, Seed: c.Seed, Predictor: NoPredictor, Players: c.Players, Bots: c.Bots, Races: c.Races}
+func (c *raceCase) undisturbed() raceCase {
+	return raceCase{Course: c.Course, Laps: c.Laps, Seed: c.Seed, Predictor: NoPredictor, Players: c.Players, Bots: c.Bots, Races: c.Races}
 }
 
 // over returns the case on a link, and names it after that.
-func (c Case) over(roundTripMS, jitterMS int, loss float64) Case {
+func (c raceCase) over(roundTripMS, jitterMS int, loss float64) raceCase {
 	c.Link = link.Conditions{Delay: ms(roundTripMS) / 2, Jitter: ms(jitterMS), Loss: loss}
-	if c.Name = fmt.Sprintf("%d ms", roundTripMS); jitterMS > 0 {
+	c.Name = fmt.Sprintf("%d ms", roundTripMS)
+	if jitterMS > 0 {
 		c.Name += fmt.Sprintf(" ±%d", jitterMS)
 	}
 	if loss > 0 {
@@ -82,7 +83,7 @@ func (c Case) over(roundTripMS, jitterMS int, loss float64) Case {
 }
 
 // cut returns the case with blackouts.
-func (c Case) cut(lengthMS int) Case {
+func (c raceCase) cut(lengthMS int) raceCase {
 	c.Blackout = ms(lengthMS)
 	c.Name += fmt.Sprintf(", %g s blackouts", c.Blackout.Seconds())
 	return c

@@ -44,7 +44,7 @@ type virtual struct {
 	uneven *rand.Rand // nil for even frames
 }
 
-func (c *Case) open(ctx context.Context) (environment, error) {
+func (c *raceCase) open(ctx context.Context) (environment, error) {
 	if c.Sockets {
 		return newSockets(ctx, c.config())
 	}

@@ -9,7 +9,7 @@ import (
 	"ghostline/lab/internal/stats"
 )
 
-// Figures is what a Case measured. Shares are 0..1.
+// Figures is what a case measured. Shares are 0..1.
 type Figures struct {
 	Case      string  `json:"case"`
 	Predictor string  `json:"predictor"`
@@ -83,7 +83,7 @@ func spreadOf(samples []float32) Spread {
 }
 
 // measure runs a case. If undisturbed is set, it gives the same races on a perfect link.
-func (c *Case) measure(ctx context.Context, undisturbed func() (*tally, error)) (Figures, error) {
+func (c *raceCase) measure(ctx context.Context, undisturbed func() (*tally, error)) (Figures, error) {
 	y, err := c.run(ctx)
 	if err != nil {
 		return Figures{}, fmt.Errorf("%s: %w", c.Name, err)
@@ -99,7 +99,7 @@ func (c *Case) measure(ctx context.Context, undisturbed func() (*tally, error)) 
 	return f, nil
 }
 
-func (y *tally) figures(c *Case) Figures {
+func (y *tally) figures(c *raceCase) Figures {
 	f := Figures{
 		Case: c.Name, Predictor: c.Predictor, Rewind: !c.NoRewind, Cars: c.Players + c.Bots, Races: y.races, Agreed: y.agreed, RacedS: y.raced.Seconds(),
 		CloseShare: ratio(y.closeTicks, len(y.correctionsM)), Hits: ratio(y.contacts, (c.Players+c.Bots)*y.races),
@@ -114,7 +114,7 @@ func (y *tally) figures(c *Case) Figures {
 	return f
 }
 
-func (c *Case) timeLostS(y, twin *tally) *float64 {
+func (c *raceCase) timeLostS(y, twin *tally) *float64 {
 	var lostS stats.Average
 	for race, timesS := range y.timesS {
 		if c.Blackout > 0 {

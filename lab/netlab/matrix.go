@@ -27,8 +27,8 @@ type Options struct {
 	Progress io.Writer
 }
 
-func (o *Options) base() Case {
-	return Case{Course: o.Course, Laps: o.Laps, Seed: o.Seed, Races: o.Races, Players: o.Players, Predictor: spg.DefaultPredictor}
+func (o *Options) base() raceCase {
+	return raceCase{Course: o.Course, Laps: o.Laps, Seed: o.Seed, Races: o.Races, Players: o.Players, Predictor: spg.DefaultPredictor}
 }
 
 // Check reports the first thing that is wrong with the options.
@@ -53,7 +53,7 @@ func RunMatrix(ctx context.Context, o Options, links []link.Conditions, predicto
 	if len(predictors) == 0 {
 		predictors = append([]string{NoPredictor}, spg.Predictors()...)
 	}
-	var cases []Case
+	var cases []raceCase
 	for _, c := range linkCases(o.base(), links) {
 		for _, c.Predictor = range predictors {
 			cases = append(cases, c)
@@ -69,9 +69,9 @@ func RunMatrix(ctx context.Context, o Options, links []link.Conditions, predicto
 	})
 }
 
-func linkCases(base Case, links []link.Conditions) (cases []Case) {
+func linkCases(base raceCase, links []link.Conditions) (cases []raceCase) {
 	if len(links) == 0 {
-		return []Case{
+		return []raceCase{
 			base.over(20, 5, 0), base.over(400, 0, 0), base.over(150, 30, 0.05), base.over(300, 50, 0.15),
 			base.over(150, 0, 0).cut(300), base.over(150, 0, 0).cut(600), base.over(150, 0, 0).cut(2000),
 		}

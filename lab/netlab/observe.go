@@ -76,7 +76,8 @@ func (e *screen) see(f *client.Frame, now time.Duration) {
 		if !jumped(&e.last[i], &f.Cars[i], (now - e.lastAt).Seconds()) {
 			continue
 		}
-		switch e.jumps = append(e.jumps, jump{i, f.Tick, now-e.lastAt > slowFrame}); {
+		e.jumps = append(e.jumps, jump{i, f.Tick, now-e.lastAt > slowFrame})
+		switch {
 		case i == e.car:
 			e.ownJumps++
 		case f.Cars[i].Pos.Dist(f.Cars[e.car].Pos) <= nearM:

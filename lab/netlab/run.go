@@ -37,7 +37,7 @@ type outage struct{ from, to float64 }
 
 // caseRun is a case being run.
 type caseRun struct {
-	*Case
+	*raceCase
 	env     environment
 	players []*player
 	outages []outage // of the running race
@@ -45,13 +45,13 @@ type caseRun struct {
 }
 
 // run races a case.
-func (c *Case) run(ctx context.Context) (*tally, error) {
+func (c *raceCase) run(ctx context.Context) (*tally, error) {
 	s, err := c.open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer s.close()
-	m := &caseRun{Case: c, env: s}
+	m := &caseRun{raceCase: c, env: s}
 	for i := range c.clients() {
 		if err := m.join(i, i == c.Players); err != nil {
 			return nil, err
@@ -69,7 +69,8 @@ func (c *Case) run(ctx context.Context) (*tally, error) {
 func (m *caseRun) join(i int, watcher bool) (err error) {
 	p := &player{name: fmt.Sprint("p", i)}
 	guest := netsim.Guest{Link: m.Link, Drift: m.Drift * float64(1-i%2*2), Watcher: watcher}
-	if guest.Name, guest.Key = p.name, p.name; !watcher {
+	guest.Name, guest.Key = p.name, p.name
+	if !watcher {
 		guest.Seats = 1
 	}
 	guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) {

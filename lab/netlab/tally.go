@@ -124,7 +124,8 @@ func (w *predictionLog) correction(final truth, tick int) (byM float64, differs 
 func (y *tally) addPredictions(final truth, w *predictionLog) {
 	for tick := int(game.StartTick) + 1; final.racing(float64(tick), w.car); tick++ {
 		byM, differs := w.correction(final, tick)
-		if y.correctionsM = append(y.correctionsM, float32(byM)); differs {
+		y.correctionsM = append(y.correctionsM, float32(byM))
+		if differs {
 			y.corrected++
 		}
 		if hasNear(final[tick], w.car) {

@@ -39,7 +39,7 @@ func atLeast(measure string, value, limit float64) Check {
 // target is a case, and how its figures are judged.
 type target struct {
 	group string
-	Case
+	raceCase
 	timed bool // it is compared with the same races on a perfect link
 	judge func(*Figures) []Check
 }
@@ -47,8 +47,8 @@ type target struct {
 // Groups returns the names by which targets can be chosen.
 func Groups() []string { return []string{"lone", "party", "drift", "spike", "blackout", "soak"} }
 
-func targets(field Case, soak time.Duration) []target {
-	named := func(prefix string, c Case) Case {
+func targets(field raceCase, soak time.Duration) []target {
+	named := func(prefix string, c raceCase) raceCase {
 		c.Name = prefix + c.Name
 		return c
 	}
@@ -105,7 +105,8 @@ type TargetOptions struct {
 // RunTargets races the cases that have targets.
 func RunTargets(ctx context.Context, o TargetOptions) (*Scorecard, error) {
 	base, soak := o.base(), time.Hour
-	if base.Sockets = o.Sockets; o.Sockets {
+	base.Sockets = o.Sockets
+	if o.Sockets {
 		soak = 5 * time.Minute
 	}
 	chosen := slices.DeleteFunc(targets(base, cmp.Or(o.Soak, soak)), func(t target) bool {

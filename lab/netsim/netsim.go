@@ -63,8 +63,8 @@ func (r *Simulation) Close() {
 	r.Room.Close()
 }
 
-// Step lets one ClockStep pass.
-func (r *Simulation) Step() {
+// step lets one ClockStep pass.
+func (r *Simulation) step() {
 	r.Net.Advance(ClockStep)
 	if r.Elapsed += ClockStep; r.Elapsed%game.TickDuration == 0 {
 		if r.AroundTick != nil {
@@ -101,13 +101,13 @@ func drain(port transport.Port, receive func(transport.Event)) {
 // Run lets d pass.
 func (r *Simulation) Run(d time.Duration) {
 	for end := r.Elapsed + d; r.Elapsed < end; {
-		r.Step()
+		r.step()
 	}
 }
 
 // Until runs until done reports true. It gives up after half an hour of virtual time, with an error that names what.
 func (r *Simulation) Until(what string, done func() bool) error {
-	for end := r.Elapsed + longestWait; !done(); r.Step() {
+	for end := r.Elapsed + longestWait; !done(); r.step() {
 		if r.Elapsed > end {
 			return fmt.Errorf("waited in vain for %s", what)
 		}

@@ -41,7 +41,8 @@ type Player struct {
 // Join adds a player, who asks to join at once. On links of unequal delay, players do not arrive in the order of the calls.
 func (r *Simulation) Join(g Guest) *Player {
 	g.Name = cmp.Or(g.Name, fmt.Sprint("p", len(r.Players)))
-	if g.Key = cmp.Or(g.Key, g.Name); !g.Watcher {
+	g.Key = cmp.Or(g.Key, g.Name)
+	if !g.Watcher {
 		g.Seats = max(g.Seats, 1)
 	}
 	if g.NewDriver == nil {
@@ -74,7 +75,8 @@ func (p *Player) step(now time.Time) {
 }
 
 func (p *Player) receive(e transport.Event) {
-	if e.At = p.local(e.At); p.guest.Receive != nil {
+	e.At = p.local(e.At)
+	if p.guest.Receive != nil {
 		p.guest.Receive(e, p.Receive)
 	} else {
 		p.Receive(e)

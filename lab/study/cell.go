@@ -81,7 +81,8 @@ func (d dialect) encode(header []string, rows [][]cell) []byte {
 	line := make([]string, len(header))
 	for _, row := range rows {
 		for i, c := range row {
-			if line[i] = c.value; c.decimal {
+			line[i] = c.value
+			if c.decimal {
 				line[i] = strings.Replace(c.value, ".", d.decimal, 1)
 			}
 		}

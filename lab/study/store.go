@@ -36,7 +36,7 @@ const (
 // The faults that a screen may want to word itself.
 var (
 	ErrUnknownCode = errors.New("no participant here has that code; check it, or try the laptop on which they raced")
-	ErrRangeFull   = errors.New("every participant number of this laptop is taken; widen its range")
+	errRangeFull   = errors.New("every participant number of this laptop is taken; widen its range")
 	errWithdrawn   = errors.New("this participant has withdrawn, so nothing more is saved")
 )
 
@@ -131,7 +131,7 @@ func (s *Store) Begin(design *Design, number int, simulated bool) (*Visit, error
 	}
 	var code string
 	err = s.write(func(tx *sql.Tx) error {
-		if _, err := freeNumber(tx, design, number, number); errors.Is(err, ErrRangeFull) {
+		if _, err := freeNumber(tx, design, number, number); errors.Is(err, errRangeFull) {
 			return fmt.Errorf("participant %d has already begun; resume with their code, or take the next number", number)
 		} else if err != nil {
 			return err
@@ -224,7 +224,7 @@ func checkRange(first, last int) error {
 	return nil
 }
 
-// NextNumber returns the lowest number from first to last that nobody has in this study, or else ErrRangeFull.
+// NextNumber returns the lowest number from first to last that nobody has in this study, or an error if all are taken.
 func (s *Store) NextNumber(design *Design, first, last int) (number int, err error) {
 	if err := checkRange(first, last); err != nil {
 		return 0, err
@@ -233,8 +233,8 @@ func (s *Store) NextNumber(design *Design, first, last int) (number int, err err
 		number, err = freeNumber(tx, design, first, last)
 		return err
 	})
-	if errors.Is(err, ErrRangeFull) {
-		return 0, ErrRangeFull
+	if errors.Is(err, errRangeFull) {
+		return 0, errRangeFull
 	}
 	return number, err
 }
@@ -248,7 +248,7 @@ func freeNumber(tx *sql.Tx, design *Design, first, last int) (int, error) {
 		return nil
 	})
 	if err == nil && first > last {
-		return 0, ErrRangeFull
+		return 0, errRangeFull
 	}
 	return first, err
 }

@@ -90,7 +90,7 @@ func TestAFileThatIsNotOursToChangeIsRefusedAndUntouched(t *testing.T) {
 func TestAWithdrawalErasesEveryTraceAndFreesTheNumber(t *testing.T) {
 	s, d := newStore(t), shortDesign(t)
 	leaving, staying := walk(t, begin(t, s, d, 1), ThanksPage), walk(t, begin(t, s, d, 2), ThanksPage)
-	if _, err := s.NextNumber(d, 1, 2); !errors.Is(err, ErrRangeFull) {
+	if _, err := s.NextNumber(d, 1, 2); !errors.Is(err, errRangeFull) {
 		t.Errorf("with both numbers taken: %v", err)
 	}
 	_, err := s.Begin(d, 1, false)

@@ -11,7 +11,7 @@ import (
 const (
 	Grids = 4
 	Cars  = 8
-	Laps  = 3
+	laps  = 3
 )
 
 // driverType is one of the four kinds of bot. None uses a model, so the races do not depend on a runtime.

@@ -209,7 +209,8 @@ func (l *raceLog) standingAt(progressM float64) standing {
 	var times [Cars]float64
 	for car := range order {
 		seconds, ok := l.timeAt(car, progressM)
-		if order[car], times[car] = car, seconds; !ok {
+		order[car], times[car] = car, seconds
+		if !ok {
 			times[car] = math.Inf(1)
 		}
 	}
@@ -218,7 +219,8 @@ func (l *raceLog) standingAt(progressM float64) standing {
 	})
 	s := standing{timesS: make([]float64, 0, Cars)}
 	for place, car := range order {
-		if s.place[car] = place; !math.IsInf(times[car], 1) {
+		s.place[car] = place
+		if !math.IsInf(times[car], 1) {
 			s.timesS = append(s.timesS, times[car])
 		}
 	}

@@ -16,7 +16,7 @@ func acted(t *testing.T, act func(seconds float64, cars []game.Car) (secondAhead
 	if err != nil {
 		t.Fatal(err)
 	}
-	race := game.NewRace(course, Laps)
+	race := game.NewRace(course, laps)
 	s := race.Grid(Cars)
 	l := newRaceLog(race, 0, s)
 	for s.Tick = game.StartTick + 1; l.racing > 0; s.Tick++ {

@@ -45,7 +45,8 @@ func (l *raceLog) watchDuel(tick game.Tick, holder, challenger int) {
 		d.level = l.eventAt(Overtake, tick, challenger, holder, c.progressM)
 		d.earned = tick-max(game.StartTick, h.rescued, c.rescued) > settleTicks && h.speedMPS >= strandedMPS
 	}
-	if d.clear += duelTicks; leadM < game.CarLengthM {
+	d.clear += duelTicks
+	if leadM < game.CarLengthM {
 		d.clear = 0
 	}
 	if d.clear <= heldTicks {

@@ -59,7 +59,8 @@ func Analyse(ctx context.Context, course *tracks.Course, options Options) (*Repo
 		Sections: sectionsOf(course), Segments: segmentsOf(course), Events: []Event{}, Course: course,
 	}
 	for _, l := range t {
-		if r.Events = append(r.Events, l.events...); options.Replays {
+		r.Events = append(r.Events, l.events...)
+		if options.Replays {
 			r.Replays = append(r.Replays, l.replay)
 		}
 	}

@@ -177,7 +177,7 @@ func TestAnOpenRoadThatNobodyFinishesSaysWhere(t *testing.T) {
 func TestACancelledReportStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	race := game.NewRace(downtown(t).Course, Laps)
+	race := game.NewRace(downtown(t).Course, laps)
 	if _, err := Analyse(ctx, race.Course, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

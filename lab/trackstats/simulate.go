@@ -24,7 +24,7 @@ func Measure(ctx context.Context, course *tracks.Course) (Figures, error) {
 
 // simulate races every grid, in parallel.
 func simulate(ctx context.Context, course *tracks.Course, record bool) (raceLogs, error) {
-	rules := game.NewRace(course, Laps)
+	rules := game.NewRace(course, laps)
 	if err := rules.CheckField(Cars); err != nil {
 		return nil, err
 	}

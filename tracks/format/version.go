@@ -19,7 +19,8 @@ const (
 
 var errNewer = errors.New("update Ghostline to use it")
 
-// versionOf returns the lowest version that holds a track, so that older programs read all that they can.
+// versionOf returns the lowest version that holds a track. It must not rise for a track that has not changed: lap
+// records and studies are filed under a hash of what Encode writes.
 func versionOf(t *tracks.Track) int {
 	switch {
 	case t.City != nil:

@@ -103,7 +103,8 @@ func dressTrail(d random.Source, plan []tracks.Segment) []tracks.Segment {
 			widthM = min(max(widthM+change, narrowestM), widestM)
 
 			// A slope that flips makes a crest or a dip. The trail keeps near the height of its start.
-			if slopePct += d.Between(-3, 3); d.Chance(25) && !tight(s) {
+			slopePct += d.Between(-3, 3)
+			if d.Chance(25) && !tight(s) {
 				slopePct = math.Copysign(d.Between(4, steepestPct), -slopePct)
 			}
 			if math.Abs(heightM) > highestM {

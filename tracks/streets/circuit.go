@@ -47,7 +47,8 @@ func (p *Plan) findRoute(d random.Source) (best []leg) {
 	for walks, loops := 0, 0; walks < mostWalks && loops < enoughLoops; walks++ {
 		clear(visited)
 		if route := p.wander(d, visited); raceable(route) {
-			if loops++; best == nil || len(route)*lapTiles(best) > len(best)*lapTiles(route) {
+			loops++
+			if best == nil || len(route)*lapTiles(best) > len(best)*lapTiles(route) {
 				best = route
 			}
 		}

@@ -35,17 +35,17 @@ type Series struct {
 	X, Y []float64
 }
 
-// Figure is a plot that can still be added to.
-type Figure struct {
+// figure is a plot that can still be added to.
+type figure struct {
 	*plot.Plot
 	Key    plot.Legend // drawn beside the plot, where it hides no data
 	Height vg.Length
 	grid   *plotter.Grid
 }
 
-// New returns an empty figure in the lab's style.
-func New(axes Axes) *Figure {
-	f := &Figure{plot.New(), plot.NewLegend(), height, plotter.NewGrid()}
+// newFigure returns an empty figure in the lab's style.
+func newFigure(axes Axes) *figure {
+	f := &figure{plot.New(), plot.NewLegend(), height, plotter.NewGrid()}
 	f.Title.Text, f.X.Label.Text, f.Y.Label.Text = axes.Title, axes.X, axes.Y
 	for _, face := range []*font.Font{
 		&f.Title.TextStyle.Font, &f.X.Label.TextStyle.Font, &f.Y.Label.TextStyle.Font,
@@ -60,8 +60,8 @@ func New(axes Axes) *Figure {
 	return f
 }
 
-// SVG returns the figure as an <svg> element, which is also a whole file.
-func (f *Figure) SVG() ([]byte, error) {
+// svg returns the figure as an <svg> element, which is also a whole file.
+func (f *figure) svg() ([]byte, error) {
 	canvas := vgsvg.New(width, f.Height)
 	whole := draw.New(canvas)
 	whole.FillPolygon(color.White, []vg.Point{{}, {X: width}, {X: width, Y: f.Height}, {Y: f.Height}})
@@ -78,7 +78,7 @@ func (f *Figure) SVG() ([]byte, error) {
 
 // Lines draws a line for each series.
 func Lines(axes Axes, series ...Series) ([]byte, error) {
-	f := New(axes)
+	f := newFigure(axes)
 	for i, s := range series {
 		var points plotter.XYs
 		for k, y := range s.Y {
@@ -97,12 +97,12 @@ func Lines(axes Axes, series ...Series) ([]byte, error) {
 	if axes.LogY && f.Y.Min < f.Y.Max {
 		f.Y.Scale, f.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
 	}
-	return f.SVG()
+	return f.svg()
 }
 
 // Bars draws a group of bars for each label, with a bar for each series.
 func Bars(axes Axes, labels []string, series ...Series) ([]byte, error) {
-	f := New(axes)
+	f := newFigure(axes)
 	barWidth := vg.Length(min(260/float64(max(len(labels)*len(series), 1)), 30))
 	for i, s := range series {
 		bars, err := plotter.NewBarChart(plotter.Values(s.Y), barWidth)
@@ -116,5 +116,5 @@ func Bars(axes Axes, labels []string, series ...Series) ([]byte, error) {
 	}
 	f.NominalX(labels...)
 	f.X.Min, f.X.Max = -0.5, float64(len(labels))-0.5
-	return f.SVG()
+	return f.svg()
 }

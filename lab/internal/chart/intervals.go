@@ -68,7 +68,7 @@ func Intervals(axes Axes, labels []string, over Range, series ...Estimates) ([]b
 	from, to := min(f.X.Min, over.From), max(f.X.Max, over.To)
 	f.X.Min, f.X.Max = from-(to-from)/20, to+(to-from)/20
 	f.X.Tick.Marker = plot.TickerFunc(roundTicks)
-	return f.SVG()
+	return f.svg()
 }
 
 // Shares draws a bar for each label, split by percentage among the series: the steps of a scale, lowest first.
@@ -99,14 +99,14 @@ func Shares(axes Axes, labels []string, series ...Series) ([]byte, error) {
 	}
 	f.X.Min, f.X.Max = 0, 100
 	f.X.Tick.Marker = plot.TickerFunc(roundTicks)
-	return f.SVG()
+	return f.svg()
 }
 
 const rowsFrame, rowHeight, markHeight = 70, 30, 9 // points
 
 // newRows returns a figure whose row i is at the height -i.
-func newRows(axes Axes, labels []string, perRow int) *Figure {
-	f := New(axes)
+func newRows(axes Axes, labels []string, perRow int) *figure {
+	f := newFigure(axes)
 	f.grid.Vertical.Color, f.grid.Horizontal.Color = f.grid.Horizontal.Color, nil
 	ticks := make(plot.ConstantTicks, len(labels))
 	for row, label := range labels {

@@ -64,11 +64,11 @@ func (l *LSTM) Step(x []float32, t *LSTMTape) []float32 {
 	for row := range t.batch {
 		copy(gates[row*4*n:], l.bias.Value)
 	}
-	MatMul(gates, x, l.w.Value, t.batch, l.in, 4*n)
+	matMul(gates, x, l.w.Value, t.batch, l.in, 4*n)
 	if t.steps == 0 {
 		clear(cells)
 	} else {
-		MatMul(gates, t.outputs[(t.steps-1)*size:], l.r.Value, t.batch, n, 4*n)
+		matMul(gates, t.outputs[(t.steps-1)*size:], l.r.Value, t.batch, n, 4*n)
 		copy(cells, t.cells[(t.steps-1)*size:])
 	}
 	for row := range t.batch {
@@ -112,14 +112,14 @@ func (l *LSTM) Backward(t *LSTMTape, dOut, dIn []float32) {
 			add(l.bias.Grad, l.dGates[row*4*n:][:4*n])
 		}
 		if step > 0 {
-			MatMul(dOut[(step-1)*size:], l.dGates[step*4*size:], l.turnedR, t.batch, 4*n, n)
+			matMul(dOut[(step-1)*size:], l.dGates[step*4*size:], l.turnedR, t.batch, 4*n, n)
 		}
 	}
-	MatMulTA(l.w.Grad, t.inputs, l.dGates, l.in, rows, 4*n)
-	MatMulTA(l.r.Grad, t.outputs, l.dGates[4*size:], n, rows-t.batch, 4*n)
+	matMulTA(l.w.Grad, t.inputs, l.dGates, l.in, rows, 4*n)
+	matMulTA(l.r.Grad, t.outputs, l.dGates[4*size:], n, rows-t.batch, 4*n)
 	if dIn != nil {
 		clear(dIn[:rows*l.in])
-		MatMulTB(dIn, l.dGates, l.w.Value, rows, 4*n, l.in)
+		matMulTB(dIn, l.dGates, l.w.Value, rows, 4*n, l.in)
 	}
 }
 

@@ -10,14 +10,14 @@ import (
 	"ghostline/game/neural"
 )
 
-// MatMul adds a[m,k]·b[k,n] to c[m,n].
-func MatMul(c, a, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, blas.NoTrans, blas.NoTrans) }
+// matMul adds a[m,k]·b[k,n] to c[m,n].
+func matMul(c, a, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, blas.NoTrans, blas.NoTrans) }
 
-// MatMulTA adds aᵀ·b to c[m,n], where a is [k,m] and b is [k,n].
-func MatMulTA(c, a, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, blas.Trans, blas.NoTrans) }
+// matMulTA adds aᵀ·b to c[m,n], where a is [k,m] and b is [k,n].
+func matMulTA(c, a, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, blas.Trans, blas.NoTrans) }
 
-// MatMulTB adds a·bᵀ to c[m,n], where a is [m,k] and b is [n,k].
-func MatMulTB(c, a, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, blas.NoTrans, blas.Trans) }
+// matMulTB adds a·bᵀ to c[m,n], where a is [m,k] and b is [n,k].
+func matMulTB(c, a, b []float32, m, k, n int) { multiply(c, a, b, m, k, n, blas.NoTrans, blas.Trans) }
 
 func multiply(c, a, b []float32, m, k, n int, turnA, turnB blas.Transpose) {
 	if m <= 0 || k <= 0 || n <= 0 {

@@ -74,7 +74,7 @@ func (m *MLP) Forward(x []float32, batch int, tape *Tape) []float32 {
 		for row := range batch {
 			copy(y[row*out:], m.biases[i].Value)
 		}
-		MatMul(y, tape.values[i], m.weights[i].Value, batch, m.sizes[i], out)
+		matMul(y, tape.values[i], m.weights[i].Value, batch, m.sizes[i], out)
 		m.activation(i).Apply(y)
 		tape.values[i+1] = y
 	}
@@ -86,7 +86,7 @@ func (m *MLP) Forward(x []float32, batch int, tape *Tape) []float32 {
 func (m *MLP) Backward(tape *Tape, dOut, dIn []float32) {
 	for i := len(m.weights) - 1; i >= 0; i-- {
 		batch, in, out := tape.batch, m.sizes[i], m.sizes[i+1]
-		MatMulTA(m.weights[i].Grad, tape.values[i], dOut, in, batch, out)
+		matMulTA(m.weights[i].Grad, tape.values[i], dOut, in, batch, out)
 		for row := range batch {
 			add(m.biases[i].Grad, dOut[row*out:][:out])
 		}
@@ -98,7 +98,7 @@ func (m *MLP) Backward(tape *Tape, dOut, dIn []float32) {
 			return
 		}
 		clear(below[:batch*in])
-		MatMulTB(below, dOut, m.weights[i].Value, batch, out, in)
+		matMulTB(below, dOut, m.weights[i].Value, batch, out, in)
 		if i > 0 {
 			slope(m.hidden, below, tape.values[i])
 		}

@@ -32,9 +32,9 @@ var products = []struct {
 	run          func(c, a, b []float32, m, k, n int)
 	turnA, turnB blas.Transpose
 }{
-	{"MatMul", MatMul, blas.NoTrans, blas.NoTrans},
-	{"MatMulTA", MatMulTA, blas.Trans, blas.NoTrans},
-	{"MatMulTB", MatMulTB, blas.NoTrans, blas.Trans},
+	{"MatMul", matMul, blas.NoTrans, blas.NoTrans},
+	{"MatMulTA", matMulTA, blas.Trans, blas.NoTrans},
+	{"MatMulTB", matMulTB, blas.NoTrans, blas.Trans},
 }
 
 func TestProductsOfAnySizeMatchGonumAndWriteNoFurther(t *testing.T) {

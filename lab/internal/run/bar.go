@@ -53,8 +53,8 @@ func (b *Bar) Add(units int) {
 	}
 }
 
-// Note sets the words beside the bar.
-func (b *Bar) Note(text string) {
+// setNote sets the words beside the bar.
+func (b *Bar) setNote(text string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.note = "  " + text

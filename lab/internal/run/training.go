@@ -95,7 +95,7 @@ func (t *Training[S]) Run(ctx context.Context) error {
 		h.Done++
 		if values != nil {
 			h.Curve = append(h.Curve, slices.Concat([]float64{float64(h.Done)}, values))
-			bar.Note(t.describe(values))
+			bar.setNote(t.describe(values))
 		}
 		bar.Add(1)
 		if unsaved, err = t.encode(&h); err != nil {

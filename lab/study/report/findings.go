@@ -62,7 +62,8 @@ func (c *Cohort) finding(condition string) string {
 			verdict = row.Verdict
 		}
 		if verdict == stats.Different {
-			if verdict = lower; *row.Mean > 0 {
+			verdict = lower
+			if *row.Mean > 0 {
 				verdict = higher
 			}
 		}

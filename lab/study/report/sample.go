@@ -59,7 +59,8 @@ func newSample(data *study.Data, design *study.Design, simulated bool) *sample {
 			s.conditions = append(s.conditions, conditionOf(level, predictor, false))
 		}
 	}
-	if s.conditions = slices.Compact(s.conditions); design.FreezeControl {
+	s.conditions = slices.Compact(s.conditions)
+	if design.FreezeControl {
 		s.conditions = append(s.conditions, s.control())
 	}
 	for _, race := range ours(s, data.Races, func(r study.Race) string { return r.Participant }) {

@@ -11,8 +11,8 @@ import (
 	"ghostline/server/spg/sense"
 )
 
-// MaxExamples is the most rows that WriteExamples gives, which is about 500 MB.
-const MaxExamples = 500_000
+// maxExamples is the most rows that WriteExamples gives, which is about 500 MB.
+const maxExamples = 500_000
 
 // ExamplesOutput describes the file that WriteExamples writes.
 func ExamplesOutput(path string) safefile.Output {
@@ -29,8 +29,8 @@ func examplesHeader() (header string) {
 // WriteExamples saves rows of a ghost model's input as CSV, each with the answer that the driver gave, for training
 // a model elsewhere. It takes up to so many, spread evenly over a dataset's training races, and returns their number.
 func WriteExamples(ctx context.Context, data, path string, rows int, progress io.Writer) (int, error) {
-	if rows < 1 || rows > MaxExamples {
-		return 0, fmt.Errorf("ask for 1 to %d examples, not %d", MaxExamples, rows)
+	if rows < 1 || rows > maxExamples {
+		return 0, fmt.Errorf("ask for 1 to %d examples, not %d", maxExamples, rows)
 	}
 	set, err := dataset.Open(data)
 	if err != nil {

@@ -61,7 +61,8 @@ func (n *network) export() neural.Network {
 
 // begin starts a batch of sequences.
 func (n *network) begin(rows int) {
-	if n.rows = rows; n.headTapes == nil {
+	n.rows = rows
+	if n.headTapes == nil {
 		n.layerTapes, n.headTapes = make([]nn.LSTMTape, len(n.layers)), make([]nn.Tape, n.layout.Steps)
 	}
 	for i := range n.layerTapes {

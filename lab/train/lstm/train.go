@@ -153,7 +153,8 @@ func (t *trainer) learn(batch int) (loss float64) {
 		w.learn(t.training, t.Rollouts, rand.New(rand.NewPCG(t.Seed, uint64(batch*shards+shard))))
 	})
 	for i := range t.workers {
-		if loss += t.workers[i].loss; i > 0 {
+		loss += t.workers[i].loss
+		if i > 0 {
 			nn.AddGrads(t.params, t.workers[i].net.params())
 		}
 	}

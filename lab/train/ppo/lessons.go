@@ -154,7 +154,8 @@ func roughRoad(seed uint64) tracks.Track {
 			if s.Shape == tracks.Straight {
 				widthM = geom.Clamp(widthM+between(rng, -1, 1)*min(s.LengthM/10, 4), 7, 30)
 			}
-			if s.EndWidthM = widthM; rng.IntN(4) == 0 {
+			s.EndWidthM = widthM
+			if rng.IntN(4) == 0 {
 				s.Surface = loose[rng.IntN(len(loose))]
 			}
 			t.Segments = append(t.Segments, s)

@@ -54,7 +54,8 @@ func (r *Reward) terms() []term {
 func set(terms []term, name string, weight float64) error {
 	var names []string
 	for _, t := range terms {
-		if names = append(names, t.name); t.name != name {
+		names = append(names, t.name)
+		if t.name != name {
 			continue
 		}
 		if !(math.Abs(weight) <= maxWeight) {

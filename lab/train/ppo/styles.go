@@ -13,8 +13,8 @@ const (
 	// Steps are decisions, summed over all cars.
 	baseSteps, styleSteps, thesisSteps = 18_000_000, 2_500_000, 12_000_000
 	rallySteps                         = 4_000_000
-	// MaxSteps bounds a phase. It is about a day's work.
-	MaxSteps = 4_000_000_000
+	// maxSteps bounds a phase. It is about a day's work.
+	maxSteps = 4_000_000_000
 
 	defaultSeed = 1
 )
@@ -116,11 +116,11 @@ func (s *Settings) Check() error {
 	if s.Rally && s.BaseSteps != 0 {
 		return fmt.Errorf("the style %s trains on rally stages alone, and has no base; give it no base steps", s.Style)
 	}
-	if s.Steps < 1 || s.Steps > MaxSteps {
-		return fmt.Errorf("cannot train for %d steps; give 1 to %d", s.Steps, int64(MaxSteps))
+	if s.Steps < 1 || s.Steps > maxSteps {
+		return fmt.Errorf("cannot train for %d steps; give 1 to %d", s.Steps, int64(maxSteps))
 	}
-	if s.BaseSteps < 0 || s.BaseSteps > MaxSteps {
-		return fmt.Errorf("cannot train a base for %d steps; give up to %d, or 0 for no base", s.BaseSteps, int64(MaxSteps))
+	if s.BaseSteps < 0 || s.BaseSteps > maxSteps {
+		return fmt.Errorf("cannot train a base for %d steps; give up to %d, or 0 for no base", s.BaseSteps, int64(maxSteps))
 	}
 	return nil
 }

@@ -184,7 +184,8 @@ func (w *world) act(answers []float32, score *scoring, outcomes []outcome, rng *
 	for i := range w.Seats {
 		s, c := &w.Seats[i], &cars[i]
 		m := move{w.race, &w.State, &w.before[i], c, w.race.Bearing(c), s.Goal - last[i].Goal, s.Pedal - last[i].Pedal}
-		if s.Stalled++; c.Speed() > stalledMPS {
+		s.Stalled++
+		if c.Speed() > stalledMPS {
 			s.Stalled = 0
 		}
 		crashed := c.Scrape > 0 || s.Stalled > stalledDecisions || c.Nose().Dot(m.at.Road.Dir) < facingRoad

@@ -13,14 +13,14 @@ const (
 	leaf = -1
 )
 
-// Tree is a regression tree, in depth-first order: the node after a split takes the rows below its value.
-type Tree struct {
+// tree is a regression tree, in depth-first order: the node after a split takes the rows below its value.
+type tree struct {
 	Feature []int     `json:"feature"` // or -1 at a leaf
 	Value   []float32 `json:"value"`   // where to split, or what a leaf predicts
 	Above   []int     `json:"above"`   // the node that takes the other rows
 }
 
-func (t *Tree) predict(x []float64) float64 {
+func (t *tree) predict(x []float64) float64 {
 	i := 0
 	for t.Feature[i] != leaf {
 		if float32(x[t.Feature[i]]) < t.Value[i] {
@@ -33,7 +33,7 @@ func (t *Tree) predict(x []float64) float64 {
 }
 
 // sound reports whether every walk down the tree ends at a leaf.
-func (t *Tree) sound(features int) bool {
+func (t *tree) sound(features int) bool {
 	nodes := len(t.Feature)
 	if nodes == 0 || len(t.Value) != nodes || len(t.Above) != nodes {
 		return false
@@ -96,11 +96,11 @@ func newGrower(d Data, seed uint64) *grower {
 }
 
 // forest returns trees, each grown on a resample of the rows, and their squared out-of-bag error.
-func (g *grower) forest() (trees []Tree, miss float64) {
+func (g *grower) forest() (trees []tree, miss float64) {
 	count := len(g.Y)
 	sum, votes := make([]float64, count), make([]float64, count)
 	rows, drawn := make([]int, count), make([]bool, count)
-	trees = make([]Tree, forestTrees)
+	trees = make([]tree, forestTrees)
 	for k := range trees {
 		clear(drawn)
 		for i := range rows {
@@ -123,7 +123,7 @@ func (g *grower) forest() (trees []Tree, miss float64) {
 }
 
 // grow adds the subtree for some rows, which it reorders.
-func (g *grower) grow(t *Tree, rows []int) {
+func (g *grower) grow(t *tree, rows []int) {
 	total := 0.0
 	for _, i := range rows {
 		total += g.Y[i]

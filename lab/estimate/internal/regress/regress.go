@@ -57,7 +57,7 @@ type Model struct {
 	Penalty   float64   `json:"penalty,omitempty"`
 	Intercept float64   `json:"intercept,omitempty"`
 	Weights   []float64 `json:"weights,omitempty"`
-	Trees     []Tree    `json:"trees,omitempty"`
+	Trees     []tree    `json:"trees,omitempty"`
 }
 
 // Fit fits a model to at least three rows. Only a forest uses the seed.
