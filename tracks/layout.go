@@ -3,6 +3,7 @@ package tracks
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks/internal/fit"
 )
 
@@ -118,8 +119,8 @@ func (l *layout) loop() []Segment {
 	var segments []Segment
 	for i, s := range l.stretches {
 		// Millimetres and thousandths of a per cent keep the track's file readable.
-		s.tiles[0].LengthM = thousandths(s.tiles[0].LengthM * scales[i])
-		slopePct := thousandths(100 * s.riseM / (&Track{Segments: s.tiles}).Length())
+		s.tiles[0].LengthM = geom.Thousandths(s.tiles[0].LengthM * scales[i])
+		slopePct := geom.Thousandths(100 * s.riseM / (&Track{Segments: s.tiles}).Length())
 		for _, tile := range s.tiles {
 			tile.SlopePct = slopePct
 			segments = append(segments, tile)
@@ -127,5 +128,3 @@ func (l *layout) loop() []Segment {
 	}
 	return segments
 }
-
-func thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }

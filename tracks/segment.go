@@ -98,11 +98,14 @@ func (s *Segment) curvatures() (start, end float64) {
 	return 0, 0
 }
 
-// curvatureAt returns the curvature d metres into the segment.
-func (s *Segment) curvatureAt(d float64) float64 {
+// Curvature returns the signed curvature a share of the way along the segment.
+func (s *Segment) Curvature(share float64) float64 {
 	start, end := s.curvatures()
-	return geom.Lerp(start, end, d/s.Length())
+	return geom.Lerp(start, end, share)
 }
+
+// curvatureAt returns the curvature d metres into the segment.
+func (s *Segment) curvatureAt(d float64) float64 { return s.Curvature(d / s.Length()) }
 
 // advance moves p, which is the pose from metres into the segment, on to the pose at to metres.
 func (s *Segment) advance(p Pose, from, to float64) Pose {

@@ -2,9 +2,9 @@ package main
 
 import (
 	"fmt"
-	"math"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
 	"ghostline/tracks/format"
@@ -42,8 +42,7 @@ func describe(t tracks.Track) (trackInfo, error) {
 	if err != nil {
 		return trackInfo{}, err
 	}
-	millimetres := func(m float64) float64 { return math.Round(m*1000) / 1000 }
-	return trackInfo{t.Name, millimetres(course.LengthM), millimetres(course.MeanWidth()), t.Closed, unfinished, len(t.Segments), t.Description}, nil
+	return trackInfo{t.Name, geom.Thousandths(course.LengthM), geom.Thousandths(course.MeanWidth()), t.Closed, unfinished, len(t.Segments), t.Description}, nil
 }
 
 func (i trackInfo) row() []string {

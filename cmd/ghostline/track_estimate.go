@@ -1,10 +1,10 @@
 package main
 
 import (
-	"math"
 	"slices"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/internal/geom"
 	"ghostline/lab/estimate"
 	"ghostline/tracks/format"
 )
@@ -33,7 +33,7 @@ func (c *estimateCommand) Run(out *cli.Output) error {
 	for _, e := range estimates {
 		var value, typicalError *float64
 		if e.Known {
-			value, typicalError = new(math.Round(e.Value*1000)/1000), new(math.Round(e.TypicalError*1000)/1000)
+			value, typicalError = new(geom.Thousandths(e.Value)), new(geom.Thousandths(e.TypicalError))
 			rows = append(rows, []string{e.Name, e.Text()})
 		}
 		fields[e.Key], fields[e.Key+"_error"] = value, typicalError

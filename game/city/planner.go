@@ -5,6 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/internal/minheap"
 	"ghostline/tracks"
 	"ghostline/tracks/streets"
 )
@@ -98,7 +99,7 @@ type planner struct {
 	next      game.Tick
 	obstacles []*body
 	nodes     []node
-	open      frontier[int32]
+	open      minheap.Heap[int32]
 	tried     [searchSquares * searchSquares]uint32 // a bit for each heading
 }
 
@@ -122,9 +123,9 @@ func (p *planner) plan(c *City, arcs []arc, car *game.Car, from pose, w goalLane
 	}
 	clear(p.tried[:])
 	p.nodes, p.open = append(p.nodes[:0], node{pose: from, pressM: p.pressM(c, from)}), p.open[:0]
-	p.open.push(0, 0)
+	p.open.Push(0, 0)
 	for len(p.open) > 0 {
-		i := p.open.pop()
+		i := p.open.Pop()
 		if i > 0 && p.arrived(c, &p.nodes[i], w) {
 			for ; i > 0; i = p.nodes[i].parent {
 				arcs = append(arcs, p.nodes[i].by)
@@ -152,7 +153,7 @@ func (p *planner) branch(c *City, parent int32, w goalLanes) {
 				continue
 			}
 			n.costM = from.costM + c.arcCostM(&n, &from.by)
-			p.open.push(n.costM+mul(eagerness, w.leftM(n.pose)), int32(len(p.nodes)))
+			p.open.Push(n.costM+mul(eagerness, w.leftM(n.pose)), int32(len(p.nodes)))
 			p.nodes = append(p.nodes, n)
 		}
 	}

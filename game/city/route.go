@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ghostline/game"
+	"ghostline/internal/minheap"
 )
 
 const (
@@ -30,7 +31,7 @@ type mark struct {
 // router finds ways through the network as it is now, queues and all.
 type router struct {
 	search uint64
-	open   frontier[*lane]
+	open   minheap.Heap[*lane]
 }
 
 func (l *lane) costM() float64 {
@@ -68,7 +69,7 @@ func (r *router) firstTurn(from, goal *lane, now game.Tick) *turn {
 		r.reach(t.to, goal, costM, t)
 	}
 	for len(r.open) > 0 {
-		l := r.open.pop()
+		l := r.open.Pop()
 		if l == goal {
 			return l.mark.first
 		}
@@ -91,7 +92,7 @@ func (r *router) reach(l, goal *lane, costM float64, first *turn) {
 	}
 	if l.mark.search != r.search || !l.mark.done && costM < l.mark.costM {
 		l.mark = mark{search: r.search, costM: costM, first: first}
-		r.open.push(costM+mul(eagerness, leftM), l)
+		r.open.Push(costM+mul(eagerness, leftM), l)
 	}
 }
 

@@ -16,6 +16,9 @@ func Clamp(x, lo, hi float64) float64 {
 	return x
 }
 
+// Thousandths rounds to three decimals, for a number that people will read.
+func Thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }
+
 // Radians converts from degrees.
 func Radians(deg float64) float64 { return float64(deg * (math.Pi / 180)) }
 

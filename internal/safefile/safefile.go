@@ -56,11 +56,19 @@ func Shown(path string) string {
 	return path
 }
 
+// Cause drops the system call and the path from a file's error.
+func Cause(err error) error {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		return fault.Err
+	}
+	if fault, ok := errors.AsType[*os.LinkError](err); ok {
+		return fault.Err
+	}
+	return err
+}
+
 // explain names the file once, in place of the system call and the temporary file.
 func explain(verb, path string, err error, ifMissing string) error {
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
 	remedy := ""
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -68,5 +76,5 @@ func explain(verb, path string, err error, ifMissing string) error {
 	case errors.Is(err, fs.ErrPermission):
 		remedy = "; change its permissions, or use another place"
 	}
-	return fmt.Errorf("cannot %s %s: %w%s", verb, Shown(path), err, remedy)
+	return fmt.Errorf("cannot %s %s: %w%s", verb, Shown(path), Cause(err), remedy)
 }

@@ -87,7 +87,7 @@ func (e *exporter) draftTable(folder string, d dialect, t table) error {
 func (e *exporter) draft(file safefile.Output, content []byte) error {
 	folder := filepath.Dir(file.Path)
 	if err := os.MkdirAll(folder, 0o750); err != nil {
-		return fmt.Errorf("the folder %s cannot be made (%w); choose one that you can write to", safefile.Shown(folder), cause(err))
+		return fmt.Errorf("the folder %s cannot be made (%w); choose one that you can write to", safefile.Shown(folder), safefile.Cause(err))
 	}
 	if err := file.Check(e.force); err != nil {
 		return err

@@ -15,6 +15,8 @@ import (
 	"ghostline/internal/database"
 
 	codes "modernc.org/sqlite/lib"
+
+	"ghostline/internal/safefile"
 )
 
 var errOutdated = errors.New("the data needs migrating")
@@ -22,7 +24,7 @@ var errOutdated = errors.New("the data needs migrating")
 // inspect runs a job on a database without changing a byte of it.
 func inspect(path string, job func(*sql.Tx) error) error {
 	if info, err := os.Stat(path); err != nil {
-		return explain(path, fmt.Errorf("%w; check the path", cause(err)))
+		return explain(path, fmt.Errorf("%w; check the path", safefile.Cause(err)))
 	} else if !info.Mode().IsRegular() || info.Size() == 0 {
 		return explain(path, errNotStudyData)
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	mathrand "math/rand/v2"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"ghostline/internal/safefile"
 	"ghostline/tracks/format"
 )
 
@@ -33,8 +33,8 @@ const (
 	roomBytesPerKM = 512 << 10
 )
 
-// The faults that a screen may want to word itself.
 var (
+	// ErrUnknownCode is a fault that a screen may want to word itself.
 	ErrUnknownCode = errors.New("no participant here has that code; check it, or try the laptop on which they raced")
 	errRangeFull   = errors.New("every participant number of this laptop is taken; widen its range")
 	errWithdrawn   = errors.New("this participant has withdrawn, so nothing more is saved")
@@ -49,7 +49,7 @@ type Store struct {
 // Open opens a laptop's data, and creates the file and its folder if need be.
 func Open(path string) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return nil, explain(path, fmt.Errorf("its folder cannot be made (%w); choose one that you can write to", cause(err)))
+		return nil, explain(path, fmt.Errorf("its folder cannot be made (%w); choose one that you can write to", safefile.Cause(err)))
 	}
 	db, err := database.Connect(path, database.ForWriting)
 	if err != nil {
@@ -61,14 +61,6 @@ func Open(path string) (*Store, error) {
 		return nil, err
 	}
 	return s, nil
-}
-
-// cause drops the path from a file's error.
-func cause(err error) error {
-	if fault, ok := errors.AsType[*fs.PathError](err); ok {
-		return fault.Err
-	}
-	return err
 }
 
 // Path returns the file's path, as Open was given it.
@@ -106,7 +98,7 @@ func (s *Store) checkRoom(bytes int64) error {
 		err = cmp.Or(err, probe.Sync(), probe.Close(), os.Remove(path))
 	}
 	if err != nil {
-		return explain(s.path, fmt.Errorf("there is no room for a visit (%w); free %d MB, or keep the data in another folder", cause(err), bytes/1e6+1))
+		return explain(s.path, fmt.Errorf("there is no room for a visit (%w); free %d MB, or keep the data in another folder", safefile.Cause(err), bytes/1e6+1))
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func Backup(ctx context.Context, path, to string, replace bool) error {
 	to = database.RealPath(to)
 	part, err := os.CreateTemp(filepath.Dir(to), ".backup-*")
 	if err != nil {
-		return explain(to, cause(err))
+		return explain(to, safefile.Cause(err))
 	}
 	defer func() { _, _ = part.Close(), os.Remove(part.Name()) }()
 	name, err := filepath.Abs(part.Name()) // which SQLite cannot take for a URI
@@ -51,7 +51,7 @@ func Backup(ctx context.Context, path, to string, replace bool) error {
 	if errors.Is(err, fs.ErrExist) {
 		return taken
 	}
-	return explain(to, cause(err))
+	return explain(to, safefile.Cause(err))
 }
 
 // checkTarget refuses what a backup must never replace: a file of its own database, or a database that has a log.
@@ -73,7 +73,7 @@ func checkTarget(path, to string) error {
 
 func openToCopy(path string) (*sql.DB, error) {
 	if _, err := os.Stat(path); err != nil {
-		return nil, cause(err)
+		return nil, safefile.Cause(err)
 	}
 	db, err := database.Connect(path, database.ForReading)
 	if err != nil {
@@ -108,14 +108,6 @@ func place(from, to string, replace bool) error {
 	}
 	if folder, fault := os.Open(filepath.Dir(to)); fault == nil {
 		_, _ = folder.Sync(), folder.Close() // not every system can sync a folder
-	}
-	return err
-}
-
-// cause drops the operation and the path from a file's error.
-func cause(err error) error {
-	if fault, ok := errors.AsType[*fs.PathError](err); ok {
-		return fault.Err
 	}
 	return err
 }

@@ -1,13 +1,13 @@
 package closure
 
 import (
-	"container/heap"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"ghostline/internal/geom"
+	"ghostline/internal/minheap"
 	"ghostline/tracks"
 )
 
@@ -41,7 +41,6 @@ type route struct {
 	circle                    int // which one it has reached, or home
 	lengthM, costM            float64
 	turn, leastTurn, mostTurn float64 // its heading, from that of the track's end: now, and at the extremes
-	promiseM                  float64 // its cost, and a guess at the rest
 }
 
 // home stands for the start line in place of a circle.
@@ -55,8 +54,8 @@ type search struct {
 	radiusM  float64 // of the new road's discs
 	leastM   float64 // new road must be this long, to make up the height and a lap's least length
 	circles  []circle
-	lastOnes int // the circles before this index pass through the start line
-	queue    routeQueue
+	lastOnes int                  // the circles before this index pass through the start line
+	queue    minheap.Heap[*route] // by cost, plus a guess at the rest
 	settled  map[arrival]bool
 	scratch  []disc
 	why      error // that no route has been found
@@ -92,7 +91,7 @@ func squeezed(t tracks.Track) look {
 func connect(road *openRoad, like look) (tracks.Track, error) {
 	s := newSearch(road, like)
 	for tried, checked := 0, 0; len(s.queue) > 0 && tried < maxLegsTried && checked < maxLoopsChecked; tried++ {
-		r := heap.Pop(&s.queue).(*route)
+		r := s.queue.Pop()
 		key := s.arrivalOf(r)
 		if s.settled[key] || !s.hasRoom(r) {
 			continue
@@ -133,7 +132,7 @@ func newSearch(road *openRoad, like look) *search {
 	s.lastOnes = len(s.circles)
 	bends(end.Pos, endDir, leastRadiusM, easyM, sweepingM)
 	for i := s.lastOnes; i < len(s.circles); i++ {
-		s.queue = append(s.queue, &route{leg: s.circles[i].round(end.Heading, end.Heading), circle: i})
+		s.queue.Push(0, &route{leg: s.circles[i].round(end.Heading, end.Heading), circle: i})
 	}
 	// Either end may have to run straight before it has room to turn, or to gain length.
 	for _, runM := range []float64{25, 60, 130, max(s.leastM/2, 250)} {
@@ -202,8 +201,8 @@ func (s *search) push(before *route, l leg, circle int) {
 	r.turn = before.turn + l.turn
 	r.leastTurn, r.mostTurn = min(before.leastTurn, r.turn), max(before.mostTurn, r.turn)
 	r.costM = before.costM + l.lengthM() + bendCostM + tightnessCost*l.turn/l.circle.radiusM
-	r.promiseM = r.costM + float64(haste*max(l.at(l.lengthM()).Len(), s.leastM-r.lengthM))
-	heap.Push(&s.queue, new(r))
+	promiseM := r.costM + float64(haste*max(l.at(l.lengthM()).Len(), s.leastM-r.lengthM))
+	s.queue.Push(promiseM, new(r))
 }
 
 // hasRoom reports whether a route's last leg keeps off the track, and off the route itself.
@@ -265,18 +264,4 @@ func dress(t tracks.Track, ends look, plan []tracks.Segment, lengthM float64) tr
 	}
 	t.Segments = slices.Concat(t.Segments, plan)
 	return t
-}
-
-// routeQueue is a heap with the most promising route on top.
-type routeQueue []*route
-
-func (q routeQueue) Len() int           { return len(q) }
-func (q routeQueue) Less(i, j int) bool { return q[i].promiseM < q[j].promiseM }
-func (q routeQueue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *routeQueue) Push(r any)        { *q = append(*q, r.(*route)) }
-
-func (q *routeQueue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
 }

@@ -3,6 +3,7 @@ package generate
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/internal/random"
 )
@@ -97,6 +98,6 @@ func raiseHills(d random.Source, stretch []tracks.Segment) {
 		lengthM += s.Length()
 	}
 	for i := range stretch {
-		stretch[i].SlopePct = thousandths(stretch[i].SlopePct - rise/lengthM)
+		stretch[i].SlopePct = geom.Thousandths(stretch[i].SlopePct - rise/lengthM)
 	}
 }

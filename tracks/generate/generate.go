@@ -4,7 +4,6 @@ package generate
 
 import (
 	"fmt"
-	"math"
 
 	"ghostline/tracks"
 	"ghostline/tracks/internal/random"
@@ -54,6 +53,3 @@ func Unseen(name string) bool {
 	seed, ok := SeedOf(name)
 	return ok && seed >= FirstUnseenSeed
 }
-
-// thousandths keeps a track's file readable.
-func thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }

@@ -3,6 +3,7 @@ package generate
 import (
 	"math"
 
+	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/internal/fit"
 	"ghostline/tracks/internal/random"
@@ -104,7 +105,7 @@ func fitStraights(plan []tracks.Segment) bool {
 	}
 	for i := range plan {
 		if s := &plan[i]; s.Shape == tracks.Straight {
-			if s.LengthM = thousandths(s.LengthM * scales[i]); s.LengthM < shortestM || s.LengthM > longestM {
+			if s.LengthM = geom.Thousandths(s.LengthM * scales[i]); s.LengthM < shortestM || s.LengthM > longestM {
 				return false
 			}
 		}

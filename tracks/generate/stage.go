@@ -127,9 +127,6 @@ func pieceOf(s *tracks.Segment, i, pieces int) tracks.Segment {
 	if s.Shape == tracks.Straight {
 		return straight(lengthM)
 	}
-	curvature := 1 / s.RadiusM
-	if s.Shape == tracks.Spiral {
-		curvature = geom.Lerp(curvature, 1/s.EndRadiusM, (float64(i)+0.5)/float64(pieces))
-	}
-	return bend(math.Copysign(geom.Degrees(lengthM*curvature), s.TurnDeg), 1/curvature)
+	curvature := s.Curvature((float64(i) + 0.5) / float64(pieces))
+	return bend(geom.Degrees(lengthM*curvature), 1/math.Abs(curvature))
 }

@@ -72,7 +72,7 @@ func asArcs(t tracks.Track) tracks.Track {
 			count = max(count, math.Ceil(lengthM/(4*blendM)))
 			for k := 0.0; k < count; k++ {
 				arc := adapt.Part(s, k/count, (k+1)/count)
-				curvature := adapt.Curvature(&arc, 0.5)
+				curvature := arc.Curvature(0.5)
 				adapt.Shape(&arc, lengthM/count, curvature, curvature)
 				segments = append(segments, arc)
 			}

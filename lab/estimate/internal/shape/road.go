@@ -38,7 +38,6 @@ func survey(t *tracks.Track) *road {
 	for k := range t.Segments {
 		s := &t.Segments[k]
 		spanM := s.Length()
-		start, end := curvatures(s)
 		bank, grip := math.Tan(geom.Radians(s.BankDeg)), game.SurfaceGrip(s.Surface)
 		roomM := min(s.Left.KerbM+s.Left.RunOffM, s.Right.KerbM+s.Right.RunOffM)
 		for i := int(fromM / r.stepM); i < count; i++ {
@@ -47,7 +46,7 @@ func survey(t *tracks.Track) *road {
 				break
 			}
 			share, along, p := (hi-lo)/r.stepM, ((lo+hi)/2-fromM)/spanM, &r.samples[i]
-			p.curvature += share * geom.Lerp(start, end, along)
+			p.curvature += share * s.Curvature(along)
 			p.widthM += share * geom.Lerp(s.WidthM, s.EndWidthM, along)
 			p.slope += share * s.SlopePct / 100
 			p.bank += share * bank
@@ -57,17 +56,6 @@ func survey(t *tracks.Track) *road {
 		fromM += spanM
 	}
 	return r
-}
-
-func curvatures(s *tracks.Segment) (start, end float64) {
-	if s.Shape == tracks.Straight {
-		return 0, 0
-	}
-	start = math.Copysign(1/s.RadiusM, s.TurnDeg)
-	if s.Shape == tracks.Spiral {
-		return start, math.Copysign(1/s.EndRadiusM, s.TurnDeg)
-	}
-	return start, start
 }
 
 // mean returns the mean of a measure along the road.

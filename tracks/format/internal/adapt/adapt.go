@@ -41,21 +41,10 @@ func Shape(s *tracks.Segment, lengthM, start, end float64) {
 	}
 }
 
-// Curvature returns the signed curvature a share of the way along a segment.
-func Curvature(s *tracks.Segment, share float64) float64 {
-	switch s.Shape {
-	case tracks.Arc:
-		return math.Copysign(1/s.RadiusM, s.TurnDeg)
-	case tracks.Spiral:
-		return math.Copysign(geom.Lerp(1/s.RadiusM, 1/s.EndRadiusM, share), s.TurnDeg)
-	}
-	return 0
-}
-
 // Part returns the piece of a segment between two shares of its length. Only the first piece keeps the name.
 func Part(s tracks.Segment, from, to float64) tracks.Segment {
 	part := s
-	Shape(&part, float64(s.Length()*(to-from)), Curvature(&s, from), Curvature(&s, to))
+	Shape(&part, float64(s.Length()*(to-from)), s.Curvature(from), s.Curvature(to))
 	part.WidthM, part.EndWidthM = geom.Lerp(s.WidthM, s.EndWidthM, from), geom.Lerp(s.WidthM, s.EndWidthM, to)
 	if from > 0 {
 		part.Name = ""

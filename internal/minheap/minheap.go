@@ -1,24 +1,27 @@
-package city
+// Package minheap is the priority queue of a search. container/heap would allocate for each entry.
+package minheap
 
-// frontier is a search's heap, which gives back its cheapest entry first. container/heap would allocate for each one.
-type frontier[T any] []entry[T]
+// Heap gives back its cheapest entry first.
+type Heap[T any] []entry[T]
 
 type entry[T any] struct {
 	cost  float64
 	value T
 }
 
-func (f *frontier[T]) push(cost float64, value T) {
-	h := *f
+// Push adds a value.
+func (heap *Heap[T]) Push(cost float64, value T) {
+	h := *heap
 	h = append(h, entry[T]{cost, value})
 	for i := len(h) - 1; i > 0 && h[i].cost < h[(i-1)/2].cost; i = (i - 1) / 2 {
 		h[i], h[(i-1)/2] = h[(i-1)/2], h[i]
 	}
-	*f = h
+	*heap = h
 }
 
-func (f *frontier[T]) pop() T {
-	h := *f
+// Pop removes the cheapest value. The heap must not be empty.
+func (heap *Heap[T]) Pop() T {
+	h := *heap
 	first, last := h[0].value, len(h)-1
 	h[0], h = h[last], h[:last]
 	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
@@ -30,6 +33,6 @@ func (f *frontier[T]) pop() T {
 		}
 		h[i], h[child] = h[child], h[i]
 	}
-	*f = h
+	*heap = h
 	return first
 }
