@@ -183,6 +183,22 @@ func (m *machine) join(addr netip.AddrPort, key string) *machine {
 	return m
 }
 
+func (p *port) tick() {
+	n, out := p.on.lan, p.net.Server()
+	if p.room != nil {
+		drain(out, p.room.Receive)
+		p.room.Tick(n.clock.Now())
+		return
+	}
+	drain(out, p.backup.Receive)
+	if p.backup.Tick() {
+		var err error
+		if p.room, err = TakeOver(Config{OnResult: n.report}, p.backup.TakeOver(), out, n.clock.Now()); err != nil {
+			n.t.Error(err)
+		}
+	}
+}
+
 func (n *lan) pump() {
 	for _, l := range n.lines {
 		if l.Link != nil && (l.from.side != l.to.on.side || l.from.dead || l.to.on.dead) {
@@ -193,19 +209,8 @@ func (n *lan) pump() {
 	n.elapsed += pump
 	for _, p := range n.ports {
 		p.net.Advance(pump)
-		switch {
-		case p.closed || p.on.dead || p.on.still || n.elapsed%game.TickDuration != 0:
-		case p.room != nil:
-			drain(p.net.Server(), p.room.Receive)
-			p.room.Tick(n.clock.Now())
-		default:
-			drain(p.net.Server(), p.backup.Receive)
-			if p.backup.Tick() {
-				var err error
-				if p.room, err = TakeOver(Config{OnResult: n.report}, p.backup.TakeOver(), p.net.Server(), n.clock.Now()); err != nil {
-					n.t.Error(err)
-				}
-			}
+		if !p.closed && !p.on.dead && !p.on.still && n.elapsed%game.TickDuration == 0 {
+			p.tick()
 		}
 	}
 	for _, m := range n.machines {

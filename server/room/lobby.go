@@ -159,6 +159,16 @@ func (l *lobby) setReady(p *roster.Player, ready bool) {
 	l.players.Changed = true
 }
 
+// askToStart makes a leader ready, and reports whether the race may start without the others.
+func (l *lobby) askToStart(leader *roster.Player) bool {
+	l.setReady(leader, true)
+	if ready, _ := l.count(); !l.config.Policy.LeaderStarts && ready < l.minPlayers {
+		l.players.Tell(leader, reason.TooFewReady(l.minPlayers))
+		return false
+	}
+	return !l.config.Policy.public() // there, the others have the countdown in which to get ready
+}
+
 // count returns how many of the players who would drive are ready, and how many are not.
 func (l *lobby) count() (ready, idle int) {
 	for p := range l.players.Joined {

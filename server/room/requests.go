@@ -42,11 +42,7 @@ func (r *Room) obey(p *roster.Player, data []byte) {
 			r.players.Tell(p, reason.TooManyLent(wire.MaxLent))
 		}
 	case q.Chat != "":
-		if p.Chat.Take(r.players.Now, chatBurst, chatCostTicks) {
-			r.players.Broadcast(wire.Notice{Chat: &wire.ChatLine{From: p.Profile, Text: q.Chat}})
-		} else {
-			r.players.Tell(p, reason.ChatTooFast)
-		}
+		say(r.players, p, q.Chat)
 	case q.Pause != nil:
 		if r.config.Policy.OneDriver && p.Racing {
 			r.race.online.Paused = *q.Pause
@@ -54,6 +50,14 @@ func (r *Room) obey(p *roster.Player, data []byte) {
 	case p == r.players.Leader():
 		r.lead(p, &q)
 	}
+}
+
+func say(players *roster.Roster, p *roster.Player, text string) {
+	if !p.Chat.Take(players.Now, chatBurst, chatCostTicks) {
+		players.Tell(p, reason.ChatTooFast)
+		return
+	}
+	players.Broadcast(wire.Notice{Chat: &wire.ChatLine{From: p.Profile, Text: text}})
 }
 
 // lead does what only the leader may ask.
@@ -83,10 +87,7 @@ func (r *Room) lead(leader *roster.Player, q *wire.Request) {
 		r.abandon()
 	case r.race != nil || r.draining:
 	case q.Start:
-		r.lobby.setReady(leader, true)
-		if ready, _ := r.lobby.count(); !policy.LeaderStarts && ready < r.lobby.minPlayers {
-			r.players.Tell(leader, reason.TooFewReady(r.lobby.minPlayers))
-		} else if !policy.public() { // or else the others have the countdown in which to get ready
+		if r.lobby.askToStart(leader) {
 			r.start()
 		}
 	case q.Choose != nil && r.championship.running():

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// A connection that has said nothing for SilentTicks gives way to another with its key.
+	// SilentTicks is how long a connection may say nothing before it gives way to another with its key.
 	SilentTicks = 30
 	// inFlightTicks is how long the last words of a game that was just restarted may still arrive.
 	inFlightTicks = 8

@@ -200,7 +200,7 @@ func (r *Roster) Explain(what reason.Reason, cause error) {
 // Dismiss closes a connection. The player keeps their place.
 func (r *Roster) Dismiss(p *Player, why reason.Reason) {
 	r.out.Disconnect(p.Conn, why)
-	r.Remove(p, fmt.Errorf("sent away: %v", why))
+	r.Remove(p, fmt.Errorf("sent away: %w", why))
 }
 
 // Expel sends a player away, and takes their cars from them.

@@ -13,7 +13,7 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-const controlsHeight, noteHeight = 104, 64
+const controlsHeight = 104
 
 // raceClock writes the time since the green light.
 func raceClock(tick float64) string {
@@ -71,7 +71,10 @@ func (v *Viewer) display(win *shell.Window, area paint.Rect) {
 func (v *Viewer) ending(f *widget.Form, area paint.Rect) {
 	result := v.replay.Result()
 	for _, note := range result.Notes() {
-		f.Paragraph(page.Glass(f, area.CutBottom(noteHeight, page.Gap)), note, paint.Small, paint.Amber, paint.Centre)
+		lines := len(f.Wrap(note, paint.Small, area.W-2*page.Gap))
+		box := area.CutBottom(float64(lines)*paint.Small.Leading()+2*page.Gap, page.Gap)
+		f.Box(box, page.CardRadius, paint.Glass)
+		f.Paragraph(box.Inset(page.Gap, page.Gap-1), note, paint.Small, paint.Amber, paint.Centre)
 	}
 }
 
