@@ -3,6 +3,7 @@ package ui
 import (
 	"testing"
 
+	"ghostline/net/discovery"
 	"ghostline/ui/internal/screens/browser"
 	"ghostline/ui/internal/uitest"
 )
@@ -21,7 +22,7 @@ func newPlayer(t *testing.T, options Options) *player {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.browser.SearchLAN = func() (browser.LAN, error) { return &uitest.LAN{}, nil }
+	f.browser.SearchLAN = func() (browser.LAN, error) { return emptyLAN{}, nil }
 	return &player{uitest.At(t, f.shell, f.launcher, f.connector), f}
 }
 
@@ -31,3 +32,10 @@ func (p *player) choose(entry string) {
 	p.Wait(uitest.FrameTime)
 	p.Click(entry)
 }
+
+// emptyLAN has no games, and broadcasts nothing.
+type emptyLAN struct{}
+
+func (emptyLAN) Hosts() []discovery.Host { return nil }
+func (emptyLAN) Close() error            { return nil }
+func (emptyLAN) Err() error              { return nil }

@@ -47,7 +47,9 @@ func New(f *widget.Form, width, height float64, title string, hints ...widget.Hi
 	f.Box(panel, PanelRadius, paint.Panel)
 	p := Page{Body: panel.Inset(Margin, 18)}
 	p.Header = p.Body.CutTop(48, Gap)
-	p.Header.CutLeft(f.Text(p.Header, title, paint.Title, paint.Bright, paint.Left), SectionGap)
+	if title != "" {
+		p.Header.CutLeft(f.Text(p.Header, title, paint.Title, paint.Bright, paint.Left), SectionGap)
+	}
 	widget.Hints(f.Sheet, p.Body.CutBottom(22, 14), paint.Left, widget.ForPad(f.OnPad(), hints...)...)
 	return p
 }

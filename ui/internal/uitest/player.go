@@ -1,4 +1,4 @@
-// Package uitest is what the tests of the screens share: a player at a window, and stand-ins for a session and a network.
+// Package uitest is what the tests of the screens share: a player at a window, and a stand-in for a session.
 package uitest
 
 import (

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/net/client"
-	"ghostline/net/discovery"
 	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -126,22 +124,6 @@ func (s *Stub) Championship(raced int) {
 	}
 	s.Says.Lobby.Championship = c
 }
-
-// LAN is a network that sends nothing.
-type LAN struct {
-	Found   []discovery.Host
-	Refusal error        // of its queries
-	Open    atomic.Int32 // searches
-}
-
-// Hosts returns Found.
-func (l *LAN) Hosts() []discovery.Host { return l.Found }
-
-// Err returns Refusal.
-func (l *LAN) Err() error { return l.Refusal }
-
-// Close ends a search.
-func (l *LAN) Close() error { l.Open.Add(-1); return nil }
 
 // In a recorded race, a ghost drives car 1 for these ticks.
 const (

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"ghostline/net/discovery"
 	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/screens/connect"
@@ -31,8 +33,8 @@ func newPlayer(t *testing.T, options uitest.Options) *player {
 	return &player{p, New(p.Shell, Deps{Launcher: p.Launcher, Connector: p.Connector, Backdrop: p.Backdrop, TimeTrials: trials})}
 }
 
-func (p *player) openJoining(l *uitest.LAN) *joining {
-	p.browser.SearchLAN = func() (LAN, error) { l.Open.Add(1); return l, nil }
+func (p *player) openJoining(l *fakeLAN) *joining {
+	p.browser.SearchLAN = func() (LAN, error) { l.open.Add(1); return l, nil }
 	j := p.browser.Joining(&p.Window)
 	p.Show(j)
 	p.Wait(2 * uitest.FrameTime)
@@ -136,7 +138,7 @@ func (p *player) call(h *fakeServer) {
 		})
 		return h, err
 	}
-	p.openJoining(&uitest.LAN{})
+	p.openJoining(&fakeLAN{})
 	p.Write("192.0.2.1")
 	p.Press(widget.Accept)
 }
@@ -177,3 +179,14 @@ func (p *player) inRoom(r *rooms) *uitest.Stub {
 	p.Wait(2 * uitest.FrameTime)
 	return s
 }
+
+// fakeLAN is a network that sends nothing.
+type fakeLAN struct {
+	hosts   []discovery.Host
+	open    atomic.Int32
+	refusal error
+}
+
+func (l *fakeLAN) Hosts() []discovery.Host { return l.hosts }
+func (l *fakeLAN) Close() error            { l.open.Add(-1); return nil }
+func (l *fakeLAN) Err() error              { return l.refusal }

@@ -17,11 +17,11 @@ import (
 func TestTheJoinScreenClipsAndOverlapsNothing(t *testing.T) {
 	p := newPlayer(t, uitest.Options{})
 	check := p.CheckLayout
-	l := &uitest.LAN{}
+	l := &fakeLAN{}
 	j := p.openJoining(l)
 	check("join, empty", "Looking for games")
 	for range 9 {
-		l.Found = append(l.Found, discovery.Host{
+		l.hosts = append(l.hosts, discovery.Host{
 			Info: discovery.Info{Name: strings.Repeat("W", 64), Track: strings.Repeat("W", 64), Password: true},
 			Addr: netip.MustParseAddrPort("192.0.2.1:7777"),
 		})
@@ -32,25 +32,25 @@ func TestTheJoinScreenClipsAndOverlapsNothing(t *testing.T) {
 }
 
 func TestTheNetworkIsAskedOnlyWhileJoinIsOpen(t *testing.T) {
-	p, l := newPlayer(t, uitest.Options{}), &uitest.LAN{}
+	p, l := newPlayer(t, uitest.Options{}), &fakeLAN{}
 	p.openJoining(l)
-	if l.Open.Load() != 1 {
-		t.Fatalf("%d browsers are open on the join screen", l.Open.Load())
+	if l.open.Load() != 1 {
+		t.Fatalf("%d browsers are open on the join screen", l.open.Load())
 	}
 	p.Press(widget.Back)
 	p.Jobs.Wait()
-	if l.Open.Load() != 0 {
-		t.Errorf("%d browsers are open on the menu", l.Open.Load())
+	if l.open.Load() != 0 {
+		t.Errorf("%d browsers are open on the menu", l.open.Load())
 	}
 }
 
 func TestARefusedSearchIsExplainedUntilItIsAllowed(t *testing.T) {
 	p := newPlayer(t, uitest.Options{})
-	l := &uitest.LAN{Refusal: errors.New("this computer refused to send (no route to host): allow Ghostline, or the terminal that runs it, " +
+	l := &fakeLAN{refusal: errors.New("this computer refused to send (no route to host): allow Ghostline, or the terminal that runs it, " +
 		"in System Settings > Privacy & Security > Local Network")}
 	p.openJoining(l)
 	p.CheckLayout("a refused search", "Network.")
-	l.Refusal = nil
+	l.refusal = nil
 	p.Awaits("Looking for games")
 }
 
@@ -61,7 +61,7 @@ func TestAPasswordIsRefusedByAGameThatHasNone(t *testing.T) {
 	}
 	defer host.Close()
 	p := newPlayer(t, uitest.Options{})
-	p.openJoining(&uitest.LAN{})
+	p.openJoining(&fakeLAN{})
 	j := p.Screen().(*joining)
 	j.address.Set(host.Addr().String())
 	j.password.Set("secret")
@@ -76,9 +76,9 @@ func TestAHostedGameIsJoinedWithoutABrowser(t *testing.T) {
 	}
 	defer host.Close()
 	for _, listed := range []bool{false, true} {
-		p, l := newPlayer(t, uitest.Options{}), &uitest.LAN{}
+		p, l := newPlayer(t, uitest.Options{}), &fakeLAN{}
 		if listed {
-			l.Found, p.browser.openDirectory = []discovery.Host{{Addr: host.Addr()}}, nil // the list has said that it has no rooms
+			l.hosts, p.browser.openDirectory = []discovery.Host{{Addr: host.Addr()}}, nil // the list has said that it has no rooms
 		}
 		p.openJoining(l)
 		if !listed {

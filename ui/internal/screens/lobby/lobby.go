@@ -104,7 +104,6 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 	const leaveID = "leave"
 	f, room := &win.Form, &g.Status.Lobby
 	p := page.New(f, 1140, 672, "", lobbyHints("Leave")...)
-	p.Header.X, p.Header.W = p.Body.X, p.Body.W
 	title := p.Header
 	title.CutRight(addresses(f, p.Header.CutRight(p.Header.W-lobbyTitleWidth, 0), g), page.SectionGap)
 	f.Fit(title, cmp.Or(g.Title, room.Room, "Lobby"), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)

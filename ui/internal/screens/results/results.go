@@ -35,9 +35,6 @@ const (
 	listMargin = 6
 )
 
-// resultsHeight is that of a page with a podium and a table of so many rows.
-func resultsHeight(rows int) float64 { return min(max(230+tallestRow*float64(rows), 570), 672) }
-
 // fitRows sizes a table's rows for its area. On first sight, it scrolls to the player's row, unless that is -1.
 func fitRows(list *widget.List, area paint.Rect, rows, mine int) {
 	if list.RowHeight == 0 {
@@ -80,10 +77,7 @@ func (r *Screen) Update(win *shell.Window) {
 	if c := room.Championship; c != nil {
 		back, note = "Standings", fmt.Sprintf("Round %d of %d · %s", c.Raced, len(c.Tracks), note)
 	}
-	p := page.New(f, resultsWidth, resultsHeight(len(cars)), "", page.Hints(back)...)
-	p.Header.X, p.Header.W = p.Body.X, p.Body.W
-	headerNote(f, &p.Header, room, note)
-	f.Fit(p.Header, r.title(), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
+	p := newPage(f, room, len(cars), r.title(), note, back)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
 
 	var top []medallist
@@ -122,13 +116,16 @@ func (r *Screen) Update(win *shell.Window) {
 	}
 }
 
-// headerNote writes at the right of a header, unless a start that will not wait matters more.
-func headerNote(f *widget.Form, header *paint.Rect, room *wire.Lobby, note string) {
-	ink, area := paint.Muted, *header
+// newPage draws a page for a podium and a table of so many rows. The note gives way to a start that will not wait.
+func newPage(f *widget.Form, room *wire.Lobby, rows int, title, note, back string) page.Page {
+	p := page.New(f, resultsWidth, min(max(230+tallestRow*float64(rows), 570), 672), "", page.Hints(back)...)
+	ink, area := paint.Muted, p.Header
 	if room.StartsInS > 0 {
 		note, ink = fmt.Sprintf("The next race starts in %d s", room.StartsInS), paint.Amber
 	}
-	header.CutRight(f.Text(area.CutRight(area.W*0.4, 0), note, paint.Heading, ink, paint.Right), page.SectionGap)
+	p.Header.CutRight(f.Text(area.CutRight(area.W*0.4, 0), note, paint.Heading, ink, paint.Right), page.SectionGap)
+	f.Fit(p.Header, title, paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
+	return p
 }
 
 // The buttons that lead on: to a new track, to the next race, and back.

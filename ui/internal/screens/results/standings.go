@@ -44,10 +44,7 @@ func (s *standings) Update(win *shell.Window) {
 	if room.Solo {
 		back = "Setup"
 	}
-	p := page.New(f, resultsWidth, resultsHeight(len(c.Standings)), "", page.Hints(back)...)
-	p.Header.X, p.Header.W = p.Body.X, p.Body.W
-	headerNote(f, &p.Header, room, fmt.Sprintf("After round %d of %d", c.Raced, len(c.Tracks)))
-	f.Fit(p.Header, title, paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
+	p := newPage(f, room, len(c.Standings), title, fmt.Sprintf("After round %d of %d", c.Raced, len(c.Tracks)), back)
 	f.Prefer(raceID)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
 	side := p.Body.CutLeft(p.Body.W*podiumShare, page.SectionGap)

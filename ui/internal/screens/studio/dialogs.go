@@ -8,19 +8,19 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// dialogs is the studio's one place for a question.
-type dialogs struct {
+// dialogSlot is the studio's one place for a question.
+type dialogSlot struct {
 	open func(*shell.Window) // has the screen to itself; nil if none is open
 }
 
 // ask gives the screen to a dialog, or takes it back.
-func (d *dialogs) ask(win *shell.Window, dialog func(*shell.Window)) {
+func (d *dialogSlot) ask(win *shell.Window, dialog func(*shell.Window)) {
 	d.open = dialog
 	win.Refocus("")
 }
 
 // question asks for one of some answers, the first of which is suggested. Esc gives the last.
-func (d *dialogs) question(win *shell.Window, title, text string, answers ...page.Item) {
+func (d *dialogSlot) question(win *shell.Window, title, text string, answers ...page.Item) {
 	d.ask(win, func(win *shell.Window) {
 		f := &win.Form
 		p := page.New(f, 640, 310, title, page.Hints(answers[len(answers)-1].Label)...)
@@ -39,7 +39,7 @@ func (d *dialogs) question(win *shell.Window, title, text string, answers ...pag
 }
 
 // browse asks for a file with one of some extensions, or without any for a folder.
-func (d *dialogs) browse(win *shell.Window, title, extensions string, use func(path string)) {
+func (d *dialogSlot) browse(win *shell.Window, title, extensions string, use func(path string)) {
 	files := picker.New(".", extensions)
 	d.ask(win, func(win *shell.Window) {
 		f := &win.Form

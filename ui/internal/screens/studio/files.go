@@ -33,7 +33,7 @@ type autosave struct {
 // storage opens and saves a workspace's track, and loses no work in doing so.
 type storage struct {
 	*workspace
-	dialogs *dialogs
+	dialogs *dialogSlot
 	library editor.Library
 	folder  *home.Folder
 

@@ -34,7 +34,7 @@ type Deps struct {
 type studio struct {
 	Deps
 	*workspace
-	dialogs dialogs
+	dialogs dialogSlot
 	storage storage
 	plan    planPane
 	begun   bool
