@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -86,7 +85,7 @@ func (d *daemon) openLocked(path string) error {
 	if errors.Is(err, database.ErrLocked) {
 		return fmt.Errorf("%s: %w; give each server a database of its own", safefile.Shown(path), err)
 	} else if err != nil {
-		return fmt.Errorf("cannot keep a database at %s: %w", safefile.Shown(path), cmp.Or(errors.Unwrap(err), err))
+		return fmt.Errorf("cannot keep a database at %s: %w", safefile.Shown(path), safefile.Cause(err))
 	}
 	slow := time.AfterFunc(2*time.Second, func() { d.log.Info("checking every page of the database", "path", path) })
 	defer slow.Stop()
