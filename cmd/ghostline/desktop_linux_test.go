@@ -118,7 +118,7 @@ func newDesktop(t testing.TB, machine []string) *desktop {
 	t.Helper()
 	// Each namespace has abstract sockets of its own, so every test may take the first free display.
 	d := &desktop{t: t, prefix: machine}
-	xvfb := d.command("Xvfb", "-displayfd", "1", "-nolisten", "unix", "-screen", "0", "1280x720x24")
+	xvfb := d.command("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "unix", "-screen", "0", "1280x720x24")
 	out, err := xvfb.StdoutPipe()
 	check(t, err)
 	start(t, xvfb)
