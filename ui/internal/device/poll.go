@@ -165,37 +165,27 @@ func digit(key ebiten.Key) int {
 	return 0
 }
 
+var menuKeys = map[ebiten.Key]widget.Keys{
+	ebiten.KeyArrowUp:     widget.Up,
+	ebiten.KeyArrowDown:   widget.Down,
+	ebiten.KeyArrowLeft:   widget.Left,
+	ebiten.KeyArrowRight:  widget.Right,
+	ebiten.KeyTab:         widget.Next,
+	ebiten.KeyEnter:       widget.Accept,
+	ebiten.KeyNumpadEnter: widget.Accept,
+	ebiten.KeySpace:       widget.Accept,
+	ebiten.KeyEscape:      widget.Back,
+	ebiten.KeyBackspace:   widget.Backspace,
+	ebiten.KeyDelete:      widget.Delete,
+	ebiten.KeyPageUp:      widget.PageUp,
+	ebiten.KeyPageDown:    widget.PageDown,
+	ebiten.KeyHome:        widget.Home,
+	ebiten.KeyEnd:         widget.End,
+}
+
 func menuKey(key ebiten.Key, shifted bool) widget.Keys {
-	switch key {
-	case ebiten.KeyArrowUp:
-		return widget.Up
-	case ebiten.KeyArrowDown:
-		return widget.Down
-	case ebiten.KeyArrowLeft:
-		return widget.Left
-	case ebiten.KeyArrowRight:
-		return widget.Right
-	case ebiten.KeyTab:
-		if shifted {
-			return widget.Previous
-		}
-		return widget.Next
-	case ebiten.KeyEnter, ebiten.KeyNumpadEnter, ebiten.KeySpace:
-		return widget.Accept
-	case ebiten.KeyEscape:
-		return widget.Back
-	case ebiten.KeyBackspace:
-		return widget.Backspace
-	case ebiten.KeyDelete:
-		return widget.Delete
-	case ebiten.KeyPageUp:
-		return widget.PageUp
-	case ebiten.KeyPageDown:
-		return widget.PageDown
-	case ebiten.KeyHome:
-		return widget.Home
-	case ebiten.KeyEnd:
-		return widget.End
+	if key == ebiten.KeyTab && shifted {
+		return widget.Previous
 	}
-	return 0
+	return menuKeys[key]
 }

@@ -74,7 +74,8 @@ func movePit(t tracks.Track, pit *tracks.Pit, moved func(alongM float64) float64
 
 // withPit leaves the lane out if the road no longer has room for it, so that a lane never blocks an edit of the road.
 func withPit(t tracks.Track, pit *tracks.Pit) tracks.Track {
-	if t.Pit = pit; pit != nil && t.Validate() != nil {
+	t.Pit = pit
+	if pit != nil && t.Validate() != nil {
 		t.Pit = nil
 	}
 	return t

@@ -32,11 +32,13 @@ func (t *lapTimer) observe(race *game.Race, c *game.Car, raceS float64) {
 	lengthM := race.Course.LengthM
 	if done := race.LapsDone(c); done != t.done {
 		seen := done == t.done+1
-		if t.beatenMS = 0; seen {
+		t.beatenMS = 0
+		if seen {
 			t.beatenMS = t.bestMS
 		}
 		if c.BestLapMS != t.bestMS {
-			if t.top = t.top[:0]; seen && len(t.present) > 0 {
+			t.top = t.top[:0]
+			if seen && len(t.present) > 0 {
 				t.top = append(append(t.top, t.present...), mark{lengthM, float64(c.LastLapMS) / 1000})
 			}
 		}

@@ -40,7 +40,8 @@ func (o RunningOrder) places(rows, followed int) []int {
 	first := min(max(slices.Index(o.Order, followed)-around/2, leaders), len(o.Order)-around)
 	places := make([]int, rows)
 	for i := range places {
-		if places[i] = i; i >= leaders {
+		places[i] = i
+		if i >= leaders {
 			places[i] += first - leaders
 		}
 	}

@@ -17,7 +17,8 @@ func (v *View) onStage() bool { return !v.Race.Course.Track.Closed && !v.Blind }
 // ToGo returns how far a car on an open road is from the finish, in words and as the share that is behind it.
 func ToGo(race *game.Race, car *game.Car) (words string, share float64) {
 	course := race.Course
-	if share = geom.Clamp((car.Along-course.StartM)/(course.FinishM-course.StartM), 0, 1); car.Finished() {
+	share = geom.Clamp((car.Along-course.StartM)/(course.FinishM-course.StartM), 0, 1)
+	if car.Finished() {
 		share = 1
 	}
 	return fmt.Sprintf("%.1f km", math.Ceil((1-share)*(course.FinishM-course.StartM)/100)/10), share

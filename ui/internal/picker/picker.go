@@ -70,7 +70,8 @@ func (p *Picker) Ready() bool { return p.view.folder != "" || p.loading == nil }
 
 // Update draws the picker in r, with its last button in button. It returns the path once one is chosen.
 func (p *Picker) Update(f *widget.Form, r, button paint.Rect) (chosen string) {
-	if chosen = p.receive(); !p.Ready() {
+	chosen = p.receive()
+	if !p.Ready() {
 		return chosen
 	}
 	f.Prefer(p.list.ID)

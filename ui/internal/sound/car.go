@@ -95,7 +95,8 @@ func (c *car) shift(speed, dt float64) {
 func (c *car) noteHits(now *game.Car, dt float64) {
 	c.sinceHitS += dt
 	if wall := now.WallHits > c.wallHits; (wall || now.CarHits > c.carHits) && c.sinceHitS >= hitEveryS {
-		if c.hit, c.hitDue, c.sinceHitS = carHit, true, 0; wall {
+		c.hit, c.hitDue, c.sinceHitS = carHit, true, 0
+		if wall {
 			c.hit = wallHit
 		}
 	}

@@ -80,7 +80,8 @@ func (t *Tracker) Update(m *Moment, dtSeconds float64) {
 	if rewound := m.Tick < t.tick-game.TicksPerSecond; rewound || m.Place != t.place {
 		*t = Tracker{mixer: t.mixer, place: m.Place, beeped: signals(m.Tick)}
 	}
-	if t.stoodS += dtSeconds; m.Tick != t.tick {
+	t.stoodS += dtSeconds
+	if m.Tick != t.tick {
 		t.tick, t.stoodS = m.Tick, 0
 	}
 	var tones [game.MaxCars]tone

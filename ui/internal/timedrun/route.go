@@ -108,7 +108,8 @@ func (g *guide) route(from Place, into []Place) []Place {
 	into = append(into[:0], from)
 	for at := from; at.Cell != g.goal; into = append(into, at) {
 		next, found := g.next(at)
-		if at = next; !found {
+		at = next
+		if !found {
 			break
 		}
 	}

@@ -76,7 +76,8 @@ func (t *Tour) Next(car *game.Car) *Trip {
 	for _, e.To = range t.draw(streets.CellAt(car.Pos), wantM) {
 		e.guide = newGuide(t.plan, e.To.Cell)
 		route := e.guide.route(from, nil)
-		if e.LengthM = aheadM(route, car.Pos); advise(route, car.Pos).Turn != Round {
+		e.LengthM = aheadM(route, car.Pos)
+		if advise(route, car.Pos).Turn != Round {
 			break // a run should start with the throttle, if any can
 		}
 	}

@@ -37,7 +37,8 @@ func RivalFrom(ctx context.Context, r *replay.Replay, car, lapMS int) (*Rival, e
 		if lap == nil {
 			return
 		}
-		if lap.Name = wire.Clean(r.Entrants[car].Name, wire.MaxNameRunes); lap.MS() == lapMS {
+		lap.Name = wire.Clean(r.Entrants[car].Name, wire.MaxNameRunes)
+		if lap.MS() == lapMS {
 			rival.Record, rival.Began = lap, s.Tick-game.Tick(lapMS/msPerTick)-1
 		}
 		if best := &rival.Laps[lap.Start]; *best == nil || lap.MS() < (*best).MS() {

@@ -64,7 +64,8 @@ func (t *Typing) take(f *Form, id string) {
 			t.id, t.runes, f.in.Digit = id, append(t.runes, r), 0
 		}
 	}
-	if f.in.Typed = nil; t.id == id && f.Take(Backspace) && len(t.runes) > 0 {
+	f.in.Typed = nil
+	if t.id == id && f.Take(Backspace) && len(t.runes) > 0 {
 		t.runes = t.runes[:len(t.runes)-1]
 	}
 }

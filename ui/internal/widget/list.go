@@ -40,7 +40,8 @@ func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Re
 	if l.Pickable && count > 0 || lastTop > 0 {
 		focused, clicked = f.control(l.ID, r)
 	}
-	if l.selected = max(min(l.selected, count-1), 0); focused {
+	l.selected = max(min(l.selected, count-1), 0)
+	if focused {
 		l.move(f, count, fit)
 	}
 	if r.Contains(f.in.Pointer) {

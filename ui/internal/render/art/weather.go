@@ -6,8 +6,8 @@ import (
 	"ghostline/ui/internal/render/mesh"
 )
 
-// ClearM is how far from the followed car the haze begins.
-const ClearM = 55.0
+// clearM is how far from the followed car the haze begins.
+const clearM = 55.0
 
 const (
 	rainHaze, rainHazeShare = 0x8e9aa8, 0.7 // the colour of the distance in a downpour, and how much nearer it comes
@@ -34,6 +34,6 @@ func (t *Theme) Asphalt() mesh.Colour {
 // HazeRound returns the haze for a camera that sees so far from its focus.
 func (t *Theme) HazeRound(centre geom.Vec, radiusM float64) mesh.Haze {
 	// A spectator, who sees farther, is there to see clearly.
-	from := (ClearM + max(radiusM-SightM, 0)) * (1 - rainHazeShare*t.rain)
+	from := (clearM + max(radiusM-SightM, 0)) * (1 - rainHazeShare*t.rain)
 	return mesh.Haze{Colour: mesh.Hex(t.haze).Mix(mesh.Hex(rainHaze), t.rain), Centre: centre, FromM: from, FullM: radiusM}
 }

@@ -180,7 +180,8 @@ func (m *Mesh) Shadow(c Colour, of Span, on Plane) {
 		hull = hull[:max(len(hull)-1, 0)]
 		slices.Reverse(m.cast)
 	}
-	if m.hull = hull; len(hull) >= 3 {
+	m.hull = hull
+	if len(hull) >= 3 {
 		m.Flat(c, hull...)
 	}
 }

@@ -35,6 +35,9 @@ func (v V) Lerp(w V, t float64) V { return v.Along(w.Sub(v), t) }
 // Dot returns the scalar product.
 func (v V) Dot(w V) float64 { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
 
+// Len returns the length of v.
+func (v V) Len() float64 { return math.Sqrt(v.Dot(v)) }
+
 // Unit returns the direction of v, or zero when it has none.
 func (v V) Unit() V { return V{}.Along(v, 1/math.Sqrt(v.Dot(v)+1e-18)) }
 

@@ -103,10 +103,7 @@ func (t *cityView) sees(pos geom.Vec, radiusM, heightM float64) bool {
 	return pos.Dist(t.focus.Plan())-radiusM < t.sightM && t.lens.Sees(centre, radiusM+0.7*heightM)
 }
 
-func (t *cityView) rangeTo(pos geom.Vec) float64 {
-	sight := mesh.At(pos, 0).Sub(t.eye)
-	return math.Sqrt(sight.Dot(sight))
-}
+func (t *cityView) rangeTo(pos geom.Vec) float64 { return mesh.At(pos, 0).Sub(t.eye).Len() }
 
 // begin starts a piece whose frame stands at a place, and faces a side.
 func (t *cityView) begin(layer mesh.Layer, pos geom.Vec, facing streets.Side) *mesh.Piece {

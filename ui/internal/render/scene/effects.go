@@ -113,7 +113,8 @@ func (e *effects) emit(cars []Car, i int, beat, tick float64) {
 		if m, ok := markBetween(&trace.treads[k], &now, beat); ok {
 			e.marks.add(m)
 		}
-		if trace.treads[k] = now; (int64(beat)/beatTicks+int64(k))%2 == 0 { // the wheels take turns
+		trace.treads[k] = now
+		if (int64(beat)/beatTicks+int64(k))%2 == 0 { // the wheels take turns
 			e.raisePuff(&now, car.Vel, beat)
 		}
 	}

@@ -53,7 +53,7 @@ func (e *effects) counts() [3]int {
 func (e *effects) drawn(car *Car) *mesh.Canvas {
 	var m mesh.Mesh
 	c, lens := new(mesh.Canvas), following(e.world, car).lens(screen())
-	c.Begin(lens, mesh.Haze{Centre: car.Pos, FromM: art.ClearM, FullM: art.SightM})
+	c.Begin(lens, mesh.Haze{Centre: car.Pos, FromM: 55, FullM: art.SightM})
 	e.add(&m, &lens)
 	for i := range m.Pieces {
 		c.Add(&m, &m.Pieces[i], m.Pieces[i].Layer)

@@ -58,10 +58,7 @@ func inView(lens *mesh.Lens, haze *mesh.Haze, pos geom.Vec, radiusM float64) boo
 	return pos.Dist(haze.Centre)-radiusM < haze.FullM && lens.Sees(mesh.At(pos, 0), radiusM)
 }
 
-func rangeTo(lens *mesh.Lens, pos geom.Vec) float64 {
-	sight := mesh.At(pos, 0).Sub(lens.Eye)
-	return math.Sqrt(sight.Dot(sight))
-}
+func rangeTo(lens *mesh.Lens, pos geom.Vec) float64 { return mesh.At(pos, 0).Sub(lens.Eye).Len() }
 
 func (o *Overlay) add(m *mesh.Mesh, lens *mesh.Lens, haze *mesh.Haze) {
 	for _, stripe := range o.Stripes {

@@ -98,8 +98,7 @@ func (e *effects) addPuffs(m *mesh.Mesh, lens *mesh.Lens) {
 		if colour.A < faintest {
 			continue
 		}
-		sight := at.Sub(lens.Eye)
-		radius := min(p.size*geom.Lerp(puffFromM, puffToM, math.Sqrt(spent)), widestPuffRad*math.Sqrt(sight.Dot(sight)))
+		radius := min(p.size*geom.Lerp(puffFromM, puffToM, math.Sqrt(spent)), widestPuffRad*at.Sub(lens.Eye).Len())
 		p.begin(m, e.world).LeadM = -game.CarLengthM / 2 // so that it comes out from under its car
 		facing := lens.Facing(at)
 		m.Frame = facing.Turned(mesh.V{}, p.turn*(1+spent/2))

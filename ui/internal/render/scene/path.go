@@ -34,7 +34,8 @@ func addPath(m *mesh.Mesh, w *World, car *Car) {
 			continue
 		}
 		dir := to.Pos.Sub(from.Pos).Scale(1 / stride)
-		if corners[0], corners[1] = corners[3], corners[2]; from == &car.Car {
+		corners[0], corners[1] = corners[3], corners[2]
+		if from == &car.Car {
 			corners[0], corners[1] = edges(from, dir)
 		}
 		corners[3], corners[2] = edges(to, dir)

@@ -43,11 +43,13 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 		}
 	}
 
-	if p.light = p.theme.Light; w.Theme.Night {
+	p.light = p.theme.Light
+	if w.Theme.Night {
 		p.light.Sun, p.light.Shade = mesh.Hex(floodlitSun), mesh.Hex(floodlitShade)
 	}
 	p.moving.Reset(&p.light)
-	if p.Grid = (geom.Vec{}); w.city != nil {
+	p.Grid = (geom.Vec{})
+	if w.city != nil {
 		p.Grid, lowest = w.city.east, min(lowest, 0)
 		w.city.add(&p.moving, &p.theme, &lens, cam)
 	}

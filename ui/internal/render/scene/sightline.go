@@ -27,7 +27,7 @@ func (s *sightline) sheer(b *box) float32 {
 		p := s.focus.Up(carM*(1-share)).Along(sight, share)
 		out := mesh.P(max(math.Abs(p.X-b.middle.X)-b.half.X, 0), max(math.Abs(p.Y-b.middle.Y)-b.half.Y, 0), max(p.Z-b.heightM, 0))
 		marginM := geom.Lerp(atCarM, atEyeM, share)
-		most = max(most, geom.Lerp(sheerest, 1, art.Smoothstep(0.7, 1, share))*art.Smoothstep(marginM, marginM/3, math.Sqrt(out.Dot(out))))
+		most = max(most, geom.Lerp(sheerest, 1, art.Smoothstep(0.7, 1, share))*art.Smoothstep(marginM, marginM/3, out.Len()))
 	}
 	return float32(most)
 }

@@ -50,7 +50,8 @@ func (t *cityView) lay(cell streets.Cell, tile streets.Tile) {
 	t.begin(art.PavementLayer, cell.Middle(), streets.East)
 	frame := t.m.Frame
 	for _, s := range streets.Sides() {
-		if t.m.Frame = frame.Turned(mesh.V{}, s.Heading()); !tile.Linked(s) {
+		t.m.Frame = frame.Turned(mesh.V{}, s.Heading())
+		if !tile.Linked(s) {
 			t.level(mesh.Hex(paving), squareM, wallM, -wallM, wallM)
 			continue
 		}

@@ -44,7 +44,8 @@ func (c *city) terraceBox(p parcel, lot streets.Tile, random *placeRandom) (room
 func (t *cityView) terrace(p parcel, lot streets.Tile) {
 	random := t.randomAt(p)
 	var b building
-	if b.box, b.storeys = t.terraceBox(p, lot, &random); !t.sees(b.middle, b.half.Len(), b.heightM) {
+	b.box, b.storeys = t.terraceBox(p, lot, &random)
+	if !t.sees(b.middle, b.half.Len(), b.heightM) {
 		return
 	}
 	b.wall = random.pick(0xc8705a, 0xe8d4ac, 0xf0e8dc, 0xb0604c, 0xe4b468, 0x9cbcc4, 0xe0a898, 0xa8bc98, 0xd8c0a0)
@@ -126,7 +127,8 @@ func (t *cityView) facade(b *building, s streets.Side, halfM, rangeM float64) {
 	panel := func(c mesh.Colour, y0, y1, z0, z1 float64) {
 		m.Flat(mesh.Colour{R: c.R * light.R, G: c.G * light.G, B: c.B * light.B, A: 1}, art.Upright(0, y0, y1, z0, z1)...)
 	}
-	if m.Soft = mesh.NoEdges; rangeM < softPaintM {
+	m.Soft = mesh.NoEdges
+	if rangeM < softPaintM {
 		m.Soft = 0b1011 // the roof softens its top
 	}
 	panel(b.wall, -halfM, halfM, b.hiddenM[s], b.heightM)
@@ -134,7 +136,8 @@ func (t *cityView) facade(b *building, s streets.Side, halfM, rangeM float64) {
 		return
 	}
 	bays, near := math.Round(halfM/1.6), rangeM < panesWithinM
-	if m.Soft = mesh.NoEdges; rangeM < 0.6*panesWithinM {
+	m.Soft = mesh.NoEdges
+	if rangeM < 0.6*panesWithinM {
 		m.Soft = mesh.AllEdges
 	}
 	shop := b.fronts[s] && b.shop.A > 0
@@ -179,7 +182,8 @@ func (t *cityView) awning(cloth mesh.Colour, halfM float64, striped bool) {
 func (t *cityView) roof(b *building, rangeM float64, random *placeRandom) {
 	const rimM, ridgeM = 0.45, 2.2
 	m, x, y, z := t.m, b.half.X, b.half.Y, b.heightM
-	if m.Soft = mesh.NoEdges; rangeM < softPaintM {
+	m.Soft = mesh.NoEdges
+	if rangeM < softPaintM {
 		m.Soft = mesh.AllEdges
 	}
 	outer, inner := mesh.Rect(-x, x, -y, y, z), mesh.Rect(rimM-x, x-rimM, rimM-y, y-rimM, z)
@@ -203,7 +207,8 @@ func (t *cityView) roof(b *building, rangeM float64, random *placeRandom) {
 		j := (i + 1) % len(outer)
 		m.Face(b.wall.Mix(mesh.Hex(art.White), 0.35), mesh.V{}, outer[i], outer[j], inner[j], inner[i])
 	}
-	if m.Soft = soft; rangeM < panesWithinM || b.storeys > maxTerraceStoreys {
+	m.Soft = soft
+	if rangeM < panesWithinM || b.storeys > maxTerraceStoreys {
 		at := mesh.P(random.between(1-x, x/3), random.between(1-y, y/3), z)
 		m.Box(mesh.Hex(art.Steel), at, at.Along(mesh.P(x/2.5, y/3, 1.1), 1))
 	}

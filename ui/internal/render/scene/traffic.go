@@ -49,12 +49,14 @@ func addTraffic(m *mesh.Mesh, car *Car, lens *mesh.Lens, haze *mesh.Haze) {
 	m.Frame.Origin = m.Light.Cast(frame.Origin.Up(0.4), mesh.Plane{})
 	shade := mesh.Rect(tailM-0.1, noseM+0.1, -halfM-0.2, halfM+0.2, 0)
 	m.Flat(m.Light.Shadow.Faded(1.5), shade[:]...)
-	if m.Frame = frame; braking {
+	m.Frame = frame
+	if braking {
 		m.Streak(mesh.Hex(brakeLit), [4]mesh.V{mesh.P(tailM, -halfM, 0), mesh.P(tailM, halfM, 0), mesh.P(tailM-1.2, 1.2, 0), mesh.P(tailM-1.2, -1.2, 0)}, 0.45, 0)
 	}
 
 	m.Begin(art.StandingLayer)
-	if m.Frame = frame; rangeM < softWithinM {
+	m.Frame = frame
+	if rangeM < softWithinM {
 		m.Soft = mesh.AllEdges
 	}
 	m.Block(paint, paint, mesh.Rect(tailM, noseM, -halfM, halfM, sillM), mesh.Rect(tailM, noseM-0.15, -halfM, halfM, shape.waistM))

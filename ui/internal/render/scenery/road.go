@@ -53,7 +53,8 @@ func (b roadBuilder) lanes(i int, s, next *Slice) {
 			across := func(share float64) func(*Slice) float64 {
 				return func(s *Slice) float64 { return s.edge(on, 0) * share }
 			}
-			if b.m.Soft = mesh.NoEdges; k == halfCount-1 {
+			b.m.Soft = mesh.NoEdges
+			if k == halfCount-1 {
 				b.m.Soft = 1 // the road's edge
 			}
 			lift := -float64(on) * (k + 0.5) / halfCount * min(max(s.Bank, -0.3), 0.3)
