@@ -31,7 +31,7 @@ type Command func(stdout, stderr io.Writer) int
 func Window(folder, version string, command Command) int {
 	stdout, stderr := outputs()
 	log := openLog(folder) // a nil file takes nothing, and the game plays all the same
-	defer log.Close()
+	defer func() { _ = log.Close() }()
 	_, _ = fmt.Fprintf(log, "%s %s %s started\n", time.Now().UTC().Format(time.RFC3339), title, version)
 	unseen := fromIcon()
 	if !unseen || startWatcher(folder) != nil {
@@ -77,8 +77,8 @@ func startWatcher(folder string) error {
 	if err != nil {
 		return err
 	}
-	defer reader.Close()
-	defer writer.Close()
+	defer func() { _ = reader.Close() }()
+	defer func() { _ = writer.Close() }()
 	watcher.Env = append(os.Environ(), watcherVariable+"="+folder)
 	watcher.Stdin, watcher.SysProcAttr = reader, withoutConsole()
 	if err := watcher.Start(); err != nil {
@@ -97,7 +97,7 @@ func WatchForCrash() bool {
 	_, _ = io.Copy(io.Discard, os.Stdin) // or the game could not finish dying
 	if len(report) > 0 {
 		log := openLog(folder)
-		defer log.Close()
+		defer func() { _ = log.Close() }()
 		_, _ = log.Write(report)
 		tell("it has crashed.", log)
 	}

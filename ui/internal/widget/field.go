@@ -102,7 +102,7 @@ func (t *Field) edit(f *Form, area paint.Rect) {
 	if f.in.Pressed&(Copy|Cut) != 0 && !t.Secret {
 		f.copied = string(t.runes[from:to])
 	}
-	switch collapses := from < to && !f.in.Shift; {
+	switch {
 	case composing, f.Take(Cut) && !t.Secret:
 		t.erase(0)
 	case f.Take(SelectAll):
@@ -111,6 +111,15 @@ func (t *Field) edit(f *Form, area paint.Rect) {
 		t.erase(-1)
 	case f.Take(Delete):
 		t.erase(1)
+	default:
+		t.moveCaret(f)
+	}
+}
+
+// moveCaret follows the arrows, Home and End, which select while Shift is held.
+func (t *Field) moveCaret(f *Form) {
+	from, to := t.selection()
+	switch collapses := from < to && !f.in.Shift; {
 	case collapses && f.Take(Left):
 		t.moveTo(from, false)
 	case collapses && f.Take(Right):

@@ -15,8 +15,10 @@ const (
 	// WidestM is the farthest that a barrier can be from the centre line.
 	WidestM = 55.0
 
-	HeadroomM   = 3.0  // a road that crosses another by less than this is no bridge
-	SameRoadM   = 60.0 // nearer than this along the road, two slices are one stretch
+	// HeadroomM is the least by which a bridge clears the road beneath.
+	HeadroomM = 3.0
+	// SameRoadM is how near along the road two slices are one stretch.
+	SameRoadM   = 60.0
 	deckSpreadM = 24.0 // a bridge goes on this far past the road that it crosses
 	// A bridge can hide things on the lower road from this far away.
 	beneathSpreadM = 50.0
