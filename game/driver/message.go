@@ -20,7 +20,7 @@ const (
 	answerExample                   = `{"steer": 0, "throttle": 1, "brake": 0}`
 )
 
-// question is the line that an outside program reads. docs/drivers.md explains each field.
+// question is the line that an outside program reads. docs/research/drivers.md explains each field.
 type question struct {
 	Tick         game.Tick               `json:"tick"`
 	Speed        float64                 `json:"speed"`

@@ -75,7 +75,7 @@ func TestAFullDamagedGridStopsAndFinishesEveryBuiltInTrack(t *testing.T) {
 	}
 }
 
-// BenchmarkPitStops gives the figures in docs/pits.md.
+// BenchmarkPitStops measures how often each driver stops, and the time that this gains.
 func BenchmarkPitStops(b *testing.B) {
 	const cars, laps, unseen = 8, 5, 18
 	all := tracks.Builtins()

@@ -16,7 +16,7 @@ const (
 	leastGrip, mostGrip = 0.01, 10
 )
 
-// body returns all that a replay holds, in the order that docs/replays.md gives.
+// body returns all that a replay holds, in the order that docs/internals/replay.md gives.
 func (r *Replay) body() []byte {
 	data := []byte{bit(r.Race.Damage, damageRule)}
 	for _, number := range []int{r.Physics, r.Race.Laps, int(r.FirstTick), r.ticks(), len(r.Entrants)} {

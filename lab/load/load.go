@@ -1,5 +1,5 @@
 // Package load measures what a dedicated server can carry. It fills rooms with simulated players, who race over real
-// encrypted sockets and bad links, and reads the server's own metrics. docs/hosting.md has the figures.
+// encrypted sockets and bad links, and reads the server's own metrics. docs/results.md has the figures.
 package load
 
 import (

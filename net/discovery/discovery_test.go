@@ -36,7 +36,7 @@ func TestAReplyCarriesItsInfoAndMayGrow(t *testing.T) {
 }
 
 func TestTheDocumentShowsRealPackets(t *testing.T) {
-	doc, err := os.ReadFile("../../docs/protocol.md")
+	doc, err := os.ReadFile("../../docs/internals/protocol.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +46,7 @@ func TestTheDocumentShowsRealPackets(t *testing.T) {
 		fmt.Sprintf("reply%x", Answer(query, example())),
 	} {
 		if !strings.Contains(strings.Join(strings.Fields(string(doc)), ""), want) {
-			t.Errorf("docs/protocol.md lacks %s", want)
+			t.Errorf("docs/internals/protocol.md lacks %s", want)
 		}
 	}
 }

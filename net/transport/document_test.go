@@ -12,9 +12,9 @@ import (
 	"ghostline/net/reason"
 )
 
-// document is docs/protocol.md without the spaces and commas that are there for the eye.
+// document is docs/internals/protocol.md without the spaces and commas that are there for the eye.
 func document() string {
-	return strings.NewReplacer(" ", "", ",", "", "\r", "").Replace(string(must(os.ReadFile("../../docs/protocol.md"))))
+	return strings.NewReplacer(" ", "", ",", "", "\r", "").Replace(string(must(os.ReadFile("../../docs/internals/protocol.md"))))
 }
 
 func TestTheDocumentShowsRealPackets(t *testing.T) {

@@ -1,6 +1,6 @@
 // Package transport carries messages between a host and its players over one UDP port, on a reliable channel (KCP) and
 // a datagram channel. It owns the handshake, the encryption, the heartbeat and the goodbye, and knows nothing of what the messages mean.
-// docs/protocol.md gives the bytes.
+// docs/internals/protocol.md gives the bytes.
 package transport
 
 import "time"

@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheProtocolDocumentHasARowForEveryReliableMessage(t *testing.T) {
-	page, err := os.ReadFile("../../docs/protocol.md")
+	page, err := os.ReadFile("../../docs/internals/protocol.md")
 	if err != nil {
 		t.Fatal(err)
 	}

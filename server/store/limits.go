@@ -11,7 +11,7 @@ const (
 	favouriteRaces = 10
 )
 
-// limits bounds the file. docs/standings.md lists them.
+// limits bounds the file. docs/host/standings.md lists them.
 type limits struct {
 	players     int
 	boards      int

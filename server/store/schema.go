@@ -15,7 +15,7 @@ const (
 // one unseen, and the rest are not worth parsing.
 const damage = `SELECT 1 FROM races WHERE octet_length(race) > 3500 AND NOT json_valid(race)`
 
-// schema is described in docs/standings.md. Times are Unix milliseconds, and points are thousandths. The bands count
+// schema is described in docs/host/standings.md. Times are Unix milliseconds, and points are thousandths. The bands count
 // the players at each level, so that finding a rank need not count them one by one.
 func schema() database.Schema {
 	return database.Schema{ID: 0x474c5354, Damage: damage, Steps: []string{`

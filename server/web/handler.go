@@ -45,7 +45,7 @@ type site struct {
 	complaints rate.Sometimes
 }
 
-// newHandler returns the routes that docs/standings.md lists.
+// newHandler returns the routes that docs/host/standings.md lists.
 func newHandler(config Config) http.Handler {
 	config.Name, config.Log = cmp.Or(config.Name, "Ghostline"), config.log()
 	s := &site{Config: config, templates: parseTemplates(), cache: newCache(), downloads: make(chan struct{}, maxDownloads)}

@@ -180,7 +180,7 @@ func TestMetricsAreWellFormedAndDocumented(t *testing.T) {
 	if problems, err := promlint.New(strings.NewReader(text)).Lint(); err != nil || len(problems) > 0 {
 		t.Error(problems, err)
 	}
-	manual, err := os.ReadFile("../../docs/standings.md")
+	manual, err := os.ReadFile("../../docs/host/standings.md")
 	for _, name := range regexp.MustCompile(`# TYPE ghostline_(\w+)`).FindAllStringSubmatch(text, -1) {
 		if !strings.Contains(string(manual), "`"+name[1]+"`") {
 			t.Errorf("the manual lacks %s (%v)", name[1], err)

@@ -123,7 +123,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 }
 
 func TestTheManualsExampleIsALoop(t *testing.T) {
-	_, rest, _ := strings.Cut(fileText(t, "../../docs/tracks.md"), "```json\n")
+	_, rest, _ := strings.Cut(fileText(t, "../../docs/play/tracks.md"), "```json\n")
 	example, _, _ := strings.Cut(rest, "```")
 	track, err := Decode([]byte(example))
 	if err != nil {

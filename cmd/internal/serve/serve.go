@@ -21,7 +21,7 @@ const defaultHTTPPort = "7780"
 
 // Command runs a dedicated server.
 type Command struct {
-	Config     string         `placeholder:"FILE" help:"A TOML file of rooms and settings; see docs/hosting.md. Flags win over it."`
+	Config     string         `placeholder:"FILE" help:"A TOML file of rooms and settings; see docs/host/server.md. Flags win over it."`
 	Check      bool           `help:"Check the configuration, list its rooms, and exit."`
 	Listen     string         `default:"${listen}" placeholder:"ADDR" help:"The UDP address to listen on."`
 	Flags      cli.RaceFlags  `embed:"" set:"bots=0"`

@@ -17,7 +17,7 @@ const (
 	VersionKey = "cockpit"
 )
 
-// Where each group of sensors begins in a reading. docs/drivers.md gives every value.
+// Where each group of sensors begins in a reading. docs/research/drivers.md gives every value.
 const (
 	ownAt   = 0
 	roadAt  = ownAt + 16

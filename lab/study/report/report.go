@@ -1,5 +1,5 @@
 // Package report analyses a field test's data, and writes the result as one page or as tables. It knows nothing of
-// how the data was gathered or stored. The methods are set out in docs/analysis.md.
+// how the data was gathered or stored. The methods are set out in docs/research/analysis.md.
 package report
 
 import (

@@ -6,7 +6,7 @@ import "ghostline/game"
 const chances = 5
 
 // PID is the reward of Yuhang Liao, "AI-based 3D Game Simulators", section 3.4. Its error is the distance to the goal,
-// along the trail. docs/rally.md lists where it departs from that paper.
+// along the trail. docs/research/training.md lists where it departs from that paper.
 type PID struct {
 	// Distance weighs the error, as a share of the error at the last gate: the proportional term. Paid at every
 	// decision, it sums to the integral term.

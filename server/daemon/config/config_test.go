@@ -78,7 +78,7 @@ func TestTheExampleLoadsAndItsDrainFitsTheUnit(t *testing.T) {
 }
 
 func TestTheManualNamesEveryKey(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/hosting.md")
+	manual, err := os.ReadFile("../../../docs/host/server.md")
 	must(t, err)
 	for table := range reflect.TypeFor[File]().Fields() {
 		if table.Type.Kind() != reflect.Struct {

@@ -1,4 +1,4 @@
-// Package config reads the configuration of a dedicated server, which docs/hosting.md describes. It starts nothing.
+// Package config reads the configuration of a dedicated server, which docs/host/server.md describes. It starts nothing.
 package config
 
 import (
@@ -125,7 +125,7 @@ func parse(path string, data []byte) (*File, error) {
 	f.Fleet.Replicas, f.Fleet.Jobs, f.Opened.Enabled, f.Matched.Enabled = 1, 1, true, true
 	text, err := tomlfile.PlainText(data)
 	if err == nil {
-		f.lines, err = tomlfile.Survey[File](text, fileVersion, "docs/hosting.md")
+		f.lines, err = tomlfile.Survey[File](text, fileVersion, "docs/host/server.md")
 	}
 	if err == nil {
 		err = tomlfile.Decode(text, f)

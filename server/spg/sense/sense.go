@@ -1,5 +1,5 @@
 // Package sense is what the learned ghost sees and does: the numbers that go into its model, and the input that its
-// answer means. Training and racing share it. It knows nothing of models. docs/ghost.md lists the numbers.
+// answer means. Training and racing share it. It knows nothing of models. docs/research/ghost.md lists the numbers.
 //
 // Each is scaled to about -1..1, and changes smoothly with the car's state, because training follows its slope.
 package sense

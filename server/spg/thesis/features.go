@@ -8,7 +8,7 @@ import (
 	"ghostline/tracks"
 )
 
-// The place of each feature in a sample. docs/lstm.md gives their formulas.
+// The place of each feature in a sample. docs/research/lstm.md gives their formulas.
 const (
 	// Differences, in the car's frame.
 	velAhead = iota

@@ -154,7 +154,7 @@ func cycle(names []string, name string, by int) string {
 // difficulty is a plain word for a driver.
 type difficulty struct{ spec, word string }
 
-// difficulties returns the slowest first, and then a field of many skills. docs/playing.md has their lap times.
+// difficulties returns the slowest first, and then a field of many skills.
 func difficulties() []difficulty {
 	return []difficulty{
 		{"scripted:easy", "Easy"}, {"scripted:medium", "Medium"}, {"scripted:hard", "Hard"}, {"learned:fast", "Expert"}, {"scripted", "Mixed"},
