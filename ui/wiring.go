@@ -14,10 +14,10 @@ import (
 	cityui "ghostline/ui/internal/screens/city"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/screens/fieldtest"
-	ghostlabui "ghostline/ui/internal/screens/ghostlab"
+	"ghostline/ui/internal/screens/ghostlab"
 	"ghostline/ui/internal/screens/hosting"
 	"ghostline/ui/internal/screens/menu"
-	replayui "ghostline/ui/internal/screens/replay"
+	"ghostline/ui/internal/screens/replays"
 	"ghostline/ui/internal/screens/studio"
 	"ghostline/ui/internal/screens/timetrial"
 	"ghostline/ui/internal/shell"
@@ -92,7 +92,7 @@ func (f *features) firstScreen(options Options) (shell.Screen, error) {
 	case Visit:
 		return f.fieldTest.Organiser(true), nil
 	case Watch:
-		return replayui.NewViewer(options.Replay, f.replays()), nil
+		return replays.NewViewer(options.Replay, f.replays()), nil
 	case Edit:
 		return studio.Open(f.studio, options.Track)
 	case City:
@@ -110,7 +110,7 @@ func (f *features) menu() *menu.Screen {
 		SplitScreen:   f.solo(connect.Plan{SplitScreen: true}, nil),
 		TimeTrial:     func() shell.Screen { return timetrial.New(f.browser.TimeTrials) },
 		City:          func() shell.Screen { return cityui.New(f.backdrop) },
-		GhostLab:      func() shell.Screen { return ghostlabui.New(f.launcher.Race.Course) },
+		GhostLab:      func() shell.Screen { return ghostlab.New(f.launcher.Race.Course) },
 		Studio:        func() shell.Screen { return studio.New(f.studio) },
 		Host: func() shell.Screen {
 			return hosting.New(f.win, hosting.Deps{Launcher: f.launcher, Connector: f.connector, Backdrop: f.backdrop})
@@ -121,7 +121,7 @@ func (f *features) menu() *menu.Screen {
 	})
 }
 
-func (f *features) replays() shell.Screen { return replayui.NewList(f.shell.Folder, f.backdrop) }
+func (f *features) replays() shell.Screen { return replays.NewList(f.shell.Folder, f.backdrop) }
 
 // solo returns the menu's way into a solo lobby, whose race adjust may change.
 func (f *features) solo(plan connect.Plan, adjust func(*race.Settings)) func() shell.Screen {

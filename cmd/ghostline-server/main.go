@@ -10,8 +10,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"ghostline/cmd/internal/cli"
-	"ghostline/cmd/internal/launch"
 	"ghostline/cmd/internal/serve"
+	"ghostline/cmd/internal/startup"
 )
 
 type commands struct {
@@ -21,7 +21,7 @@ type commands struct {
 }
 
 func main() {
-	os.Exit(launch.Console(func(stdout, stderr io.Writer) int { return run(cli.Interruptible(), os.Args[1:], stdout, stderr) }))
+	os.Exit(startup.Console(func(stdout, stderr io.Writer) int { return run(cli.Interruptible(), os.Args[1:], stdout, stderr) }))
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {

@@ -13,8 +13,8 @@ import (
 
 	"ghostline/assets/fonts"
 	"ghostline/cmd/internal/cli"
-	"ghostline/cmd/internal/launch"
 	"ghostline/cmd/internal/serve"
+	"ghostline/cmd/internal/startup"
 	"ghostline/lab/train/ghost"
 )
 
@@ -38,16 +38,16 @@ type commands struct {
 }
 
 func main() {
-	if launch.WatchForCrash() {
+	if startup.WatchForCrash() {
 		return
 	}
 	args := os.Args[1:]
 	command := func(stdout, stderr io.Writer) int { return run(cli.Interruptible(), args, stdout, stderr) }
 	if !opensWindow(args) {
-		os.Exit(launch.Console(command))
+		os.Exit(startup.Console(command))
 	}
 	folder, _ := cli.Home() // the command itself says why there is none
-	os.Exit(launch.Window(folder, cli.Version, command))
+	os.Exit(startup.Window(folder, cli.Version, command))
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {

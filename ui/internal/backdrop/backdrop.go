@@ -9,7 +9,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/tracks"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 )
 
@@ -65,7 +65,7 @@ type Demo struct {
 // NewDemo returns a race that is under way. It is slow, and may be called on any goroutine.
 func NewDemo(course *tracks.Course) *Demo {
 	d := &Demo{race: game.NewRace(course, game.MaxLaps), controls: make([]game.Control, demoCars)}
-	d.World = render.NewWorld(course)
+	d.World = scene.NewWorld(course)
 	d.restart()
 	return d
 }

@@ -7,7 +7,7 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/art"
 )
 
 // BadgeRadius is the smallest radius at which a badge holds two digits.
@@ -18,7 +18,7 @@ func Number(colour int) int { return colour%game.Colours + 1 }
 
 // Badge draws a car's number on a disc of its colour. The rim reaches one unit beyond the radius.
 func Badge(s *paint.Sheet, at geom.Vec, radius float64, colour int) {
-	fill, style := render.CarColour(colour), paint.Caption
+	fill, style := art.CarColour(colour), paint.Caption
 	for _, larger := range [...]paint.Style{paint.Strong, paint.Heading} {
 		if radius >= larger.CapHeight() {
 			style = larger

@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/art"
 )
 
 const (
@@ -86,7 +86,7 @@ func (o RunningOrder) Minimap(s *paint.Sheet, r paint.Rect, outline *paint.Outli
 		switch {
 		case slices.Contains(followed, car):
 		case slices.ContainsFunc(o.Order, crowds):
-			s.Dot(rooms[car].Middle(), dotRadius, render.CarColour(o.Entrants[car].Colour))
+			s.Dot(rooms[car].Middle(), dotRadius, art.CarColour(o.Entrants[car].Colour))
 		default:
 			Badge(s, rooms[car].Middle(), BadgeRadius-1, o.Entrants[car].Colour)
 		}
@@ -95,7 +95,7 @@ func (o RunningOrder) Minimap(s *paint.Sheet, r paint.Rect, outline *paint.Outli
 		at, colour := rooms[car].Middle(), o.Entrants[car].Colour
 		s.Dot(at, BadgeRadius+2.5, paint.Bright)
 		if slices.ContainsFunc(followed[i+1:], func(above int) bool { return rooms[above].Overlaps(rooms[car]) }) {
-			s.Swatch(at, BadgeRadius, render.CarColour(colour))
+			s.Swatch(at, BadgeRadius, art.CarColour(colour))
 		} else {
 			Badge(s, at, BadgeRadius, colour)
 		}

@@ -7,7 +7,7 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/hud"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 )
 
 const (
@@ -19,11 +19,11 @@ const (
 
 // Scene is the race that is drawn behind a screen.
 type Scene struct {
-	World   *render.World
-	Camera  render.Camera
-	Cars    []render.Car
+	World   *scene.World
+	Camera  scene.Camera
+	Cars    []scene.Car
 	Tick    float64
-	Overlay render.Overlay
+	Overlay scene.Overlay
 	Area    image.Rectangle // in pixels; if empty, the whole window
 }
 
@@ -47,12 +47,12 @@ func (s *Scene) Right(car *game.Car, size image.Point) geom.Vec {
 }
 
 // Painted returns a car in a colour, with the number that goes with it.
-func Painted(car game.Car, colour int) render.Car {
-	return render.Car{Car: car, Colour: colour, Number: hud.Number(colour)}
+func Painted(car game.Car, colour int) scene.Car {
+	return scene.Car{Car: car, Colour: colour, Number: hud.Number(colour)}
 }
 
 // Adjust sets a camera as the player likes it.
-func (w *Window) Adjust(camera *render.Camera) {
+func (w *Window) Adjust(camera *scene.Camera) {
 	camera.NorthUp, camera.Calm = w.Settings.NorthUp, w.Settings.ReducedMotion
 }
 

@@ -7,7 +7,7 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/tracks/streets"
-	"ghostline/ui/internal/timetrial"
+	"ghostline/ui/internal/laptime"
 )
 
 func green(Place) bool { return false }
@@ -190,7 +190,7 @@ func TestATourKeepsEachTripsBestAndLosesItsStreakOverPar(t *testing.T) {
 	}
 	expect := func(when string, gold, streak int) {
 		t.Helper()
-		if s := tour.Score(); s.Medals != [timetrial.Medals]int{timetrial.Gold: gold} || s.Streak != streak {
+		if s := tour.Score(); s.Medals != [laptime.Medals]int{laptime.Gold: gold} || s.Streak != streak {
 			t.Errorf("%s: %+v", when, s)
 		}
 	}

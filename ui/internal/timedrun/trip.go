@@ -11,7 +11,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/tracks/streets"
-	"ghostline/ui/internal/timetrial"
+	"ghostline/ui/internal/laptime"
 )
 
 const (
@@ -37,13 +37,13 @@ type Trip struct {
 }
 
 // Target returns the time that wins a medal, in whole seconds. Bronze is par.
-func (e *Trip) Target(m timetrial.Medal) game.Tick {
-	return game.Ticks(math.Round(e.Par.Seconds() * [timetrial.Medals]float64{timetrial.Bronze: 1, timetrial.Silver: 0.82, timetrial.Gold: 0.68}[m]))
+func (e *Trip) Target(m laptime.Medal) game.Tick {
+	return game.Ticks(math.Round(e.Par.Seconds() * [laptime.Medals]float64{laptime.Bronze: 1, laptime.Silver: 0.82, laptime.Gold: 0.68}[m]))
 }
 
 // Medal returns the best medal that a time wins, if it wins any.
-func (e *Trip) Medal(time game.Tick) (timetrial.Medal, bool) {
-	for m := timetrial.Gold; m >= timetrial.Bronze; m-- {
+func (e *Trip) Medal(time game.Tick) (laptime.Medal, bool) {
+	for m := laptime.Gold; m >= laptime.Bronze; m-- {
 		if time <= e.Target(m) {
 			return m, true
 		}
@@ -103,7 +103,7 @@ func (t *Tour) draw(from streets.Cell, wantM float64) []streets.Address {
 
 // Score is how a tour has gone, by the best time of each trip.
 type Score struct {
-	Medals [timetrial.Medals]int
+	Medals [laptime.Medals]int
 	Streak int // trips in a row within par, up to the latest that was finished
 }
 

@@ -22,7 +22,7 @@ import (
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
@@ -37,7 +37,7 @@ const (
 )
 
 // DefaultWorld is built once, since scenery is most of what a race costs a test.
-var DefaultWorld = sync.OnceValue(func() *render.World { return render.NewWorld(race.DefaultSettings().Course) })
+var DefaultWorld = sync.OnceValue(func() *scene.World { return scene.NewWorld(race.DefaultSettings().Course) })
 
 // Player works a shell without a display.
 type Player struct {
@@ -78,11 +78,11 @@ func At(t *testing.T, s *shell.Shell, l *launch.Launcher, c *connect.Connector) 
 		<-t.Context().Done()
 		return nil
 	}
-	c.Scenery = func(course *tracks.Course) *render.World {
+	c.Scenery = func(course *tracks.Course) *scene.World {
 		if course.Track.Name == tracks.DefaultName {
 			return DefaultWorld()
 		}
-		return render.NewWorld(course)
+		return scene.NewWorld(course)
 	}
 	p := &Player{Shell: s, Launcher: l, Connector: c, Backdrop: c.Backdrop, T: t, WindowSize: image.Pt(shell.DefaultWidth, shell.DefaultHeight)}
 	t.Cleanup(p.Close)

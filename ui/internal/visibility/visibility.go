@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 )
 
 // roofM is the height of the point on a car that must be in view.
@@ -18,7 +18,7 @@ type Log struct {
 }
 
 // Observe notes what a frame shows. The ticks since the frame before count as this one does.
-func (l *Log) Observe(frame *client.Frame, world *render.World, camera *render.Camera, size image.Point) {
+func (l *Log) Observe(frame *client.Frame, world *scene.World, camera *scene.Camera, size image.Point) {
 	var seen uint64
 	for i := range frame.Cars {
 		car := &frame.Cars[i]

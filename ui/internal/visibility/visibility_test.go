@@ -12,7 +12,7 @@ import (
 	"ghostline/net/client"
 	"ghostline/server/race"
 	"ghostline/server/spg"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 )
 
 func check(t *testing.T, err error) {
@@ -24,8 +24,8 @@ func check(t *testing.T, err error) {
 
 func TestACarCountsWhileItIsInViewForHalfOfTheTime(t *testing.T) {
 	race := game.NewRace(study.Default().Course, 1)
-	world, frame := render.NewWorld(race.Course), client.Frame{Cars: make([]game.Car, 3)}
-	var camera render.Camera
+	world, frame := scene.NewWorld(race.Course), client.Frame{Cars: make([]game.Car, 3)}
+	var camera scene.Camera
 	var log Log
 	for tick := range 20 {
 		frame.Tick = float64(tick)
@@ -41,14 +41,14 @@ func TestACarCountsWhileItIsInViewForHalfOfTheTime(t *testing.T) {
 }
 
 // drive has a simulated participant drive one race of a visit, behind the game's own camera.
-func drive(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant, index int, settings race.Settings) study.RaceRecord {
+func drive(t *testing.T, d *study.Design, world *scene.World, person driver.Human, participant, index int, settings race.Settings) study.RaceRecord {
 	t.Helper()
 	sim, err := race.New(settings, race.Options{Players: []game.Entrant{{Name: "simulated"}}, Record: index == study.WarmUp})
 	check(t, err)
 	defer sim.Close()
 	own := settings.Bots
 	hands := driver.NewHuman(person, driver.Seat{Race: sim.Race, Car: own, Seed: settings.Seed})
-	var camera render.Camera
+	var camera scene.Camera
 	var log Log
 	for !sim.Over() {
 		input, err := hands.Drive(sim.State)
@@ -62,7 +62,7 @@ func drive(t *testing.T, d *study.Design, world *render.World, person driver.Hum
 }
 
 // visit returns the rated races of a simulated participant, and their best warm-up lap.
-func visit(t *testing.T, d *study.Design, world *render.World, person driver.Human, participant int) (races []study.RaceRecord, lapS float64) {
+func visit(t *testing.T, d *study.Design, world *scene.World, person driver.Human, participant int) (races []study.RaceRecord, lapS float64) {
 	t.Helper()
 	warmUp := drive(t, d, world, person, participant, study.WarmUp, d.WarmUpSettings(participant))
 	recording, err := replay.Decode(warmUp.Replay)
@@ -96,7 +96,7 @@ func checkSchedule(t *testing.T, race *study.RaceRecord) {
 
 func TestOutagesKeepToTheirLevelAndMostAreOnScreen(t *testing.T) {
 	d := study.Default()
-	world := render.NewWorld(d.Course)
+	world := scene.NewWorld(d.Course)
 	for name, person := range map[string]driver.Human{
 		"slow": {Keys: true, ReactionS: 0.3, Foresight: 0.6, Pace: 0.8, TopMPS: 32, LineShare: 0.1, EarlyS: 0.45, WanderM: 1.5, PressS: 0.14, Sloppiness: 0.8, MistakeS: 20},
 		"fast": {ReactionS: 0.15, Foresight: 0.85, Pace: 0.98, TopMPS: 45, LineShare: 0.9, WanderM: 0.5, PressS: 0.08, Sloppiness: 0.2, MistakeS: 60},

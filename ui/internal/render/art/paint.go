@@ -16,6 +16,9 @@ type Paint struct {
 // paintCount is about as many paints as an eye can tell apart at speed.
 const paintCount = 16
 
+// CarColour returns the colour of a car's body.
+func CarColour(i int) color.RGBA { return PaintOf(i).RGBA() }
+
 // PaintName returns what players call a livery. Where a paint comes round again, the car's number tells it apart.
 func PaintName(i int) string {
 	if i < paintCount {

@@ -17,7 +17,7 @@ type World struct {
 	city *city // or nil
 }
 
-// NewWorld builds the scenery of a course. The same track always gets the same scenery.
+// NewWorld builds the scenery of a course. The same track always gets the same scenery. It may be called on any goroutine.
 func NewWorld(course *tracks.Course) *World {
 	if c := cityRound(course); c != nil {
 		return &World{scenery.Build(course, c.makeRoom), c}
@@ -25,7 +25,7 @@ func NewWorld(course *tracks.Course) *World {
 	return &World{Site: scenery.Build(course, nil)}
 }
 
-// NewCity returns a city with no course in it.
+// NewCity returns a city with no course in it. It takes no time, whatever the size: only what is in view is ever modelled.
 func NewCity(plan *streets.Plan) *World {
 	return &World{Site: scenery.OpenGround(art.ThemeNamed("city")), city: &city{plan: plan, east: geom.Vec{X: 1}}}
 }

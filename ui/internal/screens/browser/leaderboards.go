@@ -9,13 +9,13 @@ import (
 	"ghostline/net/wire"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
-	replayui "ghostline/ui/internal/screens/replay"
-	timetrialui "ghostline/ui/internal/screens/timetrial"
+	"ghostline/ui/internal/screens/replays"
+	"ghostline/ui/internal/screens/timetrial"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -156,24 +156,24 @@ func (l *leaderboards) fetch(win *shell.Window, row wire.BoardRow, toRace bool) 
 			return fmt.Errorf("cannot fetch the record: %w", err)
 		}
 		r, err := replay.Decode(record.Replay)
-		var rival *timetrial.Rival
+		var rival *laptime.Rival
 		if err == nil {
-			rival, err = timetrial.RivalFrom(ctx, r, record.Car, lapMS)
+			rival, err = laptime.RivalFrom(ctx, r, record.Car, lapMS)
 		}
 		if err != nil {
 			return fmt.Errorf("the record was refused, and not saved: %w", err)
 		}
 		if toRace {
-			start := timetrialui.Challenge(l.from.TimeTrials, player, r.Race.Course, rival, l)
+			start := timetrial.Challenge(l.from.TimeTrials, player, r.Race.Course, rival, l)
 			show = func() {
 				l.from.TimeTrials.Folder.SaveDownload(record.Replay, record.Car, lapMS, r.Save)
 				start(win)
 			}
 			return nil
 		}
-		viewer := replayui.NewViewer(r, l)
+		viewer := replays.NewViewer(r, l)
 		viewer.Follow(record.Car)
-		if rival.Record.Start == timetrial.Flying {
+		if rival.Record.Start == laptime.Flying {
 			viewer.Seek(float64(rival.Began))
 		}
 		show = func() { win.Show(viewer) }

@@ -11,8 +11,8 @@ import (
 	"ghostline/game/replay"
 	"ghostline/net/wire"
 	"ghostline/tracks"
-	"ghostline/ui/internal/render"
-	replayui "ghostline/ui/internal/screens/replay"
+	"ghostline/ui/internal/render/scene"
+	"ghostline/ui/internal/screens/replays"
 	"ghostline/ui/internal/screens/timetrial"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
@@ -59,7 +59,7 @@ func openBoard(t *testing.T, h *fakeServer, home string) *player {
 func (p *player) awaitsChase() {
 	p.T.Helper()
 	p.Awaits("HOLDER")
-	if name := p.Game().Frame.Race.Course.Track.Name; name != "oval" || !slices.ContainsFunc(p.Scene.Cars, func(c render.Car) bool { return c.Ghost }) {
+	if name := p.Game().Frame.Race.Course.Track.Name; name != "oval" || !slices.ContainsFunc(p.Scene.Cars, func(c scene.Car) bool { return c.Ghost }) {
 		p.T.Errorf("on %s, with %+v", name, p.Scene.Cars)
 	}
 }
@@ -69,7 +69,7 @@ func TestARecordIsWatchedAndRacedAndThenRacedOffline(t *testing.T) {
 	h.setRecord(t, false)
 	p := openBoard(t, h, home)
 	p.Click("Watch")
-	p.Until("the viewer", func() bool { v, ok := p.Screen().(*replayui.Viewer); return ok && v.Followed == 1 })
+	p.Until("the viewer", func() bool { v, ok := p.Screen().(*replays.Viewer); return ok && v.Followed == 1 })
 	p.Press(widget.Back)
 	p.Click(raceRecordLabel)
 	p.awaitsChase()

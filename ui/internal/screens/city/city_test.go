@@ -14,7 +14,7 @@ import (
 	"ghostline/tracks"
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/timedrun"
 	"ghostline/ui/internal/uitest"
@@ -243,9 +243,9 @@ func TestATimedRunCanBeWonRetriedAndFollowedByAnother(t *testing.T) {
 func TestTheLightThatIsDrawnRedIsTheOneThatCosts(t *testing.T) {
 	p, d := inCity[*drive](t, TimedRun, 0)
 	p.Wait(game.TickDuration * time.Duration(game.StartTick))
-	for aspect, costs := range map[render.Aspect]int{render.Red: 1, render.Green: 0} {
+	for aspect, costs := range map[scene.Aspect]int{scene.Red: 1, scene.Green: 0} {
 		lights, before := p.Scene.Overlay.Lights, d.run.Count(timedrun.RanRed)
-		light := lights[slices.IndexFunc(lights, func(l render.Light) bool { return l.Aspect == aspect })]
+		light := lights[slices.IndexFunc(lights, func(l scene.Light) bool { return l.Aspect == aspect })]
 		way := light.From.Opposite()
 		*d.car() = game.Car{Pos: light.Junction.Middle().Along(way.Dir(), -14), Heading: way.Heading(), Vel: way.Dir().Scale(12)}
 		p.Wait(time.Second)

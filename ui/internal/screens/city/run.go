@@ -13,12 +13,12 @@ import (
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/citymap"
 	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/timedrun"
-	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -48,7 +48,7 @@ func distance(metres float64) string {
 // markRoute puts a beacon on the destination, and arrows in the lane that leads there.
 func (d *drive) markRoute() {
 	route, o := d.run.Route, &d.scene.Overlay
-	o.Beacons = append(o.Beacons, render.Beacon{Pos: d.run.To.Pos, RadiusM: timedrun.ArriveM, Colour: nrgba(paint.Accent)})
+	o.Beacons = append(o.Beacons, scene.Beacon{Pos: d.run.To.Pos, RadiusM: timedrun.ArriveM, Colour: nrgba(paint.Accent)})
 	for i, at := range route[:min(len(route), markedTiles)] {
 		dir := at.Heading.Dir()
 		if i == 0 && d.run.Advice().Turn == timedrun.Round {
@@ -120,11 +120,11 @@ func (d *drive) clock(f *widget.Form, r paint.Rect) {
 	row := r.CutTop(48, 2)
 	row.CutRight(f.Text(row, tenths(time), paint.Title, ink, paint.Right), 4)
 	f.Text(row, "TIME", paint.Caption, paint.Muted, paint.Left)
-	for medal := timetrial.Gold; medal >= timetrial.Bronze; medal-- {
+	for medal := laptime.Gold; medal >= laptime.Bronze; medal-- {
 		row := r.CutTop(25, 0)
 		name := medal.String()
 		ink := page.MedalColour(medal)
-		if medal == timetrial.Bronze {
+		if medal == laptime.Bronze {
 			name += " (par)"
 		}
 		if dot := row.CutLeft(14, 8).Middle(); time <= d.run.Target(medal) {
@@ -192,9 +192,9 @@ func (d *drive) result(win *shell.Window) {
 	f.Box(well, widget.Radius, paint.Ink)
 	well = well.Centred(well.W-2*page.Gap, 130)
 	f.Text(well.CutTop(70, 6), tenths(run.Time()), paint.Figure, ink, paint.Centre)
-	next := timetrial.Bronze
+	next := laptime.Bronze
 	if won {
-		next = min(medal+1, timetrial.Gold)
+		next = min(medal+1, laptime.Gold)
 	}
 	if missed := run.Time() - run.Target(next); missed > 0 {
 		f.Text(well.CutTop(26, 0), fmt.Sprintf("%.1f s from %s", math.Ceil(missed.Seconds()*10)/10, next), paint.Strong, page.MedalColour(next), paint.Centre)
@@ -245,7 +245,7 @@ func (d *drive) tally(f *widget.Form, r paint.Rect) {
 	score := d.tour.Score()
 	f.Box(r, widget.Radius, paint.Ink)
 	r = r.Inset(16, 0)
-	for medal := timetrial.Gold; medal >= timetrial.Bronze; medal-- {
+	for medal := laptime.Gold; medal >= laptime.Bronze; medal-- {
 		f.Dot(r.CutLeft(14, 8).Middle(), 6, page.MedalColour(medal))
 		r.CutLeft(f.Text(r, fmt.Sprint(score.Medals[medal], " ", medal), paint.Body, page.MedalColour(medal), paint.Left), page.SectionGap)
 	}

@@ -9,7 +9,7 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/citymap"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
 	"ghostline/ui/internal/timedrun"
@@ -36,7 +36,7 @@ func newSimulation(config city.Config) (*simulation, error) {
 		return nil, err
 	}
 	t := &simulation{
-		City: c, config: config, scene: shell.Scene{World: render.NewCity(c.Plan())}, streets: citymap.New(c.Plan()),
+		City: c, config: config, scene: shell.Scene{World: scene.NewCity(c.Plan())}, streets: citymap.New(c.Plan()),
 		before: *c.State().Clone(), lights: c.Lights(nil), lightOf: map[timedrun.Place]int{},
 	}
 	for i, light := range t.lights {
@@ -60,7 +60,7 @@ func (t *simulation) setScene(win *shell.Window, withLights bool) (elapsedS floa
 	share := float64(t.owed) / float64(game.TickDuration)
 	s.Cars = s.Cars[:0]
 	for i := range now.Cars {
-		s.Cars = append(s.Cars, render.Car{Car: game.Between(&t.before.Cars[i], &now.Cars[i], share), Colour: i, Traffic: true})
+		s.Cars = append(s.Cars, scene.Car{Car: game.Between(&t.before.Cars[i], &now.Cars[i], share), Colour: i, Traffic: true})
 	}
 	if t.config.Player {
 		s.Cars[0] = shell.Painted(s.Cars[0].Car, win.Settings.Colour)
@@ -72,9 +72,9 @@ func (t *simulation) setScene(win *shell.Window, withLights bool) (elapsedS floa
 	o.Rain = t.config.Rain
 	t.lights = t.Lights(t.lights)
 	if withLights {
-		aspects := [...]render.Aspect{city.Red: render.Red, city.Amber: render.Amber, city.Green: render.Green}
+		aspects := [...]scene.Aspect{city.Red: scene.Red, city.Amber: scene.Amber, city.Green: scene.Green}
 		for _, light := range t.lights {
-			o.Lights = append(o.Lights, render.Light{Junction: light.Junction, From: light.Way.Opposite(), Aspect: aspects[light.Signal]})
+			o.Lights = append(o.Lights, scene.Light{Junction: light.Junction, From: light.Way.Opposite(), Aspect: aspects[light.Signal]})
 		}
 	}
 	win.Adjust(&s.Camera)
@@ -91,7 +91,7 @@ func (t *simulation) red(at timedrun.Place) bool {
 
 // stripe paints a line on the ground.
 func (t *simulation) stripe(from, to geom.Vec, widthM float64, ink paint.Colour) {
-	t.scene.Overlay.Stripes = append(t.scene.Overlay.Stripes, render.Stripe{From: from, To: to, WidthM: widthM, Colour: nrgba(ink)})
+	t.scene.Overlay.Stripes = append(t.scene.Overlay.Stripes, scene.Stripe{From: from, To: to, WidthM: widthM, Colour: nrgba(ink)})
 }
 
 // chevron paints an arrowhead on the ground.

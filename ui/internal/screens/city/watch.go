@@ -10,7 +10,7 @@ import (
 	"ghostline/tracks/streets"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
 	"ghostline/ui/internal/widget"
@@ -166,7 +166,7 @@ func (w *watch) followNearest(to geom.Vec, withinM float64) {
 
 func (w *watch) zoom(steps float64) {
 	if steps != 0 {
-		w.rangeM, w.chase = geom.Clamp(w.rangeM/math.Pow(zoomStep, steps), render.MinRangeM, render.MaxRangeM), false
+		w.rangeM, w.chase = geom.Clamp(w.rangeM/math.Pow(zoomStep, steps), scene.MinRangeM, scene.MaxRangeM), false
 	}
 }
 

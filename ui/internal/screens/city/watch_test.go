@@ -10,7 +10,7 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -47,11 +47,11 @@ func TestEachLayerOfTheSpectatorsViewHasItsKey(t *testing.T) {
 			t.Fatal("nobody ever queues")
 		}
 	}
-	w.paused, w.following, w.target, w.rangeM = true, false, w.queues[0].Head, render.MaxRangeM
+	w.paused, w.following, w.target, w.rangeM = true, false, w.queues[0].Head, scene.MaxRangeM
 	p.CheckLayout("spectator", "LONGEST WAIT")
 	shown := func() (layers [layers]bool) {
 		drawn := func(ink paint.Colour) bool {
-			return slices.ContainsFunc(p.Scene.Overlay.Stripes, func(l render.Stripe) bool { l.Colour.A = 0xff; return l.Colour == nrgba(ink) })
+			return slices.ContainsFunc(p.Scene.Overlay.Stripes, func(l scene.Stripe) bool { l.Colour.A = 0xff; return l.Colour == nrgba(ink) })
 		}
 		return [...]bool{drawn(clearInk) || drawn(hitInk), drawn(queueInk), drawn(goInk) || len(p.Scene.Overlay.Lights) > 0}
 	}
@@ -99,7 +99,7 @@ func TestADragKeepsTheGroundUnderThePointerAndAClickFollowsACar(t *testing.T) {
 func TestASpectatorsKeysPanAndZoomWithinTheCity(t *testing.T) {
 	p, w := inCity[*watch](t, WatchTraffic, 3)
 	p.Hold(device.State{Driving: device.SteerLeft, Input: widget.Input{Held: widget.Up, Typed: []rune{'-'}}}, 3*time.Second)
-	if w.target != (geom.Vec{}) || w.rangeM != render.MaxRangeM {
+	if w.target != (geom.Vec{}) || w.rangeM != scene.MaxRangeM {
 		t.Errorf("the view stops %v m from %v", w.rangeM, w.target)
 	}
 	p.Press(widget.Next)

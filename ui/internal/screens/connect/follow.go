@@ -14,7 +14,7 @@ import (
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/lobby"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/screens/results"
@@ -29,7 +29,7 @@ type Connector struct {
 	Backdrop  *backdrop.Backdrop
 	Autopilot bool
 	// Scenery builds a race's world. Tests share theirs.
-	Scenery func(*tracks.Course) *render.World
+	Scenery func(*tracks.Course) *scene.World
 
 	Game  *play.Game // nil between games
 	mode  Mode
@@ -48,17 +48,17 @@ type told struct {
 
 // New returns a connector that follows its game in each of a shell's frames.
 func New(s *shell.Shell, behind *backdrop.Backdrop, autopilot bool) *Connector {
-	c := &Connector{Backdrop: behind, Autopilot: autopilot, Scenery: keepingLast(render.NewWorld)}
+	c := &Connector{Backdrop: behind, Autopilot: autopilot, Scenery: keepingLast(scene.NewWorld)}
 	s.Attach(c)
 	return c
 }
 
 // keepingLast spares a rematch the cost of building its scenery. It compares tracks, because a client compiles a new
 // course for each race.
-func keepingLast(build func(*tracks.Course) *render.World) func(*tracks.Course) *render.World {
+func keepingLast(build func(*tracks.Course) *scene.World) func(*tracks.Course) *scene.World {
 	var track tracks.Track
-	var world *render.World
-	return func(course *tracks.Course) *render.World {
+	var world *scene.World
+	return func(course *tracks.Course) *scene.World {
 		if world == nil || !reflect.DeepEqual(track, course.Track) {
 			track, world = course.Track, build(course)
 		}

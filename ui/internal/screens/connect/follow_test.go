@@ -4,12 +4,12 @@ import (
 	"testing"
 
 	"ghostline/tracks"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 )
 
 func TestSceneryIsBuiltAgainOnlyForAnotherTrack(t *testing.T) {
 	built := 0
-	scenery := keepingLast(func(*tracks.Course) *render.World { built++; return new(render.World) })
+	scenery := keepingLast(func(*tracks.Course) *scene.World { built++; return new(scene.World) })
 	for i, race := range []struct {
 		lengthM float64
 		built   int

@@ -10,7 +10,7 @@ import (
 	"ghostline/server/race"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
@@ -169,7 +169,7 @@ func (p *player) racing() *uitest.Stub {
 	v, s := p.visit(), &uitest.Stub{}
 	s.Says.Lobby.Solo = true
 	s.StartRace(v.Design.Course)
-	v.world = render.NewWorld(v.Design.Course)
+	v.world = scene.NewWorld(v.Design.Course)
 	v.race = &visitRace{game: &play.Game{Session: s}, began: p.Now, reports: make(chan race.Report, 1)}
 	p.Wait(2 * uitest.FrameTime)
 	return s

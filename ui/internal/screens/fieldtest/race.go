@@ -17,7 +17,7 @@ import (
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/visibility"
@@ -66,7 +66,7 @@ func (v *visit) startRace(win *shell.Window) {
 			return err
 		}
 		if world == nil {
-			world = render.NewWorld(rules.Course)
+			world = scene.NewWorld(rules.Course)
 		}
 		r.game, err = open(ctx)
 		return err

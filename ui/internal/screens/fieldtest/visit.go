@@ -9,7 +9,7 @@ import (
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
 	"ghostline/ui/internal/widget"
@@ -35,8 +35,8 @@ type visit struct {
 	drafted string // the comment as last sent to the disk
 	draftAt time.Duration
 
-	race, opening *visitRace    // a job is still opening the second
-	world         *render.World // built for the first race, and kept for the rest
+	race, opening *visitRace   // a job is still opening the second
+	world         *scene.World // built for the first race, and kept for the rest
 	// aside is shown instead of the step: a break, a withdrawal or a failure.
 	aside shell.Screen
 }

@@ -9,9 +9,9 @@ import (
 	"ghostline/server/spg"
 	"ghostline/tracks"
 	"ghostline/ui/internal/catalogue"
-	"ghostline/ui/internal/ghostlab"
+	"ghostline/ui/internal/outages"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
 )
@@ -20,7 +20,7 @@ const (
 	outageStep    game.Tick = game.TicksPerSecond / 10 // and the shortest outage
 	defaultOutage           = 20 * outageStep
 	// A situation that is shown again starts nearer to its outage.
-	againLeadIn = ghostlab.LeadIn / 3
+	againLeadIn = outages.LeadIn / 3
 	// labHold is how long the picture stands still after an outage.
 	holdTicks game.Tick = 3 * game.TicksPerSecond
 )
@@ -35,10 +35,10 @@ type lab struct {
 	courses catalogue.Catalogue
 
 	feed    *feed
-	world   *render.World
-	shown   *ghostlab.Situation // nil while the first one of a track is simulated
+	world   *scene.World
+	shown   *outages.Situation // nil while the first one of a track is simulated
 	problem error
-	tally   ghostlab.Tally
+	tally   outages.Tally
 	counted bool // shown is in the tally
 
 	clock            float64 // ticks since the connection was lost; it runs on through the hold
@@ -86,7 +86,7 @@ func (l *lab) advance(win *shell.Window) {
 		l.world = f.world
 		l.shown = f.next
 		l.problem = f.err
-		l.replay(ghostlab.LeadIn)
+		l.replay(outages.LeadIn)
 		if f.err == nil {
 			f.start(win, nil)
 		}
@@ -106,7 +106,7 @@ func (l *lab) replay(leadIn game.Tick) {
 }
 
 func (l *lab) setOutage(outage game.Tick) {
-	l.outage = min(max(outage, outageStep), ghostlab.MaxOutage)
+	l.outage = min(max(outage, outageStep), outages.MaxOutage)
 	l.replay(againLeadIn)
 }
 
@@ -115,7 +115,7 @@ func (l *lab) changeTrack(win *shell.Window, by int) {
 	l.track = (l.track + by + len(l.tracks)) % len(l.tracks)
 	l.shown = nil
 	l.problem = nil
-	l.tally = ghostlab.Tally{}
+	l.tally = outages.Tally{}
 	before := l.feed.job
 	l.feed = &feed{course: l.courses.Find(l.tracks[l.track]).Course}
 	l.feed.start(win, before)
@@ -128,9 +128,9 @@ type feed struct {
 	ready  bool // next or err is yet to be shown
 
 	// These belong to the job while it is pending.
-	series *ghostlab.Series
-	world  *render.World
-	next   *ghostlab.Situation
+	series *outages.Series
+	world  *scene.World
+	next   *outages.Situation
 	err    error // instead of a situation, and the feed's last word
 }
 
@@ -144,10 +144,10 @@ func (f *feed) simulate(ctx context.Context) (err error) {
 		if err = ctx.Err(); err != nil {
 			return err
 		}
-		if f.series, err = ghostlab.NewSeries(f.course); err != nil {
+		if f.series, err = outages.NewSeries(f.course); err != nil {
 			return err
 		}
-		f.world = render.NewWorld(f.course)
+		f.world = scene.NewWorld(f.course)
 	}
 	f.next, err = f.series.Next(ctx)
 	return err

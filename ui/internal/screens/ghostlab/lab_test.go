@@ -10,7 +10,7 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/server/spg"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/ghostlab"
+	"ghostline/ui/internal/outages"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
@@ -116,7 +116,7 @@ func TestTheLabClipsAndOverlapsNothing(t *testing.T) {
 	p.CheckLayout("lab, lead-in", "Connected")
 	for predictor := range spg.Predictors() {
 		l.sides[0].predictor, l.sides[1].predictor = predictor, max(predictor-1, 0)
-		for _, l.outage = range []game.Tick{outageStep, ghostlab.MaxOutage} {
+		for _, l.outage = range []game.Tick{outageStep, outages.MaxOutage} {
 			l.clock = float64(l.outage) / 2
 			p.CheckLayout("lab, outage", "Connection lost")
 			l.clock = float64(l.outage)

@@ -6,8 +6,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/server/spg"
-	"ghostline/ui/internal/ghostlab"
 	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/outages"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/shell"
@@ -129,7 +129,7 @@ func (l *lab) controls(win *shell.Window, r paint.Rect) {
 		l.paused = !l.paused
 	}
 	if f.Button("again", buttons.CutLeft(88, 8), "Again") {
-		l.replay(ghostlab.LeadIn)
+		l.replay(outages.LeadIn)
 	}
 	if f.Button("next corner", buttons, "Next corner") {
 		l.skipping = true
@@ -138,7 +138,7 @@ func (l *lab) controls(win *shell.Window, r paint.Rect) {
 
 // slide shows the outage's end while the knob is held, and plays it once the knob is let go.
 func (l *lab) slide(win *shell.Window, r paint.Rect) {
-	const span = float64(ghostlab.MaxOutage - outageStep)
+	const span = float64(outages.MaxOutage - outageStep)
 	share, held := win.Form.Slide(r, &l.slider, float64(l.outage-outageStep)/span)
 	if held || l.dragging {
 		l.setOutage(outageStep * game.Tick(1+math.Round(share*span/float64(outageStep))))

@@ -9,7 +9,7 @@ import (
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
 )
@@ -83,7 +83,7 @@ func (l *lab) setScene(win *shell.Window, side *pane) {
 	age := l.age()
 	s.Cars = s.Cars[:0]
 	for i := range shown.Driven(0).Cars {
-		s.Cars = append(s.Cars, render.Car{Car: shown.DrivenAt(i, age), Colour: i, Number: hud.Number(i)})
+		s.Cars = append(s.Cars, scene.Car{Car: shown.DrivenAt(i, age), Colour: i, Number: hud.Number(i)})
 	}
 	if age > 0 {
 		guessed, _ := shown.GuessedAt(side.predictor, age)
@@ -91,12 +91,12 @@ func (l *lab) setScene(win *shell.Window, side *pane) {
 		for next := (game.Tick(age)/pathEvery + 1) * pathEvery; next <= l.outage; next += pathEvery {
 			side.path = append(side.path, shown.Guesses[side.predictor].Cars[next])
 		}
-		s.Cars = append(s.Cars, render.Car{Car: guessed, Colour: shown.Car, Number: hud.Number(shown.Car), Ghost: true, Path: side.path})
+		s.Cars = append(s.Cars, scene.Car{Car: guessed, Colour: shown.Car, Number: hud.Number(shown.Car), Ghost: true, Path: side.path})
 	}
 	tick := float64(shown.Driven(0).Tick) + age
 	elapsedS := (tick - s.Tick) * game.TickSeconds
 	if elapsedS < 0 || elapsedS > 2*shell.MaxCatchUp.Seconds() {
-		s.Camera = render.Camera{}
+		s.Camera = scene.Camera{}
 	}
 	s.World, s.Tick = l.world, tick
 	win.Adjust(&s.Camera)

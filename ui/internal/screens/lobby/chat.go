@@ -8,7 +8,7 @@ import (
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/widget"
 )
 
@@ -47,7 +47,7 @@ func (c *chat) Update(f *widget.Form, r paint.Rect, g *play.Game) {
 	}
 	f.Rows(r, &c.log, len(c.rows), func(i int, area paint.Rect) {
 		if who := c.rows[i].speaker; who != nil {
-			f.Swatch(area.CutLeft(8, 6).Middle(), 4, render.CarColour(who.Colour))
+			f.Swatch(area.CutLeft(8, 6).Middle(), 4, art.CarColour(who.Colour))
 			f.Text(area, who.Name, paint.Caption, paint.Muted, paint.Left)
 		} else {
 			f.Text(area, c.rows[i].text, paint.Small, c.rows[i].ink, paint.Left)

@@ -9,7 +9,7 @@ import (
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
 )
@@ -38,7 +38,7 @@ func (s *setup) seats(win *shell.Window, g *play.Game, r paint.Rect) {
 	two, taken := seating.Seats == 2, othersColours(room)
 	pick := func(id, name string, colour *int, taken []int) bool {
 		by := f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{
-			ID: id, Label: name, Value: page.Capitalised(render.CarColourName(*colour)), Swatch: render.CarColour(*colour),
+			ID: id, Label: name, Value: page.Capitalised(art.PaintName(*colour)), Swatch: art.CarColour(*colour),
 		})
 		if by != 0 {
 			*colour = freeColour(*colour, by, taken)

@@ -11,7 +11,7 @@ import (
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/moderation"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
@@ -44,7 +44,7 @@ type seatView struct {
 }
 
 // New returns the screen of the race in a game's frame.
-func New(g *play.Game, world *render.World, labels hud.Labels) *Screen {
+func New(g *play.Game, world *scene.World, labels hud.Labels) *Screen {
 	frame := &g.Frame
 	r := &Screen{game: g, HUD: hud.New(frame.Race, labels)}
 	r.Scene.World = world
@@ -154,7 +154,7 @@ func (r *Screen) SetScene(win *shell.Window, frame *client.Frame) {
 
 // show moves the camera on by the race's time and not the window's. The two are read at different moments, and a
 // camera that went by the other would tremble against the cars.
-func (o *seatView) show(win *shell.Window, frame *client.Frame, cars []render.Car) *shell.Scene {
+func (o *seatView) show(win *shell.Window, frame *client.Frame, cars []scene.Car) *shell.Scene {
 	s := &o.Scene
 	win.Adjust(&s.Camera)
 	s.Camera.Follow(s.World, &frame.Cars[o.Followed], math.Abs(frame.Tick-s.Tick)*game.TickSeconds)
@@ -196,7 +196,7 @@ func (o *seatView) free(win *shell.Window, frame *client.Frame, seat int) bool {
 }
 
 func (o *seatView) switchCar(frame *client.Frame, by int) {
-	o.Followed, o.Scene.Camera = Neighbour(frame.Race.Rank(&frame.Confirmed, nil), o.Followed, by), render.Camera{}
+	o.Followed, o.Scene.Camera = Neighbour(frame.Race.Rank(&frame.Confirmed, nil), o.Followed, by), scene.Camera{}
 }
 
 // Neighbour returns the car so many places behind another, going round at the ends of the order.

@@ -11,7 +11,7 @@ import (
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
 )
@@ -103,7 +103,7 @@ const carFrontHeight, trophyHeight = 60, 56
 
 // carFront draws a car from ahead, with its number on its nose.
 func carFront(f *widget.Form, r paint.Rect, colour int) {
-	body := page.Opaque(render.CarColour(colour))
+	body := page.Opaque(art.CarColour(colour))
 	const rim = paint.Faint // so that a dark car shows on the dark ground
 	figure(f, r, []piece{
 		{-29, 40, 16, 20, 4, paint.Hover}, {29, 40, 16, 20, 4, paint.Hover},
@@ -139,6 +139,6 @@ func confetti(f *widget.Form, r paint.Rect, seconds float64) {
 			continue
 		}
 		at := geom.Vec{X: r.X + across*r.W + sway*math.Sin(2*seconds+phase), Y: r.Y + fallen*r.H}
-		f.Box(paint.Around(at, size*0.7, 2+(size-2)*math.Abs(math.Sin(5*seconds+phase))), 0, render.CarColour(i%game.Colours))
+		f.Box(paint.Around(at, size*0.7, 2+(size-2)*math.Abs(math.Sin(5*seconds+phase))), 0, art.CarColour(i%game.Colours))
 	}
 }

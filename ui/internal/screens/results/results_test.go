@@ -10,7 +10,7 @@ import (
 	"ghostline/tracks"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/results"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/uitest"
@@ -62,7 +62,7 @@ func TestAStageShowsItsSplitsAndLeadsOnToTheNext(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.Connector.Scenery = func(*tracks.Course) *render.World { return uitest.DefaultWorld() }
+	p.Connector.Scenery = func(*tracks.Course) *scene.World { return uitest.DefaultWorld() }
 	s.Says.Lobby.Choice.Track = "rally-7"
 	s.StartRace(course)
 	s.Shows.Splits = make([]game.Splits, game.MaxCars)

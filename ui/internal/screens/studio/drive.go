@@ -9,7 +9,7 @@ import (
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/shell"
@@ -20,7 +20,7 @@ import (
 // testDrive is a solo run on the studio's track, after which the studio is as it was.
 type testDrive struct {
 	studio *studio
-	world  *render.World
+	world  *scene.World
 	game   *play.Game
 	view   *race.Screen
 }

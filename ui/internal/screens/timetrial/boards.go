@@ -6,9 +6,9 @@ import (
 
 	"ghostline/internal/timetext"
 	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // lagMark marks a lap in which the lag ghost drove for a moment.
-func lagMark(lap *timetrial.Lap) string {
+func lagMark(lap *laptime.Lap) string {
 	if lap == nil || lap.LagMS == 0 {
 		return ""
 	}
@@ -30,18 +30,18 @@ func lagMark(lap *timetrial.Lap) string {
 func (v *trackRow) boards(f *widget.Form, r paint.Rect) {
 	last := v.lastStart()
 	width := (r.W - page.Gap*float64(last)) / float64(last+1)
-	for start := last; start >= timetrial.Standing; start-- {
+	for start := last; start >= laptime.Standing; start-- {
 		card, board := r.CutLeft(width, page.Gap), &v.book[start]
 		f.Box(card, widget.Radius, paint.Ink)
 		card = card.Inset(16, 10)
 		f.Text(card.CutTop(30, 6), page.Capitalised(start.String()), paint.Heading, paint.Bright, paint.Left)
 		drawRecord(f, card.CutTop(140, page.Gap), board.Record, v.challenge == nil)
-		drawTargets(f, card.CutTop(page.LabelHeight+float64(timetrial.Medals)*boardRow, page.Gap), v.targets.Load(), start, board.Record)
+		drawTargets(f, card.CutTop(page.LabelHeight+float64(laptime.Medals)*boardRow, page.Gap), v.targets.Load(), start, board.Record)
 		drawLeaders(f, card, board)
 	}
 }
 
-func drawRecord(f *widget.Form, r paint.Rect, record *timetrial.Lap, chasesBronze bool) {
+func drawRecord(f *widget.Form, r paint.Rect, record *laptime.Lap, chasesBronze bool) {
 	page.Label(f, &r, "Your record")
 	if record == nil {
 		f.Text(r.CutTop(42, 0), "None yet", paint.Title, paint.Faint, paint.Left)
@@ -54,7 +54,7 @@ func drawRecord(f *widget.Form, r paint.Rect, record *timetrial.Lap, chasesBronz
 	date := r.CutTop(22, 6)
 	f.Text(date, record.Set.Local().Format("2 Jan 2006"), paint.Small, paint.Muted, paint.Left)
 	f.Text(date, lagMark(record), paint.Small, paint.Amber, paint.Right)
-	width := r.W / timetrial.Sectors
+	width := r.W / laptime.Sectors
 	for i, ms := range record.Splits {
 		column := r.CutLeft(width, 0)
 		f.Text(column.CutTop(18, 0), fmt.Sprint("S", i+1), paint.Caption, paint.Muted, paint.Left)
@@ -62,14 +62,14 @@ func drawRecord(f *widget.Form, r paint.Rect, record *timetrial.Lap, chasesBronz
 	}
 }
 
-func drawTargets(f *widget.Form, r paint.Rect, targets *timetrial.Targets, start timetrial.Start, record *timetrial.Lap) {
+func drawTargets(f *widget.Form, r paint.Rect, targets *laptime.Targets, start laptime.Start, record *laptime.Lap) {
 	page.Label(f, &r, "Targets")
 	if targets == nil {
 		f.Text(r.CutTop(boardRow, 0), "The bots are setting them.", paint.Small, paint.Muted, paint.Left)
 		return
 	}
 	best, won := targets.Won(record)
-	for medal := timetrial.Gold; medal >= timetrial.Bronze; medal-- {
+	for medal := laptime.Gold; medal >= laptime.Bronze; medal-- {
 		row := r.CutTop(boardRow, 0)
 		f.Dot(row.CutLeft(14, 8).Middle(), 6, page.MedalColour(medal))
 		f.Text(row.CutRight(100, 0), hud.LapTime(targets[start][medal].MS()), paint.Body, paint.Bright, paint.Right)
@@ -80,7 +80,7 @@ func drawTargets(f *widget.Form, r paint.Rect, targets *timetrial.Targets, start
 	}
 }
 
-func drawLeaders(f *widget.Form, r paint.Rect, board *timetrial.Board) {
+func drawLeaders(f *widget.Form, r paint.Rect, board *laptime.Board) {
 	page.Label(f, &r, "Best on this machine")
 	if len(board.Leaders) == 0 {
 		f.Text(r.CutTop(boardRow, 0), "Nobody has set a time.", paint.Small, paint.Muted, paint.Left)

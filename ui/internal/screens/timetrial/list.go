@@ -14,12 +14,12 @@ import (
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -28,9 +28,9 @@ const trialsWidth, trialsHeight = 952, 680
 // trackRow is a track with its records.
 type trackRow struct {
 	*catalogue.Track
-	key     timetrial.Key
-	book    timetrial.Boards
-	targets atomic.Pointer[timetrial.Targets] // nil until the scripted drivers have set them
+	key     laptime.Key
+	book    laptime.Boards
+	targets atomic.Pointer[laptime.Targets] // nil until the scripted drivers have set them
 
 	// A row of generated tracks has these. driving, if any, is the job that sets its targets.
 	kind    named.Kind
@@ -52,7 +52,7 @@ type Deps struct {
 // trackList is the screen that chooses a time trial.
 type trackList struct {
 	Deps
-	store  *timetrial.Store // nil if nothing is kept
+	store  *laptime.Store // nil if nothing is kept
 	rows   []*trackRow
 	picks  widget.List
 	picker catalogue.NumberPicker
@@ -65,7 +65,7 @@ func New(deps Deps) shell.Screen { return newList(deps) }
 func newList(deps Deps) *trackList {
 	s := &trackList{Deps: deps, picks: widget.List{ID: "tracks", RowHeight: 38, Pickable: true}}
 	if s.Home != "" {
-		s.store = timetrial.NewStore(s.Home, s.Folder.Report)
+		s.store = laptime.NewStore(s.Home, s.Folder.Report)
 	}
 	return s
 }
@@ -77,7 +77,7 @@ func (s *trackList) Failed(err error) { s.Folder.Report(err) }
 func newRows(own *tracks.Course, saved ...*tracks.Course) []*trackRow {
 	rows := []*trackRow{newRow(own)}
 	for _, track := range tracks.Builtins() {
-		if key := timetrial.KeyOf(track); key != rows[0].key {
+		if key := laptime.KeyOf(track); key != rows[0].key {
 			if course, err := tracks.Compile(track); err == nil { // a test compiles them all
 				rows = append(rows, newRow(course))
 			}
@@ -89,7 +89,7 @@ func newRows(own *tracks.Course, saved ...*tracks.Course) []*trackRow {
 		}
 	}
 	for _, course := range saved {
-		key := timetrial.KeyOf(course.Track)
+		key := laptime.KeyOf(course.Track)
 		if !slices.ContainsFunc(rows, func(v *trackRow) bool { return v.key == key && v.Course.Track.Name == course.Track.Name }) {
 			rows = append(rows, newRow(course))
 		}
@@ -100,7 +100,7 @@ func newRows(own *tracks.Course, saved ...*tracks.Course) []*trackRow {
 // load reads the books, after any laps that are still being saved. If it cannot, they stay as they are in memory.
 func (s *trackList) load(win *shell.Window) {
 	rows, name := s.rows, win.Profile().Name
-	var books []timetrial.Boards
+	var books []laptime.Boards
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
 		if rows == nil {
 			rows = newRows(s.Launcher.Race.Course, s.Launcher.Library.Courses()...)
@@ -122,11 +122,11 @@ func (s *trackList) load(win *shell.Window) {
 }
 
 // readBooks waits for the disk. It returns nil if there are none to read.
-func (s *trackList) readBooks(name string, rows []*trackRow) []timetrial.Boards {
+func (s *trackList) readBooks(name string, rows []*trackRow) []laptime.Boards {
 	if s.store == nil {
 		return nil
 	}
-	var keys []timetrial.Key
+	var keys []laptime.Key
 	for _, v := range rows {
 		keys = append(keys, v.key)
 	}
@@ -142,7 +142,7 @@ func (s *trackList) readBooks(name string, rows []*trackRow) []timetrial.Boards 
 func driveTargets(win *shell.Window, rows ...*trackRow) *shell.Job {
 	return win.Jobs.Start(shell.Job{Work: func(ctx context.Context) error {
 		for _, v := range rows {
-			targets, err := timetrial.DriveTargets(ctx, v.Course)
+			targets, err := laptime.DriveTargets(ctx, v.Course)
 			if err == nil { // or else nobody wants them any more
 				v.targets.Store(targets)
 			}
@@ -190,11 +190,11 @@ func (s *trackList) Update(win *shell.Window) {
 }
 
 // lastStart returns the kind of lap that a trial here is mostly made of.
-func (v *trackRow) lastStart() timetrial.Start {
+func (v *trackRow) lastStart() laptime.Start {
 	if v.Course.Track.Closed {
-		return timetrial.Flying
+		return laptime.Flying
 	}
-	return timetrial.Standing
+	return laptime.Standing
 }
 
 func (v *trackRow) rule() string {

@@ -10,15 +10,15 @@ import (
 	"ghostline/internal/timetext"
 	"ghostline/net/client"
 	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/screens/settings"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
-	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -66,13 +66,13 @@ func (r *raceScreen) Update(win *shell.Window) {
 func (r *raceScreen) addGhost(g *play.Game) {
 	frame, s := &g.Frame, &r.view.Scene
 	own := &frame.Cars[r.view.Followed]
-	rival := r.rival(timetrial.StartOf(frame.Race, own))
+	rival := r.rival(laptime.StartOf(frame.Race, own))
 	if rival == nil || own.Finished() {
 		return
 	}
-	car, ok := rival.Ghost.At(frame.Race, timetrial.RaceMS(frame.Tick)-float64(own.LapStartMS))
+	car, ok := rival.Ghost.At(frame.Race, laptime.RaceMS(frame.Tick)-float64(own.LapStartMS))
 	if ok && car.Pos.Dist(own.Pos) > ghostHiddenM {
-		s.Cars = append(s.Cars, render.Car{Car: car, Colour: frame.Entrants[r.view.Followed].Colour, Ghost: true})
+		s.Cars = append(s.Cars, scene.Car{Car: car, Colour: frame.Entrants[r.view.Followed].Colour, Ghost: true})
 	}
 }
 
@@ -109,7 +109,7 @@ func (r *raceScreen) drawTiming(win *shell.Window, frame *client.Frame) {
 	if lap.Fault != "" {
 		ink = paint.Faint
 	}
-	lapMS := timetrial.RaceMS(frame.Tick) - float64(frame.Confirmed.Cars[r.view.Followed].LapStartMS)
+	lapMS := laptime.RaceMS(frame.Tick) - float64(frame.Confirmed.Cars[r.view.Followed].LapStartMS)
 	f.Text(clock, timetext.Millis(int(lapMS)), paint.Title, ink, paint.Left)
 	r.drawDelta(f, card.CutTop(46, 4), &lap)
 
@@ -120,7 +120,7 @@ func (r *raceScreen) drawTiming(win *shell.Window, frame *client.Frame) {
 			splits = last
 		}
 	}
-	for i := range timetrial.Sectors {
+	for i := range laptime.Sectors {
 		splits.drawSector(f, card.CutTop(boardRow, 0), i)
 	}
 	chased := card.CutTop(boardRow, 2)

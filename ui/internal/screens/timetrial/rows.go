@@ -11,10 +11,10 @@ import (
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -22,11 +22,11 @@ import (
 type challenge struct {
 	home.Download
 	name  string
-	rival *timetrial.Rival // nil until the replay has been verified
+	rival *laptime.Rival // nil until the replay has been verified
 }
 
 func newRow(course *tracks.Course) *trackRow {
-	return &trackRow{Track: catalogue.NewTrack(course), key: timetrial.KeyOf(course.Track)}
+	return &trackRow{Track: catalogue.NewTrack(course), key: laptime.KeyOf(course.Track)}
 }
 
 // downloadedRows returns a row for each kept record that can be read. The list of replays tells of the others.
@@ -49,12 +49,12 @@ func (s *trackList) drive(win *shell.Window, v *trackRow) {
 		t.start(win)
 		return
 	}
-	var rival *timetrial.Rival
+	var rival *laptime.Rival
 	var err error
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(ctx context.Context) error {
 		var r *replay.Replay
 		if r, err = replay.Load(c.Path); err == nil {
-			rival, err = timetrial.RivalFrom(ctx, r, c.Car, c.LapMS)
+			rival, err = laptime.RivalFrom(ctx, r, c.Car, c.LapMS)
 		}
 		return nil
 	}, Then: func(error) {
@@ -69,7 +69,7 @@ func (s *trackList) drive(win *shell.Window, v *trackRow) {
 
 // Challenge returns what starts a time trial against a verified record, which leads back to the standings. It waits
 // for the disk.
-func Challenge(deps Deps, playerName string, course *tracks.Course, rival *timetrial.Rival, standings connect.Origin) func(*shell.Window) {
+func Challenge(deps Deps, playerName string, course *tracks.Course, rival *laptime.Rival, standings connect.Origin) func(*shell.Window) {
 	s, v := newList(deps), newRow(course)
 	v.challenge = &challenge{name: rival.Record.Name, rival: rival}
 	if books := s.readBooks(playerName, []*trackRow{v}); books != nil {

@@ -7,10 +7,10 @@ import (
 	"ghostline/internal/timetext"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/widget"
 )
 
@@ -69,7 +69,7 @@ func (s *summary) bests(f *widget.Form, r paint.Rect) {
 	if m, won := targets.Won(record); won {
 		medal = m.String() + " medal"
 	}
-	var chased *timetrial.Lap
+	var chased *laptime.Lap
 	width := (r.W - 2*page.Gap) / 3
 	if c := s.row.challenge; c != nil && c.rival.Laps[start] != nil {
 		chased, width = c.rival.Laps[start], (r.W-3*page.Gap)/4
@@ -112,7 +112,7 @@ func (s *summary) drawLap(f *widget.Form, i int, r paint.Rect) {
 	f.Text(cells[0], strconv.Itoa(s.laps-len(s.results)+i+1), paint.Body, paint.Muted, paint.Left)
 	f.Text(cells[1], [...]string{"Standing", "Flying"}[v.Start], paint.Body, paint.Muted, paint.Left)
 	f.Text(cells[2], timetext.Millis(v.MS()), paint.Strong, ink, paint.Left)
-	for sector := range timetrial.Sectors {
+	for sector := range laptime.Sectors {
 		text, ink := v.sector(sector)
 		f.Text(cells[3+sector], text, paint.Body, ink, paint.Left)
 	}

@@ -10,13 +10,13 @@ import (
 	serverrace "ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/ui/internal/hud"
+	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/play"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/timetrial"
 )
 
 // keptResults is how many laps a summary lists. Its bests are of all laps.
@@ -26,24 +26,24 @@ const keptResults = 1000
 type timeTrial struct {
 	list  *trackList
 	row   *trackRow
-	world *render.World
-	timer *timetrial.Timer // of the present race
+	world *scene.World
+	timer *laptime.Timer // of the present race
 	// standings, if any, are where the trial was started from, in place of the list of tracks.
 	standings connect.Origin
 
-	best    timetrial.Boards // of these laps alone
+	best    laptime.Boards // of these laps alone
 	laps    int
 	results []lapResult // oldest first
 }
 
 // lapResult is a lap, and how it compared with what stood before it.
 type lapResult struct {
-	timetrial.Lap                  // without its ghost
-	rival         *timetrial.Lap   // nil if there was nothing to chase
-	against       string           // whose lap the rival is; empty for the player's own record
-	bestBefore    timetrial.Splits // before it
-	record        bool             // it set one
-	at            time.Duration    // when it ended
+	laptime.Lap                // without its ghost
+	rival       *laptime.Lap   // nil if there was nothing to chase
+	against     string         // whose lap the rival is; empty for the player's own record
+	bestBefore  laptime.Splits // before it
+	record      bool           // it set one
+	at          time.Duration  // when it ended
 }
 
 // back returns the screen that the trial leads back to, and what a button calls it.
@@ -67,18 +67,18 @@ func (t *timeTrial) start(win *shell.Window) {
 		s.Damage = false
 		s.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
 		if t.world == nil { // this is away from the frame, which next reads it in Race
-			t.world = render.NewWorld(course)
+			t.world = scene.NewWorld(course)
 		}
 	}})
 	win.Show(t.list.Connector.Connect(connect.Plan{Open: open, From: from, Mode: t, RaceAtOnce: true}))
 }
 
 func (t *timeTrial) Race(_ *shell.Window, g *play.Game) shell.Screen {
-	var spoil timetrial.Fault
+	var spoil laptime.Fault
 	if t.list.Launcher.Autopilot {
-		spoil = timetrial.Autopilot
+		spoil = laptime.Autopilot
 	}
-	t.timer = timetrial.NewTimer(g.Frame.Race, spoil)
+	t.timer = laptime.NewTimer(g.Frame.Race, spoil)
 	labels := hud.English()
 	labels.Race, labels.Finished = "TOTAL", func(int) string { return "FINISH" }
 	return &raceScreen{timeTrial: t, game: g, view: race.New(g, t.world, labels), earlierLaps: t.laps}
@@ -93,27 +93,27 @@ func (t *timeTrial) Ended(win *shell.Window, g *play.Game) shell.Screen {
 }
 
 // mainStart returns the kind of lap that the session's best is taken from: flying, once one has counted.
-func (t *timeTrial) mainStart() timetrial.Start {
-	if t.best[timetrial.Flying].Record == nil {
-		return timetrial.Standing
+func (t *timeTrial) mainStart() laptime.Start {
+	if t.best[laptime.Flying].Record == nil {
+		return laptime.Standing
 	}
-	return timetrial.Flying
+	return laptime.Flying
 }
 
 // rival returns the lap to chase: a downloaded record's, the player's own, or else the bronze target. It may be nil.
-func (t *timeTrial) rival(start timetrial.Start) *timetrial.Lap {
+func (t *timeTrial) rival(start laptime.Start) *laptime.Lap {
 	if c := t.row.challenge; c != nil && c.rival.Laps[start] != nil {
 		return c.rival.Laps[start]
 	}
 	record, targets := t.row.book[start].Record, t.row.targets.Load()
 	if record == nil && targets != nil {
-		return targets[start][timetrial.Bronze]
+		return targets[start][laptime.Bronze]
 	}
 	return record
 }
 
 // judge compares a lap, complete or not, with the records as they stand.
-func (t *timeTrial) judge(lap *timetrial.Lap) lapResult {
+func (t *timeTrial) judge(lap *laptime.Lap) lapResult {
 	v := lapResult{Lap: *lap, rival: t.rival(lap.Start), bestBefore: t.row.book[lap.Start].BestSectors}
 	v.Ghost = nil
 	if v.rival != t.row.book[lap.Start].Record {
@@ -126,7 +126,7 @@ func (t *timeTrial) judge(lap *timetrial.Lap) lapResult {
 }
 
 // enter takes a lap that has just ended, if one has, and saves whatever it has improved.
-func (t *timeTrial) enter(win *shell.Window, lap *timetrial.Lap) {
+func (t *timeTrial) enter(win *shell.Window, lap *laptime.Lap) {
 	if lap == nil {
 		return
 	}

@@ -17,10 +17,10 @@ import (
 	"ghostline/tracks"
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/laptime"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
-	"ghostline/ui/internal/timetrial"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -57,7 +57,7 @@ func newLapper(t *testing.T, options uitest.Options, laps int) *lapper {
 	race := game.NewRace(list.rows[0].Course, laps)
 	s := &uitest.Stub{Shows: client.Frame{Race: race, Mine: []int{0}, Entrants: make([]game.Entrant, 1), Confirmed: *race.Grid(1)}}
 	s.Shows.Cars, s.Says.Phase, s.Says.Lobby.Solo = s.Shows.Confirmed.Cars, client.InRace, true
-	mode := &timeTrial{list: list, row: list.rows[0], world: render.NewWorld(race.Course)}
+	mode := &timeTrial{list: list, row: list.rows[0], world: scene.NewWorld(race.Course)}
 	p.Enter(s, connect.Plan{Mode: mode})
 	p.Wait(uitest.FrameTime)
 	return &lapper{p, mode, s}
@@ -92,9 +92,9 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 	p.lap("easy", false)
 	p.CheckLayout("trial, first record", "to bronze")
 	p.lap("medium", false)
-	first := p.mode.rival(timetrial.Flying)
+	first := p.mode.rival(laptime.Flying)
 	p.lap("hard", false)
-	record := p.mode.rival(timetrial.Flying)
+	record := p.mode.rival(laptime.Flying)
 	if record.MS() >= first.MS() || record.MS() != int(p.stub.Shows.Confirmed.Cars[0].LastLapMS) {
 		t.Errorf("after laps of %d and %d ms, the ghost's is %d", first.MS(), p.stub.Shows.Confirmed.Cars[0].LastLapMS, record.MS())
 	}
@@ -149,14 +149,14 @@ func TestTheAutopilotSetsNoRecordAndTheLastLapEndsTheTrial(t *testing.T) {
 	p.lap("hard", false)
 	p.CheckLayout("trial, ended", "Not counted: autopilot")
 	p.Close()
-	if _, err := os.Stat(filepath.Join(home, timetrial.FileName)); err == nil || p.mode.row.book[timetrial.Standing].Record != nil {
+	if _, err := os.Stat(filepath.Join(home, laptime.FileName)); err == nil || p.mode.row.book[laptime.Standing].Record != nil {
 		t.Error("a record was kept")
 	}
 }
 
 func TestATrialRunsAloneOnTheSoloServerAndRestarts(t *testing.T) {
 	home := t.TempDir()
-	if err := os.WriteFile(filepath.Join(home, timetrial.FileName), []byte("these are not records"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(home, laptime.FileName), []byte("these are not records"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	p, _ := openList(t, uitest.Options{Home: home})
@@ -188,8 +188,8 @@ func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	lap := &timetrial.Lap{Name: shell.DefaultName, Splits: timetrial.Splits{40_000, 41_000, 42_345}, Set: time.Now()}
-	if err := timetrial.NewStore(home, func(error) {}).Save(second.key, lap); err != nil {
+	lap := &laptime.Lap{Name: shell.DefaultName, Splits: laptime.Splits{40_000, 41_000, 42_345}, Set: time.Now()}
+	if err := laptime.NewStore(home, func(error) {}).Save(second.key, lap); err != nil {
 		t.Fatal(err)
 	}
 	p := uitest.New(t, uitest.Options{Home: home})

@@ -7,7 +7,7 @@ import (
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
 	"ghostline/ui/internal/paint"
-	replayui "ghostline/ui/internal/screens/replay"
+	"ghostline/ui/internal/screens/replays"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/trackmap"
 	"ghostline/ui/internal/widget"
@@ -37,10 +37,10 @@ type reportScreen struct {
 	heatMap      int
 	tab          tabID
 	lists        [tabCount]widget.List
-	timelineArea paint.Rect       // of the timeline
-	marked       widget.Span      // the part of the road that is picked out, in metres
-	viewer       *replayui.Viewer // the last one, whose scenery serves the next
-	focus        string           // the control to give the focus to, in the next frame
+	timelineArea paint.Rect      // of the timeline
+	marked       widget.Span     // the part of the road that is picked out, in metres
+	viewer       *replays.Viewer // the last one, whose scenery serves the next
+	focus        string          // the control to give the focus to, in the next frame
 }
 
 // reportOutcome is all that is worked out away from the frame.
@@ -98,7 +98,7 @@ func (s *reportScreen) play(win *shell.Window, e *trackstats.Event) {
 	race, v, focus := s.report.Replays[e.Race], s.viewer, win.Form.Focused()
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
 		if v == nil {
-			v = replayui.NewViewer(race, s)
+			v = replays.NewViewer(race, s)
 		}
 		return nil
 	}, Then: func(error) {

@@ -7,7 +7,7 @@ import (
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
 	"ghostline/ui/internal/device"
-	replayui "ghostline/ui/internal/screens/replay"
+	"ghostline/ui/internal/screens/replays"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -54,7 +54,7 @@ func TestAnEventPlaysFromJustBeforeItAndLeadsBackToTheReport(t *testing.T) {
 	watches := func(e *trackstats.Event) {
 		t.Helper()
 		p.Awaits("POSITION")
-		v := p.Screen().(*replayui.Viewer)
+		v := p.Screen().(*replays.Viewer)
 		if lead := float64(e.Tick) - v.Tick; v.Replay() != s.report.Replays[e.Race] || v.Followed != e.Car || lead <= 0 || lead > trackstats.LeadInTicks {
 			t.Errorf("%+v is shown from tick %.0f, following car %d", *e, v.Tick, v.Followed)
 		}

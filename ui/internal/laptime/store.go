@@ -1,4 +1,4 @@
-package timetrial
+package laptime
 
 import (
 	"crypto/sha256"

@@ -1,4 +1,4 @@
-package replay
+package replays
 
 import (
 	"math"
@@ -9,7 +9,7 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
@@ -42,7 +42,7 @@ func NewViewer(r *replay.Replay, from shell.Screen) *Viewer {
 	return &Viewer{
 		playback: playback{first: first, last: float64(r.LastTick), Tick: first},
 		replay:   r, from: from, ghosts: ghostSpans(r),
-		scene: shell.Scene{World: render.NewWorld(course)}, outline: paint.NewOutline(course),
+		scene: shell.Scene{World: scene.NewWorld(course)}, outline: paint.NewOutline(course),
 		Followed: max(slices.IndexFunc(r.Entrants, func(e game.Entrant) bool { return !e.Bot }), 0),
 	}
 }
@@ -116,7 +116,7 @@ func (v *Viewer) switchCar(by int) {
 }
 
 // Follow puts the camera behind a car.
-func (v *Viewer) Follow(car int) { v.Followed, v.scene.Camera = car, render.Camera{} }
+func (v *Viewer) Follow(car int) { v.Followed, v.scene.Camera = car, scene.Camera{} }
 
 func (v *Viewer) scrub(win *shell.Window, r paint.Rect) {
 	v.timeline.Marked = v.ghosts[v.Followed]

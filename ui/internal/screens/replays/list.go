@@ -1,5 +1,5 @@
-// Package replay is the list of saved races, and the viewer that plays one.
-package replay
+// Package replays is the list of saved races, and the viewer that plays one.
+package replays
 
 import (
 	"context"

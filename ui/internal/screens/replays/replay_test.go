@@ -1,4 +1,4 @@
-package replay
+package replays
 
 import (
 	"math"

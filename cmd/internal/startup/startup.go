@@ -1,6 +1,6 @@
-// Package launch sees that a failure reaches a person who started the program from an icon, and so has no terminal.
+// Package startup sees that a failure reaches a person who started the program from an icon, and so has no terminal.
 // It shows a message, keeps a log of the window's failures, and gives other commands a console on Windows.
-package launch
+package startup
 
 import (
 	"bytes"

@@ -1,6 +1,6 @@
-// Package ghostlab cuts outages out of simulated races, and lets every built-in predictor drive through each of them.
+// Package outages cuts outages out of simulated races, and lets every built-in predictor drive through each of them.
 // It knows nothing of screens or clocks.
-package ghostlab
+package outages
 
 import (
 	"context"

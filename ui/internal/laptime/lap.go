@@ -1,6 +1,6 @@
-// Package timetrial times the laps of a time trial, and keeps their records and ghosts. It reads only states that the
+// Package laptime times the laps of a time trial, and keeps their records and ghosts. It reads only states that the
 // server has confirmed, and knows nothing of screens or networks.
-package timetrial
+package laptime
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package ghostlab
+package outages
 
 import (
 	"fmt"
