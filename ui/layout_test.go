@@ -56,7 +56,7 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 		car.Gates, car.FinishMS, car.LastLapMS = 1e6, int32(5e6+i), 599999
 	}
 	check("finished", "64th PLACE")
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	p.Press(widget.Back)
 	check("pause", "Restart")
 	s.EndRace()

@@ -82,18 +82,18 @@ func FileName(trackName string) string {
 type Library string
 
 // Folder returns where the tracks are.
-func (s Library) Folder() string { return filepath.Join(string(s), "tracks") }
+func (l Library) Folder() string { return filepath.Join(string(l), "tracks") }
 
 // PathFor returns where a track of this name is saved.
-func (s Library) PathFor(name string) string {
-	return filepath.Join(s.Folder(), FileName(name)+extension)
+func (l Library) PathFor(name string) string {
+	return filepath.Join(l.Folder(), FileName(name)+extension)
 }
 
 // Saved returns the files, newest first.
-func (s Library) Saved() []File { return s.list(s.Folder()) }
+func (l Library) Saved() []File { return l.list(l.Folder()) }
 
-func (s Library) list(folder string) (files []File) {
-	if s == "" {
+func (l Library) list(folder string) (files []File) {
+	if l == "" {
 		return nil
 	}
 	entries, _ := os.ReadDir(folder) // it is made by the first save
@@ -108,10 +108,10 @@ func (s Library) list(folder string) (files []File) {
 
 // Courses returns the saved tracks that can be raced, newest first. A name that is taken gets a number, since a
 // lobby tells tracks apart by name. Drafts and broken files are left out; opening one in the studio says why.
-func (s Library) Courses() (courses []*tracks.Course) {
+func (l Library) Courses() (courses []*tracks.Course) {
 	const stemRunes = 54 // leaves room for the number
 	taken, totalM := map[string]bool{}, 0.0
-	for _, file := range s.Saved() {
+	for _, file := range l.Saved() {
 		t, err := format.Read(file.Path)
 		if err != nil {
 			continue
@@ -130,16 +130,16 @@ func (s Library) Courses() (courses []*tracks.Course) {
 	return courses
 }
 
-func (s Library) autosaves() string { return filepath.Join(string(s), "autosave") }
+func (l Library) autosaves() string { return filepath.Join(string(l), "autosave") }
 
 // Autosave keeps a copy of unsaved work. Each document has an id of its own, so that no two share a copy.
-func (s Library) Autosave(id string, t tracks.Track) error {
-	if s == "" {
+func (l Library) Autosave(id string, t tracks.Track) error {
+	if l == "" {
 		return nil
 	}
-	err := os.MkdirAll(s.autosaves(), 0o700)
+	err := os.MkdirAll(l.autosaves(), 0o700)
 	if err == nil {
-		err = safefile.Write(filepath.Join(s.autosaves(), id+extension), format.Encode(t))
+		err = safefile.Write(filepath.Join(l.autosaves(), id+extension), format.Encode(t))
 	}
 	if err != nil {
 		return fmt.Errorf("could not autosave the track (GHOSTLINE_HOME chooses another folder): %w", err)
@@ -148,11 +148,11 @@ func (s Library) Autosave(id string, t tracks.Track) error {
 }
 
 // Forget deletes a document's copy, if it has one.
-func (s Library) Forget(id string) error {
-	if s == "" {
+func (l Library) Forget(id string) error {
+	if l == "" {
 		return nil
 	}
-	if err := os.Remove(filepath.Join(s.autosaves(), id+extension)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(filepath.Join(l.autosaves(), id+extension)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("could not delete the track's autosave: %w", err)
 	}
 	return nil
@@ -166,8 +166,8 @@ type Leftover struct {
 }
 
 // Leftover returns the newest copy that can be read, or nil. One that cannot is left as it is, and reported.
-func (s Library) Leftover() (found *Leftover, unread error) {
-	for _, file := range s.list(s.autosaves()) {
+func (l Library) Leftover() (found *Leftover, unread error) {
+	for _, file := range l.list(l.autosaves()) {
 		t, err := format.Read(file.Path)
 		if err == nil {
 			return &Leftover{strings.TrimSuffix(filepath.Base(file.Path), extension), t, file.Modified}, unread

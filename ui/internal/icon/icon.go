@@ -38,15 +38,15 @@ func Draw(px int) image.Image {
 	whole := pen{img, geom.Vec{X: 0.5, Y: 0.5}, geom.Vec{X: 1}}
 	whole.box(tile, -0.48, 0.48, -0.48, 0.48, 0.2)
 	const heading, length = -math.Pi/2 + 0.3, 0.6
-	spirit := pen{img, geom.Vec{X: 0.69, Y: 0.41}, geom.Dir(heading).Scale(length)}
+	leader := pen{img, geom.Vec{X: 0.69, Y: 0.41}, geom.Dir(heading).Scale(length)}
 	player := pen{img, geom.Vec{X: 0.32, Y: 0.58}, geom.Dir(heading).Scale(length)}
 	if px >= detailPx {
 		for i, opacity := range []uint32{0xc0, 0x70, 0x38} {
 			from := -0.57 - 0.11*float64(i)
-			spirit.box(ghost&^0xff|opacity, from-0.06, from, -0.15, 0.15, 0.03)
+			leader.box(ghost&^0xff|opacity, from-0.06, from, -0.15, 0.15, 0.03)
 		}
 	}
-	spirit.car(ghost, ghostPale, ghostDark, ghostDark)
+	leader.car(ghost, ghostPale, ghostDark, ghostDark)
 	player.car(paint, stripe, dark, rubber)
 	return img
 }

@@ -72,16 +72,16 @@ func NewStore(folder string, notify func(error)) *Store {
 	return &Store{filepath.Join(folder, FileName), maxGhostBytes, notify}
 }
 
-// Load returns the book of each track, as a player sees it.
+// Load returns the boards of each track, as a player sees it.
 func (s *Store) Load(name string, keys ...Key) ([]Boards, error) {
-	books := make([]Boards, len(keys))
+	boards := make([]Boards, len(keys))
 	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
-		return books, nil
+		return boards, nil
 	}
-	return books, s.use(func(tx *sql.Tx) (err error) {
+	return boards, s.use(func(tx *sql.Tx) (err error) {
 		for i, key := range keys {
 			for start := range Starts {
-				if books[i][start], err = loadBoard(tx, key, start, name); err != nil {
+				if boards[i][start], err = loadBoard(tx, key, start, name); err != nil {
 					return err
 				}
 			}

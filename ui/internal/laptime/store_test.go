@@ -34,9 +34,9 @@ func newStore(t *testing.T) *Store {
 
 func flying(t *testing.T, s *Store, name string, key Key) Board {
 	t.Helper()
-	books, err := s.Load(name, key)
+	boards, err := s.Load(name, key)
 	must(t, err)
-	return books[0][Flying]
+	return boards[0][Flying]
 }
 
 func TestTheFileAndTheBoardKeepEachNamesBestLapAndSectors(t *testing.T) {

@@ -41,16 +41,16 @@ func NewSeries(course *tracks.Course) (*Series, error) {
 
 // Next simulates the next situation.
 func (s *Series) Next(ctx context.Context) (*Situation, error) {
-	heat, corner := s.given/len(s.places), s.given%len(s.places)
+	round, corner := s.given/len(s.places), s.given%len(s.places)
 	if corner == 0 {
 		// The test split's drivers are of families that no model was trained on.
-		scene := dataset.Scene{Split: dataset.Test, Seed: uint64(heat), Cars: cars, Laps: laps, Course: s.course}
+		scene := dataset.Scene{Split: dataset.Test, Seed: uint64(round), Cars: cars, Laps: laps, Course: s.course}
 		var err error
 		if s.race, _, err = scene.Run(ctx); err != nil {
 			return nil, err
 		}
 	}
-	next := &Situation{Race: s.race.Race, Car: (heat + corner) % cars, Corner: corner + 1, Corners: len(s.places)}
+	next := &Situation{Race: s.race.Race, Car: (round + corner) % cars, Corner: corner + 1, Corners: len(s.places)}
 	past, err := next.cut(s.race, s.places[corner])
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ func (c Colour) RGBA() (r, g, b, a uint32) {
 // Alpha returns c with another opacity, from 0 to 1.
 func (c Colour) Alpha(opacity float64) Colour { return c&^0xff | Colour(opacity*0xff) }
 
-// Style is a rung of the type scale.
+// Style is a step of the type scale.
 type Style uint8
 
 // The type scale, smallest first.

@@ -12,20 +12,20 @@ import (
 type Binder interface{ Bindings() device.Bindings }
 
 // Drive passes this frame's controls to the cars of this window's players, or lets go of them.
-func (w *Window) Drive(seats int, handsOn bool) {
-	w.KeepAwake = w.KeepAwake || handsOn // a gamepad does not keep the display on
+func (w *Window) Drive(seats int, driving bool) {
+	w.KeepAwake = w.KeepAwake || driving // a gamepad does not keep the display on
 	for seat := range w.Drivers {
-		var hands device.SeatInput
-		if handsOn {
-			hands = w.Hands(seat, seats)
+		var input device.SeatInput
+		if driving {
+			input = w.SeatInput(seat, seats)
 		}
-		w.Drivers[seat].Set(hands.Driving, hands.Tapped)
-		w.Drivers[seat].SetAxes(hands.Axes)
+		w.Drivers[seat].Set(input.Driving, input.Tapped)
+		w.Drivers[seat].SetAxes(input.Axes)
 	}
 }
 
-// Hands returns what a seat's player is doing. One who is alone has every key and gamepad.
-func (w *Window) Hands(seat, seats int) device.SeatInput {
+// SeatInput returns what a seat's player is doing. One who is alone has every key and gamepad.
+func (w *Window) SeatInput(seat, seats int) device.SeatInput {
 	switch {
 	case seats > 1:
 		return w.Keys.Seats[seat]

@@ -17,8 +17,8 @@ import (
 const (
 	// DefaultName is that of a player who has given none.
 	DefaultName = "Player"
-	// AfterRaceDeaf keeps the keys that a driver is still tapping from working the screen that follows a race.
-	AfterRaceDeaf = time.Second
+	// IgnoreAfterRace keeps the keys that a driver is still tapping from working the screen that follows a race.
+	IgnoreAfterRace = time.Second
 	// NoticeFor is how long a toast stays, unless it has cause to be shorter.
 	NoticeFor = 9 * time.Second
 	// slimToastHeight fits above a race's display.
@@ -62,7 +62,7 @@ type Window struct {
 
 	screen, next Screen
 	nextFocus    *string
-	nextDeaf     time.Duration
+	nextIgnores  time.Duration
 	toast        string
 	toastUntil   time.Duration
 	quit         bool
@@ -78,24 +78,24 @@ func (w *Window) Profile() wire.Profile {
 func (w *Window) Screen() Screen { return cmp.Or(w.next, w.screen) }
 
 // Show changes the screen, once the present one has finished its frame.
-func (w *Window) Show(s Screen) { w.next, w.nextDeaf = s, 0 }
+func (w *Window) Show(s Screen) { w.next, w.nextIgnores = s, 0 }
 
 // ShowMenu is Show for the menu.
 func (w *Window) ShowMenu() { w.Show(w.Menu()) }
 
 // Interrupt is Show for a screen that the player did not ask for, and so may meet with keys meant for the car.
-func (w *Window) Interrupt(s Screen) { w.next, w.nextDeaf = s, AfterRaceDeaf }
+func (w *Window) Interrupt(s Screen) { w.next, w.nextIgnores = s, IgnoreAfterRace }
 
 // Refocus is Show for a screen that turns to another of its own pages. An empty id leaves the focus to that page.
 func (w *Window) Refocus(id string) {
 	w.Form.DropInput()
-	w.nextFocus, w.nextDeaf = &id, 0
+	w.nextFocus, w.nextIgnores = &id, 0
 }
 
 // RefocusAfterRace is to Refocus as Interrupt is to Show.
 func (w *Window) RefocusAfterRace() {
 	w.Refocus("")
-	w.nextDeaf = AfterRaceDeaf
+	w.nextIgnores = IgnoreAfterRace
 }
 
 // Turning reports whether the next frame will show another screen or page.
@@ -110,14 +110,14 @@ func (w *Window) Quitting() bool { return w.quit }
 // turn goes to the page or the screen that has been asked for.
 func (w *Window) turn() {
 	if w.nextFocus != nil {
-		w.Form.NewScreen(w.nextDeaf)
+		w.Form.NewScreen(w.nextIgnores)
 		w.Form.Focus(*w.nextFocus)
 		w.nextFocus = nil
 	}
 	if w.next != nil {
 		w.closeScreens(w.next)
 		w.screen, w.next = w.next, nil
-		w.Form.NewScreen(w.nextDeaf)
+		w.Form.NewScreen(w.nextIgnores)
 	}
 }
 

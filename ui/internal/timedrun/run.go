@@ -61,9 +61,9 @@ type Run struct {
 }
 
 // Begin starts the countdown, for a car that stands at the trip's start.
-func (e *Trip) Begin(car *game.Car) *Run {
-	r := &Run{Trip: e, Before: e.Best, place: placeOf(e.guide.plan, car, Place{}), last: *car}
-	r.Route = e.guide.route(r.place, nil)
+func (t *Trip) Begin(car *game.Car) *Run {
+	r := &Run{Trip: t, Before: t.Best, place: placeOf(t.guide.plan, car, Place{}), last: *car}
+	r.Route = t.guide.route(r.place, nil)
 	return r
 }
 

@@ -37,14 +37,14 @@ type Trip struct {
 }
 
 // Target returns the time that wins a medal, in whole seconds. Bronze is par.
-func (e *Trip) Target(m laptime.Medal) game.Tick {
-	return game.Ticks(math.Round(e.Par.Seconds() * [laptime.Medals]float64{laptime.Bronze: 1, laptime.Silver: 0.82, laptime.Gold: 0.68}[m]))
+func (t *Trip) Target(m laptime.Medal) game.Tick {
+	return game.Ticks(math.Round(t.Par.Seconds() * [laptime.Medals]float64{laptime.Bronze: 1, laptime.Silver: 0.82, laptime.Gold: 0.68}[m]))
 }
 
 // Medal returns the best medal that a time wins, if it wins any.
-func (e *Trip) Medal(time game.Tick) (laptime.Medal, bool) {
+func (t *Trip) Medal(time game.Tick) (laptime.Medal, bool) {
 	for m := laptime.Gold; m >= laptime.Bronze; m-- {
-		if time <= e.Target(m) {
+		if time <= t.Target(m) {
 			return m, true
 		}
 	}

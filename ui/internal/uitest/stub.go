@@ -117,9 +117,9 @@ func (s *Stub) Championship(raced int) {
 	for _, track := range tracks.Builtins()[:wire.MaxRounds] {
 		c.Tracks = append(c.Tracks, track.Name)
 	}
-	for i, Player := range s.Says.Lobby.Players[:game.MaxCars+2] {
+	for i, player := range s.Says.Lobby.Players[:game.MaxCars+2] {
 		c.Standings = append(c.Standings, wire.Standing{
-			Profile: Player.Profile, Player: Player.ID, Points: 156 - i, Gained: 26, Places: slices.Repeat([]int{game.MaxCars}, raced),
+			Profile: player.Profile, Player: player.ID, Points: 156 - i, Gained: 26, Places: slices.Repeat([]int{game.MaxCars}, raced),
 		})
 	}
 	s.Says.Lobby.Championship = c

@@ -124,28 +124,28 @@ func (b *Browser) hangUp(win *shell.Window) {
 	}
 }
 
-func (l *connection) open(ctx context.Context) (directory, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.closed {
+func (c *connection) open(ctx context.Context) (directory, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
 		return nil, transport.ErrDisconnected
 	}
-	if l.directory == nil {
-		f, err := l.dial(ctx)
+	if c.directory == nil {
+		f, err := c.dial(ctx)
 		if err != nil {
 			return nil, err
 		}
-		l.directory = f
+		c.directory = f
 	}
-	return l.directory, nil
+	return c.directory, nil
 }
 
-func (l *connection) close() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.closed = true
-	if l.directory != nil {
-		l.directory.Close()
+func (c *connection) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closed = true
+	if c.directory != nil {
+		c.directory.Close()
 	}
 }
 

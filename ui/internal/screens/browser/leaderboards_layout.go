@@ -16,7 +16,7 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// pickedPadding is listPadding for a list whose rows can be picked.
+// pickedPadding is page.ListPadding for a list whose rows can be picked.
 const pickedPadding = 20
 
 // rankedCells returns the columns of both tables: rank, driver, and three for figures.

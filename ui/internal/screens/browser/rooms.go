@@ -55,7 +55,7 @@ func (b *Browser) newRooms(h endpoint, from connect.Origin, first *wire.RoomList
 	}
 	if first != nil {
 		r.listing.value, r.listing.known = *first, true
-		r.sift()
+		r.applyFilter()
 	}
 	return r
 }
@@ -86,8 +86,8 @@ func (r *rooms) Close(*shell.Window) {
 	r.listing.err, r.problem = nil, ""
 }
 
-// sift applies the filter, and keeps the selection on its room.
-func (r *rooms) sift() {
+// applyFilter keeps the selection on its room.
+func (r *rooms) applyFilter() {
 	var selected string
 	if i := r.list.Selected(); i < len(r.shown) {
 		selected = r.shown[i].Name
@@ -107,7 +107,7 @@ func (r *rooms) sift() {
 
 func (r *rooms) Update(win *shell.Window) {
 	if r.listing.refresh(win, roomsEvery, over(r.connectTo(win, r.endpoint), directory.Rooms)) {
-		r.sift()
+		r.applyFilter()
 		if r.listing.err == nil {
 			r.learn(r.listing.value.Servers...)
 		}
@@ -189,7 +189,7 @@ func (r *rooms) search(f *widget.Form, area paint.Rect) {
 		f.Focus(r.list.ID)
 	}
 	if r.filter.String() != r.filtered {
-		r.sift()
+		r.applyFilter()
 		r.list.Rewind()
 	}
 }

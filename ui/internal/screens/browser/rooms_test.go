@@ -111,7 +111,7 @@ func TestLeavingARoomOrBeingSentAwayLeadsToTheBrowser(t *testing.T) {
 	s := p.inRoom(r)
 	s.Says.Phase, s.Says.Err = client.Closed, goodbye(reason.Kicked)
 	p.Awaits("The lobby's leader has removed you from this game.")
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	p.Click("Back to the rooms")
 	p.Awaits("1000 rooms")
 }
@@ -144,7 +144,7 @@ func TestTheLastResultsOutlastAServerThatShutsDown(t *testing.T) {
 	s.EndRace()
 	s.Says.Last.Ratings = []wire.RatingChange{{Car: s.Shows.Mine[0], Before: 1500, After: 1488}}
 	s.Says.Phase, s.Says.Err = client.Closed, goodbye(reason.ShuttingDown)
-	p.Wait(2 * shell.AfterRaceDeaf)
+	p.Wait(2 * shell.IgnoreAfterRace)
 	for _, words := range []string{"falls from 1500 to 1488", "−12", "has shut down"} {
 		if !p.Sees(words) {
 			t.Errorf("%q is missing from: %s", words, p.Text())

@@ -207,7 +207,7 @@ func TestATimedRunCanBeWonRetriedAndFollowedByAnother(t *testing.T) {
 	if !d.run.Arrived {
 		t.Fatal("a key meant for the car answered the card")
 	}
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	p.CheckLayout("result", "1 in a row")
 	if !p.Sees(best) || !p.Sees("A clean run") {
 		t.Errorf("the card reads: %s", p.Text())
@@ -226,7 +226,7 @@ func TestATimedRunCanBeWonRetriedAndFollowedByAnother(t *testing.T) {
 	p.CheckLayout("penalty", "Rescue +3 s")
 	d.run.Driven += d.run.Par
 	arrive(p, d, 25)
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	p.CheckLayout("result, over par", "against your best")
 	p.Click("Next run")
 	if d.run.To == first || d.car().Pos.Dist(first.Pos) > timedrun.ArriveM || !p.Sees("RUN 2") {

@@ -91,7 +91,7 @@ func (d *drive) step(win *shell.Window) {
 	}
 	d.run.Observe(d.car(), d.red)
 	if d.run.Arrived {
-		win.Form.NewScreen(shell.AfterRaceDeaf)
+		win.Form.NewScreen(shell.IgnoreAfterRace)
 	}
 }
 

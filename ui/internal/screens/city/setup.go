@@ -140,15 +140,15 @@ func (s *setup) dials(f *widget.Form, r *paint.Rect) {
 	c.Seed = whole("The number", typed, 0, maxCityNumber, c.Seed)
 
 	by, typed = dial("size", "Size", fmt.Sprintf("%d tiles, %.1f km", c.Size, float64(c.Size)*streets.TileM/1000), true)
-	c.Size = rung([]int{streets.MinSize, 13, 18, streets.DefaultSize, 35, 50, 80, 120, streets.MaxSize}, c.Size, by)
+	c.Size = stepAmong([]int{streets.MinSize, 13, 18, streets.DefaultSize, 35, 50, 80, 120, streets.MaxSize}, c.Size, by)
 	c.Size = int(whole("The size", typed, streets.MinSize, streets.MaxSize, uint64(c.Size)))
 
 	by, typed = dial("traffic", "Traffic", hud.Count(c.Cars, "car"), true)
-	c.Cars = rung([]int{0, 10, 25, 50, usualTraffic, 150, 250, 500, 1000, 2000, city.MaxCars}, c.Cars, by)
+	c.Cars = stepAmong([]int{0, 10, 25, 50, usualTraffic, 150, 250, 500, 1000, 2000, city.MaxCars}, c.Cars, by)
 	c.Cars = int(whole("The traffic", typed, 0, city.MaxCars, uint64(c.Cars)))
 
 	by, _ = dial("weather", "Weather", weather(c.Rain), false)
-	c.Rain = rung([]float64{0, drizzle, steadyRain, 1}, c.Rain, by)
+	c.Rain = stepAmong([]float64{0, drizzle, steadyRain, 1}, c.Rain, by)
 }
 
 const drizzle, steadyRain = 0.3, 0.65
@@ -165,15 +165,15 @@ func weather(rain float64) string {
 	return "Downpour"
 }
 
-// rung returns the next value of a ladder, up or down from one that need not be on it.
-func rung[T cmp.Ordered](ladder []T, value T, by int) T {
-	switch i, on := slices.BinarySearch(ladder, value); {
+// stepAmong returns the next of some sorted values, up or down from one that need not be among them.
+func stepAmong[T cmp.Ordered](values []T, value T, by int) T {
+	switch i, on := slices.BinarySearch(values, value); {
 	case by < 0:
-		return ladder[max(i-1, 0)]
+		return values[max(i-1, 0)]
 	case by > 0 && on:
-		return ladder[min(i+1, len(ladder)-1)]
+		return values[min(i+1, len(values)-1)]
 	case by > 0:
-		return ladder[min(i, len(ladder)-1)]
+		return values[min(i, len(values)-1)]
 	}
 	return value
 }

@@ -46,34 +46,34 @@ func newSimulation(config city.Config) (*simulation, error) {
 }
 
 // advance calls step for each tick that is due, at so many times real time.
-func (t *simulation) advance(elapsed time.Duration, speed int, step func()) {
-	for t.owed += min(elapsed, shell.MaxCatchUp) * time.Duration(speed); t.owed >= game.TickDuration; t.owed -= game.TickDuration {
-		t.before.CopyFrom(t.State())
+func (sim *simulation) advance(elapsed time.Duration, speed int, step func()) {
+	for sim.owed += min(elapsed, shell.MaxCatchUp) * time.Duration(speed); sim.owed >= game.TickDuration; sim.owed -= game.TickDuration {
+		sim.before.CopyFrom(sim.State())
 		step()
 	}
 }
 
 // setScene sets the scene between the last two ticks, all but its camera, and returns the seconds since it was last set.
-func (t *simulation) setScene(win *shell.Window, withLights bool) (elapsedS float64) {
-	s := &t.scene
-	now := t.State()
-	share := float64(t.owed) / float64(game.TickDuration)
+func (sim *simulation) setScene(win *shell.Window, withLights bool) (elapsedS float64) {
+	s := &sim.scene
+	now := sim.State()
+	share := float64(sim.owed) / float64(game.TickDuration)
 	s.Cars = s.Cars[:0]
 	for i := range now.Cars {
-		s.Cars = append(s.Cars, scene.Car{Car: game.Between(&t.before.Cars[i], &now.Cars[i], share), Colour: i, Traffic: true})
+		s.Cars = append(s.Cars, scene.Car{Car: game.Between(&sim.before.Cars[i], &now.Cars[i], share), Colour: i, Traffic: true})
 	}
-	if t.config.Player {
+	if sim.config.Player {
 		s.Cars[0] = shell.Painted(s.Cars[0].Car, win.Settings.Colour)
 	}
 	o := &s.Overlay
 	o.Lights = o.Lights[:0]
 	o.Stripes = o.Stripes[:0]
 	o.Beacons = o.Beacons[:0]
-	o.Rain = t.config.Rain
-	t.lights = t.Lights(t.lights)
+	o.Rain = sim.config.Rain
+	sim.lights = sim.Lights(sim.lights)
 	if withLights {
 		aspects := [...]scene.Aspect{city.Red: scene.Red, city.Amber: scene.Amber, city.Green: scene.Green}
-		for _, light := range t.lights {
+		for _, light := range sim.lights {
 			o.Lights = append(o.Lights, scene.Light{Junction: light.Junction, From: light.Way.Opposite(), Aspect: aspects[light.Signal]})
 		}
 	}
@@ -84,21 +84,21 @@ func (t *simulation) setScene(win *shell.Window, withLights bool) (elapsedS floa
 }
 
 // red goes by the lights that the player has seen.
-func (t *simulation) red(at timedrun.Place) bool {
-	i, lit := t.lightOf[at]
-	return lit && t.lights[i].Signal == city.Red
+func (sim *simulation) red(at timedrun.Place) bool {
+	i, lit := sim.lightOf[at]
+	return lit && sim.lights[i].Signal == city.Red
 }
 
 // stripe paints a line on the ground.
-func (t *simulation) stripe(from, to geom.Vec, widthM float64, ink paint.Colour) {
-	t.scene.Overlay.Stripes = append(t.scene.Overlay.Stripes, scene.Stripe{From: from, To: to, WidthM: widthM, Colour: nrgba(ink)})
+func (sim *simulation) stripe(from, to geom.Vec, widthM float64, ink paint.Colour) {
+	sim.scene.Overlay.Stripes = append(sim.scene.Overlay.Stripes, scene.Stripe{From: from, To: to, WidthM: widthM, Colour: nrgba(ink)})
 }
 
 // chevron paints an arrowhead on the ground.
-func (t *simulation) chevron(tip, dir geom.Vec, ink paint.Colour) {
+func (sim *simulation) chevron(tip, dir geom.Vec, ink paint.Colour) {
 	const sizeM, widthM = 1.3, 0.45
 	for _, side := range [...]float64{-sizeM, sizeM} {
-		t.stripe(tip.Along(dir, -sizeM).Along(dir.Right(), side), tip, widthM, ink)
+		sim.stripe(tip.Along(dir, -sizeM).Along(dir.Right(), side), tip, widthM, ink)
 	}
 }
 
@@ -107,25 +107,25 @@ func nrgba(c paint.Colour) color.NRGBA {
 }
 
 // drawTraffic puts every car on a map.
-func (t *simulation) drawTraffic(s *paint.Sheet, v citymap.View) {
-	for i := range t.scene.Cars {
-		v.Car(s, &t.scene.Cars[i].Car, paint.Amber)
+func (sim *simulation) drawTraffic(s *paint.Sheet, v citymap.View) {
+	for i := range sim.scene.Cars {
+		v.Car(s, &sim.scene.Cars[i].Car, paint.Amber)
 	}
 }
 
-// heardFrom returns the city's sound in one of its cars. An ear has fewer places than a city has cars, so those that
-// share a place give it to the nearest.
-func (t *simulation) heardFrom(own int) sound.Moment {
-	cars := t.scene.Cars
-	t.audible = append(t.audible[:0], cars[own].Car)
+// heardFrom returns the city's sound in one of its cars. The mixer has fewer voices than a city has cars, so those
+// that share a voice give it to the nearest.
+func (sim *simulation) heardFrom(own int) sound.Moment {
+	cars := sim.scene.Cars
+	sim.audible = append(sim.audible[:0], cars[own].Car)
 	for i := range len(cars) - 1 {
 		other, place := &cars[(own+1+i)%len(cars)].Car, 1+i%(game.MaxCars-1)
-		if place == len(t.audible) {
-			t.audible = append(t.audible, *other)
-		} else if other.Pos.Dist(cars[own].Pos) < t.audible[place].Pos.Dist(cars[own].Pos) {
-			t.audible[place] = *other
+		if place == len(sim.audible) {
+			sim.audible = append(sim.audible, *other)
+		} else if other.Pos.Dist(cars[own].Pos) < sim.audible[place].Pos.Dist(cars[own].Pos) {
+			sim.audible[place] = *other
 		}
 	}
 	const pastTheStart = float64(game.StartTick + 2*game.TicksPerSecond) // so that no countdown is heard
-	return sound.Moment{Place: t.City, Tick: pastTheStart + t.scene.Tick, Cars: t.audible}
+	return sound.Moment{Place: sim.City, Tick: pastTheStart + sim.scene.Tick, Cars: sim.audible}
 }

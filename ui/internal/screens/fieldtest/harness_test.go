@@ -142,7 +142,7 @@ func (p *player) advance() {
 	switch p.visit().step().Page {
 	case study.RacePage:
 		p.skipRace()
-		p.Wait(shell.AfterRaceDeaf)
+		p.Wait(shell.IgnoreAfterRace)
 	case study.BackgroundPage, study.QuestionPage:
 		p.number(2)
 	case study.CommentPage:

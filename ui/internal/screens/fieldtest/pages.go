@@ -39,46 +39,46 @@ func newVisitPage(win *shell.Window) *visitPage {
 }
 
 // caption says where in the visit the page is.
-func (l *visitPage) caption(words string) {
-	l.f.Fit(l.top, words, paint.Muted, paint.Left, paint.Heading, paint.Strong, paint.Small)
+func (p *visitPage) caption(words string) {
+	p.f.Fit(p.top, words, paint.Muted, paint.Left, paint.Heading, paint.Strong, paint.Small)
 }
 
 // lead cuts the page's heading or question from its body.
-func (l *visitPage) lead(height float64, words string) {
-	l.f.Fit(l.body.CutTop(height, page.Gap), words, paint.Bright, paint.Centre, paint.Lead, paint.Large, paint.Body, paint.Small)
+func (p *visitPage) lead(height float64, words string) {
+	p.f.Fit(p.body.CutTop(height, page.Gap), words, paint.Bright, paint.Centre, paint.Lead, paint.Large, paint.Body, paint.Small)
 }
 
-func (l *visitPage) text(r paint.Rect, words string, ink paint.Colour) {
-	l.f.Fit(r, words, ink, paint.Centre, paint.Large, paint.Body, paint.Small)
+func (p *visitPage) text(r paint.Rect, words string, ink paint.Colour) {
+	p.f.Fit(r, words, ink, paint.Centre, paint.Large, paint.Body, paint.Small)
 }
 
 // notice fills the body with a heading and a text.
-func (l *visitPage) notice(heading, words string) {
-	l.body = l.body.Centred(l.body.W-120, 320)
-	l.lead(110, heading)
-	l.text(l.body.CutTop(140, page.Gap), words, paint.Bright)
+func (p *visitPage) notice(heading, words string) {
+	p.body = p.body.Centred(p.body.W-120, 320)
+	p.lead(110, heading)
+	p.text(p.body.CutTop(140, page.Gap), words, paint.Bright)
 }
 
 // code writes a participant's code with room between its letters.
-func (l *visitPage) code(r paint.Rect, code string) {
-	l.f.Box(r.Centred(620, r.H), page.PanelRadius, paint.Ink)
-	l.f.Text(r, strings.Join(strings.Split(code, ""), " "), paint.Banner, paint.Accent, paint.Centre)
+func (p *visitPage) code(r paint.Rect, code string) {
+	p.f.Box(r.Centred(620, r.H), page.PanelRadius, paint.Ink)
+	p.f.Text(r, strings.Join(strings.Split(code, ""), " "), paint.Banner, paint.Accent, paint.Centre)
 }
 
 // pair fills the footer with two buttons of equal weight.
-func (l *visitPage) pair(first, second string) (bool, bool) {
-	r := l.footer
-	return l.f.Button("first", r.CutLeft((r.W-page.SectionGap)/2, page.SectionGap), first), l.f.Button("second", r, second)
+func (p *visitPage) pair(first, second string) (bool, bool) {
+	r := p.footer
+	return p.f.Button("first", r.CutLeft((r.W-page.SectionGap)/2, page.SectionGap), first), p.f.Button("second", r, second)
 }
 
 // hints ends the page with the keys that work it, or with a request to wait.
-func (l *visitPage) hints(win *shell.Window, w *study.Words, more ...widget.Hint) {
+func (p *visitPage) hints(win *shell.Window, w *study.Words, more ...widget.Hint) {
 	if win.Jobs.Slow() {
-		l.f.Fit(l.foot, w.PleaseWait, paint.Amber, paint.Centre, paint.Strong, paint.Small)
+		p.f.Fit(p.foot, w.PleaseWait, paint.Amber, paint.Centre, paint.Strong, paint.Small)
 		return
 	}
 	hints := append([]widget.Hint{{Key: "← ↑ ↓ →", Does: w.Move}, {Key: "Enter", Does: w.Choose}}, more...)
-	widget.Hints(l.f.Sheet, l.foot, paint.Centre, widget.ForPad(l.f.OnPad(), hints...)...)
+	widget.Hints(p.f.Sheet, p.foot, paint.Centre, widget.ForPad(p.f.OnPad(), hints...)...)
 }
 
 // fill puts a number in place of a name in braces.

@@ -202,17 +202,17 @@ type failurePage struct {
 	retry func()
 }
 
-func (s *failurePage) Update(win *shell.Window) {
-	l, w := newVisitPage(win), s.visit.words
-	l.f.Fit(l.body.CutBottom(110, 0), page.Sentence(s.cause.Error()), paint.Danger, paint.Centre, paint.Body, paint.Small)
-	l.notice(w.FailedHeading, s.text)
+func (p *failurePage) Update(win *shell.Window) {
+	l, w := newVisitPage(win), p.visit.words
+	l.f.Fit(l.body.CutBottom(110, 0), page.Sentence(p.cause.Error()), paint.Danger, paint.Centre, paint.Body, paint.Small)
+	l.notice(w.FailedHeading, p.text)
 	retry, leave := l.pair(w.TryAgain, w.Leave)
 	if retry {
-		s.retry()
+		p.retry()
 	} else if leave {
-		win.Show(s.visit.laptop.newOrganiserWith(s.cause))
+		win.Show(p.visit.laptop.newOrganiserWith(p.cause))
 	}
-	s.visit.withdrawButton(win, l.top.CutRight(page.ButtonWidth, 0))
+	p.visit.withdrawButton(win, l.top.CutRight(page.ButtonWidth, 0))
 	l.hints(win, w)
 }
 

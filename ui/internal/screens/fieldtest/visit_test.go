@@ -105,11 +105,11 @@ func TestAFailedWriteIsShownAndCanBeTriedAgain(t *testing.T) {
 	db, err := sql.Open("sqlite", p.laptop.records.path())
 	must(t, err)
 	defer func() { must(t, db.Close()) }()
-	for _, give := range []func(){p.skipRace, func() { p.Wait(shell.AfterRaceDeaf); p.number(4) }} {
+	for _, give := range []func(){p.skipRace, func() { p.Wait(shell.IgnoreAfterRace); p.number(4) }} {
 		_, err = db.Exec(`CREATE TRIGGER broken BEFORE UPDATE ON participants BEGIN SELECT RAISE(ABORT, 'simulated fault'); END`)
 		must(t, err)
 		give()
-		p.Wait(shell.AfterRaceDeaf)
+		p.Wait(shell.IgnoreAfterRace)
 		p.do(widget.Accept)
 		p.expect("could not be saved")
 		_, err = db.Exec(`DROP TRIGGER broken`)
@@ -201,7 +201,7 @@ func TestARealRaceIsAnonymousPausesAndIsRunAgainIfBrokenOff(t *testing.T) {
 	p.Until("the pause", func() bool { return g.Frame.Paused })
 	g.Server.Close()
 	p.Awaits("The race could not be run")
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	p.pick("Try again")
 	p.expect("Warm-up")
 	if len(p.stored().Races) > 0 {

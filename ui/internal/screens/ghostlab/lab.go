@@ -21,7 +21,7 @@ const (
 	defaultOutage           = 20 * outageStep
 	// A situation that is shown again starts nearer to its outage.
 	againLeadIn = outages.LeadIn / 3
-	// labHold is how long the picture stands still after an outage.
+	// holdTicks is how long the picture stands still after an outage.
 	holdTicks game.Tick = 3 * game.TicksPerSecond
 )
 
@@ -134,7 +134,7 @@ type feed struct {
 	err    error // instead of a situation, and the feed's last word
 }
 
-// start waits for the job before it, if any, so that leafing through tracks piles up no work.
+// start waits for the job before it, if any, so that stepping through tracks piles up no work.
 func (f *feed) start(win *shell.Window, before *shell.Job) {
 	f.job = win.Jobs.Start(shell.Job{After: before, Work: f.simulate, Then: func(err error) { f.ready, f.err = true, err }})
 }

@@ -17,7 +17,7 @@ import (
 const (
 	pathEvery, trailEvery game.Tick = 5, 2
 	tagHeight                       = 26
-	// labTagGap is from a car's middle to its tag, as a share of the view's height.
+	// tagGap is from a car's middle to its tag, as a share of the view's height.
 	tagGap      = 0.08
 	driverWords = "Driver"
 )

@@ -100,7 +100,7 @@ func (o *seatView) View(win *shell.Window, g *play.Game, seat int) *hud.View {
 	v.Keys.Rescue = win.RescueKey(seat, seats)
 	switch {
 	case seats > 1:
-		v.Pad = win.Hands(seat, seats).HasPad
+		v.Pad = win.SeatInput(seat, seats).HasPad
 		v.Keys.Drive = win.SeatControls(seat)
 		v.Keys.Switch = "LS"
 		if !v.Pad {
@@ -187,9 +187,9 @@ func (o *seatView) free(win *shell.Window, frame *client.Frame, seat int) bool {
 		return true
 	}
 	if o.freeAt == 0 && frame.Confirmed.Cars[frame.Mine[seat]].Finished() {
-		o.freeAt = win.Now + shell.AfterRaceDeaf
+		o.freeAt = win.Now + shell.IgnoreAfterRace
 		if len(frame.Mine) == 1 {
-			win.Form.NewScreen(shell.AfterRaceDeaf) // so that a key held over the line does not repeat
+			win.Form.NewScreen(shell.IgnoreAfterRace) // so that a key held over the line does not repeat
 		}
 	}
 	return o.freeAt != 0 && win.Now >= o.freeAt
@@ -212,8 +212,8 @@ func (r *Screen) Heard(win *shell.Window) sound.Moment {
 	}
 	mine := g.Frame.Mine
 	revving := func(seat int) bool {
-		hands := win.Hands(seat, len(mine))
-		return seat < len(mine) && !r.MenuOpen && (hands.Driving&device.Throttle != 0 || hands.Axes.Throttle > 0)
+		input := win.SeatInput(seat, len(mine))
+		return seat < len(mine) && !r.MenuOpen && (input.Driving&device.Throttle != 0 || input.Axes.Throttle > 0)
 	}
 	m := sound.Moment{Place: g.Frame.Race, Listener: sound.Listener{Followed: r.Followed, Revving: revving(0)}}
 	if r.second != nil && win.Beside != nil {

@@ -90,7 +90,7 @@ func TestOnePlayerFinishesAndWatchesWhileTheOtherRacesOn(t *testing.T) {
 	if !strings.Contains(textIn(p, 1), "WINNER") || strings.Contains(textIn(p, 0), "WINNER") {
 		t.Errorf("at the finish the halves read %q and %q", textIn(p, 0), textIn(p, 1))
 	}
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	p.Frame(steering)
 	if !strings.Contains(textIn(p, 1), "Watching Second") || strings.Contains(textIn(p, 0), "Watching") {
 		t.Errorf("after steering the halves read %q and %q", textIn(p, 0), textIn(p, 1))
@@ -285,9 +285,9 @@ func TestTheSessionIsToldOnceOfEachCarThatASpectatorFollows(t *testing.T) {
 	p.Game().Session = s
 	s.StartRace(p.Launcher.Race.Course)
 	s.Shows.Mine = nil
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	p.Press(widget.Left)
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	if !slices.Equal(s.told, []int{0, game.MaxCars - 1}) {
 		t.Errorf("told of %v", s.told)
 	}

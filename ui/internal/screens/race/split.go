@@ -39,7 +39,7 @@ func (r *Screen) drawSplit(win *shell.Window, g *play.Game) {
 // spectateSplit has each player switch car with their own steering, since the menu's keys may be the other's.
 func (r *Screen) spectateSplit(win *shell.Window, frame *client.Frame) {
 	for seat, o := range r.seatViews() {
-		switch tapped := win.Hands(seat, len(frame.Mine)).Tapped; {
+		switch tapped := win.SeatInput(seat, len(frame.Mine)).Tapped; {
 		case !o.free(win, frame, seat):
 		case tapped&device.SteerLeft != 0:
 			o.switchCar(frame, -1)

@@ -174,15 +174,15 @@ func (r *Screen) title() string {
 	case len(mine) == 0 || !mine[0].Finished:
 		return "Results"
 	case len(mine) > 1:
-		return feat(mine[0]) + ", " + feat(mine[1])
+		return placing(mine[0]) + ", " + placing(mine[1])
 	case mine[0].Position == 1:
 		return "You won!"
 	}
 	return "You finished " + hud.Ordinal(mine[0].Position)
 }
 
-// feat says how one of two players did.
-func feat(car game.CarResult) string {
+// placing says how one of two players did.
+func placing(car game.CarResult) string {
 	switch {
 	case !car.Finished:
 		return car.Name + " did not finish"

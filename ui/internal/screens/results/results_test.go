@@ -42,7 +42,7 @@ func TestKeysFromTheRaceDoNotWorkTheResults(t *testing.T) {
 func TestLongResultsOpenAtThePlayersRowAndScrollToTheWinner(t *testing.T) {
 	p := uitest.New(t, uitest.Options{})
 	p.InRace().EndRace()
-	p.Wait(shell.AfterRaceDeaf + 2*uitest.FrameTime)
+	p.Wait(shell.IgnoreAfterRace + 2*uitest.FrameTime)
 	if !p.Sees("64 ") || p.Sees("+12.0") {
 		t.Fatalf("the screen reads: %s", p.Text())
 	}
@@ -80,7 +80,7 @@ func TestAStageShowsItsSplitsAndLeadsOnToTheNext(t *testing.T) {
 	}
 	s.Says.Last.Mine = []int{0}
 	p.CheckLayout("a stage's results", "40.000 1:50 39.500")
-	p.Wait(shell.AfterRaceDeaf + time.Second)
+	p.Wait(shell.IgnoreAfterRace + time.Second)
 	p.Click("Next stage")
 	if asked := s.Asked(); !strings.Contains(asked, `"rally-8"`) || !strings.HasSuffix(asked, `{"ready":true}]`) {
 		t.Error(asked)
@@ -92,7 +92,7 @@ func TestARoundLeadsThroughTheStandingsToTheNext(t *testing.T) {
 	s := p.InRace()
 	s.Championship(1)
 	s.EndRace()
-	p.Wait(shell.AfterRaceDeaf + 2*uitest.FrameTime)
+	p.Wait(shell.IgnoreAfterRace + 2*uitest.FrameTime)
 	p.Press(widget.Accept)
 	if !p.Sees("ROUND 2 OF 6 Speedway") || !p.Sees("+26 156") {
 		t.Fatalf("the screen reads: %s", p.Text())
@@ -124,7 +124,7 @@ func TestResultsSayThatARaceOrItsReplayWasCutShort(t *testing.T) {
 	s := p.InRace()
 	s.EndRace()
 	s.Says.Last.Result.CutShort, s.Says.Last.Result.ReplayEndsS = game.Abandoned, 12_345
-	p.Wait(shell.AfterRaceDeaf + 2*uitest.FrameTime)
+	p.Wait(shell.IgnoreAfterRace + 2*uitest.FrameTime)
 	p.CheckLayout("an abandoned race", "The race was abandoned: its players left or stopped driving.")
 	p.CheckLayout("a truncated replay", "the replay holds only the first 12345 s.")
 }

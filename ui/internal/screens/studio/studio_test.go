@@ -130,7 +130,7 @@ func TestAPitMarkFollowsTheMouseAsOneStepAndOutlastsATestDrive(t *testing.T) {
 	if got := s.doc.Draft().Track.Pit.EntryM; p.Screen() != shell.Screen(s) || p.Game() != nil || math.Abs(was.EntryM-30-got) > 1 {
 		t.Fatalf("the entry went from %v to %v m, and the screen reads: %s", was.EntryM, got, p.Text())
 	}
-	p.Wait(shell.AfterRaceDeaf)
+	p.Wait(shell.IgnoreAfterRace)
 	pressChord(p, "Ctrl+Z")
 	if *s.doc.Draft().Track.Pit != was {
 		t.Errorf("one undo left %+v", s.doc.Draft().Track.Pit)

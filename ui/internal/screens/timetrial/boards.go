@@ -26,17 +26,17 @@ func lagMark(lap *laptime.Lap) string {
 	return fmt.Sprintf("lag ghost %.2f s", float64(lap.LagMS)/1000)
 }
 
-// boards draws the records of each start side by side.
-func (v *trackRow) boards(f *widget.Form, r paint.Rect) {
-	last := v.lastStart()
+// drawBoards draws the records of each start side by side.
+func (t *trackRow) drawBoards(f *widget.Form, r paint.Rect) {
+	last := t.lastStart()
 	width := (r.W - page.Gap*float64(last)) / float64(last+1)
 	for start := last; start >= laptime.Standing; start-- {
-		card, board := r.CutLeft(width, page.Gap), &v.book[start]
+		card, board := r.CutLeft(width, page.Gap), &t.boards[start]
 		f.Box(card, widget.Radius, paint.Ink)
 		card = card.Inset(16, 10)
 		f.Text(card.CutTop(30, 6), page.Capitalised(start.String()), paint.Heading, paint.Bright, paint.Left)
-		drawRecord(f, card.CutTop(140, page.Gap), board.Record, v.challenge == nil)
-		drawTargets(f, card.CutTop(page.LabelHeight+float64(laptime.Medals)*boardRow, page.Gap), v.targets.Load(), start, board.Record)
+		drawRecord(f, card.CutTop(140, page.Gap), board.Record, t.challenge == nil)
+		drawTargets(f, card.CutTop(page.LabelHeight+float64(laptime.Medals)*boardRow, page.Gap), t.targets.Load(), start, board.Record)
 		drawLeaders(f, card, board)
 	}
 }

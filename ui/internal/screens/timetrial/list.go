@@ -29,7 +29,7 @@ const trialsWidth, trialsHeight = 952, 680
 type trackRow struct {
 	*catalogue.Track
 	key     laptime.Key
-	book    laptime.Boards
+	boards  laptime.Boards
 	targets atomic.Pointer[laptime.Targets] // nil until the scripted drivers have set them
 
 	// A row of generated tracks has these. driving, if any, is the job that sets its targets.
@@ -56,7 +56,7 @@ type trackList struct {
 	rows   []*trackRow
 	picks  widget.List
 	picker catalogue.NumberPicker
-	fresh  bool // the books have been read since the last trial
+	fresh  bool // the boards have been read since the last trial
 }
 
 // New returns the screen that chooses a time trial.
@@ -97,10 +97,10 @@ func newRows(own *tracks.Course, saved ...*tracks.Course) []*trackRow {
 	return rows
 }
 
-// load reads the books, after any laps that are still being saved. If it cannot, they stay as they are in memory.
+// load reads the boards, after any laps that are still being saved. If it cannot, they stay as they are in memory.
 func (s *trackList) load(win *shell.Window) {
 	rows, name := s.rows, win.Profile().Name
-	var books []laptime.Boards
+	var boards []laptime.Boards
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
 		if rows == nil {
 			rows = newRows(s.Launcher.Race.Course, s.Launcher.Library.Courses()...)
@@ -108,21 +108,21 @@ func (s *trackList) load(win *shell.Window) {
 			rows = append(rows, downloaded...)
 			s.Folder.Report(err)
 		}
-		books = s.readBooks(name, rows)
+		boards = s.readBoards(name, rows)
 		return nil
 	}, Then: func(error) {
 		if s.rows == nil {
 			driveTargets(win, rows...)
 		}
 		s.rows, s.fresh = rows, true
-		for i, book := range books {
-			rows[i].book = book
+		for i := range boards {
+			rows[i].boards = boards[i]
 		}
 	}})
 }
 
-// readBooks waits for the disk. It returns nil if there are none to read.
-func (s *trackList) readBooks(name string, rows []*trackRow) []laptime.Boards {
+// readBoards waits for the disk. It returns nil if there are none to read.
+func (s *trackList) readBoards(name string, rows []*trackRow) []laptime.Boards {
 	if s.store == nil {
 		return nil
 	}
@@ -130,12 +130,12 @@ func (s *trackList) readBooks(name string, rows []*trackRow) []laptime.Boards {
 	for _, v := range rows {
 		keys = append(keys, v.key)
 	}
-	books, err := s.store.Load(name, keys...)
+	boards, err := s.store.Load(name, keys...)
 	if err != nil {
 		s.Folder.Report(fmt.Errorf("cannot read the records: %w", err))
 		return nil
 	}
-	return books
+	return boards
 }
 
 // driveTargets has the scripted drivers set each row's targets in turn.
@@ -177,7 +177,7 @@ func (s *trackList) Update(win *shell.Window) {
 	}
 	s.picker.Typing.Drop(f)
 	v.Draw(f, left)
-	v.boards(f, p.Body)
+	v.drawBoards(f, p.Body)
 
 	// A click only shows a track, or the mouse could never look before it drives.
 	if f.Button("drive", buttons.CutRight(page.ButtonWidth, page.Gap), "Drive") || picked >= 0 && !win.Keys.Click {
@@ -190,40 +190,40 @@ func (s *trackList) Update(win *shell.Window) {
 }
 
 // lastStart returns the kind of lap that a trial here is mostly made of.
-func (v *trackRow) lastStart() laptime.Start {
-	if v.Course.Track.Closed {
+func (t *trackRow) lastStart() laptime.Start {
+	if t.Course.Track.Closed {
 		return laptime.Flying
 	}
 	return laptime.Standing
 }
 
-func (v *trackRow) rule() string {
-	if c := v.challenge; c != nil {
+func (t *trackRow) rule() string {
+	if c := t.challenge; c != nil {
 		return fmt.Sprintf("You chase a record of %s, by %s", timetext.Millis(c.LapMS), c.name)
 	}
-	if v.Course.Track.Closed {
+	if t.Course.Track.Closed {
 		return "Lap 1 starts from the grid, so it has records of its own."
 	}
 	return "One run, from the start to the finish."
 }
 
-func (v *trackRow) row(f *widget.Form, r paint.Rect, shown bool) {
-	record, ink := v.book[v.lastStart()].Record, paint.Bright
+func (t *trackRow) row(f *widget.Form, r paint.Rect, shown bool) {
+	record, ink := t.boards[t.lastStart()].Record, paint.Bright
 	if shown {
 		ink = paint.Accent
 	}
-	if c := v.challenge; c != nil {
-		r.CutLeft(f.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W * 0.6, H: r.H}, catalogue.Title(v.Course.Track.Name), paint.Strong, ink, paint.Left), page.Gap)
+	if c := t.challenge; c != nil {
+		r.CutLeft(f.Text(paint.Rect{X: r.X, Y: r.Y, W: r.W * 0.6, H: r.H}, catalogue.Title(t.Course.Track.Name), paint.Strong, ink, paint.Left), page.Gap)
 		f.Text(r, "vs "+c.name, paint.Small, paint.Amber, paint.Right)
 		return
 	}
 	r.CutRight(f.Text(r, hud.LapTime(record.MS()), paint.Body, paint.Muted, paint.Right), 6)
-	if medal, won := v.targets.Load().Won(record); won {
+	if medal, won := t.targets.Load().Won(record); won {
 		f.Dot(r.CutRight(14, 6).Middle(), 6, page.MedalColour(medal))
 	}
-	name := catalogue.Title(v.Course.Track.Name)
-	if v.kind != "" {
-		name = catalogue.KindLabel(v.kind)
+	name := catalogue.Title(t.Course.Track.Name)
+	if t.kind != "" {
+		name = catalogue.KindLabel(t.kind)
 	}
 	f.Text(r, name, paint.Strong, ink, paint.Left)
 }

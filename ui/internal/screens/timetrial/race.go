@@ -91,7 +91,7 @@ func (r *raceScreen) menu(win *shell.Window, g *play.Game) {
 }
 
 const (
-	// verdictFor is how long a finished lap stays on the screen.
+	// resultFor is how long a finished lap stays on the screen.
 	resultFor = 4 * time.Second
 	// deltaScaleMS is the difference that fills one side of the delta's bar.
 	deltaScaleMS = 1000
@@ -161,22 +161,22 @@ func (r *raceScreen) drawDelta(f *widget.Form, area paint.Rect, lap *lapResult) 
 	}
 }
 
-func (v *lapResult) drawSector(f *widget.Form, row paint.Rect, i int) {
+func (l *lapResult) drawSector(f *widget.Form, row paint.Rect, i int) {
 	f.Text(row.CutLeft(26, 0), fmt.Sprint("S", i+1), paint.Caption, paint.Muted, paint.Left)
-	if v.Splits[i] > 0 && v.rival != nil {
-		text, ink := hud.Delta(v.Splits[i]-v.rival.Splits[i], 3)
+	if l.Splits[i] > 0 && l.rival != nil {
+		text, ink := hud.Delta(l.Splits[i]-l.rival.Splits[i], 3)
 		row.CutRight(f.Text(row, text, paint.Strong, ink, paint.Right), 4)
 	}
-	text, ink := v.sector(i)
+	text, ink := l.sector(i)
 	f.Text(row, text, paint.Body, ink, paint.Left)
 }
 
 // sector writes a sector's time, and marks it if it is the best ever.
-func (v *lapResult) sector(i int) (string, paint.Colour) {
-	switch text := page.SectorTime(v.Splits[i]); {
-	case v.bestSector(i):
+func (l *lapResult) sector(i int) (string, paint.Colour) {
+	switch text := page.SectorTime(l.Splits[i]); {
+	case l.bestSector(i):
 		return text + " " + bestMark, page.BestEver
-	case v.Fault != "" || v.Splits[i] == 0:
+	case l.Fault != "" || l.Splits[i] == 0:
 		return text, paint.Faint
 	default:
 		return text, paint.Bright

@@ -72,8 +72,8 @@ func (s *trackList) drive(win *shell.Window, v *trackRow) {
 func Challenge(deps Deps, playerName string, course *tracks.Course, rival *laptime.Rival, standings connect.Origin) func(*shell.Window) {
 	s, v := newList(deps), newRow(course)
 	v.challenge = &challenge{name: rival.Record.Name, rival: rival}
-	if books := s.readBooks(playerName, []*trackRow{v}); books != nil {
-		v.book = books[0]
+	if boards := s.readBoards(playerName, []*trackRow{v}); boards != nil {
+		v.boards = boards[0]
 	}
 	t := &timeTrial{list: s, row: v, standings: standings}
 	return func(win *shell.Window) {

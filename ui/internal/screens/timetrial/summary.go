@@ -53,7 +53,7 @@ func (s *summary) Update(win *shell.Window) {
 
 func (s *summary) title() string {
 	for start, board := range s.best {
-		if board.Record != nil && board.Record == s.row.book[start].Record {
+		if board.Record != nil && board.Record == s.row.boards[start].Record {
 			return "New record!"
 		}
 	}
@@ -63,7 +63,7 @@ func (s *summary) title() string {
 func (s *summary) bests(f *widget.Form, r paint.Rect) {
 	start := s.mainStart()
 	best := &s.best[start]
-	record := s.row.book[start].Record
+	record := s.row.boards[start].Record
 	targets := s.row.targets.Load()
 	medal := "No medal yet"
 	if m, won := targets.Won(record); won {

@@ -105,7 +105,7 @@ func (t *timeTrial) rival(start laptime.Start) *laptime.Lap {
 	if c := t.row.challenge; c != nil && c.rival.Laps[start] != nil {
 		return c.rival.Laps[start]
 	}
-	record, targets := t.row.book[start].Record, t.row.targets.Load()
+	record, targets := t.row.boards[start].Record, t.row.targets.Load()
 	if record == nil && targets != nil {
 		return targets[start][laptime.Bronze]
 	}
@@ -114,9 +114,9 @@ func (t *timeTrial) rival(start laptime.Start) *laptime.Lap {
 
 // judge compares a lap, complete or not, with the records as they stand.
 func (t *timeTrial) judge(lap *laptime.Lap) lapResult {
-	v := lapResult{Lap: *lap, rival: t.rival(lap.Start), bestBefore: t.row.book[lap.Start].BestSectors}
+	v := lapResult{Lap: *lap, rival: t.rival(lap.Start), bestBefore: t.row.boards[lap.Start].BestSectors}
 	v.Ghost = nil
-	if v.rival != t.row.book[lap.Start].Record {
+	if v.rival != t.row.boards[lap.Start].Record {
 		v.against = "bronze"
 		if c := t.row.challenge; c != nil && v.rival == c.rival.Laps[lap.Start] {
 			v.against = c.name
@@ -131,7 +131,7 @@ func (t *timeTrial) enter(win *shell.Window, lap *laptime.Lap) {
 		return
 	}
 	lap.Name, lap.Set = win.Profile().Name, time.Now()
-	v, board := t.judge(lap), &t.row.book[lap.Start]
+	v, board := t.judge(lap), &t.row.boards[lap.Start]
 	improved := board.Add(lap)
 	v.record, v.at = board.Record == lap, win.Now
 	t.best[lap.Start].Add(lap)
@@ -150,6 +150,6 @@ func (t *timeTrial) enter(win *shell.Window, lap *laptime.Lap) {
 }
 
 // bestSector reports whether a sector was the player's quickest so far.
-func (v *lapResult) bestSector(i int) bool {
-	return v.Fault == "" && v.Splits[i] > 0 && v.Splits[i] < v.bestBefore[i]
+func (l *lapResult) bestSector(i int) bool {
+	return l.Fault == "" && l.Splits[i] > 0 && l.Splits[i] < l.bestBefore[i]
 }

@@ -149,7 +149,7 @@ func TestTheAutopilotSetsNoRecordAndTheLastLapEndsTheTrial(t *testing.T) {
 	p.lap("hard", false)
 	p.CheckLayout("trial, ended", "Not counted: autopilot")
 	p.Close()
-	if _, err := os.Stat(filepath.Join(home, laptime.FileName)); err == nil || p.mode.row.book[laptime.Standing].Record != nil {
+	if _, err := os.Stat(filepath.Join(home, laptime.FileName)); err == nil || p.mode.row.boards[laptime.Standing].Record != nil {
 		t.Error("a record was kept")
 	}
 }
