@@ -23,7 +23,7 @@ func newPlayer(t *testing.T, options Options) *player {
 		t.Fatal(err)
 	}
 	f.browser.SearchLAN = func() (browser.LAN, error) { return emptyLAN{}, nil }
-	return &player{uitest.At(t, f.shell, f.launcher, f.connector), f}
+	return &player{uitest.At(t, f.shell, f.launcher), f}
 }
 
 // choose takes one of the menu's entries.

@@ -5,13 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/net/wire"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/screens/settings"
@@ -189,6 +189,28 @@ func TestPastingFillsTheFocusedFieldOrSaysWhyNot(t *testing.T) {
 	p.Awaits("It is empty.")
 }
 
+func TestAPasteWaitsForTheCutBeforeIt(t *testing.T) {
+	p := newPlayer(t, Options{Name: "Zoë"})
+	var held atomic.Pointer[string]
+	held.Store(new("older"))
+	written := make(chan struct{})
+	p.Clipboard.Read = func() (string, error) { return *held.Load(), nil }
+	p.Clipboard.Write = func(text string) error {
+		<-written
+		held.Store(&text)
+		return nil
+	}
+	p.Wait(uitest.FrameTime)
+	p.Click("Zoë")
+	p.Press(widget.SelectAll, widget.Cut)
+	p.Frame(device.State{Paste: true})
+	time.AfterFunc(50*time.Millisecond, func() { close(written) })
+	p.Until("the paste", func() bool { return p.Name != "" })
+	if p.Name != "Zoë" {
+		t.Errorf("%q was pasted", p.Name)
+	}
+}
+
 func TestTheNameIsRememberedAndDamageIsShown(t *testing.T) {
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "settings.json"), []byte("{"), 0o600); err != nil {
@@ -225,7 +247,7 @@ func TestTheCameraSettingsReachEveryView(t *testing.T) {
 			t.Errorf("view %d: north up %t, calm %t", i, s.Camera.NorthUp, s.Camera.Calm)
 		}
 	}
-	p.Backdrop.Demo = backdrop.NewDemo(p.Launcher.Race.Course)
+	p.Backdrop.Demo = shell.NewDemo(p.Launcher.Race.Course)
 	p.Connector.Leave(&p.Window)
 	p.ShowMenu()
 	p.Wait(uitest.FrameTime)
@@ -243,7 +265,7 @@ func TestEveryCarBearsTheNumberOfItsColour(t *testing.T) {
 	s.Shows.Ghosts = []wire.Ghost{{Of: 0, Car: s.Shows.Cars[0]}}
 	p.Wait(uitest.FrameTime)
 	onMenu := newPlayer(t, Options{})
-	onMenu.Backdrop.Demo = backdrop.NewDemo(p.Launcher.Race.Course)
+	onMenu.Backdrop.Demo = shell.NewDemo(p.Launcher.Race.Course)
 	onMenu.Wait(uitest.FrameTime)
 	for _, car := range slices.Concat(p.Scene.Cars, onMenu.Scene.Cars, watch(t).Scene.Cars) {
 		if car.Number != car.Colour+1 {
@@ -267,7 +289,7 @@ func TestNoAudioOpensNoDevice(t *testing.T) {
 
 func TestTheMenuIsSilentButForItsControls(t *testing.T) {
 	p := newPlayer(t, Options{})
-	p.Backdrop.Demo = backdrop.NewDemo(p.Launcher.Race.Course)
+	p.Backdrop.Demo = shell.NewDemo(p.Launcher.Race.Course)
 	s := p.Speakers()
 	if !uitest.Silent(p.Hear(s, 0)) || p.Scene == nil {
 		t.Error("the backdrop is heard, or missing")

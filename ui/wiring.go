@@ -6,7 +6,6 @@ import (
 	"ghostline/net/identity"
 	"ghostline/server/race"
 	"ghostline/tracks/named"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/launch"
@@ -34,12 +33,9 @@ const (
 type features struct {
 	shell     *shell.Shell
 	win       *shell.Window
-	backdrop  *backdrop.Backdrop
 	launcher  *launch.Launcher
-	connector *connect.Connector
 	browser   *browser.Browser
 	fieldTest *fieldtest.Laptop
-	studio    studio.Deps
 }
 
 // open returns a window that is on its first screen.
@@ -54,21 +50,16 @@ func open(options Options) (*features, error) {
 	secret, unread := identity.Load(options.Home)
 	s.Folder.Report(unread)
 
-	f := &features{shell: s, win: &s.Window, backdrop: backdrop.New(options.Race.Course)}
+	s.Backdrop.Course = options.Race.Course
+	f := &features{shell: s, win: &s.Window}
 	f.launcher = &launch.Launcher{
-		Race: options.Race, Guest: options.Guest, Autopilot: options.Autopilot, NoLending: options.NoLending,
+		Connector: connect.New(s, options.Autopilot),
+		Race:      options.Race, Guest: options.Guest, Autopilot: options.Autopilot, NoLending: options.NoLending,
 		Secret: secret, KeyName: "window " + options.Name, Folder: s.Folder, Library: editor.Library(options.Home),
 	}
-	f.connector = connect.New(s, f.backdrop, options.Autopilot)
-	f.browser = browser.New(s, browser.Deps{
-		Launcher: f.launcher, Connector: f.connector, Backdrop: f.backdrop,
-		TimeTrials: timetrial.Deps{Launcher: f.launcher, Connector: f.connector, Backdrop: f.backdrop, Folder: s.Folder, Home: options.Home},
-	})
-	f.fieldTest = fieldtest.New(s, fieldtest.Deps{
-		Launcher: f.launcher, Autopilot: options.Autopilot, Home: options.Home,
-		StudyFile: options.StudyFile, Participant: options.Participant,
-	})
-	f.studio = studio.Deps{Library: f.launcher.Library, Folder: s.Folder, Launcher: f.launcher, Connector: f.connector}
+	f.browser = browser.New(s, f.launcher)
+	f.fieldTest = fieldtest.New(s, f.launcher)
+	f.fieldTest.StudyFile, f.fieldTest.Participant = options.StudyFile, options.Participant
 	s.Menu = func() shell.Screen { return f.menu() }
 
 	first, err := f.firstScreen(options)
@@ -82,52 +73,50 @@ func open(options Options) (*features, error) {
 func (f *features) firstScreen(options Options) (shell.Screen, error) {
 	switch options.Start {
 	case Play:
-		return f.connector.Connect(connect.Plan{Open: f.launcher.Start(f.win, launch.Own{Series: true}), RaceAtOnce: true}), nil
+		return f.launcher.Play(f.win, launch.Own{Series: true}, connect.Plan{RaceAtOnce: true}), nil
 	case Host:
 		own := launch.Own{Hosted: true, Addr: options.Addr, Password: options.Password, Series: true}
-		return f.connector.Connect(connect.Plan{Open: f.launcher.Start(f.win, own)}), nil
+		return f.launcher.Play(f.win, own, connect.Plan{}), nil
 	case Join:
 		remote := launch.Remote{Addr: options.Addr, Password: options.Password, Room: options.Guest.Room}
-		return f.connector.Connect(f.browser.Plan(f.win, remote)), nil
+		return f.launcher.Connector.Connect(f.browser.Plan(f.win, remote)), nil
 	case Visit:
 		return f.fieldTest.Organiser(true), nil
 	case Watch:
 		return replays.NewViewer(options.Replay, f.replays()), nil
 	case Edit:
-		return studio.Open(f.studio, options.Track)
+		return studio.Open(f.launcher, options.Track)
 	case City:
-		return cityui.Open(f.backdrop, options.City, options.CityMode, options.Autopilot)
+		return cityui.Open(options.City, options.CityMode, options.Autopilot)
 	}
 	return f.menu(), nil
 }
 
 func (f *features) menu() *menu.Screen {
-	return menu.New(f.win, f.backdrop, menu.Entries{
+	return menu.New(f.win, menu.Entries{
 		QuickRace:     f.solo(connect.Plan{}, nil),
 		Championship:  f.solo(connect.Plan{}, func(s *race.Settings) { s.Rounds = championshipRounds }),
 		StreetCircuit: f.solo(connect.Plan{}, onFreshTrack(named.Street)),
 		RallyStage:    f.solo(connect.Plan{}, onFreshTrack(named.Rally)),
 		SplitScreen:   f.solo(connect.Plan{SplitScreen: true}, nil),
-		TimeTrial:     func() shell.Screen { return timetrial.New(f.browser.TimeTrials) },
-		City:          func() shell.Screen { return cityui.New(f.backdrop) },
+		TimeTrial:     func() shell.Screen { return timetrial.New(f.launcher) },
+		City:          func() shell.Screen { return cityui.New() },
 		GhostLab:      func() shell.Screen { return ghostlab.New(f.launcher.Race.Course) },
-		Studio:        func() shell.Screen { return studio.New(f.studio) },
-		Host: func() shell.Screen {
-			return hosting.New(f.win, hosting.Deps{Launcher: f.launcher, Connector: f.connector, Backdrop: f.backdrop})
-		},
-		Join:      func() shell.Screen { return f.browser.Joining(f.win) },
-		Replays:   f.replays,
-		FieldTest: func() shell.Screen { return f.fieldTest.Organiser(false) },
+		Studio:        func() shell.Screen { return studio.New(f.launcher) },
+		Host:          func() shell.Screen { return hosting.New(f.win, f.launcher) },
+		Join:          func() shell.Screen { return f.browser.Joining(f.win) },
+		Replays:       f.replays,
+		FieldTest:     func() shell.Screen { return f.fieldTest.Organiser(false) },
 	})
 }
 
-func (f *features) replays() shell.Screen { return replays.NewList(f.shell.Folder, f.backdrop) }
+func (f *features) replays() shell.Screen { return replays.NewList(f.shell.Folder) }
 
 // solo returns the menu's way into a solo lobby, whose race adjust may change.
 func (f *features) solo(plan connect.Plan, adjust func(*race.Settings)) func() shell.Screen {
 	return func() shell.Screen {
-		plan.Open, plan.From = f.launcher.Start(f.win, launch.Own{Adjust: adjust}), f.menu()
-		return f.connector.Connect(plan)
+		plan.From = f.menu()
+		return f.launcher.Play(f.win, launch.Own{Adjust: adjust}, plan)
 	}
 }
 

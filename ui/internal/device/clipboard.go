@@ -13,58 +13,20 @@ import (
 // maxPasteBytes is more than any field holds.
 const maxPasteBytes = 16 << 10
 
-// Clipboard moves text away from the frame, because its owner may be slow to answer. Its zero value is the system's.
+// Clipboard moves text between programs. Its calls wait for whichever owns the text, and so are not for a frame.
 type Clipboard struct {
-	// Read and Write stand in for the system's, if set.
 	Read  func() (string, error)
 	Write func(string) error
-
-	answer chan pasted
 }
 
-type pasted struct {
-	text string
-	err  error
-}
+// SystemClipboard returns the desktop's.
+func SystemClipboard() Clipboard { return Clipboard{readClipboard, writeClipboard} }
 
-// Ask starts to fetch the text, in place of any fetch that is under way.
-func (c *Clipboard) Ask() {
-	read := c.Read
-	if read == nil {
-		read = readClipboard
-	}
-	c.start(read)
-}
-
-// Put starts to replace the text, unless the new one is empty. Take reports a failure.
-func (c *Clipboard) Put(text string) {
-	write := c.Write
-	if write == nil {
-		write = writeClipboard
-	}
-	if text != "" {
-		c.start(func() (string, error) { return "", write(text) })
-	}
-}
-
-func (c *Clipboard) start(job func() (string, error)) {
-	answer := make(chan pasted, 1)
-	c.answer = answer
-	go func() {
-		text, err := job()
-		answer <- pasted{text, err}
-	}()
-}
-
-// Take returns the text as one line, once, when it has come.
-func (c *Clipboard) Take() ([]rune, error) {
-	select {
-	case p := <-c.answer:
-		text := strings.Trim(p.text[:min(len(p.text), maxPasteBytes)], "\r\n\t ")
-		return []rune(strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ").Replace(strings.ToValidUTF8(text, ""))), p.err
-	default:
-		return nil, nil
-	}
+// Line returns the text as one line.
+func (c Clipboard) Line() ([]rune, error) {
+	text, err := c.Read()
+	text = strings.Trim(text[:min(len(text), maxPasteBytes)], "\r\n\t ")
+	return []rune(strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ").Replace(strings.ToValidUTF8(text, ""))), err
 }
 
 func readClipboard() (string, error) {

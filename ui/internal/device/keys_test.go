@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -84,11 +83,7 @@ func TestPastingFollowsTheLayout(t *testing.T) {
 
 func TestAHugeClipboardComesAsOneShortLine(t *testing.T) {
 	c := Clipboard{Read: func() (string, error) { return strings.Repeat("\r\né\tb", 1<<16), nil }}
-	c.Ask()
-	var text []rune
-	for deadline := time.Now().Add(10 * time.Second); text == nil && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		text, _ = c.Take()
-	}
+	text, _ := c.Line()
 	if !strings.HasPrefix(string(text), "é b é b") || len(text) > maxPasteBytes {
 		t.Errorf("got %d characters: %.20q", len(text), string(text))
 	}

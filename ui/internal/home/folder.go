@@ -49,6 +49,9 @@ func Open(path string) (*Folder, Settings) {
 	return f, settings
 }
 
+// Path returns where the folder is. If it is empty, nothing is kept.
+func (f *Folder) Path() string { return f.path }
+
 // Problem returns the next thing that the player should be told, or nil.
 func (f *Folder) Problem() error {
 	select {

@@ -22,11 +22,14 @@ import (
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
 )
 
 // Launcher opens a window's games. Solo, hosted and joined ones differ only in who starts the server.
 type Launcher struct {
+	Connector *connect.Connector // holds the game that is open
+
 	Race      race.Settings  // with which a game of this window's own begins
 	Guest     session.Config // of a game that is joined, its Link and RunBots
 	Autopilot bool
@@ -35,7 +38,7 @@ type Launcher struct {
 	Secret identity.Secret
 	// KeyName tells this window's seat from those of others that share its secret.
 	KeyName string
-	Folder  *home.Folder   // for replays
+	Folder  *home.Folder   // for replays and records
 	Library editor.Library // the player's tracks, which its games offer
 }
 
@@ -57,6 +60,12 @@ type Own struct {
 
 // DefaultName returns what a player's game is called unless they name it.
 func DefaultName(win *shell.Window) string { return win.Profile().Name + "’s game" }
+
+// Play returns the screen that enters a game of this window's own.
+func (l *Launcher) Play(win *shell.Window, own Own, plan connect.Plan) shell.Screen {
+	plan.Open = l.Start(win, own)
+	return l.Connector.Connect(plan)
+}
 
 // Start returns the way into a game of this window's own.
 func (l *Launcher) Start(win *shell.Window, own Own) play.Opener {

@@ -11,7 +11,6 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/picker"
 	"ghostline/ui/internal/widget"
 )
 
@@ -105,14 +104,6 @@ func Capitalised(text string) string {
 // Back cuts the button that leaves a page from the left of r, and reports whether it or Esc was pressed.
 func Back(f *widget.Form, r *paint.Rect, label string) bool {
 	return f.Button("back", r.CutLeft(ButtonWidth, Gap), label) || f.Take(widget.Back)
-}
-
-// ChooseFile fills a page with a picker. It is done once the player has chosen a path, or has cancelled with none.
-func (p Page) ChooseFile(f *widget.Form, files *picker.Picker) (path string, done bool) {
-	buttons := p.Body.CutBottom(widget.Height, Gap)
-	path = files.Update(f, p.Body, buttons.CutRight(240, Gap))
-	cancelled := files.Ready() && f.Button("cancel", buttons.CutLeft(ButtonWidth, Gap), "Cancel") || f.Take(widget.Back)
-	return path, cancelled || path != ""
 }
 
 // Item is a button of a menu.

@@ -3,13 +3,17 @@
 package picker
 
 import (
+	"context"
+
+	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
 )
 
 const (
-	gap, placesWidth, rowHeight = 10, 170, 38
-	maxPathRunes                = 4096
+	placesWidth, rowHeight = 170, 38
+	maxPathRunes           = 4096
 )
 
 // Picker is a view of one folder at a time.
@@ -19,14 +23,17 @@ type Picker struct {
 	list      widget.List
 	shortcuts widget.List
 	view      view
-	loading   chan view
+	jobs      *shell.Jobs
+	loading   *shell.Job
+	chosen    string // a file that a path has led to
 }
 
 // New returns a picker of files with extensions, such as ".json .xml", or of folders if there is none. It opens in the
 // nearest folder to start that exists.
-func New(start, extension string) *Picker {
+func New(jobs *shell.Jobs, start, extension string) *Picker {
 	p := &Picker{
 		extension: extension,
+		jobs:      jobs,
 		path:      widget.Field{ID: "path", Placeholder: "Type a path", MaxRunes: maxPathRunes},
 		shortcuts: widget.List{ID: "places", RowHeight: rowHeight, Pickable: true},
 		list:      widget.List{ID: "files", RowHeight: rowHeight, Pickable: true},
@@ -37,9 +44,8 @@ func New(start, extension string) *Picker {
 
 // load abandons any earlier look, so that a drive that does not answer holds nothing up.
 func (p *Picker) load(look func() view) {
-	loading := make(chan view, 1)
-	p.loading = loading
-	go func() { loading <- look() }()
+	p.loading.Cancel()
+	p.loading = shell.Compute(p.jobs, shell.Concurrent, func(context.Context) (view, error) { return look(), nil }, p.show)
 }
 
 // Go opens a folder, or chooses a file. A relative path starts from the folder in view.
@@ -48,47 +54,40 @@ func (p *Picker) Go(path string) {
 	p.load(func() view { return look(path, from, extension) })
 }
 
-// receive shows what has been read, and returns a file if that is what the path led to.
-func (p *Picker) receive() (file string) {
-	select {
-	case v := <-p.loading:
-		p.loading = nil
-		if v.folder == "" {
-			p.view.problem = v.problem
-			return v.file
-		}
-		p.view = v
-		p.list.Rewind()
-		p.path.Set(v.folder)
-	default:
+// show takes what has been read. The folder in view stays unless the path led to another.
+func (p *Picker) show(v view, _ error) {
+	if v.folder == "" {
+		p.view.problem, p.chosen = v.problem, v.file
+		return
 	}
-	return ""
+	p.view = v
+	p.list.Rewind()
+	p.path.Set(v.folder)
 }
 
-// Ready reports whether the first folder has been read. Until then Update draws nothing.
-func (p *Picker) Ready() bool { return p.view.folder != "" || p.loading == nil }
-
-// Update draws the picker in r, with its last button in button. It returns the path once one is chosen.
-func (p *Picker) Update(f *widget.Form, r, button paint.Rect) (chosen string) {
-	chosen = p.receive()
-	if !p.Ready() {
-		return chosen
+// Update fills r with the picker, once its first folder has been read. It is done when the player has chosen a path, or
+// has cancelled with none.
+func (p *Picker) Update(f *widget.Form, r paint.Rect) (chosen string, done bool) {
+	if p.view.folder == "" && p.loading.Pending() {
+		return "", f.Take(widget.Back)
 	}
+	chosen, p.chosen = p.chosen, ""
+	buttons := r.CutBottom(widget.Height, page.Gap)
 	f.Prefer(p.list.ID)
 	if f.Typing() && f.Focused() != p.path.ID { // typing anywhere begins a path
 		f.Focus(p.path.ID)
 		p.path.Set("")
 	}
-	if f.Edit(r.CutTop(widget.Height, gap), &p.path) {
+	if f.Edit(r.CutTop(widget.Height, page.Gap), &p.path) {
 		p.Go(p.path.String())
 	}
-	f.Paragraph(r.CutBottom(2*paint.Small.Leading(), gap), p.view.problem, paint.Small, paint.Danger, paint.Left)
-	p.rows(f, r.CutLeft(placesWidth, gap), &p.shortcuts, p.view.places)
+	f.Paragraph(r.CutBottom(2*paint.Small.Leading(), page.Gap), p.view.problem, paint.Small, paint.Danger, paint.Left)
+	p.rows(f, r.CutLeft(placesWidth, page.Gap), &p.shortcuts, p.view.places)
 	p.rows(f, r, &p.list, p.view.entries)
-	if p.extension == "" && p.view.folder != "" && f.Button("use this folder", button, "Use this folder") {
-		return p.view.folder
+	if p.extension == "" && p.view.folder != "" && f.Button("use this folder", buttons.CutRight(240, page.Gap), "Use this folder") {
+		chosen = p.view.folder
 	}
-	return chosen
+	return chosen, f.Button("cancel", buttons.CutLeft(page.ButtonWidth, page.Gap), "Cancel") || f.Take(widget.Back) || chosen != ""
 }
 
 func (p *Picker) rows(f *widget.Form, r paint.Rect, list *widget.List, entries []entry) {
@@ -96,7 +95,7 @@ func (p *Picker) rows(f *widget.Form, r paint.Rect, list *widget.List, entries [
 		ink := paint.Accent
 		if entries[i].folder {
 			ink = paint.Bright
-			f.Text(row.CutRight(12, gap), "›", paint.Strong, paint.Muted, paint.Right)
+			f.Text(row.CutRight(12, page.Gap), "›", paint.Strong, paint.Muted, paint.Right)
 		}
 		f.Text(row, entries[i].name, paint.Body, ink, paint.Left)
 	})

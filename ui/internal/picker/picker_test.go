@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
 
@@ -25,24 +26,33 @@ func tree(t *testing.T) string {
 	return root
 }
 
+// screen is a picker alone in a window.
+type screen struct {
+	*Picker
+	player *uitest.Player
+	choice string
+}
+
+func open(t *testing.T, start, extension string) *screen {
+	p := uitest.New(t, uitest.Options{})
+	s := &screen{Picker: New(p.Jobs, start, extension), player: p}
+	p.Show(s)
+	return s
+}
+
+func (s *screen) Update(win *shell.Window) {
+	chosen, _ := s.Picker.Update(&win.Form, win.Form.Bounds)
+	s.choice += chosen
+}
+
 // work presses keys, waiting for the disk after each, and returns what was chosen.
-func work(t *testing.T, p *Picker, keys ...widget.Keys) (chosen string) {
+func work(t *testing.T, s *screen, keys ...widget.Keys) string {
 	t.Helper()
-	sheet, err := paint.NewSheet()
-	if err != nil {
-		t.Fatal(err)
-	}
-	f := &widget.Form{Sheet: sheet}
 	for _, key := range append(keys, 0) {
-		if p.loading != nil {
-			p.loading <- <-p.loading
-		}
-		f.Reset(paint.MinWidth, paint.MinHeight)
-		f.Begin(widget.Input{Pressed: key})
-		chosen += p.Update(f, paint.Rect{W: 800, H: 500}, paint.Rect{Y: 600, W: 200, H: widget.Height})
-		f.End()
+		s.player.Until("the folder", func() bool { return !s.loading.Pending() })
+		s.player.Press(key)
 	}
-	return chosen
+	return s.choice
 }
 
 func TestOnlyFoldersAndFilesOfTheKindAreListed(t *testing.T) {
@@ -58,17 +68,17 @@ func TestOnlyFoldersAndFilesOfTheKindAreListed(t *testing.T) {
 func TestKeysAloneReachAFileOrAFolder(t *testing.T) {
 	const down, enter = widget.Down, widget.Accept
 	root := tree(t)
-	if got := work(t, New(filepath.Join(root, "gone", "old.toml"), ".toml"), down, down, down, enter, down, enter); got != filepath.Join(root, "más", "inner.toml") {
+	if got := work(t, open(t, filepath.Join(root, "gone", "old.toml"), ".toml"), down, down, down, enter, down, enter); got != filepath.Join(root, "más", "inner.toml") {
 		t.Errorf("chose the file %q", got)
 	}
-	if got := work(t, New(root, ""), down, enter, widget.Right, enter); got != filepath.Join(root, "más") {
+	if got := work(t, open(t, root, ""), down, enter, widget.Right, enter); got != filepath.Join(root, "más") {
 		t.Errorf("chose the folder %q", got)
 	}
 }
 
 func TestATypedPathIsFollowedOrExplained(t *testing.T) {
 	root := tree(t)
-	p := New(root, ".toml")
+	p := open(t, root, ".toml")
 	work(t, p)
 	if p.Go("missing.toml"); work(t, p) != "" || !strings.Contains(p.view.problem, "missing.toml") || p.view.folder != root {
 		t.Errorf("a missing file gives %+v", p.view)

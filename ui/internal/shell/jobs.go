@@ -23,6 +23,8 @@ const (
 	Queued
 	// Blocking jobs are queued, and the screen takes no input until they are done.
 	Blocking
+	// Loading jobs are blocking ones that write nothing, so that an error of theirs is never the program's.
+	Loading
 )
 
 // Job is work that may be slow, and so is done away from the frame. No screen starts a goroutine in any other way.
@@ -94,7 +96,7 @@ func (j *Jobs) Start(job Job) *Job {
 	if job.Kind != Concurrent {
 		before, j.lastQueued = j.lastQueued, &job
 	}
-	if job.Kind == Blocking {
+	if job.Kind >= Blocking {
 		j.blocking = &job
 		j.win.Form.DropInput()
 	}
@@ -113,19 +115,24 @@ func (j *Jobs) Queue(work func()) {
 	j.Start(Job{Kind: Queued, Work: func(context.Context) error { work(); return nil }})
 }
 
-// Await is Start for a blocking job that comes to either a value or an error.
-func Await[T any](j *Jobs, work func() (T, error), done func(T), failed func(error)) {
+// Compute is Start for work that comes to a value.
+func Compute[T any](j *Jobs, kind Kind, work func(context.Context) (T, error), then func(T, error)) *Job {
 	var value T
-	j.Start(Job{Kind: Blocking, Work: func(context.Context) (err error) {
-		value, err = work()
+	return j.Start(Job{Kind: kind, Work: func(ctx context.Context) (err error) {
+		value, err = work(ctx)
 		return err
-	}, Then: func(err error) {
+	}, Then: func(err error) { then(value, err) }})
+}
+
+// Await is Compute for a blocking job whose value and error go different ways.
+func Await[T any](j *Jobs, work func() (T, error), done func(T), failed func(error)) {
+	Compute(j, Blocking, func(context.Context) (T, error) { return work() }, func(value T, err error) {
 		if err != nil {
 			failed(err)
 			return
 		}
 		done(value)
-	}})
+	})
 }
 
 // Blocked reports whether a blocking job has the screen waiting.
@@ -174,7 +181,7 @@ func (j *Jobs) finish() error {
 }
 
 func (j *Jobs) keepError(job *Job) {
-	if job.Kind != Concurrent && !errors.Is(job.err, context.Canceled) {
+	if (job.Kind == Queued || job.Kind == Blocking) && !errors.Is(job.err, context.Canceled) {
 		j.unsaved = cmp.Or(j.unsaved, job.err)
 	}
 }

@@ -58,7 +58,7 @@ func TestQueuedJobsKeepTheirOrderAndConcurrentOnesPassThem(t *testing.T) {
 }
 
 func TestOnlyABlockingJobKeepsInputFromTheScreen(t *testing.T) {
-	for kind, want := range map[shell.Kind]int{shell.Concurrent: 1, shell.Queued: 1, shell.Blocking: 0} {
+	for kind, want := range map[shell.Kind]int{shell.Concurrent: 1, shell.Queued: 1, shell.Blocking: 0, shell.Loading: 0} {
 		p, screen := uitest.New(t, uitest.Options{}), &counter{}
 		p.Show(screen)
 		p.Wait(uitest.FrameTime)
@@ -103,6 +103,7 @@ func TestAQueuedJobsErrorThatNoScreenHeardIsTheWindows(t *testing.T) {
 		"the screen is told":      {shell.Job{Kind: shell.Blocking, Then: func(error) {}}, full, nil, true},
 		"the window closes first": {shell.Job{Kind: shell.Blocking, Then: func(error) {}}, full, full, false},
 		"closing cut it short":    {shell.Job{Kind: shell.Blocking}, context.Canceled, nil, false},
+		"it only reads":           {shell.Job{Kind: shell.Loading, Then: func(error) {}}, full, nil, false},
 		"it is concurrent":        {shell.Job{}, full, nil, true},
 	} {
 		p := uitest.New(t, uitest.Options{})

@@ -4,6 +4,7 @@ package shell
 
 import (
 	"cmp"
+	"context"
 	"image"
 	"time"
 
@@ -37,6 +38,9 @@ type Shell struct {
 	saved    home.Settings
 	saveAt   time.Duration
 	hadFocus bool
+
+	copying, pasting *Job
+	pasted           []rune // for the next frame
 }
 
 // New returns a shell that has no screen yet.
@@ -45,10 +49,10 @@ func New(options Options) (*Shell, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Shell{options: options}
+	s := &Shell{options: options, Clipboard: device.SystemClipboard()}
 	s.Folder, s.saved = home.Open(options.Home)
 	s.Window = Window{
-		Form: widget.Form{Sheet: sheet}, Settings: s.saved, NoAudio: options.NoAudio,
+		Form: widget.Form{Sheet: sheet}, Settings: s.saved, NoAudio: options.NoAudio, Backdrop: Backdrop{Build: NewDemo},
 		Name: cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), s.saved.Name),
 	}
 	s.Jobs = newJobs(&s.Window)
@@ -76,7 +80,10 @@ func (s *Shell) Step(keys device.State, size image.Point) {
 	s.KeepAwake = false
 	s.Form.Reset(size.X, size.Y)
 	keys.Pointer = s.Form.FromPixels(keys.Pointer)
-	keys.Typed = append(keys.Typed, s.pasted()...)
+	if s.Form.Editing() {
+		keys.Typed = append(keys.Typed, s.pasted...)
+	}
+	s.pasted = nil
 	s.Form.Begin(keys.Input)
 	s.Settings.Muted = s.Settings.Muted != keys.ToggleMute
 	s.Settings.FullScreen = s.Settings.FullScreen != keys.ToggleFullScreen
@@ -94,26 +101,31 @@ func (s *Shell) Step(keys device.State, size image.Point) {
 		s.Scene.Area = image.Rectangle{}
 	}
 	s.Form.End()
-	s.Clipboard.Put(s.Form.Copied())
+	s.useClipboard()
 	s.drawToast(s.Folder)
 	if s.Now >= s.saveAt {
 		s.saveSettings()
 	}
 }
 
-// pasted returns the clipboard's text, some frames after the player has asked for it in a field.
-func (s *Shell) pasted() []rune {
-	if s.Keys.Paste && s.Form.Editing() {
-		s.Clipboard.Ask()
+// useClipboard copies and pastes for a field. A paste waits for the copy before it, or it might bring the older text.
+func (s *Shell) useClipboard() {
+	clipboard := s.Clipboard
+	if text := s.Form.Copied(); text != "" {
+		s.copying = s.Jobs.Start(Job{After: s.copying, Work: func(context.Context) error { return clipboard.Write(text) }, Then: s.Warn})
 	}
-	text, err := s.Clipboard.Take()
-	if err != nil {
+	if !s.Keys.Paste || !s.Form.Editing() {
+		return
+	}
+	var line []rune
+	s.pasting.Cancel()
+	s.pasting = s.Jobs.Start(Job{After: s.copying, Work: func(context.Context) (err error) {
+		line, err = clipboard.Line()
+		return err
+	}, Then: func(err error) {
+		s.pasted = line
 		s.Warn(err)
-	}
-	if !s.Form.Editing() {
-		return nil
-	}
-	return text
+	}})
 }
 
 func (s *Shell) saveSettings() {

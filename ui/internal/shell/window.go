@@ -43,9 +43,10 @@ type Window struct {
 	Unfocused    bool // the player has turned to another program
 	Closing      bool
 
-	Form   widget.Form
-	Scene  *Scene // behind the form; nil is a plain ground
-	Beside *Scene // a second view, for this frame only
+	Form     widget.Form
+	Scene    *Scene // behind the form; nil is a plain ground
+	Beside   *Scene // a second view, for this frame only
+	Backdrop Backdrop
 	// For this frame only: a race's display leaves little room for a toast, and the display must not sleep.
 	SlimToast, KeepAwake bool
 
@@ -142,17 +143,20 @@ func stack(s Screen) []Screen {
 // Notify shows a toast.
 func (w *Window) Notify(text string, d time.Duration) { w.toast, w.toastUntil = text, w.Now+d }
 
-// Warn shows an error as a toast.
-func (w *Window) Warn(err error) { w.Notify(page.Sentence(err.Error()), NoticeFor) }
+// Warn shows an error, if there is one, as a toast.
+func (w *Window) Warn(err error) {
+	if err != nil {
+		w.Notify(page.Sentence(err.Error()), NoticeFor)
+	}
+}
 
 // drawToast keeps to the top edge, where no screen has a control. The data folder's troubles come one at a time.
 func (w *Window) drawToast(folder *home.Folder) {
 	if w.Now >= w.toastUntil {
-		err := folder.Problem()
-		if err == nil {
-			return
-		}
-		w.Warn(err)
+		w.Warn(folder.Problem())
+	}
+	if w.Now >= w.toastUntil {
+		return
 	}
 	f, area := &w.Form, w.Form.Bounds
 	if w.SlimToast && f.Width(w.toast, paint.Caption) <= area.W-2*page.Margin {

@@ -16,7 +16,6 @@ import (
 	"ghostline/net/identity"
 	"ghostline/server/race"
 	"ghostline/tracks"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/launch"
@@ -44,7 +43,6 @@ type Player struct {
 	*shell.Shell
 	Launcher   *launch.Launcher
 	Connector  *connect.Connector
-	Backdrop   *backdrop.Backdrop
 	T          *testing.T
 	WindowSize image.Point
 	Failure    error // the shell's, once it is closed
@@ -66,25 +64,26 @@ func New(t *testing.T, o Options) *Player {
 	s.Menu = func() shell.Screen { return Label("The menu") }
 	s.ShowMenu()
 	l := &launch.Launcher{Race: race.DefaultSettings(), Autopilot: o.Autopilot, Folder: s.Folder, Library: editor.Library(o.Home)}
+	l.Connector, s.Backdrop.Course = connect.New(s, o.Autopilot), l.Race.Course
 	if l.Secret, err = identity.Load(o.Home); err != nil {
 		t.Fatal(err)
 	}
-	return At(t, s, l, connect.New(s, backdrop.New(l.Race.Course), o.Autopilot))
+	return At(t, s, l)
 }
 
 // At puts a player at a window, which closes with the test. No test pays for scenery that it cannot see.
-func At(t *testing.T, s *shell.Shell, l *launch.Launcher, c *connect.Connector) *Player {
-	c.Backdrop.Build = func(*tracks.Course) *backdrop.Demo {
+func At(t *testing.T, s *shell.Shell, l *launch.Launcher) *Player {
+	s.Backdrop.Build = func(*tracks.Course) *shell.Demo {
 		<-t.Context().Done()
 		return nil
 	}
-	c.Scenery = func(course *tracks.Course) *scene.World {
+	l.Connector.Scenery = func(course *tracks.Course) *scene.World {
 		if course.Track.Name == tracks.DefaultName {
 			return DefaultWorld()
 		}
 		return scene.NewWorld(course)
 	}
-	p := &Player{Shell: s, Launcher: l, Connector: c, Backdrop: c.Backdrop, T: t, WindowSize: image.Pt(shell.DefaultWidth, shell.DefaultHeight)}
+	p := &Player{Shell: s, Launcher: l, Connector: l.Connector, T: t, WindowSize: image.Pt(shell.DefaultWidth, shell.DefaultHeight)}
 	t.Cleanup(p.Close)
 	return p
 }

@@ -13,11 +13,9 @@ import (
 	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/play"
 	"ghostline/ui/internal/screens/connect"
-	"ghostline/ui/internal/screens/timetrial"
 	"ghostline/ui/internal/shell"
 )
 
@@ -28,26 +26,17 @@ type LAN interface {
 	Close() error
 }
 
-// Deps is what a browser needs.
-type Deps struct {
-	Launcher  *launch.Launcher
-	Connector *connect.Connector
-	Backdrop  *backdrop.Backdrop
-	// TimeTrials races against a downloaded record.
-	TimeTrials timetrial.Deps
-}
-
 // Browser is what the screens of this package share. It has one connection at most, to the server that they show.
 type Browser struct {
-	Deps
+	*launch.Launcher
 	SearchLAN     func() (LAN, error)
 	openDirectory func(context.Context, endpoint, session.Config) (directory, error)
 	conn          *connection
 }
 
 // New returns a browser that hangs up when a shell closes.
-func New(s *shell.Shell, deps Deps) *Browser {
-	b := &Browser{Deps: deps, openDirectory: openDirectory}
+func New(s *shell.Shell, launcher *launch.Launcher) *Browser {
+	b := &Browser{Launcher: launcher, openDirectory: openDirectory}
 	b.SearchLAN = func() (LAN, error) { return discovery.Browse() }
 	s.Attach(b)
 	return b
@@ -65,7 +54,7 @@ func (b *Browser) Close(win *shell.Window) { b.hangUp(win) }
 
 // Plan returns the way into the game at an address. If that is a dedicated server's room, it is left for their list.
 func (b *Browser) Plan(win *shell.Window, to launch.Remote) connect.Plan {
-	return connect.Plan{Open: b.Launcher.Join(win, to), Addr: to.Addr, Room: to.Room, Rooms: func(status session.Status) connect.RoomList {
+	return connect.Plan{Open: b.Join(win, to), Addr: to.Addr, Room: to.Room, Rooms: func(status session.Status) connect.RoomList {
 		if status.Lobby.Room == "" {
 			return nil
 		}
@@ -110,7 +99,7 @@ type connection struct {
 func (b *Browser) connectTo(win *shell.Window, h endpoint) *connection {
 	if b.conn == nil || b.conn.endpoint != h {
 		b.hangUp(win)
-		open, config := b.openDirectory, session.Config{Signer: b.Launcher.Secret.Signer(identity.Person), Link: b.Launcher.Guest.Link}
+		open, config := b.openDirectory, session.Config{Signer: b.Secret.Signer(identity.Person), Link: b.Guest.Link}
 		b.conn = &connection{endpoint: h, dial: func(ctx context.Context) (directory, error) { return open(ctx, h, config) }}
 	}
 	return b.conn
@@ -203,12 +192,7 @@ func (q *answer[T]) refresh(win *shell.Window, every time.Duration, question fun
 	}
 	r := q.reply
 	if r == nil {
-		r = &reply[T]{}
-		q.reply = r
-		q.job = win.Jobs.Start(shell.Job{Work: func(ctx context.Context) error {
-			r.value, r.err = question(ctx)
-			return nil
-		}})
+		q.job = shell.Compute(win.Jobs, shell.Concurrent, question, func(value T, err error) { q.reply = &reply[T]{value, err} })
 		return false
 	}
 	q.reply, q.dueAt = nil, win.Now+every

@@ -32,7 +32,7 @@ func (o *opening) Failed(err error) { o.problem = play.Explain(err) }
 
 func (o *opening) Update(win *shell.Window) {
 	f := &win.Form
-	o.from.Backdrop.Show(win)
+	win.ShowBackdrop()
 	p := page.New(f, page.DialogWidth, 350, "Open a room", page.Hints("Back")...)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
 	submit := page.Field(f, &p.Body, &o.name)
@@ -71,15 +71,11 @@ func (m *matching) Close(*shell.Window) { m.job.Cancel() }
 
 // ask joins the queue, and enters the room that it leads to.
 func (m *matching) ask(win *shell.Window) {
-	var ticket wire.Ticket
 	match := over(m.from.connectTo(win, m.from.endpoint), func(f directory, ctx context.Context) (*wire.Ticket, error) {
 		return f.QuickMatch(ctx, func(w wire.Waiting) { m.waiting.Store(int64(w.Players)) })
 	})
 	m.since = win.Now
-	m.job = win.Jobs.Start(shell.Job{Work: func(ctx context.Context) (err error) {
-		ticket, err = match(ctx)
-		return err
-	}, Then: func(err error) {
+	m.job = shell.Compute(win.Jobs, shell.Concurrent, match, func(ticket wire.Ticket, err error) {
 		switch {
 		case m.moves < len(m.from.spares) && m.from.moveOn(err):
 			m.moves++
@@ -90,7 +86,7 @@ func (m *matching) ask(win *shell.Window) {
 		default:
 			m.from.enter(win, ticket, m.from)
 		}
-	}})
+	})
 }
 
 func (m *matching) Update(win *shell.Window) {
@@ -98,7 +94,7 @@ func (m *matching) Update(win *shell.Window) {
 		m.ask(win)
 	}
 	f := &win.Form
-	m.from.Backdrop.Show(win)
+	win.ShowBackdrop()
 	p := page.New(f, page.DialogWidth, 350, "Quick match", widget.Hint{Key: "Esc", Does: "Cancel"})
 	page.Pulse(&win.Form, win.Now, p.Header)
 	cancel, waited := p.Body.CutBottom(widget.Height, page.Gap), int((win.Now - m.since).Seconds())

@@ -15,7 +15,6 @@ import (
 	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/screens/connect"
-	"ghostline/ui/internal/screens/timetrial"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -29,8 +28,7 @@ type player struct {
 func newPlayer(t *testing.T, options uitest.Options) *player {
 	t.Helper()
 	p := uitest.New(t, options)
-	trials := timetrial.Deps{Launcher: p.Launcher, Connector: p.Connector, Backdrop: p.Backdrop, Folder: p.Folder, Home: options.Home}
-	return &player{p, New(p.Shell, Deps{Launcher: p.Launcher, Connector: p.Connector, Backdrop: p.Backdrop, TimeTrials: trials})}
+	return &player{p, New(p.Shell, p.Launcher)}
 }
 
 func (p *player) openJoining(l *fakeLAN) *joining {

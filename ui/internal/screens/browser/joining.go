@@ -66,7 +66,7 @@ func (j *joining) Update(win *shell.Window) {
 	}
 	j.hangUp(win) // a call that failed or was cancelled comes back here
 	f := &win.Form
-	j.Backdrop.Show(win)
+	win.ShowBackdrop()
 	p := page.New(f, 720, 620, "Join a game", page.Hints("Back")...)
 	buttons, note := p.Body.CutBottom(widget.Height, page.Gap), p.Body.CutBottom(3*paint.Small.Leading(), page.Gap)
 	fields := p.Body.CutBottom(page.LabelHeight+widget.Height, page.Gap)

@@ -58,7 +58,7 @@ func (l *leaderboards) Update(win *shell.Window) {
 	}
 	f, conn := &win.Form, l.from.connectTo(win, l.from.endpoint)
 
-	l.from.Backdrop.Show(win)
+	win.ShowBackdrop()
 	p := page.New(f, page.LargeWidth, page.LargeHeight, "Standings", append(page.Hints("Back"), widget.Hint{Key: "← →", Does: "Tracks, table"})...)
 	f.Text(p.Header, l.from.listing.value.Name, paint.Strong, paint.Accent, paint.Right)
 	f.Grid()
@@ -164,9 +164,9 @@ func (l *leaderboards) fetch(win *shell.Window, row wire.BoardRow, toRace bool) 
 			return fmt.Errorf("the record was refused, and not saved: %w", err)
 		}
 		if toRace {
-			start := timetrial.Challenge(l.from.TimeTrials, player, r.Race.Course, rival, l)
+			start := timetrial.Challenge(l.from.Launcher, player, r.Race.Course, rival, l)
 			show = func() {
-				l.from.TimeTrials.Folder.SaveDownload(record.Replay, record.Car, lapMS, r.Save)
+				l.from.Folder.SaveDownload(record.Replay, record.Car, lapMS, r.Save)
 				start(win)
 			}
 			return nil

@@ -79,7 +79,7 @@ func TestARecordIsWatchedAndRacedAndThenRacedOffline(t *testing.T) {
 	p.Close()
 
 	p = newPlayer(t, uitest.Options{Home: home})
-	p.Show(timetrial.New(p.browser.TimeTrials))
+	p.Show(timetrial.New(p.Launcher))
 	p.Awaits("Drive")
 	p.Until("the list", func() bool { return p.Sees("Parkland") })
 	p.Press(widget.End)

@@ -119,7 +119,7 @@ func (r *rooms) Update(win *shell.Window) {
 		r.leave(win, err)
 	}
 	f := &win.Form
-	r.Backdrop.Show(win)
+	win.ShowBackdrop()
 	p := page.New(f, page.LargeWidth, page.LargeHeight, "Rooms", append(page.Hints("Back"), widget.Hint{Key: "← →", Does: "Buttons, list"})...)
 	f.Text(p.Header.CutTop(20, 0), r.endpoint.addr, paint.Caption, paint.Muted, paint.Right)
 	f.Text(p.Header, r.listing.value.Name, paint.Strong, paint.Accent, paint.Right)

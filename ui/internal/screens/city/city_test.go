@@ -24,7 +24,7 @@ import (
 func openCity(t *testing.T, config city.Config, mode Mode, autopilot bool) *uitest.Player {
 	t.Helper()
 	p := uitest.New(t, uitest.Options{Autopilot: autopilot})
-	s, err := Open(p.Backdrop, config, mode, autopilot)
+	s, err := Open(config, mode, autopilot)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func dial(p *uitest.Player, name, typed string) {
 
 func TestTooManyCarsAreRefusedWithTheNumberThatFits(t *testing.T) {
 	p := uitest.New(t, uitest.Options{})
-	p.Show(New(p.Backdrop))
+	p.Show(New())
 	previews(p, "City 1")
 	dial(p, "Size", "9")
 	previews(p, "Too many cars")
@@ -111,7 +111,7 @@ func TestTooManyCarsAreRefusedWithTheNumberThatFits(t *testing.T) {
 
 func TestABadNumberInTheCitysSetUpChangesNothing(t *testing.T) {
 	p := uitest.New(t, uitest.Options{})
-	s := New(p.Backdrop).(*setup)
+	s := New().(*setup)
 	p.Show(s)
 	previews(p, "City 1")
 	before := s.config

@@ -201,11 +201,7 @@ func (d *drive) resuming(f *widget.Form, id, label string, do func()) page.Item 
 }
 
 func (d *drive) runItem(win *shell.Window, label string) page.Item {
-	return d.resuming(&win.Form, "run", label, func() {
-		if err := d.nextRun(); err != nil {
-			win.Warn(err)
-		}
-	})
+	return d.resuming(&win.Form, "run", label, func() { win.Warn(d.nextRun()) })
 }
 
 func (d *drive) freeItem(f *widget.Form) page.Item {

@@ -6,13 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
 	"ghostline/game/city"
 	"ghostline/tracks/streets"
-	"ghostline/ui/internal/backdrop"
+	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/citymap"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
@@ -45,11 +44,10 @@ func (m Mode) String() string {
 
 // setup is the screen that chooses a city, and a way into it.
 type setup struct {
-	backdrop *backdrop.Backdrop
-	config   city.Config
-	preview  preview
-	typing   widget.Typing
-	problem  string
+	config  city.Config
+	preview preview
+	typing  widget.Typing
+	problem string
 }
 
 // preview is a city without its traffic.
@@ -60,23 +58,22 @@ type preview struct {
 }
 
 // New returns the screen that chooses a city.
-func New(behind *backdrop.Backdrop) shell.Screen {
-	return &setup{backdrop: behind, config: city.Config{Seed: 1, Size: streets.DefaultSize, Cars: usualTraffic}}
+func New() shell.Screen {
+	return &setup{config: city.Config{Seed: 1, Size: streets.DefaultSize, Cars: usualTraffic}}
 }
 
 // Open returns the screen that the command line asks for. The autopilot goes straight in, whatever the mode.
-func Open(behind *backdrop.Backdrop, config city.Config, mode Mode, autopilot bool) (shell.Screen, error) {
-	s := &setup{backdrop: behind, config: config}
+func Open(config city.Config, mode Mode, autopilot bool) (shell.Screen, error) {
+	s := &setup{config: config}
 	s.config.Size = cmp.Or(s.config.Size, streets.DefaultSize)
 	if mode == choose && !autopilot {
 		return s, nil
 	}
-	return s.enter(mode, autopilot)
+	return s.enter(s.config, mode, autopilot)
 }
 
 // enter builds the city. It is slow, and may be called on any goroutine. The autopilot rides in a car of the traffic.
-func (s *setup) enter(mode Mode, autopilot bool) (shell.Screen, error) {
-	config := s.config
+func (s *setup) enter(config city.Config, mode Mode, autopilot bool) (shell.Screen, error) {
 	config.Player = mode != WatchTraffic && !autopilot
 	if !config.Player && config.Cars == 0 {
 		return nil, errors.New("there is no car to follow in a city without traffic; add some")
@@ -98,7 +95,7 @@ func (s *setup) enter(mode Mode, autopilot bool) (shell.Screen, error) {
 func (s *setup) Update(win *shell.Window) {
 	const width, height, leftWidth = 916, 626, 360
 	f := &win.Form
-	s.backdrop.Show(win)
+	win.ShowBackdrop()
 	p := page.New(f, width, height, "The city", page.Hints("Back")...)
 	left := p.Body.CutLeft(leftWidth, page.Margin)
 	f.Prefer(FreeDrive.id())
@@ -134,10 +131,7 @@ func (s *setup) dials(f *widget.Form, r *paint.Rect) {
 		return n
 	}
 	by, typed := dial("number", "Number", strconv.FormatUint(c.Seed, 10), true)
-	if by > 0 && c.Seed < math.MaxUint64 || by < 0 && c.Seed > 0 {
-		c.Seed += uint64(by)
-	}
-	c.Seed = whole("The number", typed, 0, maxCityNumber, c.Seed)
+	c.Seed = whole("The number", typed, 0, maxCityNumber, catalogue.StepNumber(c.Seed, by))
 
 	by, typed = dial("size", "Size", fmt.Sprintf("%d tiles, %.1f km", c.Size, float64(c.Size)*streets.TileM/1000), true)
 	c.Size = stepAmong([]int{streets.MinSize, 13, 18, streets.DefaultSize, 35, 50, 80, 120, streets.MaxSize}, c.Size, by)
@@ -224,7 +218,8 @@ func (s *setup) ways(win *shell.Window, r paint.Rect) {
 			win.Refocus(fewerID)
 		default:
 			s.problem = ""
-			shell.Await(win.Jobs, func() (shell.Screen, error) { return s.enter(mode, false) }, win.Show, s.failed)
+			config := s.config // the dials write to it in every frame
+			shell.Await(win.Jobs, func() (shell.Screen, error) { return s.enter(config, mode, false) }, win.Show, s.failed)
 		}
 	}
 }

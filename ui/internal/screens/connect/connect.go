@@ -9,7 +9,6 @@ import (
 
 	"ghostline/net/client"
 	"ghostline/net/session"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
@@ -80,7 +79,7 @@ func (c *connecting) Update(win *shell.Window) {
 		c.arrive(win)
 	}
 	if !c.plan.RaceAtOnce {
-		c.Backdrop.Show(win)
+		win.ShowBackdrop()
 	}
 	if win.Now-c.since >= shell.QuietFor && c.dialog(win) || win.Form.Take(widget.Back) {
 		c.Leave(win)
@@ -155,12 +154,11 @@ func (c *connecting) Close(win *shell.Window) {
 type message struct {
 	title, text string
 	rooms       RoomList // where it leads, if not to the menu
-	backdrop    *backdrop.Backdrop
 }
 
 func (m *message) Update(win *shell.Window) {
 	f := &win.Form
-	m.backdrop.Show(win)
+	win.ShowBackdrop()
 	p := page.New(f, page.DialogWidth, 280, m.title, widget.Hint{Key: "Enter", Does: "Choose"})
 	back := "Back to the menu"
 	if m.rooms != nil {

@@ -10,7 +10,6 @@ import (
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/tracks"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/play"
@@ -26,7 +25,6 @@ const reconnectingFor, movedFor = 300 * time.Millisecond, 4 * time.Second
 
 // Connector holds the one game that a window is in.
 type Connector struct {
-	Backdrop  *backdrop.Backdrop
 	Autopilot bool
 	// Scenery builds a race's world. Tests share theirs.
 	Scenery func(*tracks.Course) *scene.World
@@ -47,8 +45,8 @@ type told struct {
 }
 
 // New returns a connector that follows its game in each of a shell's frames.
-func New(s *shell.Shell, behind *backdrop.Backdrop, autopilot bool) *Connector {
-	c := &Connector{Backdrop: behind, Autopilot: autopilot, Scenery: keepingLast(scene.NewWorld)}
+func New(s *shell.Shell, autopilot bool) *Connector {
+	c := &Connector{Autopilot: autopilot, Scenery: keepingLast(scene.NewWorld)}
 	s.Attach(c)
 	return c
 }
@@ -108,14 +106,14 @@ func (c *Connector) exit(win *shell.Window) func() {
 func (c *Connector) lobby(win *shell.Window) shell.Screen {
 	deps := c.afterRace(win)
 	return lobby.New(lobby.Deps{
-		Game: c.Game, Backdrop: c.Backdrop, Autopilot: c.Autopilot, Leave: deps.Leave,
+		Game: c.Game, Autopilot: c.Autopilot, Leave: deps.Leave,
 		Standings: func() shell.Screen { return results.NewStandings(deps, win.Now) },
 	})
 }
 
 func (c *Connector) afterRace(win *shell.Window) results.Deps {
 	return results.Deps{
-		Game: c.Game, Backdrop: c.Backdrop, Autopilot: c.Autopilot, Leave: c.exit(win),
+		Game: c.Game, Autopilot: c.Autopilot, Leave: c.exit(win),
 		Lobby: func() shell.Screen { return c.lobby(win) },
 	}
 }
@@ -136,7 +134,7 @@ func (c *Connector) Update(win *shell.Window) {
 	case g.Status.Phase == client.Closed && !c.lingers(win):
 		title, text := c.parting()
 		c.Leave(win)
-		win.Interrupt(&message{title, text, c.rooms, c.Backdrop})
+		win.Interrupt(&message{title, text, c.rooms})
 	case g.Status.Phase == client.InRace:
 		c.races = g.Status.Races
 		if g.Session.Frame(&g.Frame) && g.Frame.Race != g.Race {

@@ -37,7 +37,7 @@ type choosing struct {
 
 // ask opens a picker of files with an extension, or of folders.
 func (o *organiser) ask(win *shell.Window, title, extension string, use func(*shell.Window, string)) {
-	o.choosing = &choosing{picker.New(win.Settings.FieldTest.Folder, extension), title, win.Form.Focused(), extension == "", use}
+	o.choosing = &choosing{picker.New(win.Jobs, win.Settings.FieldTest.Folder, extension), title, win.Form.Focused(), extension == "", use}
 	win.Refocus("")
 }
 
@@ -48,7 +48,7 @@ func (o *organiser) choose(win *shell.Window) {
 	if len(win.Keys.Dropped) > 0 {
 		c.Go(win.Keys.Dropped[0])
 	}
-	path, done := p.ChooseFile(f, c.Picker)
+	path, done := c.Update(f, p.Body)
 	if done {
 		o.choosing = nil
 		win.Refocus(c.from)

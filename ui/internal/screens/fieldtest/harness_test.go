@@ -33,7 +33,8 @@ type player struct {
 func newPlayer(t *testing.T, o setUp) *player {
 	t.Helper()
 	p := uitest.New(t, uitest.Options{Home: o.Home, Name: o.Name, Autopilot: o.Autopilot})
-	l := New(p.Shell, Deps{Launcher: p.Launcher, Autopilot: o.Autopilot, Home: o.Home, StudyFile: o.StudyFile, Participant: o.Participant})
+	l := New(p.Shell, p.Launcher)
+	l.StudyFile, l.Participant = o.StudyFile, o.Participant
 	l.reveal = func(string) {}
 	p.Show(l.Organiser(o.Admit))
 	return &player{p, l}

@@ -20,26 +20,20 @@ const (
 	defaultParticipants = 12
 )
 
-// Deps is what a field test needs.
-type Deps struct {
-	Launcher  *launch.Launcher
-	Autopilot bool
-	Home      string // where the data is kept
+// Laptop is this computer's part in a field test. It is what the screens of this package share.
+type Laptop struct {
+	*launch.Launcher
 	// Without these, the study and the next number are those that the organiser has chosen.
 	StudyFile   string
 	Participant int
-}
 
-// Laptop is this computer's part in a field test. It is what the screens of this package share.
-type Laptop struct {
-	Deps
 	records records
 	reveal  func(folder string)
 }
 
 // New returns a laptop whose data stays open until a shell closes.
-func New(s *shell.Shell, deps Deps) *Laptop {
-	l := &Laptop{Deps: deps, records: records{home: deps.Home}}
+func New(s *shell.Shell, launcher *launch.Launcher) *Laptop {
+	l := &Laptop{Launcher: launcher, records: records{home: s.Folder.Path()}}
 	l.reveal = func(folder string) { reveal(s.Jobs, folder) }
 	s.Attach(l)
 	return l

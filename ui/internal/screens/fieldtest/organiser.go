@@ -45,39 +45,33 @@ func (l *Laptop) newOrganiser() *organiser {
 
 func (o *organiser) say(text string) { o.news.Show(text, paint.Bright) }
 
-func (o *organiser) Failed(err error) { o.news.Show(page.Sentence(err.Error()), paint.Danger) }
+func (o *organiser) Failed(err error) {
+	o.admit = false
+	o.news.Show(page.Sentence(err.Error()), paint.Danger)
+}
 
 // refresh reads the study file and the data afresh, and goes on if nothing is wrong with them.
 func (o *organiser) refresh(win *shell.Window, then func()) {
-	var read overview
 	file := o.laptop.studyFile(win)
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
-		read, err = o.laptop.records.read(file)
-		return err
-	}, Then: func(err error) {
+	shell.Compute(win.Jobs, shell.Blocking, func(context.Context) (overview, error) { return o.laptop.records.read(file) }, func(read overview, err error) {
 		o.overview, o.loaded = read, true
 		if err != nil {
-			o.admit = false
 			o.Failed(err)
 		} else if then != nil {
 			then()
 		}
-	}})
+	})
 }
 
 // admitParticipant is what `study run` opens on.
 func (o *organiser) admitParticipant(win *shell.Window) {
-	failed := func(err error) {
-		o.admit = false
-		o.Failed(err)
-	}
 	switch number := o.laptop.Participant; {
 	case o.codeOf(number) != "":
-		o.laptop.resumeVisit(win, o.codeOf(number), failed)
+		o.laptop.resumeVisit(win, o.codeOf(number), o.Failed)
 	case number == 0 && len(o.unfinished()) > 0:
 		win.Show(o.laptop.newReturning(o.overview))
 	default:
-		o.laptop.beginVisit(win, o.design, number, failed)
+		o.laptop.beginVisit(win, o.design, number, o.Failed)
 	}
 }
 

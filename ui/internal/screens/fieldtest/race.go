@@ -50,7 +50,7 @@ func (v *visit) startRace(win *shell.Window) {
 	index := v.step().Race
 	world := v.world
 	var rules serverrace.Settings
-	open := v.laptop.Launcher.Start(win, launch.Own{
+	open := v.laptop.Start(win, launch.Own{
 		Fixed: true, Profile: wire.Profile{Name: participantName},
 		Adjust: func(s *serverrace.Settings) { *s = rules },
 		OnResult: func(report serverrace.Report) {

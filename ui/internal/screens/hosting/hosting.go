@@ -9,7 +9,6 @@ import (
 
 	"ghostline/net/transport"
 	"ghostline/net/wire"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -21,24 +20,17 @@ import (
 
 const maxGameNameRunes = 32
 
-// Deps is what hosting needs.
-type Deps struct {
-	Launcher  *launch.Launcher
-	Connector *connect.Connector
-	Backdrop  *backdrop.Backdrop
-}
-
 // hosting asks how to open a game to the network.
 type hosting struct {
-	Deps
+	*launch.Launcher
 	name, port, password widget.Field
 	problem              string
 }
 
 // New returns the screen, with its fields empty.
-func New(win *shell.Window, deps Deps) shell.Screen {
+func New(win *shell.Window, launcher *launch.Launcher) shell.Screen {
 	return &hosting{
-		Deps:     deps,
+		Launcher: launcher,
 		name:     widget.Field{ID: "game name", Label: "Game name", Placeholder: launch.DefaultName(win), MaxRunes: maxGameNameRunes},
 		port:     widget.Field{ID: "udp port", Label: "UDP port", Placeholder: strconv.Itoa(transport.DefaultPort), MaxRunes: 8},
 		password: widget.Field{ID: "password", Label: "Password", Placeholder: "None: anyone may join", MaxRunes: play.MaxPasswordRunes, Secret: true},
@@ -50,7 +42,7 @@ func (h *hosting) Failed(err error) { h.problem = page.Sentence(err.Error()) }
 func (h *hosting) Update(win *shell.Window) {
 	const openID = "open"
 	f := &win.Form
-	h.Backdrop.Show(win)
+	win.ShowBackdrop()
 	p := page.New(f, page.DialogWidth, 500, "Host a game", page.Hints("Back")...)
 	f.Prefer(openID)
 	buttons, submit := p.Body.CutBottom(widget.Height, page.Gap), false
@@ -79,9 +71,9 @@ func (h *hosting) submit(win *shell.Window) {
 		return
 	}
 	h.problem = ""
-	open := h.Launcher.Start(win, launch.Own{
+	own := launch.Own{
 		Hosted: true, Addr: fmt.Sprintf(":%d", port), Password: h.password.String(),
 		Name: wire.Clean(h.name.String(), maxGameNameRunes),
-	})
-	win.Show(h.Connector.Connect(connect.Plan{Open: open, From: h}))
+	}
+	win.Show(h.Play(win, own, connect.Plan{From: h}))
 }

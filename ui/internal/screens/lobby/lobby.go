@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"ghostline/net/wire"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -30,7 +29,6 @@ const (
 // Deps is what a lobby needs.
 type Deps struct {
 	Game      *play.Game
-	Backdrop  *backdrop.Backdrop
 	Autopilot bool
 	Leave     func()
 	Standings func() shell.Screen // of a championship
@@ -56,7 +54,7 @@ func New(deps Deps) shell.Screen {
 
 func (l *lobby) Update(win *shell.Window) {
 	g := l.Game
-	l.Backdrop.Show(win)
+	win.ShowBackdrop()
 	if l.Autopilot && !g.Status.Lobby.Me().Ready && win.Now >= l.readyAt {
 		l.readyAt = win.Now + autopilotEvery
 		g.SetReady(true)
@@ -90,7 +88,7 @@ func (l *lobby) alone(win *shell.Window, g *play.Game) {
 	choices := p.Body.CutRight(choicesWidth, page.SectionGap)
 	l.setup.choices(win, g, choices.CutTop(choicesHeight, page.Gap))
 	l.setup.seats(win, g, choices)
-	l.setup.preview(f, p.Body)
+	l.setup.preview(win, p.Body)
 	if f.Button(readyID, buttons.CutRight(choicesWidth, page.Gap), start) {
 		l.setup.send(g)
 		g.SetReady(true)
@@ -130,7 +128,7 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 	}
 	page.Label(f, &p.Body, heading)
 	l.setup.choices(win, g, p.Body.CutBottom(choicesHeight, page.Gap))
-	l.setup.preview(f, p.Body)
+	l.setup.preview(win, p.Body)
 	l.chat.Update(f, talk, g)
 
 	leave, toggle := buttons.CutLeft(page.ButtonWidth, page.SectionGap), buttons.CutRight(page.ButtonWidth, page.Gap)

@@ -186,8 +186,9 @@ func driverLabel(spec string) string {
 }
 
 // preview shows the next track, over the others of its championship.
-func (s *setup) preview(f *widget.Form, r paint.Rect) {
+func (s *setup) preview(win *shell.Window, r paint.Rect) {
 	const roomForCalendar = 300
+	f := &win.Form
 	room, choice := &s.Game.Status.Lobby, s.choice.value
 	rounds, next := wire.Calendar(room.Tracks, choice), 0
 	if c := room.Championship; c.Running() {
@@ -196,7 +197,7 @@ func (s *setup) preview(f *widget.Form, r paint.Rect) {
 	if len(rounds) > 1 && r.H >= roomForCalendar {
 		s.Game.Tracks.Calendar(f, &r, rounds, next)
 	}
-	s.Backdrop.Course = cmp.Or(s.Game.Tracks.Preview(f, r, room, choice.Track), s.Backdrop.Course)
+	win.Backdrop.Course = cmp.Or(s.Game.Tracks.Preview(f, r, room, choice.Track), win.Backdrop.Course)
 }
 
 // track cuts the rows that choose a track from the top of r, and reports whether they were those of a generated one.

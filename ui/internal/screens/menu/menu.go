@@ -8,7 +8,6 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/net/wire"
 	"ghostline/tracks/named"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/page"
@@ -36,10 +35,9 @@ type Entries struct {
 
 // Screen is the menu.
 type Screen struct {
-	entries  Entries
-	backdrop *backdrop.Backdrop
-	name     widget.Field
-	problem  string
+	entries Entries
+	name    widget.Field
+	problem string
 
 	// What describe saw in the frame before.
 	pointer            geom.Vec
@@ -47,8 +45,8 @@ type Screen struct {
 }
 
 // New returns the menu, with the player's name in its field.
-func New(win *shell.Window, behind *backdrop.Backdrop, entries Entries) *Screen {
-	m := &Screen{entries: entries, backdrop: behind}
+func New(win *shell.Window, entries Entries) *Screen {
+	m := &Screen{entries: entries}
 	m.name = widget.Field{ID: "your name", Label: "Your name", Placeholder: shell.DefaultName, MaxRunes: wire.MaxNameRunes}
 	m.name.Set(win.Name)
 	return m
@@ -93,7 +91,7 @@ func (m *Screen) rows(win *shell.Window) (quick, play, network, rest []item) {
 // Update lays the menu out.
 func (m *Screen) Update(win *shell.Window) {
 	f := &win.Form
-	m.backdrop.Show(win)
+	win.ShowBackdrop()
 	f.Grid()
 	rest := f.Bounds
 	panel := rest.CutLeft(menuWidth, page.Margin)

@@ -7,7 +7,6 @@ import (
 
 	"ghostline/game/replay"
 	"ghostline/internal/safefile"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/hud"
@@ -22,8 +21,7 @@ const replaysWidth, replaysHeight = 860, 640
 
 // fileList is the list of saved races.
 type fileList struct {
-	folder   *home.Folder
-	backdrop *backdrop.Backdrop
+	folder *home.Folder
 
 	listed  bool
 	files   []home.Replay
@@ -36,9 +34,7 @@ type fileList struct {
 }
 
 // NewList returns the screen that lists a data folder's replays.
-func NewList(folder *home.Folder, behind *backdrop.Backdrop) shell.Screen {
-	return &fileList{folder: folder, backdrop: behind}
-}
+func NewList(folder *home.Folder) shell.Screen { return &fileList{folder: folder} }
 
 // summary is what a row says of a file's contents.
 type summary struct {
@@ -67,7 +63,7 @@ func summarise(path string) summary {
 }
 
 func (s *fileList) Update(win *shell.Window) {
-	s.backdrop.Show(win)
+	win.ShowBackdrop()
 	if !s.listed && !win.Jobs.Blocked() {
 		s.find(win)
 	}
@@ -84,24 +80,17 @@ func (s *fileList) Update(win *shell.Window) {
 	}
 }
 
-// load is work for a job that only reads: its failure is told on this screen, and is never the window's.
-func (s *fileList) load(win *shell.Window, job func() error, then func(ok bool)) {
-	var err error
-	s.problem = ""
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error { err = job(); return nil }, Then: func(error) {
-		if err != nil {
-			s.problem = err.Error() + "." // it may begin with a path, which takes no capital
-		}
-		then(err == nil)
-	}})
+func (s *fileList) failed(err error) {
+	if err != nil {
+		s.problem = err.Error() + "." // it may begin with a path, which takes no capital
+	}
 }
 
 func (s *fileList) find(win *shell.Window) {
-	var files []home.Replay
-	s.load(win, func() (err error) { files, err = s.folder.Replays(); return err }, func(bool) {
-		s.listed = true
-		s.files = files
+	shell.Compute(win.Jobs, shell.Loading, func(context.Context) ([]home.Replay, error) { return s.folder.Replays() }, func(files []home.Replay, err error) {
+		s.listed, s.files = true, files
 		s.list = widget.List{ID: "replays", RowHeight: 48, Pickable: true}
+		s.failed(err)
 	})
 }
 
@@ -122,16 +111,16 @@ func (s *fileList) open(win *shell.Window, path string) {
 	if win.Jobs.Blocked() {
 		return
 	}
-	var v *Viewer
-	s.picker = nil
-	s.load(win, func() error {
+	s.picker, s.problem = nil, ""
+	shell.Compute(win.Jobs, shell.Loading, func(context.Context) (*Viewer, error) {
 		r, err := replay.Load(path)
-		if err == nil {
-			v = NewViewer(r, s)
+		if err != nil {
+			return nil, err
 		}
-		return err
-	}, func(ok bool) {
-		if ok {
+		return NewViewer(r, s), nil
+	}, func(v *Viewer, err error) {
+		s.failed(err)
+		if v != nil {
 			win.Show(v)
 		}
 	})
@@ -160,7 +149,7 @@ func (s *fileList) layOut(win *shell.Window) {
 		win.ShowMenu()
 	}
 	if f.Button("open a file", buttons.CutRight(page.ButtonWidth, page.Gap), "Open a file") {
-		s.picker, s.problem = picker.New("", home.ReplayExt), ""
+		s.picker, s.problem = picker.New(win.Jobs, "", home.ReplayExt), ""
 		win.Refocus("")
 	}
 }
@@ -184,7 +173,7 @@ func (s *fileList) row(f *widget.Form, i int, r paint.Rect) {
 func (s *fileList) browse(win *shell.Window) {
 	f := &win.Form
 	p := page.New(f, replaysWidth, replaysHeight, "Open a replay", page.Hints("Cancel")...)
-	if path, done := p.ChooseFile(f, s.picker); path != "" {
+	if path, done := s.picker.Update(f, p.Body); path != "" {
 		s.open(win, path)
 		win.Refocus("")
 	} else if done {

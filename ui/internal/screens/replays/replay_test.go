@@ -33,7 +33,7 @@ func keep(t *testing.T, home, name string, data []byte) string {
 func watch(t *testing.T) (*uitest.Player, *Viewer) {
 	t.Helper()
 	p := uitest.New(t, uitest.Options{})
-	v := NewViewer(uitest.Recorded(3, "Car "), NewList(p.Folder, p.Backdrop))
+	v := NewViewer(uitest.Recorded(3, "Car "), NewList(p.Folder))
 	p.Show(v)
 	p.Wait(uitest.FrameTime)
 	return p, v
@@ -143,7 +143,7 @@ func TestReplaysAreListedNewestFirstAndADamagedOneIsExplained(t *testing.T) {
 	data := uitest.Recorded(2, "Car ").Encode()
 	keep(t, home, "race-20250615-120000.000", data[:len(data)/2])
 	keep(t, home, "race-20240615-120000.000", data)
-	p.Show(NewList(p.Folder, p.Backdrop))
+	p.Show(NewList(p.Folder))
 	p.Awaits("3 laps")
 	if text := p.Text(); strings.Index(text, "Jun 2025") > strings.Index(text, "Jun 2024") || !p.Sees("Cannot be played") {
 		t.Errorf("the list reads: %s", text)
@@ -163,7 +163,7 @@ func TestReplaysAreListedNewestFirstAndADamagedOneIsExplained(t *testing.T) {
 func TestAReplayFromElsewhereCanBePickedOrDropped(t *testing.T) {
 	home := t.TempDir()
 	p := uitest.New(t, uitest.Options{Home: home})
-	p.Show(NewList(p.Folder, p.Backdrop))
+	p.Show(NewList(p.Folder))
 	p.Awaits("No replays yet")
 	path := keep(t, home, "sent", uitest.Recorded(2, "Car ").Encode())
 	p.Click("Open a file")
@@ -193,20 +193,20 @@ func TestAReplayIsHeardOnlyAtNormalSpeed(t *testing.T) {
 func TestNoReplayScreenClipsOrOverlapsItsText(t *testing.T) {
 	home := t.TempDir()
 	p := uitest.New(t, uitest.Options{Home: home})
-	p.Show(NewList(p.Folder, p.Backdrop))
+	p.Show(NewList(p.Folder))
 	p.Awaits("No replays yet")
 	p.CheckLayout("replays, empty", "No replays yet")
 
 	r := uitest.Recorded(40, uitest.LongName) // more cars than the order has rows
 	keep(t, home, strings.Repeat("W", 100), r.Encode())
 	keep(t, home, "race-20260928-101500.000", []byte("junk"))
-	p.Show(NewList(p.Folder, p.Backdrop))
+	p.Show(NewList(p.Folder))
 	p.Awaits("Cannot be played")
 	p.Click("Cannot be played")
 	p.Awaits("not a Ghostline replay")
 	p.CheckLayout("replays", "FILE'.")
 
-	v := NewViewer(r, NewList(p.Folder, p.Backdrop))
+	v := NewViewer(r, NewList(p.Folder))
 	v.Followed, v.Tick, v.paused, v.speedPower = 1, uitest.GhostFrom+10, true, slowestPower
 	p.Show(v)
 	p.CheckLayout("viewer", "Ghost driving")
@@ -218,7 +218,7 @@ func TestTheEndOfATruncatedReplaySaysThatTheRaceWentOn(t *testing.T) {
 	p := uitest.New(t, uitest.Options{})
 	recorded := uitest.Recorded(3, "Car ")
 	recorded.Truncated = true
-	p.Show(NewViewer(recorded, NewList(p.Folder, p.Backdrop)))
+	p.Show(NewViewer(recorded, NewList(p.Folder)))
 	p.Wait(uitest.FrameTime)
 	if p.Sees("size limit") {
 		t.Errorf("at the start, the screen reads: %s", p.Text())

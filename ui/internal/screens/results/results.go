@@ -12,7 +12,6 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/tracks/named"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
@@ -46,7 +45,6 @@ func fitRows(list *widget.List, area paint.Rect, rows, mine int) {
 // Deps is what the results and the standings need.
 type Deps struct {
 	Game      *play.Game
-	Backdrop  *backdrop.Backdrop
 	Autopilot bool
 	Leave     func()
 	Lobby     func() shell.Screen

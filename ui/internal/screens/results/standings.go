@@ -36,7 +36,7 @@ func (s *standings) Update(win *shell.Window) {
 		win.Show(s.Lobby())
 		return
 	}
-	s.Backdrop.Show(win)
+	win.ShowBackdrop()
 	title, next, back := "Standings", "Next round", "Lobby"
 	if !c.Running() {
 		title, next = championTitle(room), "New championship"
@@ -52,7 +52,7 @@ func (s *standings) Update(win *shell.Window) {
 		page.Label(f, &side, "Next · "+play.NextRound(c))
 		f.Text(side.CutTop(32, page.RowGap), catalogue.Title(c.Tracks[c.Raced]), paint.Heading, paint.Bright, paint.Left)
 		g.Tracks.Calendar(f, &side, c.Tracks, c.Raced)
-		s.Backdrop.Course = cmp.Or(g.Tracks.Preview(f, side, room, c.Tracks[c.Raced]), s.Backdrop.Course)
+		win.Backdrop.Course = cmp.Or(g.Tracks.Preview(f, side, room, c.Tracks[c.Raced]), win.Backdrop.Course)
 	} else {
 		var top []medallist
 		for _, who := range c.Standings[:min(len(c.Standings), podiumPlaces)] {

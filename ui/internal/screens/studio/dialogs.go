@@ -40,11 +40,11 @@ func (d *dialogSlot) question(win *shell.Window, title, text string, answers ...
 
 // browse asks for a file with one of some extensions, or without any for a folder.
 func (d *dialogSlot) browse(win *shell.Window, title, extensions string, use func(path string)) {
-	files := picker.New(".", extensions)
+	files := picker.New(win.Jobs, ".", extensions)
 	d.ask(win, func(win *shell.Window) {
 		f := &win.Form
 		p := page.New(f, page.LargeWidth, page.LargeHeight, title, page.Hints("Cancel")...)
-		path, done := p.ChooseFile(f, files)
+		path, done := files.Update(f, p.Body)
 		if done {
 			d.ask(win, nil)
 		}

@@ -32,14 +32,14 @@ func (s *studio) drive(win *shell.Window) {
 		return
 	}
 	d := &testDrive{studio: s}
-	open := s.Launcher.Start(win, launch.Own{Fixed: true, Adjust: func(alone *serverrace.Settings) {
+	own := launch.Own{Fixed: true, Adjust: func(alone *serverrace.Settings) {
 		*alone = serverrace.DefaultSettings()
 		alone.Course = course
 		alone.Laps = game.MaxLaps
 		alone.Bots = 0
 		d.world = s.Connector.Scenery(course) // away from the frame, which next reads it in Race
-	}})
-	win.Show(s.Connector.Connect(connect.Plan{Open: open, From: s, Mode: d, RaceAtOnce: true}))
+	}}
+	win.Show(s.Play(win, own, connect.Plan{From: s, Mode: d, RaceAtOnce: true}))
 }
 
 func (d *testDrive) Race(_ *shell.Window, g *play.Game) shell.Screen {

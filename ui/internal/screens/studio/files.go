@@ -64,11 +64,8 @@ func (s *storage) keepCopy(win *shell.Window, now bool) {
 }
 
 func (s *storage) offerRecovery(win *shell.Window) {
-	var found *editor.Leftover
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
-		found, err = s.library.Leftover()
-		return err
-	}, Then: func(err error) {
+	find := func(context.Context) (*editor.Leftover, error) { return s.library.Leftover() }
+	shell.Compute(win.Jobs, shell.Loading, find, func(found *editor.Leftover, err error) {
 		s.folder.Report(err)
 		if found == nil {
 			return
@@ -82,7 +79,7 @@ func (s *storage) offerRecovery(win *shell.Window) {
 			}},
 			page.Item{ID: "discard", Label: "Discard", Do: func() { win.Jobs.Queue(func() { s.folder.Report(s.library.Forget(found.ID)) }) }},
 			page.Item{ID: "not now", Label: "Not now"})
-	}})
+	})
 }
 
 // guard asks what is to become of unsaved work, before something that would lose it.
@@ -107,10 +104,7 @@ func (s *storage) saved(win *shell.Window, then func(*shell.Window)) {
 
 // write saves to a file, and asks first if that would replace something unseen.
 func (s *storage) write(win *shell.Window, to editor.File, t tracks.Track, done func(editor.File)) {
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) (err error) {
-		to, err = editor.Save(to, t)
-		return err
-	}, Then: func(err error) {
+	shell.Compute(win.Jobs, shell.Blocking, func(context.Context) (editor.File, error) { return editor.Save(to, t) }, func(to editor.File, err error) {
 		switch {
 		case errors.Is(err, editor.ErrExists):
 			s.dialogs.question(win, "Replace the file?", safefile.Shown(to.Path)+" holds something else, which would be lost.",
@@ -121,7 +115,7 @@ func (s *storage) write(win *shell.Window, to editor.File, t tracks.Track, done 
 		default:
 			done(to)
 		}
-	}})
+	})
 }
 
 func (s *storage) save(win *shell.Window, then func(*shell.Window)) {

@@ -6,10 +6,8 @@ import (
 
 	"ghostline/tracks"
 	"ghostline/ui/internal/editor"
-	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/screens/trackreport"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
@@ -21,18 +19,9 @@ const (
 	goodNewsFor = 5 * time.Second // it needs no answer, and hides the road
 )
 
-// Deps is what the studio needs.
-type Deps struct {
-	Library editor.Library
-	Folder  *home.Folder // is told what could not be saved
-	// These are for a test drive.
-	Launcher  *launch.Launcher
-	Connector *connect.Connector
-}
-
 // studio is the screen on which tracks are built.
 type studio struct {
-	Deps
+	*launch.Launcher
 	*workspace
 	dialogs dialogSlot
 	storage storage
@@ -46,11 +35,11 @@ type studio struct {
 }
 
 // New returns the studio on a new track.
-func New(deps Deps) shell.Screen { return newStudio(deps) }
+func New(launcher *launch.Launcher) shell.Screen { return newStudio(launcher) }
 
-func newStudio(deps Deps) *studio {
-	s := &studio{Deps: deps, workspace: &workspace{keepClosed: true}, tileRadius: 3}
-	s.storage = storage{workspace: s.workspace, dialogs: &s.dialogs, library: deps.Library, folder: deps.Folder}
+func newStudio(launcher *launch.Launcher) *studio {
+	s := &studio{Launcher: launcher, workspace: &workspace{keepClosed: true}, tileRadius: 3}
+	s.storage = storage{workspace: s.workspace, dialogs: &s.dialogs, library: launcher.Library, folder: launcher.Folder}
 	s.plan = planPane{workspace: s.workspace}
 	s.field = widget.Field{ID: "name", MaxRunes: tracks.MaxNameRunes}
 	s.storage.load(editor.Blank(), editor.File{})
@@ -58,8 +47,8 @@ func newStudio(deps Deps) *studio {
 }
 
 // Open returns the studio on a built-in track or a file, if one is named.
-func Open(deps Deps, nameOrPath string) (shell.Screen, error) {
-	s := newStudio(deps)
+func Open(launcher *launch.Launcher, nameOrPath string) (shell.Screen, error) {
+	s := newStudio(launcher)
 	if nameOrPath == "" {
 		return s, nil
 	}

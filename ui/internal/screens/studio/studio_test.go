@@ -31,9 +31,9 @@ func inStudio(t *testing.T, home, track string) (*uitest.Player, *studio) {
 		quickRace := func() shell.Screen {
 			return p.Connector.Connect(connect.Plan{Open: p.Launcher.Start(&p.Window, launch.Own{})})
 		}
-		return menu.New(&p.Window, p.Backdrop, menu.Entries{QuickRace: quickRace})
+		return menu.New(&p.Window, menu.Entries{QuickRace: quickRace})
 	}
-	s, err := Open(Deps{Library: editor.Library(home), Folder: p.Folder, Launcher: p.Launcher, Connector: p.Connector}, track)
+	s, err := Open(p.Launcher, track)
 	if err != nil {
 		t.Fatal(err)
 	}

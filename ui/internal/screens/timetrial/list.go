@@ -10,15 +10,12 @@ import (
 	"ghostline/internal/timetext"
 	"ghostline/tracks"
 	"ghostline/tracks/named"
-	"ghostline/ui/internal/backdrop"
 	"ghostline/ui/internal/catalogue"
-	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
 )
@@ -40,18 +37,9 @@ type trackRow struct {
 	challenge *challenge // nil unless the row is a downloaded record
 }
 
-// Deps is what time trials need.
-type Deps struct {
-	Launcher  *launch.Launcher
-	Connector *connect.Connector
-	Backdrop  *backdrop.Backdrop
-	Folder    *home.Folder
-	Home      string // where records are kept; if empty, nowhere
-}
-
 // trackList is the screen that chooses a time trial.
 type trackList struct {
-	Deps
+	*launch.Launcher
 	store  *laptime.Store // nil if nothing is kept
 	rows   []*trackRow
 	picks  widget.List
@@ -60,12 +48,12 @@ type trackList struct {
 }
 
 // New returns the screen that chooses a time trial.
-func New(deps Deps) shell.Screen { return newList(deps) }
+func New(launcher *launch.Launcher) shell.Screen { return newList(launcher) }
 
-func newList(deps Deps) *trackList {
-	s := &trackList{Deps: deps, picks: widget.List{ID: "tracks", RowHeight: 38, Pickable: true}}
-	if s.Home != "" {
-		s.store = laptime.NewStore(s.Home, s.Folder.Report)
+func newList(launcher *launch.Launcher) *trackList {
+	s := &trackList{Launcher: launcher, picks: widget.List{ID: "tracks", RowHeight: 38, Pickable: true}}
+	if path := s.Folder.Path(); path != "" {
+		s.store = laptime.NewStore(path, s.Folder.Report)
 	}
 	return s
 }
@@ -103,7 +91,7 @@ func (s *trackList) load(win *shell.Window) {
 	var boards []laptime.Boards
 	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(context.Context) error {
 		if rows == nil {
-			rows = newRows(s.Launcher.Race.Course, s.Launcher.Library.Courses()...)
+			rows = newRows(s.Race.Course, s.Library.Courses()...)
 			downloaded, err := downloadedRows(s.Folder)
 			rows = append(rows, downloaded...)
 			s.Folder.Report(err)
@@ -156,7 +144,7 @@ func (s *trackList) Update(win *shell.Window) {
 	if !s.fresh && !win.Jobs.Blocked() {
 		s.load(win)
 	}
-	s.Backdrop.Show(win)
+	win.ShowBackdrop()
 	hints := []widget.Hint{{Key: "↑ ↓", Does: "Track"}, {Key: "Enter", Does: "Drive"}, {Key: "Esc", Does: "Back"}}
 	if s.rows != nil && s.rows[s.picks.Selected()].kind != "" {
 		hints = append(hints, widget.Hint{Key: "← →", Does: "Number"})
@@ -171,7 +159,7 @@ func (s *trackList) Update(win *shell.Window) {
 		s.rows[i].row(f, r, i == s.picks.Selected())
 	})
 	v := s.rows[s.picks.Selected()]
-	s.Backdrop.Course = v.Course
+	win.Backdrop.Course = v.Course
 	if v.kind != "" {
 		s.renumber(win, left.CutTop(widget.Height, page.Gap))
 	}

@@ -12,6 +12,7 @@ import (
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/laptime"
+	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
@@ -49,28 +50,26 @@ func (s *trackList) drive(win *shell.Window, v *trackRow) {
 		t.start(win)
 		return
 	}
-	var rival *laptime.Rival
-	var err error
-	win.Jobs.Start(shell.Job{Kind: shell.Blocking, Work: func(ctx context.Context) error {
-		var r *replay.Replay
-		if r, err = replay.Load(c.Path); err == nil {
-			rival, err = laptime.RivalFrom(ctx, r, c.Car, c.LapMS)
+	shell.Compute(win.Jobs, shell.Loading, func(ctx context.Context) (*laptime.Rival, error) {
+		r, err := replay.Load(c.Path)
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	}, Then: func(error) {
+		return laptime.RivalFrom(ctx, r, c.Car, c.LapMS)
+	}, func(rival *laptime.Rival, err error) {
 		c.rival = rival
 		if err != nil {
 			s.Folder.Report(fmt.Errorf("cannot race this record: %w", err))
 		} else {
 			t.start(win)
 		}
-	}})
+	})
 }
 
 // Challenge returns what starts a time trial against a verified record, which leads back to the standings. It waits
 // for the disk.
-func Challenge(deps Deps, playerName string, course *tracks.Course, rival *laptime.Rival, standings connect.Origin) func(*shell.Window) {
-	s, v := newList(deps), newRow(course)
+func Challenge(launcher *launch.Launcher, playerName string, course *tracks.Course, rival *laptime.Rival, standings connect.Origin) func(*shell.Window) {
+	s, v := newList(launcher), newRow(course)
 	v.challenge = &challenge{name: rival.Record.Name, rival: rival}
 	if boards := s.readBoards(playerName, []*trackRow{v}); boards != nil {
 		v.boards = boards[0]

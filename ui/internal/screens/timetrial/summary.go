@@ -26,7 +26,7 @@ func newSummary(t *timeTrial) *summary {
 
 func (s *summary) Update(win *shell.Window) {
 	f := &win.Form
-	s.list.Backdrop.Show(win)
+	win.ShowBackdrop()
 	from, back := s.back()
 	rows := float64(min(max(len(s.results), 2), 8))
 	p := page.New(f, trialsWidth, 364+rows*s.table.RowHeight, s.title(), page.Hints(back)...)

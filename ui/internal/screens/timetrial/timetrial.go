@@ -58,7 +58,7 @@ func (t *timeTrial) start(win *shell.Window) {
 	course := t.row.Course
 	t.list.fresh = false
 	from, _ := t.back()
-	open := t.list.Launcher.Start(win, launch.Own{Fixed: true, Adjust: func(s *serverrace.Settings) {
+	own := launch.Own{Fixed: true, Adjust: func(s *serverrace.Settings) {
 		// Outages and ghost modes from the command line would spoil every lap.
 		s.Course = course
 		s.Laps = game.MaxLaps
@@ -69,13 +69,13 @@ func (t *timeTrial) start(win *shell.Window) {
 		if t.world == nil { // this is away from the frame, which next reads it in Race
 			t.world = scene.NewWorld(course)
 		}
-	}})
-	win.Show(t.list.Connector.Connect(connect.Plan{Open: open, From: from, Mode: t, RaceAtOnce: true}))
+	}}
+	win.Show(t.list.Play(win, own, connect.Plan{From: from, Mode: t, RaceAtOnce: true}))
 }
 
 func (t *timeTrial) Race(_ *shell.Window, g *play.Game) shell.Screen {
 	var spoil laptime.Fault
-	if t.list.Launcher.Autopilot {
+	if t.list.Autopilot {
 		spoil = laptime.Autopilot
 	}
 	t.timer = laptime.NewTimer(g.Frame.Race, spoil)

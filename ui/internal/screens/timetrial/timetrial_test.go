@@ -25,10 +25,6 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-func listFor(p *uitest.Player, home string) *trackList {
-	return newList(Deps{Launcher: p.Launcher, Connector: p.Connector, Backdrop: p.Backdrop, Folder: p.Folder, Home: home})
-}
-
 // lapper is a player in a time trial, whose server is a stub that a scripted driver steps.
 type lapper struct {
 	*uitest.Player
@@ -45,7 +41,7 @@ func openList(t *testing.T, options uitest.Options) (*uitest.Player, *trackList)
 	}
 	p := uitest.New(t, options)
 	p.Launcher.Race.Course = course
-	s := listFor(p, options.Home)
+	s := newList(p.Launcher)
 	p.Show(s)
 	p.Awaits("Silver")
 	return p, s
@@ -193,7 +189,7 @@ func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := uitest.New(t, uitest.Options{Home: home})
-	p.Show(listFor(p, home))
+	p.Show(newList(p.Launcher))
 	p.Awaits("Rally stage")
 	p.Click("Rally stage")
 	p.CheckLayout("stage 1", "None yet")

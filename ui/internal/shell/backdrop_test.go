@@ -1,4 +1,4 @@
-package backdrop
+package shell
 
 import (
 	"testing"

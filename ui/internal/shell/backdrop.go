@@ -1,5 +1,4 @@
-// Package backdrop is the race of bots that runs behind the menus.
-package backdrop
+package shell
 
 import (
 	"context"
@@ -8,9 +7,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/tracks"
-	"ghostline/ui/internal/play"
 	"ghostline/ui/internal/render/scene"
-	"ghostline/ui/internal/shell"
 )
 
 const (
@@ -18,43 +15,38 @@ const (
 	demoHeadStart          = game.StartTick + 3*game.TicksPerSecond
 )
 
-// Backdrop keeps a demo running, and builds the next one away from the frame.
+// Backdrop is the race of bots that runs behind the menus.
 type Backdrop struct {
 	Course  *tracks.Course // the one to show
 	Build   func(*tracks.Course) *Demo
 	Demo    *Demo // nil until the first is built
-	loading *shell.Job
+	loading *Job
 }
 
-// New returns a backdrop that begins on a course.
-func New(course *tracks.Course) *Backdrop { return &Backdrop{Course: course, Build: NewDemo} }
-
-// Show puts the demo behind this frame's screen.
-func (b *Backdrop) Show(win *shell.Window) {
+// ShowBackdrop puts the demo behind this frame's screen. The next one is built away from the frame.
+func (w *Window) ShowBackdrop() {
+	b := &w.Backdrop
 	if !b.loading.Pending() && (b.Demo == nil || b.Demo.race.Course != b.Course) {
-		var built *Demo
 		course := b.Course
-		b.loading = win.Jobs.Start(shell.Job{
-			Work: func(context.Context) error { built = b.Build(course); return nil },
-			Then: func(error) { b.Demo = built },
-		})
+		build := func(context.Context) (*Demo, error) { return b.Build(course), nil }
+		b.loading = Compute(w.Jobs, Concurrent, build, func(built *Demo, _ error) { b.Demo = built })
 	}
-	win.Scene = nil
+	w.Scene = nil
 	if b.Demo == nil {
 		return
 	}
-	elapsed := win.Elapsed
-	if win.Settings.ReducedMotion {
+	elapsed := w.Elapsed
+	if w.Settings.ReducedMotion {
 		elapsed = 0 // nothing moves behind what is being read
 	}
-	win.Adjust(&b.Demo.Camera)
+	w.Adjust(&b.Demo.Camera)
 	b.Demo.advance(elapsed)
-	win.Scene = &b.Demo.Scene
+	w.Scene = &b.Demo.Scene
 }
 
 // Demo is a race of bots, with no server, for the menus to stand on.
 type Demo struct {
-	shell.Scene
+	Scene
 	race        *game.Race
 	before, now game.State
 	drivers     []driver.Driver
@@ -73,7 +65,7 @@ func NewDemo(course *tracks.Course) *Demo {
 func (d *Demo) restart() {
 	d.now, d.drivers = *d.race.Grid(demoCars), nil
 	for car := range demoCars {
-		if bot, err := driver.New(play.Autopilot, driver.Seat{Race: d.race, Car: car}); err == nil {
+		if bot, err := driver.New("scripted", driver.Seat{Race: d.race, Car: car}); err == nil {
 			d.drivers = append(d.drivers, bot)
 		}
 	}
@@ -91,7 +83,7 @@ func (d *Demo) step() {
 }
 
 func (d *Demo) advance(elapsed time.Duration) {
-	elapsed = min(elapsed, shell.MaxCatchUp)
+	elapsed = min(elapsed, MaxCatchUp)
 	for d.owed += elapsed; d.owed >= game.TickDuration; d.owed -= game.TickDuration {
 		d.step()
 	}
@@ -101,7 +93,7 @@ func (d *Demo) advance(elapsed time.Duration) {
 	share := float64(d.owed) / float64(game.TickDuration)
 	d.Cars, d.Tick = d.Cars[:0], float64(d.before.Tick)+share
 	for i := range d.now.Cars {
-		d.Cars = append(d.Cars, shell.Painted(d.race.Between(&d.before.Cars[i], &d.now.Cars[i], share), i))
+		d.Cars = append(d.Cars, Painted(d.race.Between(&d.before.Cars[i], &d.now.Cars[i], share), i))
 	}
 	d.Camera.Follow(d.World, &d.Cars[demoFollowed].Car, elapsed.Seconds())
 }
