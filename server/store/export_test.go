@@ -31,7 +31,7 @@ func (s *Store) Work(ctx context.Context) { s.work(ctx) }
 
 // Shrink sets limits that a test can reach.
 func (s *Store) Shrink(players, boards, boardLaps, boardFiles, queued int, replayBytes int64) {
-	s.limits = limits{players, boards, boardLaps, boardFiles, queued, s.limits.fileBytes, replayBytes, 0}
+	s.limits = limits{players, boards, boardLaps, boardFiles, queued, s.limits.fileBytes, replayBytes, s.limits.unkeptBytes, 0}
 }
 
 // Ask runs a statement, and returns its first column.
@@ -71,4 +71,9 @@ func (s *Store) ForgetPages(t testing.TB) {
 	if _, err := s.writer.Exec(`PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory`); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// ShrinkBytes sets the limits of one replay, and of the results that wait.
+func (s *Store) ShrinkBytes(file, unkept int) {
+	s.limits.fileBytes, s.limits.unkeptBytes = file, unkept
 }

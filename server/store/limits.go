@@ -20,6 +20,7 @@ type limits struct {
 	queued      int   // replays that wait
 	fileBytes   int   // of one replay
 	replayBytes int64 // of them all
+	unkeptBytes int   // of the results that the file has refused
 	// unkeptDelay leaves the first retries of a result to the caller of Save, who has players to tell of their ratings.
 	unkeptDelay time.Duration
 }
@@ -27,7 +28,7 @@ type limits struct {
 func defaultLimits() limits {
 	return limits{
 		players: 1_000_000, boards: 1000, boardLaps: 100, boardFiles: 10, queued: 250, fileBytes: 4 << 20, replayBytes: 1 << 30,
-		unkeptDelay: 10 * time.Second,
+		unkeptBytes: maxUnkeptBytes, unkeptDelay: 10 * time.Second,
 	}
 }
 

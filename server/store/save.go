@@ -29,7 +29,7 @@ func (s *Store) Save(race Race) ([]Change, error) {
 			file = race.Replay.EncodePausing(pace.New())
 		}
 	}
-	message, err := body{Race: &race}.encode(file)
+	message, err := body{Race: &race}.encode(nil)
 	if err != nil {
 		return nil, fmt.Errorf("the race cannot be kept: %w", err)
 	}
@@ -38,7 +38,7 @@ func (s *Store) Save(race Race) ([]Change, error) {
 	case err == nil:
 		s.unkept.remove(race.ID)
 	case !errors.Is(err, errTooOld):
-		err = cmp.Or(s.unkept.add(&race, message, err), err)
+		err = cmp.Or(s.unkept.add(&race, message, file, &s.limits, err), err)
 	}
 	s.saveFault.Store(&err)
 	return changes, err

@@ -29,6 +29,7 @@ var errRetrying = errors.New("the file has refused results, which will be tried 
 // file if the disk allows, and so outlasts a restart, and the replacing of a damaged file.
 type unkept struct {
 	folder string
+	log    *slog.Logger
 	count  atomic.Int64 // of results, for those who cannot wait for the lock
 
 	mu      sync.Mutex
@@ -45,16 +46,22 @@ type unkeptResult struct {
 	refused time.Time // by the last Save
 }
 
-// add holds a race's message. It fails only if there is no room, with an error that wraps the cause.
-func (u *unkept) add(race *Race, message []byte, cause error) error {
+// add holds a race's message, and its replay if that could count and leaves a quarter of the room for other results.
+// It fails only if there is no room for the result itself, with an error that wraps the cause.
+func (u *unkept) add(race *Race, message, file []byte, limits *limits, cause error) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if i := u.index(race.ID); i >= 0 {
 		u.results[i].refused = time.Now()
 		return nil
 	}
-	if u.bytes+len(message) > maxUnkeptBytes {
-		return fmt.Errorf("%w, and %d MiB of results wait already, so this one is lost", cause, maxUnkeptBytes>>20)
+	switch held := u.bytes + len(message); {
+	case held > limits.unkeptBytes:
+		return fmt.Errorf("%w, and %d MiB of results wait already, so this one is lost", cause, limits.unkeptBytes>>20)
+	case len(file) <= limits.fileBytes && held+len(file) <= limits.unkeptBytes/4*3:
+		message = append(message, file...)
+	case len(file) > 0:
+		u.log.Warn("a result waits without its replay, so its laps will not count", "race", race.ID, "bytes", len(file))
 	}
 	name := fmt.Sprintf("%.16x%s", sha256.Sum256([]byte(race.ID)), unkeptSuffix)
 	result := &unkeptResult{id: race.ID, message: message, path: filepath.Join(u.folder, name), ended: race.Time, refused: time.Now()}
@@ -125,6 +132,7 @@ func (u *unkept) save() error {
 func (u *unkept) load(databasePath string, log *slog.Logger) {
 	folder, name := filepath.Split(database.RealPath(databasePath))
 	u.folder = filepath.Join(folder, "unkept-"+name)
+	u.log = log
 	files, _ := os.ReadDir(u.folder) // there is seldom one
 	for _, file := range files {
 		if !strings.HasSuffix(file.Name(), unkeptSuffix) {
