@@ -11,14 +11,13 @@ import (
 	"ghostline/net/wire"
 	"ghostline/server/internal/match"
 	"ghostline/server/room"
-	"ghostline/server/standings"
 	"ghostline/server/store"
 )
 
 func TestWhateverPlayersDoNoRoomFailsAndNothingIsLeft(t *testing.T) {
 	db := newDisk(t)
 	r := newStepper(t, func(c *Config) {
-		c.Store, c.MaxRooms, c.MaxPlayers, c.Opened.Policy.Leader = standings.New(db), 5, 8, room.Trusted
+		c.Store, c.MaxRooms, c.MaxPlayers, c.Opened.Policy.Leader = db, 5, 8, room.Trusted
 	})
 	rng, racer := rand.New(rand.NewPCG(1, 2)), r.joins("racer", "steady")
 	for range 1500 {
@@ -55,7 +54,7 @@ func TestWhateverPlayersDoNoRoomFailsAndNothingIsLeft(t *testing.T) {
 	if left > 0 || len(r.slots) != 1 || r.slots["main"].awake || stats.RoomFaults > 0 {
 		t.Errorf("%d things are left, in %+v", left, stats)
 	}
-	if counts, err := db.Counts(); err != nil || counts.Results < 2 || counts.Results != len(r.reported) || int64(counts.Results) != stats.RacesEnded {
+	if counts, err := db.file.Counts(); err != nil || counts.Results < 2 || counts.Results != len(r.reported) || int64(counts.Results) != stats.RacesEnded {
 		t.Errorf("%d races ended, %d were reported and %d kept: %v", stats.RacesEnded, len(r.reported), counts.Results, err)
 	}
 }
@@ -78,7 +77,7 @@ func (d *brittleDisk) Save(race store.Race) ([]store.Change, error) {
 
 func TestAPanicAwayFromTheTickFailsOneTaskAlone(t *testing.T) {
 	db := &brittleDisk{disk: newDisk(t)}
-	r := newStepper(t, func(c *Config) { c.Store = standings.New(db) })
+	r := newStepper(t, func(c *Config) { c.Store = db })
 	v := r.joins("a", "")
 	r.start(v)
 	if a := r.question(r.dial("b"), wire.Question{Ratings: true}); a.Refusal.IsZero() {

@@ -21,9 +21,9 @@ import (
 
 // disk is a real store, which fails as often as it is told to.
 type disk struct {
-	*store.Store
+	*standings.Standings
+	file               *store.Store
 	failures, attempts int
-	last               store.Race
 }
 
 func newDisk(t *testing.T) *disk {
@@ -32,19 +32,20 @@ func newDisk(t *testing.T) *disk {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() })
-	return &disk{Store: db}
+	return &disk{Standings: standings.New(db), file: db}
 }
 
-func (d *disk) Save(race store.Race) ([]store.Change, error) {
-	if d.attempts, d.last = d.attempts+1, race; d.attempts <= d.failures {
+func (d *disk) Keep(id string, ended time.Time, server, room string, report *race.Report) ([]wire.RatingChange, error) {
+	d.attempts++
+	if d.attempts <= d.failures {
 		return nil, errors.New("the disk is full")
 	}
-	return d.Store.Save(race)
+	return d.Standings.Keep(id, ended, server, room, report)
 }
 
 func TestNothingIsAnnouncedBeforeItIsKept(t *testing.T) {
 	db := newDisk(t)
-	r := newStepper(t, func(c *Config) { c.Store, c.Rooms[0].Rounds = standings.New(db), 2 })
+	r := newStepper(t, func(c *Config) { c.Store, c.Rooms[0].Rounds = db, 2 })
 	a, b := r.joins("a", ""), r.joins("b", "")
 	r.diskHung = true
 	r.start(a, b)
@@ -75,7 +76,7 @@ func TestNothingIsAnnouncedBeforeItIsKept(t *testing.T) {
 
 func TestAFailingDiskIsTriedAgainWithinABound(t *testing.T) {
 	db := newDisk(t)
-	r := newStepper(t, func(c *Config) { c.Store = standings.New(db) })
+	r := newStepper(t, func(c *Config) { c.Store = db })
 	v := r.joins("a", "")
 	db.failures = 2
 	r.start(v)
@@ -99,7 +100,7 @@ func TestADiskThatNeverAnswersIsToldToTheOperator(t *testing.T) {
 	r.diskHung = true
 	r.start(v)
 	r.finish(v)
-	h := &Server{store: standings.New(db)}
+	h := &Server{store: db}
 	if h.view.Store(&view{at: time.Now().Add(time.Hour), storeSilent: r.results.storeSilent}); !unkept || !errors.Is(h.Healthy(), errSlowStore) {
 		t.Errorf("unkept is %t, and the health check gives %v", unkept, h.Healthy())
 	}
@@ -112,7 +113,7 @@ func TestADiskThatNeverAnswersIsToldToTheOperator(t *testing.T) {
 
 func TestATrustedLeaderCannotDodgeARatedLoss(t *testing.T) {
 	db := newDisk(t)
-	r := newStepper(t, func(c *Config) { c.Store, c.Rooms[0].Rounds = standings.New(db), 2 })
+	r := newStepper(t, func(c *Config) { c.Store, c.Rooms[0].Rounds = db, 2 })
 	leader, rival := r.joins("leader", ""), r.joins("rival", "")
 	for _, turn := range []struct {
 		parked *visitor
@@ -134,14 +135,15 @@ func TestATrustedLeaderCannotDodgeARatedLoss(t *testing.T) {
 
 func TestAResultSaysWhoDroveEachCar(t *testing.T) {
 	db := newDisk(t)
-	r := newStepper(t, func(c *Config) { c.Store, c.Rooms[0].Bots = standings.New(db), 1 })
+	r := newStepper(t, func(c *Config) { c.Store, c.Rooms[0].Bots = db, 1 })
 	pair, quitter := r.joinAs(r.dial("pair"), wire.Join{Seats: 2}), r.joins("quitter", "")
 	r.start(pair, quitter)
 	quitter.Leave()
 	cars := r.finish(pair).Result.Cars
+	kept := must(db.file.Recent(1))[0]
 	for _, car := range cars {
 		want := map[string]wire.PlayerKey{"pair": pair.key, "quitter": quitter.key}[car.Name]
-		if got := db.last.Keys[car.Car]; got != string(want) || len(cars) != 4 {
+		if got := kept.Keys[car.Car]; got != string(want) || len(cars) != 4 {
 			t.Errorf("%s, one of %d cars, has the key %q, not %q", car.Name, len(cars), got, want)
 		}
 	}
@@ -149,11 +151,11 @@ func TestAResultSaysWhoDroveEachCar(t *testing.T) {
 
 func TestQuestionsGiveStandingsAndARecordsReplay(t *testing.T) {
 	db := newDisk(t)
-	r := newStepper(t, func(c *Config) { c.Store = standings.New(db) })
+	r := newStepper(t, func(c *Config) { c.Store = db })
 	a, b := r.joins("a", ""), r.joins("b", "")
 	r.start(a, b)
 	r.finish(a)
-	eventually(t, "the replay's check", func() bool { counts, err := db.Counts(); return err == nil && counts.Queued == 0 })
+	eventually(t, "the replay's check", func() bool { counts, err := db.file.Counts(); return err == nil && counts.Queued == 0 })
 	v := r.dial("b")
 	if ratings := r.question(v, wire.Question{Ratings: true}).Ratings; len(ratings.Top) != 2 || ratings.Own.Name != "b" || !ratings.Own.Yours {
 		t.Errorf("the ratings are %+v", ratings)
@@ -178,7 +180,7 @@ func TestQuestionsGiveStandingsAndARecordsReplay(t *testing.T) {
 
 func TestADrainLetsRacesEndAndStartsNone(t *testing.T) {
 	db, fleet := newDisk(t), &neighbour{Fleet: newLocalFleet(time.Time{})}
-	r := newStepper(t, func(c *Config) { c.Store, c.Fleet = standings.New(db), fleet })
+	r := newStepper(t, func(c *Config) { c.Store, c.Fleet = db, fleet })
 	racer, idler, seeker := r.joins("racer", ""), r.joins("idler", "lobby"), r.dial("seeker")
 	r.start(racer)
 	watcher := r.joins("watcher", "")

@@ -78,7 +78,7 @@ func TestADrainingServerKeepsAndDeliversItsLastResult(t *testing.T) {
 	t.Parallel()
 	db, config, keptFirst := newDisk(t), sprintServer(), false
 	config.Store, config.OnResult = standings.New(db), func(string, race.Report) {
-		counts, err := db.Counts()
+		counts, err := db.file.Counts()
 		keptFirst = err == nil && counts.Results == 1
 	}
 	h, err := Start("127.0.0.1:0", config)

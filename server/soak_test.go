@@ -7,13 +7,12 @@ import (
 	"time"
 
 	"ghostline/net/link"
-	"ghostline/server/standings"
 )
 
 // A small `ghostline lab load --soak`, in virtual time. It is not parallel, since it weighs the heap.
 func TestRacesAndRoomsThatHaveEndedHoldNoMemory(t *testing.T) {
 	r, config := &stepper{t: t, net: link.New(1)}, sprintServer()
-	config.Store = standings.New(newDisk(t))
+	config.Store = newDisk(t)
 	r.core = newCore(config, r.net.Server(), r.net.Now)
 	if err := r.openConfigured(); err != nil {
 		t.Fatal(err)

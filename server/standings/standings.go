@@ -22,25 +22,16 @@ const (
 	keptRecords = 10_000
 )
 
-// Database is what is needed of a *store.Store.
-type Database interface {
-	Save(race store.Race) ([]store.Change, error)
-	Rating(key string) (store.Rating, error)
-	Ratings(limit int) ([]store.Rating, error)
-	Boards(limit int) ([]store.Board, error)
-	Board(id string, limit int) (store.Board, error)
-	Replay(race string) ([]byte, error)
-	Err() error
-}
-
 // Standings is a server.Store. It is safe for concurrent use.
 type Standings struct {
-	db    Database
+	db    *store.Store
 	shown records
 }
 
 // New returns the standings that a database holds.
-func New(db Database) *Standings { return &Standings{db: db, shown: records{seed: maphash.MakeSeed()}} }
+func New(db *store.Store) *Standings {
+	return &Standings{db: db, shown: records{seed: maphash.MakeSeed()}}
+}
 
 // Keep implements server.Store.
 func (s *Standings) Keep(id string, ended time.Time, server, room string, report *race.Report) ([]wire.RatingChange, error) {

@@ -16,8 +16,8 @@ const (
 )
 
 // Outbox returns the oldest messages that have not been published, in the order in which to publish them. The limit
-// does not count the parts of replays. It returns fewer if they are large,
-// so only an empty answer means that there are no more.
+// does not count the parts of replays. It returns fewer if they are large, so only an empty answer means that there
+// are no more.
 func (s *Store) Outbox(limit int) (messages []Message, err error) {
 	err = s.read(func(t *tx) {
 		var m Message
@@ -169,7 +169,7 @@ func (s *Store) applyTransfer(t *tx, from *transfer) {
 	for _, won := range from.Scores {
 		t.add(won, agreed)
 	}
-	s.forgetPlayers(t)
+	t.forgetPlayers(s.limits.players)
 }
 
 // joinFleet takes out of the ratings all that did not come from the stream, and sends it round through the stream.

@@ -57,8 +57,8 @@ func (s *Store) forgetResult(t *tx, id string) {
 }
 
 // forgetPlayers deletes the ratings of those who have been away longest, beyond the limit.
-func (s *Store) forgetPlayers(t *tx) {
-	if excess := t.number(`SELECT players FROM state`) - int64(s.limits.players); excess > 0 {
+func (t *tx) forgetPlayers(limit int) {
+	if excess := t.number(`SELECT players FROM state`) - int64(limit); excess > 0 {
 		t.exec(`DELETE FROM ratings WHERE key IN (SELECT key FROM ratings ORDER BY time, key LIMIT ?)`, excess)
 	}
 }

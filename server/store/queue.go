@@ -32,7 +32,7 @@ func (s *Store) wakeVerifier() {
 	}
 }
 
-// work empties the queue whenever it is nudged, and finds out when a store that could not write can do so again.
+// work empties the queue whenever it is woken, and finds out when a store that could not write can do so again.
 func (s *Store) work(ctx context.Context) {
 	ticker := time.NewTicker(retryEvery)
 	defer ticker.Stop()

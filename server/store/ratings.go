@@ -84,7 +84,7 @@ func (s *Store) rate(t *tx, race *Race, counted int) []Change {
 	for _, won := range ratingChanges {
 		t.add(won, counted)
 	}
-	s.forgetPlayers(t)
+	t.forgetPlayers(s.limits.players)
 	return changes
 }
 

@@ -105,15 +105,13 @@ func (s *Store) connect() (err error) {
 	if s.file, err = os.Stat(s.path); err != nil {
 		return err
 	}
-	return database.Transact(s.writer, false, func(sqlTx *sql.Tx) error {
-		t := &tx{Tx: sqlTx}
+	return transact(s.writer, false, func(t *tx) {
 		t.probe()
 		if s.options.Fleet {
 			t.joinFleet()
 		} else {
 			s.leaveFleet(t)
 		}
-		return t.err
 	})
 }
 
@@ -158,17 +156,13 @@ func (s *Store) write(job func(*tx)) (err error) {
 	if now, _ := os.Stat(s.path); !os.SameFile(now, s.file) {
 		return explain(s.path, errMoved)
 	}
-	return s.transact(s.writer, job)
+	return s.noteDamage(transact(s.writer, false, job))
 }
 
-func (s *Store) read(job func(*tx)) error { return s.transact(s.reader, job) }
+func (s *Store) read(job func(*tx)) error { return s.noteDamage(transact(s.reader, true, job)) }
 
-func (s *Store) transact(db *sql.DB, job func(*tx)) error {
-	err := explain(s.path, database.Transact(db, db == s.reader, func(sqlTx *sql.Tx) error {
-		t := &tx{Tx: sqlTx}
-		job(t)
-		return t.err
-	}))
+func (s *Store) noteDamage(err error) error {
+	err = explain(s.path, err)
 	if errors.Is(err, database.ErrDamaged) || errors.Is(err, database.ErrNotDatabase) {
 		s.damage.Store(&err)
 	}

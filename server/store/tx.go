@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"runtime"
@@ -15,16 +16,20 @@ type tx struct {
 	err error
 }
 
+func transact(db *sql.DB, readOnly bool, job func(*tx)) error {
+	return database.Transact(db, readOnly, func(sqlTx *sql.Tx) error {
+		t := &tx{Tx: sqlTx}
+		job(t)
+		return t.err
+	})
+}
+
 func (t *tx) ready() bool {
 	runtime.Gosched()
 	return t.err == nil
 }
 
-func (t *tx) fail(err error) {
-	if t.err == nil {
-		t.err = err
-	}
-}
+func (t *tx) fail(err error) { t.err = cmp.Or(t.err, err) }
 
 // exec runs a statement, and returns how many rows it changed.
 func (t *tx) exec(query string, args ...any) (rows int64) {
