@@ -77,30 +77,31 @@ type Member struct {
 	Away     bool   `json:"away,omitempty"`
 }
 
-// Ban is a leader's ban of one player.
+// Ban is a leader's ban of one player. It lasts until a leader lifts it, or the room is empty.
 type Ban struct {
 	wire.Ban
 	Verifier string     `json:"verifier,omitempty"`
 	Addr     netip.Addr `json:"addr,omitzero"` // unless it is the host's machine
+	Since    int64      `json:"-"`             // the room's tick, for a ban that lapses
 }
 
 // Championship is the score of a series of races.
 type Championship struct {
 	Tracks []string   `json:"tracks"`
-	Seed   uint64     `json:"seed"`
+	Seed   uint64     `json:"seed"` // of every round, so that the bots keep their skills
 	Raced  int        `json:"raced"`
-	Table  []Standing `json:"table"`
+	Table  []Standing `json:"table"`          // the leader first
 	Grid   []int      `json:"grid,omitempty"` // of the running round: each car's line
 }
 
 // Standing is one line of a championship's table.
 type Standing struct {
 	race.Starter
-	Player wire.PlayerID `json:"player,omitempty"`
+	Player wire.PlayerID `json:"player,omitempty"` // with the Seat, it stays the same for one who leaves and comes back
 	Seat   int           `json:"seat,omitempty"`
 	Points int           `json:"points"`
 	Gained int           `json:"gained"`
-	Places []int         `json:"places"`
+	Places []int         `json:"places"` // by round; 0 for none
 }
 
 // Encode returns the update as Backup.Keep takes it.

@@ -44,13 +44,13 @@ func (a *activeRace) moving() bool { return a.open() && !a.online.Paused }
 func (a *activeRace) seat(grid []entry) {
 	a.keys = make([]wire.PlayerKey, len(grid))
 	for car, e := range grid {
-		if e.owner != nil && e.identity.seat == 0 && !slices.Contains(a.keys, e.owner.Key) {
+		if e.owner != nil && e.seat == 0 && !slices.Contains(a.keys, e.owner.Key) {
 			a.keys[car] = e.owner.Key
 		}
 	}
 	for p := range a.players.Joined {
 		for seat := range p.Seats {
-			if car := slices.IndexFunc(grid, func(e entry) bool { return e.owner == p && e.identity.seat == seat }); car >= 0 {
+			if car := slices.IndexFunc(grid, func(e entry) bool { return e.owner == p && e.seat == seat }); car >= 0 {
 				p.Cars = append(p.Cars, car)
 			}
 		}

@@ -14,15 +14,9 @@ import (
 // bans is who may not join a room.
 type bans struct {
 	players  *roster.Roster
-	list     []ban
+	list     []migration.Ban
 	lapse    bool           // after publicBanTicks
 	networks []netip.Prefix // the operator's
-}
-
-// ban is a leader's. It lasts until a leader lifts it, or the room is empty.
-type ban struct {
-	migration.Ban
-	since int64
 }
 
 // expel kicks or bans a player at the leader's request.
@@ -40,11 +34,11 @@ func (b *bans) expel(leader *roster.Player, q wire.Removal) {
 	}
 	why, event, logged := reason.Kicked, reason.PlayerKicked, "player removed"
 	if q.Ban {
-		who := migration.Ban{Ban: wire.Ban{Player: p.ID, Name: p.Name}, Verifier: p.Verifier}
+		who := migration.Ban{Ban: wire.Ban{Player: p.ID, Name: p.Name}, Verifier: p.Verifier, Since: b.players.Now}
 		if !b.players.BesideHost(p) && p.Addr.Addr() != leader.Addr.Addr() {
 			who.Addr = p.Addr.Addr().WithZone("")
 		}
-		b.list = append(b.list, ban{who, b.players.Now})
+		b.list = append(b.list, who)
 		why, event, logged = reason.Banned, reason.PlayerBanned, "player banned"
 	}
 	b.players.Expel(p, why)
@@ -53,7 +47,7 @@ func (b *bans) expel(leader *roster.Player, q wire.Removal) {
 }
 
 func (b *bans) index(id wire.PlayerID) int {
-	return slices.IndexFunc(b.list, func(one ban) bool { return one.Player == id })
+	return slices.IndexFunc(b.list, func(one migration.Ban) bool { return one.Player == id })
 }
 
 func (b *bans) holds(id wire.PlayerID) bool { return b.index(id) >= 0 }
@@ -68,7 +62,7 @@ func (b *bans) lift(id wire.PlayerID) {
 
 // liftOld ends the bans that have run their time.
 func (b *bans) liftOld() {
-	if b.lapse && len(b.list) > 0 && b.players.Now >= b.list[0].since+publicBanTicks {
+	if b.lapse && len(b.list) > 0 && b.players.Now >= b.list[0].Since+publicBanTicks {
 		b.lift(b.list[0].Player)
 	}
 }
@@ -76,7 +70,7 @@ func (b *bans) liftOld() {
 // bars reports whether a leader's ban covers a waiting connection's key or address.
 func (b *bans) bars(p *roster.Player) bool {
 	verifier := wire.Verifier(p.Waiting.Key)
-	return slices.ContainsFunc(b.list, func(one ban) bool {
+	return slices.ContainsFunc(b.list, func(one migration.Ban) bool {
 		return verifier != "" && one.Verifier == verifier || one.Addr.IsValid() && one.Addr == p.Addr.Addr().WithZone("")
 	})
 }

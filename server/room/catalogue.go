@@ -27,6 +27,7 @@ type catalogue struct {
 	ownDriver        string
 	ownOutline       [][2]uint8                                // nil if everyone has the track
 	gone             []string                                  // a championship's tracks that left with an earlier host
+	replaced         bool                                      // some of those had yet to be raced
 	course           func(name string) (*tracks.Course, error) // makes a track that needs no file
 	maxBots, maxLaps int                                       // that a stranger may choose
 }
@@ -198,6 +199,7 @@ func (c *catalogue) mendCalendar(calendar []string, raced int) {
 		if round >= raced {
 			calendar[round] = slices.MinFunc(c.tracks, func(a, b string) int { return cmp.Compare(uses[a], uses[b]) })
 			uses[calendar[round]]++
+			c.replaced = true
 		}
 	}
 }

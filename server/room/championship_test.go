@@ -10,6 +10,7 @@ import (
 	"ghostline/game"
 	"ghostline/net/link"
 	"ghostline/net/wire"
+	"ghostline/server/migration"
 	"ghostline/server/race"
 	"ghostline/server/room/roster"
 	"ghostline/tracks"
@@ -112,7 +113,7 @@ func TestADesertedChampionshipIsForgotten(t *testing.T) {
 
 func TestTiesGoToTheBestResultsAndThenTheNewest(t *testing.T) {
 	for _, c := range []struct{ ahead, behind []int }{{[]int{1, 5}, []int{3, 2}}, {[]int{2, 1}, []int{1, 2}}, {[]int{16, 1}, []int{0, 1}}} {
-		if a, b := (&standing{places: c.ahead}), (&standing{places: c.behind}); compareStandings(a, b) >= 0 || compareStandings(b, a) <= 0 {
+		if a, b := (migration.Standing{Places: c.ahead}), (migration.Standing{Places: c.behind}); compareStandings(a, b) >= 0 || compareStandings(b, a) <= 0 {
 			t.Errorf("%v is not ahead of %v", c.ahead, c.behind)
 		}
 	}
@@ -124,7 +125,9 @@ func TestAnyComingAndGoingGivesASoundGridAndTable(t *testing.T) {
 		for c.running() {
 			var players []entry
 			for colour, key := range rapid.SliceOfNDistinct(rapid.IntRange(0, 40), 1, game.MaxCars, rapid.ID).Draw(t, "players") {
-				players = append(players, entry{race.Starter{Entrant: game.Entrant{Name: "p", Colour: colour}}, &roster.Player{}, identity{player: wire.PlayerID(key + 1)}})
+				owner := &roster.Player{}
+				owner.ID = wire.PlayerID(key + 1)
+				players = append(players, entry{Starter: race.Starter{Entrant: game.Entrant{Name: "p", Colour: colour}}, owner: owner})
 			}
 			places := rapid.IntRange(len(players), game.MaxCars).Draw(t, "places")
 			grid, colours, result := c.lineUp(players, places), map[int]bool{}, game.Result{}
@@ -137,7 +140,10 @@ func TestAnyComingAndGoingGivesASoundGridAndTable(t *testing.T) {
 			}
 			quitter := rapid.IntRange(0, len(grid)).Draw(t, "quitter")
 			if rapid.Bool().Draw(t, "finished") {
-				if c.score(&result, func(car int) bool { return car == quitter }); quitter < len(grid) && c.grid[quitter].gained > 0 {
+				left := c.Table[c.Grid[quitter%len(grid)]]
+				c.score(&result, func(car int) bool { return car == quitter })
+				line := slices.IndexFunc(c.Table, func(who migration.Standing) bool { return who.Player == left.Player && who.Starter == left.Starter })
+				if quitter < len(grid) && c.Table[line].Gained > 0 {
 					t.Fatal("someone who left has scored")
 				}
 			}

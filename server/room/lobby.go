@@ -206,8 +206,8 @@ func (l *lobby) startDue() bool {
 // entry is a car of the next race. A bot's has no owner.
 type entry struct {
 	race.Starter
-	owner    *roster.Player
-	identity identity
+	owner *roster.Player
+	seat  int // of its owner
 }
 
 // places returns how many cars the next race's track holds.
@@ -238,7 +238,7 @@ func (l *lobby) enter(seed uint64) (entries []entry) {
 		}
 		for seat, who := range p.Profiles() {
 			starter := race.Starter{Entrant: game.Entrant{Name: who.Name, Colour: who.Colour}}
-			entries = append(entries, entry{starter, p, identity{p.ID, seat}})
+			entries = append(entries, entry{starter, p, seat})
 		}
 	}
 	if len(entries) > 0 {

@@ -32,7 +32,7 @@ func (r *Room) start() {
 		r.lobby.restEnd = r.players.Now + restTicks
 	}
 	if c := r.championship; c.running() {
-		r.lobby.prepare(c.tracks[(c.raced+1)%len(c.tracks)])
+		r.lobby.prepare(c.Tracks[(c.Raced+1)%len(c.Tracks)])
 	}
 	r.race.seat(grid)
 	r.players.Log.Info("race started", "track", settings.Course.Track.Name, "laps", r.race.sim.Race.Laps, "cars", len(grid))
@@ -52,7 +52,7 @@ func (r *Room) lineUp(players []entry, seed uint64) ([]entry, uint64) {
 		}
 		r.championship = newChampionship(wire.Calendar(l.catalogue.tracks, l.choice()), seed, l.bots(players))
 	}
-	return r.championship.lineUp(players, l.places()), r.championship.seed
+	return r.championship.lineUp(players, l.places()), r.championship.Seed
 }
 
 // begin opens the room's race of this number. Nobody has been told of it.
@@ -152,20 +152,20 @@ func (r *Room) endRound(sim *race.Simulation, report *race.Report) {
 	case !c.running():
 	case report != nil:
 		c.score(&report.Result, func(car int) bool { return sim.Feeds[car].Gone })
-		r.lobby.moveTo(c.tracks[c.raced%len(c.tracks)])
-		if first := c.table[0]; !c.running() {
-			r.players.Announce(reason.Champion(first.Name, first.points))
-			r.players.Log.Info("championship won", "name", first.Name, "points", first.points)
+		r.lobby.moveTo(c.Tracks[c.Raced%len(c.Tracks)])
+		if first := c.Table[0]; !c.running() {
+			r.players.Announce(reason.Champion(first.Name, first.Points))
+			r.players.Log.Info("championship won", "name", first.Name, "points", first.Points)
 		}
 		r.sendLobby() // ahead of the result, so that the two are shown together
-	case c.raced == 0:
+	case c.Raced == 0:
 		r.championship = nil
 	}
 }
 
 // abandon ends the running championship without a champion, and its round too if that has begun.
 func (r *Room) abandon() {
-	r.lobby.moveTo(r.championship.tracks[0])
+	r.lobby.moveTo(r.championship.Tracks[0])
 	r.championship = nil
 	r.players.Changed = true
 	if r.race != nil {

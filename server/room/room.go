@@ -162,7 +162,7 @@ func (r *Room) view() wire.Lobby {
 		lobby.Room, lobby.RoomID = r.config.Name, r.config.ID
 	}
 	for _, b := range r.bans.list {
-		lobby.Banned = append(lobby.Banned, b.Ban.Ban)
+		lobby.Banned = append(lobby.Banned, b.Ban)
 	}
 	return lobby
 }

@@ -42,12 +42,9 @@ func (r *Room) save() *migration.State {
 	s := &migration.State{
 		Choice: r.lobby.choice(), Seed: settings.Seed, Ghosts: settings.Ghosts, Level: settings.Level, Victims: settings.Victims,
 		NoRewind: settings.NoRewind, LimitsMPS: settings.LimitsMPS, MinPlayers: r.lobby.minPlayers,
-		Host: r.players.Host, LastID: r.players.LastID, Started: r.started,
+		Host: r.players.Host, LastID: r.players.LastID, Started: r.started, Bans: r.bans.list,
 	}
 	s.Ghosts.Predictor = migration.BuiltinPredictor(s.Ghosts.Predictor)
-	for _, b := range r.bans.list {
-		s.Bans = append(s.Bans, b.Ban)
-	}
 	for p := range r.players.Known {
 		if p.Here() || p.Racing || r.championship.lists(p.ID) {
 			s.Members = append(s.Members, migration.Member{
@@ -129,13 +126,11 @@ func restore(own Config, setup *migration.Setup, s *migration.State, out transpo
 	r.settledAt = settleTicks
 	r.started = s.Started
 	r.lastRace, r.lastEnd = uint8(s.Started), s.LastEnd
-	r.championship = restoreChampionship(s.Championship)
+	r.championship = (*championship)(s.Championship)
 	if c := r.championship; c.running() {
-		l.catalogue.mendCalendar(c.tracks, c.raced)
+		l.catalogue.mendCalendar(c.Tracks, c.Raced)
 	}
-	for _, b := range s.Bans {
-		r.bans.list = append(r.bans.list, ban{Ban: b})
-	}
+	r.bans.list = s.Bans
 	r.players.Host, r.players.LastID = s.Backup, s.LastID
 	for _, m := range s.Members {
 		r.players.Away = append(r.players.Away, &roster.Player{Member: roster.Member{
@@ -155,7 +150,7 @@ func announceTakeover(r *Room, was *migration.State, broken error) {
 	if was.Choice.Driver != r.lobby.settings.Driver && was.Choice.Bots > 0 {
 		players.Announce(reason.DriverReplaced(standInDriver))
 	}
-	if r.championship != nil && !slices.Equal(r.championship.tracks, was.Championship.Tracks) {
+	if r.lobby.catalogue.replaced {
 		players.Announce(reason.TracksReplaced)
 	}
 	if broken != nil {
