@@ -50,7 +50,7 @@ func TestWhateverPlayersDoNoRoomFailsAndNothingIsLeft(t *testing.T) {
 	r.diskHung = false
 	r.run(6 * time.Minute) // a championship waits five for its players
 	stats, lone := r.stats(), r.fleet.(*localFleet)
-	left := len(r.conns) + len(r.unplaced) + len(r.openedBy) + len(r.results.held) + len(r.matchmaker.byID) + len(r.matchmaker.byKey) + len(lone.seekers) + lone.queue.Len()
+	left := len(r.conns) + len(r.unplaced) + len(r.results.held) + len(r.matchmaker.byID) + len(r.matchmaker.byKey) + len(lone.seekers) + lone.queue.Len()
 	if left > 0 || len(r.slots) != 1 || r.slots["main"].awake || stats.RoomFaults > 0 {
 		t.Errorf("%d things are left, in %+v", left, stats)
 	}

@@ -29,7 +29,6 @@ type core struct {
 
 	slots      map[string]*slot // by folded name
 	configured []string
-	openedBy   map[opener]int
 	hosted     *hosted // nil for a dedicated server
 
 	schedule   schedule
@@ -51,7 +50,7 @@ func newCore(config Config, out transport.Sender, clock func() time.Time) *core 
 	c := &core{
 		config: config.withDefaults(), out: out, clock: clock, fleet: config.Fleet, now: clock(),
 		conns: map[transport.ConnID]*connection{}, unplaced: map[transport.ConnID]*connection{},
-		slots: map[string]*slot{}, openedBy: map[opener]int{},
+		slots: map[string]*slot{},
 	}
 	if c.fleet == nil {
 		c.fleet = newLocalFleet(c.now)

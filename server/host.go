@@ -32,9 +32,6 @@ type hosted struct {
 // Host opens one room at addr, for a player's own game. Unless it is for one driver, it answers players who look for
 // games on the LAN. It calls the configuration's OnResult away from the tick.
 func Host(addr, password string, config room.Config) (*Server, error) {
-	if err := config.Check(); err != nil {
-		return nil, err
-	}
 	return host(addr, password, config, func(h *hosted) error {
 		r, err := room.New(h.core.attach(h.slot), h.core.out)
 		if err == nil {

@@ -46,7 +46,7 @@ func TestRoomsRaceApartAndLeaveNothingBehind(t *testing.T) {
 	r.run(lingerTicks*game.TickDuration + time.Second)
 	before := r.stats()
 	r.run(time.Second)
-	if left := len(r.conns) + len(r.unplaced) + len(r.openedBy) + len(r.results.held); left > 0 || len(r.slots) != 1 || r.stats().Ticks != before.Ticks {
+	if left := len(r.conns) + len(r.unplaced) + len(r.results.held); left > 0 || len(r.slots) != 1 || r.stats().Ticks != before.Ticks {
 		t.Errorf("%d things and %d rooms are left, or an empty room is still ticked: %+v", left, len(r.slots), r.stats())
 	}
 	if r.joins("late", "MAIN").Status().Lobby.Room != "main" {

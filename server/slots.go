@@ -146,7 +146,13 @@ func (c *core) open(name string, conn *connection) (*slot, error) {
 			most = roomsPerKey
 		}
 		theirs := func(s *slot) bool { return slices.Contains(s.openers, who) }
-		if c.openedBy[who] >= min(most, max(c.config.MaxRooms/4, 1)) && !c.evict(theirs) {
+		count := 0
+		for _, other := range c.slots {
+			if theirs(other) {
+				count++
+			}
+		}
+		if count >= min(most, max(c.config.MaxRooms/4, 1)) && !c.evict(theirs) {
 			return nil, reason.OpenedTooMany
 		}
 	}
@@ -160,9 +166,6 @@ func (c *core) open(name string, conn *connection) (*slot, error) {
 		return nil, reason.RoomNotOpened
 	}
 	c.slots[fold(name)] = s
-	for _, who := range s.openers {
-		c.openedBy[who]++
-	}
 	c.config.Log.Info("room opened", "room", name, "addr", conn.addr().String())
 	return s, nil
 }
@@ -205,12 +208,6 @@ func (c *core) shut(s *slot, why reason.Reason) {
 		return
 	}
 	delete(c.slots, fold(s.name))
-	for _, who := range s.openers {
-		c.openedBy[who]--
-		if c.openedBy[who] == 0 {
-			delete(c.openedBy, who)
-		}
-	}
 	c.config.Log.Info("room closed", "room", s.name)
 }
 

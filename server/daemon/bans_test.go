@@ -3,10 +3,13 @@ package daemon
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"log/slog"
+	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -72,4 +75,23 @@ func TestAnEditedBanFileAppliesAtOnceAndAFaultyOneChangesNothing(t *testing.T) {
 	edit("", "count=0")
 	time.Sleep(100 * time.Millisecond) // the bans change at the server's next tick
 	await(join(), client.InLobby)
+}
+
+func TestAnOperatorsBansAreReadWithCommentsAndAnyLineEnds(t *testing.T) {
+	networks, err := parseBans("\ufeff# bans\r\n 198.18.0.0/24 # the attic\r\n\r\n::ffff:198.18.2.2")
+	if err != nil || fmt.Sprint(networks) != "[198.18.0.0/24 198.18.2.2/32]" {
+		t.Errorf("got %v, %v", networks, err)
+	}
+	if _, err := parseBans("198.18.0.1\nsomeone"); err == nil || !strings.Contains(err.Error(), "line 2") {
+		t.Error(err)
+	}
+}
+
+func FuzzParseBans(f *testing.F) {
+	f.Add("198.18.0.0/24 # x\nfe80::1%eth0\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if networks, _ := parseBans(text); slices.ContainsFunc(networks, func(p netip.Prefix) bool { return !p.IsValid() }) {
+			t.Error(networks)
+		}
+	})
 }

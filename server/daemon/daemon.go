@@ -19,8 +19,8 @@ import (
 	"ghostline/net/transport"
 	"ghostline/server"
 	"ghostline/server/daemon/config"
+	"ghostline/server/fleet"
 	"ghostline/server/race"
-	"ghostline/server/store"
 	"ghostline/server/web"
 )
 
@@ -56,11 +56,10 @@ type daemon struct {
 	log     *slog.Logger
 	printer printer
 
-	conn      *bus.Conn
-	standings *store.Store
-	server    *server.Server
-	pages     web.Config
-	closers   []func() // in the order of opening
+	conn    *bus.Conn
+	server  *server.Server
+	pages   web.Config
+	closers []func() // in the order of opening
 }
 
 // Run serves until the races that were asked for are over, or until ctx ends and the running races have ended too.
@@ -121,25 +120,27 @@ func (d *daemon) open(ctx context.Context) error {
 	if err := d.openDatabase(); err != nil {
 		return err
 	}
-	if err := d.openRooms(ctx); err != nil {
+	if err := d.openServer(ctx); err != nil {
 		return err
 	}
 	return d.openHTTP()
 }
 
-func (d *daemon) openRooms(ctx context.Context) error {
+func (d *daemon) openServer(ctx context.Context) (err error) {
+	var member *fleet.Fleet
 	if d.conn != nil {
-		return d.openInFleet(ctx)
+		member = fleet.New(d.conn, fleet.Config{Store: d.pages.Store})
+		d.Config.Fleet, d.pages.Fleet = member, member
+		d.closers = append(d.closers, member.Close)
 	}
-	return d.openServer()
-}
-
-func (d *daemon) openServer() (err error) {
 	if d.server, err = server.Start(d.File.Server.Listen, d.Config); err != nil {
 		return err
 	}
 	d.pages.Server = d.server
 	d.closers = append(d.closers, d.server.Close)
+	if member != nil {
+		return d.joinFleet(ctx, member)
+	}
 	return nil
 }
 

@@ -95,7 +95,6 @@ func (d *daemon) openLocked(path string) error {
 		return err
 	}
 	d.log.Info("keeping results", "database", path)
-	d.standings = db
 	d.Config.Store = standings.New(db)
 	d.pages.Store = db
 	d.closers = append(d.closers, func() {

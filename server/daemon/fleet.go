@@ -44,15 +44,8 @@ func (d *daemon) checkFleet(ctx context.Context) error {
 	return err
 }
 
-func (d *daemon) openInFleet(ctx context.Context) error {
+func (d *daemon) joinFleet(ctx context.Context, member *fleet.Fleet) error {
 	f := &d.File.Fleet
-	member := fleet.New(d.conn, fleet.Config{Store: d.standings})
-	d.Config.Fleet = member
-	d.pages.Fleet = member
-	d.closers = append(d.closers, member.Close)
-	if err := d.openServer(); err != nil {
-		return err
-	}
 	addr, err := advertised(ctx, f.Advertise, d.server.Addr(), f.URL)
 	if err != nil {
 		return err

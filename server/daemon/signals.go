@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"os"
 	"os/signal"
 	"runtime"
 	"syscall"
@@ -12,14 +11,12 @@ import (
 // nohup. Until release, no further SIGHUP ends the program, since a terminal that closes sends several. Nor does a
 // write to a pipe whose reader has gone with the terminal.
 func outliveTerminal(ctx context.Context) (_ context.Context, release func()) {
-	ctx, hangUp := context.WithCancel(ctx)
-	stopPipes := onSignal(syscall.SIGPIPE, func() {})
-	stopHangUps := func() {}
-	if !signal.Ignored(syscall.SIGHUP) {
-		stopHangUps = onSignal(syscall.SIGHUP, hangUp)
+	_, stopPipes := signal.NotifyContext(ctx, syscall.SIGPIPE)
+	if signal.Ignored(syscall.SIGHUP) {
+		return ctx, stopPipes
 	}
+	ctx, stopHangUps := signal.NotifyContext(ctx, syscall.SIGHUP)
 	return ctx, func() {
-		hangUp()
 		stopPipes()
 		stopHangUps()
 	}
@@ -27,19 +24,12 @@ func outliveTerminal(ctx context.Context) (_ context.Context, release func()) {
 
 // onConsoleClose calls stop when a Windows console closes, or the system shuts down. Go reports both as SIGTERM, and
 // Windows ends the program 5 s later: time to close the database and say goodbye, but not to finish a race.
+// The release calls stop too.
 func onConsoleClose(stop func()) (release func()) {
 	if runtime.GOOS != "windows" {
 		return func() {}
 	}
-	return onSignal(syscall.SIGTERM, stop)
-}
-
-// onSignal calls do at a signal's first arrival, and keeps it from ending the program, until release.
-func onSignal(s os.Signal, do func()) (release func()) {
-	arrived, stop := signal.NotifyContext(context.Background(), s)
-	forget := context.AfterFunc(arrived, do)
-	return func() {
-		forget()
-		stop()
-	}
+	closed, release := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	context.AfterFunc(closed, stop)
+	return release
 }
