@@ -48,9 +48,9 @@ type Seeker struct {
 
 // Match sends one seeker to a room, whose name says how many players to wait for.
 type Match struct {
-	Seeker  uint64
-	Ticket  wire.Ticket
-	Refusal reason.Reason // if set, there is no ticket
+	Seeker  uint64        `json:"seeker"`
+	Ticket  wire.Ticket   `json:"ticket"`
+	Refusal reason.Reason `json:"refusal,omitzero"` // if set, there is no ticket
 }
 
 // Load is what a fleet knows of a server. The fleet may keep it.

@@ -20,7 +20,7 @@ type localFleet struct {
 }
 
 func newLocalFleet(now time.Time) *localFleet {
-	return &localFleet{ticket.NewGate(now), match.New(match.Config{}), map[string]Seeker{}}
+	return &localFleet{ticket.NewGate(now), match.New(match.GroupSize), map[string]Seeker{}}
 }
 
 func (*localFleet) Place(context.Context, string, wire.PlayerKey) (*wire.Ticket, error) {

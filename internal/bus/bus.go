@@ -124,10 +124,10 @@ func (o Options) security() ([]nats.Option, error) {
 		if file.path == "" {
 			continue
 		}
-		var trial nats.Options
-		err := file.option(&trial)
-		if err == nil && trial.SignatureCB != nil {
-			_, err = trial.SignatureCB([]byte("trial"))
+		var applied nats.Options
+		err := file.option(&applied)
+		if err == nil && applied.SignatureCB != nil {
+			_, err = applied.SignatureCB([]byte("test"))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot use the fleet's %s: %w", file.what, err)

@@ -49,7 +49,7 @@ type Fleet struct {
 	conn   *bus.Conn
 	config Config
 	log    *slog.Logger
-	// id is for this run alone. Only servers of one dialect can take each other's players, so the keys and subjects
+	// id is for this run alone. Only servers of one format, protocol and physics can take each other's players, so the keys and subjects
 	// of all but results start with it.
 	id, versionKey string
 	gate           *ticket.Gate

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// A key is DIALECT.KIND.NAME, where the name is a server's id, or the hash of a room's name.
+	// A key is VERSION.KIND.NAME, where the name is a server's id, or the hash of a room's name.
 	beatKey, listKey, claimKey = "beat", "rooms", "claim"
 
 	// listTurn spaces the room lists of the whole fleet, so that what a server hears of them does not grow with it.

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/netip"
@@ -12,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"ghostline/net/reason"
+	"ghostline/server"
 	"ghostline/server/internal/match"
 	"ghostline/server/internal/ring"
 )
@@ -90,7 +92,7 @@ type matcher struct {
 type serverRequest struct {
 	request
 	heard time.Time
-	made  map[uint64]matched
+	made  map[uint64]server.Match
 }
 
 // candidate is a seeker, with the pings that it has measured to living servers.
@@ -104,7 +106,7 @@ type candidate struct {
 func newMatcher(f *Fleet) *matcher { return &matcher{fleet: f, requests: map[string]*serverRequest{}} }
 
 func (m *matcher) answer(r request, now time.Time) reply {
-	e, out := &serverRequest{r, now, map[uint64]matched{}}, reply{Waiting: m.waiting}
+	e, out := &serverRequest{r, now, map[uint64]server.Match{}}, reply{Waiting: m.waiting}
 	if old := m.requests[r.Server]; old != nil {
 		for _, a := range r.Seekers {
 			if made, ok := old.made[a.ID]; ok {
@@ -118,7 +120,7 @@ func (m *matcher) answer(r request, now time.Time) reply {
 
 // round makes the matches that are ready, and returns the id of each new room's server.
 func (m *matcher) round(v view, now time.Time) (homes map[string]string) {
-	queue := match.New(match.Config{Size: m.fleet.config.matchSize})
+	queue := match.New(cmp.Or(m.fleet.config.matchSize, match.GroupSize))
 	byAddr, candidates := map[netip.AddrPort]*member{}, map[string]candidate{}
 	for _, server := range v.servers {
 		byAddr[server.Addr] = server
@@ -137,7 +139,7 @@ func (m *matcher) round(v view, now time.Time) (homes map[string]string) {
 				key, one := id+strconv.FormatUint(a.ID, 10), e.candidate(a, byAddr)
 				candidates[key] = one
 				queue.Add(match.Seeker{ID: key, Rating: a.Rating, Since: e.heard.Add(-a.Waited),
-					Ping: one.pings[one.nearest], Server: one.nearest.id, Detour: one.nearest.NATSRoundTrip})
+					Ping: one.pings[one.nearest], Server: one.nearest.id, NATSRoundTrip: one.nearest.NATSRoundTrip})
 			}
 		}
 	}
@@ -202,9 +204,9 @@ func (m *matcher) placeGroup(v view, room string, group []candidate, now time.Ti
 		return takes && ping <= max(goodPing, best+pingSlack)
 	})
 	for _, e := range group {
-		made := matched{Seeker: e.ID, Refusal: reason.FleetFull}
+		made := server.Match{Seeker: e.ID, Refusal: reason.FleetFull}
 		if home != nil {
-			made = matched{Seeker: e.ID, Ticket: m.fleet.ticket(home, room, e.Player)}
+			made = server.Match{Seeker: e.ID, Ticket: m.fleet.ticket(home, room, e.Player)}
 		}
 		e.from.made[e.ID] = made
 	}

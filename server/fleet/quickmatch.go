@@ -86,7 +86,7 @@ func (s *matchQueue) take(r reply, here netip.AddrPort) {
 				m.Ticket.Addr = netip.AddrPort{} // the player knows best how to reach this server
 			}
 			delete(s.waiting, m.Seeker)
-			s.matched = append(s.matched, server.Match(m))
+			s.matched = append(s.matched, m)
 		}
 	}
 }
@@ -106,14 +106,8 @@ type seeker struct {
 }
 
 type reply struct {
-	Matches []matched `json:"matches,omitempty"`
-	Waiting int       `json:"waiting"`
-}
-
-type matched struct {
-	Seeker  uint64        `json:"seeker"`
-	Ticket  wire.Ticket   `json:"ticket"`
-	Refusal reason.Reason `json:"refusal,omitzero"`
+	Matches []server.Match `json:"matches,omitempty"`
+	Waiting int            `json:"waiting"`
 }
 
 // runQuickMatch puts this server's seekers to the matcher, and matches here those whom that cannot serve.

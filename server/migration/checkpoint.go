@@ -9,7 +9,7 @@ import (
 	"ghostline/server/race"
 )
 
-// A checkpoint, in varints. It travels on the reliable lane, so each builds on the one before:
+// A checkpoint, in varints. It travels on the reliable channel, so each builds on the one before:
 //
 //	tick, and the bits of the grip xor those of 1
 //	for each car: its ghost's budget, a bit for each field that differs (game.Packed.Since), and those differences

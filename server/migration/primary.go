@@ -131,7 +131,7 @@ func (m *Primary) bestBackup() (best *roster.Player) {
 	return best
 }
 
-// betterBackup prefers the player whom fewer guests have failed to reach, and then one on another machine than the host'b.
+// betterBackup prefers the player whom fewer guests have failed to reach, and then one on another machine than the host's.
 func (m *Primary) betterBackup(a, b *roster.Player) bool {
 	failures := 0
 	for p := range m.players.Joined {

@@ -13,8 +13,10 @@ import (
 const StartRating = 1500
 
 const (
-	// MaxWait is the longest that a seeker waits, even alone, unless Config says otherwise.
+	// MaxWait is the longest that a seeker waits, even alone.
 	MaxWait = 10 * time.Second
+	// GroupSize is how many players a quick match has room for.
+	GroupSize = 8
 	// MaxSeekers is the most that a queue holds.
 	MaxSeekers = 50_000
 
@@ -34,37 +36,28 @@ type Seeker struct {
 	Ping   time.Duration // the round trip to Server
 	Since  time.Time     // when the wait began
 
-	// In a fleet: the server that was asked, and its round trip to the fleet's centre.
-	Server string
-	Detour time.Duration
+	// In a fleet: the server that was asked, and its round trip to NATS.
+	Server        string
+	NATSRoundTrip time.Duration
 }
 
 // apart estimates how much worse one of two seekers' pings would be than the other's, in one room.
 func apart(a, b *Seeker) time.Duration {
 	gap := (a.Ping - b.Ping).Abs()
 	if a.Server != b.Server {
-		gap += a.Detour + b.Detour
+		gap += a.NATSRoundTrip + b.NATSRoundTrip
 	}
 	return gap
 }
 
-// Config is a queue's rules. The zero value makes groups of 8, within MaxWait.
-type Config struct {
-	Size    int
-	MaxWait time.Duration
-}
-
 // Queue holds those who wait.
 type Queue struct {
-	config  Config
+	size    int // of a full group
 	seekers map[string]Seeker
 }
 
-// New returns an empty queue.
-func New(config Config) *Queue {
-	config.Size, config.MaxWait = cmp.Or(max(config.Size, 0), 8), cmp.Or(max(config.MaxWait, 0), MaxWait)
-	return &Queue{config, map[string]Seeker{}}
-}
+// New returns an empty queue that makes groups of up to this size.
+func New(size int) *Queue { return &Queue{size, map[string]Seeker{}} }
 
 // Add queues a seeker, and reports whether there was room. Asking again keeps one's place.
 func (q *Queue) Add(s Seeker) bool {
@@ -101,9 +94,9 @@ func (q *Queue) Match(now time.Time) (groups [][]Seeker) {
 		if first.taken {
 			continue
 		}
-		waited := float64(now.Sub(first.Since)) / float64(q.config.MaxWait)
-		company = first.gather(company[:0], q.config.Size, max(waited, 0))
-		if len(company) < q.config.Size && waited < 1 {
+		waited := float64(now.Sub(first.Since)) / float64(MaxWait)
+		company = first.gather(company[:0], q.size, max(waited, 0))
+		if len(company) < q.size && waited < 1 {
 			continue
 		}
 		group := make([]Seeker, len(company))

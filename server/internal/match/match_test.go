@@ -38,13 +38,13 @@ func TestWhoIsGroupedAndWhen(t *testing.T) {
 			[]Seeker{{ID: "a"}, {ID: "b", Ping: 99 * ms}, {ID: "c", Rating: 50}, {ID: "d", Rating: 50, Ping: 99 * ms}}, 0, "[[a c] [b d]]"},
 		"ratings widen":           {[]Seeker{{ID: "a"}, {ID: "b", Rating: 350}}, 5 * time.Second, "[[a b]]"},
 		"pings widen":             {[]Seeker{{ID: "a"}, {ID: "b", Ping: 60 * ms}}, 2 * time.Second, "[[a b]]"},
-		"a far server is a ping":  {[]Seeker{{ID: "a"}, {ID: "b", Server: "far", Detour: 60 * ms}}, 2 * time.Second, "[[a b]]"},
+		"a far server is a ping":  {[]Seeker{{ID: "a"}, {ID: "b", Server: "far", NATSRoundTrip: 60 * ms}}, 2 * time.Second, "[[a b]]"},
 		"any rating in the end":   {[]Seeker{{ID: "a"}, {ID: "b", Rating: 5000}}, MaxWait, "[[a b]]"},
 		"but not any ping":        {[]Seeker{{ID: "a"}, {ID: "b", Ping: 400 * ms}}, MaxWait, "[[a] [b]]"},
 		"one alone goes in time":  {[]Seeker{{ID: "a"}}, MaxWait, "[[a]]"},
 		"asking again costs none": {[]Seeker{{ID: "a"}, {ID: "a", Since: start.Add(time.Second)}}, MaxWait, "[[a]]"},
 	} {
-		q := New(Config{Size: 2})
+		q := New(2)
 		for _, s := range c.seekers {
 			q.Add(s)
 		}
@@ -58,13 +58,13 @@ func TestWhoIsGroupedAndWhen(t *testing.T) {
 
 func random(r *rand.Rand, id int, since time.Time) Seeker {
 	return Seeker{ID: strconv.Itoa(id), Rating: 1500 + 300*r.NormFloat64(), Since: since,
-		Ping: time.Duration(r.ExpFloat64() * float64(60*ms)), Server: strconv.Itoa(r.IntN(125)), Detour: ms}
+		Ping: time.Duration(r.ExpFloat64() * float64(60*ms)), Server: strconv.Itoa(r.IntN(125)), NATSRoundTrip: ms}
 }
 
 func TestEveryoneWhoStaysIsMatchedOnceAndInTime(t *testing.T) {
 	const step, arrivals = 250 * ms, 100
 	for seed := range uint64(20) {
-		r, q := rand.New(rand.NewPCG(seed, 1)), New(Config{})
+		r, q := rand.New(rand.NewPCG(seed, 1)), New(GroupSize)
 		waiting, next := map[string]bool{}, 0
 		var now time.Time
 		for round := range arrivals + int(MaxWait/step) {
@@ -95,7 +95,7 @@ func TestEveryoneWhoStaysIsMatchedOnceAndInTime(t *testing.T) {
 }
 
 func TestAFullQueueRefusesOnlyNewcomers(t *testing.T) {
-	q := New(Config{})
+	q := New(GroupSize)
 	for i := range MaxSeekers {
 		q.Add(Seeker{ID: strconv.Itoa(i)})
 	}
@@ -111,7 +111,7 @@ func BenchmarkMatch(b *testing.B) {
 			b.Run(fmt.Sprint(kind, "/", n), func(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
-					r, q := rand.New(rand.NewPCG(1, 1)), New(Config{})
+					r, q := rand.New(rand.NewPCG(1, 1)), New(GroupSize)
 					for i := range n {
 						s := random(r, i, time.Time{})
 						if kind == "worst" {

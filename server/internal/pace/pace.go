@@ -1,20 +1,20 @@
-// Package pace cuts a long job into stints, so that it can share one core with the races. Left alone, Go would let
+// Package pace cuts a long job into short slices, so that it can share one core with the races. Left alone, Go would let
 // it run for 10 ms at a time.
 package pace
 
 import "time"
 
 const (
-	stint = 250 * time.Microsecond
+	slice = 250 * time.Microsecond
 	// A sleep, unlike runtime.Gosched, lets the scheduler look for packets too. An idle system stretches it to 1 ms.
 	rest = 50 * time.Microsecond
 )
 
-// New returns a function for one job to call often, which rests whenever a stint is up.
+// New returns a function for one job to call often, which rests whenever a slice is up.
 func New() (pause func()) {
 	since := time.Now()
 	return func() {
-		if time.Since(since) >= stint {
+		if time.Since(since) >= slice {
 			time.Sleep(rest)
 			since = time.Now()
 		}
