@@ -35,7 +35,7 @@ func (g *Ghost) Begin(race *game.Race, s *game.State, car int, past *History) {
 func (g *Ghost) begin(race *game.Race, s *game.State, car int, past *History) {
 	g.Of, g.Age, g.past = car, 0, past
 	g.alone = game.State{Tick: s.Tick, Grip: s.Grip, Cars: append(g.alone.Cars[:0], s.Cars[car])}
-	g.subject = Subject{Race: race, Index: car, Memory: g.subject.Memory[:0]}
+	g.subject = Subject{Race: race, Index: car}
 }
 
 // Car returns the ghost's state.

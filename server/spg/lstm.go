@@ -6,7 +6,6 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/neural"
-	"ghostline/internal/geom"
 	"ghostline/server/spg/thesis"
 )
 
@@ -18,15 +17,6 @@ type sequenceEngine struct {
 	due     []*Subject
 	in, out []float32
 }
-
-// What a sequenceEngine keeps in a Subject's Memory: the motion at its last prediction, and then the prediction.
-const (
-	memoryVelX = iota
-	memoryVelY
-	memoryHeading
-	memorySpin
-	memoryChange
-)
 
 func newSequenceEngine(model *neural.Model) (*sequenceEngine, error) {
 	// A model without metadata is read by its shape.
@@ -80,10 +70,8 @@ func (e *sequenceEngine) plan(subjects []*Subject) error {
 	}
 	for i, s := range subjects {
 		car := s.Car()
-		s.Memory = append(s.Memory[:0], car.Vel.X, car.Vel.Y, car.Heading, car.Spin)
-		for _, value := range e.out[i*thesis.Outputs:][:thesis.Outputs] {
-			s.Memory = append(s.Memory, float64(value))
-		}
+		from := thesis.Motion{Vel: car.Vel, Heading: car.Heading, Spin: car.Spin}
+		s.curve = e.layout.Curve(from, thesis.Change(e.out[i*thesis.Outputs:]))
 	}
 	return nil
 }
@@ -91,14 +79,8 @@ func (e *sequenceEngine) plan(subjects []*Subject) error {
 // follow returns the curve's next tick as a change to the car's present motion. So a hit keeps its effect, and in an
 // open loop the ghost is given the predicted change, whatever the real car has done since.
 func (e *sequenceEngine) follow(s *Subject) game.Control {
-	m, car, tick := s.Memory, s.Car(), int(s.Age)%e.layout.SpacingTicks
-	var change thesis.Change
-	for i := range change {
-		change[i] = float32(m[memoryChange+i])
-	}
-	from := thesis.Motion{Vel: geom.Vec{X: m[memoryVelX], Y: m[memoryVelY]}, Heading: m[memoryHeading], Spin: m[memorySpin]}
-	curve := e.layout.Curve(from, change)
-	before, _ := curve.Rates(tick)
-	vel, spin := curve.Rates(tick + 1)
+	car, tick := s.Car(), int(s.Age)%e.layout.SpacingTicks
+	before, _ := s.curve.Rates(tick)
+	vel, spin := s.curve.Rates(tick + 1)
 	return game.Override(car.Vel.Add(vel.Sub(before)), car.Heading+spin*game.TickSeconds)
 }

@@ -6,6 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/neural"
+	"ghostline/server/spg/thesis"
 )
 
 // engine is a predictor that runs a model, and so can fail.
@@ -29,7 +30,7 @@ type guarded struct {
 func NewModelPredictor(model *neural.Model) (Predictor, error) {
 	g := &guarded{hash: model.Hash(), spare: rule(newRoadFollower().predict)}
 	var err error
-	if len(model.Input()) > 1 || model.Meta("kind") == "lstm" {
+	if len(model.Input()) > 1 || model.Meta("kind") == thesis.Kind {
 		g.engine, err = newSequenceEngine(model)
 	} else {
 		g.engine, err = newInputEngine(model)

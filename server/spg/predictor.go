@@ -8,6 +8,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/neural"
 	"ghostline/internal/geom"
+	"ghostline/server/spg/thesis"
 )
 
 // DefaultPredictor names the predictor that is used when none is chosen.
@@ -20,9 +21,10 @@ type Subject struct {
 	World *game.State // the other cars and the weather, at present
 	Index int         // the car's place in World, where it may differ from Past and is not to be read
 	Age   game.Tick   // how many ticks have been predicted in a row
-	// Memory is the predictor's own. It is empty at Age 0, and kept from tick to tick.
-	Memory []float64
 
+	// What each predictor keeps from tick to tick.
+	last  lastSeen
+	curve thesis.Curve
 	plan  plan
 	spare *Subject // what follow-road sees, once the model has failed on this subject
 }

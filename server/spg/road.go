@@ -39,16 +39,12 @@ func newRoadFollower() *roadFollower {
 	}
 }
 
-// What a roadFollower keeps in a Subject's Memory.
-const (
-	memoryAside = iota
-	memoryPace
-	memoryTop
-	memorySteer
-	memoryThrottle
-	memoryBrake
-	memoryAge // the subject's, when it last saw the driver drive
-)
+// lastSeen is what a roadFollower keeps of the driver's own driving.
+type lastSeen struct {
+	asideM, pace, topMPS   float64
+	steer, throttle, brake float64
+	age                    game.Tick // the subject's then
+}
 
 func (f *roadFollower) predict(s *Subject) game.Control {
 	line, car := driver.LineOf(s.Race.Course), s.Car()
@@ -56,27 +52,27 @@ func (f *roadFollower) predict(s *Subject) game.Control {
 	if s.freshNews() {
 		pace, topMPS := f.pace(s, line)
 		steer, throttle, brake := car.Input.Axes()
-		s.Memory = append(s.Memory[:0], at.Offset-f.lineShare*line.Offset(car.Along), pace, topMPS, steer, throttle, brake, float64(s.Age))
+		s.last = lastSeen{at.Offset - f.lineShare*line.Offset(car.Along), pace, topMPS, steer, throttle, brake, s.Age}
 	}
 	if !s.racing() {
 		return game.Control{}
 	}
 	steerHoldS := f.steerHoldS
-	if math.Abs(s.Memory[memorySteer]) == 1 {
+	if math.Abs(s.last.steer) == 1 {
 		steerHoldS = f.keyHoldS
 	}
 	push := (f.speed(s, line, at.Offset) - car.Speed()) / f.pedalMPS
 	pedalsHeld := held(s, f.pedalHoldS)
 	return game.Control{Input: game.NewInput(
-		geom.Lerp(f.steer(s, line, &at), s.Memory[memorySteer], held(s, steerHoldS)),
-		geom.Lerp(geom.Clamp(push+0.5, 0, f.throttle), s.Memory[memoryThrottle], pedalsHeld),
-		geom.Lerp(geom.Clamp(-push-0.5, 0, 1), s.Memory[memoryBrake], pedalsHeld),
+		geom.Lerp(f.steer(s, line, &at), s.last.steer, held(s, steerHoldS)),
+		geom.Lerp(geom.Clamp(push+0.5, 0, f.throttle), s.last.throttle, pedalsHeld),
+		geom.Lerp(geom.Clamp(-push-0.5, 0, 1), s.last.brake, pedalsHeld),
 	)}
 }
 
 // held returns how much is left of something that the driver did: nearly all at first, and little after a time.
 func held(s *Subject, seconds float64) float64 {
-	t := (s.Age - game.Tick(s.Memory[memoryAge]) + 1).Seconds() / seconds
+	t := (s.Age - s.last.age + 1).Seconds() / seconds
 	return 1 / (1 + float64(t*t))
 }
 
@@ -87,7 +83,7 @@ func (f *roadFollower) steer(s *Subject, line *driver.Line, at *game.Bearing) fl
 	speed := max(car.Speed(), rollingMPS)
 	aimAlong := car.Along + f.lookM + speed*f.lookS
 	road := s.Race.Course.At(aimAlong)
-	offset := f.lineShare*line.Offset(aimAlong) + s.Memory[memoryAside]*held(s, f.keepS)
+	offset := f.lineShare*line.Offset(aimAlong) + s.last.asideM*held(s, f.keepS)
 	aim := road.Beside(geom.Clamp(offset, edgeM-road.HalfWidth, road.HalfWidth-edgeM)).Sub(car.Pos).Local(car.Nose())
 	curvature := f.steerGain * 2 * aim.Y / aim.Dot(aim)
 	curvature += f.damping * (curvature - car.Spin/speed)
@@ -97,9 +93,9 @@ func (f *roadFollower) steer(s *Subject, line *driver.Line, at *game.Bearing) fl
 // speed returns the speed that the road and the car in front allow.
 func (f *roadFollower) speed(s *Subject, line *driver.Line, offset float64) float64 {
 	const seeM = 40
-	car, pace := s.Car(), s.Memory[memoryPace]
+	car, pace := s.Car(), s.last.pace
 	grip, speed := s.World.Grip*pace*pace, car.Speed()
-	most := min(line.SpeedWithGrip(car.Along, grip), line.SpeedWithGrip(car.Along+speed*f.brakeLeadS, grip), s.Memory[memoryTop])
+	most := min(line.SpeedWithGrip(car.Along, grip), line.SpeedWithGrip(car.Along+speed*f.brakeLeadS, grip), s.last.topMPS)
 	for i := range s.World.Cars {
 		if i == s.Index {
 			continue

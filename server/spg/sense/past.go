@@ -15,8 +15,8 @@ const (
 	handsFadeS    = 0.5 // what the hands were doing says little about what they do a second later
 )
 
-// History is a car's latest states, each with the input that led to it.
-type History interface {
+// history is a car's latest states, each with the input that led to it.
+type history interface {
 	Ago(ticks int) *game.Car
 }
 
@@ -32,7 +32,7 @@ type Past struct {
 func (p *Past) usualOffset(onLine float64) float64 { return p.lineShare*onLine + p.biasM }
 
 // Recall fills p from the history of the car for which the scene has just looked.
-func (s *Scene) Recall(p *Past, h History) {
+func (s *Scene) Recall(p *Past, h history) {
 	recallHands(p.hands[:0], h)
 	s.recallHabits(p, h)
 }
@@ -56,7 +56,7 @@ func pedalOf(c *game.Car) float64 {
 }
 
 // recallHands describes the last half second of the controls.
-func recallHands(f numbers, h History) {
+func recallHands(f numbers, h history) {
 	now := h.Ago(0)
 	for _, ago := range [...]int{0, 2, 4, 7, 10, 14, 19, 25} {
 		f.add(1.5 * steerOf(h.Ago(ago)))
@@ -71,7 +71,7 @@ func recallHands(f numbers, h History) {
 
 // recallStrokes describes a control's present stroke against the driver's rhythm. A stroke begins when the control
 // gathers speed: a key changes, or a thumb sets off somewhere new.
-func recallStrokes(f *numbers, h History, control func(*game.Car) float64) {
+func recallStrokes(f *numbers, h history, control func(*game.Car) float64) {
 	const wobble, longestTicks, usualTicks = 0.035, 30, 9
 	var values [lookBackTicks + 2]float64
 	for ago := range values {
@@ -161,7 +161,7 @@ func (s *Scene) observe(t *habits, car, before *game.Car, ageS float64) {
 	t.unrest.add(math.Abs(car.Wheel-before.Wheel), 1)
 }
 
-func (s *Scene) recallHabits(p *Past, h History) {
+func (s *Scene) recallHabits(p *Past, h history) {
 	const usualPace, usualShare, shareGuessM2 = 0.82, 0.55, 4
 	var t habits
 	for ago := 0; ago < lookBackTicks; ago += EveryTicks {

@@ -11,7 +11,7 @@ import (
 	"ghostline/tracks/format"
 )
 
-// cars is a History, the oldest first.
+// cars is a history, the oldest first.
 type cars []game.Car
 
 func (c cars) Ago(ticks int) *game.Car { return &c[max(len(c)-1-ticks, 0)] }
