@@ -10,8 +10,8 @@ import (
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/internal/match"
+	"ghostline/server/race"
 	"ghostline/server/room"
-	"ghostline/server/store"
 )
 
 func TestWhateverPlayersDoNoRoomFailsAndNothingIsLeft(t *testing.T) {
@@ -65,14 +65,14 @@ type brittleDisk struct {
 	broke bool
 }
 
-func (*brittleDisk) Ratings(int) ([]store.Rating, error) { panic("brittle") }
+func (*brittleDisk) Answer(*wire.Question, wire.PlayerKey) (wire.Answer, error) { panic("brittle") }
 
-func (d *brittleDisk) Save(race store.Race) ([]store.Change, error) {
+func (d *brittleDisk) Keep(id string, ended time.Time, server, room string, report *race.Report) ([]wire.RatingChange, error) {
 	if !d.broke {
 		d.broke = true
 		panic("brittle")
 	}
-	return d.disk.Save(race)
+	return d.disk.Keep(id, ended, server, room, report)
 }
 
 func TestAPanicAwayFromTheTickFailsOneTaskAlone(t *testing.T) {

@@ -94,7 +94,7 @@ func TestAFailingDiskIsTriedAgainWithinABound(t *testing.T) {
 func TestADiskThatNeverAnswersIsToldToTheOperator(t *testing.T) {
 	db, unkept := newDisk(t), false
 	r := newStepper(t, func(c *Config) {
-		c.Name, c.Store, c.OnResult = strings.Repeat("long", 1000), standings.New(db), func(_ string, report race.Report) { unkept = report.Unkept }
+		c.Name, c.Store, c.OnResult = strings.Repeat("long", 1000), db, func(_ string, report race.Report) { unkept = report.Unkept }
 	})
 	v := r.joins("a", "")
 	r.diskHung = true
@@ -140,10 +140,13 @@ func TestAResultSaysWhoDroveEachCar(t *testing.T) {
 	r.start(pair, quitter)
 	quitter.Leave()
 	cars := r.finish(pair).Result.Cars
-	kept := must(db.file.Recent(1))[0]
+	kept, err := db.file.Recent(1)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, car := range cars {
 		want := map[string]wire.PlayerKey{"pair": pair.key, "quitter": quitter.key}[car.Name]
-		if got := kept.Keys[car.Car]; got != string(want) || len(cars) != 4 {
+		if got := kept[0].Keys[car.Car]; got != string(want) || len(cars) != 4 {
 			t.Errorf("%s, one of %d cars, has the key %q, not %q", car.Name, len(cars), got, want)
 		}
 	}

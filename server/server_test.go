@@ -20,7 +20,6 @@ import (
 	"ghostline/net/wire"
 	"ghostline/server/race"
 	"ghostline/server/room"
-	"ghostline/server/standings"
 )
 
 func eventually(t *testing.T, what string, done func() bool) {
@@ -77,7 +76,7 @@ func TestAClosedServerLeavesNoGoroutine(t *testing.T) {
 func TestADrainingServerKeepsAndDeliversItsLastResult(t *testing.T) {
 	t.Parallel()
 	db, config, keptFirst := newDisk(t), sprintServer(), false
-	config.Store, config.OnResult = standings.New(db), func(string, race.Report) {
+	config.Store, config.OnResult = db, func(string, race.Report) {
 		counts, err := db.file.Counts()
 		keptFirst = err == nil && counts.Results == 1
 	}
