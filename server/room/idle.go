@@ -38,17 +38,21 @@ func (a *activeRace) stalled(draining, public bool) bool {
 	if state.Tick < game.StartTick {
 		return false
 	}
-	gates, unfinished := 0, false
+	gates, finished, unfinished := 0, false, false
 	for car := range state.Cars {
 		if !a.sim.Entrants[car].Bot {
 			gates += int(state.Cars[car].Gates)
-			unfinished = unfinished || !state.Cars[car].Finished()
+			finished = finished || state.Cars[car].Finished()
+			unfinished = unfinished || !state.Cars[car].Finished() && !a.sim.Feeds[car].Gone
 		}
+	}
+	if finished && !unfinished { // nobody idles, and the winner's deadline ends the wait for the bots
+		return false
 	}
 	// A player waits who has no car in the race, or who has finished while others have not.
 	racing := func(car int) bool { return !state.Cars[car].Finished() }
 	waits := func(p *roster.Player) bool {
-		return p.Seats > 0 && (!p.Racing || unfinished && !slices.ContainsFunc(p.Cars, racing))
+		return p.Seats > 0 && (!p.Racing || !slices.ContainsFunc(p.Cars, racing))
 	}
 	left := a.idle.tick(gates, draining || public && !a.sim.HasResult() || a.players.Count(waits) > 0)
 	if left == idleWarningTicks {

@@ -114,3 +114,20 @@ func TestARaceThatABotHasWonEndsWithAResultThatSaysAbandoned(t *testing.T) {
 		t.Errorf("the replay gives %+v, %v", verified, err)
 	}
 }
+
+func TestARaceThatItsPlayersHaveFinishedIsNotIdle(t *testing.T) {
+	t.Parallel()
+	s := newStepper(t, func(c *Config) {
+		c.Course, _ = tracks.Compile(tracks.Track{Name: "stage", Segments: []tracks.Segment{tracks.StraightTile(900), tracks.StraightTile(900)}})
+		c.Bots, c.LimitsMPS = 1, []float64{3, 3}
+	})
+	winner := s.raceAlone(func(seat driver.Seat) (driver.Driver, error) {
+		seat.LimitsMPS = []float64{7, 7} // so slow that the bot has over a minute in which to follow
+		return driver.New("scripted", seat)
+	})
+	s.join("b", "scripted", link.Conditions{})
+	s.run(4 * time.Minute)
+	if result := s.finish(); result.CutShort != "" || result.Cars[0].Name != "a" || winner.heard("ends in") || winner.heard("called off") {
+		t.Errorf("%+v", result)
+	}
+}
