@@ -77,3 +77,9 @@ func (s *Store) ForgetPages(t testing.TB) {
 func (s *Store) ShrinkBytes(file, unkept int) {
 	s.limits.fileBytes, s.limits.unkeptBytes = file, unkept
 }
+
+// VerifyNext is one turn of the verifier.
+func (s *Store) VerifyNext(pause func()) error {
+	_, err := s.verifyNext(context.Background(), pause)
+	return err
+}

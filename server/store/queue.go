@@ -79,6 +79,9 @@ func (s *Store) verifyNext(ctx context.Context, pause func()) (found bool, err e
 	if err != nil || !found {
 		return false, err
 	}
+	if fault := s.writeFault.Load(); fault != nil && *fault != nil { // the work would be thrown away
+		return true, *fault
+	}
 	var laps []lap
 	if file != nil {
 		if laps, err = verify(ctx, &race, file, pause); ctx.Err() != nil {

@@ -50,3 +50,21 @@ func TestReplaysCrowdOutNoResultThatWaits(t *testing.T) {
 		})
 	}
 }
+
+func TestNoReplayIsVerifiedWhileItsLapsCannotBeWritten(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("an open file cannot be moved")
+	}
+	path, race := newPath(t), solo(t, "record", "a", 0)
+	s := openAt(t, path, store.Options{})
+	got(s.Save(race))
+	must(t, os.Rename(path, path+".away"))
+	s.Retry()
+	ticks := 0
+	wantLine(t, s.VerifyNext(func() { ticks++ }), "moved")
+	equal(t, "ticks simulated in vain", ticks, 0)
+	must(t, os.Rename(path+".away", path))
+	s.Retry()
+	s.Drain(t, func() {})
+	equal(t, "records", len(records(s, race)), 1)
+}
