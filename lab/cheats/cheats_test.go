@@ -22,8 +22,8 @@ func testVenue(t *testing.T, laps int) raceSetup {
 
 func TestCheatsAreFlaggedAndForgeriesChangeNothing(t *testing.T) {
 	want := map[string][]fair.Kind{
-		"teleport": {fair.Malformed, fair.Foreign}, "fast-clock": {fair.Clock}, "out-of-range": {fair.Malformed},
-		"switch-blind": {fair.OneWay, fair.Regular}, "switch-traffic": {fair.Withheld}, "hindsight": {fair.Rewind},
+		"teleport": {"malformed", "foreign"}, "fast-clock": {"clock"}, "out-of-range": {"malformed"},
+		"switch-blind": {"one-way", "regular"}, "switch-traffic": {"withheld"}, "hindsight": {"rewind"},
 	}
 	for _, c := range catalogue() {
 		if want[c.name] == nil {
@@ -38,7 +38,7 @@ func TestCheatsAreFlaggedAndForgeriesChangeNothing(t *testing.T) {
 				t.Errorf("%s is not flagged as %s: %v", c.name, kind, o.report.Flags)
 			}
 		}
-		if want[c.name][0] != fair.Malformed {
+		if want[c.name][0] != "malformed" {
 			continue
 		}
 		fairly, err := testVenue(t, 1).race(t.Context(), 6, honest(sloppy(6)), c.traffic)

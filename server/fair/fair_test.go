@@ -16,7 +16,7 @@ func kinds(found []Finding) (all string) {
 
 func TestGapsThatFollowTheRaceAreToldFromThoseThatDoNot(t *testing.T) {
 	const stretchTicks = 100
-	for in, kind := range map[situation]Kind{inBend: Bends, inTraffic: Rivals} {
+	for in, kind := range map[situation]Kind{inBend: "bends", inTraffic: "rivals"} {
 		r := Record{raced: 90 * stretchTicks}
 		for tick := game.Tick(0); tick < r.raced; tick += sampleTicks {
 			r.situations = append(r.situations, [...]situation{in, 0, 0}[tick/stretchTicks%3])
@@ -39,7 +39,7 @@ func TestSteeringFasterThanHandsIsFlagged(t *testing.T) {
 		t.Fatal(err)
 	}
 	race := game.NewRace(course, 1)
-	for pressTicks, want := range map[game.Tick]Kind{1: Reactions, 3: ""} {
+	for pressTicks, want := range map[game.Tick]Kind{1: "reactions", 3: ""} {
 		var r Record
 		for s := race.Grid(1); s.Tick < game.Ticks(10); s.Tick++ {
 			s.Cars[0].Input.Steer = int8(s.Tick / pressTicks % 2 * game.FullSteer)

@@ -30,22 +30,8 @@ const (
 	byChance   = 1e-5
 )
 
-// Kind names a check.
+// Kind names a check, as the log and reason.Finding do.
 type Kind string
-
-// The checks.
-const (
-	Malformed Kind = "malformed"
-	Foreign   Kind = "foreign"
-	Clock     Kind = "clock"
-	Reactions Kind = "reactions"
-	Withheld  Kind = "withheld"
-	OneWay    Kind = "one-way"
-	Regular   Kind = "regular"
-	Bends     Kind = "bends"
-	Rivals    Kind = "rivals"
-	Rewind    Kind = "rewind"
-)
 
 // Finding is a check that a player's race has failed.
 type Finding struct {
@@ -70,11 +56,11 @@ func (r *Record) Judge(gaps []Gap) (found []Finding) {
 			found = append(found, Finding{kind, at, count})
 		}
 	}
-	check(r.malformed.count >= maxStrays, Malformed, r.malformed.first, r.malformed.count)
-	check(r.foreign.count >= maxStrays, Foreign, r.foreign.first, r.foreign.count)
-	check(r.withheld.count >= maxWithheld, Withheld, r.withheld.first, r.withheld.count)
-	check(r.frantic.count >= maxFrantic, Reactions, r.frantic.first, r.frantic.count)
-	check(r.fast.count >= minWindows && 4*r.fast.count >= 3*r.windows, Clock, r.fast.first, r.fast.count*int(clockWindow.Seconds()))
+	check(r.malformed.count >= maxStrays, "malformed", r.malformed.first, r.malformed.count)
+	check(r.foreign.count >= maxStrays, "foreign", r.foreign.first, r.foreign.count)
+	check(r.withheld.count >= maxWithheld, "withheld", r.withheld.first, r.withheld.count)
+	check(r.frantic.count >= maxFrantic, "reactions", r.frantic.first, r.frantic.count)
+	check(r.fast.count >= minWindows && 4*r.fast.count >= 3*r.windows, "clock", r.fast.first, r.fast.count*int(clockWindow.Seconds()))
 	if r.raced < minRaceTicks {
 		return found
 	}
@@ -90,18 +76,18 @@ func (r *Record) Judge(gaps []Gap) (found []Finding) {
 		}
 	}
 	oneWay := r.alike(r.oneWay, func(i int) game.Tick { return r.oneWay[i].Ticks })
-	check(oneWay.count > 0, OneWay, oneWay.first, oneWay.count)
+	check(oneWay.count > 0, "one-way", oneWay.first, oneWay.count)
 	if share := r.share(late); share > maxRewindShare {
-		check(true, Rewind, late[0].Start, int(100*share))
+		check(true, "rewind", late[0].Start, int(100*share))
 	}
 	if len(lost) == 0 {
 		return found
 	}
 	even := r.alike(lost[1:], func(i int) game.Tick { return lost[i+1].Start - lost[i].Start })
-	check(even.count > 0, Regular, even.first, even.count)
+	check(even.count > 0, "regular", even.first, even.count)
 	bends, rivals := r.linedUp(lost, inBend), r.linedUp(lost, inTraffic)
-	check(bends.count > 0, Bends, bends.first, bends.count)
-	check(rivals.count > 0, Rivals, rivals.first, rivals.count)
+	check(bends.count > 0, "bends", bends.first, bends.count)
+	check(rivals.count > 0, "rivals", rivals.first, rivals.count)
 	return found
 }
 

@@ -53,13 +53,10 @@ func (b *movedBot) Drive(s *game.State) (game.Input, error) {
 // startBot returns a new driver for a bot's car.
 func (s *Simulation) startBot(car int, live bool, cancel <-chan struct{}) (driver.Driver, error) {
 	seat := driver.Seat{
-		Race: s.Race, Car: s.grid[car].Persona, Seed: s.settings.Seed, Live: live, Cancel: cancel, LimitsMPS: s.settings.LimitsMPS,
+		Race: s.Race, Car: s.Grid[car].Persona, Seed: s.settings.Seed, Live: live, Cancel: cancel, LimitsMPS: s.settings.LimitsMPS,
 	}
 	return newBot(s.settings.Driver, seat, car)
 }
-
-// Grid returns every car's starter.
-func (s *Simulation) Grid() []Starter { return s.grid }
 
 // HandOver stops asking a bot's own driver. Its inputs then come through Feeds and fill, as a player's do.
 func (s *Simulation) HandOver(car int) { s.lent[car] = true }

@@ -17,15 +17,15 @@ import (
 // all go through it.
 type Simulation struct {
 	Race     *game.Race
-	State    *game.State    // the newest, which a rewind may still change
-	Final    *game.State    // the newest that nothing will change
+	State    *game.State // the newest, which a rewind may still change
+	Final    *game.State // the newest that nothing will change
+	Grid     []Starter
 	Entrants []game.Entrant // in the order of the grid
 	Splits   *game.SplitTimer
 	// Feeds holds what has arrived for the coming tick. Step fills in the bots', and clears them all afterwards.
 	Feeds []spg.Feed
 
 	settings Settings
-	grid     []Starter
 	bots     []driver.Driver // by car; nil for a player's
 	lent     []bool          // by car
 	victims  []victim        // by car
@@ -90,7 +90,7 @@ func New(settings Settings, options Options) (*Simulation, error) {
 		return nil, err
 	}
 	s := &Simulation{
-		Race: race, State: race.Grid(cars), Feeds: make([]spg.Feed, cars), settings: settings, grid: grid,
+		Race: race, State: race.Grid(cars), Feeds: make([]spg.Feed, cars), settings: settings, Grid: grid,
 		bots: make([]driver.Driver, cars), lent: make([]bool, cars), controls: make([]game.Control, cars),
 	}
 	if options.From != nil {

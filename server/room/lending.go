@@ -107,7 +107,7 @@ func (l *lending) handOut() {
 // tell tells a player which bots to run. Everyone hears of the first, since its machine could steer it.
 func (l *lending) tell(p *roster.Player) {
 	notice := wire.LentBots{Driver: l.driver}
-	for car, starter := range l.online.Sim.Grid() {
+	for car, starter := range l.online.Sim.Grid {
 		if l.loans[car].to == p {
 			notice.Bots = append(notice.Bots, wire.LentBot{Car: car, Persona: starter.Persona})
 		}

@@ -55,7 +55,7 @@ func (r *Room) save() *migration.State {
 	if r.race == nil {
 		s.LastEnd = r.lastEnd
 	} else {
-		s.Grid, s.RaceSeed = r.race.sim.Grid(), r.race.online.Start.Seed
+		s.Grid, s.RaceSeed = r.race.sim.Grid, r.race.online.Start.Seed
 	}
 	s.Championship = r.championship.save(len(s.Grid))
 	return s

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"context"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -87,16 +88,10 @@ func rateLimited(perSecond int) func(http.HandlerFunc) http.Handler {
 	limiter := rate.NewLimiter(rate.Limit(perSecond), 10)
 	return func(next http.HandlerFunc) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			turn := limiter.Reserve()
-			wait := turn.Delay()
-			if wait > maxWait {
-				turn.Cancel()
-			}
-			select {
-			case <-r.Context().Done():
-			case <-time.After(min(wait, maxWait)):
-			}
-			if wait > maxWait || r.Context().Err() != nil {
+			ctx, cancel := context.WithTimeout(r.Context(), maxWait)
+			defer cancel()
+			if limiter.Wait(ctx) != nil {
+				<-ctx.Done()
 				busy(w)
 				return
 			}
