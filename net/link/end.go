@@ -43,8 +43,9 @@ type end struct {
 	id         transport.ConnID
 	inbox      *inbox
 	peer       *end
-	path       path
-	maxMessage int // the largest reliable message that it accepts
+	duplex     *duplex
+	path       *path // on which it sends
+	maxMessage int   // the largest reliable message that it accepts
 	out        sender
 	in         receiver
 
@@ -54,11 +55,10 @@ type end struct {
 	goodbyeAt       time.Duration // when the next is due
 	goodbyes        int
 	goodbye         []byte
-	sentBytes       int64
 }
 
-func newEnd(n *Network, box *inbox, p path, maxMessage int) *end {
-	return &end{net: n, id: n.lastID, inbox: box, path: p, maxMessage: maxMessage, heardAt: n.now, sentAt: n.now}
+func newEnd(n *Network, box *inbox, d *duplex, p *path, maxMessage int) *end {
+	return &end{net: n, id: n.lastID, inbox: box, duplex: d, path: p, maxMessage: maxMessage, heardAt: n.now, sentAt: n.now}
 }
 
 // report passes an event to the user, who hears nothing after Closed.
@@ -71,13 +71,12 @@ func (e *end) report(event transport.Event) {
 
 func (e *end) transmit(p packet) {
 	e.sentAt = e.net.now
-	e.sentBytes += int64(transport.EnvelopeBytes + p.bytes)
-	for range e.path.copies(e.net.now) {
+	e.duplex.carry(e.path, transport.EnvelopeBytes+p.bytes, func(at time.Duration) {
 		if p.kind == datagram {
 			p.data = bytes.Clone(p.data) // the receiver may keep or change each copy
 		}
-		e.net.launch(p, e.peer, e.path.delay())
-	}
+		e.net.inFlight.put(at, &flight{e.peer, p})
+	})
 }
 
 func (e *end) send(channel transport.Channel, data []byte) {

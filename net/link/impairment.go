@@ -2,6 +2,7 @@ package link
 
 import (
 	"bytes"
+	"math"
 	"net"
 	"sync"
 	"time"
@@ -9,105 +10,91 @@ import (
 	"ghostline/net/transport"
 )
 
+// maxHeldPackets is how many may wait in one direction. Further packets are lost, as in a router with a full queue.
+const maxHeldPackets = 4096
+
 // Impairment lays Conditions over a client's real socket, both ways. Give its Wrap to transport.DialConfig. It outlives
 // any one socket, and is safe for concurrent use.
-type Impairment struct {
-	start time.Time
-
-	mu       sync.Mutex
-	weather  weather
-	up, down direction
-}
-
-type direction struct {
-	path  path
-	bytes int64
-}
+type Impairment struct{ *duplex }
 
 // Impair returns an Impairment whose chances are drawn from seed.
 func Impair(c Conditions, seed uint64) *Impairment {
-	m := &Impairment{start: time.Now(), weather: weather{conditions: c}}
-	m.up.path, m.down.path = newPath(&m.weather, seed, 0), newPath(&m.weather, seed, 1)
-	return m
-}
-
-// SetConditions applies to packets from now on.
-func (m *Impairment) SetConditions(c Conditions) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.weather.conditions = c
-}
-
-// Blackout loses everything that is sent, either way, for the next d. Packets already on their way still arrive.
-func (m *Impairment) Blackout(d time.Duration) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.weather.darkUntil = max(m.weather.darkUntil, time.Since(m.start)+d)
-}
-
-// BytesUp is the UDP payload that the client has sent, lost or not.
-func (m *Impairment) BytesUp() int64 { return m.counted(&m.up) }
-
-// BytesDown is the same count for what was sent to the client.
-func (m *Impairment) BytesDown() int64 { return m.counted(&m.down) }
-
-func (m *Impairment) counted(d *direction) int64 {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return d.bytes
-}
-
-// carry decides a packet's fate, and puts the copies that survive on a line.
-func (m *Impairment) carry(d *direction, line *delayLine, data []byte, addr net.Addr) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	now := time.Now()
-	d.bytes += int64(len(data))
-	for range d.path.copies(now.Sub(m.start)) {
-		line.put(held{now.Add(d.path.delay()), bytes.Clone(data), addr})
-	}
+	start := time.Now()
+	return &Impairment{newDuplex(c, seed, 0, func() time.Duration { return time.Since(start) })}
 }
 
 // Wrap takes over a socket, until the result is closed.
 func (m *Impairment) Wrap(socket net.PacketConn) net.PacketConn {
 	c := &impairedConn{
-		PacketConn: socket, impairment: m, up: newDelayLine(), down: newDelayLine(),
-		arrived: make(chan held), readErrs: make(chan error), closed: make(chan struct{}),
+		PacketConn: socket,
+		up:         timedLine{duplex: m.duplex, path: &m.up, timer: time.NewTimer(math.MaxInt64)},
+		down:       timedLine{duplex: m.duplex, path: &m.down, timer: time.NewTimer(math.MaxInt64)},
+		readErrs:   make(chan error),
+		closed:     make(chan struct{}),
 	}
 	c.workers.Go(c.readLoop)
-	c.workers.Go(func() {
-		c.up.run(c.closed, func(p held) { _, _ = socket.WriteTo(p.data, p.addr) }) // a failure is one more loss
-	})
-	c.workers.Go(func() {
-		c.down.run(c.closed, func(p held) {
-			select {
-			case c.arrived <- p:
-			case <-c.closed:
-			}
-		})
-	})
+	c.workers.Go(c.writeLoop)
 	return c
 }
 
+// held is a real packet that is waiting out its delay.
+type held struct {
+	data []byte
+	addr net.Addr
+}
+
+// timedLine is a delayLine in real time. A timer for each packet would not keep their order.
+type timedLine struct {
+	duplex  *duplex // whose lock guards the packets
+	path    *path
+	packets delayLine[held]
+	timer   *time.Timer // set for the first of them
+}
+
+func (l *timedLine) put(data []byte, addr net.Addr) {
+	l.duplex.carry(l.path, len(data), func(at time.Duration) {
+		if len(l.packets) < maxHeldPackets {
+			l.packets.put(at, held{bytes.Clone(data), addr})
+			l.setTimer()
+		}
+	})
+}
+
+// take is for when the timer has fired, which it does only for a packet that is due.
+func (l *timedLine) take() held {
+	l.duplex.mu.Lock()
+	defer l.duplex.mu.Unlock()
+	defer l.setTimer()
+	return l.packets.take()
+}
+
+func (l *timedLine) setTimer() {
+	if len(l.packets) == 0 {
+		l.timer.Stop()
+	} else {
+		l.timer.Reset(l.packets[0].at - l.duplex.now())
+	}
+}
+
+// impairedConn is for one reader at a time.
 type impairedConn struct {
 	net.PacketConn
-	impairment *Impairment
-	up, down   *delayLine
-	arrived    chan held
-	readErrs   chan error
-	closed     chan struct{}
-	closing    sync.Once
-	workers    sync.WaitGroup
+	up, down timedLine
+	readErrs chan error
+	closed   chan struct{}
+	closing  sync.Once
+	workers  sync.WaitGroup
 }
 
 func (c *impairedConn) WriteTo(data []byte, to net.Addr) (int, error) {
-	c.impairment.carry(&c.impairment.up, c.up, data, to)
+	c.up.put(data, to)
 	return len(data), nil
 }
 
 func (c *impairedConn) ReadFrom(buf []byte) (int, net.Addr, error) {
 	select {
-	case p := <-c.arrived:
+	case <-c.down.timer.C:
+		p := c.down.take()
 		return copy(buf, p.data), p.addr, nil
 	case err := <-c.readErrs:
 		return 0, nil, err
@@ -127,11 +114,23 @@ func (c *impairedConn) readLoop() {
 	for {
 		n, from, err := c.PacketConn.ReadFrom(buf)
 		if err == nil {
-			c.impairment.carry(&c.impairment.down, c.down, buf[:n], from)
+			c.down.put(buf[:n], from)
 			continue
 		}
 		select {
 		case c.readErrs <- err:
+		case <-c.closed:
+			return
+		}
+	}
+}
+
+func (c *impairedConn) writeLoop() {
+	for {
+		select {
+		case <-c.up.timer.C:
+			p := c.up.take()
+			_, _ = c.PacketConn.WriteTo(p.data, p.addr) // a failure is one more loss
 		case <-c.closed:
 			return
 		}

@@ -210,7 +210,7 @@ func TestLimitsCloseTheConnectionByName(t *testing.T) {
 	wantOnlyClosed(t, drain(l), transport.ErrTooLarge)
 
 	n, l := dial(t, 1, link.Conditions{})
-	l.Send(l.ID(), transport.Reliable, make([]byte, transport.DefaultMaxClientBytes+1))
+	l.Send(l.ID(), transport.Reliable, make([]byte, transport.MaxClientBytes+1))
 	n.Advance(time.Second)
 	wantOnlyClosed(t, drain(n.Server()), transport.ErrTooLarge)
 	wantOnlyClosed(t, drain(l), transport.ErrClosedByPeer)

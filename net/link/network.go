@@ -5,7 +5,6 @@
 package link
 
 import (
-	"container/heap"
 	"crypto/sha256"
 	"fmt"
 	"net/netip"
@@ -26,8 +25,7 @@ type Network struct {
 	lastID   transport.ConnID
 	server   server
 	ends     []*end // those still at work, in the order of dialling
-	flying   flights
-	launched uint64
+	inFlight delayLine[*flight]
 }
 
 // New returns a network without clients. The same seed and the same calls give the same events.
@@ -54,15 +52,18 @@ func machine(id transport.ConnID) netip.Addr {
 func (n *Network) DialFrom(from netip.Addr, c Conditions) *Link {
 	const firstPort, ports = 1 << 15, 1 << 15
 	n.lastID++
-	l := &Link{weather: weather{conditions: c}, addr: netip.AddrPortFrom(from, uint16(firstPort+n.lastID%ports))}
-	l.client = newEnd(n, &l.inbox, newPath(&l.weather, n.seed, 2*uint64(n.lastID)), transport.MaxReliableBytes)
-	l.host = newEnd(n, &n.server.inbox, newPath(&l.weather, n.seed, 2*uint64(n.lastID)+1), transport.DefaultMaxClientBytes)
+	l := &Link{
+		duplex: newDuplex(c, n.seed, uint64(n.lastID), func() time.Duration { return n.now }),
+		addr:   netip.AddrPortFrom(from, uint16(firstPort+n.lastID%ports)),
+	}
+	l.client = newEnd(n, &l.inbox, l.duplex, &l.up, transport.MaxReliableBytes)
+	host := newEnd(n, &n.server.inbox, l.duplex, &l.down, transport.MaxClientBytes)
 	handshake := sha256.Sum256(fmt.Appendf(nil, "%d %d", n.seed, n.lastID))
 	l.client.report(transport.Event{Kind: transport.Opened, From: netip.AddrPortFrom(machine(0), transport.DefaultPort), Handshake: handshake})
-	l.host.report(transport.Event{Kind: transport.Opened, From: l.addr, Handshake: handshake})
-	l.client.peer, l.host.peer = l.host, l.client
-	n.server.ends[n.lastID] = l.host
-	n.ends = append(n.ends, l.client, l.host)
+	host.report(transport.Event{Kind: transport.Opened, From: l.addr, Handshake: handshake})
+	l.client.peer, host.peer = host, l.client
+	n.server.ends[n.lastID] = host
+	n.ends = append(n.ends, l.client, host)
 	return l
 }
 
@@ -71,9 +72,9 @@ func (n *Network) Advance(d time.Duration) {
 	until := n.now + max(d, 0)
 	for {
 		switch {
-		case len(n.flying) > 0 && n.flying[0].at <= min(until, n.nextTick):
-			f := heap.Pop(&n.flying).(*flight)
-			n.now = f.at
+		case n.inFlight.due(min(until, n.nextTick)):
+			n.now = n.inFlight[0].at
+			f := n.inFlight.take()
 			f.to.receive(f.packet)
 		case n.nextTick <= until:
 			n.now = n.nextTick
@@ -93,37 +94,8 @@ func (n *Network) tick() {
 	n.ends = slices.DeleteFunc(n.ends, func(e *end) bool { return e.state == gone })
 }
 
-func (n *Network) launch(p packet, to *end, delay time.Duration) {
-	n.launched++
-	heap.Push(&n.flying, &flight{at: n.now + delay, order: n.launched, to: to, packet: p})
-}
-
 // flight is a packet on its way.
 type flight struct {
-	at     time.Duration
-	order  uint64 // keeps packets that arrive together in the order of sending
 	to     *end
 	packet packet
-}
-
-// flights is a heap, with the next arrival first.
-type flights []*flight
-
-func (f flights) Len() int      { return len(f) }
-func (f flights) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
-func (f *flights) Push(x any)   { *f = append(*f, x.(*flight)) }
-
-func (f flights) Less(i, j int) bool {
-	if f[i].at != f[j].at {
-		return f[i].at < f[j].at
-	}
-	return f[i].order < f[j].order
-}
-
-func (f *flights) Pop() any {
-	last := len(*f) - 1
-	x := (*f)[last]
-	(*f)[last] = nil
-	*f = (*f)[:last]
-	return x
 }

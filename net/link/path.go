@@ -2,6 +2,7 @@ package link
 
 import (
 	"math/rand/v2"
+	"sync"
 	"time"
 )
 
@@ -24,43 +25,76 @@ type Conditions struct {
 	BlackoutFor, BlackoutEvery time.Duration
 }
 
-// weather is what the two directions of a link share.
-type weather struct {
-	conditions Conditions
-	darkUntil  time.Duration
+// duplex is the two directions between a client and its server, simulated or real. It is safe for concurrent use.
+type duplex struct {
+	now func() time.Duration
+
+	mu            sync.Mutex
+	conditions    Conditions
+	blackoutUntil time.Duration
+	up, down      path
 }
 
-func (w *weather) dark(now time.Duration) bool {
-	c := w.conditions
-	return now < w.darkUntil || c.BlackoutEvery > 0 && now%c.BlackoutEvery >= c.BlackoutEvery-c.BlackoutFor
-}
-
-// path decides the fate of packets in one direction. Each has its own random stream, so that traffic on one link
-// never changes what happens on another.
+// path is one direction. Each has its own random stream, so that traffic on one never changes what happens on another.
 type path struct {
-	weather *weather
 	random  *rand.Rand
 	inBurst bool
+	bytes   int64
 }
 
-func newPath(w *weather, seed, stream uint64) path {
-	return path{weather: w, random: rand.New(rand.NewPCG(seed, stream))}
-}
-
-// copies says how many times the next packet arrives.
-func (p *path) copies(now time.Duration) int {
-	switch {
-	case p.weather.dark(now) || p.lost():
-		return 0
-	case p.chance(p.weather.conditions.Duplicate):
-		return 2
+func newDuplex(c Conditions, seed, number uint64, now func() time.Duration) *duplex {
+	return &duplex{
+		now:        now,
+		conditions: c,
+		up:         path{random: rand.New(rand.NewPCG(seed, 2*number))},
+		down:       path{random: rand.New(rand.NewPCG(seed, 2*number+1))},
 	}
-	return 1
+}
+
+// SetConditions applies to packets sent from now on.
+func (d *duplex) SetConditions(c Conditions) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.conditions = c
+}
+
+// Blackout loses everything that is sent, either way, for so long. Packets already on their way still arrive.
+func (d *duplex) Blackout(length time.Duration) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.blackoutUntil = max(d.blackoutUntil, d.now()+length)
+}
+
+// BytesUp is the UDP payload that the client has sent, lost or not, with envelopes, heartbeats and KCP's overhead.
+func (d *duplex) BytesUp() int64 { return d.sent(&d.up) }
+
+// BytesDown is the same count for what was sent to the client.
+func (d *duplex) BytesDown() int64 { return d.sent(&d.down) }
+
+func (d *duplex) sent(p *path) int64 {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return p.bytes
+}
+
+// carry takes a packet of so many bytes, and calls arrive with the time of each copy that gets through.
+func (d *duplex) carry(p *path, bytes int, arrive func(at time.Duration)) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	p.bytes += int64(bytes)
+	c, now := d.conditions, d.now()
+	blackedOut := now < d.blackoutUntil || c.BlackoutEvery > 0 && now%c.BlackoutEvery >= c.BlackoutEvery-c.BlackoutFor
+	if blackedOut || p.lost(c.Loss) {
+		return
+	}
+	if p.chance(c.Duplicate) {
+		arrive(now + p.delay(c))
+	}
+	arrive(now + p.delay(c))
 }
 
 // lost steps a two-state chain (Gilbert's model), which spends a share Loss of its steps in a burst.
-func (p *path) lost() bool {
-	loss := p.weather.conditions.Loss
+func (p *path) lost(loss float64) bool {
 	if loss <= 0 || loss >= 1 {
 		p.inBurst = false
 		return loss >= 1
@@ -75,8 +109,7 @@ func (p *path) lost() bool {
 	return p.inBurst
 }
 
-func (p *path) delay() time.Duration {
-	c := p.weather.conditions
+func (p *path) delay(c Conditions) time.Duration {
 	delay := c.Delay
 	if c.Jitter > 0 {
 		delay += time.Duration(p.random.Int64N(2*int64(c.Jitter)+1)) - c.Jitter

@@ -2,7 +2,6 @@ package link
 
 import (
 	"net/netip"
-	"time"
 
 	"ghostline/net/reason"
 	"ghostline/net/transport"
@@ -11,9 +10,9 @@ import (
 // Link is a client's transport.Port, and the handle on the network between it and the server.
 type Link struct {
 	inbox
-	weather
-	addr         netip.AddrPort
-	client, host *end
+	*duplex
+	addr   netip.AddrPort
+	client *end
 }
 
 // ID names this connection at both ends.
@@ -21,18 +20,6 @@ func (l *Link) ID() transport.ConnID { return l.client.id }
 
 // Addr is the made-up address that the server sees.
 func (l *Link) Addr() netip.AddrPort { return l.addr }
-
-// SetConditions applies to packets sent from now on.
-func (l *Link) SetConditions(c Conditions) { l.conditions = c }
-
-// Blackout loses everything that is sent, either way, for the next d. Packets already on their way still arrive.
-func (l *Link) Blackout(d time.Duration) { l.darkUntil = max(l.darkUntil, l.client.net.now+d) }
-
-// BytesUp is the UDP payload that the client has sent, lost or not, with envelopes, heartbeats and KCP's overhead.
-func (l *Link) BytesUp() int64 { return l.client.sentBytes }
-
-// BytesDown is the same count for what the server has sent to this client.
-func (l *Link) BytesDown() int64 { return l.host.sentBytes }
 
 // Send implements transport.Sender.
 func (l *Link) Send(conn transport.ConnID, channel transport.Channel, data []byte) {

@@ -16,12 +16,12 @@ const (
 
 // segment is a piece of a message that has not yet left the window.
 type segment struct {
-	packet   packet
-	sent     bool
-	acked    bool
-	rto      time.Duration
-	resendAt time.Duration
-	hurried  bool // already resent early, which happens once for each timeout
+	packet     packet
+	sent       bool
+	acked      bool
+	rto        time.Duration
+	resendAt   time.Duration
+	fastResent bool // already resent early, which happens once for each timeout
 }
 
 // sender is the sending half of the reliable channel.
@@ -60,7 +60,7 @@ func (s *sender) flush(now time.Duration, transmit func(packet)) {
 			continue
 		case seg.sent:
 			seg.rto += s.rto() / 2
-			seg.hurried = false
+			seg.fastResent = false
 		default:
 			seg.sent, seg.rto = true, s.rto()
 		}
@@ -77,8 +77,8 @@ func (s *sender) acknowledge(p packet, now time.Duration) {
 		switch number := seg.packet.number; {
 		case number == p.number || number < p.awaited:
 			seg.acked = true
-		case number < p.number && seg.packet.sentAt <= p.sentAt && !seg.hurried:
-			seg.sent, seg.hurried = false, true // a later segment got through, so this one is probably lost
+		case number < p.number && seg.packet.sentAt <= p.sentAt && !seg.fastResent:
+			seg.sent, seg.fastResent = false, true // a later segment got through, so this one is probably lost
 		}
 	}
 	for len(s.segments) > 0 && s.segments[0].acked {
