@@ -84,7 +84,7 @@ func RaceHash(source []byte) string {
 }
 
 func (b *Backup) check() error {
-	if b != nil && b.Addr.IsValid() && !isMachine(b.Addr) {
+	if b.Addr.IsValid() && !isMachine(b.Addr) {
 		return errors.New("the backup's address is not a machine's")
 	}
 	return nil

@@ -60,7 +60,8 @@ const changeBits, longChange = 3, 1<<3 - 1
 func (w *writer) change(value int32, least uint) {
 	folded := uint32(value<<1 ^ value>>31)
 	longer := min(uint(bits.Len32(folded>>least)), longChange)
-	if w.bits(uint32(longer), changeBits); longer == longChange {
+	w.bits(uint32(longer), changeBits)
+	if longer == longChange {
 		w.number(value)
 	} else {
 		w.bits(folded, least+max(longer, 1)-1)

@@ -60,16 +60,14 @@ func Calendar(tracks []string, c Choice) []string {
 func (c *Championship) Running() bool { return c != nil && c.Raced < len(c.Tracks) }
 
 func (c *Championship) check() error {
-	if c == nil {
-		return nil
-	}
 	if len(c.Tracks) < 2 || len(c.Tracks) > MaxRounds || c.Raced < 0 || c.Raced > len(c.Tracks) ||
 		len(c.Standings) < 1 || len(c.Standings) > maxStandings {
 		return errors.New("the championship's rounds or drivers are out of range")
 	}
 	cleanLabels(c.Tracks)
 	for i := range c.Standings {
-		if c.Standings[i].clean(); len(c.Standings[i].Places) != c.Raced {
+		c.Standings[i].clean()
+		if len(c.Standings[i].Places) != c.Raced {
 			return errors.New("a driver's places do not match the rounds")
 		}
 	}

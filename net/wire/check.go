@@ -13,6 +13,20 @@ import (
 // maxLabels bounds how many tracks or drivers a lobby lists.
 const maxLabels = 256
 
+// checked is a message or a part of one. Its check cleans its text, and refuses what is out of range.
+type checked[T any] interface {
+	*T
+	check() error
+}
+
+// checkSet checks a part that may be absent.
+func checkSet[T any, P checked[T]](part P) error {
+	if part == nil {
+		return nil
+	}
+	return part.check()
+}
+
 // Clean returns people's text as one printable line of at most maxRunes characters.
 func Clean(text string, maxRunes int) string {
 	runes := []rune(printable.Line(text, maxRunes*utf8.UTFMax))
@@ -56,7 +70,7 @@ func (r *Request) check() error {
 			return errors.New("the ticket is too long")
 		}
 	}
-	return errors.Join(r.Prove.check(), r.Ask.check())
+	return errors.Join(checkSet(r.Prove), checkSet(r.Ask))
 }
 
 func (n *Notice) check() error {
@@ -64,14 +78,11 @@ func (n *Notice) check() error {
 		n.Chat.From.clean()
 		n.Chat.Text = Clean(n.Chat.Text, MaxChatRunes)
 	}
-	return errors.Join(n.Lobby.check(), n.Start.check(), n.End.check(), n.LentBots.check(), n.Backup.check(),
-		n.Answer.check(), n.Ticket.check(), n.Failover.check())
+	return errors.Join(checkSet(n.Lobby), checkSet(n.Start), checkSet(n.End), checkSet(n.LentBots), checkSet(n.Backup),
+		checkSet(n.Answer), checkSet(n.Ticket), checkSet(n.Failover))
 }
 
 func (l *Lobby) check() error {
-	if l == nil {
-		return nil
-	}
 	if len(l.Players) > MaxPlayers || len(l.Banned) > MaxBans ||
 		len(l.Tracks) > maxLabels || len(l.Drivers) > maxLabels || len(l.Outline) > MaxOutlinePoints {
 		return errors.New("the lobby is too large")
@@ -87,7 +98,7 @@ func (l *Lobby) check() error {
 	}
 	cleanLabels(l.Tracks)
 	cleanLabels(l.Drivers)
-	return l.Championship.check()
+	return checkSet(l.Championship)
 }
 
 func cleanLabels(labels []string) {
@@ -97,9 +108,6 @@ func cleanLabels(labels []string) {
 }
 
 func (s *RaceStart) check() error {
-	if s == nil {
-		return nil
-	}
 	cars := len(s.Entrants)
 	stray := func(car int) bool { return car < 0 || car >= cars }
 	if cars < 1 || cars > game.MaxCars || s.Laps < 1 || s.Laps > game.MaxLaps ||
@@ -114,9 +122,6 @@ func (s *RaceStart) check() error {
 }
 
 func (e *RaceEnd) check() error {
-	if e == nil {
-		return nil
-	}
 	r := e.Result
 	if r == nil {
 		e.Ratings = nil

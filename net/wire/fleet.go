@@ -47,9 +47,6 @@ func checkServers(servers []netip.AddrPort) error {
 }
 
 func (t *Ticket) check() error {
-	if t == nil {
-		return nil
-	}
 	t.Room = Clean(t.Room, MaxRoomRunes)
 	if len(t.Token) > maxTokenBytes || t.Addr.IsValid() && !isMachine(t.Addr) {
 		return errors.New("the ticket is too long, or its address is not a machine's")
@@ -57,9 +54,4 @@ func (t *Ticket) check() error {
 	return nil
 }
 
-func (f *Failover) check() error {
-	if f == nil {
-		return nil
-	}
-	return checkServers(f.Servers)
-}
+func (f *Failover) check() error { return checkServers(f.Servers) }

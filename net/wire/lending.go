@@ -34,9 +34,6 @@ type LentBot struct {
 func Lendable(spec string) bool { return slices.Contains(driver.Builtins(), spec) }
 
 func (l *LentBots) check() error {
-	if l == nil {
-		return nil
-	}
 	if !Lendable(l.Driver) || len(l.Bots) > MaxLent {
 		return errors.New("the lent bots' driver is not built in, or they are too many")
 	}

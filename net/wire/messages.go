@@ -221,28 +221,19 @@ func encode[M Request | Notice](message *M) []byte {
 	return data
 }
 
-func decode[M interface {
-	*Request | *Notice
-	check() error
-}](data []byte, message M) error {
-	err := json.Unmarshal(data, message)
+func decode[M Request | Notice, P checked[M]](data []byte) (message M, err error) {
+	err = json.Unmarshal(data, &message)
 	if err == nil {
-		err = message.check()
+		err = P(&message).check()
 	}
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrMalformed, err)
+		return message, fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
-	return nil
+	return message, nil
 }
 
 // DecodeRequest reads a request. Its text comes back safe to show.
-func DecodeRequest(data []byte) (r Request, err error) {
-	err = decode(data, &r)
-	return r, err
-}
+func DecodeRequest(data []byte) (Request, error) { return decode[Request](data) }
 
 // DecodeNotice reads a notice. Its text comes back safe to show, and its indices safe to use.
-func DecodeNotice(data []byte) (n Notice, err error) {
-	err = decode(data, &n)
-	return n, err
-}
+func DecodeNotice(data []byte) (Notice, error) { return decode[Notice](data) }

@@ -53,9 +53,6 @@ func (k PlayerKey) public() (ed25519.PublicKey, bool) {
 }
 
 func (p *Proof) check() error {
-	if p == nil {
-		return nil
-	}
 	if _, ok := p.Key.public(); !ok || len(p.Signature) != ed25519.SignatureSize {
 		return errors.New("the proof is not an Ed25519 key and signature")
 	}

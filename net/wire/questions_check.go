@@ -13,9 +13,6 @@ const (
 )
 
 func (q *Question) check() error {
-	if q == nil {
-		return nil
-	}
 	if q.Rooms != nil && q.Rooms.From < 0 || len(q.Board) > maxTrackIDBytes || q.Record < 0 {
 		return errors.New("the page, track or record is out of range")
 	}
@@ -27,16 +24,10 @@ func (q *Question) check() error {
 }
 
 func (a *Answer) check() error {
-	if a == nil {
-		return nil
-	}
-	return errors.Join(a.Rooms.check(), a.Ratings.check(), a.Tracks.check(), a.Board.check(), a.Record.check(), a.Ticket.check())
+	return errors.Join(checkSet(a.Rooms), checkSet(a.Ratings), checkSet(a.Tracks), checkSet(a.Board), checkSet(a.Record), checkSet(a.Ticket))
 }
 
 func (l *RoomList) check() error {
-	if l == nil {
-		return nil
-	}
 	if len(l.Rooms) > MaxRoomsPerPage {
 		return errors.New("the page has too many rooms")
 	}
@@ -61,9 +52,6 @@ func checkRows[Row RatingRow | BoardRow](rows []Row, own *Row, check func(*Row) 
 }
 
 func (r *Ratings) check() error {
-	if r == nil {
-		return nil
-	}
 	return checkRows(r.Top, r.Own, func(row *RatingRow) bool {
 		row.Name, row.Tag = Clean(row.Name, MaxNameRunes), Clean(row.Tag, MaxNameRunes)
 		return true
@@ -71,9 +59,6 @@ func (r *Ratings) check() error {
 }
 
 func (b *Board) check() error {
-	if b == nil {
-		return nil
-	}
 	b.Track = Clean(b.Track, MaxLabelRunes)
 	return checkRows(b.Rows, b.Own, func(row *BoardRow) bool {
 		row.Name, row.Tag = Clean(row.Name, MaxNameRunes), Clean(row.Tag, MaxNameRunes)
@@ -84,9 +69,6 @@ func (b *Board) check() error {
 func isTime(seconds float64) bool { return seconds >= 0 && seconds <= maxTimeS }
 
 func (l *TrackList) check() error {
-	if l == nil {
-		return nil
-	}
 	absurd := func(t TrackInfo) bool { return len(t.ID) > maxTrackIDBytes || !isTime(t.BestS) }
 	if len(l.Tracks) > MaxTracks || slices.ContainsFunc(l.Tracks, absurd) {
 		return errors.New("the tracks are too many, or an id or a time is out of range")
@@ -99,7 +81,7 @@ func (l *TrackList) check() error {
 }
 
 func (r *Record) check() error {
-	if r != nil && (len(r.Replay) > MaxReplayBytes || r.Car < 0 || r.Car >= game.MaxCars || r.Lap < 1 || r.Lap > game.MaxLaps) {
+	if len(r.Replay) > MaxReplayBytes || r.Car < 0 || r.Car >= game.MaxCars || r.Lap < 1 || r.Lap > game.MaxLaps {
 		return errors.New("the record's size, car or lap is out of range")
 	}
 	return nil
