@@ -148,7 +148,7 @@ func (f *failover) try(a *roomAttempt, wanted bool) {
 		f.receive(a, e)
 	}
 	switch {
-	case a.asking() && r.now.Sub(a.askedAt) > dialTimeout:
+	case a.asking() && r.now.Sub(a.askedAt) > f.joinTimeout(a):
 		f.failed(a, fmt.Errorf("%w from %v: try again", transport.ErrNoReply, a.addr))
 	case wanted && a.open() && !f.asking() && !r.now.Before(a.nextTry):
 		join := r.rejoin(r.targetAt(a.addr).key)
@@ -156,6 +156,16 @@ func (f *failover) try(a *roomAttempt, wanted bool) {
 		a.askedAt = r.now
 		a.join(join)
 	}
+}
+
+// joinTimeout is how long an attempt's Join may go unanswered. The room's own server may have answered over a path
+// that drops the answer. So unless other servers have yet to be asked, the transport gets time to name that stall.
+func (f *failover) joinTimeout(a *roomAttempt) time.Duration {
+	othersAsked := len(f.servers) == 0 || a.askedAt.Sub(f.r.heardAt) > dialTimeout
+	if a.addr == f.r.server.addr && othersAsked {
+		return transport.StallTimeout + dialTimeout
+	}
+	return dialTimeout
 }
 
 func (f *failover) dial(a *roomAttempt) {
@@ -221,6 +231,9 @@ func (f *failover) follow(a *roomAttempt, ticket *wire.Ticket) {
 
 // failed takes the end of an attempt's connection.
 func (f *failover) failed(a *roomAttempt, err error) {
+	if errors.Is(err, transport.ErrStalled) && a.addr == f.r.server.addr {
+		f.r.giveUp(err)
+	}
 	goodbye := errors.Is(err, transport.ErrClosedByPeer)
 	temporary := goodbye && (!a.asking() || errors.Is(err, reason.ShuttingDown) || errors.Is(err, reason.RoomFailed))
 	if isRefusal(err) && !temporary {

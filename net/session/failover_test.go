@@ -10,6 +10,7 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/link"
 	"ghostline/net/reason"
+	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
 
@@ -159,6 +160,25 @@ func TestTheSearchForARoomEndsAndSaysWhy(t *testing.T) {
 		c.harm(f)
 		if f.until(words, c.limit, f.reached(client.Closed)); !strings.Contains(f.Status().Err.Error(), words) || f.Status().Reconnecting {
 			t.Errorf("%s: %+v", words, f.Status())
+		}
+	}
+}
+
+func TestARejoinOverAPathThatDropsTheAnswerEndsWithTheStall(t *testing.T) {
+	for servers, limit := range map[int]time.Duration{1: 16 * time.Second, 3: 30 * time.Second} {
+		f := racing(t, servers)
+		old := f.inside
+		f.home.mute, f.inside = true, nil
+		f.until("the end", limit, func() bool {
+			for id, conn := range f.conns {
+				if conn != old && conn.to == f.home && f.net.Now().Sub(conn.opensAt) > transport.StallTimeout { // as the real transport does
+					f.net.Server().Disconnect(id, reason.Stalled)
+				}
+			}
+			return f.Status().Phase == client.Closed
+		})
+		if err := f.Status().Err; !errors.Is(err, reason.Stalled) {
+			t.Errorf("%d servers: %v", servers, err)
 		}
 	}
 }

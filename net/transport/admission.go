@@ -183,7 +183,7 @@ func (l *Listener) decide(a *attempt, proof handshake, from netip.AddrPort, now 
 	case !from.Addr().IsLoopback() && l.joinedFrom(from.Addr()) >= l.config.MaxConnsPerAddress:
 		return l.encode(typeRefuse, proof.nonce, refuseCrowded)
 	}
-	l.open(newClientPeer(id, from, client.keys), l.config.MaxMessageBytes, now)
+	l.open(newClientPeer(id, from, client.keys), MaxClientBytes, now)
 	return l.encode(typeAccept, proof.nonce, client.accept...)
 }
 

@@ -121,9 +121,9 @@ func TestSilenceIsFilledWithHeartbeatsAndEndsInATimeout(t *testing.T) {
 
 func TestOversizedMessagesCloseTheConnectionByName(t *testing.T) {
 	l, c := pair(t)
-	c.Send(c.ID(), Reliable, make([]byte, DefaultMaxClientBytes))
-	wantMessage(t, l, Reliable, string(make([]byte, DefaultMaxClientBytes)))
-	c.Send(c.ID(), Reliable, make([]byte, DefaultMaxClientBytes+1))
+	c.Send(c.ID(), Reliable, make([]byte, MaxClientBytes))
+	wantMessage(t, l, Reliable, string(make([]byte, MaxClientBytes)))
+	c.Send(c.ID(), Reliable, make([]byte, MaxClientBytes+1))
 	wantError(t, next(t, l).Err, ErrTooLarge)
 	wantError(t, next(t, c).Err, ErrClosedByPeer, "size limit")
 
@@ -146,7 +146,7 @@ func TestUnpolledMessagesAreBounded(t *testing.T) {
 	l := newOfflineListener(ListenConfig{})
 	p := l.peers[l.join(t, machine(1)).id]
 	for range 100 {
-		p.deliverReliable(make([]byte, DefaultMaxClientBytes), l.now)
+		p.deliverReliable(make([]byte, MaxClientBytes), l.now)
 	}
 	e := next(t, l)
 	for e.Kind != Closed {

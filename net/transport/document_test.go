@@ -58,7 +58,7 @@ func TestTheDocumentStatesTheLimits(t *testing.T) {
 	doc := document()
 	for rowEnd, limit := range map[string]int{
 		"payload bytes": MaxPacketBytes, "Datagram message bytes": MaxDatagramBytes, "host bytes": MaxReliableBytes,
-		"bytes by default": DefaultMaxClientBytes, "to one peer": MaxBacklogBytes, "largest messages": unpolledSlackBytes,
+		"bytes by default": MaxClientBytes, "to one peer": MaxBacklogBytes, "largest messages": unpolledSlackBytes,
 		"KCP segments": WindowSegments, "each connection": maxUnpolledDatagrams, "Packets a second from a client": clientPacketsPerSecond,
 		"from the host":                hostPacketsPerSecond,
 		"Bytes a second from a client": clientBytesPerSecond, "one address by default": defaultMaxConnsPerAddress,
@@ -67,7 +67,7 @@ func TestTheDocumentStatesTheLimits(t *testing.T) {
 		"Wrong passwords a minute": guessesPerMinute, "a minute from one address": addressGuessesPerMinute,
 		"for the socket": outboxPackets, "Replay window packets": replayWindowPackets,
 		"Connections by default": defaultMaxConns, "goodbye bytes": MaxReasonBytes,
-		"are remembered": maxRejoinKeys, "a second with one rejoin key": knownHandshakesPerSecond, "acknowledges nothing": int(stallTimeout.Seconds()),
+		"are remembered": maxRejoinKeys, "a second with one rejoin key": knownHandshakesPerSecond, "acknowledges nothing": int(StallTimeout.Seconds()),
 		"Timeout seconds": int(Timeout.Seconds()), "sent ms": int(HeartbeatInterval.Milliseconds()),
 	} {
 		if !strings.Contains(doc, fmt.Sprintf("%s|%d|", strings.ReplaceAll(rowEnd, " ", ""), limit)) {

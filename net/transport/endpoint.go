@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"net/netip"
 	"slices"
 	"sync"
@@ -69,17 +70,17 @@ type endpoint struct {
 	closing  sync.Once
 	closeErr error
 
-	mu       sync.Mutex
-	peers    map[ConnID]*peer
-	events   []queuedEvent
-	polled   int // how many of events
-	out      outbox
-	writing  bool                   // the writer is at work, or has been woken
-	plain    [MaxDatagramBytes]byte // the packet being received
-	slots    int                    // connections whose Closed has not been polled, which bounds events
-	hurrying bool                   // the clock is at its fast rate
-	shut     bool
-	stats    Stats
+	mu      sync.Mutex
+	peers   map[ConnID]*peer
+	events  []queuedEvent
+	polled  int // how many of events
+	out     outbox
+	writing bool                   // the writer is at work, or has been woken
+	plain   [MaxDatagramBytes]byte // the packet being received
+	slots   int                    // connections whose Closed has not been polled, which bounds events
+	fast    bool                   // the clock is at its fast rate
+	shut    bool
+	stats   Stats
 }
 
 func newEndpoint(socket socket, unsealed unsealedFunc) *endpoint {
@@ -149,7 +150,7 @@ func (e *endpoint) Stats() Stats {
 	return e.stats
 }
 
-// open adds a connection. The caller holds the lock, as for hurry.
+// open adds a connection. The caller holds the lock, as for tickSoon.
 func (e *endpoint) open(p *peer, maxMessage int, now time.Time) {
 	p.owner, p.heardAt, p.sentAt = e, now, now
 	p.stream = newStream(p.id, maxMessage, func(segments []byte) { p.transmit(typeReliable, segments, time.Now()) })
@@ -158,10 +159,10 @@ func (e *endpoint) open(p *peer, maxMessage int, now time.Time) {
 	p.report(Event{Kind: Opened, From: unmapped(p.addr), At: now, Handshake: p.keys.handshake})
 }
 
-// hurry puts the clock on its fast rate, because KCP or a goodbye will soon have something to send.
-func (e *endpoint) hurry() {
-	if !e.hurrying {
-		e.hurrying = true
+// tickSoon puts the clock on its fast rate, because KCP or a goodbye will soon have something to send.
+func (e *endpoint) tickSoon() {
+	if !e.fast {
+		e.fast = true
 		signal(e.wake)
 	}
 }
@@ -219,7 +220,7 @@ func (e *endpoint) tick(now time.Time) time.Duration {
 	for _, p := range e.peers {
 		busy = p.tick(now) || busy
 	}
-	e.hurrying = busy
+	e.fast = busy
 	if busy {
 		return FlushInterval
 	}
@@ -229,16 +230,13 @@ func (e *endpoint) tick(now time.Time) time.Duration {
 // shutDown says goodbye to every peer, waits briefly for their answers, and frees the socket.
 func (e *endpoint) shutDown(why reason.Reason) error {
 	e.closing.Do(func() {
-		start := time.Now()
 		e.mu.Lock()
 		e.shut = true
 		for _, p := range e.peers {
-			p.leave(ErrDisconnected, why, closeTimeout, start)
+			p.leave(ErrDisconnected, why, closeTimeout, time.Now())
 		}
 		e.mu.Unlock()
-		for e.hasWork() && time.Since(start) < 2*closeTimeout {
-			time.Sleep(FlushInterval / 2)
-		}
+		e.drain(context.Background(), 2*closeTimeout)
 		close(e.stop)
 		e.closeErr = e.socket.Close()
 		e.workers.Wait()
@@ -246,8 +244,15 @@ func (e *endpoint) shutDown(why reason.Reason) error {
 	return e.closeErr
 }
 
-func (e *endpoint) hasWork() bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return len(e.peers) > 0 || e.writing
+// drain admits nobody new, and waits until every peer has gone and every packet has left.
+func (e *endpoint) drain(ctx context.Context, timeout time.Duration) {
+	for start := time.Now(); ; time.Sleep(FlushInterval / 2) {
+		e.mu.Lock()
+		e.shut = true
+		drained := len(e.peers) == 0 && !e.writing
+		e.mu.Unlock()
+		if drained || ctx.Err() != nil || time.Since(start) >= timeout {
+			return
+		}
+	}
 }

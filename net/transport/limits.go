@@ -26,13 +26,13 @@ const (
 	FlushInterval = 10 * time.Millisecond
 	// WindowSegments is how many segments may be unacknowledged. A whole window fits a socket's default buffer.
 	WindowSegments = 64
-	// stallTimeout is how long a peer that is heard may acknowledge nothing. It outlasts a link's longest stall, and
+	// StallTimeout is how long a peer that is heard may acknowledge nothing. It outlasts a link's longest stall, and
 	// a slow round trip after that.
-	stallTimeout = Timeout + 3*time.Second
+	StallTimeout = Timeout + 3*time.Second
 	// MaxBacklogBytes is how much may wait to be sent to one peer: two of the largest messages, and some small ones.
 	MaxBacklogBytes = 2*MaxReliableBytes + 1<<20
-	// DefaultMaxClientBytes is the largest reliable message that a Listener accepts, unless told otherwise.
-	DefaultMaxClientBytes = 16 << 10
+	// MaxClientBytes is the largest reliable message that a Listener accepts.
+	MaxClientBytes = 16 << 10
 )
 
 // Sizes on the wire.

@@ -20,8 +20,6 @@ type ListenConfig struct {
 	// MaxConnsPerAddress is how many may join from one IP address other than loopback; 32 if zero. More also
 	// raises that address's rates of handshakes and wrong passwords.
 	MaxConnsPerAddress int
-	// MaxMessageBytes is the largest reliable message that a client may send; DefaultMaxClientBytes if zero.
-	MaxMessageBytes int
 	// Answer, if set, is offered each packet that is not this package's, and returns a reply or nil. A packet with no
 	// reply, or with one larger than itself, counts as malformed. Answer runs on the goroutine that reads the socket:
 	// it must be quick, and must not keep the packet.
@@ -53,7 +51,6 @@ func Listen(addr string, cfg ListenConfig) (*Listener, error) {
 func newListener(socket socket, cfg ListenConfig) *Listener {
 	cfg.MaxConns = cmp.Or(cfg.MaxConns, defaultMaxConns)
 	cfg.MaxConnsPerAddress = cmp.Or(cfg.MaxConnsPerAddress, defaultMaxConnsPerAddress)
-	cfg.MaxMessageBytes = min(cmp.Or(cfg.MaxMessageBytes, DefaultMaxClientBytes), MaxReliableBytes)
 	l := &Listener{config: cfg, admission: newAdmission(cfg.Password, cfg.MaxConnsPerAddress, time.Now())}
 	l.endpoint = newEndpoint(socket, l.receiveUnsealed)
 	return l
@@ -69,11 +66,4 @@ func (l *Listener) Close() error { return l.shutDown(reason.PortClosed) }
 
 // Drain admits nobody new, and waits until the connections that were told to Disconnect have had their messages and
 // their goodbye. It gives up when they would have timed out, or when ctx ends.
-func (l *Listener) Drain(ctx context.Context) {
-	l.mu.Lock()
-	l.shut = true
-	l.mu.Unlock()
-	for start := time.Now(); l.hasWork() && ctx.Err() == nil && time.Since(start) < Timeout; {
-		time.Sleep(FlushInterval)
-	}
-}
+func (l *Listener) Drain(ctx context.Context) { l.drain(ctx, Timeout) }

@@ -107,8 +107,9 @@ func FuzzConnection(f *testing.F) {
 	f.Add([]byte{0, 1, 4, 0, 0, 0, 0, 5, 1, 4, 1, 2, 3, 4, 1, 200, 1, 7, 3, 0, 2, 'h', 'i', 1, 0, 0})
 	f.Add([]byte{8, 0, 4, 0x11, 0, 2, 7, 8, 0, 4, 0x11, 1, 2, 7, 7, 0, 4, 0, 0, 9, 0, 132, 0, 1, 0})
 	f.Fuzz(func(t *testing.T, script []byte) {
-		r := newOfflineListener(ListenConfig{MaxMessageBytes: maxMessage})
+		r := newOfflineListener(ListenConfig{})
 		p, closed := r.join(t, machine(0)), false
+		r.peers[p.id].stream.maxMessage = maxMessage
 		r.Send(p.id, Reliable, make([]byte, 3*SegmentBytes)) // something to acknowledge
 		for len(script) >= 3 {
 			end := min(len(script), 3+int(script[2]))

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"crypto/hmac"
+	"maps"
 	"net/netip"
 	"slices"
 	"time"
@@ -57,21 +58,11 @@ func (known knownPlayers) remember(key rejoinKey, now time.Time) {
 	}
 	id := key.id()
 	if known[id] == nil {
-		known.makeRoom()
 		known[id] = &knownPlayer{key: key}
 	}
 	known[id].joinedAt = now
-}
-
-func (known knownPlayers) makeRoom() {
-	if len(known) < maxRejoinKeys {
-		return
+	if len(known) > maxRejoinKeys {
+		oldest := slices.MinFunc(slices.Collect(maps.Values(known)), func(a, b *knownPlayer) int { return a.joinedAt.Compare(b.joinedAt) })
+		delete(known, oldest.key.id())
 	}
-	var oldest *knownPlayer
-	for _, p := range known {
-		if oldest == nil || p.joinedAt.Before(oldest.joinedAt) {
-			oldest = p
-		}
-	}
-	delete(known, oldest.key.id())
 }

@@ -73,7 +73,7 @@ func (s *stream) drained() bool { return len(s.unsent) == 0 && s.kcp.WaitSnd() =
 
 // stalled says whether the peer, last heard at this time, has gone on talking while nothing got through to it.
 func (s *stream) stalled(heardAt time.Time) bool {
-	return !s.drained() && heardAt.Sub(s.waitingSince) > stallTimeout
+	return !s.drained() && heardAt.Sub(s.waitingSince) > StallTimeout
 }
 
 // excuse takes a silence of the whole link off the time for which the peer has acknowledged nothing.
