@@ -41,7 +41,7 @@ const (
 type end struct {
 	net        *Network
 	id         transport.ConnID
-	inbox      *inbox
+	port       *port
 	peer       *end
 	duplex     *duplex
 	path       *path // on which it sends
@@ -57,15 +57,18 @@ type end struct {
 	goodbye         []byte
 }
 
-func newEnd(n *Network, box *inbox, d *duplex, p *path, maxMessage int) *end {
-	return &end{net: n, id: n.lastID, inbox: box, duplex: d, path: p, maxMessage: maxMessage, heardAt: n.now, sentAt: n.now}
+func newEnd(n *Network, owner *port, d *duplex, out *path, maxMessage int) *end {
+	e := &end{net: n, id: n.lastID, port: owner, duplex: d, path: out, maxMessage: maxMessage, heardAt: n.now, sentAt: n.now}
+	owner.ends[e.id] = e
+	n.ends = append(n.ends, e)
+	return e
 }
 
 // report passes an event to the user, who hears nothing after Closed.
 func (e *end) report(event transport.Event) {
 	if e.state == open {
 		event.Conn, event.At = e.id, e.net.Now()
-		e.inbox.events = append(e.inbox.events, event)
+		e.port.events = append(e.port.events, event)
 	}
 }
 
@@ -168,7 +171,5 @@ func (e *end) sayGoodbye() {
 func (e *end) finish(err error) {
 	e.report(transport.Event{Kind: transport.Closed, Err: err})
 	e.state, e.out, e.in = gone, sender{}, receiver{}
-	if e.net.server.ends[e.id] == e {
-		delete(e.net.server.ends, e.id)
-	}
+	delete(e.port.ends, e.id)
 }

@@ -23,14 +23,14 @@ type Network struct {
 	now      time.Duration // since the epoch, as are all times in this package
 	nextTick time.Duration
 	lastID   transport.ConnID
-	server   server
+	server   port
 	ends     []*end // those still at work, in the order of dialling
 	inFlight delayLine[*flight]
 }
 
 // New returns a network without clients. The same seed and the same calls give the same events.
 func New(seed uint64) *Network {
-	return &Network{seed: seed, nextTick: transport.FlushInterval, server: server{ends: map[transport.ConnID]*end{}}}
+	return &Network{seed: seed, nextTick: transport.FlushInterval, server: port{ends: map[transport.ConnID]*end{}}}
 }
 
 // Now is the virtual time.
@@ -53,17 +53,17 @@ func (n *Network) DialFrom(from netip.Addr, c Conditions) *Link {
 	const firstPort, ports = 1 << 15, 1 << 15
 	n.lastID++
 	l := &Link{
+		port:   port{ends: map[transport.ConnID]*end{}},
+		id:     n.lastID,
 		duplex: newDuplex(c, n.seed, uint64(n.lastID), func() time.Duration { return n.now }),
 		addr:   netip.AddrPortFrom(from, uint16(firstPort+n.lastID%ports)),
 	}
-	l.client = newEnd(n, &l.inbox, l.duplex, &l.up, transport.MaxReliableBytes)
-	host := newEnd(n, &n.server.inbox, l.duplex, &l.down, transport.MaxClientBytes)
+	client := newEnd(n, &l.port, l.duplex, &l.up, transport.MaxReliableBytes)
+	host := newEnd(n, &n.server, l.duplex, &l.down, transport.MaxClientBytes)
 	handshake := sha256.Sum256(fmt.Appendf(nil, "%d %d", n.seed, n.lastID))
-	l.client.report(transport.Event{Kind: transport.Opened, From: netip.AddrPortFrom(machine(0), transport.DefaultPort), Handshake: handshake})
+	client.report(transport.Event{Kind: transport.Opened, From: netip.AddrPortFrom(machine(0), transport.DefaultPort), Handshake: handshake})
 	host.report(transport.Event{Kind: transport.Opened, From: l.addr, Handshake: handshake})
-	l.client.peer, host.peer = host, l.client
-	n.server.ends[n.lastID] = host
-	n.ends = append(n.ends, l.client, host)
+	client.peer, host.peer = host, client
 	return l
 }
 
