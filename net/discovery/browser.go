@@ -1,11 +1,13 @@
 package discovery
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,14 +22,10 @@ const (
 
 // Browser keeps a list of the hosts on the local networks. It is safe for concurrent use.
 type Browser struct {
+	querier
 	socket  *net.UDPConn
-	stop    chan struct{}
+	stop    context.CancelFunc
 	workers sync.WaitGroup
-	closing sync.Once
-	// A query's token is the time since start plus this offset. The reply echoes it, which gives the ping and shows
-	// that it answers this Browser.
-	start       time.Time
-	tokenOffset uint64
 
 	mu   sync.Mutex
 	list hostList
@@ -40,8 +38,9 @@ func Browse() (*Browser, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot search the network; join by address instead: %w", err)
 	}
-	b := &Browser{socket: socket, stop: make(chan struct{}), start: time.Now(), tokenOffset: rand.Uint64()}
-	b.workers.Go(b.askLoop)
+	ctx, stop := context.WithCancel(context.Background())
+	b := &Browser{querier: newQuerier(), socket: socket, stop: stop}
+	b.workers.Go(func() { b.askLoop(ctx) })
 	b.workers.Go(b.readLoop)
 	return b, nil
 }
@@ -61,26 +60,21 @@ func (b *Browser) Err() error {
 }
 
 // Close stops asking. Nothing is sent after it returns.
-func (b *Browser) Close() (err error) {
-	b.closing.Do(func() {
-		close(b.stop)
-		err = b.socket.Close()
-		b.workers.Wait()
-	})
-	return err
+func (b *Browser) Close() error {
+	b.stop()
+	defer b.workers.Wait()
+	return b.socket.Close()
 }
 
-func (b *Browser) askLoop() {
-	ticker := time.NewTicker(askInterval)
-	defer ticker.Stop()
-	for {
+func (b *Browser) askLoop(ctx context.Context) {
+	for tick := time.Tick(askInterval); ; {
 		err := b.askAll()
 		b.mu.Lock()
 		b.err = err
 		b.mu.Unlock()
 		select {
-		case <-ticker.C:
-		case <-b.stop:
+		case <-tick:
+		case <-ctx.Done():
 			return
 		}
 	}
@@ -88,32 +82,22 @@ func (b *Browser) askLoop() {
 
 // askAll fails only if every network refuses, since one that does must not hide the hosts on the others.
 func (b *Browser) askAll() error {
-	_ = b.ask(netip.AddrFrom4([4]byte{127, 0, 0, 1})) // this says nothing of the networks
-	var refusals []error
-	networks := broadcastAddresses() // afresh each time, since a cable may have been plugged in
-	for _, addr := range networks {
-		if err := b.ask(addr); err != nil {
-			refusals = append(refusals, err)
+	var refusal error
+	sent := false
+	loopback := netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	for _, addr := range slices.Insert(broadcastAddresses(), 0, loopback) { // afresh, since a cable may have been plugged in
+		for i := range uint16(portsAsked) {
+			_, err := b.socket.WriteToUDPAddrPort(b.query(), netip.AddrPortFrom(addr, transport.DefaultPort+i))
+			if addr != loopback { // which says nothing of the networks
+				sent = sent || err == nil
+				refusal = cmp.Or(refusal, err)
+			}
 		}
 	}
-	if len(networks) == 0 || len(refusals) < len(networks) {
+	if sent || refusal == nil {
 		return nil
 	}
-	return transport.ExplainSend(refusals[0])
-}
-
-// ask returns nil if any of its queries has left.
-func (b *Browser) ask(addr netip.Addr) (err error) {
-	sent := false
-	for i := range uint16(portsAsked) {
-		query := encodeQuery(b.tokenOffset + uint64(time.Since(b.start)))
-		_, err = b.socket.WriteToUDPAddrPort(query, netip.AddrPortFrom(addr, transport.DefaultPort+i))
-		sent = sent || err == nil
-	}
-	if sent {
-		return nil
-	}
-	return err
+	return transport.ExplainSend(refusal)
 }
 
 func (b *Browser) readLoop() {
@@ -132,9 +116,8 @@ func (b *Browser) readLoop() {
 }
 
 func (b *Browser) receive(packet []byte, from netip.AddrPort, now time.Time) {
-	token, info, ok := parseReply(packet)
-	ping := now.Sub(b.start) - time.Duration(token-b.tokenOffset)
-	if !ok || ping < 0 || ping > hostLife {
+	info, ping, ok := b.readReply(packet, now)
+	if !ok {
 		return
 	}
 	b.mu.Lock()

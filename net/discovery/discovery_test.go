@@ -52,7 +52,7 @@ func TestTheDocumentShowsRealPackets(t *testing.T) {
 }
 
 func TestOnlyRepliesToARecentQueryAreListed(t *testing.T) {
-	b := &Browser{start: time.Now(), tokenOffset: 1 << 63}
+	b := &Browser{querier: querier{start: time.Now(), tokenOffset: 1 << 63}}
 	from, reply := host(0, 1).Addr, Answer(encodeQuery(b.tokenOffset), example())
 	b.receive(Answer(encodeQuery(1<<62), example()), from, b.start)
 	b.receive(reply, from, b.start.Add(time.Minute))
@@ -132,7 +132,7 @@ func FuzzBrowser(f *testing.F) {
 	f.Add(append(record, record...))
 	f.Fuzz(func(t *testing.T, script []byte) {
 		now := time.Now()
-		b := &Browser{start: now}
+		b := &Browser{querier: querier{start: now}}
 		for len(script) >= 3 {
 			end := min(len(script), 3+int(script[2]))
 			now = now.Add(time.Duration(script[1]) * 10 * time.Millisecond)

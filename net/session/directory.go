@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"ghostline/net/discovery"
@@ -31,8 +32,8 @@ type Directory struct {
 	config  Config
 	open    context.Context
 	stop    context.CancelFunc
-	asking  sync.RWMutex    // each question holds it to read, so that Close can wait for them
-	idle    chan *queryConn // holds the connection between questions
+	asking  sync.RWMutex              // each question holds it to read, so that Close can wait for them
+	idle    atomic.Pointer[queryConn] // the connection between questions
 }
 
 // queryConn is a connection that one question at a time may use.
@@ -45,14 +46,14 @@ type queryConn struct {
 // OpenDirectory shakes hands with the server at addr. Of the config, it uses Signer and Link. The context bounds the
 // handshake only.
 func OpenDirectory(ctx context.Context, addr, password string, config Config) (*Directory, error) {
-	d := &Directory{sockets: newSockets(password, &config), config: config, idle: make(chan *queryConn, 1)}
+	d := &Directory{sockets: newSockets(password, &config), config: config}
 	c, from, err := d.connect(ctx, addr)
 	if err != nil {
 		return nil, err
 	}
 	d.addr = from
 	d.open, d.stop = context.WithCancel(context.Background())
-	d.idle <- c
+	d.idle.Store(c)
 	return d, nil
 }
 
@@ -66,7 +67,7 @@ func (d *Directory) connect(ctx context.Context, addr string) (*queryConn, netip
 	return &queryConn{Conn: conn, id: opened.Conn}, opened.From, nil
 }
 
-// Rooms returns all the pages of the server's rooms as one, with those of its fleet's servers that this machine can call.
+// Rooms returns all the pages of the server's rooms as one, with those of its fleet's servers that this machine can reach.
 func (d *Directory) Rooms(ctx context.Context) (*wire.RoomList, error) {
 	var rooms []wire.RoomInfo
 	listed := map[string]bool{} // a room that opens between two pages pushes another on to both
@@ -176,13 +177,19 @@ func expect[T wire.RoomList | wire.Ratings | wire.TrackList | wire.Board | wire.
 	return part, err
 }
 
+// takeIdle returns the idle connection, or nil if it is in use or has closed. It drops what has come since the last answer.
 func (d *Directory) takeIdle() *queryConn {
-	select {
-	case c := <-d.idle:
-		return c
-	default:
+	c := d.idle.Swap(nil)
+	if c == nil {
 		return nil
 	}
+	for e, ok := c.Poll(); ok; e, ok = c.Poll() {
+		if e.Kind == transport.Closed {
+			c.Close()
+			return nil
+		}
+	}
+	return c
 }
 
 // ask puts a question on the idle connection or, if that is in use or has closed, on a new one.
@@ -197,7 +204,7 @@ func (d *Directory) ask(ctx context.Context, q wire.Question, timeout time.Durat
 	defer context.AfterFunc(d.open, cancel)()
 
 	c := d.takeIdle()
-	if c == nil || !c.alive() {
+	if c == nil {
 		var err error
 		if c, _, err = d.connect(ctx, d.addr.String()); err != nil {
 			return wire.Answer{}, err
@@ -208,9 +215,7 @@ func (d *Directory) ask(ctx context.Context, q wire.Question, timeout time.Durat
 		c.Close() // which also withdraws the question
 		return wire.Answer{}, err
 	}
-	select {
-	case d.idle <- c:
-	default:
+	if !d.idle.CompareAndSwap(nil, c) {
 		c.Close()
 	}
 	if !a.Refusal.IsZero() {
@@ -219,23 +224,10 @@ func (d *Directory) ask(ctx context.Context, q wire.Question, timeout time.Durat
 	return a, nil
 }
 
-// alive drops what has come since the last answer, and frees a connection that has closed.
-func (c *queryConn) alive() bool {
-	for e, ok := c.Poll(); ok; e, ok = c.Poll() {
-		if e.Kind == transport.Closed {
-			c.Close()
-			return false
-		}
-	}
-	return true
-}
-
 func (c *queryConn) ask(ctx context.Context, q wire.Question, timeout time.Duration, progress func(wire.Waiting)) (wire.Answer, error) {
 	c.lastID++
 	q.ID = c.lastID
 	send(c, c.id, wire.Request{Ask: &q})
-	ticker := time.NewTicker(pollEvery)
-	defer ticker.Stop()
 	for newsAt := time.Now(); time.Since(newsAt) < timeout; {
 		if ctx.Err() != nil {
 			return wire.Answer{}, ctx.Err()
@@ -243,7 +235,7 @@ func (c *queryConn) ask(ctx context.Context, q wire.Question, timeout time.Durat
 		e, ok := c.Poll()
 		switch {
 		case !ok:
-			<-ticker.C
+			time.Sleep(pollEvery)
 		case e.Kind == transport.Closed:
 			return wire.Answer{}, e.Err
 		case e.Channel == transport.Reliable:

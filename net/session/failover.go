@@ -194,7 +194,7 @@ func (f *failover) receive(a *roomAttempt, e transport.Event) {
 	case e.Channel == transport.Reliable && a.asking():
 		switch n, err := wire.DecodeNotice(e.Data); {
 		case err != nil:
-			f.r.status.Malformed++
+			f.r.client.Receive(e) // which counts it
 		case n.Ticket != nil:
 			f.follow(a, n.Ticket)
 		case n.Failover != nil:

@@ -20,7 +20,7 @@ const (
 	giveUpAfterGoodbye = 6 * time.Second
 )
 
-var errGaveUp = fmt.Errorf("%w (it was called again for %v)", transport.ErrTimedOut, giveUpAfter)
+var errGaveUp = fmt.Errorf("%w (it was dialled again for %v)", transport.ErrTimedOut, giveUpAfter)
 
 // target is a server, and this player's key for it.
 type target struct {
@@ -35,7 +35,7 @@ type Reconnector struct {
 	client *client.Client
 	config Config
 	dial   Dialler
-	status Status // but for the client's part, of which it counts only Malformed
+	status Status // but for the client's part
 	now    time.Time
 
 	server   target
@@ -69,7 +69,6 @@ func NewReconnector(conn Conn, opened transport.Event, dial Dialler, config Conf
 func (r *Reconnector) Status() Status {
 	status := r.status
 	status.Status = r.client.Status()
-	status.Malformed += r.status.Malformed
 	status.Server = r.server.addr
 	return status
 }

@@ -70,7 +70,7 @@ type Status struct {
 type Session struct {
 	sockets *sockets
 	stop    context.CancelFunc
-	done    chan struct{}
+	running sync.WaitGroup
 
 	mu    sync.Mutex
 	state *Reconnector
@@ -91,24 +91,13 @@ func Connect(ctx context.Context, addr, password string, config Config) (*Sessio
 		}
 	}
 	running, stop := context.WithCancel(context.Background())
-	s := &Session{sockets: sockets, stop: stop, done: make(chan struct{})}
-	s.state = NewReconnector(conn, opened, sockets.dial, config, time.Now())
-	go s.run(running)
-	return s, nil
-}
-
-func (s *Session) run(ctx context.Context) {
-	defer close(s.done)
-	ticker := time.NewTicker(pollEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
+	s := &Session{sockets: sockets, stop: stop, state: NewReconnector(conn, opened, sockets.dial, config, time.Now())}
+	s.running.Go(func() {
+		for tick := time.Tick(pollEvery); running.Err() == nil; <-tick {
 			s.atPresent(func() {})
 		}
-	}
+	})
+	return s, nil
 }
 
 // atPresent brings the state up to the present, and holds it there while use runs.
@@ -139,8 +128,7 @@ func (s *Session) Request(r wire.Request) { s.atPresent(func() { s.state.Request
 
 // Race says that the player is ready, and waits until a race in which they drove has ended with a result.
 func (s *Session) Race(ctx context.Context) (Status, error) {
-	ticker := time.NewTicker(game.TickDuration)
-	defer ticker.Stop()
+	tick := time.Tick(game.TickDuration)
 	ready := wire.Request{Ready: new(true)}
 	last := s.Status()
 	s.Request(ready)
@@ -161,7 +149,7 @@ func (s *Session) Race(ctx context.Context) (Status, error) {
 		select {
 		case <-ctx.Done():
 			return status, ctx.Err()
-		case <-ticker.C:
+		case <-tick:
 		}
 	}
 }
@@ -169,7 +157,7 @@ func (s *Session) Race(ctx context.Context) (Status, error) {
 // Close says goodbye and frees the sockets. A game that this machine has taken over is handed on.
 func (s *Session) Close() {
 	s.stop()
-	<-s.done
+	s.running.Wait()
 	s.atPresent(s.state.Leave)
 	s.sockets.closing.Wait()
 }

@@ -55,40 +55,40 @@ func newAdmission(password string, addressConns int, now time.Time) admission {
 }
 
 // allowHandshake spares this machine the limit for one address, since it may run hundreds of bots.
-func (d *admission) allowHandshake(addr netip.Addr, known *knownPlayer, now time.Time) bool {
+func (a *admission) allowHandshake(addr netip.Addr, known *knownPlayer, now time.Time) bool {
 	switch {
 	case known != nil && known.handshakes.allow(perSecond(knownHandshakesPerSecond), 1, now):
 		return true
 	case addr.IsLoopback():
-		return d.handshakes.overall.allow(d.handshakes.overallRate, 1, now)
+		return a.handshakes.overall.allow(a.handshakes.overallRate, 1, now)
 	}
-	return d.handshakes.allow(addr, now)
+	return a.handshakes.allow(addr, now)
 }
 
 // guessBudgets returns what a wrong password is charged to. Strangers elsewhere use up neither a known player's
 // allowance nor this machine's, whose player may be joining their own game.
-func (d *admission) guessBudgets(addr netip.Addr, known *knownPlayer) budgets {
+func (a *admission) guessBudgets(addr netip.Addr, known *knownPlayer) budgets {
 	switch {
 	case known != nil:
 		return budgets{{&known.guesses, perPeriod(addressGuessesPerMinute, time.Minute)}}
 	case addr.IsLoopback():
-		return budgets{{&d.loopbackGuesses, d.guesses.addressRate}}
+		return budgets{{&a.loopbackGuesses, a.guesses.addressRate}}
 	}
-	return d.guesses.budgets(addr)
+	return a.guesses.budgets(addr)
 }
 
-func (d *admission) sweep(now time.Time) {
-	if now.Sub(d.sweptAt) >= time.Second {
-		d.sweptAt = now
-		maps.DeleteFunc(d.attempts, func(_ attemptKey, a *attempt) bool { return now.Sub(a.at) > attemptLife })
+func (a *admission) sweep(now time.Time) {
+	if now.Sub(a.sweptAt) >= time.Second {
+		a.sweptAt = now
+		maps.DeleteFunc(a.attempts, func(_ attemptKey, old *attempt) bool { return now.Sub(old.at) > attemptLife })
 	}
 }
 
 // receiveUnsealed takes a packet that has no envelope.
 func (l *Listener) receiveUnsealed(packet []byte, from netip.AddrPort, now time.Time) outcome {
-	reply, f := l.answer(packet, from, now)
-	if f != used {
-		return f
+	reply, result := l.answer(packet, from, now)
+	if result != used {
+		return result
 	}
 	if len(reply) == 0 || len(reply) > len(packet) {
 		return malformed

@@ -24,19 +24,19 @@ func newCookieSigner(now time.Time) cookieSigner {
 	return signer
 }
 
-func (j *cookieSigner) issue(addr netip.AddrPort, n nonce, now time.Time) []byte {
-	return j.sign(uint32(now.Sub(j.epoch)/time.Second), addr, n)
+func (s *cookieSigner) issue(addr netip.AddrPort, n nonce, now time.Time) []byte {
+	return s.sign(uint32(now.Sub(s.epoch)/time.Second), addr, n)
 }
 
-func (j *cookieSigner) valid(cookie []byte, addr netip.AddrPort, n nonce, now time.Time) bool {
+func (s *cookieSigner) valid(cookie []byte, addr netip.AddrPort, n nonce, now time.Time) bool {
 	second := binary.BigEndian.Uint32(cookie)
-	age := now.Sub(j.epoch) - time.Duration(second)*time.Second
-	return age <= cookieLife && hmac.Equal(cookie, j.sign(second, addr, n))
+	age := now.Sub(s.epoch) - time.Duration(second)*time.Second
+	return age <= cookieLife && hmac.Equal(cookie, s.sign(second, addr, n))
 }
 
-func (j *cookieSigner) sign(second uint32, addr netip.AddrPort, n nonce) []byte {
+func (s *cookieSigner) sign(second uint32, addr netip.AddrPort, n nonce) []byte {
 	stamp := binary.BigEndian.AppendUint32(nil, second)
-	return append(stamp, mac(j.secret[:], stamp, n[:], []byte(addr.String()))...)
+	return append(stamp, mac(s.secret[:], stamp, n[:], []byte(addr.String()))...)
 }
 
 func mac(key []byte, parts ...[]byte) []byte {

@@ -59,7 +59,7 @@ func Dial(ctx context.Context, addr string, cfg DialConfig) (*Conn, error) {
 	}
 	defer func() { _ = probe.Close() }()
 	own := &renewableSocket{open: func() (socket, error) {
-		conn, err := openClientSocket(host.Addr())
+		conn, err := OpenClientSocket(host.Addr())
 		if err != nil {
 			return nil, err
 		}
@@ -101,8 +101,8 @@ func resolveHost(ctx context.Context, addr string) (netip.AddrPort, error) {
 
 func loopback4() netip.Addr { return netip.AddrFrom4([4]byte{127, 0, 0, 1}) }
 
-// openClientSocket binds loopback alone for a host on loopback, so that solo play is invisible to networks and firewalls.
-func openClientSocket(host netip.Addr) (*net.UDPConn, error) {
+// OpenClientSocket binds loopback alone for a host on loopback, so that solo play is invisible to networks and firewalls.
+func OpenClientSocket(host netip.Addr) (*net.UDPConn, error) {
 	network, loopback := "udp4", loopback4()
 	if host.Is6() {
 		network, loopback = "udp6", netip.IPv6Loopback()
@@ -127,15 +127,14 @@ func (c *Conn) receiveHandshake(packet []byte, _ netip.AddrPort, _ time.Time) ou
 }
 
 func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConfig, probe *net.UDPConn) error {
-	g := newClientHandshake(cfg, c.nonce, host)
+	h := newClientHandshake(cfg, c.nonce, host)
 	ask := func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.write(g.request.encode(), host)
+		c.write(h.request.encode(), host)
 	}
-	retry, giveUp := time.NewTicker(retryInterval), time.NewTimer(dialPeriod)
-	defer retry.Stop()
-	defer giveUp.Stop()
+	retry := time.Tick(retryInterval)
+	giveUp := time.NewTimer(dialPeriod)
 	portClosed := false
 	ask()
 	for {
@@ -147,22 +146,22 @@ func (c *Conn) shakeHands(ctx context.Context, host netip.AddrPort, cfg DialConf
 			return c.explainSilence(host, portClosed)
 		case <-giveUp.C:
 			return c.explainSilence(host, portClosed)
-		case <-retry.C:
+		case <-retry:
 			ask()
-			if g.request.kind == typeHello && !portClosed {
-				_, err := probe.Write(g.request.encode()) // reports the outcome of the write before
+			if h.request.kind == typeHello && !portClosed {
+				_, err := probe.Write(h.request.encode()) // reports the outcome of the write before
 				portClosed = errors.Is(err, syscall.ECONNREFUSED)
 			}
 		case reply := <-c.replies:
-			before := g.request.kind
-			if err := g.receive(reply); err != nil {
+			before := h.request.kind
+			if err := h.receive(reply); err != nil {
 				return err
 			}
-			if g.accepted {
-				c.accept(g.id, host, g.keys)
+			if h.accepted {
+				c.accept(h.id, host, h.keys)
 				return nil
 			}
-			if g.request.kind != before { // this happens twice at most, so that no host can make the loop spin or last
+			if h.request.kind != before { // this happens twice at most, so that no host can make the loop spin or last
 				portClosed = false
 				giveUp.Reset(Timeout)
 				ask()

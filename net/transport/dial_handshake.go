@@ -18,29 +18,29 @@ type clientHandshake struct {
 }
 
 func newClientHandshake(cfg DialConfig, n nonce, host netip.AddrPort) *clientHandshake {
-	g := &clientHandshake{config: cfg, request: handshake{typeHello, cfg.Versions, n, padded(nil)}}
+	h := &clientHandshake{config: cfg, request: handshake{typeHello, cfg.Versions, n, padded(nil)}}
 	if cfg.Password != "" { // an open host has no need to know its players again
-		g.rejoinKey = newRejoinKey(cfg.Secret, host)
+		h.rejoinKey = newRejoinKey(cfg.Secret, host)
 	}
-	return g
+	return h
 }
 
 // receive takes a reply, and ignores one that is late or does not check out. An error ends the attempt.
-func (g *clientHandshake) receive(reply handshake) error {
+func (h *clientHandshake) receive(reply handshake) error {
 	switch {
 	case reply.kind == typeRefuse:
-		return explainRefusal(reply, g.config.Versions)
-	case reply.kind == typeChallenge && g.request.kind != typeProof:
-		g.request.kind, g.request.body = typeJoin, padded(slices.Concat(reply.body, g.rejoinKey.claim(reply.body)))
-	case reply.kind == typeOffer && g.request.kind == typeJoin:
-		keys, proof, err := answerOffer(reply.body, g.config, g.request.nonce, g.rejoinKey)
+		return explainRefusal(reply, h.config.Versions)
+	case reply.kind == typeChallenge && h.request.kind != typeProof:
+		h.request.kind, h.request.body = typeJoin, padded(slices.Concat(reply.body, h.rejoinKey.claim(reply.body)))
+	case reply.kind == typeOffer && h.request.kind == typeJoin:
+		keys, proof, err := answerOffer(reply.body, h.config, h.request.nonce, h.rejoinKey)
 		if errors.Is(err, errUnreadableOffer) {
 			return nil
 		}
-		g.keys, g.request.kind, g.request.body = keys, typeProof, proof
+		h.keys, h.request.kind, h.request.body = keys, typeProof, proof
 		return err
-	case reply.kind == typeAccept && g.request.kind == typeProof:
-		g.id, g.accepted = g.keys.openAccept(reply.body)
+	case reply.kind == typeAccept && h.request.kind == typeProof:
+		h.id, h.accepted = h.keys.openAccept(reply.body)
 	}
 	return nil
 }

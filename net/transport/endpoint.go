@@ -37,10 +37,10 @@ const (
 	overLimit
 )
 
-func (s *Stats) count(packet []byte, f outcome) {
+func (s *Stats) count(packet []byte, result outcome) {
 	s.PacketsIn++
 	s.BytesIn += int64(len(packet))
-	switch f {
+	switch result {
 	case malformed:
 		s.Malformed++
 	case stale:
@@ -184,22 +184,21 @@ func (e *endpoint) readLoop() {
 }
 
 func (e *endpoint) receive(packet []byte, from netip.AddrPort, now time.Time) {
-	f := stale
+	result := stale
 	env, sealed := parseEnvelope(packet)
 	if !sealed {
-		f = e.unsealed(packet, from, now)
+		result = e.unsealed(packet, from, now)
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if p := e.peers[env.conn]; sealed && p != nil {
-		f = p.receive(env, packet, from, now)
+		result = p.receive(env, packet, from, now)
 	}
-	e.stats.count(packet, f)
+	e.stats.count(packet, result)
 }
 
 func (e *endpoint) clockLoop() {
 	timer := time.NewTimer(idleTickInterval)
-	defer timer.Stop()
 	for {
 		select {
 		case <-timer.C:

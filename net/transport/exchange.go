@@ -62,19 +62,19 @@ type passwordKey struct {
 }
 
 func newPasswordKey(password string) passwordKey {
-	l := passwordKey{locked: password != ""}
-	rand.Read(l.salt[:])
-	l.key = stretch(password, l.salt[:])
-	return l
+	k := passwordKey{locked: password != ""}
+	rand.Read(k.salt[:])
+	k.key = stretch(password, k.salt[:])
+	return k
 }
 
-func (l *passwordKey) offer(v Versions, n nonce) (*noise.HandshakeState, []byte, error) {
-	exchange, err := newExchange(v, n, true, l.key)
+func (k *passwordKey) offer(v Versions, n nonce) (*noise.HandshakeState, []byte, error) {
+	exchange, err := newExchange(v, n, true, k.key)
 	if err != nil {
 		return nil, nil, err
 	}
-	payload := append([]byte{0}, l.salt[:]...)
-	if l.locked {
+	payload := append([]byte{0}, k.salt[:]...)
+	if k.locked {
 		payload[0] = 1
 	}
 	offer, _, _, err := exchange.WriteMessage(nil, payload)

@@ -42,11 +42,9 @@ const (
 )
 
 func (c *Conn) watchLoop() {
-	ticker := time.NewTicker(watchInterval)
-	defer ticker.Stop()
-	for {
+	for tick := time.Tick(watchInterval); ; {
 		select {
-		case now := <-ticker.C:
+		case now := <-tick:
 			c.watch(now)
 		case <-c.stop:
 			return
