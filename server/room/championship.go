@@ -101,8 +101,9 @@ func (c *championship) repaintBots(taken []int) {
 // score adds the running round's result. A car still on its way at the end scores where it stood, unless its driver
 // had left.
 func (c *championship) score(result *game.Result, left func(car int) bool) {
-	for i, who := range c.Table {
-		c.Table[i].Gained, c.Table[i].Places = 0, append(who.Places, 0)
+	for i := range c.Table {
+		who := &c.Table[i]
+		who.Gained, who.Places = 0, append(who.Places, 0)
 	}
 	var fastest *game.CarResult
 	for i, car := range result.Cars {
