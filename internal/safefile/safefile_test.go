@@ -76,3 +76,19 @@ func TestFailuresNameTheFileAndTheRemedy(t *testing.T) {
 		t.Errorf("a missing file gives %v", err)
 	}
 }
+
+func TestWriteFollowsALinkToAFileThatIsNotThereYet(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.Mkdir("links", 0o700))
+	if err := os.Symlink("second", "links/first"); err != nil {
+		t.Skip(err)
+	}
+	must(t, os.Symlink("../disk/file", "links/second"))
+	if err := Write("links/first", []byte("new")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a link into a missing folder gave %v", err)
+	}
+	must(t, os.Mkdir("disk", 0o700))
+	must(t, Write("links/first", []byte("new")))
+	checkHolds(t, "disk/file", "new")
+	checkHolds(t, "links/first", "new")
+}

@@ -119,6 +119,13 @@ func resolve(path string) (string, fs.FileInfo, error) {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		// A link stays, and the file is made where it points. A loop of links is another error.
+		if target, err := os.Readlink(path); err == nil {
+			if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
+				target = folder + target
+			}
+			return resolve(target)
+		}
 		return path, nil, nil
 	case err != nil:
 	case old.IsDir():
