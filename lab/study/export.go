@@ -26,7 +26,7 @@ const (
 	studiesFolder  = "studies"
 )
 
-var raceFilePattern = regexp.MustCompile(`^[A-Z]{6}(_\d+)?-race\d+\.(replay|csv)$`)
+var raceFilePattern = regexp.MustCompile(`^[` + codeLetters + `]{6}(_\d+)?-race\d+\.(replay|csv)$`)
 
 // Export writes tidy CSV tables with a codebook into a folder, and each race's replay and frame times. It replaces
 // an earlier export there, so that nothing is left of a participant who has withdrawn since, and other files only if
@@ -79,8 +79,8 @@ func (e *exporter) draftAll(ctx context.Context) error {
 }
 
 func (e *exporter) draftTable(folder string, d dialect, t table) error {
-	start := byteOrderMark + t.header[0] + string(d.comma)
-	file := safefile.Output{Path: filepath.Join(e.dir, folder, t.file), Kind: "a table from an export", Recognise: safefile.StartsWith(start)}
+	header := string(d.encode(t.header, nil))
+	file := safefile.Output{Path: filepath.Join(e.dir, folder, t.file), Kind: "a table from an export", Recognise: safefile.StartsWith(header)}
 	return e.draft(file, d.encode(t.header, t.rows))
 }
 

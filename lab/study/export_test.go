@@ -97,6 +97,21 @@ func TestExportingAgainDropsTheWithdrawnAndSparesOtherFiles(t *testing.T) {
 	contents(t, notes)
 }
 
+func TestAnExportKeepsAnOrganisersFilesThatResembleItsOwn(t *testing.T) {
+	s, dir := newStore(t), t.TempDir()
+	walk(t, begin(t, s, shortDesign(t), 1), ThanksPage)
+	names := filepath.Join(dir, "participants.csv")
+	must(t, os.WriteFile(names, []byte(byteOrderMark+"participant,name\r\n1,A\r\n"), 0o600)) // as Excel saves it
+	wantError(t, read(t, s.Path()).Export(t.Context(), dir, false), "is not a table from an export")
+	must(t, os.Remove(names))
+
+	race := filepath.Join(dir, replaysFolder, "MONACO-race1.replay")
+	must(t, os.MkdirAll(filepath.Dir(race), 0o700))
+	must(t, os.WriteFile(race, []byte("mine"), 0o600))
+	must(t, read(t, s.Path()).Export(t.Context(), dir, false))
+	contents(t, race)
+}
+
 func TestRAndPandasReadTheTablesWithNoOptions(t *testing.T) {
 	s, dir := newStore(t), t.TempDir()
 	v := walk(t, begin(t, s, shortDesign(t), 1), ThanksPage)
