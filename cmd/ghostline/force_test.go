@@ -105,6 +105,15 @@ func TestEveryOutputReplacesOnlyItsOwnKindUnlessForced(t *testing.T) {
 	succeeds(t, "lab record --out newer --races 0 --replay given.replay --csv newer/all.csv")
 }
 
+func TestATableIsNotGivenItsDatasetsOwnName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	isRefused(t, "lab record --races 1 --out same --csv ./same", "same", "folder")
+	isRefused(t, "lab record --races 1 --out outer/inner --csv outer", "outer", "folder")
+	if left, _ := os.ReadDir("."); len(left) > 0 {
+		t.Errorf("the work began, and left %v", left)
+	}
+}
+
 func TestAFolderOfOutputsKeepsAUsersOwnFiles(t *testing.T) {
 	withInputs(t)
 	for command, files := range map[string]string{

@@ -32,12 +32,16 @@ type recordCommand struct {
 	forceFlag
 }
 
-// checkCSV allows for a table in the dataset's own folder, which the recording makes.
+// checkCSV allows for the folders that the recording makes: the table may be in one, and may not take one's name.
 func (c *recordCommand) checkCSV() error {
-	table := dataset.CSVOutput(c.CSV)
-	folder, _ := filepath.Abs(filepath.Dir(c.CSV)) // without a working folder, the check itself fails
+	const slash = string(filepath.Separator)
+	path, _ := filepath.Abs(c.CSV) // without a working folder, the check itself fails
 	data, _ := filepath.Abs(c.Out)
-	table.MakesFolder = strings.HasPrefix(data+string(filepath.Separator), folder+string(filepath.Separator))
+	if c.CSV != "" && strings.HasPrefix(data+slash, path+slash) {
+		return fmt.Errorf("--csv %s is a folder, and holds the dataset; name a file instead", c.CSV)
+	}
+	table := dataset.CSVOutput(c.CSV)
+	table.MakesFolder = strings.HasPrefix(data+slash, filepath.Dir(path)+slash)
 	return table.Check(c.Force, c.Replays.files()...)
 }
 
@@ -54,10 +58,9 @@ func (c *recordCommand) Run(ctx context.Context, out *cli.Output) error {
 		return err
 	}
 	if c.CSV != "" {
-		err = set.ExportCSV(ctx, c.CSV, out.Stderr)
-	}
-	if err != nil {
-		return err
+		if err := set.ExportCSV(ctx, c.CSV, out.Stderr); err != nil {
+			return err
+		}
 	}
 	type size struct {
 		Split  dataset.Split `json:"split"`
