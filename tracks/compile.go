@@ -51,6 +51,15 @@ func Compile(t Track) (*Course, error) {
 	return c, nil
 }
 
+// CompileAll compiles each of some tracks, and stops at the first fault.
+func CompileAll(list []Track) (courses []*Course, err error) {
+	courses = make([]*Course, len(list))
+	for i := 0; i < len(list) && err == nil; i++ {
+		courses[i], err = Compile(list[i])
+	}
+	return courses, err
+}
+
 func (c *Course) sample() {
 	count := int(math.Ceil(c.LengthM))
 	c.SpacingM = c.LengthM / float64(count)

@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"ghostline/game"
-	"ghostline/tracks"
 	"ghostline/tracks/format"
 )
 
@@ -68,7 +67,7 @@ func readBody(data []byte, pause func()) (*Replay, error) {
 	if !in.finished() || !sane || !r.blocksAreWhole(pause) {
 		return nil, errDamaged
 	}
-	course, err := compile(track)
+	course, err := format.DecodeCourse(track)
 	if err != nil {
 		return nil, fmt.Errorf("the replay's track cannot be used: %w", err)
 	}
@@ -76,14 +75,6 @@ func readBody(data []byte, pause func()) (*Replay, error) {
 	r.Race.Damage = rules == damageRule
 	r.Truncated = r.full(blockBytes) && !r.Race.Over(r.final)
 	return r, nil
-}
-
-func compile(data []byte) (*tracks.Course, error) {
-	track, err := format.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	return tracks.Compile(track)
 }
 
 // blocksAreWhole reads every block once, so that nothing can fail while the replay is in use.

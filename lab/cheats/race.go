@@ -45,15 +45,8 @@ type raceSetup struct {
 }
 
 func newRaceSetup(laps int) (raceSetup, error) {
-	v := raceSetup{laps: laps}
-	for _, track := range tracks.Builtins() {
-		course, err := tracks.Compile(track)
-		if err != nil {
-			return v, err
-		}
-		v.courses = append(v.courses, course)
-	}
-	return v, nil
+	courses, err := tracks.CompileAll(tracks.Builtins())
+	return raceSetup{courses, laps}, err
 }
 
 func (v raceSetup) course(seed uint64) *tracks.Course { return v.courses[seed%uint64(len(v.courses))] }

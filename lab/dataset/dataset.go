@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
+	"ghostline/tracks/format"
 )
 
 // Split says what a race may be used for.
@@ -71,25 +73,13 @@ func Open(dir string) (*Set, error) {
 	for i := range s.races {
 		s.races[i].set = s
 	}
-	s.home, err = DefaultCourse()
+	s.home, err = format.Load(tracks.DefaultName)
 	return s, err
-}
-
-// DefaultCourse compiles the default track.
-func DefaultCourse() (*tracks.Course, error) {
-	t, _ := tracks.Builtin(tracks.DefaultName)
-	return tracks.Compile(t)
 }
 
 // Races returns the races of a split, in the order of their recording.
 func (s *Set) Races(split Split) []Race {
-	var races []Race
-	for _, r := range s.races {
-		if r.Split == split {
-			races = append(races, r)
-		}
-	}
-	return races
+	return slices.DeleteFunc(slices.Clone(s.races), func(r Race) bool { return r.Split != split })
 }
 
 // Load reads the race's replay. Races on the default track share one course, and so one racing line.

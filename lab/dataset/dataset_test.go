@@ -15,6 +15,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/tracks"
+	"ghostline/tracks/format"
 	"ghostline/tracks/generate"
 )
 
@@ -48,7 +49,7 @@ func contents(dir string) map[string]string {
 
 func TestSplitsShareNoTrackAndNoFamily(t *testing.T) {
 	const races = 2000
-	o, home := options(t, races), must(DefaultCourse())
+	o, home := options(t, races), must(format.Load(tracks.DefaultName))
 	owners, counts, onHome, styles := map[string]Split{}, map[Split]int{}, 0, map[Driver]bool{}
 	own := func(name string, split Split) {
 		if owner, known := owners[name]; known && owner != split {
@@ -124,7 +125,7 @@ func TestWetRacesAndDamagedCarsReSimulateExactly(t *testing.T) {
 // laggedReplay saves a race of 300 ticks. A ghost drives 20 of them, the car is parked for 30, and a rescue costs 98.
 func laggedReplay(t *testing.T, name string) string {
 	t.Helper()
-	race := game.NewRace(must(DefaultCourse()), 1)
+	race := game.NewRace(must(format.Load(tracks.DefaultName)), 1)
 	s := race.Grid(1)
 	r := replay.New(race, []game.Entrant{{Name: name}}, s)
 	for tick := -game.StartTick; tick <= 300; tick++ {

@@ -13,6 +13,8 @@ import (
 	"ghostline/game/replay"
 	"ghostline/internal/safefile"
 	"ghostline/lab/internal/run"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
 )
 
 const (
@@ -26,7 +28,7 @@ func (o *Options) Simulate(ctx context.Context, races []int) ([][]byte, error) {
 	if len(races) > batchRaces {
 		return nil, fmt.Errorf("cannot simulate %d races at once; ask for up to %d", len(races), batchRaces)
 	}
-	home, err := DefaultCourse()
+	home, err := format.Load(tracks.DefaultName)
 	if err != nil {
 		return nil, err
 	}

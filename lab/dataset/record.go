@@ -19,6 +19,7 @@ import (
 	"ghostline/internal/safefile"
 	"ghostline/lab/internal/run"
 	"ghostline/tracks"
+	"ghostline/tracks/format"
 	"ghostline/tracks/generate"
 )
 
@@ -79,7 +80,7 @@ func Record(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	home, err := DefaultCourse()
+	home, err := format.Load(tracks.DefaultName)
 	if err != nil {
 		return err
 	}

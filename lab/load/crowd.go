@@ -163,13 +163,11 @@ func (c *crowd) admit(ctx context.Context, now time.Time) error {
 // raceOf compiles each track once for everyone.
 func (c *crowd) raceOf(start *wire.RaceStart) (*game.Race, error) {
 	if c.courses[start.Hash] == nil {
-		track, err := format.Decode(start.Track)
+		course, err := format.DecodeCourse(start.Track)
 		if err != nil {
 			return nil, err
 		}
-		if c.courses[start.Hash], err = tracks.Compile(track); err != nil {
-			return nil, err
-		}
+		c.courses[start.Hash] = course
 	}
 	race := game.NewRace(c.courses[start.Hash], start.Laps)
 	race.Damage = start.Damage

@@ -122,16 +122,10 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 }
 
 // compileTracks returns the built-in tracks, and then generated ones on which nothing was trained.
-func compileTracks() (courses []*tracks.Course, err error) {
+func compileTracks() ([]*tracks.Course, error) {
 	all := tracks.Builtins()
 	for seed := uint64(generate.FirstUnseenSeed); len(all) < trackCount; seed++ {
 		all = append(all, generate.Track(seed))
 	}
-	courses = make([]*tracks.Course, trackCount)
-	for i := range courses {
-		if courses[i], err = tracks.Compile(all[i]); err != nil {
-			return nil, err
-		}
-	}
-	return courses, nil
+	return tracks.CompileAll(all)
 }

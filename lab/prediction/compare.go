@@ -8,6 +8,8 @@ import (
 	"ghostline/lab/dataset"
 	"ghostline/lab/internal/run"
 	"ghostline/server/spg"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
 )
 
 // Options says what to compare.
@@ -89,7 +91,7 @@ func (o *Options) windows(ctx context.Context) (windows, home *windowSet, err er
 		windows, err = fromReplays(ctx, o.Replays, o.Progress)
 		return windows, new(windowSet), err
 	}
-	course, err := dataset.DefaultCourse()
+	course, err := format.Load(tracks.DefaultName)
 	if err != nil {
 		return nil, nil, err
 	}

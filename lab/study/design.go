@@ -190,10 +190,7 @@ func restore(hash, source string, settings, track []byte) (*Design, error) {
 	if c.sizes(d); c.err != nil {
 		return nil, errors.New("its design is out of range")
 	}
-	t, err := format.Decode(track)
-	if err != nil {
-		return nil, err
-	}
-	d.Course, err = tracks.Compile(t)
+	var err error
+	d.Course, err = format.DecodeCourse(track)
 	return d, err
 }

@@ -9,7 +9,6 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/wire"
-	"ghostline/tracks"
 	"ghostline/tracks/format"
 )
 
@@ -57,11 +56,7 @@ type race struct {
 }
 
 func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, error), closer *driver.Closer) (*race, error) {
-	track, err := format.Decode(start.Track)
-	if err != nil {
-		return nil, err
-	}
-	course, err := tracks.Compile(track)
+	course, err := format.DecodeCourse(start.Track)
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,15 @@ func Load(nameOrPath string) (*tracks.Course, error) {
 	return course, inFile(nameOrPath, err)
 }
 
+// DecodeCourse is Load for what Encode wrote.
+func DecodeCourse(data []byte) (*tracks.Course, error) {
+	t, err := Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return tracks.Compile(t)
+}
+
 // Write saves a track in the format that the path's extension names. It writes only what Read can read back, and
 // leaves a file from a newer version untouched.
 func Write(path string, t tracks.Track) error {

@@ -16,6 +16,8 @@ import (
 	"ghostline/game/replay"
 	"ghostline/lab/dataset"
 	"ghostline/server/spg/thesis"
+	"ghostline/tracks"
+	"ghostline/tracks/format"
 )
 
 func tiny() Recipe {
@@ -28,7 +30,7 @@ func tiny() Recipe {
 // oneLap returns one simulated driver's lap, and its stints.
 func oneLap(t *testing.T, l thesis.Layout) (*replay.Replay, []stint) {
 	t.Helper()
-	course, err := dataset.DefaultCourse()
+	course, err := format.Load(tracks.DefaultName)
 	if err != nil {
 		t.Fatal(err)
 	}
