@@ -57,7 +57,7 @@ type Data struct {
 	Races        []Race // warm-ups included
 	Answers      []Answer
 	Comments     []Comment
-	Outages      []RaceOutage // those of all Races
+	Outages      []raceOutage // those of all Races
 	Withdrawn    int          // how many participants
 	Warnings     []string
 
@@ -92,33 +92,33 @@ type Race struct {
 	RaceRecord
 }
 
-// Answer is one rating of a race. A skipped question has none.
-type Answer struct {
+// RaceKey says which race a row is about, and in what condition it was driven.
+type RaceKey struct {
 	Participant string
 	Race        int
 	Level       race.Level
 	Predictor   string
 	Control     bool
-	Question    string
-	Value       int
+}
+
+func (k RaceKey) key() RaceKey { return k }
+func (r Race) key() RaceKey    { return RaceKey{r.Participant, r.Index, r.Level, r.Predictor, r.Control} }
+
+// Answer is one rating of a race. A skipped question has none.
+type Answer struct {
+	RaceKey
+	Question string
+	Value    int
 }
 
 // Comment is what a participant wrote after a race.
 type Comment struct {
-	Participant string
-	Race        int
-	Level       race.Level
-	Predictor   string
-	Control     bool
-	Text        string
+	RaceKey
+	Text string
 }
 
-// RaceOutage is an outage with the race that it was in.
-type RaceOutage struct {
-	Participant string
-	Race        int
-	Level       race.Level
-	Predictor   string
-	Control     bool
+// raceOutage is an outage with the race that it was in.
+type raceOutage struct {
+	RaceKey
 	Outage
 }

@@ -21,7 +21,7 @@ func TestAFullDiskIsReportedBeforeTheFirstRaceAndLosesNothing(t *testing.T) {
 		wantError(t, take(v), "the disk is full")
 		must(t, os.Remove(filler))
 		walk(t, v, ThanksPage)
-		if data := read(t, s.Path()); len(data.Races) != 3 || len(data.Answers) != 4 {
+		if data := read(t, s.path); len(data.Races) != 3 || len(data.Answers) != 4 {
 			t.Errorf("%d races and %d answers", len(data.Races), len(data.Answers))
 		}
 	})

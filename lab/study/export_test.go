@@ -31,7 +31,7 @@ func columnOf(t *testing.T, dir string, d dialect, file, name string) (values []
 func TestTheTablesHoldWhatWasSaved(t *testing.T) {
 	s, dir := newStore(t), filepath.Join(t.TempDir(), "new", "tables")
 	v := walk(t, begin(t, s, shortDesign(t), 2), ThanksPage)
-	must(t, read(t, s.Path()).Export(t.Context(), dir, false))
+	must(t, read(t, s.path).Export(t.Context(), dir, false))
 	for where, want := range map[string]string{
 		"participants.csv simulated":   "1",
 		"background.csv choice":        "'3-4",
@@ -80,14 +80,14 @@ func TestExportingAgainDropsTheWithdrawnAndSparesOtherFiles(t *testing.T) {
 	v := walk(t, begin(t, s, shortDesign(t), 1), ThanksPage)
 	own := filepath.Join(dir, "answers.csv")
 	must(t, os.WriteFile(own, []byte("typed by hand"), 0o600))
-	wantError(t, read(t, s.Path()).Export(t.Context(), dir, false), "is not a table from an export")
+	wantError(t, read(t, s.path).Export(t.Context(), dir, false), "is not a table from an export")
 	must(t, os.Remove(own))
 
-	must(t, read(t, s.Path()).Export(t.Context(), dir, false))
+	must(t, read(t, s.path).Export(t.Context(), dir, false))
 	notes := filepath.Join(dir, "replays", "notes.txt")
 	must(t, os.WriteFile(notes, []byte("mine"), 0o600))
 	must(t, s.Withdraw(v.Code))
-	must(t, read(t, s.Path()).Export(t.Context(), dir, false))
+	must(t, read(t, s.path).Export(t.Context(), dir, false))
 	must(t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && strings.Contains(path+string(contents(t, path)), v.Code) {
 			t.Errorf("%s still holds the participant", path)
@@ -102,13 +102,13 @@ func TestAnExportKeepsAnOrganisersFilesThatResembleItsOwn(t *testing.T) {
 	walk(t, begin(t, s, shortDesign(t), 1), ThanksPage)
 	names := filepath.Join(dir, "participants.csv")
 	must(t, os.WriteFile(names, []byte(byteOrderMark+"participant,name\r\n1,A\r\n"), 0o600)) // as Excel saves it
-	wantError(t, read(t, s.Path()).Export(t.Context(), dir, false), "is not a table from an export")
+	wantError(t, read(t, s.path).Export(t.Context(), dir, false), "is not a table from an export")
 	must(t, os.Remove(names))
 
 	race := filepath.Join(dir, replaysFolder, "MONACO-race1.replay")
 	must(t, os.MkdirAll(filepath.Dir(race), 0o700))
 	must(t, os.WriteFile(race, []byte("mine"), 0o600))
-	must(t, read(t, s.Path()).Export(t.Context(), dir, false))
+	must(t, read(t, s.path).Export(t.Context(), dir, false))
 	contents(t, race)
 }
 
@@ -118,7 +118,7 @@ func TestRAndPandasReadTheTablesWithNoOptions(t *testing.T) {
 	const awkward = "=perché, \"così\";\n日本語 \\"
 	must(t, v.SaveComment(1, awkward))
 	must(t, v.SaveComment(2, "NA"))
-	must(t, read(t, s.Path()).Export(t.Context(), dir, false))
+	must(t, read(t, s.path).Export(t.Context(), dir, false))
 	want := fmt.Sprintf("%s|12|1.8|'%s|'NA", v.Code, awkward)
 	for name, c := range map[string]struct{ program, flag, probe, script string }{
 		"R": {"Rscript", "-e", "1", `a <- read.csv("answers.csv"); o <- read.csv2("semicolon/outages.csv");` +

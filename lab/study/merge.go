@@ -50,17 +50,14 @@ func (s *Store) Merge(path string) (MergeSummary, error) {
 }
 
 func (s *Store) isFile(path string) bool {
-	own, err := os.Stat(s.path)
-	if err != nil {
-		return false
-	}
-	other, err := os.Stat(path)
-	return err == nil && os.SameFile(own, other)
+	own, noOwn := os.Stat(s.path)
+	other, noOther := os.Stat(path)
+	return noOwn == nil && noOther == nil && os.SameFile(own, other)
 }
 
 func (m *MergeSummary) merge(from, to *sql.Tx, visits []*visitRows, withdrawn []string) error {
 	for _, id := range withdrawn {
-		erased, err := bury(to, id)
+		erased, err := recordWithdrawal(to, id)
 		if err != nil {
 			return err
 		}

@@ -31,22 +31,22 @@ func TestOldCopiesNeitherCountTwiceNorUndoAnything(t *testing.T) {
 	for step := range 40 {
 		must(t, take(visits[random.IntN(len(visits))]))
 		if step%5 == 0 {
-			copies = append(copies, copyOf(t, laptops[step%2].Path()))
+			copies = append(copies, copyOf(t, laptops[step%2].path))
 		}
 	}
 	must(t, laptops[0].Withdraw(visits[0].Code))
-	want := read(t, laptops[0].Path(), laptops[1].Path())
+	want := read(t, laptops[0].path, laptops[1].path)
 	if len(want.Participants) != 3 || len(want.Answers) == 0 || len(want.Warnings) > 0 {
 		t.Fatalf("%+v", want)
 	}
-	copies = append(copies, laptops[0].Path(), laptops[1].Path(), laptops[1].Path())
+	copies = append(copies, laptops[0].path, laptops[1].path, laptops[1].path)
 	for range 3 {
 		random.Shuffle(len(copies), func(i, j int) { copies[i], copies[j] = copies[j], copies[i] })
 		all := newStore(t)
-		for _, path := range append(copies, all.Path()) {
+		for _, path := range append(copies, all.path) {
 			merge(t, all, path)
 		}
-		if !sameData(read(t, copies...), want) || !sameData(read(t, all.Path()), want) {
+		if !sameData(read(t, copies...), want) || !sameData(read(t, all.path), want) {
 			t.Fatalf("another result in the order %v", copies)
 		}
 	}
@@ -56,14 +56,14 @@ func TestAMergeSaysWhatItDid(t *testing.T) {
 	here, there, d := newStore(t), newStore(t), shortDesign(t)
 	begin(t, there, d, 1)
 	going, leaving := begin(t, there, d, 2), walk(t, begin(t, there, d, 3), ThanksPage)
-	merge(t, here, there.Path())
+	merge(t, here, there.path)
 	walk(t, going, ThanksPage)
 	must(t, there.Withdraw(leaving.Code))
 	begin(t, there, d, 3)
-	if got := merge(t, here, there.Path()); !reflect.DeepEqual(got, MergeSummary{1, 1, 1, 1, nil}) {
+	if got := merge(t, here, there.path); !reflect.DeepEqual(got, MergeSummary{1, 1, 1, 1, nil}) {
 		t.Errorf("%+v", got)
 	}
-	if file := string(contents(t, here.Path())); strings.Contains(file, leaving.Code) || !strings.Contains(file, "replay of "+going.Code) {
+	if file := string(contents(t, here.path)); strings.Contains(file, leaving.Code) || !strings.Contains(file, "replay of "+going.Code) {
 		t.Error("the merged file holds the wrong replays")
 	}
 }
@@ -89,9 +89,9 @@ func TestWhatSpoilsPoolingIsWarnedOf(t *testing.T) {
 	} {
 		s := newStore(t)
 		v := begin(t, s, d, 1)
-		other := openAt(t, copyOf(t, s.Path()))
+		other := openAt(t, copyOf(t, s.path))
 		spoil(v, other)
-		for _, warnings := range [][]string{read(t, s.Path(), other.Path()).Warnings, merge(t, s, other.Path()).Warnings} {
+		for _, warnings := range [][]string{read(t, s.path, other.path).Warnings, merge(t, s, other.path).Warnings} {
 			if len(warnings) != 1 || !strings.Contains(warnings[0], want) {
 				t.Errorf("%s: %q", want, warnings)
 			}

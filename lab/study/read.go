@@ -164,18 +164,18 @@ func (d *Data) add(v *visitRows) {
 		}
 	}
 	for _, index := range slices.Sorted(maps.Keys(v.races)) {
-		r := v.races[index]
-		d.Races = append(d.Races, Race{id, r})
+		r := Race{id, v.races[index]}
+		d.Races = append(d.Races, r)
 		for _, o := range r.Outages {
-			d.Outages = append(d.Outages, RaceOutage{id, index, r.Level, r.Predictor, r.Control, o})
+			d.Outages = append(d.Outages, raceOutage{r.key(), o})
 		}
 		for _, q := range v.design.Questions {
 			if value := v.answers[answerKey{index, q.ID}]; value != 0 {
-				d.Answers = append(d.Answers, Answer{id, index, r.Level, r.Predictor, r.Control, q.ID, value})
+				d.Answers = append(d.Answers, Answer{r.key(), q.ID, value})
 			}
 		}
 		if text := v.comments[index]; strings.TrimSpace(text) != "" {
-			d.Comments = append(d.Comments, Comment{id, index, r.Level, r.Predictor, r.Control, text})
+			d.Comments = append(d.Comments, Comment{r.key(), text})
 		}
 	}
 }

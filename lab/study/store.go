@@ -63,9 +63,6 @@ func Open(path string) (*Store, error) {
 	return s, nil
 }
 
-// Path returns the file's path, as Open was given it.
-func (s *Store) Path() string { return s.path }
-
 // Close closes the file. All that was saved is on disk already.
 func (s *Store) Close() error { return explain(s.path, s.db.Close()) }
 
@@ -253,7 +250,7 @@ func (s *Store) Withdraw(code string) error {
 		if err != nil {
 			return err
 		}
-		_, err = bury(tx, id)
+		_, err = recordWithdrawal(tx, id)
 		return err
 	})
 	if errors.Is(err, ErrUnknownCode) {
@@ -265,8 +262,8 @@ func (s *Store) Withdraw(code string) error {
 	return nil
 }
 
-// bury records a withdrawal, and reports whether there was a visit to erase.
-func bury(tx *sql.Tx, id string) (bool, error) {
+// recordWithdrawal also erases the visit, and reports whether there was one.
+func recordWithdrawal(tx *sql.Tx, id string) (bool, error) {
 	if _, err := tx.Exec(`INSERT OR IGNORE INTO withdrawals VALUES (?)`, id); err != nil {
 		return false, err
 	}

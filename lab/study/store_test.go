@@ -98,12 +98,12 @@ func TestAWithdrawalErasesEveryTraceAndFreesTheNumber(t *testing.T) {
 
 	must(t, s.Withdraw(leaving.Code))
 	wantError(t, leaving.SaveAnswer(1, "fun", 1), "withdrawn")
-	file := contents(t, s.Path())
+	file := contents(t, s.path)
 	// The code is in each simulated comment and replay.
 	if bytes.Contains(file, []byte(leaving.Code)) || !bytes.Contains(file, []byte(staying.Code)) {
 		t.Error("the file holds the wrong participant")
 	}
-	if files, err := os.ReadDir(filepath.Dir(s.Path())); err != nil || len(files) != 1 {
+	if files, err := os.ReadDir(filepath.Dir(s.path)); err != nil || len(files) != 1 {
 		t.Errorf("the folder holds %v, %v", files, err)
 	}
 	if number, err := s.NextNumber(d, 1, 2); number != 1 || !errors.Is(s.Withdraw(leaving.Code), ErrUnknownCode) {
@@ -192,11 +192,11 @@ func TestAFileLeftInTheMiddleOfAWriteReadsAsBeforeIt(t *testing.T) {
 	must(t, err)
 	// A tiny cache makes the unfinished change spill into the file.
 	must(t, execute(tx, `PRAGMA cache_size = 1; DELETE FROM answers; UPDATE races SET replay = zeroblob(200000)`))
-	torn := copyOf(t, s.Path())
-	must(t, copyFile(s.Path()+"-journal", torn+"-journal"))
+	torn := copyOf(t, s.path)
+	must(t, copyFile(s.path+"-journal", torn+"-journal"))
 	must(t, tx.Rollback())
 	before := contents(t, torn)
-	if data := read(t, torn); len(data.Answers) != 4 || !bytes.Equal(before, contents(t, torn)) || bytes.Equal(before, contents(t, s.Path())) {
+	if data := read(t, torn); len(data.Answers) != 4 || !bytes.Equal(before, contents(t, torn)) || bytes.Equal(before, contents(t, s.path)) {
 		t.Errorf("%d answers", len(data.Answers))
 	}
 }

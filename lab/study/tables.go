@@ -10,7 +10,6 @@ import (
 
 	"ghostline/game"
 	"ghostline/lab/internal/stats"
-	"ghostline/server/race"
 	"ghostline/server/spg"
 )
 
@@ -27,7 +26,7 @@ type table struct {
 }
 
 // tabulate makes a table whose rows start with the columns that tell whose they are.
-func tabulate[Row any](d *Data, file string, rows []Row, owner func(Row) string, columns ...column[Row]) table {
+func tabulate[Row any](d *Data, file string, rows []Row, owner func(Row) string, columns []column[Row]) table {
 	people := d.people()
 	columns = append([]column[Row]{
 		{"participant", "The participant's anonymous code. It joins the tables.", func(r Row) cell { return textCell(people[owner(r)].Code) }},
@@ -56,21 +55,14 @@ func (d *Data) people() map[string]Participant {
 	return people
 }
 
-// condition is which race a row is about.
-type condition struct {
-	race      int
-	level     race.Level
-	predictor string
-	control   bool
-}
-
-func withCondition[Row any](of func(Row) condition, rest ...column[Row]) []column[Row] {
-	return append([]column[Row]{
-		{"race", "The race's position in the visit, from 1. The warm-up is 0.", func(r Row) cell { return intCell(of(r).race) }},
-		{"level", "L1: no outages. L2: 0.3 s every 8 to 12 s. L3: 0.6 s every 6 to 10 s.", func(r Row) cell { return textCell(of(r).level) }},
-		{"predictor", "What drove the ghosts.", func(r Row) cell { return textCell(of(r).predictor) }},
-		{"control", "1 for the freeze race. Leave it out when you compare levels.", func(r Row) cell { return flagCell(of(r).control) }},
-	}, rest...)
+// tabulateRaces is tabulate for rows that are about a race, and adds the columns that tell which.
+func tabulateRaces[Row interface{ key() RaceKey }](d *Data, file string, rows []Row, columns []column[Row]) table {
+	return tabulate(d, file, rows, func(r Row) string { return r.key().Participant }, append([]column[Row]{
+		{"race", "The race's position in the visit, from 1. The warm-up is 0.", func(r Row) cell { return intCell(r.key().Race) }},
+		{"level", "L1: no outages. L2: 0.3 s every 8 to 12 s. L3: 0.6 s every 6 to 10 s.", func(r Row) cell { return textCell(r.key().Level) }},
+		{"predictor", "What drove the ghosts.", func(r Row) cell { return textCell(r.key().Predictor) }},
+		{"control", "1 for the freeze race. Leave it out when you compare levels.", func(r Row) cell { return flagCell(r.key().Control) }},
+	}, columns...))
 }
 
 func (d *Data) tables() []table {
@@ -85,7 +77,7 @@ func (d *Data) participantTable() table {
 		{"races_planned", "Rated races in a whole visit.", func(p Participant) cell { return intCell(p.RacesPlanned) }},
 		{"finished", "1 if they reached the last screen.", func(p Participant) cell { return flagCell(p.Finished) }},
 		{"rival_pace", "The mean of the speed limits, in m/s, that the warm-up set for the rivals along the road.", func(p Participant) cell { return ofAll(p.Paces, mean) }},
-	}...)
+	})
 }
 
 func (d *Data) backgroundTable() table {
@@ -93,26 +85,24 @@ func (d *Data) backgroundTable() table {
 		{"question", "The question's id. A skipped question has no row.", func(a BackgroundAnswer) cell { return textCell(a.Question) }},
 		{"value", "The choice's place in the list, from 1.", func(a BackgroundAnswer) cell { return intCell(a.Value) }},
 		{"choice", "The choice's words.", func(a BackgroundAnswer) cell { return textCell(a.Choice) }},
-	}...)
+	})
 }
 
 func (d *Data) answerTable() table {
-	of := func(a Answer) condition { return condition{a.Race, a.Level, a.Predictor, a.Control} }
-	return tabulate(d, "answers.csv", d.Answers, func(a Answer) string { return a.Participant }, withCondition(of, []column[Answer]{
+	return tabulateRaces(d, "answers.csv", d.Answers, []column[Answer]{
 		{"question", "The question's id. A question that was not answered has no row.", func(a Answer) cell { return textCell(a.Question) }},
 		{"value", "The rating, from 1 to 5.", func(a Answer) cell { return intCell(a.Value) }},
-	}...)...)
+	})
 }
 
 func (d *Data) commentTable() table {
-	of := func(c Comment) condition { return condition{c.Race, c.Level, c.Predictor, c.Control} }
-	return tabulate(d, "comments.csv", d.Comments, func(c Comment) string { return c.Participant }, withCondition(of,
-		column[Comment]{"comment", "What the participant wrote. Read it for names before you publish it.", func(c Comment) cell { return textCell(c.Text) }})...)
+	return tabulateRaces(d, "comments.csv", d.Comments, []column[Comment]{
+		{"comment", "What the participant wrote. Read it for names before you publish it.", func(c Comment) cell { return textCell(c.Text) }},
+	})
 }
 
 func (d *Data) raceTable() table {
 	people := d.people()
-	of := func(r Race) condition { return condition{r.Index, r.Level, r.Predictor, r.Control} }
 	// The participant starts behind the rivals, and so has the last car.
 	own := func(value func(game.CarResult) cell) func(Race) cell {
 		return func(r Race) cell {
@@ -122,7 +112,7 @@ func (d *Data) raceTable() table {
 			return value(slices.MaxFunc(r.Result.Cars, func(a, b game.CarResult) int { return a.Car - b.Car }))
 		}
 	}
-	return tabulate(d, "races.csv", d.Races, func(r Race) string { return r.Participant }, withCondition(of, []column[Race]{
+	return tabulateRaces(d, "races.csv", d.Races, []column[Race]{
 		{"track", "The track's name.", func(r Race) cell { return textCell(r.Result.Track) }},
 		{"position", "The participant's place at the end, from 1.", own(func(c game.CarResult) cell { return intCell(c.Position) })},
 		{"finished", "1 if the participant crossed the finish line.", own(func(c game.CarResult) cell { return flagCell(c.Finished) })},
@@ -138,30 +128,29 @@ func (d *Data) raceTable() table {
 		{"model", "The hash of the predictor's model, after model_; empty if it has none.", func(r Race) cell { return codeCell("model", r.ModelHash) }},
 		{"driver", "The hash of the rivals' model, after model_; empty if they have none.", func(r Race) cell { return codeCell("model", r.DriverHash) }},
 		{"file", "The name of the race's files: replays/NAME.replay and frames/NAME.csv.", func(r Race) cell { return textCell(raceName(people[r.Participant], r.Index)) }},
-	}...)...)
+	})
 }
 
 func (d *Data) outageTable() table {
-	of := func(o RaceOutage) condition { return condition{o.Race, o.Level, o.Predictor, o.Control} }
-	errors := func(prefix, when string, of func(RaceOutage) spg.Error) []column[RaceOutage] {
-		return []column[RaceOutage]{
-			{prefix + "_position_m", "The distance between ghost and driver, " + when + ", in metres.", func(o RaceOutage) cell { return floatCell(of(o).PositionM) }},
-			{prefix + "_velocity_mps", "The difference in velocity, " + when + ", in m/s.", func(o RaceOutage) cell { return floatCell(of(o).VelocityMPS) }},
-			{prefix + "_rotation_deg", "The difference in heading, " + when + ", in degrees.", func(o RaceOutage) cell { return floatCell(of(o).RotationDeg) }},
+	errors := func(prefix, when string, of func(raceOutage) spg.Error) []column[raceOutage] {
+		return []column[raceOutage]{
+			{prefix + "_position_m", "The distance between ghost and driver, " + when + ", in metres.", func(o raceOutage) cell { return floatCell(of(o).PositionM) }},
+			{prefix + "_velocity_mps", "The difference in velocity, " + when + ", in m/s.", func(o raceOutage) cell { return floatCell(of(o).VelocityMPS) }},
+			{prefix + "_rotation_deg", "The difference in heading, " + when + ", in degrees.", func(o raceOutage) cell { return floatCell(of(o).RotationDeg) }},
 		}
 	}
-	return tabulate(d, "outages.csv", d.Outages, func(o RaceOutage) string { return o.Participant }, slices.Concat(
-		withCondition(of, []column[RaceOutage]{
-			{"kind", "outage: the ghost drove the car. shadow: an unseen ghost drove beside it, in the warm-up.", func(o RaceOutage) cell { return textCell(o.Kind) }},
-			{"car", "The car's grid slot, from 0.", func(o RaceOutage) cell { return intCell(o.Car) }},
-			{"own", "1 for the participant's car.", func(o RaceOutage) cell { return flagCell(o.Own) }},
-			{"on_screen", "1 if the participant could see the car.", func(o RaceOutage) cell { return flagCell(o.OnScreen) }},
-			{"start_s", "Seconds from the green light.", func(o RaceOutage) cell { return floatCell(o.StartS) }},
-			{"length_s", "How many seconds the ghost drove.", func(o RaceOutage) cell { return floatCell(o.LengthS) }},
-		}...),
-		errors("mean", "on average", func(o RaceOutage) spg.Error { return o.Mean }),
-		errors("end", "at the end", func(o RaceOutage) spg.Error { return o.End }),
-	)...)
+	return tabulateRaces(d, "outages.csv", d.Outages, slices.Concat(
+		[]column[raceOutage]{
+			{"kind", "outage: the ghost drove the car. shadow: an unseen ghost drove beside it, in the warm-up.", func(o raceOutage) cell { return textCell(o.Kind) }},
+			{"car", "The car's grid slot, from 0.", func(o raceOutage) cell { return intCell(o.Car) }},
+			{"own", "1 for the participant's car.", func(o raceOutage) cell { return flagCell(o.Own) }},
+			{"on_screen", "1 if the participant could see the car.", func(o raceOutage) cell { return flagCell(o.OnScreen) }},
+			{"start_s", "Seconds from the green light.", func(o raceOutage) cell { return floatCell(o.StartS) }},
+			{"length_s", "How many seconds the ghost drove.", func(o raceOutage) cell { return floatCell(o.LengthS) }},
+		},
+		errors("mean", "on average", func(o raceOutage) spg.Error { return o.Mean }),
+		errors("end", "at the end", func(o raceOutage) spg.Error { return o.End }),
+	))
 }
 
 func raceName(p Participant, index int) string { return fmt.Sprintf("%s-race%d", p.Code, index) }

@@ -65,14 +65,6 @@ func (v *Visit) Paces() []float64 {
 	return slices.Clone(v.rows.who.Paces)
 }
 
-// Race returns a race that has been saved, without its replay and frame times.
-func (v *Visit) Race(index int) (RaceRecord, bool) {
-	v.reading.RLock()
-	defer v.reading.RUnlock()
-	race, ok := v.rows.races[index]
-	return race, ok
-}
-
 // save commits a job, and only then lets the readers see its effect.
 func (v *Visit) save(job func(*sql.Tx) error, show func()) error {
 	v.writing.Lock()

@@ -128,7 +128,7 @@ func TestAVisitResumesAtEveryStepUnderItsOwnDesign(t *testing.T) {
 	code := begin(t, s, d, 2).Code
 	for _, want := range d.Steps() {
 		must(t, s.Close())
-		s = openAt(t, s.Path())
+		s = openAt(t, s.path)
 		v, err := s.Resume(" " + strings.ToLower(code[:3]) + "-" + code[3:])
 		must(t, err)
 		if v.Next() != want || !reflect.DeepEqual(v.Design, d) {
@@ -144,7 +144,7 @@ func TestAVisitResumesAtEveryStepUnderItsOwnDesign(t *testing.T) {
 func TestARaceIsReadAsItWasSaved(t *testing.T) {
 	s := newStore(t)
 	v := walk(t, begin(t, s, shortDesign(t), 1), ThanksPage)
-	data := read(t, s.Path())
+	data := read(t, s.path)
 	if len(data.Races) != 3 || len(data.Answers) != 4 || len(data.Comments) != 2 || len(data.Outages) != 3 || data.Background[0].Choice != "3-4" {
 		t.Fatalf("%+v", data)
 	}
@@ -154,7 +154,7 @@ func TestARaceIsReadAsItWasSaved(t *testing.T) {
 			t.Errorf("got %+v, want %+v", race.RaceRecord, want)
 		}
 	}
-	if want := (Answer{v.ID, 2, race.L3, "hold-input", false, "jumps", 4}); data.Answers[3] != want {
+	if want := (Answer{RaceKey{v.ID, 2, race.L3, "hold-input", false}, "jumps", 4}); data.Answers[3] != want {
 		t.Errorf("got %+v, want %+v", data.Answers[3], want)
 	}
 }
@@ -178,7 +178,7 @@ func TestAVisitRefusesWhatItsScreensCouldNotGive(t *testing.T) {
 	v := walk(t, begin(t, s, shortDesign(t), 1), QuestionPage)
 	must(t, v.SavePaces([]float64{0.9, 0.8}))
 	must(t, v.SavePaces([]float64{0.9, 0.8}))
-	before := contents(t, s.Path())
+	before := contents(t, s.path)
 	for want, err := range map[string]error{
 		"must be 1 to 5":   v.SaveAnswer(1, "fun", 6),
 		"must be 1 to 2":   v.SaveBackground("age", 3),
@@ -193,7 +193,7 @@ func TestAVisitRefusesWhatItsScreensCouldNotGive(t *testing.T) {
 	} {
 		wantError(t, err, want)
 	}
-	if !bytes.Equal(before, contents(t, s.Path())) || !reflect.DeepEqual(v.Paces(), []float64{0.9, 0.8}) {
+	if !bytes.Equal(before, contents(t, s.path)) || !reflect.DeepEqual(v.Paces(), []float64{0.9, 0.8}) {
 		t.Error("a refused write changed something")
 	}
 }

@@ -211,7 +211,7 @@ func TestPeoplesTextStaysText(t *testing.T) {
 	design := study.Default()
 	design.Title, design.Questions[0].Text, design.Background[0].Choices[0] = "<b>", nasty, nasty
 	data := simulate(new(study.Data), design, 1, plausible())
-	data.Comments = []study.Comment{{Participant: "SIM1", Race: 1, Level: race.L1, Text: "simulated\n" + nasty}}
+	data.Comments = []study.Comment{{RaceKey: study.RaceKey{Participant: "SIM1", Race: 1, Level: race.L1}, Text: "simulated\n" + nasty}}
 	data.Warnings, data.Withdrawn = []string{"Number 1 was used twice."}, 2
 	_, page := written(t, data)
 	mustSay(t, page, "simulated\n&lt;script", "&lt;b&gt;", "Number 1 was used twice.", "in no figure: 2 visits")

@@ -57,7 +57,8 @@ func simulate(data *study.Data, design *study.Design, participants int, answer a
 			for k, q := range design.Questions {
 				if value := answer(number, k, r); value != 0 {
 					data.Answers = append(data.Answers, study.Answer{
-						Participant: id, Race: record.Index, Level: r.Level, Predictor: r.Predictor, Control: r.Control, Question: q.ID, Value: value,
+						RaceKey:  study.RaceKey{Participant: id, Race: record.Index, Level: r.Level, Predictor: r.Predictor, Control: r.Control},
+						Question: q.ID, Value: value,
 					})
 				}
 			}
