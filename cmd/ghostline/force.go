@@ -1,6 +1,9 @@
 package main
 
-import "ghostline/internal/safefile"
+import (
+	"ghostline/cmd/internal/cli"
+	"ghostline/internal/safefile"
+)
 
 // forceFlag is embedded in every command that writes a file. Such a command checks each safefile.Output before its work.
 type forceFlag struct {
@@ -13,8 +16,21 @@ type pageFlags struct {
 	forceFlag
 }
 
-// savePage writes the page, if one was asked for. It comes after the figures are printed, so that a page that cannot
-// be saved does not lose them.
+// pagedReport is a result that can be shown in a terminal and as a page.
+type pagedReport interface {
+	Rows() [][]string
+	HTML() ([]byte, error)
+}
+
+// report prints the figures first, so that a page that cannot be saved does not lose them.
+func (f *pageFlags) report(out *cli.Output, r pagedReport) error {
+	if err := cli.Report(out, r, r.Rows()...); err != nil {
+		return err
+	}
+	return f.savePage(r.HTML)
+}
+
+// savePage writes the page, if one was asked for.
 func (f *pageFlags) savePage(html func() ([]byte, error)) error {
 	if f.HTML == "" {
 		return nil

@@ -8,9 +8,8 @@ type labCommands struct {
 	Net      netCommand      `cmd:"" help:"Race real clients over bad links, and measure what they predict and draw."`
 	Load     loadCommand     `cmd:"" help:"Fill a server with racing players, and measure what it costs."`
 	Train    trainCommands   `cmd:"" help:"Train a model."`
-
-	Offload offloadCommands `embed:""`
-	Cheats  cheatsCommands  `embed:""`
+	Offload  offloadCommand  `cmd:"" help:"Race a bot on the server against the same bot on another machine."`
+	Cheats   cheatsCommand   `cmd:"" help:"Race simulated cheats in a local room: what they gain, and who is flagged."`
 }
 
 type trainCommands struct {

@@ -11,11 +11,6 @@ import (
 	"ghostline/lab/cheats"
 )
 
-// cheatsCommands is embedded in labCommands.
-type cheatsCommands struct {
-	Cheats cheatsCommand `cmd:"" help:"Race simulated cheats in a local room: what they gain, and who is flagged."`
-}
-
 type cheatsCommand struct {
 	Cheat  []string `placeholder:"NAME" help:"Run only these cheats, named as in the results."`
 	Seeds  int      `default:"100" help:"Pairs of races for each cheat; 0 runs none."`

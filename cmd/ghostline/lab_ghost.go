@@ -35,10 +35,7 @@ func (c *ghostCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	if err := cli.Report(out, comparison, comparison.Rows()...); err != nil {
-		return err
-	}
-	return c.savePage(comparison.HTML)
+	return c.report(out, comparison)
 }
 
 // replays returns the files to score on, or none for the built-in test set.

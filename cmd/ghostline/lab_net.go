@@ -36,12 +36,6 @@ type netCommand struct {
 	Soak    time.Duration `placeholder:"TIME" help:"How long the targets' soak lasts (default: 1h, or 5m on sockets)."`
 }
 
-// netReport is a netlab.Matrix or a netlab.Scorecard.
-type netReport interface {
-	Rows() [][]string
-	HTML() ([]byte, error)
-}
-
 func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
 	course, err := format.Load(c.Track)
 	if err != nil {
@@ -59,13 +53,10 @@ func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	if err := cli.Report(out, result, result.Rows()...); err != nil {
-		return err
-	}
-	return c.savePage(result.HTML)
+	return c.report(out, result)
 }
 
-func (c *netCommand) matrix(ctx context.Context, options netlab.Options) (netReport, error) {
+func (c *netCommand) matrix(ctx context.Context, options netlab.Options) (pagedReport, error) {
 	var links []link.Conditions
 	for _, spec := range c.Link {
 		conditions, err := link.Parse(spec)
@@ -82,7 +73,7 @@ func (c *netCommand) matrix(ctx context.Context, options netlab.Options) (netRep
 	return netlab.RunMatrix(ctx, options, links, c.Predictor)
 }
 
-func (c *netCommand) targets(ctx context.Context, options netlab.Options) (netReport, error) {
+func (c *netCommand) targets(ctx context.Context, options netlab.Options) (pagedReport, error) {
 	switch {
 	case len(c.Link)+len(c.Predictor) > 0:
 		return nil, cli.Usage(errors.New("the targets have their own links and predictors; leave out --link and --predictor"))

@@ -8,11 +8,6 @@ import (
 	"ghostline/lab/offload"
 )
 
-// offloadCommands is embedded in labCommands.
-type offloadCommands struct {
-	Offload offloadCommand `cmd:"" help:"Race a bot on the server against the same bot on another machine."`
-}
-
 type offloadCommand struct {
 	Driver      string `default:"scripted" help:"The built-in driver of both bots."`
 	TargetDuels int    `default:"1000" placeholder:"N" help:"Duels at 400 ms and 10% loss, with prediction (${default})."`
@@ -30,8 +25,5 @@ func (c *offloadCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	if err := cli.Report(out, results, append([][]string{{results.Title()}}, results.Table()...)...); err != nil {
-		return err
-	}
-	return c.savePage(results.HTML)
+	return c.report(out, results)
 }

@@ -11,6 +11,7 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game/driver"
 	"ghostline/lab/dataset"
+	"ghostline/lab/train/ghost"
 )
 
 // replayFlags takes --replay a b as well as --replay a --replay b, so that a shell's *.replay works.
@@ -126,4 +127,24 @@ func checkPortable(drivers []string) error {
 		}
 	}
 	return nil
+}
+
+type examplesCommand struct {
+	Data string `required:"" placeholder:"DIR" help:"A dataset from lab record."`
+	CSV  string `required:"" placeholder:"FILE" help:"Gets the rows."`
+	Rows int    `default:"200000" help:"The most rows to write."`
+	forceFlag
+}
+
+func (c *examplesCommand) Run(ctx context.Context, out *cli.Output) error {
+	if err := ghost.ExamplesOutput(c.CSV).Check(c.Force); err != nil {
+		return cli.Usage(err)
+	}
+	rows, err := ghost.WriteExamples(ctx, c.Data, c.CSV, c.Rows, out.Stderr)
+	if err != nil {
+		return err
+	}
+	return cli.Report(out, struct {
+		Rows int `json:"rows"`
+	}{rows}, []string{fmt.Sprint(rows, " rows")})
 }

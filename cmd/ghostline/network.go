@@ -4,15 +4,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"time"
 	"unicode/utf8"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
 	"ghostline/net/identity"
+	"ghostline/net/link"
 	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -38,7 +41,7 @@ type botResult struct {
 	RTTMS          float64 `json:"rtt_ms"`
 	Corrections    int     `json:"corrections"`
 	CorrectionMMax float64 `json:"correction_m_max"`
-	Room           string  `json:"room"` // empty unless the server is a hall
+	Room           string  `json:"room"` // empty unless the server has many rooms
 	Server         string  `json:"server"`
 }
 
@@ -124,4 +127,25 @@ func keepReplay(home string, r *replay.Replay) error {
 		return err
 	}
 	return r.Save(filepath.Join(folder, time.Now().UTC().Format("race-20060102-150405.000")+".replay"))
+}
+
+// guestFlags are taken by the commands that join somebody else's game.
+type guestFlags struct {
+	Link    string `placeholder:"SPEC" help:"Make the network worse: wifi, mobile, party, awful, or such as 150ms,jitter=30ms,loss=5%."`
+	RunBots int    `placeholder:"N" help:"Offer to run up to so many of the host's bots on this machine."`
+}
+
+func (f *guestFlags) config() (session.Config, error) {
+	if f.RunBots < 0 || f.RunBots > game.MaxCars {
+		return session.Config{}, cli.Usage(fmt.Errorf("--run-bots is %d; it must be from 0 to %d", f.RunBots, game.MaxCars))
+	}
+	config := session.Config{RunBots: f.RunBots}
+	if f.Link != "" {
+		conditions, err := link.Parse(f.Link)
+		if err != nil {
+			return config, cli.Usage(err)
+		}
+		config.Link = link.Impair(conditions, rand.Uint64())
+	}
+	return config, nil
 }

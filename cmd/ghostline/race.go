@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -17,6 +18,14 @@ type raceCommand struct {
 	Record    string        `placeholder:"FILE" help:"Save a replay."`
 	TimeLimit time.Duration `placeholder:"120s" help:"Stop so much simulated time after the start."`
 	forceFlag
+}
+
+// Validate refuses the one race flag that needs a lobby.
+func (c *raceCommand) Validate() error {
+	if c.Flags.Rounds > 1 {
+		return errors.New("it runs one race; for a championship, give --rounds to play, host or serve")
+	}
+	return nil
 }
 
 func (c *raceCommand) Run(ctx context.Context, out *cli.Output) error {

@@ -6,8 +6,11 @@ import (
 	"fmt"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/internal/printable"
 	"ghostline/internal/safefile"
 	"ghostline/lab/study"
+	analysis "ghostline/lab/study/report"
+	"ghostline/ui"
 )
 
 type studyCommands struct {
@@ -131,4 +134,58 @@ func (c *studyExportCommand) Run(ctx context.Context, out *cli.Output) error {
 		rows = append(rows, []string{"Warning", warning})
 	}
 	return cli.Report(out, e, rows...)
+}
+
+type studyRunCommand struct {
+	Study       string      `placeholder:"FILE" help:"The study file. Without one, the one chosen on the organiser's screen."`
+	Participant *int        `placeholder:"N" help:"Begin or resume this participant's visit. Without it, the next number of this laptop's range."`
+	Window      windowFlags `embed:""`
+}
+
+func (c *studyRunCommand) Run(ctx context.Context, out *cli.Output) error {
+	options := ui.Options{Start: ui.Visit, StudyFile: c.Study}
+	if c.Participant != nil {
+		if options.Participant = *c.Participant; options.Participant < 1 || options.Participant > study.MaxNumber {
+			return cli.Usage(fmt.Errorf("--participant is %d; it must be 1 to %d", options.Participant, study.MaxNumber))
+		}
+	}
+	if _, err := loadStudy(c.Study); err != nil { // whoever typed the command reads its mistakes here, and not in a window
+		return err
+	}
+	return c.Window.open(ctx, out, nil, options)
+}
+
+// maxSentenceBytes has room for a finding that names every question.
+const maxSentenceBytes = 2000
+
+type studyReportCommand struct {
+	Databases []string `arg:"" name:"db" help:"The data of one or more laptops."`
+	pageFlags
+}
+
+func (c *studyReportCommand) Run(out *cli.Output) error {
+	if err := analysis.PageOutput(c.HTML).Check(c.Force, c.Databases...); err != nil {
+		return err
+	}
+	data, err := study.Read(c.Databases...)
+	if err != nil {
+		return err
+	}
+	summary := analysis.Analyse(data)
+	if err := c.savePage(summary.HTML); err != nil {
+		return err
+	}
+	last := "Add --html FILE for the tables and figures."
+	if c.HTML != "" {
+		last = "The report is in " + c.HTML
+	}
+	if out.JSON {
+		return cli.Report(out, summary)
+	}
+	for _, line := range append(summary.Lines(), last) {
+		if _, err := fmt.Fprintln(out.Stdout, printable.Line(line, maxSentenceBytes)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"ghostline/cmd/internal/cli"
@@ -10,6 +11,7 @@ import (
 	"ghostline/tracks/format"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/streets"
+	"ghostline/ui"
 )
 
 type trackCommands struct {
@@ -147,4 +149,13 @@ func deliverTrack(out *cli.Output, t tracks.Track, from, to string) error {
 		return err
 	}
 	return cli.Report(out, info, info.row())
+}
+
+type editCommand struct {
+	Track  string      `arg:"" optional:"" help:"${track_help} Without one, a new track is begun."`
+	Window windowFlags `embed:""`
+}
+
+func (c *editCommand) Run(ctx context.Context, out *cli.Output) error {
+	return c.Window.open(ctx, out, nil, ui.Options{Start: ui.Edit, Track: c.Track})
 }

@@ -63,11 +63,7 @@ type reportJob struct {
 }
 
 func (j *reportJob) do(ctx context.Context) (done jobOutput, err error) {
-	track, err := format.Decode(j.Track)
-	if err != nil {
-		return done, err
-	}
-	course, err := tracks.Compile(track)
+	course, err := format.DecodeCourse(j.Track)
 	if err != nil {
 		return done, err
 	}

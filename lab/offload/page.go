@@ -8,13 +8,15 @@ import (
 	"ghostline/lab/internal/chart"
 )
 
-// Title says what was raced.
-func (r *Report) Title() string {
+// Rows returns the report for a terminal.
+func (r *Report) Rows() [][]string { return append([][]string{{r.title()}}, r.table()...) }
+
+func (r *Report) title() string {
 	return fmt.Sprintf("A remote against a local %s bot: one lap, %d tracks, grid swapped, with 95%% intervals", r.Driver, len(r.Tracks))
 }
 
-// Table returns the results as people read them, the header first.
-func (r *Report) Table() [][]string {
+// table returns the results as people read them, the header first.
+func (r *Report) table() [][]string {
 	rows := [][]string{{"Link", "Sees", "Duels", "Remote wins", "Lap time, remote/local", "Pole wins", "Inputs on time", "Unfinished"}}
 	for _, row := range r.Results {
 		wins, lap := row.Wins, row.LapRatio
@@ -56,9 +58,9 @@ func PageOutput(path string) safefile.Output {
 // HTML returns the report, with plots, as a page that needs no other file.
 func (r *Report) HTML() ([]byte, error) {
 	page := chart.Page{Title: pageTitle}
-	page.Text(r.Title() + ". Both bots have the same character. The remote one sees either the state that is predicted " +
+	page.Text(r.title() + ". Both bots have the same character. The remote one sees either the state that is predicted " +
 		"for the tick at which its input will act, or the newest snapshot. Where pole wins nearly always, the lap times say more than the wins.")
-	table := r.Table()
+	table := r.table()
 	page.Table(table[0], table[1:])
 	wins := func(row *Row) Estimate {
 		return Estimate{100 * row.Wins.Value, 100 * row.Wins.Low, 100 * row.Wins.High}
