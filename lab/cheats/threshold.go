@@ -2,10 +2,12 @@ package cheats
 
 import (
 	"context"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/replay"
+	"ghostline/lab/internal/stats"
 	"ghostline/server/race"
 	"ghostline/server/spg"
 )
@@ -25,19 +27,14 @@ type Alarms struct {
 }
 
 func countAlarms(driving string, races [][]float64) Alarms {
-	a := Alarms{Driving: driving, Share: make([]float64, len(thresholds()))}
-	for _, errors := range races {
-		a.Windows += len(errors)
-	}
-	for i, threshold := range thresholds() {
-		for _, errors := range races {
-			for _, e := range errors {
-				if e > threshold {
-					a.Share[i]++
-				}
-			}
+	errors := slices.Concat(races...)
+	a := Alarms{Driving: driving, Windows: len(errors)}
+	for _, threshold := range thresholds() {
+		var alarms stats.Average
+		for _, e := range errors {
+			alarms.AddFlag(e > threshold)
 		}
-		a.Share[i] /= float64(max(a.Windows, 1))
+		a.Share = append(a.Share, alarms.Mean())
 	}
 	return a
 }

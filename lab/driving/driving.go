@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/game/driver"
@@ -50,13 +51,8 @@ func (o *Options) Check() error {
 
 // specs returns the Reference, and then the other drivers.
 func (o *Options) specs() []string {
-	specs := []string{Reference}
-	for _, spec := range o.Drivers {
-		if spec != Reference {
-			specs = append(specs, spec)
-		}
-	}
-	return specs
+	others := slices.DeleteFunc(slices.Clone(o.Drivers), func(spec string) bool { return spec == Reference })
+	return append([]string{Reference}, others...)
 }
 
 // Row is how one driver did on one set of tracks. Times, speeds and laps are those of the races that it finished.

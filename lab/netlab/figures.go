@@ -109,7 +109,7 @@ func (y *tally) figures(c *raceCase) Figures {
 		DownBytesS: ratio(1000*y.traffic.down, y.traffic.time.Milliseconds()), UpBytesS: ratio(1000*y.traffic.up, y.traffic.time.Milliseconds()),
 	}
 	if c.Blackout > 0 {
-		f.Blackouts = &Outages{y.outages, y.outageCorrections, y.victimJumps, y.victimSlow, y.victimRaw, y.controlS, y.settledS}
+		f.Blackouts = new(y.blackouts)
 	}
 	return f
 }

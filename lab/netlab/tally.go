@@ -30,17 +30,12 @@ type tally struct {
 	waited              time.Duration
 
 	// Each tick that a player drove adds one to correctionsM, and each frame one to nearM or farM for each rival.
-	correctionsM, nearM, farM []float32
-	corrected, closeTicks     int
-	contacts                  int
+	correctionsM, nearM, farM       []float32
+	corrected, closeTicks, contacts int
 
 	frames                        int
 	ownJumps, nearJumps, farJumps int
-
-	// Of blackouts.
-	outages, outageCorrections         int
-	victimJumps, victimSlow, victimRaw int
-	controlS, settledS                 float64 // the longest
+	blackouts                     Outages
 }
 
 // truth is every final state of a race, by tick.
@@ -167,16 +162,16 @@ func (y *tally) addOutages(report *race.Report, final truth, players []*player, 
 	}
 	for _, p := range players[1:] {
 		if p.predictions != nil {
-			y.victimRaw += count(p.predictions.jumps)
+			y.blackouts.RawJumps += count(p.predictions.jumps)
 		}
-		y.victimJumps += count(p.screen.jumps)
-		y.victimSlow += count(slices.DeleteFunc(slices.Clone(p.screen.jumps), func(j jump) bool { return !j.slow }))
+		y.blackouts.Jumps += count(p.screen.jumps)
+		y.blackouts.SlowJumps += count(slices.DeleteFunc(slices.Clone(p.screen.jumps), func(j jump) bool { return !j.slow }))
 	}
 	for _, o := range outages {
-		y.outages++
+		y.blackouts.Count++
 		for tick := int(o.from); tick < int(o.to)+aftermathTicks && final.racing(float64(tick), w.car); tick++ {
 			if _, differs := w.correction(final, tick); differs {
-				y.outageCorrections++
+				y.blackouts.Corrected++
 			}
 		}
 		tick := int(o.to) + 1
@@ -185,9 +180,9 @@ func (y *tally) addOutages(report *race.Report, final truth, players []*player, 
 				break
 			}
 		}
-		y.controlS = max(y.controlS, (float64(tick)-o.to)*game.TickSeconds)
+		y.blackouts.ControlS = max(y.blackouts.ControlS, (float64(tick)-o.to)*game.TickSeconds)
 		for frame := e.frameAt(float64(tick)); frame < len(e.ticks) && final.racing(e.ticks[frame], e.car); frame++ {
-			y.settledS = max(y.settledS, (e.ticks[frame]-o.to)*game.TickSeconds)
+			y.blackouts.SettledS = max(y.blackouts.SettledS, (e.ticks[frame]-o.to)*game.TickSeconds)
 			if e.drawn(frame)[e.car].Dist(final.place(report.Replay.Race, e.ticks[frame], e.car)) <= settledM {
 				break
 			}

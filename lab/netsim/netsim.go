@@ -22,7 +22,7 @@ import (
 const (
 	// ClockStep is the step of the simulation's clock. It divides both a tick and a frame.
 	ClockStep = 4 * time.Millisecond
-	// Frame is the time between two calls of OnFrame.
+	// Frame is the time between two frames that a player draws.
 	Frame = 16 * time.Millisecond
 	// longestWait is how much virtual time Until waits.
 	longestWait = 30 * time.Minute
@@ -36,9 +36,8 @@ type Simulation struct {
 	Reports []race.Report // of the races that have ended
 	Elapsed time.Duration
 
-	// OnStep is called after every step of the clock, and OnFrame after every player's Drawn has been filled.
-	// Nothing is drawn while OnFrame is nil.
-	OnStep, OnFrame func()
+	// OnStep, if set, is called after every step of the clock.
+	OnStep func()
 	// AroundTick, if set, is handed the server's work for each tick, and must call it.
 	AroundTick func(tick func())
 
@@ -78,12 +77,6 @@ func (r *Simulation) step() {
 	}
 	if r.OnStep != nil {
 		r.OnStep()
-	}
-	if r.OnFrame != nil && r.Elapsed%Frame == 0 {
-		for _, p := range r.Players {
-			p.Frame(&p.Drawn)
-		}
-		r.OnFrame()
 	}
 }
 

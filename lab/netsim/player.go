@@ -31,8 +31,7 @@ type Player struct {
 	*client.Client
 	Name    string
 	Link    *link.Link
-	Drawn   client.Frame // kept up to date while the simulation has an OnFrame
-	Stalled bool         // its process is stopped
+	Stalled bool // its process is stopped
 
 	guest    Guest
 	joinedAt time.Time

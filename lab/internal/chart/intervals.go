@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -52,12 +53,9 @@ func Intervals(axes Axes, labels []string, over Range, series ...Estimates) ([]b
 			points.XYs = append(points.XYs, plotter.XY{X: e.Value, Y: -float64(e.Row) - offset})
 			points.XErrors = append(points.XErrors, struct{ Low, High float64 }{e.Value - e.Low, e.High - e.Value})
 		}
-		dots, err := plotter.NewScatter(points)
-		if err != nil {
-			return nil, fmt.Errorf("cannot plot %s: %w", s.Name, err)
-		}
-		bars, err := plotter.NewXErrorBars(points)
-		if err != nil {
+		dots, badDots := plotter.NewScatter(points)
+		bars, badBars := plotter.NewXErrorBars(points)
+		if err := cmp.Or(badDots, badBars); err != nil {
 			return nil, fmt.Errorf("cannot plot %s: %w", s.Name, err)
 		}
 		dots.Color, dots.Radius, dots.Shape = Colour(i), 3, shapes[i%len(shapes)]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -28,4 +29,14 @@ func EachWithBar(ctx context.Context, progress io.Writer, name string, count int
 		defer bar.Add(1)
 		return job(i)
 	})
+}
+
+// Together calls job for 0..count-1 at once, and waits for them all. It is for a few jobs that cannot fail.
+func Together(count int, job func(i int)) {
+	var group sync.WaitGroup
+	for i := 1; i < count; i++ {
+		group.Go(func() { job(i) })
+	}
+	job(0)
+	group.Wait()
 }

@@ -6,9 +6,10 @@
 package stats
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -67,10 +68,7 @@ func Holm(p []float64) []float64 {
 // ascending returns the values' indices, smallest value first.
 func ascending(values []float64) []int {
 	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	floats.Argsort(slices.Clone(values), order)
 	return order
 }
 

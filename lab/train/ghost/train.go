@@ -169,7 +169,8 @@ func (t *trainer) round(ctx context.Context, round int) ([]float64, error) {
 func (t *trainer) update(number int) {
 	done := float64(number) / float64(t.Rounds*t.updates)
 	steps := min(mediumSteps+int((longSteps-mediumSteps)*done/growingShare), longSteps)
-	t.eachShard(func(r *rollout, shard int) {
+	run.Together(shards, func(shard int) {
+		r := &t.shards[shard]
 		rng := rand.New(rand.NewPCG(t.Seed, uint64(1+number*shards+shard)))
 		r.drive(draw(t.train, longWindows, rng), steps)
 		r.learn(longLoss(), rng)
@@ -184,13 +185,10 @@ func (t *trainer) update(number int) {
 	t.adam.Step(t.net.Params(), float32(rate), clipNorm)
 }
 
-func (t *trainer) eachShard(job func(r *rollout, shard int)) {
-	_ = run.Each(context.Background(), shards, func(i int) error { job(&t.shards[i], i); return nil }) // no job fails
-}
-
 func (t *trainer) validate() []float64 {
 	var scores [shards]score
-	t.eachShard(func(r *rollout, shard int) {
+	run.Together(shards, func(shard int) {
+		r := &t.shards[shard]
 		share := len(t.validation) / shards
 		for batch := range slices.Chunk(t.validation[shard*share:][:share], shortWindows) {
 			r.drive(batch, longSteps)

@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
-	"sync"
 
 	"ghostline/game/neural"
 	"ghostline/internal/safefile"
@@ -116,15 +115,6 @@ func (t *trainer) restore(c checkpoint) error {
 	return errors.Join(nn.SetValues(t.params, c.Adam.Mean), nn.SetValues(t.params, c.Adam.Square), nn.SetValues(t.params, c.Weights))
 }
 
-func (t *trainer) inParallel(job func(shard int, w *worker)) {
-	var group sync.WaitGroup
-	for i := 1; i < shards; i++ {
-		group.Go(func() { job(i, &t.workers[i]) })
-	}
-	job(0, &t.workers[0])
-	group.Wait()
-}
-
 func (t *trainer) round(ctx context.Context, round int) ([]float64, error) {
 	first, end := round*roundBatches, min((round+1)*roundBatches, t.batches)
 	loss := 0.0
@@ -149,8 +139,8 @@ func (t *trainer) round(ctx context.Context, round int) ([]float64, error) {
 
 // learn takes one step of the optimiser, and returns the batch's loss.
 func (t *trainer) learn(batch int) (loss float64) {
-	t.inParallel(func(shard int, w *worker) {
-		w.learn(t.training, t.Rollouts, rand.New(rand.NewPCG(t.Seed, uint64(batch*shards+shard))))
+	run.Together(shards, func(shard int) {
+		t.workers[shard].learn(t.training, t.Rollouts, rand.New(rand.NewPCG(t.Seed, uint64(batch*shards+shard))))
 	})
 	for i := range t.workers {
 		loss += t.workers[i].loss
@@ -172,9 +162,9 @@ func (t *trainer) learn(batch int) (loss float64) {
 
 func (t *trainer) validate() (mean score) {
 	var groups [validationGroups]score
-	t.inParallel(func(shard int, w *worker) {
+	run.Together(shards, func(shard int) {
 		for i := shard; i < len(groups); i += shards {
-			groups[i] = w.net.validate(t.validation, validationRows, rand.New(rand.NewPCG(validationSeed, uint64(i))))
+			groups[i] = t.workers[shard].net.validate(t.validation, validationRows, rand.New(rand.NewPCG(validationSeed, uint64(i))))
 		}
 	})
 	for _, s := range groups {

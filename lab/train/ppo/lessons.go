@@ -2,6 +2,7 @@ package ppo
 
 import (
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"ghostline/game"
@@ -28,21 +29,12 @@ const (
 
 // fields returns how many cars share a road, for each of a shard's worlds. After the thesis's four lessons, most cars
 // drive alone, where they learn their line, and the rest in traffic.
-func fields(lesson int) (cars []int) {
-	add := func(worlds, each int) {
-		for range worlds {
-			cars = append(cars, each)
-		}
-	}
+func fields(lesson int) []int {
 	if lesson < lessonCount {
 		each := [lessonCount]int{1, 4, 8, 12}[lesson]
-		add(carsPerShard/each, each)
-		return cars
+		return slices.Repeat([]int{each}, carsPerShard/each)
 	}
-	add(1, 12)
-	add(2, 6)
-	add(carsPerShard-24, 1)
-	return cars
+	return append([]int{12, 6, 6}, slices.Repeat([]int{1}, carsPerShard-24)...)
 }
 
 // roadSet holds every road of training, each compiled when it is first driven.

@@ -3,7 +3,6 @@ package ppo
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"ghostline/game/driver"
@@ -80,12 +79,11 @@ func styles() []Settings {
 
 // Style returns the settings of a shipped style, or of "thesis", which has the thesis's reward and nothing more.
 func Style(name string) (Settings, error) {
-	all := styles()
-	if i := slices.IndexFunc(all, func(s Settings) bool { return s.Style == name }); i >= 0 {
-		return all[i], nil
-	}
 	var names []string
-	for _, s := range all {
+	for _, s := range styles() {
+		if s.Style == name {
+			return s, nil
+		}
 		names = append(names, s.Style)
 	}
 	return Settings{}, fmt.Errorf("there is no style called %.40q; use %s", name, strings.Join(names, ", "))
