@@ -21,7 +21,7 @@ const (
 // What lies outside a corner that cars may overshoot.
 const trapWidthM = 11
 
-// layout lays tiles end to end. Each stretch is one straight or one corner, and the calls that follow it dress it.
+// layout lays tiles end to end. Each stretch is one straight or one corner, and the calls that follow it add its details.
 type layout struct {
 	// What the stretches to come are made of.
 	widthM  float64

@@ -140,7 +140,7 @@ func (p *planner) plan(c *City, arcs []arc, car *game.Car, from pose, w goalLane
 }
 
 func (p *planner) branch(c *City, parent int32, w goalLanes) {
-	const eagerness, roundingM = 1.5, 0.01
+	const heuristicWeight, roundingM = 1.5, 0.01
 	from := p.nodes[parent]
 	for _, gear := range [...]float64{1, -1} {
 		for _, curvature := range [...]float64{0, arcCurvature, -arcCurvature} {
@@ -153,7 +153,7 @@ func (p *planner) branch(c *City, parent int32, w goalLanes) {
 				continue
 			}
 			n.costM = from.costM + c.arcCostM(&n, &from.by)
-			p.open.Push(n.costM+mul(eagerness, w.leftM(n.pose)), int32(len(p.nodes)))
+			p.open.Push(n.costM+mul(heuristicWeight, w.leftM(n.pose)), int32(len(p.nodes)))
 			p.nodes = append(p.nodes, n)
 		}
 	}

@@ -17,7 +17,7 @@ const (
 	pinnedTicks    = 3 * game.TicksPerSecond  // when its engine cannot move it
 	passTicks      = 6 * game.TicksPerSecond  // for the player, before cars pass
 	turnRoundTicks = 16 * game.TicksPerSecond // longer than a red light, at which the player may be waiting
-	despairTicks   = 45 * game.TicksPerSecond // whatever the cause
+	giveUpTicks    = 45 * game.TicksPerSecond // whatever the cause
 	rescueTicks    = 60 * game.TicksPerSecond // astray
 
 	retryTicks   = game.TicksPerSecond
@@ -57,7 +57,7 @@ func (c *City) wait(d *driver, v *view, wantMPS float64) {
 		c.stray(d, goalLanes{beyond: place{d.lane, d.lane.clearM + passingM}})
 	case !d.inLane() && d.stood > passTicks:
 		c.stray(d, goalLanes{})
-	case d.stood > turnRoundTicks && (d.obstructed || d.asked > 0 && c.shutIn(d.lane)), d.stood > despairTicks && c.player != nil:
+	case d.stood > turnRoundTicks && (d.obstructed || d.asked > 0 && c.shutIn(d.lane)), d.stood > giveUpTicks && c.player != nil:
 		c.stray(d, goalLanes{leave: d.lane})
 	}
 }

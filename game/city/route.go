@@ -84,7 +84,7 @@ func (r *router) firstTurn(from, goal *lane, now game.Tick) *turn {
 }
 
 func (r *router) reach(l, goal *lane, costM float64, first *turn) {
-	const eagerness = 1.4 // trusting the straight distance more than it deserves keeps a search narrow
+	const heuristicWeight = 1.4 // trusting the straight distance more than it deserves keeps a search narrow
 	leftM := 0.0
 	if l != goal { // every route pays for that one
 		apart := goal.pieces[0].from.Sub(l.ends.cell.Middle())
@@ -92,7 +92,7 @@ func (r *router) reach(l, goal *lane, costM float64, first *turn) {
 	}
 	if l.mark.search != r.search || !l.mark.done && costM < l.mark.costM {
 		l.mark = mark{search: r.search, costM: costM, first: first}
-		r.open.Push(costM+mul(eagerness, leftM), l)
+		r.open.Push(costM+mul(heuristicWeight, leftM), l)
 	}
 }
 

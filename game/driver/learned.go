@@ -29,7 +29,7 @@ func namedModels(spec string) ([]*neural.Model, error) {
 		if path == "" {
 			return nil, errors.New("the driver onnx: names no file; add one, as in onnx:driver.onnx")
 		}
-		model, err := fitting(neural.Load(path))
+		model, err := checkModel(neural.Load(path))
 		return []*neural.Model{model}, err
 	}
 	styles := LearnedStyles()
@@ -40,7 +40,7 @@ func namedModels(spec string) ([]*neural.Model, error) {
 	}
 	var models []*neural.Model
 	for _, style := range styles {
-		model, err := fitting(neural.Shipped("driver-" + style))
+		model, err := checkModel(neural.Shipped("driver-" + style))
 		if err != nil {
 			return nil, err
 		}
@@ -49,8 +49,8 @@ func namedModels(spec string) ([]*neural.Model, error) {
 	return models, nil
 }
 
-// fitting passes on a model that has just been loaded, if it can drive.
-func fitting(model *neural.Model, err error) (*neural.Model, error) {
+// checkModel passes on a model that has just been loaded, if it can drive.
+func checkModel(model *neural.Model, err error) (*neural.Model, error) {
 	if err != nil {
 		return nil, err
 	}

@@ -55,9 +55,9 @@ type Race struct {
 
 // Set is a recorded dataset. It may be shared between goroutines.
 type Set struct {
-	dir   string
-	races []Race
-	home  *tracks.Course
+	dir           string
+	races         []Race
+	defaultCourse *tracks.Course
 }
 
 // Open reads a dataset's manifest.
@@ -73,7 +73,7 @@ func Open(dir string) (*Set, error) {
 	for i := range s.races {
 		s.races[i].set = s
 	}
-	s.home, err = format.Load(tracks.DefaultName)
+	s.defaultCourse, err = format.Load(tracks.DefaultName)
 	return s, err
 }
 
@@ -92,8 +92,8 @@ func (r Race) Load() (*replay.Replay, error) {
 	if len(loaded.Entrants) != len(r.Drivers) || loaded.Race.Course.Track.Name != r.Track {
 		return nil, fmt.Errorf("%s is not the race that the manifest lists; delete it, and run lab record again", safefile.Shown(path))
 	}
-	if reflect.DeepEqual(loaded.Race.Course.Track, r.set.home.Track) {
-		loaded.Race = game.NewRace(r.set.home, loaded.Race.Laps)
+	if reflect.DeepEqual(loaded.Race.Course.Track, r.set.defaultCourse.Track) {
+		loaded.Race = game.NewRace(r.set.defaultCourse, loaded.Race.Laps)
 	}
 	return loaded, nil
 }

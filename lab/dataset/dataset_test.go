@@ -49,7 +49,7 @@ func contents(dir string) map[string]string {
 
 func TestSplitsShareNoTrackAndNoFamily(t *testing.T) {
 	const races = 2000
-	o, home := options(t, races), must(format.Load(tracks.DefaultName))
+	o, defaultCourse := options(t, races), must(format.Load(tracks.DefaultName))
 	owners, counts, onHome, styles := map[string]Split{}, map[Split]int{}, 0, map[Driver]bool{}
 	own := func(name string, split Split) {
 		if owner, known := owners[name]; known && owner != split {
@@ -58,7 +58,7 @@ func TestSplitsShareNoTrackAndNoFamily(t *testing.T) {
 		owners[name] = split
 	}
 	for i := range races {
-		scene := o.scene(i, home)
+		scene := o.scene(i, defaultCourse)
 		r := scene.describe("")
 		counts[r.Split]++
 		own(r.Track, r.Split)
@@ -148,7 +148,7 @@ func TestAGivenReplayJoinsOnceAndGivesOnlyItsDriversTicks(t *testing.T) {
 	o := options(t, 0, mine, mine)
 	record(t, o)
 	set, path := record(t, o), filepath.Join(t.TempDir(), "out.csv")
-	if races := set.Races(Train); len(set.races) != 1 || races[0].Drivers[0].Kind != Person || must(races[0].Load()).Race.Course != set.home {
+	if races := set.Races(Train); len(set.races) != 1 || races[0].Drivers[0].Kind != Person || must(races[0].Load()).Race.Course != set.defaultCourse {
 		t.Fatalf("races: %+v", set.races)
 	}
 	if err := set.ExportCSV(t.Context(), path, nil); err != nil {

@@ -28,7 +28,7 @@ func (o *Options) Simulate(ctx context.Context, races []int) ([][]byte, error) {
 	if len(races) > batchRaces {
 		return nil, fmt.Errorf("cannot simulate %d races at once; ask for up to %d", len(races), batchRaces)
 	}
-	home, err := format.Load(tracks.DefaultName)
+	defaultCourse, err := format.Load(tracks.DefaultName)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (o *Options) Simulate(ctx context.Context, races []int) ([][]byte, error) {
 		if race < 0 || race >= maxRaces {
 			return nil, fmt.Errorf("a dataset has no race %d", race)
 		}
-		scene := o.scene(race, home)
+		scene := o.scene(race, defaultCourse)
 		recording, _, err := scene.Run(ctx)
 		if err != nil {
 			return nil, err

@@ -29,7 +29,7 @@ const maxRaces = 100_000
 const (
 	aloneShare, twoLapShare = 45, 25 // per cent of races
 	mostCars                = 8
-	homeEvery               = 10 // races. Being even, it puts the default track in training alone.
+	defaultEvery            = 10 // races. Being even, it puts the default track in training alone.
 )
 
 // defaultDrivers returns the specs that race unless others are chosen.
@@ -80,7 +80,7 @@ func Record(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	home, err := format.Load(tracks.DefaultName)
+	defaultCourse, err := format.Load(tracks.DefaultName)
 	if err != nil {
 		return err
 	}
@@ -90,12 +90,12 @@ func Record(ctx context.Context, o Options) error {
 		_, err := os.Stat(filepath.Join(o.Dir, r.File))
 		return errors.Is(err, os.ErrNotExist) // deleting its file is how a person's race is taken out
 	})
-	if given, err = o.adopt(ctx, given); err != nil {
+	if given, err = o.addGiven(ctx, given); err != nil {
 		return err
 	}
 	m.Races, m.Complete = m.Races[:0], false
 	for i := range scenes {
-		scenes[i] = o.scene(i, home)
+		scenes[i] = o.scene(i, defaultCourse)
 		m.Races = append(m.Races, scenes[i].describe(fmt.Sprintf("race-%06d.replay", i)))
 	}
 	m.Races = append(m.Races, given...)
@@ -138,7 +138,7 @@ func (o *Options) resume() (*manifest, error) {
 	return m, err
 }
 
-func (o *Options) scene(race int, home *tracks.Course) Scene {
+func (o *Options) scene(race int, defaultCourse *tracks.Course) Scene {
 	key := sha256.Sum256(fmt.Append(nil, o.Seed, race))
 	random := rand.New(rand.NewChaCha8(key))
 	s := Scene{Split: splitOf(race), Seed: random.Uint64(), Cars: 1, Laps: 1, Drivers: o.drivers()}
@@ -148,8 +148,8 @@ func (o *Options) scene(race int, home *tracks.Course) Scene {
 	if random.IntN(100) < twoLapShare {
 		s.Laps = 2
 	}
-	if race%homeEvery == 0 {
-		s.Course = home
+	if race%defaultEvery == 0 {
+		s.Course = defaultCourse
 	}
 	return s
 }
@@ -166,8 +166,8 @@ func recordOnce(ctx context.Context, scene *Scene, path string) error {
 	return recording.Save(path)
 }
 
-// adopt copies the options' replays into the folder, and adds those that are new to the given races.
-func (o *Options) adopt(ctx context.Context, given []Race) ([]Race, error) {
+// addGiven copies the options' replays into the folder, and adds those that are new to the given races.
+func (o *Options) addGiven(ctx context.Context, given []Race) ([]Race, error) {
 	// A race that is given twice must not land in two splits, even if it was first kept in another format version.
 	held := map[string]bool{}
 	for _, race := range given {

@@ -43,12 +43,12 @@ func (s *sockets) join(guest netsim.Guest) (gameClient, clientLink, error) {
 		return nil, nil, err
 	}
 	s.sessions = append(s.sessions, player)
-	return sessionConsole{player}, impairment, nil
+	return sessionClient{player}, impairment, nil
 }
 
-type sessionConsole struct{ *session.Session }
+type sessionClient struct{ *session.Session }
 
-func (c sessionConsole) Status() client.Status { return c.Session.Status().Status }
+func (c sessionClient) Status() client.Status { return c.Session.Status().Status }
 
 func (s *sockets) frame() error {
 	select {

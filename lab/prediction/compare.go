@@ -61,11 +61,11 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 			closed, open = append(closed, c), append(open, candidate{c.Name, c.New, true})
 		}
 	}
-	windows, home, err := o.windows(ctx)
+	windows, onDefault, err := o.windows(ctx)
 	if err != nil {
 		return nil, err
 	}
-	bar := run.NewBar(o.Progress, "predicting", windows.count()+home.count())
+	bar := run.NewBar(o.Progress, "predicting", windows.count()+onDefault.count())
 	scores, err := windows.scoreAll(ctx, bar, slices.Concat(closed, open)...)
 	if err != nil {
 		return nil, err
@@ -79,14 +79,14 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 		}
 	}
 	if len(o.Replays) == 0 {
-		scores, err = home.scoreAll(ctx, bar, closed...)
+		scores, err = onDefault.scoreAll(ctx, bar, closed...)
 		r.Note, r.DefaultTrack = simulatedNote, rows(scores)
 	}
 	return r, err
 }
 
 // windows returns what to score, and the same on the default track, which is empty for given replays.
-func (o *Options) windows(ctx context.Context) (windows, home *windowSet, err error) {
+func (o *Options) windows(ctx context.Context) (windows, onDefault *windowSet, err error) {
 	if len(o.Replays) > 0 {
 		windows, err = fromReplays(ctx, o.Replays, o.Progress)
 		return windows, new(windowSet), err
@@ -95,11 +95,11 @@ func (o *Options) windows(ctx context.Context) (windows, home *windowSet, err er
 	if err != nil {
 		return nil, nil, err
 	}
-	if home, err = simulate(ctx, dataset.Test, course, homeGroups); err != nil {
+	if onDefault, err = simulate(ctx, dataset.Test, course, defaultGroups); err != nil {
 		return nil, nil, err
 	}
 	windows, err = simulate(ctx, dataset.Test, nil, testGroups)
-	return windows, home, err
+	return windows, onDefault, err
 }
 
 func rows(scores []score) []Row {

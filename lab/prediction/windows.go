@@ -25,8 +25,8 @@ const (
 	simulatedStride, givenStride = 9 * game.TicksPerSecond, 4 * game.TicksPerSecond
 
 	// Races come in groups: six alone, and one of 2 to 8 cars, which is about as many drivers again.
-	groupRaces             = 7
-	testGroups, homeGroups = 21, 7
+	groupRaces                = 7
+	testGroups, defaultGroups = 21, 7
 )
 
 // horizons are how many of a window's first ticks are scored: 0.3, 0.6 and 3 s.

@@ -42,7 +42,7 @@ func (d *Data) Export(ctx context.Context, dir string, force bool) error {
 		draft.Discard()
 	}
 	if err == nil {
-		return e.sweep()
+		return e.removeStale()
 	}
 	if errors.Is(absent, os.ErrNotExist) {
 		_ = os.RemoveAll(dir) // this export made it, and has failed for a reason that matters more
@@ -152,8 +152,8 @@ func (d *Data) replays(participant string) (map[int][]byte, error) {
 	})
 }
 
-// sweep removes the races of an earlier export that are not in this one.
-func (e *exporter) sweep() error {
+// removeStale removes the races of an earlier export that are not in this one.
+func (e *exporter) removeStale() error {
 	for _, folder := range []string{replaysFolder, framesFolder} {
 		entries, err := os.ReadDir(filepath.Join(e.dir, folder))
 		if err != nil && !errors.Is(err, os.ErrNotExist) {

@@ -65,12 +65,12 @@ func (v *Visit) RaceSettings(ctx context.Context, index int) (race.Settings, err
 	if index == WarmUp {
 		return v.Design.WarmUpSettings(v.Number), nil
 	}
-	if v.Paces() == nil {
+	if v.paces() == nil {
 		if err := v.setPaces(ctx); err != nil {
 			return race.Settings{}, err
 		}
 	}
-	return v.Design.RaceSettings(v.Number, index, v.Paces()), nil
+	return v.Design.RaceSettings(v.Number, index, v.paces()), nil
 }
 
 func (v *Visit) setPaces(ctx context.Context) error {
@@ -88,5 +88,5 @@ func (v *Visit) setPaces(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return v.SavePaces(paces)
+	return v.savePaces(paces)
 }

@@ -182,13 +182,13 @@ func (d *Data) add(v *visitRows) {
 
 // clashes warns of what spoils a pooled analysis. The visits are in the order of their numbers.
 func clashes(visits []*visitRows) (warnings []string) {
-	type seat struct {
+	type numbering struct {
 		study  string
 		number int
 	}
-	holder, sizes := map[seat]string{}, map[string]int{}
+	holder, sizes := map[numbering]string{}, map[string]int{}
 	for _, v := range visits {
-		s := seat{v.who.StudyHash, v.who.Number}
+		s := numbering{v.who.StudyHash, v.who.Number}
 		if other, taken := holder[s]; taken {
 			warnings = append(warnings, fmt.Sprintf("Number %d was used on two laptops, for %s and %s. Both count, but they raced in the same order; give each laptop its own range.",
 				s.number, other, v.who.Code))

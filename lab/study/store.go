@@ -29,8 +29,8 @@ const (
 	codeLetters = "BCDFGHJKMNPQRSTWXZ"
 
 	// The room asked for: several times what a visit writes, since the journal and other programs need some too.
-	minRoomBytes   = 16 << 20
-	roomBytesPerKM = 512 << 10
+	minSpaceBytes   = 16 << 20
+	spaceBytesPerKM = 512 << 10
 )
 
 var (
@@ -83,11 +83,11 @@ func (s *Store) CheckWritable() error {
 	if err != nil {
 		return err
 	}
-	return s.checkRoom(minRoomBytes)
+	return s.checkSpace(minSpaceBytes)
 }
 
-// checkRoom writes a file of that size, which tells the truth on every system and under quotas too.
-func (s *Store) checkRoom(bytes int64) error {
+// checkSpace writes a file of that size, which tells the truth on every system and under quotas too.
+func (s *Store) checkSpace(bytes int64) error {
 	path := s.path + "-probe"
 	probe, err := os.Create(path)
 	if err == nil {
@@ -100,8 +100,8 @@ func (s *Store) checkRoom(bytes int64) error {
 	return nil
 }
 
-func (d *Design) roomBytes() int64 {
-	return int64(float64(d.WarmUpLaps+d.Laps*len(d.races())) * d.Course.LengthM / 1000 * roomBytesPerKM)
+func (d *Design) spaceBytes() int64 {
+	return int64(float64(d.WarmUpLaps+d.Laps*len(d.races())) * d.Course.LengthM / 1000 * spaceBytesPerKM)
 }
 
 // Begin records a participant's consent, and starts their visit. The number, from NextNumber, chooses their Plan.
@@ -109,8 +109,8 @@ func (s *Store) Begin(design *Design, number int, simulated bool) (*Visit, error
 	if err := checkRange(number, number); err != nil {
 		return nil, err
 	}
-	if room := design.roomBytes(); room > minRoomBytes {
-		if err := s.checkRoom(room); err != nil {
+	if space := design.spaceBytes(); space > minSpaceBytes {
+		if err := s.checkSpace(space); err != nil {
 			return nil, err
 		}
 	}

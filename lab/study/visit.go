@@ -58,8 +58,8 @@ func (v *Visit) Comment(race int) string {
 	return v.rows.comments[race]
 }
 
-// Paces returns the rivals' paces, or nil before they are set.
-func (v *Visit) Paces() []float64 {
+// paces returns the rivals' paces, or nil before they are set.
+func (v *Visit) paces() []float64 {
 	v.reading.RLock()
 	defer v.reading.RUnlock()
 	return slices.Clone(v.rows.who.Paces)
@@ -134,8 +134,8 @@ func (v *Visit) SaveComment(race int, text string) error {
 	}, func() { v.rows.comments[race] = text })
 }
 
-// SavePaces sets the rivals' paces. They hold for the whole visit, so they cannot be changed afterwards.
-func (v *Visit) SavePaces(paces []float64) error {
+// savePaces sets the rivals' paces. They hold for the whole visit, so they cannot be changed afterwards.
+func (v *Visit) savePaces(paces []float64) error {
 	text, err := json.Marshal(paces)
 	if err != nil || len(paces) == 0 {
 		return fmt.Errorf("the rivals' paces cannot be %v", paces)

@@ -176,8 +176,8 @@ func TestGoingBackReplacesAnAnswerAndADraftKeepsItsPage(t *testing.T) {
 func TestAVisitRefusesWhatItsScreensCouldNotGive(t *testing.T) {
 	s := newStore(t)
 	v := walk(t, begin(t, s, shortDesign(t), 1), QuestionPage)
-	must(t, v.SavePaces([]float64{0.9, 0.8}))
-	must(t, v.SavePaces([]float64{0.9, 0.8}))
+	must(t, v.savePaces([]float64{0.9, 0.8}))
+	must(t, v.savePaces([]float64{0.9, 0.8}))
 	before := contents(t, s.path)
 	for want, err := range map[string]error{
 		"must be 1 to 5":   v.SaveAnswer(1, "fun", 6),
@@ -188,12 +188,12 @@ func TestAVisitRefusesWhatItsScreensCouldNotGive(t *testing.T) {
 		"shorten it":       v.SaveComment(1, strings.Repeat("é", MaxCommentRunes+1)),
 		"already saved":    v.SaveRace(simulatedRace(v, 1)),
 		"no race 3":        v.SaveRace(RaceRecord{Index: 3}),
-		"already set":      v.SavePaces([]float64{1}),
+		"already set":      v.savePaces([]float64{1}),
 		"cannot be passed": v.Pass(Step{RacePage, 2, 0}),
 	} {
 		wantError(t, err, want)
 	}
-	if !bytes.Equal(before, contents(t, s.path)) || !reflect.DeepEqual(v.Paces(), []float64{0.9, 0.8}) {
+	if !bytes.Equal(before, contents(t, s.path)) || !reflect.DeepEqual(v.paces(), []float64{0.9, 0.8}) {
 		t.Error("a refused write changed something")
 	}
 }

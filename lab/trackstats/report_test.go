@@ -124,7 +124,7 @@ func TestHundredsOfNoisyArcsMakeAFewCornersAndStraights(t *testing.T) {
 	}
 	var got []string
 	for _, s := range sectionsOf(course) {
-		got = append(got, s.Name+", "+s.Segments())
+		got = append(got, s.Name+", "+s.segmentNumbers())
 	}
 	want := []string{"Straight 1, segments 1–100", "Turn 1 (Copse), segments 101–120", "Turn 2, segments 121–130", "Straight 2, segments 131–400"}
 	if !slices.Equal(got, want) {

@@ -39,8 +39,8 @@ type Stretch struct {
 	GapS            float64 `json:"gap_s"` // from a car to the one before it, at the exit
 }
 
-// Segments names the stretch's segments as the editor counts them.
-func (s *Stretch) Segments() string {
+// segmentNumbers names the stretch's segments as the editor counts them.
+func (s *Stretch) segmentNumbers() string {
 	if s.FirstSegment == s.LastSegment {
 		return fmt.Sprintf("segment %d", s.FirstSegment+1)
 	}

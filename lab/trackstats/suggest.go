@@ -89,7 +89,7 @@ func (r *Report) pave() *Suggestion {
 		return nil
 	}
 	return suggestion("pave", at, func(s *tracks.Segment) { s.Surface = tracks.Asphalt },
-		fmt.Sprintf("Pave %s, %s, with asphalt: cars get stuck there.", at.Name, at.Segments()))
+		fmt.Sprintf("Pave %s, %s, with asphalt: cars get stuck there.", at.Name, at.segmentNumbers()))
 }
 
 func (r *Report) level() *Suggestion {
@@ -99,7 +99,7 @@ func (r *Report) level() *Suggestion {
 		return nil
 	}
 	return suggestion("level", at, func(s *tracks.Segment) { s.BankDeg = 0 },
-		fmt.Sprintf("Set the banking of %s, %s, to 0: it leans outwards, and cars hit the wall there %.1f times a race.", at.Name, at.Segments(), hits))
+		fmt.Sprintf("Set the banking of %s, %s, to 0: it leans outwards, and cars hit the wall there %.1f times a race.", at.Name, at.segmentNumbers(), hits))
 }
 
 func (r *Report) addRunOff() *Suggestion {
@@ -112,7 +112,7 @@ func (r *Report) addRunOff() *Suggestion {
 		s.Left.RunOffM += moreRunOffM
 		s.Right.RunOffM += moreRunOffM
 	}, fmt.Sprintf("Add %d m of run-off to both sides of %s, %s: cars hit the wall there %.1f times a race.",
-		moreRunOffM, at.Name, at.Segments(), hits))
+		moreRunOffM, at.Name, at.segmentNumbers(), hits))
 }
 
 func widen(s *tracks.Segment) { s.WidthM, s.EndWidthM = s.WidthM+moreWidthM, s.EndWidthM+moreWidthM }
@@ -124,7 +124,7 @@ func (r *Report) widenCrowded() *Suggestion {
 		return nil
 	}
 	return suggestion("widen", at, widen,
-		fmt.Sprintf("Widen %s, %s, by %d m: cars collide there %.1f times a race.", at.Name, at.Segments(), moreWidthM, hits))
+		fmt.Sprintf("Widen %s, %s, by %d m: cars collide there %.1f times a race.", at.Name, at.segmentNumbers(), moreWidthM, hits))
 }
 
 func (r *Report) widenAll() *Suggestion {
@@ -149,5 +149,5 @@ func (r *Report) bank() *Suggestion {
 	}
 	return suggestion("bank", at, func(s *tracks.Segment) { s.BankDeg += math.Copysign(moreBankDeg, at.TurnDeg) },
 		fmt.Sprintf("For a faster lap, bank %s, %s, %d° further inwards: cars take it at %.0f km/h, against %.0f for the lap.",
-			at.Name, at.Segments(), moreBankDeg, at.MeanSpeedMPS*kmhPerMPS, r.MeanSpeedMPS*kmhPerMPS))
+			at.Name, at.segmentNumbers(), moreBankDeg, at.MeanSpeedMPS*kmhPerMPS, r.MeanSpeedMPS*kmhPerMPS))
 }

@@ -23,7 +23,7 @@ const (
 	bendCostM     = 40
 	tightnessCost = 1500 // for each radian, over the radius
 	// Overrating the way that is left gives up the very best route for a much shorter search.
-	haste = 1.5
+	heuristicWeight = 1.5
 
 	// Detours clear the road by the margin, and are so close that it bulges between two of them by less than that.
 	detourMarginM, bulgeM = 3, 2.5
@@ -38,27 +38,27 @@ const (
 type route struct {
 	before                    *route
 	leg                       leg
-	circle                    int // which one it has reached, or home
+	circle                    int // which one it has reached, or startLine
 	lengthM, costM            float64
 	turn, leastTurn, mostTurn float64 // its heading, from that of the track's end: now, and at the extremes
 }
 
-// home stands for the start line in place of a circle.
-const home = -1
+// startLine stands for that line in place of a circle.
+const startLine = -1
 
 // search is A* over circles, joined by their tangents: those through the track's two ends, and detours round its
 // body. A leg is tested for room only when it becomes the most promising, since most never do.
 type search struct {
-	road     *openRoad
-	trail    trail
-	radiusM  float64 // of the new road's discs
-	leastM   float64 // new road must be this long, to make up the height and a lap's least length
-	circles  []circle
-	lastOnes int                  // the circles before this index pass through the start line
-	queue    minheap.Heap[*route] // by cost, plus a guess at the rest
-	settled  map[arrival]bool
-	scratch  []disc
-	why      error // that no route has been found
+	road      *openRoad
+	footprint footprint
+	radiusM   float64 // of the new road's discs
+	leastM    float64 // new road must be this long, to make up the height and a lap's least length
+	circles   []circle
+	lastOnes  int                  // the circles before this index pass through the start line
+	queue     minheap.Heap[*route] // by cost, plus a guess at the rest
+	settled   map[arrival]bool
+	scratch   []disc
+	why       error // that no route has been found
 }
 
 // arrival is what makes two routes alike enough to keep only the cheaper.
@@ -96,12 +96,12 @@ func connect(road *openRoad, like look) (tracks.Track, error) {
 		if s.settled[key] || !s.hasRoom(r) {
 			continue
 		}
-		if r.circle != home {
+		if r.circle != startLine {
 			s.settled[key] = true
 			s.extend(r)
 			continue
 		}
-		loop := dress(road.track, like, r.plan(), r.lengthM)
+		loop := appendPlan(road.track, like, r.plan(), r.lengthM)
 		if s.why = road.check(loop, r.lengthM); s.why == nil {
 			return loop, nil
 		}
@@ -113,7 +113,7 @@ func connect(road *openRoad, like look) (tracks.Track, error) {
 func newSearch(road *openRoad, like look) *search {
 	first, last, end := like.first, like.last, road.track.End()
 	s := &search{
-		road: road, trail: trailOf(road), settled: map[arrival]bool{},
+		road: road, footprint: footprintOf(road), settled: map[arrival]bool{},
 		why: errors.New("no new road fits between its end and its start without crossing it; " +
 			"lead the end out into the open, and leave room behind the start"),
 		radiusM: max(first.WidthM, last.EndWidthM)/2 + max(vergeM(first), vergeM(last)) + marginM,
@@ -145,7 +145,7 @@ func newSearch(road *openRoad, like look) *search {
 
 // addDetours rings the road's ends and its bends, which are the only places where a short route turns.
 func (s *search) addDetours() {
-	discs := s.trail.discs
+	discs := s.footprint.discs
 	chosen := []disc{discs[0]}
 	turned := 0.0
 	for i, d := range discs {
@@ -176,11 +176,11 @@ func (s *search) arrivalOf(r *route) arrival {
 // extend queues every leg that leads on from a route.
 func (s *search) extend(r *route) {
 	from, heading := s.circles[r.circle], r.leg.heading+r.leg.turn
-	freeM := s.trail.clearArcM(leg{circle: from, heading: heading, turn: math.Copysign(2*math.Pi, from.radiusM)},
+	freeM := s.footprint.clearArcM(leg{circle: from, heading: heading, turn: math.Copysign(2*math.Pi, from.radiusM)},
 		s.road.lengthM+r.lengthM, s.radiusM)
 	if l := from.round(heading, 0); r.circle < s.lastOnes && l.arcM() <= freeM {
 		if r.lengthM+l.lengthM() >= s.leastM {
-			s.push(r, l, home)
+			s.push(r, l, startLine)
 		} else {
 			s.why = fmt.Errorf("the join must be %.0f m long to make up the height or a lap's least length, and there is "+
 				"no room for that; bring the end nearer to the start's height, or lead it out into the open", s.leastM)
@@ -201,21 +201,21 @@ func (s *search) push(before *route, l leg, circle int) {
 	r.turn = before.turn + l.turn
 	r.leastTurn, r.mostTurn = min(before.leastTurn, r.turn), max(before.mostTurn, r.turn)
 	r.costM = before.costM + l.lengthM() + bendCostM + tightnessCost*l.turn/l.circle.radiusM
-	promiseM := r.costM + float64(haste*max(l.at(l.lengthM()).Len(), s.leastM-r.lengthM))
-	s.queue.Push(promiseM, new(r))
+	estimateM := r.costM + float64(heuristicWeight*max(l.at(l.lengthM()).Len(), s.leastM-r.lengthM))
+	s.queue.Push(estimateM, new(r))
 }
 
 // hasRoom reports whether a route's last leg keeps off the track, and off the route itself.
 func (s *search) hasRoom(r *route) bool {
 	alongM := s.road.lengthM + r.lengthM - r.leg.lengthM()
 	// The arc was tested against the track before the leg was queued.
-	if !s.trail.admitsStraight(r.leg, alongM, s.radiusM) {
+	if !s.footprint.admitsStraight(r.leg, alongM, s.radiusM) {
 		return false
 	}
 	if r.mostTurn-r.leastTurn < openTurn {
 		return true
 	}
-	own := trail{discs: s.scratch[:0]}
+	own := footprint{discs: s.scratch[:0]}
 	startM := s.road.lengthM
 	for _, l := range r.legs() {
 		for d := 0.0; d < l.lengthM(); d += stepM {
@@ -244,9 +244,9 @@ func (r *route) plan() []tracks.Segment {
 	return plan
 }
 
-// dress appends a plan to the track, at one slope. Its width changes evenly, and each segment takes its surface
+// appendPlan appends a plan to the track, at one slope. Its width changes evenly, and each segment takes its surface
 // and sides from the nearer end.
-func dress(t tracks.Track, ends look, plan []tracks.Segment, lengthM float64) tracks.Track {
+func appendPlan(t tracks.Track, ends look, plan []tracks.Segment, lengthM float64) tracks.Track {
 	first, last := ends.first, ends.last
 	slopePct, doneM := 0-100*t.End().HeightM/lengthM, 0.0
 	widthM := last.EndWidthM

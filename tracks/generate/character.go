@@ -48,9 +48,9 @@ func drawCharacter(d random.Source) character {
 	return c
 }
 
-// dress gives a plan its widths, surfaces, sides and banking. The first and last segments, which hold the grid,
+// addDetails gives a plan its widths, surfaces, sides and banking. The first and last segments, which hold the grid,
 // stay plain.
-func (c *character) dress(d random.Source, plan []tracks.Segment) []tracks.Segment {
+func (c *character) addDetails(d random.Source, plan []tracks.Segment) []tracks.Segment {
 	const narrowestM, widestM = 7, 30
 	widthM := c.widthM
 	for i := range plan {
@@ -67,13 +67,13 @@ func (c *character) dress(d random.Source, plan []tracks.Segment) []tracks.Segme
 			s.Surface = random.Pick(d, tracks.Dirt, tracks.Dirt, tracks.Gravel, tracks.Gravel, tracks.Snow)
 		}
 		if s.Shape != tracks.Straight {
-			c.dressBend(d, s)
+			c.detailBend(d, s)
 		}
 	}
 	return plan
 }
 
-func (c *character) dressBend(d random.Source, s *tracks.Segment) {
+func (c *character) detailBend(d random.Source, s *tracks.Segment) {
 	s.Left.KerbM, s.Right.KerbM = c.kerbM, c.kerbM
 	if c.banked && math.Abs(s.TurnDeg) > 45 && d.Chance(70) {
 		s.BankDeg = math.Copysign(d.Between(2, 12), s.TurnDeg)

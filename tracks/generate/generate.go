@@ -29,7 +29,7 @@ func Track(seed uint64) tracks.Track {
 		if !ok {
 			continue
 		}
-		t.Segments = c.dress(d, plan)
+		t.Segments = c.addDetails(d, plan)
 		if course, err := tracks.Compile(t); err == nil && len(course.Overlaps()) == 0 {
 			if c.hilly { // only now, or a crossing could pass for a bridge
 				raiseHills(d, t.Segments[1:len(t.Segments)-1])

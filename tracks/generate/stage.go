@@ -33,7 +33,7 @@ func Stage(seed uint64) tracks.Track {
 	lengthM, twistiest := d.Between(leastTrailM, mostTrailM), int(d.Between(2, 6))
 	for {
 		if plan, ok := drawTrail(d, lengthM, twistiest); ok {
-			return tracks.Track{Name: fmt.Sprintf(stageNameFormat, seed), Theme: "forest", Segments: dressTrail(d, plan)}
+			return tracks.Track{Name: fmt.Sprintf(stageNameFormat, seed), Theme: "forest", Segments: detailTrail(d, plan)}
 		}
 	}
 }

@@ -83,8 +83,8 @@ func finishPassage(d random.Source) []tracks.Segment {
 	return append(eased(d, d.Between(70, 110), d.Between(18, 24)), straight(stageFinishM))
 }
 
-// dressTrail gives a plan its gravel, fences, widths, camber and hills. The start is wide, and both ends are level.
-func dressTrail(d random.Source, plan []tracks.Segment) []tracks.Segment {
+// detailTrail gives a plan its gravel, fences, widths, camber and hills. The start is wide, and both ends are level.
+func detailTrail(d random.Source, plan []tracks.Segment) []tracks.Segment {
 	const narrowestM, widestM, tightM, steepestPct, highestM = 7, 11, 19, 9, 18
 	tight := func(s *tracks.Segment) bool {
 		return s.Shape != tracks.Straight && s.RadiusM < tightM || s.Shape == tracks.Spiral && s.EndRadiusM < tightM

@@ -115,8 +115,8 @@ func (p *Plan) track(d random.Source, name string, route []leg) tracks.Track {
 	for i := range radii {
 		radii[i] = d.Between(tightestM, widestM)
 	}
-	home := route[0]
-	lineM := max(float64(home.tiles*TileM/2), radii[0]+gridM)
+	opening := route[0]
+	lineM := max(float64(opening.tiles*TileM/2), radii[0]+gridM)
 
 	wall := tracks.Side{RunOff: tracks.Concrete, Barrier: tracks.Wall}
 	road := tracks.Segment{WidthM: 2 * RoadM, EndWidthM: 2 * RoadM, Left: wall, Right: wall}
@@ -136,10 +136,10 @@ func (p *Plan) track(d random.Source, name string, route []leg) tracks.Track {
 
 	return tracks.Track{
 		Name: name, Theme: "city", Closed: true, Segments: append(segments, road),
-		Description: fmt.Sprintf("A street circuit of %d corners that starts on %s.", len(route), p.Street(home.from, home.way)),
+		Description: fmt.Sprintf("A street circuit of %d corners that starts on %s.", len(route), p.Street(opening.from, opening.way)),
 		City: &tracks.City{
 			Seed: p.Seed, Size: p.Size,
-			Origin: home.from.Middle().Along(home.way.Dir(), lineM), HeadingDeg: float64(90 * int(home.way)),
+			Origin: opening.from.Middle().Along(opening.way.Dir(), lineM), HeadingDeg: float64(90 * int(opening.way)),
 		},
 	}
 }

@@ -70,8 +70,8 @@ func (s *sample) ghostErrors() (rows []ghostError) {
 		for _, car := range []string{"own", "rival"} {
 			outages, windows := make([][]study.Outage, len(s.people)), 0
 			for _, race := range s.races[st.name] {
-				kept, seat := where(race.Outages, func(o study.Outage) bool { return o.Own == (car == "own") && st.whole(o) }), s.seat[race.Participant]
-				outages[seat], windows = append(outages[seat], kept...), windows+len(kept)
+				kept, index := where(race.Outages, func(o study.Outage) bool { return o.Own == (car == "own") && st.whole(o) }), s.index[race.Participant]
+				outages[index], windows = append(outages[index], kept...), windows+len(kept)
 			}
 			if windows == 0 {
 				continue
@@ -89,9 +89,9 @@ func (s *sample) ghostErrors() (rows []ghostError) {
 func (s *sample) errorsOf(byParticipant [][]study.Outage, measure string) ghostError {
 	of := func(figure func(e spg.Error, greatestM float64) float64) estimate {
 		values := make([][]float64, len(byParticipant))
-		for seat, outages := range byParticipant {
+		for index, outages := range byParticipant {
 			for _, o := range outages {
-				values[seat] = append(values[seat], figure(measured(o, measure)))
+				values[index] = append(values[index], figure(measured(o, measure)))
 			}
 		}
 		return estimateOf(s.means(values))

@@ -130,7 +130,7 @@ func (w writer) comments() {
 	w.section("Comments")
 	var rows [][]string
 	for _, c := range w.sample.comments {
-		code := w.sample.people[w.sample.seat[c.Participant]].Code
+		code := w.sample.people[w.sample.index[c.Participant]].Code
 		rows = append(rows, []string{code, strconv.Itoa(c.Race), w.sample.name(conditionOf(c.Level, c.Predictor, c.Control)), c.Text})
 	}
 	if rows == nil {

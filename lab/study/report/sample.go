@@ -34,7 +34,7 @@ type sample struct {
 	design     *study.Design
 	simulated  bool
 	people     []study.Participant
-	seat       map[string]int // a participant's index in people
+	index      map[string]int // a participant's index in people
 	conditions []condition    // by level, then predictor; the control is last
 	races      map[string][]study.Race
 	answers    map[cell][][]float64 // by participant
@@ -48,10 +48,10 @@ type cell struct {
 }
 
 func newSample(data *study.Data, design *study.Design, simulated bool) *sample {
-	s := &sample{design: design, simulated: simulated, seat: map[string]int{}, races: map[string][]study.Race{}, answers: map[cell][][]float64{}}
+	s := &sample{design: design, simulated: simulated, index: map[string]int{}, races: map[string][]study.Race{}, answers: map[cell][][]float64{}}
 	for _, p := range data.Participants {
 		if p.StudyHash == design.Hash && p.Simulated == simulated {
-			s.seat[p.ID], s.people = len(s.people), append(s.people, p)
+			s.index[p.ID], s.people = len(s.people), append(s.people, p)
 		}
 	}
 	for _, level := range design.Levels {
@@ -68,11 +68,11 @@ func newSample(data *study.Data, design *study.Design, simulated bool) *sample {
 		s.races[name] = append(s.races[name], race)
 	}
 	for _, a := range ours(s, data.Answers, func(a study.Answer) string { return a.Participant }) {
-		at, seat := cell{a.Question, conditionOf(a.Level, a.Predictor, a.Control)}, s.seat[a.Participant]
+		at, index := cell{a.Question, conditionOf(a.Level, a.Predictor, a.Control)}, s.index[a.Participant]
 		if s.answers[at] == nil {
 			s.answers[at] = make([][]float64, len(s.people))
 		}
-		s.answers[at][seat] = append(s.answers[at][seat], float64(a.Value))
+		s.answers[at][index] = append(s.answers[at][index], float64(a.Value))
 	}
 	s.background = ours(s, data.Background, func(b study.BackgroundAnswer) string { return b.Participant })
 	s.comments = ours(s, data.Comments, func(c study.Comment) string { return c.Participant })
@@ -82,7 +82,7 @@ func newSample(data *study.Data, design *study.Design, simulated bool) *sample {
 // ours returns the rows that belong to the sample's participants.
 func ours[Row any](s *sample, rows []Row, participant func(Row) string) []Row {
 	return where(rows, func(row Row) bool {
-		_, ok := s.seat[participant(row)]
+		_, ok := s.index[participant(row)]
 		return ok
 	})
 }
@@ -130,9 +130,9 @@ func (s *sample) scores(question string, c condition) []float64 {
 
 func (s *sample) means(byParticipant [][]float64) []float64 {
 	means := slices.Repeat([]float64{math.NaN()}, len(s.people))
-	for seat, values := range byParticipant {
+	for index, values := range byParticipant {
 		if len(values) > 0 {
-			means[seat] = stat.Mean(values, nil)
+			means[index] = stat.Mean(values, nil)
 		}
 	}
 	return means

@@ -46,11 +46,11 @@ func Decode(text []byte, name string) (tracks.Track, error) {
 	if err != nil {
 		return tracks.Track{}, err
 	}
-	return adapt.Finish(tracks.Track{Name: name, Theme: "meadow", Closed: p.closed, Segments: dress(p, pieces)})
+	return adapt.Finish(tracks.Track{Name: name, Theme: "meadow", Closed: p.closed, Segments: segmentsOf(p, pieces)})
 }
 
-// dress makes segments of the pieces, with the path's widths and heights.
-func dress(p path, pieces []piece) []tracks.Segment {
+// segmentsOf makes segments of the pieces, with the path's widths and heights.
+func segmentsOf(p path, pieces []piece) []tracks.Segment {
 	totalM := 0.0
 	for _, piece := range pieces {
 		totalM += piece.lengthM

@@ -19,18 +19,18 @@ type disc struct {
 	radiusM float64
 }
 
-// trail is the ground that a road takes, seen from above.
-type trail struct {
+// footprint is the ground that a road takes, seen from above.
+type footprint struct {
 	discs   []disc
 	widestM float64 // the largest radius
 }
 
-func (t *trail) add(d disc) {
+func (t *footprint) add(d disc) {
 	t.discs, t.widestM = append(t.discs, d), max(t.widestM, d.radiusM)
 }
 
-func trailOf(road *openRoad) trail {
-	var t trail
+func footprintOf(road *openRoad) footprint {
+	var t footprint
 	c := road.course
 	for i := 0; i < len(c.Points) && float64(i)*c.SpacingM <= road.lengthM; i += stepM {
 		p := &c.Points[i]
@@ -53,8 +53,8 @@ func (probe disc) touches(d *disc, distM float64) bool {
 	return wayM >= neighbourReach*needM
 }
 
-// room returns how far a disc of new road can move before it touches the trail. It is negative if it does already.
-func (t *trail) room(probe disc) float64 {
+// room returns how far a disc of new road can move before it touches the footprint. It is negative if it does already.
+func (t *footprint) room(probe disc) float64 {
 	roomM := float64(sightM)
 	for i := 0; i < len(t.discs); i++ {
 		d := &t.discs[i]
@@ -69,11 +69,11 @@ func (t *trail) room(probe disc) float64 {
 }
 
 // skip returns how many discs must be clear of something that is distM from the one before them.
-func (t *trail) skip(distM float64) int { return max(int((distM-t.widestM)/stepM), 0) }
+func (t *footprint) skip(distM float64) int { return max(int((distM-t.widestM)/stepM), 0) }
 
-// clearArcM returns how much of a leg's arc keeps off the trail. The leg starts alongM into the track, and is
+// clearArcM returns how much of a leg's arc keeps off the footprint. The leg starts alongM into the track, and is
 // radiusM wide to each side.
-func (t *trail) clearArcM(l leg, alongM, radiusM float64) float64 {
+func (t *footprint) clearArcM(l leg, alongM, radiusM float64) float64 {
 	for d := 0.0; d < l.arcM(); {
 		roomM := t.room(disc{l.at(d), alongM + d, radiusM})
 		if roomM < 0 {
@@ -84,8 +84,8 @@ func (t *trail) clearArcM(l leg, alongM, radiusM float64) float64 {
 	return l.arcM()
 }
 
-// admitsStraight reports whether a leg's straight keeps off the trail.
-func (t *trail) admitsStraight(l leg, alongM, radiusM float64) bool {
+// admitsStraight reports whether a leg's straight keeps off the footprint.
+func (t *footprint) admitsStraight(l leg, alongM, radiusM float64) bool {
 	from, dir := l.at(l.arcM()), geom.Dir(l.heading+l.turn)
 	for i := 0; i < len(t.discs); i++ {
 		d := &t.discs[i]
