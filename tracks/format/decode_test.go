@@ -148,3 +148,17 @@ func FuzzDecode(f *testing.F) {
 		checkRoundTrip(t, track)
 	})
 }
+
+func TestOnlyCommentsCountAsComments(t *testing.T) {
+	for text, want := range map[string]bool{
+		`{"name": "a"} // mine`:              true,
+		`{/* mine */ "name": "a"}`:           true,
+		"\xff\xfe/\x00/\x00\n\x00{\x00}\x00": true,
+		`{"name": "a // b /* c */ \" //"}`:   false,
+		`{"segments": [{},],}`:               false,
+	} {
+		if HasComments([]byte(text)) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}

@@ -100,6 +100,14 @@ func blankExtras(text []byte) {
 	}
 }
 
+// HasComments reports whether a JSON file has any comments, which a track does not keep.
+func HasComments(data []byte) bool {
+	text, _ := textfile.Decode(data) // a stray letter hides no comment
+	slashes := bytes.Count(text, []byte("/"))
+	blankExtras(text)
+	return bytes.Count(text, []byte("/")) < slashes
+}
+
 // commentLength returns the length of the comment that text begins with, or 0.
 func commentLength(text []byte) int {
 	if bytes.HasPrefix(text, []byte("//")) {

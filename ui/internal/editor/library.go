@@ -23,19 +23,23 @@ const extension = ".json"
 // Races offer the newest saved tracks, up to so many and so much road.
 const maxOffered, maxOfferedM = 100, 500_000
 
-// ErrExists is Save's refusal to replace a file that its caller has not seen.
-var ErrExists = errors.New("the file exists")
+// Save's refusals to replace a file, each of which ends a sentence that begins with its path.
+var (
+	ErrExists   = errors.New("holds something else, which would be lost")
+	ErrComments = errors.New("has comments, which would be lost")
+)
 
 // File is a file as it was last seen. Without a time, none is expected to be there.
 type File struct {
-	Path     string
-	Modified time.Time
+	Path      string
+	Modified  time.Time
+	commented bool
 }
 
 // stat returns a file as it is now.
 func stat(path string) File {
 	if info, err := os.Stat(path); err == nil {
-		return File{path, info.ModTime()}
+		return File{Path: path, Modified: info.ModTime()}
 	}
 	return File{Path: path}
 }
@@ -50,16 +54,21 @@ func Read(nameOrPath string) (tracks.Track, File, error) {
 	var file File
 	if strings.EqualFold(filepath.Ext(nameOrPath), extension) {
 		file = stat(nameOrPath)
+		data, _ := safefile.Read(nameOrPath, format.MaxFileBytes) // format.Read says what is wrong with it
+		file.commented = format.HasComments(data)
 	}
 	t, err := format.Read(nameOrPath)
 	return t, file, err
 }
 
-// Save writes a track in the format of the file's extension. If the file is not as it was last seen, it returns
-// ErrExists and the file as it is now, which a second call may replace.
+// Save writes a track in the format of the file's extension. If the file is not as it was last seen, or was read with
+// comments, it returns ErrExists or ErrComments and the file as it is now, which a second call may replace.
 func Save(to File, t tracks.Track) (File, error) {
 	if now := stat(to.Path); !now.Modified.IsZero() && !now.Modified.Equal(to.Modified) {
 		return now, ErrExists
+	}
+	if to.commented {
+		return stat(to.Path), ErrComments
 	}
 	if err := os.MkdirAll(filepath.Dir(to.Path), 0o700); err != nil {
 		return to, fmt.Errorf("cannot save the track: %w", err)

@@ -102,12 +102,12 @@ func (s *storage) saved(win *shell.Window, then func(*shell.Window)) {
 	}
 }
 
-// write saves to a file, and asks first if that would replace something unseen.
+// write saves to a file, and asks first if that would lose something.
 func (s *storage) write(win *shell.Window, to editor.File, t tracks.Track, done func(editor.File)) {
 	shell.Compute(win.Jobs, shell.Blocking, func(context.Context) (editor.File, error) { return editor.Save(to, t) }, func(to editor.File, err error) {
 		switch {
-		case errors.Is(err, editor.ErrExists):
-			s.dialogs.question(win, "Replace the file?", safefile.Shown(to.Path)+" holds something else, which would be lost.",
+		case errors.Is(err, editor.ErrExists), errors.Is(err, editor.ErrComments):
+			s.dialogs.question(win, "Replace the file?", fmt.Sprintf("%s %v.", safefile.Shown(to.Path), err),
 				page.Item{ID: "replace", Label: "Replace", Do: func() { s.write(win, to, t, done) }}, page.Item{ID: "keep it", Label: "Keep it"})
 			win.Refocus("keep it")
 		case err != nil:

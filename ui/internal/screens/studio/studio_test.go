@@ -2,9 +2,12 @@ package studio
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"ghostline/tracks"
+	"ghostline/tracks/format"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/launch"
@@ -155,5 +158,28 @@ func TestSelectAllInAFieldLeavesTheRoadsSelectionAlone(t *testing.T) {
 	p.Write("Kite")
 	if d := s.doc.Draft(); d.Track.Name != "Kite" || d.Selection != before {
 		t.Errorf("the name is %q, and the selection %v", d.Track.Name, d.Selection)
+	}
+}
+
+func TestSavingAsksBeforeItDropsAFilesComments(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.json")
+	written := "// my notes\n" + string(format.Encode(editor.Blank()))
+	if err := os.WriteFile(path, []byte(written), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p, s := inStudio(t, t.TempDir(), path)
+	layTiles(p, 5)
+	for _, answer := range []string{"Keep it", "Replace"} {
+		pressChord(p, "Ctrl+S")
+		if now, _ := os.ReadFile(path); string(now) != written || !p.Sees("comments") {
+			t.Fatalf("before %q the file holds %.20q, and the screen reads: %s", answer, now, p.Text())
+		}
+		p.Click(answer)
+		settled(p)
+	}
+	layTiles(p, 5)
+	pressChord(p, "Ctrl+S")
+	if saved, err := format.Read(path); err != nil || len(saved.Segments) != 3 || s.doc.Unsaved() {
+		t.Errorf("the save after Replace left %d segments (%v), and the screen reads: %s", len(saved.Segments), err, p.Text())
 	}
 }
