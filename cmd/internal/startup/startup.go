@@ -23,12 +23,9 @@ const (
 	watcherVariable = "GHOSTLINE_CRASH_WATCHER"
 )
 
-// Command does the program's work, and returns its exit status.
-type Command func(stdout, stderr io.Writer) int
-
 // Window runs a command that opens a window. Its error, or a crash, goes to the log in the data folder, and is shown
 // if no terminal has it. With no folder there is no log.
-func Window(folder, version string, command Command) int {
+func Window(folder, version string, command func(stdout, stderr io.Writer) (status int)) int {
 	stdout, stderr := outputs()
 	log := openLog(folder) // a nil file takes nothing, and the game plays all the same
 	defer func() { _ = log.Close() }()

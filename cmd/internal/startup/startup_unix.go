@@ -12,7 +12,7 @@ import (
 )
 
 // Console runs a command that has no window.
-func Console(command Command) int { return command(outputs()) }
+func Console(command func(stdout, stderr io.Writer) (status int)) int { return command(outputs()) }
 
 func outputs() (stdout, stderr io.Writer) { return os.Stdout, os.Stderr }
 

@@ -14,7 +14,7 @@ var kernel32 = windows.NewLazySystemDLL("kernel32.dll")
 
 // Console runs a command that has no window. Ebitengine frees a console that was made for this program, before main.
 // A process that gets another console no longer hears Ctrl-C, so the command is run again as a child in the new one.
-func Console(command Command) int {
+func Console(command func(stdout, stderr io.Writer) (status int)) int {
 	alone := fromIcon()
 	var status int
 	if child, err := again(); alone && err == nil && openConsole(&child.Stdout, &child.Stderr) && child.Start() == nil {

@@ -106,7 +106,7 @@ func (h *HUD) Observe(frame *client.Frame) {
 }
 
 // Draw lays the display out in an area of the sheet.
-func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
+func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate locator) {
 	h.Observe(v.Frame)
 	h.covered = h.covered[:0]
 	middle := area.Inset(margin, margin)

@@ -19,7 +19,7 @@ const (
 type Half struct {
 	Area   paint.Rect
 	View   *View
-	Locate Locator
+	Locate locator
 }
 
 // DrawSplit lays out a compact display for a left and a right half, and between them what the two share.

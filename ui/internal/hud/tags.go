@@ -18,11 +18,11 @@ const (
 	mostRivalTags = 6
 )
 
-// Locator returns the place on the sheet just above a car, and whether it is in view.
-type Locator func(*game.Car) (geom.Vec, bool)
+// locator returns the place on the sheet just above a car, and whether it is in view.
+type locator func(*game.Car) (geom.Vec, bool)
 
 // tags labels the ghosts of testing mode, and then the rivals. Nothing here tells that a ghost drives a rival.
-func (h *HUD) tags(s *paint.Sheet, area paint.Rect, v *View, locate Locator) {
+func (h *HUD) tags(s *paint.Sheet, area paint.Rect, v *View, locate locator) {
 	tag := func(car *game.Car, of int, words string, ink paint.Colour) {
 		at, visible := locate(car)
 		if !visible || car.Pos.Dist(v.Cars[v.Car].Pos) > tagRangeM {

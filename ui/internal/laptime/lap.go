@@ -28,7 +28,7 @@ type Start int
 const (
 	Standing Start = iota // from the grid
 	Flying                // across the line
-	Starts
+	startCount
 )
 
 func (s Start) String() string { return [...]string{"standing start", "flying lap"}[s] }
@@ -38,11 +38,11 @@ type Fault string
 
 // The faults.
 const (
-	Rescued   Fault = "rescued"
-	Lagged    Fault = "the lag ghost drove"
+	rescued   Fault = "rescued"
+	lagged    Fault = "the lag ghost drove"
 	Autopilot Fault = "autopilot"
-	Unseen    Fault = "the window stalled"
-	TooLong   Fault = "over an hour"
+	unseen    Fault = "the window stalled"
+	tooLong   Fault = "over an hour"
 )
 
 // Splits are the times of a lap's sectors, in milliseconds. One that is not known is 0.
@@ -56,8 +56,8 @@ func (s Splits) Total() (ms int) {
 	return ms
 }
 
-// Best returns the quicker of each pair of sectors.
-func (s Splits) Best(other Splits) Splits {
+// best returns the quicker of each pair of sectors.
+func (s Splits) best(other Splits) Splits {
 	for i, ms := range other {
 		s[i] = min(cmp.Or(s[i], ms), cmp.Or(ms, s[i]))
 	}
@@ -92,7 +92,7 @@ type Board struct {
 }
 
 // Boards is a track's boards.
-type Boards [Starts]Board
+type Boards [startCount]Board
 
 // Add enters one of the player's laps, and reports whether it set a record or a best sector.
 func (b *Board) Add(lap *Lap) (improved bool) {
@@ -100,7 +100,7 @@ func (b *Board) Add(lap *Lap) (improved bool) {
 		return false
 	}
 	before := b.BestSectors
-	b.BestSectors = before.Best(lap.Splits)
+	b.BestSectors = before.best(lap.Splits)
 	if b.Record != nil && lap.MS() >= b.Record.MS() {
 		return b.BestSectors != before
 	}

@@ -13,7 +13,7 @@ import (
 type Rival struct {
 	Record *Lap
 	Began  game.Tick // of the replay, when the record lap did
-	Laps   [Starts]*Lap
+	Laps   [startCount]*Lap
 }
 
 // RivalFrom verifies a replay, and finds in it the lap that a car is said to have driven in lapMS. It trusts neither

@@ -80,7 +80,7 @@ func (s *Store) Load(name string, keys ...Key) ([]Boards, error) {
 	}
 	return boards, s.use(func(tx *sql.Tx) (err error) {
 		for i, key := range keys {
-			for start := range Starts {
+			for start := range startCount {
 				if boards[i][start], err = loadBoard(tx, key, start, name); err != nil {
 					return err
 				}

@@ -24,12 +24,12 @@ const (
 func (m Medal) String() string { return [...]string{"Bronze", "Silver", "Gold"}[m] }
 
 // Targets are the laps that win a track's medals. One is nil if its driver set no lap that counts.
-type Targets [Starts][Medals]*Lap
+type Targets [startCount][Medals]*Lap
 
 // DriveTargets has the easy, medium and hard scripted drivers each drive a standing and a flying lap alone.
 func DriveTargets(ctx context.Context, course *tracks.Course) (*Targets, error) {
 	var targets Targets
-	rules := game.NewRace(course, int(Starts))
+	rules := game.NewRace(course, int(startCount))
 	for medal, spec := range [Medals]string{"scripted:easy", "scripted:medium", "scripted:hard"} {
 		bot, err := driver.New(spec, driver.Seat{Race: rules})
 		if err != nil {

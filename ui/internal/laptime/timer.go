@@ -56,7 +56,7 @@ func (t *Timer) begin(c *game.Car) {
 func (t *Timer) mark(raceMS int, c, within *game.Car) {
 	ms := raceMS - int(within.LapStartMS)
 	if ms > maxLapMS {
-		t.fail(TooLong)
+		t.fail(tooLong)
 		return
 	}
 	t.reachedM = max(t.reachedM, t.race.ProgressM(c)-float64(t.race.LapsDone(within))*t.lapM)
@@ -69,7 +69,7 @@ func (t *Timer) mark(raceMS int, c, within *game.Car) {
 		t.lap.Splits[t.sector] = at - t.lap.MS()
 	}
 	if t.lap.LagMS = int(c.GhostTicks-t.lagFrom) * msPerTick; t.lap.LagMS > maxLagMS {
-		t.fail(Lagged)
+		t.fail(lagged)
 	}
 }
 
@@ -86,7 +86,7 @@ func (t *Timer) observe(nowMS int, c *game.Car) (done *Lap) {
 	}
 	stalled := nowMS-t.seenMS > maxGapMS
 	if stalled {
-		t.fail(Unseen)
+		t.fail(unseen)
 	}
 	t.mark(nowMS, c, &t.car)
 	if c.LapStartMS != t.car.LapStartMS {
@@ -97,9 +97,9 @@ func (t *Timer) observe(nowMS int, c *game.Car) (done *Lap) {
 	}
 	switch {
 	case c.RescuedSince(&t.car): // it stands still afterwards, so a line in the same interval came first
-		t.fail(Rescued)
+		t.fail(rescued)
 	case stalled:
-		t.fail(Unseen)
+		t.fail(unseen)
 	}
 	t.car, t.seenMS = *c, nowMS
 	return done

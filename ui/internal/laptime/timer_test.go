@@ -124,16 +124,16 @@ func TestOnlyTheLapWithAFaultIsNotCounted(t *testing.T) {
 		fault  Fault
 		lagMS  int
 	}{
-		{func(s *game.State, c *game.Control) { c.Rescue = s.Tick == during }, Rescued, 0},
+		{func(s *game.State, c *game.Control) { c.Rescue = s.Tick == during }, rescued, 0},
 		{lag(25), "", 500},
-		{lag(26), Lagged, 520},
+		{lag(26), lagged, 520},
 	} {
 		laps := run{every: 3, meddle: c.meddle}.drive(t, race)
 		if laps[0].Fault != "" || laps[1].Fault != c.fault || laps[1].LagMS != c.lagMS || laps[2].Fault != "" || laps[2].LagMS != 0 {
 			t.Errorf("want %q in lap 2; got %q, %q with %d ms of lag, %q", c.fault, laps[0].Fault, laps[1].Fault, laps[1].LagMS, laps[2].Fault)
 		}
 	}
-	if lap := (run{every: 100}).drive(t, race)[1]; lap.Fault != Unseen {
+	if lap := (run{every: 100}).drive(t, race)[1]; lap.Fault != unseen {
 		t.Errorf("a lap that could hide a rescue has fault %q", lap.Fault)
 	}
 }

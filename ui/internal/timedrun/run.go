@@ -20,10 +20,10 @@ type Offence uint8
 
 // The offences.
 const (
-	HitWall Offence = iota
-	HitCar
+	hitWall Offence = iota
+	hitCar
 	RanRed
-	Rescued
+	rescued
 	Offences
 )
 
@@ -33,7 +33,7 @@ func (o Offence) String() string {
 
 // Cost returns the time that is added for the offence.
 func (o Offence) Cost() game.Tick {
-	return game.TicksPerSecond * [Offences]game.Tick{HitWall: 1, HitCar: 3, RanRed: 5, Rescued: 3}[o]
+	return game.TicksPerSecond * [Offences]game.Tick{hitWall: 1, hitCar: 3, RanRed: 5, rescued: 3}[o]
 }
 
 // Penalty is an offence, and the run's tick at which it was committed.
@@ -120,15 +120,15 @@ func (r *Run) Observe(car *game.Car, red lights) {
 
 func (r *Run) judge(before, car *game.Car, red lights) {
 	if car.RescuedSince(before) {
-		r.charge(Rescued)
+		r.charge(rescued)
 		return
 	}
 	if car.WallHits > before.WallHits {
-		r.charge(HitWall)
+		r.charge(hitWall)
 	}
 	// A driver who stands still is not to blame for being hit.
 	if car.CarHits > before.CarHits && before.Vel.Len() >= stoppedMPS {
-		r.charge(HitCar)
+		r.charge(hitCar)
 	}
 	from, outside := Arm(r.guide.plan, before.Pos)
 	if _, still := Arm(r.guide.plan, car.Pos); outside && !still && red(Place{streets.CellAt(car.Pos), from.Opposite()}) {

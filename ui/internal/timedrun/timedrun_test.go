@@ -175,7 +175,7 @@ func TestACrashIsChargedOnceAndNotToACarThatStands(t *testing.T) {
 	r.Observe(car, green)
 	car.Shield = 2 * game.TicksPerSecond
 	r.Observe(car, green)
-	if got := [...]int{r.Count(HitCar), r.Count(HitWall), r.Count(Rescued)}; got != [...]int{2, 1, 1} {
+	if got := [...]int{r.Count(hitCar), r.Count(hitWall), r.Count(rescued)}; got != [...]int{2, 1, 1} {
 		t.Errorf("collisions, walls and rescues: %v", got)
 	}
 }

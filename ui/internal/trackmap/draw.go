@@ -19,9 +19,6 @@ const (
 	leastGridGap   = 60
 )
 
-// Tint gives the road's colour at a distance along it.
-type Tint func(alongM float64) paint.Colour
-
 // SurfaceColour returns how a surface looks on a plan.
 func SurfaceColour(s tracks.Surface) paint.Colour {
 	return [tracks.SurfaceCount]paint.Colour{
@@ -40,7 +37,7 @@ func blend(from, to paint.Colour, share float64) paint.Colour {
 }
 
 // Draw shows the road on a grid, with its start line and a scale. Without a tint, the road has its surface's colour.
-func (v *View) Draw(s *paint.Sheet, r *Road, tint Tint) {
+func (v *View) Draw(s *paint.Sheet, r *Road, tint func(alongM float64) paint.Colour) {
 	if v.zoom == 0 {
 		v.Fit(r)
 	}
@@ -91,7 +88,7 @@ func (v *View) band(pen paint.Pen, s *stretch, c paint.Colour, offsets func(p *t
 // HalfWidth returns half of the road's width as it is drawn, in metres.
 func (v *View) HalfWidth(p *tracks.Point) float64 { return max(p.HalfWidth, leastHalfWidth/v.zoom) }
 
-func (v *View) drawStretch(pen paint.Pen, r *Road, s *stretch, tint Tint) {
+func (v *View) drawStretch(pen paint.Pen, r *Road, s *stretch, tint func(alongM float64) paint.Colour) {
 	segment := &r.Course.Track.Segments[r.Course.At(s.middleM).Segment]
 	if v.zoom >= detailFrom {
 		verge := func(side tracks.Side) paint.Colour {

@@ -18,7 +18,7 @@ const (
 
 // Button reports whether it was pressed.
 func (f *Form) Button(id string, r paint.Rect, label string) bool {
-	focused, clicked := f.control(id, r)
+	focused, clicked := f.Area(id, r)
 	fill, ink := f.fill(r), paint.Bright
 	if focused {
 		fill, ink = paint.Accent, paint.Ink
@@ -34,7 +34,7 @@ func (f *Form) Button(id string, r paint.Rect, label string) bool {
 
 // Link is a Button of the second rank: it has a ground only under the focus or the pointer.
 func (f *Form) Link(id string, r paint.Rect, label string) bool {
-	focused, clicked := f.control(id, r)
+	focused, clicked := f.Area(id, r)
 	ink := paint.Muted
 	switch {
 	case focused:
@@ -87,7 +87,7 @@ func (f *Form) Step(r paint.Rect, s Stepper) (step int) {
 	if s.Locked {
 		f.Box(r, Radius, paint.Raised.Alpha(0.45))
 	} else {
-		focused, clicked := f.control(s.ID, r)
+		focused, clicked := f.Area(s.ID, r)
 		f.frame(r, paint.Raised, focused)
 		switch {
 		case clicked && less.Contains(f.in.Pointer), focused && f.Take(Left):

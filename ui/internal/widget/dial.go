@@ -28,7 +28,7 @@ func (f *Form) Dial(r paint.Rect, d Dial, t *Typing) (step int, typed string) {
 	if d.Large {
 		labelWidth, arrowWidth, indent, style = 78, 32, padding-ring, paint.Strong
 	}
-	focused, clicked := f.control(d.ID, r)
+	focused, clicked := f.Area(d.ID, r)
 	inner := r.Inset(ring, 0)
 	label := inner.CutLeft(labelWidth, 0)
 	label.CutLeft(indent, 0)

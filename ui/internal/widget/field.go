@@ -137,7 +137,7 @@ func (t *Field) moveCaret(f *Form) {
 
 // work follows the mouse and then the keys. A click puts the caret where pointed says, and a drag selects up to there.
 func (t *Field) work(f *Form, area paint.Rect, pointed func() int) (focused bool) {
-	focused, clicked := f.control(t.ID, area)
+	focused, clicked := f.Area(t.ID, area)
 	f.frame(area, paint.Ink, focused)
 	t.dragging = clicked || t.dragging && focused && f.in.ButtonDown
 	if t.dragging {

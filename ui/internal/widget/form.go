@@ -173,9 +173,6 @@ func (f *Form) Copied() string { return f.copied }
 // Input returns what is left of this frame's input.
 func (f *Form) Input() Input { return f.in }
 
-// Area is a control that its screen draws and works.
-func (f *Form) Area(id string, r paint.Rect) (focused, clicked bool) { return f.control(id, r) }
-
 // IgnoringPresses reports whether presses are being ignored, after NewScreen.
 func (f *Form) IgnoringPresses() bool { return f.in.Now < f.ignoreUntil }
 
@@ -196,7 +193,7 @@ func (f *Form) Prefer(id string) {
 func (f *Form) PreferNone() {
 	const nowhere = "\x00"
 	if f.focus == "" || f.focus == nowhere {
-		f.control(nowhere, paint.Rect{})
+		f.Area(nowhere, paint.Rect{})
 	}
 }
 
@@ -208,8 +205,9 @@ func (f *Form) Typing() bool {
 // Focused returns the control that has the focus.
 func (f *Form) Focused() string { return f.focus }
 
-// control joins the focus order. A click takes the focus; hovering does not, so a nudged mouse interrupts no typing.
-func (f *Form) control(id string, r paint.Rect) (focused, clicked bool) {
+// Area adds a control to the focus order, for its caller to draw and work. A click takes the focus; hovering does not,
+// so a nudged mouse interrupts no typing.
+func (f *Form) Area(id string, r paint.Rect) (focused, clicked bool) {
 	f.order, f.areas = append(f.order, id), append(f.areas, r)
 	f.Prefer(id)
 	if clicked = f.in.Click && r.Contains(f.in.Pointer); clicked {

@@ -38,7 +38,7 @@ func (f *Form) Rows(r paint.Rect, l *List, count int, row func(i int, r paint.Re
 	}
 	var focused, clicked bool
 	if l.Pickable && count > 0 || lastTop > 0 {
-		focused, clicked = f.control(l.ID, r)
+		focused, clicked = f.Area(l.ID, r)
 	}
 	l.selected = max(min(l.selected, count-1), 0)
 	if focused {

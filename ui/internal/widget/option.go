@@ -4,7 +4,7 @@ import "ghostline/ui/internal/paint"
 
 // Option draws one of several answers, after the key that picks it, and reports whether it was picked.
 func (f *Form) Option(r paint.Rect, key, label string, given bool) bool {
-	focused, clicked := f.control("option "+key, r)
+	focused, clicked := f.Area("option "+key, r)
 	ink := f.answerBox(r, Radius, given, focused)
 	r = r.Inset(padding, 2*ring)
 	keyCap := r.CutLeft(30, padding+4).Centred(30, 30) // so that it is not read as part of an answer such as "25 to 34"

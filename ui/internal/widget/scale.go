@@ -18,7 +18,7 @@ type Scale struct {
 // Rate draws a scale, and returns the point that the player picked, or 0. Number keys work wherever the focus is.
 func (f *Form) Rate(r paint.Rect, s *Scale) (picked int) {
 	const spacing = 14
-	focused, clicked := f.control(s.ID, r)
+	focused, clicked := f.Area(s.ID, r)
 	if s.cursor == 0 {
 		s.cursor = s.Given
 	}

@@ -10,7 +10,7 @@ import (
 // Toggle draws a labelled switch, which the player flips.
 func (f *Form) Toggle(id string, r paint.Rect, label string, on *bool) {
 	const width, height, knob = 40, 22, 8
-	focused, clicked := f.control(id, r)
+	focused, clicked := f.Area(id, r)
 	if clicked || focused && f.Take(Accept) {
 		*on = !*on
 	}
@@ -37,7 +37,7 @@ type Level struct {
 // Level draws a level, and returns its share after the player's keys or drag.
 func (f *Form) Level(r paint.Rect, s *Slider, l Level) float64 {
 	const labelWidth, valueWidth = 72, 48
-	focused, clicked := f.control(l.ID, r)
+	focused, clicked := f.Area(l.ID, r)
 	f.frame(r, paint.Raised, focused)
 	r = r.Inset(padding, 0)
 	f.Text(r.CutLeft(labelWidth, 0), l.Label, paint.Body, paint.Bright, paint.Left)

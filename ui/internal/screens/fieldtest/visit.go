@@ -41,6 +41,13 @@ type visit struct {
 	aside shell.Screen
 }
 
+// The shell finds these by their methods, so one that was misnamed would be passed over in silence.
+var _ interface {
+	shell.Binder
+	shell.Closer
+	shell.Sounder
+} = (*visit)(nil)
+
 func (l *Laptop) newVisit(saved *study.Visit) *visit {
 	v := &visit{Visit: saved, laptop: l, words: &saved.Design.Words, steps: saved.Design.Steps()}
 	v.open(slices.Index(v.steps, saved.Next()))

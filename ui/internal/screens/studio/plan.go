@@ -75,7 +75,7 @@ func (s *planPane) dragPoints() (all []dragPoint) {
 }
 
 func handleName(h editor.Handle) string {
-	return [...]string{"Length", "Angle", "Radius", "End radius"}[h]
+	return [...]string{editor.Length: "Length", editor.Angle: "Angle", editor.Radius: "Radius", editor.EndRadius: "End radius"}[h]
 }
 
 func pitMarkNames() [4]string { return [...]string{"Entry", "Limit start", "Limit end", "Exit"} }
