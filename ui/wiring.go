@@ -100,7 +100,7 @@ func (f *features) menu() *menu.Screen {
 		RallyStage:    f.solo(connect.Plan{}, onFreshTrack(named.Rally)),
 		SplitScreen:   f.solo(connect.Plan{SplitScreen: true}, nil),
 		TimeTrial:     func() shell.Screen { return timetrial.New(f.launcher) },
-		City:          func() shell.Screen { return cityui.New() },
+		City:          cityui.New,
 		GhostLab:      func() shell.Screen { return ghostlab.New(f.launcher.Race.Course) },
 		Studio:        func() shell.Screen { return studio.New(f.launcher) },
 		Host:          func() shell.Screen { return hosting.New(f.win, f.launcher) },
