@@ -150,7 +150,8 @@ func (w *walker) wrongType(at place) error {
 	case reflect.Struct:
 		want = "a block of keys, as in " + w.example
 	case reflect.Slice:
-		if want = `a list of texts, such as ["one", "two"]`; at.kind.Elem().Kind() == reflect.Struct {
+		want = `a list of texts, such as ["one", "two"]`
+		if at.kind.Elem().Kind() == reflect.Struct {
 			want = "blocks that each start with [[" + name + "]]"
 		}
 	}

@@ -113,7 +113,8 @@ func (m *Manager) Decide(s *game.State, feeds []Feed, controls []game.Control) {
 	m.batch.Predict(m.predictor, m.active, s, m.dispatcher)
 	for _, g := range m.active {
 		if m.collector.cars[g.Of].role == driving {
-			if controls[g.Of] = g.Control; feeds[g.Of].Habitual {
+			controls[g.Of] = g.Control
+			if feeds[g.Of].Habitual {
 				controls[g.Of].Input = Eased(g.Control.Input, &s.Cars[g.Of])
 			}
 		}

@@ -84,7 +84,8 @@ func (s *Store) verifyNext(ctx context.Context, pause func()) (found bool, err e
 	}
 	var laps []lap
 	if file != nil {
-		if laps, err = verify(ctx, &race, file, pause); ctx.Err() != nil {
+		laps, err = verify(ctx, &race, file, pause)
+		if ctx.Err() != nil {
 			return false, ctx.Err()
 		} else if err != nil {
 			s.options.Log.Warn("a replay was refused, so its laps do not count", "race", race.ID, "server", race.Server, "error", err)

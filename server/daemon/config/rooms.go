@@ -70,7 +70,8 @@ func (f *File) ServerConfig(flags Flags) (server.Config, error) {
 			return config, err
 		}
 		r.Name = rooms[i].Name
-		if err = check(r); r.Name == "" {
+		err = check(r)
+		if r.Name == "" {
 			err = errors.New(`the room has no name; give it one, such as name = "Sprint"`)
 		} else if taken[strings.ToLower(r.Name)] {
 			err = fmt.Errorf("two rooms are named %.60q; rename one", r.Name)
