@@ -10,7 +10,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/internal/limit"
@@ -97,11 +97,11 @@ func TestAProofIsGoodForItsOwnConnectionAlone(t *testing.T) {
 			return &wire.Proof{Key: honest.key, Signature: wire.Prove(signer(v.name), v.opened.Handshake).Signature}
 		},
 	} {
-		v := r.over(r.net.Dial(link.Conditions{}), "forger")
+		v := r.over(r.net.Dial(linksim.Conditions{}), "forger")
 		v.send(wire.Request{Prove: forge(v)})
 		r.refused(r.joinAs(v, wire.Join{}), reason.BadProof)
 	}
-	nameless := r.over(r.net.Dial(link.Conditions{}), "nameless")
+	nameless := r.over(r.net.Dial(linksim.Conditions{}), "nameless")
 	if r.question(nameless, wire.Question{Match: &wire.QuickMatch{}}).Refusal.IsZero() || !r.joinAs(nameless, wire.Join{}).in(client.InLobby) {
 		t.Error("someone without a proof may join a room, but not a quick match")
 	}

@@ -14,7 +14,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/net/client"
 	"ghostline/net/discovery"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/session"
 	"ghostline/net/wire"
@@ -116,7 +116,7 @@ func quietCore(b *testing.B, rooms int) *core {
 	for i := range rooms {
 		config.Rooms = append(config.Rooms, room.Config{Name: fmt.Sprint(i), Settings: config.Opened.Settings})
 	}
-	c := newCore(config, link.New(1).Server(), time.Now)
+	c := newCore(config, linksim.New(1).Server(), time.Now)
 	if err := c.openConfigured(); err != nil {
 		b.Fatal(err)
 	}

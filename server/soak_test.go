@@ -6,12 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 )
 
 // A small `ghostline lab load --soak`, in virtual time. It is not parallel, since it weighs the heap.
 func TestRacesAndRoomsThatHaveEndedHoldNoMemory(t *testing.T) {
-	r, config := &stepper{t: t, net: link.New(1)}, sprintServer()
+	r, config := &stepper{t: t, net: linksim.New(1)}, sprintServer()
 	config.Store = newDisk(t)
 	r.core = newCore(config, r.net.Server(), r.net.Now)
 	if err := r.openConfigured(); err != nil {

@@ -14,7 +14,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -27,7 +27,7 @@ import (
 type stepper struct {
 	*core
 	t        *testing.T
-	net      *link.Network
+	net      *linksim.Network
 	due      time.Time
 	visitors []*visitor
 	reported []string // the room of each result
@@ -39,7 +39,7 @@ type visitor struct {
 	*client.Client
 	name    string
 	key     wire.PlayerKey
-	link    *link.Link
+	link    *linksim.Link
 	opened  transport.Event
 	notices []wire.Notice
 	heardAt time.Time
@@ -68,7 +68,7 @@ func sprintServer() Config {
 func newStepper(t *testing.T, change func(*Config)) *stepper {
 	t.Helper()
 	t.Parallel()
-	r, config := &stepper{t: t, net: link.New(1)}, sprintServer()
+	r, config := &stepper{t: t, net: linksim.New(1)}, sprintServer()
 	config.OnResult = func(room string, _ race.Report) { r.reported = append(r.reported, room) }
 	if change != nil {
 		change(&config)
@@ -89,7 +89,7 @@ func signer(name string) ed25519.PrivateKey {
 	return ed25519.NewKeyFromSeed(seed[:])
 }
 
-func (r *stepper) over(l *link.Link, name string) *visitor {
+func (r *stepper) over(l *linksim.Link, name string) *visitor {
 	v := &visitor{name: name, key: wire.KeyOf(signer(name)), link: l}
 	v.opened, _ = l.Poll()
 	r.visitors = append(r.visitors, v)
@@ -98,11 +98,11 @@ func (r *stepper) over(l *link.Link, name string) *visitor {
 
 // dial connects a player from a machine of their own, and proves who they are.
 func (r *stepper) dial(name string) *visitor {
-	return r.over(r.net.Dial(link.Conditions{}), name).prove()
+	return r.over(r.net.Dial(linksim.Conditions{}), name).prove()
 }
 
 func (r *stepper) dialFrom(addr, name string) *visitor {
-	return r.over(r.net.DialFrom(netip.MustParseAddr(addr), link.Conditions{}), name).prove()
+	return r.over(r.net.DialFrom(netip.MustParseAddr(addr), linksim.Conditions{}), name).prove()
 }
 
 func (v *visitor) prove() *visitor {

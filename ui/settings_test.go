@@ -12,8 +12,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/net/wire"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/screens/settings"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/uitest"
@@ -80,7 +80,7 @@ func TestSettingsAreThereInTheNextRun(t *testing.T) {
 	p.Frame(device.State{ToggleMute: true, ToggleFullScreen: true})
 	p.Close()
 
-	want := home.Settings{Muted: true, FullScreen: true, NorthUp: true, ReducedMotion: true}
+	want := datafolder.Settings{Muted: true, FullScreen: true, NorthUp: true, ReducedMotion: true}
 	want.SetVolume(90)
 	want.Keys, _ = device.ParseBindings(map[string]string{"network_graph": "G"})
 	next := newPlayer(t, options)

@@ -11,7 +11,7 @@ import (
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/lab/netlab"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/server/spg"
 	"ghostline/tracks/format"
 )
@@ -57,9 +57,9 @@ func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
 }
 
 func (c *netCommand) matrix(ctx context.Context, options netlab.Options) (pagedReport, error) {
-	var links []link.Conditions
+	var links []linksim.Conditions
 	for _, spec := range c.Link {
-		conditions, err := link.Parse(spec)
+		conditions, err := linksim.Parse(spec)
 		if err != nil {
 			return nil, cli.Usage(err)
 		}

@@ -15,7 +15,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/game/replay"
 	"ghostline/net/identity"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/session"
 	"ghostline/net/wire"
 	"ghostline/server"
@@ -141,11 +141,11 @@ func (f *guestFlags) config() (session.Config, error) {
 	}
 	config := session.Config{RunBots: f.RunBots}
 	if f.Link != "" {
-		conditions, err := link.Parse(f.Link)
+		conditions, err := linksim.Parse(f.Link)
 		if err != nil {
 			return config, cli.Usage(err)
 		}
-		config.Link = link.Impair(conditions, rand.Uint64())
+		config.Link = linksim.Impair(conditions, rand.Uint64())
 	}
 	return config, nil
 }

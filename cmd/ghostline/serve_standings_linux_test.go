@@ -14,7 +14,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/game/replay"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/session"
 	"ghostline/net/wire"
 )
@@ -54,7 +54,7 @@ func TestARacesRatingsAndRecordsReachItsOwnPlayers(t *testing.T) {
 	const typed, shown = "<script>\x1b\n</script>", "<script> </script>"
 	s := startServe(t, t.TempDir(), "--track", dash(t), "--bots", "1", "--min-players", "2", "--http", "0")
 	pair, lagger := person(typed, 2), person("Lagger", 1)
-	lagger.Link = link.Impair(link.Conditions{}, 1)
+	lagger.Link = linksim.Impair(linksim.Conditions{}, 1)
 	var sessions []*session.Session
 	for _, config := range []session.Config{pair, lagger} {
 		player, err := session.Connect(t.Context(), s.addr, "", config)

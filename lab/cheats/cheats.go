@@ -11,7 +11,7 @@ import (
 	"ghostline/game"
 	"ghostline/lab/internal/run"
 	"ghostline/lab/internal/stats"
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/server/fair"
 )
 
@@ -27,14 +27,14 @@ type cheat struct {
 	traffic bool
 	// guest returns the cheater. If aided, it can also return the same help as a program on the player's machine
 	// would give it, with every input sent on time.
-	guest func(person newPerson, aid bool) netsim.Guest
+	guest func(person newPerson, aid bool) simrace.Guest
 	aided bool
 }
 
 // catalogue holds the settings that did best for the cheater, on other seeds than the default ones.
 func catalogue() []cheat {
-	plain := func(guest func(newPerson) netsim.Guest) func(newPerson, bool) netsim.Guest {
-		return func(person newPerson, _ bool) netsim.Guest { return guest(person) }
+	plain := func(guest func(newPerson) simrace.Guest) func(newPerson, bool) simrace.Guest {
+		return func(person newPerson, _ bool) simrace.Guest { return guest(person) }
 	}
 	return []cheat{
 		{"teleport", true, plain(teleport), false},

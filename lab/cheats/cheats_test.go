@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/server/fair"
 	"ghostline/server/race"
 	"ghostline/server/room"
@@ -66,19 +66,19 @@ func TestARunShowsThatAHabitOfOutagesCostsTimeAndFlagsNoHonestPlayer(t *testing.
 func TestOnlyTheHostIsTold(t *testing.T) {
 	config := room.Config{Settings: race.DefaultSettings(), Policy: room.Hosted(), HostKey: "host"}
 	config.Laps, config.Bots = 1, 0
-	r, err := netsim.New(t.Context(), config)
+	r, err := simrace.New(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer r.Close()
-	var hosting netsim.Guest
+	var hosting simrace.Guest
 	hosting.Name = "host"
 	host, cheater := r.Join(hosting), r.Join(fastClock(sloppy(1)))
 	if _, err := r.Race(); err != nil {
 		t.Fatal(err)
 	}
-	r.Run(100 * netsim.ClockStep)
-	told := func(p *netsim.Player) bool {
+	r.Run(100 * simrace.ClockStep)
+	told := func(p *simrace.Player) bool {
 		chat := p.Status().Chat
 		return len(chat) > 0 && strings.Contains(chat[len(chat)-1].String(), cheater.Name+" had a clock that ran fast")
 	}

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/server/fair"
 )
 
@@ -25,7 +25,7 @@ type series struct {
 }
 
 // race runs a guest on every seed, and if checked, adds the thesis's check on it to the results.
-func (e *experiment) race(ctx context.Context, name string, traffic, checked bool, guest func(newPerson) netsim.Guest) (series, error) {
+func (e *experiment) race(ctx context.Context, name string, traffic, checked bool, guest func(newPerson) simrace.Guest) (series, error) {
 	n := e.Seeds
 	s := series{make([]float64, n), make([]float64, n), make([]float64, n), make([][]fair.Kind, n)}
 	errors := make([][]float64, min(n, checkedSeeds))
@@ -72,7 +72,7 @@ func (e *experiment) try(ctx context.Context, c cheat) error {
 	if err != nil {
 		return err
 	}
-	cheating, err := e.race(ctx, c.name, c.traffic, true, func(p newPerson) netsim.Guest { return c.guest(p, false) })
+	cheating, err := e.race(ctx, c.name, c.traffic, true, func(p newPerson) simrace.Guest { return c.guest(p, false) })
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (e *experiment) try(ctx context.Context, c cheat) error {
 		Unfinished: e.Seeds - int(floats.Sum(cheating.finished)), GhostS: stat.Mean(cheating.ghostS, nil), Flags: countFlags(cheating.flags),
 	}
 	if c.aided {
-		aided, err := e.race(ctx, c.name+" as an aid", c.traffic, false, func(p newPerson) netsim.Guest { return c.guest(p, true) })
+		aided, err := e.race(ctx, c.name+" as an aid", c.traffic, false, func(p newPerson) simrace.Guest { return c.guest(p, true) })
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/net/wire"
 )
 
@@ -15,9 +15,9 @@ import (
 
 // teleport claims to be further down the road, stands on the brake of every other player's car, and asks for a rescue
 // the moment that it is stuck.
-func teleport(person newPerson) netsim.Guest {
+func teleport(person newPerson) simrace.Guest {
 	t := &teleporter{}
-	guest := netsim.Guest{Send: tapped(t.edit)}
+	guest := simrace.Guest{Send: tapped(t.edit)}
 	guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) {
 		t.Driver, t.seat = person(seat), seat
 		return t, nil
@@ -62,7 +62,7 @@ func (t *teleporter) edit(m *wire.Inputs, send func([]byte)) {
 }
 
 // outOfRange steers beyond full lock. The pedals' bits have no value to spare.
-func outOfRange(person newPerson) netsim.Guest {
+func outOfRange(person newPerson) simrace.Guest {
 	guest := honest(person)
 	guest.Send = tapped(func(m *wire.Inputs, send func([]byte)) {
 		forged := *m
@@ -79,7 +79,7 @@ func outOfRange(person newPerson) netsim.Guest {
 }
 
 // fastClock runs the whole game a quarter fast, as a speed hack does.
-func fastClock(person newPerson) netsim.Guest {
+func fastClock(person newPerson) simrace.Guest {
 	guest := honest(person)
 	guest.Drift = 0.25
 	return guest

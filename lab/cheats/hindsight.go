@@ -5,7 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -54,14 +54,14 @@ type private struct {
 	car    game.Car
 }
 
-func withHindsight(revise bool, spend spending) func(newPerson, bool) netsim.Guest {
-	return func(person newPerson, aid bool) netsim.Guest {
+func withHindsight(revise bool, spend spending) func(newPerson, bool) simrace.Guest {
+	return func(person newPerson, aid bool) simrace.Guest {
 		h := &hindsight{revise: revise, aid: aid}
 		if !aid || spend == onLifts {
 			h.plan.spend = spend
 		}
 		h.aid = aid || spend == onRivals
-		guest := netsim.Guest{Send: tapped(h.edit), Receive: h.receive}
+		guest := simrace.Guest{Send: tapped(h.edit), Receive: h.receive}
 		guest.NewDriver = func(seat driver.Seat) (_ driver.Driver, err error) {
 			h.Driver, h.seat = person(seat), seat
 			h.ghost, err = newGhostCopy()

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"ghostline/lab/netsim"
-	"ghostline/net/link"
+	"ghostline/lab/simrace"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 	"ghostline/server/race"
 )
@@ -66,9 +66,9 @@ func (t *trouble) periodic() fault {
 }
 
 // draw gives a guest a bad link. Every kind of trouble is drawn by itself, so some players have them all.
-func (t *trouble) draw() netsim.Guest {
+func (t *trouble) draw() simrace.Guest {
 	delay := t.seconds(0.005, 0.2)
-	guest := netsim.Guest{Driver: "human-like", Drift: t.between(-0.01, 0.01), Link: link.Conditions{
+	guest := simrace.Guest{Driver: "human-like", Drift: t.between(-0.01, 0.01), Link: linksim.Conditions{
 		Delay: delay, Jitter: min(t.seconds(0, 0.06), delay), Loss: t.between(0, 0.25) * t.rng.Float64(),
 		Duplicate: t.between(0, 0.02), Reorder: t.between(0, 0.05),
 	}}
@@ -104,7 +104,7 @@ func (t *trouble) Send(conn transport.ConnID, channel transport.Channel, data []
 	}
 }
 
-func (t *trouble) strike(p *netsim.Player, now time.Duration) {
+func (t *trouble) strike(p *simrace.Player, now time.Duration) {
 	p.Stalled, t.mute = t.stalls.active(now), false
 	for i := range t.blackouts {
 		switch {
@@ -112,7 +112,7 @@ func (t *trouble) strike(p *netsim.Player, now time.Duration) {
 		case t.oneWay[i]:
 			t.mute = true
 		default:
-			p.Link.Blackout(2 * netsim.ClockStep)
+			p.Link.Blackout(2 * simrace.ClockStep)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
 )
@@ -72,9 +72,9 @@ type lagSwitch struct {
 	from, until  game.Tick // the first and last tick of the newest cut
 }
 
-func (s switching) guest(person newPerson, aid bool) netsim.Guest {
+func (s switching) guest(person newPerson, aid bool) simrace.Guest {
 	l := &lagSwitch{switching: s, aid: aid, budget: fullBudget}
-	guest := netsim.Guest{Send: tapped(l.edit)}
+	guest := simrace.Guest{Send: tapped(l.edit)}
 	guest.NewDriver = func(seat driver.Seat) (_ driver.Driver, err error) {
 		l.Driver, l.seat = person(seat), seat
 		l.ghost, err = newGhostCopy()

@@ -7,8 +7,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/netsim"
-	"ghostline/net/link"
+	"ghostline/lab/simrace"
+	"ghostline/net/linksim"
 	"ghostline/server/race"
 	"ghostline/server/room"
 	"ghostline/tracks"
@@ -33,7 +33,7 @@ func sloppy(seed uint64) newPerson {
 	}
 }
 
-func honest(person newPerson) (guest netsim.Guest) {
+func honest(person newPerson) (guest simrace.Guest) {
 	guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) { return person(seat), nil }
 	return guest
 }
@@ -51,11 +51,11 @@ func newRaceSetup(laps int) (raceSetup, error) {
 
 func (v raceSetup) course(seed uint64) *tracks.Course { return v.courses[seed%uint64(len(v.courses))] }
 
-func (v raceSetup) open(ctx context.Context, seed uint64, bots int) (*netsim.Simulation, error) {
+func (v raceSetup) open(ctx context.Context, seed uint64, bots int) (*simrace.Simulation, error) {
 	config := room.Config{Settings: race.DefaultSettings()}
 	config.Course, config.Laps, config.Seed = v.course(seed), v.laps, seed
 	config.Bots, config.Driver = bots, "human-like"
-	return netsim.New(ctx, config)
+	return simrace.New(ctx, config)
 }
 
 // outcome is how one race went for the cheater.
@@ -65,7 +65,7 @@ type outcome struct {
 }
 
 // race runs a guest on a LAN: alone, or in traffic, which is some bots and one honest player.
-func (v raceSetup) race(ctx context.Context, seed uint64, guest netsim.Guest, traffic bool) (outcome, error) {
+func (v raceSetup) race(ctx context.Context, seed uint64, guest simrace.Guest, traffic bool) (outcome, error) {
 	bots := 0
 	if traffic {
 		bots = trafficBots
@@ -75,9 +75,9 @@ func (v raceSetup) race(ctx context.Context, seed uint64, guest netsim.Guest, tr
 		return outcome{}, err
 	}
 	defer r.Close()
-	guest.Name, guest.Link = cheaterName, link.Conditions{Delay: lanDelay}
+	guest.Name, guest.Link = cheaterName, linksim.Conditions{Delay: lanDelay}
 	if r.Join(guest); traffic {
-		r.Join(netsim.Guest{Driver: "human-like", Link: guest.Link})
+		r.Join(simrace.Guest{Driver: "human-like", Link: guest.Link})
 	}
 	report, err := r.Race()
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/server/race"
 	"ghostline/server/room"
 	"ghostline/server/spg"
@@ -25,11 +25,11 @@ type raceCase struct {
 	Predictor string
 	NoRewind  bool
 
-	Players int             // simulated people, each with a client of their own
-	Bots    int             // more of them, run by the server
-	Watcher bool            // one more client only watches
-	Link    link.Conditions // everyone's
-	Drift   float64         // the players' clocks run fast and slow in turn by this share
+	Players int                // simulated people, each with a client of their own
+	Bots    int                // more of them, run by the server
+	Watcher bool               // one more client only watches
+	Link    linksim.Conditions // everyone's
+	Drift   float64            // the players' clocks run fast and slow in turn by this share
 
 	// Uneven makes the frames of virtual time take from 8 to 24 ms.
 	Uneven bool
@@ -71,7 +71,7 @@ func (c *raceCase) undisturbed() raceCase {
 
 // over returns the case on a link, and names it after that.
 func (c raceCase) over(roundTripMS, jitterMS int, loss float64) raceCase {
-	c.Link = link.Conditions{Delay: ms(roundTripMS) / 2, Jitter: ms(jitterMS), Loss: loss}
+	c.Link = linksim.Conditions{Delay: ms(roundTripMS) / 2, Jitter: ms(jitterMS), Loss: loss}
 	c.Name = fmt.Sprintf("%d ms", roundTripMS)
 	if jitterMS > 0 {
 		c.Name += fmt.Sprintf(" ±%d", jitterMS)

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -13,7 +13,7 @@ import (
 
 // environment is where a case runs: in virtual time, or on sockets.
 type environment interface {
-	join(guest netsim.Guest) (gameClient, clientLink, error)
+	join(guest simrace.Guest) (gameClient, clientLink, error)
 	// frame lets the time of one frame pass.
 	frame() error
 	now() time.Duration
@@ -39,7 +39,7 @@ type clientLink interface {
 
 // virtual is an environment in virtual time.
 type virtual struct {
-	*netsim.Simulation
+	*simrace.Simulation
 	ctx    context.Context
 	uneven *rand.Rand // nil for even frames
 }
@@ -48,7 +48,7 @@ func (c *raceCase) open(ctx context.Context) (environment, error) {
 	if c.Sockets {
 		return newSockets(ctx, c.config())
 	}
-	r, err := netsim.New(ctx, c.config())
+	r, err := simrace.New(ctx, c.config())
 	v := virtual{Simulation: r, ctx: ctx}
 	if c.Uneven {
 		v.uneven = rand.New(rand.NewPCG(c.Seed, 0))
@@ -56,15 +56,15 @@ func (c *raceCase) open(ctx context.Context) (environment, error) {
 	return v, err
 }
 
-func (v virtual) join(guest netsim.Guest) (gameClient, clientLink, error) {
+func (v virtual) join(guest simrace.Guest) (gameClient, clientLink, error) {
 	p := v.Join(guest)
 	return p, p.Link, nil
 }
 
 func (v virtual) frame() error {
-	length := netsim.Frame
+	length := simrace.Frame
 	if v.uneven != nil {
-		length += time.Duration(v.uneven.IntN(5)-2) * netsim.ClockStep
+		length += time.Duration(v.uneven.IntN(5)-2) * simrace.ClockStep
 	}
 	v.Run(length)
 	return v.ctx.Err()

@@ -9,8 +9,8 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/netsim"
-	"ghostline/net/link"
+	"ghostline/lab/simrace"
+	"ghostline/net/linksim"
 )
 
 func threadTime(b *testing.B) time.Duration {
@@ -26,13 +26,13 @@ func threadTime(b *testing.B) time.Duration {
 func raceField(b *testing.B, players int) (downBytesS float64, ticksMS []float32) {
 	const turn, turns = 2 * time.Second, 10
 	o := options(b, players)
-	r, err := netsim.New(b.Context(), new(o.base()).config())
+	r, err := simrace.New(b.Context(), new(o.base()).config())
 	if err != nil {
 		b.Fatal(err)
 	}
 	defer r.Close()
 	for range players {
-		guest := netsim.Guest{Link: link.Conditions{Delay: ms(20), Jitter: ms(5)}}
+		guest := simrace.Guest{Link: linksim.Conditions{Delay: ms(20), Jitter: ms(5)}}
 		guest.NewDriver = func(seat driver.Seat) (driver.Driver, error) { return closeRacer(seat), nil }
 		r.Join(guest)
 	}

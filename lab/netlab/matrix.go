@@ -8,7 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/lab/internal/run"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/server/spg"
 	"ghostline/tracks"
 )
@@ -49,7 +49,7 @@ type Matrix struct {
 
 // RunMatrix races over each link, once with each predictor and once more without the rewind. Without links or
 // predictors, it takes a standard set.
-func RunMatrix(ctx context.Context, o Options, links []link.Conditions, predictors []string) (*Matrix, error) {
+func RunMatrix(ctx context.Context, o Options, links []linksim.Conditions, predictors []string) (*Matrix, error) {
 	if len(predictors) == 0 {
 		predictors = append([]string{NoPredictor}, spg.Predictors()...)
 	}
@@ -69,7 +69,7 @@ func RunMatrix(ctx context.Context, o Options, links []link.Conditions, predicto
 	})
 }
 
-func linkCases(base raceCase, links []link.Conditions) (cases []raceCase) {
+func linkCases(base raceCase, links []linksim.Conditions) (cases []raceCase) {
 	if len(links) == 0 {
 		return []raceCase{
 			base.over(20, 5, 0), base.over(400, 0, 0), base.over(150, 30, 0.05), base.over(300, 50, 0.15),

@@ -7,7 +7,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/tracks/format"
 )
 
@@ -36,8 +36,8 @@ func TestASmallFieldMeetsTheTargets(t *testing.T) {
 }
 
 func TestTheMeasuresShowWhatTheRewindIsWorth(t *testing.T) {
-	spikes := link.Conditions{Delay: ms(50), BlackoutFor: ms(300), BlackoutEvery: 5 * time.Second}
-	m, err := RunMatrix(t.Context(), options(t, 1), []link.Conditions{spikes}, []string{"freeze"})
+	spikes := linksim.Conditions{Delay: ms(50), BlackoutFor: ms(300), BlackoutEvery: 5 * time.Second}
+	m, err := RunMatrix(t.Context(), options(t, 1), []linksim.Conditions{spikes}, []string{"freeze"})
 	if err != nil {
 		t.Fatal(err)
 	}

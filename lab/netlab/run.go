@@ -9,7 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -68,7 +68,7 @@ func (c *raceCase) run(ctx context.Context) (*tally, error) {
 // join waits for each player in turn, so that the grid depends on the seed alone.
 func (m *caseRun) join(i int, watcher bool) (err error) {
 	p := &player{name: fmt.Sprint("p", i)}
-	guest := netsim.Guest{Link: m.Link, Drift: m.Drift * float64(1-i%2*2), Watcher: watcher}
+	guest := simrace.Guest{Link: m.Link, Drift: m.Drift * float64(1-i%2*2), Watcher: watcher}
 	guest.Name, guest.Key = p.name, p.name
 	if !watcher {
 		guest.Seats = 1

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/session"
 	"ghostline/server"
 	"ghostline/server/race"
@@ -31,12 +31,12 @@ func newSockets(ctx context.Context, config room.Config) (environment, error) {
 	if s.server, err = server.Host("127.0.0.1:0", "", config); err != nil {
 		return nil, err
 	}
-	s.frames = time.NewTicker(netsim.Frame)
+	s.frames = time.NewTicker(simrace.Frame)
 	return s, nil
 }
 
-func (s *sockets) join(guest netsim.Guest) (gameClient, clientLink, error) {
-	impairment := link.Impair(guest.Link, s.seed<<8+uint64(len(s.sessions)))
+func (s *sockets) join(guest simrace.Guest) (gameClient, clientLink, error) {
+	impairment := linksim.Impair(guest.Link, s.seed<<8+uint64(len(s.sessions)))
 	config := session.Config{Join: guest.Join, RunBots: guest.RunBots, NewDriver: guest.NewDriver, Link: impairment}
 	player, err := session.Connect(s.ctx, s.server.Addr().String(), "", config)
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/lab/netsim"
+	"ghostline/lab/simrace"
 	"ghostline/net/client"
 	"ghostline/server/race"
 	"ghostline/server/room"
@@ -25,13 +25,13 @@ type duel struct {
 func runDuel(ctx context.Context, spec string, course *tracks.Course, seed uint64, cell Cell, slot int) (duel, error) {
 	settings := race.Settings{Course: course, Laps: 1, Driver: spec, Seed: seed, Level: race.L1}
 	settings.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
-	r, err := netsim.New(ctx, room.Config{Settings: settings, NoReplays: true})
+	r, err := simrace.New(ctx, room.Config{Settings: settings, NoReplays: true})
 	if err != nil {
 		return duel{}, err
 	}
 	defer r.Close()
 	// The lobby is no part of the experiment, so the link turns bad only once the offer has been heard.
-	machine := r.Join(netsim.Guest{Config: client.Config{RunBots: 1}, Watcher: true})
+	machine := r.Join(simrace.Guest{Config: client.Config{RunBots: 1}, Watcher: true})
 	r.Run(lobbyTime)
 	machine.Link.SetConditions(cell.conditions())
 	if err := r.Room.StartDuel(slot); err != nil {

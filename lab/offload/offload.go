@@ -12,7 +12,7 @@ import (
 
 	"ghostline/game/driver"
 	"ghostline/lab/internal/run"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 	"ghostline/tracks/generate"
@@ -59,8 +59,8 @@ type Cell struct {
 	Predicted bool    `json:"predicted"`
 }
 
-func (c Cell) conditions() link.Conditions {
-	return link.Conditions{Delay: time.Duration(c.RTTMS) * time.Millisecond / 2, Jitter: time.Duration(c.JitterMS) * time.Millisecond, Loss: c.Loss}
+func (c Cell) conditions() linksim.Conditions {
+	return linksim.Conditions{Delay: time.Duration(c.RTTMS) * time.Millisecond / 2, Jitter: time.Duration(c.JitterMS) * time.Millisecond, Loss: c.Loss}
 }
 
 func target() Cell { return Cell{RTTMS: 400, Loss: 0.1, Predicted: true} }

@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/tracks"
@@ -16,8 +16,8 @@ import (
 // botRunner returns a client that has offered to run one bot. Cars 0 and 1 are bots, 2 is its own and 3 another player's.
 func botRunner(t *testing.T) *Client {
 	track, _ := tracks.Builtin(tracks.DefaultName)
-	network := link.New(1)
-	end := network.Dial(link.Conditions{})
+	network := linksim.New(1)
+	end := network.Dial(linksim.Conditions{})
 	c := New(end, end.ID(), Config{
 		RunBots: 1, NewDriver: func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) },
 	}, network.Now())

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -138,7 +138,7 @@ func TestAnOldConnectionThatSpeaksWhileTheNewOneJoinsLosesNothing(t *testing.T) 
 	old.severed = true
 	f.until("a second join", 3*time.Second, f.failover.asking)
 	old.severed = false
-	old.SetConditions(link.Conditions{})
+	old.SetConditions(linksim.Conditions{})
 	f.run(2 * time.Second)
 	if s := f.Status(); s.Phase != client.InRace || s.Reconnecting || f.inside == old {
 		t.Errorf("%+v", s)

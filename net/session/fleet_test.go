@@ -9,7 +9,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/net/client"
 	"ghostline/net/identity"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -23,7 +23,7 @@ const step, oneWay = 10 * time.Millisecond, 40 * time.Millisecond
 type fleet struct {
 	*Reconnector
 	t       *testing.T
-	net     *link.Network
+	net     *linksim.Network
 	servers []*scripted
 	conns   map[transport.ConnID]*scriptedConn
 	dials   int
@@ -45,7 +45,7 @@ type scripted struct {
 }
 
 type scriptedConn struct {
-	*link.Link        // nil until it has shaken hands
+	*linksim.Link     // nil until it has shaken hands
 	fleet             *fleet
 	to                *scripted
 	opensAt, giveUpAt time.Time
@@ -67,7 +67,7 @@ func (l *scriptedConn) Poll() (transport.Event, bool) {
 	case now.Before(l.opensAt):
 		return transport.Event{}, false
 	default:
-		l.Link = f.net.Dial(link.Conditions{Delay: oneWay})
+		l.Link = f.net.Dial(linksim.Conditions{Delay: oneWay})
 		f.conns[l.ID()] = l
 	}
 	e, ok := l.Link.Poll()
@@ -76,7 +76,7 @@ func (l *scriptedConn) Poll() (transport.Event, bool) {
 }
 
 func newFleet(t *testing.T, servers int) *fleet {
-	f := &fleet{t: t, net: link.New(1), conns: map[transport.ConnID]*scriptedConn{}, roomID: 1}
+	f := &fleet{t: t, net: linksim.New(1), conns: map[transport.ConnID]*scriptedConn{}, roomID: 1}
 	for i := range servers {
 		f.servers = append(f.servers, &scripted{addr: netip.AddrPortFrom(netip.AddrFrom4([4]byte{198, 19, 0, byte(1 + i)}), 7777)})
 	}

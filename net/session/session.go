@@ -16,7 +16,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -38,7 +38,7 @@ type Config struct {
 	// StandBy lets this machine be the backup of a hosted game. A local one serves this machine only.
 	StandBy func(local bool) (Standby, error)
 	// Link lies between a Session and the network. Whoever made it may black it out, and count its bytes.
-	Link *link.Impairment
+	Link *linksim.Impairment
 	Log  *slog.Logger // is told of losing and finding the game
 }
 

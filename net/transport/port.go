@@ -62,7 +62,7 @@ type Sender interface {
 	Disconnect(conn ConnID, why reason.Reason)
 }
 
-// Port is one end of a network: a real socket, or a simulated one from package link.
+// Port is one end of a network: a real socket, or a simulated one from package linksim.
 type Port interface {
 	Sender
 	// Poll returns the next event, or false when there is none yet.

@@ -11,7 +11,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/migration"
@@ -25,7 +25,7 @@ func oneLap(c *Config) { c.Laps = 1 }
 func TestTheRaceOutlivesTwoHostsInARow(t *testing.T) {
 	t.Parallel()
 	n := newLAN(t, func(c *Config) { c.Rounds = 2 }, "a", "b", "c", "d")
-	n.conditions = link.Conditions{Delay: 40 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02}
+	n.conditions = linksim.Conditions{Delay: 40 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02}
 	n.race(0)
 	sim := n.room().race.sim
 	n.until("a lap", func() bool {
@@ -182,7 +182,7 @@ func updateOf(r *Room) []byte {
 
 // seize has a backup take an update over, or returns nil.
 func seize(data []byte) *Room {
-	out := link.New(1).Server()
+	out := linksim.New(1).Server()
 	b := migration.NewBackup(out)
 	if b.Keep(data) != nil {
 		return nil

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ghostline/game"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/wire"
 	"ghostline/server/migration"
 	"ghostline/server/race"
@@ -63,15 +63,15 @@ func TestAChampionshipRunsToAChampion(t *testing.T) {
 
 func TestPointsOutliveAConnectionAndAnAbortedRound(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Rounds, c.Bots = 3, 1 })
-	a, b := s.join("a", "scripted", link.Conditions{}), s.join("b", "scripted", link.Conditions{})
+	a, b := s.join("a", "scripted", linksim.Conditions{}), s.join("b", "scripted", linksim.Conditions{})
 	s.round(a, b)
 	earned := a.standing("b").Points
 	b.Leave()
 	if s.run(moment); a.standing("b").Player != 0 {
 		t.Error("someone who left is shown as present")
 	}
-	b = s.joinAs(wire.Join{Profile: wire.Profile{Name: "back"}, Key: "b", Seats: 1}, "scripted", link.Conditions{})
-	late := s.joinAs(wire.Join{Profile: wire.Profile{Name: "b", Colour: a.standing("Bot 3").Colour}, Key: "late", Seats: 1}, "scripted", link.Conditions{})
+	b = s.joinAs(wire.Join{Profile: wire.Profile{Name: "back"}, Key: "b", Seats: 1}, "scripted", linksim.Conditions{})
+	late := s.joinAs(wire.Join{Profile: wire.Profile{Name: "b", Colour: a.standing("Bot 3").Colour}, Key: "late", Seats: 1}, "scripted", linksim.Conditions{})
 	if room := late.Status().Lobby; room.Me().Colour == a.standing("Bot 3").Colour {
 		t.Error("a newcomer took a bot's colour")
 	}
@@ -98,7 +98,7 @@ func TestPointsOutliveAConnectionAndAnAbortedRound(t *testing.T) {
 
 func TestADesertedChampionshipIsForgotten(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Rounds = 2 })
-	a := s.join("a", "scripted", link.Conditions{})
+	a := s.join("a", "scripted", linksim.Conditions{})
 	s.round(a)
 	a.Leave()
 	s.run(moment)
@@ -157,7 +157,7 @@ func TestAnyComingAndGoingGivesASoundGridAndTable(t *testing.T) {
 
 func TestGuestsGetTheOutlineOfTheHostsOwnTrackOnly(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Course.Track.Name = "attic" })
-	a := s.join("a", "scripted", link.Conditions{})
+	a := s.join("a", "scripted", linksim.Conditions{})
 	if got := a.Status().Lobby.Outline; len(got) != wire.MaxOutlinePoints || !reflect.DeepEqual(got, outline(s.room.lobby.settings.Course)) {
 		t.Errorf("got %v", got)
 	}

@@ -7,7 +7,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 )
@@ -24,11 +24,11 @@ func standStill(driver.Seat) (driver.Driver, error) {
 
 // raceAlone has a player called "a" start a race with this driver, and waits for the green light.
 func (s *stepper) raceAlone(newDriver func(driver.Seat) (driver.Driver, error)) *guest {
-	g := &guest{link: s.net.Dial(link.Conditions{})}
+	g := &guest{link: s.net.Dial(linksim.Conditions{})}
 	join := wire.Join{Profile: wire.Profile{Name: "a"}, Key: "a", Seats: 1}
 	g.Client = client.New(g.link, g.link.ID(), client.Config{Join: join, NewDriver: newDriver}, s.net.Now())
 	s.guests = append(s.guests, g)
-	s.race(0, "", link.Conditions{})
+	s.race(0, "", linksim.Conditions{})
 	return g
 }
 
@@ -49,7 +49,7 @@ func TestARaceWithoutProgressEndsWithinAMinuteWhenAnotherWaits(t *testing.T) {
 		for _, hostKey := range []string{"", "a"} {
 			s := newStepper(t, func(c *Config) { c.Laps, c.Bots, c.HostKey, c.MinPlayers = 3, 2, hostKey, 1 })
 			idler := s.raceAlone(func(driver.Seat) (driver.Driver, error) { return drive, nil })
-			waiter := s.join("b", "scripted", link.Conditions{})
+			waiter := s.join("b", "scripted", linksim.Conditions{})
 			s.run(time.Minute - game.TickDuration*time.Duration(game.StartTick))
 			if waiter.Status().Phase != client.InLobby || len(s.reports) > 0 || !idler.heard("ends in 20 s") || !waiter.heard("called off") {
 				t.Errorf("%s, hosted by %q: after a minute, %+v", name, hostKey, waiter.Status())
@@ -62,12 +62,12 @@ func TestAnIdlePlayerIsLeftAloneUntilAnotherComesAndIsThenWarned(t *testing.T) {
 	t.Parallel()
 	s := newStepper(t, nil)
 	idler := s.raceAlone(standStill)
-	s.joinAs(wire.Join{}, "", link.Conditions{}) // who only watches
+	s.joinAs(wire.Join{}, "", linksim.Conditions{}) // who only watches
 	s.run(2 * time.Minute)
 	if s.room.race == nil || idler.heard("ends in") {
 		t.Fatal("a race that held nobody up was disturbed")
 	}
-	s.join("b", "scripted", link.Conditions{})
+	s.join("b", "scripted", linksim.Conditions{})
 	s.run(19 * time.Second)
 	if s.room.race == nil || !idler.heard("ends in 20 s") {
 		t.Fatal("the player was given no time to drive on")
@@ -89,7 +89,7 @@ func TestASlowBeginnerWhoGetsStuckIsNotThrownOut(t *testing.T) {
 			return game.NewInput(0, 0.3, 0)
 		}), nil
 	})
-	s.join("b", "scripted", link.Conditions{})
+	s.join("b", "scripted", linksim.Conditions{})
 	s.run(3 * time.Minute)
 	if s.room.race == nil {
 		t.Fatal("the race was called off")
@@ -106,7 +106,7 @@ func TestARaceThatABotHasWonEndsWithAResultThatSaysAbandoned(t *testing.T) {
 		c.Bots = 1
 	})
 	s.raceAlone(standStill)
-	s.join("b", "scripted", link.Conditions{})
+	s.join("b", "scripted", linksim.Conditions{})
 	if result := s.finish(); result.CutShort != game.Abandoned || result.SimS > 56 || !result.Cars[0].Finished {
 		t.Errorf("%+v", result)
 	}
@@ -125,7 +125,7 @@ func TestARaceThatItsPlayersHaveFinishedIsNotIdle(t *testing.T) {
 		seat.LimitsMPS = []float64{7, 7} // so slow that the bot has over a minute in which to follow
 		return driver.New("scripted", seat)
 	})
-	s.join("b", "scripted", link.Conditions{})
+	s.join("b", "scripted", linksim.Conditions{})
 	s.run(4 * time.Minute)
 	if result := s.finish(); result.CutShort != "" || result.Cars[0].Name != "a" || winner.heard("ends in") || winner.heard("called off") {
 		t.Errorf("%+v", result)

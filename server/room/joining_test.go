@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 )
@@ -46,10 +46,10 @@ func TestARaceWaitsForItsOnlyDriverButNotForEver(t *testing.T) {
 	t.Parallel()
 	for away, waits := range map[time.Duration]bool{30 * time.Second: true, 58 * time.Second: false} {
 		s := newStepper(t, nil)
-		s.race(1, "scripted", link.Conditions{})
+		s.race(1, "scripted", linksim.Conditions{})
 		s.guests[0].link.Blackout(time.Hour)
 		s.run(away)
-		back := s.join("p0", "scripted", link.Conditions{})
+		back := s.join("p0", "scripted", linksim.Conditions{})
 		if s.run(moment); (len(back.frame.Mine) == 1) != waits {
 			t.Errorf("after %v: %+v", away, back.Status())
 		}
@@ -70,7 +70,7 @@ func TestWhoeverMissedTheFinishIsToldTheResult(t *testing.T) {
 }
 
 func (s *stepper) joinFrom(ip, key string) *guest {
-	g := &guest{link: s.net.DialFrom(netip.MustParseAddr(ip), link.Conditions{})}
+	g := &guest{link: s.net.DialFrom(netip.MustParseAddr(ip), linksim.Conditions{})}
 	g.Client = client.New(g.link, g.link.ID(), client.Config{Join: wire.Join{Profile: wire.Profile{Name: key}, Key: key}}, s.net.Now())
 	s.guests = append(s.guests, g)
 	s.until("an answer", func() bool { return g.Status().Phase != client.Joining })
@@ -87,13 +87,13 @@ func (g *guest) remove(other *guest, ban bool) {
 
 func TestAKickedPlayerLosesTheirCarAndOnlyTheLeaderKicks(t *testing.T) {
 	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
-		s.race(0, "", link.Conditions{})
+		s.race(0, "", linksim.Conditions{})
 		b.remove(a, true)
 		a.remove(a, true)
 		s.run(moment)
 		a.remove(b, false)
 		s.run(moment)
-		back := s.join("b", "scripted", link.Conditions{})
+		back := s.join("b", "scripted", linksim.Conditions{})
 		if s.run(moment); !b.refused(reason.Kicked.Error()) || a.Status().Err != nil || back.Status().Phase != client.InRace || len(back.frame.Mine) > 0 {
 			t.Errorf("%v; %+v", b.Status().Err, back.Status())
 		}
@@ -142,10 +142,10 @@ func TestAnOperatorsBansApplyAtOnce(t *testing.T) {
 
 func TestATrackThatDiffersIsRefusedByName(t *testing.T) {
 	s := newStepper(t, nil)
-	s.race(1, "scripted", link.Conditions{})
+	s.race(1, "scripted", linksim.Conditions{})
 	start := &s.room.race.online.Start
 	start.Track = []byte(strings.Replace(string(start.Track), "grand", "small", 1))
-	late := s.join("late", "scripted", link.Conditions{})
+	late := s.join("late", "scripted", linksim.Conditions{})
 	if s.run(moment); !late.refused(`track "parkland" under physics version`) {
 		t.Error(late.Status().Err)
 	}

@@ -9,7 +9,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/net/client"
 	secrets "ghostline/net/identity"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/session"
 	"ghostline/net/transport"
@@ -21,8 +21,8 @@ import (
 // lan runs machines, each with a reconnecting client and perhaps a room or a backup, on a manual clock.
 type lan struct {
 	t          testing.TB
-	conditions link.Conditions
-	clock      *link.Network
+	conditions linksim.Conditions
+	clock      *linksim.Network
 	elapsed    time.Duration
 	machines   []*machine
 	ports      []*port
@@ -49,7 +49,7 @@ type machine struct {
 type port struct {
 	on     *machine
 	addr   netip.AddrPort
-	net    *link.Network
+	net    *linksim.Network
 	room   *Room
 	backup *migration.Backup
 	closed bool
@@ -73,7 +73,7 @@ func (p *port) Close() {
 
 // lanLine takes two round trips to open, as a handshake does. No machine says that a port is closed.
 type lanLine struct {
-	*link.Link
+	*linksim.Link
 	from     *machine
 	addr     netip.AddrPort
 	to       *port
@@ -92,7 +92,7 @@ func (l *lanLine) Poll() (transport.Event, bool) {
 	if l.Link == nil {
 		conditions, reached := n.conditions, l.to != nil && l.to.on.side == l.from.side
 		if reached && l.to.on == l.from {
-			conditions = link.Conditions{}
+			conditions = linksim.Conditions{}
 		} else if reached && (l.to.on.firewalled || l.from.remote && l.to != n.ports[0]) {
 			reached = false
 		}
@@ -115,7 +115,7 @@ func (l *lanLine) Poll() (transport.Event, bool) {
 
 // newLAN returns a hosted game of two laps with a bot, whose host is the first of these players.
 func newLAN(t testing.TB, change func(*Config), names ...string) *lan {
-	n := &lan{t: t, clock: link.New(0), conditions: lag(40 * time.Millisecond)}
+	n := &lan{t: t, clock: linksim.New(0), conditions: lag(40 * time.Millisecond)}
 	config := Config{Settings: race.DefaultSettings(), Policy: Hosted(), HostKey: "host", MinPlayers: len(names), OnResult: n.report}
 	config.Laps, config.Bots, config.Driver = 2, 1, "scripted"
 	if change != nil {
@@ -146,7 +146,7 @@ func (n *lan) machine(name string) *machine {
 
 func (m *machine) listen() *port {
 	n := m.lan
-	p := &port{on: m, addr: netip.AddrPortFrom(m.ip, uint16(1+len(n.ports))), net: link.New(uint64(len(n.ports)))}
+	p := &port{on: m, addr: netip.AddrPortFrom(m.ip, uint16(1+len(n.ports))), net: linksim.New(uint64(len(n.ports)))}
 	p.net.Advance(n.elapsed)
 	n.ports = append(n.ports, p)
 	return p

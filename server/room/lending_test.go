@@ -9,13 +9,13 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/wire"
 	"ghostline/server/race"
 )
 
 // joinLender adds someone who offers to run so many bots. With no seats they only watch.
-func (s *stepper) joinLender(name string, seats, bots int, conditions link.Conditions) *guest {
+func (s *stepper) joinLender(name string, seats, bots int, conditions linksim.Conditions) *guest {
 	g := &guest{link: s.net.Dial(conditions)}
 	g.Client = client.New(g.link, g.link.ID(), client.Config{
 		Join: wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: seats}, RunBots: bots,
@@ -47,11 +47,11 @@ func (s *stepper) runners() map[string]int {
 
 func TestBotsAreSpreadOverTheMachinesThatOfferAndEveryoneIsTold(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Bots, c.HostKey = 5, "host" })
-	host := s.joinLender("host", 1, 8, link.Conditions{})
+	host := s.joinLender("host", 1, 8, linksim.Conditions{})
 	a := s.joinLender("a", 1, 1, lag(100*time.Millisecond))
 	s.joinLender("b", 0, 8, lag(100*time.Millisecond))
 	s.joinLender("c", 0, 8, lag(200*time.Millisecond))
-	s.race(0, "", link.Conditions{})
+	s.race(0, "", linksim.Conditions{})
 	s.run(time.Second)
 	if got := s.runners(); len(got) != 3 || got["a"] != 1 || got["b"] != 2 || got["c"] != 2 {
 		t.Errorf("bots by machine: %v", got)
@@ -76,8 +76,8 @@ func TestSoloRacesExperimentsAndOutsideDriversKeepTheirBots(t *testing.T) {
 		"model":   func(c *Config) { c.Driver = "onnx:../../assets/models/driver-fast.onnx" },
 	} {
 		s := newStepper(t, func(c *Config) { c.Bots = 1; change(c) })
-		g := s.joinLender("a", 1, 1, link.Conditions{})
-		s.race(0, "", link.Conditions{})
+		g := s.joinLender("a", 1, 1, linksim.Conditions{})
+		s.race(0, "", linksim.Conditions{})
 		if s.run(time.Second); len(s.runners()) > 0 || g.Status().Malformed > 0 {
 			t.Errorf("%s: a bot was lent", name)
 		}
@@ -117,8 +117,8 @@ func TestEveryKindOfBotRacesOnWhenItsMachineLeavesOrFallsSilent(t *testing.T) {
 			s := newStepper(t, func(c *Config) { c.Bots, c.Driver = 1, spec })
 			lender := s.joinLender("a", 0, 1, lag(100*time.Millisecond))
 			lender.Request(wire.Request{Offer: &wire.Offer{}})
-			witness := s.join("w", "scripted:easy", link.Conditions{})
-			s.race(0, "", link.Conditions{})
+			witness := s.join("w", "scripted:easy", linksim.Conditions{})
+			s.race(0, "", linksim.Conditions{})
 			s.run(2 * time.Second) // the server's driver has begun the race
 			lender.Request(wire.Request{Offer: &wire.Offer{Bots: 1}})
 			race, bot := s.room.race.sim.Race, &s.state().Cars[0]
@@ -159,8 +159,8 @@ func TestEveryKindOfBotRacesOnWhenItsMachineLeavesOrFallsSilent(t *testing.T) {
 func TestABotIsLentAgainAndNeverParksHoweverItsInputsStutter(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Bots, c.Laps, c.NoRewind = 1, 2, true })
 	g := s.joinLender("a", 0, 1, lag(60*time.Millisecond))
-	s.join("w", "scripted:easy", link.Conditions{})
-	s.race(0, "", link.Conditions{})
+	s.join("w", "scripted:easy", linksim.Conditions{})
+	s.race(0, "", linksim.Conditions{})
 	loans, lent := 0, false
 	s.onFrame = func() {
 		if s.state().Cars[0].Mode == game.Parked {
@@ -184,8 +184,8 @@ func TestABotIsLentAgainAndNeverParksHoweverItsInputsStutter(t *testing.T) {
 func TestALentBotsCorrectionsAreNotThePlayers(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Bots = 1 })
 	g := s.joinLender("a", 0, 1, lag(100*time.Millisecond))
-	s.join("w", "scripted:easy", link.Conditions{})
-	s.race(0, "", link.Conditions{})
+	s.join("w", "scripted:easy", linksim.Conditions{})
+	s.race(0, "", linksim.Conditions{})
 	s.run(3 * time.Second)
 	s.state().Cars[0].Pos.X++
 	if s.run(time.Second); s.runners()["a"] != 1 || g.frame.Stats.Total().Corrections > 0 {
@@ -195,8 +195,8 @@ func TestALentBotsCorrectionsAreNotThePlayers(t *testing.T) {
 
 func TestAHostMayRefuseToLendBots(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Bots, c.NoLending = 2, true })
-	s.joinLender("a", 1, 8, link.Conditions{})
-	s.race(0, "", link.Conditions{})
+	s.joinLender("a", 1, 8, linksim.Conditions{})
+	s.race(0, "", linksim.Conditions{})
 	s.run(time.Second)
 	if got := s.runners(); got["a"] != 0 {
 		t.Errorf("bots by machine: %v", got)

@@ -13,7 +13,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -27,7 +27,7 @@ func eachKind(t *testing.T, test func(t *testing.T, s *stepper, a, b *guest)) {
 	for kind, hostKey := range map[string]string{"dedicated": "", "hosted": "a"} {
 		t.Run(kind, func(t *testing.T) {
 			s := newStepper(t, func(c *Config) { c.HostKey, c.MinPlayers = hostKey, 2 })
-			test(t, s, s.join("a", "scripted", link.Conditions{}), s.join("b", "scripted", lag(40*time.Millisecond)))
+			test(t, s, s.join("a", "scripted", linksim.Conditions{}), s.join("b", "scripted", lag(40*time.Millisecond)))
 		})
 	}
 }
@@ -122,7 +122,7 @@ func TestTheLeadIsHandedOn(t *testing.T) {
 
 func TestOnlyADedicatedServerStopsWaitingByItself(t *testing.T) {
 	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
-		idle := s.join("idle", "scripted", link.Conditions{})
+		idle := s.join("idle", "scripted", linksim.Conditions{})
 		a.ready()
 		b.ready()
 		dedicated := s.room.config.HostKey == ""
@@ -137,7 +137,7 @@ func TestOnlyADedicatedServerStopsWaitingByItself(t *testing.T) {
 
 func TestARaceGoesOnWhenAPlayerVanishesAndAnotherComes(t *testing.T) {
 	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
-		s.race(0, "", link.Conditions{})
+		s.race(0, "", linksim.Conditions{})
 		b.link.Blackout(time.Hour)
 		s.run(15 * time.Second)
 		late := s.join("late", "scripted", lag(40*time.Millisecond))
@@ -156,7 +156,7 @@ func TestARaceGoesOnWhenAPlayerVanishesAndAnotherComes(t *testing.T) {
 
 func TestARaceThatEveryoneLeftHasNoResult(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Bots = 2 })
-	s.race(1, "scripted", link.Conditions{})
+	s.race(1, "scripted", linksim.Conditions{})
 	s.guests[0].Leave()
 	if s.run(time.Second); s.room.race != nil || len(s.reports) > 0 {
 		t.Errorf("%+v", s.reports)
@@ -190,8 +190,8 @@ func TestALeaderCannotMakeTheServerRunOrReadAnything(t *testing.T) {
 func TestAFullGridLeavesTheRestWatchingAndAFullRoomSaysSo(t *testing.T) {
 	t.Parallel()
 	s := newStepper(t, func(c *Config) { c.Bots = 5 })
-	s.race(wire.MaxPlayers, "scripted", link.Conditions{})
-	extra := s.join("extra", "scripted", link.Conditions{})
+	s.race(wire.MaxPlayers, "scripted", linksim.Conditions{})
+	extra := s.join("extra", "scripted", linksim.Conditions{})
 	if err := extra.Status().Err; len(s.state().Cars) != game.MaxCars || err == nil || !strings.Contains(err.Error(), "full") {
 		t.Errorf("%d cars; %v", len(s.state().Cars), err)
 	}
@@ -199,8 +199,8 @@ func TestAFullGridLeavesTheRestWatchingAndAFullRoomSaysSo(t *testing.T) {
 
 func TestSilentAndFloodingConnectionsAreSentAway(t *testing.T) {
 	s := newStepper(t, nil)
-	s.net.Dial(link.Conditions{})
-	flooder := s.join("flooder", "scripted", link.Conditions{})
+	s.net.Dial(linksim.Conditions{})
+	flooder := s.join("flooder", "scripted", linksim.Conditions{})
 	for range limit.RequestBurst + 1 {
 		flooder.Request(wire.Request{Ready: new(false)})
 	}

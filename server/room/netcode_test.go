@@ -10,7 +10,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -59,7 +59,7 @@ func TestAGhostTakesACutOffCarRoundACornerUnseen(t *testing.T) {
 		s := newStepper(t, nil)
 		s.join("victim", "scripted:hard", lag(60*time.Millisecond))
 		witness := s.joinAs(wire.Join{}, "", lag(60*time.Millisecond))
-		s.race(0, "", link.Conditions{})
+		s.race(0, "", linksim.Conditions{})
 		jump := s.watchJumps(witness, 0)
 		beyondM := cutInCorner(s, afterM)
 		car := s.car(s.guests[0])
@@ -83,7 +83,7 @@ func TestWithoutAGoodGhostTheSameCutShows(t *testing.T) {
 	s = newStepper(t, func(c *Config) { c.Ghosts.Predictor = "freeze" })
 	s.join("victim", "scripted:hard", lag(60*time.Millisecond))
 	witness := s.joinAs(wire.Join{}, "", lag(2*time.Second)) // its error is too large to hide
-	s.race(0, "", link.Conditions{})
+	s.race(0, "", linksim.Conditions{})
 	s.run(3 * time.Second)
 	jump := s.watchJumps(witness, 0)
 	cutInCorner(s, 0)
@@ -95,7 +95,7 @@ func TestWithoutAGoodGhostTheSameCutShows(t *testing.T) {
 func TestEightPlayersStayWithinTheBandwidthBudget(t *testing.T) {
 	t.Parallel()
 	s := newStepper(t, nil)
-	s.race(8, "human-like", link.Conditions{Delay: 75 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02})
+	s.race(8, "human-like", linksim.Conditions{Delay: 75 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02})
 	const seconds = 30
 	var down, up int64
 	for _, g := range s.guests {
@@ -113,7 +113,7 @@ func TestEightPlayersStayWithinTheBandwidthBudget(t *testing.T) {
 
 func TestEveryoneGetsTheSameResultOnABadNetwork(t *testing.T) {
 	t.Parallel()
-	for name, conditions := range map[string]link.Conditions{
+	for name, conditions := range map[string]linksim.Conditions{
 		"party": {Delay: 75 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.05, Duplicate: 0.02, Reorder: 0.02},
 		"soak":  {Delay: time.Second, Jitter: 50 * time.Millisecond, Loss: 0.25},
 	} {
@@ -133,7 +133,7 @@ func TestEveryoneGetsTheSameResultOnABadNetwork(t *testing.T) {
 
 func TestLapsAndTheFinishComeFromTheServerAlone(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Ghosts.Predictor = "freeze" })
-	s.race(1, "scripted", link.Conditions{})
+	s.race(1, "scripted", linksim.Conditions{})
 	g, race := s.guests[0], s.room.race.sim.Race
 	s.until("the last metres", func() bool { return race.ProgressM(s.car(g)) > race.Course.LengthM-30 })
 	g.link.Blackout(3 * time.Second)
@@ -177,7 +177,7 @@ func TestASpikeOfLatencyTeleportsNobody(t *testing.T) {
 
 func TestASnapshotFromFarAheadDoesNotHangAClient(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Ghosts.Mode = spg.Testing })
-	s.race(1, "scripted", link.Conditions{})
+	s.race(1, "scripted", linksim.Conditions{})
 	g := s.guests[0]
 	s.until("a ghost", func() bool { return len(g.frame.Ghosts) > 0 })
 	far := s.room.race.online.Snapshot
@@ -208,7 +208,7 @@ func TestNoCarFliesOffAfterAStall(t *testing.T) {
 func TestPauseStopsOnlyASoloRace(t *testing.T) {
 	for _, solo := range []bool{true, false} {
 		s := newStepper(t, func(c *Config) { c.Policy.OneDriver = solo })
-		s.race(1, "scripted", link.Conditions{})
+		s.race(1, "scripted", linksim.Conditions{})
 		g := s.guests[0]
 		for i := range 20 {
 			s.run(time.Duration(500+4*i) * time.Millisecond)
@@ -253,7 +253,7 @@ func TestMalformedMessagesAreCountedAndChangeNothing(t *testing.T) {
 	var hashes []string
 	for _, count := range []int{0, 20000} {
 		s := newStepper(t, nil)
-		vandal := s.joinAs(wire.Join{}, "", link.Conditions{})
+		vandal := s.joinAs(wire.Join{}, "", linksim.Conditions{})
 		s.race(1, "scripted", lag(40*time.Millisecond))
 		noise := rand.NewChaCha8([32]byte{})
 		for i := range count {
@@ -275,7 +275,7 @@ func TestMalformedMessagesAreCountedAndChangeNothing(t *testing.T) {
 func TestALevelHitsOnlyItsVictims(t *testing.T) {
 	for victims, want := range map[race.Victims][2]bool{"": {true, false}, race.Players: {false, true}, race.Everyone: {true, true}} {
 		s := newStepper(t, func(c *Config) { c.Bots, c.Level, c.Victims = 1, race.L2, victims })
-		s.race(1, "scripted", link.Conditions{})
+		s.race(1, "scripted", linksim.Conditions{})
 		s.run(15 * time.Second)
 		if cars := s.state().Cars; [2]bool{cars[0].GhostTicks > 0, cars[1].GhostTicks > 0} != want {
 			t.Errorf("%q: ghosts drove the bot for %d ticks and the player for %d", victims, cars[0].GhostTicks, cars[1].GhostTicks)
@@ -285,7 +285,7 @@ func TestALevelHitsOnlyItsVictims(t *testing.T) {
 
 func TestHiddenGhostsAreMeasuredButNeverSent(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Ghosts.Mode, c.Ghosts.Hidden = spg.Testing, true })
-	s.race(1, "human-like", link.Conditions{})
+	s.race(1, "human-like", linksim.Conditions{})
 	s.onFrame = func() {
 		if len(s.guests[0].frame.Ghosts) > 0 {
 			t.Fatal("the player sees a ghost")
@@ -300,7 +300,7 @@ func TestHiddenGhostsAreMeasuredButNeverSent(t *testing.T) {
 func TestOneConnectionCanDriveTwoCars(t *testing.T) {
 	s := newStepper(t, nil)
 	s.joinAs(wire.Join{Seats: 2}, "scripted", lag(100*time.Millisecond))
-	s.race(0, "", link.Conditions{})
+	s.race(0, "", linksim.Conditions{})
 	if cars := s.finish().Cars; len(cars) != 2 || !cars[1].Finished || s.guests[0].Status().Last.Corrections > 0 {
 		t.Errorf("%+v", cars)
 	}

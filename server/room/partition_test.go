@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 )
 
 // The cuts end around the time-out and the take-over, and the next may begin while the guest is on the way back.
@@ -15,7 +15,7 @@ func TestAfterAnyCutsAGameOfTwoIsOneGameAtItsFirstHost(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		upTo := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d))) }
 		n := newLAN(t, nil, "a")
-		n.conditions = link.Conditions{Delay: upTo(200 * time.Millisecond), Loss: 0.05 * random.Float64()}
+		n.conditions = linksim.Conditions{Delay: upTo(200 * time.Millisecond), Loss: 0.05 * random.Float64()}
 		a, b := n.machines[0], n.guest("b", random.IntN(2) == 0)
 		n.run(3 * time.Second)
 		first, id := n.room(), b.Status().Lobby.You

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/server/race"
 )
 
@@ -46,7 +46,7 @@ func TestAPitStopIsPredictedExactlyAndSurvivesAnOutage(t *testing.T) {
 func TestDamageAndPitStopsOutliveTheHost(t *testing.T) {
 	t.Parallel()
 	n := newLAN(t, func(c *Config) { c.Laps, c.Damage, c.Driver = 5, true, "scripted:hard" }, "a", "b", "c")
-	n.conditions = link.Conditions{Delay: 20 * time.Millisecond}
+	n.conditions = linksim.Conditions{Delay: 20 * time.Millisecond}
 	n.race(0)
 	sim := n.room().race.sim
 	wreck(sim)
@@ -65,7 +65,7 @@ func TestALentBotMakesItsStop(t *testing.T) {
 	t.Parallel()
 	s := newStepper(t, func(c *Config) { c.Laps, c.Bots, c.Damage, c.Driver = 4, 1, true, "scripted:hard" })
 	s.joinLender("a", 1, 1, lag(100*time.Millisecond))
-	s.race(0, "", link.Conditions{})
+	s.race(0, "", linksim.Conditions{})
 	sim := s.room.race.sim
 	wreck(sim)
 	bot := &sim.State.Cars[0]

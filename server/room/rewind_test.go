@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ghostline/game"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -58,7 +58,7 @@ func TestAGapBeyondTheRewindStaysTheGhosts(t *testing.T) {
 
 func TestAWrongHashForcesAFullSnapshot(t *testing.T) {
 	s := newStepper(t, nil)
-	s.race(1, "scripted", link.Conditions{})
+	s.race(1, "scripted", linksim.Conditions{})
 	s.run(time.Second + wire.SnapshotEveryTicks*game.TickDuration)
 	c, p := s.room.race.online, s.room.players.Conns[0]
 	s.guests[0].stalled = true

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"ghostline/game/driver"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 )
@@ -32,7 +32,7 @@ func TestAPanicOnARoomsOwnGoroutineComesOutOfItsTick(t *testing.T) {
 func TestALoneRoomSaysThatItListsNoOthers(t *testing.T) {
 	t.Parallel()
 	s := newStepper(t, nil)
-	l := s.net.Dial(link.Conditions{})
+	l := s.net.Dial(linksim.Conditions{})
 	l.Send(l.ID(), transport.Reliable, (&wire.Request{Ask: &wire.Question{ID: 7, Rooms: &wire.Page{}}}).Encode())
 	s.run(time.Second)
 	var n wire.Notice

@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/wire"
 )
 
@@ -51,10 +51,10 @@ func TestASecondPlayerHasTheirOwnNameColourAndCar(t *testing.T) {
 
 func TestSeatsKeepToTheirLimits(t *testing.T) {
 	s := newStepper(t, func(c *Config) { c.Bots = 5 })
-	watcher := s.joinAs(wire.Join{}, "scripted", link.Conditions{})
+	watcher := s.joinAs(wire.Join{}, "scripted", linksim.Conditions{})
 	watcher.seat(2, wire.Profile{})
 	for i := range game.MaxCars/2 + 1 {
-		s.join(fmt.Sprint("p", i), "scripted", link.Conditions{}).seat(2, wire.Profile{})
+		s.join(fmt.Sprint("p", i), "scripted", linksim.Conditions{}).seat(2, wire.Profile{})
 	}
 	s.guests[1].seat(3, wire.Profile{})
 	for _, g := range s.guests {

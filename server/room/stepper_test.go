@@ -8,7 +8,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -23,7 +23,7 @@ const (
 // stepper runs a real room and real clients over a simulated network, on a manual clock.
 type stepper struct {
 	t       testing.TB
-	net     *link.Network
+	net     *linksim.Network
 	room    *Room
 	guests  []*guest
 	reports []race.Report
@@ -35,17 +35,17 @@ type stepper struct {
 // guest is a client and its link.
 type guest struct {
 	*client.Client
-	link    *link.Link
+	link    *linksim.Link
 	stalled bool
 	frame   client.Frame
 }
 
-func lag(roundTrip time.Duration) link.Conditions { return link.Conditions{Delay: roundTrip / 2} }
+func lag(roundTrip time.Duration) linksim.Conditions { return linksim.Conditions{Delay: roundTrip / 2} }
 
 // newStepper returns a dedicated room for one lap with no bots, which change may alter first.
 func newStepper(t testing.TB, change func(*Config)) *stepper {
 	t.Helper()
-	s := &stepper{t: t, net: link.New(1)}
+	s := &stepper{t: t, net: linksim.New(1)}
 	config := Config{Settings: race.DefaultSettings(), OnResult: func(r race.Report) { s.reports = append(s.reports, r) }}
 	config.Laps, config.Bots, config.Driver = 1, 0, "scripted"
 	if change != nil {
@@ -63,12 +63,12 @@ func newStepper(t testing.TB, change func(*Config)) *stepper {
 }
 
 // join adds a player whose key is their name, and waits until they are in.
-func (s *stepper) join(name, spec string, conditions link.Conditions) *guest {
+func (s *stepper) join(name, spec string, conditions linksim.Conditions) *guest {
 	s.t.Helper()
 	return s.joinAs(wire.Join{Profile: wire.Profile{Name: name}, Key: name, Seats: 1}, spec, conditions)
 }
 
-func (s *stepper) joinAs(join wire.Join, spec string, conditions link.Conditions) *guest {
+func (s *stepper) joinAs(join wire.Join, spec string, conditions linksim.Conditions) *guest {
 	s.t.Helper()
 	g := &guest{link: s.net.Dial(conditions)}
 	g.Client = client.New(g.link, g.link.ID(), client.Config{
@@ -80,7 +80,7 @@ func (s *stepper) joinAs(join wire.Join, spec string, conditions link.Conditions
 }
 
 // race has so many players join and get ready, and waits for the green light.
-func (s *stepper) race(players int, spec string, conditions link.Conditions) {
+func (s *stepper) race(players int, spec string, conditions linksim.Conditions) {
 	s.t.Helper()
 	for i := range players {
 		s.join(fmt.Sprint("p", i), spec, conditions)

@@ -9,22 +9,22 @@ import (
 	"ghostline/tracks/format"
 )
 
-// rig is one driver alone on the default track, under a manager.
-type rig struct {
+// fixture is one driver alone on the default track, under a manager.
+type fixture struct {
 	t *testing.T
 	*Manager
 	state  *game.State
 	driver driver.Driver
 }
 
-func newRig(t *testing.T, config Config, spec string) *rig {
+func newFixture(t *testing.T, config Config, spec string) *fixture {
 	t.Helper()
 	course, err := format.Load("parkland")
 	if err != nil {
 		t.Fatal(err)
 	}
 	race := game.NewRace(course, 9)
-	r := &rig{t: t, state: race.Grid(1)}
+	r := &fixture{t: t, state: race.Grid(1)}
 	r.state.Tick = game.StartTick
 	if r.Manager, err = NewManager(config, race, r.state, 1); err != nil {
 		t.Fatal(err)
@@ -36,7 +36,7 @@ func newRig(t *testing.T, config Config, spec string) *rig {
 }
 
 // run races for a time, with the driver's inputs arriving or not.
-func (r *rig) run(seconds float64, arrive bool) *game.Car {
+func (r *fixture) run(seconds float64, arrive bool) *game.Car {
 	controls := make([]game.Control, 1)
 	for range game.Ticks(seconds) {
 		input, err := r.driver.Drive(r.state)
@@ -53,7 +53,7 @@ func (r *rig) run(seconds float64, arrive bool) *game.Car {
 func realCase() Config { return Config{Mode: RealCase, Predictor: DefaultPredictor} }
 
 func TestTheBudgetRunsOutParksTheCarAndRefills(t *testing.T) {
-	r := newRig(t, realCase(), "scripted")
+	r := newFixture(t, realCase(), "scripted")
 	r.run(2, true)
 	if car := r.run(12, false); car.GhostTicks.Seconds() != 3 || !car.Intangible() || car.Vel.Len() > 0 {
 		t.Fatalf("after a long outage: %+v", car)
@@ -68,7 +68,7 @@ func TestTheBudgetRunsOutParksTheCarAndRefills(t *testing.T) {
 
 func TestInOtherModesAMissingInputRepeatsTheLast(t *testing.T) {
 	for _, mode := range []Mode{Testing, Off} {
-		r := newRig(t, Config{Mode: mode, Predictor: "freeze"}, "scripted")
+		r := newFixture(t, Config{Mode: mode, Predictor: "freeze"}, "scripted")
 		last := r.run(3, true).Input
 		if car := r.run(4, false); car.Input != last || car.Mode != game.Driven || car.GhostTicks > 0 {
 			t.Errorf("%s: %+v", mode, car)
@@ -80,7 +80,7 @@ func TestTheThresholdOverridesOnlyACarThatDeparts(t *testing.T) {
 	ghostS := func(threshold float64) float64 {
 		config := realCase()
 		config.Threshold = threshold
-		return newRig(t, config, "human-like").run(60, true).GhostTicks.Seconds()
+		return newFixture(t, config, "human-like").run(60, true).GhostTicks.Seconds()
 	}
 	// However strict it is, the ghost keeps to its budget: 3 s, and a sixth of the rest.
 	if off, lax, strict := ghostS(0), ghostS(100), ghostS(0.05); off > 0 || lax > 0 || strict < 3 || strict > 3+57.0/6 {
@@ -90,7 +90,7 @@ func TestTheThresholdOverridesOnlyACarThatDeparts(t *testing.T) {
 
 func TestBetterPredictorsErrLessAndAnOpenLoopHelps(t *testing.T) {
 	errorM := func(predictor string, open bool) float64 {
-		r := newRig(t, Config{Mode: Testing, Predictor: predictor, OpenLoop: open}, "human-like")
+		r := newFixture(t, Config{Mode: Testing, Predictor: predictor, OpenLoop: open}, "human-like")
 		r.run(300, true)
 		return r.MeanErrorM(0)
 	}
@@ -115,7 +115,7 @@ func (c *counter) Predict(subjects []*Subject, controls []game.Control) {
 }
 
 func TestThePredictorRunsOnlyForMissingInputsAndCannotRescue(t *testing.T) {
-	r, c := newRig(t, realCase(), "scripted"), &counter{}
+	r, c := newFixture(t, realCase(), "scripted"), &counter{}
 	r.predictor = c
 	r.run(5, true)
 	if car := r.run(0.2, false); c.subjects != 10 || car.Speed() < 10 {
@@ -126,7 +126,7 @@ func TestThePredictorRunsOnlyForMissingInputsAndCannotRescue(t *testing.T) {
 func TestAGhostStartsTheRaceButLeavesAStandingCarStanding(t *testing.T) {
 	for _, predictor := range []string{"follow-road", "ghost"} {
 		for _, stoodS := range []float64{0, 2} {
-			r := newRig(t, Config{Mode: RealCase, Predictor: predictor}, "scripted")
+			r := newFixture(t, Config{Mode: RealCase, Predictor: predictor}, "scripted")
 			r.state.Tick += game.Ticks(stoodS)
 			if car := r.run(2, false); (car.Speed() > 5) != (stoodS == 0) {
 				t.Errorf("%s, after standing for %v s: %+v", predictor, stoodS, car)

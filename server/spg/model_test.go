@@ -27,7 +27,7 @@ func constantModel(t *testing.T, inputs int, answer ...float32) string {
 }
 
 func TestAResearchersModelDrivesThroughTheStep(t *testing.T) {
-	r := newRig(t, Config{Mode: RealCase, Predictor: constantModel(t, sense.Inputs, 0.25, -1)}, "scripted")
+	r := newFixture(t, Config{Mode: RealCase, Predictor: constantModel(t, sense.Inputs, 0.25, -1)}, "scripted")
 	wheel := r.run(2, true).Wheel
 	if car := r.run(0.1, false); car.Input != game.NewInput(wheel+0.1, 0, 1) || car.Mode != game.Driven || Failure(r.predictor) != nil {
 		t.Errorf("%+v, %v", car, Failure(r.predictor))
@@ -46,9 +46,9 @@ func TestAModelOfTheWrongShapeIsRefusedByName(t *testing.T) {
 }
 
 func TestFollowRoadStandsInForAModelThatGivesNaN(t *testing.T) {
-	broken := newRig(t, Config{Mode: RealCase, Predictor: constantModel(t, sense.Inputs, float32(math.NaN()), 0)}, "scripted")
-	sound := newRig(t, Config{Mode: RealCase, Predictor: "follow-road"}, "scripted")
-	for _, r := range []*rig{broken, sound} {
+	broken := newFixture(t, Config{Mode: RealCase, Predictor: constantModel(t, sense.Inputs, float32(math.NaN()), 0)}, "scripted")
+	sound := newFixture(t, Config{Mode: RealCase, Predictor: "follow-road"}, "scripted")
+	for _, r := range []*fixture{broken, sound} {
 		r.run(6, true)
 		r.run(2, false)
 	}

@@ -17,7 +17,7 @@ import (
 	"ghostline/net/wire"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
-	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/datafolder"
 )
 
 const (
@@ -174,7 +174,7 @@ func (s *Store) setAside(damaged fs.FileInfo) error {
 	if now, _ := os.Stat(s.path); !os.SameFile(damaged, now) {
 		return nil // another window was first
 	}
-	aside, err := home.SetAside(s.path)
+	aside, err := datafolder.SetAside(s.path)
 	if err != nil {
 		return fmt.Errorf("the file is damaged, and cannot be set aside: %w", err)
 	}

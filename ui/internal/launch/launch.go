@@ -19,8 +19,8 @@ import (
 	"ghostline/server/race"
 	"ghostline/server/room"
 	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/editor"
-	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/play"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
@@ -38,8 +38,8 @@ type Launcher struct {
 	Secret identity.Secret
 	// KeyName tells this window's seat from those of others that share its secret.
 	KeyName string
-	Folder  *home.Folder   // for replays and records
-	Library editor.Library // the player's tracks, which its games offer
+	Folder  *datafolder.Folder // for replays and records
+	Library editor.Library     // the player's tracks, which its games offer
 }
 
 // Own is a game whose server this window runs.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"ghostline/net/wire"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
 )
@@ -30,12 +30,12 @@ type Options struct {
 // Shell makes a window's frames. It needs no display: input goes in, and a sheet and a scene come out.
 type Shell struct {
 	Window
-	Folder    *home.Folder
+	Folder    *datafolder.Folder
 	Clipboard device.Clipboard
 
 	options  Options
 	services []Closer
-	saved    home.Settings
+	saved    datafolder.Settings
 	saveAt   time.Duration
 	hadFocus bool
 
@@ -50,7 +50,7 @@ func New(options Options) (*Shell, error) {
 		return nil, err
 	}
 	s := &Shell{options: options, Clipboard: device.SystemClipboard()}
-	s.Folder, s.saved = home.Open(options.Home)
+	s.Folder, s.saved = datafolder.Open(options.Home)
 	s.Window = Window{
 		Form: widget.Form{Sheet: sheet}, Settings: s.saved, NoAudio: options.NoAudio, Backdrop: Backdrop{Build: NewDemo},
 		Name: cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), s.saved.Name),

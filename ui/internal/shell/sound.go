@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"ghostline/game"
-	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/sound"
 )
 
@@ -31,7 +31,7 @@ func (w *Window) volume() float64 {
 	if w.Settings.Muted {
 		return 0
 	}
-	return float64(w.Settings.Volume()) / home.FullVolume
+	return float64(w.Settings.Volume()) / datafolder.FullVolume
 }
 
 // Follow sounds the frame that the window has just made.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ghostline/net/wire"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
@@ -51,7 +51,7 @@ type Window struct {
 	SlimToast, KeepAwake bool
 
 	// Settings are saved as they change. The three after them last for this run.
-	Settings home.Settings
+	Settings datafolder.Settings
 	Name     string
 	Graph    bool // races show the network graph
 	NoAudio  bool
@@ -151,7 +151,7 @@ func (w *Window) Warn(err error) {
 }
 
 // drawToast keeps to the top edge, where no screen has a control. The data folder's troubles come one at a time.
-func (w *Window) drawToast(folder *home.Folder) {
+func (w *Window) drawToast(folder *datafolder.Folder) {
 	if w.Now >= w.toastUntil {
 		w.Warn(folder.Problem())
 	}

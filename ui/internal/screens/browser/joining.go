@@ -9,7 +9,7 @@ import (
 	"ghostline/net/discovery"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/catalogue"
-	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/page"
@@ -39,7 +39,7 @@ func (b *Browser) Joining(win *shell.Window) connect.Origin {
 	j := &joining{
 		Browser:  b,
 		games:    widget.List{ID: "games", RowHeight: 58, Pickable: true},
-		address:  widget.Field{ID: "address", Label: "Or join by address", Placeholder: "As shown in the host’s lobby", MaxRunes: home.MaxAddressRunes},
+		address:  widget.Field{ID: "address", Label: "Or join by address", Placeholder: "As shown in the host’s lobby", MaxRunes: datafolder.MaxAddressRunes},
 		password: widget.Field{ID: "password", Label: "Password", MaxRunes: play.MaxPasswordRunes, Secret: true},
 	}
 	j.address.Set(win.Settings.Address)

@@ -87,7 +87,7 @@ func TestAHostedGameIsJoinedWithoutABrowser(t *testing.T) {
 		p.Press(widget.Accept)
 		p.Awaits("CONNECTED TO")
 		if p.browser.conn != nil || p.Game().Dedicated {
-			t.Error("it is taken for a hall")
+			t.Error("it is taken for a dedicated server")
 		}
 		p.Close()
 	}

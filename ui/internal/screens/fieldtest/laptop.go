@@ -10,7 +10,7 @@ import (
 
 	"ghostline/lab/study"
 	"ghostline/server/spg"
-	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/shell"
 )
@@ -130,7 +130,7 @@ func (o *overview) codeOf(number int) string {
 }
 
 // participants returns this laptop's range, within its limits whatever the settings file says.
-func participants(chosen home.FieldTest) (first, last int) {
+func participants(chosen datafolder.FieldTest) (first, last int) {
 	first = min(max(chosen.First, 1), study.MaxNumber)
 	return first, min(max(cmp.Or(chosen.Last, defaultParticipants), first), study.MaxNumber)
 }

@@ -10,7 +10,7 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/server/race"
 	"ghostline/tracks"
 	"ghostline/ui/internal/device"
@@ -90,7 +90,7 @@ func TestCarsAndCameraMoveSmoothlyAt60And144Hertz(t *testing.T) {
 	}
 	for _, hertz := range []int{60, 144} {
 		v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{
-			link: link.Conditions{Delay: 75 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.02}, autopilot: true,
+			link: linksim.Conditions{Delay: 75 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.02}, autopilot: true,
 			adjust: func(s *race.Settings) { s.Bots = 3 },
 		})
 		got := v.measure(hertz, 15)
@@ -110,7 +110,7 @@ func TestCarsAndCameraMoveSmoothlyAt60And144Hertz(t *testing.T) {
 func TestAKeyShowsWithinOneTickAndTwoFramesAtAnyPing(t *testing.T) {
 	for _, roundTrip := range []time.Duration{0, 50, 150, 400, 1000} {
 		roundTrip *= time.Millisecond
-		v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{link: link.Conditions{Delay: roundTrip / 2, Jitter: roundTrip / 20}})
+		v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{link: linksim.Conditions{Delay: roundTrip / 2, Jitter: roundTrip / 20}})
 		for _, hertz := range []time.Duration{60, 144} {
 			frame, slowest := time.Second/hertz, time.Duration(0)
 			wheel := func() float64 { return v.Scene.Cars[v.Game().Frame.Mine[0]].Wheel }

@@ -11,7 +11,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/timetext"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/wire"
 	serverrace "ghostline/server/race"
 	"ghostline/server/spg"
@@ -37,7 +37,7 @@ func textIn(p *uitest.Player, seat int) string {
 }
 
 func TestTwoPlayersEachDriveAndSeeTheirOwnCar(t *testing.T) {
-	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{seats: 2, link: link.Conditions{Delay: 50 * time.Millisecond}})
+	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{seats: 2, link: linksim.Conditions{Delay: 50 * time.Millisecond}})
 	var keys device.State
 	keys.Seats[1].Driving = device.Throttle
 	for range 100 {
@@ -174,7 +174,7 @@ func TestATestingGhostShowsItsPathDownTheRoad(t *testing.T) {
 }
 
 func TestAPlayerWhoseLinkDropsIsToldThatTheirGhostDrives(t *testing.T) {
-	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{autopilot: true, link: link.Conditions{Delay: 40 * time.Millisecond}})
+	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{autopilot: true, link: linksim.Conditions{Delay: 40 * time.Millisecond}})
 	v.draw(uitest.FrameTime, device.State{ToggleGraph: true})
 	v.run(5 * time.Second)
 	if v.Sees("Your ghost") {
@@ -219,7 +219,7 @@ func TestTheNetworkGraphStaysFromRaceToRace(t *testing.T) {
 func TestTheNetworkGraphMeasuresAKnownLink(t *testing.T) {
 	const delay = 60 * time.Millisecond
 	v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{
-		autopilot: true, link: link.Conditions{Delay: delay, Duplicate: 0.1, Reorder: 0.1}, adjust: func(s *serverrace.Settings) { s.Laps = 9 },
+		autopilot: true, link: linksim.Conditions{Delay: delay, Duplicate: 0.1, Reorder: 0.1}, adjust: func(s *serverrace.Settings) { s.Laps = 9 },
 	})
 	stats := &v.Game().Frame.Stats
 	v.run(11 * time.Second)
@@ -227,7 +227,7 @@ func TestTheNetworkGraphMeasuresAKnownLink(t *testing.T) {
 		t.Errorf("duplicates and reordering count as loss: %+v", stats.Total())
 	}
 
-	v.link.SetConditions(link.Conditions{Delay: delay})
+	v.link.SetConditions(linksim.Conditions{Delay: delay})
 	v.run(11 * time.Second)
 	if total := stats.Total(); (total.RTT-2*delay).Abs() > 5*time.Millisecond || total.Lost+total.Corrections > 0 || total.Ghost > 0 {
 		t.Errorf("a sound link of %v each way gives %+v", delay, total)
@@ -247,7 +247,7 @@ func TestTheNetworkGraphMeasuresAKnownLink(t *testing.T) {
 	}
 
 	const loss, spans = 0.15, 15
-	v.link.SetConditions(link.Conditions{Delay: delay, Loss: loss})
+	v.link.SetConditions(linksim.Conditions{Delay: delay, Loss: loss})
 	mean := 0.0
 	for range spans {
 		v.pass(10 * time.Second)

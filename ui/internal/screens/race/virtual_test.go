@@ -7,7 +7,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/session"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
@@ -25,8 +25,8 @@ const sessionPump = 5 * time.Millisecond
 // virtual is a player's window, a real client and a real room, over a simulated link and on a manual clock.
 type virtual struct {
 	*uitest.Player
-	net    *link.Network
-	link   *link.Link
+	net    *linksim.Network
+	link   *linksim.Link
 	room   *room.Room
 	client *client.Client
 	clock  time.Duration
@@ -35,7 +35,7 @@ type virtual struct {
 }
 
 type virtualRace struct {
-	link      link.Conditions
+	link      linksim.Conditions
 	seats     int
 	autopilot bool
 	adjust    func(*race.Settings)
@@ -44,7 +44,7 @@ type virtualRace struct {
 // startVirtual joins a new room, and runs to the green light.
 func startVirtual(p *uitest.Player, r virtualRace) *virtual {
 	p.T.Helper()
-	v := &virtual{Player: p, net: link.New(1), clock: p.Now}
+	v := &virtual{Player: p, net: linksim.New(1), clock: p.Now}
 	config := room.Config{Settings: race.DefaultSettings()}
 	config.Bots, config.Ghosts.Predictor = 0, "follow-road"
 	if r.adjust != nil {

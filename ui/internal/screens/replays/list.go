@@ -8,7 +8,7 @@ import (
 	"ghostline/game/replay"
 	"ghostline/internal/safefile"
 	"ghostline/ui/internal/catalogue"
-	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -21,10 +21,10 @@ const replaysWidth, replaysHeight = 860, 640
 
 // fileList is the list of saved races.
 type fileList struct {
-	folder *home.Folder
+	folder *datafolder.Folder
 
 	listed  bool
-	files   []home.Replay
+	files   []datafolder.Replay
 	list    widget.List
 	picker  *picker.Picker // while it is open
 	problem string
@@ -34,7 +34,7 @@ type fileList struct {
 }
 
 // NewList returns the screen that lists a data folder's replays.
-func NewList(folder *home.Folder) shell.Screen { return &fileList{folder: folder} }
+func NewList(folder *datafolder.Folder) shell.Screen { return &fileList{folder: folder} }
 
 // summary is what a row says of a file's contents.
 type summary struct {
@@ -87,7 +87,7 @@ func (s *fileList) failed(err error) {
 }
 
 func (s *fileList) find(win *shell.Window) {
-	shell.Compute(win.Jobs, shell.Loading, func(context.Context) ([]home.Replay, error) { return s.folder.Replays() }, func(files []home.Replay, err error) {
+	shell.Compute(win.Jobs, shell.Loading, func(context.Context) ([]datafolder.Replay, error) { return s.folder.Replays() }, func(files []datafolder.Replay, err error) {
 		s.listed, s.files = true, files
 		s.list = widget.List{ID: "replays", RowHeight: 48, Pickable: true}
 		s.failed(err)
@@ -149,7 +149,7 @@ func (s *fileList) layOut(win *shell.Window) {
 		win.ShowMenu()
 	}
 	if f.Button("open a file", buttons.CutRight(page.ButtonWidth, page.Gap), "Open a file") {
-		s.picker, s.problem = picker.New(win.Jobs, "", home.ReplayExt), ""
+		s.picker, s.problem = picker.New(win.Jobs, "", datafolder.ReplayExt), ""
 		win.Refocus("")
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/shell"
@@ -79,12 +79,12 @@ func (s *screen) runBehind(win *shell.Window) {
 }
 
 func (s *screen) volumeRow(win *shell.Window, r paint.Rect) {
-	const steps = home.FullVolume / volumeStep
+	const steps = datafolder.FullVolume / volumeStep
 	before := win.Settings.Volume()
 	share := win.Form.Level(r, &s.volume, widget.Level{
-		ID: "volume", Label: "Volume", Value: fmt.Sprint(before, "%"), Share: float64(before) / home.FullVolume, Steps: steps,
+		ID: "volume", Label: "Volume", Value: fmt.Sprint(before, "%"), Share: float64(before) / datafolder.FullVolume, Steps: steps,
 	})
-	win.Settings.SetVolume(int(math.Round(share * home.FullVolume)))
+	win.Settings.SetVolume(int(math.Round(share * datafolder.FullVolume)))
 	if win.Settings.Volume() != before {
 		win.Settings.Muted = false // or the player could not hear what they choose
 	}

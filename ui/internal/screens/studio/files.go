@@ -12,8 +12,8 @@ import (
 
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/editor"
-	"ghostline/ui/internal/home"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/shell"
@@ -35,7 +35,7 @@ type storage struct {
 	*workspace
 	dialogs *dialogSlot
 	library editor.Library
-	folder  *home.Folder
+	folder  *datafolder.Folder
 
 	file editor.File // to which Save writes, if it has a path
 	copy autosave

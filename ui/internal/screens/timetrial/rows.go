@@ -10,7 +10,7 @@ import (
 	"ghostline/tracks"
 	"ghostline/tracks/named"
 	"ghostline/ui/internal/catalogue"
-	"ghostline/ui/internal/home"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/paint"
@@ -21,7 +21,7 @@ import (
 
 // challenge is a record from a server, to be raced against.
 type challenge struct {
-	home.Download
+	datafolder.Download
 	name  string
 	rival *laptime.Rival // nil until the replay has been verified
 }
@@ -31,7 +31,7 @@ func newRow(course *tracks.Course) *trackRow {
 }
 
 // downloadedRows returns a row for each kept record that can be read. The list of replays tells of the others.
-func downloadedRows(folder *home.Folder) (rows []*trackRow, err error) {
+func downloadedRows(folder *datafolder.Folder) (rows []*trackRow, err error) {
 	downloads, err := folder.Downloads()
 	for _, d := range downloads {
 		if r, err := replay.Load(d.Path); err == nil && d.Car >= 0 && d.Car < len(r.Entrants) {

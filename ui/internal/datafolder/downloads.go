@@ -1,4 +1,4 @@
-package home
+package datafolder
 
 import (
 	"crypto/sha256"

@@ -1,4 +1,4 @@
-package link_test
+package linksim_test
 
 import (
 	"bytes"
@@ -10,15 +10,15 @@ import (
 	"testing"
 	"time"
 
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 )
 
 const ms = time.Millisecond
 
-func awful() link.Conditions {
-	return link.Conditions{Delay: time.Second, Jitter: 100 * ms, Loss: 0.25, Duplicate: 0.05, Reorder: 0.05}
+func awful() linksim.Conditions {
+	return linksim.Conditions{Delay: time.Second, Jitter: 100 * ms, Loss: 0.25, Duplicate: 0.05, Reorder: 0.05}
 }
 
 func drain(p transport.Port) (events []transport.Event) {
@@ -29,8 +29,8 @@ func drain(p transport.Port) (events []transport.Event) {
 }
 
 // dial returns a connection whose Opened events have been checked and taken.
-func dial(t *testing.T, seed uint64, c link.Conditions) (*link.Network, *link.Link) {
-	n := link.New(seed)
+func dial(t *testing.T, seed uint64, c linksim.Conditions) (*linksim.Network, *linksim.Link) {
+	n := linksim.New(seed)
 	l := n.Dial(c)
 	for _, port := range []transport.Port{l, n.Server()} {
 		if got := drain(port); len(got) != 1 || got[0].Kind != transport.Opened || got[0].Conn != l.ID() {
@@ -48,7 +48,7 @@ func wantOnlyClosed(t *testing.T, events []transport.Event, want error) {
 }
 
 // stream sends count numbered datagrams, 20 ms apart, and returns the number and delay of each arrival.
-func stream(t *testing.T, seed uint64, c link.Conditions, count int) (numbers []int, delays []time.Duration) {
+func stream(t *testing.T, seed uint64, c linksim.Conditions, count int) (numbers []int, delays []time.Duration) {
 	n, l := dial(t, seed, c)
 	start := n.Now()
 	for i := range count {
@@ -71,7 +71,7 @@ func wantNear(t *testing.T, what string, got, want float64) {
 }
 
 func TestPerfectLinkDeliversCopiesAtOnceAndCountsOverhead(t *testing.T) {
-	n, l := dial(t, 1, link.Conditions{})
+	n, l := dial(t, 1, linksim.Conditions{})
 	data := []byte("abc")
 	l.Send(l.ID(), transport.Datagram, data)
 	l.Send(l.ID(), transport.Reliable, data)
@@ -90,7 +90,7 @@ func TestPerfectLinkDeliversCopiesAtOnceAndCountsOverhead(t *testing.T) {
 func TestLossComesInBurstsOfFour(t *testing.T) {
 	const sent = 100_000
 	for _, loss := range []float64{0.05, 0.25} {
-		numbers, _ := stream(t, 1, link.Conditions{Loss: loss}, sent)
+		numbers, _ := stream(t, 1, linksim.Conditions{Loss: loss}, sent)
 		bursts := 0.0
 		for i := 1; i < len(numbers); i++ {
 			if numbers[i] != numbers[i-1]+1 {
@@ -104,7 +104,7 @@ func TestLossComesInBurstsOfFour(t *testing.T) {
 }
 
 func TestDelayStaysWithinJitter(t *testing.T) {
-	_, delays := stream(t, 1, link.Conditions{Delay: 75 * ms, Jitter: 30 * ms}, 5000)
+	_, delays := stream(t, 1, linksim.Conditions{Delay: 75 * ms, Jitter: 30 * ms}, 5000)
 	low, high := time.Hour, time.Duration(0)
 	for _, d := range delays {
 		low, high = min(low, d), max(high, d)
@@ -116,9 +116,9 @@ func TestDelayStaysWithinJitter(t *testing.T) {
 
 func TestDuplicationAndReorderingHappenAtTheirRates(t *testing.T) {
 	const sent = 20_000
-	numbers, _ := stream(t, 1, link.Conditions{Duplicate: 0.1}, sent)
+	numbers, _ := stream(t, 1, linksim.Conditions{Duplicate: 0.1}, sent)
 	wantNear(t, "duplication", float64(len(numbers)-sent)/sent, 0.1)
-	numbers, _ = stream(t, 1, link.Conditions{Reorder: 0.1}, sent)
+	numbers, _ = stream(t, 1, linksim.Conditions{Reorder: 0.1}, sent)
 	late, newest := 0.0, 0
 	for _, number := range numbers {
 		if newest = max(newest, number); number < newest {
@@ -162,7 +162,7 @@ func TestReliableMessagesArriveWholeOnceAndInOrder(t *testing.T) {
 }
 
 func TestALostSegmentHoldsUpItsChannelButNotDatagrams(t *testing.T) {
-	n, l := dial(t, 1, link.Conditions{Delay: 50 * ms})
+	n, l := dial(t, 1, linksim.Conditions{Delay: 50 * ms})
 	l.Blackout(ms)
 	l.Send(l.ID(), transport.Reliable, []byte("first"))
 	n.Advance(ms)
@@ -176,20 +176,20 @@ func TestALostSegmentHoldsUpItsChannelButNotDatagrams(t *testing.T) {
 }
 
 func TestOnlySilenceBeyondTheTimeoutClosesBothEnds(t *testing.T) {
-	n, l := dial(t, 1, link.Conditions{Delay: 50 * ms})
+	n, l := dial(t, 1, linksim.Conditions{Delay: 50 * ms})
 	l.Blackout(transport.Timeout - time.Second)
 	n.Advance(time.Minute)
 	if got := append(drain(l), drain(n.Server())...); len(got) != 0 {
 		t.Fatalf("a shorter blackout gave %+v", got)
 	}
-	l.SetConditions(link.Conditions{Loss: 1})
+	l.SetConditions(linksim.Conditions{Loss: 1})
 	n.Advance(transport.Timeout + time.Second)
 	wantOnlyClosed(t, drain(l), transport.ErrTimedOut)
 	wantOnlyClosed(t, drain(n.Server()), transport.ErrTimedOut)
 }
 
 func TestDisconnectDeliversAndThenGivesItsReason(t *testing.T) {
-	n, l := dial(t, 1, link.Conditions{Delay: 50 * ms})
+	n, l := dial(t, 1, linksim.Conditions{Delay: 50 * ms})
 	l.Blackout(time.Second)
 	n.Server().Send(l.ID(), transport.Reliable, []byte("results"))
 	n.Server().Disconnect(l.ID(), reason.NoSuchRoom("race\x1b over"))
@@ -205,17 +205,17 @@ func TestDisconnectDeliversAndThenGivesItsReason(t *testing.T) {
 }
 
 func TestLimitsCloseTheConnectionByName(t *testing.T) {
-	_, l := dial(t, 1, link.Conditions{})
+	_, l := dial(t, 1, linksim.Conditions{})
 	l.Send(l.ID(), transport.Datagram, make([]byte, transport.MaxDatagramBytes+1))
 	wantOnlyClosed(t, drain(l), transport.ErrTooLarge)
 
-	n, l := dial(t, 1, link.Conditions{})
+	n, l := dial(t, 1, linksim.Conditions{})
 	l.Send(l.ID(), transport.Reliable, make([]byte, transport.MaxClientBytes+1))
 	n.Advance(time.Second)
 	wantOnlyClosed(t, drain(n.Server()), transport.ErrTooLarge)
 	wantOnlyClosed(t, drain(l), transport.ErrClosedByPeer)
 
-	n, l = dial(t, 1, link.Conditions{Loss: 1})
+	n, l = dial(t, 1, linksim.Conditions{Loss: 1})
 	for range 3 {
 		n.Server().Send(l.ID(), transport.Reliable, make([]byte, transport.MaxReliableBytes))
 	}
@@ -226,8 +226,8 @@ func TestLimitsCloseTheConnectionByName(t *testing.T) {
 func BenchmarkHourWithEightClients(b *testing.B) {
 	data := make([]byte, 100)
 	for b.Loop() {
-		n := link.New(1)
-		links := make([]*link.Link, 8)
+		n := linksim.New(1)
+		links := make([]*linksim.Link, 8)
 		for i := range links {
 			links[i] = n.Dial(awful())
 		}

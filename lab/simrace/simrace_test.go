@@ -1,11 +1,11 @@
-package netsim
+package simrace
 
 import (
 	"testing"
 	"time"
 
 	"ghostline/game"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/server/race"
 	"ghostline/server/room"
 )
@@ -20,7 +20,7 @@ func TestASeedGivesTheSameRaceOverABadLink(t *testing.T) {
 		}
 		defer r.Close()
 		for _, drift := range []float64{-0.01, 0.01} {
-			r.Join(Guest{Drift: drift, Link: link.Conditions{Delay: 50 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}})
+			r.Join(Guest{Drift: drift, Link: linksim.Conditions{Delay: 50 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}})
 		}
 		report, err := r.Race()
 		if err != nil {

@@ -1,8 +1,8 @@
-// Package link simulates a network in virtual time: delay, jitter, burst loss, duplication, reordering and blackouts,
+// Package linksim simulates a network in virtual time: delay, jitter, burst loss, duplication, reordering and blackouts,
 // all drawn from one seed. Its ends are transport.Ports that behave as the real ones do, so the code above them cannot
 // tell the difference. It knows nothing of what the messages mean, and is for use by one goroutine.
 // An Impairment lays the same conditions over a real socket.
-package link
+package linksim
 
 import (
 	"crypto/sha256"

@@ -1,6 +1,6 @@
-// Package home keeps what the window remembers in the player's data folder: settings and recent replays. It writes on
+// Package datafolder keeps what the window remembers in the player's data folder: settings and recent replays. It writes on
 // a goroutine of its own, so that no frame or tick waits for the disk. It knows nothing of screens.
-package home
+package datafolder
 
 import (
 	"fmt"

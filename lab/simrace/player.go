@@ -1,4 +1,4 @@
-package netsim
+package simrace
 
 import (
 	"cmp"
@@ -7,7 +7,7 @@ import (
 
 	"ghostline/game/driver"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 )
 
@@ -17,7 +17,7 @@ type Guest struct {
 	client.Config
 	Driver  string // for driver.New, unless NewDriver is set
 	Watcher bool   // drives no car
-	Link    link.Conditions
+	Link    linksim.Conditions
 	Drift   float64 // 0.01 is a clock that runs 1% fast
 
 	// Send, if set, stands between the client and its link.
@@ -30,7 +30,7 @@ type Guest struct {
 type Player struct {
 	*client.Client
 	Name    string
-	Link    *link.Link
+	Link    *linksim.Link
 	Stalled bool // its process is stopped
 
 	guest    Guest

@@ -1,6 +1,6 @@
-// Package netsim runs a real room and real clients over a simulated network, in virtual time. The same seed and the same
+// Package simrace runs a real room and real clients over a simulated network, in virtual time. The same seed and the same
 // calls give the same race. It knows nothing of what is being measured, and is for use by one goroutine.
-package netsim
+package simrace
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/net/client"
-	"ghostline/net/link"
+	"ghostline/net/linksim"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -30,7 +30,7 @@ const (
 
 // Simulation is a room, its players and the network between them.
 type Simulation struct {
-	Net     *link.Network
+	Net     *linksim.Network
 	Room    *room.Room
 	Players []*Player
 	Reports []race.Report // of the races that have ended
@@ -47,7 +47,7 @@ type Simulation struct {
 // New returns an empty lobby. The network is seeded by the settings' seed, and the context ends every wait.
 // Close the simulation when done.
 func New(ctx context.Context, config room.Config) (*Simulation, error) {
-	r := &Simulation{Net: link.New(config.Seed), ctx: ctx}
+	r := &Simulation{Net: linksim.New(config.Seed), ctx: ctx}
 	config.OnResult = func(report race.Report) { r.Reports = append(r.Reports, report) }
 	var err error
 	r.Room, err = room.New(config, r.Net.Server())
