@@ -58,7 +58,7 @@ func TestTheDocumentStatesTheLimits(t *testing.T) {
 	doc := document()
 	for rowEnd, limit := range map[string]int{
 		"payload bytes": MaxPacketBytes, "Datagram message bytes": MaxDatagramBytes, "host bytes": MaxReliableBytes,
-		"bytes by default": MaxClientBytes, "to one peer": MaxBacklogBytes, "largest messages": unpolledSlackBytes,
+		"from a client bytes": MaxClientBytes, "to one peer": MaxBacklogBytes, "largest messages": unpolledSlackBytes,
 		"KCP segments": WindowSegments, "each connection": maxUnpolledDatagrams, "Packets a second from a client": clientPacketsPerSecond,
 		"from the host":                hostPacketsPerSecond,
 		"Bytes a second from a client": clientBytesPerSecond, "one address by default": defaultMaxConnsPerAddress,
