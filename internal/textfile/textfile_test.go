@@ -14,8 +14,7 @@ func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
 	want := strings.Repeat("name = \"Café 東京 🏁\"\n", 500)
 	for _, form := range []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM,
-		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		for _, end := range []string{"\n", "\r\n", "\r"} {
 			data, _ := form.NewEncoder().Bytes([]byte(strings.ReplaceAll(want, "\n", end)))

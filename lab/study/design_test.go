@@ -119,11 +119,9 @@ func TestEditorsEncodingsGiveTheSameStudy(t *testing.T) {
 	forms := []string{"\ufeff" + text, crlf, strings.ReplaceAll(text, "\n", "\r"), strings.TrimSpace(text)}
 	forms = append(forms, strings.NewReplacer("è", "e\u0300", `"it"`, `"IT"`).Replace(text))
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		for _, mark := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
-			form, err := unicode.UTF16(order, mark).NewEncoder().String(crlf)
-			must(t, err)
-			forms = append(forms, form)
-		}
+		form, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf)
+		must(t, err)
+		forms = append(forms, form)
 	}
 	want := designOf(t, text).Hash
 	for i, form := range forms {

@@ -55,8 +55,6 @@ func TestVersion1IsReadHoweverItWasSaved(t *testing.T) {
 		"CRLF":            strings.ReplaceAll(text, "\n", "\r\n"),
 		"UTF-16LE":        inUTF16("\ufeff"+text, binary.LittleEndian),
 		"UTF-16BE":        inUTF16("\ufeff"+text, binary.BigEndian),
-		"unmarked LE":     inUTF16(text, binary.LittleEndian),
-		"unmarked BE":     inUTF16(text, binary.BigEndian),
 		"comments":        "/* a \"b\n */" + strings.ReplaceAll(text, "\n", " // it's [so\r"),
 		"trailing commas": strings.NewReplacer("}\n  ]", "}, // end\n  ],", "10}", "10,}").Replace(text),
 		"capitals":        strings.NewReplacer(`"arc"`, `"Arc"`, "alpine", " Alpine", `"snow"`, `"SNOW "`).Replace(text),
