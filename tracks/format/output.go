@@ -22,7 +22,7 @@ func Output(path string) safefile.Output {
 // GeneratedOutput is Output for a generated track. It may replace only a track that its name can make again, and so
 // none that was changed in the studio. A centre line holds no name, so any exported one counts.
 func GeneratedOutput(path string) safefile.Output {
-	return safefile.Output{Path: path, Kind: "a generated track, unchanged", Recognise: func(data []byte) bool {
+	return safefile.Output{Path: path, Kind: "an unchanged generated track", Recognise: func(data []byte) bool {
 		found, err := decodeFile(path, data)
 		if err != nil || centreline.IsExport(data) {
 			return err == nil
