@@ -11,7 +11,7 @@ import (
 	"ghostline/game/city"
 	"ghostline/net/client"
 	"ghostline/net/transport"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/screens/moderation"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/uitest"
@@ -190,7 +190,7 @@ func TestTheMenuOpensAStageWhoseNumberCanBeSteppedAndTyped(t *testing.T) {
 	p.Click("Rally stage")
 	p.Awaits("Start the race")
 	chosen := func() string { return p.Game().Status.Lobby.Choice.Track }
-	if kind, _, _ := named.Split(chosen()); kind != named.Rally || p.Sees("Laps") || p.Sees("Damage") {
+	if kind, _, _ := lookup.Split(chosen()); kind != lookup.Rally || p.Sees("Laps") || p.Sees("Damage") {
 		t.Fatalf("%s: %s", chosen(), p.Text())
 	}
 	p.Click("Number")

@@ -5,7 +5,7 @@ import (
 
 	"ghostline/net/identity"
 	"ghostline/server/race"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/launch"
@@ -96,8 +96,8 @@ func (f *features) menu() *menu.Screen {
 	return menu.New(f.win, menu.Entries{
 		QuickRace:     f.solo(connect.Plan{}, nil),
 		Championship:  f.solo(connect.Plan{}, func(s *race.Settings) { s.Rounds = championshipRounds }),
-		StreetCircuit: f.solo(connect.Plan{}, onFreshTrack(named.Street)),
-		RallyStage:    f.solo(connect.Plan{}, onFreshTrack(named.Rally)),
+		StreetCircuit: f.solo(connect.Plan{}, onFreshTrack(lookup.Street)),
+		RallyStage:    f.solo(connect.Plan{}, onFreshTrack(lookup.Rally)),
 		SplitScreen:   f.solo(connect.Plan{SplitScreen: true}, nil),
 		TimeTrial:     func() shell.Screen { return timetrial.New(f.launcher) },
 		City:          cityui.New,
@@ -120,7 +120,7 @@ func (f *features) solo(plan connect.Plan, adjust func(*race.Settings)) func() s
 	}
 }
 
-func onFreshTrack(kind named.Kind) func(*race.Settings) {
+func onFreshTrack(kind lookup.Kind) func(*race.Settings) {
 	return func(s *race.Settings) {
 		s.Course, _ = catalogue.Course(kind.Name(catalogue.FreshNumber())) // each compiles, and the server refuses a race without a track
 		s.Laps, s.Damage = streetLaps, false

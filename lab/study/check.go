@@ -17,7 +17,7 @@ import (
 	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/tracks/format"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 // Limits of a study file.
@@ -143,7 +143,7 @@ func (c *checker) track(d *Design) {
 		c.fail("track", `track must name a built-in track or a file; write a path with / and not with \`)
 		return
 	}
-	if !named.Has(tomlfile.Fold(name)) {
+	if !lookup.Has(tomlfile.Fold(name)) {
 		name = c.resolve(name)
 	}
 	var err error

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ghostline/game"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 const (
@@ -35,8 +35,8 @@ type Standing struct {
 
 // Generated reports whether a label stands for a generated track, which every room offers besides those that it
 // lists. A listed track is the host's own, whatever its name.
-func Generated(listed []string, label string) (kind named.Kind, number uint64, ok bool) {
-	kind, number, ok = named.Split(label)
+func Generated(listed []string, label string) (kind lookup.Kind, number uint64, ok bool) {
+	kind, number, ok = lookup.Split(label)
 	return kind, number, ok && label == kind.Name(number) && !slices.Contains(listed, label)
 }
 

@@ -12,7 +12,7 @@ import (
 	"ghostline/server/spg"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 // Settings describes a race.
@@ -49,7 +49,7 @@ func DefaultSettings() Settings {
 
 // NamedCourse returns a built-in or generated track.
 func NamedCourse(name string) (*tracks.Course, error) {
-	track, err := named.Track(name)
+	track, err := lookup.Track(name)
 	if err != nil {
 		return nil, err
 	}
@@ -58,10 +58,10 @@ func NamedCourse(name string) (*tracks.Course, error) {
 
 // Generated reports whether anyone could make a course from its name. One that has been edited is the host's own.
 func Generated(c *tracks.Course) bool {
-	if _, _, ok := named.Split(c.Track.Name); !ok {
+	if _, _, ok := lookup.Split(c.Track.Name); !ok {
 		return false
 	}
-	track, err := named.Track(c.Track.Name)
+	track, err := lookup.Track(c.Track.Name)
 	return err == nil && bytes.Equal(format.Encode(track), format.Encode(c.Track))
 }
 

@@ -10,7 +10,7 @@ import (
 	"ghostline/net/wire"
 	"ghostline/server/internal/limit"
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 func (g *guest) choose(change func(*wire.Choice)) {
@@ -47,7 +47,7 @@ func TestAFloodOfChoicesGeneratesFewTracksAndRacesTheLast(t *testing.T) {
 	g := s.join("a", "scripted", lag(0))
 	built := map[*tracks.Course]bool{}
 	for number := range uint64(limit.RequestBurst / 2) {
-		g.choose(func(c *wire.Choice) { c.Track = named.Rally.Name(number) })
+		g.choose(func(c *wire.Choice) { c.Track = lookup.Rally.Name(number) })
 		s.run(game.TickDuration)
 		built[s.room.lobby.settings.Course] = true
 	}
@@ -74,7 +74,7 @@ func TestAChoiceThatCannotBeGeneratedIsRefusedWithItsCause(t *testing.T) {
 
 func TestAnEditedTrackWithAGeneratedNameIsTheHostsOwn(t *testing.T) {
 	for _, edited := range []bool{false, true} {
-		track, _ := named.Track("rally-3")
+		track, _ := lookup.Track("rally-3")
 		if edited {
 			track.Segments = track.Segments[:6]
 		}

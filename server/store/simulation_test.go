@@ -12,7 +12,7 @@ import (
 	"ghostline/server/spg"
 	"ghostline/server/store"
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 // simulate runs a race as a room does, with one player whose link is sound and one that drops out now and then.
@@ -42,7 +42,7 @@ func TestARoomsOwnRacesAreNeverTakenForForgeries(t *testing.T) {
 		var log bytes.Buffer
 		settings := race.DefaultSettings()
 		settings.Ghosts.Predictor, settings.Damage = predictor, i == 0
-		settings.Course = got(tracks.Compile(got(named.Track(roads[i%len(roads)]))))
+		settings.Course = got(tracks.Compile(got(lookup.Track(roads[i%len(roads)]))))
 		s, race := openAt(t, newPath(t), store.Options{Log: slog.New(slog.NewTextHandler(&log, nil))}), simulate(t, settings)
 		save(t, s, race)
 		equal(t, predictor+": the log", log.String(), "")

@@ -10,7 +10,7 @@ import (
 
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 // MaxFileBytes is the size of the largest track file. It leaves room for an envelope within 4 MiB.
@@ -18,12 +18,12 @@ const MaxFileBytes = 4_000_000
 
 // Read returns the built-in or generated track of that name, in any case, or else the track in that file.
 func Read(nameOrPath string) (tracks.Track, error) {
-	if named.Has(nameOrPath) {
-		return named.Track(nameOrPath)
+	if lookup.Has(nameOrPath) {
+		return lookup.Track(nameOrPath)
 	}
 	data, err := safefile.Read(nameOrPath, MaxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return tracks.Track{}, fmt.Errorf("there is no track or file called %s; %s", safefile.Shown(nameOrPath), named.Advice(nameOrPath))
+		return tracks.Track{}, fmt.Errorf("there is no track or file called %s; %s", safefile.Shown(nameOrPath), lookup.Advice(nameOrPath))
 	}
 	if err != nil {
 		return tracks.Track{}, err

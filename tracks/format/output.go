@@ -7,7 +7,7 @@ import (
 	"ghostline/tracks/format/centreline"
 	"ghostline/tracks/format/torcs"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 // Output describes a track file to write. It may replace one that is laid out exactly as Write does it, which a file
@@ -27,7 +27,7 @@ func GeneratedOutput(path string) safefile.Output {
 		if err != nil || centreline.IsExport(data) {
 			return err == nil
 		}
-		again, err := named.Track(found.Name)
+		again, err := lookup.Track(found.Name)
 		if seed, ok := generate.SeedOf(found.Name); ok {
 			again, err = generate.Track(seed), nil
 		}

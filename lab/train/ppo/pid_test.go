@@ -12,7 +12,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/game/driver/policy"
 	"ghostline/tracks/generate"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 // lone is one car on the first training stage, paid by a PID reward alone.
@@ -148,7 +148,7 @@ func TestARallyDriverTrainsOnlyOnStagesThatAreNeitherForValidationNorUnseen(t *t
 		slices.Min(picked): 0, slices.Max(picked): trainTracks - 1,
 		roads.validation(0): firstValidationSeed, roads.validation(carsPerShard - 1): generate.FirstUnseenSeed - 1,
 	} {
-		if got, want := ok(roads.roads[road]()).Course.Track.Name, named.Rally.Name(seed); got != want {
+		if got, want := ok(roads.roads[road]()).Course.Track.Name, lookup.Rally.Name(seed); got != want {
 			t.Errorf("road %d is %s, want %s", road, got, want)
 		}
 	}

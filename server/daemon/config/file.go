@@ -15,7 +15,7 @@ import (
 	"ghostline/server/room"
 	"ghostline/server/spg"
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 const (
@@ -183,7 +183,7 @@ func (f *File) resolvePaths() {
 	}
 	for _, b := range f.blocks() {
 		for i, track := range b.rules.Tracks {
-			if !named.Has(strings.ToLower(track)) {
+			if !lookup.Has(strings.ToLower(track)) {
 				b.rules.Tracks[i] = beside(track)
 			}
 		}

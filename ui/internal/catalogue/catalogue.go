@@ -9,7 +9,7 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/net/wire"
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
@@ -44,7 +44,7 @@ func New(own *tracks.Course, saved ...*tracks.Course) Catalogue {
 
 // Find returns nil for a track that only the host has.
 func (c Catalogue) Find(name string) *Track {
-	if c[name] != nil || !named.Has(name) || name != strings.ToLower(name) {
+	if c[name] != nil || !lookup.Has(name) || name != strings.ToLower(name) {
 		return c[name]
 	}
 	course, err := Course(name)
@@ -62,7 +62,7 @@ func (c Catalogue) Find(name string) *Track {
 			delete(c, name)
 		}
 	}
-	_, _, generated := named.Split(name)
+	_, _, generated := lookup.Split(name)
 	c[name] = &Track{course, paint.NewOutline(course), generated}
 	return c[name]
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 func TestANumberStopsAtBothEnds(t *testing.T) {
@@ -16,7 +16,7 @@ func TestANumberStopsAtBothEnds(t *testing.T) {
 func TestTheCatalogueKeepsFewGeneratedTracks(t *testing.T) {
 	c := Catalogue{}
 	for number := range uint64(mostGenerated + 2) {
-		if c.Find(named.Rally.Name(number)) == nil || len(c) > mostGenerated {
+		if c.Find(lookup.Rally.Name(number)) == nil || len(c) > mostGenerated {
 			t.Fatalf("at %d it holds %d", number, len(c))
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/widget"
@@ -16,11 +16,11 @@ import (
 const freshNumbers = 9999
 
 // Kinds returns those of generated track, as they are listed.
-func Kinds() []named.Kind { return []named.Kind{named.Street, named.Rally} }
+func Kinds() []lookup.Kind { return []lookup.Kind{lookup.Street, lookup.Rally} }
 
 // KindLabel names a kind for the player.
-func KindLabel(kind named.Kind) string {
-	if kind == named.Street {
+func KindLabel(kind lookup.Kind) string {
+	if kind == lookup.Street {
 		return "Street circuit"
 	}
 	return "Rally stage"
@@ -28,14 +28,14 @@ func KindLabel(kind named.Kind) string {
 
 // Title returns a track's name as a heading.
 func Title(name string) string {
-	if kind, number, ok := named.Split(name); ok {
+	if kind, number, ok := lookup.Split(name); ok {
 		return fmt.Sprint(KindLabel(kind), " ", number)
 	}
 	return page.Capitalised(name)
 }
 
-func aboutKind(kind named.Kind) string {
-	if kind == named.Street {
+func aboutKind(kind lookup.Kind) string {
+	if kind == lookup.Street {
 		return "A lap between the walls of a city. Each number is another city."
 	}
 	return "One run on forest gravel, with two splits. Each number is another trail."
@@ -46,7 +46,7 @@ func FreshNumber() uint64 { return 1 + rand.Uint64N(freshNumbers) }
 
 // Course returns a built-in or generated track by its name.
 func Course(name string) (*tracks.Course, error) {
-	track, err := named.Track(name)
+	track, err := lookup.Track(name)
 	if err != nil {
 		return nil, err
 	}

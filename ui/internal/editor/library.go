@@ -14,7 +14,7 @@ import (
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 )
 
 // extension ends the name of a saved track.
@@ -47,7 +47,7 @@ func stat(path string) File {
 // Read opens a track by name, or a file of any format. Only a JSON file is saved back to, since the others would
 // lose something; a built-in or generated track becomes a copy with a name of its own.
 func Read(nameOrPath string) (tracks.Track, File, error) {
-	if t, err := named.Track(nameOrPath); err == nil {
+	if t, err := lookup.Track(nameOrPath); err == nil {
 		t.Name = "My " + t.Name
 		return t, File{}, nil
 	}
@@ -126,7 +126,7 @@ func (l Library) Courses() (courses []*tracks.Course) {
 			continue
 		}
 		t.Name = strings.Join(strings.Fields(t.Name), " ")
-		for n, stem := 2, []rune(t.Name); named.Has(t.Name) || taken[strings.ToLower(t.Name)]; n++ {
+		for n, stem := 2, []rune(t.Name); lookup.Has(t.Name) || taken[strings.ToLower(t.Name)]; n++ {
 			t.Name = fmt.Sprintf("%s (%d)", string(stem[:min(len(stem), stemRunes)]), n)
 		}
 		if course, err := tracks.Compile(t); err == nil {

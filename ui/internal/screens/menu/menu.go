@@ -7,7 +7,7 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/net/wire"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/page"
@@ -68,8 +68,8 @@ func (m *Screen) rows(win *shell.Window) (quick, play, network, rest []item) {
 	play = []item{
 		{"championship", "Championship", "A series of races, for points.", to.Championship},
 		{"time trial", "Time trial", "Alone against the ghost of your best lap.", to.TimeTrial},
-		{"street", catalogue.KindLabel(named.Street), "Race between the walls of a new city.", to.StreetCircuit},
-		{"rally", catalogue.KindLabel(named.Rally), "One run down a new forest trail, on gravel.", to.RallyStage},
+		{"street", catalogue.KindLabel(lookup.Street), "Race between the walls of a new city.", to.StreetCircuit},
+		{"rally", catalogue.KindLabel(lookup.Rally), "One run down a new forest trail, on gravel.", to.RallyStage},
 		{"city", "City", "Drive among traffic, or watch it find its way.", to.City},
 		{"split screen", "Split screen", "Two players at this computer.", to.SplitScreen},
 		{"ghost lab", "Ghost lab", "See how a ghost drives through an outage.", to.GhostLab},

@@ -11,7 +11,7 @@ import (
 	"ghostline/internal/timetext"
 	"ghostline/net/client"
 	"ghostline/net/wire"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
@@ -295,7 +295,7 @@ func nextGenerated(g *play.Game) (words string, next wire.Choice) {
 		return "", next
 	}
 	next.Track = kind.Name(number + 1)
-	if kind == named.Street {
+	if kind == lookup.Street {
 		return "Next circuit", next
 	}
 	return "Next stage", next

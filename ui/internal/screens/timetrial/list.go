@@ -9,7 +9,7 @@ import (
 
 	"ghostline/internal/timetext"
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/laptime"
@@ -30,7 +30,7 @@ type trackRow struct {
 	targets atomic.Pointer[laptime.Targets] // nil until the scripted drivers have set them
 
 	// A row of generated tracks has these. driving, if any, is the job that sets its targets.
-	kind    named.Kind
+	kind    lookup.Kind
 	number  uint64
 	driving *shell.Job
 

@@ -8,7 +8,7 @@ import (
 	"ghostline/game/replay"
 	"ghostline/net/wire"
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/laptime"
@@ -82,7 +82,7 @@ func Challenge(launcher *launch.Launcher, playerName string, course *tracks.Cour
 }
 
 // generatedRow returns the list's row for a kind of track, at one of its numbers.
-func generatedRow(kind named.Kind, number uint64) (*trackRow, error) {
+func generatedRow(kind lookup.Kind, number uint64) (*trackRow, error) {
 	course, err := catalogue.Course(kind.Name(number))
 	if err != nil {
 		return nil, err

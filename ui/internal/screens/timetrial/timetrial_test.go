@@ -15,7 +15,7 @@ import (
 	"ghostline/internal/timetext"
 	"ghostline/net/client"
 	"ghostline/tracks"
-	"ghostline/tracks/named"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/laptime"
 	"ghostline/ui/internal/render/scene"
@@ -180,7 +180,7 @@ func TestATrialRunsAloneOnTheSoloServerAndRestarts(t *testing.T) {
 
 func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
 	home := t.TempDir()
-	second, err := generatedRow(named.Rally, 2)
+	second, err := generatedRow(lookup.Rally, 2)
 	if err != nil {
 		t.Fatal(err)
 	}

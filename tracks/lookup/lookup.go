@@ -1,6 +1,6 @@
-// Package named finds the tracks that need no file: the built-in ones, and those that a name such as street-7 or
+// Package lookup finds the tracks that need no file: the built-in ones, and those that a name such as street-7 or
 // rally-7 generates from its number. It knows nothing of files.
-package named
+package lookup
 
 import (
 	"fmt"

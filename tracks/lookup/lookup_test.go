@@ -1,4 +1,4 @@
-package named
+package lookup
 
 import (
 	"math"
