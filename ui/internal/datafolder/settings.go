@@ -45,6 +45,11 @@ type Settings struct {
 	NorthUp       bool            `json:"north_up"`
 	ReducedMotion bool            `json:"reduced_motion"`
 	Keys          device.Bindings `json:"-"`
+
+	// Since version 4. Each zero value is the default.
+	CameraDistance CameraDistance `json:"camera_distance,omitempty"`
+	Quality        Quality        `json:"graphics_quality,omitempty"`
+	Aids           [4]Aids        `json:"aids,omitzero"` // by seat
 }
 
 // Volume returns the volume, from 0 to FullVolume.
@@ -137,6 +142,8 @@ func decodeSettings(data []byte) (Settings, error) {
 	s.Name, s.Address = wire.Clean(s.Name, wire.MaxNameRunes), wire.Clean(s.Address, MaxAddressRunes)
 	s.Colour = min(max(s.Colour, 0), game.Colours-1)
 	s.SetVolume(saved.Volume)
+	s.CameraDistance = oneOf(CameraDistances(), s.CameraDistance)
+	s.Quality = oneOf(Qualities(), s.Quality)
 	names := map[string]string{}
 	for action, key := range saved.Keys {
 		names[action] = string(key)
