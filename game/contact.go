@@ -11,14 +11,17 @@ import (
 const ContactTicks = 25
 
 const (
-	keptSpinShare = 0.6  // a hit turns a car less than it would a real one
-	maxHitSpin    = 3.0  // rad/s
-	wallScrub     = 0.01 // the share of speed lost in a tick against a wall, so that leaning on it never pays
-	wallMarginM   = 0.25 // covers a barrier that curves or narrows within a car's length
+	keptSpinShare  = 0.6  // a hit turns a car less than it would a real one
+	maxHitSpin     = 3.0  // rad/s
+	wallScrub      = 0.01 // the share of speed lost in a tick against a wall, so that leaning on it never pays
+	wallLeavesMPS  = 6.0  // a wall's cost never takes a car below this speed
+	freeHitMPS     = 1.0  // a softer hit does not upset the engine
+	longestStutter = 2 * TicksPerSecond
+	wallMarginM    = 0.25 // covers a barrier that curves or narrows within a car's length
 )
 
 // collide resolves every contact, and returns the groups of cars that it may have moved.
-func collide(g Ground, cars []Car, nearWall []int, damage bool) [][]int {
+func collide(g Ground, k *Class, cars []Car, nearWall []int, damage bool) [][]int {
 	pairs := g.Touching(cars)
 	if len(pairs) == 0 && len(nearWall) == 0 {
 		return nil
@@ -27,7 +30,7 @@ func collide(g Ground, cars []Car, nearWall []int, damage bool) [][]int {
 	defer solvers.Put(s)
 	sets := groups(len(cars), pairs, nearWall)
 	for _, group := range sets {
-		resolve(s, g, cars, group, damage)
+		resolve(s, g, k, cars, group, damage)
 	}
 	return sets
 }
@@ -61,7 +64,7 @@ func groups(count int, pairs []Pair, nearWall []int) [][]int {
 	return sets
 }
 
-func resolve(s *solver, g Ground, cars []Car, group []int, damage bool) {
+func resolve(s *solver, g Ground, k *Class, cars []Car, group []int, damage bool) {
 	s.clear()
 	inReach := func(a, b geom.Vec) bool {
 		return slices.ContainsFunc(group, func(i int) bool { return cars[i].mayTouch(a, b) })
@@ -73,9 +76,9 @@ func resolve(s *solver, g Ground, cars []Car, group []int, damage bool) {
 		}
 	}
 	s.solve()
-	for k, i := range group {
+	for n, i := range group {
 		before := cars[i].Vel
-		cars[i].takeContacts(s.result(k))
+		cars[i].takeContacts(k, s.result(n))
 		if damage {
 			cars[i].takeHit(before)
 		}
@@ -99,13 +102,17 @@ type impact struct {
 }
 
 // takeContacts copies what Box2D did to a car, if it touched anything.
-func (c *Car) takeContacts(hit impact) {
+func (c *Car) takeContacts(k *Class, hit impact) {
 	if !hit.wall && !hit.car {
 		return
 	}
+	before := c.Vel
 	c.Pos, c.Heading, c.Vel = hit.pos, hit.heading, hit.vel
+	if k.contacts != (contactSpec{}) {
+		c.payForHit(&k.contacts, before, hit.wall)
+	}
 	c.Spin = geom.Clamp(geom.Lerp(c.Spin, hit.spin, keptSpinShare), -maxHitSpin, maxHitSpin)
-	c.limitSpeed(TopSpeedMPS)
+	c.limitSpeed(k.capMPS)
 	if hit.wall {
 		c.Vel = c.Vel.Scale(1 - wallScrub)
 		countHit(&c.Scrape, &c.WallHits)
@@ -113,6 +120,22 @@ func (c *Car) takeContacts(hit impact) {
 	if hit.car {
 		countHit(&c.Bump, &c.CarHits)
 	}
+}
+
+// payForHit makes a car that runs into something lose by it, and spares one that is run into.
+func (c *Car) payForHit(spec *contactSpec, before geom.Vec, wall bool) {
+	change, speed := c.Vel.Sub(before), c.Vel.Len()
+	hardness := change.Len()
+	if wall {
+		c.limitSpeed(max(speed-float64(spec.wallCost*hardness), min(speed, wallLeavesMPS)))
+	} else {
+		// Only what slows a car along its own path was of its own doing.
+		way := before.Scale(1 / max(before.Len(), stoppedMPS))
+		hardness = max(-change.Dot(way), 0)
+		c.Vel = c.Vel.Along(change.Along(way, hardness), -spec.shoveCut)
+	}
+	ticks := geom.Clamp(spec.stutterFor*(hardness-freeHitMPS), 0, longestStutter)
+	c.Stutter = max(c.Stutter, uint8(ticks))
 }
 
 func countHit(timer *uint8, hits *int32) {

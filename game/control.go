@@ -14,10 +14,11 @@ const (
 
 // Input is what a driver does during one tick.
 type Input struct {
-	Steer    int8  // -FullSteer..FullSteer, positive to the right
-	Throttle uint8 // 0..FullPedal
-	Brake    uint8 // 0..FullPedal; it reverses a car that has stopped
-	Rescue   bool  // acts when it turns true
+	Steer     int8  // -FullSteer..FullSteer, positive to the right
+	Throttle  uint8 // 0..FullPedal
+	Brake     uint8 // 0..FullPedal; it reverses a car that has stopped
+	Handbrake bool  // locks the rear wheels, and cuts the drive
+	Rescue    bool  // acts when it turns true
 }
 
 // NewInput quantises steering in -1..1 and pedals in 0..1. Values beyond are clamped, and NaN counts as 0.
@@ -42,7 +43,7 @@ func (in Input) Axes() (steer, throttle, brake float64) {
 
 // clamped keeps an input from any source within what a real control can give.
 func (in Input) clamped() Input {
-	return Input{min(max(in.Steer, -FullSteer), FullSteer), min(in.Throttle, FullPedal), min(in.Brake, FullPedal), in.Rescue}
+	return Input{min(max(in.Steer, -FullSteer), FullSteer), min(in.Throttle, FullPedal), min(in.Brake, FullPedal), in.Handbrake, in.Rescue}
 }
 
 // Mode says what moves a car.

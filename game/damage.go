@@ -42,8 +42,8 @@ func (c *Car) dragDamage() {
 func RepairSeconds(damage float64) float64 { return float64(damage * (TickSeconds / repairPerTick)) }
 
 // Acceleration returns what full throttle gives in a race with damage, in a straight line on level asphalt.
-func Acceleration(speed, damage float64) float64 {
+func (k *Class) Acceleration(speed, damage float64) float64 {
 	c := Car{Damage: damage}
-	push, _ := c.pedals(speed, 1, 0, 1)
-	return push - resistanceAt(speed) - float64(damageDrag*damage*speed*speed)
+	push, _ := c.pedals(k, speed, 1, 0, k.GripAt(speed))
+	return push - k.resistanceAt(speed, 0) - float64(damageDrag*damage*speed*speed)
 }

@@ -89,7 +89,7 @@ func sideways(speed, steer float64) (acceleration, slideDeg float64) {
 	c := Car{Vel: geom.Vec{X: speed}, Input: NewInput(steer, 0.3, 0)}
 	for range 150 {
 		before := c.Vel
-		c.drive(&Spot{}, 1)
+		c.drive(Classic, &Spot{}, 1)
 		c.Heading += c.Spin * TickSeconds
 		c.Vel = c.Vel.Scale(speed / c.Vel.Len())
 		acceleration = before.Cross(c.Vel) / speed * TicksPerSecond
@@ -173,7 +173,7 @@ func TestEveryPedalAtEverySpeedOnEverySurfaceGivesANumber(t *testing.T) {
 		for speed := -TopSpeedMPS * 1.0; speed <= TopSpeedMPS; speed += 2.5 {
 			for _, input := range []Input{NewInput(1, 0, 1), NewInput(1, 1, 0), NewInput(-1, 1, 1)} {
 				c := Car{Vel: geom.Vec{X: speed, Y: 3}, Input: input}
-				if c.drive(&Spot{Surface: surface}, 0.5); math.IsNaN(c.Vel.Len() + c.Spin) {
+				if c.drive(Classic, &Spot{Surface: surface}, 0.5); math.IsNaN(c.Vel.Len() + c.Spin) {
 					t.Fatalf("surface %d, %v m/s, %+v", surface, speed, input)
 				}
 			}

@@ -53,7 +53,11 @@ const (
 	flagGhosted
 	flagOverridden
 	flagParked
+	flagHandbrake
 )
+
+// Two small numbers share the field of the flags, where they are 0 for a classic car, so that its hash stands.
+const slipstreamShift, stutterShift = 5, 12
 
 // Packed is a car as whole numbers, for sending, saving and hashing.
 type Packed [FieldCount]int32
@@ -68,7 +72,9 @@ func (c *Car) Pack() Packed {
 		fieldSteer: int32(c.Input.Steer), fieldThrottle: int32(c.Input.Throttle), fieldBrake: int32(c.Input.Brake),
 		fieldGates: c.Gates,
 		fieldFlags: flag(c.Input.Rescue, flagRescue) | flag(c.Ghosted, flagGhosted) |
-			flag(c.Mode == Overridden, flagOverridden) | flag(c.Mode == Parked, flagParked),
+			flag(c.Mode == Overridden, flagOverridden) | flag(c.Mode == Parked, flagParked) |
+			flag(c.Input.Handbrake, flagHandbrake) |
+			steps(c.Slipstream, slipstreamSteps)<<slipstreamShift | int32(c.Stutter)<<stutterShift,
 		fieldShield: int32(c.Shield), fieldScrape: int32(c.Scrape), fieldBump: int32(c.Bump),
 		fieldGhostTicks: int32(c.GhostTicks), fieldDamage: steps(c.Damage, perShare),
 		fieldLapStart: c.LapStartMS, fieldLastLap: c.LastLapMS, fieldBestLap: c.BestLapMS, fieldFinish: c.FinishMS,
@@ -80,16 +86,17 @@ func (c *Car) Pack() Packed {
 func (p *Packed) Unpack() Car {
 	value := func(field int, perUnit float64) float64 { return float64(p[field]) / perUnit }
 	within := func(field int, perUnit, lo, hi float64) float64 { return geom.Clamp(value(field, perUnit), lo, hi) }
-	const fastest, spinning = 2 * TopSpeedMPS, 32 // beyond what a step gives
+	const fastest, spinning = 80, 32 // beyond what a step gives
 	flags := p[fieldFlags]
 	c := Car{
 		Pos:     geom.Vec{X: value(FieldX, perMetre), Y: value(FieldY, perMetre)},
 		Vel:     geom.Vec{X: within(FieldVelX, perMPS, -fastest, fastest), Y: within(FieldVelY, perMPS, -fastest, fastest)},
 		Heading: value(FieldHeading, perRadian), Spin: within(FieldSpin, perRadianS, -spinning, spinning),
 		Wheel: within(FieldWheel, perShare, -1, 1), Along: value(FieldAlong, perAlongM), Damage: within(fieldDamage, perShare, 0, 1),
-		Input:   Input{int8(p[fieldSteer]), uint8(p[fieldThrottle]), uint8(p[fieldBrake]), flags&flagRescue != 0}.clamped(),
-		Ghosted: flags&flagGhosted != 0,
-		Shield:  uint8(p[fieldShield]), Scrape: uint8(p[fieldScrape]), Bump: uint8(p[fieldBump]),
+		Input:      Input{int8(p[fieldSteer]), uint8(p[fieldThrottle]), uint8(p[fieldBrake]), flags&flagHandbrake != 0, flags&flagRescue != 0}.clamped(),
+		Ghosted:    flags&flagGhosted != 0,
+		Slipstream: min(float64(flags&(1<<stutterShift-1)>>slipstreamShift)/slipstreamSteps, 1), Stutter: uint8(flags >> stutterShift),
+		Shield: uint8(p[fieldShield]), Scrape: uint8(p[fieldScrape]), Bump: uint8(p[fieldBump]),
 		Gates: max(p[fieldGates], 0), LapStartMS: p[fieldLapStart], LastLapMS: p[fieldLastLap], BestLapMS: p[fieldBestLap],
 		FinishMS: p[fieldFinish], WallHits: p[fieldWallHits], CarHits: p[fieldCarHits], GhostTicks: Tick(p[fieldGhostTicks]),
 	}

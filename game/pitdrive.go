@@ -43,7 +43,7 @@ func (r *Race) BoundForPit(c *Car, wants bool) bool {
 func (r *Race) LaneSpeed(along, grip float64) float64 {
 	lane, into, p := r.Course.Lane, r.Course.IntoLane(along), r.Course.At(along)
 	grip *= SurfaceGrip(r.Course.SurfaceAt(&p, 0))
-	most := TopSpeedMPS
+	most := r.Class.TopSpeedMPS
 	if into < lane.LimitFromM {
 		ramp := min(lane.LimitMPS(), rampPerS*lane.LimitFromM*math.Sqrt(grip))
 		most = slowingTo(ramp, float64(rampSlowShare*lane.LimitFromM)-into, grip)
@@ -82,5 +82,5 @@ func (r *Race) DriveLane(c *Car, grip float64, box int) Input {
 	}
 	aim := ahead.Beside(r.laneOffset(&ahead, share)).Sub(c.Pos).Local(c.Nose())
 	excess := speed - wantMPS
-	return NewInput(SteerFor(2*aim.Y/aim.Dot(aim), speed, grip), -excess, excess)
+	return NewInput(r.Class.SteerFor(2*aim.Y/aim.Dot(aim), speed, grip), -excess, excess)
 }

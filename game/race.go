@@ -31,6 +31,8 @@ const (
 type Race struct {
 	Course *tracks.Course
 	Laps   int
+	// Class is that of every car. It is Classic unless it is set before the first step.
+	Class *Class
 	// Damage says whether contact does damage. See NewDamageRace.
 	Damage bool
 
@@ -46,14 +48,14 @@ func NewRace(course *tracks.Course, laps int) *Race {
 	}
 	lapM := course.FinishM - course.StartM
 	gates := math.Round(lapM / gateEveryM)
-	return &Race{Course: course, Laps: laps, ground: road{course}, gatesPerLap: int32(gates), gateEveryM: lapM / gates}
+	return &Race{Course: course, Laps: laps, Class: Classic, ground: road{course}, gatesPerLap: int32(gates), gateEveryM: lapM / gates}
 }
 
 // Place stands a car on the road, facing along it. The gates that it has passed stay as they are.
 func (r *Race) Place(c *Car, along, offset float64) {
 	p := r.Course.At(along)
 	c.Pos, c.Heading, c.Along = p.Beside(offset), geom.WrapAngle(p.Heading), r.Course.Wrap(along)
-	c.Vel, c.Spin, c.Wheel = geom.Vec{}, 0, 0
+	c.Vel, c.Spin, c.Wheel, c.Slipstream = geom.Vec{}, 0, 0, 0
 	c.quantise()
 }
 

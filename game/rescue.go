@@ -80,7 +80,7 @@ func (r *Race) pullOver(c *Car, grip float64) Input {
 		offset = r.LaneOffset(&ahead)
 	}
 	aim := ahead.Beside(offset).Sub(c.Pos).Local(c.Nose())
-	steer := SteerFor(2*aim.Y/(aim.Dot(aim)+1), speed, grip)
+	steer := r.Class.SteerFor(2*aim.Y/(aim.Dot(aim)+1), speed, grip)
 	switch {
 	case speed < -1:
 		return NewInput(0, 1, 0)

@@ -77,6 +77,8 @@ type Car struct {
 	Wheel   float64  // -1..1: the steering wheel, which follows Input.Steer at a limited rate
 	Along   float64  // metres along the centre line
 	Damage  float64  // 0..1; it takes away power and, in a race with damage, adds drag
+	// Slipstream is how much the cars ahead shelter this one from the air, 0..1.
+	Slipstream float64
 
 	// Input, Mode and Ghosted are what the last control said.
 	Input   Input
@@ -87,6 +89,8 @@ type Car struct {
 	Shield uint8
 	// Scrape and Bump are ContactTicks while the car touches a wall or another car, and count down afterwards.
 	Scrape, Bump uint8
+	// Stutter counts down the ticks for which the engine is weak after a hit.
+	Stutter uint8
 
 	Gates      int32 // how many gates it has passed, in order, since the grid
 	LapStartMS int32 // race time at which its present lap began

@@ -19,6 +19,9 @@ func (r *Race) Step(s *State, controls []Control) {
 	for i := range s.Cars {
 		r.obey(s, i, &controls[i])
 	}
+	if r.Class.HasSlipstream() {
+		r.draft(s.Cars)
+	}
 	var nearWall []int
 	reached := make([]float64, 0, MaxCars) // each car's new Along, on the stack
 	for i := range s.Cars {
@@ -28,7 +31,7 @@ func (r *Race) Step(s *State, controls []Control) {
 			nearWall = append(nearWall, i)
 		}
 	}
-	for _, group := range collide(r.ground, s.Cars, nearWall, r.Damage) {
+	for _, group := range collide(r.ground, r.Class, s.Cars, nearWall, r.Damage) {
 		for _, i := range group {
 			reached[i] = s.Cars[i].keepInside(r.ground).Along
 		}
@@ -45,20 +48,20 @@ func (r *Race) Step(s *State, controls []Control) {
 }
 
 // Roam is Step on any ground and without a race: cars move and collide in the same way, but there is no start, gate,
-// damage or finish. Rescue and parking need a road, so they are left to the caller.
-func Roam(g Ground, s *State, controls []Control) {
+// slipstream, damage or finish. Rescue and parking need a road, so they are left to the caller.
+func Roam(g Ground, k *Class, s *State, controls []Control) {
 	s.Tick++
 	var nearWall []int
 	for i := range s.Cars {
 		c := &s.Cars[i]
 		c.record(&controls[i])
-		c.accelerate(g, &controls[i], s.Grip)
+		c.accelerate(g, k, &controls[i], s.Grip)
 		// In a square corner, a car's nose can touch a wall that is not the nearest.
 		if c.travel(g).WallM < CarDiagonalM/2+wallMarginM {
 			nearWall = append(nearWall, i)
 		}
 	}
-	collide(g, s.Cars, nearWall, false)
+	collide(g, k, s.Cars, nearWall, false)
 	for i := range s.Cars {
 		c := &s.Cars[i]
 		c.settle(c.keepInside(g).Along)
@@ -100,13 +103,14 @@ func (r *Race) obey(s *State, i int, control *Control) {
 func (c *Car) record(control *Control) {
 	c.Input, c.Mode, c.Ghosted = control.clamped(), control.Mode, control.Ghost
 	c.Scrape, c.Bump = max(c.Scrape, 1)-1, max(c.Bump, 1)-1
+	c.Stutter = max(c.Stutter, 1) - 1
 }
 
 // move lets a car travel for a tick as if it were alone. It returns how far along the road the car then is, and
 // whether it may be touching a wall.
 func (r *Race) move(c *Car, control *Control, grip float64) (along float64, nearWall bool) {
 	was := c.Vel
-	c.accelerate(r.ground, control, grip)
+	c.accelerate(r.ground, r.Class, control, grip)
 	if r.Damage {
 		c.dragDamage()
 	}
@@ -118,13 +122,13 @@ func (r *Race) move(c *Car, control *Control, grip float64) (along float64, near
 }
 
 // accelerate changes a car's velocity and heading for a tick.
-func (c *Car) accelerate(g Ground, control *Control, grip float64) {
+func (c *Car) accelerate(g Ground, k *Class, control *Control, grip float64) {
 	if c.Mode == Overridden {
-		c.override(control)
+		c.override(control, k.capMPS)
 		return
 	}
 	spot := g.Spot(c.Pos, c.Along)
-	c.drive(&spot, grip)
+	c.drive(k, &spot, grip)
 	c.Heading += float64(c.Spin * TickSeconds)
 }
 
@@ -133,12 +137,12 @@ func (c *Car) travel(g Ground) Spot {
 	return c.keepInside(g)
 }
 
-func (c *Car) override(control *Control) {
+func (c *Car) override(control *Control, capMPS float64) {
 	// A predictor may give anything; a car takes only numbers.
 	if size := control.Vel.Len() + math.Abs(control.Heading); size < 1e6 {
 		c.Spin = geom.Clamp(geom.WrapAngle(control.Heading-c.Heading)*TicksPerSecond, -maxHitSpin, maxHitSpin)
 		c.Vel, c.Heading = control.Vel, control.Heading
-		c.limitSpeed(TopSpeedMPS)
+		c.limitSpeed(capMPS)
 	}
 }
 

@@ -2,17 +2,25 @@ package game
 
 import "ghostline/tracks"
 
-// The car's size and limits. Forces are per kilogram, so they read as accelerations in m/s².
+// Every class has one body size.
 const (
-	CarLengthM  = 4.2
-	CarWidthM   = 1.9
-	TopSpeedMPS = 40.0
-	// CorneringMPS2 is the sideways acceleration that full lock holds on dry, level asphalt.
-	CorneringMPS2 = 15.0
-	// BrakingMPS2 is what the brakes give there, drag aside.
-	BrakingMPS2 = 14.0
+	CarLengthM = 4.2
+	CarWidthM  = 1.9
 )
 
+// Classic's limits, for code that has yet to read the race's class.
+const (
+	TopSpeedMPS   = 40.0
+	CorneringMPS2 = 15.0
+	BrakingMPS2   = 14.0
+)
+
+// SteerFor is Classic.SteerFor, for code that has yet to read the race's class.
+func SteerFor(curvature, speed, grip float64) float64 {
+	return Classic.SteerFor(curvature, speed, grip)
+}
+
+// What all classes share.
 const (
 	gravity = 9.81
 
@@ -22,27 +30,24 @@ const (
 	halfLengthM = CarLengthM / 2
 	halfWidthM  = CarWidthM / 2
 
-	// The rear grips more than the front, so that a car past its limit runs wide rather than spins.
-	frontGrip, rearGrip = 17.0, 20.5
-	slipScale           = 0.06 // the slip angle, in radians, at which a tyre gives 71% of its grip
-	slipFloorMPS        = 6.5  // slip is measured against at least this speed, which keeps a slow car stable
-	slideDamping        = 5.0  // 1/s: how firmly the nose is kept from swinging away from the car's path
-	brakeGripLoss       = 0.22 // the share of the front's cornering that full braking takes
+	slipScale    = 0.06 // the slip angle, in radians, at which a tyre gives 71% of its grip
+	slipFloorMPS = 6.5  // slip is measured against at least this speed, which keeps a slow car stable
+	slideDamping = 5.0  // 1/s: how firmly the nose is kept from swinging away from the car's path
 
 	wheelTurnRate, wheelReturnRate = 4.5, 7.0 // full locks a second
 	maxLockRad                     = 0.55
 	lockSlipRad                    = 0.07 // steering beyond the bend's own angle, which loads the front tyres
 
-	engineMPS2      = 7.0
-	boostMPS2       = 4.5
 	boostFadeMPS    = 9.0 // the speed at which half of the launch boost is left
-	tractionShare   = 0.62
 	reverseMPS2     = 7.0
 	reverseTopMPS   = 12.0
 	damagePowerLoss = 0.4
+	stutterPower    = 0.25 // the share of its power that an engine gives after a hit
+
+	handbrakeShare = 0.3 // of the brakes
+	squatShare     = 0.5 // power moves this much as much weight as braking
 
 	rollingMPS2 = 0.6
-	airDrag     = 0.0011 // times speed squared
 	stoppedMPS  = 0.3
 
 	// A car that pushes against a wall pivots with its steering, so that a wall never traps it.
@@ -53,6 +58,17 @@ const (
 func SurfaceGrip(s tracks.Surface) float64 {
 	grip, _ := surfaceFeel(s)
 	return grip
+}
+
+// Looseness returns how much a surface gives way under a sliding tyre: 0 for a paved one, and 1 for a rally stage's.
+func Looseness(s tracks.Surface) float64 {
+	switch s {
+	case tracks.Dirt, tracks.Gravel, tracks.Snow:
+		return 1
+	case tracks.Grass, tracks.Sand:
+		return 0.5
+	}
+	return 0
 }
 
 // surfaceFeel returns a surface's grip, and its drag per m/s of speed.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/server/race"
 	"ghostline/server/room"
@@ -31,17 +32,17 @@ func warm(config *room.Config) {
 		return
 	}
 	if len(config.Rotation) == 0 {
-		driver.LineOf(config.Course)
+		driver.LineOf(config.Course, game.Classic)
 	}
 	for _, course := range config.Rotation {
-		driver.LineOf(course)
+		driver.LineOf(course, game.Classic)
 	}
 }
 
 func makeCourse(name string) (*tracks.Course, error) {
 	course, err := race.NamedCourse(name)
 	if err == nil {
-		driver.LineOf(course)
+		driver.LineOf(course, game.Classic)
 	}
 	return course, err
 }

@@ -96,7 +96,7 @@ func (c *City) Step(in game.Input) {
 	for i := turn; i < len(c.drivers); i += decideEvery {
 		c.decide(&c.drivers[i])
 	}
-	game.Roam(c.ground, &c.state, c.controls)
+	game.Roam(c.ground, game.Classic, &c.state, c.controls)
 }
 
 // State returns the cars, the player's first. It is the city's own, and changes with each step.

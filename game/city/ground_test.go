@@ -49,7 +49,7 @@ func TestNoPartOfAWildlyDrivenCarGetsIntoALot(t *testing.T) {
 	random, controls := rand.New(rand.NewPCG(1, 1)), make([]game.Control, len(s.Cars))
 	for range 1000 {
 		flail(random, s, controls)
-		game.Roam(g, s, controls)
+		game.Roam(g, game.Classic, s, controls)
 		for i := range s.Cars {
 			c := &s.Cars[i]
 			for _, corner := range [...]geom.Vec{{X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}} {

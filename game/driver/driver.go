@@ -87,7 +87,7 @@ func parse(spec string) (start func(Seat) (Driver, error), err error) {
 	if models, err := namedModels(spec); len(models) > 0 || err != nil {
 		return func(seat Seat) (Driver, error) {
 			model := models[(seat.Seed+uint64(seat.Car))%uint64(len(models))]
-			return withPitStops(newLearned(model, seat), seat, hardPace, game.TopSpeedMPS), nil
+			return withPitStops(newLearned(model, seat), seat, hardPace, seat.Race.Class.TopSpeedMPS), nil
 		}, err
 	}
 	if draw, err := namedPeople(spec); draw != nil || err != nil {

@@ -71,7 +71,7 @@ func findProgram(command string) ([]string, error) {
 
 func startProgram(words []string, seat Seat) (Driver, error) {
 	p := &program{
-		seat: seat, line: LineOf(seat.Race.Course), name: strings.Join(words, " "), cmd: exec.Command(words[0], words[1:]...),
+		seat: seat, line: LineOf(seat.Race.Course, seat.Race.Class), name: strings.Join(words, " "), cmd: exec.Command(words[0], words[1:]...),
 		questions: make(chan []byte, 1), answers: make(chan answer, 1), exited: make(chan struct{}),
 		timeout: firstAnswerWait, prompt: true,
 	}

@@ -166,7 +166,7 @@ func TestTheQuestionIsPositiveToTheRight(t *testing.T) {
 		Curvature                            []float64
 		Cars                                 []nearby
 	}
-	if err := json.Unmarshal(ok(ask(Seat{Race: h.Race}, LineOf(h.Course), h.state)), &q); err != nil {
+	if err := json.Unmarshal(ok(ask(Seat{Race: h.Race}, LineOf(h.Course, game.Classic), h.state)), &q); err != nil {
 		t.Fatal(err)
 	}
 	got := fmt.Sprintln(q.Tick, q.Speed, q.Offset, q.Width, q.HeadingError, len(q.Curvature), q.Curvature[19:21], q.Position, q.Cars)

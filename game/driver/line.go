@@ -11,6 +11,7 @@ import (
 // Line is a course's racing line, and how fast it can be driven. Every look-up takes a distance along the centre
 // line. A Line never changes, and may be shared between goroutines.
 type Line struct {
+	class    *game.Class
 	nodes    []node // spacingM apart; the last is at the course's end
 	spacingM float64
 	lengthM  float64
@@ -27,17 +28,21 @@ type node struct {
 	lane      limit   // parallel to the road, as traffic may force a car to be
 }
 
-var lines tracks.Derived[*Line]
+var lines tracks.Derived[map[*game.Class]*Line]
 
-// LineOf returns a course's racing line. The first call for a course computes it.
-func LineOf(course *tracks.Course) *Line { return lines.Of(course, newLine) }
+// LineOf returns a class's racing line on a course. The first call for a course computes every class's.
+func LineOf(course *tracks.Course, class *game.Class) *Line { return lines.Of(course, newLines)[class] }
 
-func newLine(course *tracks.Course) *Line {
+func newLines(course *tracks.Course) map[*game.Class]*Line {
 	p := newPath(course)
 	p.straighten()
-	l := &Line{nodes: p.nodes(), spacingM: p.spacingM, lengthM: course.LengthM, closed: course.Track.Closed}
-	l.limitSpeeds(p)
-	return l
+	byClass := map[*game.Class]*Line{}
+	for _, class := range game.Classes() {
+		l := &Line{class: class, nodes: p.nodes(), spacingM: p.spacingM, lengthM: course.LengthM, closed: course.Track.Closed}
+		l.limitSpeeds(p)
+		byClass[class] = l
+	}
+	return byClass
 }
 
 // Offset returns how far the line is from the centre line, in metres, positive to the right.
@@ -58,7 +63,7 @@ func (l *Line) Speed(along float64) float64 { return l.SpeedWithGrip(along, 1) }
 
 // SpeedWithGrip is Speed for any State.Grip.
 func (l *Line) SpeedWithGrip(along, grip float64) float64 {
-	return min(l.speed(along, grip, 0), game.TopSpeedMPS)
+	return min(l.speed(along, grip, 0), l.class.TopSpeedMPS)
 }
 
 // speed is not held to the car's top speed, so that a share of it still goes flat out on a straight. astray runs

@@ -16,7 +16,7 @@ import (
 func TestTheLineStaysOnTheRoadAndStraightensIt(t *testing.T) {
 	for _, track := range tracks.Builtins() {
 		course := ok(tracks.Compile(track))
-		line, roadBends, lineBends := LineOf(course), 0.0, 0.0
+		line, roadBends, lineBends := LineOf(course, game.Classic), 0.0, 0.0
 		for along := -50.0; along < course.LengthM; along++ {
 			road := course.At(along)
 			if math.Abs(line.Offset(along)) > road.HalfWidth-game.CarWidthM/2 {
@@ -41,7 +41,7 @@ func TestSpeedAllowsForTheGround(t *testing.T) {
 		for i := range road {
 			change(&road[i])
 		}
-		return LineOf(openRoad(road...))
+		return LineOf(openRoad(road...), game.Classic)
 	}
 	plain := lineWith(func(*tracks.Segment) {})
 	for name, pair := range map[string][2]float64{
@@ -61,8 +61,8 @@ func TestSpeedAllowsForTheGround(t *testing.T) {
 
 func TestALineIsSharedAndGoesWithItsCourse(t *testing.T) {
 	course := defaultCourse()
-	line := weak.Make(LineOf(course))
-	if runtime.GC(); line.Value() != LineOf(course) {
+	line := weak.Make(LineOf(course, game.Classic))
+	if runtime.GC(); line.Value() != LineOf(course, game.Classic) {
 		t.Fatal("the line was computed twice")
 	}
 	for deadline := time.Now().Add(20 * time.Second); line.Value() != nil; runtime.GC() {
@@ -78,7 +78,7 @@ func BenchmarkLine(b *testing.B) {
 		course := openRoad(slices.Repeat(track.Segments, laps)...)
 		b.Run(fmt.Sprintf("%.0fm", course.LengthM), func(b *testing.B) {
 			for b.Loop() {
-				newLine(course)
+				newLines(course)
 			}
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"ghostline/game"
 	"ghostline/tracks"
 )
 
@@ -15,7 +16,7 @@ func TestADriverKeepsToItsLimitsWithoutCrashing(t *testing.T) {
 				var limits []float64
 				wantS := 0.0
 				for i := range 201 {
-					limits = append(limits, share*min(LineOf(course).Speed(course.LengthM*float64(i)/200), 35))
+					limits = append(limits, share*min(LineOf(course, game.Classic).Speed(course.LengthM*float64(i)/200), 35))
 					wantS += course.LengthM / 201 / limits[i]
 				}
 				h := newRace(course, 2, 1, "")

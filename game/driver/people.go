@@ -54,7 +54,7 @@ func namedPeople(spec string) (draw func(random.Source) human.Person, err error)
 // The seat's seed decides their noise and their mistakes.
 func NewPerson(person human.Person, seat Seat) Driver {
 	seed := random.New(seat.random().Uint64(), 1).Uint64()
-	controller := person.Start(human.Seat{Race: seat.Race, Car: seat.Car, Seed: seed, Line: LineOf(seat.Race.Course)})
+	controller := person.Start(human.Seat{Race: seat.Race, Car: seat.Car, Seed: seed, Line: LineOf(seat.Race.Course, seat.Race.Class)})
 	return withPitStops(&seated{seat: seat, controller: controller}, seat, person.Pace, person.TopMPS)
 }
 

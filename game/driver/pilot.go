@@ -52,6 +52,7 @@ func (in intent) pedals() (throttle, brake float64) {
 // pilot is the racecraft of scripted drivers, and of any driver on the way into and out of the pit lane.
 type pilot struct {
 	course *tracks.Course
+	class  *game.Class
 	line   *Line
 	car    int
 	clock  clock
@@ -60,7 +61,7 @@ type pilot struct {
 }
 
 func newPilot(seat Seat) pilot {
-	return pilot{course: seat.Race.Course, line: LineOf(seat.Race.Course), car: seat.Car}
+	return pilot{course: seat.Race.Course, class: seat.Race.Class, line: LineOf(seat.Race.Course, seat.Race.Class), car: seat.Car}
 }
 
 // clock turns the ticks that a driver is shown into time that only runs forwards.
@@ -136,7 +137,7 @@ func (p *pilot) steerFor(v *sight.View, st *style, slant, share float64, room *s
 	}
 	i, _ := p.course.Index(v.Along)
 	curvature -= gravityMPS2 * p.course.Points[i].Bank / max(speed*speed, 50) // banking does part of the turning
-	return game.SteerFor(curvature, speed, max(v.Grip*v.Surface, 0.1))
+	return p.class.SteerFor(curvature, speed, max(v.Grip*v.Surface, 0.1))
 }
 
 // holdRoad returns the most speed for a car that is sliding towards the edge faster than it can steer back.
@@ -150,7 +151,7 @@ func (p *pilot) holdRoad(v *sight.View, here *node) float64 {
 	// The path must bend by this much, on top of the road's own bend, to run parallel before the room is used up.
 	need := v.Slant*v.Slant/(2*room) - mul(math.Copysign(1, v.Slant), p.course.CurvatureAt(v.Along+mul(v.Speed, 0.3)))
 	if need <= 0 || room > 4 {
-		return fastestMPS
+		return p.line.fastestMPS()
 	}
-	return max(math.Sqrt(1.15*game.CorneringMPS2*v.Grip*v.Surface/need), leastMPS)
+	return max(math.Sqrt(1.15*p.class.CorneringMPS2*p.class.GripAt(v.Speed)*v.Grip*v.Surface/need), leastMPS)
 }

@@ -64,7 +64,7 @@ func (d *pitting) Drive(s *game.State) (game.Input, error) {
 	case d.race.BoundForPit(c, wants) || wants && into >= 0 && linedUp:
 		in, d.leaving = d.race.DriveLane(c, s.Grip, d.car), into > lane.LimitToM
 	case d.leaving && into > lane.LimitToM:
-		in = d.keepToSide(game.TopSpeedMPS)
+		in = d.keepToSide(d.class.TopSpeedMPS)
 	case wants && into < lane.LimitFromM/4:
 		in = d.keepToSide(d.race.LaneSpeed(c.Along, s.Grip))
 	default:
@@ -97,16 +97,16 @@ func (d *pitting) stopPays(c *game.Car) bool {
 	}
 	lane, lapM := d.course.Lane, d.course.FinishM-d.course.StartM
 	afterM := mul(float64(d.race.Laps), lapM) - d.race.ProgressM(c) - (lane.LengthM - d.course.IntoLane(c.Along))
-	limitS := mul(lane.LimitToM-lane.LimitFromM, max(1/lane.LimitMPS()-1/min(d.style.topMPS, game.TopSpeedMPS), 0))
+	limitS := mul(lane.LimitToM-lane.LimitFromM, max(1/lane.LimitMPS()-1/min(d.style.topMPS, d.class.TopSpeedMPS), 0))
 	return d.lossS*afterM/d.course.LengthM > limitS+stopLossS+game.RepairSeconds(c.Damage)
 }
 
 // lapS estimates a lap's time with so much damage, for a point that follows the racing line.
 func (d *pitting) lapS(damage float64) float64 {
 	const stepM, crawlMPS = 5, 3
-	total, speed := 0.0, game.TopSpeedMPS/2
+	total, speed := 0.0, d.class.TopSpeedMPS/2
 	for along := 0.0; along < d.course.LengthM; along += stepM {
-		reached := math.Sqrt(max(mul(speed, speed)+mul(2*stepM, game.Acceleration(speed, damage)), 0))
+		reached := math.Sqrt(max(mul(speed, speed)+mul(2*stepM, d.race.Class.Acceleration(speed, damage)), 0))
 		speed = max(min(reached, mul(d.line.speed(along, 1, 0), d.style.pace), d.style.topMPS), crawlMPS)
 		total += stepM / speed
 	}

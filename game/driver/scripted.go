@@ -14,10 +14,10 @@ const (
 	fieldSkill                        = 0.3  // the least in a mixed field
 	skillSpread                       = 0.08 // cars of one level still differ
 
-	easyPace, hardPace = 0.70, 1.0
-	easyTopMPS         = 27.0
-	formPace           = 0.03 // how much pace comes and goes, below the top level
-	formPeriodS        = 7
+	easyPace, hardPace         = 0.70, 1.0
+	easyTopShare, hardTopShare = 27.0 / 40, 43.0 / 40 // of the class's top speed
+	formPace                   = 0.03                 // how much pace comes and goes, below the top level
+	formPeriodS                = 7
 )
 
 // namedSkill returns how a spec draws a car's skill.
@@ -52,9 +52,10 @@ type scripted struct {
 }
 
 func newScripted(skill float64, seat Seat) *scripted {
+	topMPS := seat.Race.Class.TopSpeedMPS
 	return &scripted{pilot: newPilot(seat), seat: seat, skill: skill, rng: random.New(seat.random().Uint64(), 1), style: style{
 		Spacing:   sight.Spacing{SideM: geom.Lerp(1.0, 0.7, skill), HeadwayS: geom.Lerp(0.2, 0.08, skill)},
-		topMPS:    geom.Lerp(easyTopMPS, game.TopSpeedMPS+3, skill),
+		topMPS:    geom.Lerp(mul(easyTopShare, topMPS), mul(hardTopShare, topMPS), skill),
 		lineShare: 1,
 		earlyS:    geom.Lerp(0.3, 0, skill),
 		calm:      1,

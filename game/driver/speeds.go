@@ -16,7 +16,6 @@ const (
 
 	wetGrip     = 0.5
 	slowestMPS  = 4.0
-	fastestMPS  = 2 * game.TopSpeedMPS
 	laneInSideM = 2.5 // a lane's speed is that of a car this far inside the centre line
 )
 
@@ -26,6 +25,9 @@ type limit struct{ wet, dry float64 }
 func (l limit) squared(grip float64) float64 {
 	return max(geom.Lerp(l.wet, l.dry, (grip-wetGrip)/(1-wetGrip)), slowestMPS*slowestMPS)
 }
+
+// fastestMPS stands for no limit. It is far enough above the top speed that a share of it is still flat out.
+func (l *Line) fastestMPS() float64 { return 2 * l.class.TopSpeedMPS }
 
 // stretch is what sets the speed from one node to the next.
 type stretch struct{ lengthM, curvature, grip, slope, bank float64 }
@@ -52,7 +54,7 @@ func (l *Line) limitSpeeds(p *path) {
 func (l *Line) profile(road []stretch, weather float64) []float64 {
 	squared := make([]float64, len(road))
 	last := len(road) - 1
-	squared[last] = fastestMPS * fastestMPS
+	squared[last] = l.fastestMPS() * l.fastestMPS()
 	passes := 1
 	if l.closed {
 		passes = 2 // braking for the first bend may begin before the lap ends
@@ -60,8 +62,8 @@ func (l *Line) profile(road []stretch, weather float64) []float64 {
 	for range passes {
 		for i := last - 1; i >= 0; i-- {
 			s, next := &road[i], squared[i+1]
-			most := s.cornering(weather)
-			braking := game.BrakingMPS2 * brakingShare * s.grip * weather
+			most := min(s.cornering(l.class, weather), l.fastestMPS()*l.fastestMPS())
+			braking := l.class.BrakingMPS2 * brakingShare * s.grip * weather * (1 + mul(l.class.Downforce(), min(next, l.class.TopSpeedMPS*l.class.TopSpeedMPS)))
 			used := min(next/most, 1)
 			braking = mul(braking, 1-mul(brakingLostInBend, used*used)) + mul(gravityMPS2, s.slope)
 			squared[i] = max(min(most, next+mul(2*braking, s.lengthM)), slowestMPS*slowestMPS)
@@ -74,11 +76,12 @@ func (l *Line) profile(road []stretch, weather float64) []float64 {
 }
 
 // cornering returns the square of the fastest speed at which the stretch's bend can be held.
-func (s *stretch) cornering(weather float64) float64 {
-	tyres := game.CorneringMPS2 * corneringShare * s.grip * weather
+func (s *stretch) cornering(class *game.Class, weather float64) float64 {
+	tyres := class.CorneringMPS2 * corneringShare * s.grip * weather
 	lean := s.bank * math.Copysign(1, s.curvature)
 	// Banking pulls the car round, and presses it into the road as well.
 	load := geom.Clamp(1+lean*tyres/(2*gravityMPS2), 0.7, 1.4)
 	sideways := max(mul(tyres, load)+mul(gravityMPS2, lean), 0.5)
-	return min(sideways/math.Abs(s.curvature), fastestMPS*fastestMPS)
+	// Downforce makes a bend as good as gentler, and one that is gentle enough is no limit at all.
+	return sideways / max(math.Abs(s.curvature)-mul(tyres*load, class.Downforce()), 0)
 }

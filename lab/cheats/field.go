@@ -82,7 +82,7 @@ func (b *blocker) Drive(s *game.State) (game.Input, error) {
 	for i := range s.Cars {
 		if gap := race.Course.Gap(s.Cars[i].Along, own.Along); gap > game.CarLengthM && gap < mirrorM {
 			roomM := race.Course.At(own.Along).HalfWidth - edgeM
-			wantedM = geom.Clamp(race.Bearing(&s.Cars[i]).Offset, -roomM, roomM) - driver.LineOf(race.Course).Offset(own.Along)
+			wantedM = geom.Clamp(race.Bearing(&s.Cars[i]).Offset, -roomM, roomM) - driver.LineOf(race.Course, race.Class).Offset(own.Along)
 		}
 	}
 	b.asideM += geom.Clamp(wantedM-b.asideM, -acrossMPS*game.TickSeconds, acrossMPS*game.TickSeconds)

@@ -27,14 +27,14 @@ func inBend(m moment) bool { return math.Abs(m.race.Course.CurvatureAt(m.car().A
 // lifting is when the person is about to give up speed that the road ahead would allow. The ghost carries on.
 func lifting(m moment) bool {
 	car := m.car()
-	limit := driver.LineOf(m.race.Course).Speed(car.Along + car.Speed()/2)
+	limit := driver.LineOf(m.race.Course, m.race.Class).Speed(car.Along + car.Speed()/2)
 	return m.input.Throttle < car.Input.Throttle && car.Speed() < 0.95*limit
 }
 
 // braking is when the person is about to brake sooner than they must.
 func braking(m moment) bool {
 	car := m.car()
-	limit := driver.LineOf(m.race.Course).Speed(car.Along + car.Speed()/2)
+	limit := driver.LineOf(m.race.Course, m.race.Class).Speed(car.Along + car.Speed()/2)
 	return m.input.Brake > 0 && car.Speed() < limit
 }
 

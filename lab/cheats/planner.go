@@ -100,7 +100,7 @@ func (p *planner) worth(from, to *game.Car) float64 {
 // guess returns the rivals from a tick on, as a program would expect them to drive: each keeps its place beside the
 // racing line, and its share of that line's speed.
 func (p *planner) guess(from game.Tick, rivals []game.Car) traffic {
-	line := driver.LineOf(p.race.Course)
+	line := driver.LineOf(p.race.Course, p.race.Class)
 	ticks := [][]game.Car{rivals}
 	asideM := make([]float64, len(rivals))
 	for i := range rivals {

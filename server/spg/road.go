@@ -48,7 +48,7 @@ type lastSeen struct {
 }
 
 func (f *roadFollower) predict(s *Subject) game.Control {
-	line, car := driver.LineOf(s.Race.Course), s.Car()
+	line, car := driver.LineOf(s.Race.Course, s.Race.Class), s.Car()
 	at := s.Race.Bearing(car)
 	if s.freshNews() {
 		pace, topMPS := f.pace(s, line)

@@ -54,8 +54,8 @@ type Scene struct {
 // Look takes in the weather, and the tangible cars around one that stands in for world.Cars[self].
 func (s *Scene) Look(race *game.Race, world *game.State, self int, car *game.Car) {
 	if s.race != race {
-		s.race, s.limits = race, race.Limits()
-		s.line, s.bends = driver.LineOf(race.Course), courseBends.Of(race.Course, findBends)
+		s.race, s.limits = race, race.Class.Limits
+		s.line, s.bends = driver.LineOf(race.Course, race.Class), courseBends.Of(race.Course, findBends)
 	}
 	s.grip, s.tick = world.Grip, world.Tick
 	s.findRivals(world, self, car)

@@ -90,7 +90,7 @@ func (m *mover) roam(car game.Car, a action) vector {
 	c := &m.state.Cars[0]
 	m.controls[0].Input = sense.Input(a[0], a[1], c)
 	for range sense.EveryTicks {
-		game.Roam(&m.plain, &m.state, m.controls[:])
+		game.Roam(&m.plain, game.Classic, &m.state, m.controls[:])
 	}
 	return vectorOf(c)
 }
