@@ -27,7 +27,7 @@ const (
 func (r *Race) draft(cars []Car) {
 	for i := range cars {
 		c := &cars[i]
-		want := math.Round(r.shelter(cars, c)*slipstreamLevels) / slipstreamLevels
+		want := float64(math.Round(r.shelter(cars, c)*slipstreamLevels) / slipstreamLevels)
 		c.Slipstream += geom.Clamp(want-c.Slipstream, -slipstreamFade, slipstreamRise)
 	}
 }
