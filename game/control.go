@@ -56,6 +56,8 @@ const (
 	Overridden
 	// Parked cars turn intangible and stop at the roadside.
 	Parked
+	// Retired takes a car out of an elimination race, for good. It is Parked from then on.
+	Retired
 )
 
 // Control is what acts on one car during one tick.

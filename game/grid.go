@@ -51,7 +51,7 @@ func (r *Race) MarkedSlots() int { return min(int((r.gridRoomM()-poleBackM)/slot
 
 // Grid returns the state before the countdown, with car 0 on pole. More cars than Capacity stand too close.
 func (r *Race) Grid(cars int) *State {
-	s, f := &State{Grip: 1, Cars: make([]Car, cars)}, r.formation(cars)
+	s, f := &State{Grip: r.Grip(), Cars: make([]Car, cars)}, r.formation(cars)
 	for i := range s.Cars {
 		along := r.Course.StartM - f.backM(i)
 		r.Place(&s.Cars[i], along, f.offset(i, r.Course.At(along).HalfWidth))

@@ -31,10 +31,10 @@ const (
 type Race struct {
 	Course *tracks.Course
 	Laps   int
-	// Class is that of every car. It is Classic unless it is set before the first step.
-	Class *Class
-	// Damage says whether contact does damage. See NewDamageRace.
-	Damage bool
+	Options
+	// Class is that of every car. It is Classic unless it is set before the first step, and Options.Car only names it.
+	Class   *Class
+	Referee Referee // nil in a plain race
 
 	ground      road
 	gatesPerLap int32
@@ -130,34 +130,49 @@ func (r *Race) completeLap(c *Car, nowMS int32) {
 	}
 }
 
-// Rank returns the cars' indices, the leader first, in order's memory. Finishers go by their time; the rest by laps,
-// then gate, then distance to the next gate.
+// Rank returns the cars' indices, the leader first, in order's memory.
 func (r *Race) Rank(s *State, order []int) []int {
 	order = order[:0]
 	for i := range s.Cars {
 		order = append(order, i)
 	}
 	slices.SortStableFunc(order, func(i, j int) int {
-		a, b := &s.Cars[i], &s.Cars[j]
-		if a.Finished() && b.Finished() {
-			return cmp.Compare(a.FinishMS, b.FinishMS)
+		if r.Referee != nil {
+			return r.Referee.Compare(&s.Cars[i], &s.Cars[j])
 		}
-		if a.Gates != b.Gates {
-			return cmp.Compare(b.Gates, a.Gates)
-		}
-		return cmp.Compare(r.ProgressM(b), r.ProgressM(a))
+		return r.CompareOnRoad(&s.Cars[i], &s.Cars[j])
 	})
 	return order
 }
 
-// Deadline returns the tick at which the race ends at the latest, and whether a winner has set it. Until then it
-// allows for a crawl, so that a race in which nobody drives still ends.
+// CompareOnRoad is negative if car a is ahead of car b in a plain race. Finishers go by their time; the rest by laps,
+// then gate, then distance to the next gate.
+func (r *Race) CompareOnRoad(a, b *Car) int {
+	if a.Finished() && b.Finished() {
+		return cmp.Compare(a.FinishMS, b.FinishMS)
+	}
+	if a.Gates != b.Gates {
+		return cmp.Compare(b.Gates, a.Gates)
+	}
+	return cmp.Compare(r.ProgressM(b), r.ProgressM(a))
+}
+
+// Deadline returns the tick at which the race ends at the latest, and whether a winner has set it.
 func (r *Race) Deadline(s *State) (tick Tick, won bool) {
+	if r.Referee != nil {
+		return r.Referee.Deadline(s)
+	}
+	return r.DeadlineOnRoad(s)
+}
+
+// DeadlineOnRoad is the Deadline of a plain race. Until a car has gone the whole distance it allows for a crawl, so
+// that a race in which nobody drives still ends.
+func (r *Race) DeadlineOnRoad(s *State) (tick Tick, won bool) {
 	const crawlMPS, longest = 3, 12 * 3600
 	tick = StartTick + Ticks(min(float64(r.Laps)*r.Course.LengthM/crawlMPS, longest))
 	grace := graceTicks + extraGraceTicks*Tick(max(len(s.Cars)-usualCars, 0))
 	for i := range s.Cars {
-		if c := &s.Cars[i]; c.Finished() {
+		if c := &s.Cars[i]; c.Finished() && r.LapsDone(c) >= r.Laps {
 			// On a very long road, a field that is close in pace is still minutes apart.
 			quarterLap := Tick(c.FinishMS/msPerTick) / Tick(4*r.Laps)
 			if end := StartTick + Tick(c.FinishMS/msPerTick) + max(grace, quarterLap); !won || end < tick {

@@ -7,6 +7,7 @@ type Entrant struct {
 	Name   string `json:"name"`
 	Colour int    `json:"colour"` // 0..Colours-1
 	Bot    bool   `json:"bot,omitempty"`
+	Team   Team   `json:"team,omitempty"`
 }
 
 // Colours is how many liveries there are: one for each car of a full grid.
@@ -14,10 +15,12 @@ const Colours = MaxCars
 
 // Result is the outcome of a race.
 type Result struct {
-	Track     string      `json:"track"`
-	SimS      float64     `json:"sim_s"` // from the green light to the race's end
-	StateHash string      `json:"state_hash"`
-	Cars      []CarResult `json:"cars"` // the winner first
+	Track     string       `json:"track"`
+	SimS      float64      `json:"sim_s"` // from the green light to the race's end
+	StateHash string       `json:"state_hash"`
+	Cars      []CarResult  `json:"cars"` // the winner first
+	Mode      RaceMode     `json:"mode,omitempty"`
+	Teams     []TeamResult `json:"teams,omitempty"` // the winner first
 	// CutShort is empty for a race that ran its course. Otherwise the cars are in the order in which they stood.
 	CutShort Cutoff `json:"cut_short,omitempty"`
 	// ReplayEndsS is set if the race's replay reached its size limit, and holds only so much of SimS.
@@ -68,11 +71,20 @@ type CarResult struct {
 	SplitsS [Sectors - 1]float64 `json:"splits_s,omitzero"`
 	// GhostErrorM is the mean distance between the car and the ghost beside it, in the ghost layer's testing mode.
 	GhostErrorM float64 `json:"ghost_error_m,omitempty"`
+
+	OutS   float64 `json:"out_s,omitempty"` // the race time at which it was put out of an elimination race
+	Team   Team    `json:"team,omitempty"`
+	Points int     `json:"points,omitempty"` // for its team
+}
+
+// PointsFor returns what a place is worth. Nearly every place scores, so that the back of the field is worth a fight.
+func PointsFor(place int) int {
+	return [MaxCars]int{25, 20, 16, 13, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}[place-1]
 }
 
 // Result returns the outcome of a race that ended in this state, but for its splits, which a SplitTimer adds.
 func (r *Race) Result(s *State, entrants []Entrant) Result {
-	result := Result{Track: r.Course.Track.Name, SimS: max(s.Tick-StartTick, 0).Seconds(), StateHash: s.Hash()}
+	result := Result{Track: r.Course.Track.Name, SimS: max(s.Tick-StartTick, 0).Seconds(), StateHash: s.Hash(), Mode: r.Mode}
 	result.CutShort = r.cutoff(s, entrants)
 	for place, i := range r.Rank(s, nil) {
 		c := &s.Cars[i]
@@ -85,6 +97,9 @@ func (r *Race) Result(s *State, entrants []Entrant) Result {
 			car.RaceTimeS = float64(c.FinishMS) / 1000
 		}
 		result.Cars = append(result.Cars, car)
+	}
+	if r.Referee != nil {
+		r.Referee.Score(&result, s, entrants)
 	}
 	return result
 }

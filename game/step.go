@@ -41,6 +41,9 @@ func (r *Race) Step(s *State, controls []Control) {
 		from := c.Along
 		c.settle(reached[i])
 		r.passGates(c, from, s.Tick)
+		if r.Referee != nil {
+			*c = r.Referee.Review(*c, from, s.Tick)
+		}
 	}
 	for i := range s.Cars {
 		lowerShield(r.ground, s.Cars, i)

@@ -1,30 +1,39 @@
 package replay
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strings"
 	"unicode"
 
 	"ghostline/game"
+	"ghostline/game/mode"
 	"ghostline/tracks/format"
 )
 
 const (
 	maxNameBytes        = 1024
 	leastGrip, mostGrip = 0.01, 10
+	maxOptionsBytes     = 1024
+
+	// An entrant's last byte.
+	isBot, teamShift = 1, 1
 )
 
 // body returns all that a replay holds, in the order that docs/internals/replay.md gives.
 func (r *Replay) body() []byte {
-	data := []byte{bit(r.Race.Damage, damageRule)}
+	options := r.Race.Options
+	options.Car = r.Race.Class.Name
+	text, _ := json.Marshal(options) // they have passed their check, so they hold no NaN
+	data := appendBytes(nil, text)
 	for _, number := range []int{r.Physics, r.Race.Laps, int(r.FirstTick), r.ticks(), len(r.Entrants)} {
 		data = appendNumber(data, number)
 	}
 	data = appendFloat(data, r.final.Grip)
 	for _, e := range r.Entrants {
 		data = appendBytes(data, []byte(e.Name[:min(len(e.Name), maxNameBytes)]))
-		data = append(data, byte(e.Colour), bit(e.Bot, 1))
+		data = append(data, byte(e.Colour), bit(e.Bot, isBot)|byte(e.Team)<<teamShift)
 	}
 	data = appendBytes(data, format.Encode(r.Race.Course.Track))
 	data = new(sampleCoder).write(data, r.final.Cars)
@@ -38,16 +47,36 @@ func (r *Replay) body() []byte {
 	return data
 }
 
-func readBody(data []byte, pause func()) (*Replay, error) {
+// readOptions reads what a body of some version opens with: nothing, a byte that says whether there is damage, or JSON.
+func readOptions(in *reader, version int) (options game.Options) {
+	switch version {
+	case 1:
+	case 2:
+		options.Damage = in.number(1) == 1
+	default:
+		if json.Unmarshal(in.bytes(maxOptionsBytes), &options) != nil {
+			in.fail()
+		}
+	}
+	return options
+}
+
+func readEntrant(in *reader) game.Entrant {
+	name := printable(string(in.bytes(maxNameBytes)))
+	colour := int(in.byte()) % game.Colours
+	flags := in.number(isBot | int(game.BlueTeam)<<teamShift)
+	return game.Entrant{Name: name, Colour: colour, Bot: flags&isBot != 0, Team: game.Team(flags >> teamShift)}
+}
+
+func readBody(data []byte, version int, pause func()) (*Replay, error) {
 	in := &reader{data: data}
-	rules := in.byte()
+	options := readOptions(in, version)
 	physics, laps := in.number(math.MaxInt32), in.number(game.MaxLaps)
 	first, ticks, cars := in.number(maxTicks), in.number(maxTicks), in.number(maxCars)
 	grip := in.float()
 	r := &Replay{Physics: physics, FirstTick: game.Tick(first), LastTick: game.Tick(first + ticks), final: &game.State{Grip: grip}}
 	for range cars {
-		name := printable(string(in.bytes(maxNameBytes)))
-		r.Entrants = append(r.Entrants, game.Entrant{Name: name, Colour: int(in.byte()) % game.Colours, Bot: in.byte() != 0})
+		r.Entrants = append(r.Entrants, readEntrant(in))
 	}
 	track := in.bytes(format.MaxFileBytes)
 	var final sampleCoder
@@ -63,7 +92,7 @@ func readBody(data []byte, pause func()) (*Replay, error) {
 		b.samples = in.bytes(MaxBytes)
 		blockBytes += len(b.controls) + len(b.samples)
 	}
-	sane := rules&^damageRule == 0 && laps > 0 && cars > 0 && grip >= leastGrip && grip <= mostGrip
+	sane := laps > 0 && cars > 0 && grip >= leastGrip && grip <= mostGrip
 	if !in.finished() || !sane || !r.blocksAreWhole(pause) {
 		return nil, errDamaged
 	}
@@ -71,8 +100,9 @@ func readBody(data []byte, pause func()) (*Replay, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the replay's track cannot be used: %w", err)
 	}
-	r.Race = game.NewRace(course, laps)
-	r.Race.Damage = rules == damageRule
+	if r.Race, err = mode.NewRace(course, laps, options); err != nil {
+		return nil, fmt.Errorf("the replay's race cannot be run: %w", err)
+	}
 	r.Truncated = r.full(blockBytes) && !r.Race.Over(r.final)
 	return r, nil
 }

@@ -14,14 +14,9 @@ import (
 
 // A file is the signature, the format's version in two bytes, the body's size in four, and the body in gzip.
 const (
-	signature = "GHOSTLINE REPLAY"
-	version   = 2
-	// plainVersion has no rules byte. It is only read.
-	plainVersion = 1
-	headerBytes  = len(signature) + 2 + 4
-
-	// damageRule is the one bit of the rules byte, which begins the body.
-	damageRule = 1
+	signature   = "GHOSTLINE REPLAY"
+	version     = 3
+	headerBytes = len(signature) + 2 + 4
 
 	pauseBytes = 4 << 10
 
@@ -92,10 +87,7 @@ func DecodePausing(data []byte, maxBytes int, pause func()) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	if binary.LittleEndian.Uint16(data[len(signature):]) == plainVersion {
-		body = slices.Insert(body, 0, 0)
-	}
-	return readBody(body, pause)
+	return readBody(body, int(binary.LittleEndian.Uint16(data[len(signature):])), pause)
 }
 
 // pausingReader calls pause before each small read.

@@ -47,12 +47,12 @@ func TestASavedReplayLoads(t *testing.T) {
 }
 
 func TestANewerFileIsRefusedAndLeftUntouched(t *testing.T) {
-	path, newer := filepath.Join(t.TempDir(), "race.replay"), []byte(signature+"\x03\x00 and the rest")
+	path, newer := filepath.Join(t.TempDir(), "race.replay"), []byte(signature+"\x04\x00 and the rest")
 	if err := os.WriteFile(path, newer, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	_, err := Load(path)
-	wantError(t, err, "format version 3")
+	wantError(t, err, "format version 4")
 	wantError(t, Output(path).Check(false), "another name")
 	if !bytes.Equal(ok(os.ReadFile(path)), newer) {
 		t.Error("the file was changed")
@@ -112,7 +112,7 @@ func FuzzDecode(f *testing.F) {
 		r, err := Decode(data)
 		if err != nil {
 			wantError(t, err, "replay")
-			if r, err = readBody(data, func() {}); err != nil {
+			if r, err = readBody(data, version, func() {}); err != nil {
 				return
 			}
 		}

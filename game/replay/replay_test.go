@@ -204,7 +204,7 @@ func TestARecordingThatReachedItsLimitSaysSoAlsoOnceLoaded(t *testing.T) {
 		}
 		r.Record(controls, s)
 	}
-	cutShort := func() game.Cutoff { return ok(readBody(r.body(), func() {})).Result().CutShort }
+	cutShort := func() game.Cutoff { return ok(readBody(r.body(), version, func() {})).Result().CutShort }
 	if r.Result().CutShort != game.RecordingLimit || cutShort() != game.RecordingLimit {
 		t.Errorf("the result is marked %q, and once loaded %q", r.Result().CutShort, cutShort())
 	}

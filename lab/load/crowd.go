@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/game/mode"
 	"ghostline/net/wire"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
@@ -171,9 +172,7 @@ func (c *crowd) raceOf(start *wire.RaceStart) (*game.Race, error) {
 		}
 		c.courses[start.Hash] = course
 	}
-	race := game.NewRace(c.courses[start.Hash], start.Laps)
-	race.Damage = start.Damage
-	return race, nil
+	return mode.NewRace(c.courses[start.Hash], start.Laps, start.Options)
 }
 
 // ended counts a race when the first of its players hears the result.

@@ -8,6 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/game/mode"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/tracks/format"
@@ -66,13 +67,16 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 	if err != nil {
 		return nil, err
 	}
+	rules, err := mode.NewRace(course, start.Laps, start.Options)
+	if err != nil {
+		return nil, err
+	}
 	cars := len(start.Entrants)
 	r := &race{
-		Race: game.NewRace(course, start.Laps), id: start.ID, entrants: start.Entrants, mine: start.Yours, covered: start.Covered, closer: closer,
+		Race: rules, id: start.ID, entrants: start.Entrants, mine: start.Yours, covered: start.Covered, closer: closer,
 		received: wire.NewHistory(cars), heard: make([]game.Tick, cars), splits: make([]game.Splits, cars),
 		inputs: wire.Inputs{Race: start.ID}, bots: hostBots{seed: start.Seed},
 	}
-	r.Damage = start.Damage
 	if err := wire.EnterSplits(r.splits, start.Splits); err != nil {
 		return nil, err
 	}
@@ -97,7 +101,7 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 
 // sameAs reports whether two races on one track are one, as told on two connections.
 func (r *race) sameAs(other *race) bool {
-	return r.id == other.id && r.Laps == other.Laps && r.Damage == other.Damage &&
+	return r.id == other.id && r.Laps == other.Laps && r.Options == other.Options &&
 		slices.Equal(r.entrants, other.entrants) && slices.Equal(r.mine, other.mine)
 }
 

@@ -147,6 +147,7 @@ var (
 	BadBots         = withTwo("bad_bots", "a race cannot have %d bots; it holds up to %d cars", count, limit)
 	BadRounds       = withTwo("bad_rounds", "a championship has 2 to %d rounds, not %d", limit, count)
 	NoDamage        = plain("no_damage", "cannot race with damage")
+	NoReverse       = plain("no_reverse", "cannot race this track in reverse")
 	NoPitLane       = plain("no_pit_lane", "cannot race with damage: a street circuit or rally stage has no pit lane")
 
 	failed = plain("failed", "the server could not do that")

@@ -88,6 +88,9 @@ func (l *Lobby) check() error {
 		return errors.New("the lobby is too large")
 	}
 	l.Choice.clean()
+	if err := l.Choice.Check(); err != nil {
+		return err
+	}
 	l.Room = Clean(l.Room, MaxRoomRunes)
 	for i := range l.Players {
 		l.Players[i].clean()
@@ -118,7 +121,7 @@ func (s *RaceStart) check() error {
 		e := &s.Entrants[i]
 		e.Name, e.Colour = Clean(e.Name, MaxLabelRunes), cleanColour(e.Colour)
 	}
-	return nil
+	return s.Check()
 }
 
 func (e *RaceEnd) check() error {
@@ -140,6 +143,9 @@ func (e *RaceEnd) check() error {
 			return errors.New("the result names a car that did not race")
 		}
 		r.Cars[i].Name = Clean(r.Cars[i].Name, MaxLabelRunes)
+	}
+	if len(r.Teams) != 0 && len(r.Teams) != len(game.BothTeams()) {
+		return errors.New("the result has the wrong number of teams")
 	}
 	return nil
 }

@@ -104,7 +104,7 @@ type Choice struct {
 	Bots   int    `json:"bots"`
 	Driver string `json:"driver"`           // the bots'
 	Rounds int    `json:"rounds,omitempty"` // 2 or more make a championship, which opens on Track
-	Damage bool   `json:"damage,omitempty"`
+	game.Options
 }
 
 // Notice is what a server tells a client. It sets one field.
@@ -195,8 +195,9 @@ type RaceStart struct {
 	Entrants []game.Entrant  `json:"entrants"`
 	Yours    []int           `json:"yours"`             // the cars that this client drives
 	Covered  bool            `json:"covered,omitempty"` // a ghost drives a car whose inputs are missing
-	Damage   bool            `json:"damage,omitempty"`  // contact does damage; Track holds the pit lane
 	Splits   []Split         `json:"splits,omitempty"`  // so far, for one who joins a race that is running
+	// Track is as it is driven: already reversed, and with its pit lane.
+	game.Options
 }
 
 // RaceEnd closes a race. An aborted one has no result.

@@ -60,7 +60,7 @@ func NewOnline(id uint8, settings Settings, options Options) (*Online, error) {
 		Sim: sim,
 		Start: wire.RaceStart{
 			ID: id, Track: track, Hash: wire.RaceHash(track), Laps: sim.Race.Laps, Seed: settings.Seed, Entrants: sim.Entrants,
-			Covered: settings.Ghosts.Mode == spg.RealCase, Damage: sim.Race.Damage,
+			Covered: settings.Ghosts.Mode == spg.RealCase, Options: sim.Race.Options,
 		},
 		Snapshot: wire.Snapshot{Race: id},
 		buffers:  make([]inputBuffer, cars),

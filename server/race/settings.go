@@ -9,6 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
+	"ghostline/game/mode"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
@@ -21,7 +22,8 @@ import (
 type Settings struct {
 	Course *tracks.Course
 	Laps   int
-	Damage bool   // contact does damage; a Course without a pit lane is raced with the suggested one
+	// Course stays as it was chosen, whatever the options make of it.
+	game.Options
 	Bots   int    // fewer start if players need their places
 	Driver string // the bots'; see driver.New
 	Rounds int    // in a room, 2 or more make a championship, which opens on Course
@@ -77,18 +79,19 @@ func Generated(c *tracks.Course) bool {
 	return err == nil && bytes.Equal(format.Encode(track), format.Encode(c.Track))
 }
 
-func (s *Settings) race() (*game.Race, error) {
-	if !s.Damage {
-		return game.NewRace(s.Course, s.Laps), nil
-	}
-	if Generated(s.Course) { // a suggested lane would run through its buildings or trees
+// Race returns the race that the settings describe.
+func (s *Settings) Race() (*game.Race, error) {
+	if s.Damage && Generated(s.Course) { // a suggested lane would run through its buildings or trees
 		return nil, reason.NoPitLane
 	}
-	race, err := game.NewDamageRace(s.Course, s.Laps)
-	if err != nil {
+	course, err := mode.Course(s.Course, s.Options)
+	switch {
+	case err == nil:
+		return mode.NewRace(course, s.Laps, s.Options)
+	case s.Damage:
 		return nil, reason.NoDamage.Because(err)
 	}
-	return race, nil
+	return nil, reason.NoReverse.Because(err)
 }
 
 // Check reports the first thing that is wrong with the settings.
@@ -106,7 +109,7 @@ func (s *Settings) Check() error {
 	if err := s.checkOutages(); err != nil {
 		return err
 	}
-	if _, err := s.race(); err != nil {
+	if _, err := s.Race(); err != nil {
 		return err
 	}
 	if err := driver.Check(s.Driver); err != nil {

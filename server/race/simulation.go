@@ -93,7 +93,7 @@ func New(settings Settings, options Options) (*Simulation, error) {
 	if cars == 0 || cars > game.MaxCars {
 		return nil, fmt.Errorf("a race needs 1 to %d cars", game.MaxCars)
 	}
-	race, err := settings.race()
+	race, err := settings.Race()
 	if err != nil {
 		return nil, err
 	}

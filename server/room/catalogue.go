@@ -137,7 +137,7 @@ func outline(c *tracks.Course) [][2]uint8 {
 func trackLabel(c *tracks.Course) string { return wire.Clean(c.Track.Name, wire.MaxLabelRunes) }
 
 func (c *catalogue) choice(s *race.Settings) wire.Choice {
-	choice := wire.Choice{Track: trackLabel(s.Course), Laps: s.Laps, Bots: s.Bots, Driver: s.Driver, Rounds: s.Rounds, Damage: s.Damage}
+	choice := wire.Choice{Track: trackLabel(s.Course), Laps: s.Laps, Bots: s.Bots, Driver: s.Driver, Rounds: s.Rounds, Options: s.Options}
 	if !slices.Contains(c.drivers, choice.Driver) {
 		choice.Driver = hostsDriver
 	}
@@ -160,7 +160,7 @@ func (c *catalogue) choose(want wire.Choice, s *race.Settings) error {
 	next.Bots = want.Bots
 	next.Driver = want.Driver
 	next.Rounds = want.Rounds
-	next.Damage = want.Damage
+	next.Options = want.Options
 	if want.Driver == hostsDriver {
 		next.Driver = c.ownDriver
 	}

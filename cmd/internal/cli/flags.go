@@ -21,6 +21,7 @@ func FlagDefaults() kong.Vars {
 		"track":      tracks.DefaultName,
 		"track_help": "A built-in track's name, street-N, rally-N, or a file.",
 		"laps":       fmt.Sprint(game.DefaultLaps),
+		"minutes":    fmt.Sprint(game.DefaultMinutes),
 		"max_rounds": fmt.Sprint(wire.MaxRounds),
 		"predictor":  spg.DefaultPredictor,
 		"predictors": strings.Join(spg.Predictors(), ", "),
@@ -33,6 +34,13 @@ func FlagDefaults() kong.Vars {
 type RaceFlags struct {
 	Track        string  `default:"${track}" help:"${track_help}"`
 	Laps         int     `default:"${laps}" help:"Laps of a loop."`
+	Car          string  `default:"classic" placeholder:"CLASS" help:"The class of every car; see 'ghostline car list' (default: classic)."`
+	Mode         string  `default:"race" enum:"race,elimination,hotlap,teams" help:"What is raced for: race, elimination (the last car drops out at intervals), hotlap (the best lap wins) or teams."`
+	Minutes      int     `default:"${minutes}" help:"The length of a hot-lap round."`
+	Reverse      bool    `help:"Drive the track the other way."`
+	Rain         float64 `placeholder:"0..1" help:"How hard it rains, which takes grip from every car."`
+	TimeOfDay    string  `placeholder:"TIME" help:"dawn, day, dusk or night (default: the track's own)."`
+	Handicap     bool    `help:"Slow those who are far ahead of the last player."`
 	Damage       bool    `help:"Contact does damage, which slows a car until it stops in the pit lane."`
 	Bots         int     `default:"${bots}" help:"How many bots race."`
 	Driver       string  `default:"scripted" help:"The bots' driver: ${drivers}."`
@@ -47,13 +55,20 @@ type RaceFlags struct {
 
 // Settings loads the track, and checks the race.
 func (f *RaceFlags) Settings() (race.Settings, error) {
+	if err := AtLeast("minutes", f.Minutes, 1); err != nil {
+		return race.Settings{}, err
+	}
 	course, err := format.Load(f.Track)
 	if err != nil {
 		return race.Settings{}, err
 	}
 	s := race.Settings{
 		Course: course, Laps: f.Laps, Bots: f.Bots, Driver: f.Driver, Rounds: f.Rounds, Seed: f.Seed, Level: race.Level(f.LatencyLevel),
-		Damage: f.Damage, Ghosts: spg.Config{Mode: spg.Mode(f.SpgMode), Predictor: f.Predictor, Threshold: f.SpgThreshold, OpenLoop: f.SpgOpenLoop},
+		Options: game.Options{
+			Car: f.Car, Mode: game.RaceModeNamed(f.Mode), Minutes: f.Minutes, Damage: f.Damage,
+			Reverse: f.Reverse, Rain: f.Rain, TimeOfDay: game.TimeOfDay(f.TimeOfDay), Handicap: f.Handicap,
+		},
+		Ghosts: spg.Config{Mode: spg.Mode(f.SpgMode), Predictor: f.Predictor, Threshold: f.SpgThreshold, OpenLoop: f.SpgOpenLoop},
 	}
 	if err := s.Check(); err != nil {
 		return s, Usage(err)

@@ -13,7 +13,7 @@ import (
 // decidedByStudy are the flags of host and serve that would have no effect beside --study.
 var decidedByStudy = []string{
 	"track", "laps", "damage", "bots", "driver", "rounds", "seed", "spg-mode", "spg-threshold", "spg-open-loop", "predictor",
-	"latency-level", "min-players", "races",
+	"latency-level", "car", "mode", "minutes", "reverse", "rain", "time-of-day", "handicap", "min-players", "races",
 }
 
 // StudyFlag is taken by the commands that others join.

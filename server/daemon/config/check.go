@@ -47,6 +47,7 @@ func (f *File) check() (err error) {
 	within("fleet.jobs", f.Fleet.Jobs, 0, MaxJobs)
 	for _, b := range f.blocks() {
 		within(b.path+".min_players", b.rules.MinPlayers, 1, game.MaxCars)
+		within(b.path+".minutes", b.rules.Minutes, 1, game.MaxMinutes)
 		within(b.path+".seed", b.rules.Seed, 0, math.MaxInt)
 		if key, n := b.path+".tracks", len(b.rules.Tracks); f.lines[key] > 0 && (n == 0 || n > maxTracks) {
 			err = cmp.Or(err, f.atKey(key, fmt.Errorf("tracks lists %d; it must list 1 to %d", n, maxTracks)))

@@ -73,6 +73,13 @@ type Rules struct {
 	Tracks       []string `toml:"tracks"`
 	Shuffle      bool     `toml:"shuffle"`
 	Laps         int      `toml:"laps"`
+	Car          string   `toml:"car"`
+	Mode         string   `toml:"mode"`
+	Minutes      int      `toml:"minutes"`
+	Reverse      bool     `toml:"reverse"`
+	Rain         float64  `toml:"rain"`
+	TimeOfDay    string   `toml:"time_of_day"`
+	Handicap     bool     `toml:"handicap"`
 	Damage       bool     `toml:"damage"`
 	Bots         int      `toml:"bots"`
 	Driver       string   `toml:"driver"`
@@ -155,7 +162,7 @@ func (f *File) foldNames() {
 	}
 	for _, b := range f.blocks() {
 		r := b.rules
-		for _, name := range []*string{&r.Driver, &r.Predictor, &r.Leader, &r.SpgMode} {
+		for _, name := range []*string{&r.Driver, &r.Predictor, &r.Leader, &r.SpgMode, &r.Car, &r.Mode, &r.TimeOfDay} {
 			*name = tomlfile.Fold(*name, "onnx:", "exec:")
 		}
 		r.LatencyLevel = strings.ToUpper(tomlfile.Fold(r.LatencyLevel))

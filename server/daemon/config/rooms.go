@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ghostline/game"
 	"ghostline/internal/tomlfile"
 	"ghostline/server"
 	"ghostline/server/race"
@@ -143,7 +144,11 @@ func (b *builder) build(rules *Rules) (*room.Config, error) {
 		Name: DefaultRoom, Shuffle: rules.Shuffle, MinPlayers: rules.MinPlayers, NoLending: rules.NoLending,
 		Policy: room.Policy{Leader: room.Leader(rules.Leader)},
 		Settings: race.Settings{
-			Laps: rules.Laps, Damage: rules.Damage, Bots: rules.Bots, Driver: rules.Driver, Rounds: rules.Rounds, Seed: uint64(rules.Seed),
+			Laps: rules.Laps, Bots: rules.Bots, Driver: rules.Driver, Rounds: rules.Rounds, Seed: uint64(rules.Seed),
+			Options: game.Options{
+				Car: rules.Car, Mode: game.RaceModeNamed(rules.Mode), Minutes: rules.Minutes, Damage: rules.Damage,
+				Reverse: rules.Reverse, Rain: rules.Rain, TimeOfDay: game.TimeOfDay(rules.TimeOfDay), Handicap: rules.Handicap,
+			},
 			Level:  race.Level(rules.LatencyLevel),
 			Ghosts: spg.Config{Mode: spg.Mode(rules.SpgMode), Predictor: rules.Predictor, Threshold: rules.SpgThreshold, OpenLoop: rules.SpgOpenLoop},
 		},

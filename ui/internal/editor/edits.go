@@ -119,22 +119,8 @@ func Close(d Draft) (Draft, error) {
 
 // Reverse makes the same road run the other way.
 func Reverse(d Draft) (Draft, error) {
-	t, lengthM := d.Track, d.Track.Length()
-	end := t.End()
-	end.Heading += math.Pi
-	t.Segments, t.City = slices.Clone(t.Segments), t.City.From(end)
-	slices.Reverse(t.Segments)
-	for i := range t.Segments {
-		s := &t.Segments[i]
-		s.TurnDeg, s.SlopePct, s.BankDeg = 0-s.TurnDeg, 0-s.SlopePct, 0-s.BankDeg // a plain minus would make -0
-		s.WidthM, s.EndWidthM, s.Left, s.Right = s.EndWidthM, s.WidthM, s.Right, s.Left
-		if s.Shape == tracks.Spiral {
-			s.RadiusM, s.EndRadiusM = s.EndRadiusM, s.RadiusM
-		}
-	}
-	t = movePit(t, t.Pit, func(alongM float64) float64 { return lengthM - alongM }, func(p *tracks.Pit) {
-		p.Left, p.EntryM, p.LimitStartM, p.LimitEndM, p.ExitM = !p.Left, p.ExitM, p.LimitEndM, p.LimitStartM, p.EntryM
-	})
+	t := d.Track.Reversed()
+	t = withPit(t, t.Pit)
 	last := len(t.Segments) - 1
 	return Draft{t, Selection{last - d.Anchor, last - d.Cursor}}, nil
 }
@@ -190,7 +176,7 @@ func StartAt(alongM float64) Edit {
 		if !t.Meets() { // a slight miss in heading has a longer lever from here
 			t = refit(t, tracks.Pose{Heading: 2 * math.Pi * math.Round(t.End().Heading/(2*math.Pi))}, 0, 0)
 		}
-		t = movePit(t, t.Pit, func(alongM float64) float64 { return math.Mod(alongM-byM+lengthM, lengthM) }, nil)
+		t = movePit(t, t.Pit, func(alongM float64) float64 { return math.Mod(alongM-byM+lengthM, lengthM) })
 		return Draft{t, Only(0)}, nil
 	}
 }

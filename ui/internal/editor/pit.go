@@ -55,18 +55,15 @@ func carryPit(old, next tracks.Track, moved func(index int, share float64) (int,
 			return nowM
 		}
 		return alongM
-	}, nil)
+	})
 }
 
 // movePit gives a track a copy of a lane, with every mark moved.
-func movePit(t tracks.Track, pit *tracks.Pit, moved func(alongM float64) float64, then func(*tracks.Pit)) tracks.Track {
+func movePit(t tracks.Track, pit *tracks.Pit, moved func(alongM float64) float64) tracks.Track {
 	if pit != nil {
 		pit = new(*pit)
 		for _, mark := range PitMarks(pit) {
 			*mark = geom.Clamp(moved(*mark), 0, t.Length())
-		}
-		if then != nil {
-			then(pit)
 		}
 	}
 	return withPit(t, pit)

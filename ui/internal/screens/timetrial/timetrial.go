@@ -64,7 +64,7 @@ func (t *timeTrial) start(win *shell.Window) {
 		s.Laps = game.MaxLaps
 		s.Bots = 0
 		s.Level = serverrace.L1
-		s.Damage = false
+		s.Options = game.Options{Car: s.Car}
 		s.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
 		if t.world == nil { // this is away from the frame, which next reads it in Race
 			t.world = scene.NewWorld(course)
