@@ -31,7 +31,7 @@ func TestWhateverIsDrivenAlonePausesWhenTheWindowLosesTheFocus(t *testing.T) {
 		enter   func(*player)
 	}{
 		"a quick race": {Options{Start: Play}, func(*player) {}},
-		"split screen": {Options{}, throughMenu("Split screen", "P2’s car")},
+		"split screen": {Options{}, throughMenu("Split screen", "2 players")},
 		"a time trial": {Options{}, throughMenu("Time trial", "Parkland")},
 		"a city":       {Options{Start: City, CityMode: FreeDrive, City: city.Config{Size: 13, Cars: 5}}, func(*player) {}},
 	} {

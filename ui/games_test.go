@@ -205,10 +205,11 @@ func TestTheMenuOpensAStageWhoseNumberCanBeSteppedAndTyped(t *testing.T) {
 func TestSplitScreenSeatsANamedSecondPlayer(t *testing.T) {
 	p := newPlayer(t, Options{Name: "Ada"})
 	p.choose("Split screen")
-	p.Awaits("P2’s car")
-	p.Click("Player 2’s name")
+	p.Awaits("2 players")
+	p.Click("Split screen: 2 players")
+	p.Click("Player 2")
 	p.Write("Zoë")
-	p.Press(widget.Accept, widget.Accept)
+	p.Press(widget.Back, widget.Accept)
 	p.Until("the race", func() bool { return p.Game().Race != nil })
 	frame := &p.Game().Frame
 	if first, second := frame.Entrants[frame.Mine[0]], frame.Entrants[frame.Mine[1]]; first.Name != "Ada" || second.Name != "Zoë" || first.Colour == second.Colour {

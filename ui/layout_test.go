@@ -23,12 +23,12 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	check("lobby", "Start without the idle")
 	s.Says.Lobby.StartsInS = 30
 	check("lobby, counting", "Starts in 30 s")
-	s.Says.Lobby.Players[0].Second = wire.Profile{Name: uitest.LongName, Colour: 15}
+	s.Says.Lobby.Players[0].Others[0] = wire.Profile{Name: uitest.LongName, Colour: 15}
 	s.Says.Lobby.Choice.Rounds, s.Says.Lobby.Choice.Driver = wire.MaxRounds, "learned:smooth"
-	check("lobby, two seats", "P2’s car")
+	check("lobby, two seats", "2 players")
 	s.Says.Lobby.Solo = true
 	check("solo setup, two seats", "Start the championship")
-	s.Says.Lobby.Players[0].Second, s.Says.Lobby.Choice.Rounds = wire.Profile{}, 0
+	s.Says.Lobby.Players[0].Others, s.Says.Lobby.Choice.Rounds = wire.Others{}, 0
 	check("solo setup", "Start the race")
 
 	s.StartRace(p.Launcher.Race.Course)

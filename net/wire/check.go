@@ -37,6 +37,12 @@ func (p *Profile) clean() {
 	p.Name, p.Colour = Clean(p.Name, MaxNameRunes), cleanColour(p.Colour)
 }
 
+func (o *Others) clean() {
+	for i := range o {
+		o[i].clean()
+	}
+}
+
 func cleanColour(colour int) int { return (colour%game.Colours + game.Colours) % game.Colours }
 
 func (c *Choice) clean() {
@@ -52,7 +58,7 @@ func (r *Request) check() error {
 		r.Choose.clean()
 	}
 	if r.Seating != nil {
-		r.Seating.Second.clean()
+		r.Seating.Others.clean()
 		if r.Seating.Seats < 1 || r.Seating.Seats > MaxSeats {
 			return errors.New("the seats are out of range")
 		}
@@ -94,7 +100,7 @@ func (l *Lobby) check() error {
 	l.Room = Clean(l.Room, MaxRoomRunes)
 	for i := range l.Players {
 		l.Players[i].clean()
-		l.Players[i].Second.clean()
+		l.Players[i].Others.clean()
 	}
 	for i := range l.Banned {
 		l.Banned[i].Name = Clean(l.Banned[i].Name, MaxNameRunes)

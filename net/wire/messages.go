@@ -31,7 +31,7 @@ const (
 	MaxChatRunes     = 200
 	MaxLabelRunes    = 60 // the name of a track or a driver
 	MaxPlayers       = 80 // in one room, those who watch included
-	MaxSeats         = 2  // cars driven over one connection
+	MaxSeats         = 4  // cars driven over one connection
 	MaxOutlinePoints = 160
 	maxKeyBytes      = 64
 )
@@ -88,13 +88,16 @@ type Profile struct {
 	Colour int    `json:"colour"` // if it is taken, the server picks the next free one
 }
 
-// SecondName is what the server calls a second player who gives no name.
-const SecondName = "Player 2"
+// SeatName is what the server calls the player in a seat, from 0, who shares a computer and gives no name.
+func SeatName(seat int) string { return fmt.Sprint("Player ", seat+1) }
+
+// Others are those who share a player's computer, from the second seat on. An empty seat has no name.
+type Others [MaxSeats - 1]Profile
 
 // Seating is how many people play at one computer.
 type Seating struct {
-	Seats  int     `json:"seats"`           // 1 or 2
-	Second Profile `json:"second,omitzero"` // who has the second seat
+	Seats  int    `json:"seats"` // 1 to MaxSeats
+	Others Others `json:"others,omitzero"`
 }
 
 // Choice is what the next race will be.
@@ -161,7 +164,7 @@ type Lobby struct {
 type Player struct {
 	Profile
 	ID     PlayerID `json:"id"`
-	Second Profile  `json:"second,omitzero"` // it has no name unless two play at this computer
+	Others Others   `json:"others,omitzero"`
 	Ready  bool     `json:"ready,omitempty"`
 	Racing bool     `json:"racing,omitempty"`
 	Rating int      `json:"rating,omitempty"` // 0 without one
@@ -169,10 +172,14 @@ type Player struct {
 
 // Profiles returns who plays at this computer, by seat.
 func (p *Player) Profiles() []Profile {
-	if p.Second.Name == "" {
-		return []Profile{p.Profile}
+	profiles := []Profile{p.Profile}
+	for _, other := range p.Others {
+		if other.Name == "" {
+			break
+		}
+		profiles = append(profiles, other)
 	}
-	return []Profile{p.Profile, p.Second}
+	return profiles
 }
 
 // ChatLine is something that a player said, or else an Event that the server reports.

@@ -161,7 +161,11 @@ func (s *State) checkMembers() error {
 	for i := range s.Members {
 		m := &s.Members[i]
 		ok := within(m.ID, 1, s.LastID) && !ids[m.ID] && within(m.Seats, 0, wire.MaxSeats) && len(m.Cars) <= m.Seats &&
-			cleanProfile(&m.Name, &m.Colour) && cleanProfile(&m.Second.Name, &m.Second.Colour) && (m.Second.Name != "") == (m.Seats > 1)
+			cleanProfile(&m.Name, &m.Colour)
+		for i := range m.Others {
+			other := &m.Others[i]
+			ok = ok && cleanProfile(&other.Name, &other.Colour) && (other.Name != "") == (i+1 < m.Seats)
+		}
 		for _, car := range m.Cars {
 			ok = ok && within(car, 0, len(s.Grid)-1) && !s.Grid[car].Bot && !owned[car]
 			owned[car] = true

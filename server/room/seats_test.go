@@ -11,7 +11,7 @@ import (
 )
 
 func (g *guest) seat(seats int, second wire.Profile) {
-	g.Request(wire.Request{Seating: &wire.Seating{Seats: seats, Second: second}})
+	g.Request(wire.Request{Seating: &wire.Seating{Seats: seats, Others: wire.Others{second}}})
 }
 
 func (s *stepper) awaitGrid() {
@@ -25,7 +25,7 @@ func TestASecondPlayerHasTheirOwnNameColourAndCar(t *testing.T) {
 		b.seat(2, wire.Profile{Name: "a"})
 		s.run(moment)
 		want := wire.Profile{Name: "a 2", Colour: 2}
-		if got := a.Status().Lobby.Players[1].Second; got != want {
+		if got := a.Status().Lobby.Players[1].Others[0]; got != want {
 			t.Fatalf("asking for a name and a colour that are taken gave %+v", got)
 		}
 		a.Request(wire.Request{Profile: &wire.Profile{Name: "a", Colour: 2}})
@@ -37,7 +37,7 @@ func TestASecondPlayerHasTheirOwnNameColourAndCar(t *testing.T) {
 			t.Fatalf("drives %v of %+v", mine, b.frame.Entrants)
 		}
 		b.seat(1, wire.Profile{})
-		if s.run(moment); a.Status().Lobby.Players[1].Second != want {
+		if s.run(moment); a.Status().Lobby.Players[1].Others[0] != want {
 			t.Error("the seat was given up in the middle of a race")
 		}
 		a.Request(wire.Request{Abort: true})
@@ -56,7 +56,7 @@ func TestSeatsKeepToTheirLimits(t *testing.T) {
 	for i := range game.MaxCars/2 + 1 {
 		s.join(fmt.Sprint("p", i), "scripted", linksim.Conditions{}).seat(2, wire.Profile{})
 	}
-	s.guests[1].seat(3, wire.Profile{})
+	s.guests[1].seat(wire.MaxSeats+1, wire.Profile{})
 	for _, g := range s.guests {
 		g.ready()
 	}
@@ -71,4 +71,33 @@ func TestSeatsKeepToTheirLimits(t *testing.T) {
 	if pairs != game.MaxCars/2 || len(watcher.frame.Mine) > 0 || s.room.Malformed() != 1 {
 		t.Errorf("%d pairs race, the watcher drives %v, and %d requests were refused", pairs, watcher.frame.Mine, s.room.Malformed())
 	}
+}
+
+func TestFourAtOneComputerEachDriveTheirOwnCarToTheFinish(t *testing.T) {
+	eachKind(t, func(t *testing.T, s *stepper, a, b *guest) {
+		b.Request(wire.Request{Seating: &wire.Seating{Seats: 4, Others: wire.Others{1: {Name: "c"}}}})
+		a.ready()
+		b.ready()
+		result := s.finish()
+		outcome := b.Status().Last
+		var names []string
+		for _, car := range outcome.Mine {
+			names = append(names, outcome.Entrants[car].Name)
+		}
+		if fmt.Sprint(names) != "[b Player 2 c Player 4]" {
+			t.Errorf("the seats are %q", names)
+		}
+		colours := map[int]bool{}
+		for _, car := range result.Cars {
+			colours[outcome.Entrants[car.Car].Colour] = true
+			if !car.Finished || car.GhostS > 0 {
+				t.Errorf("%+v", car)
+			}
+		}
+		b.Request(wire.Request{Seating: &wire.Seating{Seats: 2, Others: b.Status().Lobby.Players[1].Others}})
+		s.run(moment)
+		if left := a.Status().Lobby.Players[1].Profiles(); len(colours) != 5 || len(left) != 2 {
+			t.Errorf("they raced in %d colours, and two seats are %v", len(colours), left)
+		}
+	})
 }

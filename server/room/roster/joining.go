@@ -91,7 +91,7 @@ func (r *Roster) replace(old, p *Player) {
 
 // seat gives a player a name and colour: their old ones, unless they have restarted under a new name between races.
 func (r *Roster) seat(p *Player, join *wire.Join, back bool) {
-	want, seating := p.Profile, wire.Seating{Seats: p.Seats, Second: p.Second}
+	want, seating := p.Profile, wire.Seating{Seats: p.Seats, Others: p.Others}
 	if carriesOn := back && (p.Racing || p.ID == join.Was); !carriesOn {
 		if !back || join.Name != p.Asked && join.Name != p.Name {
 			want, p.Asked = join.Profile, join.Name
@@ -100,29 +100,30 @@ func (r *Roster) seat(p *Player, join *wire.Join, back bool) {
 		seating.Seats = join.Seats
 	}
 	r.SetProfile(&p.Profile, want)
-	if seating.Second.Name == "" {
-		seating.Second.Colour = p.Colour
+	for i, other := range seating.Others {
+		if other.Name == "" {
+			seating.Others[i].Colour = p.Colour
+		}
 	}
 	r.SetSeating(p, seating)
 }
 
-// SetSeating adds, changes or removes the second player at a computer. Someone who only watches has no seat to share.
+// SetSeating adds, changes or removes the other players at a computer. Someone who only watches has no seat to share.
 func (r *Roster) SetSeating(p *Player, want wire.Seating) {
 	if p.Seats == 0 || p.Racing {
 		return
 	}
 	p.Seats = want.Seats
 	r.Changed = true
-	if p.Seats == 1 {
-		p.Second = wire.Profile{}
-		clear(p.Memories[1:]) // the next to take the seat may be someone else
-		return
+	clear(p.Others[p.Seats-1:])
+	clear(p.Memories[p.Seats:]) // the next to take a seat may be someone else
+	for i, other := range want.Others[:p.Seats-1] {
+		if p.Others[i].Name == "" {
+			p.Others[i].Colour = other.Colour // a newcomer is not stepping through the colours
+		}
+		other.Name = cmp.Or(other.Name, wire.SeatName(i+1))
+		r.SetProfile(&p.Others[i], other)
 	}
-	if p.Second.Name == "" {
-		p.Second.Colour = want.Second.Colour // a newcomer is not stepping through the colours
-	}
-	want.Second.Name = cmp.Or(want.Second.Name, wire.SecondName)
-	r.SetProfile(&p.Second, want.Second)
 }
 
 // SetProfile gives someone the name and colour that they ask for, or the nearest that is free. Those of a player who
@@ -131,11 +132,15 @@ func (r *Roster) SetProfile(who *wire.Profile, want wire.Profile) {
 	var names []string
 	var colours []int
 	for p := range r.Known {
-		for _, other := range []*wire.Profile{&p.Profile, &p.Second} {
+		note := func(other *wire.Profile) {
 			if (p.Here() || p.Racing) && other != who && other.Name != "" {
 				names = append(names, other.Name)
 				colours = append(colours, other.Colour)
 			}
+		}
+		note(&p.Profile)
+		for i := range p.Others {
+			note(&p.Others[i])
 		}
 	}
 	base := cmp.Or(want.Name, "Player")

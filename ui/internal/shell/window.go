@@ -58,7 +58,7 @@ type Window struct {
 	Graph    bool // races show the network graph
 	NoAudio  bool
 
-	Drivers [wire.MaxSeats]device.Driver
+	Drivers [device.Seats]device.Driver
 	Jobs    *Jobs
 	// Menu makes the screen that all others lead back to.
 	Menu func() Screen

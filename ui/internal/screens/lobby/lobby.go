@@ -38,6 +38,7 @@ type Deps struct {
 type lobby struct {
 	Deps
 	setup   setup
+	seats   seats
 	people  moderation.Page
 	chat    chat
 	players widget.List
@@ -47,7 +48,7 @@ type lobby struct {
 // New returns a game's lobby.
 func New(deps Deps) shell.Screen {
 	return &lobby{
-		Deps: deps, setup: setup{Deps: deps, name: secondNameField()}, chat: newChat(),
+		Deps: deps, setup: setup{Deps: deps}, seats: newSeats(), chat: newChat(),
 		players: widget.List{ID: "players", RowHeight: 26},
 	}
 }
@@ -59,7 +60,7 @@ func (l *lobby) Update(win *shell.Window) {
 		l.readyAt = win.Now + autopilotEvery
 		g.SetReady(true)
 	}
-	if l.people.Show(win, g) {
+	if l.people.Show(win, g) || l.seats.show(win, g) {
 		return
 	}
 	win.Form.Prefer(readyID)
@@ -68,6 +69,12 @@ func (l *lobby) Update(win *shell.Window) {
 	} else {
 		l.together(win, g)
 	}
+}
+
+// send asks for every edit that is waiting, so that the race does not start without it.
+func (l *lobby) send(g *play.Game) {
+	l.setup.send(g)
+	l.seats.send(g)
 }
 
 func lobbyHints(escape string) []widget.Hint {
@@ -87,10 +94,10 @@ func (l *lobby) alone(win *shell.Window, g *play.Game) {
 	const choicesWidth = 380
 	choices := p.Body.CutRight(choicesWidth, page.SectionGap)
 	l.setup.choices(win, g, choices.CutTop(choicesHeight, page.Gap))
-	l.setup.seats(win, g, choices)
+	l.seats.summary(win, g, &choices)
 	l.setup.preview(win, p.Body)
 	if f.Button(readyID, buttons.CutRight(choicesWidth, page.Gap), start) {
-		l.setup.send(g)
+		l.send(g)
 		g.SetReady(true)
 	}
 	if page.Back(f, &buttons, "Back") {
@@ -109,7 +116,7 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 	side := (p.Body.W - 320 - 2*page.SectionGap) / 2
 	people := p.Body.CutLeft(side, page.SectionGap)
 	page.Label(f, &people, "At this computer")
-	l.setup.seats(win, g, people.CutTop(l.setup.seatsHeight(), page.Gap))
+	l.seats.summary(win, g, &people)
 	var moderate paint.Rect
 	if g.Moderates() {
 		moderate = people.CutBottom(widget.Height, 6)
@@ -144,11 +151,11 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 		action = "Cancel ready"
 	}
 	if f.Button(readyID, toggle, action) {
-		l.setup.send(g)
+		l.send(g)
 		g.SetReady(!ready)
 	}
 	if g.Leads() && f.Button("start", start, startLabel(room)) {
-		l.setup.send(g)
+		l.send(g)
 		g.Request(wire.Request{Start: true})
 	}
 	// One stray Esc must not close a game on everyone: the first moves to the button, and the second presses it.

@@ -68,15 +68,12 @@ func (d *draft[T]) take() *T {
 	return new(d.value)
 }
 
-// setup is the part of a lobby that chooses the next race, and who drives at this computer.
+// setup is the part of a lobby that chooses the next race.
 type setup struct {
 	Deps
-	choice  draft[wire.Choice]
-	profile draft[wire.Profile]
-	seating draft[wire.Seating]
-	name    widget.Field // the second player's
-	picker  catalogue.NumberPicker
-	number  uint64 // of the generated track that was shown last
+	choice draft[wire.Choice]
+	picker catalogue.NumberPicker
+	number uint64 // of the generated track that was shown last
 
 	abandoning bool // the leader has pressed once
 }
@@ -131,16 +128,10 @@ func capacity(g *play.Game, name string) int {
 	return game.MaxCars
 }
 
-// send asks for every edit that is waiting.
+// send asks for the choice, if an edit of it is waiting.
 func (s *setup) send(g *play.Game) {
 	if choice := s.choice.take(); choice != nil {
 		g.Request(wire.Request{Choose: choice})
-	}
-	if seating := s.seating.take(); seating != nil {
-		g.Request(wire.Request{Seating: seating})
-	}
-	if profile := s.profile.take(); profile != nil {
-		g.Request(wire.Request{Profile: profile})
 	}
 }
 
