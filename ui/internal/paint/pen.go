@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/render/mesh"
 )
 
 // Pen draws shapes at any angle, cut off at the edge of an area. Their edges fade over one pixel, which costs far
@@ -22,13 +23,38 @@ type Edge [2]geom.Vec
 // Pen returns a pen for an area.
 func (s *Sheet) Pen(area Rect) Pen { return Pen{s, area} }
 
-// Band fills the ground between two cuts. Its ends are sharp, so that bands which share a cut show no seam.
-func (p Pen) Band(from, to Edge, c color.Color) {
+// mark returns the mark that takes the pen's next strokes.
+func (p Pen) mark(c color.Color) *Mark {
 	s := p.sheet
 	if n := len(s.Marks); n == 0 || s.Marks[n-1].indices.to == 0 || s.Marks[n-1].Area != p.area {
 		s.Marks = append(s.Marks, Mark{Area: p.area, Colour: c, indices: span{from: len(s.indices)}, vertices: span{from: len(s.vertices)}})
 	}
-	m := &s.Marks[len(s.Marks)-1]
+	return &s.Marks[len(s.Marks)-1]
+}
+
+// Triangles draws a model that has been projected to the screen's pixels.
+func (p Pen) Triangles(vertices []mesh.Vertex, indices []uint32) {
+	if len(indices) == 0 {
+		return
+	}
+	s := p.sheet
+	m := p.mark(Bright)
+	first := uint32(len(s.vertices) - m.vertices.from)
+	for _, v := range vertices {
+		s.vertices = append(s.vertices, ebiten.Vertex{
+			DstX: v.X, DstY: v.Y, ColorR: v.R * v.A, ColorG: v.G * v.A, ColorB: v.B * v.A, ColorA: v.A,
+		})
+	}
+	for _, i := range indices {
+		s.indices = append(s.indices, first+i)
+	}
+	m.vertices.to, m.indices.to = len(s.vertices), len(s.indices)
+}
+
+// Band fills the ground between two cuts. Its ends are sharp, so that bands which share a cut show no seam.
+func (p Pen) Band(from, to Edge, c color.Color) {
+	s := p.sheet
+	m := p.mark(c)
 	first := uint32(len(s.vertices) - m.vertices.from)
 	r, g, b, a := c.RGBA()
 	for _, edge := range [...]Edge{from, to} {

@@ -57,7 +57,7 @@ type Demo struct {
 // NewDemo returns a race that is under way. It is slow, and may be called on any goroutine.
 func NewDemo(course *tracks.Course) *Demo {
 	d := &Demo{race: game.NewRace(course, game.MaxLaps), controls: make([]game.Control, demoCars)}
-	d.World = scene.NewWorld(course)
+	d.World = scene.NewWorld(course).For(d.race, demoCars)
 	d.restart()
 	return d
 }

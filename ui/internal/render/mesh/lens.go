@@ -33,6 +33,12 @@ func NewLens(eye V, heading, pitch float64, viewport image.Rectangle) Lens {
 	}
 }
 
+// Zoomed returns a lens that shows things so many times as large.
+func (l Lens) Zoomed(times float64) Lens {
+	l.focal *= times
+	return l
+}
+
 // Spread returns how far a viewport sees to each side of its middle, and above it, at a depth of 1.
 func Spread(viewport image.Rectangle) geom.Vec {
 	w, h := float64(max(viewport.Dx(), 1)), float64(max(viewport.Dy(), 1))

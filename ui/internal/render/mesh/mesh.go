@@ -166,6 +166,20 @@ func (m *Mesh) Shadow(c Colour, of Span, on Plane) {
 	for i := of.From; i < of.To; i++ {
 		m.cast = append(m.cast, m.Light.Cast(m.corners[i].pos(), on))
 	}
+	m.addHull(c)
+}
+
+// ShadowOf is Shadow for a few points of a model that stands in a frame.
+func (m *Mesh) ShadowOf(c Colour, model *Frame, points []V, on Plane) {
+	m.cast = m.cast[:0]
+	for _, p := range points {
+		m.cast = append(m.cast, m.Light.Cast(model.Place(p), on))
+	}
+	m.addHull(c)
+}
+
+// addHull adds the convex hull of the points that were last cast.
+func (m *Mesh) addHull(c Colour) {
 	slices.SortFunc(m.cast, func(a, b V) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
 	// Andrew's monotone chain: one side of the hull, then the other.
 	hull := m.hull[:0]

@@ -102,6 +102,9 @@ func (c *Camera) Hover(w *World, target geom.Vec, heading, rangeM float64) {
 	c.world, c.focus, c.heading, c.rangeM = w, mesh.At(target, 0), heading, geom.Clamp(rangeM, MinRangeM, MaxRangeM)
 }
 
+// low reports whether the camera is so near the ground that scenery may come between it and the car.
+func (c *Camera) low() bool { return false }
+
 // sight returns how far from its focus the camera sees.
 func (c *Camera) sight() float64 {
 	if c.world != nil && c.world.Theme.Wooded {

@@ -67,6 +67,23 @@ func (w *World) solid(cars []Car, i int) bool {
 	return w.Course != nil && (car.Finished() || w.Race.PitPhase(&car.Car) != game.OnRoad)
 }
 
+// addCars adds the cars, and all that is on the road for them or from them.
+func (p *Picture) addCars(w *World, _ *Camera, cars []Car, lens *mesh.Lens, haze *mesh.Haze) {
+	w.addGridBoxes(&p.moving, lens)
+	for i := range cars {
+		if cars[i].Traffic {
+			addTraffic(&p.moving, &cars[i], lens, haze)
+			continue
+		}
+		addPath(&p.moving, w, &cars[i])
+		const reachM = 16 // of its headlights
+		if lens.Sees(mesh.At(cars[i].Pos, w.HeightOf(&cars[i].Car)), reachM) {
+			addCar(&p.moving, w, &cars[i], w.solid(cars, i), lens.Eye)
+		}
+	}
+	p.effects.add(&p.moving, lens)
+}
+
 // addCar adds a car and its shadow. It needs the eye, to know which wheels the body hides.
 func addCar(m *mesh.Mesh, w *World, car *Car, solid bool, eye mesh.V) {
 	ground, road, colours := w.GroundUnder(&car.Car), w.SliceAt(car.Along), liveryOf(car, solid)

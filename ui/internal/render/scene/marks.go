@@ -72,11 +72,7 @@ func (e *effects) addMark(m *mesh.Mesh, lens *mesh.Lens, k *mark, share float64)
 	if share *= clarity(lens, k.corners[0]); share*max(k.from, k.to) < faintest {
 		return
 	}
-	if _, onBridge := e.world.Decked(k.along, scenery.WantSliceM); onBridge {
-		m.Begin(art.DeckSkidLayer).Veiled = true
-	} else {
-		m.Begin(art.SkidLayer)
-	}
+	e.world.beginOnRoad(m, k.along, scenery.WantSliceM)
 	m.Streak(markOn(&e.world.Theme, k.surface), k.corners, share*k.from, share*k.to)
 }
 

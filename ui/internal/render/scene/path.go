@@ -3,7 +3,6 @@ package scene
 import (
 	"ghostline/game"
 	"ghostline/internal/geom"
-	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -39,11 +38,7 @@ func addPath(m *mesh.Mesh, w *World, car *Car) {
 			corners[0], corners[1] = edges(from, dir)
 		}
 		corners[3], corners[2] = edges(to, dir)
-		if _, onBridge := w.Decked(to.Along, stride); onBridge {
-			m.Begin(art.DeckSkidLayer).Veiled = true
-		} else {
-			m.Begin(art.SkidLayer)
-		}
+		w.beginOnRoad(m, to.Along, stride)
 		m.Soft = mesh.LongEdges << 1
 		gone := float64(i+1) / float64(len(car.Path))
 		left := pathOpacity * (1 - gone*gone)

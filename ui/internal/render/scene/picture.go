@@ -37,7 +37,7 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 	for i := range w.Pieces.Near(focus, art.SightM+scenery.FacetM) {
 		if piece := &w.Mesh.Pieces[i]; p.Add(&w.Mesh, piece, divide.layerOf(piece)) {
 			lowest = min(lowest, piece.Lo.Z)
-			if w.Theme.Wooded {
+			if w.Theme.Wooded || cam.low() {
 				p.Thin(sight.sheerOf(piece))
 			}
 		}
@@ -63,19 +63,8 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 	if !cam.Calm {
 		addRain(&p.moving, &lens, mesh.Spread(viewport), p.Overlay.Rain, tick)
 	}
-	for i := range cars {
-		if cars[i].Traffic {
-			addTraffic(&p.moving, &cars[i], &lens, &haze)
-			continue
-		}
-		addPath(&p.moving, w, &cars[i])
-		const reachM = 16 // of its headlights
-		if lens.Sees(mesh.At(cars[i].Pos, w.HeightOf(&cars[i].Car)), reachM) {
-			addCar(&p.moving, w, &cars[i], w.solid(cars, i), lens.Eye)
-		}
-	}
 	p.effects.advance(w, cars, tick)
-	p.effects.add(&p.moving, &lens)
+	p.addCars(w, cam, cars, &lens, &haze)
 	for i := range p.moving.Pieces {
 		p.Add(&p.moving, &p.moving.Pieces[i], divide.layerOf(&p.moving.Pieces[i]))
 	}

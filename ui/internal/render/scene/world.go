@@ -15,12 +15,13 @@ import (
 type World struct {
 	*scenery.Site
 	city *city // or nil
+	field
 }
 
 // NewWorld builds the scenery of a course. The same track always gets the same scenery. It may be called on any goroutine.
 func NewWorld(course *tracks.Course) *World {
 	if c := cityRound(course); c != nil {
-		return &World{scenery.Build(course, c.makeRoom), c}
+		return &World{Site: scenery.Build(course, c.makeRoom), city: c}
 	}
 	return &World{Site: scenery.Build(course, nil)}
 }

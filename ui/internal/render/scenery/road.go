@@ -151,24 +151,8 @@ func (b roadBuilder) overRoad(p mesh.V) bool {
 	return false
 }
 
-// markLines paints the grid and the lines, and puts a gantry over each line.
+// markLines paints the start and finish lines, and puts a gantry over each.
 func (b roadBuilder) markLines() {
-	for _, car := range b.Race.Grid(b.Race.MarkedSlots()).Cars {
-		const frontM, halfM, paintM, armM = 2.7, 1.35, 0.16, 1.5
-		s, ground := b.SliceAt(car.Along), b.GroundUnder(&car)
-		if b.trail(s) {
-			continue
-		}
-		b.begin(s, s.onGround(art.MarkLayer))
-		b.m.Frame, b.m.Soft = mesh.Resting(ground, car.Nose()), mesh.AllEdges
-		for _, r := range [...][4]mesh.V{
-			mesh.Rect(frontM-paintM, frontM, -halfM, halfM, 0),
-			mesh.Rect(frontM-armM, frontM, -halfM, paintM-halfM, 0),
-			mesh.Rect(frontM-armM, frontM, halfM-paintM, halfM, 0),
-		} {
-			b.m.Flat(b.Theme.Ground(mesh.Hex(art.White).Times(0.9), ground), r[:]...)
-		}
-	}
 	b.chequer(b.Course.StartM)
 	b.signal = b.gantry(b.Course.StartM)
 	if !b.Course.Track.Closed {

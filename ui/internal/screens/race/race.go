@@ -47,6 +47,7 @@ type seatView struct {
 func New(g *play.Game, world *scene.World, labels hud.Labels) *Screen {
 	frame := &g.Frame
 	r := &Screen{game: g, HUD: hud.New(frame.Race, labels)}
+	world = world.For(frame.Race, len(frame.Entrants))
 	r.Scene.World = world
 	if len(frame.Mine) > 0 {
 		r.Followed = frame.Mine[0]

@@ -42,7 +42,7 @@ func NewViewer(r *replay.Replay, from shell.Screen) *Viewer {
 	return &Viewer{
 		playback: playback{first: first, last: float64(r.LastTick), Tick: first},
 		replay:   r, from: from, ghosts: ghostSpans(r),
-		scene: shell.Scene{World: scene.NewWorld(course)}, outline: paint.NewOutline(course),
+		scene: shell.Scene{World: scene.NewWorld(course).For(r.Race, len(r.Entrants))}, outline: paint.NewOutline(course),
 		Followed: max(slices.IndexFunc(r.Entrants, func(e game.Entrant) bool { return !e.Bot }), 0),
 	}
 }
@@ -50,6 +50,7 @@ func NewViewer(r *replay.Replay, from shell.Screen) *Viewer {
 // Play turns to another race on the same road, with as many cars and no ghost. That spares building its scenery.
 func (v *Viewer) Play(r *replay.Replay) {
 	v.replay, v.running = r, false
+	v.scene.World = v.scene.World.For(r.Race, len(r.Entrants))
 	v.playback = playback{first: float64(r.FirstTick), last: float64(r.LastTick)}
 }
 
