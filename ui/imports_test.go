@@ -7,10 +7,11 @@ import (
 )
 
 // A guest in a browser is built from these packages alone.
-func TestAGuestsScreensNeedNoDatabaseLabOrServer(t *testing.T) {
+func TestAGuestsScreensNeedNoDatabaseLabServerOrImporter(t *testing.T) {
 	for _, name := range []string{"shell", "screens/connect", "screens/lobby", "screens/race", "screens/results", "screens/settings", "screens/studyguest"} {
 		for _, path := range dependencies(t, name) {
-			if strings.Contains(path, "sqlite") || strings.HasPrefix(path, "ghostline/lab") || strings.HasPrefix(path, "ghostline/server") {
+			within := func(folder string) bool { return strings.HasPrefix(path, "ghostline/"+folder) }
+			if strings.Contains(path, "sqlite") || within("lab") || within("server") || within("tracks/format/") {
 				t.Errorf("%s imports %s", name, path)
 			}
 		}

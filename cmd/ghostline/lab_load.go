@@ -11,7 +11,7 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/lab/load"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 const (
@@ -72,7 +72,7 @@ func (c *loadCommand) Run(ctx context.Context, out *cli.Output) error {
 	if c.Soak {
 		return c.soak(ctx, out)
 	}
-	course, err := format.Load(c.Track)
+	course, err := trackfile.Load(c.Track)
 	if err != nil {
 		return err
 	}

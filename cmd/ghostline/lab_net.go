@@ -14,7 +14,7 @@ import (
 	"ghostline/lab/netlab"
 	"ghostline/net/linksim"
 	"ghostline/server/spg"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // maxSoak keeps the samples of a soak within a gigabyte.
@@ -43,7 +43,7 @@ type netCommand struct {
 }
 
 func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
-	course, err := format.Load(c.Track)
+	course, err := trackfile.Load(c.Track)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"ghostline/lab/train/ghost"
 	"ghostline/lab/train/lstm"
 	"ghostline/server/spg/thesis"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // trained says where a training left its models.
@@ -122,7 +122,7 @@ type trainEstimatesCommand struct {
 func (c *trainEstimatesCommand) Run(ctx context.Context, out *cli.Output) error {
 	o := training.Options{Dir: c.Out, Tracks: c.Tracks, Seed: c.Seed, Progress: out.Stderr}
 	for _, name := range c.Real {
-		course, err := format.Load(name)
+		course, err := trackfile.Load(name)
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 func call(t *testing.T, args ...string) (status int, stdout, stderr string) {
@@ -67,7 +67,7 @@ func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
 func TestAnOpenTrackCanBeClosedAndRaced(t *testing.T) {
 	open, closed := filepath.Join(t.TempDir(), "open.json"), filepath.Join(t.TempDir(), "closed.json")
 	hook := tracks.Track{Name: "hook", Segments: []tracks.Segment{tracks.StraightTile(200), tracks.TurnTile(120, 50)}}
-	if err := format.Write(open, hook); err != nil {
+	if err := trackfile.Write(open, hook); err != nil {
 		t.Fatal(err)
 	}
 	if callJSON[trackInfo](t, "track", "info", open).Closed || !callJSON[trackInfo](t, "track", "close", open, closed).Closed {

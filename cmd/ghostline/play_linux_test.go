@@ -18,14 +18,14 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/session"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/ui"
 )
 
 // sprint writes a track that takes a few seconds to race.
 func sprint(t testing.TB) string {
 	file := filepath.Join(t.TempDir(), "sprint.json")
-	check(t, format.Write(file, tracks.Track{Name: "sprint", Segments: []tracks.Segment{tracks.StraightTile(150), tracks.TurnTile(60, 150)}}))
+	check(t, trackfile.Write(file, tracks.Track{Name: "sprint", Segments: []tracks.Segment{tracks.StraightTile(150), tracks.TurnTile(60, 150)}}))
 	return file
 }
 

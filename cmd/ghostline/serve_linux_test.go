@@ -26,7 +26,7 @@ import (
 	"ghostline/net/wire"
 	"ghostline/server/store"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // transcript is what a process has written so far.
@@ -125,7 +125,7 @@ func (s *served) join(room string) racer {
 // dash writes the shortest track that can be raced.
 func dash(t *testing.T) string {
 	file := filepath.Join(t.TempDir(), "dash.json")
-	check(t, format.Write(file, tracks.Track{Name: "dash", Segments: []tracks.Segment{tracks.StraightTile(250)}}))
+	check(t, trackfile.Write(file, tracks.Track{Name: "dash", Segments: []tracks.Segment{tracks.StraightTile(250)}}))
 	return file
 }
 

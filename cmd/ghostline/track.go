@@ -8,7 +8,7 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/tracks"
 	"ghostline/tracks/closure"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/streets"
 	"ghostline/ui"
@@ -83,7 +83,7 @@ type infoCommand struct {
 }
 
 func (c *infoCommand) Run(out *cli.Output) error {
-	t, err := format.Read(c.Track)
+	t, err := trackfile.Read(c.Track)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ type generateCommand struct {
 }
 
 func (c *generateCommand) Run(out *cli.Output) error {
-	if err := format.GeneratedOutput(c.Out).Check(c.Force); err != nil {
+	if err := trackfile.GeneratedOutput(c.Out).Check(c.Force); err != nil {
 		return err
 	}
 	kinds := map[string]func(seed uint64) tracks.Track{"loop": generate.Track, "street": streets.Circuit, "rally": generate.Stage}
@@ -124,10 +124,10 @@ func (c *generateCommand) Run(out *cli.Output) error {
 
 // pass reads a track, changes it if asked to, and writes it.
 func (c *convertCommand) pass(out *cli.Output, change func(tracks.Track) (tracks.Track, error)) error {
-	if err := format.Output(c.Out).Check(c.Force, c.In); err != nil {
+	if err := trackfile.Output(c.Out).Check(c.Force, c.In); err != nil {
 		return err
 	}
-	t, err := format.Read(c.In)
+	t, err := trackfile.Read(c.In)
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func deliverTrack(out *cli.Output, t tracks.Track, from, to string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", from, err)
 	}
-	if err := format.Write(to, t); err != nil {
+	if err := trackfile.Write(to, t); err != nil {
 		return err
 	}
 	return cli.Report(out, info, info.row())

@@ -6,7 +6,7 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/internal/geom"
 	"ghostline/lab/estimate"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 type estimateCommand struct {
@@ -19,7 +19,7 @@ func (c *estimateCommand) Run(out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	course, err := format.Load(c.Track)
+	course, err := trackfile.Load(c.Track)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 type trackReportCommand struct {
@@ -23,7 +24,7 @@ func (c *trackReportCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err := trackstats.PageOutput(c.HTML).Check(c.Force, c.Track); err != nil {
 		return err
 	}
-	course, err := format.Load(c.Track)
+	course, err := trackfile.Load(c.Track)
 	if err != nil {
 		return err
 	}

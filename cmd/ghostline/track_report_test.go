@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 func TestATrackReportComesAsTextJSONAndAPage(t *testing.T) {
 	file, page := filepath.Join(t.TempDir(), "sprint.json"), filepath.Join(t.TempDir(), "sprint.html")
 	sprint := tracks.Track{Name: "sprint", Segments: []tracks.Segment{tracks.StraightTile(250), tracks.TurnTile(90, 20), tracks.StraightTile(150)}}
-	if err := format.Write(file, sprint); err != nil {
+	if err := trackfile.Write(file, sprint); err != nil {
 		t.Fatal(err)
 	}
 	fields := callJSON[map[string]json.RawMessage](t, "track", "report", file, "--html", page)

@@ -9,7 +9,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/replay"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/tracks/streets"
 )
 
@@ -18,8 +18,8 @@ func TestEachKindIsGeneratedAsTheTrackOfItsName(t *testing.T) {
 	for _, kind := range []string{"street", "rally"} {
 		file := filepath.Join(t.TempDir(), "made.json")
 		callJSON[trackInfo](t, "track", "generate", "--kind", kind, "--seed", "5", file)
-		made, err := format.Read(file)
-		if byName, _ := format.Read(kind + "-5"); err != nil || !reflect.DeepEqual(made, byName) {
+		made, err := trackfile.Read(file)
+		if byName, _ := trackfile.Read(kind + "-5"); err != nil || !reflect.DeepEqual(made, byName) {
 			t.Errorf("the file holds %s, not %s: %v", made.Name, byName.Name, err)
 		}
 		if !strings.Contains(listed, kind+"-N") {

@@ -14,7 +14,7 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game/replay"
 	"ghostline/server/race"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/ui"
 )
 
@@ -79,7 +79,7 @@ type menuCommand struct {
 }
 
 func (c *menuCommand) Run(ctx context.Context, out *cli.Output) error {
-	course, err := format.Load(c.Track)
+	course, err := trackfile.Load(c.Track)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"ghostline/game/driver/human"
 	"ghostline/game/ghost/sense"
 	"ghostline/game/neural"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 func check(t testing.TB, err error) {
@@ -36,7 +36,7 @@ func newSession(t testing.TB, track string, memory *Memory) *session {
 	t.Helper()
 	model, err := Shipped()
 	check(t, err)
-	course, err := format.Load(track)
+	course, err := trackfile.Load(track)
 	check(t, err)
 	s := &session{t: t, pilot: NewPilot(model), race: game.NewRace(course, game.MaxLaps), history: &History{Memory: memory}}
 	s.state = s.race.Grid(1)

@@ -19,7 +19,7 @@ import (
 	"ghostline/game/driver"
 	"ghostline/game/replay"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/lookup"
 )
@@ -185,7 +185,7 @@ func TestWetRacesAndDamagedCarsReSimulateExactly(t *testing.T) {
 // laggedReplay saves a race of 300 ticks. A ghost drives 20 of them, the car is parked for 30, and a rescue costs 98.
 func laggedReplay(t *testing.T, name string) string {
 	t.Helper()
-	race := game.NewRace(must(format.Load(tracks.DefaultName)), 1)
+	race := game.NewRace(must(trackfile.Load(tracks.DefaultName)), 1)
 	s := race.Grid(1)
 	r := replay.New(race, []game.Entrant{{Name: name}}, s)
 	for tick := -game.StartTick; tick <= 300; tick++ {

@@ -14,7 +14,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/tracks/generate"
 )
 
@@ -42,7 +42,7 @@ func raceOf(t *testing.T, course *tracks.Course, ticks int, names ...string) str
 // racesOf saves a race for each list of names, which are set apart by spaces.
 func racesOf(t *testing.T, fields ...string) (paths []string) {
 	t.Helper()
-	course := must(format.Load(tracks.DefaultName))
+	course := must(trackfile.Load(tracks.DefaultName))
 	for i, names := range fields {
 		paths = append(paths, raceOf(t, course, 1+i, strings.Fields(names)...))
 	}

@@ -8,12 +8,12 @@ import (
 	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/net/linksim"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 func options(t testing.TB, players int) Options {
 	t.Helper()
-	course, err := format.Load("parkland")
+	course, err := trackfile.Load("parkland")
 	if err != nil {
 		t.Fatal(err)
 	}

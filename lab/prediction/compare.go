@@ -10,7 +10,7 @@ import (
 	"ghostline/lab/dataset"
 	"ghostline/server/spg"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // maxRaces is the most that are simulated. All of them are held in memory.
@@ -137,7 +137,7 @@ func (o *Options) races(ctx context.Context) ([]scoredRace, error) {
 
 func (o *Options) onDefaultTrack(ctx context.Context, candidates []candidate) ([]Row, error) {
 	const fewer = 6 // times than the other races
-	course, err := format.Load(tracks.DefaultName)
+	course, err := trackfile.Load(tracks.DefaultName)
 	if err != nil {
 		return nil, err
 	}

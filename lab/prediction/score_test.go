@@ -22,7 +22,7 @@ import (
 	"ghostline/lab/dataset"
 	"ghostline/server/spg"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/tracks/generate"
 )
 
@@ -47,7 +47,7 @@ func (f predictFunc) candidate() candidate {
 
 // scripted records 12 s of a race from the green light, in which every car does as it is told.
 func scripted(cars int, control func(tick game.Tick, car int) game.Control) *replay.Replay {
-	race := game.NewRace(must(format.Load(tracks.DefaultName)), 1)
+	race := game.NewRace(must(trackfile.Load(tracks.DefaultName)), 1)
 	s, controls := race.Grid(cars), make([]game.Control, cars)
 	r := replay.New(race, make([]game.Entrant, cars), s)
 	for s.Tick < game.StartTick+12*game.TicksPerSecond {

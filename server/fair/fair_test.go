@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"ghostline/game"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 func kinds(found []Finding) (all string) {
@@ -34,7 +34,7 @@ func TestGapsThatFollowTheRaceAreToldFromThoseThatDoNot(t *testing.T) {
 }
 
 func TestSteeringFasterThanHandsIsFlagged(t *testing.T) {
-	course, err := format.Load("parkland")
+	course, err := trackfile.Load("parkland")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // fixture is one driver alone on the default track, under a manager.
@@ -19,7 +19,7 @@ type fixture struct {
 
 func newFixture(t *testing.T, config Config, spec string) *fixture {
 	t.Helper()
-	course, err := format.Load("parkland")
+	course, err := trackfile.Load("parkland")
 	if err != nil {
 		t.Fatal(err)
 	}

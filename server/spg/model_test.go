@@ -13,7 +13,7 @@ import (
 	"ghostline/game/driver/human"
 	"ghostline/game/ghost/sense"
 	"ghostline/game/neural"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // constantModel writes a model that always gives this answer, and returns its predictor's name.
@@ -60,7 +60,7 @@ func TestFollowRoadStandsInForAModelThatGivesNaN(t *testing.T) {
 
 // BenchmarkSixteenGhosts gives what a tick costs when ghosts drive sixteen cars, on average and at worst.
 func BenchmarkSixteenGhosts(b *testing.B) {
-	course, err := format.Load("parkland")
+	course, err := trackfile.Load("parkland")
 	if err != nil {
 		b.Fatal(err)
 	}

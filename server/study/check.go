@@ -19,7 +19,7 @@ import (
 	"ghostline/net/questionnaire"
 	"ghostline/server/race"
 	"ghostline/server/spg"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/tracks/lookup"
 )
 
@@ -193,7 +193,7 @@ func (c *checker) track(path string, d *Design, name string) {
 	if !lookup.Has(tomlfile.Fold(name)) {
 		name = c.resolve(name)
 	}
-	switch course, err := format.Load(name); {
+	switch course, err := trackfile.Load(name); {
 	case err != nil:
 		c.fail(path, "%w", err)
 	case !course.Track.Closed && d.Method == Ratings && (d.Laps > 1 || d.WarmUpLaps > 1):

@@ -15,7 +15,7 @@ import (
 	"ghostline/net/questionnaire"
 	"ghostline/server/race"
 	"ghostline/server/spg"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 func must(t testing.TB, err error) {
@@ -332,7 +332,7 @@ func TestATrackIsFoundBesideTheFileAndCountsInTheHash(t *testing.T) {
 		for i := range track.Segments {
 			track.Segments[i].WidthM, track.Segments[i].EndWidthM = widthM, widthM
 		}
-		must(t, format.Write(filepath.Join(dir, "own.json"), track))
+		must(t, trackfile.Write(filepath.Join(dir, "own.json"), track))
 		must(t, os.WriteFile(filepath.Join(dir, "study.toml"), []byte(`track = "own.json"`), 0o600))
 		d, err := Load(filepath.Join(dir, "study.toml"))
 		must(t, err)

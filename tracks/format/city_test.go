@@ -1,14 +1,12 @@
 package format
 
 import (
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
 	"ghostline/internal/geom"
 	"ghostline/tracks"
-	"ghostline/tracks/streets"
 )
 
 func TestVersion3HoldsACity(t *testing.T) {
@@ -34,22 +32,5 @@ func TestVersion3HoldsACity(t *testing.T) {
 	} {
 		_, err := Decode([]byte(strings.Replace(text, c.old, c.new, 1)))
 		checkMessage(t, err, c.want)
-	}
-}
-
-func TestOnlyJSONKeepsTheCityButEveryFormatKeepsTheLap(t *testing.T) {
-	want := streets.Circuit(1)
-	for _, extension := range []string{".json", ".xml", ".csv"} {
-		path := filepath.Join(t.TempDir(), "circuit"+extension)
-		if err := Write(path, want); err != nil {
-			t.Fatal(err)
-		}
-		got, err := Load(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if share := got.LengthM / want.Length(); share < 0.99 || share > 1.01 || (got.Track.City != nil) != (extension == ".json") {
-			t.Errorf("%s: %.3f of the length, and the city %+v", extension, share, got.Track.City)
-		}
 	}
 }

@@ -17,7 +17,8 @@ const (
 	newestVersion = cityVersion
 )
 
-var errNewer = errors.New("update Ghostline to use it")
+// ErrNewer is wrapped by the refusal of a track from a later version.
+var ErrNewer = errors.New("update Ghostline to use it")
 
 // versionOf returns the lowest version that holds a track. It must not rise for a track that has not changed: lap
 // records and studies are filed under a hash of what Encode writes.
@@ -42,7 +43,7 @@ func (r *reader) checkVersion(root *node) {
 	case at == nil:
 		r.fail(root, fmt.Errorf(`this track has no version; add "version": %d`, firstVersion))
 	case found > newestVersion:
-		r.fail(at, fmt.Errorf("the track has format version %g, and this program knows version %d; %w", found, newestVersion, errNewer))
+		r.fail(at, fmt.Errorf("the track has format version %g, and this program knows version %d; %w", found, newestVersion, ErrNewer))
 	case found < firstVersion || found != math.Trunc(found):
 		r.fail(at, fmt.Errorf(`there is no format version %g; write "version": %d`, found, firstVersion))
 	case found < cityVersion && root.child("city") != nil:

@@ -12,7 +12,7 @@ import (
 	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // FlagDefaults returns the values that the tags of flags refer to.
@@ -58,7 +58,7 @@ func (f *RaceFlags) Settings() (race.Settings, error) {
 	if err := AtLeast("minutes", f.Minutes, 1); err != nil {
 		return race.Settings{}, err
 	}
-	course, err := format.Load(f.Track)
+	course, err := trackfile.Load(f.Track)
 	if err != nil {
 		return race.Settings{}, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // cars is a history, the oldest first.
@@ -18,7 +18,7 @@ func (c cars) Ago(ticks int) *game.Car { return &c[max(len(c)-1-ticks, 0)] }
 
 func parkland(t *testing.T) *game.Race {
 	t.Helper()
-	course, err := format.Load("parkland")
+	course, err := trackfile.Load("parkland")
 	if err != nil {
 		t.Fatal(err)
 	}

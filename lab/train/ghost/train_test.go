@@ -17,7 +17,7 @@ import (
 	"ghostline/game/neural"
 	"ghostline/lab/dataset"
 	"ghostline/lab/internal/nn"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 func check(t testing.TB, err error) {
@@ -250,7 +250,7 @@ func TestACheckpointGoesWithItsRacesAndNotWithTheirFilesNames(t *testing.T) {
 		t.Errorf("after a renaming: %v", err)
 	}
 
-	course, err := format.Load("parkland")
+	course, err := trackfile.Load("parkland")
 	check(t, err)
 	o.Dir, o.Replays = t.TempDir(), o.Replays[:1]
 	trainOn := func(seed uint64) error {

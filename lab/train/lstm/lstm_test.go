@@ -17,7 +17,7 @@ import (
 	"ghostline/lab/dataset"
 	"ghostline/server/spg/thesis"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 func tiny() Recipe {
@@ -30,7 +30,7 @@ func tiny() Recipe {
 // oneLap returns one simulated driver's lap, and its stints.
 func oneLap(t *testing.T, l thesis.Layout) (*replay.Replay, []stint) {
 	t.Helper()
-	course, err := format.Load(tracks.DefaultName)
+	course, err := trackfile.Load(tracks.DefaultName)
 	if err != nil {
 		t.Fatal(err)
 	}

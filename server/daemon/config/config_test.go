@@ -14,7 +14,7 @@ import (
 	"ghostline/internal/tomlfile"
 	"ghostline/server"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 const (
@@ -95,7 +95,7 @@ func TestTheManualNamesEveryKey(t *testing.T) {
 func TestPathsStartFromTheFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.Mkdir("club", 0o700))
-	must(t, format.Write("club/own.json", tracks.Track{Name: "own", Segments: []tracks.Segment{tracks.StraightTile(400)}}))
+	must(t, trackfile.Write("club/own.json", tracks.Track{Name: "own", Segments: []tracks.Segment{tracks.StraightTile(400)}}))
 	f, err := parse("club/serve.toml", []byte(`defaults = {tracks = ["own.json", "Summit"]}`))
 	must(t, err)
 	_, err = f.ServerConfig(typed(Rules{}))

@@ -15,7 +15,7 @@ import (
 	"ghostline/server/room"
 	"ghostline/server/spg"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 )
 
 // DefaultRoom is the name of the one room of a server that configures none.
@@ -155,7 +155,7 @@ func (b *builder) build(rules *Rules) (*room.Config, error) {
 	}
 	for _, name := range rules.Tracks {
 		if b.courses[name] == nil {
-			course, err := format.Load(name)
+			course, err := trackfile.Load(name)
 			if err != nil {
 				return nil, trackError{err}
 			}

@@ -14,6 +14,7 @@ import (
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/tracks/lookup"
 )
 
@@ -54,10 +55,10 @@ func Read(nameOrPath string) (tracks.Track, File, error) {
 	var file File
 	if strings.EqualFold(filepath.Ext(nameOrPath), extension) {
 		file = stat(nameOrPath)
-		data, _ := safefile.Read(nameOrPath, format.MaxFileBytes) // format.Read says what is wrong with it
+		data, _ := safefile.Read(nameOrPath, format.MaxFileBytes) // trackfile.Read says what is wrong with it
 		file.commented = format.HasComments(data)
 	}
-	t, err := format.Read(nameOrPath)
+	t, err := trackfile.Read(nameOrPath)
 	return t, file, err
 }
 
@@ -73,7 +74,7 @@ func Save(to File, t tracks.Track) (File, error) {
 	if err := os.MkdirAll(filepath.Dir(to.Path), 0o700); err != nil {
 		return to, fmt.Errorf("cannot save the track: %w", err)
 	}
-	err := format.Write(to.Path, t)
+	err := trackfile.Write(to.Path, t)
 	return stat(to.Path), err
 }
 
@@ -121,7 +122,7 @@ func (l Library) Courses() (courses []*tracks.Course) {
 	const stemRunes = 54 // leaves room for the number
 	taken, totalM := map[string]bool{}, 0.0
 	for _, file := range l.Saved() {
-		t, err := format.Read(file.Path)
+		t, err := trackfile.Read(file.Path)
 		if err != nil {
 			continue
 		}
@@ -177,7 +178,7 @@ type Leftover struct {
 // Leftover returns the newest copy that can be read, or nil. One that cannot is left as it is, and reported.
 func (l Library) Leftover() (found *Leftover, unread error) {
 	for _, file := range l.list(l.autosaves()) {
-		t, err := format.Read(file.Path)
+		t, err := trackfile.Read(file.Path)
 		if err == nil {
 			return &Leftover{strings.TrimSuffix(filepath.Base(file.Path), extension), t, file.Modified}, unread
 		}

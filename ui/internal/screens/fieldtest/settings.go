@@ -13,7 +13,7 @@ import (
 	"ghostline/server/study"
 	"ghostline/server/study/records"
 	"ghostline/tracks"
-	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -255,7 +255,7 @@ func (c *settingsColumn) track() {
 	if !cycle(c, "Track", name, &name, c.builtIn...) {
 		return
 	}
-	course, err := format.Load(name)
+	course, err := trackfile.Load(name)
 	if err != nil {
 		c.failed(err)
 		return

@@ -8,6 +8,7 @@ import (
 
 	"ghostline/tracks"
 	"ghostline/tracks/format"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/launch"
@@ -179,7 +180,7 @@ func TestSavingAsksBeforeItDropsAFilesComments(t *testing.T) {
 	}
 	layTiles(p, 5)
 	pressChord(p, "Ctrl+S")
-	if saved, err := format.Read(path); err != nil || len(saved.Segments) != 3 || s.doc.Unsaved() {
+	if saved, err := trackfile.Read(path); err != nil || len(saved.Segments) != 3 || s.doc.Unsaved() {
 		t.Errorf("the save after Replace left %d segments (%v), and the screen reads: %s", len(saved.Segments), err, p.Text())
 	}
 }

@@ -1,4 +1,4 @@
-package format
+package trackfile
 
 import (
 	"os"
@@ -6,8 +6,10 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"unicode"
 
 	"ghostline/tracks"
+	"ghostline/tracks/format"
 )
 
 func TestABuiltinIsFoundInAnyCase(t *testing.T) {
@@ -33,7 +35,7 @@ func TestAFileMayBeNamedLikeAGeneratedTrack(t *testing.T) {
 	_, err = Read("street-seven")
 	checkMessage(t, err, "N must be a whole number")
 	for _, name := range []string{"street-7.json", "street-seven", "street-7"} {
-		if err := os.WriteFile(name, Encode(fixtureTrack()), 0o600); err != nil {
+		if err := os.WriteFile(name, format.Encode(fixtureTrack()), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -69,5 +71,28 @@ func TestARefusedWriteLosesNothing(t *testing.T) {
 	checkMessage(t, Write(path+".txt", fixtureTrack()), "end the name with .json, .xml or .csv")
 	if got := fileText(t, path); got != newer {
 		t.Errorf("the file now holds %s", got)
+	}
+}
+
+// fixtureTrack is an open road.
+func fixtureTrack() tracks.Track {
+	return tracks.Track{Name: "Côte d'Essai", Segments: []tracks.Segment{tracks.StraightTile(200), tracks.TurnTile(-90, 40)}}
+}
+
+func fileText(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func checkMessage(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	} else if strings.ContainsFunc(err.Error(), unicode.IsControl) {
+		t.Errorf("%q is not one plain line", err)
 	}
 }

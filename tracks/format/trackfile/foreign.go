@@ -1,4 +1,4 @@
-package format
+package trackfile
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 
 	"ghostline/internal/textfile"
 	"ghostline/tracks"
+	"ghostline/tracks/format"
 	"ghostline/tracks/format/centreline"
 	"ghostline/tracks/format/internal/adapt"
 	"ghostline/tracks/format/torcs"
@@ -28,7 +29,7 @@ func decodeFile(path string, data []byte) (tracks.Track, error) {
 	start := bytes.TrimSpace(text)
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case len(start) == 0 || strings.ContainsRune("{[/", rune(start[0])):
-		return Decode(data)
+		return format.Decode(data)
 	case start[0] == '<':
 		return torcs.Decode(text, name)
 	case extension == ".csv" || centreline.Recognise(text):
@@ -36,7 +37,7 @@ func decodeFile(path string, data []byte) (tracks.Track, error) {
 	case extension == ".xml":
 		return torcs.Decode(text, name)
 	}
-	return Decode(data)
+	return format.Decode(data)
 }
 
 // encodeFile writes a track in the format that the extension names.
@@ -48,7 +49,7 @@ func encodeFile(path string, t tracks.Track) ([]byte, error) {
 	var err error
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
-		return Encode(t), nil
+		data = format.Encode(t)
 	case ".xml":
 		data, err = torcs.Encode(t, stem(path))
 	case ".csv":

@@ -1,9 +1,10 @@
-package format
+package trackfile
 
 import (
 	"bytes"
 
 	"ghostline/internal/safefile"
+	"ghostline/tracks/format"
 	"ghostline/tracks/format/centreline"
 	"ghostline/tracks/format/torcs"
 	"ghostline/tracks/generate"
@@ -14,8 +15,8 @@ import (
 // that a person typed or another program wrote is not.
 func Output(path string) safefile.Output {
 	return safefile.Output{Path: path, Kind: "a track as Ghostline writes it", Recognise: func(data []byte) bool {
-		t, err := Decode(data)
-		return err == nil && bytes.Equal(data, Encode(t)) || torcs.IsExport(data) || centreline.IsExport(data)
+		t, err := format.Decode(data)
+		return err == nil && bytes.Equal(data, format.Encode(t)) || torcs.IsExport(data) || centreline.IsExport(data)
 	}}
 }
 

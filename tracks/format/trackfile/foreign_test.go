@@ -1,4 +1,4 @@
-package format
+package trackfile
 
 import (
 	"os"
@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"ghostline/tracks/generate"
+	"ghostline/tracks/streets"
 )
 
 func TestAFileIsReadByItsContentInAnyEncoding(t *testing.T) {
@@ -52,6 +53,23 @@ func TestAnUnclosedLoopIsNotExported(t *testing.T) {
 		checkMessage(t, Write(path, track), "misses its start")
 		if _, err := os.Stat(path); err == nil {
 			t.Errorf("%s was written", name)
+		}
+	}
+}
+
+func TestOnlyJSONKeepsTheCityButEveryFormatKeepsTheLap(t *testing.T) {
+	want := streets.Circuit(1)
+	for _, extension := range []string{".json", ".xml", ".csv"} {
+		path := filepath.Join(t.TempDir(), "circuit"+extension)
+		if err := Write(path, want); err != nil {
+			t.Fatal(err)
+		}
+		got, err := Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if share := got.LengthM / want.Length(); share < 0.99 || share > 1.01 || (got.Track.City != nil) != (extension == ".json") {
+			t.Errorf("%s: %.3f of the length, and the city %+v", extension, share, got.Track.City)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package format
+package trackfile
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 // realTracks names a folder of other people's tracks, which may not be copied here. Each of its folders has an
 // expected.tsv whose rows start with a name, a length and a mean width.
 func realTracks() string {
-	return cmp.Or(os.Getenv("GHOSTLINE_REAL_TRACKS"), filepath.Join("..", "..", "..", "shared", "tracks"))
+	return cmp.Or(os.Getenv("GHOSTLINE_REAL_TRACKS"), filepath.Join("..", "..", "..", "..", "shared", "tracks"))
 }
 
 func TestRealTracksKeepTheirLengthAndWidth(t *testing.T) {
