@@ -3,33 +3,27 @@ package paint
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/flat"
 )
 
-const (
-	// maxSprites bounds the cache, which each new window size and track adds to.
-	maxSprites = 48
-	// The inside of a box of at least largeBoxPx is worth a draw call of its own, with solidShader: without a graphics
-	// card, reading a texture is most of what a pixel costs.
-	largeBoxPx  = 15_000
-	solidShader = `//kage:unit pixels
-package main
+// maxSprites bounds the cache, which each new window size and track adds to.
+const maxSprites = 128
 
-func Fragment(_ vec4, _ vec2, tint vec4) vec4 { return tint }
-`
-)
-
-// Canvas draws sheets. Every shape is a small cached image, so a whole sheet takes few draw calls and no vector
-// paths, which software rendering could not afford. The zero value is ready to use.
+// Canvas draws sheets. Letters, outlines and round corners are small cached images, and all else is flat triangles.
+// It uses no vector paths, which software rendering could not afford. The zero value is ready to use.
+//
+// The flat shapes are drawn in one call and the images over them in another, for as long as no shape has to cover an
+// image.
 type Canvas struct {
-	sprites  map[spriteKey]*ebiten.Image
-	vertices []ebiten.Vertex
-	indices  []uint16
-	solid    *ebiten.Shader
+	sprites map[spriteKey]*ebiten.Image
+	shapes  flat.Batch
+	images  []placed
 }
 
 // spriteKey names an outline at a size or, without one, a disc.
@@ -38,8 +32,15 @@ type spriteKey struct {
 	size    image.Point
 }
 
+// placed is an image that waits to be drawn.
+type placed struct {
+	image *ebiten.Image
+	area  image.Rectangle
+	tint  ebiten.ColorScale
+}
+
 // Draw puts a sheet on dst, with every edge on a whole pixel.
-func (c *Canvas) Draw(dst *ebiten.Image, s *Sheet) {
+func (c *Canvas) Draw(dst ebiten.FinalScreen, s *Sheet) {
 	if c.sprites == nil || len(c.sprites) > maxSprites {
 		for _, sprite := range c.sprites {
 			sprite.Deallocate()
@@ -50,26 +51,54 @@ func (c *Canvas) Draw(dst *ebiten.Image, s *Sheet) {
 	for i := range s.Marks {
 		m := &s.Marks[i]
 		area := image.Rect(0, 0, max(px(m.Area.W), 1), max(px(m.Area.H), 1)).Add(image.Pt(px(m.Area.X), px(m.Area.Y)))
-		var op text.DrawOptions
-		op.ColorScale.ScaleWithColor(m.Colour)
+		var tint ebiten.ColorScale
+		tint.ScaleWithColor(m.Colour)
 		switch {
 		case m.Text != "":
-			x, baseline := float64(area.Min.X), float64(px(m.Area.Y+m.Area.H))
-			for _, r := range s.fonts.set(m.Text, m.style).runs {
-				op.GeoM.Reset()
-				op.GeoM.Translate(x, baseline-math.Floor(r.face.Metrics().HAscent))
-				text.Draw(dst, r.text, r.face, &op)
-				x += r.widthPx
-			}
+			c.text(s.fonts.glyphs(m.Text, m.style), image.Pt(area.Min.X, px(m.Area.Y+m.Area.H)), tint)
 		case m.outline != nil:
-			op.GeoM.Translate(float64(area.Min.X), float64(area.Min.Y))
-			dst.DrawImage(c.sprite(spriteKey{m.outline, area.Size()}, s.scale), &op.DrawImageOptions)
+			c.images = append(c.images, placed{c.sprite(spriteKey{outline: m.outline, size: area.Size()}, s.scale), area, tint})
 		case m.indices.to > 0:
-			dst.SubImage(area).(*ebiten.Image).DrawTrianglesShader32(
-				s.vertices[m.vertices.from:m.vertices.to], s.indices[m.indices.from:m.indices.to], c.solidShader(), nil)
+			c.clear(dst, area)
+			first := len(c.shapes.Vertices)
+			c.shapes.Vertices = append(c.shapes.Vertices, s.vertices[m.vertices.from:m.vertices.to]...)
+			c.shapes.Join(first, s.indices[m.indices.from:m.indices.to], area)
 		default:
-			c.box(dst, area, min(px(m.radius), area.Dx()/2, area.Dy()/2), op.ColorScale)
+			c.box(dst, area, min(px(m.radius), area.Dx()/2, area.Dy()/2), tint)
 		}
+	}
+	c.flush(dst)
+}
+
+// clear makes way for a flat shape: any image that it is to cover is drawn first.
+func (c *Canvas) clear(dst ebiten.FinalScreen, area image.Rectangle) {
+	if slices.ContainsFunc(c.images, func(p placed) bool { return p.area.Overlaps(area) }) {
+		c.flush(dst)
+	}
+}
+
+func (c *Canvas) flush(dst ebiten.FinalScreen) {
+	c.shapes.Draw(dst, ebiten.BlendSourceOver)
+	var op ebiten.DrawImageOptions
+	for _, p := range c.images {
+		op.GeoM.Reset()
+		op.GeoM.Translate(float64(p.area.Min.X), float64(p.area.Min.Y))
+		op.ColorScale = p.tint
+		dst.DrawImage(p.image, &op)
+	}
+	c.images = c.images[:0]
+}
+
+func (c *Canvas) text(glyphs []text.Glyph, origin image.Point, tint ebiten.ColorScale) {
+	for i := range glyphs {
+		g := &glyphs[i]
+		area := image.Rectangle{Max: g.Image.Bounds().Size()}.Add(origin).Add(image.Pt(int(g.X), int(g.Y)))
+		ink := tint
+		if g.Colored { // an emoji keeps its own colours
+			ink.Reset()
+			ink.ScaleAlpha(tint.A())
+		}
+		c.images = append(c.images, placed{g.Image, area, ink})
 	}
 }
 
@@ -79,55 +108,32 @@ func (c *Canvas) sprite(key spriteKey, scale float64) *ebiten.Image {
 		if key.outline != nil {
 			mask = key.outline.rasterise(key.size, scale)
 		} else {
-			radius := float64(key.size.X) / 2
-			stamp(mask, geom.Vec{X: radius, Y: radius}, radius)
+			middle := geom.Vec{X: float64(key.size.X), Y: float64(key.size.Y)}.Scale(0.5)
+			stamp(mask, middle, min(middle.X, middle.Y))
 		}
 		c.sprites[key] = ebiten.NewImageFromImage(mask)
 	}
 	return c.sprites[key]
 }
 
-// box cuts a disc in nine, and stretches its middle row and column.
-func (c *Canvas) box(dst *ebiten.Image, r image.Rectangle, radius int, tint ebiten.ColorScale) {
-	side, band := 2*radius+1, image.Rect(r.Min.X, r.Min.Y+radius, r.Max.X, r.Max.Y-radius)
-	filled := band.Dx()*band.Dy() >= largeBoxPx
-	if filled {
-		c.fill(dst, band, tint)
+// box takes its corners from a disc, and fills the rest with flat rectangles.
+func (c *Canvas) box(dst ebiten.FinalScreen, r image.Rectangle, radius int, tint ebiten.ColorScale) {
+	side := 2*radius + 1
+	inner := image.Rectangle{r.Min.Add(image.Pt(radius, radius)), r.Max.Sub(image.Pt(radius, radius))}
+	if radius > 0 && inner.Dx() <= 1 && inner.Dy() <= 1 {
+		c.images = append(c.images, placed{c.sprite(spriteKey{size: r.Size()}, 1), r, tint})
+		return
 	}
-	xs := [4]int{r.Min.X, r.Min.X + radius, r.Max.X - radius, r.Max.X}
-	ys := [4]int{r.Min.Y, r.Min.Y + radius, r.Max.Y - radius, r.Max.Y}
-	from := [4]int{0, radius, radius + 1, side}
-	c.vertices, c.indices = c.vertices[:0], c.indices[:0]
-	for row := range uint16(4) {
-		for column := range uint16(4) {
-			c.vertices = append(c.vertices, ebiten.Vertex{
-				DstX: float32(xs[column]), DstY: float32(ys[row]), SrcX: float32(from[column]), SrcY: float32(from[row]),
-				ColorR: tint.R(), ColorG: tint.G(), ColorB: tint.B(), ColorA: tint.A(),
-			})
-			if i := 4*row + column; row < 3 && column < 3 && (row != 1 || !filled) {
-				c.indices = append(c.indices, i, i+1, i+4, i+1, i+5, i+4)
-			}
-		}
+	c.clear(dst, r)
+	c.shapes.Rect(image.Rect(r.Min.X, inner.Min.Y, r.Max.X, inner.Max.Y), tint)
+	if radius == 0 {
+		return
 	}
-	disc := c.sprite(spriteKey{size: image.Pt(side, side)}, 1)
-	dst.DrawTriangles(c.vertices, c.indices, disc, &ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha})
-}
-
-func (c *Canvas) solidShader() *ebiten.Shader {
-	if c.solid == nil {
-		var err error
-		if c.solid, err = ebiten.NewShader([]byte(solidShader)); err != nil {
-			panic(err) // the source is a constant
-		}
+	c.shapes.Rect(image.Rect(inner.Min.X, r.Min.Y, inner.Max.X, inner.Min.Y), tint)
+	c.shapes.Rect(image.Rect(inner.Min.X, inner.Max.Y, inner.Max.X, r.Max.Y), tint)
+	disc, corner := c.sprite(spriteKey{size: image.Pt(side, side)}, 1), image.Rect(0, 0, radius, radius)
+	for _, end := range [...]image.Point{{0, 0}, {1, 0}, {0, 1}, {1, 1}} {
+		at := r.Min.Add(image.Pt(end.X*(r.Dx()-radius), end.Y*(r.Dy()-radius)))
+		c.images = append(c.images, placed{disc.SubImage(corner.Add(end.Mul(radius + 1))).(*ebiten.Image), corner.Add(at), tint})
 	}
-	return c.solid
-}
-
-func (c *Canvas) fill(dst *ebiten.Image, r image.Rectangle, tint ebiten.ColorScale) {
-	op := ebiten.DrawRectShaderOptions{ColorScale: tint}
-	if tint.A() == 1 {
-		op.Blend = ebiten.BlendCopy
-	}
-	op.GeoM.Translate(float64(r.Min.X), float64(r.Min.Y))
-	dst.DrawRectShader(r.Dx(), r.Dy(), c.solidShader(), &op)
 }

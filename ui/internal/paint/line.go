@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,6 +23,7 @@ type line struct {
 type setLine struct {
 	runs    []run
 	widthPx float64
+	glyphs  []text.Glyph // nil until it is drawn
 }
 
 // run is text in one font. The shaper joins and orders the letters within it.
@@ -52,6 +54,27 @@ func (f *typefaces) set(s string, style Style) setLine {
 	}
 	f.lines[line{s, style}] = l
 	return l
+}
+
+// glyphs returns the images of a line's letters, placed from the left end of its baseline.
+func (f *typefaces) glyphs(s string, style Style) []text.Glyph {
+	l := f.set(s, style)
+	if l.glyphs != nil {
+		return l.glyphs
+	}
+	var x float64
+	for _, r := range l.runs {
+		for _, g := range text.AppendGlyphs(nil, r.text, r.face, nil) {
+			if g.Image != nil {
+				g.X += math.Round(x)
+				g.Y -= math.Floor(r.face.Metrics().HAscent)
+				l.glyphs = append(l.glyphs, g)
+			}
+		}
+		x += r.widthPx
+	}
+	f.lines[line{s, style}] = l
+	return l.glyphs
 }
 
 // runs cuts text wherever its font changes. In text that is to be turned, each space, sign and number stands alone too.

@@ -3,51 +3,38 @@
 package render
 
 import (
+	"image"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"ghostline/ui/internal/flat"
+	"ghostline/ui/internal/render/mesh"
 	"ghostline/ui/internal/render/scene"
 )
-
-// flatShader reads no texture, which is most of what a pixel costs without a graphics card.
-const flatShader = `//kage:unit pixels
-package main
-
-func Fragment(dst vec4, src vec2, colour vec4) vec4 { return colour }
-`
 
 // Renderer holds the memory that drawing reuses, and what the cars of one race have left behind.
 // Its zero value is ready to use.
 type Renderer struct {
-	Overlay scene.Overlay // drawn by every Draw until it is changed
+	scene.Picture // is composed by the caller
 
-	picture  scene.Picture
-	vertices []ebiten.Vertex
-	shader   *ebiten.Shader
-	options  ebiten.DrawTrianglesShaderOptions
+	batch flat.Batch
 }
 
-// Draw covers dst, which may be a sub-image, with the camera's view. The tick sets the start lights, and is
-// the clock of skid marks, smoke and sparks: they stand still with it, and are cleared when it runs back or leaps.
-func (r *Renderer) Draw(dst *ebiten.Image, w *scene.World, cam *scene.Camera, cars []scene.Car, tick float64) {
-	if r.shader == nil {
-		var err error
-		if r.shader, err = ebiten.NewShader([]byte(flatShader)); err != nil {
-			panic(err) // the source is a constant
-		}
-	}
-	r.picture.Overlay = r.Overlay
-	r.picture.Compose(w, cam, cars, tick, dst.Bounds())
-	r.vertices = r.vertices[:0]
-	for _, v := range r.picture.Vertices {
-		r.vertices = append(r.vertices, ebiten.Vertex{
+// Draw covers a viewport of dst with the picture that was composed for it.
+func (r *Renderer) Draw(dst ebiten.FinalScreen, viewport image.Rectangle) {
+	// The land comes first and is opaque. Without a graphics card, it is cheaper not to blend it.
+	opaque, used := r.Opaque()
+	r.join(r.Vertices[:used], r.Indices[:opaque], viewport)
+	r.batch.Draw(dst, ebiten.BlendCopy)
+	r.join(r.Vertices, r.Indices[opaque:], viewport)
+	r.batch.Draw(dst, ebiten.BlendSourceOver)
+}
+
+func (r *Renderer) join(vertices []mesh.Vertex, indices []uint32, viewport image.Rectangle) {
+	for _, v := range vertices {
+		r.batch.Vertices = append(r.batch.Vertices, ebiten.Vertex{
 			DstX: v.X, DstY: v.Y, ColorR: v.R * v.A, ColorG: v.G * v.A, ColorB: v.B * v.A, ColorA: v.A,
 		})
 	}
-	// The land comes first and is opaque. Without a graphics card, it is cheaper not to blend it.
-	indices := r.picture.Indices
-	opaque, used := r.picture.Opaque()
-	r.options.Blend = ebiten.BlendCopy
-	dst.DrawTrianglesShader32(r.vertices[:used], indices[:opaque], r.shader, &r.options)
-	r.options.Blend = ebiten.BlendSourceOver
-	dst.DrawTrianglesShader32(r.vertices, indices[opaque:], r.shader, &r.options)
+	r.batch.Join(0, indices, viewport)
 }

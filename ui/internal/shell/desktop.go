@@ -13,9 +13,11 @@ import (
 
 	"ghostline/ui/internal/awake"
 	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/flat"
 	"ghostline/ui/internal/icon"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render"
+	"ghostline/ui/internal/softgl"
 	"ghostline/ui/internal/sound"
 )
 
@@ -49,6 +51,7 @@ func (s *Shell) Run(ctx context.Context, options Display) (Stats, error) {
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 
 	d := &desktop{Shell: s, display: options, stopped: ctx.Done(), fullScreen: s.Settings.FullScreen}
+	d.onOpen = softgl.Prepare()
 	err := ebiten.RunGame(d)
 	d.awake.Keep(false)
 	failure := s.Close()
@@ -68,17 +71,20 @@ type desktop struct {
 	size       image.Point // in physical pixels
 	fullScreen bool        // as last asked of the desktop
 	opened     time.Time
+	onOpen     func()
 	poller     device.Poller
 	awake      awake.Display
 	meter      meter
 	renderers  [2]render.Renderer // for the scene, and the one beside it
 	canvas     paint.Canvas
+	batch      flat.Batch
 	speakers   *Speakers // nil if sound is forbidden
 }
 
 func (d *desktop) Update() error {
 	if d.opened.IsZero() {
 		d.opened = time.Now()
+		d.onOpen()
 		d.speakers = OpenSpeakers(&d.Window, sound.Play)
 		d.Form.UseSystemFonts(d.Jobs.life, d.options.Home)
 	}
@@ -114,19 +120,45 @@ func (d *desktop) over(now time.Duration) bool {
 	}
 }
 
-func (d *desktop) Draw(screen *ebiten.Image) {
+// Draw only marks the library's offscreen image as changed, so that DrawFinalScreen is called. Without a graphics card,
+// copying that image to the window would cost a third of each frame.
+func (d *desktop) Draw(offscreen *ebiten.Image) {
 	d.meter.frame(time.Since(d.opened))
-	d.paint(screen)
+	d.compose()
+	d.touch(offscreen)
 }
 
-func (d *desktop) paint(dst *ebiten.Image) {
-	if s := d.Scene; s == nil || !s.Area.Empty() {
-		dst.Fill(paint.Ink)
-	}
+// DrawFinalScreen draws straight on the window.
+func (d *desktop) DrawFinalScreen(screen ebiten.FinalScreen, _ *ebiten.Image, _ ebiten.GeoM) {
+	d.paint(screen)
+	d.touch(screen) // the library clears the window in the way that it was last drawn on, and copying is the cheaper
+}
+
+// touch copies nothing to an image.
+func (d *desktop) touch(dst ebiten.FinalScreen) {
+	d.batch.Rect(image.Rectangle{}, ebiten.ColorScale{})
+	d.batch.Draw(dst, ebiten.BlendCopy)
+}
+
+func (d *desktop) compose() {
 	for i, s := range [...]*Scene{d.Scene, d.Beside} {
 		if s != nil {
 			d.renderers[i].Overlay = s.Overlay
-			d.renderers[i].Draw(dst.SubImage(s.Viewport(d.size)).(*ebiten.Image), s.World, &s.Camera, s.Cars, s.Tick)
+			d.renderers[i].Compose(s.World, &s.Camera, s.Cars, s.Tick, s.Viewport(d.size))
+		}
+	}
+}
+
+func (d *desktop) paint(dst ebiten.FinalScreen) {
+	if s := d.Scene; s == nil || !s.Area.Empty() {
+		var ink ebiten.ColorScale
+		ink.ScaleWithColor(paint.Ink)
+		d.batch.Rect(dst.Bounds(), ink)
+		d.batch.Draw(dst, ebiten.BlendCopy)
+	}
+	for i, s := range [...]*Scene{d.Scene, d.Beside} {
+		if s != nil {
+			d.renderers[i].Draw(dst, s.Viewport(d.size))
 		}
 	}
 	d.canvas.Draw(dst, d.Form.Sheet)
@@ -152,6 +184,7 @@ func physicalSize(width, height, scale float64) image.Point {
 // screenshot draws the frame afresh, because a hidden window has none to read.
 func (d *desktop) screenshot() image.Image {
 	frame, pixels := ebiten.NewImage(d.size.X, d.size.Y), image.NewRGBA(image.Rectangle{Max: d.size})
+	d.compose()
 	d.paint(frame)
 	frame.ReadPixels(pixels.Pix)
 	return pixels

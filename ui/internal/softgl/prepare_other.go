@@ -1,0 +1,5 @@
+//go:build !linux
+
+package softgl
+
+func prepare() (opened func()) { return func() {} }
