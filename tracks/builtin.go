@@ -1,170 +1,64 @@
 package tracks
 
+import "slices"
+
 // DefaultName names the track that is raced when none is chosen.
 const DefaultName = "parkland"
 
+// builtin is a track that ships with the game. Its road is laid only when it is asked for.
+type builtin struct {
+	name, description, theme string
+	lay                      func() []Segment
+}
+
+func (b builtin) track() Track {
+	return Track{Name: b.name, Description: b.description, Theme: b.theme, Closed: true, Segments: b.lay()}
+}
+
+// referenceCount is how many of the built-in tracks, from the first, are the reference tracks.
+const referenceCount = 6
+
+func builtins() []builtin {
+	return []builtin{
+		{DefaultName, "A grand prix circuit with three big stops and a fast last corner.", "meadow", parkland},
+		{"speedway", "A wide, banked triangle that is almost flat out.", "desert", speedway},
+		{"flyover", "A figure of eight that crosses its own back straight on a bridge.", "meadow", flyover},
+		{"summit", "Hairpins up a mountain, snow at the top and a fast way down.", "alpine", summit},
+		{"canyon", "A rally loop of linked bends on dirt and gravel.", "desert", canyon},
+		{"downtown", "Narrow streets and square corners between walls, after dark.", "night", downtown},
+		{"headland", "Out along a narrow causeway, round the lighthouse and home by the beach.", "coast", headland},
+		{"aerodrome", "Two wide runways for the slipstream, joined by a tight taxiway.", "prairie", aerodrome},
+		{"quarry", "Gravel hairpins down to a flooded pit, and a dirt climb out of it.", "chalk", quarry},
+		{"viaduct", "A narrow road through autumn woods that climbs over itself in a corkscrew.", "autumn", viaduct},
+		{"icefield", "Wide, linked sweeps on snow, round a ship that is frozen in.", "arctic", icefield},
+		{"caldera", "Up a volcano, round its banked crater and down a long plunge into ash.", "volcano", caldera},
+	}
+}
+
 // Builtins returns the tracks that ship with the game, the default first.
 func Builtins() []Track {
-	loop := func(name, description, theme string, segments []Segment) Track {
-		return Track{Name: name, Description: description, Theme: theme, Closed: true, Segments: segments}
+	var all []Track
+	for _, b := range builtins() {
+		all = append(all, b.track())
 	}
-	return []Track{
-		loop(DefaultName, "A grand prix circuit with three big stops and a fast last corner.", "meadow", parkland()),
-		loop("speedway", "A wide, banked triangle that is almost flat out.", "desert", speedway()),
-		loop("flyover", "A figure of eight that crosses its own back straight on a bridge.", "meadow", flyover()),
-		loop("summit", "Hairpins up a mountain, snow at the top and a fast way down.", "alpine", summit()),
-		loop("canyon", "A rally loop of linked bends on dirt and gravel.", "desert", canyon()),
-		loop("downtown", "Narrow streets and square corners between walls, after dark.", "night", downtown()),
-	}
+	return all
+}
+
+// Reference returns the built-in tracks from which a seed or a default picks. The list never grows, so that a command
+// keeps its results.
+func Reference() []Track { return Builtins()[:referenceCount] }
+
+// BeyondReference reports whether a name is that of a built-in track that is no reference track.
+func BeyondReference(name string) bool {
+	return slices.ContainsFunc(builtins()[referenceCount:], func(b builtin) bool { return b.name == name })
 }
 
 // Builtin returns the built-in track of that name.
 func Builtin(name string) (Track, bool) {
-	for _, t := range Builtins() {
-		if t.Name == name {
-			return t, true
+	for _, b := range builtins() {
+		if b.name == name {
+			return b.track(), true
 		}
 	}
 	return Track{}, false
-}
-
-func parkland() []Segment {
-	l := layout{widthM: tileWidthM, verge: StraightTile(1).Left, kerbM: 1}
-	l.straight(170)
-	l.right(120, tight).named("Gatehouse").trap(Gravel)
-	l.straight(30).rise(1)
-	l.left(90, open).named("Orchard").banked(4).rise(2)
-	l.straight(115).rise(3)
-	l.right(150, tight).named("Folly").trap(Gravel).banked(3)
-	l.straight(150).rise(-3)
-	l.right(30, sweeping).named("Lakeside").banked(4).rise(-2)
-	l.straight(190).rise(-3)
-	l.left(90, tight).named("Boathouse").trap(Sand)
-	l.straight(50)
-	l.right(150, medium).named("Paddock").trap(Gravel).banked(5).rise(1)
-	l.straight(50).rise(1)
-	l.right(45, open).named("Long Meadow").banked(4)
-	l.right(45, sweeping).banked(3)
-	l.straight(120)
-	return l.loop()
-}
-
-func speedway() []Segment {
-	l := layout{widthM: 20, verge: Side{RunOffM: 2, RunOff: Concrete, Barrier: Wall}}
-	l.straight(160)
-	l.left(15, sweeping).named("Turn One").banked(6)
-	l.left(120, open).banked(12)
-	l.left(15, sweeping).banked(6)
-	l.straight(220)
-	l.left(75, sweeping).named("Dogleg").banked(10)
-	l.straight(60)
-	l.left(15, sweeping).named("The Bowl").banked(9)
-	l.left(105, fast).banked(18)
-	l.left(15, sweeping).banked(9)
-	l.straight(130)
-	return l.loop()
-}
-
-func flyover() []Segment {
-	l := layout{widthM: 13, verge: Side{RunOffM: 3, RunOff: Grass, Barrier: Fence}, kerbM: 1}
-	l.straight(150)
-	l.right(45, fast).named("Snail")
-	l.right(90, slow).trap(Gravel)
-	l.straight(270).named("Underpass")
-	l.left(75, open).named("Mill").banked(5)
-	l.straight(50).rise(1)
-	l.left(105, tight).named("Weir").trap(Gravel)
-	l.straight(40).rise(1)
-	l.right(45, medium).rise(1)
-	l.straight(30).rise(1)
-	l.left(135, medium).named("Carousel").banked(8).rise(4.5)
-	l.straight(40).rise(1)
-	l.verge, l.surface = Side{RunOffM: 1.5, RunOff: Concrete, Barrier: Wall}, Concrete
-	l.straight(120).named("Bridge")
-	l.verge, l.surface = Side{RunOffM: 3, RunOff: Grass, Barrier: Fence}, Asphalt
-	l.straight(40).rise(-2.5)
-	l.left(60, open).rise(-4)
-	l.straight(70).rise(-3)
-	l.right(195, slow).named("Horseshoe").trap(Sand).banked(4)
-	l.straight(130)
-	return l.loop()
-}
-
-func summit() []Segment {
-	l := layout{widthM: 11, verge: Side{RunOffM: 2.5, RunOff: Grass}, kerbM: 0.8}
-	l.straight(130)
-	l.left(45, open).rise(2)
-	l.straight(40).rise(3)
-	l.left(120, tight).named("Chapel").trap(Gravel).rise(2)
-	l.straight(110).rise(9)
-	l.right(165, hairpin).named("First Ladder").tyres().banked(5).rise(2)
-	l.straight(50).rise(4)
-	l.left(30, open).rise(2)
-	l.straight(40).rise(3)
-	l.left(165, hairpin).named("Second Ladder").tyres().banked(5).rise(2)
-	l.verge.RunOff = Snow
-	l.straight(50).rise(3)
-	l.right(45, open).rise(2)
-	l.surface = Snow
-	l.straight(40).named("The Pass")
-	l.surface = Asphalt
-	l.straight(40).rise(-1)
-	l.left(75, medium).named("Cornice").tyres().banked(6).rise(-4)
-	l.verge.RunOff = Grass
-	l.straight(70).rise(-6)
-	l.right(30, fast).rise(-4)
-	l.left(105, slow).named("Waterfall").trap(Gravel).banked(5).rise(-4)
-	l.straight(50).rise(-3)
-	l.right(60, medium).rise(-5)
-	l.straight(40).rise(-3)
-	l.left(120, slow).named("Sawmill").trap(Gravel).rise(-4)
-	l.straight(120)
-	return l.loop()
-}
-
-func canyon() []Segment {
-	l := layout{widthM: 15, surface: Dirt, verge: Side{RunOffM: 3, RunOff: Sand, Barrier: Fence}}
-	l.straight(135)
-	l.right(75, medium).named("Dry Creek").banked(6).rise(-2)
-	l.left(60, medium).rise(-2)
-	l.straight(30).rise(-1)
-	l.right(150, slow).named("Rattler").trap(Sand).banked(8)
-	l.surface = Gravel
-	l.straight(70).rise(3)
-	l.left(75, medium).named("Scree").rise(4)
-	l.right(120, medium).named("Mesa").banked(8).rise(3)
-	l.straight(50).rise(-1)
-	l.surface = Dirt
-	l.right(45, open).rise(-2)
-	l.left(105, slow).named("Gulch").trap(Sand).rise(-3)
-	l.straight(30).rise(-1)
-	l.right(135, slow).named("Old Mine").tyres().banked(8)
-	l.straight(90).rise(2)
-	l.right(75, open).banked(6)
-	l.straight(110)
-	return l.loop()
-}
-
-func downtown() []Segment {
-	l := layout{widthM: 10, verge: Side{RunOffM: 1, RunOff: Concrete, Barrier: Wall}, kerbM: 0.6}
-	l.straight(150)
-	l.left(90, hairpin).named("Bank Corner").outside(6, Concrete)
-	l.straight(80).rise(3)
-	l.left(90, tight).named("Opera").tyres()
-	l.straight(50).rise(1)
-	l.right(90, hairpin).named("Market").tyres()
-	l.straight(70).rise(2)
-	l.left(135, hairpin).named("Clock Tower").outside(6, Concrete)
-	l.straight(70).rise(-2)
-	l.right(45, open).rise(-1)
-	l.straight(110).rise(-3)
-	l.left(90, tight).named("Station").outside(6, Concrete)
-	l.straight(50)
-	l.left(60, tight).named("Fountain").tyres()
-	l.straight(15)
-	l.right(60, tight).tyres()
-	l.straight(40)
-	l.left(90, slow).named("Quay").tyres()
-	l.straight(140)
-	return l.loop()
 }

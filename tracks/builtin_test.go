@@ -68,7 +68,7 @@ func TestBuiltinsAreRaceableLoops(t *testing.T) {
 			}
 			after, before := track.Segments[0], track.Segments[len(track.Segments)-1]
 			if before.LengthM < 80 || after.LengthM < 100 {
-				t.Errorf("the grid has %.0f m before the line and %.0f m after it", before.LengthM, after.LengthM)
+				t.Errorf("the grid, either way round, has %.0f m before the line and %.0f m after it", before.LengthM, after.LengthM)
 			}
 		})
 	}
@@ -91,9 +91,6 @@ func TestBuiltinsCanBeListedAndFound(t *testing.T) {
 		found, ok := Builtin(strings.ToLower(track.Name))
 		if !ok || found.Description != track.Description || track.Description == "" {
 			t.Errorf("%s is found as %q", track.Name, found.Description)
-		}
-		if !slices.Contains([]string{"meadow", "desert", "alpine", "night"}, track.Theme) {
-			t.Errorf("%s has the theme %q", track.Name, track.Theme)
 		}
 	}
 	if _, ok := Builtin("atlantis"); ok {

@@ -52,6 +52,13 @@ func (l *layout) lay(tiles ...Segment) *stretch {
 // straight lays a straight of about that length; loop settles the rest.
 func (l *layout) straight(lengthM float64) *stretch { return l.lay(StraightTile(lengthM)) }
 
+// taper lays a straight over which the road changes to a new width, and keeps that width.
+func (l *layout) taper(lengthM, widthM float64) *stretch {
+	s := l.straight(lengthM)
+	s.tiles[0].EndWidthM, l.widthM = widthM, widthM
+	return s
+}
+
 func (l *layout) right(deg int, radiusM float64) *stretch { return l.corner(1, deg, radiusM) }
 
 func (l *layout) left(deg int, radiusM float64) *stretch { return l.corner(-1, deg, radiusM) }

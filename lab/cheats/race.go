@@ -46,7 +46,7 @@ type raceSetup struct {
 }
 
 func newRaceSetup(laps int) (raceSetup, error) {
-	courses, err := tracks.CompileAll(tracks.Builtins())
+	courses, err := tracks.CompileAll(tracks.Reference())
 	return raceSetup{courses: courses, laps: laps}, err
 }
 

@@ -121,9 +121,9 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	return report, nil
 }
 
-// compileTracks returns the built-in tracks, and then generated ones on which nothing was trained.
+// compileTracks returns the reference tracks, and then generated ones on which nothing was trained.
 func compileTracks() ([]*tracks.Course, error) {
-	all := tracks.Builtins()
+	all := tracks.Reference()
 	for seed := uint64(generate.FirstUnseenSeed); len(all) < trackCount; seed++ {
 		all = append(all, generate.Track(seed))
 	}

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/tracks"
 	"ghostline/tracks/lookup"
 )
 
 const (
-	// MaxRounds is the length of the longest championship, which visits every built-in track.
+	// MaxRounds is the length of the longest championship.
 	MaxRounds = 6
 	// maxStandings allows for a whole new grid in every round.
 	maxStandings = MaxRounds * game.MaxCars
@@ -41,17 +42,20 @@ func Generated(listed []string, label string) (kind lookup.Kind, number uint64, 
 }
 
 // Calendar returns the tracks that a choice will be raced on: its own, and then those that follow it on the list or,
-// if it is generated, in number.
-func Calendar(tracks []string, c Choice) []string {
-	calendar, first := []string{c.Track}, slices.Index(tracks, c.Track)
-	if kind, number, ok := Generated(tracks, c.Track); ok {
+// if it is generated, in number. It leaves out the built-in tracks beyond the reference ones, unless it opens on one.
+func Calendar(listed []string, c Choice) []string {
+	if !tracks.BeyondReference(c.Track) {
+		listed = slices.DeleteFunc(slices.Clone(listed), tracks.BeyondReference)
+	}
+	calendar, first := []string{c.Track}, slices.Index(listed, c.Track)
+	if kind, number, ok := Generated(listed, c.Track); ok {
 		for round := 1; round < min(c.Rounds, MaxRounds); round++ {
 			calendar = append(calendar, kind.Name(number+uint64(round)))
 		}
 		return calendar
 	}
-	for round := 1; round < min(c.Rounds, len(tracks)); round++ {
-		calendar = append(calendar, tracks[(first+round)%len(tracks)])
+	for round := 1; round < min(c.Rounds, len(listed)); round++ {
+		calendar = append(calendar, listed[(first+round)%len(listed)])
 	}
 	return calendar
 }

@@ -11,7 +11,7 @@ import (
 const (
 	buntingEveryM, hoardingEveryM = 170.0, 45.0
 	// Bunting and hoardings keep to bends that are gentler than this, where they distract from nothing.
-	gentleRadiusM = 90.0
+	gentleRadiusM = 100.0
 )
 
 // dress adds what makes a road a race meeting.
