@@ -55,6 +55,9 @@ func (r *Race) Grid(cars int) *State {
 	for i := range s.Cars {
 		along := r.Course.StartM - f.backM(i)
 		r.Place(&s.Cars[i], along, f.offset(i, r.Course.At(along).HalfWidth))
+		if r.Referee != nil {
+			s.Cars[i] = r.Referee.Start(s.Cars[i])
+		}
 	}
 	return s
 }

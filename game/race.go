@@ -108,17 +108,28 @@ func (r *Race) ProgressM(c *Car) float64 {
 // a distance along the road, so it spans from barrier to barrier.
 func (r *Race) passGates(c *Car, from float64, tick Tick) {
 	for !c.Finished() {
-		toGate, moved := r.Course.Gap(from, r.GateAlong(c.Gates)), r.Course.Gap(from, c.Along)
-		if toGate <= 0 || r.Course.Gap(c.Along, r.GateAlong(c.Gates)) > 0 || moved <= 0 {
+		atMS, crossed := r.Crossing(from, c.Along, r.GateAlong(c.Gates), tick)
+		if !crossed {
 			return
 		}
 		c.Gates++
 		if c.Gates > 1 && (c.Gates-1)%r.gatesPerLap == 0 {
-			within := int32(math.Ceil(msPerTick * min(toGate/moved, 1)))
-			r.completeLap(c, int32(tick-1-StartTick)*msPerTick+within)
+			r.completeLap(c, atMS)
 		}
 	}
 }
+
+// Crossing reports whether a tick's move along the road went forwards over a line, and at what race time.
+func (r *Race) Crossing(from, to, line float64, tick Tick) (atMS int32, crossed bool) {
+	toLine, moved := r.Course.Gap(from, line), r.Course.Gap(from, to)
+	if toLine <= 0 || r.Course.Gap(to, line) > 0 || moved <= 0 {
+		return 0, false
+	}
+	return (tick - 1).RaceMS() + int32(math.Ceil(msPerTick*min(toLine/moved, 1))), true
+}
+
+// RaceMS returns the time since the green light at the end of a tick.
+func (t Tick) RaceMS() int32 { return int32(t-StartTick) * msPerTick }
 
 func (r *Race) completeLap(c *Car, nowMS int32) {
 	c.LastLapMS, c.LapStartMS = nowMS-c.LapStartMS, nowMS

@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	rescueShieldTicks = 2 * TicksPerSecond
+	// RescueShieldTicks is how long other cars pass through one that has been put back on the road.
+	RescueShieldTicks = 2 * TicksPerSecond
 	parkedShield      = 2 // renewed on every tick, so it runs out as soon as the driver is back
 	rescueClearM      = 5.0
 	rescueRows        = 8
@@ -19,7 +20,7 @@ const (
 // rescue puts a car back at its last gate, on the nearest free spot at or behind it. That can never gain ground.
 func (r *Race) rescue(cars []Car, i int) {
 	c := &cars[i]
-	c.Shield = rescueShieldTicks
+	c.Shield = RescueShieldTicks
 	along := r.GateAlong(c.Gates - 1)
 	if c.Gates == 0 { // it has no gate yet: where it is, or the last slot if it has gone further back
 		along = r.Course.StartM + geom.Clamp(r.ProgressM(c), -r.formation(len(cars)).backM(len(cars)-1), -poleBackM)
@@ -115,3 +116,6 @@ func (r *Race) Between(from, to *Car, t float64) Car {
 
 // RescuedSince reports whether the car has been rescued since an earlier state.
 func (c *Car) RescuedSince(earlier *Car) bool { return c.Shield > max(earlier.Shield, parkedShield) }
+
+// JustRescued reports, to a Referee, whether the tick under review has rescued the car.
+func (c *Car) JustRescued() bool { return c.Shield == RescueShieldTicks }

@@ -1,13 +1,25 @@
 package game
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Entrant is who drives a car.
 type Entrant struct {
 	Name   string `json:"name"`
-	Colour int    `json:"colour"` // 0..Colours-1
+	Colour int    `json:"colour"` // 0..Colours-1, or in a race of teams a Team.Livery
 	Bot    bool   `json:"bot,omitempty"`
-	Team   Team   `json:"team,omitempty"`
+	// Spare marks a car of a hot-lap round that waits for someone to join. Spare cars come last, and nobody is shown them.
+	Spare bool `json:"spare,omitempty"`
+}
+
+// Taken returns how many entrants come before the spare ones.
+func Taken(entrants []Entrant) int {
+	if i := slices.IndexFunc(entrants, func(e Entrant) bool { return e.Spare }); i >= 0 {
+		return i
+	}
+	return len(entrants)
 }
 
 // Colours is how many liveries there are: one for each car of a full grid.
@@ -86,7 +98,7 @@ func PointsFor(place int) int {
 func (r *Race) Result(s *State, entrants []Entrant) Result {
 	result := Result{Track: r.Course.Track.Name, SimS: max(s.Tick-StartTick, 0).Seconds(), StateHash: s.Hash(), Mode: r.Mode}
 	result.CutShort = r.cutoff(s, entrants)
-	for place, i := range r.Rank(s, nil) {
+	for place, i := range r.Rank(&State{Cars: s.Cars[:Taken(entrants)]}, nil) {
 		c := &s.Cars[i]
 		car := CarResult{
 			Car: i, Name: entrants[i].Name, Position: place + 1, Finished: c.Finished(), Laps: r.LapsDone(c),

@@ -35,6 +35,9 @@ type SplitTimer struct {
 // NewSplitTimer returns a timer that starts from a state.
 func (r *Race) NewSplitTimer(from *State) *SplitTimer {
 	t := &SplitTimer{Cars: make([]Splits, len(from.Cars)), splitsM: SplitsM(r.Course)}
+	if r.Mode == HotLap { // it has many runs, and no race time to split
+		t.splitsM = nil
+	}
 	for i := range from.Cars {
 		t.wasM = append(t.wasM, from.Cars[i].Along)
 	}

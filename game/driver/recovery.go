@@ -14,6 +14,7 @@ const (
 	turningMPS   = 5.0
 	stuckMPS     = 1.0
 	progressM    = 4.0
+	restartedM   = 80.0 // a car that is so far back has begun a hot lap again
 
 	pushingTicks game.Tick = 35 // how long a car pushes against something before it backs off
 	waitingTicks game.Tick = 100
@@ -35,7 +36,7 @@ type recovery struct {
 // recover returns the input for a car in trouble, and whether it is. steer is what racing would ask for.
 func (r *recovery) recover(course *tracks.Course, v *sight.View, steer float64, passed game.Tick) (game.Input, bool) {
 	r.idle += passed
-	if gap := course.Gap(r.markM, v.Along); !r.marked || gap > progressM {
+	if gap := course.Gap(r.markM, v.Along); !r.marked || gap > progressM || gap < -restartedM {
 		r.markM, r.marked, r.idle = v.Along, true, 0
 	}
 	if r.idle >= rescueTicks {

@@ -26,8 +26,30 @@ func NewRace(course *tracks.Course, laps int, options game.Options) (*game.Race,
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
+	if options.Mode == game.HotLap {
+		laps = game.MaxLaps // the clock ends it
+	}
 	r := game.NewRace(course, laps)
 	r.Options = options
 	r.Class = options.CarClass()
+	switch options.Mode {
+	case game.Elimination:
+		r.Referee = elimination{plain{r}}
+	case game.HotLap:
+		r.Referee = hotLap{plain{r}}
+	case game.Teams:
+		r.Referee = teams{plain{r}}
+	}
 	return r, nil
 }
+
+// plain gives a mode those rules of a plain race that it does not replace.
+type plain struct{ race *game.Race }
+
+func (plain) Start(c game.Car) game.Car { return c }
+
+func (plain) Review(c game.Car, _ float64, _ game.Tick) game.Car { return c }
+
+func (p plain) Compare(a, b *game.Car) int { return p.race.CompareOnRoad(a, b) }
+
+func (p plain) Deadline(s *game.State) (game.Tick, bool) { return p.race.DeadlineOnRoad(s) }

@@ -18,7 +18,7 @@ const (
 	maxOptionsBytes     = 1024
 
 	// An entrant's last byte.
-	isBot, teamShift = 1, 1
+	isBot, isSpare = 1, 2
 )
 
 // body returns all that a replay holds, in the order that docs/internals/replay.md gives.
@@ -33,7 +33,7 @@ func (r *Replay) body() []byte {
 	data = appendFloat(data, r.final.Grip)
 	for _, e := range r.Entrants {
 		data = appendBytes(data, []byte(e.Name[:min(len(e.Name), maxNameBytes)]))
-		data = append(data, byte(e.Colour), bit(e.Bot, isBot)|byte(e.Team)<<teamShift)
+		data = append(data, byte(e.Colour), bit(e.Bot, isBot)|bit(e.Spare, isSpare))
 	}
 	data = appendBytes(data, format.Encode(r.Race.Course.Track))
 	data = new(sampleCoder).write(data, r.final.Cars)
@@ -63,9 +63,9 @@ func readOptions(in *reader, version int) (options game.Options) {
 
 func readEntrant(in *reader) game.Entrant {
 	name := printable(string(in.bytes(maxNameBytes)))
-	colour := int(in.byte()) % game.Colours
-	flags := in.number(isBot | int(game.BlueTeam)<<teamShift)
-	return game.Entrant{Name: name, Colour: colour, Bot: flags&isBot != 0, Team: game.Team(flags >> teamShift)}
+	colour := int(in.byte()) % game.Liveries
+	flags := in.number(isBot | isSpare)
+	return game.Entrant{Name: name, Colour: colour, Bot: flags&isBot != 0, Spare: flags&isSpare != 0}
 }
 
 func readBody(data []byte, version int, pause func()) (*Replay, error) {
@@ -92,7 +92,7 @@ func readBody(data []byte, version int, pause func()) (*Replay, error) {
 		b.samples = in.bytes(MaxBytes)
 		blockBytes += len(b.controls) + len(b.samples)
 	}
-	sane := laps > 0 && cars > 0 && grip >= leastGrip && grip <= mostGrip
+	sane := laps > 0 && game.Taken(r.Entrants) > 0 && grip >= leastGrip && grip <= mostGrip
 	if !in.finished() || !sane || !r.blocksAreWhole(pause) {
 		return nil, errDamaged
 	}

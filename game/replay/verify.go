@@ -29,7 +29,7 @@ func (r *Replay) Steps() (iter.Seq2[*game.State, []game.Control], error) {
 
 func (r *Replay) start() *game.State {
 	var s game.State
-	r.StateAt(float64(r.FirstTick), &s)
+	r.allAt(float64(r.FirstTick), &s)
 	return &s
 }
 

@@ -7,7 +7,13 @@ import (
 
 // StateAt sets into to the race at a moment, which is held to FirstTick..LastTick. It reads only the samples, so it
 // works under any physics. Motion is interpolated; inputs, hits and the like are those of the sample before.
+// It leaves out spare cars.
 func (r *Replay) StateAt(tick float64, into *game.State) {
+	r.allAt(tick, into)
+	into.Cars = into.Cars[:game.Taken(r.Entrants)]
+}
+
+func (r *Replay) allAt(tick float64, into *game.State) {
 	since := 0.0
 	if tick > float64(r.FirstTick) { // which NaN is not
 		since = min(tick-float64(r.FirstTick), float64(r.ticks()))

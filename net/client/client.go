@@ -178,8 +178,10 @@ func (c *Client) notice(data []byte) error {
 		c.start(n.Start)
 	case n.Splits != nil && c.status.Phase == InRace:
 		err = wire.EnterSplits(c.race.splits, n.Splits)
+	case n.Entrants != nil && c.status.Phase == InRace:
+		err = c.race.enter(n.Entrants)
 	case n.End != nil && c.status.Phase == InRace:
-		if result := n.End.Result; result != nil && len(result.Cars) != len(c.race.entrants) {
+		if result := n.End.Result; result != nil && len(result.Cars) != len(c.race.taken()) {
 			return wire.ErrMalformed
 		}
 		c.end(*n.End)

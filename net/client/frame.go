@@ -14,9 +14,9 @@ type Frame struct {
 	// Unsmoothed is set by the caller, and has the cars drawn where they are predicted, however they jump.
 	Unsmoothed bool
 
-	Race     *game.Race // a new pointer for each race
-	Entrants []game.Entrant
-	Mine     []int // this client's cars; empty if it only watches
+	Race     *game.Race     // a new pointer for each race
+	Entrants []game.Entrant // more may come during a hot-lap round, and so may more of Cars
+	Mine     []int          // this client's cars; empty if it only watches
 
 	Tick   float64    // the moment shown
 	Cars   []game.Car // predicted, interpolated and smoothed: for drawing only
@@ -46,7 +46,7 @@ func (c *Client) Frame(f *Frame) bool {
 	}
 	r.guesser.drawn = true
 	share := r.share()
-	f.Race, f.Entrants, f.Mine, f.Covered = r.Race, r.entrants, r.mine, r.covered
+	f.Race, f.Entrants, f.Mine, f.Covered = r.Race, r.taken(), r.mine, r.covered
 	f.Tick = float64(r.cars.now.Tick-1) + share
 	f.Paused = r.paused
 	f.Silence = r.silence()
@@ -74,7 +74,12 @@ func (c *Client) Frame(f *Frame) bool {
 		r.spacer.separate(r.Race, f.Cars, &r.cars, r.clock.local)
 		r.jumps.limit(r.Race, f.Cars, r.cars.blends, f.Tick, r.clock.local)
 	}
+	f.Cars = f.Cars[:len(f.Entrants)]
+	f.Confirmed.Cars = f.Confirmed.Cars[:len(f.Entrants)]
 	for _, g := range r.ghosts {
+		if g.of >= len(f.Entrants) {
+			continue
+		}
 		f.Ghosts = append(f.Ghosts, wire.Ghost{Of: g.of, Car: g.car(r.Race, 0, share), ErrorM: g.errorM})
 	}
 	return true

@@ -105,6 +105,18 @@ func (r *race) sameAs(other *race) bool {
 		slices.Equal(r.entrants, other.entrants) && slices.Equal(r.mine, other.mine)
 }
 
+// taken returns the entrants without the spare cars of a hot-lap round.
+func (r *race) taken() []game.Entrant { return r.entrants[:game.Taken(r.entrants)] }
+
+// enter takes the entrants as they are once someone has joined. The field never shrinks.
+func (r *race) enter(entrants []game.Entrant) error {
+	if len(entrants) != len(r.entrants) || game.Taken(entrants) < len(r.taken()) {
+		return wire.ErrMalformed
+	}
+	r.entrants = entrants
+	return nil
+}
+
 func (r *race) stop() {
 	for _, s := range r.seats {
 		r.closer.Close(s.driver)
@@ -113,7 +125,7 @@ func (r *race) stop() {
 }
 
 func (r *race) outcome(result *game.Result) Outcome {
-	return Outcome{Result: result, Entrants: r.entrants, Mine: r.mine, Corrections: r.corrections, CorrectionMaxM: r.correctionMaxM}
+	return Outcome{Result: result, Entrants: r.taken(), Mine: r.mine, Corrections: r.corrections, CorrectionMaxM: r.correctionMaxM}
 }
 
 // seatOf returns nil for a car that this client does not drive.

@@ -142,6 +142,8 @@ var (
 	NoRemovingRacer = plain("no_removing_racer", "In this room, nobody can be sent away while they race")
 	OthersRacing    = plain("others_racing", "In this room, you cannot end what others are racing for")
 	OverRoomLimits  = withTwo("over_room_limits", "This room allows up to %d bots and %d laps", count, limit)
+	OverRoomMinutes = with("over_room_minutes", "This room allows rounds of up to %d minutes", limit)
+	JoinedRound     = with("joined_round", "%s has joined the round", name)
 	NotOffered      = plain("not_offered", "this server does not offer that track or driver")
 	BadLaps         = withTwo("bad_laps", "a race has 1 to %d laps, not %d", limit, count)
 	BadBots         = withTwo("bad_bots", "a race cannot have %d bots; it holds up to %d cars", count, limit)

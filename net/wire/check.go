@@ -84,6 +84,7 @@ func (n *Notice) check() error {
 		n.Chat.From.clean()
 		n.Chat.Text = Clean(n.Chat.Text, MaxChatRunes)
 	}
+	cleanEntrants(n.Entrants)
 	return errors.Join(checkSet(n.Lobby), checkSet(n.Start), checkSet(n.End), checkSet(n.LentBots), checkSet(n.Backup),
 		checkSet(n.Answer), checkSet(n.Ticket), checkSet(n.Failover), checkScript(n.Script), checkSet(n.Study))
 }
@@ -117,17 +118,22 @@ func cleanLabels(labels []string) {
 }
 
 func (s *RaceStart) check() error {
-	cars := len(s.Entrants)
+	cars := game.Taken(s.Entrants)
 	stray := func(car int) bool { return car < 0 || car >= cars }
-	if cars < 1 || cars > game.MaxCars || s.Laps < 1 || s.Laps > game.MaxLaps ||
+	if cars < 1 || len(s.Entrants) > game.MaxCars || s.Laps < 1 || s.Laps > game.MaxLaps ||
 		len(s.Yours) > MaxSeats || slices.ContainsFunc(s.Yours, stray) {
 		return errors.New("the race's cars or laps are out of range")
 	}
-	for i := range s.Entrants {
-		e := &s.Entrants[i]
-		e.Name, e.Colour = Clean(e.Name, MaxLabelRunes), cleanColour(e.Colour)
-	}
+	cleanEntrants(s.Entrants)
 	return s.Check()
+}
+
+func cleanEntrants(entrants []game.Entrant) {
+	for i := range entrants {
+		e := &entrants[i]
+		e.Name = Clean(e.Name, MaxLabelRunes)
+		e.Colour = e.Team().Livery(cleanColour(e.Colour))
+	}
 }
 
 func (e *RaceEnd) check() error {

@@ -119,6 +119,8 @@ type Notice struct {
 	LentBots *LentBots  `json:"lent_bots,omitempty"`
 	// Splits are those of the running race that have just become final.
 	Splits []Split `json:"splits,omitempty"`
+	// Entrants replaces those of the running hot-lap round, when someone has taken a spare car.
+	Entrants []game.Entrant `json:"entrants,omitempty"`
 
 	Backup  *Backup         `json:"backup,omitempty"`
 	Replica json.RawMessage `json:"replica,omitempty"` // the room's state, for the backup alone; package migration reads it

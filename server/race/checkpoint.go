@@ -55,7 +55,7 @@ func (o *Online) Resume(from Checkpoint, age game.Tick) (failed error) {
 // waiveBudgets keeps a change of server from costing anyone their ghost's time.
 func (o *Online) waiveBudgets() {
 	for car, budget := range o.budgets {
-		if o.freeTicks > 0 {
+		if o.freeTicks > 0 && !o.Sim.Entrants[car].Spare {
 			budget = math.MaxInt
 		}
 		o.Sim.ghosts.SetBudget(car, budget)

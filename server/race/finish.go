@@ -13,7 +13,7 @@ func (k *gapKeeper) remainingM(car *game.Car) float64 {
 func (k *gapKeeper) slowFinish(car int, upTo game.Tick) {
 	c, rules := &k.cars[car], &k.rules.debt
 	before, after := k.car(car, c.settled), k.car(car, upTo)
-	if c.free || !k.rules.converge || before.Finished() || !after.Finished() {
+	if c.free || !k.rules.converge || before.Finished() || !after.Finished() || k.race.Mode == game.HotLap {
 		return
 	}
 	if rules.ghostShare*k.remainingM(before) <= rules.ghostFromM {

@@ -46,7 +46,7 @@ type Peer struct {
 }
 
 // NewOnline returns a race that keeps to the clock. Its id tells it from the races before it. Of the options it uses
-// Grid, From and Record.
+// Grid, Spares, From and Record.
 func NewOnline(id uint8, settings Settings, options Options) (*Online, error) {
 	options.Live = true
 	options.LateInputs = settings.Late != Discard

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"ghostline/game"
+	"ghostline/game/mode"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
 )
@@ -259,7 +260,7 @@ func (r *restoration) redriveTick(tick game.Tick, limits restraint) bool {
 func (r *restoration) passed() int {
 	start, present := &r.at(r.driven.from).state, &r.at(r.now()).state
 	shown, moved := &present.Cars[r.own], r.redriven.end()
-	if shown.Pos.Dist(moved.Pos) < nudgeM && !moved.Finished() {
+	if r.race.Mode == game.HotLap || shown.Pos.Dist(moved.Pos) < nudgeM && !moved.Finished() {
 		return noCar
 	}
 	// A pass that the driver has made in an earlier piece may be completed, but not if that decides the finish.
@@ -280,6 +281,9 @@ func (r *restoration) passed() int {
 
 // ahead reports whether car a is ahead of car b in the race.
 func (r *restoration) ahead(a, b *game.Car) bool {
+	if aOut, bOut := mode.Out(r.race, a), mode.Out(r.race, b); aOut || bOut {
+		return !aOut
+	}
 	if a.Finished() || b.Finished() {
 		return a.Finished() && (!b.Finished() || a.FinishMS < b.FinishMS)
 	}

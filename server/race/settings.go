@@ -132,9 +132,10 @@ func (s *Settings) checkOutages() error {
 }
 
 // Lendable reports whether a race's bots may leave the server. An experiment's never do: the network would add
-// outages that it did not plan.
+// outages that it did not plan. Nor do those that a handicap may slow.
 func (s *Settings) Lendable() bool {
-	return wire.Lendable(s.Driver) && s.outages().Length == 0 && s.LimitsMPS == nil && !s.Escort && s.Ghosts.Mode != spg.Testing
+	return wire.Lendable(s.Driver) && s.outages().Length == 0 && s.LimitsMPS == nil && !s.Escort && s.Ghosts.Mode != spg.Testing &&
+		!mode.Handicapped(s.Options)
 }
 
 func (s *Settings) outages() Outages { return cmp.Or(s.Outages, s.Level.Outages()) }

@@ -9,6 +9,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/ghost"
+	"ghostline/game/mode"
 	"ghostline/game/replay"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
@@ -39,6 +40,7 @@ type Simulation struct {
 	escort   *escort         // nil unless the settings ask for one
 	convoy   *convoy         // likewise
 	standIns []driver.Driver // by car; nil unless the outages are only shown
+	judge    *mode.Judge     // nil unless it is an elimination race
 	players  *playersEnd     // nil unless the race EndsWithPlayers
 }
 
@@ -46,6 +48,7 @@ type Simulation struct {
 type Options struct {
 	Players    []game.Entrant // they start behind the bots
 	Grid       []Starter      // if set, it is every car, in place of Players and the settings' count of bots
+	Spares     int            // in a hot-lap round, how many may join after the start
 	From       *game.State    // if set, the race goes on from here, and not from its grid
 	Live       bool           // the race keeps to the clock, and waits for no driver
 	LateInputs bool           // inputs may come after their ticks
@@ -89,19 +92,20 @@ func New(settings Settings, options Options) (*Simulation, error) {
 			grid = append(grid, Starter{Entrant: player})
 		}
 	}
-	cars := len(grid)
-	if cars == 0 || cars > game.MaxCars {
+	if len(grid) == 0 || len(grid) > game.MaxCars {
 		return nil, fmt.Errorf("a race needs 1 to %d cars", game.MaxCars)
 	}
 	race, err := settings.Race()
 	if err != nil {
 		return nil, err
 	}
-	if err := race.CheckField(cars); err != nil {
+	if err := race.CheckField(len(grid)); err != nil {
 		return nil, err
 	}
+	grid = withSpares(race, grid, options.Spares)
+	cars := len(grid)
 	s := &Simulation{
-		Race: race, State: race.Grid(cars), Feeds: make([]spg.Feed, cars), settings: settings, Grid: grid,
+		Race: race, State: race.Grid(cars), Feeds: make([]spg.Feed, cars), settings: settings, Grid: grid, Entrants: entrantsOf(race, grid),
 		bots: make([]driver.Driver, cars), lent: make([]bool, cars), controls: make([]game.Control, cars),
 	}
 	if options.From != nil {
@@ -117,6 +121,9 @@ func New(settings Settings, options Options) (*Simulation, error) {
 	if settings.Convoy {
 		s.convoy = newConvoy(cars)
 	}
+	if race.Mode == game.Elimination {
+		s.judge = mode.NewJudge(race, s.State)
+	}
 	s.Splits = race.NewSplitTimer(s.State)
 	if s.ghosts, err = spg.NewManager(settings.Ghosts, race, s.State, settings.Seed); err != nil {
 		return nil, err
@@ -125,7 +132,10 @@ func New(settings Settings, options Options) (*Simulation, error) {
 		s.keepGaps()
 	}
 	for car, starter := range grid {
-		s.Entrants = append(s.Entrants, starter.Entrant)
+		if starter.Spare { // with no driver and no ghost, it parks
+			s.Feeds[car].Gone = true
+			s.ghosts.SetBudget(car, 0)
+		}
 		s.victims = append(s.victims, newVictim(&settings, starter.Entrant, car, s.State.Tick))
 		if !starter.Bot {
 			continue
@@ -173,6 +183,7 @@ func (s *Simulation) Step() error {
 
 // decide fills in the controls of the coming tick.
 func (s *Simulation) decide(controls []game.Control) (failed error) {
+	out := s.nextOut()
 	if s.gaps != nil {
 		for car := range s.Feeds {
 			s.gaps.settle(car)
@@ -192,6 +203,9 @@ func (s *Simulation) decide(controls []game.Control) (failed error) {
 		for car := range s.Feeds {
 			s.gaps.decide(s.State, controls, car, &s.Feeds[car], s.victims[car].active)
 		}
+	}
+	if out != noCar {
+		s.retire(controls, out)
 	}
 	return failed
 }
@@ -216,9 +230,7 @@ func (s *Simulation) observe(controls []game.Control) {
 func (s *Simulation) record(controls []game.Control) {
 	if s.gaps == nil {
 		s.Splits.Observe(s.State)
-		if s.replay != nil {
-			s.replay.Record(controls, s.State)
-		}
+		s.takeFinal(controls)
 		return
 	}
 	s.gaps.observe(controls, s.State)
@@ -232,11 +244,19 @@ func (s *Simulation) record(controls []game.Control) {
 	for s.Final.Tick < last && !s.Race.Over(s.Final) {
 		next := s.gaps.at(s.Final.Tick + 1)
 		s.Final.CopyFrom(&next.state)
-		if s.replay != nil {
-			s.replay.Record(next.controls, s.Final)
-		}
+		s.takeFinal(next.controls)
 	}
 	s.gaps.forgetBefore(last)
+}
+
+// takeFinal takes the tick that these controls have given, and that has just become Final.
+func (s *Simulation) takeFinal(controls []game.Control) {
+	if s.replay != nil {
+		s.replay.Record(controls, s.Final)
+	}
+	if s.judge != nil {
+		s.judge.Observe(s.Final)
+	}
 }
 
 // Remember joins a car's ghost to what has been learned of its driver, as spg.Manager.Remember does.
@@ -292,6 +312,9 @@ func (s *Simulation) feed(car int) (err error) {
 	if ownBot && !feed.Gone {
 		feed.Input, err = s.bots[car].Drive(seen)
 		feed.Arrived, feed.Gone = err == nil, err != nil
+		if limitMPS := s.limitMPS(car); limitMPS > 0 {
+			feed.Input = wire.Limited(feed.Input, s.State.Cars[car].Speed(), limitMPS)
+		}
 	}
 	feed.Arrived = feed.Arrived && !lost
 	feed.Awaited = s.gaps != nil && s.gaps.awaits(car, lost) && !feed.Gone && !feed.Habitual

@@ -162,9 +162,7 @@ func (o *Online) update(p *Peer, car int, near bool) wire.Update {
 			u.Converging = gaps.cars[car].belief.apart
 			u.Tolled = gaps.cars[car].debt.paying
 		}
-		if convoy := o.Sim.convoy; convoy != nil {
-			u.LimitMPS = convoy.cars[car].limitMPS
-		}
+		u.LimitMPS = o.Sim.limitMPS(car)
 		if u.HasFinal() {
 			u.Final = *o.Sim.gaps.believed(car)
 		}

@@ -42,7 +42,7 @@ func (a *activeRace) moving() bool { return a.open() && !a.online.Paused }
 
 // seat gives the players their cars of a new grid. A key that plays on two connections counts for the first of its cars.
 func (a *activeRace) seat(grid []entry) {
-	a.keys = make([]wire.PlayerKey, len(grid))
+	a.keys = make([]wire.PlayerKey, len(a.sim.Entrants))
 	for car, e := range grid {
 		if e.owner != nil && e.seat == 0 && !slices.Contains(a.keys, e.owner.Key) {
 			a.keys[car] = e.owner.Key

@@ -30,6 +30,7 @@ type catalogue struct {
 	replaced         bool                                      // some of those had yet to be raced
 	course           func(name string) (*tracks.Course, error) // makes a track that needs no file
 	maxBots, maxLaps int                                       // that a stranger may choose
+	maxMinutes       int                                       // likewise
 }
 
 func newCatalogue(config *Config, s *race.Settings) catalogue {
@@ -64,6 +65,7 @@ func newCatalogue(config *Config, s *race.Settings) catalogue {
 // restrict takes out what is costly to run, beyond what the operator has chosen.
 func (c *catalogue) restrict(s *race.Settings) {
 	c.maxBots, c.maxLaps = max(s.Bots, publicBots), max(s.Laps, publicLaps)
+	c.maxMinutes = max(s.Minutes, publicMinutes)
 	if !wire.Lendable(s.Driver) { // each may be a program
 		c.maxBots = s.Bots
 	}

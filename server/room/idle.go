@@ -22,7 +22,7 @@ type idleTimer struct {
 // tick returns how many ticks the race has left. While nobody waits, the timer stops short of the warning.
 func (t *idleTimer) tick(gates int, waitedFor bool) (left game.Tick) {
 	t.ticks++
-	if gates > t.gates {
+	if gates != t.gates { // a hot lap that is restarted counts them afresh
 		t.gates, t.ticks = gates, 0
 	}
 	if !waitedFor {

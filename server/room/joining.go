@@ -90,6 +90,9 @@ func (r *Room) catchUp(p *roster.Player, join *wire.Join) {
 		if p.Racing && p.ID != join.Was { // a restarted game knows of no pause
 			r.race.online.Paused = false
 		}
+		if join.Race == nil { // one who comes back to watch stays a watcher
+			r.race.joinIn(p)
+		}
 		r.race.admit(p)
 	}
 	if r.primary != nil {

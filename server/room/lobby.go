@@ -126,7 +126,7 @@ func (l *lobby) prepare(track string) bool {
 // costly reports whether a choice takes long enough to be rationed. To check a stranger's, a pit lane may be laid.
 func (l *lobby) costly(c *wire.Choice) bool {
 	_, _, generated := wire.Generated(l.catalogue.tracks, c.Track)
-	return generated && c.Track != trackLabel(l.settings.Course) || l.config.Policy.public() && c.Damage
+	return generated && c.Track != trackLabel(l.settings.Course) || l.config.Policy.public() && (c.Damage || c.Reverse)
 }
 
 // moveTo changes the track alone.

@@ -48,8 +48,9 @@ const (
 
 // The limits of a public room.
 const (
-	// Its leader may choose so many bots and laps, or as many as the room was configured with.
+	// Its leader may choose so many bots, laps and minutes, or as many as the room was configured with.
 	publicBots, publicLaps = 7, 10
+	publicMinutes          = 10
 	publicBanTicks         = 10 * 60 * game.TicksPerSecond
 	// restTicks keeps one who starts and aborts races from filling the server's time with them.
 	restTicks = 2 * game.TicksPerSecond
@@ -79,6 +80,8 @@ func (r *Room) objection(leader *roster.Player, q *wire.Request) reason.Reason {
 		return reason.OthersRacing
 	case c != nil && (c.Bots > limits.maxBots || c.Laps > limits.maxLaps):
 		return reason.OverRoomLimits(limits.maxBots, limits.maxLaps)
+	case c != nil && c.Minutes > limits.maxMinutes:
+		return reason.OverRoomMinutes(limits.maxMinutes)
 	}
 	return reason.Reason{}
 }

@@ -16,7 +16,7 @@ func (r *Room) start() {
 	settings := r.lobby.settings
 	var grid []entry
 	grid, settings.Seed = r.lineUp(players, seed)
-	var options race.Options
+	options := race.Options{Spares: r.spares()}
 	for _, e := range grid {
 		options.Grid = append(options.Grid, e.Starter)
 	}

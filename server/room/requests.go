@@ -35,7 +35,7 @@ func (r *Room) obey(p *roster.Player, data []byte) {
 	case q.Seating != nil:
 		r.players.SetSeating(p, *q.Seating)
 	case q.Ready != nil:
-		r.lobby.setReady(p, *q.Ready)
+		r.setReady(p, *q.Ready)
 	case q.Offer != nil:
 		p.Lender.Bots = min(max(q.Offer.Bots, 0), wire.MaxLent)
 		if q.Offer.Bots > wire.MaxLent {

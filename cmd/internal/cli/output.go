@@ -51,10 +51,16 @@ func (o *Output) Result(r game.Result) error {
 	if r.HasSplits() {
 		rows[1] = append(rows[1], "Splits")
 	}
+	if len(r.Teams) > 0 {
+		rows[1] = append(rows[1], "Team")
+	}
 	for _, car := range r.Cars {
 		time, best, ghost := "unfinished", "-", fmt.Sprintf("%.2f s", car.GhostS)
 		if car.Finished {
 			time = fmt.Sprintf("%.3f s", car.RaceTimeS)
+		}
+		if car.OutS > 0 {
+			time = fmt.Sprintf("out at %.1f s", car.OutS)
 		}
 		if car.BestLapS > 0 {
 			best = fmt.Sprintf("%.3f s", car.BestLapS)
@@ -66,7 +72,13 @@ func (o *Output) Result(r game.Result) error {
 		if r.HasSplits() {
 			row = append(row, splitsText(car))
 		}
+		if len(r.Teams) > 0 {
+			row = append(row, fmt.Sprintf("%s +%d", car.Team, car.Points))
+		}
 		rows = append(rows, row)
+	}
+	if t := r.Teams; len(t) > 0 {
+		rows = append(rows, []string{fmt.Sprintf("The %s team wins, with %d points to %d.", t[0].Team, t[0].Points, t[1].Points)})
 	}
 	for _, note := range r.Notes() {
 		rows = append(rows, []string{note})

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"strconv"
 
+	"ghostline/game"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -27,7 +28,7 @@ func PaintName(i int) string {
 	return PaintOf(i).Name + " " + strconv.Itoa(i+1)
 }
 
-// PaintOf returns a livery. They repeat after the sixteenth. The first eight follow the colour-blind-safe palette
+// PaintOf returns a livery. They repeat after the sixteenth, but for the teams'. The first eight follow the colour-blind-safe palette
 // of Masataka Okabe and Kei Ito, with white in place of black, which would vanish on asphalt.
 func PaintOf(i int) Paint {
 	const light, dark = 0xf7f5ee, 0x23252d
@@ -36,6 +37,12 @@ func PaintOf(i int) Paint {
 		{"Green", 0x009e73, light}, {"White", 0xf4f4f0, 0xd42a34}, {"Pink", 0xd679ad, light}, {"Amber", 0xf0a000, dark},
 		{"Purple", 0x8445d8, light}, {"Lime", 0x93dc2c, dark}, {"Crimson", 0xa8122f, 0xf0c860}, {"Mint", 0x8cf0d2, dark},
 		{"Black", 0x25272e, 0xf0c860}, {"Magenta", 0xf0209c, dark}, {"Brown", 0x8a5632, light}, {"Silver", 0x9ea7b4, dark},
+	}
+	switch game.TeamOf(i) {
+	case game.RedTeam:
+		return Paint{"Red", 0xe0330b, light}
+	case game.BlueTeam:
+		return Paint{"Blue", 0x2f8fe8, light}
 	}
 	return paints[(i%len(paints)+len(paints))%len(paints)]
 }
