@@ -123,7 +123,7 @@ func level(x float32) uint8 { return uint8(min(max(x, 0), 1)*255 + 0.5) }
 func (m *Mesh) normal(inside V, points []V) V {
 	// The diagonals give a fair normal for a quadrilateral that is twisted, or has an edge of no length.
 	a, b, c, d := m.Frame.Place(points[0]), m.Frame.Place(points[1]), m.Frame.Place(points[2]), m.Frame.Place(points[len(points)-1])
-	normal := c.Sub(a).cross(d.Sub(b)).Unit()
+	normal := c.Sub(a).Cross(d.Sub(b)).Unit()
 	if normal.Dot(a.Lerp(c, 0.5).Sub(m.Frame.Place(inside))) < 0 {
 		return V{}.Sub(normal)
 	}

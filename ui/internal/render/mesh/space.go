@@ -41,7 +41,8 @@ func (v V) Len() float64 { return math.Sqrt(v.Dot(v)) }
 // Unit returns the direction of v, or zero when it has none.
 func (v V) Unit() V { return V{}.Along(v, 1/math.Sqrt(v.Dot(v)+1e-18)) }
 
-func (v V) cross(w V) V { return V{v.Y*w.Z - v.Z*w.Y, v.Z*w.X - v.X*w.Z, v.X*w.Y - v.Y*w.X} }
+// Cross returns the vector product.
+func (v V) Cross(w V) V { return V{v.Y*w.Z - v.Z*w.Y, v.Z*w.X - v.X*w.Z, v.X*w.Y - v.Y*w.X} }
 
 // Frame places a model, whose X runs ahead, Y to the right and Z up.
 type Frame struct{ Origin, Ahead, Right, Up V }
@@ -57,7 +58,7 @@ func identity() Frame { return Upright(V{}, geom.Vec{X: 1}, 1) }
 // Resting returns a frame that lies on a plane, and faces along dir when seen from above.
 func Resting(on Plane, dir geom.Vec) Frame {
 	ahead, up := At(dir, on.Rise.Dot(dir)).Unit(), At(on.Rise.Scale(-1), 1).Unit()
-	return Frame{on.Origin, ahead, up.cross(ahead), up}
+	return Frame{on.Origin, ahead, up.Cross(ahead), up}
 }
 
 // Place returns where a point of the model lies.

@@ -20,13 +20,10 @@ const (
 
 	effectSightM = 110.0 // from the eye; they have faded out by here
 
-	slideFromRad, slideFullRad = 0.045, 0.13 // the rear tyres' slip angle
-	brakeFrom, brakeStrain     = 0.7, 0.6    // the share of the pedal that begins to mark, and the strain of all of it
-	launchMPS, launchStrain    = 9.0, 0.7    // the wheels spin below this speed
-	crawlMPS                   = 1.5         // a slower car leaves nothing
+	crawlMPS = 1.5 // a slower car leaves nothing
 )
 
-// effects is what cars leave behind them: marks, smoke, dust and sparks. It is made from the cars' motion alone, and
+// effects is what cars leave behind them: marks, smoke, dust, sparks and debris. It is made from the cars' motion alone, and
 // never from who drives them, which a blind test must not give away.
 type effects struct {
 	world   *World
@@ -35,14 +32,19 @@ type effects struct {
 	marks   history[mark]
 	puffs   history[puff]
 	sparks  history[spark]
+	grit    history[chip]
+	debris  history[chip]
 	entropy rand.PCG
 }
 
 // trace is what is remembered of one car.
 type trace struct {
 	car    game.Car // at the last frame
+	motion motion
 	known  bool
-	treads [2]tread // at the last beat
+	// At the last beat:
+	treads [2]tread
+	vel    geom.Vec
 }
 
 // history is a ring that keeps the latest of a stream of things.
@@ -76,29 +78,34 @@ func (e *effects) advance(w *World, cars []Car, tick float64) {
 		e.marks.reset(maxMarks)
 		e.puffs.reset(maxPuffs)
 		e.sparks.reset(maxSparks)
-	} else if passed <= 0 {
-		return
+		e.grit.reset(maxGrit)
+		e.debris.reset(maxDebris)
 	}
 	for len(e.traces) < len(cars) {
 		e.traces = append(e.traces, trace{})
 	}
 	e.traces = e.traces[:len(cars)]
+	if tick < e.tick {
+		return
+	}
+	dt := (tick - e.tick) * game.TickSeconds
 	for i := range cars {
 		const correctionM = 2 // a car that has gone this much farther than it could was put there
-		car, was := &cars[i], &e.traces[i].car
-		if car.Ghost || car.Traffic || car.RescuedSince(was) || car.Pos.Dist(was.Pos) > correctionM+game.TopSpeedMPS*(tick-e.tick)*game.TickSeconds {
-			e.traces[i] = trace{}
+		car, t := &cars[i], &e.traces[i]
+		if !t.known || car.RescuedSince(&t.car) || car.Pos.Dist(t.car.Pos) > correctionM+game.FastestMPS*dt {
+			*t = trace{motion: steady(car.Vel), vel: car.Vel}
 		}
+		t.motion.follow(car.Vel, dt)
 	}
 	for beat := (math.Floor(e.tick/beatTicks) + 1) * beatTicks; beat <= tick; beat += beatTicks {
 		for i := range cars {
-			if e.traces[i].known {
+			if e.traces[i].known && !cars[i].Ghost {
 				e.emit(cars, i, beat, tick)
 			}
 		}
 	}
 	for i := range cars {
-		e.traces[i].car, e.traces[i].known = cars[i].Car, !cars[i].Ghost && !cars[i].Traffic
+		e.traces[i].car, e.traces[i].known = cars[i].Car, !cars[i].Traffic
 	}
 	e.tick = tick
 }
@@ -109,7 +116,7 @@ func (e *effects) emit(cars []Car, i int, beat, tick float64) {
 	car := e.world.between(&trace.car, &cars[i].Car, (beat-e.tick)/(tick-e.tick))
 	e.entropy.Seed(uint64(int64(beat))*0x9e3779b97f4a7c15, uint64(i+1)*0xbf58476d1ce4e5b9)
 	for k, on := range art.BothSides() {
-		now := e.world.treadOf(&car, on)
+		now := e.world.treadOf(&car, &trace.motion, on)
 		if m, ok := markBetween(&trace.treads[k], &now, beat); ok {
 			e.marks.add(m)
 		}
@@ -117,20 +124,30 @@ func (e *effects) emit(cars []Car, i int, beat, tick float64) {
 		if (int64(beat)/beatTicks+int64(k))%2 == 0 { // the wheels take turns
 			e.raisePuff(&now, car.Vel, beat)
 		}
+		if now.moving && e.world.class().Slides() {
+			e.throwGrit(&now, &car, beat)
+		}
 	}
 	e.raiseSmoke(&car, beat)
 	// A timer says how long ago its contact was, so one that fell between two frames is still seen.
 	touching := func(timer uint8) bool {
 		return timer > 0 && float64(timer)+math.Ceil(tick)-beat > game.ContactTicks-beatTicks
 	}
+	jolt := car.Vel.Sub(trace.vel)
+	trace.vel = car.Vel
+	var reach geom.Vec // to where it touches
 	if touching(car.Scrape) {
-		e.strikeSparks(&car, e.world.toWall(&car), beat)
+		reach = e.world.toWall(&car)
+		e.strikeSparks(&car, reach, beat)
 	}
-	if !touching(car.Bump) {
-		return
+	if touching(car.Bump) {
+		if other := e.world.nearestRival(cars, i); other != nil {
+			reach = other.Pos.Sub(cars[i].Pos).Scale(0.5)
+			e.strikeSparks(&car, reach, beat)
+		}
 	}
-	if other := e.world.nearestRival(cars, i); other != nil {
-		e.strikeSparks(&car, other.Pos.Sub(cars[i].Pos).Scale(0.5), beat)
+	if reach != (geom.Vec{}) {
+		e.scatter(&car, cars[i].Colour, reach, jolt, beat)
 	}
 }
 
@@ -157,13 +174,20 @@ type tread struct {
 	moving  bool
 }
 
-func (w *World) treadOf(car *game.Car, on art.Side) tread {
+func (w *World) treadOf(car *game.Car, m *motion, on art.Side) tread {
 	speed := car.Vel.Len()
 	if speed < crawlMPS {
 		return tread{}
 	}
-	pos := car.Pos.Add(geom.Vec{X: -axleM, Y: float64(on) * wheelOutM}.World(car.Nose()))
-	t := tread{ground: mesh.Plane{Origin: mesh.At(pos, 0)}, across: car.Vel.Right().Scale(1 / speed), surface: tracks.Asphalt, strain: strainOf(car), moving: true}
+	t := w.treadAt(car.Pos.Add(geom.Vec{X: -axleM, Y: float64(on) * wheelOutM}.World(car.Nose())), car)
+	t.across, t.moving = car.Vel.Right().Scale(1/speed), true
+	t.strain = m.strain(w.class(), car, t.surface)
+	return t
+}
+
+// treadAt returns the ground at a place under a car.
+func (w *World) treadAt(pos geom.Vec, car *game.Car) tread {
+	t := tread{ground: mesh.Plane{Origin: mesh.At(pos, 0)}, surface: tracks.Asphalt}
 	if w.Course == nil {
 		return t
 	}
@@ -174,19 +198,6 @@ func (w *World) treadOf(car *game.Car, on art.Side) tread {
 		t.surface = tracks.Concrete // as a bridge's run-off is drawn
 	}
 	return t
-}
-
-// strainOf returns the worst of a car's sliding, braking and wheelspin.
-func strainOf(car *game.Car) float64 {
-	_, throttle, brake := car.Input.Axes()
-	vel := car.Vel.Local(car.Nose())
-	slip := math.Abs(vel.Y-car.Spin*axleM) / max(math.Abs(vel.X), launchMPS)
-	strain := art.Smoothstep(slideFromRad, slideFullRad, slip)
-	if vel.X <= 0 { // the brake pedal is reversing it
-		return strain
-	}
-	braking := brakeStrain * art.Smoothstep(brakeFrom, 1, brake) * art.Smoothstep(crawlMPS, launchMPS, vel.X)
-	return max(strain, braking, launchStrain*art.Smoothstep(brakeFrom, 1, throttle)*art.Smoothstep(launchMPS, launchMPS/2, vel.X))
 }
 
 // toWall returns the way from a car's middle to its corner that is nearest to a barrier.
@@ -221,6 +232,7 @@ func (e *effects) add(m *mesh.Mesh, lens *mesh.Lens) {
 	e.addMarks(m, lens)
 	e.addPuffs(m, lens)
 	e.addSparks(m, lens)
+	e.addChips(m, lens, &e.grit)
 }
 
 // secondsSince returns the age of something made on a beat.

@@ -8,7 +8,16 @@ import (
 
 // field is what a world knows of one race's cars.
 type field struct {
+	race  *game.Race // or nil
 	boxes []gridBox
+}
+
+// class returns that of the cars, which is classic in a world that has no race.
+func (f *field) class() *game.Class {
+	if f.race == nil {
+		return game.Classic
+	}
+	return f.race.Class
 }
 
 // gridBox is the place on the grid that is marked out for one car.
@@ -21,7 +30,7 @@ type gridBox struct {
 // For returns the world as it looks for a race of so many cars. The two share their scenery.
 func (w *World) For(race *game.Race, cars int) *World {
 	dressed := *w
-	dressed.field = field{}
+	dressed.field = field{race: race}
 	for _, car := range race.Grid(cars).Cars {
 		if w.Theme.Wooded && art.Loose(race.Spot(&car).Surface) { // nobody paints a forest track
 			continue

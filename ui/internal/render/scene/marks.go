@@ -56,11 +56,11 @@ func (e *effects) addMarks(m *mesh.Mesh, lens *mesh.Lens) {
 	}
 	// Between beats, a mark still reaches its tyre.
 	for i := range e.traces {
-		if !e.traces[i].known {
+		if !e.traces[i].treads[0].moving {
 			continue
 		}
 		for k, on := range art.BothSides() {
-			now := e.world.treadOf(&e.traces[i].car, on)
+			now := e.world.treadOf(&e.traces[i].car, &e.traces[i].motion, on)
 			if head, ok := markBetween(&e.traces[i].treads[k], &now, e.tick); ok {
 				e.addMark(m, lens, &head, 1)
 			}

@@ -20,6 +20,7 @@ const (
 	puffCarry               = 0.45       // the share of the car's velocity that it starts with
 	smokeFrom               = 0.35       // the strain at which a tyre begins to smoke
 	smokeOpacity            = 0.9
+	plumeGrowth             = 0.7 // the share by which a full slide makes a puff larger, and longer lived
 	dustOpacity             = 1.0
 	dustFullMPS             = 24.0
 	widestPuffRad           = 0.045 // its radius as the eye sees it; with maxPuffs, this bounds the pixels to fill
@@ -49,8 +50,8 @@ func (f *flight) begin(m *mesh.Mesh, w *World) *mesh.Piece {
 // puff is smoke, dust or snow in the air.
 type puff struct {
 	flight
-	colour     mesh.Colour
-	size, turn float64
+	colour            mesh.Colour
+	size, turn, lifeS float64
 }
 
 type spark struct {
@@ -66,11 +67,15 @@ func (e *effects) raisePuff(t *tread, vel geom.Vec, beat float64) {
 	if opacity < faintest {
 		return
 	}
+	plume := 1.0
+	if e.world.class().Slides() {
+		plume += plumeGrowth * art.Smoothstep(launchStrain, 1, t.strain)
+	}
 	drift := vel.Scale(puffCarry*e.between(0.8, 1.2)).Along(t.across, e.between(-2, 2))
 	e.puffs.add(puff{
 		flight: flight{t.ground.Origin.Up(puffFromM), mesh.At(drift, t.ground.Rise.Dot(drift)+e.between(1, 3)), t.along, beat},
 		colour: puffOn(&e.world.Theme, t.surface).Times(e.between(0.93, 1.03)).Faded(opacity),
-		size:   e.between(0.7, 1.2), turn: e.between(-math.Pi, math.Pi),
+		size:   plume * e.between(0.7, 1.2), turn: e.between(-math.Pi, math.Pi), lifeS: plume * puffLifeS,
 	})
 }
 
@@ -92,7 +97,7 @@ func (e *effects) addPuffs(m *mesh.Mesh, lens *mesh.Lens) {
 	for i := range e.puffs.items {
 		p := &e.puffs.items[i]
 		ageS := e.secondsSince(p.beat)
-		spent := ageS / puffLifeS
+		spent := ageS / p.lifeS
 		at := p.from.Along(p.vel, (1-math.Exp(-puffDrag*ageS))/puffDrag)
 		colour := p.colour.Faded(clarity(lens, at) * min(1-spent, 4*e.puffs.left(i)))
 		if colour.A < faintest {

@@ -10,7 +10,7 @@ const (
 	pathTint, pathOpacity = 0x3cf0c0, 0.62
 	pathHalfM             = 0.55
 	// States nearer together than a step are skipped, and a longer stride than a leap is a rescue, not a drive.
-	pathStepM, pathLeapM = 1.0, game.TopSpeedMPS
+	pathStepM, pathLeapM = 1.0, 40.0
 )
 
 // addPath lays a ribbon on the road through a car's predicted states, which fades out towards the last.

@@ -6,6 +6,7 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/render/art"
+	"ghostline/ui/internal/render/bodywork"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -17,13 +18,13 @@ func TestNoTwoNumbersLookAlike(t *testing.T) {
 	for car.Number = 1; car.Number <= 64; car.Number++ {
 		var p Picture
 		p.moving.Reset(&w.Theme.Light)
-		addCar(&p.moving, w, &car, true, lens.Eye)
+		addCar(&p.moving, w, &car, bodywork.Pose{}, true, lens.Eye)
 		p.Begin(lens, w.Theme.HazeRound(car.Pos, art.SightM))
 		p.Add(&p.moving, &p.moving.Pieces[0], art.StandingLayer)
 		p.Paint(1)
 		var inked [16 * 16]bool
 		for i := range inked {
-			on := geom.Vec{X: roofBackX + fine*float64(i/16), Y: fine * (float64(i%16) - 7.5)}
+			on := geom.Vec{X: -0.95 + fine*float64(i/16), Y: fine * (float64(i%16) - 7.5)}
 			x, y, _ := lens.Project(mesh.At(car.Pos.Add(on), roofM))
 			inked[i] = p.pixel(x, y).R < 0.2
 		}
