@@ -242,7 +242,7 @@ func TestTheCameraSettingsReachEveryView(t *testing.T) {
 	replay := watch(t)
 	replay.Settings.ReducedMotion = true
 	replay.Frame(device.State{ToggleCamera: true})
-	for i, s := range []*shell.Scene{p.Scene, p.Beside, replay.Scene} {
+	for i, s := range []*shell.Scene{p.Scene, p.Beside[0], replay.Scene} {
 		if !s.Camera.NorthUp || !s.Camera.Calm {
 			t.Errorf("view %d: north up %t, calm %t", i, s.Camera.NorthUp, s.Camera.Calm)
 		}

@@ -14,21 +14,41 @@ const (
 	mapWidth, mapHeight      = 190, 140
 )
 
-// Half is one player's side of a split screen.
-type Half struct {
+// Pane is one player's part of a split screen.
+type Pane struct {
 	Area   paint.Rect
 	View   *View
 	Locate locator
 }
 
-// DrawSplit lays out a compact display for a left and a right half, and between them what the two share.
-func (h *HUD) DrawSplit(s *paint.Sheet, halves [2]Half) {
-	left, right := halves[0], halves[1]
-	h.Observe(left.View.Frame)
+// DrawSplit lays out a compact display for each of two halves, or three or four quarters, and what they share.
+func (h *HUD) DrawSplit(s *paint.Sheet, panes []Pane) {
+	h.Observe(panes[0].View.Frame)
 	h.covered = h.covered[:0]
+	if len(panes) == 2 {
+		h.halves(s, panes)
+	} else {
+		h.quarters(s, panes)
+	}
+	for _, pane := range panes {
+		h.tags(s, pane.Area, pane.View, pane.Locate)
+	}
+}
+
+// sharedMap draws the plan of the track, with every player marked.
+func (h *HUD) sharedMap(s *paint.Sheet, r paint.Rect, panes []Pane) {
+	var followed []int
+	for _, pane := range panes {
+		followed = append(followed, pane.View.Car)
+	}
+	h.runningOrder(panes[0].View).Minimap(s, r, h.outline, panes[0].View.Cars, followed...)
+}
+
+func (h *HUD) halves(s *paint.Sheet, halves []Pane) {
+	left, right := halves[0], halves[1]
 	between := paint.Rect{X: left.Area.X, Y: left.Area.Y, W: right.Area.X + right.Area.W - left.Area.X, H: left.Area.H}.Inset(0, splitMargin)
 	plan := between.CutBottom(mapHeight, gap).Centred(mapWidth, mapHeight)
-	h.runningOrder(left.View).Minimap(s, h.shared(s, plan), h.outline, left.View.Cars, left.View.Car, right.View.Car)
+	h.sharedMap(s, h.shared(s, plan), halves)
 	if left.View.Graph {
 		between.CutBottom(2*(noticeHeight+gap)+gap, 0) // the halves' hints
 		graph(s, h.shared(s, between.CutBottom(graphHeight, 0).Centred(cardWidth, graphHeight)), left.View)
@@ -55,9 +75,6 @@ func (h *HUD) DrawSplit(s *paint.Sheet, halves [2]Half) {
 			r.X += float64(side) * cardWidth / 2
 		}
 		h.banners(s, r, v, paint.Title)
-	}
-	for _, half := range halves {
-		h.tags(s, half.Area, half.View, half.Locate)
 	}
 }
 

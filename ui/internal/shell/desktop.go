@@ -11,6 +11,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"ghostline/net/wire"
 	"ghostline/ui/internal/awake"
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/flat"
@@ -75,7 +76,7 @@ type desktop struct {
 	poller     device.Poller
 	awake      awake.Display
 	meter      meter
-	renderers  [2]render.Renderer // for the scene, and the one beside it
+	renderers  [wire.MaxSeats]render.Renderer // for the scene, and those beside it
 	canvas     paint.Canvas
 	batch      flat.Batch
 	speakers   *Speakers // nil if sound is forbidden
@@ -141,11 +142,9 @@ func (d *desktop) touch(dst ebiten.FinalScreen) {
 }
 
 func (d *desktop) compose() {
-	for i, s := range [...]*Scene{d.Scene, d.Beside} {
-		if s != nil {
-			d.renderers[i].Overlay = s.Overlay
-			d.renderers[i].Compose(s.World, &s.Camera, s.Cars, s.Tick, s.Viewport(d.size))
-		}
+	for i, s := range d.Scenes() {
+		d.renderers[i].Overlay = s.Overlay
+		d.renderers[i].Compose(s.World, &s.Camera, s.Cars, s.Tick, s.Viewport(d.size))
 	}
 }
 
@@ -156,10 +155,8 @@ func (d *desktop) paint(dst ebiten.FinalScreen) {
 		d.batch.Rect(dst.Bounds(), ink)
 		d.batch.Draw(dst, ebiten.BlendCopy)
 	}
-	for i, s := range [...]*Scene{d.Scene, d.Beside} {
-		if s != nil {
-			d.renderers[i].Draw(dst, s.Viewport(d.size))
-		}
+	for i, s := range d.Scenes() {
+		d.renderers[i].Draw(dst, s.Viewport(d.size))
 	}
 	d.canvas.Draw(dst, d.Form.Sheet)
 }

@@ -51,6 +51,14 @@ func Painted(car game.Car, colour int) scene.Car {
 	return scene.Car{Car: car, Colour: colour, Number: hud.Number(colour)}
 }
 
+// Scenes returns the views on show.
+func (w *Window) Scenes() []*Scene {
+	if w.Scene == nil {
+		return nil
+	}
+	return append([]*Scene{w.Scene}, w.Beside...)
+}
+
 // Adjust sets a camera as the player likes it.
 func (w *Window) Adjust(camera *scene.Camera) {
 	camera.NorthUp, camera.Calm = w.Settings.NorthUp, w.Settings.ReducedMotion
@@ -59,7 +67,7 @@ func (w *Window) Adjust(camera *scene.Camera) {
 // Locate returns the place on the sheet just above a car.
 func (w *Window) Locate(car *game.Car) (geom.Vec, bool) { return w.LocateOn(w.Scene, car) }
 
-// LocateOn is Locate for either of two views.
+// LocateOn is Locate for one of several views.
 func (w *Window) LocateOn(s *Scene, car *game.Car) (geom.Vec, bool) {
 	x, y, visible := s.Camera.Project(car.Pos, s.World.HeightOf(car)+tagHeightM, s.Viewport(w.Size))
 	return w.Form.FromPixels(geom.Vec{X: x, Y: y}), visible

@@ -64,8 +64,9 @@ func (s *Speakers) Follow(w *Window) {
 		moment.Tick, moment.Cars = w.Scene.Tick, s.cars
 	}
 	moment.Right = w.Scene.Right(&moment.Cars[moment.Followed], w.Size)
-	if second := moment.Second; second != nil {
-		second.Right = w.Beside.Right(&moment.Cars[second.Followed], w.Size)
+	for i := range moment.Others {
+		other := &moment.Others[i]
+		other.Right = w.Beside[i].Right(&moment.Cars[other.Followed], w.Size)
 	}
 	s.tracker.Update(&moment, w.Elapsed.Seconds())
 }

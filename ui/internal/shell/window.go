@@ -44,8 +44,8 @@ type Window struct {
 	Closing      bool
 
 	Form     widget.Form
-	Scene    *Scene // behind the form; nil is a plain ground
-	Beside   *Scene // a second view, for this frame only
+	Scene    *Scene   // behind the form; nil is a plain ground
+	Beside   []*Scene // further views, up to one for each seat, for this frame only
 	Backdrop Backdrop
 	// For this frame only: a race's display leaves little room for a toast, and the display must not sleep.
 	SlimToast, KeepAwake bool

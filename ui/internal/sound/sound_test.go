@@ -122,7 +122,7 @@ func TestAWholeRaceNeitherClipsNorClicks(t *testing.T) {
 		s.Race.Step(state, controls)
 		s.Cars, s.Tick, s.Right = state.Cars, float64(state.Tick), state.Cars[s.Followed].Nose().Right()
 		if second := int(state.Tick) / game.TicksPerSecond; second >= 20 { // a friend joins in, and plays with the volume
-			s.Second = &Listener{Followed: 2, Right: state.Cars[2].Nose().Right()}
+			s.Others = []Listener{{Followed: 2, Right: state.Cars[2].Nose().Right()}}
 			s.mixer.SetVolume([]float64{1, 0, 1, 0.3, 1}[second%5])
 		}
 		l, r := s.record(1, 0)
@@ -149,7 +149,7 @@ func TestNoSuddenChangeClicks(t *testing.T) {
 	for name, change := range map[string]func(*studio){
 		"mute":     func(s *studio) { s.mixer.SetVolume(0) },
 		"quieter":  func(s *studio) { s.mixer.SetVolume(0.5) },
-		"split":    func(s *studio) { s.Second = &Listener{Followed: 1, Right: s.Right} },
+		"split":    func(s *studio) { s.Others = []Listener{{Followed: 1, Right: s.Right}} },
 		"teleport": func(s *studio) { s.Race.Place(&s.Cars[0], 300, 0) },
 		"switch":   func(s *studio) { s.Followed = 1 },
 		"leave":    func(s *studio) { s.Cars = s.Cars[:1] },
@@ -201,7 +201,7 @@ func TestInSplitScreenEachPlayersEngineIsHeardOnItsSideHoweverFarApart(t *testin
 	heard := func(revving int) (left, right float64) {
 		s := newStudio(t, 2)
 		s.Race.Place(&s.Cars[1], 300, 0)
-		s.Tick, s.Revving, s.Second = 0, revving == 0, &Listener{Followed: 1, Right: s.Right, Revving: revving == 1}
+		s.Tick, s.Revving, s.Others = 0, revving == 0, []Listener{{Followed: 1, Right: s.Right, Revving: revving == 1}}
 		l, r := s.record(40, 1)
 		return rms(steps(l)), rms(steps(r))
 	}

@@ -33,7 +33,7 @@ type Moment struct {
 	Tick  float64
 	Cars  []game.Car
 	Listener
-	Second *Listener // in split screen
+	Others []Listener // in split screen
 }
 
 // Listener is a player, who hears the race from a car.
@@ -43,17 +43,20 @@ type Listener struct {
 	Revving  bool     // the player is pressing the throttle, which is heard only on the grid
 }
 
-// nearest returns who hears a car best, and how their own engine is placed. Two players' engines stand apart, so that
-// each can tell their own.
+// nearest returns who hears a car best, and how their own engine is placed. In split screen it stands on the side of
+// that player's view, so that each can tell their own.
 func (m *Moment) nearest(car int) (*Listener, stereo) {
-	if m.Second == nil {
+	if len(m.Others) == 0 {
 		return &m.Listener, placed(1, 0)
 	}
 	away := func(l *Listener) float64 { return m.Cars[car].Pos.Dist(m.Cars[l.Followed].Pos) }
-	if car != m.Followed && (car == m.Second.Followed || away(m.Second) < away(&m.Listener)) {
-		return m.Second, placed(sharedLevel, sharedPan)
+	best, pan := &m.Listener, -sharedPan
+	for i := range m.Others {
+		if l := &m.Others[i]; car != best.Followed && (car == l.Followed || away(l) < away(best)) {
+			best, pan = l, [...]float64{sharedPan, -sharedPan}[i%2]
+		}
 	}
-	return &m.Listener, placed(sharedLevel, -sharedPan)
+	return best, placed(sharedLevel*math.Sqrt(2/float64(len(m.Others)+1)), pan) // four are no louder than two
 }
 
 // Tracker follows a race from frame to frame, and tells a mixer how it sounds.

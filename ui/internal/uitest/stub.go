@@ -79,10 +79,16 @@ func (p *Player) InRace() *Stub {
 }
 
 // SplitRace is InRace with the last two cars for two players.
-func (p *Player) SplitRace() *Stub {
+func (p *Player) SplitRace() *Stub { return p.SharedRace(2) }
+
+// SharedRace is InRace with the last cars for so many players.
+func (p *Player) SharedRace(seats int) *Stub {
 	s := p.Crowd()
 	s.StartRace(p.Launcher.Race.Course)
-	s.Shows.Mine = []int{game.MaxCars - 2, game.MaxCars - 1}
+	s.Shows.Mine = nil
+	for seat := range seats {
+		s.Shows.Mine = append(s.Shows.Mine, game.MaxCars-seats+seat)
+	}
 	p.Wait(FrameTime)
 	return s
 }

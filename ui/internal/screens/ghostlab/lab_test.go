@@ -13,7 +13,6 @@ import (
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/outages"
 	"ghostline/ui/internal/render/scene"
-	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -30,22 +29,22 @@ func openGhostLab(t *testing.T) (*uitest.Player, *lab) {
 func TestTheLabsSidesDifferOnlyOnceTheConnectionIsLost(t *testing.T) {
 	p, l := openGhostLab(t)
 	for ; !p.Sees("Connection lost"); p.Wait(uitest.FrameTime) {
-		if !reflect.DeepEqual(p.Scene.Cars, p.Beside.Cars) || p.Scene.Camera != p.Beside.Camera {
+		if !reflect.DeepEqual(p.Scene.Cars, p.Beside[0].Cars) || p.Scene.Camera != p.Beside[0].Camera {
 			t.Fatalf("the sides differ at %v", l.clock)
 		}
 	}
 	p.Awaits("Reconnected after 2.0 s")
-	if p.Scene.Area.Overlaps(p.Beside.Area) {
-		t.Errorf("the views overlap: %v and %v", p.Scene.Area, p.Beside.Area)
+	if p.Scene.Area.Overlaps(p.Beside[0].Area) {
+		t.Errorf("the views overlap: %v and %v", p.Scene.Area, p.Beside[0].Area)
 	}
-	for _, s := range []*shell.Scene{p.Scene, p.Beside} {
+	for _, s := range p.Scenes() {
 		ghost := s.Cars[len(s.Cars)-1]
 		if drawn := metres(ghost.Pos.Dist(s.Cars[l.shown.Car].Pos)); !ghost.Ghost || !p.Sees(drawn+" off") {
 			t.Errorf("the cars are drawn %s apart, but the screen reads: %s", drawn, p.Text())
 		}
 	}
 	p.Until("the late inputs", func() bool { return l.restored() == 1 })
-	if p.Sees(" off") || slices.ContainsFunc(p.Beside.Cars, func(c scene.Car) bool { return c.Ghost }) {
+	if p.Sees(" off") || slices.ContainsFunc(p.Beside[0].Cars, func(c scene.Car) bool { return c.Ghost }) {
 		t.Errorf("a ghost outlasts the late inputs: %s", p.Text())
 	}
 	p.Awaits("Corner 2 of")

@@ -78,7 +78,7 @@ func (l *lab) layOut(win *shell.Window) {
 		l.view(win, &l.sides[i], halves[i])
 	}
 	if l.shown != nil {
-		win.Scene, win.Beside = &l.sides[0].scene, &l.sides[1].scene
+		win.Scene, win.Beside = &l.sides[0].scene, []*shell.Scene{&l.sides[1].scene}
 	}
 	l.score(f, page.Card(f, panel.CutRight(scoreWidth, page.Gap)))
 	l.plot(f, page.Card(f, panel))

@@ -10,6 +10,6 @@ type GhostPaths = ghostPaths
 
 func (p *ghostPaths) Of(frame *client.Frame, ghost *wire.Ghost) []game.Car { return p.of(frame, ghost) }
 
-func (r *Screen) Second() *seatView { return r.second }
+func (r *Screen) Second() *seatView { return r.views[1] }
 
 func (o *seatView) SwitchCar(frame *client.Frame, by int) { o.switchCar(frame, by) }

@@ -20,8 +20,8 @@ import (
 
 // Screen is the screen of one race, driven or watched.
 type Screen struct {
-	seatView           // of the first player, or of a watcher
-	second   *seatView // nil unless two share the screen
+	seatView             // of the first player, or of a watcher
+	views    []*seatView // of every player, beginning with that one
 	HUD      *hud.HUD
 	MenuOpen bool
 	Blind    bool // it is a field test's, in which no key or setting changes the view
@@ -49,11 +49,12 @@ func New(g *play.Game, world *scene.World, labels hud.Labels) *Screen {
 	r := &Screen{game: g, HUD: hud.New(frame.Race, labels)}
 	world = world.For(frame.Race, len(frame.Entrants))
 	r.Scene.World = world
-	if len(frame.Mine) > 0 {
-		r.Followed = frame.Mine[0]
-	}
-	if len(frame.Mine) > 1 {
-		r.second = &seatView{Scene: shell.Scene{World: world}, Followed: frame.Mine[1]}
+	r.views = []*seatView{&r.seatView}
+	for seat, car := range frame.Mine {
+		if seat > 0 {
+			r.views = append(r.views, &seatView{Scene: shell.Scene{World: world}})
+		}
+		r.views[seat].Followed = car
 	}
 	return r
 }
@@ -65,16 +66,15 @@ func (r *Screen) Update(win *shell.Window) {
 	if !r.MenuOpen {
 		r.spectate(win, &g.Frame)
 	}
-	r.announce(g)
-	if r.second != nil {
-		r.second.announce(g)
+	for _, o := range r.views {
+		o.announce(g)
 	}
 	r.SetScene(win, &g.Frame)
 	switch {
 	case r.MenuOpen:
 		r.HUD.Observe(&g.Frame)
 		r.menu(win, g)
-	case r.second != nil:
+	case r.split():
 		r.drawSplit(win, g)
 	default:
 		r.Draw(win, r.View(win, g, 0))
@@ -141,29 +141,29 @@ func (r *Screen) SetScene(win *shell.Window, frame *client.Frame) {
 		ghost := &frame.Ghosts[i]
 		car := shell.Painted(ghost.Car, frame.Entrants[ghost.Of].Colour)
 		car.Ghost = true
-		if r.near(frame, &ghost.Car) || r.second != nil && r.second.near(frame, &ghost.Car) {
+		if slices.ContainsFunc(r.views, func(o *seatView) bool { return o.near(frame, &ghost.Car) }) {
 			car.Path = r.paths.of(frame, ghost)
 		}
 		cars = append(cars, car)
 	}
-	if !r.Blind {
-		win.Adjust(&r.Scene.Camera)
+	for _, o := range r.views {
+		if !r.Blind {
+			win.Adjust(&o.Scene.Camera)
+		}
+		o.show(frame, cars)
 	}
-	win.Scene = r.show(frame, cars)
-	if r.second != nil {
-		win.Adjust(&r.second.Scene.Camera)
-		win.Beside = r.second.show(frame, cars)
-		win.Scene.Area, win.Beside.Area = splitWindow(win.Size)
+	win.Scene = &r.Scene
+	if r.split() {
+		r.shareWindow(win)
 	}
 }
 
 // show moves the camera on by the race's time and not the window's. The two are read at different moments, and a
 // camera that went by the other would tremble against the cars.
-func (o *seatView) show(frame *client.Frame, cars []scene.Car) *shell.Scene {
+func (o *seatView) show(frame *client.Frame, cars []scene.Car) {
 	s := &o.Scene
 	s.Camera.Follow(s.World, &frame.Cars[o.Followed], math.Abs(frame.Tick-s.Tick)*game.TickSeconds)
 	s.Cars, s.Tick = cars, frame.Tick
-	return s
 }
 
 func (o *seatView) near(frame *client.Frame, car *game.Car) bool {
@@ -172,7 +172,7 @@ func (o *seatView) near(frame *client.Frame, car *game.Car) bool {
 
 // spectate lets those with nothing to drive move up and down the order.
 func (r *Screen) spectate(win *shell.Window, frame *client.Frame) {
-	if r.second != nil {
+	if r.split() {
 		r.spectateSplit(win, frame)
 		return
 	}
@@ -220,8 +220,8 @@ func (r *Screen) Heard(win *shell.Window) sound.Moment {
 		return seat < len(mine) && !r.MenuOpen && (input.Driving&device.Throttle != 0 || input.Axes.Throttle > 0)
 	}
 	m := sound.Moment{Place: g.Frame.Race, Listener: sound.Listener{Followed: r.Followed, Revving: revving(0)}}
-	if r.second != nil && win.Beside != nil {
-		m.Second = &sound.Listener{Followed: r.second.Followed, Revving: revving(1)}
+	for i := range win.Beside {
+		m.Others = append(m.Others, sound.Listener{Followed: r.views[i+1].Followed, Revving: revving(i + 1)})
 	}
 	return m
 }

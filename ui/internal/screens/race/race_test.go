@@ -48,10 +48,10 @@ func TestTwoPlayersEachDriveAndSeeTheirOwnCar(t *testing.T) {
 	if first, second := frame.Confirmed.Cars[frame.Mine[0]], frame.Confirmed.Cars[frame.Mine[1]]; first.Speed() > 1 || second.Speed() < 5 {
 		t.Errorf("the second player's throttle gave speeds of %.1f and %.1f m/s", first.Speed(), second.Speed())
 	}
-	if v.Scene.Area.Overlaps(v.Beside.Area) {
-		t.Errorf("the views %v and %v overlap", v.Scene.Area, v.Beside.Area)
+	if v.Scene.Area.Overlaps(v.Beside[0].Area) {
+		t.Errorf("the views %v and %v overlap", v.Scene.Area, v.Beside[0].Area)
 	}
-	for seat, s := range []*shell.Scene{v.Scene, v.Beside} {
+	for seat, s := range v.Scenes() {
 		at, _ := v.LocateOn(s, &frame.Cars[frame.Mine[seat]])
 		if want := v.Form.Bounds.W * (0.25 + 0.5*float64(seat)); math.Abs(at.X-want) > 20 {
 			t.Errorf("seat %d's car is drawn at %.0f, not near %.0f", seat, at.X, want)
@@ -103,10 +103,13 @@ func TestOnePlayerFinishesAndWatchesWhileTheOtherRacesOn(t *testing.T) {
 }
 
 func TestNoRaceDisplayClipsOrOverlapsItsText(t *testing.T) {
-	for _, start := range []func(*uitest.Player) *uitest.Stub{(*uitest.Player).InRace, (*uitest.Player).SplitRace} {
+	for _, c := range []struct {
+		seats int
+		graph bool
+	}{{1, true}, {2, true}} {
 		p := uitest.New(t, uitest.Options{})
-		s := start(p)
-		p.Frame(device.State{ToggleGraph: true})
+		s := p.SharedRace(c.seats)
+		p.Frame(device.State{ToggleGraph: c.graph})
 		s.Shows.Stats[0].RTT, s.Shows.Stats[0].CorrectionMaxM = 3*time.Second, 150
 		s.Shows.Tick = float64(game.StartTick - 1)
 		p.CheckLayout("on the grid", "Rescue")
@@ -120,7 +123,7 @@ func TestNoRaceDisplayClipsOrOverlapsItsText(t *testing.T) {
 		}
 		p.CheckLayout("a lap done the wrong way", "Lap 98")
 		s.Shows.Covered = true
-		s.Shows.Late = []client.Lateness{{Tolled: true}, {Tolled: true}}
+		s.Shows.Late = slices.Repeat([]client.Lateness{{Tolled: true}}, c.seats)
 		p.CheckLayout("a toll", "Throttle limited")
 		s.Shows.Silence = time.Second
 		p.CheckLayout("a stall", "Link down")
@@ -403,11 +406,11 @@ func TestInSplitScreenBothPlayersListen(t *testing.T) {
 	p.Wait(2 * uitest.FrameTime)
 	p.Frame(device.State{Seats: [2]device.SeatInput{1: {Driving: device.Throttle}}})
 	m := p.Heard()
-	if m.Followed != 3 || m.Revving || m.Second == nil || m.Second.Followed != 9 || !m.Second.Revving {
-		t.Errorf("the listeners are %+v and %+v", m.Listener, m.Second)
+	if m.Followed != 3 || m.Revving || len(m.Others) != 1 || m.Others[0].Followed != 9 || !m.Others[0].Revving {
+		t.Errorf("the listeners are %+v and %+v", m.Listener, m.Others)
 	}
 	p.Screen().(*race.Screen).Second().SwitchCar(&game.Shows, 1)
-	if heard, watched := p.Heard().Second.Followed, p.Screen().(*race.Screen).Second().Followed; heard != watched || heard == 9 {
+	if heard, watched := p.Heard().Others[0].Followed, p.Screen().(*race.Screen).Second().Followed; heard != watched || heard == 9 {
 		t.Errorf("the second player watches car %d, and hears car %d", watched, heard)
 	}
 	if uitest.Silent(p.Hear(p.Speakers(), 0)) {
