@@ -16,8 +16,8 @@ import (
 	"ghostline/tracks/format"
 )
 
-// maxChatLines is how much of the chat a client remembers.
-const maxChatLines = 100
+// How much of the chat a client remembers, and how many horns.
+const maxChatLines, maxHorns = 100, 16
 
 // Config says who joins.
 type Config struct {
@@ -45,13 +45,28 @@ type Status struct {
 	Phase Phase
 	Err   error // why it is Closed
 	Lobby wire.Lobby
-	Chat  []wire.ChatLine
-	RTT   time.Duration // the round trip, as last measured in a race
+	Tally wire.Tally
+	// Chat and Horns are the newest of so many that have come. See Since.
+	Chat                 []wire.ChatLine
+	Horns                []wire.Horn
+	ChatCount, HornCount int
+	Downloads            []Download    // the newest that a Fetch has begun
+	RTT                  time.Duration // the round trip, as last measured in a race
 	// Races counts the races that have ended since joining, and Last is the newest of them.
 	Races int
 	Last  Outcome
 	// Malformed counts the server's messages that were dropped.
 	Malformed int
+}
+
+// Since returns those of the newest items, of a count so far, that have come since the count was seen.
+func Since[T any](newest []T, count, seen int) []T {
+	return newest[len(newest)-min(max(count-seen, 0), len(newest)):]
+}
+
+// appendNewest adds an item, and keeps only so many.
+func appendNewest[T any](newest []T, item T, most int) []T {
+	return append(newest[max(len(newest)+1-most, 0):], item)
 }
 
 // Outcome is how a race ended.
@@ -112,6 +127,7 @@ func (c *Client) offer() {
 func (c *Client) Resume(out transport.Sender, conn transport.ConnID) {
 	c.out, c.conn = out, conn
 	c.offer()
+	c.fetchNext()
 }
 
 // LoseRoom is for a player who has resumed in another room. It ends the old one's race without a result, and says
@@ -120,6 +136,7 @@ func (c *Client) LoseRoom(why reason.Reason) {
 	if c.status.Phase == InRace {
 		c.end(wire.RaceEnd{})
 	}
+	c.status.Tally = wire.Tally{}
 	c.addChat(wire.ChatLine{Event: why})
 }
 
@@ -134,8 +151,13 @@ func (c *Client) RaceID() *uint8 {
 // Status returns what the client knows.
 func (c *Client) Status() Status { return c.status }
 
-// Request asks the server for something. The answer, if any, shows in a later Status.
+// Request asks the server for something. The answer, if any, shows in a later Status. A Fetch goes on until it has the
+// whole replay.
 func (c *Client) Request(r wire.Request) {
+	if r.Fetch != nil {
+		c.download(r.Fetch.Race)
+		return
+	}
 	if r.Pause != nil {
 		if c.status.Phase != InRace || !c.status.Lobby.Solo {
 			return
@@ -143,8 +165,10 @@ func (c *Client) Request(r wire.Request) {
 		// The server stops and restarts one trip later than we do, both times, so the two clocks stay in step.
 		c.race.paused = *r.Pause
 	}
-	c.out.Send(c.conn, transport.Reliable, r.Encode())
+	c.send(r)
 }
+
+func (c *Client) send(r wire.Request) { c.out.Send(c.conn, transport.Reliable, r.Encode()) }
 
 // Receive takes one event from the network.
 func (c *Client) Receive(e transport.Event) {
@@ -172,6 +196,13 @@ func (c *Client) notice(data []byte) error {
 		c.status.Phase = max(c.status.Phase, InLobby)
 	case n.Chat != nil:
 		c.addChat(*n.Chat)
+	case n.Tally != nil:
+		c.status.Tally = *n.Tally
+	case n.Horn != nil:
+		c.status.Horns = appendNewest(c.status.Horns, *n.Horn, maxHorns)
+		c.status.HornCount++
+	case n.Replay != nil:
+		c.takePiece(n.Replay)
 	case n.LentBots != nil:
 		err = c.runHostBots(n.LentBots)
 	case n.Start != nil:
@@ -192,7 +223,8 @@ func (c *Client) notice(data []byte) error {
 }
 
 func (c *Client) addChat(line wire.ChatLine) {
-	c.status.Chat = append(c.status.Chat[max(len(c.status.Chat)+1-maxChatLines, 0):], line)
+	c.status.Chat = appendNewest(c.status.Chat, line, maxChatLines)
+	c.status.ChatCount++
 }
 
 func (c *Client) end(end wire.RaceEnd) {
@@ -240,7 +272,7 @@ func (c *Client) Advance(now time.Time) {
 		return
 	}
 	c.now = now
-	if c.status.Phase == InRace {
+	if c.status.Phase == InRace && c.status.Lobby.Wait != wire.Skipping {
 		c.advanceRace(elapsed)
 	}
 	if c.status.Phase != Closed && now.Sub(c.sentAt) >= wire.BeatEvery {

@@ -48,7 +48,7 @@ func (c *Client) Frame(f *Frame) bool {
 	share := r.share()
 	f.Race, f.Entrants, f.Mine, f.Covered = r.Race, r.taken(), r.mine, r.covered
 	f.Tick = float64(r.cars.now.Tick-1) + share
-	f.Paused = r.paused
+	f.Paused = r.paused || c.status.Lobby.Wait == wire.Skipping
 	f.Silence = r.silence()
 	f.Late = f.Late[:0]
 	for _, s := range r.seats {

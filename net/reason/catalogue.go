@@ -93,6 +93,8 @@ var (
 	PlayerBack            = with("player_back", "%s is back", name)
 	PlayerLeft            = with("player_left", "%s left", name)
 	PlayerLost            = with("player_lost", "%s lost the connection", name)
+	PlayerRenamed         = withTwo("player_renamed", "%s is now called %s", by, name)
+	TallyCleared          = with("tally_cleared", "%s cleared the tally", by)
 	PlayerKicked          = withTwo("player_kicked", "%s removed %s", by, name)
 	PlayerBanned          = withTwo("player_banned", "%s banned %s", by, name)
 	PlayerUnbanned        = with("player_unbanned", "%s may join again", name)
@@ -131,6 +133,7 @@ var (
 var (
 	ChatTooFast     = plain("chat_too_fast", "Not sent: wait a second between messages")
 	GridFull        = plain("grid_full", "The grid is full: you watch this race")
+	ReplayGone      = plain("replay_gone", "the host does not have that replay")
 	TooManyLent     = with("too_many_lent", "One machine runs at most %d bots", limit)
 	TooFewReady     = with("too_few_ready", "This server needs %d players to be ready", limit)
 	TooManyBans     = with("too_many_bans", "There are %d bans already: lift one first", limit)

@@ -57,6 +57,12 @@ func (r *Request) check() error {
 	if r.Choose != nil {
 		r.Choose.clean()
 	}
+	if r.Later != nil {
+		cleanLabels(r.Later[:])
+	}
+	if r.Horn != nil && (*r.Horn < 0 || *r.Horn >= MaxSeats) {
+		return errors.New("the horn's seat is out of range")
+	}
 	if r.Seating != nil {
 		r.Seating.Others.clean()
 		if r.Seating.Seats < 1 || r.Seating.Seats > MaxSeats {
@@ -76,7 +82,7 @@ func (r *Request) check() error {
 			return errors.New("the ticket is too long")
 		}
 	}
-	return errors.Join(checkSet(r.Prove), checkSet(r.Ask), checkSet(r.Study))
+	return errors.Join(checkSet(r.Prove), checkSet(r.Ask), checkSet(r.Study), checkSet(r.Fetch))
 }
 
 func (n *Notice) check() error {
@@ -86,11 +92,12 @@ func (n *Notice) check() error {
 	}
 	cleanEntrants(n.Entrants)
 	return errors.Join(checkSet(n.Lobby), checkSet(n.Start), checkSet(n.End), checkSet(n.LentBots), checkSet(n.Backup),
-		checkSet(n.Answer), checkSet(n.Ticket), checkSet(n.Failover), checkScript(n.Script), checkSet(n.Study))
+		checkSet(n.Answer), checkSet(n.Ticket), checkSet(n.Failover), checkScript(n.Script), checkSet(n.Study),
+		n.Tally.Check(), checkSet(n.Replay))
 }
 
 func (l *Lobby) check() error {
-	if len(l.Players) > MaxPlayers || len(l.Banned) > MaxBans ||
+	if len(l.Players) > MaxPlayers || len(l.Banned) > MaxBans || len(l.Ballot) > BallotTracks ||
 		len(l.Tracks) > maxLabels || len(l.Drivers) > maxLabels || len(l.Outline) > MaxOutlinePoints {
 		return errors.New("the lobby is too large")
 	}
@@ -108,6 +115,8 @@ func (l *Lobby) check() error {
 	}
 	cleanLabels(l.Tracks)
 	cleanLabels(l.Drivers)
+	cleanLabels(l.Later[:])
+	cleanLabels(l.Ballot)
 	return checkSet(l.Championship)
 }
 

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"ghostline/game"
 	"ghostline/net/questionnaire"
@@ -46,6 +47,11 @@ type Request struct {
 	Seating      *Seating      `json:"seating,omitempty"` // not while driving
 	Ready        *bool         `json:"ready,omitempty"`
 	Chat         string        `json:"chat,omitempty"`
+	OnResults    *bool         `json:"on_results,omitempty"`
+	Vote         string        `json:"vote,omitempty"` // a track of the ballot
+	Horn         *int          `json:"horn,omitempty"` // of this seat's car
+	Skip         bool          `json:"skip,omitempty"` // the wait for the bots
+	Fetch        *Fetch        `json:"fetch,omitempty"`
 	Offer        *Offer        `json:"offer,omitempty"`
 	Pause        *bool         `json:"pause,omitempty"`        // in a solo race only
 	StandbyPort  *uint16       `json:"standby_port,omitempty"` // the chosen backup's port, or 0 if it cannot stand by
@@ -57,12 +63,15 @@ type Request struct {
 	Ask   *Question `json:"ask,omitempty"`
 
 	// Only the lobby's leader may ask for these.
-	Choose  *Choice  `json:"choose,omitempty"`
-	Start   bool     `json:"start,omitempty"` // with those who are ready
-	Abort   bool     `json:"abort,omitempty"`
-	Abandon bool     `json:"abandon,omitempty"` // the championship
-	Remove  *Removal `json:"remove,omitempty"`
-	Unban   PlayerID `json:"unban,omitempty"`
+	Choose     *Choice      `json:"choose,omitempty"`
+	Later      *LaterTracks `json:"later,omitempty"`
+	Voting     *bool        `json:"voting,omitempty"` // whether everyone votes on each track
+	Start      bool         `json:"start,omitempty"`  // with those who are ready, or on the results
+	ClearTally bool         `json:"clear_tally,omitempty"`
+	Abort      bool         `json:"abort,omitempty"`
+	Abandon    bool         `json:"abandon,omitempty"` // the championship
+	Remove     *Removal     `json:"remove,omitempty"`
+	Unban      PlayerID     `json:"unban,omitempty"`
 }
 
 // Join asks for a place in a room.
@@ -112,11 +121,14 @@ type Choice struct {
 
 // Notice is what a server tells a client. It sets one field.
 type Notice struct {
-	Lobby    *Lobby     `json:"lobby,omitempty"`
-	Chat     *ChatLine  `json:"chat,omitempty"`
-	Start    *RaceStart `json:"start,omitempty"`
-	End      *RaceEnd   `json:"end,omitempty"`
-	LentBots *LentBots  `json:"lent_bots,omitempty"`
+	Lobby    *Lobby       `json:"lobby,omitempty"`
+	Chat     *ChatLine    `json:"chat,omitempty"`
+	Start    *RaceStart   `json:"start,omitempty"`
+	End      *RaceEnd     `json:"end,omitempty"`
+	LentBots *LentBots    `json:"lent_bots,omitempty"`
+	Tally    *Tally       `json:"tally,omitempty"`
+	Horn     *Horn        `json:"horn,omitempty"`
+	Replay   *ReplayPiece `json:"replay,omitempty"`
 	// Splits are those of the running race that have just become final.
 	Splits []Split `json:"splits,omitempty"`
 	// Entrants replaces those of the running hot-lap round, when someone has taken a spare car.
@@ -146,8 +158,9 @@ type Lobby struct {
 	Tracks     []string `json:"tracks"`  // what the leader may choose from, besides Generated ones
 	Drivers    []string `json:"drivers"` // the same, for the bots
 	MinPlayers int      `json:"min_players"`
-	StartsInS  int      `json:"starts_in_s,omitempty"` // while a server counts down to a start without the idle
+	StartsInS  int      `json:"starts_in_s,omitempty"` // while a server counts down to a start that will not wait
 	Racing     bool     `json:"racing,omitempty"`
+	Wait       Wait     `json:"wait,omitempty"`
 	Solo       bool     `json:"solo,omitempty"`
 	Banned     []Ban    `json:"banned,omitempty"`
 
@@ -158,9 +171,22 @@ type Lobby struct {
 	Fixed bool `json:"fixed,omitempty"`
 
 	Championship *Championship `json:"championship,omitempty"`
+	Later        LaterTracks   `json:"later,omitzero"`
+	// Ballot is the tracks that the players vote between. While there is one, the Choice's track does not count.
+	Ballot []string `json:"ballot,omitempty"`
 	// Outline is the plan of the chosen track, if only the host has it: x and y of points along its middle.
 	Outline [][2]uint8 `json:"outline,omitempty"`
 }
+
+// Wait says whether a race runs on for its bots alone.
+type Wait uint8
+
+// The states of the wait.
+const (
+	NoWait         Wait = iota
+	WaitingForBots      // every person has finished, and anyone may Skip
+	Skipping            // the server works out the rest of the race, and sends no more of it
+)
 
 // Player is one connection in the lobby.
 type Player struct {
@@ -170,6 +196,10 @@ type Player struct {
 	Ready  bool     `json:"ready,omitempty"`
 	Racing bool     `json:"racing,omitempty"`
 	Rating int      `json:"rating,omitempty"` // 0 without one
+	Vote   int      `json:"vote,omitempty"`   // a track of the ballot, from 1
+	// OnResults says that the player is still reading the last results. Nobody starts a race by that, but they are in
+	// any that does start.
+	OnResults bool `json:"on_results,omitempty"`
 }
 
 // Profiles returns who plays at this computer, by seat.
@@ -186,13 +216,23 @@ func (p *Player) Profiles() []Profile {
 
 // ChatLine is something that a player said, or else an Event that the server reports.
 type ChatLine struct {
-	From  Profile       `json:"from,omitzero"`
-	Text  string        `json:"text,omitempty"`
-	Event reason.Reason `json:"event,omitzero"`
+	Player PlayerID      `json:"player,omitempty"` // whose words it holds, if anyone's
+	From   Profile       `json:"from,omitzero"`
+	Text   string        `json:"text,omitempty"`
+	Event  reason.Reason `json:"event,omitzero"`
 }
 
 // String returns the words to show.
 func (l ChatLine) String() string { return cmp.Or(l.Event.Error(), l.Text) }
+
+// HornEvery is how often a horn may sound, after a few in quick succession.
+const HornEvery = time.Second
+
+// Horn is a car's horn, which another player has sounded.
+type Horn struct {
+	Player PlayerID `json:"player"`
+	Car    int      `json:"car"`
+}
 
 // RaceStart tells a client all that it needs to follow a race.
 type RaceStart struct {

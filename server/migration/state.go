@@ -61,10 +61,13 @@ type State struct {
 	Members []Member      `json:"members"`
 	Bans    []Ban         `json:"bans,omitempty"`
 
-	Championship *Championship  `json:"championship,omitempty"`
-	Grid         []race.Starter `json:"grid,omitempty"` // of the running race
-	RaceSeed     uint64         `json:"race_seed,omitempty"`
-	LastEnd      wire.RaceEnd   `json:"last_end,omitzero"` // in the lobby, for those whom it has yet to reach
+	Championship *Championship    `json:"championship,omitempty"`
+	Later        wire.LaterTracks `json:"later,omitzero"`
+	Ballot       []string         `json:"ballot,omitempty"`
+	Tally        wire.Tally       `json:"tally,omitzero"`
+	Grid         []race.Starter   `json:"grid,omitempty"` // of the running race
+	RaceSeed     uint64           `json:"race_seed,omitempty"`
+	LastEnd      wire.RaceEnd     `json:"last_end,omitzero"` // in the lobby, for those whom it has yet to reach
 }
 
 // Member is a player, as the backup knows it.
@@ -138,7 +141,7 @@ func cleanProfile(name *string, colour *int) bool {
 // check makes a state's text safe to show, and its numbers safe to use. The settings are checked when they are made.
 func (s *State) check() error {
 	ok := within(s.Started, 0, maxCount) && within(s.LastID, 0, maxCount) && len(s.Members) <= maxMembers &&
-		len(s.Bans) <= wire.MaxBans && len(s.Grid) <= game.MaxCars && len(s.LimitsMPS) <= maxLimits &&
+		len(s.Bans) <= wire.MaxBans && len(s.Ballot) <= wire.BallotTracks && len(s.Grid) <= game.MaxCars && len(s.LimitsMPS) <= maxLimits &&
 		!slices.ContainsFunc(s.LimitsMPS, func(limit float64) bool { return limit <= 0 || limit > maxLimitMPS })
 	if !ok {
 		return errors.New("the room is too large")
@@ -153,7 +156,7 @@ func (s *State) check() error {
 		}
 	}
 	_, err := wire.DecodeNotice((&wire.Notice{End: &s.LastEnd}).Encode())
-	return cmp.Or(err, s.checkMembers(), s.Championship.check(len(s.Grid)))
+	return cmp.Or(err, s.Tally.Check(), s.checkMembers(), s.Championship.check(len(s.Grid)))
 }
 
 func (s *State) checkMembers() error {
@@ -176,6 +179,7 @@ func (s *State) checkMembers() error {
 		ids[m.ID] = true
 		m.Racing = len(m.Cars) > 0
 		m.Ready = m.Ready && m.Seats > 0
+		m.OnResults = m.OnResults && m.Seats > 0
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 	"ghostline/net/wire"
+	"ghostline/server/internal/limit"
 	"ghostline/server/race"
 	"ghostline/server/room/roster"
 )
@@ -27,10 +28,13 @@ type activeRace struct {
 	sim     *race.Simulation
 	players *roster.Roster
 
-	keys    []wire.PlayerKey // by car
-	lending *lending         // nil if the bots stay on the server
-	idle    idleTimer
-	held    *race.Report // once the race is over, until its result has been kept
+	keys      []wire.PlayerKey // by car
+	lending   *lending         // nil if the bots stay on the server
+	idle      idleTimer
+	horns     limit.Allowance
+	wait      wire.Wait
+	skippable bool         // its bots can drive faster than the clock, as a program cannot
+	held      *race.Report // once the race is over, until its result has been kept
 }
 
 func (a *activeRace) holding() bool { return a != nil && a.held != nil }
@@ -39,6 +43,12 @@ func (a *activeRace) holding() bool { return a != nil && a.held != nil }
 func (a *activeRace) open() bool { return a != nil && a.held == nil }
 
 func (a *activeRace) moving() bool { return a.open() && !a.online.Paused }
+
+// streaming reports whether the players are being sent snapshots.
+func (a *activeRace) streaming() bool { return a.moving() && a.wait != wire.Skipping }
+
+// left reports whether a car's driver has gone.
+func (a *activeRace) left(car int) bool { return a.sim.Feeds[car].Gone }
 
 // seat gives the players their cars of a new grid. A key that plays on two connections counts for the first of its cars.
 func (a *activeRace) seat(grid []entry) {
@@ -56,6 +66,7 @@ func (a *activeRace) seat(grid []entry) {
 		}
 		p.Racing = len(p.Cars) > 0
 		p.Ready = p.Ready && !p.Racing // whoever found the grid full stays ready for the next race
+		p.OnResults = false
 		a.admit(p)
 	}
 }
@@ -82,12 +93,15 @@ func (a *activeRace) leave(p *roster.Player) {
 
 // step runs one tick, and sends what is due.
 func (a *activeRace) step() {
+	if a.wait == wire.Skipping {
+		a.hurry()
+		return
+	}
 	if a.lending != nil {
 		a.lending.tick()
 	}
-	if err := a.online.Step(); err != nil {
-		a.players.Explain(reason.BotStopped, err)
-	}
+	a.simulate()
+	a.noteWait()
 	if splits := a.online.NewSplits(); splits != nil {
 		a.players.Broadcast(wire.Notice{Splits: splits})
 	}
@@ -97,6 +111,12 @@ func (a *activeRace) step() {
 				a.players.Write(p, transport.Datagram, snapshot)
 			}
 		}
+	}
+}
+
+func (a *activeRace) simulate() {
+	if err := a.online.Step(); err != nil {
+		a.players.Explain(reason.BotStopped, err)
 	}
 }
 

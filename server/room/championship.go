@@ -13,11 +13,6 @@ import (
 
 const fastestLapPoints = 1
 
-// pointsFor returns what a place is worth. Nearly every place scores, so that the back of the field is worth a fight.
-func pointsFor(place int) int {
-	return [game.MaxCars]int{25, 20, 16, 13, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}[place-1]
-}
-
 // championship keeps the score over a series of races. It knows nothing of connections.
 type championship migration.Championship
 
@@ -98,8 +93,7 @@ func (c *championship) repaintBots(taken []int) {
 	}
 }
 
-// score adds the running round's result. A car still on its way at the end scores where it stood, unless its driver
-// had left.
+// score adds the running round's result.
 func (c *championship) score(result *game.Result, left func(car int) bool) {
 	for i := range c.Table {
 		who := &c.Table[i]
@@ -107,11 +101,11 @@ func (c *championship) score(result *game.Result, left func(car int) bool) {
 	}
 	var fastest *game.CarResult
 	for i, car := range result.Cars {
-		if !car.Finished && left(car.Car) {
+		if !scores(car, left) {
 			continue
 		}
 		who := &c.Table[c.Grid[car.Car]]
-		who.Gained, who.Places[c.Raced] = pointsFor(car.Position), car.Position
+		who.Gained, who.Places[c.Raced] = game.PointsFor(car.Position), car.Position
 		if car.BestLapS > 0 && (fastest == nil || car.BestLapS < fastest.BestLapS) {
 			fastest = &result.Cars[i]
 		}

@@ -37,7 +37,7 @@ func TestAChampionshipRunsToAChampion(t *testing.T) {
 		a.Request(wire.Request{Choose: &choice})
 		first, _ := s.round(a, b)
 		before := b.Status().Lobby.Championship
-		if !before.Running() || before.Standings[0].Name != first.Cars[0].Name || before.Standings[0].Gained < pointsFor(1) {
+		if !before.Running() || before.Standings[0].Name != first.Cars[0].Name || before.Standings[0].Gained < game.PointsFor(1) {
 			t.Fatalf("%+v gave %+v", first, before)
 		}
 		a.Request(wire.Request{Choose: &wire.Choice{Track: "summit", Laps: 9, Driver: "scripted"}})

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 
 	"ghostline/game"
+	"ghostline/net/wire"
 	"ghostline/server/race"
 	"ghostline/tracks"
 )
@@ -30,7 +31,9 @@ type Config struct {
 	Offered []*tracks.Course
 	// Rotation, if there is one, takes the place of the settings' Course: the room moves to the next after each race.
 	Rotation []*tracks.Course
-	Shuffle  bool // each time through the rotation is in a new order
+	Shuffle  bool             // each time through the rotation is in a new order
+	Vote     bool             // the room opens with everyone voting on each track, among those of any rotation
+	Later    wire.LaterTracks // of a championship, until the leader picks others
 	// MakeCourse, if set, returns a built-in or generated track that all of a server's rooms share. CourseReady reports
 	// whether it would do so at once, and if not has the track made away from the tick.
 	MakeCourse  func(name string) (*tracks.Course, error)

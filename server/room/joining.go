@@ -48,6 +48,9 @@ func (r *Room) admit(p *roster.Player) {
 		}
 	}
 	r.players.Write(p, transport.Reliable, r.view().Encoder()(p.ID))
+	if r.tally.Last != nil {
+		r.players.Send(p, wire.Notice{Tally: &r.tally.Tally})
+	}
 	r.players.Announce(event(p.Name))
 	r.players.Log.Info(logged, "name", p.Name, "addr", p.Addr.Addr().String())
 	r.catchUp(p, join)

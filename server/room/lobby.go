@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/net/reason"
@@ -33,9 +34,11 @@ type lobby struct {
 	rotation  *rotation      // nil if there is none
 	home      *tracks.Course // the configured track, or where the rotation has got to
 	pending   pendingChoice
+	later     wire.LaterTracks
+	ballot    ballot
 
 	minPlayers int
-	countdown  game.Tick // until the race starts without the idle
+	countdown  game.Tick // until the race starts without those who are not ready
 	restEnd    int64     // the first tick at which a race may start
 }
 
@@ -49,7 +52,7 @@ type pendingChoice struct {
 
 func newLobby(config *Config, players *roster.Roster) lobby {
 	policy := &config.Policy
-	l := lobby{config: config, players: players, settings: config.Settings}
+	l := lobby{config: config, players: players, settings: config.Settings, ballot: ballot{players: players}}
 	l.minPlayers = cmp.Or(min(policy.Expected, game.MaxCars), config.MinPlayers, policy.minPlayers, 1)
 	if len(config.Rotation) > 0 {
 		l.rotation = newRotation(config)
@@ -57,6 +60,8 @@ func newLobby(config *Config, players *roster.Roster) lobby {
 	}
 	l.home = l.settings.Course
 	l.catalogue = newCatalogue(config, &l.settings)
+	l.pick(config.Later)
+	l.setVoting(config.Vote)
 	return l
 }
 
@@ -76,6 +81,7 @@ func (l *lobby) view() wire.Lobby {
 	c, policy := &l.catalogue, &l.config.Policy
 	view := wire.Lobby{
 		Choice: l.choice(), Tracks: c.tracks, Drivers: c.drivers, MinPlayers: l.minPlayers,
+		Later: l.later, Ballot: l.ballot.tracks,
 		Solo: policy.OneDriver, Fixed: policy.Leader == Powerless,
 		StartsInS: int(l.countdown+game.TicksPerSecond-1) / game.TicksPerSecond,
 	}
@@ -129,11 +135,71 @@ func (l *lobby) costly(c *wire.Choice) bool {
 	return generated && c.Track != trackLabel(l.settings.Course) || l.config.Policy.public() && (c.Damage || c.Reverse)
 }
 
-// moveTo changes the track alone.
+// pick takes the tracks of a championship's later rounds, as far as the room lists them.
+func (l *lobby) pick(later wire.LaterTracks) {
+	for round, track := range later {
+		if !slices.Contains(l.catalogue.tracks, track) {
+			later[round] = ""
+		}
+	}
+	l.later = later
+	l.players.Changed = true
+}
+
+func (l *lobby) setVoting(on bool) {
+	switch {
+	case on == l.ballot.open():
+	case on:
+		l.drawBallot()
+	default:
+		l.ballot.close()
+	}
+}
+
+func (l *lobby) drawBallot() {
+	offered := l.catalogue.tracks
+	if l.rotation != nil {
+		offered = nil
+		for _, course := range l.config.Rotation {
+			offered = append(offered, trackLabel(course))
+		}
+	}
+	l.ballot.draw(offered, l.config.Seed)
+}
+
+// raced is called when a race has had a result, before the lobby moves to another track.
+func (l *lobby) raced() {
+	if track := l.choice().Track; slices.Contains(l.catalogue.tracks, track) || l.catalogue.offered[track] != nil {
+		l.ballot.noteRaced(track)
+	}
+	if l.ballot.open() {
+		l.drawBallot()
+	}
+}
+
+// followVote moves to the track that has won any vote, and reports false while that is still being made.
+func (l *lobby) followVote() bool {
+	if !l.ballot.open() {
+		return true
+	}
+	view := l.view()
+	ready := l.prepare(view.NextTrack())
+	if ready {
+		l.moveTo(view.NextTrack())
+	}
+	return ready
+}
+
+// moveTo changes the track alone. One that has no room for a pit lane is raced without damage.
 func (l *lobby) moveTo(track string) {
 	choice := l.choice()
 	choice.Track = track
-	if err := l.catalogue.choose(choice, &l.settings); err != nil {
+	err := l.catalogue.choose(choice, &l.settings)
+	if err != nil && choice.Damage {
+		choice.Damage = false
+		err = l.catalogue.choose(choice, &l.settings)
+	}
+	if err != nil {
 		l.players.Explain(reason.TrackNotChanged, err)
 	}
 }
@@ -147,11 +213,11 @@ func (l *lobby) rotate() {
 }
 
 func (l *lobby) reset() {
-	if l.config.Policy.public() {
-		l.settings = l.config.Settings
-		l.pending = pendingChoice{}
-		l.catalogue.set(l.home, &l.settings)
-	}
+	l.settings = l.config.Settings
+	l.pending = pendingChoice{}
+	l.pick(l.config.Later)
+	l.catalogue.set(l.home, &l.settings)
+	l.setVoting(l.config.Vote)
 }
 
 func (l *lobby) setReady(p *roster.Player, ready bool) {
@@ -213,24 +279,24 @@ type entry struct {
 // places returns how many cars the next race's track holds.
 func (l *lobby) places() int { return game.NewRace(l.settings.Course, l.settings.Laps).Capacity() }
 
-// enter returns the cars of the players who are ready, in a seeded order, and ends the countdown. It returns none while
-// the race must wait for its track, or for the room's rest.
+// enter returns the cars of the players who are ready or on the results, in a seeded order, and ends the countdown. It
+// returns none while the race must wait for its track, or for the room's rest.
 func (l *lobby) enter(seed uint64) (entries []entry) {
-	var ready []*roster.Player
-	for p := range l.players.Joined {
-		if p.Ready {
-			ready = append(ready, p)
-		}
+	if ready, _ := l.count(); ready == 0 {
+		return nil
 	}
-	if len(ready) > 0 {
-		l.applyPending()
-	}
+	l.applyPending()
 	l.pending.start = l.pending.choice != nil
 	if l.pending.start || l.players.Now < l.restEnd {
 		return nil
 	}
-	rand.New(rand.NewPCG(seed, gridStream)).Shuffle(len(ready), func(i, j int) { ready[i], ready[j] = ready[j], ready[i] })
+	l.pending.start = !l.followVote()
+	if l.pending.start {
+		return nil
+	}
 	places := l.places()
+	ready := l.starters(places)
+	rand.New(rand.NewPCG(seed, gridStream)).Shuffle(len(ready), func(i, j int) { ready[i], ready[j] = ready[j], ready[i] })
 	for _, p := range ready {
 		if len(entries)+p.Seats > places {
 			l.players.Tell(p, reason.GridFull)
@@ -246,6 +312,27 @@ func (l *lobby) enter(seed uint64) (entries []entry) {
 		l.players.Changed = true
 	}
 	return entries
+}
+
+// starters returns the players who are ready, and as many of those on the results as they leave places for.
+func (l *lobby) starters(places int) (starters []*roster.Player) {
+	for p := range l.players.Joined {
+		if p.Ready {
+			starters = append(starters, p)
+			places -= p.Seats
+		}
+	}
+	for p := range l.players.Joined {
+		switch {
+		case p.Ready || !p.OnResults:
+		case p.Seats > places:
+			l.players.Tell(p, reason.GridFull)
+		default:
+			starters = append(starters, p)
+			places -= p.Seats
+		}
+	}
+	return starters
 }
 
 // bots returns as many of the chosen bots as these players leave places for.

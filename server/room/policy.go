@@ -8,7 +8,7 @@ import (
 )
 
 // Policy is all that makes one kind of room differ from another. The zero value is a dedicated server's room for
-// friends: it starts without the idle after a countdown, and never with fewer than MinPlayers.
+// friends: it starts without those who are not ready after a countdown, and never with fewer than MinPlayers.
 type Policy struct {
 	Leader Leader
 	// LeaderStarts leaves it to the leader when to stop waiting, even for MinPlayers.
@@ -68,7 +68,7 @@ func (r *Room) objection(leader *roster.Player, q *wire.Request) reason.Reason {
 	}
 	powerless, limits := r.config.Policy.Leader == Powerless, &r.lobby.catalogue
 	switch c := q.Choose; {
-	case powerless && c != nil:
+	case powerless && (chooses(q) || q.ClearTally):
 		return reason.RacesFixed
 	case powerless && q.Remove != nil:
 		return reason.NoRemoving

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"ghostline/game/driver"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -48,9 +49,14 @@ func (r *Room) lineUp(players []entry, seed uint64) ([]entry, uint64) {
 			for _, bot := range l.bots(players) {
 				grid = append(grid, entry{Starter: bot})
 			}
-			return append(grid, players...), seed
+			grid = append(grid, players...)
+			r.tally.qualify(grid)
+			return grid, seed
 		}
-		r.championship = newChampionship(wire.Calendar(l.catalogue.tracks, l.choice()), seed, l.bots(players))
+		r.championship = newChampionship(l.later.Over(wire.Calendar(l.catalogue.tracks, l.choice())), seed, l.bots(players))
+	}
+	if l.ballot.open() {
+		r.championship.Tracks[r.championship.Raced] = l.choice().Track
 	}
 	return r.championship.lineUp(players, l.places()), r.championship.Seed
 }
@@ -63,7 +69,7 @@ func (r *Room) begin(number int, settings race.Settings, options race.Options) e
 		return err
 	}
 	r.started = number
-	r.race = &activeRace{online: online, sim: online.Sim, players: r.players}
+	r.race = &activeRace{online: online, sim: online.Sim, players: r.players, skippable: driver.IsBuiltin(settings.Driver)}
 	if settings.Lendable() && !r.config.NoLending && !r.config.Policy.OneDriver {
 		r.race.lending = newLending(online, r.players, settings.Driver)
 	}
@@ -129,9 +135,14 @@ func (r *Room) finish(report *race.Report, end wire.RaceEnd) {
 	ended.sim.Release(r.closer.close)
 	r.race = nil
 	r.lastRace, r.lastEnd = ended.online.Start.ID, end
+	if report != nil {
+		r.tally.add(&report.Result, ended.sim.Entrants, ended.left)
+		r.replays.keep(report.Result.StateHash, report.Replay)
+		r.lobby.raced()
+	}
 	r.players.ClearGrid()
 	r.players.Changed = true
-	r.endRound(ended.sim, report)
+	r.endRound(ended, report)
 	if report != nil {
 		if report.Warning != nil {
 			r.players.Explain(reason.GhostFailed, report.Warning)
@@ -146,12 +157,12 @@ func (r *Room) finish(report *race.Report, end wire.RaceEnd) {
 
 // endRound scores a championship's round. One without a result will be run again; if it was the first, nothing is
 // at stake yet, and the leader may choose anew.
-func (r *Room) endRound(sim *race.Simulation, report *race.Report) {
+func (r *Room) endRound(ended *activeRace, report *race.Report) {
 	c := r.championship
 	switch {
 	case !c.running():
 	case report != nil:
-		c.score(&report.Result, func(car int) bool { return sim.Feeds[car].Gone })
+		c.score(&report.Result, ended.left)
 		r.lobby.moveTo(c.Tracks[c.Raced%len(c.Tracks)])
 		if first := c.Table[0]; !c.running() {
 			r.players.Announce(reason.Champion(first.Name, first.Points))

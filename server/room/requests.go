@@ -1,14 +1,10 @@
 package room
 
 import (
-	"ghostline/game"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/room/roster"
 )
-
-// A player may send a burst of chat, and after that a line in every chatCostTicks.
-const chatBurst, chatCostTicks = 8, game.TicksPerSecond
 
 // obey does what a player asks, if they may.
 func (r *Room) obey(p *roster.Player, data []byte) {
@@ -31,11 +27,22 @@ func (r *Room) obey(p *roster.Player, data []byte) {
 	case q.BackupReport != nil && r.primary != nil:
 		r.primary.TakeReport(p, q.BackupReport)
 	case q.Profile != nil:
-		r.players.SetProfile(&p.Profile, *q.Profile)
+		setProfile(r.players, p, *q.Profile)
 	case q.Seating != nil:
 		r.players.SetSeating(p, *q.Seating)
 	case q.Ready != nil:
 		r.setReady(p, *q.Ready)
+	case q.OnResults != nil:
+		p.OnResults = *q.OnResults && p.Seats > 0 && !p.Racing
+		r.players.Changed = true
+	case q.Vote != "":
+		r.lobby.ballot.vote(p, q.Vote)
+	case q.Horn != nil:
+		r.race.horn(p, *q.Horn)
+	case q.Skip:
+		r.race.skip()
+	case q.Fetch != nil:
+		p.Fetching.Piece = q.Fetch
 	case q.Offer != nil:
 		p.Lender.Bots = min(max(q.Offer.Bots, 0), wire.MaxLent)
 		if q.Offer.Bots > wire.MaxLent {
@@ -50,14 +57,6 @@ func (r *Room) obey(p *roster.Player, data []byte) {
 	case p == r.players.Leader():
 		r.lead(p, &q)
 	}
-}
-
-func say(players *roster.Roster, p *roster.Player, text string) {
-	if !p.Chat.Take(players.Now, chatBurst, chatCostTicks) {
-		players.Tell(p, reason.ChatTooFast)
-		return
-	}
-	players.Broadcast(wire.Notice{Chat: &wire.ChatLine{From: p.Profile, Text: text}})
 }
 
 // lead does what only the leader may ask.
@@ -90,9 +89,19 @@ func (r *Room) lead(leader *roster.Player, q *wire.Request) {
 		if r.lobby.askToStart(leader) {
 			r.start()
 		}
-	case q.Choose != nil && r.championship.running():
+	case q.ClearTally:
+		r.tally.clear()
+		r.players.Announce(reason.TallyCleared(leader.Name))
+	case chooses(q) && r.championship.running():
 		r.players.Tell(leader, reason.SettingsLocked)
 	case q.Choose != nil:
 		r.lobby.choose(leader, q.Choose)
+	case q.Later != nil:
+		r.lobby.pick(*q.Later)
+	case q.Voting != nil:
+		r.lobby.setVoting(*q.Voting)
 	}
 }
+
+// chooses reports whether a request is about what the next races will be.
+func chooses(q *wire.Request) bool { return q.Choose != nil || q.Later != nil || q.Voting != nil }

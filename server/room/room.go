@@ -1,6 +1,6 @@
-// Package room is a lobby and its races: who may join, what the leader may choose, when a race starts, and the score of
-// a championship. A Policy says what kind of room it is. A Room does no I/O, so tests and experiments run it in virtual
-// time. It knows nothing of sockets, of other rooms, or of windows.
+// Package room is a lobby and its races: who may join, what the leader may choose, when a race starts, and the scores of
+// a championship and of the whole evening. A Policy says what kind of room it is. A Room does no I/O, so tests and
+// experiments run it in virtual time. It knows nothing of sockets, of other rooms, or of windows.
 package room
 
 import (
@@ -34,6 +34,8 @@ type Room struct {
 	players      *roster.Roster
 	lobby        lobby
 	bans         bans
+	tally        tally
+	replays      replays
 	race         *activeRace        // nil between races
 	championship *championship      // the running one, or one that has just ended
 	primary      *migration.Primary // nil unless the policy Migrates
@@ -62,10 +64,11 @@ func New(config Config, out transport.Sender) (*Room, error) {
 	r := &Room{config: config}
 	r.players = roster.New(out, cmp.Or(config.Log, slog.New(slog.DiscardHandler)), roster.Hooks{
 		Leaving:    func(p *roster.Player) { r.race.leave(p) },
-		HasPoints:  func(id wire.PlayerID) bool { return r.championship.lists(id) },
+		HasPoints:  r.hasPoints,
 		BotColours: func() []int { return r.championship.botColours() },
 	})
 	r.lobby = newLobby(&r.config, r.players)
+	r.tally.players, r.replays.players = r.players, r.players
 	r.bans = bans{players: r.players, lapse: config.Policy.public()}
 	if config.Policy.Migrates {
 		r.primary = newPrimary(r)
@@ -73,12 +76,15 @@ func New(config Config, out transport.Sender) (*Room, error) {
 	return r, nil
 }
 
+func (r *Room) hasPoints(id wire.PlayerID) bool { return r.championship.lists(id) || r.tally.lists(id) }
+
 // Players returns the room's roster.
 func (r *Room) Players() *roster.Roster { return r.players }
 
 // Receive takes one event from the network.
 func (r *Room) Receive(e transport.Event) {
 	if e.Kind == transport.Opened {
+		r.tally.visit(e.At)
 		r.players.Open(e)
 		return
 	}
@@ -123,7 +129,10 @@ func (r *Room) Tick(now time.Time) {
 	} else if !r.draining && r.players.Now >= r.settledAt && r.lobby.startDue() {
 		r.start()
 	}
-	if r.players.Now%beatTicks == 0 && !r.race.moving() {
+	if r.race == nil {
+		r.replays.tick()
+	}
+	if r.players.Now%beatTicks == 0 && !r.race.streaming() {
 		for p := range r.players.Joined {
 			r.players.Write(p, transport.Datagram, nil)
 		}
@@ -142,6 +151,7 @@ func (r *Room) forgetDeserted() {
 	now := r.players.Now
 	if r.players.Leader() != nil {
 		r.visitedAt = now
+		r.tally.visit(r.tickedAt)
 		return
 	}
 	if now < r.settledAt {
@@ -157,6 +167,9 @@ func (r *Room) forgetDeserted() {
 func (r *Room) view() wire.Lobby {
 	lobby := r.lobby.view()
 	lobby.Racing = r.Racing()
+	if r.race != nil {
+		lobby.Wait = r.race.wait
+	}
 	lobby.Championship = r.championship.view(r.players)
 	if r.config.ID != 0 {
 		lobby.Room, lobby.RoomID = r.config.Name, r.config.ID
@@ -223,8 +236,14 @@ func (r *Room) Malformed() int { return r.malformed }
 // Block sets the networks that the operator has banned, and sends away whoever is here from one.
 func (r *Room) Block(networks []netip.Prefix) { r.bans.block(networks) }
 
-// Reset undoes what the leaders of a public room have chosen. The room must be Idle.
-func (r *Room) Reset() { r.lobby.reset() }
+// Reset lets go of the replays, and undoes what a public room's players have chosen and won. The room must be Idle.
+func (r *Room) Reset() {
+	r.replays.kept = nil
+	if r.config.Policy.public() {
+		r.lobby.reset()
+		r.tally.Tally = wire.Tally{}
+	}
+}
 
 // Drain starts no more races.
 func (r *Room) Drain() { r.draining = true }

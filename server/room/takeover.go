@@ -43,10 +43,11 @@ func (r *Room) save() *migration.State {
 		Choice: r.lobby.choice(), Seed: settings.Seed, Ghosts: settings.Ghosts, Level: settings.Level, Victims: settings.Victims,
 		Late: settings.Late, LimitsMPS: settings.LimitsMPS, MinPlayers: r.lobby.minPlayers,
 		Host: r.players.Host, LastID: r.players.LastID, Started: r.started, Bans: r.bans.list,
+		Later: r.lobby.later, Ballot: r.lobby.ballot.tracks, Tally: r.tally.Tally,
 	}
 	s.Ghosts.Predictor = migration.BuiltinPredictor(s.Ghosts.Predictor)
 	for p := range r.players.Known {
-		if p.Here() || p.Racing || r.championship.lists(p.ID) {
+		if p.Here() || p.Racing || r.hasPoints(p.ID) {
 			s.Members = append(s.Members, migration.Member{
 				Player: p.Player, Verifier: p.BackupVerifier, Asked: p.Asked, Seats: p.Seats, Cars: p.Cars, Away: !p.Here(),
 			})
@@ -136,6 +137,12 @@ func restore(own Config, setup *migration.Setup, s *migration.State, out transpo
 		r.players.Away = append(r.players.Away, &roster.Player{Member: roster.Member{
 			Player: m.Player, Verifier: m.Verifier, Asked: m.Asked, Seats: m.Seats, Cars: m.Cars, Dropped: !m.Away && m.ID != s.Host, LeftAt: -1,
 		}})
+	}
+	r.tally.Tally = s.Tally
+	l.pick(s.Later)
+	l.ballot.tracks = s.Ballot
+	if slices.ContainsFunc(s.Ballot, func(track string) bool { return !l.catalogue.has(track) }) {
+		l.drawBallot()
 	}
 	return r, nil
 }

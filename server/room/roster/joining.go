@@ -96,7 +96,7 @@ func (r *Roster) seat(p *Player, join *wire.Join, back bool) {
 		if !back || join.Name != p.Asked && join.Name != p.Name {
 			want, p.Asked = join.Profile, join.Name
 		}
-		p.Ready = false
+		p.Ready, p.OnResults = false, false
 		seating.Seats = join.Seats
 	}
 	r.SetProfile(&p.Profile, want)

@@ -46,6 +46,8 @@ type Player struct {
 
 	OpenedAt, AskedAt, HeardAt int64
 	Requests, Chat             limit.Allowance
+	Horns                      [wire.MaxSeats]limit.Allowance
+	Fetching                   Fetching
 
 	Peer   race.Peer
 	Lender Lender
@@ -62,6 +64,13 @@ type Lender struct {
 	Told      bool  // it knows the running race's driver
 	Changed   bool  // it has not been told of its newest loans
 	Announced bool
+}
+
+// Fetching is a player's download of a replay.
+type Fetching struct {
+	Piece     *wire.Fetch // nil once it has been sent
+	DueAt     int64       // the first tick at which it may be
+	Allowance limit.Allowance
 }
 
 // Here reports whether the player is connected.
