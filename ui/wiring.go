@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 
+	"ghostline/game"
 	"ghostline/net/identity"
 	"ghostline/server/race"
 	"ghostline/tracks/lookup"
@@ -48,6 +49,7 @@ func open(options Options) (*features, error) {
 	if options.Race.Course == nil {
 		options.Race = race.DefaultSettings()
 	}
+	options.Race.Car = cmp.Or(options.Race.Car, game.MenuClass.Name) // the race flags name one, and nothing else does
 	secret, unread := identity.Load(options.Home)
 	s.Folder.Report(unread)
 
@@ -127,5 +129,8 @@ func onFreshTrack(kind lookup.Kind) func(*race.Settings) {
 	return func(s *race.Settings) {
 		s.Course, _ = catalogue.Course(kind.Name(catalogue.FreshNumber())) // each compiles, and the server refuses a race without a track
 		s.Laps, s.Damage = streetLaps, false
+		if kind == lookup.Rally {
+			s.Car = game.Rally.Name
+		}
 	}
 }

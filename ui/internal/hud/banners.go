@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"ghostline/game"
@@ -33,7 +34,7 @@ func (h *HUD) headline(v *View) (string, paint.Colour) {
 	case now < goS:
 		return h.labels.Go, paint.Accent
 	case car.Finished():
-		return h.labels.Finished(h.place(v)), paint.Accent
+		return h.finishWords(v)
 	case v.wrongWay():
 		return h.labels.WrongWay, paint.Danger
 	}
@@ -44,7 +45,7 @@ func (h *HUD) headline(v *View) (string, paint.Colour) {
 func (v *View) lapS() float64 { return v.raceS() - float64(v.confirmed().LapStartMS)/1000 }
 
 func (v *View) enteringFinalLap() bool {
-	return v.Race.Laps > 1 && v.lap() == v.Race.Laps && v.lapS() < finalLapS && !v.confirmed().Finished()
+	return v.Race.Laps > 1 && !v.hotLap() && v.lap() == v.Race.Laps && v.lapS() < finalLapS && !v.confirmed().Finished()
 }
 
 // wrongWay goes by the predicted car, so that the warning comes at once.
@@ -61,6 +62,9 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) 
 	if v.onStage() { // always in the same place, to be read at a glance
 		h.note(s, r.CutTop(noteHeight, gap), v)
 	}
+	top := r.Y
+	h.modeNews(s, &r, v)
+	quiet := sign == "" && r.Y == top
 	if sign != "" {
 		h.linkSign(s, r.CutTop(signHeight, gap), sign, signInk)
 	}
@@ -71,13 +75,13 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) 
 		h.banner(s, r.CutTop(44, gap), pit, paint.Heading, pitInk)
 	case v.enteringFinalLap(): // at the very top, because the driver needs to see the road
 		h.banner(s, r.CutTop(50, gap), h.labels.FinalLap, paint.Title, paint.Amber)
-	case won && (!v.Blind || float64(deadline)-v.Tick < blindWarningS*game.TicksPerSecond):
+	case won && !v.hotLap() && (!v.Blind || float64(deadline)-v.Tick < blindWarningS*game.TicksPerSecond):
 		left := math.Ceil(max(float64(deadline)-v.Tick, 0) * game.TickSeconds)
 		h.notice(s, r.CutTop(noticeHeight, gap), h.labels.EndsIn(int(left)), paint.Amber)
-	case sign == "" && style == paint.Banner && !v.showsLapTime() && !v.onStage():
+	case quiet && style == paint.Banner && !h.showsLapTime(v) && !v.onStage():
 		r.CutTop(50, gap)
 	}
-	if v.showsLapTime() {
+	if h.showsLapTime(v) {
 		h.lapTime(s, r.CutTop(noticeHeight, gap), v)
 	}
 	if words, ink := h.headline(v); words != "" {
@@ -94,7 +98,11 @@ func (h *HUD) foot(s *paint.Sheet, r paint.Rect, v *View) {
 	switch own, ok := v.own(); {
 	case v.Blind && v.raceS() >= controlsS:
 	case !ok || v.Confirmed.Cars[own].Finished():
-		h.hints(s, foot, v, widget.Hint{Key: cmp.Or(v.Keys.Switch, "← →"), Does: "Switch car"}, widget.Hint{Key: "Esc", Does: "Menu"})
+		hints := []widget.Hint{{Key: cmp.Or(v.Keys.Switch, "← →"), Does: "Switch car"}, {Key: "Esc", Does: "Menu"}}
+		if v.MayJoin {
+			hints = slices.Insert(hints, 0, widget.Hint{Key: "Enter", Does: "Join in"})
+		}
+		h.hints(s, foot, v, hints...)
 		if !v.driving() {
 			h.notice(s, r.CutBottom(noticeHeight, 0), "Watching "+v.Entrants[v.Car].Name, paint.Bright)
 		}
@@ -108,7 +116,10 @@ func (h *HUD) rescueHint(v *View, does string) widget.Hint {
 	return widget.Hint{Key: cmp.Or(v.Keys.Rescue, "R"), PadKey: "Y", Does: does}
 }
 
-func (v *View) showsLapTime() bool {
+func (h *HUD) showsLapTime(v *View) bool {
+	if v.hotLap() { // a lap also begins without one ending
+		return v.confirmed().LastLapMS > 0 && v.raceS()-h.laps.cars[v.Car].endedS < lapTimeS
+	}
 	if v.onStage() {
 		_, ended := v.justEnded()
 		return ended && !v.TimeTrial
@@ -118,7 +129,7 @@ func (v *View) showsLapTime() bool {
 
 // lapTime gives the lap just done, and how it compares with the best one before it.
 func (h *HUD) lapTime(s *paint.Sheet, r paint.Rect, v *View) {
-	if v.onStage() {
+	if v.hasSplits() {
 		h.stageTime(s, r, v)
 		return
 	}
@@ -126,7 +137,11 @@ func (h *HUD) lapTime(s *paint.Sheet, r paint.Rect, v *View) {
 	if deltaMS, compared := h.laps.lastMS(v.Car); compared {
 		gap, ink = Delta(deltaMS, 3)
 	}
-	h.compared(s, r, fmt.Sprintf("Lap %d   %s", v.Race.LapsDone(car), timetext.Millis(int(car.LastLapMS))), gap, ink)
+	name := fmt.Sprint("Lap ", v.Race.LapsDone(car))
+	if v.hotLap() {
+		name = "Lap"
+	}
+	h.compared(s, r, name+"   "+timetext.Millis(int(car.LastLapMS)), gap, ink)
 }
 
 // compared is a notice of a time, with its gap to another if there is one.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/game/mode"
 )
 
 const (
@@ -49,8 +50,8 @@ func (g *gaps) observe(race *game.Race, s *game.State) {
 
 func (j *journey) observe(race *game.Race, c *game.Car, elapsedS float64) {
 	now := mark{metres: progressM(race, c)}
-	if len(j.trace) == 0 {
-		j.trace = trace{now}
+	if len(j.trace) == 0 || mode.Out(race, c) {
+		j.trace = append(j.trace[:0], now)
 		return
 	}
 	last := j.trace.last()
@@ -71,11 +72,14 @@ func (j *journey) observe(race *game.Race, c *game.Car, elapsedS float64) {
 	j.trace = append(j.trace[max(len(j.trace)-keptMarks, 0):], now)
 }
 
-// progressM is Race.ProgressM, but stays at the line for a car that has finished and drives on.
+// progressM is Race.ProgressM, but stays at the line for a car that has finished and drives on. One that is out is
+// behind every other.
 func progressM(race *game.Race, c *game.Car) float64 {
 	switch course := race.Course; {
 	case !c.Finished():
 		return race.ProgressM(c)
+	case mode.Out(race, c):
+		return -course.LengthM
 	case course.Track.Closed:
 		return float64(race.Laps) * course.LengthM
 	default:

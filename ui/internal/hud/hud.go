@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/game/mode"
 	"ghostline/internal/timetext"
 	"ghostline/net/client"
 	"ghostline/ui/internal/paint"
@@ -37,6 +38,8 @@ type View struct {
 	Keys Keys
 	// TimeTrial is for a time trial, which has no rivals and no last lap, and compares laps in its own way.
 	TimeTrial bool
+	// MayJoin says that a watcher can take a car in the running hot-lap round.
+	MayJoin bool
 	// Graph shows the network graph.
 	Graph bool
 }
@@ -67,8 +70,11 @@ func (v *View) lap() int { return min(v.Race.LapsDone(v.confirmed())+1, v.Race.L
 // raceS returns the time since the green light, which is negative on the grid.
 func (v *View) raceS() float64 { return (v.Tick - float64(game.StartTick)) * game.TickSeconds }
 
-// clock writes the followed car's race time, which stops at its finish.
+// clock writes the followed car's race time, which stops at its finish, or the time of its hot lap.
 func (v *View) clock() string {
+	if v.hotLap() {
+		return v.lapClock()
+	}
 	if car := v.confirmed(); car.Finished() {
 		return timetext.Millis(int(car.FinishMS))
 	}
@@ -77,19 +83,25 @@ func (v *View) clock() string {
 
 // HUD is the display of one race.
 type HUD struct {
-	labels  Labels
-	outline *paint.Outline
-	order   []int
-	gaps    gaps
-	laps    laps
-	link    link
-	bends   []bend       // of an open road
-	covered []paint.Rect // where no name tag may go
+	labels   Labels
+	outline  *paint.Outline
+	order    []int
+	gaps     gaps
+	laps     laps
+	link     link
+	cut      mode.Cut     // the next, in an elimination race
+	dropping []int        // the cars that it would take
+	bends    []bend       // of an open road
+	covered  []paint.Rect // where no name tag may go
 }
 
 // New returns the display for a race.
 func New(race *game.Race, labels Labels) *HUD {
 	h := &HUD{labels: labels, outline: paint.NewOutline(race.Course)}
+	if race.Mode == game.HotLap {
+		h.labels.Race = labels.Lap
+		h.labels.Rescue, h.labels.BackOnRoad = "Restart the lap", "restarts the lap"
+	}
 	if !race.Course.Track.Closed {
 		h.bends = bendsOf(race.Course)
 	}
@@ -99,6 +111,7 @@ func New(race *game.Race, labels Labels) *HUD {
 // Observe keeps the display's timing up to date while it is not drawn.
 func (h *HUD) Observe(frame *client.Frame) {
 	h.order = frame.Race.Rank(&frame.Confirmed, h.order)
+	h.observeCut(frame.Race, &frame.Confirmed)
 	h.gaps.observe(frame.Race, &frame.Confirmed)
 	h.laps.observe(frame.Race, &frame.Confirmed)
 	h.link.observe(frame)
@@ -158,9 +171,12 @@ func (h *HUD) position(s *paint.Sheet, r paint.Rect, v *View) {
 
 // distance says how much of the race is done.
 func (h *HUD) distance(s *paint.Sheet, r paint.Rect, v *View) {
-	if v.onStage() {
+	switch {
+	case v.hotLap():
+		roundLeft(s, r, v)
+	case v.onStage():
 		progress(s, r, v)
-	} else {
+	default:
 		fraction(s, r, h.labels.Lap, v.lap(), v.Race.Laps, paint.Title, paint.Bright)
 	}
 }
@@ -183,11 +199,14 @@ func (h *HUD) runningOrder(v *View) RunningOrder { return RunningOrder{v.Entrant
 // standings cuts a card with so many rows of the order from the top of a column.
 func (h *HUD) standings(s *paint.Sheet, column *paint.Rect, rows int, v *View) {
 	r := h.card(s, column.CutTop(ListHeight(rows), gap))
-	h.runningOrder(v).List(s, r, v.Car, func(car int, _ paint.Rect) (string, paint.Colour) {
+	h.runningOrder(v).List(s, r, v.Car, func(car int, ground paint.Rect) (string, paint.Colour) {
+		if words, ink, noted := h.modeNote(s, ground, v, car); noted {
+			return words, ink
+		}
 		if v.Confirmed.Cars[car].Finished() {
 			return FinishedMark, paint.Accent
 		}
-		if car == v.Car {
+		if car == v.Car || v.out(v.Car) {
 			return "", 0
 		}
 		return h.gaps.words(v.Race, &v.Confirmed, car, v.Car), paint.Muted
@@ -214,7 +233,7 @@ func (h *HUD) times(s *paint.Sheet, column *paint.Rect, v *View) {
 		bestInk = paint.Accent
 	}
 	row(40, h.labels.Race, v.clock(), paint.Heading, paint.Bright)
-	if v.onStage() && !v.TimeTrial {
+	if v.hasSplits() && !v.TimeTrial {
 		for split := range game.Sectors - 1 {
 			splitRow(s, r.CutTop(lineHeight, 0), v, split)
 		}

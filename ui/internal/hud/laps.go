@@ -12,16 +12,18 @@ import (
 type laps struct{ cars []lapTimer }
 
 type lapTimer struct {
-	done           int   // laps
-	lastMS, bestMS int32 // as last seen
-	beatenMS       int32 // the best before the last lap, or 0 if that is not known
+	done           int     // laps
+	lastMS, bestMS int32   // as last seen
+	beatenMS       int32   // the best before the last lap, or 0 if that is not known
+	startMS        int32   // of this lap, as last seen
+	endedS         float64 // the race time at which the last lap was seen to end
 	now            mark
 	present, top   trace // of this lap, and of the best one if it was seen
 }
 
 func (l *laps) observe(race *game.Race, s *game.State) {
-	if len(l.cars) != len(s.Cars) {
-		l.cars = make([]lapTimer, len(s.Cars))
+	for len(l.cars) < len(s.Cars) { // a hot-lap round gains cars
+		l.cars = append(l.cars, lapTimer{})
 	}
 	for i := range s.Cars {
 		l.cars[i].observe(race, &s.Cars[i], (s.Tick - game.StartTick).Seconds())
@@ -29,9 +31,11 @@ func (l *laps) observe(race *game.Race, s *game.State) {
 }
 
 func (t *lapTimer) observe(race *game.Race, c *game.Car, raceS float64) {
-	lengthM := race.Course.LengthM
-	if done := race.LapsDone(c); done != t.done {
-		seen := done == t.done+1
+	lengthM := race.Course.FinishM - race.Course.StartM
+	done, hotLap := race.LapsDone(c), race.Mode == game.HotLap
+	// A hot lap's restart forgets the count of laps, and so does the end of each run on an open road.
+	if seen := done == t.done+1 || hotLap && c.LastLapMS != t.lastMS; seen || done != t.done && !hotLap {
+		t.endedS = float64(c.LapStartMS) / 1000
 		t.beatenMS = 0
 		if seen {
 			t.beatenMS = t.bestMS
@@ -42,11 +46,16 @@ func (t *lapTimer) observe(race *game.Race, c *game.Car, raceS float64) {
 				t.top = append(append(t.top, t.present...), mark{lengthM, float64(c.LastLapMS) / 1000})
 			}
 		}
-		t.done, t.lastMS, t.bestMS, t.present = done, c.LastLapMS, c.BestLapMS, t.present[:0]
+		t.lastMS, t.bestMS = c.LastLapMS, c.BestLapMS
+		t.present = t.present[:0]
 		if seen {
 			t.present = append(t.present, mark{}) // the line itself, at which no snapshot falls
 		}
 	}
+	if hotLap && c.LapStartMS != t.startMS {
+		t.present = append(t.present[:0], mark{})
+	}
+	t.done, t.startMS = done, c.LapStartMS
 	if c.Finished() {
 		t.top = nil
 		return

@@ -14,6 +14,9 @@ import (
 // participant keeps the labels that were translated for them.
 func (v *View) onStage() bool { return !v.Race.Course.Track.Closed && !v.Blind }
 
+// hasSplits reports whether the followed car is on a stage's one run. A hot-lap round has laps, even there.
+func (v *View) hasSplits() bool { return v.onStage() && !v.hotLap() }
+
 // ToGo returns how far a car on an open road is from the finish, in words and as the share that is behind it.
 func ToGo(race *game.Race, car *game.Car) (words string, share float64) {
 	course := race.Course

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"ghostline/game/city"
@@ -134,42 +133,15 @@ func (s *setup) dials(f *widget.Form, r *paint.Rect) {
 	c.Seed = whole("The number", typed, 0, maxCityNumber, catalogue.StepNumber(c.Seed, by))
 
 	by, typed = dial("size", "Size", fmt.Sprintf("%d tiles, %.1f km", c.Size, float64(c.Size)*streets.TileM/1000), true)
-	c.Size = stepAmong([]int{streets.MinSize, 13, 18, streets.DefaultSize, 35, 50, 80, 120, streets.MaxSize}, c.Size, by)
+	c.Size = page.StepAmong([]int{streets.MinSize, 13, 18, streets.DefaultSize, 35, 50, 80, 120, streets.MaxSize}, c.Size, by)
 	c.Size = int(whole("The size", typed, streets.MinSize, streets.MaxSize, uint64(c.Size)))
 
 	by, typed = dial("traffic", "Traffic", hud.Count(c.Cars, "car"), true)
-	c.Cars = stepAmong([]int{0, 10, 25, 50, usualTraffic, 150, 250, 500, 1000, 2000, city.MaxCars}, c.Cars, by)
+	c.Cars = page.StepAmong([]int{0, 10, 25, 50, usualTraffic, 150, 250, 500, 1000, 2000, city.MaxCars}, c.Cars, by)
 	c.Cars = int(whole("The traffic", typed, 0, city.MaxCars, uint64(c.Cars)))
 
-	by, _ = dial("weather", "Weather", weather(c.Rain), false)
-	c.Rain = stepAmong([]float64{0, drizzle, steadyRain, 1}, c.Rain, by)
-}
-
-const drizzle, steadyRain = 0.3, 0.65
-
-func weather(rain float64) string {
-	switch {
-	case rain == 0:
-		return "Dry"
-	case rain <= drizzle:
-		return "Drizzle"
-	case rain <= steadyRain:
-		return "Rain"
-	}
-	return "Downpour"
-}
-
-// stepAmong returns the next of some sorted values, up or down from one that need not be among them.
-func stepAmong[T cmp.Ordered](values []T, value T, by int) T {
-	switch i, on := slices.BinarySearch(values, value); {
-	case by < 0:
-		return values[max(i-1, 0)]
-	case by > 0 && on:
-		return values[min(i+1, len(values)-1)]
-	case by > 0:
-		return values[min(i, len(values)-1)]
-	}
-	return value
+	by, _ = dial("weather", "Weather", page.Weather(c.Rain), false)
+	c.Rain = page.StepRain(c.Rain, by)
 }
 
 func (s *setup) previewed() bool {

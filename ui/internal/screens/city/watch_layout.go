@@ -123,7 +123,7 @@ func (w *watch) figures(f *widget.Form, r paint.Rect) {
 	for _, q := range w.queues {
 		queuing += q.Cars
 	}
-	f.Fit(r.CutTop(36, 2), fmt.Sprintf("%s, %s", hud.Count(stats.Cars, "car"), strings.ToLower(weather(stats.Rain))), paint.Bright, paint.Left, paint.Heading, paint.Strong)
+	f.Fit(r.CutTop(36, 2), fmt.Sprintf("%s, %s", hud.Count(stats.Cars, "car"), strings.ToLower(page.Weather(stats.Rain))), paint.Bright, paint.Left, paint.Heading, paint.Strong)
 	for _, figure := range [...][2]string{
 		{"TIME", wholeSeconds(game.Ticks(math.Floor(stats.SimS)))}, {"TRIPS", strconv.Itoa(stats.Trips)}, {"COLLISIONS", strconv.Itoa(stats.Collisions)},
 		{"QUEUING", strconv.Itoa(queuing)}, {"MEAN WAIT", fmt.Sprintf("%.1f s", stats.MeanWaitS)}, {"LONGEST WAIT", fmt.Sprintf("%.1f s", stats.LongestWaitS)},

@@ -60,7 +60,7 @@ func (l *lobby) Update(win *shell.Window) {
 		l.readyAt = win.Now + autopilotEvery
 		g.SetReady(true)
 	}
-	if l.people.Show(win, g) || l.seats.show(win, g) {
+	if l.people.Show(win, g) || l.seats.show(win, g) || l.setup.showOptions(win, g) {
 		return
 	}
 	win.Form.Prefer(readyID)
@@ -89,7 +89,7 @@ func (l *lobby) alone(win *shell.Window, g *play.Game) {
 	} else if l.setup.choice.value.Rounds > 1 {
 		title, start = "Championship", "Start the championship"
 	}
-	p := page.New(f, 900, 664, title, lobbyHints("Back")...)
+	p := page.New(f, 900, 696, title, lobbyHints("Back")...)
 	buttons := p.Body.CutBottom(widget.Height, 14)
 	const choicesWidth = 380
 	choices := p.Body.CutRight(choicesWidth, page.SectionGap)
@@ -207,7 +207,7 @@ func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
 		if player.Ready {
 			state, ink = "✓ READY", paint.Accent
 		}
-		page.Badge(f, &row, player.who.Colour)
+		page.Badge(f, &row, l.setup.livery(player.who.Colour))
 		width := f.Text(row, state, paint.Caption, ink, paint.Right)
 		if !player.rated {
 			row.CutRight(width, 8)

@@ -11,17 +11,20 @@ import (
 	"ghostline/game"
 	"ghostline/net/wire"
 	"ghostline/tracks"
+	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
 	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/showroom"
 	"ghostline/ui/internal/widget"
 )
 
 const (
 	rowPitch      = widget.Height + page.RowGap
-	choicesHeight = 5*rowPitch - page.RowGap
+	choicesHeight = 6*rowPitch - page.RowGap
 	difficultyRow = "Bot skill"
 
 	// echoWithin is how long an edit is shown before the server's word takes over again.
@@ -75,7 +78,11 @@ type setup struct {
 	picker catalogue.NumberPicker
 	number uint64 // of the generated track that was shown last
 
-	abandoning bool // the leader has pressed once
+	showroom showroom.Preview
+	roadCar  string // the class that was chosen before a rally stage replaced it
+
+	optionsOpen bool
+	abandoning  bool // the leader has pressed once
 }
 
 func (s *setup) choices(win *shell.Window, g *play.Game, r paint.Rect) {
@@ -84,40 +91,41 @@ func (s *setup) choices(win *shell.Window, g *play.Game, r paint.Rect) {
 		s.underWay(win, g, r)
 		return
 	}
-	step := func(id, name, value string) int {
-		return win.Form.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{ID: id, Label: name, Value: value, Locked: !g.Chooses()})
+	f, c := &win.Form, s.choice.follow(room.Choice, win.Now)
+	row := func() paint.Rect { return r.CutTop(widget.Height, page.RowGap) }
+	modeOption(&c).show(f, g, row())
+	generated := s.track(f, g, &r, &c)
+	carOption(&c).show(f, g, row())
+	counts(f, g, row(), &c)
+	if !generated { // its number has taken a row, and the page of options has this one too
+		skillOption(room, &c).show(f, g, row())
 	}
-	c := s.choice.follow(room.Choice, win.Now)
-	if by := step("mode", "Mode", modeLabel(c.Rounds)); by != 0 {
-		c.Rounds = (max(c.Rounds, 1)-1+by+wire.MaxRounds)%wire.MaxRounds + 1
-	}
-	generated := s.track(&win.Form, g, &r, &c)
-	row := r.CutTop(widget.Height, page.RowGap)
-	count := func(id, name string, value int, fixed bool) int {
-		return win.Form.Step(row.CutLeft((r.W-page.RowGap)/2, page.RowGap), widget.Stepper{ID: id, Label: name, Value: strconv.Itoa(value), Locked: fixed || !g.Chooses(), Short: true})
-	}
-	if g.Tracks.IsOpen(c.Track) {
-		count("runs", "Runs", 1, true)
-	} else {
-		c.Laps = min(max(c.Laps+count("laps", "Laps", c.Laps, false), 1), game.MaxLaps)
-	}
-	if by := count("bots", "Bots", c.Bots, false); by != 0 {
-		c.Bots = min(max(c.Bots+by, 0), capacity(g, c.Track)-1)
-	}
-	c.Driver = cycle(byDifficulty(room.Drivers), c.Driver, step("skill", difficultyRow, driverLabel(c.Driver)))
-	if !generated && step("damage", "Damage", damageLabel(c.Damage)) != 0 { // its number has this row
-		c.Damage = !c.Damage
-	}
+	s.optionsButton(win, row(), &c)
 	if s.choice.edit(c, win.Now) {
 		s.send(g)
 	}
 }
 
-func damageLabel(on bool) string {
-	if on {
-		return "On, with pits"
+// counts chooses the length of the race and the number of bots, in one row.
+func counts(f *widget.Form, g *play.Game, r paint.Rect, c *wire.Choice) {
+	width := (r.W - page.RowGap) / 2
+	count := func(label string, value int, fixed bool) int {
+		stepper := widget.Stepper{ID: label, Label: label, Value: strconv.Itoa(value), Locked: fixed || !g.Chooses(), Short: true}
+		return f.Step(r.CutLeft(width, page.RowGap), stepper)
 	}
-	return "Off"
+	switch {
+	case c.Mode == game.HotLap:
+		if by := count("Mins", c.RoundMinutes(), false); by != 0 {
+			c.Minutes = min(max(c.RoundMinutes()+by, 1), game.MaxMinutes)
+		}
+	case g.Tracks.IsOpen(c.Track):
+		count("Runs", 1, true)
+	default:
+		c.Laps = min(max(c.Laps+count("Laps", c.Laps, false), 1), game.MaxLaps)
+	}
+	if by := count("Bots", c.Bots, false); by != 0 {
+		c.Bots = min(max(c.Bots+by, 0), capacity(g, c.Track)-1)
+	}
 }
 
 // capacity returns how many cars a track's grid holds, as far as this computer knows it.
@@ -135,11 +143,11 @@ func (s *setup) send(g *play.Game) {
 	}
 }
 
-func cycle(names []string, name string, by int) string {
-	if by == 0 || len(names) == 0 {
-		return name
+func cycle[T comparable](values []T, value T, by int) T {
+	if by == 0 || len(values) == 0 {
+		return value
 	}
-	return names[(max(slices.Index(names, name), 0)+by+len(names))%len(names)]
+	return values[(max(slices.Index(values, value), 0)+by+len(values))%len(values)]
 }
 
 // difficulty is a plain word for a driver.
@@ -176,9 +184,35 @@ func driverLabel(spec string) string {
 	return page.Capitalised(strings.Replace(spec, ":", ": ", 1))
 }
 
-// preview shows the next track, over the others of its championship.
+// preview shows the next race's track, car and mode. Without room for them all, it shows the one that is being chosen.
 func (s *setup) preview(win *shell.Window, r paint.Rect) {
-	const roomForCalendar = 300
+	const roomForAll, carHeight = 420, 132
+	f, room, choice := &win.Form, &s.Game.Status.Lobby, &s.choice.value
+	car := func(r paint.Rect) { s.showroom.Draw(win, r, choice.CarClass(), s.livery(room.Me().Colour)) }
+	switch focus := f.Focused(); {
+	case r.H >= roomForAll:
+		if choice.Mode != game.PlainRace {
+			about := aboutMode(room, choice)
+			lines := float64(len(f.Wrap(about, paint.Small, r.W)))
+			f.Paragraph(r.CutTop(lines*paint.Small.Leading()+1, page.Gap), about, paint.Small, paint.Bright, paint.Left)
+		}
+		car(r.CutBottom(carHeight, page.Gap))
+		s.previewTrack(win, r)
+	case focus == carRow:
+		car(r)
+	case focus == modeRow:
+		f.Box(r, widget.Radius, paint.Ink)
+		r = r.Inset(14, page.Gap)
+		f.Text(r.CutTop(30, 4), hud.ModeName(choice.Mode), paint.Heading, paint.Bright, paint.Left)
+		f.Paragraph(r, aboutMode(room, choice), paint.Small, paint.Muted, paint.Left)
+	default:
+		s.previewTrack(win, r)
+	}
+}
+
+// previewTrack shows the next track, over the others of its championship.
+func (s *setup) previewTrack(win *shell.Window, r paint.Rect) {
+	const roomForCalendar = 240
 	f := &win.Form
 	room, choice := &s.Game.Status.Lobby, s.choice.value
 	rounds, next := wire.Calendar(room.Tracks, choice), 0
@@ -212,10 +246,21 @@ func (s *setup) track(f *widget.Form, g *play.Game, r *paint.Rect, c *wire.Choic
 			s.number = catalogue.FreshNumber()
 		}
 		c.Track = cycle(withGenerated(listed, s.number), c.Track, by)
-		_, _, noPits := wire.Generated(listed, c.Track)
+		next, _, noPits := wire.Generated(listed, c.Track)
 		c.Damage = c.Damage && !noPits
+		s.suitCar(c, generated && kind == lookup.Rally, noPits && next == lookup.Rally)
 	}
 	return generated
+}
+
+// suitCar starts a rally stage on the rally car, and gives the earlier car back to one who only passes through.
+func (s *setup) suitCar(c *wire.Choice, wasStage, isStage bool) {
+	switch {
+	case isStage:
+		s.roadCar, c.Car = c.CarClass().Name, game.Rally.Name
+	case wasStage && c.CarClass() == game.Rally:
+		c.Car = cmp.Or(s.roadCar, c.Car)
+	}
 }
 
 // withGenerated returns a room's tracks with one of each kind after the built-in ones, ahead of the host's own.
@@ -230,31 +275,24 @@ func withGenerated(listed []string, number uint64) []string {
 	return slices.Concat(listed[:builtins], names, listed[builtins:])
 }
 
-func modeLabel(rounds int) string {
-	if rounds < 2 {
-		return "Single race"
-	}
-	return fmt.Sprintf("Championship of %d", rounds)
-}
-
 // underWay takes the place of the choices while a championship has them locked.
 func (s *setup) underWay(win *shell.Window, g *play.Game, r paint.Rect) {
 	const abandonID = "abandon"
 	f, room := &win.Form, &g.Status.Lobby
 	s.choice = draft[wire.Choice]{value: room.Choice}
-	laps := fmt.Sprint(room.Choice.Laps)
-	if g.Tracks.IsOpen(room.Choice.Track) {
-		laps = "One run"
-	}
-	if room.Choice.Damage {
-		laps += ", with damage"
+	length := hud.Count(room.Choice.Laps, "lap")
+	if room.Choice.Mode == game.HotLap {
+		length = hud.Count(room.Choice.RoundMinutes(), "minute")
+	} else if g.Tracks.IsOpen(room.Choice.Track) {
+		length = "one run"
 	}
 	for _, row := range [][2]string{
 		{"Next", play.NextRound(room.Championship)}, {"Track", catalogue.Title(room.Choice.Track)},
-		{"Laps", laps}, {difficultyRow, driverLabel(room.Choice.Driver)},
+		{modeRow, hud.ModeName(room.Choice.Mode) + ", " + length}, {carRow, page.Capitalised(room.Choice.CarClass().Name)},
 	} {
 		f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{Label: row[0], Value: row[1], Locked: true})
 	}
+	s.optionsButton(win, r.CutTop(widget.Height, page.RowGap), &room.Choice)
 	if !g.Leads() {
 		s.standingsButton(win, r)
 		return
