@@ -41,6 +41,7 @@ type seatView struct {
 	watched  *int // the car that the session was last told of
 	// freeAt is when a player who has finished may switch car, or 0 before that.
 	freeAt time.Duration
+	chose  bool // they have switched car
 }
 
 // New returns the screen of the race in a game's frame.
@@ -64,6 +65,7 @@ func (r *Screen) Update(win *shell.Window) {
 	g := r.game
 	r.Steer(win)
 	if !r.MenuOpen {
+		r.playMode(win, g)
 		r.spectate(win, &g.Frame)
 	}
 	for _, o := range r.views {
@@ -98,6 +100,7 @@ func (o *seatView) announce(g *play.Game) {
 func (o *seatView) View(win *shell.Window, g *play.Game, seat int) *hud.View {
 	seats := len(g.Frame.Mine)
 	v := &hud.View{Frame: &g.Frame, Car: o.Followed, Seat: seat, Ping: g.Status.RTT, Pad: win.Form.OnPad(), Graph: win.Graph}
+	v.MayJoin = mayJoin(g)
 	v.Keys.Rescue = win.RescueKey(seat, seats)
 	switch {
 	case seats > 1:
@@ -200,6 +203,7 @@ func (o *seatView) free(win *shell.Window, frame *client.Frame, seat int) bool {
 }
 
 func (o *seatView) switchCar(frame *client.Frame, by int) {
+	o.chose = true
 	o.Followed, o.Scene.Camera = Neighbour(frame.Race.Rank(&frame.Confirmed, nil), o.Followed, by), scene.Camera{}
 }
 

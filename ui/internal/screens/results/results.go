@@ -165,7 +165,9 @@ func (r *Screen) colour(car game.CarResult) int {
 func (r *Screen) title() string {
 	mine := slices.DeleteFunc(slices.Clone(r.outcome.Result.Cars), func(car game.CarResult) bool { return !r.mine(car) })
 	switch {
-	case len(mine) == 0 || !mine[0].Finished:
+	case len(mine) == 1 && len(r.outcome.Result.Teams) > 0 && r.outcome.Result.Teams[0].Team == mine[0].Team:
+		return "Your team won!"
+	case len(mine) == 0 || !mine[0].Finished && mine[0].OutS == 0:
 		return "Results"
 	case len(mine) > 1:
 		return placing(mine[0]) + ", " + placing(mine[1])
@@ -178,7 +180,7 @@ func (r *Screen) title() string {
 // placing says how one of two players did.
 func placing(car game.CarResult) string {
 	switch {
-	case !car.Finished:
+	case !car.Finished && car.OutS == 0:
 		return car.Name + " did not finish"
 	case car.Position == 1:
 		return car.Name + " won"

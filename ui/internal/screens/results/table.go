@@ -22,7 +22,9 @@ func (r *Screen) ghostTookPart() bool {
 }
 
 func (r *Screen) table(f *widget.Form, area paint.Rect) {
-	cars := r.outcome.Result.Cars
+	result := r.outcome.Result
+	cars := result.Cars
+	teamScore(f, &area, result.Teams)
 	// In testing mode a ghost never drives, and what matters is how far off it was.
 	measured := slices.ContainsFunc(cars, func(c game.CarResult) bool { return c.GhostErrorM > 0 })
 	ghostTookPart := r.ghostTookPart()
@@ -35,7 +37,8 @@ func (r *Screen) table(f *widget.Form, area paint.Rect) {
 			fastestS = car.BestLapS
 		}
 	}
-	hasSplits, best := r.outcome.Result.HasSplits(), bestSectors(cars)
+	hasSplits, best := showsSectors(result), bestSectors(cars)
+	firstHeading, secondHeading := figureHeadings(result.Mode)
 	for i, cell := range resultCells(area.CutTop(page.LabelHeight, 0).Inset(page.ListPadding, 0), ghostTookPart, hasSplits) {
 		if i == nameColumn && len(r.outcome.Ratings) > 0 {
 			cell.CutRight(f.Text(cell.Rect, "RATING", paint.Caption, paint.Muted, paint.Right), 6)
@@ -44,7 +47,7 @@ func (r *Screen) table(f *widget.Form, area paint.Rect) {
 			sectorHeadings(f, cell.Rect)
 			continue
 		}
-		f.Text(cell.Rect, [...]string{"POS", "DRIVER", "TIME", "BEST LAP", ghostHeading}[i], paint.Caption, paint.Muted, cell.Align)
+		f.Text(cell.Rect, [...]string{"POS", "DRIVER", firstHeading, secondHeading, ghostHeading}[i], paint.Caption, paint.Muted, cell.Align)
 	}
 	r.list.ID = "results"
 	fitRows(&r.list, area, len(cars), slices.IndexFunc(cars, r.mine))
@@ -58,12 +61,14 @@ func (r *Screen) table(f *widget.Form, area paint.Rect) {
 		if car.BestLapS > 0 && car.BestLapS == fastestS {
 			inks[bestColumn] = paint.Amber
 		}
+		if car.Team != game.NoTeam {
+			inks[bestColumn] = hud.TeamInk(car.Team)
+		}
 		cells := resultCells(row, ghostTookPart, hasSplits)
 		page.Badge(f, &cells[nameColumn].Rect, r.colour(car))
 		r.drawRating(f, &cells[nameColumn].Rect, car.Car)
-		words := [...]string{
-			strconv.Itoa(car.Position), car.Name, finishText(car, cars[0]), hud.LapTime(hud.MS(car.BestLapS)), ghostText(car, measured),
-		}
+		first, second := figures(result, car)
+		words := [...]string{strconv.Itoa(car.Position), car.Name, first, second, ghostText(car, measured)}
 		for column, cell := range cells {
 			if hasSplits && column == bestColumn {
 				drawSectors(f, cell.Rect, car, best)
@@ -93,6 +98,8 @@ func resultCells(row paint.Rect, ghostTookPart, hasSplits bool) []page.Cell {
 // finishText is the winner's time, a finisher's gap to it, or how far the others got.
 func finishText(car, winner game.CarResult) string {
 	switch {
+	case car.OutS > 0:
+		return "Out at " + timetext.Seconds(int(car.OutS))
 	case !car.Finished && car.Laps == 0:
 		return "Unfinished"
 	case !car.Finished:
