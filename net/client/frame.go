@@ -63,7 +63,7 @@ func (c *Client) Frame(f *Frame) bool {
 	f.Cars, f.Ghosts = f.Cars[:0], f.Ghosts[:0]
 	f.speedsMPS = f.speedsMPS[:0]
 	for i := range r.entrants {
-		f.speedsMPS = append(f.speedsMPS, r.cars.now.Cars[i].Speed())
+		f.speedsMPS = append(f.speedsMPS, f.reading(&r.cars.now.Cars[i]))
 		if f.Unsmoothed {
 			f.Cars = append(f.Cars, r.cars.between(r.Race, i, share))
 		} else {
@@ -88,9 +88,17 @@ func (c *Client) Frame(f *Frame) bool {
 // SpeedMPS returns what a car's speedometer reads. A car that is drawn catching up with its place moves much faster.
 func (f *Frame) SpeedMPS(car int) float64 {
 	if car < len(f.speedsMPS) {
-		return math.Abs(f.speedsMPS[car])
+		return f.speedsMPS[car]
 	}
-	return math.Abs(f.Cars[car].Speed()) // no client filled this frame, so it has no corrections
+	return f.reading(&f.Cars[car]) // no client filled this frame, so it has no corrections
+}
+
+// reading is the speed along a car's path in a class that slides, so that it does not dip as the nose turns away.
+func (f *Frame) reading(car *game.Car) float64 {
+	if f.Race.Class.Slides() {
+		return car.Vel.Len()
+	}
+	return math.Abs(car.Speed())
 }
 
 // shown returns the race to draw. One that has been rejoined would be on its grid until its clock is set.

@@ -85,9 +85,10 @@ func (h *HUD) banners(s *paint.Sheet, r paint.Rect, v *View, style paint.Style) 
 		h.lapTime(s, r.CutTop(noticeHeight, gap), v)
 	}
 	if words, ink := h.headline(v); words != "" {
+		h.belowLights(&r, style.Size()+24)
 		h.banner(s, r.CutTop(style.Size()+24, gap), words, style, ink)
 	}
-	if v.wrongWay() {
+	if v.wrongWay() || h.stuck.stuck(v) {
 		h.hints(s, r.CutTop(38, 0), v, h.rescueHint(v, h.labels.BackOnRoad))
 	}
 	h.foot(s, r, v)
@@ -113,7 +114,7 @@ func (h *HUD) foot(s *paint.Sheet, r paint.Rect, v *View) {
 }
 
 func (h *HUD) rescueHint(v *View, does string) widget.Hint {
-	return widget.Hint{Key: cmp.Or(v.Keys.Rescue, "R"), PadKey: "Y", Does: does}
+	return widget.Hint{Key: cmp.Or(v.Keys.Rescue, "R"), PadKey: cmp.Or(v.Keys.Rescue, "Y"), Does: does}
 }
 
 func (h *HUD) showsLapTime(v *View) bool {

@@ -40,6 +40,8 @@ type View struct {
 	TimeTrial bool
 	// MayJoin says that a watcher can take a car in the running hot-lap round.
 	MayJoin bool
+	// Solo is for a game that nobody can join, and so has no ping.
+	Solo bool
 	// Graph shows the network graph.
 	Graph bool
 }
@@ -93,6 +95,8 @@ type HUD struct {
 	dropping []int        // the cars that it would take
 	bends    []bend       // of an open road
 	covered  []paint.Rect // where no name tag may go
+	stuck    progressWatch
+	lights   []paint.Rect // where each view shows the start lights
 }
 
 // New returns the display for a race.
@@ -115,12 +119,14 @@ func (h *HUD) Observe(frame *client.Frame) {
 	h.gaps.observe(frame.Race, &frame.Confirmed)
 	h.laps.observe(frame.Race, &frame.Confirmed)
 	h.link.observe(frame)
+	h.stuck.observe(frame)
 }
 
 // Draw lays the display out in an area of the sheet.
 func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate locator) {
 	h.Observe(v.Frame)
-	h.covered = h.covered[:0]
+	h.covered, h.lights = h.covered[:0], h.lights[:0]
+	h.findLights(v, locate)
 	middle := area.Inset(margin, margin)
 	left, right := middle.CutLeft(cardWidth, gap), middle.CutRight(cardWidth, gap)
 	h.position(s, h.card(s, left.CutTop(84, gap)), v)
@@ -133,11 +139,7 @@ func (h *HUD) Draw(s *paint.Sheet, area paint.Rect, v *View, locate locator) {
 	}
 	h.runningOrder(v).Minimap(s, h.card(s, left.CutBottom(170, gap)), h.outline, v.Cars, v.Car)
 	h.times(s, &right, v)
-	speedHeight := 112.0
-	if v.Blind {
-		speedHeight -= RowHeight
-	}
-	h.speed(s, h.card(s, right.CutBottom(speedHeight, gap)), v)
+	h.speed(s, &right, v)
 	h.damage(s, &right, v)
 	if v.Graph && !v.Blind {
 		graph(s, h.card(s, right.CutBottom(graphHeight, gap)), v)
@@ -247,18 +249,34 @@ func (h *HUD) times(s *paint.Sheet, column *paint.Rect, v *View) {
 	}
 }
 
-func (h *HUD) speed(s *paint.Sheet, r paint.Rect, v *View) {
-	mps := v.SpeedMPS(v.Car)
+// speed cuts its card from the foot of a column.
+func (h *HUD) speed(s *paint.Sheet, column *paint.Rect, v *View) {
+	const slipstreamInk paint.Colour = 0x8fd4ffff
+	pinged := !v.Blind && !v.Solo
+	height := 112.0
+	if !pinged {
+		height -= RowHeight
+	}
+	r := h.card(s, column.CutBottom(height, gap))
+	mps, ink := v.SpeedMPS(v.Car), paint.Accent
+	if v.Race.Class.HasSlipstream() {
+		sign := column.CutBottom(signHeight, gap) // its room is kept, so that no card above it jumps
+		if strength := v.Cars[v.Car].Slipstream; strength > 0 {
+			ink = slipstreamInk
+			s.Box(sign, signHeight/2, ink.Alpha(strength))
+			s.Text(sign, "SLIPSTREAM", paint.Caption, paint.Ink.Alpha(strength), paint.Centre)
+		}
+	}
 	top := r.CutTop(58, 2)
 	unit := top.CutRight(min(s.Width(h.labels.Speed, paint.Small), 90), 10)
 	s.Text(top, fmt.Sprintf("%.0f", mps*kmhPerMPS), paint.Figure, paint.Bright, paint.Right)
 	s.Text(unit.CutBottom(29, 0), h.labels.Speed, paint.Small, paint.Muted, paint.Right)
 	bar := r.CutTop(6, 4)
 	s.Box(bar, 3, paint.Hover)
-	if bar.W *= min(mps/game.TopSpeedMPS, 1); bar.W > bar.H {
-		s.Box(bar, 3, paint.Accent)
+	if bar.W *= min(mps/v.Race.Class.TopSpeedMPS, 1); bar.W > bar.H {
+		s.Box(bar, 3, ink)
 	}
-	if !v.Blind {
+	if pinged {
 		ping(s, r, v)
 	}
 }

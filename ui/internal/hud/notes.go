@@ -77,23 +77,23 @@ func (b *bend) call() string {
 	return words + " right"
 }
 
-// doneM is where a driver has no more use for a bend's note: past both its middle and its tightest point.
-func (b *bend) doneM() float64 { return max(b.apexM, (b.fromM+b.toM)/2) }
-
-// nextBend returns the bend to call for a car, or nil, and a few words on what else to expect.
+// nextBend returns the bend that a car is in or is coming to, or nil, and a few words on what else to expect.
 func nextBend(bends []bend, along, speedMPS float64) (*bend, string) {
-	i := sort.Search(len(bends), func(i int) bool { return bends[i].doneM() > along })
-	if i == len(bends) || bends[i].fromM-along > max(speedMPS*callS, leastCallM) {
+	i := sort.Search(len(bends), func(i int) bool { return bends[i].toM > along })
+	due := func(i int) bool { return i < len(bends) && bends[i].fromM-along <= max(speedMPS*callS, leastCallM) }
+	if !due(i) {
 		return nil, ""
 	}
 	b := &bends[i]
 	switch {
 	case b.fromM-along > linkedM:
 		return b, fmt.Sprintf("in %.0f m", 10*math.Round((b.fromM-along)/10))
-	case b.apexM > geom.Lerp(b.fromM, b.toM, 0.8):
+	case along < b.apexM && b.apexM > geom.Lerp(b.fromM, b.toM, 0.8):
 		return b, "tightens"
 	case i+1 < len(bends) && bends[i+1].fromM-b.toM < linkedM:
 		return b, "into " + strings.ToLower(bends[i+1].call())
+	case along > b.fromM && due(i+1):
+		return b, "then " + strings.ToLower(bends[i+1].call())
 	}
 	return b, ""
 }

@@ -25,6 +25,11 @@ func TestBendsAreCalledByTheirSideAndTightness(t *testing.T) {
 			calls = append(calls, strings.TrimSpace(b.call()+" "+more))
 		}
 	}
+	for _, b := range bendsOf(course) {
+		if called, _ := nextBend(bendsOf(course), b.toM-1, 20); called == nil || *called != b {
+			t.Errorf("a metre before the end of %+v, the note calls %+v", b, called)
+		}
+	}
 	if calls = slices.Compact(calls); !slices.Equal(calls, []string{"Easy right", "Medium left into sharp right", "Sharp right", "Hairpin left"}) {
 		t.Errorf("%q", calls)
 	}

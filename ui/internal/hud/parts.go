@@ -16,7 +16,8 @@ type Parts struct {
 // Speed cuts a car's speed from the foot of a column.
 func (p Parts) Speed(column *paint.Rect, car *game.Car) {
 	h := HUD{labels: English()}
-	h.speed(p.Sheet, h.card(p.Sheet, column.CutBottom(112-RowHeight, gap)), &View{Frame: &client.Frame{Cars: []game.Car{*car}}, Blind: true})
+	frame := client.Frame{Race: &game.Race{Class: game.Classic}, Cars: []game.Car{*car}}
+	h.speed(p.Sheet, column, &View{Frame: &frame, Solo: true})
 }
 
 // Banner cuts large words from the top of a column.

@@ -24,7 +24,10 @@ type Pane struct {
 // DrawSplit lays out a compact display for each of two halves, or three or four quarters, and what they share.
 func (h *HUD) DrawSplit(s *paint.Sheet, panes []Pane) {
 	h.Observe(panes[0].View.Frame)
-	h.covered = h.covered[:0]
+	h.covered, h.lights = h.covered[:0], h.lights[:0]
+	for _, pane := range panes {
+		h.findLights(pane.View, pane.Locate)
+	}
 	if len(panes) == 2 {
 		h.halves(s, panes)
 	} else {

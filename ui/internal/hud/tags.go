@@ -23,6 +23,10 @@ type locator func(*game.Car) (geom.Vec, bool)
 
 // tags labels the ghosts of testing mode, and then the rivals. Nothing here tells that a ghost drives a rival.
 func (h *HUD) tags(s *paint.Sheet, area paint.Rect, v *View, locate locator) {
+	own, _ := locate.roomOf(v.Cars[v.Car], geom.Vec{X: game.CarLengthM / 2, Y: game.CarWidthM / 2}, 0, TagHeightM)
+	if !v.Blind { // a field test's display never changes
+		h.covered = append(h.covered, own)
+	}
 	tag := func(car *game.Car, of int, words string, ink paint.Colour) {
 		at, visible := locate(car)
 		if !visible || car.Pos.Dist(v.Cars[v.Car].Pos) > tagRangeM {
@@ -30,6 +34,9 @@ func (h *HUD) tags(s *paint.Sheet, area paint.Rect, v *View, locate locator) {
 		}
 		at.Y -= tagHeight / 2
 		r := paint.Around(at, min(s.Width(words, paint.Caption), maxTagWidth)+tagHeight+12, tagHeight)
+		if !v.Blind && of == v.Car && r.Overlaps(own) { // the followed car's ghost keeps its tag, just above them both
+			r.Y = own.Y - r.H - 1
+		}
 		if area.Holds(r) && !slices.ContainsFunc(h.covered, r.Overlaps) {
 			h.covered = append(h.covered, r)
 			s.Box(r, tagHeight/2, paint.Glass.Alpha(0.6))
@@ -39,9 +46,9 @@ func (h *HUD) tags(s *paint.Sheet, area paint.Rect, v *View, locate locator) {
 		}
 	}
 	// Where tags would overlap, the first one wins, so the followed car's ghost goes first.
-	for _, own := range []bool{true, false} {
+	for _, first := range []bool{true, false} {
 		for i := range v.Ghosts {
-			if g := &v.Ghosts[i]; own == (g.Of == v.Car) {
+			if g := &v.Ghosts[i]; first == (g.Of == v.Car) {
 				tag(&g.Car, g.Of, fmt.Sprintf("ghost %.1f m", g.ErrorM), paint.Accent)
 			}
 		}

@@ -10,12 +10,8 @@ import (
 	"ghostline/ui/internal/render/scene"
 )
 
-const (
-	// MaxCatchUp is the most time that a scene makes up after a stall.
-	MaxCatchUp = 100 * time.Millisecond
-	// tagHeightM is how far above the road a car's name floats.
-	tagHeightM = 2.6
-)
+// MaxCatchUp is the most time that a scene makes up after a stall.
+const MaxCatchUp = 100 * time.Millisecond
 
 // Scene is the race that is drawn behind a screen.
 type Scene struct {
@@ -62,6 +58,7 @@ func (w *Window) Scenes() []*Scene {
 // Adjust sets a camera as the player likes it.
 func (w *Window) Adjust(camera *scene.Camera) {
 	camera.NorthUp, camera.Calm = w.Settings.NorthUp, w.Settings.ReducedMotion
+	camera.Lively, camera.Distance = !camera.Calm, w.Settings.CameraDistance.Scale()
 }
 
 // Locate returns the place on the sheet just above a car.
@@ -69,6 +66,6 @@ func (w *Window) Locate(car *game.Car) (geom.Vec, bool) { return w.LocateOn(w.Sc
 
 // LocateOn is Locate for one of several views.
 func (w *Window) LocateOn(s *Scene, car *game.Car) (geom.Vec, bool) {
-	x, y, visible := s.Camera.Project(car.Pos, s.World.HeightOf(car)+tagHeightM, s.Viewport(w.Size))
+	x, y, visible := s.Camera.Project(car.Pos, s.World.HeightOf(car)+hud.TagHeightM, s.Viewport(w.Size))
 	return w.Form.FromPixels(geom.Vec{X: x, Y: y}), visible
 }

@@ -21,9 +21,6 @@ const (
 	bronze paint.Colour = 0xd9925bff
 )
 
-// Podium shows the first three cars on their steps. Its zero value is ready to use.
-type Podium struct{ stand stand }
-
 // Step is where a screen may write about one place.
 type Step struct {
 	Front paint.Rect // of the step
@@ -31,16 +28,17 @@ type Step struct {
 	Metal paint.Colour
 }
 
-// Draw fills an area with the cars of some colours, the winner's first. The steps have risen by a share of their height.
-func (p *Podium) Draw(sheet *paint.Sheet, r paint.Rect, class *game.Class, colours []int, risen float64) (steps [Places]Step) {
+// Podium fills an area with the cars of up to Places colours, the winner's first, on steps that have risen by a share of
+// their height.
+func Podium(sheet *paint.Sheet, r paint.Rect, class *game.Class, colours []int, risen float64) []Step {
 	const dipRad, roofM, turnedRad = 0.36, 1.3, 0.2
-	s := &p.stand
+	steps := make([]Step, len(colours))
 	sizeM := geom.Vec{X: Places*stepWideM + 1.2, Y: 9.5}
 	// The podium stands on the foot of the area, however tall that is.
 	stage := r
 	stage = stage.CutBottom(min(r.H, r.W*sizeM.Y/sizeM.X), 0)
-	s.begin(sheet, stage, mesh.P(0, 0, 3.7), dipRad, sizeM)
-	for place := min(len(colours), Places) - 1; place >= 0; place-- { // the winner is nearest to the eye's line
+	s := newStand(sheet, stage, mesh.P(0, 0, 3.7), dipRad, sizeM)
+	for place := len(colours) - 1; place >= 0; place-- { // the winner is nearest to the eye's line
 		side, metal := [Places]float64{0, -1, 1}[place], [Places]paint.Colour{paint.Amber, silver, bronze}[place]
 		heightM := lowestStepM + risen*riseM*float64(Places-1-place)
 		y := side * stepWideM

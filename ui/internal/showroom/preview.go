@@ -21,7 +21,7 @@ const (
 )
 
 // Preview shows a class to a player who is choosing one. Its zero value is ready to use.
-type Preview struct{ stand stand }
+type Preview struct{}
 
 // Draw fills an area with the turning car, and as much of its name, its ratings and its summary as there is room for.
 func (p *Preview) Draw(win *shell.Window, r paint.Rect, class *game.Class, colour int) {
@@ -54,13 +54,12 @@ func (p *Preview) Draw(win *shell.Window, r paint.Rect, class *game.Class, colou
 	if !win.Settings.ReducedMotion {
 		heading += turnRadPerS * win.Now.Seconds()
 	}
-	p.turntable(f.Sheet, r, class, colour, heading)
+	turntable(f.Sheet, r, class, colour, heading)
 }
 
-func (p *Preview) turntable(sheet *paint.Sheet, r paint.Rect, class *game.Class, colour int, heading float64) {
+func turntable(sheet *paint.Sheet, r paint.Rect, class *game.Class, colour int, heading float64) {
 	const radiusM, dipRad, sides = 2.6, 0.42, 40
-	s := &p.stand
-	s.begin(sheet, r, mesh.P(0, 0, 0.5), dipRad, geom.Vec{X: 2*radiusM + 0.2, Y: 3.3})
+	s := newStand(sheet, r, mesh.P(0, 0, 0.5), dipRad, geom.Vec{X: 2*radiusM + 0.2, Y: 3.3})
 	var rim [sides]mesh.V
 	for i := range rim {
 		rim[i] = mesh.At(geom.Dir(2*math.Pi*float64(i)/sides).Scale(radiusM), 0)

@@ -5,6 +5,7 @@ package showroom
 import (
 	"image"
 	"math"
+	"sync"
 
 	"ghostline/game"
 	"ghostline/internal/geom"
@@ -14,7 +15,7 @@ import (
 	"ghostline/ui/internal/render/mesh"
 )
 
-// stand is a few models under a studio's light. Its zero value is ready to use, and keeps its memory between frames.
+// stand is a few models under a studio's light.
 type stand struct {
 	mesh   mesh.Mesh
 	light  mesh.Light
@@ -22,10 +23,14 @@ type stand struct {
 	lens   mesh.Lens
 }
 
-// begin empties the stand, and aims a long lens along X at a point, from above by dipRad. The area shows at least so
-// many metres across and up.
-func (s *stand) begin(sheet *paint.Sheet, r paint.Rect, at mesh.V, dipRad float64, sizeM geom.Vec) {
+// stands keeps their memory from frame to frame.
+var stands = sync.Pool{New: func() any { return new(stand) }}
+
+// newStand returns an empty one, with a long lens aimed along X at a point, from above by dipRad. The area shows at
+// least so many metres across and up.
+func newStand(sheet *paint.Sheet, r paint.Rect, at mesh.V, dipRad float64, sizeM geom.Vec) *stand {
 	const rangeM = 24
+	s := stands.Get().(*stand)
 	px := func(units float64) int { return int(math.Round(units * sheet.Scale())) }
 	viewport := image.Rect(px(r.X), px(r.Y), px(r.X+r.W), px(r.Y+r.H))
 	seenM := mesh.Spread(viewport).Scale(2 * rangeM)
@@ -36,6 +41,7 @@ func (s *stand) begin(sheet *paint.Sheet, r paint.Rect, at mesh.V, dipRad float6
 		Shadow: mesh.Hex(0x060a1c).Faded(0.45),
 	}
 	s.mesh.Reset(&s.light)
+	return s
 }
 
 // addCar parks a car, with its front wheels turned.
@@ -44,7 +50,7 @@ func (s *stand) addCar(class *game.Class, colour int, at mesh.V, heading float64
 	body := bodywork.Of(class)
 	car := bodywork.Car{
 		Chassis: mesh.Upright(at, geom.Dir(heading), 1), Pose: bodywork.Pose{SteerRad: steerRad},
-		Livery: bodywork.Livery{Colour: colour, Number: hud.Number(colour)},
+		Livery: bodywork.Livery{Colour: colour, Number: hud.Number(colour)}, CloseUp: true,
 	}
 	s.next()
 	body.AddShadow(&s.mesh, &car, s.light.Shadow, mesh.Plane{Origin: at})
@@ -57,7 +63,7 @@ func (s *stand) next() {
 	s.mesh.Soft = mesh.AllEdges
 }
 
-// draw puts the models on a sheet.
+// draw puts the models on a sheet, and gives the stand up.
 func (s *stand) draw(sheet *paint.Sheet, r paint.Rect) {
 	const clearM = 1000
 	s.canvas.Begin(s.lens, mesh.Haze{FromM: clearM, FullM: 2 * clearM})
@@ -66,6 +72,7 @@ func (s *stand) draw(sheet *paint.Sheet, r paint.Rect) {
 	}
 	s.canvas.Paint(1)
 	sheet.Pen(r).Triangles(s.canvas.Vertices, s.canvas.Indices)
+	stands.Put(s)
 }
 
 // locate returns where a point is drawn on a sheet.

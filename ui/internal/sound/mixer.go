@@ -32,6 +32,8 @@ const (
 // stereo is a sample, or a level, for each speaker.
 type stereo struct{ left, right float64 }
 
+func (s stereo) times(k float64) stereo { return stereo{s.left * k, s.right * k} }
+
 // placed returns a level at a place from -1 (left) to 1, with the same power everywhere.
 func placed(level, pan float64) stereo {
 	right, left := math.Sincos((pan + 1) * math.Pi / 4)
@@ -77,14 +79,15 @@ func (m *Mixer) set(tones *[game.MaxCars]tone) {
 }
 
 // Cue plays a short sound in the middle.
-func (m *Mixer) Cue(c Cue) { m.fire(c, placed(1, 0)) }
+func (m *Mixer) Cue(c Cue) { m.fire(c, placed(1, 0), 1) }
 
-func (m *Mixer) fire(c Cue, level stereo) {
+// fire plays a cue at a share of its own pitch.
+func (m *Mixer) fire(c Cue, level stereo, pitch float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for i := range m.shots {
 		if m.shots[i].over() {
-			m.shots[i] = newShot(c, level, uint32(i+1))
+			m.shots[i] = newShot(c, level, pitch, uint32(i+1))
 			return
 		}
 	}

@@ -240,7 +240,7 @@ func TestPitchRisesWithSpeedAndDropsAtAGearChange(t *testing.T) {
 		}
 		return loudest
 	}
-	hz := []float64{pitch(0), pitch(5), pitch(firstGearMPS + 1), pitch(firstGearMPS - 0.5)}
+	hz := []float64{pitch(0), pitch(5), pitch(engines[classicSix].firstGearMPS + 1), pitch(engines[classicSix].firstGearMPS - 0.5)}
 	if !slices.IsSorted(hz) || len(slices.Compact(slices.Clone(hz))) < len(hz) || pitch(40) <= pitch(33) {
 		t.Errorf("at rest, slow, early in second gear and late in first: %v Hz", hz)
 	}

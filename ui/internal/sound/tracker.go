@@ -2,6 +2,7 @@ package sound
 
 import (
 	"math"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/internal/geom"
@@ -17,6 +18,8 @@ const (
 	sharedLevel, sharedPan = 0.8, 0.5 // of each player's own car in split screen
 	soundMPS               = 343.0
 	detune                 = 0.012 // between engines, so that a pack does not sound as one
+	hornStep               = 1.06  // between the pitches of two cars' horns
+	crashFrom              = 0.5   // the strength of a hit, from which it is a crash
 	// stillS is how long the race's clock may stand before it counts as paused.
 	stillS     = 0.15
 	countBeeps = 3
@@ -34,6 +37,16 @@ type Moment struct {
 	Cars  []game.Car
 	Listener
 	Others []Listener // in split screen
+	Horns  []int      // the cars whose horns begin to sound
+	Plain  bool       // for a field test, in which a crash sounds as any other hit
+}
+
+// class returns that of the cars. A city's are classic.
+func (m *Moment) class() *game.Class {
+	if race, ok := m.Place.(*game.Race); ok {
+		return race.Class
+	}
+	return game.Classic
 }
 
 // Listener is a player, who hears the race from a car.
@@ -126,11 +139,17 @@ func (t *Tracker) listen(m *Moment, dt float64, tones *[game.MaxCars]tone) {
 		if level != (stereo{}) {
 			surface = m.Place.Spot(now).Surface
 		}
-		sounds := c.follow(now, surface, followed && l.Revving && m.Tick < float64(game.StartTick), dt)
+		sounds := c.follow(m.class(), now, surface, followed && l.Revving && m.Tick < float64(game.StartTick), dt)
 		// Only the nearest are heard, or a pile-up further off would take every place for a short sound.
 		heard := followed || level != (stereo{}) && nearerThan(cars, own, to.Len()) <= heardRivals
 		if strength := c.takeHit(now); strength > 0 && heard {
-			t.mixer.fire(c.hit, stereo{level.left * strength, level.right * strength})
+			t.mixer.fire(c.hit, level.times(strength), 1)
+			if strength > crashFrom && !m.Plain {
+				t.mixer.fire(crash, level.times(ramp(strength, crashFrom, 1)), 1)
+			}
+		}
+		if level != (stereo{}) && slices.Contains(m.Horns, i) {
+			t.mixer.fire(horn, level, math.Pow(hornStep, float64(i*3%7-3)))
 		}
 		if heard {
 			parting := now.Vel.Sub(own.Vel).Dot(to) / (to.Len() + centreM)

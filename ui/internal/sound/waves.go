@@ -2,12 +2,7 @@ package sound
 
 import "math"
 
-const (
-	waveSamples = 2048
-	// An engine's wave is one cycle of two turns, in which each cylinder fires once.
-	cylinders       = 6
-	engineHarmonics = 9 * cylinders
-)
+const waveSamples = 2048
 
 // wave is one cycle, with its first sample repeated at the end.
 type wave [waveSamples + 1]float64
@@ -27,28 +22,34 @@ func turn(phase *float64, hz float64) float64 {
 	return *phase
 }
 
-type waves struct{ sine, coasting, pulling wave }
+// waves holds, for each engine, one cycle of two turns, in which each cylinder fires once.
+type waves struct {
+	sine              wave
+	coasting, pulling [engineCount]wave
+}
 
 func newWaves() *waves {
 	w := new(waves)
 	for i := range w.sine {
 		w.sine[i] = math.Sin(2 * math.Pi * float64(i) / waveSamples)
 	}
-	w.engine(&w.coasting, 1.7, 0.45)
-	w.engine(&w.pulling, 0.95, 0.75)
+	for i := range engines {
+		w.engine(&w.coasting[i], &engines[i], 1.7, 0.45)
+		w.engine(&w.pulling[i], &engines[i], 0.95, 0.75)
+	}
 	return w
 }
 
 // engine sums the firing note, its overtones, and the weaker orders between them that make an engine growl.
-func (w *waves) engine(dst *wave, rollOff, size float64) {
-	for k := 1; k <= engineHarmonics; k++ {
-		level := size * math.Pow(max(float64(k)/cylinders, 1), -rollOff)
+func (w *waves) engine(dst *wave, e *engine, rollOff, size float64) {
+	for k := 1; k <= e.overtones*e.cylinders; k++ {
+		level := size * e.size * math.Pow(max(float64(k)/float64(e.cylinders), 1), -rollOff-e.dull)
 		switch {
-		case k%cylinders == 0:
-		case k%(cylinders/2) == 0:
+		case k%e.cylinders == 0:
+		case k%(e.cylinders/2) == 0:
 			level *= 0.45
 		default:
-			level *= 0.13
+			level *= e.burble
 		}
 		shift := k * k * 389 // scattered phases keep the peaks low
 		for i := range dst {

@@ -50,6 +50,7 @@ type Car struct {
 	Chassis mesh.Frame
 	Pose
 	Livery
+	CloseUp bool // it is drawn so large that its short edges are worth anti-aliasing too
 }
 
 // Add adds a car to the mesh's open piece, leaving out what an eye cannot see.
@@ -91,16 +92,13 @@ type drawing struct {
 
 // add adds what is beyond each dividing plane before what is on the eye's side of it.
 func (d *drawing) add(n *node, eye mesh.V) {
-	switch {
-	case n.part != nil:
+	if n.part != nil {
 		d.addPart(n.part)
-	case eye.Dot(n.axis) > n.atM:
-		d.add(n.below, eye)
-		d.add(n.above, eye)
-	default:
-		d.add(n.above, eye)
-		d.add(n.below, eye)
+		return
 	}
+	far, near := n.sides(eye)
+	d.add(far, eye)
+	d.add(near, eye)
 }
 
 func (d *drawing) addPart(p *part) {
@@ -116,6 +114,9 @@ func (d *drawing) addPart(p *part) {
 			continue
 		}
 		m.Soft = soft & f.softEdges(eye)
+		if !d.car.CloseUp {
+			m.Soft &= f.long
+		}
 		behind := f.points[0].Lerp(eye, -1)
 		if f.paint >= headLamp {
 			m.Lamp(d.colours[f.paint], behind, f.points...)

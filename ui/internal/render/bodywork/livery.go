@@ -104,5 +104,6 @@ func (r *roundel) add(m *mesh.Mesh, number int, opacity float64) {
 	if number < 10 {
 		digits, size.WideM = digits[1:], 0.42*k
 	}
+	m.Soft &= mesh.LongEdges
 	size.Write(m, mesh.Hex(ink).Faded(opacity), digits, r.centre)
 }

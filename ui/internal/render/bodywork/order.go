@@ -18,6 +18,13 @@ type node struct {
 	below, above *node
 }
 
+func (n *node) sides(eye mesh.V) (far, near *node) {
+	if eye.Dot(n.axis) > n.atM {
+		return n.below, n.above
+	}
+	return n.above, n.below
+}
+
 // assemble returns the body that some parts make.
 func assemble(rollRad, diveRad float64, parts []*part) *Body {
 	for _, p := range parts {

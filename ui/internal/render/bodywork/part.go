@@ -39,6 +39,7 @@ type face struct {
 	thin   bool // it is seen from both sides
 	// next holds, for each edge, the later face that shares it, or nil.
 	next []*face
+	long mesh.Edges
 }
 
 // face adds a face that looks away from a point.
@@ -237,13 +238,17 @@ func (p *part) corners() (points []mesh.V) {
 	return points
 }
 
-// joinFaces finds the faces that share each edge.
+// joinFaces finds the faces that share each edge, and the edges that are long.
 func (p *part) joinFaces() {
+	const longM = 0.5
 	for i := range p.faces {
 		f := &p.faces[i]
 		f.next = make([]*face, len(f.points))
 		for edge, from := range f.points {
 			to := f.points[(edge+1)%len(f.points)]
+			if to.Sub(from).Len() >= longM {
+				f.long |= 1 << edge
+			}
 			for j := i + 1; j < len(p.faces); j++ {
 				if later := &p.faces[j]; slices.Contains(later.points, from) && slices.Contains(later.points, to) {
 					f.next[edge] = later

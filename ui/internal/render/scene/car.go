@@ -47,7 +47,7 @@ func (p *Picture) addCars(w *World, cam *Camera, cars []Car, lens *mesh.Lens, ha
 		if w.race != nil && w.race.Mode == game.HotLap { // all are intangible, all the time
 			solid = !car.Ghost && car.Pos == cam.focus.Plan()
 		}
-		addCar(m, w, car, p.effects.traces[i].motion.pose(w.class(), &car.Car), solid, lens.Eye)
+		addCar(m, w, car, p.effects.traces[i].motion.pose(w.class(), &car.Car), solid, cam.low(), lens.Eye)
 		addSlipstream(m, w, car, lens, p.effects.tick)
 	}
 	p.effects.add(m, lens)
@@ -72,10 +72,10 @@ func (w *World) solid(cars []Car, i int) bool {
 }
 
 // addCar adds a car, its shadow and the light of its lamps.
-func addCar(m *mesh.Mesh, w *World, car *Car, pose bodywork.Pose, solid bool, eye mesh.V) {
+func addCar(m *mesh.Mesh, w *World, car *Car, pose bodywork.Pose, solid, closeUp bool, eye mesh.V) {
 	ground, body := w.GroundUnder(&car.Car), bodywork.Of(w.class())
 	model := bodywork.Car{
-		Chassis: mesh.Resting(ground, car.Nose()), Pose: pose,
+		Chassis: mesh.Resting(ground, car.Nose()), Pose: pose, CloseUp: closeUp,
 		Livery: bodywork.Livery{Colour: car.Colour, Number: car.Number, Damage: car.Damage, Pale: car.Ghost, SeeThrough: !solid},
 	}
 	// A car and its shadow reach on to a bridge before its middle does.

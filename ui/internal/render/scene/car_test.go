@@ -18,7 +18,7 @@ func TestNoTwoNumbersLookAlike(t *testing.T) {
 	for car.Number = 1; car.Number <= 64; car.Number++ {
 		var p Picture
 		p.moving.Reset(&w.Theme.Light)
-		addCar(&p.moving, w, &car, bodywork.Pose{}, true, lens.Eye)
+		addCar(&p.moving, w, &car, bodywork.Pose{}, true, false, lens.Eye)
 		p.Begin(lens, w.Theme.HazeRound(car.Pos, art.SightM))
 		p.Add(&p.moving, &p.moving.Pieces[0], art.StandingLayer)
 		p.Paint(1)

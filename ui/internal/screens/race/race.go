@@ -101,6 +101,7 @@ func (o *seatView) View(win *shell.Window, g *play.Game, seat int) *hud.View {
 	seats := len(g.Frame.Mine)
 	v := &hud.View{Frame: &g.Frame, Car: o.Followed, Seat: seat, Ping: g.Status.RTT, Pad: win.Form.OnPad(), Graph: win.Graph}
 	v.MayJoin = mayJoin(g)
+	v.Solo = g.Status.Lobby.Solo
 	v.Keys.Rescue = win.RescueKey(seat, seats)
 	switch {
 	case seats > 1:
@@ -149,9 +150,13 @@ func (r *Screen) SetScene(win *shell.Window, frame *client.Frame) {
 		}
 		cars = append(cars, car)
 	}
-	for _, o := range r.views {
-		if !r.Blind {
-			win.Adjust(&o.Scene.Camera)
+	for seat, o := range r.views {
+		if camera := &o.Scene.Camera; !r.Blind {
+			win.Adjust(camera)
+			camera.LineGrip = 0
+			if seat < len(frame.Mine) && o.Followed == frame.Mine[seat] && win.Settings.Aids[seat].BrakingLine {
+				camera.LineGrip = frame.Confirmed.Grip
+			}
 		}
 		o.show(frame, cars)
 	}
@@ -223,7 +228,7 @@ func (r *Screen) Heard(win *shell.Window) sound.Moment {
 		input := win.SeatInput(seat, len(mine))
 		return seat < len(mine) && !r.MenuOpen && (input.Driving&device.Throttle != 0 || input.Axes.Throttle > 0)
 	}
-	m := sound.Moment{Place: g.Frame.Race, Listener: sound.Listener{Followed: r.Followed, Revving: revving(0)}}
+	m := sound.Moment{Place: g.Frame.Race, Plain: r.Blind, Listener: sound.Listener{Followed: r.Followed, Revving: revving(0)}}
 	for i := range win.Beside {
 		m.Others = append(m.Others, sound.Listener{Followed: r.views[i+1].Followed, Revving: revving(i + 1)})
 	}

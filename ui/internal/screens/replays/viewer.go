@@ -31,7 +31,9 @@ type Viewer struct {
 	state    game.State
 	order    []int
 	Followed int
-	timeline widget.Slider
+	// trackside is the viewer's own camera. The other two are the player's setting.
+	trackside bool
+	timeline  widget.Slider
 	// running is false in the first frame, whose time went on loading, and while the timeline is held.
 	running bool
 }
@@ -83,7 +85,7 @@ func (v *Viewer) takeKeys(win *shell.Window) {
 	}
 	switch {
 	case win.Keys.ToggleCamera:
-		win.Settings.NorthUp = !win.Settings.NorthUp
+		v.nextCamera(win)
 	case f.Take(widget.Back):
 		win.Show(v.from)
 	case win.Keys.PadLost:
@@ -107,6 +109,23 @@ func (v *Viewer) takeKeys(win *shell.Window) {
 	case f.Take(widget.Down):
 		v.switchCar(1)
 	}
+}
+
+// nextCamera goes from behind the car to beside the road, and then to above it.
+func (v *Viewer) nextCamera(win *shell.Window) {
+	wasChasing := !v.trackside && !win.Settings.NorthUp
+	win.Settings.NorthUp = v.trackside
+	v.trackside = wasChasing
+}
+
+func (v *Viewer) cameraName(win *shell.Window) string {
+	switch {
+	case v.trackside:
+		return "Trackside"
+	case win.Settings.NorthUp:
+		return "North up"
+	}
+	return "Chase"
 }
 
 // switchCar moves up or down the order.
@@ -137,6 +156,7 @@ func (v *Viewer) setScene(win *shell.Window) {
 		s.Cars = append(s.Cars, shell.Painted(v.state.Cars[i], v.replay.Entrants[i].Colour))
 	}
 	win.Adjust(&s.Camera)
+	s.Camera.Trackside = v.trackside
 	s.Camera.Follow(s.World, &v.state.Cars[v.Followed], math.Abs(v.Tick-s.Tick)*game.TickSeconds)
 	s.Tick, win.Scene = v.Tick, s
 }

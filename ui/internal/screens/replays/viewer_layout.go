@@ -44,7 +44,7 @@ func (v *Viewer) controls(win *shell.Window, r paint.Rect) {
 	widget.Hints(f.Sheet, row, paint.Centre, widget.ForPad(f.OnPad(),
 		widget.Hint{Key: "Space", PadKey: "A", Does: "Pause"}, widget.Hint{Key: "← →", Does: "Seek"},
 		widget.Hint{Key: "↑ ↓", Does: "Car"}, widget.Hint{Key: "− +", PadKey: "LB RB", Does: "Speed"},
-		widget.Hint{Key: "Esc", Does: "Back"})...)
+		widget.Hint{Key: "C", PadKey: "X", Does: "Camera"}, widget.Hint{Key: "Esc", Does: "Back"})...)
 }
 
 // display is what there is to read about the race.
@@ -54,6 +54,9 @@ func (v *Viewer) display(win *shell.Window, area paint.Rect) {
 	v.figures(f, &right)
 	field := hud.RunningOrder{Entrants: v.replay.Entrants, Order: v.order}
 	field.Minimap(f.Sheet, page.Glass(f, right.CutTop(150, page.Gap)), v.outline, v.state.Cars, v.Followed)
+	if f.Button("camera", right.CutBottom(widget.Height, page.Gap), "Camera: "+v.cameraName(win)) {
+		v.nextCamera(win)
+	}
 	if key := left.CutBottom(30, page.Gap); len(v.ghosts[v.Followed]) > 0 {
 		legend(f, page.Glass(f, key))
 	}

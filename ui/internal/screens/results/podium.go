@@ -8,25 +8,21 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
-	"ghostline/ui/internal/hud"
-	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/shell"
+	"ghostline/ui/internal/showroom"
 	"ghostline/ui/internal/widget"
 )
 
 const (
-	podiumPlaces = 3
+	podiumPlaces = showroom.Places
 	// podiumShare is how much of a page's width the podium takes.
 	podiumShare = 0.36
 	riseFor     = 600 * time.Millisecond
 
 	confettiPieces = 90
 	confettiOverS  = 5.0 // the last piece sets off so long after the first
-
-	silver paint.Colour = 0xcfd8e6ff
-	bronze paint.Colour = 0xd9925bff
 )
 
 // medallist is someone on the podium.
@@ -36,8 +32,16 @@ type medallist struct {
 	mine        bool
 }
 
+// class returns that of the race just run or, for a player who came after it, of the next.
+func (d Deps) class() *game.Class {
+	if race := d.Game.Race; race != nil {
+		return race.Class
+	}
+	return d.Game.Status.Lobby.Choice.CarClass()
+}
+
 // podium draws the first three on their steps, which rise as it is first shown. Confetti falls if there is cause.
-func podium(win *shell.Window, r paint.Rect, top []medallist, shownFor time.Duration, celebrate bool) {
+func podium(win *shell.Window, r paint.Rect, class *game.Class, top []medallist, shownFor time.Duration, celebrate bool) {
 	f := &win.Form
 	f.Box(r, widget.Radius, paint.Ink)
 	risen := 1.0
@@ -47,34 +51,23 @@ func podium(win *shell.Window, r paint.Rect, top []medallist, shownFor time.Dura
 			confetti(f, r.Inset(8, 8), shownFor.Seconds())
 		}
 	}
-	r = r.Inset(12, 12)
-	f.Box(r.CutBottom(8, 0), 3, paint.Hover)
-	r = r.Inset(4, 0)
-	width := r.W / podiumPlaces
-	for _, place := range [podiumPlaces]int{1, 0, 2} {
-		column := r.CutLeft(width, 0).Inset(2, 0)
-		if place >= len(top) {
-			continue
-		}
-		const lowestStep = 84
-		who, metal := top[place], [podiumPlaces]paint.Colour{paint.Amber, silver, bronze}[place]
-		if place == 0 {
-			spotlight(f, column)
-		}
-		step := column.CutBottom(lowestStep+risen*column.H*0.12*float64(podiumPlaces-1-place), 0)
-		f.Box(step, 0, paint.Raised)
-		f.Box(step.CutTop(6, 6), 0, metal)
-		f.Text(step.CutTop(42, 0), strconv.Itoa(place+1), paint.Title, metal, paint.Centre)
-		f.Fit(step.CutTop(24, 0), who.score, paint.Bright, paint.Centre, paint.Small, paint.Caption)
-
-		carFront(f, column.CutBottom(carFrontHeight, 8), who.colour)
-		ink := paint.Bright
+	r = r.Inset(6, 12)
+	var colours []int
+	for _, who := range top {
+		colours = append(colours, who.colour)
+	}
+	spotlight(f, r.Inset(r.W/3, 0))
+	for place, step := range showroom.Podium(f.Sheet, r, class, colours, risen) {
+		who, ink := top[place], paint.Bright
 		if who.mine {
 			ink = paint.Accent
 		}
-		f.Fit(column.CutBottom(40, 4), who.name, ink, paint.Centre, paint.Strong, paint.Small, paint.Caption)
+		front := step.Front.Inset(2, 0)
+		f.Text(front.CutTop(38, 0), strconv.Itoa(place+1), paint.Title, step.Metal, paint.Centre)
+		f.Fit(front.CutTop(22, 0), who.score, paint.Bright, paint.Centre, paint.Small, paint.Caption)
+		f.Fit(step.Above.CutBottom(40, 4), who.name, ink, paint.Centre, paint.Strong, paint.Small, paint.Caption)
 		if place == 0 {
-			trophy(f, column.CutBottom(trophyHeight, 0))
+			trophy(f, step.Above.CutBottom(trophyHeight, 0))
 		}
 	}
 }
@@ -99,24 +92,7 @@ func figure(f *widget.Form, r paint.Rect, pieces []piece) {
 	}
 }
 
-const carFrontHeight, trophyHeight = 60, 56
-
-// carFront draws a car from ahead, with its number on its nose.
-func carFront(f *widget.Form, r paint.Rect, colour int) {
-	body := page.Opaque(art.CarColour(colour))
-	const rim = paint.Faint // so that a dark car shows on the dark ground
-	figure(f, r, []piece{
-		{-29, 40, 16, 20, 4, paint.Hover}, {29, 40, 16, 20, 4, paint.Hover},
-		{0, -1, 58, 36, 11, rim}, {0, 20, 84, 33, 10, rim},
-		{0, 0, 56, 34, 10, body}, {0, 21, 82, 31, 9, body},
-		{0, 5, 44, 15, 5, paint.Panel},
-		{-28, 29, 16, 10, 4, paint.Panel}, {28, 29, 16, 10, 4, paint.Panel},
-		{-28, 31, 12, 6, 3, paint.Bright}, {28, 31, 12, 6, 3, paint.Bright},
-	})
-	roundel := paint.Around(geom.Vec{X: r.Middle().X, Y: r.Y + 37}, 27, 27)
-	f.Box(roundel, roundel.W/2, paint.Bright)
-	f.Text(roundel, strconv.Itoa(hud.Number(colour)), paint.Strong, paint.Ink, paint.Centre)
-}
+const trophyHeight = 56
 
 func trophy(f *widget.Form, r paint.Rect) {
 	const gold = paint.Amber

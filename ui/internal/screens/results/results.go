@@ -86,7 +86,7 @@ func (r *Screen) Update(win *shell.Window) {
 	if len(r.outcome.Ratings) > 0 && (r.outcome.Result.HasSplits() || r.ghostTookPart()) {
 		podiumWidth = min(podiumWidth, p.Body.W-ratedTableWidth)
 	}
-	podium(win, p.Body.CutLeft(podiumWidth, page.SectionGap), top, win.Now-r.shownAt, celebrate)
+	podium(win, p.Body.CutLeft(podiumWidth, page.SectionGap), r.class(), top, win.Now-r.shownAt, celebrate)
 	onward, next := nextGenerated(r.Game)
 	switch {
 	case room.Championship != nil:

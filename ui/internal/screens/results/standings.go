@@ -58,7 +58,7 @@ func (s *standings) Update(win *shell.Window) {
 		for _, who := range c.Standings[:min(len(c.Standings), podiumPlaces)] {
 			top = append(top, medallist{who.Name, hud.Count(who.Points, "point"), who.Colour, who.Player == room.You})
 		}
-		podium(win, side, top, win.Now-s.shownAt, true)
+		podium(win, side, s.class(), top, win.Now-s.shownAt, true)
 	}
 	s.table(f, p.Body, room)
 	s.afterRace(win, buttons, next, back, s.shownAt)
