@@ -11,7 +11,7 @@ import (
 	"ghostline/net/wire"
 )
 
-func TestAnyoneJoinsAHotLapRoundThatIsRunning(t *testing.T) {
+func TestAnyoneJoinsAHotLapRoundAndItSetsTheNextGrid(t *testing.T) {
 	t.Parallel()
 	s := newStepper(t, func(c *Config) { c.Mode, c.Minutes, c.Bots = game.HotLap, 1, 1 })
 	first, idle := s.join("first", "scripted:easy", lag(40*time.Millisecond)), s.join("idle", "scripted:easy", lag(40*time.Millisecond))
@@ -36,6 +36,17 @@ func TestAnyoneJoinsAHotLapRoundThatIsRunning(t *testing.T) {
 		t.Errorf("got %+v, and the latecomer has %+v", result, last)
 	}
 	checkReplay(t, s.reports[0])
+
+	choice := late.Status().Lobby.Choice
+	choice.Mode = game.PlainRace
+	first.Request(wire.Request{Choose: &choice})
+	s.race(0, "", lag(0))
+	cars := slices.DeleteFunc(result.Cars, func(c game.CarResult) bool { return c.Car == 0 }) // a latecomer has the bot's colour
+	for slot, car := range cars {
+		if name := s.room.race.sim.Entrants[slot].Name; name != car.Name || late.Status().Malformed > 0 {
+			t.Errorf("%s came %d, and %s starts there, after %d malformed messages", car.Name, car.Position, name, late.Status().Malformed)
+		}
+	}
 }
 
 func TestEveryModeOutlivesItsHost(t *testing.T) {

@@ -116,6 +116,7 @@ func (h *HUD) observeCut(race *game.Race, s *game.State) {
 // modeNews cuts a line on how the mode stands from the top of r, and another for the followed car's handicap.
 func (h *HUD) modeNews(s *paint.Sheet, r *paint.Rect, v *View) {
 	switch {
+	case v.raceS() < 0: // the start lights are up there
 	case v.Race.Mode == game.Elimination:
 		h.cutNews(s, r.CutTop(noticeHeight, gap), v)
 	case v.Race.Mode == game.Teams && v.raceS() < controlsS:
@@ -135,7 +136,7 @@ func (h *HUD) modeNews(s *paint.Sheet, r *paint.Rect, v *View) {
 
 func (v *View) roundNews() (string, paint.Colour) {
 	switch car := v.confirmed(); {
-	case v.raceS() < 0:
+	case v.raceS() < controlsS:
 		return "The best lap wins. Cars cannot touch", paint.Bright
 	case car.Finished():
 		return "Others are on their last lap", paint.Muted

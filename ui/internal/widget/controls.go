@@ -82,7 +82,7 @@ func (f *Form) Step(r paint.Rect, s Stepper) (step int) {
 	}
 	inner := r
 	inner.CutLeft(padding, 0)
-	label := inner.CutLeft(labelWidth, 0)
+	label := inner.CutLeft(max(labelWidth, f.Width(s.Label, paint.Small)), 0)
 	less, more := inner.CutLeft(arrowWidth, 0), inner.CutRight(arrowWidth, ring)
 	if s.Locked {
 		f.Box(r, Radius, paint.Raised.Alpha(0.45))

@@ -10,6 +10,9 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
+// outShownMS leaves the camera on a car that is out for long enough to read why.
+const outShownMS = 2500
+
 // playMode does what a race's mode asks of the screen: a watcher may join a hot-lap round, and those who are out of an
 // elimination race follow its leader until they choose a car.
 func (r *Screen) playMode(win *shell.Window, g *play.Game) {
@@ -18,7 +21,8 @@ func (r *Screen) playMode(win *shell.Window, g *play.Game) {
 		g.SetReady(true)
 	}
 	for seat, car := range frame.Mine {
-		if o := r.views[seat]; mode.Out(frame.Race, &frame.Confirmed.Cars[car]) && o.free(win, frame, seat) && !o.chose {
+		own := &frame.Confirmed.Cars[car]
+		if o := r.views[seat]; mode.Out(frame.Race, own) && frame.Confirmed.Tick.RaceMS()-own.FinishMS >= outShownMS && !o.chose {
 			o.followLeader(frame)
 		}
 	}
@@ -37,7 +41,7 @@ func (o *seatView) followLeader(frame *client.Frame) {
 	const inViewM = 25
 	race, cars := frame.Race, frame.Confirmed.Cars
 	leader := race.Rank(&frame.Confirmed, nil)[0]
-	if followed := &cars[o.Followed]; mode.Out(race, followed) || followed.Pos.Dist(cars[leader].Pos) > inViewM {
+	if followed := &cars[o.Followed]; mode.Out(race, followed) || !cars[leader].Finished() && followed.Pos.Dist(cars[leader].Pos) > inViewM {
 		o.Followed, o.Scene.Camera = leader, scene.Camera{}
 	}
 }
