@@ -25,6 +25,8 @@ const (
 
 	lookAheadS    = 1.1  // the camera turns towards the road this far ahead,
 	lookShare     = 0.45 // by this share of the angle
+	slideLookCut  = 0.6  // less this share of that in a full slide
+	fullSlideRad  = 0.6
 	slopeAheadM   = 55.0
 	slopeShare    = 0.8
 	maxTiltRad    = 0.2
@@ -126,6 +128,9 @@ func (c *Camera) sight() float64 {
 	if c.world != nil && c.world.Theme.Wooded {
 		return scenery.ForestSightM
 	}
+	if c.Trackside {
+		return tracksideSightM
+	}
 	return max(art.SightM, hoverSightShare*c.rangeM)
 }
 
@@ -151,6 +156,9 @@ func aimAt(w *World, car *game.Car) aim {
 		onward := max(travel.Dot(here.Dir)/travel.Len(), 0)
 		bend := w.Course.At(car.Along + 10 + forward*lookAheadS).Pos.Sub(here.Pos).Local(here.Dir).Angle()
 		rise := (w.Course.At(car.Along+slopeAheadM).HeightM - here.HeightM) / slopeAheadM
+		if w.class().Slides() { // turning with the nose would hide a slide
+			bend *= 1 - slideLookCut*art.Smoothstep(0, fullSlideRad, math.Abs(car.Slip()))
+		}
 		want.heading += bend * lookShare * onward * min(forward/travelFromMPS, 1)
 		want.tilt = geom.Clamp(rise*slopeShare*onward, -maxTiltRad, maxTiltRad)
 	}

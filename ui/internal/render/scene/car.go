@@ -43,17 +43,22 @@ func (p *Picture) addCars(w *World, cam *Camera, cars []Car, lens *mesh.Lens, ha
 		if !lens.Sees(mesh.At(car.Pos, w.HeightOf(&car.Car)), reachM) {
 			continue
 		}
-		solid := w.solid(cars, i)
-		if w.race != nil && w.race.Mode == game.HotLap { // all are intangible, all the time
-			solid = !car.Ghost && car.Pos == cam.focus.Plan()
-		}
-		addCar(m, w, car, p.effects.traces[i].motion.pose(w.class(), &car.Car), solid, cam.low(), lens.Eye)
+		addCar(m, w, car, p.effects.traces[i].motion.pose(w.class(), &car.Car), cam.showsSolid(w, cars, i), cam.low(), lens.Eye)
 		addSlipstream(m, w, car, lens, p.effects.tick)
 	}
 	p.effects.add(m, lens)
 	if cam.Lively {
 		p.effects.addChips(m, lens, &p.effects.debris)
 	}
+}
+
+// showsSolid is solid, but for a followed car that others pass through all the time, which does not blink as they do.
+func (c *Camera) showsSolid(w *World, cars []Car, i int) bool {
+	followed := !cars[i].Ghost && cars[i].Pos == c.car.Pos
+	if w.race != nil && w.race.Mode == game.HotLap {
+		return followed
+	}
+	return followed && c.finishedS > 0 || w.solid(cars, i)
 }
 
 // solid reports whether a car is drawn opaque. One that has finished or is in the pit lane is intangible, but shows

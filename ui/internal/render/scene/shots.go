@@ -22,6 +22,8 @@ const (
 	stretchM, postShare = 120.0, 0.62
 	postM               = 8.5 // its height, which clears a gantry
 	tracksideRangeM     = 21.0
+	tracksideSightM     = 150.0 // it looks along the ground, and would otherwise draw twice what a chase does
+	widestZoom          = 0.75
 	tracksideLeadS      = 0.1
 )
 
@@ -90,5 +92,5 @@ func (c *Camera) tracksideLens(viewport image.Rectangle) (mesh.Lens, bool) {
 	eye.Z = max(eye.Z, c.focus.Z+postM) // it rises on a hill, since the scenery is drawn for an eye above it
 	sight := c.focus.Along(mesh.At(c.car.Vel, 0), tracksideLeadS).Sub(eye)
 	lens := mesh.NewLens(eye, sight.Plan().Angle(), math.Atan2(-sight.Z, sight.Plan().Len()), viewport)
-	return lens.Zoomed(max(sight.Len()/tracksideRangeM, 1)), true
+	return lens.Zoomed(max(sight.Len()/tracksideRangeM, widestZoom)), true
 }
