@@ -20,11 +20,9 @@ const (
 	wideShare = 1.5
 )
 
-// Preview shows a class to a player who is choosing one. Its zero value is ready to use.
-type Preview struct{}
-
-// Draw fills an area with the turning car, and as much of its name, its ratings and its summary as there is room for.
-func (p *Preview) Draw(win *shell.Window, r paint.Rect, class *game.Class, colour int) {
+// Preview shows a class to a player who is choosing one. It fills an area with the turning car, and as much of its name,
+// its ratings and its summary as there is room for.
+func Preview(win *shell.Window, r paint.Rect, class *game.Class, colour int) {
 	const nameHeight, padding = 26, 8
 	f, bars := &win.Form, ratingsOf(class)
 	f.Box(r, widget.Radius, paint.Ink)

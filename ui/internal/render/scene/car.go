@@ -44,8 +44,8 @@ func (p *Picture) addCars(w *World, cam *Camera, cars []Car, lens *mesh.Lens, ha
 			continue
 		}
 		addCar(m, w, car, p.effects.traces[i].motion.pose(w.class(), &car.Car), cam.showsSolid(w, cars, i), cam.low(), lens.Eye)
-		addSlipstream(m, w, car, lens, p.effects.tick)
 	}
+	addSlipstream(m, w, &cam.car, p.effects.tick)
 	p.effects.add(m, lens)
 	if cam.Lively {
 		p.effects.addChips(m, lens, &p.effects.debris)

@@ -9,18 +9,18 @@ import (
 	"ghostline/ui/internal/render/mesh"
 )
 
-// addSlipstream adds the air that streams past a car in another's wake. Each streak's place follows from the tick.
-func addSlipstream(m *mesh.Mesh, w *World, car *Car, lens *mesh.Lens, tick float64) {
+// addSlipstream adds the air that streams past the followed car in another's wake.
+// Each streak's place follows from the tick.
+func addSlipstream(m *mesh.Mesh, w *World, car *game.Car, tick float64) {
 	const (
 		streaks, passesPerS     = 10, 2.4
 		fromM, toM              = 9.0, -5.0 // ahead of the car
 		lengthM, halfM, opacity = 3.6, 0.06, 0.7
 	)
-	if car.Slipstream == 0 || car.Ghost || car.Vel.Len() < crawlMPS {
+	if car.Slipstream == 0 || car.Vel.Len() < crawlMPS {
 		return
 	}
-	ground := w.GroundUnder(&car.Car)
-	strength := car.Slipstream * clarity(lens, ground.Origin)
+	ground := w.GroundUnder(car)
 	place := flight{along: car.Along}
 	place.begin(m, w).LeadM = game.CarLengthM / 2
 	m.Frame = mesh.Resting(ground, car.Vel.Scale(1/car.Vel.Len()))
@@ -34,6 +34,6 @@ func addSlipstream(m *mesh.Mesh, w *World, car *Car, lens *mesh.Lens, tick float
 		}
 		head := geom.Lerp(fromM-lengthM, toM, share)
 		corners := [4]mesh.V{at(head, -halfM), at(head, halfM), at(head+lengthM, halfM), at(head+lengthM, -halfM)}
-		m.Streak(mesh.Hex(0xe4f6ff), corners, opacity*strength*math.Sin(math.Pi*share), 0)
+		m.Streak(mesh.Hex(0xe4f6ff), corners, opacity*car.Slipstream*math.Sin(math.Pi*share), 0)
 	}
 }

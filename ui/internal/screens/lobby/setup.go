@@ -78,8 +78,7 @@ type setup struct {
 	picker catalogue.NumberPicker
 	number uint64 // of the generated track that was shown last
 
-	showroom showroom.Preview
-	roadCar  string // the class that was chosen before a rally stage replaced it
+	roadCar string // the class that was chosen before a rally stage replaced it
 
 	optionsOpen bool
 	abandoning  bool // the leader has pressed once
@@ -188,7 +187,7 @@ func driverLabel(spec string) string {
 func (s *setup) preview(win *shell.Window, r paint.Rect) {
 	const roomForAll, carHeight = 420, 132
 	f, room, choice := &win.Form, &s.Game.Status.Lobby, &s.choice.value
-	car := func(r paint.Rect) { s.showroom.Draw(win, r, choice.CarClass(), s.livery(room.Me().Colour)) }
+	car := func(r paint.Rect) { showroom.Preview(win, r, choice.CarClass(), s.livery(room.Me().Colour)) }
 	switch focus := f.Focused(); {
 	case r.H >= roomForAll:
 		if choice.Mode != game.PlainRace {
