@@ -15,6 +15,7 @@ import (
 	"ghostline/game/replay"
 	"ghostline/net/session"
 	"ghostline/server/race"
+	"ghostline/ui/internal/datafolder"
 	cityui "ghostline/ui/internal/screens/city"
 	"ghostline/ui/internal/shell"
 )
@@ -45,6 +46,9 @@ const (
 	WatchTraffic = cityui.WatchTraffic
 )
 
+// Quality is a graphics quality, by its name. The empty one is automatic.
+type Quality = datafolder.Quality
+
 // Stats says how smoothly the window ran.
 type Stats = shell.Stats
 
@@ -58,6 +62,7 @@ type Options struct {
 	Guest     session.Config // of a game that is joined, its Link, RunBots and Room
 	Name      string         // the player's; if empty, the remembered one
 	Race      race.Settings  // of the first race that this window hosts
+	Players   int            // who share the screen in a race that starts at once
 	Replay    *replay.Replay // to watch
 	Track     string         // to edit: a built-in track's name or a file; if empty, a new one
 
@@ -70,6 +75,7 @@ type Options struct {
 	Participant int
 
 	Width, Height int
+	Quality       *Quality                // for this run; if nil, the setting
 	NoAudio       bool                    // no sound device is opened
 	Autopilot     bool                    // a scripted driver drives, and is always ready
 	ExitAfter     time.Duration           // 0 is never

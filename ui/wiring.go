@@ -42,7 +42,9 @@ type features struct {
 
 // open returns a window that is on its first screen.
 func open(options Options) (*features, error) {
-	s, err := shell.New(shell.Options{Home: options.Home, Name: options.Name, NoAudio: options.NoAudio, Unattended: options.Autopilot})
+	s, err := shell.New(shell.Options{
+		Home: options.Home, Name: options.Name, NoAudio: options.NoAudio, Quality: options.Quality, Unattended: options.Autopilot,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +78,7 @@ func open(options Options) (*features, error) {
 func (f *features) firstScreen(options Options) (shell.Screen, error) {
 	switch options.Start {
 	case Play:
-		return f.launcher.Play(f.win, launch.Own{Series: true}, connect.Plan{RaceAtOnce: true}), nil
+		return f.launcher.Play(f.win, launch.Own{Series: true}, connect.Plan{RaceAtOnce: true, Players: options.Players}), nil
 	case Host:
 		own := launch.Own{Hosted: true, Addr: options.Addr, Password: options.Password, Series: true}
 		return f.launcher.Play(f.win, own, connect.Plan{}), nil
@@ -103,7 +105,7 @@ func (f *features) menu() *menu.Screen {
 		Championship:  f.solo(connect.Plan{}, func(s *race.Settings) { s.Rounds = championshipRounds }),
 		StreetCircuit: f.solo(connect.Plan{}, onFreshTrack(lookup.Street)),
 		RallyStage:    f.solo(connect.Plan{}, onFreshTrack(lookup.Rally)),
-		SplitScreen:   f.solo(connect.Plan{SplitScreen: true}, nil),
+		SplitScreen:   f.solo(connect.Plan{Players: 2}, nil),
 		TimeTrial:     func() shell.Screen { return timetrial.New(f.launcher) },
 		City:          cityui.New,
 		GhostLab:      func() shell.Screen { return ghostlab.New(f.launcher.Race.Course) },

@@ -13,6 +13,7 @@ import (
 
 	"ghostline/cmd/internal/cli"
 	"ghostline/game/replay"
+	"ghostline/net/wire"
 	"ghostline/server/race"
 	"ghostline/tracks/format/trackfile"
 	"ghostline/ui"
@@ -24,6 +25,7 @@ const minWidth, minHeight, maxSide = 320, 240, 8192
 // windowFlags are taken by every command that opens a window.
 type windowFlags struct {
 	Size       string        `default:"1280x720" help:"The window's size."`
+	Quality    *string       `enum:"auto,low,medium,high" placeholder:"LEVEL" help:"The graphics quality for this run: auto, low, medium or high."`
 	NoAudio    bool          `help:"Play in silence."`
 	Autopilot  bool          `help:"Let a scripted driver drive your car, and always be ready."`
 	ExitAfter  time.Duration `placeholder:"20s" help:"Close the window after this long."`
@@ -51,6 +53,9 @@ func (f *windowFlags) open(ctx context.Context, out *cli.Output, flags *cli.Race
 	}
 	if f.Screenshot != "" {
 		options.LastFrame = func(frame image.Image) error { return saveScreenshot(f.Screenshot, frame) }
+	}
+	if f.Quality != nil {
+		options.Quality = new(ui.Quality(strings.TrimPrefix(*f.Quality, "auto")))
 	}
 	options.NoAudio = f.NoAudio
 	options.Autopilot = f.Autopilot
@@ -89,12 +94,16 @@ func (c *menuCommand) Run(ctx context.Context, out *cli.Output) error {
 }
 
 type playCommand struct {
-	Flags  cli.RaceFlags `embed:"" set:"bots=7"`
-	Window windowFlags   `embed:""`
+	Players int           `default:"1" help:"How many people share the screen, from 1 to 4."`
+	Flags   cli.RaceFlags `embed:"" set:"bots=7"`
+	Window  windowFlags   `embed:""`
 }
 
 func (c *playCommand) Run(ctx context.Context, out *cli.Output) error {
-	return c.Window.open(ctx, out, &c.Flags, ui.Options{Start: ui.Play})
+	if c.Players < 1 || c.Players > wire.MaxSeats {
+		return cli.Usage(fmt.Errorf("--players is %d; it must be from 1 to %d", c.Players, wire.MaxSeats))
+	}
+	return c.Window.open(ctx, out, &c.Flags, ui.Options{Start: ui.Play, Players: c.Players})
 }
 
 type hostCommand struct {

@@ -11,13 +11,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"ghostline/net/wire"
 	"ghostline/ui/internal/awake"
 	"ghostline/ui/internal/device"
-	"ghostline/ui/internal/flat"
 	"ghostline/ui/internal/icon"
-	"ghostline/ui/internal/paint"
-	"ghostline/ui/internal/render"
 	"ghostline/ui/internal/softgl"
 	"ghostline/ui/internal/sound"
 )
@@ -60,7 +56,9 @@ func (s *Shell) Run(ctx context.Context, options Display) (Stats, error) {
 		cause, _, _ := strings.Cut(err.Error(), "\n")
 		return Stats{}, fmt.Errorf("cannot show the window; check the display (DISPLAY) and the graphics driver: %s", cause)
 	}
-	return d.meter.stats(), failure
+	stats := d.meter.stats()
+	stats.Quality = d.painter.Quality().String()
+	return stats, failure
 }
 
 // desktop is the shell's only contact with a real screen and real keys.
@@ -76,9 +74,7 @@ type desktop struct {
 	poller     device.Poller
 	awake      awake.Display
 	meter      meter
-	renderers  [wire.MaxSeats]render.Renderer // for the scene, and those beside it
-	canvas     paint.Canvas
-	batch      flat.Batch
+	painter    Painter
 	speakers   *Speakers // nil if sound is forbidden
 }
 
@@ -92,6 +88,7 @@ func (d *desktop) Update() error {
 	keys := d.poller.Poll(d.bindings())
 	keys.Now = time.Since(d.opened)
 	d.SetFocused(ebiten.IsFocused())
+	began := time.Now()
 	d.Step(keys, d.size)
 	d.poller.Follow(&d.Form)
 	d.awake.Keep(d.KeepAwake)
@@ -102,6 +99,7 @@ func (d *desktop) Update() error {
 	if d.speakers != nil {
 		d.speakers.Follow(&d.Window)
 	}
+	d.meter.work(began)
 	if !d.over(keys.Now) {
 		return nil
 	}
@@ -124,41 +122,18 @@ func (d *desktop) over(now time.Duration) bool {
 // Draw only marks the library's offscreen image as changed, so that DrawFinalScreen is called. Without a graphics card,
 // copying that image to the window would cost a third of each frame.
 func (d *desktop) Draw(offscreen *ebiten.Image) {
+	defer d.meter.work(time.Now())
 	d.meter.frame(time.Since(d.opened))
-	d.compose()
-	d.touch(offscreen)
+	if d.painter.Compose(&d.Window) {
+		d.meter.drawn++
+		d.painter.Touch(offscreen)
+	}
 }
 
 // DrawFinalScreen draws straight on the window.
 func (d *desktop) DrawFinalScreen(screen ebiten.FinalScreen, _ *ebiten.Image, _ ebiten.GeoM) {
-	d.paint(screen)
-	d.touch(screen) // the library clears the window in the way that it was last drawn on, and copying is the cheaper
-}
-
-// touch copies nothing to an image.
-func (d *desktop) touch(dst ebiten.FinalScreen) {
-	d.batch.Rect(image.Rectangle{}, ebiten.ColorScale{})
-	d.batch.Draw(dst, ebiten.BlendCopy)
-}
-
-func (d *desktop) compose() {
-	for i, s := range d.Scenes() {
-		d.renderers[i].Overlay = s.Overlay
-		d.renderers[i].Compose(s.World, &s.Camera, s.Cars, s.Tick, s.Viewport(d.size))
-	}
-}
-
-func (d *desktop) paint(dst ebiten.FinalScreen) {
-	if s := d.Scene; s == nil || !s.Area.Empty() {
-		var ink ebiten.ColorScale
-		ink.ScaleWithColor(paint.Ink)
-		d.batch.Rect(dst.Bounds(), ink)
-		d.batch.Draw(dst, ebiten.BlendCopy)
-	}
-	for i, s := range d.Scenes() {
-		d.renderers[i].Draw(dst, s.Viewport(d.size))
-	}
-	d.canvas.Draw(dst, d.Form.Sheet)
+	defer d.meter.work(time.Now())
+	d.painter.Draw(screen, &d.Window)
 }
 
 // LayoutF asks for one pixel of ours for each of the monitor's, so that nothing is stretched at any scaling.
@@ -181,8 +156,8 @@ func physicalSize(width, height, scale float64) image.Point {
 // screenshot draws the frame afresh, because a hidden window has none to read.
 func (d *desktop) screenshot() image.Image {
 	frame, pixels := ebiten.NewImage(d.size.X, d.size.Y), image.NewRGBA(image.Rectangle{Max: d.size})
-	d.compose()
-	d.paint(frame)
+	d.painter.Compose(&d.Window)
+	d.painter.Draw(frame, &d.Window)
 	frame.ReadPixels(pixels.Pix)
 	return pixels
 }

@@ -23,6 +23,7 @@ type Options struct {
 	Home    string // the data folder; if empty, nothing is kept
 	Name    string // the player's in this run; if empty, the remembered one
 	NoAudio bool
+	Quality *datafolder.Quality // for this run; if nil, the remembered one
 	// Unattended says that nobody drives, so that nothing need pause when the window loses the focus.
 	Unattended bool
 }
@@ -55,6 +56,7 @@ func New(options Options) (*Shell, error) {
 		Form: widget.Form{Sheet: sheet}, Settings: s.saved, NoAudio: options.NoAudio, Backdrop: Backdrop{Build: NewDemo},
 		Name: cmp.Or(wire.Clean(options.Name, wire.MaxNameRunes), s.saved.Name),
 	}
+	s.runQuality = options.Quality
 	s.Jobs = newJobs(&s.Window)
 	return s, nil
 }
@@ -74,11 +76,15 @@ func (s *Shell) SetFocused(focused bool) {
 func (s *Shell) Step(keys device.State, size image.Point) {
 	win := &s.Window
 	s.Now, s.Elapsed = keys.Now, keys.Now-s.Now
+	if touches(&keys, &s.Keys) {
+		s.touchedAt = s.Now
+	}
 	s.Keys, s.Size = keys, size
 	s.Beside = nil
 	s.SlimToast = false
 	s.KeepAwake = false
 	s.FullVolume = false
+	s.FullQuality = false
 	s.Form.Reset(size.X, size.Y)
 	keys.Pointer = s.Form.FromPixels(keys.Pointer)
 	if s.Form.Editing() {
@@ -109,6 +115,12 @@ func (s *Shell) Step(keys device.State, size image.Point) {
 	}
 }
 
+// touches reports whether the player has done anything since the frame before.
+func touches(keys, before *device.State) bool {
+	return keys.Pointer != before.Pointer || keys.ButtonDown || keys.Click || keys.Wheel != 0 ||
+		keys.Pressed|keys.Held != 0 || len(keys.PressedKeys)+len(keys.Typed) > 0 || keys.Driving != 0
+}
+
 // useClipboard copies and pastes for a field. A paste waits for the copy before it, or it might bring the older text.
 func (s *Shell) useClipboard() {
 	clipboard := s.Clipboard
@@ -130,6 +142,9 @@ func (s *Shell) useClipboard() {
 }
 
 func (s *Shell) saveSettings() {
+	if s.Settings.Quality != s.saved.Quality {
+		s.runQuality = nil
+	}
 	if s.Settings != s.saved {
 		s.saved, s.saveAt = s.Settings, s.Now+settingsEvery
 		s.Folder.SaveSettings(s.Settings)

@@ -49,8 +49,8 @@ type Window struct {
 	Backdrop Backdrop
 	// For this frame only: a race's display leaves little room for a toast, and the display must not sleep.
 	SlimToast, KeepAwake bool
-	// FullVolume, also for this frame only, overrules the settings, as a field test must.
-	FullVolume bool
+	// These, also for this frame only, overrule the settings, as a field test must.
+	FullVolume, FullQuality bool
 
 	// Settings are saved as they change. The three after them last for this run.
 	Settings datafolder.Settings
@@ -62,6 +62,9 @@ type Window struct {
 	Jobs    *Jobs
 	// Menu makes the screen that all others lead back to.
 	Menu func() Screen
+
+	runQuality *datafolder.Quality // in place of the setting, until the player changes that
+	touchedAt  time.Duration       // when the player last did anything, or the screen changed
 
 	screen, next Screen
 	nextFocus    *string
@@ -76,6 +79,9 @@ type Window struct {
 func (w *Window) Profile() wire.Profile {
 	return wire.Profile{Name: cmp.Or(w.Name, DefaultName), Colour: w.Settings.Colour}
 }
+
+// quality returns the graphics quality that the player has asked for.
+func (w *Window) quality() datafolder.Quality { return *cmp.Or(w.runQuality, &w.Settings.Quality) }
 
 // Screen returns the one on show, or the one that has been asked for in its place.
 func (w *Window) Screen() Screen { return cmp.Or(w.next, w.screen) }
@@ -120,6 +126,7 @@ func (w *Window) turn() {
 	if w.next != nil {
 		w.closeScreens(w.next)
 		w.screen, w.next = w.next, nil
+		w.touchedAt = w.Now
 		w.Form.NewScreen(w.nextIgnores)
 	}
 }

@@ -59,6 +59,7 @@ func (s *Screen) Update(win *shell.Window, withdraw func(*shell.Window, paint.Re
 	frame := s.game.Frame
 	frame.Ghosts, frame.Entrants = nil, s.entrants
 	win.FullVolume = true
+	win.FullQuality = true
 	wasPaused := s.view.MenuOpen
 	s.view.Steer(win)
 	s.view.SetScene(win, &frame)

@@ -21,6 +21,7 @@ import (
 	"ghostline/ui/internal/launch"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/shell"
@@ -79,11 +80,11 @@ func At(t *testing.T, s *shell.Shell, l *launch.Launcher) *Player {
 		<-t.Context().Done()
 		return nil
 	}
-	l.Connector.Scenery = func(course *tracks.Course) *scene.World {
-		if course.Track.Name == tracks.DefaultName {
+	l.Connector.Scenery = func(course *tracks.Course, weather art.Weather) *scene.World {
+		if course.Track.Name == tracks.DefaultName && weather == (art.Weather{}) {
 			return DefaultWorld()
 		}
-		return scene.NewWorld(course)
+		return scene.NewWorldIn(course, weather)
 	}
 	p := &Player{Shell: s, Launcher: l, Connector: l.Connector, T: t, WindowSize: image.Pt(shell.DefaultWidth, shell.DefaultHeight)}
 	t.Cleanup(p.Close)

@@ -40,7 +40,9 @@ type Theme struct {
 	Night    bool
 	Town     bool    // shops line the road
 	Wooded   bool    // it is a rally stage in a forest
-	rain     float64 // 0..1
+	Rain     float64 // 0..1
+	mist     float64 // the share by which the haze comes nearer
+	floodlit bool    // it is a theme for the day, at night
 }
 
 // Ground returns how a colour looks on ground that rises this way. Slopes are lit as if they were steeper, which
@@ -52,7 +54,10 @@ func (t *Theme) Ground(c mesh.Colour, on mesh.Plane) mesh.Colour {
 
 // Gleam is how much brighter than its light road paint is. At night it reflects, so that the road can be read.
 func (t *Theme) Gleam() float64 {
-	if t.Night {
+	switch {
+	case t.floodlit:
+		return 2.1
+	case t.Night:
 		return 1.3
 	}
 	return 1

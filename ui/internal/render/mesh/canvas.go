@@ -20,11 +20,19 @@ type Haze struct {
 	FromM, FullM float64
 }
 
-// The fringe that anti-aliases an edge is this wide. A shorter edge than this is not worth its triangles.
-const featherPx, shortestSoftPx = 1.0, 4.0
+// Detail is how finely a canvas paints. Each triangle costs much the same, however small it is. The zero value
+// leaves nothing out.
+type Detail struct {
+	// An edge that is shorter than this is not anti-aliased: of a flat face, of a solid, and of a distant solid.
+	FlatEdgePx, SolidEdgePx, FarEdgePx float32
+	// A face that is neither this wide nor this tall is left out.
+	FacePx float32
+}
 
-// Farther than this from the haze's centre, only the longer edges of solids are anti-aliased.
-const farSoftM, shortestFarSoftPx = 40.0, 11.0
+const (
+	featherPx = 1.0  // the width of the fringe that anti-aliases an edge
+	farM      = 40.0 // from the haze's centre
+)
 
 // Canvas collects pieces and paints them, back to front, as one list of triangles. Once it has grown, it allocates
 // nothing.
@@ -33,7 +41,8 @@ type Canvas struct {
 	Indices  []uint32
 	// Grid is the direction of a town's streets, or zero in open country. Distances are then measured along the
 	// streets, which puts boxes that stand in rows, and whatever passes between them, in the right order.
-	Grid geom.Vec
+	Grid   geom.Vec
+	Detail Detail
 
 	lens  Lens
 	haze  Haze
@@ -63,9 +72,8 @@ func (c *Canvas) Begin(lens Lens, haze Haze) {
 
 // Add queues one of a mesh's pieces in a layer if it may be seen, and reports whether it did.
 func (c *Canvas) Add(m *Mesh, p *Piece, layer Layer) bool {
-	centre, size := p.Centre(), p.Hi.Sub(p.Lo)
-	radius := math.Sqrt(size.Dot(size)) / 2
-	if p.first == p.end || !c.lens.Sees(centre, radius) || centre.Plan().Dist(c.haze.Centre)-radius > c.haze.FullM {
+	centre, radius := p.Centre(), p.Hi.Sub(p.Lo).Len()/2
+	if p.Empty() || !c.lens.Sees(centre, radius) || centre.Plan().Dist(c.haze.Centre)-radius > c.haze.FullM {
 		return false
 	}
 	// Things that stand on the ground hide each other in the order of their distance in plan, whatever their height.
@@ -76,8 +84,11 @@ func (c *Canvas) Add(m *Mesh, p *Piece, layer Layer) bool {
 	return true
 }
 
-// Thin takes a share of its opacity from the piece that was last queued, for this picture only.
-func (c *Canvas) Thin(share float32) { c.queue[len(c.queue)-1].sheer = share }
+// Thin takes at least a share of its opacity from the piece that was last queued, for this picture only.
+func (c *Canvas) Thin(share float32) {
+	q := &c.queue[len(c.queue)-1]
+	q.sheer = max(q.sheer, share)
+}
 
 func (c *Canvas) distance(pos geom.Vec) float64 {
 	if c.Grid == (geom.Vec{}) {
@@ -110,10 +121,7 @@ func (c *Canvas) Paint(veil float64) {
 		if opacity *= 1 - q.sheer; opacity == 0 {
 			continue
 		}
-		for i := q.piece.first; i < q.piece.end; i++ {
-			f := &q.mesh.faces[i]
-			c.paintFace(f, q.mesh.corners[f.first:][:f.count], opacity)
-		}
+		c.paintPiece(q.mesh, q.piece, opacity)
 	}
 }
 
@@ -126,42 +134,72 @@ func (c *Canvas) Opaque() (indices, vertices int) {
 	return indices - indices%3, vertices
 }
 
-func (c *Canvas) paintFace(f *face, corners []corner, opacity float32) {
-	if c.lens.Eye.Sub(corners[0].pos()).Dot(V{float64(f.nx), float64(f.ny), float64(f.nz)}) < 0 {
-		return
+func (c *Canvas) paintPiece(m *Mesh, p *Piece, opacity float32) {
+	eye := c.lens.Eye
+	eyeX, eyeY, eyeZ := float32(eye.X), float32(eye.Y), float32(eye.Z)
+	awayM := p.Centre().Plan().Dist(c.haze.Centre)
+	hazy := awayM+p.Hi.Sub(p.Lo).Len()/2 > c.haze.FromM
+	solidEdgePx := c.Detail.SolidEdgePx
+	if awayM > farM {
+		solidEdgePx = c.Detail.FarEdgePx
 	}
-	c.seen = c.seen[:0]
-	tooNear := false
+	for i := p.first; i < p.end; i++ {
+		f := &m.faces[i]
+		corners := m.corners[f.first:][:f.count]
+		if k := &corners[0]; (eyeX-k.x)*f.nx+(eyeY-k.y)*f.ny+(eyeZ-k.z)*f.nz < 0 {
+			continue
+		}
+		first, soft := len(c.Vertices), f.soft
+		c.seen = c.seen[:0]
+		if whole := c.look(corners, opacity, hazy); !whole {
+			c.seen, c.kept = c.clipNear(), c.seen
+			soft = NoEdges
+		}
+		if !c.project(c.seen) {
+			c.Vertices = c.Vertices[:first]
+			continue
+		}
+		c.fan(first)
+		switch {
+		case soft == NoEdges || opacity < 1:
+		case f.nx == 0 && f.ny == 0 && f.nz == 0:
+			c.feather(first, soft, c.Detail.FlatEdgePx)
+		default:
+			c.feather(first, soft, solidEdgePx)
+		}
+	}
+}
+
+// look adds a face's corners to those seen, and reports whether all of them are in front of the lens.
+func (c *Canvas) look(corners []corner, opacity float32, hazy bool) (whole bool) {
+	const perLevel = 1.0 / 255
+	whole = true
 	for i := range corners {
 		k := &corners[i]
 		p := k.pos()
-		colour := Colour{float32(k.r) / 255, float32(k.g) / 255, float32(k.b) / 255, float32(k.a) / 255 * opacity}
-		if beyond := p.Plan().Dist(c.haze.Centre) - c.haze.FromM; beyond > 0 {
-			t, alpha := min(beyond/(c.haze.FullM-c.haze.FromM), 1), colour.A
-			colour = colour.Mix(c.haze.Colour, t*t*(3-2*t))
-			colour.A = alpha
+		colour := Colour{float32(k.r) * perLevel, float32(k.g) * perLevel, float32(k.b) * perLevel, opacity}
+		if k.a < 255 {
+			colour.A *= float32(k.a) * perLevel
+		}
+		if hazy {
+			colour = c.haze.over(colour, p.Plan())
 		}
 		v := c.lens.view(p)
-		tooNear = tooNear || v.Z < nearM
+		whole = whole && v.Z >= nearM
 		c.seen = append(c.seen, viewed{v, colour})
 	}
-	ring, soft := c.seen, f.soft
-	if tooNear {
-		ring, soft = c.clipNear(), NoEdges
+	return whole
+}
+
+func (h *Haze) over(c Colour, at geom.Vec) Colour {
+	beyond := at.Dist(h.Centre) - h.FromM
+	if beyond <= 0 {
+		return c
 	}
-	first := len(c.Vertices)
-	if !c.project(ring) {
-		c.Vertices = c.Vertices[:first]
-		return
-	}
-	c.fan(first)
-	if soft != NoEdges && opacity == 1 {
-		shortestPx := shortestSoftPx
-		if solid := f.nx != 0 || f.ny != 0 || f.nz != 0; solid && corners[0].pos().Plan().Dist(c.haze.Centre) > farSoftM {
-			shortestPx = shortestFarSoftPx
-		}
-		c.feather(first, soft, shortestPx)
-	}
+	t := min(beyond/(h.FullM-h.FromM), 1)
+	hazed := c.Mix(h.Colour, t*t*(3-2*t))
+	hazed.A = c.A
+	return hazed
 }
 
 // clipNear returns the part of the face that is in front of the lens.
@@ -180,17 +218,29 @@ func (c *Canvas) clipNear() []viewed {
 	return c.kept
 }
 
-// project adds a ring's vertices, and reports whether it may touch the viewport.
+// project adds a ring's vertices, and reports whether it may touch the viewport and is large enough to paint.
 func (c *Canvas) project(ring []viewed) bool {
 	l := &c.lens
-	var pastLeft, pastRight, pastTop, pastBottom bool
+	left, right, top, bottom := math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)
 	for i := range ring {
 		x, y := l.pixel(ring[i].V)
-		pastLeft, pastRight = pastLeft || x > l.midX-l.halfW, pastRight || x < l.midX+l.halfW
-		pastTop, pastBottom = pastTop || y > l.midY-l.halfH, pastBottom || y < l.midY+l.halfH
+		if x < left {
+			left = x
+		}
+		if x > right {
+			right = x
+		}
+		if y < top {
+			top = y
+		}
+		if y > bottom {
+			bottom = y
+		}
 		c.Vertices = append(c.Vertices, Vertex{float32(x), float32(y), ring[i].colour})
 	}
-	return pastLeft && pastRight && pastTop && pastBottom
+	least := float64(c.Detail.FacePx)
+	return right > l.midX-l.halfW && left < l.midX+l.halfW && bottom > l.midY-l.halfH && top < l.midY+l.halfH &&
+		(right-left >= least || bottom-top >= least)
 }
 
 // fan joins the vertices from first onwards into a convex polygon.
@@ -202,22 +252,25 @@ func (c *Canvas) fan(first int) {
 
 // feather gives some edges of the last polygon a fringe that fades outwards. This anti-aliases just those edges,
 // and adds almost no pixels.
-func (c *Canvas) feather(first int, soft Edges, shortestPx float64) {
+func (c *Canvas) feather(first int, soft Edges, shortestPx float32) {
 	count := len(c.Vertices) - first
 	ring := c.Vertices[first:]
 	var area float32
 	for i := 2; i < count; i++ {
 		area += (ring[i-1].X-ring[0].X)*(ring[i].Y-ring[0].Y) - (ring[i-1].Y-ring[0].Y)*(ring[i].X-ring[0].X)
 	}
+	outwards := float32(math.Copysign(featherPx, float64(area)))
 	for i := range count {
-		j := (i + 1) % count
-		a, b := ring[i], ring[j]
+		j := i + 1
+		if j == count {
+			j = 0
+		}
+		a, b := &ring[i], &ring[j]
 		dx, dy := b.X-a.X, b.Y-a.Y
-		length := math.Sqrt(float64(dx*dx + dy*dy))
-		if soft>>(i%16)&1 == 0 || length < shortestPx {
+		if soft>>(i%16)&1 == 0 || dx*dx+dy*dy <= shortestPx*shortestPx {
 			continue
 		}
-		k := float32(math.Copysign(featherPx/length, float64(area)))
+		k := outwards / float32(math.Sqrt(float64(dx*dx+dy*dy)))
 		n := uint32(len(c.Vertices))
 		c.Vertices = append(c.Vertices, Vertex{a.X + dy*k, a.Y - dx*k, a.Faded(0)}, Vertex{b.X + dy*k, b.Y - dx*k, b.Faded(0)})
 		c.Indices = append(c.Indices, uint32(first+i), uint32(first+j), n+1, uint32(first+i), n+1, n)

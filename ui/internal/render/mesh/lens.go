@@ -20,6 +20,7 @@ type Lens struct {
 	focal              float64
 	midX, midY         float64
 	halfW, halfH       float64
+	toSide, toTop      float64 // from the eye to the middle of those edges, in pixels
 }
 
 // NewLens returns the view from eye, along a heading and tilted down by pitch, both in radians.
@@ -30,12 +31,13 @@ func NewLens(eye V, heading, pitch float64, viewport image.Rectangle) Lens {
 		Eye: eye, ahead: At(dir.Scale(tilt.X), -tilt.Y), right: At(dir.Right(), 0), down: At(dir.Scale(-tilt.Y), -tilt.X),
 		focal: focalShare * min(w, h),
 		midX:  float64(viewport.Min.X) + w/2, midY: float64(viewport.Min.Y) + h/2, halfW: w / 2, halfH: h / 2,
-	}
+	}.Zoomed(1)
 }
 
 // Zoomed returns a lens that shows things so many times as large.
 func (l Lens) Zoomed(times float64) Lens {
 	l.focal *= times
+	l.toSide, l.toTop = math.Hypot(l.focal, l.halfW), math.Hypot(l.focal, l.halfH)
 	return l
 }
 
@@ -47,8 +49,9 @@ func Spread(viewport image.Rectangle) geom.Vec {
 
 // view returns a point as the lens has it: X to the right, Y down and Z ahead.
 func (l *Lens) view(p V) V {
-	p = p.Sub(l.Eye)
-	return V{p.Dot(l.right), p.Dot(l.down), p.Dot(l.ahead)}
+	x, y, z := p.X-l.Eye.X, p.Y-l.Eye.Y, p.Z-l.Eye.Z
+	return V{x*l.right.X + y*l.right.Y + z*l.right.Z,
+		x*l.down.X + y*l.down.Y + z*l.down.Z, x*l.ahead.X + y*l.ahead.Y + z*l.ahead.Z}
 }
 
 func (l *Lens) pixel(v V) (x, y float64) {
@@ -65,14 +68,15 @@ func (l *Lens) Project(p V) (x, y float64, visible bool) {
 	return x, y, inFront && math.Abs(x-l.midX) <= l.halfW && math.Abs(y-l.midY) <= l.halfH
 }
 
+// Pixels returns how large something looks at a place.
+func (l *Lens) Pixels(at V, sizeM float64) float64 { return sizeM * l.focal / max(l.view(at).Z, nearM) }
+
 // Facing returns a frame at a point that is square to the view: its X runs to the right of the screen, and its Y down.
 func (l *Lens) Facing(p V) Frame { return Frame{p, l.right, l.down, l.ahead} }
 
 // Sees reports whether any of a ball may be in view.
 func (l *Lens) Sees(centre V, radiusM float64) bool {
 	v := l.view(centre)
-	within := func(across, half float64) bool {
-		return math.Abs(across)*l.focal-v.Z*half <= radiusM*math.Sqrt(l.focal*l.focal+half*half)
-	}
-	return v.Z+radiusM >= nearM && within(v.X, l.halfW) && within(v.Y, l.halfH)
+	return v.Z+radiusM >= nearM &&
+		math.Abs(v.X)*l.focal-v.Z*l.halfW <= radiusM*l.toSide && math.Abs(v.Y)*l.focal-v.Z*l.halfH <= radiusM*l.toTop
 }

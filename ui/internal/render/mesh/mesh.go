@@ -35,6 +35,9 @@ type Piece struct {
 // Centre returns the middle of the piece's bounds.
 func (p *Piece) Centre() V { return p.Lo.Lerp(p.Hi, 0.5) }
 
+// Empty reports whether the piece has no face, and so no bounds.
+func (p *Piece) Empty() bool { return p.first == p.end }
+
 // corner and face are kept small, because a long track has millions of them.
 type corner struct {
 	x, y, z    float32
@@ -103,6 +106,14 @@ func (m *Mesh) Disc(c Colour, rimShare float64, sides int, centre V, radiusX, ra
 	for i := range sides {
 		m.Flat(c, centre, rim(i), rim(i+1))
 		m.fadeLastEdge(c.Faded(rimShare))
+	}
+}
+
+// Plume adds a cloud that is thickest at its core, and fades to nothing at the corners of its rim.
+func (m *Mesh) Plume(c Colour, core V, rim ...V) {
+	for i := range rim {
+		m.Flat(c, core, rim[i], rim[(i+1)%len(rim)])
+		m.fadeLastEdge(c.Faded(0))
 	}
 }
 

@@ -89,6 +89,17 @@ func Hex(rgb uint32) Colour {
 	return Colour{float32(rgb>>16&255) / 255, float32(rgb>>8&255) / 255, float32(rgb&255) / 255, 1}
 }
 
+// Hex undoes the function of that name, for the nearest colour that it can.
+func (c Colour) Hex() uint32 {
+	return uint32(level(c.R))<<16 | uint32(level(c.G))<<8 | uint32(level(c.B))
+}
+
+// Lit returns how c looks in a light of some colour.
+func (c Colour) Lit(by Colour) Colour { return Colour{c.R * by.R, c.G * by.G, c.B * by.B, c.A} }
+
+// Brightness returns how light a colour looks, from 0 to 1.
+func (c Colour) Brightness() float64 { return float64(0.3*c.R + 0.59*c.G + 0.11*c.B) }
+
 // Mix returns the colour a share t of the way from c to d.
 func (c Colour) Mix(d Colour, t float64) Colour {
 	k := float32(t)
@@ -114,8 +125,7 @@ type Light struct {
 func (l *Light) On(c Colour, normal V) Colour {
 	// The light wraps a little round each solid, so that its shaded faces still differ.
 	const wrap = 0.35
-	k := l.Shade.Mix(l.Sun, max(normal.Dot(l.ToSun)+wrap, 0)/(l.ToSun.Z+wrap))
-	return Colour{c.R * k.R, c.G * k.G, c.B * k.B, c.A}
+	return c.Lit(l.Shade.Mix(l.Sun, max(normal.Dot(l.ToSun)+wrap, 0)/(l.ToSun.Z+wrap)))
 }
 
 // Cast returns where the shadow of a point falls on a plane.

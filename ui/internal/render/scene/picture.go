@@ -16,8 +16,10 @@ const floodlitSun, floodlitShade = 0xf8f4ff, 0x8c90bc
 // Picture is one view of a race, as triangles in the order of painting. Composing it again reuses its memory.
 type Picture struct {
 	mesh.Canvas
+	Quality Quality
 	Overlay Overlay // what the next Compose adds to the world and the cars
 
+	lens    mesh.Lens
 	moving  mesh.Mesh
 	theme   art.Theme // the world's, in this weather
 	light   mesh.Light
@@ -27,31 +29,35 @@ type Picture struct {
 // Compose replaces the picture with one that covers the viewport. The tick sets the start lights, and ages
 // what the cars have left behind since earlier pictures. That is forgotten in a new world, or when time jumps.
 func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewport image.Rectangle) {
-	lens, focus := cam.lens(viewport), cam.focus.Plan()
-	p.theme = w.Theme.InRain(p.Overlay.Rain)
+	p.lens = cam.lens(viewport)
+	lens, focus := &p.lens, cam.focus.Plan()
+	p.theme = w.Theme.In(art.Weather{Rain: p.Overlay.Rain})
 	haze := p.theme.HazeRound(focus, cam.sight())
-	p.Begin(lens, haze)
+	p.Begin(p.lens, haze)
+	p.Detail = p.Quality.detail()
 
 	sight := sightline{lens.Eye, cam.focus}
 	lowest, divide := cam.focus.Z, w.divideFor(focus, lens.Eye.Plan())
-	for i := range w.Pieces.Near(focus, art.SightM+scenery.FacetM) {
-		if piece := &w.Mesh.Pieces[i]; p.Add(&w.Mesh, piece, divide.layerOf(piece)) {
-			lowest = min(lowest, piece.Lo.Z)
-			if w.Theme.Wooded || cam.low() {
-				p.Thin(sight.sheerOf(piece))
-			}
+	for piece := range w.InView(lens, focus, art.SightM+scenery.FacetM) {
+		if !p.Add(&w.Mesh, piece, divide.layerOf(piece)) {
+			continue
+		}
+		lowest = min(lowest, piece.Lo.Z)
+		p.Thin(p.Quality.sheerOf(piece, lens, w.Theme.Night))
+		if w.Theme.Wooded || cam.low() {
+			p.Thin(sight.sheerOf(piece))
 		}
 	}
 
 	p.light = p.theme.Light
-	if w.Theme.Night {
-		p.light.Sun, p.light.Shade = mesh.Hex(floodlitSun), mesh.Hex(floodlitShade)
-	}
 	p.moving.Reset(&p.light)
 	p.Grid = (geom.Vec{})
 	if w.city != nil {
 		p.Grid, lowest = w.city.east, min(lowest, 0)
-		w.city.add(&p.moving, &p.theme, &lens, cam)
+		w.city.add(&p.moving, &p.theme, lens, cam)
+	}
+	if w.Theme.Night {
+		p.light.Sun, p.light.Shade = mesh.Hex(floodlitSun), mesh.Hex(floodlitShade)
 	}
 	if w.Course != nil {
 		w.AddSignal(&p.moving, tick)
@@ -59,17 +65,19 @@ func (p *Picture) Compose(w *World, cam *Camera, cars []Car, tick float64, viewp
 			scenery.BringDown(&p.moving.Pieces[len(p.moving.Pieces)-1])
 		}
 	}
-	p.Overlay.add(&p.moving, &lens, &haze)
+	p.Overlay.add(&p.moving, lens, &haze)
 	if !cam.Calm {
-		addRain(&p.moving, &lens, mesh.Spread(viewport), p.Overlay.Rain, tick)
+		addRain(&p.moving, lens, mesh.Spread(viewport), p.theme.Rain, tick)
 	}
+	addSpray(&p.moving, w, cars, lens, p.theme.Rain, tick, !cam.Calm)
 	p.effects.advance(w, cars, tick)
-	p.addCars(w, cam, cars, &lens, &haze)
+	p.addCars(w, cam, cars, lens, &haze)
 	for i := range p.moving.Pieces {
-		p.Add(&p.moving, &p.moving.Pieces[i], divide.layerOf(&p.moving.Pieces[i]))
+		piece := &p.moving.Pieces[i]
+		p.Add(&p.moving, piece, divide.layerOf(piece))
 	}
 
-	p.Backdrop(skyline(&lens, mesh.At(focus, lowest), haze.FullM, viewport))
+	p.Backdrop(skyline(lens, mesh.At(focus, lowest), haze.FullM, viewport))
 	p.Paint(w.veil(cam, lens.Eye))
 }
 

@@ -19,11 +19,14 @@ type World struct {
 }
 
 // NewWorld builds the scenery of a course. The same track always gets the same scenery. It may be called on any goroutine.
-func NewWorld(course *tracks.Course) *World {
+func NewWorld(course *tracks.Course) *World { return NewWorldIn(course, art.Weather{}) }
+
+// NewWorldIn is NewWorld in the rain, or at another time of day.
+func NewWorldIn(course *tracks.Course, weather art.Weather) *World {
 	if c := cityRound(course); c != nil {
-		return &World{Site: scenery.Build(course, c.makeRoom), city: c}
+		return &World{Site: scenery.Build(course, weather, c.makeRoom), city: c}
 	}
-	return &World{Site: scenery.Build(course, nil)}
+	return &World{Site: scenery.Build(course, weather, nil)}
 }
 
 // NewCity returns a city with no course in it. It takes no time, whatever the size: only what is in view is ever modelled.

@@ -39,11 +39,12 @@ type (
 	tracksideBuilder struct{ *builder } // what stands beside the road, and where
 )
 
-func newBuilder(course *tracks.Course) *builder {
+func newBuilder(course *tracks.Course, weather art.Weather) *builder {
 	name := fnv.New64a()
 	name.Write([]byte(course.Track.Name))
 	b := &builder{
-		Site: OpenGround(art.ThemeNamed(course.Track.Theme)), seed: name.Sum64(), random: rand.New(rand.NewPCG(name.Sum64(), 0)),
+		Site: OpenGround(art.ThemeNamed(course.Track.Theme).In(weather)),
+		seed: name.Sum64(), random: rand.New(rand.NewPCG(name.Sum64(), 0)),
 		road: newGrid[*Slice](cellM), anchors: newGrid[*Slice](art.SightM), taken: newGrid[plot](cellM / 2),
 	}
 	b.Course, b.Race = course, game.NewRace(course, 1)
@@ -117,7 +118,11 @@ func (b *builder) noise(pos geom.Vec, sizeM float64) float64 {
 }
 
 // begin starts a piece that belongs to a slice, and so turns see-through with a bridge.
-func (b *builder) begin(s *Slice, layer mesh.Layer) { b.m.Begin(layer).Veiled = s.Deck }
+func (b *builder) begin(s *Slice, layer mesh.Layer) *mesh.Piece {
+	piece := b.m.Begin(layer)
+	piece.Veiled = s.Deck
+	return piece
+}
 
 // strip lays a band of colour between two slices, from one pair of offsets to another.
 func (b *builder) strip(c mesh.Colour, s, next *Slice, from, to func(*Slice) float64) {

@@ -34,11 +34,7 @@ func (b tracksideBuilder) furnish() {
 	}
 	b.signBends()
 	b.dress()
-	if b.Theme.Night {
-		for i := range int(b.Course.LengthM / lampEveryM) {
-			b.streetLamp((float64(i)+0.5)*lampEveryM, art.BothSides()[i%2])
-		}
-	}
+	b.lightRoad()
 	if b.Theme.Town {
 		b.lineStreets()
 	}

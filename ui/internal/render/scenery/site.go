@@ -21,39 +21,46 @@ type Site struct {
 	Pieces  grid[int32]
 	Bridges grid[*Slice] // the slices that are right over another road
 
-	sliceM float64
-	signal mesh.Frame // of the start lights
+	patches grid[patch]
+	sliceM  float64
+	signal  mesh.Frame // of the start lights
 }
 
 // OpenGround returns a site with no course: all of it is one level road, with no bridge.
 func OpenGround(theme art.Theme) *Site {
-	return &Site{Theme: theme, Slices: make([]Slice, 1), Pieces: newGrid[int32](cellM), Bridges: newGrid[*Slice](art.SightM)}
+	return &Site{
+		Theme: theme, Slices: make([]Slice, 1),
+		Pieces: newGrid[int32](cellM), patches: newGrid[patch](cellM), Bridges: newGrid[*Slice](art.SightM),
+	}
 }
 
 // Build models a course and its scenery. The same track always gets the same. If a city stands round the course, there is
 // no land to lay, and makeRoom is told of each place that the city must leave free; otherwise it is nil.
-func Build(course *tracks.Course, makeRoom func(geom.Vec)) *Site { return build(course, makeRoom).Site }
+func Build(course *tracks.Course, weather art.Weather, makeRoom func(geom.Vec)) *Site {
+	return build(course, weather, makeRoom).Site
+}
 
-func build(course *tracks.Course, makeRoom func(geom.Vec)) *builder {
-	b := newBuilder(course)
+func build(course *tracks.Course, weather art.Weather, makeRoom func(geom.Vec)) *builder {
+	b := newBuilder(course, weather)
 	b.survey()
 	b.roads.layRoad()
+	b.roads.layPuddles()
 	b.barriers.raiseBarriers()
 	b.roads.markLines()
 	b.pit.buildPit()
 	switch {
 	case makeRoom != nil:
 		b.trackside.closeStreets(makeRoom)
+		b.trackside.lightRoad()
 	case b.Theme.Wooded:
 		b.trackside.dressStage()
+		b.trackside.lightRoad()
 		b.terrain.layLand()
 	default:
 		b.trackside.furnish()
 		b.terrain.layLand()
 	}
-	for i := range b.Mesh.Pieces {
-		b.Pieces.add(b.Mesh.Pieces[i].Centre().Plan(), int32(i))
-	}
+	b.file()
 	return b
 }
 

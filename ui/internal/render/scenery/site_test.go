@@ -65,7 +65,7 @@ func buildTrack(t *testing.T, track tracks.Track) *builder {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return build(course, nil)
+	return build(course, art.Weather{}, nil)
 }
 
 // extremeTrack is as steep, wide and banked as a road may be.

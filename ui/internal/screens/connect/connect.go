@@ -44,7 +44,7 @@ type Plan struct {
 	Mode Mode   // nil for an ordinary game
 	// Ready makes the player ready on arrival. RaceAtOnce does too, and shows no lobby.
 	Ready, RaceAtOnce bool
-	SplitScreen       bool
+	Players           int // at this computer, if more than one
 
 	// The rest are for somebody else's game. Title stands for a room's name that is not to be shown.
 	Addr, Room, Title string

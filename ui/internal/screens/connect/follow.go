@@ -13,6 +13,7 @@ import (
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/lobby"
 	"ghostline/ui/internal/screens/race"
@@ -27,7 +28,7 @@ const reconnectingFor, movedFor = 300 * time.Millisecond, 4 * time.Second
 type Connector struct {
 	Autopilot bool
 	// Scenery builds a race's world. Tests share theirs.
-	Scenery func(*tracks.Course) *scene.World
+	Scenery func(*tracks.Course, art.Weather) *scene.World
 	// EnterStudy takes a game whose server runs a study, which is then none of the connector's business.
 	EnterStudy func(*shell.Window, *play.Game, Plan)
 
@@ -48,19 +49,21 @@ type told struct {
 
 // New returns a connector that follows its game in each of a shell's frames.
 func New(s *shell.Shell, autopilot bool) *Connector {
-	c := &Connector{Autopilot: autopilot, Scenery: keepingLast(scene.NewWorld)}
+	c := &Connector{Autopilot: autopilot, Scenery: keepingLast(scene.NewWorldIn)}
 	s.Attach(c)
 	return c
 }
 
 // keepingLast spares a rematch the cost of building its scenery. It compares tracks, because a client compiles a new
 // course for each race.
-func keepingLast(build func(*tracks.Course) *scene.World) func(*tracks.Course) *scene.World {
+func keepingLast(build func(*tracks.Course, art.Weather) *scene.World) func(*tracks.Course, art.Weather) *scene.World {
 	var track tracks.Track
+	var builtIn art.Weather
 	var world *scene.World
-	return func(course *tracks.Course) *scene.World {
-		if world == nil || !reflect.DeepEqual(track, course.Track) {
-			track, world = course.Track, build(course)
+	return func(course *tracks.Course, weather art.Weather) *scene.World {
+		if world == nil || weather != builtIn || !reflect.DeepEqual(track, course.Track) {
+			track, builtIn = course.Track, weather
+			world = build(course, weather)
 		}
 		return world
 	}
@@ -79,8 +82,8 @@ func (c *Connector) Enter(win *shell.Window, g *play.Game, plan Plan) {
 		c.rooms = plan.Rooms(g.Status)
 	}
 	g.Title, g.Dedicated = plan.Title, c.rooms != nil
-	if plan.SplitScreen {
-		g.Request(wire.Request{Seating: &wire.Seating{Seats: 2}})
+	if plan.Players > 1 {
+		g.Request(wire.Request{Seating: &wire.Seating{Seats: plan.Players}})
 	}
 	if plan.Ready || plan.RaceAtOnce {
 		g.SetReady(true)
@@ -157,7 +160,7 @@ func (c *Connector) raceScreen(win *shell.Window) shell.Screen {
 	if c.mode != nil {
 		return c.mode.Race(win, c.Game)
 	}
-	r := race.New(c.Game, c.Scenery(c.Game.Race.Course), hud.English())
+	r := race.New(c.Game, c.Scenery(c.Game.Race.Course, art.WeatherOf(c.Game.Race)), hud.English())
 	r.Leave = c.exit(win)
 	return r
 }

@@ -69,6 +69,7 @@ func (p *clipPlayer) Update(win *shell.Window, w *questionnaire.Words) bool {
 	// The cars wear no numbers, which would be mistaken for the answers.
 	s.Cars = append(s.Cars[:0], scene.Car{Car: moment.Cars[clip.Victim], Colour: 1}, scene.Car{Car: moment.Cars[clip.Onlooker]})
 	win.Scene, win.KeepAwake = s, true
+	win.FullQuality = true
 	if p.playedS >= 0 {
 		p.observe(win, &moment)
 	}

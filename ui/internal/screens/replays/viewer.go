@@ -9,6 +9,7 @@ import (
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/shell"
@@ -44,7 +45,7 @@ func NewViewer(r *replay.Replay, from shell.Screen) *Viewer {
 	return &Viewer{
 		playback: playback{first: first, last: float64(r.LastTick), Tick: first},
 		replay:   r, from: from, ghosts: ghostSpans(r),
-		scene: shell.Scene{World: scene.NewWorld(course).For(r.Race, len(r.Entrants))}, outline: paint.NewOutline(course),
+		scene: shell.Scene{World: scene.NewWorldIn(course, art.WeatherOf(r.Race)).For(r.Race, len(r.Entrants))}, outline: paint.NewOutline(course),
 		Followed: max(slices.IndexFunc(r.Entrants, func(e game.Entrant) bool { return !e.Bot }), 0),
 	}
 }

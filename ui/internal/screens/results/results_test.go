@@ -10,6 +10,7 @@ import (
 	"ghostline/tracks"
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/results"
 	"ghostline/ui/internal/shell"
@@ -62,7 +63,7 @@ func TestAStageShowsItsSplitsAndLeadsOnToTheNext(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.Connector.Scenery = func(*tracks.Course) *scene.World { return uitest.DefaultWorld() }
+	p.Connector.Scenery = func(*tracks.Course, art.Weather) *scene.World { return uitest.DefaultWorld() }
 	s.Says.Lobby.Choice.Track = "rally-7"
 	s.StartRace(course)
 	s.Shows.Splits = make([]game.Splits, game.MaxCars)

@@ -9,6 +9,7 @@ import (
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/scene"
 	"ghostline/ui/internal/screens/connect"
 	"ghostline/ui/internal/screens/race"
@@ -37,7 +38,7 @@ func (s *studio) drive(win *shell.Window) {
 		alone.Course = course
 		alone.Laps = game.MaxLaps
 		alone.Bots = 0
-		d.world = s.Connector.Scenery(course) // away from the frame, which next reads it in Race
+		d.world = s.Connector.Scenery(course, art.Weather{}) // away from the frame, which next reads it in Race
 	}}
 	win.Show(s.Play(win, own, connect.Plan{From: s, Mode: d, RaceAtOnce: true}))
 }

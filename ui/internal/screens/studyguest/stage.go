@@ -6,6 +6,7 @@ import (
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/participant"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/sound"
 	"ghostline/ui/internal/studyrace"
@@ -98,7 +99,7 @@ func (s *stage) drive(win *shell.Window) {
 		return
 	}
 	if s.screen == nil {
-		world := s.owner.connector.Scenery(s.game.Frame.Race.Course)
+		world := s.owner.connector.Scenery(s.game.Frame.Race.Course, art.WeatherOf(s.game.Frame.Race))
 		s.screen = studyrace.New(s.game, world, &s.script.Form, s.pages.Step().Race != questionnaire.WarmUp)
 		win.Refocus("")
 	}
