@@ -33,10 +33,11 @@ type Limits struct {
 type engineSpec struct {
 	boostMPS2    float64 // added from a standstill
 	tractionMPS2 float64 // the most that the tyres put down
-	rearShare    float64 // of the drive
+	rearShare    float64 // of the drive, as it takes from the rear's cornering
 	airDrag      float64 // times speed squared
-	roughDrag    float64 // scales the drag of every surface
-	// slipstream is the share by which a full slipstream raises the top speed.
+	looseDrag    float64 // added to the drag of loose ground, for each m/s
+	vergeLoss    float64 // the share of the power that is lost off the road, so that missing a bend costs time
+	// slipstream is the share by which a full slipstream raises the speed at which the engine fades.
 	slipstream float64
 }
 
@@ -46,22 +47,25 @@ type tyreSpec struct {
 	brakeLoss           float64 // the share of the front's cornering that full braking takes
 	transfer            float64 // the share of grip that each m/s² of braking moves forwards, and of power backwards
 	handbrake           float64 // the share of the rear's grip that the handbrake leaves
-	// Beyond their peak the tyres lose this share of their grip, and on loose ground they dig in and gain this one.
-	falloff, dig float64
+	// Beyond their peak the tyres lose these shares of their grip, on paved and on loose ground.
+	falloff, looseFalloff float64
+	// dig is how far sliding tyres bite into loose ground: the share of their force that then drives the car on.
+	dig float64
 }
 
 // slideSpec is how a car turns about itself once its rear has let go, in rad/s². It stands for a driver's quick hands,
 // so that keys can hold a slide: the angle settles where the steering and the power balance align.
 type slideSpec struct {
-	steer float64 // at full lock
-	power float64 // at full throttle
-	align float64 // for each radian of the slide
-	// looseStart is how far full lock alone goes towards starting a slide on loose ground, 0..1.
-	looseStart float64
+	steer     float64 // at full lock
+	power     float64 // at full throttle
+	align     float64 // for each radian of the slide
+	handbrake float64 // added to steer while it is pulled
+	// How far full lock goes towards starting a slide, 0..1: on loose ground, under full power, and under full braking.
+	looseStart, powerStart, brakeStart float64
 }
 
 type contactSpec struct {
-	wallCost   float64 // the speed that a wall takes, for each m/s by which it turns the car
+	wallCost   float64 // the speed that a wall takes, for each m/s of a light hit. A harder one costs more in proportion
 	shoveCut   float64 // the share of a push from behind or from the side that a car is spared
 	stutterFor float64 // ticks of weak engine, for each m/s of a hit on a wall or with the nose on a car
 }

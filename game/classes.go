@@ -9,7 +9,7 @@ var Classic = &Class{
 	Summary: "Steady and forgiving. It runs wide long before it slides.",
 	Limits:  Limits{TopSpeedMPS: 40, CorneringMPS2: 15, BrakingMPS2: 14, EngineMPS2: 7},
 	capMPS:  40,
-	engine:  engineSpec{boostMPS2: 4.5, tractionMPS2: 0.62 * 20.5, rearShare: 1, airDrag: 0.0011, roughDrag: 1},
+	engine:  engineSpec{boostMPS2: 4.5, tractionMPS2: 0.62 * 20.5, rearShare: 1, airDrag: 0.0011},
 	tyres:   tyreSpec{frontMPS2: 17, rearMPS2: 20.5, brakeLoss: 0.22, handbrake: 0.55},
 }
 
@@ -17,11 +17,11 @@ var Classic = &Class{
 var Rally = &Class{
 	Name:     "rally",
 	Summary:  "Loves gravel and snow, and is fastest there sideways.",
-	Limits:   Limits{TopSpeedMPS: 49, CorneringMPS2: 14, BrakingMPS2: 14, EngineMPS2: 9},
-	capMPS:   59,
-	engine:   engineSpec{boostMPS2: 4, tractionMPS2: 15, rearShare: 0.5, airDrag: 0.0011, roughDrag: 0.7, slipstream: 0.15},
-	tyres:    tyreSpec{frontMPS2: 16, rearMPS2: 18.5, brakeLoss: 0.22, transfer: 0.008, handbrake: 0.25, falloff: 0.1, dig: 0.3},
-	slide:    slideSpec{steer: 8, power: 1.5, align: 14, looseStart: 0.8},
+	Limits:   Limits{TopSpeedMPS: 48, CorneringMPS2: 13.5, BrakingMPS2: 18, EngineMPS2: 10},
+	capMPS:   61,
+	engine:   engineSpec{boostMPS2: 2.5, tractionMPS2: 11.5, rearShare: 0.5, airDrag: 0.0003, looseDrag: -0.02, vergeLoss: 0.5, slipstream: 0.12},
+	tyres:    tyreSpec{frontMPS2: 15.4, rearMPS2: 18.2, brakeLoss: 0.22, transfer: 0.006, handbrake: 0.25, falloff: 0.32, dig: 0.5},
+	slide:    slideSpec{steer: 9.5, power: 1, align: 14, handbrake: 4, looseStart: 0.6, brakeStart: 0.3},
 	contacts: racingContacts,
 }
 
@@ -29,11 +29,11 @@ var Rally = &Class{
 var Muscle = &Class{
 	Name:     "muscle",
 	Summary:  "Heavy and very fast. Brake early; the throttle swings its tail.",
-	Limits:   Limits{TopSpeedMPS: 60, CorneringMPS2: 13, BrakingMPS2: 12, EngineMPS2: 9.5},
+	Limits:   Limits{TopSpeedMPS: 59, CorneringMPS2: 13.7, BrakingMPS2: 16.5, EngineMPS2: 11.5},
 	capMPS:   FastestMPS,
-	engine:   engineSpec{boostMPS2: 3, tractionMPS2: 11.5, rearShare: 1, airDrag: 0.0009, roughDrag: 1, slipstream: 0.15},
-	tyres:    tyreSpec{frontMPS2: 15, rearMPS2: 16.5, brakeLoss: 0.22, transfer: 0.007, handbrake: 0.3, falloff: 0.1},
-	slide:    slideSpec{steer: 4.5, power: 2, align: 11},
+	engine:   engineSpec{boostMPS2: 1.5, tractionMPS2: 12.5, rearShare: 0.8, airDrag: 0.0003, vergeLoss: 0.5, slipstream: 0.12},
+	tyres:    tyreSpec{frontMPS2: 15.7, rearMPS2: 18.5, brakeLoss: 0.22, transfer: 0.006, handbrake: 0.3, falloff: 0.34, looseFalloff: 0.25},
+	slide:    slideSpec{steer: 6, power: 2, align: 12, handbrake: 5, powerStart: 0.8, brakeStart: 0.2},
 	contacts: racingContacts,
 }
 
@@ -41,16 +41,16 @@ var Muscle = &Class{
 var Formula = &Class{
 	Name:      "formula",
 	Summary:   "Light, and grips more the faster it goes. Keep it tidy.",
-	Limits:    Limits{TopSpeedMPS: 57, CorneringMPS2: 16.5, BrakingMPS2: 16, EngineMPS2: 11.5},
-	capMPS:    69,
+	Limits:    Limits{TopSpeedMPS: 57, CorneringMPS2: 16.5, BrakingMPS2: 19, EngineMPS2: 11},
+	capMPS:    71,
 	downforce: 0.00024,
-	engine:    engineSpec{boostMPS2: 2.5, tractionMPS2: 13, rearShare: 1, airDrag: 0.0016, roughDrag: 1.5, slipstream: 0.15},
-	tyres:     tyreSpec{frontMPS2: 18.7, rearMPS2: 23.5, brakeLoss: 0.22, transfer: 0.004, handbrake: 0.3, falloff: 0.3},
-	slide:     slideSpec{steer: 3.5, power: 0, align: 14},
+	engine:    engineSpec{boostMPS2: 2.5, tractionMPS2: 13, rearShare: 1, airDrag: 0.0004, looseDrag: 0.17, vergeLoss: 0.5, slipstream: 0.12},
+	tyres:     tyreSpec{frontMPS2: 18.7, rearMPS2: 23.5, brakeLoss: 0.22, transfer: 0.004, handbrake: 0.3, falloff: 0.5, looseFalloff: 0.5},
+	slide:     slideSpec{steer: 5, align: 14, handbrake: 6},
 	contacts:  racingContacts,
 }
 
 // MenuClass is the class on which the menus start.
 var MenuClass = Rally
 
-var racingContacts = contactSpec{wallCost: 0.9, shoveCut: 0.5, stutterFor: 6}
+var racingContacts = contactSpec{wallCost: 0.7, shoveCut: 0.5, stutterFor: 11}

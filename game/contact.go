@@ -14,9 +14,12 @@ const (
 	keptSpinShare  = 0.6  // a hit turns a car less than it would a real one
 	maxHitSpin     = 3.0  // rad/s
 	wallScrub      = 0.01 // the share of speed lost in a tick against a wall, so that leaning on it never pays
-	wallLeavesMPS  = 6.0  // a wall's cost never takes a car below this speed
+	wallLeavesMPS  = 6.0  // a light hit never takes a car below this speed,
+	deadStopMPS    = 25.0 // and one this hard stops it
+	lightestHitMPS = 2.2  // the first touch of a wall costs at least as much as such a hit
+	hardHitMPS     = 5.0  // a wall's cost is doubled at this hardness
 	freeHitMPS     = 1.0  // a softer hit does not upset the engine
-	longestStutter = 2 * TicksPerSecond
+	longestStutter = 4 * TicksPerSecond
 	wallMarginM    = 0.25 // covers a barrier that curves or narrows within a car's length
 )
 
@@ -127,7 +130,8 @@ func (c *Car) payForHit(spec *contactSpec, before geom.Vec, wall bool) {
 	change, speed := c.Vel.Sub(before), c.Vel.Len()
 	hardness := change.Len()
 	if wall {
-		c.limitSpeed(max(speed-float64(spec.wallCost*hardness), min(speed, wallLeavesMPS)))
+		hardness = max(hardness, lightestHitMPS*float64(ContactTicks-c.Scrape)/ContactTicks)
+		c.limitSpeed(max(speed-float64(spec.wallCost*hardness*(1+hardness/hardHitMPS)), min(speed, wallLeavesMPS*max(1-hardness/deadStopMPS, 0))))
 	} else {
 		// Only what slows a car along its own path was of its own doing.
 		way := before.Scale(1 / max(before.Len(), stoppedMPS))

@@ -45,5 +45,5 @@ func RepairSeconds(damage float64) float64 { return float64(damage * (TickSecond
 func (k *Class) Acceleration(speed, damage float64) float64 {
 	c := Car{Damage: damage}
 	push, _ := c.pedals(k, speed, 1, 0, k.GripAt(speed))
-	return push - k.resistanceAt(speed, 0) - float64(damageDrag*damage*speed*speed)
+	return push - k.Drag(speed) - float64(damageDrag*damage*speed*speed)
 }

@@ -28,16 +28,24 @@ func (c *Car) drive(k *Class, spot *Spot, weather float64) {
 	grip *= k.GripAt(vel.X)
 
 	push, slow := c.pedals(k, vel.X, throttle, brake, grip)
+	if spot.Verge && vel.X > vergeFromMPS {
+		push *= 1 - k.engine.vergeLoss
+	}
 	sliding, loose := k.slideOf(vel, c.Spin), Looseness(spot.Surface)
 	front, rear := c.axleGrip(k, push, slow, grip)
 	held := sliding.grip(&k.tyres, loose)
-	force, torque := c.cornering(k, vel, float64(front*held), float64(rear*held), sliding.share)
+	force, torque := c.cornering(k, vel, float64(front*held*sliding.steered(c.Wheel)), float64(rear*held), sliding.share)
 	if math.Abs(vel.X) > slipFloorMPS {
 		torque -= float64(slideDamping * gyrationM2 * (c.Spin - force.Y/vel.X))
 	} else if sliding.share > 0 {
 		torque -= float64(slideDamping * gyrationM2 * sliding.share * (c.Spin - force.Y/slipFloorMPS))
 	}
-	torque += float64(gyrationM2 * sliding.yaw(&k.slide, vel, c.Wheel, throttle, loose))
+	if sliding.speed > 0 {
+		force.X += float64(k.tyres.dig * loose * sliding.share * math.Abs(force.Y*vel.Y/vel.Len()))
+		e := effort{c.Wheel, throttle, push / (k.engine.tractionMPS2 * grip), brake, c.Input.Handbrake}
+		torque += float64(gyrationM2 * sliding.yaw(&k.slide, vel, e, loose))
+	}
+	push += float64(slipstreamMPS2 * c.Slipstream * throttle * (1 - brake))
 	force = force.Add(geom.Vec{X: push}).Along(downhill, gravity)
 	c.Vel = c.Vel.Along(force.World(nose), TickSeconds)
 	c.Spin += float64(torque * (TickSeconds / gyrationM2))
@@ -47,7 +55,7 @@ func (c *Car) drive(k *Class, spot *Spot, weather float64) {
 		slow = max(slow, float64(handbrakeShare*k.BrakingMPS2*grip))
 	}
 	speed := c.Vel.Len()
-	resistance := slow + k.resistanceAt(speed, c.Slipstream) + float64(drag*k.engine.roughDrag*speed)
+	resistance := slow + k.Drag(speed) + float64((drag+float64(k.engine.looseDrag*loose))*speed)
 	c.limitSpeed(min(max(speed-float64(resistance*TickSeconds), 0), k.capMPS))
 
 	if c.Scrape > 0 && speed < pivotBelowMPS {
@@ -78,13 +86,11 @@ func (c *Car) pedals(k *Class, speed, throttle, brake, grip float64) (push, slow
 	// The engine fades until, at top speed, it only just beats the drag.
 	topMPS := float64(k.TopSpeedMPS * (1 + float64(k.engine.slipstream*c.Slipstream)))
 	share := speed / topMPS
-	engine := max(geom.Lerp(k.EngineMPS2, k.resistanceAt(topMPS, c.Slipstream), float64(share*share*share)), 0)
+	engine := max(geom.Lerp(k.EngineMPS2, k.Drag(topMPS), float64(share*share*share)), 0)
 	launch := speed / boostFadeMPS
 	engine += k.engine.boostMPS2 / (1 + float64(launch*launch))
 	engine *= 1 - float64(damagePowerLoss*c.Damage)
-	if c.Stutter > 0 && speed > pivotBelowMPS/2 { // it can always get away from a wall
-		engine *= stutterPower
-	}
+	engine *= max(1-float64(c.Stutter)/stutterTicks, stutterPower)
 	return min(throttle*(1-brake)*engine, traction), float64(brake * braking)
 }
 
@@ -125,8 +131,9 @@ func (k *Class) lockAt(speed float64) float64 {
 	return min(wheelbaseM*k.CorneringMPS2*k.GripAt(speed)/(float64(speed*speed)+1)+lockSlipRad, maxLockRad)
 }
 
-func (k *Class) resistanceAt(speed, slipstream float64) float64 {
-	return rollingMPS2 + float64(k.engine.airDrag*(1-float64(slipstreamDragCut*slipstream))*speed*speed)
+// Drag returns how hard a lone car slows when it coasts on level asphalt.
+func (k *Class) Drag(speed float64) float64 {
+	return rollingMPS2 + float64(k.engine.airDrag*speed*speed)
 }
 
 func (c *Car) limitSpeed(limit float64) {

@@ -11,6 +11,7 @@ import (
 type Spot struct {
 	Along    float64
 	Surface  tracks.Surface
+	Verge    bool // off the road, on a loose surface that is not the road's own
 	HeightM  float64
 	Downhill geom.Vec // the direction of steepest descent, as long as the fall per metre
 	ToWall   geom.Vec // the unit direction to the nearest wall

@@ -57,7 +57,7 @@ const (
 )
 
 // Two small numbers share the field of the flags, where they are 0 for a classic car, so that its hash stands.
-const slipstreamShift, stutterShift = 5, 12
+const slipstreamShift, stutterShift = 5, 13
 
 // Packed is a car as whole numbers, for sending, saving and hashing.
 type Packed [FieldCount]int32

@@ -20,6 +20,7 @@ func (g road) Spot(pos geom.Vec, along float64) Spot {
 		Downhill: p.Dir.Scale(-p.Slope).Along(right, p.Bank),
 		ToWall:   right, WallM: p.RightWall - offset,
 	}
+	spot.Verge = Looseness(spot.Surface) > 0 && spot.Surface != g.course.Track.Segments[p.Segment].Surface
 	nearer := func(dir geom.Vec, distance float64) {
 		if distance < spot.WallM {
 			spot.ToWall, spot.WallM = dir, distance

@@ -14,11 +14,12 @@ const (
 	slipstreamCoreM, slipstreamEdgeM     = 1.3, 2.6 // to each side of the leader's path
 	slipstreamFromMPS, slipstreamFullMPS = 15.0, 30.0
 
-	slipstreamDragCut = 0.5 // the share of the air's drag that it takes away
+	// slipstreamMPS2 is what it adds at full throttle. It acts only then, so that it does not lengthen braking.
+	slipstreamMPS2 = 3.5
 
 	// Car.Slipstream moves in whole steps. It fades slowly enough for a car to pull out and draw level.
-	slipstreamSteps                = 64
-	slipstreamRise, slipstreamFade = 2.0 / slipstreamSteps, 1.0 / slipstreamSteps
+	slipstreamSteps                = 128
+	slipstreamRise, slipstreamFade = 6.0 / slipstreamSteps, 1.0 / slipstreamSteps
 	// slipstreamLevels is few, so that the value mostly stands still and costs a snapshot nothing.
 	slipstreamLevels = 4
 )

@@ -42,7 +42,10 @@ const (
 	reverseMPS2     = 7.0
 	reverseTopMPS   = 12.0
 	damagePowerLoss = 0.4
-	stutterPower    = 0.25 // the share of its power that an engine gives after a hit
+	// After a hit the engine gives this share of its power, and comes back over the last stutterTicks.
+	stutterPower, stutterTicks = 0.12, 90
+
+	vergeFromMPS = 10.0 // a slower car keeps all its power off the road
 
 	handbrakeShare = 0.3 // of the brakes
 	squatShare     = 0.5 // power moves this much as much weight as braking

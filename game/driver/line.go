@@ -25,6 +25,7 @@ type node struct {
 	curvature float64
 	lo, hi    float64 // the offsets between which a car is on the road and clear of the barriers
 	racing    limit   // on the line
+	sliding   limit   // on the line, with slides where they pay
 	lane      limit   // parallel to the road, as traffic may force a car to be
 }
 
@@ -63,14 +64,17 @@ func (l *Line) Speed(along float64) float64 { return l.SpeedWithGrip(along, 1) }
 
 // SpeedWithGrip is Speed for any State.Grip.
 func (l *Line) SpeedWithGrip(along, grip float64) float64 {
-	return min(l.speed(along, grip, 0), l.class.TopSpeedMPS)
+	return min(l.speed(along, grip, 0, 0), l.class.TopSpeedMPS)
 }
 
 // speed is not held to the car's top speed, so that a share of it still goes flat out on a straight. astray runs
-// from 0, on the line, to 1, in a lane.
-func (l *Line) speed(along, grip, astray float64) float64 {
+// from 0, on the line, to 1, in a lane, and slides from 0, for clean driving, to 1.
+func (l *Line) speed(along, grip, astray, slides float64) float64 {
 	a, b, t := l.around(along)
 	racing := geom.Lerp(a.racing.squared(grip), b.racing.squared(grip), t)
+	if slides > 0 {
+		racing = geom.Lerp(racing, geom.Lerp(a.sliding.squared(grip), b.sliding.squared(grip), t), slides)
+	}
 	lane := geom.Lerp(a.lane.squared(grip), b.lane.squared(grip), t)
 	return math.Sqrt(geom.Lerp(racing, min(lane, racing), astray))
 }

@@ -73,7 +73,7 @@ func (d *seated) Drive(s *game.State) (game.Input, error) {
 	if s.Tick < game.StartTick || s.Cars[d.seat.Car].Finished() {
 		return game.Input{}, nil
 	}
-	d.view.Look(d.seat.Race.Course, s, d.seat.Car)
+	d.view.Look(d.seat.Race, s, d.seat.Car)
 	for range passed {
 		d.last = d.tick(s)
 	}

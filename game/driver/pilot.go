@@ -23,6 +23,7 @@ const (
 	astrayFromM, astrayAtM = 0.7, 3.0 // from the line: where its speed starts to give way to a lane's, and has
 	throttlePerMPS         = 0.8
 	brakePerMPS            = 0.7
+	slipstreamTop          = 0.24 // a driver who holds back goes this much faster in a slipstream
 	cruiseThrottle         = 0.45
 )
 
@@ -34,19 +35,21 @@ type style struct {
 	lineShare float64 // 1 on the racing line, 0 in the middle of the road
 	aimM      float64 // added to the offset
 	earlyS    float64 // how much sooner than the profile it brakes
+	slides    float64 // how much of a slide's extra cornering it counts on
 	calm      float64 // stretches the distances over which it corrects
 }
 
 // intent is what a pilot wants of the controls.
 type intent struct {
-	steer  float64 // -1..1
-	excess float64 // m/s above the speed that it wants
+	steer        float64 // -1..1
+	excess       float64 // m/s above the speed that it wants
+	mostThrottle float64
 }
 
 // pedals returns the throttle and the brake for an intent, as an analogue control gives them.
 func (in intent) pedals() (throttle, brake float64) {
 	throttle = cruiseThrottle - mul(in.excess, throttlePerMPS)
-	return geom.Clamp(throttle, 0, 1), geom.Clamp(-throttle*(brakePerMPS/throttlePerMPS), 0, 1)
+	return geom.Clamp(throttle, 0, in.mostThrottle), geom.Clamp(-throttle*(brakePerMPS/throttlePerMPS), 0, 1)
 }
 
 // pilot is the racecraft of scripted drivers, and of any driver on the way into and out of the pit lane.
@@ -90,6 +93,9 @@ func (p *pilot) plan(v *sight.View, st *style) intent {
 		// The road may narrow before the car can move over.
 		far, _, _ := p.line.around(v.Along + mul(speed, closeS))
 		lo, hi = min(max(lo, far.lo), want), max(min(hi, far.hi), want)
+		if p.class.HasSlipstream() && st.aimM == 0 {
+			want = geom.Clamp(want+p.towardsTow(v), lo, hi)
+		}
 		lane = st.Lane(v, want, wantMPS, geom.Clamp(room.Left, lo, hi), geom.Clamp(room.Right, lo, hi))
 		wantMPS = min(wantMPS, st.Follow(v, lane))
 		// The line's speed counts on the whole road, such as the outside of a bend's exit.
@@ -109,22 +115,34 @@ func (p *pilot) plan(v *sight.View, st *style) intent {
 	if wantMPS < stuckMPS {
 		wantMPS = -stuckMPS // or the throttle that holds a speed would nudge it on
 	}
-	return intent{p.steerFor(v, st, slant, share, &room), v.Speed - min(wantMPS, p.holdRoad(v, a))}
+	excess := p.pathSpeed(v) - min(wantMPS, p.holdRoad(v, a, st))
+	return p.inSlide(v, intent{p.steerFor(v, st, slant, share, &room), excess, 1})
+}
+
+// pathSpeed returns the car's speed along its path, which in a slide is more than that along its nose.
+func (p *pilot) pathSpeed(v *sight.View) float64 {
+	if !p.class.Slides() || v.Speed < sight.RollingMPS {
+		return v.Speed
+	}
+	return geom.Vec{X: v.Speed, Y: v.Sideways}.Len()
 }
 
 func (p *pilot) speedFor(v *sight.View, st *style) float64 {
 	speed := max(v.Speed, 0)
-	most := p.line.speed(v.Along+mul(speed, pedalLeadS+st.earlyS), v.Grip, p.astray)
+	most := p.line.speed(v.Along+mul(speed, pedalLeadS+st.earlyS), v.Grip, p.astray, st.slides)
 	if st.earlyS > 0 { // braking early is no reason to speed up early
-		most = min(most, p.line.speed(v.Along, v.Grip, p.astray))
+		most = min(most, p.line.speed(v.Along, v.Grip, p.astray, st.slides))
 	}
-	return min(mul(most, st.pace), st.topMPS)
+	return min(mul(most, st.pace), mul(st.topMPS, 1+mul(slipstreamTop, v.Slipstream)))
 }
 
 // steerFor returns the steering that brings the car to a slant, with a share of the racing line's bend.
 func (p *pilot) steerFor(v *sight.View, st *style, slant, share float64, room *sight.Corridor) float64 {
-	speed := max(v.Speed, 1)
-	ahead := v.Along + mul(speed, steerLeadS)
+	speed, leadS := max(p.pathSpeed(v), 1), steerLeadS
+	if p.slidesHere(v) {
+		leadS += slideLeadS
+	}
+	ahead := v.Along + mul(speed, leadS)
 	road := p.course.CurvatureAt(ahead)
 	road /= max(1-mul(road, v.Offset), 1-deepestCut)
 	run := alignM + mul(speed, alignS*st.calm)
@@ -137,11 +155,15 @@ func (p *pilot) steerFor(v *sight.View, st *style, slant, share float64, room *s
 	}
 	i, _ := p.course.Index(v.Along)
 	curvature -= gravityMPS2 * p.course.Points[i].Bank / max(speed*speed, 50) // banking does part of the turning
-	return p.class.SteerFor(curvature, speed, max(v.Grip*v.Surface, 0.1))
+	grip := max(v.Grip*v.Surface, 0.1)
+	if p.class.Slides() {
+		return p.steerSliding(v, curvature, speed, grip)
+	}
+	return p.class.SteerFor(curvature, speed, grip)
 }
 
 // holdRoad returns the most speed for a car that is sliding towards the edge faster than it can steer back.
-func (p *pilot) holdRoad(v *sight.View, here *node) float64 {
+func (p *pilot) holdRoad(v *sight.View, here *node, st *style) float64 {
 	const spareM, leastMPS = 1.0, 7.0
 	room := here.hi - v.Offset
 	if v.Slant < 0 {
@@ -153,5 +175,27 @@ func (p *pilot) holdRoad(v *sight.View, here *node) float64 {
 	if need <= 0 || room > 4 {
 		return p.line.fastestMPS()
 	}
-	return max(math.Sqrt(1.15*p.class.CorneringMPS2*p.class.GripAt(v.Speed)*v.Grip*v.Surface/need), leastMPS)
+	cornering := 1.15 * p.class.CorneringMPS2 * p.class.GripAt(v.Speed)
+	if p.slidesHere(v) {
+		cornering *= 1 + mul(slideCornering, st.slides)
+	}
+	return max(math.Sqrt(cornering*v.Grip*v.Surface/need), leastMPS)
+}
+
+// towardsTow returns how far to move from the line, to get behind a quick car a little ahead on a straight.
+func (p *pilot) towardsTow(v *sight.View) (asideM float64) {
+	const straightS, straightRadiusM, mostAsideM, slowerMPS = 1.0, 250, 4, 4
+	for _, aheadS := range [...]float64{0, straightS} {
+		if math.Abs(p.line.Curvature(v.Along+mul(v.Speed, aheadS))) > 1.0/straightRadiusM {
+			return 0
+		}
+	}
+	nearestM := game.SlipstreamM
+	for _, r := range v.Rivals[:v.Count] {
+		aside := r.Offset - p.line.Offset(v.Along+r.Gap)
+		if r.Gap > 2*game.CarLengthM && r.Gap < nearestM && math.Abs(aside) < mostAsideM && r.Speed > v.Speed-slowerMPS {
+			nearestM, asideM = r.Gap, aside
+		}
+	}
+	return asideM
 }

@@ -52,7 +52,7 @@ func (d *pitting) Drive(s *game.State) (game.Input, error) {
 		d.leaving, d.recovery = false, recovery{}
 		return racing, err
 	}
-	d.view.Look(d.course, s, d.car)
+	d.view.Look(d.race, s, d.car)
 	wants := into < lane.LimitFromM && d.stopPays(c)
 	road := d.course.At(c.Along)
 	linedUp := mul(lane.Side, d.race.LaneOffset(&road)-d.view.Offset) < missedM
@@ -107,7 +107,7 @@ func (d *pitting) lapS(damage float64) float64 {
 	total, speed := 0.0, d.class.TopSpeedMPS/2
 	for along := 0.0; along < d.course.LengthM; along += stepM {
 		reached := math.Sqrt(max(mul(speed, speed)+mul(2*stepM, d.race.Class.Acceleration(speed, damage)), 0))
-		speed = max(min(reached, mul(d.line.speed(along, 1, 0), d.style.pace), d.style.topMPS), crawlMPS)
+		speed = max(min(reached, mul(d.line.speed(along, 1, 0, 0), d.style.pace), d.style.topMPS), crawlMPS)
 		total += stepM / speed
 	}
 	return total

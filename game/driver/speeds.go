@@ -30,23 +30,33 @@ func (l limit) squared(grip float64) float64 {
 func (l *Line) fastestMPS() float64 { return 2 * l.class.TopSpeedMPS }
 
 // stretch is what sets the speed from one node to the next.
-type stretch struct{ lengthM, curvature, grip, slope, bank float64 }
+type stretch struct{ lengthM, curvature, grip, slope, bank, slideGain float64 }
 
 func (l *Line) limitSpeeds(p *path) {
 	racing, lane := make([]stretch, len(l.nodes)), make([]stretch, len(l.nodes))
 	for i := range l.nodes {
 		s := p.at(i)
 		grip := game.SurfaceGrip(p.course.SurfaceAt(&s.road, 0))
-		racing[i] = stretch{s.pos.Dist(p.at(i + 1).pos), l.nodes[i].curvature, grip, s.road.Slope, s.road.Bank}
+		racing[i] = stretch{s.pos.Dist(p.at(i + 1).pos), l.nodes[i].curvature, grip, s.road.Slope, s.road.Bank, 0}
 		// A car rounds off a kink that is shorter than a few nodes.
 		k := (p.at(i-1).road.Curvature + s.road.Curvature + p.at(i+1).road.Curvature) / 3
 		k /= 1 - min(mul(math.Abs(k), laneInSideM), deepestCut)
-		lane[i] = stretch{p.spacingM, k, grip, s.road.Slope, s.road.Bank}
+		lane[i] = stretch{p.spacingM, k, grip, s.road.Slope, s.road.Bank, 0}
 	}
 	racingWet, racingDry := l.profile(racing, wetGrip), l.profile(racing, 1)
 	laneWet, laneDry := l.profile(lane, wetGrip), l.profile(lane, 1)
 	for i := range l.nodes {
 		l.nodes[i].racing, l.nodes[i].lane = limit{racingWet[i], racingDry[i]}, limit{laneWet[i], laneDry[i]}
+	}
+	if !l.class.SlidesPay() {
+		return
+	}
+	for i := range racing {
+		racing[i].slideGain = mul(slideCornering, math.Floor(game.Looseness(p.course.SurfaceAt(&p.at(i).road, 0))))
+	}
+	slidingWet, slidingDry := l.profile(racing, wetGrip), l.profile(racing, 1)
+	for i := range l.nodes {
+		l.nodes[i].sliding = limit{slidingWet[i], slidingDry[i]}
 	}
 }
 
@@ -77,7 +87,7 @@ func (l *Line) profile(road []stretch, weather float64) []float64 {
 
 // cornering returns the square of the fastest speed at which the stretch's bend can be held.
 func (s *stretch) cornering(class *game.Class, weather float64) float64 {
-	tyres := class.CorneringMPS2 * corneringShare * s.grip * weather
+	tyres := class.CorneringMPS2 * corneringShare * s.grip * weather * (1 + s.slideGain)
 	lean := s.bank * math.Copysign(1, s.curvature)
 	// Banking pulls the car round, and presses it into the road as well.
 	load := geom.Clamp(1+lean*tyres/(2*gravityMPS2), 0.7, 1.4)

@@ -206,7 +206,7 @@ func firstMinute(t testing.TB, family human.Family, seed uint64) *game.State {
 	var view sight.View
 	for s.Tick = game.StartTick; s.Tick < game.Ticks(60); rules.Step(s, controls) {
 		for car, controller := range controllers {
-			view.Look(rules.Course, s, car)
+			view.Look(rules, s, car)
 			controls[car].Input = controller.Control(s, &view)
 		}
 	}

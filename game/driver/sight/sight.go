@@ -24,6 +24,7 @@ type Motion struct {
 	Speed         float64 // along the nose
 	Slant         float64 // the sine of the angle from the road's direction to the car's path
 	Spin          float64
+	Sideways      float64 // m/s, positive when the car slides to the left of its nose, as it does in a right-hand bend
 }
 
 // Rival is a tangible car nearby, in the road's terms.
@@ -36,25 +37,31 @@ type Rival struct {
 // View is what a driver knows at one tick.
 type View struct {
 	Motion
-	Nose     geom.Vec // X along the road, Y across it
-	Grip     float64  // of the weather
-	Surface  float64  // the grip of what is under the car
-	Touching bool     // a wall or a car
-	Rivals   [maxRivals]Rival
-	Count    int
+	Class      *game.Class
+	Nose       geom.Vec // X along the road, Y across it
+	Grip       float64  // of the weather
+	Surface    float64  // the grip of what is under the car
+	Loose      float64  // its game.Looseness
+	Slipstream float64
+	Touching   bool // a wall or a car
+	Rivals     [maxRivals]Rival
+	Count      int
 }
 
 // Look fills v with what one car's driver can see.
-func (v *View) Look(course *tracks.Course, s *game.State, car int) {
-	c := &s.Cars[car]
+func (v *View) Look(race *game.Race, s *game.State, car int) {
+	c, course := &s.Cars[car], race.Course
+	v.Class = race.Class
 	road, nose := course.At(c.Along), c.Nose()
-	v.Motion = Motion{Along: c.Along, Offset: road.Dir.Cross(c.Pos.Sub(road.Pos)), Speed: c.Vel.Dot(nose), Spin: c.Spin}
+	v.Motion = Motion{Along: c.Along, Offset: road.Dir.Cross(c.Pos.Sub(road.Pos)), Speed: c.Vel.Dot(nose), Spin: c.Spin, Sideways: c.Vel.Cross(nose)}
 	v.Nose = nose.Local(road.Dir)
 	v.Slant = v.Nose.Y
 	if v.Speed > RollingMPS {
 		v.Slant = road.Dir.Cross(c.Vel) / c.Vel.Len()
 	}
-	v.Grip, v.Surface = s.Grip, game.SurfaceGrip(course.SurfaceAt(&road, v.Offset))
+	surface := course.SurfaceAt(&road, v.Offset)
+	v.Grip, v.Surface, v.Loose = s.Grip, game.SurfaceGrip(surface), game.Looseness(surface)
+	v.Slipstream = c.Slipstream
 	v.Touching = max(c.Scrape, c.Bump) > game.ContactTicks-3
 	v.Count = 0
 	if c.Shield > 1 { // it passes through others, which is how a rescue gets it past a blocked road

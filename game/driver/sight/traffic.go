@@ -8,13 +8,14 @@ import (
 )
 
 const (
-	alongsideM      = game.CarLengthM + 0.8 // cars nearer than this along the road overlap, or are about to
-	driftAheadS     = 0.3                   // a rival is taken to be where it will have drifted to by then
-	alongsideAheadS = 0.7                   // and to be alongside if it will be by then
-	passAheadS      = 2.2                   // how long before reaching a slower car a driver pulls out
-	passWorthM      = 14                    // how far from its line a driver will go to pass
-	eagerMPS        = 2.5                   // a driver who is held up counts on this much more speed
-	creepMPS        = 3
+	alongsideM             = game.CarLengthM + 0.8 // cars nearer than this along the road overlap, or are about to
+	driftAheadS            = 0.3                   // a rival is taken to be where it will have drifted to by then
+	alongsideAheadS        = 0.7                   // and to be alongside if it will be by then
+	passAheadS             = 2.2                   // how long before reaching a slower car a driver pulls out
+	slingshotM, slingshotS = 8, 0.9
+	passWorthM             = 14  // how far from its line a driver will go to pass
+	eagerMPS               = 2.5 // a driver who is held up counts on this much more speed
+	creepMPS               = 3
 
 	followM, obstacleM = game.CarLengthM + 1.0, game.CarLengthM + 4.0
 	followBraking      = 0.65 // the share of the brakes that following counts on
@@ -31,6 +32,8 @@ const (
 type Spacing struct {
 	SideM    float64 // between the sides of two cars
 	HeadwayS float64
+	// Slingshots makes it pull out late from a slipstream, and Patient not at all, unless the car ahead is slow.
+	Slingshots, Patient bool
 }
 
 // clearance returns how far from a rival's middle the car's own must be, across the road.
@@ -87,6 +90,12 @@ func (m Spacing) Lane(v *View, want, wantMPS, lo, hi float64) float64 {
 	for i := range v.Count {
 		r := &v.Rivals[i]
 		reach := mul(speed-r.Speed, passAheadS) + obstacleM
+		if m.Patient && v.Slipstream > 0.5 && r.Gap > obstacleM && r.Speed > v.Speed-eagerMPS {
+			continue
+		}
+		if m.Slingshots && v.Slipstream > 0 { // it stays in the slipstream until it would have to lift
+			reach = geom.Lerp(reach, mul(speed-r.Speed, slingshotS)+slingshotM+mul(m.HeadwayS, v.Speed), v.Slipstream)
+		}
 		if r.Gap > 0 && r.Gap < reach && speed > r.Speed {
 			s := &slower[count]
 			s.offset, s.clearance, s.cost = r.soon(), m.clearance(r), mul(passWorthM, 1.5-r.Gap/reach)
@@ -117,8 +126,8 @@ func (m Spacing) Lane(v *View, want, wantMPS, lo, hi float64) float64 {
 // Follow returns the most speed at which the car, making for a lane, can still stop behind whatever is in its way.
 func (m Spacing) Follow(v *View, lane float64) float64 {
 	const sidewaysMPS, brushM = 2.5, 0.25
-	most := 2 * game.TopSpeedMPS
-	braking := mul(game.BrakingMPS2*followBraking*v.Grip, v.Surface)
+	most := 2 * v.Class.TopSpeedMPS
+	braking := mul(v.Class.BrakingMPS2*followBraking*v.Grip, v.Surface)
 	for i := range v.Count {
 		r := &v.Rivals[i]
 		if r.Gap < game.CarLengthM*0.8 {
