@@ -84,16 +84,16 @@ func viaduct() []Segment {
 	lane := Side{RunOffM: 2, RunOff: Grass, Barrier: Rail}
 	l := layout{widthM: 11, verge: lane, kerbM: 0.8}
 	l.straight(130)
-	l.right(45, open).named("Halt")
+	l.right(45, open)
 	l.straight(70).named("Viaduct")
 	l.left(45, open)
 	l.straight(110).rise(1)
-	l.left(270, medium).named("Corkscrew").tyres().banked(7).rise(9)
+	l.left(270, medium).named("Castle Corkscrew").tyres().banked(7).rise(9)
 	l.verge = Side{RunOffM: 1.5, RunOff: Concrete, Barrier: Wall}
 	l.straight(70)
 	l.verge = lane
 	l.straight(35).rise(2)
-	l.right(105, slow).named("Castle").trap(Gravel).rise(1)
+	l.right(105, slow).named("Chapel").trap(Gravel).rise(1)
 	l.taper(50, 9.5).rise(-1)
 	l.surface, l.kerbM, l.verge.Barrier = Dirt, 0, Fence
 	l.left(60, medium).named("Pumpkins").rise(-2)

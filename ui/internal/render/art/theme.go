@@ -19,8 +19,8 @@ const (
 
 // Shore is the colours of what fills a lake, which may be ice or lava, and of its bank.
 type Shore struct {
-	Deep, Shallow, Bank uint32
-	Glows               bool // it takes no light
+	Deep, Shallow, Bank, Crest uint32
+	Glows                      bool // it takes no light
 }
 
 // Theme is one palette, and what grows under it.
@@ -37,6 +37,8 @@ type Theme struct {
 	Growth   [8]Prop // each is as likely as the others
 	Cover    float64 // the share of places on which something grows
 	Shore    Shore
+	SeaM     float64 // about how far from the road the land ends, or 0 if it does not
+	Wild     bool    // nobody lives there, or hangs out bunting
 	Night    bool
 	Town     bool    // shops line the road
 	Wooded   bool    // it is a rally stage in a forest

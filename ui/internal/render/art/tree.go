@@ -18,6 +18,8 @@ const (
 	Boulder
 	Butte
 	Tower
+	Bale
+	Shard
 )
 
 // Size returns the radius and the height of a prop, before it is scaled.
@@ -25,6 +27,7 @@ func (p Prop) Size() (radiusM, heightM float64) {
 	s := [...][2]float64{
 		Broadleaf: {2.5, 6.2}, Poplar: {1.4, 8}, Pine: {2.2, 7.5}, SnowPine: {2.2, 7.5}, Palm: {2.6, 6}, Cactus: {1.3, 4},
 		Bush: {1.2, 1.3}, Flowers: {2, 0.3}, Boulder: {1.8, 1.7}, Butte: {6, 8}, Tower: {6, 13},
+		Bale: {1.2, 1.4}, Shard: {1.5, 3.6},
 	}[p]
 	return s[0], s[1]
 }

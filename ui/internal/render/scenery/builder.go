@@ -20,6 +20,9 @@ type builder struct {
 	road    grid[*Slice]
 	anchors grid[*Slice] // the slices that the land meets
 	taken   grid[plot]
+	flats   grid[flat]
+
+	landmarks int // how many stand so far
 
 	// The parts, each with one job.
 	roads     roadBuilder
@@ -46,6 +49,7 @@ func newBuilder(course *tracks.Course, weather art.Weather) *builder {
 		Site: OpenGround(art.ThemeNamed(course.Track.Theme).In(weather)),
 		seed: name.Sum64(), random: rand.New(rand.NewPCG(name.Sum64(), 0)),
 		road: newGrid[*Slice](cellM), anchors: newGrid[*Slice](art.SightM), taken: newGrid[plot](cellM / 2),
+		flats: newGrid[flat](cellM),
 	}
 	b.Course, b.Race = course, game.NewRace(course, 1)
 	b.m = &b.Mesh

@@ -2,6 +2,7 @@ package scenery
 
 import (
 	"math"
+	"strings"
 
 	"ghostline/internal/geom"
 	"ghostline/ui/internal/render/art"
@@ -30,6 +31,9 @@ func (b tracksideBuilder) gentle(along float64) bool {
 }
 
 func (b tracksideBuilder) hangBunting() {
+	if b.Theme.Wild {
+		return
+	}
 	for along := 0.0; along < b.Course.LengthM; along += 10 {
 		if b.gentle(along) && b.bunting(along) {
 			along += buntingEveryM
@@ -80,10 +84,11 @@ func (b tracksideBuilder) hoarding(along float64, on art.Side, i int) {
 	const halfM, lowM, slopeM, leanRad = 2.9, 0.5, 1.5, 0.6
 	s := b.cut(along)
 	foot, free := b.atBarrier(&s, on, halfM)
-	if !free || math.Abs(b.terrain.land(foot.Plan()).Z-foot.Z) > 1 {
+	if !free || b.wet(foot.Plan()) > 0 || math.Abs(b.terrain.land(foot.Plan()).Z-foot.Z) > 1 {
 		return
 	}
-	paint := art.PaintOf([...]int{3, 0, 12, 4, 2}[i%5])
+	advert := advertAt(int(b.seed%1000) + i)
+	paint := art.PaintOf(advert.paint)
 	b.casting(mesh.Plane{Origin: foot}, func() {
 		b.m.Begin(art.StandingLayer)
 		b.m.Frame, b.m.Soft = mesh.Upright(foot, geom.Dir(s.Heading+0.35*float64(on)), 1), mesh.AllEdges
@@ -95,19 +100,41 @@ func (b tracksideBuilder) hoarding(along float64, on art.Side, i int) {
 		b.m.Frame = mesh.Frame{Origin: foot.Up(lowM), Ahead: up, Right: level.Right, Up: out}
 		board := mesh.Rect(0, slopeM, -halfM, halfM, 0)
 		b.m.Flat(paint.Body().Times(0.95), board[:]...)
-		size := art.Lettering{TallM: 0.75, WideM: 0.33, GapM: 0.27, StrokeM: 0.11}
-		size.Write(b.m, mesh.Hex(paint.Stripe), []byte(gameName), mesh.P(slopeM/2, 0, 0))
+		pitch := 2 * (halfM - 0.2) / float64(len(advert.words))
+		size := art.Lettering{TallM: 0.8, WideM: 0.55 * pitch, GapM: 0.45 * pitch, StrokeM: 0.19 * pitch}
+		size.Write(b.m, mesh.Hex(paint.Stripe), []byte(advert.words), mesh.P(slopeM/2, 0, 0))
 	})
 }
 
 const gameName = "GHOSTLINE"
 
-// paintName writes across the road, just past the start line.
+// advert is what a hoarding says, and on which paint.
+type advert struct {
+	words string
+	paint int
+}
+
+// advertAt returns the i-th of the adverts, which come round again. But for the game's own, they are for nothing real.
+func advertAt(i int) advert {
+	adverts := [...]advert{
+		{gameName, 3}, {"LOW PING", 2}, {"JITTER TEA", 4}, {"LATE APEX", 12}, {"50 HZ FM", 8}, {"LAG OIL", 0},
+		{"MORE GRIP", 5}, {"PIT PIES", 7}, {"DRIFTWOOD", 14}, {"UDP POST", 10}, {"KERB COLA", 13},
+	}
+	return adverts[i%len(adverts)]
+}
+
+// paintName writes the track's name across the road, just past the start line. If that has other signs than it can
+// write, or too many, it writes the game's.
 func (b tracksideBuilder) paintName() {
+	const mostLetters = 10
+	name := strings.ToUpper(b.Course.Track.Name)
+	if len(name) > mostLetters || strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 ") != "" {
+		name = gameName
+	}
 	s := b.cut(b.Course.StartM + 16)
-	pitch := min(2*(s.HalfWidth-1.2)/float64(len(gameName)), 1.4)
+	pitch := min(2*(s.HalfWidth-1.2)/float64(len(name)), 1.4)
 	b.begin(&s, s.onGround(art.MarkLayer))
 	b.m.Frame, b.m.Soft = mesh.Resting(s.plane(), s.Dir), mesh.AllEdges
 	ink := b.Theme.Ground(b.roads.roadway(&s, 0).Mix(mesh.Hex(art.White), 0.55), s.plane())
-	art.Lettering{TallM: 3.4, WideM: 0.56 * pitch, GapM: 0.44 * pitch, StrokeM: 0.2 * pitch}.Write(b.m, ink, []byte(gameName), mesh.V{})
+	art.Lettering{TallM: 3.4, WideM: 0.56 * pitch, GapM: 0.44 * pitch, StrokeM: 0.2 * pitch}.Write(b.m, ink, []byte(name), mesh.V{})
 }

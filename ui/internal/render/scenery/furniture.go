@@ -46,7 +46,9 @@ func (b tracksideBuilder) furnish() {
 				b.beside(along+float64(k)*bayM, outside, bayPlotM, 4, b.buildings.stand)
 			}
 		case 1:
-			b.beside(along, outside, 4.4, 5, b.buildings.house)
+			if !b.Theme.Wild {
+				b.beside(along, outside, 4.4, 5, b.buildings.house)
+			}
 		default:
 			b.beside(along, outside, 2.4, 3, b.buildings.tent)
 			b.beside(along-6, outside, 2.4, 2, b.buildings.camper)
@@ -72,7 +74,7 @@ func (b tracksideBuilder) beside(along float64, on art.Side, radiusM, heightM fl
 	// It takes the road's height and slope, so that a row of bays is as even as the road is.
 	const levelWithinM = 2
 	ground := mesh.Plane{Origin: mesh.At(pos, s.HeightAt(s.Wall(on, 0))), Rise: s.Dir.Scale(s.Slope)}
-	if math.Abs(b.terrain.land(pos).Z-ground.Origin.Z) > levelWithinM || !b.settle(ground.Origin, radiusM, heightM) {
+	if math.Abs(b.terrain.land(pos).Z-ground.Origin.Z) > levelWithinM || b.wet(pos) > -radiusM || !b.settle(ground.Origin, radiusM, heightM) {
 		return
 	}
 	b.standOn(ground, &s, on, model)

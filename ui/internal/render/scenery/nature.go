@@ -16,8 +16,10 @@ const (
 	// A longer track than this has its growth spread more thinly, which bounds its memory.
 	lushM = 12000.0
 	// largestPlotM is the greatest radius of any plot.
-	largestPlotM = 10.0
+	largestPlotM = 13.0
 )
+
+const straw = 0xf0cc60
 
 // grow may put something at a place. Things gather in woods, with clearings between them.
 func (b terrainBuilder) grow(ground mesh.Plane, pos geom.Vec) {
@@ -84,6 +86,11 @@ func (b terrainBuilder) model(kind art.Prop) (crown int) {
 		m.Lathe(rock, rock, 7, art.Ring(-0.5, 6), art.Ring(2.4, 4.2))
 		m.Lathe(rock.Mix(mesh.Hex(art.White), 0.25), rock, 7, art.Ring(2.4, 4), art.Ring(3.6, 3.8))
 		m.Lathe(rock.Times(0.92), rock.Mix(mesh.Hex(b.Theme.Land[0]), 0.6), 7, art.Ring(3.6, 3.8), art.Ring(b.between(5, 8), 3.2))
+	case art.Bale:
+		m.Lathe(mesh.Hex(straw).Times(0.9), mesh.Hex(straw), 7, art.Ring(0, 1.2), art.Ring(1.4, 1.2))
+	case art.Shard:
+		m.Frame.Up = m.Frame.Up.Along(m.Frame.Ahead, 0.3)
+		m.Lathe(rock, rock, 4, art.Ring(0, 1.1), art.Ring(1.2, 1.3), art.Ring(3.6, 0))
 	case art.Tower:
 		b.buildings.tower()
 	}

@@ -43,11 +43,14 @@ func Build(course *tracks.Course, weather art.Weather, makeRoom func(geom.Vec)) 
 func build(course *tracks.Course, weather art.Weather, makeRoom func(geom.Vec)) *builder {
 	b := newBuilder(course, weather)
 	b.survey()
+	b.roads.markLines()
+	b.pit.buildPit()
+	if makeRoom == nil {
+		b.raiseLandmarks()
+	}
 	b.roads.layRoad()
 	b.roads.layPuddles()
 	b.barriers.raiseBarriers()
-	b.roads.markLines()
-	b.pit.buildPit()
 	switch {
 	case makeRoom != nil:
 		b.trackside.closeStreets(makeRoom)

@@ -12,6 +12,7 @@ import (
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/widget"
 )
@@ -208,12 +209,11 @@ func (in *inspection) sides() {
 }
 
 func (in *inspection) track() {
-	const themeWords = "Meadow,Desert,Alpine,Night,Forest,City"
-	win, t, themes := in.win, in.doc.Draft().Track, strings.Split(strings.ToLower(themeWords), ",")
+	win, t, themes := in.win, in.doc.Draft().Track, strings.Split(strings.ToLower(art.ThemeNames), ",")
 	in.name(t.Name, "Name the track", func(name string) editor.Edit {
 		return editor.Describe(func(t *tracks.Track) { t.Name = cmp.Or(name, t.Name) })
 	})
-	in.word("theme", "Theme", themeWords, max(slices.Index(themes, t.Theme), 0), func(i int) {
+	in.word("theme", "Theme", art.ThemeNames, max(slices.Index(themes, t.Theme), 0), func(i int) {
 		in.do(win, "", editor.Describe(func(t *tracks.Track) { t.Theme = themes[i] }))
 	})
 	in.either("kind", "Kind", "Open road,Loop", t.Closed, func(loop bool) {
