@@ -27,9 +27,29 @@ func NameBots(count int, players []game.Entrant) []Starter {
 	return bots
 }
 
+// Rival is a bot with a name and a driver of its own.
+type Rival struct {
+	Name      string
+	Colour    int
+	NewDriver func(driver.Seat) (driver.Driver, error)
+}
+
+// NameRivals is NameBots, but the first bots are the settings' rivals.
+func (s *Settings) NameRivals(count int, players []game.Entrant) []Starter {
+	bots := NameBots(count, players)
+	for i, rival := range s.Rivals[:min(len(s.Rivals), len(bots))] {
+		bots[i].Name, bots[i].Colour = rival.Name, rival.Colour
+	}
+	return bots
+}
+
 // newBot returns the driver of a car, with the character that the seed gives to the seat's.
-func newBot(spec string, seat driver.Seat, car int) (driver.Driver, error) {
-	d, err := driver.New(spec, seat)
+func (s *Settings) newBot(seat driver.Seat, car int) (d driver.Driver, err error) {
+	if seat.Car < len(s.Rivals) {
+		d, err = s.Rivals[seat.Car].NewDriver(seat)
+	} else {
+		d, err = driver.New(s.Driver, seat)
+	}
 	if err != nil || car == seat.Car {
 		return d, err
 	}
@@ -58,7 +78,7 @@ func (s *Simulation) startBot(car int, live bool, cancel <-chan struct{}) (drive
 	if s.escort != nil {
 		seat.Limit = func() float64 { return s.escort.limitsMPS[car] }
 	}
-	return newBot(s.settings.Driver, seat, car)
+	return s.settings.newBot(seat, car)
 }
 
 // HandOver stops asking a bot's own driver. Its inputs then come from the network, as a player's do.

@@ -14,7 +14,7 @@ func TestABotDrivesAlikeFromAnySlot(t *testing.T) {
 		inputs := func(persona, car int) (all []game.Input) {
 			state, controls := race.Grid(2), make([]game.Control, 2)
 			state.Cars[0], state.Cars[car] = state.Cars[car], state.Cars[0]
-			bot, err := newBot(spec, driver.Seat{Race: race, Car: persona, Seed: 1}, car)
+			bot, err := (&Settings{Driver: spec}).newBot(driver.Seat{Race: race, Car: persona, Seed: 1}, car)
 			for err == nil && state.Tick < game.Ticks(15) {
 				controls[car].Input, err = bot.Drive(state)
 				race.Step(state, controls)

@@ -24,9 +24,10 @@ type Settings struct {
 	Laps   int
 	// Course stays as it was chosen, whatever the options make of it.
 	game.Options
-	Bots   int    // fewer start if players need their places
-	Driver string // the bots'; see driver.New
-	Rounds int    // in a room, 2 or more make a championship, which opens on Course
+	Bots   int     // fewer start if players need their places
+	Driver string  // the bots'; see driver.New
+	Rivals []Rival // the first bots of a room's championship, by persona; a solo game alone can keep them
+	Rounds int     // in a room, 2 or more make a championship, which opens on Course
 	Seed   uint64
 	Ghosts spg.Config
 	Level  Level
@@ -134,7 +135,7 @@ func (s *Settings) checkOutages() error {
 // Lendable reports whether a race's bots may leave the server. An experiment's never do: the network would add
 // outages that it did not plan. Nor do those that a handicap may slow.
 func (s *Settings) Lendable() bool {
-	return wire.Lendable(s.Driver) && s.outages().Length == 0 && s.LimitsMPS == nil && !s.Escort && s.Ghosts.Mode != spg.Testing &&
+	return wire.Lendable(s.Driver) && s.Rivals == nil && s.outages().Length == 0 && s.LimitsMPS == nil && !s.Escort && s.Ghosts.Mode != spg.Testing &&
 		!mode.Handicapped(s.Options)
 }
 

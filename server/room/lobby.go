@@ -341,5 +341,5 @@ func (l *lobby) bots(players []entry) []race.Starter {
 	for _, e := range players {
 		entrants = append(entrants, e.Entrant)
 	}
-	return race.NameBots(min(l.settings.Bots, l.places()-len(players)), entrants)
+	return l.settings.NameRivals(min(l.settings.Bots, l.places()-len(players)), entrants)
 }

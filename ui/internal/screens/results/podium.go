@@ -8,6 +8,7 @@ import (
 
 	"ghostline/game"
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/shell"
@@ -67,7 +68,7 @@ func podium(win *shell.Window, r paint.Rect, class *game.Class, top []medallist,
 		f.Fit(front.CutTop(22, 0), who.score, paint.Bright, paint.Centre, paint.Small, paint.Caption)
 		f.Fit(step.Above.CutBottom(40, 4), who.name, ink, paint.Centre, paint.Strong, paint.Small, paint.Caption)
 		if place == 0 {
-			trophy(f, step.Above.CutBottom(trophyHeight, 0))
+			page.Trophy(f, step.Above.CutBottom(page.TrophyHeight, 0), paint.Amber, paint.Ink)
 		}
 	}
 }
@@ -78,29 +79,6 @@ func spotlight(f *widget.Form, r paint.Rect) {
 	for height := r.H / bands; r.H > 1; r.CutTop(height, 0) {
 		f.Box(r, 0, paint.Amber.Alpha(0.009))
 	}
-}
-
-// piece is a part of a figure: its middle is x right of r's, and its top is y below r's.
-type piece struct {
-	x, y, w, h, radius float64
-	colour             paint.Colour
-}
-
-func figure(f *widget.Form, r paint.Rect, pieces []piece) {
-	for _, p := range pieces {
-		f.Box(paint.Rect{X: r.Middle().X + p.x - p.w/2, Y: r.Y + p.y, W: p.w, H: p.h}, p.radius, p.colour)
-	}
-}
-
-const trophyHeight = 56
-
-func trophy(f *widget.Form, r paint.Rect) {
-	const gold = paint.Amber
-	figure(f, r, []piece{
-		{0, 6, 58, 20, 10, gold}, {0, 10, 50, 12, 6, paint.Ink},
-		{0, 0, 36, 36, 16, gold}, {0, 0, 36, 16, 2, gold}, {-9, 5, 4, 18, 2, paint.Bright.Alpha(0.6)},
-		{0, 34, 8, 14, 0, gold}, {0, 46, 28, 8, 3, gold},
-	})
 }
 
 // confetti draws the pieces that are falling through r at a moment. Each is a function of time, so none is stored.
