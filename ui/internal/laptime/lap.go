@@ -1,4 +1,4 @@
-// Package laptime times the laps of a time trial, and keeps their records and ghosts. It reads only states that the
+// Package laptime times the laps of a time trial, and keeps their records and traces. It reads only states that the
 // server has confirmed, and knows nothing of screens or networks.
 package laptime
 
@@ -13,7 +13,7 @@ import (
 const (
 	// Sectors is how many parts of equal length a lap has.
 	Sectors = game.Sectors
-	// maxLagMS is how long the lag ghost may drive in a lap that counts, so that a hiccup of the machine costs no lap.
+	// maxLagMS is how long the ghost may drive in a lap that counts, so that a hiccup of the machine costs no lap.
 	maxLagMS = 500
 	// Leaders is how many names a board lists.
 	Leaders = 5
@@ -39,7 +39,7 @@ type Fault string
 // The faults.
 const (
 	rescued   Fault = "rescued"
-	lagged    Fault = "the lag ghost drove"
+	lagged    Fault = "the ghost drove"
 	Autopilot Fault = "autopilot"
 	unseen    Fault = "the window stalled"
 	tooLong   Fault = "over an hour"
@@ -68,9 +68,9 @@ func (s Splits) best(other Splits) Splits {
 type Lap struct {
 	Start  Start
 	Splits Splits
-	LagMS  int // for how long the lag ghost drove
+	LagMS  int // for how long the ghost drove
 	Fault  Fault
-	Ghost  Ghost // empty if it was not kept
+	Trace  Trace // empty if it was not kept
 
 	Name string
 	Set  time.Time

@@ -51,7 +51,7 @@ func bestMS(r *replay.Replay, place int) int {
 	return int(math.Round(r.Result().Cars[place].BestLapS * 1000))
 }
 
-func TestARivalsGhostRetracesTheRecordedCar(t *testing.T) {
+func TestARivalsTraceRetracesTheRecordedCar(t *testing.T) {
 	for _, closed := range []bool{true, false} {
 		laps, start := 1, Standing
 		if closed {
@@ -73,8 +73,8 @@ func TestARivalsGhostRetracesTheRecordedCar(t *testing.T) {
 		}
 		for ms := 0.0; ms < float64(lap.MS()); ms += 250 {
 			r.StateAt(float64(game.StartTick)+(beganMS+ms)/msPerTick, &s)
-			if ghost, ok := lap.Ghost.At(r.Race, ms); !ok || ghost.Pos.Dist(s.Cars[1].Pos) > 0.2 {
-				t.Fatalf("closed %v, at %v ms: the ghost is at %v, and the car at %v", closed, ms, ghost.Pos, s.Cars[1].Pos)
+			if trace, ok := lap.Trace.At(r.Race, ms); !ok || trace.Pos.Dist(s.Cars[1].Pos) > 0.2 {
+				t.Fatalf("closed %v, at %v ms: the trace is at %v, and the car at %v", closed, ms, trace.Pos, s.Cars[1].Pos)
 			}
 		}
 	}

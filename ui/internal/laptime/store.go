@@ -25,8 +25,8 @@ const (
 	FileName = "records.db"
 
 	applicationID = 0x47685472 // "GhTr"
-	// maxGhostBytes is the room for all ghosts together. Beyond it the oldest go, and their times stay.
-	maxGhostBytes = 64 << 20
+	// maxTraceBytes is the room for all traces together. Beyond it the oldest go, and their times stay.
+	maxTraceBytes = 64 << 20
 )
 
 func schema() database.Schema { return database.Schema{ID: applicationID, Steps: []string{schemaV1}} }
@@ -63,13 +63,13 @@ func KeyOf(t tracks.Track) Key {
 // windows can share it. Calls wait for the disk.
 type Store struct {
 	path       string
-	ghostBytes int
+	traceBytes int
 	notify     func(error)
 }
 
 // NewStore returns the store in a data folder. It calls notify when it has set a damaged file aside.
 func NewStore(folder string, notify func(error)) *Store {
-	return &Store{filepath.Join(folder, FileName), maxGhostBytes, notify}
+	return &Store{filepath.Join(folder, FileName), maxTraceBytes, notify}
 }
 
 // Load returns the boards of each track, as a player sees it.
@@ -95,19 +95,19 @@ func loadBoard(tx *sql.Tx, key Key, start Start, name string) (b Board, err erro
 		row   = Lap{Start: start}
 		best  Splits
 		unix  int64
-		ghost []byte
+		trace []byte
 	)
 	err = database.EachRow(tx, `
 		SELECT name, sector1_ms, sector2_ms, sector3_ms, best1_ms, best2_ms, best3_ms, lag_ms, set_unix,
 			iif(name = ?, ghost, NULL)
 		FROM records WHERE track = ? AND physics = ? AND start = ? ORDER BY lap_ms, set_unix`,
 		[]any{name, key.track, key.physics, start},
-		[]any{&row.Name, &row.Splits[0], &row.Splits[1], &row.Splits[2], &best[0], &best[1], &best[2], &row.LagMS, &unix, &ghost},
+		[]any{&row.Name, &row.Splits[0], &row.Splits[1], &row.Splits[2], &best[0], &best[1], &best[2], &row.LagMS, &unix, &trace},
 		func() error {
 			lap := row
 			lap.Name, lap.Set = wire.Clean(row.Name, wire.MaxNameRunes), time.Unix(unix, 0)
 			if row.Name == name {
-				lap.Ghost, _ = decodeGhost(ghost) // a time is worth keeping without its ghost
+				lap.Trace, _ = decodeTrace(trace) // a time is worth keeping without its trace
 				b.Record, b.BestSectors = &lap, best
 			}
 			if len(b.Leaders) < Leaders {
@@ -136,7 +136,7 @@ func (s *Store) Save(key Key, lap *Lap) error {
 					FROM records WHERE ghost IS NOT NULL
 				) WHERE bytes > ?11)`,
 			key.track, key.physics, lap.Start, lap.Name, lap.Splits[0], lap.Splits[1], lap.Splits[2],
-			lap.LagMS, lap.Set.Unix(), lap.Ghost.encode(), s.ghostBytes)
+			lap.LagMS, lap.Set.Unix(), lap.Trace.encode(), s.traceBytes)
 		return err
 	})
 }

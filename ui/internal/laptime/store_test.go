@@ -24,7 +24,7 @@ func must(t *testing.T, err error) {
 func lapBy(name string, splits ...int) *Lap {
 	return &Lap{
 		Start: Flying, Name: name, Splits: Splits(splits), Set: time.Unix(1_800_000_000, 0),
-		Ghost: Ghost{{fieldX: int32(splits[0])}, {fieldMS: 60, fieldReached: 2000}},
+		Trace: Trace{{fieldX: int32(splits[0])}, {fieldMS: 60, fieldReached: 2000}},
 	}
 }
 
@@ -52,7 +52,7 @@ func TestTheFileAndTheBoardKeepEachNamesBestLapAndSectors(t *testing.T) {
 	}
 	saved := flying(t, s, name, key)
 	for _, b := range []Board{saved, inMemory} {
-		if b.Record.Splits != best.Splits || !slices.Equal(b.Record.Ghost, best.Ghost) || b.BestSectors != (Splits{40, 55, 50}) {
+		if b.Record.Splits != best.Splits || !slices.Equal(b.Record.Trace, best.Trace) || b.BestSectors != (Splits{40, 55, 50}) {
 			t.Errorf("record %+v, best sectors %v", b.Record, b.BestSectors)
 		}
 	}
@@ -98,13 +98,13 @@ func TestWindowsThatSaveAtOnceLoseNothing(t *testing.T) {
 	}
 }
 
-func TestTheOldestGhostsMakeRoomAndTheirTimesStay(t *testing.T) {
+func TestTheOldestTracesMakeRoomAndTheirTimesStay(t *testing.T) {
 	s, key := newStore(t), KeyOf(oval())
-	s.ghostBytes = 2 * len(lapBy("", 1, 1, 1).Ghost.encode())
+	s.traceBytes = 2 * len(lapBy("", 1, 1, 1).Trace.encode())
 	for _, name := range []string{"A", "B", "C"} {
 		must(t, s.Save(key, lapBy(name, 1, 1, 1)))
 	}
-	if a, b := flying(t, s, "A", key).Record, flying(t, s, "B", key).Record; a.MS() != 3 || a.Ghost != nil || b.Ghost == nil {
+	if a, b := flying(t, s, "A", key).Record, flying(t, s, "B", key).Record; a.MS() != 3 || a.Trace != nil || b.Trace == nil {
 		t.Errorf("got %+v and %+v", a, b)
 	}
 }
@@ -123,7 +123,7 @@ func TestEveryVersionOfTheRecordsStillOpens(t *testing.T) {
 	for version := 1; version <= len(schema().Steps); version++ {
 		s, _ := fixture(t, version)
 		got, want := flying(t, s, "Player", Key{KeyOf(oval()).track, 1}).Record, lapBy("Player", 5000, 6000, 7000)
-		if got == nil || got.Splits != want.Splits || !got.Set.Equal(want.Set) || !slices.Equal(got.Ghost, want.Ghost) {
+		if got == nil || got.Splits != want.Splits || !got.Set.Equal(want.Set) || !slices.Equal(got.Trace, want.Trace) {
 			t.Errorf("version %d: %+v", version, got)
 		}
 	}

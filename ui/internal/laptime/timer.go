@@ -45,7 +45,7 @@ func newTimer(race *game.Race, spoil Fault, onGrid game.Car) *Timer {
 	return t
 }
 
-// begin starts the lap that a car is on. Its ghost starts from the state before, so that it covers the line.
+// begin starts the lap that a car is on. Its trace starts from the state before, so that it covers the line.
 func (t *Timer) begin(c *game.Car) {
 	t.lap = &Lap{Start: StartOf(t.race, c), Fault: t.spoil}
 	t.sector, t.lagFrom, t.reachedM = 0, t.car.GhostTicks, math.Inf(-1)
@@ -60,9 +60,9 @@ func (t *Timer) mark(raceMS int, c, within *game.Car) {
 		return
 	}
 	t.reachedM = max(t.reachedM, t.race.ProgressM(c)-float64(t.race.LapsDone(within))*t.lapM)
-	t.lap.Ghost = append(t.lap.Ghost, newSample(ms, t.reachedM, c))
+	t.lap.Trace = append(t.lap.Trace, newSample(ms, t.reachedM, c))
 	for ; t.sector < Sectors-1; t.sector++ {
-		at, passed := t.lap.Ghost.timeAt(t.lapM * float64(t.sector+1) / Sectors)
+		at, passed := t.lap.Trace.timeAt(t.lapM * float64(t.sector+1) / Sectors)
 		if !passed {
 			break
 		}
@@ -120,8 +120,8 @@ func (t *Timer) Finish(result *game.CarResult) *Lap {
 // Lap returns the lap in progress, with the sectors that it has so far.
 func (t *Timer) Lap() *Lap { return t.lap }
 
-// Delta returns how much later than a ghost the car has got to where it is.
-func (t *Timer) Delta(g Ghost) (ms int, ok bool) {
+// Delta returns how much later than a trace the car has got to where it is.
+func (t *Timer) Delta(g Trace) (ms int, ok bool) {
 	at, ok := g.timeAt(t.reachedM)
 	return t.seenMS - int(t.car.LapStartMS) - at, ok && t.reachedM > 0
 }

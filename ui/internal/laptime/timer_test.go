@@ -87,22 +87,22 @@ func TestSectorsDoNotDependOnTheFrameRate(t *testing.T) {
 	}
 }
 
-func TestAStoredGhostRunsInStepWithTheLapThatMadeIt(t *testing.T) {
+func TestAStoredTraceRunsInStepWithTheLapThatMadeIt(t *testing.T) {
 	race := game.NewRace(compile(t, oval()), 2)
 	laps, compared := run{every: 3}.drive(t, race), 0
 	for _, lap := range laps {
 		var err error
-		if lap.Ghost, err = decodeGhost(lap.Ghost.encode()); err != nil {
+		if lap.Trace, err = decodeTrace(lap.Trace.encode()); err != nil {
 			t.Fatal(err)
 		}
 	}
 	run{every: 2, after: func(timer *Timer, s *game.State) {
 		car := &s.Cars[0]
-		ghost, ok := laps[StartOf(race, car)].Ghost.At(race, RaceMS(float64(s.Tick))-float64(car.LapStartMS))
-		if !car.Finished() && (!ok || ghost.Pos.Dist(car.Pos) > 0.05) {
-			t.Fatalf("at tick %d the ghost is at %v, and its car at %v", s.Tick, ghost.Pos, car.Pos)
+		trace, ok := laps[StartOf(race, car)].Trace.At(race, RaceMS(float64(s.Tick))-float64(car.LapStartMS))
+		if !car.Finished() && (!ok || trace.Pos.Dist(car.Pos) > 0.05) {
+			t.Fatalf("at tick %d the trace is at %v, and its car at %v", s.Tick, trace.Pos, car.Pos)
 		}
-		if ms, ok := timer.Delta(laps[timer.Lap().Start].Ghost); ok {
+		if ms, ok := timer.Delta(laps[timer.Lap().Start].Trace); ok {
 			if compared++; ms < -5 || ms > 5 {
 				t.Fatalf("at tick %d a lap is %d ms from itself", s.Tick, ms)
 			}
@@ -170,7 +170,7 @@ func TestEveryBuiltInTrackHasTargetsInOrder(t *testing.T) {
 			if medal, won := targets.Won(laps[Silver]); !won || medal != Silver {
 				t.Errorf("%s: the silver time wins %v", track.Name, medal)
 			}
-			t.Log(track.Name, laps[Gold].Start, laps[Gold].MS(), laps[Silver].MS(), laps[Bronze].MS(), "ghost bytes:", len(laps[Bronze].Ghost.encode()))
+			t.Log(track.Name, laps[Gold].Start, laps[Gold].MS(), laps[Silver].MS(), laps[Bronze].MS(), "trace bytes:", len(laps[Bronze].Trace.encode()))
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -180,16 +180,16 @@ func TestEveryBuiltInTrackHasTargetsInOrder(t *testing.T) {
 	}
 }
 
-func FuzzDecodeGhost(f *testing.F) {
+func FuzzDecodeTrace(f *testing.F) {
 	race := game.NewRace(compile(f, oval()), 1)
-	f.Add(run{every: 3}.drive(f, race)[0].Ghost[:8].encode(), 100.0)
-	f.Add([]byte{ghostVersion, 0xff, 0xff, 0xff, 0xff, 0x7f}, 0.0)
+	f.Add(run{every: 3}.drive(f, race)[0].Trace[:8].encode(), 100.0)
+	f.Add([]byte{traceVersion, 0xff, 0xff, 0xff, 0xff, 0x7f}, 0.0)
 	f.Fuzz(func(t *testing.T, data []byte, ms float64) {
-		g, err := decodeGhost(data)
+		g, err := decodeTrace(data)
 		if err != nil {
 			return
 		}
-		if again, err := decodeGhost(g.encode()); err != nil || !slices.Equal(g, again) {
+		if again, err := decodeTrace(g.encode()); err != nil || !slices.Equal(g, again) {
 			t.Fatalf("it does not survive saving: %v", err)
 		}
 		if car, ok := g.At(race, ms); ok && math.IsNaN(car.Pos.X+car.Heading+race.Spot(&car).Along) {

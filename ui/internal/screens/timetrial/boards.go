@@ -18,12 +18,12 @@ const (
 	bestMark = "★"
 )
 
-// lagMark marks a lap in which the lag ghost drove for a moment.
+// lagMark marks a lap in which the ghost drove for a moment.
 func lagMark(lap *laptime.Lap) string {
 	if lap == nil || lap.LagMS == 0 {
 		return ""
 	}
-	return fmt.Sprintf("lag ghost %.2f s", float64(lap.LagMS)/1000)
+	return fmt.Sprintf("ghost %.2f s", float64(lap.LagMS)/1000)
 }
 
 // drawBoards draws the records of each start side by side.
@@ -46,7 +46,7 @@ func drawRecord(f *widget.Form, r paint.Rect, record *laptime.Lap, chasesBronze 
 	if record == nil {
 		f.Text(r.CutTop(42, 0), "None yet", paint.Title, paint.Faint, paint.Left)
 		if chasesBronze {
-			f.Paragraph(r, "Until you set one, you chase the bronze driver’s ghost.", paint.Small, paint.Muted, paint.Left)
+			f.Paragraph(r, "Until you set one, you chase the bronze pace car.", paint.Small, paint.Muted, paint.Left)
 		}
 		return
 	}

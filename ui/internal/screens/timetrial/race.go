@@ -22,8 +22,8 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// ghostHiddenM is how near the ghost may come before it is hidden, since it would wash out the player's own car.
-const ghostHiddenM = 0.6 * game.CarLengthM
+// paceCarHiddenM is how near the pace car may come before it is hidden, since it would wash out the player's own car.
+const paceCarHiddenM = 0.6 * game.CarLengthM
 
 // raceScreen is the screen of a time trial, from the grid to a restart.
 type raceScreen struct {
@@ -42,7 +42,7 @@ func (r *raceScreen) Update(win *shell.Window) {
 	r.enter(win, r.timer.Observe(frame.Confirmed.Tick, &frame.Confirmed.Cars[r.view.Followed]))
 	r.view.Steer(win)
 	r.view.SetScene(win, frame)
-	r.addGhost(g)
+	r.addPaceCar(g)
 	if win.Form.Take(widget.Backspace) && !win.Settings.Keys.UsesBackspace() && frame.Confirmed.Tick > game.StartTick {
 		g.Restart()
 	}
@@ -61,17 +61,17 @@ func (r *raceScreen) Update(win *shell.Window) {
 	r.drawTiming(win, frame)
 }
 
-// addGhost goes by the car as it is drawn, which is a little ahead of the server's word, so that the two leave the
+// addPaceCar goes by the car as it is drawn, which is a little ahead of the server's word, so that the two leave the
 // line together.
-func (r *raceScreen) addGhost(g *play.Game) {
+func (r *raceScreen) addPaceCar(g *play.Game) {
 	frame, s := &g.Frame, &r.view.Scene
 	own := &frame.Cars[r.view.Followed]
 	rival := r.rival(laptime.StartOf(frame.Race, own))
 	if rival == nil || own.Finished() {
 		return
 	}
-	car, ok := rival.Ghost.At(frame.Race, laptime.RaceMS(frame.Tick)-float64(own.LapStartMS))
-	if ok && car.Pos.Dist(own.Pos) > ghostHiddenM {
+	car, ok := rival.Trace.At(frame.Race, laptime.RaceMS(frame.Tick)-float64(own.LapStartMS))
+	if ok && car.Pos.Dist(own.Pos) > paceCarHiddenM {
 		s.Cars = append(s.Cars, scene.Car{Car: car, Colour: frame.Entrants[r.view.Followed].Colour, Ghost: true})
 	}
 }
@@ -153,7 +153,7 @@ func (r *raceScreen) drawDelta(f *widget.Form, area paint.Rect, lap *lapResult) 
 	if lap.rival == nil {
 		return
 	}
-	if ms, ok := r.timer.Delta(lap.rival.Ghost); ok {
+	if ms, ok := r.timer.Delta(lap.rival.Trace); ok {
 		text, ink := hud.Delta(ms, 2)
 		f.Text(words, text, paint.Heading, ink, paint.Left)
 		gain := bar.W / 2 * min(max(-float64(ms)/deltaScaleMS, -1), 1)

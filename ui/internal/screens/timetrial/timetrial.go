@@ -38,7 +38,7 @@ type timeTrial struct {
 
 // lapResult is a lap, and how it compared with what stood before it.
 type lapResult struct {
-	laptime.Lap                // without its ghost
+	laptime.Lap                // without its trace
 	rival       *laptime.Lap   // nil if there was nothing to chase
 	against     string         // whose lap the rival is; empty for the player's own record
 	bestBefore  laptime.Splits // before it
@@ -115,7 +115,7 @@ func (t *timeTrial) rival(start laptime.Start) *laptime.Lap {
 // judge compares a lap, complete or not, with the records as they stand.
 func (t *timeTrial) judge(lap *laptime.Lap) lapResult {
 	v := lapResult{Lap: *lap, rival: t.rival(lap.Start), bestBefore: t.row.boards[lap.Start].BestSectors}
-	v.Ghost = nil
+	v.Trace = nil
 	if v.rival != t.row.boards[lap.Start].Record {
 		v.against = "bronze"
 		if c := t.row.challenge; c != nil && v.rival == c.rival.Laps[lap.Start] {

@@ -92,7 +92,7 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 	p.lap("hard", false)
 	record := p.mode.rival(laptime.Flying)
 	if record.MS() >= first.MS() || record.MS() != int(p.stub.Shows.Confirmed.Cars[0].LastLapMS) {
-		t.Errorf("after laps of %d and %d ms, the ghost's is %d", first.MS(), p.stub.Shows.Confirmed.Cars[0].LastLapMS, record.MS())
+		t.Errorf("after laps of %d and %d ms, the pace car's is %d", first.MS(), p.stub.Shows.Confirmed.Cars[0].LastLapMS, record.MS())
 	}
 	if cars := p.Scene.Cars; len(cars) != 1 || !p.Sees(bestMark) || !p.Sees("LAP 4") || p.Sees("POSITION") || p.Sees("/99") {
 		t.Errorf("%d cars are drawn on one spot of the line, and the screen reads: %s", len(cars), p.Text())
@@ -102,7 +102,7 @@ func TestARecordIsCelebratedChasedAndThereNextTime(t *testing.T) {
 	own.Pos.X += 2 * game.CarLengthM
 	p.Wait(uitest.FrameTime)
 	if len(p.Scene.Cars) != 2 || !p.Scene.Cars[1].Ghost || p.Scene.Cars[1].Pos.Dist(line) > 3 {
-		t.Errorf("with the player out of its way, the ghost is not at the line: %+v", p.Scene.Cars)
+		t.Errorf("with the player out of its way, the pace car is not at the line: %+v", p.Scene.Cars)
 	}
 	own.Pos = line
 	p.CheckLayout("trial, record", "NEW RECORD")
@@ -190,7 +190,8 @@ func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
 	}
 	p := uitest.New(t, uitest.Options{Home: home})
 	p.Show(newList(p.Launcher))
-	p.Awaits("Rally stage")
+	p.Awaits("Parkland")
+	p.Press(widget.End)
 	p.Click("Rally stage")
 	p.CheckLayout("stage 1", "None yet")
 	p.Press(widget.Right)

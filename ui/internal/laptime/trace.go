@@ -10,7 +10,7 @@ import (
 	"ghostline/internal/geom"
 )
 
-// A stored ghost is a version byte, and then for each sample a signed varint for each field: its change since the
+// A stored trace is a version byte, and then for each sample a signed varint for each field: its change since the
 // sample before.
 const (
 	fieldMS      = iota // since the lap began
@@ -25,13 +25,13 @@ const (
 	fieldBrake
 	fields
 
-	ghostVersion = 1
+	traceVersion = 1
 	perUnit      = 1000 // steps in a metre, a metre a second, a radian, or full lock
 	// maxSamples is a sample on every tick of the longest lap, and one beyond each end.
 	maxSamples = maxLapMS/1000*game.TicksPerSecond + 3
 )
 
-var errBadGhost = errors.New("the ghost is damaged")
+var errBadTrace = errors.New("the trace is damaged")
 
 type sample [fields]int32
 
@@ -54,12 +54,12 @@ func (s *sample) car() game.Car {
 	}
 }
 
-// Ghost is where a car was throughout a lap.
-type Ghost []sample
+// Trace is where a car was throughout a lap.
+type Trace []sample
 
 // around finds a value in a field that never falls. It returns the samples on either side, and the share of the way
 // between them.
-func (g Ghost) around(field int, value float64) (from, to *sample, share float64, ok bool) {
+func (g Trace) around(field int, value float64) (from, to *sample, share float64, ok bool) {
 	i := sort.Search(len(g), func(i int) bool { return float64(g[i][field]) >= value })
 	switch i {
 	case len(g):
@@ -72,7 +72,7 @@ func (g Ghost) around(field int, value float64) (from, to *sample, share float64
 }
 
 // At returns the car so long after its lap began. It reports false once the lap is over.
-func (g Ghost) At(race *game.Race, ms float64) (game.Car, bool) {
+func (g Trace) At(race *game.Race, ms float64) (game.Car, bool) {
 	from, to, share, ok := g.around(fieldMS, ms)
 	if !ok {
 		return game.Car{}, false
@@ -81,7 +81,7 @@ func (g Ghost) At(race *game.Race, ms float64) (game.Car, bool) {
 }
 
 // timeAt returns when the car first got so far from the line.
-func (g Ghost) timeAt(metres float64) (ms int, ok bool) {
+func (g Trace) timeAt(metres float64) (ms int, ok bool) {
 	from, to, share, ok := g.around(fieldReached, math.Round(metres*perUnit))
 	if !ok {
 		return 0, false
@@ -89,8 +89,8 @@ func (g Ghost) timeAt(metres float64) (ms int, ok bool) {
 	return int(math.Round(geom.Lerp(float64(from[fieldMS]), float64(to[fieldMS]), share))), true
 }
 
-func (g Ghost) encode() []byte {
-	data := []byte{ghostVersion}
+func (g Trace) encode() []byte {
+	data := []byte{traceVersion}
 	var before sample
 	for _, s := range g {
 		for field := range s {
@@ -101,11 +101,11 @@ func (g Ghost) encode() []byte {
 	return data
 }
 
-func decodeGhost(data []byte) (Ghost, error) {
-	if len(data) == 0 || data[0] != ghostVersion {
-		return nil, errBadGhost
+func decodeTrace(data []byte) (Trace, error) {
+	if len(data) == 0 || data[0] != traceVersion {
+		return nil, errBadTrace
 	}
-	var g Ghost
+	var g Trace
 	var s sample
 	for data = data[1:]; len(data) > 0; g = append(g, s) {
 		before := s
@@ -113,12 +113,12 @@ func decodeGhost(data []byte) (Ghost, error) {
 			change, size := binary.Varint(data)
 			value := int64(s[field]) + change
 			if size <= 0 || value != int64(int32(value)) {
-				return nil, errBadGhost
+				return nil, errBadTrace
 			}
 			s[field], data = int32(value), data[size:]
 		}
 		if len(g) == maxSamples || len(g) > 0 && (s[fieldMS] <= before[fieldMS] || s[fieldReached] < before[fieldReached]) {
-			return nil, errBadGhost
+			return nil, errBadTrace
 		}
 	}
 	return g, nil
