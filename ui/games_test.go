@@ -12,7 +12,6 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/transport"
 	"ghostline/tracks/lookup"
-	"ghostline/ui/internal/screens/moderation"
 	"ghostline/ui/internal/shell"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
@@ -101,8 +100,8 @@ func TestAGuestGivesThePasswordChatsTakesOverAndBans(t *testing.T) {
 	guest.Awaits("FRIENDS JOIN AT")
 	late := newPlayer(t, Options{Start: Join, Addr: guest.Game().Addresses[0], Password: "open sesame", Name: "Late"})
 	late.Awaits("THE LEADER CHOOSES")
-	guest.Awaits(moderation.Label)
-	guest.Click(moderation.Label)
+	guest.Awaits("Mute, kick or ban")
+	guest.Click("Mute, kick or ban")
 	guest.Click("Late")
 	guest.Click("Ban")
 	late.Awaits("has banned you from this game.")

@@ -20,7 +20,7 @@ func TestNoScreenClipsOrOverlapsItsText(t *testing.T) {
 	check("host", "let Ghostline through.")
 
 	s := p.Crowd()
-	check("lobby", "Start without the idle")
+	check("lobby", "Start without them")
 	s.Says.Lobby.StartsInS = 30
 	check("lobby, counting", "Starts in 30 s")
 	s.Says.Lobby.Players[0].Others[0] = wire.Profile{Name: uitest.LongName, Colour: 15}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"ghostline/game"
+	"ghostline/game/replay"
 	"ghostline/net/identity"
 	"ghostline/server/race"
 	"ghostline/tracks/lookup"
@@ -62,6 +63,7 @@ func open(options Options) (*features, error) {
 		Race:      options.Race, Guest: options.Guest, Autopilot: options.Autopilot, NoLending: options.NoLending,
 		Secret: secret, KeyName: "window " + options.Name, Folder: s.Folder, Library: editor.Library(options.Home),
 	}
+	f.launcher.Connector.Watch = func(r *replay.Replay, from shell.Screen) shell.Screen { return replays.NewViewer(r, from) }
 	f.browser = browser.New(s, f.launcher)
 	f.fieldTest = fieldtest.New(s, f.launcher, studyguest.New(s, f.launcher.Connector))
 	f.fieldTest.StudyFile, f.fieldTest.Participant = options.StudyFile, options.Participant

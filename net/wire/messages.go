@@ -226,7 +226,7 @@ type ChatLine struct {
 func (l ChatLine) String() string { return cmp.Or(l.Event.Error(), l.Text) }
 
 // HornEvery is how often a horn may sound, after a few in quick succession.
-const HornEvery = time.Second
+const HornEvery = time.Second / 2
 
 // Horn is a car's horn, which another player has sounded.
 type Horn struct {

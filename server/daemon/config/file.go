@@ -72,6 +72,7 @@ type File struct {
 type Rules struct {
 	Tracks       []string `toml:"tracks"`
 	Shuffle      bool     `toml:"shuffle"`
+	Vote         bool     `toml:"vote"`
 	Laps         int      `toml:"laps"`
 	Car          string   `toml:"car"`
 	Mode         string   `toml:"mode"`

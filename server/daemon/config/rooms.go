@@ -141,7 +141,7 @@ type trackError struct{ error }
 
 func (b *builder) build(rules *Rules) (*room.Config, error) {
 	r := &room.Config{
-		Name: DefaultRoom, Shuffle: rules.Shuffle, MinPlayers: rules.MinPlayers, NoLending: rules.NoLending,
+		Name: DefaultRoom, Shuffle: rules.Shuffle, Vote: rules.Vote, MinPlayers: rules.MinPlayers, NoLending: rules.NoLending,
 		Policy: room.Policy{Leader: room.Leader(rules.Leader)},
 		Settings: race.Settings{
 			Laps: rules.Laps, Bots: rules.Bots, Driver: rules.Driver, Rounds: rules.Rounds, Seed: uint64(rules.Seed),

@@ -133,10 +133,6 @@ func (c Catalogue) Calendar(f *widget.Form, area *paint.Rect, tracks []string, n
 			ink = paint.Hover
 		}
 		f.Box(tile, widget.Radius, paint.Ink)
-		if track := c.Find(name); track != nil {
-			f.Outline(tile, track.Outline, ink)
-		} else {
-			f.Text(tile, "?", paint.Heading, ink, paint.Centre)
-		}
+		c.Thumbnail(f, tile, name, ink)
 	}
 }

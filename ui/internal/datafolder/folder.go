@@ -81,33 +81,51 @@ func (f *Folder) Report(err error) {
 
 // write queues a job that saves something in a folder, which it makes first.
 func (f *Folder) write(what, folder string, job func() error) {
+	f.queue("save the "+what, func() error {
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+		return job()
+	})
+}
+
+func (f *Folder) queue(what string, job func() error) {
 	if f.path == "" {
 		return
 	}
 	select {
 	case f.jobs <- func() error {
-		err := os.MkdirAll(folder, 0o700)
-		if err == nil {
-			err = job()
-		}
-		if err != nil {
-			return fmt.Errorf("could not save the %s (GHOSTLINE_HOME chooses another folder): %w", what, err)
+		if err := job(); err != nil {
+			return fmt.Errorf("could not %s (GHOSTLINE_HOME chooses another folder): %w", what, err)
 		}
 		return nil
 	}:
 	default:
-		f.Report(fmt.Errorf("could not save the %s: the disk is not keeping up", what))
+		f.Report(fmt.Errorf("could not %s: the disk is not keeping up", what))
 	}
 }
 
-// SaveReplay has save write the replay of a race that ended at this time, and then deletes the oldest.
-func (f *Folder) SaveReplay(ended time.Time, save func(path string) error) {
+// SaveReplay has save write the replay of a race that ended at this time, and then deletes the oldest. It returns where
+// the file will be.
+func (f *Folder) SaveReplay(ended time.Time, save func(path string) error) string {
 	folder := filepath.Join(f.path, replaysFolder)
+	path := filepath.Join(folder, ended.UTC().Format(replayLayout)+ReplayExt)
 	f.write("replay", folder, func() error {
-		if err := save(filepath.Join(folder, ended.UTC().Format(replayLayout)+ReplayExt)); err != nil {
+		if err := save(path); err != nil {
 			return err
 		}
 		return prune(folder)
+	})
+	return path
+}
+
+// DeleteReplay removes a file of the replays folder, once any writing of it is done.
+func (f *Folder) DeleteReplay(path string) {
+	f.queue("delete the replay", func() error {
+		if err := os.Remove(path); !os.IsNotExist(err) {
+			return err
+		}
+		return nil
 	})
 }
 

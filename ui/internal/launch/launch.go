@@ -8,7 +8,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net"
-	"time"
 
 	"ghostline/game/driver"
 	"ghostline/net/discovery"
@@ -41,7 +40,7 @@ type Launcher struct {
 	Secret identity.Secret
 	// KeyName tells this window's seat from those of others that share its secret.
 	KeyName string
-	Folder  *datafolder.Folder // for replays and records
+	Folder  *datafolder.Folder // for records
 	Library editor.Library     // the player's tracks, which its games offer
 }
 
@@ -166,7 +165,7 @@ func (l *Launcher) player(win *shell.Window) session.Config {
 func (l *Launcher) roomConfig(win *shell.Window) room.Config {
 	return room.Config{Name: DefaultName(win), NoLending: l.NoLending, OnResult: func(r race.Report) {
 		if r.Replay != nil {
-			l.Folder.SaveReplay(time.Now(), r.Replay.Save)
+			l.Connector.Replay.Keep(r.Result.StateHash, r.Replay)
 		}
 	}}
 }

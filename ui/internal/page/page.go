@@ -38,6 +38,7 @@ const (
 type Page struct {
 	Header paint.Rect // what the title leaves of its line
 	Body   paint.Rect
+	Foot   paint.Rect // what the key hints leave of theirs
 }
 
 // New draws a panel with a title, and key hints along its foot.
@@ -49,7 +50,9 @@ func New(f *widget.Form, width, height float64, title string, hints ...widget.Hi
 	if title != "" {
 		p.Header.CutLeft(f.Text(p.Header, title, paint.Title, paint.Bright, paint.Left), SectionGap)
 	}
-	widget.Hints(f.Sheet, p.Body.CutBottom(22, 14), paint.Left, widget.ForPad(f.OnPad(), hints...)...)
+	p.Foot, hints = p.Body.CutBottom(22, 14), widget.ForPad(f.OnPad(), hints...)
+	widget.Hints(f.Sheet, p.Foot, paint.Left, hints...)
+	p.Foot.CutLeft(widget.HintsWidth(f.Sheet, hints...), SectionGap)
 	return p
 }
 

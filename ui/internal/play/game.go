@@ -17,7 +17,10 @@ import (
 	"ghostline/net/transport"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
+	"ghostline/ui/internal/paint"
+	"ghostline/ui/internal/widget"
 )
 
 const (
@@ -61,6 +64,11 @@ type Game struct {
 	Frame      client.Frame
 	Race       *game.Race // the newest that has been shown
 	Restarting bool
+
+	Replay *LastReplay
+	Muted  map[wire.PlayerID]bool // whose chat and horn this player does not want
+	// Unattended says that the player seems to have walked away, and so has to get ready to be in another race.
+	Unattended bool
 }
 
 // Close says goodbye, and stops the window's own server. It waits, and so is for a job.
@@ -85,14 +93,52 @@ func (g *Game) Leads() bool { return g.Status.Lobby.Leader == g.Status.Lobby.You
 // Chooses reports whether the player may change the next race, and send others away.
 func (g *Game) Chooses() bool { return g.Leads() && !g.Status.Lobby.Fixed }
 
-// Moderates reports whether the player may kick or ban, and has anyone to do it to.
-func (g *Game) Moderates() bool {
-	room := &g.Status.Lobby
-	return g.Chooses() && !room.Solo && len(room.Players)+len(room.Banned) > 1
+// Ready returns how many of the room's players are ready.
+func (g *Game) Ready() (players int) {
+	for _, p := range g.Status.Lobby.Players {
+		if p.Ready {
+			players++
+		}
+	}
+	return players
 }
 
 // SetReady says whether the player wants the next race to start.
 func (g *Game) SetReady(ready bool) { g.Request(wire.Request{Ready: &ready}) }
+
+// ToggleMute stops or resumes hearing another player.
+func (g *Game) ToggleMute(who wire.PlayerID) {
+	if g.Muted == nil {
+		g.Muted = map[wire.PlayerID]bool{}
+	}
+	g.Muted[who] = !g.Muted[who]
+}
+
+// FetchReplay asks the room for the replay of a race, unless it is here already.
+func (g *Game) FetchReplay(race string) {
+	if r, deleted := g.Replay.Of(race); r == nil && !deleted {
+		g.Request(wire.Request{Fetch: &wire.Fetch{Race: race}})
+	}
+}
+
+// Ballot draws the room's vote, and takes the player's.
+func (g *Game) Ballot(f *widget.Form, r paint.Rect) {
+	if track := g.Tracks.Ballot(f, r, &g.Status.Lobby); track != "" {
+		g.Request(wire.Request{Vote: track})
+	}
+}
+
+// Length says how long the next race is.
+func (g *Game) Length() string {
+	room := &g.Status.Lobby
+	switch {
+	case room.Choice.Mode == game.HotLap:
+		return hud.Count(room.Choice.RoundMinutes(), "minute")
+	case g.Tracks.IsOpen(room.NextTrack()):
+		return "one run"
+	}
+	return hud.Count(room.Choice.Laps, "lap")
+}
 
 // Abort ends the race for everyone.
 func (g *Game) Abort() { g.Request(wire.Request{Abort: true}) }

@@ -19,19 +19,29 @@ import (
 
 // Stub is a session that says what a test tells it to.
 type Stub struct {
-	Says     session.Status
-	Shows    client.Frame
-	Requests []wire.Request
+	Says      session.Status
+	Shows     client.Frame
+	Requests  []wire.Request
+	OnResults bool // as last requested, which is left out of Requests
 }
 
 // Status returns Says.
-func (s *Stub) Status() session.Status { return s.Says }
+func (s *Stub) Status() session.Status {
+	s.Says.ChatCount = len(s.Says.Chat)
+	return s.Says
+}
 
 // Frame gives Shows.
 func (s *Stub) Frame(f *client.Frame) bool { *f = s.Shows; return true }
 
 // Request adds to Requests.
-func (s *Stub) Request(r wire.Request) { s.Requests = append(s.Requests, r) }
+func (s *Stub) Request(r wire.Request) {
+	if r.OnResults != nil {
+		s.OnResults = *r.OnResults
+	} else {
+		s.Requests = append(s.Requests, r)
+	}
+}
 
 // Close does nothing.
 func (s *Stub) Close() {}
@@ -115,6 +125,18 @@ func (s *Stub) EndRace() {
 	}
 	s.Says.Phase, s.Says.Races = client.InLobby, s.Says.Races+1
 	s.Says.Last = client.Outcome{Result: result, Entrants: s.Shows.Entrants, Mine: s.Shows.Mine}
+}
+
+// Say adds a line to the chat.
+func (s *Stub) Say(line wire.ChatLine) { s.Says.Chat = append(s.Says.Chat, line) }
+
+// Tally gives everyone in the lobby a long evening's points, after the race that EndRace has ended.
+func (s *Stub) Tally() {
+	last := &wire.LastRace{Result: *s.Says.Last.Result, Entrants: s.Says.Last.Entrants, People: make([]wire.Person, game.MaxCars)}
+	s.Says.Tally = wire.Tally{Races: 100, Last: last}
+	for _, player := range s.Says.Lobby.Players {
+		s.Says.Tally.Scores = append(s.Says.Tally.Scores, wire.Score{Person: wire.Person{Player: player.ID}, Profile: player.Profile, Wins: 88, Points: 2488})
+	}
 }
 
 // Championship puts the lobby so many rounds into the longest championship, with more drivers than a grid holds.

@@ -48,6 +48,13 @@ func (f *Form) Link(id string, r paint.Rect, label string) bool {
 	return clicked || focused && f.Take(Accept)
 }
 
+// Tile is a Button whose face its caller draws.
+func (f *Form) Tile(id string, r paint.Rect) bool {
+	focused, clicked := f.Area(id, r)
+	f.frame(r, paint.Ink, focused)
+	return clicked || focused && f.Take(Accept)
+}
+
 func (f *Form) fill(r paint.Rect) paint.Colour {
 	if r.Contains(f.in.Pointer) {
 		return paint.Hover

@@ -136,7 +136,7 @@ func TestTheLastResultsOutlastAServerThatShutsDown(t *testing.T) {
 	p.Wait(2 * uitest.FrameTime)
 	s.Says.Chat = append(s.Says.Chat, wire.ChatLine{From: wire.Profile{Name: "Joker"}, Text: reason.Draining.Error()})
 	p.Wait(uitest.FrameTime)
-	if p.Sees("shutting down") {
+	if strings.Count(p.Text(), "shutting down") != 1 || !p.Sees("Joker: The server") {
 		t.Error("a player's chat passes for the server's word")
 	}
 	s.Says.Chat = append(s.Says.Chat, wire.ChatLine{Event: reason.Draining}, wire.ChatLine{Event: reason.PlayerLeft("Joker")})
@@ -150,7 +150,7 @@ func TestTheLastResultsOutlastAServerThatShutsDown(t *testing.T) {
 			t.Errorf("%q is missing from: %s", words, p.Text())
 		}
 	}
-	p.Click("Race again")
+	p.Click("Ready for the next race")
 	p.Awaits("Server closed")
 }
 

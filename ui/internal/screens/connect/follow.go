@@ -5,11 +5,13 @@ import (
 	"reflect"
 	"time"
 
+	"ghostline/game/replay"
 	"ghostline/net/client"
 	"ghostline/net/discovery"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/tracks"
+	"ghostline/ui/internal/chat"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/play"
@@ -31,25 +33,33 @@ type Connector struct {
 	Scenery func(*tracks.Course, art.Weather) *scene.World
 	// EnterStudy takes a game whose server runs a study, which is then none of the connector's business.
 	EnterStudy func(*shell.Window, *play.Game, Plan)
+	// Watch is as in results.Deps.
+	Watch  func(*replay.Replay, shell.Screen) shell.Screen
+	Replay play.LastReplay
 
-	Game  *play.Game // nil between games
-	mode  Mode
-	rooms RoomList // nil unless the game is one of a dedicated server's rooms
+	Game        *play.Game // nil between games
+	mode        Mode
+	rooms       RoomList     // nil unless the game is one of a dedicated server's rooms
+	chat        chat.Panel   // so that a line that is half written follows the player from screen to screen
+	lobbyScreen shell.Screen // the newest
+	presence    presence
 	told
 }
 
 // told is how much of a game the player has been shown.
 type told struct {
-	races    int           // that have ended
-	moves    int           // changes of host
-	reopened int           // new rooms
-	relayed  wire.ChatLine // the newest that relay has seen
-	draining bool          // the server has said that it is shutting down
+	races      int      // that have ended
+	moves      int      // changes of host
+	reopened   int      // new rooms
+	relayed    int      // lines of chat
+	downloaded []string // the races whose replays have come
+	draining   bool     // the server has said that it is shutting down
 }
 
 // New returns a connector that follows its game in each of a shell's frames.
 func New(s *shell.Shell, autopilot bool) *Connector {
 	c := &Connector{Autopilot: autopilot, Scenery: keepingLast(scene.NewWorldIn)}
+	c.Replay.Folder = s.Folder
 	s.Attach(c)
 	return c
 }
@@ -78,6 +88,8 @@ func (c *Connector) Enter(win *shell.Window, g *play.Game, plan Plan) {
 	}
 	c.Game, c.mode = g, plan.Mode
 	c.rooms, c.told = nil, told{}
+	c.chat, c.presence = chat.NewPanel(), presence{}
+	g.Replay = &c.Replay
 	if plan.Rooms != nil {
 		c.rooms = plan.Rooms(g.Status)
 	}
@@ -114,15 +126,17 @@ func (c *Connector) exit(win *shell.Window) func() {
 
 func (c *Connector) lobby(win *shell.Window) shell.Screen {
 	deps := c.afterRace(win)
-	return lobby.New(lobby.Deps{
-		Game: c.Game, Autopilot: c.Autopilot, Leave: deps.Leave,
+	c.lobbyScreen = lobby.New(lobby.Deps{
+		Game: c.Game, Autopilot: c.Autopilot, Leave: deps.Leave, Chat: &c.chat,
+		LastRace:  func() shell.Screen { return results.Reopen(deps, win.Now) },
 		Standings: func() shell.Screen { return results.NewStandings(deps, win.Now) },
 	})
+	return c.lobbyScreen
 }
 
 func (c *Connector) afterRace(win *shell.Window) results.Deps {
 	return results.Deps{
-		Game: c.Game, Autopilot: c.Autopilot, Leave: c.exit(win),
+		Game: c.Game, Autopilot: c.Autopilot, Leave: c.exit(win), Chat: &c.chat, Watch: c.Watch,
 		Lobby: func() shell.Screen { return c.lobby(win) },
 	}
 }
@@ -137,6 +151,7 @@ func (c *Connector) Update(win *shell.Window) {
 	c.followHost(win)
 	c.relay(win)
 	c.followRoom(win)
+	c.keepReplays(win)
 	win.SlimToast = g.Status.Phase == client.InRace
 	win.KeepAwake = g.Hosting() && !g.Status.Lobby.Solo || g.Status.Phase == client.InRace && !g.Frame.Paused
 	switch {
@@ -148,11 +163,15 @@ func (c *Connector) Update(win *shell.Window) {
 		c.races = g.Status.Races
 		if g.Session.Frame(&g.Frame) && g.Frame.Race != g.Race {
 			g.Race, g.Restarting = g.Frame.Race, false
+			c.presence.raceBegan(g)
 			win.Show(c.raceScreen(win))
 		}
 	case g.Status.Races != c.races && !g.Restarting:
 		c.races = g.Status.Races
 		c.raceEnded(win)
+	}
+	if c.Game != nil && c.mode == nil && !g.Status.Lobby.Solo {
+		c.presence.update(g, win.Screen() == c.lobbyScreen, win.Now)
 	}
 }
 
@@ -170,6 +189,9 @@ func (c *Connector) raceEnded(win *shell.Window) {
 	case c.mode != nil:
 		win.Interrupt(c.mode.Ended(win, c.Game))
 	case status.Last.Result != nil:
+		if !c.Game.Hosting() { // or else its own server keeps it, however long it is
+			c.Game.FetchReplay(status.Last.Result.StateHash)
+		}
 		win.Interrupt(results.New(c.afterRace(win), win.Now))
 	case status.Lobby.Solo: // only the player can have aborted it
 		win.Show(c.lobby(win))
@@ -233,17 +255,12 @@ func (c *Connector) followRoom(win *shell.Window) {
 // relay shows a dedicated server's newest word to a player who cannot see the chat: that it is shutting down, or its answer to
 // what a leader has asked in a race's menu.
 func (c *Connector) relay(win *shell.Window) {
-	chat := c.Game.Status.Chat
-	if c.rooms == nil || len(chat) == 0 || chat[len(chat)-1] == c.relayed {
+	status := &c.Game.Status
+	unseen := client.Since(status.Chat, status.ChatCount, c.relayed)
+	c.relayed = status.ChatCount
+	if c.rooms == nil {
 		return
 	}
-	unseen := chat
-	for i, line := range chat {
-		if line == c.relayed {
-			unseen = chat[i+1:]
-		}
-	}
-	c.relayed = chat[len(chat)-1]
 	shown, racing := win.Screen().(*race.Screen)
 	for _, line := range unseen {
 		if line.Event.IsZero() {

@@ -1,4 +1,4 @@
-// Package lobby is the screen between races: who is there, their chat, and the choice of the next race.
+// Package lobby is the screen between races: who is there, their tally and chat, and the choice of the next race.
 package lobby
 
 import (
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ghostline/net/wire"
+	"ghostline/ui/internal/chat"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -19,7 +20,8 @@ import (
 )
 
 const (
-	readyID = "ready"
+	readyID    = "ready"
+	linkHeight = 28
 	// lobbyTitleWidth is the least that the addresses leave of the header.
 	lobbyTitleWidth = 150
 	// autopilotEvery is how often the autopilot repeats that it is ready, until the lobby shows it.
@@ -31,7 +33,9 @@ type Deps struct {
 	Game      *play.Game
 	Autopilot bool
 	Leave     func()
+	Chat      *chat.Panel
 	Standings func() shell.Screen // of a championship
+	LastRace  func() shell.Screen // the results of the tally's
 }
 
 // lobby is where players gather between races. With only its setup, it prepares a solo race.
@@ -40,7 +44,7 @@ type lobby struct {
 	setup   setup
 	seats   seats
 	people  moderation.Page
-	chat    chat
+	tally   tally
 	players widget.List
 	readyAt time.Duration
 }
@@ -48,7 +52,7 @@ type lobby struct {
 // New returns a game's lobby.
 func New(deps Deps) shell.Screen {
 	return &lobby{
-		Deps: deps, setup: setup{Deps: deps}, seats: newSeats(), chat: newChat(),
+		Deps: deps, setup: setup{Deps: deps}, seats: newSeats(), tally: newTally(),
 		players: widget.List{ID: "players", RowHeight: 26},
 	}
 }
@@ -60,7 +64,7 @@ func (l *lobby) Update(win *shell.Window) {
 		l.readyAt = win.Now + autopilotEvery
 		g.SetReady(true)
 	}
-	if l.people.Show(win, g) || l.seats.show(win, g) || l.setup.showOptions(win, g) {
+	if l.people.Show(win, g) || l.seats.show(win, g) || l.setup.showOptions(win, g) || l.setup.showTracks(win, g) {
 		return
 	}
 	win.Form.Prefer(readyID)
@@ -90,6 +94,8 @@ func (l *lobby) alone(win *shell.Window, g *play.Game) {
 		title, start = "Championship", "Start the championship"
 	}
 	p := page.New(f, 900, 696, title, lobbyHints("Back")...)
+	header := p.Header.Centred(p.Header.W, linkHeight)
+	l.setup.tracksButton(win, g, &header)
 	buttons := p.Body.CutBottom(widget.Height, 14)
 	const choicesWidth = 380
 	choices := p.Body.CutRight(choicesWidth, page.SectionGap)
@@ -108,43 +114,29 @@ func (l *lobby) alone(win *shell.Window, g *play.Game) {
 func (l *lobby) together(win *shell.Window, g *play.Game) {
 	const leaveID = "leave"
 	f, room := &win.Form, &g.Status.Lobby
-	p := page.New(f, 1140, 672, "", lobbyHints("Leave")...)
+	p := page.New(f, 1140, 696, "", lobbyHints("Leave")...)
 	title := p.Header
 	title.CutRight(addresses(f, p.Header.CutRight(p.Header.W-lobbyTitleWidth, 0), g), page.SectionGap)
 	f.Fit(title, cmp.Or(g.Title, room.Room, "Lobby"), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
 	buttons := p.Body.CutBottom(widget.Height, 14)
 	side := (p.Body.W - 320 - 2*page.SectionGap) / 2
-	people := p.Body.CutLeft(side, page.SectionGap)
-	page.Label(f, &people, "At this computer")
-	l.seats.summary(win, g, &people)
-	var moderate paint.Rect
-	if g.Moderates() {
-		moderate = people.CutBottom(widget.Height, 6)
-	}
-	l.roster(f, people, room)
-	if g.Moderates() && f.Button("moderate", moderate, moderation.Label) {
-		l.people.Open(win)
-	}
+	l.showPeople(win, g, p.Body.CutLeft(side, page.SectionGap))
 	talk := p.Body.CutRight(side, page.SectionGap)
-
-	heading := "Next race"
-	if room.Fixed {
-		heading += " · locked by the server"
-	} else if !g.Leads() {
-		heading += " · the leader chooses"
+	l.showNextRace(win, g, p.Body)
+	l.tally.show(f, &talk, g)
+	if last := g.Status.Tally.Last; last != nil && lastRace(f, talk.CutTop(lastRaceHeight, page.Gap), last) {
+		win.Show(l.LastRace())
 	}
-	page.Label(f, &p.Body, heading)
-	l.setup.choices(win, g, p.Body.CutBottom(choicesHeight, page.Gap))
-	l.setup.preview(win, p.Body)
-	l.chat.Update(f, talk, g)
+	l.Chat.Update(f, talk, g)
 
 	leave, toggle := buttons.CutLeft(page.ButtonWidth, page.SectionGap), buttons.CutRight(page.ButtonWidth, page.Gap)
 	var start paint.Rect
 	if g.Leads() {
 		start = buttons.CutRight(220, page.SectionGap)
 	}
-	words, ink := waitingFor(room)
-	f.Text(buttons, words, paint.Small, ink, paint.Right)
+	words, ink := waitingFor(g)
+	lines := float64(min(len(f.Wrap(words, paint.Small, buttons.W)), 2))
+	f.Paragraph(buttons.Centred(buttons.W, lines*paint.Small.Leading()+1), words, paint.Small, ink, paint.Right)
 
 	ready, action := g.Status.Lobby.Me().Ready, "I’m ready"
 	if ready {
@@ -165,6 +157,43 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 	if f.Take(widget.Back) {
 		f.Focus(leaveID)
 	}
+}
+
+func (l *lobby) showPeople(win *shell.Window, g *play.Game, r paint.Rect) {
+	f := &win.Form
+	page.Label(f, &r, "At this computer")
+	l.seats.summary(win, g, &r)
+	var moderate, clearTally paint.Rect
+	if g.Chooses() && len(g.Status.Tally.Scores) > 0 {
+		clearTally = r.CutBottom(linkHeight, 4)
+	}
+	if moderation.Label(g) != "" {
+		moderate = r.CutBottom(linkHeight, 4)
+	}
+	l.roster(f, r, &g.Status.Lobby)
+	if moderate.H > 0 && f.Button("moderate", moderate, moderation.Label(g)) {
+		l.people.Open(win)
+	}
+	if clearTally.H > 0 && f.Confirm(&l.tally.clear, "clear", clearTally, "Clear the tally", "Lose all points?") {
+		g.Request(wire.Request{ClearTally: true})
+	}
+}
+
+func (l *lobby) showNextRace(win *shell.Window, g *play.Game, r paint.Rect) {
+	room, words := &g.Status.Lobby, "Next race"
+	switch {
+	case len(room.Ballot) > 0 && !g.Chooses():
+		words += " · vote for the track"
+	case room.Fixed:
+		words += " · locked by the server"
+	case !g.Leads():
+		words += " · the leader chooses"
+	}
+	heading := r.CutTop(page.LabelHeight, 0)
+	l.setup.tracksButton(win, g, &heading)
+	page.Label(&win.Form, &heading, words)
+	l.setup.choices(win, g, r.CutBottom(choicesHeight, page.Gap))
+	l.setup.preview(win, r)
 }
 
 // addresses returns how much of r's right it has taken.
@@ -206,6 +235,8 @@ func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
 		state, ink := "NOT READY", paint.Faint
 		if player.Ready {
 			state, ink = "✓ READY", paint.Accent
+		} else if player.OnResults {
+			state, ink = "RESULTS", paint.Muted
 		}
 		page.Badge(f, &row, l.setup.livery(player.who.Colour))
 		width := f.Text(row, state, paint.Caption, ink, paint.Right)
@@ -225,36 +256,38 @@ func (l *lobby) roster(f *widget.Form, r paint.Rect, room *wire.Lobby) {
 	})
 }
 
-// idle counts the players who are not ready, and how many of those are others.
-func idle(room *wire.Lobby) (all, others int) {
+// leftOut returns the other players who would only watch a race that started now.
+func leftOut(room *wire.Lobby) (players []wire.Player) {
 	for _, player := range room.Players {
-		if !player.Ready {
-			all++
-			if player.ID != room.You {
-				others++
-			}
+		if !player.Ready && !player.OnResults && player.ID != room.You {
+			players = append(players, player)
 		}
 	}
-	return all, others
+	return players
 }
 
 func startLabel(room *wire.Lobby) string {
-	if _, others := idle(room); others > 0 {
-		return "Start without the idle"
+	if len(leftOut(room)) > 0 {
+		return "Start without them"
 	}
 	return "Start now"
 }
 
-// waitingFor says why the race has not started.
-func waitingFor(room *wire.Lobby) (string, paint.Colour) {
-	all, others := idle(room)
+// waitingFor says why the race has not started, and what starting it would do.
+func waitingFor(g *play.Game) (string, paint.Colour) {
+	room := &g.Status.Lobby
+	ready, out := g.Ready(), leftOut(room)
 	switch {
 	case room.StartsInS > 0:
-		return fmt.Sprintf("Starts in %d s, without the idle", room.StartsInS), paint.Amber
+		return fmt.Sprintf("Starts in %d s. Whoever is not ready will watch.", room.StartsInS), paint.Amber
 	case len(room.Players) < room.MinPlayers:
 		return "Waiting for " + hud.Count(room.MinPlayers-len(room.Players), "more player"), paint.Muted
-	case all > 0 && others == 0:
+	case !room.Me().Ready && ready == len(room.Players)-1:
 		return "Waiting for you", paint.Amber
+	case g.Leads() && len(out) == 1:
+		return out[0].Name + " is not ready, and would only watch.", paint.Muted
+	case g.Leads() && len(out) > 1:
+		return fmt.Sprintf("%d players are not ready, and would only watch.", len(out)), paint.Muted
 	}
-	return fmt.Sprintf("%d of %d ready", len(room.Players)-all, len(room.Players)), paint.Muted
+	return fmt.Sprintf("%d of %d ready", ready, len(room.Players)), paint.Muted
 }

@@ -65,12 +65,15 @@ func skillOption(room *wire.Lobby, c *wire.Choice) option {
 	}
 }
 
-// moreOptions returns the rows of the page of options.
-func moreOptions(room *wire.Lobby, c *wire.Choice) []option {
-	rounds := option{
+func roundsOption(c *wire.Choice) option {
+	return option{
 		"Races", roundsLabel(c.Rounds), "A championship is several races on different tracks, for points.",
 		func(by int) { c.Rounds = (max(c.Rounds, 1)-1+by+wire.MaxRounds)%wire.MaxRounds + 1 },
 	}
+}
+
+// moreOptions returns the rows of the page of options.
+func moreOptions(room *wire.Lobby, c *wire.Choice) []option {
 	damage := toggle("Damage", &c.Damage, "Off", "On, with pits", "Crashes slow a car until it stops in the pit lane.")
 	if _, _, generated := wire.Generated(room.Tracks, c.Track); generated {
 		damage = damage.fixed("Off", "This track has no pit lane.")
@@ -80,7 +83,7 @@ func moreOptions(room *wire.Lobby, c *wire.Choice) []option {
 		handicap = handicap.fixed("Off", "A hot lap has no lead to slow.")
 	}
 	return []option{
-		rounds, skillOption(room, c), damage,
+		roundsOption(c), skillOption(room, c), damage,
 		toggle("Direction", &c.Reverse, "Forwards", "Reverse", "Every track can be driven the other way."),
 		{"Weather", page.Weather(c.Rain), "Rain takes grip from every car.", func(by int) { c.Rain = page.StepRain(c.Rain, by) }},
 		{

@@ -75,13 +75,16 @@ func (d *draft[T]) take() *T {
 type setup struct {
 	Deps
 	choice draft[wire.Choice]
+	later  draft[wire.LaterTracks]
+	voting draft[bool]
 	picker catalogue.NumberPicker
 	number uint64 // of the generated track that was shown last
 
 	roadCar string // the class that was chosen before a rally stage replaced it
 
 	optionsOpen bool
-	abandoning  bool // the leader has pressed once
+	tracksOpen  bool
+	abandon     widget.Confirm
 }
 
 func (s *setup) choices(win *shell.Window, g *play.Game, r paint.Rect) {
@@ -135,10 +138,16 @@ func capacity(g *play.Game, name string) int {
 	return game.MaxCars
 }
 
-// send asks for the choice, if an edit of it is waiting.
+// send asks for every edit that is waiting.
 func (s *setup) send(g *play.Game) {
 	if choice := s.choice.take(); choice != nil {
 		g.Request(wire.Request{Choose: choice})
+	}
+	if later := s.later.take(); later != nil {
+		g.Request(wire.Request{Later: later})
+	}
+	if voting := s.voting.take(); voting != nil {
+		g.Request(wire.Request{Voting: voting})
 	}
 }
 
@@ -214,7 +223,11 @@ func (s *setup) previewTrack(win *shell.Window, r paint.Rect) {
 	const roomForCalendar = 240
 	f := &win.Form
 	room, choice := &s.Game.Status.Lobby, s.choice.value
-	rounds, next := wire.Calendar(room.Tracks, choice), 0
+	if len(room.Ballot) > 0 {
+		s.Game.Ballot(f, r)
+		return
+	}
+	rounds, next := s.calendar(), 0
 	if c := room.Championship; c.Running() {
 		rounds, next = c.Tracks, c.Raced
 	}
@@ -227,6 +240,10 @@ func (s *setup) previewTrack(win *shell.Window, r paint.Rect) {
 // track cuts the rows that choose a track from the top of r, and reports whether they were those of a generated one.
 func (s *setup) track(f *widget.Form, g *play.Game, r *paint.Rect, c *wire.Choice) bool {
 	listed := g.Status.Lobby.Tracks
+	if len(g.Status.Lobby.Ballot) > 0 {
+		f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{Label: "Track", Value: nextTrack(&g.Status.Lobby), Locked: true})
+		return false
+	}
 	kind, number, generated := wire.Generated(listed, c.Track)
 	shown := catalogue.Title(c.Track)
 	if generated {
@@ -250,6 +267,14 @@ func (s *setup) track(f *widget.Form, g *play.Game, r *paint.Rect, c *wire.Choic
 		s.suitCar(c, generated && kind == lookup.Rally, noPits && next == lookup.Rally)
 	}
 	return generated
+}
+
+// nextTrack names a track that is not the player's to change.
+func nextTrack(room *wire.Lobby) string {
+	if len(room.Ballot) > 0 {
+		return "By a vote"
+	}
+	return catalogue.Title(room.Choice.Track)
 }
 
 // suitCar starts a rally stage on the rally car, and gives the earlier car back to one who only passes through.
@@ -276,18 +301,11 @@ func withGenerated(listed []string, number uint64) []string {
 
 // underWay takes the place of the choices while a championship has them locked.
 func (s *setup) underWay(win *shell.Window, g *play.Game, r paint.Rect) {
-	const abandonID = "abandon"
 	f, room := &win.Form, &g.Status.Lobby
 	s.choice = draft[wire.Choice]{value: room.Choice}
-	length := hud.Count(room.Choice.Laps, "lap")
-	if room.Choice.Mode == game.HotLap {
-		length = hud.Count(room.Choice.RoundMinutes(), "minute")
-	} else if g.Tracks.IsOpen(room.Choice.Track) {
-		length = "one run"
-	}
 	for _, row := range [][2]string{
-		{"Next", play.NextRound(room.Championship)}, {"Track", catalogue.Title(room.Choice.Track)},
-		{modeRow, hud.ModeName(room.Choice.Mode) + ", " + length}, {carRow, page.Capitalised(room.Choice.CarClass().Name)},
+		{"Next", play.NextRound(room.Championship)}, {"Track", nextTrack(room)},
+		{modeRow, hud.ModeName(room.Choice.Mode) + ", " + g.Length()}, {carRow, page.Capitalised(room.Choice.CarClass().Name)},
 	} {
 		f.Step(r.CutTop(widget.Height, page.RowGap), widget.Stepper{Label: row[0], Value: row[1], Locked: true})
 	}
@@ -297,17 +315,8 @@ func (s *setup) underWay(win *shell.Window, g *play.Game, r paint.Rect) {
 		return
 	}
 	s.standingsButton(win, r.CutLeft((r.W-page.RowGap)/2, page.RowGap))
-	// Everyone's points go with it, so it takes two presses.
-	words := "Abandon"
-	s.abandoning = s.abandoning && f.Focused() == abandonID
-	if s.abandoning {
-		words = "Lose all points?"
-	}
-	if f.Button(abandonID, r, words) {
-		if s.abandoning {
-			g.Request(wire.Request{Abandon: true})
-		}
-		s.abandoning = !s.abandoning
+	if f.Confirm(&s.abandon, "abandon", r, "Abandon", "Lose all points?") {
+		g.Request(wire.Request{Abandon: true})
 	}
 }
 

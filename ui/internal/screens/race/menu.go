@@ -34,8 +34,8 @@ func (r *Screen) menu(win *shell.Window, g *play.Game) {
 	case g.Leads():
 		items = []page.Item{{ID: "abort", Label: "Abort the race for everyone", Do: g.Abort}}
 	}
-	if g.Moderates() {
-		items = append(items, page.Item{ID: "moderate", Label: moderation.Label, Do: func() { r.people.Open(win) }})
+	if label := moderation.Label(g); label != "" {
+		items = append(items, page.Item{ID: "moderate", Label: label, Do: func() { r.people.Open(win) }})
 	}
 	r.Offer(win, title, note, append(items, settings.Item(win, !g.Status.Lobby.Solo), page.Item{ID: "leave", Label: g.LeaveLabel(), Do: r.Leave})...)
 }

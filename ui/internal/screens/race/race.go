@@ -30,6 +30,7 @@ type Screen struct {
 
 	game      *play.Game
 	paths     ghostPaths
+	room      room
 	people    moderation.Page
 	unfocused bool // as the window was in the frame before
 }
@@ -47,7 +48,7 @@ type seatView struct {
 // New returns the screen of the race in a game's frame.
 func New(g *play.Game, world *scene.World, labels hud.Labels) *Screen {
 	frame := &g.Frame
-	r := &Screen{game: g, HUD: hud.New(frame.Race, labels)}
+	r := &Screen{game: g, HUD: hud.New(frame.Race, labels), room: newRoom(g)}
 	world = world.For(frame.Race, len(frame.Entrants))
 	r.Scene.World = world
 	r.views = []*seatView{&r.seatView}
@@ -80,6 +81,10 @@ func (r *Screen) Update(win *shell.Window) {
 		r.drawSplit(win, g)
 	default:
 		r.Draw(win, r.View(win, g, 0))
+	}
+	r.room.listen(g)
+	if !r.MenuOpen {
+		r.room.update(win, g)
 	}
 }
 
@@ -228,7 +233,7 @@ func (r *Screen) Heard(win *shell.Window) sound.Moment {
 		input := win.SeatInput(seat, len(mine))
 		return seat < len(mine) && !r.MenuOpen && (input.Driving&device.Throttle != 0 || input.Axes.Throttle > 0)
 	}
-	m := sound.Moment{Place: g.Frame.Race, Plain: r.Blind, Listener: sound.Listener{Followed: r.Followed, Revving: revving(0)}}
+	m := sound.Moment{Place: g.Frame.Race, Plain: r.Blind, Horns: r.room.horns, Listener: sound.Listener{Followed: r.Followed, Revving: revving(0)}}
 	for i := range win.Beside {
 		m.Others = append(m.Others, sound.Listener{Followed: r.views[i+1].Followed, Revving: revving(i + 1)})
 	}

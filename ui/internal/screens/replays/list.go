@@ -3,6 +3,7 @@ package replays
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"ghostline/game/replay"
@@ -17,7 +18,7 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-const replaysWidth, replaysHeight = 860, 640
+const replaysWidth, replaysHeight, deleteWidth = 860, 640, 230
 
 // fileList is the list of saved races.
 type fileList struct {
@@ -28,6 +29,7 @@ type fileList struct {
 	list    widget.List
 	picker  *picker.Picker // while it is open
 	problem string
+	delete  widget.Confirm
 
 	summaries []summary // of the first files
 	reading   *shell.Job
@@ -128,7 +130,7 @@ func (s *fileList) open(win *shell.Window, path string) {
 
 func (s *fileList) layOut(win *shell.Window) {
 	f := &win.Form
-	p := page.New(f, replaysWidth, replaysHeight, "Replays", page.Hints("Back")...)
+	p := page.New(f, replaysWidth, replaysHeight, "Replays", append(page.Hints("Back"), widget.Hint{Key: "Del", Does: "Delete"})...)
 	if win.Jobs.Slow() {
 		f.Text(p.Header, "Loading", paint.Heading, paint.Muted, paint.Right)
 	}
@@ -148,14 +150,39 @@ func (s *fileList) layOut(win *shell.Window) {
 	if page.Back(f, &buttons, "Back") {
 		win.ShowMenu()
 	}
+	if len(s.files) > 0 {
+		s.offerDelete(f, buttons.CutLeft(deleteWidth, page.Gap))
+	}
 	if f.Button("open a file", buttons.CutRight(page.ButtonWidth, page.Gap), "Open a file") {
 		s.picker, s.problem = picker.New(win.Jobs, "", datafolder.ReplayExt), ""
 		win.Refocus("")
 	}
 }
 
+// offerDelete deletes the selected replay, after a question. The Delete key leads to it from the list.
+func (s *fileList) offerDelete(f *widget.Form, r paint.Rect) {
+	const deleteID = "delete"
+	if f.Take(widget.Delete) {
+		f.Focus(deleteID)
+	}
+	if !f.Confirm(&s.delete, deleteID, r, "Delete the marked one", "Delete it for good?") {
+		return
+	}
+	i := s.list.Selected()
+	s.folder.DeleteReplay(s.files[i].Path)
+	s.reading.Cancel()
+	s.files = slices.Delete(slices.Clone(s.files), i, i+1) // the job that was cancelled may still be reading them
+	if i < len(s.summaries) {
+		s.summaries = slices.Delete(s.summaries, i, i+1)
+	}
+	f.Focus(s.list.ID)
+}
+
 func (s *fileList) row(f *widget.Form, i int, r paint.Rect) {
 	file := s.files[i]
+	if mark := r.CutLeft(8, page.Gap); i == s.list.Selected() {
+		f.Dot(mark.Middle(), 4, paint.Accent)
+	}
 	name := file.Saved.Local().Format("2 Jan 2006, 15:04")
 	if _, downloaded := file.Download(); downloaded {
 		name = "Record from a server"

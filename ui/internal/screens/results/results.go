@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"ghostline/game"
+	"ghostline/game/replay"
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/tracks/lookup"
 	"ghostline/ui/internal/catalogue"
+	"ghostline/ui/internal/chat"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -23,7 +25,7 @@ const (
 	// autopilotReads is how long the autopilot leaves the results up.
 	autopilotReads = 5 * time.Second
 
-	resultsWidth, tallestRow = 1140, 40
+	resultsWidth, tallestRow, lowestRow = 1140, 40, 24
 	// A table with more than mostRows scrolls.
 	mostRows = 16
 	// listMargin is what a list keeps clear above its rows.
@@ -32,10 +34,12 @@ const (
 
 // fitRows sizes a table's rows for its area. On first sight, it scrolls to the player's row, unless that is -1.
 func fitRows(list *widget.List, area paint.Rect, rows, mine int) {
+	height := area.H - 2*listMargin - 1
+	shown := max(min(rows, mostRows, int(height/lowestRow)), 1)
 	if list.RowHeight == 0 {
-		list.ScrollTo(mine - mostRows/2)
+		list.ScrollTo(mine - shown/2)
 	}
-	list.RowHeight = min(tallestRow, (area.H-2*listMargin-1)/float64(min(rows, mostRows)))
+	list.RowHeight = min(tallestRow, height/float64(shown))
 }
 
 // Deps is what the results and the standings need.
@@ -44,14 +48,19 @@ type Deps struct {
 	Autopilot bool
 	Leave     func()
 	Lobby     func() shell.Screen
+	Chat      *chat.Panel
+	// Watch returns the screen that plays a replay, and leads back to another. It is called away from the frame.
+	Watch func(r *replay.Replay, from shell.Screen) shell.Screen
 }
 
 // Screen shows how a race ended, over its last moment.
 type Screen struct {
 	Deps
-	outcome client.Outcome
-	list    widget.List
-	shownAt time.Duration
+	outcome  client.Outcome
+	list     widget.List
+	replay   replayButtons
+	shownAt  time.Duration
+	reopened bool // from the lobby
 }
 
 // New returns the results of a game's last race, which are shown from now.
@@ -59,11 +68,31 @@ func New(deps Deps, now time.Duration) *Screen {
 	return &Screen{Deps: deps, outcome: deps.Game.Status.Last, shownAt: now}
 }
 
+// Reopen returns the results of the tally's last race, which the player may not have been there for.
+func Reopen(deps Deps, now time.Duration) *Screen {
+	r, status := New(deps, now), &deps.Game.Status
+	r.reopened = true
+	last := status.Tally.Last
+	if r.outcome.Result != nil && r.outcome.Result.StateHash == last.Result.StateHash {
+		return r
+	}
+	r.outcome = client.Outcome{Result: &last.Result, Entrants: last.Entrants}
+	for car, who := range last.People {
+		if who.Player == status.Lobby.You {
+			r.outcome.Mine = append(r.outcome.Mine, car)
+		}
+	}
+	return r
+}
+
 // Update lays the results out.
 func (r *Screen) Update(win *shell.Window) {
 	f := &win.Form
 	room := &r.Game.Status.Lobby
 	cars := r.outcome.Result.Cars
+	if r.reopened {
+		win.ShowBackdrop()
+	}
 	back, note := "Lobby", catalogue.Title(r.outcome.Result.Track)
 	if room.Solo {
 		back = "Change the race"
@@ -71,8 +100,12 @@ func (r *Screen) Update(win *shell.Window) {
 	if c := room.Championship; c != nil {
 		back, note = "Standings", fmt.Sprintf("Round %d of %d · %s", c.Raced, len(c.Tracks), note)
 	}
-	p := newPage(f, room, len(cars), r.title(), note, back)
+	p := newPage(f, r.Game, len(cars), r.title(), note, back)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
+	var strip paint.Rect
+	if !room.Solo {
+		strip = p.Body.CutBottom(roomHeight, 4)
+	}
 
 	var top []medallist
 	for _, car := range cars[:min(len(cars), podiumPlaces)] {
@@ -86,7 +119,9 @@ func (r *Screen) Update(win *shell.Window) {
 	if len(r.outcome.Ratings) > 0 && (r.outcome.Result.HasSplits() || r.ghostTookPart()) {
 		podiumWidth = min(podiumWidth, p.Body.W-ratedTableWidth)
 	}
-	podium(win, p.Body.CutLeft(podiumWidth, page.SectionGap), r.class(), top, win.Now-r.shownAt, celebrate)
+	side := p.Body.CutLeft(podiumWidth, page.SectionGap)
+	replayArea := side.CutBottom(replayHeight, page.RowGap)
+	podium(win, side, r.class(), top, win.Now-r.shownAt, celebrate)
 	onward, next := nextGenerated(r.Game)
 	switch {
 	case room.Championship != nil:
@@ -96,23 +131,34 @@ func (r *Screen) Update(win *shell.Window) {
 	default:
 		f.Prefer(raceID)
 	}
+	r.showReplay(win, replayArea)
 	r.keeping(f, &p.Body)
 	r.table(f, p.Body)
+	if !room.Solo {
+		nextRace(f, strip.CutLeft(strip.W*podiumShare, page.SectionGap), r.Game)
+		r.Chat.Update(f, strip, r.Game)
+	}
 
 	if room.Championship == nil {
 		if onward != "" && f.Button(onwardID, buttons.CutLeft((buttons.W-3*page.Gap)/4, page.Gap), onward) {
 			r.Game.Request(wire.Request{Choose: &next})
 			r.raceOn(win)
 		}
-		r.afterRace(win, buttons, "Race again", back, r.shownAt)
+		r.afterRace(win, buttons, r.raceLabel(), back, r.shownAt)
 	} else if f.Button(backID, buttons.CutRight(buttons.W/3, 0), back) || f.Take(widget.Back) || r.autopilotHasRead(win, r.shownAt) {
 		win.Show(NewStandings(r.Deps, win.Now))
 	}
 }
 
 // newPage draws a page for a podium and a table of so many rows. The note gives way to a start that will not wait.
-func newPage(f *widget.Form, room *wire.Lobby, rows int, title, note, back string) page.Page {
-	p := page.New(f, resultsWidth, min(max(230+tallestRow*float64(rows), 570), 672), "", page.Hints(back)...)
+func newPage(f *widget.Form, g *play.Game, rows int, title, note, back string) page.Page {
+	const tallest = 696
+	room, height := &g.Status.Lobby, min(max(230+tallestRow*float64(rows), 570), tallest)
+	if !room.Solo {
+		height = tallest
+	}
+	p := page.New(f, resultsWidth, height, "", page.Hints(back)...)
+	entry(f, p.Foot, g)
 	ink, area := paint.Muted, p.Header
 	if room.StartsInS > 0 {
 		note, ink = fmt.Sprintf("The next race starts in %d s", room.StartsInS), paint.Amber
@@ -139,6 +185,13 @@ func (r Deps) afterRace(win *shell.Window, buttons paint.Rect, next, back string
 	if f.Button("leave", buttons, g.LeaveLabel()) {
 		r.Leave()
 	}
+}
+
+func (r *Screen) raceLabel() string {
+	if r.Game.Status.Lobby.Solo {
+		return "Race again"
+	}
+	return "Ready for the next race"
 }
 
 // raceOn makes the player ready. With others, they wait in the lobby.
@@ -192,7 +245,7 @@ func placing(car game.CarResult) string {
 func nextGenerated(g *play.Game) (words string, next wire.Choice) {
 	next = g.Status.Lobby.Choice
 	kind, number, ok := wire.Generated(g.Status.Lobby.Tracks, next.Track)
-	if !ok || !g.Chooses() {
+	if !ok || !g.Chooses() || len(g.Status.Lobby.Ballot) > 0 {
 		return "", next
 	}
 	next.Track = kind.Name(number + 1)

@@ -44,23 +44,34 @@ func (s *standings) Update(win *shell.Window) {
 	if room.Solo {
 		back = "Setup"
 	}
-	p := newPage(f, room, len(c.Standings), title, fmt.Sprintf("After round %d of %d", c.Raced, len(c.Tracks)), back)
+	p := newPage(f, g, len(c.Standings), title, fmt.Sprintf("After round %d of %d", c.Raced, len(c.Tracks)), back)
 	f.Prefer(raceID)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
 	side := p.Body.CutLeft(p.Body.W*podiumShare, page.SectionGap)
-	if c.Running() {
+	switch {
+	case c.Running() && len(room.Ballot) > 0:
+		page.Label(f, &side, play.NextRound(c)+" · vote for the track")
+		g.Ballot(f, side.CutTop(roomHeight, 0))
+	case c.Running():
 		page.Label(f, &side, "Next · "+play.NextRound(c))
 		f.Text(side.CutTop(32, page.RowGap), catalogue.Title(c.Tracks[c.Raced]), paint.Heading, paint.Bright, paint.Left)
 		g.Tracks.Calendar(f, &side, c.Tracks, c.Raced)
 		win.Backdrop.Course = cmp.Or(g.Tracks.Preview(f, side, room, c.Tracks[c.Raced]), win.Backdrop.Course)
-	} else {
+	default:
 		var top []medallist
 		for _, who := range c.Standings[:min(len(c.Standings), podiumPlaces)] {
 			top = append(top, medallist{who.Name, hud.Count(who.Points, "point"), who.Colour, who.Player == room.You})
 		}
 		podium(win, side, s.class(), top, win.Now-s.shownAt, true)
 	}
+	var talk paint.Rect
+	if !room.Solo {
+		talk = p.Body.CutBottom(roomHeight, 4)
+	}
 	s.table(f, p.Body, room)
+	if !room.Solo {
+		s.Chat.Update(f, talk, g)
+	}
 	s.afterRace(win, buttons, next, back, s.shownAt)
 }
 

@@ -1,4 +1,6 @@
-package lobby
+// Package chat shows what a room's players say: as a panel between races, and as a feed during one. It leaves out
+// those whom the player has muted.
+package chat
 
 import (
 	"slices"
@@ -12,37 +14,39 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// chat is the lobby's conversation.
-type chat struct {
+// Panel is the conversation, and a field in which to add to it.
+type Panel struct {
 	log   widget.List
 	field widget.Field
 
 	// rows is lines, wrapped to width.
-	rows  []chatRow
+	rows  []row
 	lines []wire.ChatLine
 	width float64
 }
 
-// chatRow is a speaker's name, or a line of what was said.
-type chatRow struct {
+// row is a speaker's name, or a line of what was said.
+type row struct {
 	speaker *wire.Profile
 	text    string
 	ink     paint.Colour
 }
 
-func newChat() chat {
-	return chat{
+// NewPanel returns a panel that shows the newest lines.
+func NewPanel() Panel {
+	return Panel{
 		log:   widget.List{ID: "chat log", RowHeight: paint.Small.Leading(), Tail: true},
 		field: widget.Field{ID: "chat", Placeholder: "Say something", MaxRunes: wire.MaxChatRunes},
 	}
 }
 
-func (c *chat) Update(f *widget.Form, r paint.Rect, g *play.Game) {
+// Update lays the panel out, and sends what the player has entered.
+func (c *Panel) Update(f *widget.Form, r paint.Rect, g *play.Game) {
 	const listMargins = 30
 	page.Label(f, &r, "Chat")
 	entry := r.CutBottom(widget.Height, 6)
-	if r.W != c.width || !slices.Equal(c.lines, g.Status.Chat) {
-		c.lines, c.width = g.Status.Chat, r.W
+	if lines := audible(g, g.Status.Chat); r.W != c.width || !slices.Equal(c.lines, lines) {
+		c.lines, c.width = lines, r.W
 		c.wrap(f.Sheet, r.W-listMargins)
 	}
 	f.Rows(r, &c.log, len(c.rows), func(i int, area paint.Rect) {
@@ -61,17 +65,25 @@ func (c *chat) Update(f *widget.Form, r paint.Rect, g *play.Game) {
 	}
 }
 
-func (c *chat) wrap(s *paint.Sheet, width float64) {
+func (c *Panel) wrap(s *paint.Sheet, width float64) {
 	c.rows = c.rows[:0]
 	for i := range c.lines {
 		line, ink := &c.lines[i], paint.Bright
 		if line.From.Name == "" {
 			ink = paint.Faint
 		} else if i == 0 || line.From != c.lines[i-1].From {
-			c.rows = append(c.rows, chatRow{speaker: &line.From})
+			c.rows = append(c.rows, row{speaker: &line.From})
 		}
 		for _, text := range s.Wrap(line.String(), paint.Small, width) {
-			c.rows = append(c.rows, chatRow{text: text, ink: ink})
+			c.rows = append(c.rows, row{text: text, ink: ink})
 		}
 	}
+}
+
+// audible returns the lines but for those of muted players.
+func audible(g *play.Game, lines []wire.ChatLine) []wire.ChatLine {
+	if len(g.Muted) == 0 {
+		return lines
+	}
+	return slices.DeleteFunc(slices.Clone(lines), func(line wire.ChatLine) bool { return g.Muted[line.Player] })
 }
