@@ -95,6 +95,12 @@ func (r *Race) GateAlong(gate int32) float64 {
 // LapsDone returns how many laps a car has completed.
 func (r *Race) LapsDone(c *Car) int { return int(max(c.Gates-1, 0) / r.gatesPerLap) }
 
+// Out reports whether a car has been put out of an elimination race. Such a car is Finished, so that all that waits
+// for a finish stops waiting for it, but it has not gone the distance.
+func (r *Race) Out(c *Car) bool {
+	return r.Mode == Elimination && c.Finished() && r.LapsDone(c) < r.Laps
+}
+
 // ProgressM returns how far a car has got from the start line, counting only gates that it passed in order.
 func (r *Race) ProgressM(c *Car) float64 {
 	toGate := r.GateAlong(c.Gates) - c.Along
@@ -183,7 +189,7 @@ func (r *Race) DeadlineOnRoad(s *State) (tick Tick, won bool) {
 	tick = StartTick + Ticks(min(float64(r.Laps)*r.Course.LengthM/crawlMPS, longest))
 	grace := graceTicks + extraGraceTicks*Tick(max(len(s.Cars)-usualCars, 0))
 	for i := range s.Cars {
-		if c := &s.Cars[i]; c.Finished() && r.LapsDone(c) >= r.Laps {
+		if c := &s.Cars[i]; c.Finished() && !r.Out(c) {
 			// On a very long road, a field that is close in pace is still minutes apart.
 			quarterLap := Tick(c.FinishMS/msPerTick) / Tick(4*r.Laps)
 			if end := StartTick + Tick(c.FinishMS/msPerTick) + max(grace, quarterLap); !won || end < tick {

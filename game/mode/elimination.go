@@ -17,12 +17,6 @@ const (
 // elimination is a race from which the last cars are put out. A Judge says who; these are the rules that follow.
 type elimination struct{ plain }
 
-// Out reports whether a car has been put out of an elimination race. Such a car is Finished, so that all that waits
-// for a finish stops waiting for it, but it has not gone the distance.
-func Out(r *game.Race, c *game.Car) bool {
-	return r.Mode == game.Elimination && c.Finished() && r.LapsDone(c) < r.Laps
-}
-
 func (e elimination) Review(c game.Car, _ float64, tick game.Tick) game.Car {
 	if c.Mode == game.Retired {
 		c.Mode = game.Parked
@@ -33,7 +27,7 @@ func (e elimination) Review(c game.Car, _ float64, tick game.Tick) game.Car {
 
 // Compare puts those who are out last, in the order of how long they lasted.
 func (e elimination) Compare(a, b *game.Car) int {
-	switch aOut, bOut := Out(e.race, a), Out(e.race, b); {
+	switch aOut, bOut := e.race.Out(a), e.race.Out(b); {
 	case aOut && bOut:
 		return cmp.Compare(b.FinishMS, a.FinishMS)
 	case aOut:
@@ -46,7 +40,7 @@ func (e elimination) Compare(a, b *game.Car) int {
 
 func (e elimination) Score(result *game.Result, s *game.State, _ []game.Entrant) {
 	for i := range result.Cars {
-		if car := &result.Cars[i]; Out(e.race, &s.Cars[car.Car]) {
+		if car := &result.Cars[i]; e.race.Out(&s.Cars[car.Car]) {
 			car.OutS = car.RaceTimeS
 			car.RaceTimeS = result.SimS
 			car.Finished = false
@@ -66,7 +60,7 @@ type Cut struct {
 func NextCut(r *game.Race, s *game.State) Cut {
 	out := 0
 	for i := range s.Cars {
-		if Out(r, &s.Cars[i]) {
+		if r.Out(&s.Cars[i]) {
 			out++
 		}
 	}
@@ -101,7 +95,7 @@ func leaderM(r *game.Race, s *game.State, raceM float64) (mostM float64) {
 		switch c := &s.Cars[i]; {
 		case !c.Finished():
 			mostM = max(mostM, r.ProgressM(c))
-		case !Out(r, c):
+		case !r.Out(c):
 			return raceM
 		}
 	}
@@ -120,7 +114,7 @@ type Judge struct {
 func NewJudge(r *game.Race, from *game.State) *Judge {
 	j := &Judge{race: r}
 	for i := range from.Cars {
-		if Out(r, &from.Cars[i]) {
+		if r.Out(&from.Cars[i]) {
 			j.dropped = append(j.dropped, i)
 		}
 	}

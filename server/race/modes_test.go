@@ -67,7 +67,7 @@ func newCutDuel(t *testing.T) *duel {
 
 func (d *duel) out() (cars []int) {
 	for car := range d.Sim.State.Cars {
-		if mode.Out(d.Sim.Race, d.car(car)) {
+		if d.Sim.Race.Out(d.car(car)) {
 			cars = append(cars, car)
 		}
 	}

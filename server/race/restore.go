@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"ghostline/game"
-	"ghostline/game/mode"
 	"ghostline/net/wire"
 	"ghostline/server/spg"
 )
@@ -281,7 +280,7 @@ func (r *restoration) passed() int {
 
 // ahead reports whether car a is ahead of car b in the race.
 func (r *restoration) ahead(a, b *game.Car) bool {
-	if aOut, bOut := mode.Out(r.race, a), mode.Out(r.race, b); aOut || bOut {
+	if aOut, bOut := r.race.Out(a), r.race.Out(b); aOut || bOut {
 		return !aOut
 	}
 	if a.Finished() || b.Finished() {

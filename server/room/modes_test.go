@@ -73,7 +73,7 @@ func TestEveryModeOutlivesItsHost(t *testing.T) {
 			t.Errorf("%s: %v", raceMode, err)
 		}
 		for _, car := range report.Result.Cars {
-			wasOut := mode.Out(before.Race, &before.State.Cars[car.Car])
+			wasOut := before.Race.Out(&before.State.Cars[car.Car])
 			wantOut := raceMode == game.Elimination && car.Position > 2
 			if wasOut && car.Position != 5 || (car.OutS > 0) != wantOut || !wantOut && !car.Finished && car.Name != "a" {
 				t.Errorf("%s: %+v", raceMode, car)

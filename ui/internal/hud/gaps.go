@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"ghostline/game"
-	"ghostline/game/mode"
 )
 
 const (
@@ -50,7 +49,7 @@ func (g *gaps) observe(race *game.Race, s *game.State) {
 
 func (j *journey) observe(race *game.Race, c *game.Car, elapsedS float64) {
 	now := mark{metres: progressM(race, c)}
-	if len(j.trace) == 0 || mode.Out(race, c) {
+	if len(j.trace) == 0 || race.Out(c) {
 		j.trace = append(j.trace[:0], now)
 		return
 	}
@@ -78,7 +77,7 @@ func progressM(race *game.Race, c *game.Car) float64 {
 	switch course := race.Course; {
 	case !c.Finished():
 		return race.ProgressM(c)
-	case mode.Out(race, c):
+	case race.Out(c):
 		return -course.LengthM
 	case course.Track.Closed:
 		return float64(race.Laps) * course.LengthM

@@ -48,7 +48,7 @@ func TeamInk(team game.Team) paint.Colour {
 
 func (v *View) hotLap() bool { return v.Race.Mode == game.HotLap }
 
-func (v *View) out(car int) bool { return mode.Out(v.Race, &v.Confirmed.Cars[car]) }
+func (v *View) out(car int) bool { return v.Race.Out(&v.Confirmed.Cars[car]) }
 
 // roundLeftS returns the time until a hot-lap round's flag.
 func (v *View) roundLeftS() float64 {

@@ -22,7 +22,7 @@ func (r *Screen) playMode(win *shell.Window, g *play.Game) {
 	}
 	for seat, car := range frame.Mine {
 		own := &frame.Confirmed.Cars[car]
-		if o := r.views[seat]; mode.Out(frame.Race, own) && frame.Confirmed.Tick.RaceMS()-own.FinishMS >= outShownMS && !o.chose {
+		if o := r.views[seat]; frame.Race.Out(own) && frame.Confirmed.Tick.RaceMS()-own.FinishMS >= outShownMS && !o.chose {
 			o.followLeader(frame)
 		}
 	}
@@ -41,7 +41,7 @@ func (o *seatView) followLeader(frame *client.Frame) {
 	const inViewM = 25
 	race, cars := frame.Race, frame.Confirmed.Cars
 	leader := race.Rank(&frame.Confirmed, nil)[0]
-	if followed := &cars[o.Followed]; mode.Out(race, followed) || !cars[leader].Finished() && followed.Pos.Dist(cars[leader].Pos) > inViewM {
+	if followed := &cars[o.Followed]; race.Out(followed) || !cars[leader].Finished() && followed.Pos.Dist(cars[leader].Pos) > inViewM {
 		o.Followed, o.Scene.Camera = leader, scene.Camera{}
 	}
 }
