@@ -6,24 +6,44 @@ package flat
 
 import (
 	"image"
+	"slices"
 	"sync"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"ghostline/ui/internal/render/mesh"
 )
 
-const source = `//kage:unit pixels
-package main
+// The first shader is for what is opaque. The second also fades soft edges, by a mesh.Vertex's distances beyond them.
+var (
+	plain = shader(`func Fragment(_ vec4, _ vec2, colour vec4) vec4 { return colour }`)
+	soft  = shader(`func Fragment(_ vec4, _ vec2, colour, beyond vec4) vec4 {
+	return colour * (1 - clamp(max(max(beyond.x, beyond.y), max(beyond.z, beyond.w)), 0, 1))
+}`)
+)
 
-func Fragment(_ vec4, _ vec2, colour vec4) vec4 { return colour }
-`
+func shader(function string) func() *ebiten.Shader {
+	return sync.OnceValue(func() *ebiten.Shader {
+		s, err := ebiten.NewShader([]byte("//kage:unit pixels\npackage main\n" + function))
+		if err != nil {
+			panic(err) // the source is a constant
+		}
+		return s
+	})
+}
 
-var shader = sync.OnceValue(func() *ebiten.Shader {
-	s, err := ebiten.NewShader([]byte(source))
-	if err != nil {
-		panic(err) // the source is a constant
+// Append adds a mesh's vertices to a list of the library's.
+func Append(to []ebiten.Vertex, vertices []mesh.Vertex) []ebiten.Vertex {
+	first := len(to)
+	to = slices.Grow(to, len(vertices))[:first+len(vertices)]
+	for i := range vertices {
+		v, w := &vertices[i], &to[first+i] // field by field, which is several times as fast as a literal
+		w.DstX, w.DstY = v.X, v.Y
+		w.ColorR, w.ColorG, w.ColorB, w.ColorA = v.R*v.A, v.G*v.A, v.B*v.A, v.A
+		w.Custom0, w.Custom1, w.Custom2, w.Custom3 = v.Beyond[0], v.Beyond[1], v.Beyond[2], v.Beyond[3]
 	}
-	return s
-})
+	return to
+}
 
 // Batch collects triangles for one draw call, and keeps its memory. The zero value is ready to use.
 type Batch struct {
@@ -133,6 +153,8 @@ func (b *Batch) crossing(inner, outer uint32, side sides, within *bounds) uint32
 	v := ebiten.Vertex{
 		DstX: mix(p.DstX, q.DstX), DstY: mix(p.DstY, q.DstY),
 		ColorR: mix(p.ColorR, q.ColorR), ColorG: mix(p.ColorG, q.ColorG), ColorB: mix(p.ColorB, q.ColorB), ColorA: mix(p.ColorA, q.ColorA),
+		Custom0: mix(p.Custom0, q.Custom0), Custom1: mix(p.Custom1, q.Custom1),
+		Custom2: mix(p.Custom2, q.Custom2), Custom3: mix(p.Custom3, q.Custom3),
 	}
 	switch side { // rounding must not leave it outside
 	case left:
@@ -159,8 +181,13 @@ func (b *Batch) Rect(r image.Rectangle, tint ebiten.ColorScale) {
 	b.indices = append(b.indices, n, n+1, n+2, n, n+2, n+3)
 }
 
-// Draw puts the batch on dst, and empties it.
-func (b *Batch) Draw(dst ebiten.FinalScreen, blend ebiten.Blend) {
+// Copy puts a batch that is all opaque on dst, and empties it. Without a graphics card, that is cheaper than Blend.
+func (b *Batch) Copy(dst ebiten.FinalScreen) { b.draw(dst, plain, ebiten.BlendCopy) }
+
+// Blend lays the batch over dst, and empties it.
+func (b *Batch) Blend(dst ebiten.FinalScreen) { b.draw(dst, soft, ebiten.BlendSourceOver) }
+
+func (b *Batch) draw(dst ebiten.FinalScreen, shader func() *ebiten.Shader, blend ebiten.Blend) {
 	if len(b.indices) > 0 {
 		dst.DrawTrianglesShader32(b.Vertices, b.indices, shader(), &ebiten.DrawTrianglesShaderOptions{Blend: blend})
 	}

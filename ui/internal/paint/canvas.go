@@ -78,7 +78,7 @@ func (c *Canvas) clear(dst ebiten.FinalScreen, area image.Rectangle) {
 }
 
 func (c *Canvas) flush(dst ebiten.FinalScreen) {
-	c.shapes.Draw(dst, ebiten.BlendSourceOver)
+	c.shapes.Blend(dst)
 	var op ebiten.DrawImageOptions
 	for _, p := range c.images {
 		op.GeoM.Reset()

@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/internal/geom"
+	"ghostline/ui/internal/flat"
 	"ghostline/ui/internal/render/mesh"
 )
 
@@ -40,11 +41,7 @@ func (p Pen) Triangles(vertices []mesh.Vertex, indices []uint32) {
 	s := p.sheet
 	m := p.mark(Bright)
 	first := uint32(len(s.vertices) - m.vertices.from)
-	for _, v := range vertices {
-		s.vertices = append(s.vertices, ebiten.Vertex{
-			DstX: v.X, DstY: v.Y, ColorR: v.R * v.A, ColorG: v.G * v.A, ColorB: v.B * v.A, ColorA: v.A,
-		})
-	}
+	s.vertices = flat.Append(s.vertices, vertices)
 	for _, i := range indices {
 		s.indices = append(s.indices, first+i)
 	}

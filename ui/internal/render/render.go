@@ -8,7 +8,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"ghostline/ui/internal/flat"
-	"ghostline/ui/internal/render/mesh"
 	"ghostline/ui/internal/render/scene"
 )
 
@@ -22,19 +21,11 @@ type Renderer struct {
 
 // Draw covers a viewport of dst with the picture that was composed for it.
 func (r *Renderer) Draw(dst ebiten.FinalScreen, viewport image.Rectangle) {
-	// The land comes first and is opaque. Without a graphics card, it is cheaper not to blend it.
-	opaque, used := r.Opaque()
-	r.join(r.Vertices[:used], r.Indices[:opaque], viewport)
-	r.batch.Draw(dst, ebiten.BlendCopy)
-	r.join(r.Vertices, r.Indices[opaque:], viewport)
-	r.batch.Draw(dst, ebiten.BlendSourceOver)
-}
-
-func (r *Renderer) join(vertices []mesh.Vertex, indices []uint32, viewport image.Rectangle) {
-	for _, v := range vertices {
-		r.batch.Vertices = append(r.batch.Vertices, ebiten.Vertex{
-			DstX: v.X, DstY: v.Y, ColorR: v.R * v.A, ColorG: v.G * v.A, ColorB: v.B * v.A, ColorA: v.A,
-		})
-	}
-	r.batch.Join(0, indices, viewport)
+	opaque, used := r.Opaque() // the land comes first
+	r.batch.Vertices = flat.Append(r.batch.Vertices, r.Vertices[:used])
+	r.batch.Join(0, r.Indices[:opaque], viewport)
+	r.batch.Copy(dst)
+	r.batch.Vertices = flat.Append(r.batch.Vertices, r.Vertices)
+	r.batch.Join(0, r.Indices[opaque:], viewport)
+	r.batch.Blend(dst)
 }

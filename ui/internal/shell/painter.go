@@ -103,7 +103,7 @@ func (p *Painter) Draw(dst ebiten.FinalScreen, w *Window) {
 	for _, r := range p.uncovered() {
 		p.batch.Rect(r, ink)
 	}
-	p.batch.Draw(dst, ebiten.BlendCopy)
+	p.batch.Copy(dst)
 	for i := range p.shots {
 		p.renderers[i].Draw(dst, p.shots[i].viewport)
 	}
@@ -134,5 +134,5 @@ func (p *Painter) uncovered() []image.Rectangle {
 // Touch copies nothing to an image, which the library then takes to have changed.
 func (p *Painter) Touch(dst ebiten.FinalScreen) {
 	p.batch.Rect(image.Rectangle{}, ebiten.ColorScale{})
-	p.batch.Draw(dst, ebiten.BlendCopy)
+	p.batch.Copy(dst)
 }

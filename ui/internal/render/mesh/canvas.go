@@ -11,7 +11,11 @@ import (
 type Vertex struct {
 	X, Y float32
 	Colour
+	// Beyond is how many pixels it lies outside each of its face's soft edges. The face has faded out at 1.
+	Beyond [4]float32
 }
+
+func (v *Vertex) opaque() bool { return v.A == 1 && v.Beyond == [4]float32{} }
 
 // Haze fades the distance into one colour, so that nothing pops into view.
 type Haze struct {
@@ -29,10 +33,8 @@ type Detail struct {
 	FacePx float32
 }
 
-const (
-	featherPx = 1.0  // the width of the fringe that anti-aliases an edge
-	farM      = 40.0 // from the haze's centre
-)
+// farM is the distance from the haze's centre at which a solid is distant.
+const farM = 40.0
 
 // Canvas collects pieces and paints them, back to front, as one list of triangles. Once it has grown, it allocates
 // nothing.
@@ -50,6 +52,8 @@ type Canvas struct {
 	order []uint64
 	seen  []viewed
 	kept  []viewed
+	edges []edge
+	ring  []Vertex
 }
 
 type queued struct {
@@ -105,7 +109,7 @@ func (c *Canvas) Backdrop(toY float64) {
 	if bottom, colour := float32(min(toY, l.midY+l.halfH)), c.haze.Colour; bottom > top {
 		first := len(c.Vertices)
 		c.Vertices = append(c.Vertices,
-			Vertex{left, top, colour}, Vertex{right, top, colour}, Vertex{right, bottom, colour}, Vertex{left, bottom, colour})
+			Vertex{X: left, Y: top, Colour: colour}, Vertex{X: right, Y: top, Colour: colour}, Vertex{X: right, Y: bottom, Colour: colour}, Vertex{X: left, Y: bottom, Colour: colour})
 		c.fan(first)
 	}
 }
@@ -128,7 +132,7 @@ func (c *Canvas) Paint(veil float64) {
 // Opaque returns how many indices come before the first triangle that lets anything through, and a number of
 // vertices that holds all of theirs.
 func (c *Canvas) Opaque() (indices, vertices int) {
-	for ; indices < len(c.Indices) && c.Vertices[c.Indices[indices]].A == 1; indices++ {
+	for ; indices < len(c.Indices) && c.Vertices[c.Indices[indices]].opaque(); indices++ {
 		vertices = max(vertices, int(c.Indices[indices])+1)
 	}
 	return indices - indices%3, vertices
@@ -159,13 +163,13 @@ func (c *Canvas) paintPiece(m *Mesh, p *Piece, opacity float32) {
 			c.Vertices = c.Vertices[:first]
 			continue
 		}
-		c.fan(first)
 		switch {
 		case soft == NoEdges || opacity < 1:
+			c.fan(first)
 		case f.nx == 0 && f.ny == 0 && f.nz == 0:
-			c.feather(first, soft, c.Detail.FlatEdgePx)
+			c.soften(first, soft, c.Detail.FlatEdgePx)
 		default:
-			c.feather(first, soft, solidEdgePx)
+			c.soften(first, soft, solidEdgePx)
 		}
 	}
 }
@@ -236,7 +240,7 @@ func (c *Canvas) project(ring []viewed) bool {
 		if y > bottom {
 			bottom = y
 		}
-		c.Vertices = append(c.Vertices, Vertex{float32(x), float32(y), ring[i].colour})
+		c.Vertices = append(c.Vertices, Vertex{X: float32(x), Y: float32(y), Colour: ring[i].colour})
 	}
 	least := float64(c.Detail.FacePx)
 	return right > l.midX-l.halfW && left < l.midX+l.halfW && bottom > l.midY-l.halfH && top < l.midY+l.halfH &&
@@ -247,32 +251,5 @@ func (c *Canvas) project(ring []viewed) bool {
 func (c *Canvas) fan(first int) {
 	for i := first + 2; i < len(c.Vertices); i++ {
 		c.Indices = append(c.Indices, uint32(first), uint32(i-1), uint32(i))
-	}
-}
-
-// feather gives some edges of the last polygon a fringe that fades outwards. This anti-aliases just those edges,
-// and adds almost no pixels.
-func (c *Canvas) feather(first int, soft Edges, shortestPx float32) {
-	count := len(c.Vertices) - first
-	ring := c.Vertices[first:]
-	var area float32
-	for i := 2; i < count; i++ {
-		area += (ring[i-1].X-ring[0].X)*(ring[i].Y-ring[0].Y) - (ring[i-1].Y-ring[0].Y)*(ring[i].X-ring[0].X)
-	}
-	outwards := float32(math.Copysign(featherPx, float64(area)))
-	for i := range count {
-		j := i + 1
-		if j == count {
-			j = 0
-		}
-		a, b := &ring[i], &ring[j]
-		dx, dy := b.X-a.X, b.Y-a.Y
-		if soft>>(i%16)&1 == 0 || dx*dx+dy*dy <= shortestPx*shortestPx {
-			continue
-		}
-		k := outwards / float32(math.Sqrt(float64(dx*dx+dy*dy)))
-		n := uint32(len(c.Vertices))
-		c.Vertices = append(c.Vertices, Vertex{a.X + dy*k, a.Y - dx*k, a.Faded(0)}, Vertex{b.X + dy*k, b.Y - dx*k, b.Faded(0)})
-		c.Indices = append(c.Indices, uint32(first+i), uint32(first+j), n+1, uint32(first+i), n+1, n)
 	}
 }

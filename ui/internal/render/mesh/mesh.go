@@ -57,7 +57,7 @@ type face struct {
 type Mesh struct {
 	Light *Light
 	Frame Frame
-	Soft  Edges // the edges to anti-alias, each of which costs two more triangles
+	Soft  Edges // the edges to anti-alias
 
 	Pieces  []Piece
 	faces   []face

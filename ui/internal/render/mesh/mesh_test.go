@@ -3,6 +3,8 @@ package mesh
 import (
 	"image"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"ghostline/internal/geom"
@@ -85,15 +87,71 @@ func TestAFaceThatReachesBehindTheEyeIsCutNotFolded(t *testing.T) {
 	}
 }
 
-func TestSoftEdgesFadeOutwardsWhicheverWayAFaceIsWound(t *testing.T) {
-	for _, r := range [][4]V{Rect(19, 21, -1, 1, 0), Rect(19, 21, 1, -1, 0)} {
+// cover returns the opacity that a canvas's triangles add up to at a point, as the shader has it.
+func (c *Canvas) cover(p geom.Vec) (sum float64) {
+	for i := 0; i < len(c.Indices); i += 3 {
+		corner := func(k int) *Vertex { return &c.Vertices[c.Indices[i+k%3]] }
+		from := func(k int) geom.Vec { return geom.Vec{X: float64(corner(k).X), Y: float64(corner(k).Y)}.Sub(p) }
+		weights := [3]float64{from(1).Cross(from(2)), from(2).Cross(from(0)), from(0).Cross(from(1))}
+		if weights[0]*weights[1] <= 0 || weights[0]*weights[2] <= 0 {
+			continue
+		}
+		var most float64
+		for edge := range corner(0).Beyond {
+			var beyond float64
+			for k, weight := range weights {
+				beyond += float64(corner(k).Beyond[edge]) * weight / (weights[0] + weights[1] + weights[2])
+			}
+			most = max(most, beyond)
+		}
+		sum += 1 - min(most, 1)
+	}
+	return sum
+}
+
+func TestSoftEdgesFadeOverOnePixelWhateverTheShapeAndWinding(t *testing.T) {
+	random, lens := rand.New(rand.NewPCG(1, 2)), testLens()
+	for trial := range 200 {
+		sides, winding, turn := 3+trial%10, float64(trial/10%2*2-1), random.Float64()*2*math.Pi
+		ring, pixels := make([]V, sides), make([]geom.Vec, sides)
+		for i := range ring {
+			ring[i] = P(20, 0, 0).Along(At(geom.Dir(turn+winding*float64(i)*2*math.Pi/float64(sides)), 0), 4)
+			pixels[i].X, pixels[i].Y, _ = lens.Project(ring[i])
+		}
 		m := newMesh()
 		m.Begin(0)
-		m.Soft = 1
-		m.Flat(Hex(0xffffff), r[:]...)
-		v := paint(m).Vertices
-		if corner, fringe := v[0], v[4]; fringe.A != 0 || math.Abs(float64(fringe.X-420)) <= math.Abs(float64(corner.X-420)) {
-			t.Errorf("the fringe of corner %v is %v; want it clear, and farther out", corner, fringe)
+		m.Soft = Edges(random.Uint32())
+		m.Flat(Hex(0xffffff), ring...)
+		c := paint(m)
+		for i, from := range pixels {
+			to := pixels[(i+1)%sides]
+			out := to.Sub(from).Right().Scale(1 / to.Dist(from))
+			if out.Dot(from.Sub(geom.Vec{X: 420, Y: 230})) < 0 {
+				out = out.Scale(-1)
+			}
+			soft := float64(m.Soft >> i & 1)
+			for px, want := range map[float64]float64{-0.5: 1, 0.25: 0.75 * soft, 0.5: 0.5 * soft, 1.1: 0} {
+				if got := c.cover(from.Lerp(to, 0.47).Along(out, px)); math.Abs(got-want) > 0.01 {
+					t.Fatalf("%d sides, soft %b: %v px outside edge %d the cover is %.2f; want %.2f", sides, m.Soft, px, i, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAFaceWithNoAreaOrATwistKeepsItsCorners(t *testing.T) {
+	for name, ring := range map[string][]V{
+		"a point": {P(20, 0, 0), P(20, 0, 0), P(20, 0, 0)},
+		"a line":  {P(18, 0, 0), P(20, 0, 0), P(22, 0, 0)},
+		"a twist": {P(18, -1, 0), P(22, 3, 0), P(22, -3, 0), P(18, 1, 0)},
+	} {
+		m := newMesh()
+		m.Begin(0)
+		m.Flat(Hex(0xffffff), ring...)
+		hard := paint(m).Vertices
+		m.faces[0].soft = AllEdges
+		if got := paint(m).Vertices; !slices.Equal(got, hard) {
+			t.Errorf("%s became %v", name, got)
 		}
 	}
 }

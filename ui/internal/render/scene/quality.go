@@ -14,8 +14,8 @@ type Quality uint8
 // The levels, from the best.
 const (
 	High   Quality = iota
-	Medium         // fewer smooth edges, and nothing tiny
-	Low            // only the road's lines are smooth, small things fade sooner, and scenery casts no shadow
+	Medium         // only what is near is smooth and casts a shadow, and nothing is tiny
+	Low            // no edge is smooth, small things fade sooner, and scenery casts no shadow
 )
 
 // String returns the level's name.
@@ -25,20 +25,23 @@ func (q Quality) detail() mesh.Detail {
 	const never = math.MaxInt16
 	return [...]mesh.Detail{
 		High:   {FlatEdgePx: 4, SolidEdgePx: 4, FarEdgePx: 11},
-		Medium: {FlatEdgePx: 8, SolidEdgePx: 12, FarEdgePx: never, FacePx: 1.5},
-		Low:    {FlatEdgePx: 20, SolidEdgePx: never, FarEdgePx: never, FacePx: 3},
+		Medium: {FlatEdgePx: 4, SolidEdgePx: 6, FarEdgePx: never, FacePx: 2.5},
+		Low:    {FlatEdgePx: never, SolidEdgePx: never, FarEdgePx: never, FacePx: 4},
 	}[q]
 }
 
 // sheerOf returns the share of its opacity that a piece of scenery loses at this level. Small things
 // fade with distance, so that none pops into view.
 func (q Quality) sheerOf(p *mesh.Piece, lens *mesh.Lens, night bool) float32 {
+	const shadowsM = 60
 	switch {
-	case q == High || p.Layer < art.MarkLayer || p.Layer == art.DeckLayer:
+	case q == High || p.Layer <= art.MarkLayer || p.Layer >= art.FasciaLayer && p.Layer < art.StandingLayer:
 		return 0
-	case q == Low && p.Layer == art.ShadowLayer && !night: // at night, that layer is pools of light
-		return 1
+	case p.Layer != art.ShadowLayer || night: // at night, that layer is pools of light
+		gonePx := [...]float64{Medium: 8, Low: 13}[q]
+		return float32(art.Smoothstep(1.3*gonePx, gonePx, lens.Pixels(p.Centre(), p.Hi.Sub(p.Lo).Len())))
+	case q == Medium:
+		return float32(art.Smoothstep(0.75*shadowsM, shadowsM, p.Centre().Sub(lens.Eye).Len()))
 	}
-	gonePx := [...]float64{Medium: 5, Low: 10}[q]
-	return float32(art.Smoothstep(1.5*gonePx, gonePx, lens.Pixels(p.Centre(), p.Hi.Sub(p.Lo).Len())))
+	return 1
 }

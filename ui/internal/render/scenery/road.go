@@ -48,6 +48,11 @@ func (b roadBuilder) layRoad() {
 // lanes lays the road in bands that brighten up a banking, which would otherwise look level from above.
 func (b roadBuilder) lanes(i int, s, next *Slice) {
 	const halfCount, perBank = 2.0, 0.7
+	if s.Bank == 0 {
+		b.m.Soft = mesh.LongEdges
+		b.strip(b.roadway(s, i), s, next, edgeOn(-1, 0), edgeOn(1, 0))
+		return
+	}
 	for _, on := range art.BothSides() {
 		for k := 0.0; k < halfCount; k++ {
 			across := func(share float64) func(*Slice) float64 {
