@@ -48,9 +48,7 @@ func (c *Cup) Settings(d Difficulty) race.Settings {
 	s := race.DefaultSettings()
 	s.Course, _ = race.NamedCourse(c.Tracks[0]) // a test makes each, and the server refuses a race without a track
 	s.Car, s.Laps, s.Rounds = c.Class.Name, c.Laps, len(c.Tracks)
-	for _, r := range Rivals() {
-		s.Rivals = append(s.Rivals, r.at(d))
-	}
+	s.Rivals = field(d)
 	s.Bots = len(s.Rivals)
 	return s
 }

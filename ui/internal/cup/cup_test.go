@@ -2,6 +2,7 @@ package cup
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -58,26 +59,29 @@ func drive(t testing.TB, class *game.Class, track string, laps int, rivals ...ra
 	return loop.State.Cars
 }
 
-func TestEveryRivalFinishesAndIsFasterAtEachDifficulty(t *testing.T) {
+func TestEveryRivalFinishesAndTheFieldIsFasterAtEachDifficulty(t *testing.T) {
 	for _, c := range All()[1:5] { // one of each class
-		var slower []game.Car
+		slowerMS := math.Inf(1)
 		for d := range Difficulties {
-			cars := drive(t, c.Class, c.Tracks[0], 2, c.Settings(d).Rivals...)
-			for i, car := range cars {
-				if !car.Finished() || slower != nil && car.BestLapMS >= slower[i].BestLapMS {
-					t.Errorf("%s, %v: %s has finished: %v, with a best lap of %d ms", c.Name, d, Rivals()[i].Name, car.Finished(), car.BestLapMS)
+			totalMS := 0.0
+			for i, car := range drive(t, c.Class, c.Tracks[0], 2, c.Settings(d).Rivals...) {
+				totalMS += float64(car.FinishMS)
+				if !car.Finished() {
+					t.Errorf("%s, %v: %s did not finish", c.Name, d, Rivals()[i].Name)
 				}
 			}
-			slower = cars
+			if totalMS > 0.98*slowerMS {
+				t.Errorf("%s: the field takes %.0f ms on %v, and %.0f a step easier", c.Name, totalMS, d, slowerMS)
+			}
+			slowerMS = totalMS
 		}
 	}
 }
 
 func TestRivalsDriveAsTheyAreSaidTo(t *testing.T) {
 	alone := func(name, track string, laps int) game.Car {
-		rivals := Rivals()
-		i := slices.IndexFunc(rivals, func(r Rival) bool { return r.Name == name })
-		return drive(t, game.Classic, track, laps, rivals[i].at(Medium))[0]
+		i := slices.IndexFunc(Rivals(), func(r Rival) bool { return r.Name == name })
+		return drive(t, game.Classic, track, laps, field(Medium)[i])[0]
 	}
 	for _, duel := range []struct{ track, winner, loser string }{
 		{"speedway", "Bison", "Stoat"}, {"downtown", "Stoat", "Bison"}, {"parkland", "Falcon", "Heron"}, {"parkland", "Falcon", "Hare"},

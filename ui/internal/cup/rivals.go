@@ -1,6 +1,9 @@
 package cup
 
 import (
+	"context"
+	"slices"
+
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/internal/geom"
@@ -13,57 +16,98 @@ type Rival struct {
 	Colour      int
 
 	spec string // see driver.New
-	// Shares of the difficulty's speed.
+	// Shares of the difficulty's pace.
 	corners, straights float64
 	start, finish      float64 // of both, as the race goes on
 }
 
-// Rivals returns those who race in every cup, in the order of the first grid.
+// Rivals returns those who race in every cup, in the order of the first grid. The learned drivers cut corners under
+// a limit, so their shares are lower.
 func Rivals() []Rival {
 	return []Rival{
-		{"Tortoise", "Starts slowly, finishes strongly", 4, "scripted:hard", 1, 1, 0.9, 1.06},
-		{"Bison", "Fast on straights, slow in bends", 14, "scripted:hard", 0.9, 1.12, 1, 1},
-		{"Heron", "Smooth, in the middle of the road", 1, "learned:smooth", 1, 1, 1, 1},
-		{"Stoat", "Fast in bends, slow on straights", 7, "scripted:hard", 1.08, 0.86, 1, 1},
-		{"Magpie", "Dives for every inside gap", 12, "learned:inside", 1, 1, 1, 1},
-		{"Hare", "Flies at first, and then tires", 6, "scripted:hard", 1, 1, 1.08, 0.88},
+		{"Hare", "Flies at first, and then tires", 6, "scripted:hard", 1, 1, 1.1, 0.86},
 		{"Falcon", "Fast everywhere: the one to beat", 10, "scripted:hard", 1.04, 1.04, 1, 1},
+		{"Magpie", "Dives for every inside gap", 12, "learned:inside", 0.93, 0.93, 1, 1},
+		{"Stoat", "Fast in bends, slow on straights", 7, "scripted:hard", 1.1, 0.86, 1, 1},
+		{"Heron", "Smooth, in the middle of the road", 1, "learned:smooth", 0.98, 0.98, 1, 1},
+		{"Bison", "Fast on straights, slow in bends", 14, "scripted:hard", 0.84, 1.08, 1, 1},
+		{"Tortoise", "Starts slowly, finishes strongly", 4, "scripted:hard", 1, 1, 0.88, 1.05},
 	}
 }
 
-// pace returns a difficulty's shares of the speed at which a bend can be taken, and of the class's top speed.
-func (d Difficulty) pace() (corners, straights float64) {
-	p := [...][2]float64{Easy: {0.72, 0.66}, Medium: {0.88, 0.84}, Hard: {1.04, 1.04}}[d]
-	return p[0], p[1]
+// pace returns a difficulty's share of the reference lap's speed.
+func (d Difficulty) pace() float64 { return [...]float64{Easy: 0.76, Medium: 0.9, Hard: 1.03}[d] }
+
+// field returns the rivals as a race takes them.
+func field(d Difficulty) []race.Rival {
+	var (
+		rivals []race.Rival
+		lap    *referenceLap // of the newest race, which all its rivals share
+	)
+	for _, r := range Rivals() {
+		rivals = append(rivals, race.Rival{Name: r.Name, Colour: r.Colour, NewDriver: func(seat driver.Seat) (_ driver.Driver, err error) {
+			if lap == nil || lap.race != seat.Race {
+				if lap, err = driveReferenceLap(seat.Race); err != nil {
+					return nil, err
+				}
+			}
+			p := &paced{rival: r, pace: d.pace(), lap: lap, car: seat.Car}
+			seat.Limit = func() float64 { return p.limitMPS }
+			p.Driver, err = driver.New(r.spec, seat)
+			return p, err
+		}})
+	}
+	return rivals
 }
 
-func (r Rival) at(d Difficulty) race.Rival {
-	return race.Rival{Name: r.Name, Colour: r.Colour, NewDriver: func(seat driver.Seat) (driver.Driver, error) {
-		p := &paced{rival: r, difficulty: d, race: seat.Race, car: seat.Car, line: driver.LineOf(seat.Race.Course, seat.Race.Class)}
-		seat.Limit = func() float64 { return p.limitMPS }
-		var err error
-		p.Driver, err = driver.New(r.spec, seat)
-		return p, err
-	}}
+// referenceLap is a flying lap by the hardest scripted driver. Holding a rival to a share of its speeds gives the
+// same share of its pace, in any class and on any surface.
+type referenceLap struct {
+	race             *game.Race
+	speedsMPS        []float64 // at each of the course's points
+	slowest, fastest float64
+}
+
+func driveReferenceLap(of *game.Race) (*referenceLap, error) {
+	alone := game.NewRace(of.Course, 2)
+	alone.Class = of.Class
+	bot, err := driver.New("scripted:hard", driver.Seat{Race: alone})
+	if err != nil {
+		return nil, err
+	}
+	lap := &referenceLap{race: of, speedsMPS: make([]float64, len(of.Course.Points)-1)}
+	loop := race.Loop{Race: alone, State: alone.Grid(1), Drivers: []driver.Driver{bot}}
+	loop.After = func([]game.Control) {
+		const reachPoints = 3 // more than a car covers in a tick
+		car := &loop.State.Cars[0]
+		at, _ := of.Course.Index(car.Along)
+		for i := range reachPoints {
+			lap.speedsMPS[(at+i)%len(lap.speedsMPS)] = car.Vel.Len()
+		}
+	}
+	err = loop.Run(context.Background())
+	lap.slowest, lap.fastest = slices.Min(lap.speedsMPS), slices.Max(lap.speedsMPS)
+	return lap, err
 }
 
 // paced holds a driver to a rival's speeds.
 type paced struct {
 	driver.Driver
-	rival      Rival
-	difficulty Difficulty
-	race       *game.Race
-	car        int
-	line       *driver.Line
-	limitMPS   float64
+	rival    Rival
+	pace     float64
+	lap      *referenceLap
+	car      int
+	limitMPS float64
 }
 
 func (p *paced) Drive(s *game.State) (game.Input, error) {
-	car, r := &s.Cars[p.car], &p.rival
-	corners, straights := p.difficulty.pace()
-	done := geom.Clamp(p.race.ProgressM(car)/(float64(p.race.Laps)*p.race.Course.LengthM), 0, 1)
-	// The line's speed ends at the top speed, so a share of it would slow a straight too. A lane's does not.
-	bendMPS := corners * r.corners * max(p.line.SpeedWithGrip(car.Along, s.Grip), p.line.LaneSpeed(car.Along, s.Grip))
-	p.limitMPS = geom.Lerp(r.start, r.finish, done) * min(bendMPS, straights*r.straights*p.race.Class.TopSpeedMPS)
+	// On a track that is flat out, all of the lap counts as a straight.
+	const leastRangeMPS = 15
+	car, r, lap := &s.Cars[p.car], &p.rival, p.lap
+	at, _ := lap.race.Course.Index(car.Along)
+	speed := lap.speedsMPS[at]
+	bend := (lap.fastest - speed) / max(lap.fastest-lap.slowest, leastRangeMPS)
+	done := geom.Clamp(lap.race.ProgressM(car)/(float64(lap.race.Laps)*lap.race.Course.LengthM), 0, 1)
+	p.limitMPS = speed * p.pace * geom.Lerp(r.straights, r.corners, bend) * geom.Lerp(r.start, r.finish, done)
 	return p.Driver.Drive(s)
 }
