@@ -14,6 +14,7 @@ import (
 	"ghostline/ui/internal/screens/browser"
 	cityui "ghostline/ui/internal/screens/city"
 	"ghostline/ui/internal/screens/connect"
+	"ghostline/ui/internal/screens/cups"
 	"ghostline/ui/internal/screens/fieldtest"
 	"ghostline/ui/internal/screens/ghostlab"
 	"ghostline/ui/internal/screens/hosting"
@@ -109,6 +110,7 @@ func (f *features) menu() *menu.Screen {
 		RallyStage:    f.solo(connect.Plan{}, onFreshTrack(lookup.Rally)),
 		SplitScreen:   f.solo(connect.Plan{Players: 2}, nil),
 		TimeTrial:     func() shell.Screen { return timetrial.New(f.launcher) },
+		Cups:          func() shell.Screen { return cups.New(f.win, f.launcher) },
 		City:          cityui.New,
 		GhostLab:      func() shell.Screen { return ghostlab.New(f.launcher.Race.Course) },
 		Studio:        func() shell.Screen { return studio.New(f.launcher) },

@@ -152,7 +152,7 @@ func TestTwoWindowsFindEachOtherAndRace(t *testing.T) {
 	host := newDesktop(t, far).open("host", "--track", sprint(t), "--bots", "1", "--autopilot", "--name", "host")
 	near := newDesktop(t, nil)
 	near.open("--autopilot", "--name", "guest")
-	near.press("Down", "Down", "Down", "Down", "Down", "Right", "Return")
+	near.press("Down", "Right", "Return")
 	time.Sleep(3 * time.Second)
 	near.press("Return")
 

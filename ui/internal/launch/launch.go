@@ -53,6 +53,7 @@ type Own struct {
 	Series bool
 	// Adjust, if any, changes the race. It is called away from the frame.
 	Adjust func(*race.Settings)
+	Later  wire.LaterTracks // of its championship
 	// Fixed games offer none of the player's tracks, and keep no replay.
 	Fixed bool
 	// A fixed game may have these in place of the player's own profile, and to take its results.
@@ -84,7 +85,7 @@ func (l *Launcher) Start(win *shell.Window, own Own) play.Opener {
 	player.Profile = cmp.Or(own.Profile, player.Profile)
 	player.Key = rand.Text() // the room must know it before it has an address
 	config.Name, config.HostKey = cmp.Or(own.Name, config.Name), player.Key
-	config.Policy = room.Solo()
+	config.Policy, config.Later = room.Solo(), own.Later
 	if own.Fixed {
 		config.OnResult = own.OnResult
 	}

@@ -58,6 +58,8 @@ type Game struct {
 	Title     string // in place of the room's name, if set
 	// Dedicated says that the room is one of a dedicated server's many.
 	Dedicated bool
+	// Cup says that the races are those of a solo cup, and cannot be changed.
+	Cup bool
 
 	// Status and Frame are the session's, as of this frame.
 	Status     session.Status

@@ -30,6 +30,13 @@ type Mode interface {
 	Ended(*shell.Window, *play.Game) shell.Screen
 }
 
+// Cup is the screen of a solo championship whose races are set. It stands in for the lobby, and the player leaves to it.
+type Cup interface {
+	shell.Screen
+	// Raced is told of each race that has ended with a result.
+	Raced(*shell.Window, *play.Game)
+}
+
 // RoomList is the screen of a dedicated server's rooms, to which a player comes back from one of them.
 type RoomList interface {
 	shell.Screen
@@ -42,6 +49,7 @@ type Plan struct {
 	Open play.Opener
 	From Origin // nil for the command line, whose failure ends the program
 	Mode Mode   // nil for an ordinary game
+	Cup  Cup    // nil for a game with a lobby
 	// Ready makes the player ready on arrival. RaceAtOnce does too, and shows no lobby.
 	Ready, RaceAtOnce bool
 	Players           int // at this computer, if more than one

@@ -39,6 +39,7 @@ type Connector struct {
 
 	Game        *play.Game // nil between games
 	mode        Mode
+	cup         Cup
 	rooms       RoomList     // nil unless the game is one of a dedicated server's rooms
 	chat        chat.Panel   // so that a line that is half written follows the player from screen to screen
 	lobbyScreen shell.Screen // the newest
@@ -86,10 +87,10 @@ func (c *Connector) Enter(win *shell.Window, g *play.Game, plan Plan) {
 		c.EnterStudy(win, g, plan)
 		return
 	}
-	c.Game, c.mode = g, plan.Mode
+	c.Game, c.mode, c.cup = g, plan.Mode, plan.Cup
 	c.rooms, c.told = nil, told{}
 	c.chat, c.presence = chat.NewPanel(), presence{}
-	g.Replay = &c.Replay
+	g.Replay, g.Cup = &c.Replay, plan.Cup != nil
 	if plan.Rooms != nil {
 		c.rooms = plan.Rooms(g.Status)
 	}
@@ -120,11 +121,14 @@ func (c *Connector) Close(win *shell.Window) { c.Leave(win) }
 func (c *Connector) exit(win *shell.Window) func() {
 	return func() {
 		c.Leave(win)
-		showOrMenu(win, c.rooms)
+		showOrMenu(win, cmp.Or[shell.Screen](c.cup, c.rooms))
 	}
 }
 
 func (c *Connector) lobby(win *shell.Window) shell.Screen {
+	if c.cup != nil {
+		return c.cup
+	}
 	deps := c.afterRace(win)
 	c.lobbyScreen = lobby.New(lobby.Deps{
 		Game: c.Game, Autopilot: c.Autopilot, Leave: deps.Leave, Chat: &c.chat,
@@ -189,6 +193,9 @@ func (c *Connector) raceEnded(win *shell.Window) {
 	case c.mode != nil:
 		win.Interrupt(c.mode.Ended(win, c.Game))
 	case status.Last.Result != nil:
+		if c.cup != nil {
+			c.cup.Raced(win, c.Game)
+		}
 		if !c.Game.Hosting() { // or else its own server keeps it, however long it is
 			c.Game.FetchReplay(status.Last.Result.StateHash)
 		}

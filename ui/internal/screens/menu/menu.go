@@ -18,9 +18,10 @@ import (
 )
 
 const (
-	menuWidth, menuGap  = 440, 10
-	menuHeight          = 666
-	quickRaceID, quitID = "quick race", "quit"
+	menuWidth, menuGap      = 440, 10
+	menuHeight              = 666
+	tallButton, shortButton = 56, 38
+	quickRaceID, quitID     = "quick race", "quit"
 
 	keyCardRows, keyCardRow = 5, 28
 	keyCardHeight           = page.LabelHeight + keyCardRows*keyCardRow + 2*page.Gap
@@ -29,7 +30,7 @@ const (
 // Entries makes the screen that each of the menu's buttons leads to.
 type Entries struct {
 	QuickRace, Championship, TimeTrial, StreetCircuit, RallyStage func() shell.Screen
-	City, SplitScreen, GhostLab, Studio                           func() shell.Screen
+	Cups, City, SplitScreen, GhostLab, Studio                     func() shell.Screen
 	Host, Join, Replays, FieldTest                                func() shell.Screen
 }
 
@@ -61,31 +62,32 @@ type item struct {
 	open             func() shell.Screen // nil quits
 }
 
-// rows returns the menu's items, as they are laid out. The ways to play stand in pairs.
-func (m *Screen) rows(win *shell.Window) (quick, play, network, rest []item) {
+// rows returns the menu's items, as they are laid out: playing and hosting first. All but the first and the last
+// stand in pairs.
+func (m *Screen) rows(win *shell.Window) (quick, first, more, rest []item) {
 	to := &m.entries
 	quick = []item{{quickRaceID, "Quick race", "One race against bots, on any track.", to.QuickRace}}
-	play = []item{
-		{"championship", "Championship", "A series of races, for points.", to.Championship},
-		{"time trial", "Time trial", "Alone against the ghost of your best lap.", to.TimeTrial},
-		{"street", catalogue.KindLabel(lookup.Street), "Race between the walls of a new city.", to.StreetCircuit},
-		{"rally", catalogue.KindLabel(lookup.Rally), "One run down a new forest trail, on gravel.", to.RallyStage},
-		{"city", "City", "Drive among traffic, or watch it find its way.", to.City},
-		{"split screen", "Split screen", "Two players at this computer.", to.SplitScreen},
-		{"ghost lab", "Ghost lab", "See how a ghost drives through an outage.", to.GhostLab},
-		{"track studio", "Track studio", "Build a track, and see how it races.", to.Studio},
-	}
-	network = []item{
-		{"host a game", "Host a game", "Open a race that friends can join.", to.Host},
+	first = []item{
+		{"host a game", "Host a game", "Open a race that friends on your network can join.", to.Host},
 		{"join a game", "Join a game", "Find a race nearby, or type its address.", to.Join},
+		{"cups", "Cups", "Race seven rivals for a trophy.", to.Cups},
+		{"split screen", "Split screen", "Up to four players at this computer.", to.SplitScreen},
+	}
+	more = []item{
+		{"time trial", "Time trial", "Alone against a pace car that drives your best lap.", to.TimeTrial},
+		{"championship", "Championship", "A series of races that you choose, for points.", to.Championship},
+		{"rally", catalogue.KindLabel(lookup.Rally), "One run down a new forest trail, on gravel.", to.RallyStage},
+		{"street", catalogue.KindLabel(lookup.Street), "Race between the walls of a new city.", to.StreetCircuit},
+		{"city", "City", "Drive among traffic, or watch it find its way.", to.City},
+		{"track studio", "Track studio", "Build a track, and see how it races.", to.Studio},
 	}
 	rest = []item{
 		{"replays", "Replays", "Watch your recent races again.", to.Replays},
-		{"field test", "Field test", "Run a study of the ghost with participants.", to.FieldTest},
 		{"settings", "Settings", "Sound, picture and keys.", func() shell.Screen { return settings.New(win.Menu()) }},
+		{"research", "Research", "See how the ghost works, or run a study of it.", func() shell.Screen { return research{to} }},
 		{quitID, "Quit", "Close the game.", nil},
 	}
-	return quick, play, network, rest
+	return quick, first, more, rest
 }
 
 // Update lays the menu out.
@@ -118,14 +120,17 @@ func (m *Screen) Update(win *shell.Window) {
 			}
 		}
 	}
-	quick, play, network, others := m.rows(win)
-	row(r.CutTop(60, menuGap), f.Button, quick)
-	for pair := range slices.Chunk(play, 2) {
-		row(r.CutTop(widget.Height, menuGap), f.Button, pair)
+	quick, first, more, others := m.rows(win)
+	row(r.CutTop(tallButton, menuGap), f.Button, quick)
+	for pair := range slices.Chunk(first, 2) {
+		row(r.CutTop(tallButton, menuGap), f.Button, pair)
 	}
 	r.CutTop(4, 0)
-	page.Label(f, &r, "On your network")
-	row(r.CutTop(widget.Height, menuGap+4), f.Button, network)
+	page.Label(f, &r, "More ways to play")
+	for pair := range slices.Chunk(more, 2) {
+		row(r.CutTop(shortButton, menuGap), f.Button, pair)
+	}
+	r.CutTop(4, 0)
 	m.editName(win, &r)
 	r.CutTop(page.Gap, 0)
 	row(r.CutTop(36, page.Gap), f.Link, others)

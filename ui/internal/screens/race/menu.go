@@ -31,6 +31,9 @@ func (r *Screen) menu(win *shell.Window, g *play.Game) {
 	case g.Status.Lobby.Solo:
 		title, note = "Paused", "The race waits for you."
 		items = []page.Item{{ID: "restart", Label: "Restart", Do: g.Restart}, {ID: "abort", Label: "Change the race", Do: g.Abort}}
+		if g.Cup {
+			items[1].Label = "Back to the cup"
+		}
 	case g.Leads():
 		items = []page.Item{{ID: "abort", Label: "Abort the race for everyone", Do: g.Abort}}
 	}

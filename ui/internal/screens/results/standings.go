@@ -44,6 +44,12 @@ func (s *standings) Update(win *shell.Window) {
 	if room.Solo {
 		back = "Setup"
 	}
+	if g.Cup {
+		back = "The cup"
+	}
+	if g.Cup && !c.Running() {
+		next, back = "Race the cup again", "Trophies"
+	}
 	p := newPage(f, g, len(c.Standings), title, fmt.Sprintf("After round %d of %d", c.Raced, len(c.Tracks)), back)
 	f.Prefer(raceID)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
