@@ -174,6 +174,7 @@ func TestAChampionshipThatCannotBeShownIsRefused(t *testing.T) {
 
 func FuzzRequest(f *testing.F) {
 	f.Add((&Request{Join: &Join{Profile: Profile{Name: "a\nb"}, Seats: 1}}).Encode())
+	f.Add([]byte(`{"horn":3,"fetch":{"race":"a","offset":1},"later":["a"],"vote":"b"}`))
 	f.Add([]byte(`{"chat":"\u0007","join":{"seats":3}}`))
 	f.Add((&Request{Prove: Prove(signer(1), transport.HandshakeHash{1}), Join: &Join{Room: "a\nb", Ticket: "t"}}).Encode())
 	f.Add([]byte(`{"ask":{"id":1,"rooms":{"from":200},"board":"x","record":2,"match":{"pings":[{"addr":"198.18.0.1:7777","ms":9}]}}}`))
@@ -197,6 +198,7 @@ func FuzzNotice(f *testing.F) {
 	f.Add((&Notice{Start: &RaceStart{Track: []byte("{}"), Laps: 1, Entrants: []game.Entrant{{Name: "\x00"}}, Yours: []int{0}}}).Encode())
 	f.Add([]byte(`{"start":{"laps":1,"entrants":[{}],"yours":[1]},"end":{"result":{"cars":[{"car":0}]}},"lobby":{"players":[{}]}}`))
 	f.Add([]byte(`{"ticket":{"addr":"[2001:db8::1]:7777","room":"a","token":"t"},"failover":{"servers":["198.18.0.1:7777"]}}`))
+	f.Add([]byte(`{"replay":{"size":1,"data":"AA=="},"tally":{"last":{"result":{"cars":[{}]},"entrants":[{}],"people":[{}]}}}`))
 	f.Add((&Notice{Chat: &ChatLine{Event: reason.PlayerBanned("a\nb", "\x1b")}}).Encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		n, err := DecodeNotice(data)

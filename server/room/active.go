@@ -33,7 +33,7 @@ type activeRace struct {
 	idle      idleTimer
 	horns     limit.Allowance
 	wait      wire.Wait
-	skippable bool         // its bots can drive faster than the clock, as a program cannot
+	skipSteps int
 	held      *race.Report // once the race is over, until its result has been kept
 }
 

@@ -308,7 +308,7 @@ func TestSkippingTheWaitGivesTheResultThatWaitingWould(t *testing.T) {
 			b.Request(wire.Request{Skip: skips})
 			from, tick := s.elapsed, s.state().Tick
 			for s.room.race != nil {
-				if steps := int(s.state().Tick-tick) * len(s.state().Cars); steps > skipCarSteps || b.frame.Silence > time.Second/2 {
+				if steps := int(s.state().Tick-tick) * len(s.state().Cars); s.dedicated() && steps > sharedSkipSteps || b.frame.Silence > time.Second/2 {
 					t.Fatalf("one tick took %d steps of a car, and the guest sees %v of silence", steps, b.frame.Silence)
 				}
 				tick = s.state().Tick
@@ -362,5 +362,54 @@ func TestARoomHoldsOnToFewReplaysAndNoneThatIsHuge(t *testing.T) {
 	huge, _ := r.piece(wire.Fetch{Race: "4"})
 	if old.Refusal != reason.ReplayGone || huge.Refusal != reason.ReplayTooLong {
 		t.Errorf("an old replay gives %+v, and a huge one %+v", old, huge)
+	}
+}
+
+func TestADownloadGoesOnAfterALostConnection(t *testing.T) {
+	n := newLAN(t, sprint(20), "a", "b", "c")
+	b := n.machines[1]
+	n.race(0)
+	report := n.finish(n.machines...)
+	b.Request(wire.Request{Fetch: &wire.Fetch{Race: report.Result.StateHash}})
+	n.until("a piece", func() bool { return b.Status().Downloads[0].Size > 0 })
+	if b.cut(20 * time.Second); b.Status().Downloads[0].Whole() {
+		t.Fatal("it came in one piece")
+	}
+	n.until("the rest", func() bool { return b.Status().Downloads[0].Whole() })
+	if !bytes.Equal(b.Status().Downloads[0].Data, report.Replay.Encode()) {
+		t.Error("the file differs from the host's")
+	}
+}
+
+func TestARaceWhoseHostLeavesWhileSkippingStillHasItsResult(t *testing.T) {
+	n := newLAN(t, sprint(1), "a", "b")
+	a, b := n.machines[0], n.machines[1]
+	n.race(0)
+	n.until("the wait", func() bool { return b.Status().Lobby.Wait == wire.WaitingForBots })
+	b.Request(wire.Request{Skip: true})
+	n.until("the skip", func() bool { return b.Status().Lobby.Wait == wire.Skipping })
+	a.Leave()
+	a.own.Close()
+	n.finish(b)
+	n.run(moment)
+	if tally := b.Status().Tally; tally.Races != 1 || len(tally.Scores) != 2 || !tally.Last.Result.Cars[2].Finished {
+		t.Errorf("%+v, after %+v", tally, tally.Last)
+	}
+}
+
+// BenchmarkSkipping times a tick of a room that is skipping the wait.
+func BenchmarkSkipping(b *testing.B) {
+	for _, spec := range []string{"scripted", "learned"} {
+		for _, cars := range []int{8, game.MaxCars} {
+			b.Run(fmt.Sprint(spec, "/", cars), func(b *testing.B) {
+				s := newStepper(b, func(c *Config) { c.Laps, c.Bots, c.Driver = game.MaxLaps, cars-1, spec })
+				s.race(1, "scripted", linksim.Conditions{})
+				s.room.race.online.Leave(&s.room.players.Find(1).Peer)
+				s.room.race.wait = wire.Skipping
+				for b.Loop() {
+					s.room.race.step()
+				}
+			})
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package room
 
 import (
-	"ghostline/game/driver"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -69,7 +68,7 @@ func (r *Room) begin(number int, settings race.Settings, options race.Options) e
 		return err
 	}
 	r.started = number
-	r.race = &activeRace{online: online, sim: online.Sim, players: r.players, skippable: driver.IsBuiltin(settings.Driver)}
+	r.race = &activeRace{online: online, sim: online.Sim, players: r.players, skipSteps: skipSteps(&r.config, settings.Driver)}
 	if settings.Lendable() && !r.config.NoLending && !r.config.Policy.OneDriver {
 		r.race.lending = newLending(online, r.players, settings.Driver)
 	}

@@ -1,10 +1,25 @@
 package room
 
-import "ghostline/net/wire"
+import (
+	"ghostline/game/driver"
+	"ghostline/net/wire"
+)
 
-// skipCarSteps is how many steps of one car a tick may take on while the wait is skipped. That is about a millisecond,
-// so the server's other rooms keep their time.
-const skipCarSteps = 128
+// While the wait is skipped, a tick may take on so many steps of one car. The first is about a millisecond, so that a
+// server's other rooms keep their time. A player's own game has no others.
+const sharedSkipSteps, ownSkipSteps = 256, 1024
+
+// skipSteps returns a room's share for a race whose bots have this driver. A program cannot drive faster than the
+// clock, so its race has none.
+func skipSteps(config *Config, spec string) int {
+	switch {
+	case !driver.IsBuiltin(spec):
+		return 0
+	case config.HostKey != "" || config.Policy.Migrates:
+		return ownSkipSteps
+	}
+	return sharedSkipSteps
+}
 
 // noteWait looks at whether the race still runs for bots alone, and tells the players when that changes.
 func (a *activeRace) noteWait() {
@@ -12,7 +27,7 @@ func (a *activeRace) noteWait() {
 		return
 	}
 	wait := wire.NoWait
-	if a.skippable && a.onlyBotsDrive() {
+	if a.skipSteps > 0 && a.onlyBotsDrive() {
 		wait = wire.WaitingForBots
 	}
 	if a.wait != wait {
@@ -52,7 +67,7 @@ func (a *activeRace) skip() {
 
 // hurry runs a tick's share of a race whose end is being worked out, which the players do not see.
 func (a *activeRace) hurry() {
-	for range skipCarSteps / len(a.sim.Entrants) {
+	for range a.skipSteps / len(a.sim.Entrants) {
 		if !a.sim.Over() {
 			a.simulate()
 		}

@@ -25,7 +25,10 @@ type Panel struct {
 	width float64
 }
 
-// row is a speaker's name, or a line of what was said.
+// A panel that is wideFrom wide has a column for the speakers. A narrower one gives each a row.
+const wideFrom, speakerWidth = 400, 130
+
+// row is a speaker's name, a line of what was said, or both.
 type row struct {
 	speaker *wire.Profile
 	text    string
@@ -47,15 +50,18 @@ func (c *Panel) Update(f *widget.Form, r paint.Rect, g *play.Game) {
 	entry := r.CutBottom(widget.Height, 6)
 	if lines := audible(g, g.Status.Chat); r.W != c.width || !slices.Equal(c.lines, lines) {
 		c.lines, c.width = lines, r.W
-		c.wrap(f.Sheet, r.W-listMargins)
+		c.wrap(f.Sheet, r.W-listMargins, r.W >= wideFrom)
 	}
 	f.Rows(r, &c.log, len(c.rows), func(i int, area paint.Rect) {
-		if who := c.rows[i].speaker; who != nil {
-			f.Swatch(area.CutLeft(8, 6).Middle(), 4, art.CarColour(who.Colour))
-			f.Text(area, who.Name, paint.Caption, paint.Muted, paint.Left)
-		} else {
-			f.Text(area, c.rows[i].text, paint.Small, c.rows[i].ink, paint.Left)
+		name := area
+		if r.W >= wideFrom {
+			name = area.CutLeft(speakerWidth-page.Gap, page.Gap)
 		}
+		if who := c.rows[i].speaker; who != nil {
+			f.Swatch(name.CutLeft(8, 6).Middle(), 4, art.CarColour(who.Colour))
+			f.Text(name, who.Name, paint.Caption, paint.Muted, paint.Left)
+		}
+		f.Text(area, c.rows[i].text, paint.Small, c.rows[i].ink, paint.Left)
 	})
 	if f.Edit(entry, &c.field) {
 		if text := strings.TrimSpace(c.field.String()); text != "" {
@@ -65,17 +71,25 @@ func (c *Panel) Update(f *widget.Form, r paint.Rect, g *play.Game) {
 	}
 }
 
-func (c *Panel) wrap(s *paint.Sheet, width float64) {
+func (c *Panel) wrap(s *paint.Sheet, width float64, wide bool) {
+	if wide {
+		width -= speakerWidth
+	}
 	c.rows = c.rows[:0]
 	for i := range c.lines {
-		line, ink := &c.lines[i], paint.Bright
+		line, next := &c.lines[i], row{ink: paint.Bright}
 		if line.From.Name == "" {
-			ink = paint.Faint
+			next.ink = paint.Faint
 		} else if i == 0 || line.From != c.lines[i-1].From {
-			c.rows = append(c.rows, row{speaker: &line.From})
+			next.speaker = &line.From
 		}
-		for _, text := range s.Wrap(line.String(), paint.Small, width) {
-			c.rows = append(c.rows, row{text: text, ink: ink})
+		if next.speaker != nil && !wide {
+			c.rows = append(c.rows, next)
+			next.speaker = nil
+		}
+		for _, next.text = range s.Wrap(line.String(), paint.Small, width) {
+			c.rows = append(c.rows, next)
+			next.speaker = nil
 		}
 	}
 }

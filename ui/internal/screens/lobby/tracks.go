@@ -46,7 +46,7 @@ func (s *setup) showTracks(win *shell.Window, g *play.Game) bool {
 	}
 	choice, later := s.choice.follow(room.Choice, win.Now), s.later.follow(room.Later, win.Now)
 	voting := s.voting.follow(len(room.Ballot) > 0, win.Now)
-	p := page.New(f, 760, 620, "Tracks", lobbyHints("Done")...)
+	p := page.New(f, 760, 580, "Tracks", lobbyHints("Done")...)
 	buttons := p.Body.CutBottom(widget.Height, 14)
 	top := p.Body.CutTop(widget.Height, page.SectionGap)
 	roundsOption(&choice).show(f, g, top.CutLeft(columnWidth, page.SectionGap))
@@ -54,8 +54,9 @@ func (s *setup) showTracks(win *shell.Window, g *play.Game) bool {
 		toggle("Chosen", &voting, "By the leader", "By a vote", "").show(f, g, top)
 	}
 	if voting {
-		f.Paragraph(p.Body, fmt.Sprintf("Before each race, everyone votes between %d tracks that have not been raced lately. A tie is settled by lot.",
-			wire.BallotTracks), paint.Body, paint.Muted, paint.Left)
+		const about = "Before each race, everyone votes between these tracks, which have not been raced lately. A tie is settled by lot."
+		f.Paragraph(p.Body.CutTop(2*paint.Body.Leading()+1, page.Gap), about, paint.Body, paint.Muted, paint.Left)
+		g.Ballot(f, p.Body.CutTop(min(p.Body.H, p.Body.W/wire.BallotTracks), 0))
 	} else {
 		rounds := s.calendar()
 		pickRounds(f, g, p.Body, rounds, func(round int, track string) { setRound(room, &choice, &later, round, track) })
@@ -84,7 +85,6 @@ func pickRounds(f *widget.Form, g *play.Game, r paint.Rect, rounds []string, pic
 	rows := r.CutLeft(rowsWidth, page.SectionGap)
 	for round, track := range rounds {
 		row, label := rows.CutTop(widget.Height, page.RowGap), fmt.Sprint("Race ", round+1)
-		g.Tracks.Thumbnail(f, row.CutRight(widget.Height, page.RowGap), track, paint.Muted)
 		if by := f.Step(row, widget.Stepper{ID: label, Label: label, Value: catalogue.Title(track)}); by != 0 {
 			pick(round, cycle(room.Tracks, track, by))
 		}
