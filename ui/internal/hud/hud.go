@@ -251,7 +251,6 @@ func (h *HUD) times(s *paint.Sheet, column *paint.Rect, v *View) {
 
 // speed cuts its card from the foot of a column.
 func (h *HUD) speed(s *paint.Sheet, column *paint.Rect, v *View) {
-	const slipstreamInk paint.Colour = 0x8fd4ffff
 	pinged := !v.Blind && !v.Solo
 	height := 112.0
 	if !pinged {
@@ -259,12 +258,12 @@ func (h *HUD) speed(s *paint.Sheet, column *paint.Rect, v *View) {
 	}
 	r := h.card(s, column.CutBottom(height, gap))
 	mps, ink := v.SpeedMPS(v.Car), paint.Accent
-	if v.Race.Class.HasSlipstream() {
+	if v.Race.Class != game.Classic {
 		sign := column.CutBottom(signHeight, gap) // its room is kept, so that no card above it jumps
-		if strength := v.Cars[v.Car].Slipstream; strength > 0 {
-			ink = slipstreamInk
+		if words, colour, strength := powerSign(&v.Cars[v.Car]); strength > 0 {
+			ink = colour
 			s.Box(sign, signHeight/2, ink.Alpha(strength))
-			s.Text(sign, "SLIPSTREAM", paint.Caption, paint.Ink.Alpha(strength), paint.Centre)
+			s.Text(sign, words, paint.Caption, paint.Ink.Alpha(strength), paint.Centre)
 		}
 	}
 	top := r.CutTop(58, 2)
@@ -279,6 +278,15 @@ func (h *HUD) speed(s *paint.Sheet, column *paint.Rect, v *View) {
 	if pinged {
 		ping(s, r, v)
 	}
+}
+
+// powerSign says why a car has less or more power than usual, and how boldly, from 0 to 1.
+func powerSign(car *game.Car) (words string, ink paint.Colour, strength float64) {
+	const fadeTicks, airInk = 12.0, 0x8fd4ffff
+	if car.Stutter > 0 {
+		return "ENGINE RECOVERING", paint.Amber, min(float64(car.Stutter)/fadeTicks, 1)
+	}
+	return "SLIPSTREAM", airInk, car.Slipstream
 }
 
 func ping(s *paint.Sheet, r paint.Rect, v *View) {

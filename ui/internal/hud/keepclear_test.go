@@ -126,4 +126,8 @@ func TestTheSpeedCardHasNoPingAloneAndReadsASlideAndASlipstream(t *testing.T) {
 	if words := s.draw(); strings.Contains(words, "PING") || !strings.Contains(words, "SLIPSTREAM") || !strings.Contains(words, "|180|") {
 		t.Errorf("solo, and sliding in a slipstream at 180 km/h: %s", words)
 	}
+	s.Cars[0].Stutter = 50
+	if words := s.draw(); !strings.Contains(words, "ENGINE RECOVERING") {
+		t.Errorf("after a hit: %s", words)
+	}
 }

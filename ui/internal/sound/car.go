@@ -18,6 +18,7 @@ const (
 	quietBraking, loudBraking   = 11.0 / 14, 24.0 / 14 // as shares of what its brakes give
 	flareShare, flareLoad       = 0.14, 0.85           // of the engine, while the wheels spin in a slide
 	rollingMPS                  = 20.0                 // the tyres are at their loudest from this speed
+	misfireTicks, misfireShare  = 4, 0.78              // of its speed
 	hardHitMPS                  = 10.0
 	hitEveryS                   = 0.25 // a hit that a correction takes back and gives again sounds once
 	jumpM                       = 8.0  // a car this far from where it was heading has been moved
@@ -69,6 +70,11 @@ func (c *car) follow(class *game.Class, now *game.Car, surface tracks.Surface, r
 	t.rpm = geom.Lerp(e.idleRPM, e.redRPM, max(speed/e.topMPS(c.gear)+flareShare*held, c.revs))
 	if c.shiftingS <= 0 {
 		t.load = max(ramp(gain, coastMPS2, pullMPS2)*ramp(speed, 0, 2), blip, flareLoad*held)
+	}
+	if now.Stutter/misfireTicks%2 == 1 { // after a hit, it cuts in and out
+		t.load, t.rpm = 0, misfireShare*t.rpm
+	} else if now.Stutter > 0 {
+		t.load = 1
 	}
 	rolling := ramp(speed, 0, rollingMPS)
 	switch surface {

@@ -93,3 +93,18 @@ func TestACrashIsLouderThanAHitExceptInAFieldTest(t *testing.T) {
 		t.Error("a touch sounds as a crash")
 	}
 }
+
+func TestAStutteringEngineCutsInAndOut(t *testing.T) {
+	swing := func(stutter uint8) float64 {
+		s := studioFor(t, game.Formula, 15)
+		var levels []float64
+		for tick := range uint8(24) {
+			s.Cars[0].Stutter = max(stutter, tick) - tick
+			levels = append(levels, rms(s.play(1)))
+		}
+		return slices.Max(levels) / slices.Min(levels)
+	}
+	if steady, stuttering := swing(0), swing(100); stuttering < 1.3*steady {
+		t.Errorf("its level swings by %.2f, and a sound one's by %.2f", stuttering, steady)
+	}
+}

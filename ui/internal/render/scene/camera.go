@@ -179,7 +179,7 @@ func (c *Camera) lens(viewport image.Rectangle) mesh.Lens {
 		}
 	}
 	spread := mesh.Spread(viewport)
-	lens := c.lensFor(c.finishing(c.chasing(spread)), viewport)
+	lens := c.lensFor(c.swung(c.chasing(spread)), viewport)
 	if c.NorthUp {
 		lens = c.northUpLens(viewport, spread)
 	}

@@ -10,14 +10,22 @@ import (
 	"ghostline/ui/internal/render/mesh"
 )
 
-const smokeFromDamage = 0.3
+const (
+	smokeFromDamage = 0.3
+	coughBeats      = 3 // a stuttering engine smokes for so many beats, and then does not for as many
+)
 
-// raiseSmoke lets a badly damaged engine smoke, the darker the worse it is.
+// raiseSmoke lets a badly damaged engine smoke, the darker the worse it is. One that stutters after a hit coughs soot.
 func (e *effects) raiseSmoke(car *game.Car, beat float64) {
-	if car.Damage < smokeFromDamage || int64(beat)/beatTicks%2 != 0 {
+	count := int64(beat) / beatTicks
+	coughs := car.Stutter > 0 && count/coughBeats%2 == 0
+	if !coughs && (car.Damage < smokeFromDamage || count%2 != 0) {
 		return
 	}
 	ground, worst := e.world.GroundUnder(car), art.Smoothstep(smokeFromDamage, 0.9, car.Damage)
+	if coughs {
+		worst = 1
+	}
 	drift := car.Vel.Scale(0.7).Along(geom.Dir(e.between(-math.Pi, math.Pi)), 1)
 	e.puffs.add(puff{
 		flight: flight{ground.Over(car.Pos.Along(car.Nose(), -axleM)).Up(roofM), mesh.At(drift, e.between(3, 5)), car.Along, beat},

@@ -86,6 +86,7 @@ func TestEachCauseLeavesItsOwnEffects(t *testing.T) {
 		"standing":       {dirt, func(c *Car, _ float64) { c.Vel, c.Scrape = geom.Vec{}, game.ContactTicks }, [3]bool{}},
 		"a wall":         {asphalt, func(c *Car, _ float64) { c.Scrape = game.ContactTicks }, [3]bool{2: true}},
 		"an old scrape":  {asphalt, func(c *Car, _ float64) { c.Scrape = game.ContactTicks - 5 }, [3]bool{}},
+		"a stutter":      {asphalt, func(c *Car, _ float64) { c.Stutter = 50 }, [3]bool{1: true}},
 		"a ghost":        {dirt, func(c *Car, tick float64) { wrecking(c, tick); c.Ghost = true }, [3]bool{}},
 	} {
 		n := cruiser{c.world, 100, c.change}.lasting(1, 60).counts()

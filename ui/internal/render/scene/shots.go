@@ -12,8 +12,9 @@ import (
 
 // The finish camera swings round to the front of the car, and comes down close to it.
 const (
-	finishSwingS, finishTurnRad = 2.6, 2.45
+	finishSwingS, finishTurnRad = 1.8, 2.45
 	finishRangeM, finishDipRad  = 15.0, 0.55
+	finishHoldS                 = 0.7 // before anything may cut away from it
 	finishLeadRad               = 0.06
 )
 
@@ -50,17 +51,22 @@ func (s *shaking) moved(lens mesh.Lens) mesh.Lens {
 	return lens
 }
 
-// celebrates reports whether the followed car has gone the whole distance. One that a mode has put out has not.
+// celebrates reports whether the finish camera is on. It is not for a car that a mode has put out.
 func (c *Camera) celebrates() bool {
 	race := c.world.race
-	return c.Lively && race != nil && c.car.Finished() && race.LapsDone(&c.car) >= race.Laps
+	return c.Lively && !c.NorthUp && race != nil && c.car.Finished() && !race.Out(&c.car)
+}
+
+// Finishing reports whether the camera is in the middle of its swing round a car that has finished.
+func (c *Camera) Finishing() bool {
+	return c.world != nil && c.celebrates() && c.finishedS < finishSwingS+finishHoldS
 }
 
 // low reports whether the camera is so near the ground that scenery may come between it and the car.
 func (c *Camera) low() bool { return c.finishedS > 0 || c.Trackside }
 
-// finishing returns a view that has gone some of the way to the finish camera's.
-func (c *Camera) finishing(v view) view {
+// swung returns a view that has gone some of the way to the finish camera's.
+func (c *Camera) swung(v view) view {
 	share := art.Smoothstep(0, finishSwingS, c.finishedS)
 	return view{
 		heading: v.heading + share*finishTurnRad,

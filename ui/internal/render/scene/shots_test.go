@@ -40,6 +40,7 @@ func TestTheCameraKeepsBehindThePathOfASlide(t *testing.T) {
 
 func TestTheFinishCameraComesRoundToTheFrontOfACarThatWentTheDistance(t *testing.T) {
 	w := racing(builtin(t, tracks.DefaultName), game.Rally, 1)
+	w.race.Mode = game.Elimination
 	out := carAt(w, 100, 0, 0, 10)
 	out.FinishMS = 60000
 	home := out

@@ -170,7 +170,7 @@ func (c *Connector) Update(win *shell.Window) {
 			c.presence.raceBegan(g)
 			win.Show(c.raceScreen(win))
 		}
-	case g.Status.Races != c.races && !g.Restarting:
+	case g.Status.Races != c.races && !g.Restarting && !c.runsOut(win):
 		c.races = g.Status.Races
 		c.raceEnded(win)
 	}
@@ -186,6 +186,12 @@ func (c *Connector) raceScreen(win *shell.Window) shell.Screen {
 	r := race.New(c.Game, c.Scenery(c.Game.Race.Course, art.WeatherOf(c.Game.Race)), hud.English())
 	r.Leave = c.exit(win)
 	return r
+}
+
+// runsOut reports whether a race that has ended is still showing the player's finish.
+func (c *Connector) runsOut(win *shell.Window) bool {
+	shown, racing := win.Screen().(*race.Screen)
+	return racing && c.mode == nil && c.hasUnseenResult() && shown.RunOut()
 }
 
 func (c *Connector) raceEnded(win *shell.Window) {

@@ -29,6 +29,7 @@ type Screen struct {
 	Leave func()
 
 	game      *play.Game
+	runOut    *runOut // nil until the race has ended
 	paths     ghostPaths
 	room      room
 	people    moderation.Page
@@ -63,6 +64,10 @@ func New(g *play.Game, world *scene.World, labels hud.Labels) *Screen {
 
 // Update is an ordinary race's frame. A mode with a display of its own calls the parts instead.
 func (r *Screen) Update(win *shell.Window) {
+	if r.runOut != nil {
+		r.SetScene(win, r.runOut.advance(win))
+		return
+	}
 	g := r.game
 	r.Steer(win)
 	if !r.MenuOpen {

@@ -44,7 +44,7 @@ func (v *Viewer) controls(win *shell.Window, r paint.Rect) {
 	widget.Hints(f.Sheet, row, paint.Centre, widget.ForPad(f.OnPad(),
 		widget.Hint{Key: "Space", PadKey: "A", Does: "Pause"}, widget.Hint{Key: "← →", Does: "Seek"},
 		widget.Hint{Key: "↑ ↓", Does: "Car"}, widget.Hint{Key: "− +", PadKey: "LB RB", Does: "Speed"},
-		widget.Hint{Key: "C", PadKey: "X", Does: "Camera"}, widget.Hint{Key: "Esc", Does: "Back"})...)
+		widget.Hint{Key: "Esc", Does: "Back"}, widget.Hint{Key: "C", PadKey: "X", Does: "Camera"})...)
 }
 
 // display is what there is to read about the race.

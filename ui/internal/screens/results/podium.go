@@ -57,7 +57,8 @@ func podium(win *shell.Window, r paint.Rect, class *game.Class, top []medallist,
 	for _, who := range top {
 		colours = append(colours, who.colour)
 	}
-	spotlight(f, r.Inset(r.W/3, 0))
+	beam := r.Inset(r.W/3, 0)
+	spotlight(f, beam.CutTop(0.75*r.H, 0))
 	for place, step := range showroom.Podium(f.Sheet, r, class, colours, risen) {
 		who, ink := top[place], paint.Bright
 		if who.mine {
