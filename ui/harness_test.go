@@ -16,7 +16,7 @@ type player struct {
 	features *features
 }
 
-func newPlayer(t *testing.T, options Options) *player {
+func newPlayer(t testing.TB, options Options) *player {
 	t.Helper()
 	f, err := open(options)
 	if err != nil {

@@ -102,8 +102,10 @@ func (f *features) firstScreen(options Options) (shell.Screen, error) {
 	return f.menu(), nil
 }
 
-func (f *features) menu() *menu.Screen {
-	return menu.New(f.win, menu.Entries{
+func (f *features) menu() *menu.Screen { return menu.New(f.win, f.entries()) }
+
+func (f *features) entries() menu.Entries {
+	return menu.Entries{
 		QuickRace:     f.solo(connect.Plan{}, nil),
 		Championship:  f.solo(connect.Plan{}, func(s *race.Settings) { s.Rounds = championshipRounds }),
 		StreetCircuit: f.solo(connect.Plan{}, onFreshTrack(lookup.Street)),
@@ -118,7 +120,7 @@ func (f *features) menu() *menu.Screen {
 		Join:          func() shell.Screen { return f.browser.Joining(f.win) },
 		Replays:       f.replays,
 		FieldTest:     func() shell.Screen { return f.fieldTest.Organiser(false) },
-	})
+	}
 }
 
 func (f *features) replays() shell.Screen { return replays.NewList(f.shell.Folder) }

@@ -53,7 +53,12 @@ func BenchmarkMenuAppears(b *testing.B) {
 
 func BenchmarkWindowFrames(b *testing.B) {
 	desk := benchDesktop(b)
-	for _, view := range []struct{ name, command string }{{"race", "play"}, {"city", "city"}, {"spectator", "city --mode watch"}} {
+	for _, view := range []struct{ name, command string }{
+		{"race", "play"}, {"race-high", "play --quality high"}, {"race-low", "play --quality low"},
+		{"night-rain", "play --time-of-day night --rain 1"}, {"64-cars", "play --bots 63"},
+		{"two-players", "play --players 2 --bots 6"}, {"four-players", "play --players 4 --bots 4"},
+		{"city", "city"}, {"spectator", "city --mode watch"},
+	} {
 		b.Run(view.name, func(b *testing.B) {
 			for b.Loop() {
 				game := startGame(b, desk, append(strings.Fields(view.command), "--autopilot", "--exit-after", "20s", "--json")...)
@@ -61,6 +66,8 @@ func BenchmarkWindowFrames(b *testing.B) {
 				stats := decodeLine[ui.Stats](b, game.stdout.String())
 				b.ReportMetric(stats.FPS, "frames/s")
 				b.ReportMetric(stats.FrameMSP99, "ms/frame-p99")
+				b.ReportMetric(stats.WorkMS, "work-ms/frame")
+				b.Log("quality:", stats.Quality)
 			}
 		})
 	}

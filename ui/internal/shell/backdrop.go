@@ -7,15 +7,12 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/tracks"
-	"ghostline/ui/internal/render/art"
 	"ghostline/ui/internal/render/scene"
 )
 
 const (
 	demoCars, demoFollowed = 6, 4
-	// The demo slows to a stop between these times after the player last did anything. A still picture is not drawn again.
-	demoSlowsAfter, demoRestsAfter = 8 * time.Second, 10 * time.Second
-	demoHeadStart                  = game.StartTick + 3*game.TicksPerSecond
+	demoHeadStart          = game.StartTick + 3*game.TicksPerSecond
 )
 
 // Backdrop is the race of bots that runs behind the menus.
@@ -38,13 +35,8 @@ func (w *Window) ShowBackdrop() {
 	if b.Demo == nil {
 		return
 	}
-	pace := art.Smoothstep(demoRestsAfter.Seconds(), demoSlowsAfter.Seconds(), (w.Now - w.touchedAt).Seconds())
-	elapsed := time.Duration(pace * float64(w.Elapsed))
-	if w.Settings.ReducedMotion {
-		elapsed = 0 // nothing moves behind what is being read
-	}
 	w.Adjust(&b.Demo.Camera)
-	b.Demo.advance(elapsed)
+	b.Demo.advance(w.ambientElapsed)
 	w.Scene = &b.Demo.Scene
 }
 

@@ -22,6 +22,7 @@ const (
 // tries a step up only when the view changes. A step up that fails is tried half as often.
 type governor struct {
 	quality scene.Quality
+	view    view
 
 	spent  time.Duration // in this span
 	frames int
@@ -33,6 +34,12 @@ type governor struct {
 	trying   bool    // this view began with a step up
 	patience int     // proven views to let pass before the next step up
 	waited   int
+}
+
+// view is a race, in so many panes.
+type view struct {
+	world *scene.World
+	panes int
 }
 
 // frame takes the time since the frame before, both of which were drawn.
@@ -63,22 +70,27 @@ func (g *governor) stepDown(fps float64) {
 	if g.quality == scene.High {
 		g.highFPS = fps
 	}
+	measured := fps > 1/longestGap.Seconds()*leastGain // slower rates all look the same
 	switch {
 	case g.quality < scene.Low:
 		g.quality++
-	case fps > 1.1*float64(time.Second/longestGap) && fps < g.highFPS*leastGain && g.highFPS < fps*leastGain:
+	case measured && fps < g.highFPS*leastGain && g.highFPS < fps*leastGain:
 		g.quality, g.capped = scene.High, true
 	}
 }
 
-// newView says that another race, or another number of views, is on show.
-func (g *governor) newView() {
+// show says what the next frame is of.
+func (g *governor) show(v view) {
+	if v == g.view {
+		return
+	}
 	proven := g.smooth >= provenAfter
-	*g = governor{quality: g.quality, capped: g.capped, patience: g.patience, waited: g.waited}
+	*g = governor{quality: g.quality, view: v, capped: g.capped, patience: g.patience, waited: g.waited}
 	if !proven || g.quality == scene.High {
 		return
 	}
-	if g.waited++; g.waited > g.patience {
+	g.waited++
+	if g.waited > g.patience {
 		g.quality--
 		g.trying, g.waited = true, 0
 	}

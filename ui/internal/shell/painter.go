@@ -55,10 +55,8 @@ func (p *Painter) Compose(w *Window) bool {
 		shots[i] = shot{s.World, s.Camera, s.Tick, len(s.Cars), s.Viewport(w.Size)}
 	}
 	moved := !slices.Equal(shots, p.shots)
-	switch {
-	case !slices.EqualFunc(shots, p.shots, func(a, b shot) bool { return a.world == b.world }):
-		p.governor.newView()
-	case moved && p.composedAt == w.Now-w.Elapsed && p.automatic(w):
+	if moved && p.composedAt == w.Now-w.Elapsed && governs(w) {
+		p.governor.show(view{w.Scene.World, len(scenes)})
 		p.governor.frame(w.Elapsed)
 	}
 	quality := p.qualityFor(w)
@@ -75,10 +73,12 @@ func (p *Painter) Compose(w *Window) bool {
 	return true
 }
 
-// automatic reports whether the quality is the governor's to choose. It is not to go by a window in the background,
-// to which a desktop may give few frames.
-func (p *Painter) automatic(w *Window) bool {
-	return !w.FullQuality && w.quality() == datafolder.Automatic && !w.Unfocused
+// governs reports whether this frame is to count for the automatic quality. The race behind a menu does not, nor a
+// window in the background, to which a desktop may give few frames.
+func governs(w *Window) bool {
+	demo := w.Backdrop.Demo
+	racing := w.Scene != nil && (demo == nil || w.Scene != &demo.Scene)
+	return racing && !w.FullQuality && w.quality() == datafolder.Automatic && !w.Unfocused
 }
 
 func (p *Painter) qualityFor(w *Window) scene.Quality {

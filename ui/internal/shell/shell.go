@@ -76,9 +76,7 @@ func (s *Shell) SetFocused(focused bool) {
 func (s *Shell) Step(keys device.State, size image.Point) {
 	win := &s.Window
 	s.Now, s.Elapsed = keys.Now, keys.Now-s.Now
-	if touches(&keys, &s.Keys) {
-		s.touchedAt = s.Now
-	}
+	s.noteIdleness(&keys)
 	s.Keys, s.Size = keys, size
 	s.Beside = nil
 	s.SlimToast = false
@@ -113,12 +111,6 @@ func (s *Shell) Step(keys device.State, size image.Point) {
 	if s.Now >= s.saveAt {
 		s.saveSettings()
 	}
-}
-
-// touches reports whether the player has done anything since the frame before.
-func touches(keys, before *device.State) bool {
-	return keys.Pointer != before.Pointer || keys.ButtonDown || keys.Click || keys.Wheel != 0 ||
-		keys.Pressed|keys.Held != 0 || len(keys.PressedKeys)+len(keys.Typed) > 0 || keys.Driving != 0
 }
 
 // useClipboard copies and pastes for a field. A paste waits for the copy before it, or it might bring the older text.

@@ -42,6 +42,7 @@ type Window struct {
 	Now, Elapsed time.Duration
 	Unfocused    bool // the player has turned to another program
 	Closing      bool
+	idleness
 
 	Form     widget.Form
 	Scene    *Scene   // behind the form; nil is a plain ground
@@ -64,7 +65,6 @@ type Window struct {
 	Menu func() Screen
 
 	runQuality *datafolder.Quality // in place of the setting, until the player changes that
-	touchedAt  time.Duration       // when the player last did anything, or the screen changed
 
 	screen, next Screen
 	nextFocus    *string

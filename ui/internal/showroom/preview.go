@@ -48,11 +48,7 @@ func Preview(win *shell.Window, r paint.Rect, class *game.Class, colour int) {
 		bar.draw(f.Sheet, words.CutTop(rowHeight, 0))
 	}
 
-	heading := restRad
-	if !win.Settings.ReducedMotion {
-		heading += turnRadPerS * win.Now.Seconds()
-	}
-	turntable(f.Sheet, r, class, colour, heading)
+	turntable(f.Sheet, r, class, colour, restRad+turnRadPerS*win.Ambient.Seconds())
 }
 
 func turntable(sheet *paint.Sheet, r paint.Rect, class *game.Class, colour int, heading float64) {

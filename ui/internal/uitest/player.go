@@ -44,7 +44,7 @@ type Player struct {
 	*shell.Shell
 	Launcher   *launch.Launcher
 	Connector  *connect.Connector
-	T          *testing.T
+	T          testing.TB
 	WindowSize image.Point
 	Failure    error // the shell's, once it is closed
 }
@@ -74,7 +74,7 @@ func New(t *testing.T, o Options) *Player {
 
 // At puts a player at a window, which closes with the test. No test pays for scenery that it cannot see, and
 // whatever it hosts is on loopback.
-func At(t *testing.T, s *shell.Shell, l *launch.Launcher) *Player {
+func At(t testing.TB, s *shell.Shell, l *launch.Launcher) *Player {
 	l.ListenHost = "127.0.0.1"
 	s.Backdrop.Build = func(*tracks.Course) *shell.Demo {
 		<-t.Context().Done()

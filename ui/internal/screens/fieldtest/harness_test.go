@@ -50,7 +50,7 @@ background = [{id = "age", text = "Your age?", choices = ["Young", "Old"]}]
 questions = [{id = "fun", text = "Was it fun?", low = "No", high = "Yes"}, {id = "jumps", text = "Any jumps?", low = "None", high = "Many"}]
 `
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
