@@ -3,6 +3,7 @@ package main
 type labCommands struct {
 	Examples examplesCommand `cmd:"" help:"Write a ghost model's inputs and answers as CSV, to train one elsewhere."`
 	Drivers  driversCommand  `cmd:"" help:"Race drivers alone on known and unseen tracks, and compare them."`
+	Cars     labCarsCommand  `cmd:"" help:"Measure how the classes of car slide, brake and pass."`
 	Record   recordCommand   `cmd:"" help:"Record races to train on."`
 	Ghost    ghostCommand    `cmd:"" help:"Score every predictor on the same windows."`
 	Net      netCommand      `cmd:"" help:"Race real clients over bad links, and measure what they predict and draw."`

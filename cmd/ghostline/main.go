@@ -30,6 +30,7 @@ type commands struct {
 	Backup serve.BackupCommand `cmd:"" help:"Copy a server's database, even while it runs."`
 	Bot    botCommand          `cmd:"" help:"Be one network player, always ready."`
 	Replay replayCommands      `cmd:"" help:"Work with replays."`
+	Car    carCommands         `cmd:"" help:"Work with the classes of car."`
 	Track  trackCommands       `cmd:"" help:"Work with tracks."`
 	Study  studyCommands       `cmd:"" help:"Run a field test, and analyse it."`
 	Lab    labCommands         `cmd:"" help:"Record data, train models and compare them."`

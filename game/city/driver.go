@@ -195,11 +195,11 @@ func (b *body) pursue(aim geom.Vec) float64 {
 // input returns the controls that hold a curvature and bring a car to a speed, which is negative for reverse.
 func (s *style) input(curvature, speed, wantMPS float64) game.Input {
 	const responseS, engineMPS2, reverseMPS2 = 0.16, 9.5, 6.0
-	steer := game.SteerFor(curvature, speed, s.grip)
+	steer := game.Classic.SteerFor(curvature, speed, s.grip)
 	pull := (wantMPS - speed) / responseS
 	// Braking must not end below stoppedMPS before the next decision, or the car would set off the other way.
 	mostBraking := (math.Abs(speed)-stoppedMPS)/decideSeconds - rollMPS2
-	braking := func(mps2 float64) float64 { return min(mps2-rollMPS2, mostBraking) / mul(game.BrakingMPS2, s.grip) }
+	braking := func(mps2 float64) float64 { return min(mps2-rollMPS2, mostBraking) / mul(game.Classic.BrakingMPS2, s.grip) }
 	switch {
 	case speed < -stoppedMPS && pull > 0:
 		return game.NewInput(steer, braking(pull), 0)

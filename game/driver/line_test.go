@@ -22,7 +22,7 @@ func TestTheLineStaysOnTheRoadAndStraightensIt(t *testing.T) {
 			if math.Abs(line.Offset(along)) > road.HalfWidth-game.CarWidthM/2 {
 				t.Fatalf("%s: the line is off the road at %v m", track.Name, along)
 			}
-			if before, after := line.Speed(along), line.Speed(along+1); !(before*before-after*after < 2*1.5*game.BrakingMPS2) {
+			if before, after := line.Speed(along), line.Speed(along+1); !(before*before-after*after < 2*1.5*game.Classic.BrakingMPS2) {
 				t.Fatalf("%s: no car can brake from %v to %v m/s in the metre after %v m", track.Name, before, after, along)
 			}
 			roadBends += road.Curvature * road.Curvature

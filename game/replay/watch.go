@@ -37,7 +37,7 @@ func (r *Replay) allAt(tick float64, into *game.State) {
 
 // blend moves c a share t of the way to its next sample, spanS later. A rescued car waits, and then is there.
 func (r *Replay) blend(c, next *game.Car, t, spanS float64) {
-	if rescued := next.Shield > c.Shield && next.Mode != game.Parked || c.Pos.Dist(next.Pos) > 2*game.TopSpeedMPS*spanS; rescued {
+	if rescued := next.Shield > c.Shield && next.Mode != game.Parked || c.Pos.Dist(next.Pos) > 2*game.FastestMPS*spanS; rescued {
 		return
 	}
 	// A curve through both velocities has no kink at the samples. After a hit it would swing into what was hit.

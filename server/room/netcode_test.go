@@ -173,7 +173,7 @@ func TestASpikeOfLatencyTeleportsNobody(t *testing.T) {
 	s.run(1500 * time.Millisecond)
 	g.link.SetConditions(lag(20 * time.Millisecond))
 	// While the clock hurries, a frame covers up to half a frame more or less.
-	if s.run(5 * time.Second); *jump > jumpM+game.TopSpeedMPS*frame.Seconds()/2 {
+	if s.run(5 * time.Second); *jump > jumpM+game.Classic.TopSpeedMPS*frame.Seconds()/2 {
 		t.Errorf("a jump of %.2f m", *jump)
 	}
 }

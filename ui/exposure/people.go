@@ -69,7 +69,7 @@ func (p *participant) seat(seat driver.Seat, share float64) driver.Driver {
 	case Fast:
 		return &heedless{Driver: d, car: seat.Car}
 	case Improving:
-		return &hesitant{d, seat.Car, geom.Lerp(hesitantMPS, game.TopSpeedMPS, share)}
+		return &hesitant{d, seat.Car, geom.Lerp(hesitantMPS, game.Classic.TopSpeedMPS, share)}
 	case Crashing:
 		return &crashing{Driver: d, rng: p.rng, dazedUntil: game.StartTick}
 	default:

@@ -34,7 +34,7 @@ func TestTheInputHasItsSizeAndStaysInRangeWhateverHappens(t *testing.T) {
 			c := &world.Cars[i]
 			race.Place(c, along+rapid.Float64Range(-20, 20).Draw(t, "gap"), rapid.Float64Range(-12, 12).Draw(t, "offset"))
 			c.Heading = rapid.Float64Range(-math.Pi, math.Pi).Draw(t, "heading")
-			c.Vel = c.Nose().Scale(rapid.Float64Range(-12, game.TopSpeedMPS).Draw(t, "speed"))
+			c.Vel = c.Nose().Scale(rapid.Float64Range(-12, game.Classic.TopSpeedMPS).Draw(t, "speed"))
 		}
 		var scene Scene
 		var past Past

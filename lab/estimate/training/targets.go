@@ -26,7 +26,7 @@ type target struct {
 func targets() []target {
 	const unbounded = 1e5
 	return []target{
-		{model.MeanSpeed, func(f *label) float64 { return f.MeanSpeedMPS }, game.TopSpeedMPS, 0, false},
+		{model.MeanSpeed, func(f *label) float64 { return f.MeanSpeedMPS }, game.Classic.TopSpeedMPS, 0, false},
 		{model.PositionChanges, func(f *label) float64 { return f.PositionChanges }, trackstats.Cars / 2, trackstats.Cars, false},
 		{model.Overtakes, func(f *label) float64 { return f.Overtakes }, unbounded, 1, false},
 		{model.Collisions, func(f *label) float64 { return f.Collisions }, unbounded, 1, false},

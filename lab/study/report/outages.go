@@ -83,9 +83,9 @@ func (k raceKind) whole(o records.Outage) bool {
 // its car went at top speed. That grows with each tick, so its mean is about half of its end.
 func errorOf(o records.Outage, measure string) (e spg.Error, greatestM float64) {
 	if measure == atWindowsEnd {
-		return o.End, game.TopSpeedMPS * o.LengthS
+		return o.End, game.Classic.TopSpeedMPS * o.LengthS
 	}
-	return o.Mean, game.TopSpeedMPS * (o.LengthS + game.TickSeconds) / 2
+	return o.Mean, game.Classic.TopSpeedMPS * (o.LengthS + game.TickSeconds) / 2
 }
 
 func (s *sample) ghostErrors() (rows []ghostError) {
@@ -130,7 +130,7 @@ func (s *sample) errorsOf(byParticipant [][]records.Outage, measure string) ghos
 		VelocityMPS: of(func(e spg.Error, _ float64) float64 { return e.VelocityMPS }),
 		RotationDeg: of(func(e spg.Error, _ float64) float64 { return e.RotationDeg }),
 		PositionPct: of(func(e spg.Error, greatestM float64) float64 { return 100 * e.PositionM / greatestM }),
-		VelocityPct: of(func(e spg.Error, _ float64) float64 { return 100 * e.VelocityMPS / game.TopSpeedMPS }),
+		VelocityPct: of(func(e spg.Error, _ float64) float64 { return 100 * e.VelocityMPS / game.Classic.TopSpeedMPS }),
 		RotationPct: of(func(e spg.Error, _ float64) float64 { return 100 * e.RotationDeg / halfTurnDeg }),
 	}
 }

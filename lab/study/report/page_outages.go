@@ -40,7 +40,7 @@ func (w writer) errors() {
 
 	w.Subheading("Normalised")
 	w.Text(fmt.Sprintf("Rotation is a share of %d°, and velocity of the top speed, %g m/s. Position is a share of the error of a "+
-		"ghost that stands still for the same window while its car goes at top speed.", halfTurnDeg, float64(game.TopSpeedMPS)))
+		"ghost that stands still for the same window while its car goes at top speed.", halfTurnDeg, game.Classic.TopSpeedMPS))
 	w.Table([]string{"Race", "Error", "Position (%)", "Velocity (%)", "Rotation (%)"}, normalised)
 	var labels []string
 	series := []chart.Estimates{{Name: "Position"}, {Name: "Velocity"}, {Name: "Rotation"}}

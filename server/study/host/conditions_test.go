@@ -214,7 +214,7 @@ func TestTheControlLeavesItsVictimAmongTheOthers(t *testing.T) {
 	if control > 1.05*usual || len(races[1].Outages) < 8 || slowest > 1 {
 		t.Errorf("the victim loses time, or is not seen to stop: at least %.1f m/s", slowest)
 	}
-	if fastest > game.TopSpeedMPS {
+	if fastest > game.Classic.TopSpeedMPS {
 		t.Errorf("the victim's speedometer reads %.0f m/s", fastest)
 	}
 }

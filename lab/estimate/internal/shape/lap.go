@@ -36,7 +36,7 @@ func (r *road) drive(bends []float64, p pace) lap {
 	slowest := 0
 	for i, k := range bends {
 		s := &r.samples[i]
-		tyres, lean := game.CorneringMPS2*s.grip, s.bank*math.Copysign(1, k)
+		tyres, lean := game.Classic.CorneringMPS2*s.grip, s.bank*math.Copysign(1, k)
 		sideways := max(tyres*min(1+lean*tyres/(2*gravityMPS2), 1.4)+gravityMPS2*lean, 0.5)
 		squared[i] = max(min(p.share*p.share*sideways/math.Abs(k), p.topMPS*p.topMPS), slowestMPS*slowestMPS)
 		if squared[i] < squared[slowest] {
@@ -49,7 +49,7 @@ func (r *road) drive(bends []float64, p pace) lap {
 	// Starting from the slowest place, one pass each way settles a loop.
 	for n := count - 1; n > 0; n-- {
 		if i := r.wrap(slowest + n); r.closed || i < count-1 {
-			braking := p.share*p.share*game.BrakingMPS2*r.samples[i].grip + gravityMPS2*r.samples[i].slope
+			braking := p.share*p.share*game.Classic.BrakingMPS2*r.samples[i].grip + gravityMPS2*r.samples[i].slope
 			squared[i] = min(squared[i], squared[r.wrap(i+1)]+2*max(braking, 0)*r.stepM)
 		}
 	}
@@ -57,7 +57,7 @@ func (r *road) drive(bends []float64, p pace) lap {
 	speed := math.Sqrt(squared[slowest])
 	for n := range count {
 		i := r.wrap(slowest + n)
-		s, share := &r.samples[i], speed/game.TopSpeedMPS
+		s, share := &r.samples[i], speed/game.Classic.TopSpeedMPS
 		push := engineMPS2*(1-share*share*share) - gravityMPS2*s.slope - looseDrag*(1-s.grip)*speed
 		speed = math.Sqrt(max(min(squared[i], speed*speed+2*push*r.stepM), slowestMPS*slowestMPS))
 		speeds[i] = speed
@@ -97,7 +97,7 @@ type braking struct {
 
 func (l lap) braking() braking {
 	lengthM := l.stepM * float64(len(l.speeds))
-	b := braking{firstM: lengthM, firstMPS: game.TopSpeedMPS}
+	b := braking{firstM: lengthM, firstMPS: game.Classic.TopSpeedMPS}
 	lost, lastM := 0.0, 0.0
 	for i := 1; i <= len(l.speeds); i++ {
 		if i < len(l.speeds) && l.speeds[i] < l.speeds[i-1] {

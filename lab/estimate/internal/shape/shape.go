@@ -65,7 +65,7 @@ func Paper(t *tracks.Track) Features {
 func Driven(t *tracks.Track) Features {
 	r := survey(t)
 	line, centre := r.racingLine(), r.centre()
-	flatOut, careful := pace{1, game.TopSpeedMPS}, pace{0.8, 33}
+	flatOut, careful := pace{1, game.Classic.TopSpeedMPS}, pace{0.8, 33}
 	quick, slow, inLane := r.drive(line, flatOut), r.drive(line, careful), r.drive(centre, flatOut)
 	brakes, km := quick.braking(), t.Length()/1000
 	open := 1.0
@@ -81,8 +81,8 @@ func Driven(t *tracks.Track) Features {
 	f.add("centre_speed", math.Log(inLane.meanSpeed()))
 	f.add("careful_speed", math.Log(slow.meanSpeed()))
 	f.add("slowest_speed", math.Log(slices.Min(quick.speeds)))
-	f.add("fast_share", quick.shareAbove(0.9*game.TopSpeedMPS))
-	f.add("slow_share", 1-quick.shareAbove(0.5*game.TopSpeedMPS))
+	f.add("fast_share", quick.shareAbove(0.9*game.Classic.TopSpeedMPS))
+	f.add("slow_share", 1-quick.shareAbove(0.5*game.Classic.TopSpeedMPS))
 	f.add("lap_spread", math.Log1p(slow.seconds()-quick.seconds()))
 	f.add("braking_zones", math.Log1p(brakes.zones))
 	f.add("speed_shed", math.Log1p(brakes.shedMPS/km))

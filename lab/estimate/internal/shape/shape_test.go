@@ -39,7 +39,7 @@ func TestAStadiumHasTwoOfEverything(t *testing.T) {
 }
 
 func TestACircleIsDrivenAtTheLimitOfGrip(t *testing.T) {
-	got, want := math.Exp(Driven(stadium(0.001, 50, 12, 1)).named("centre_speed")), math.Sqrt(game.CorneringMPS2*50)
+	got, want := math.Exp(Driven(stadium(0.001, 50, 12, 1)).named("centre_speed")), math.Sqrt(game.Classic.CorneringMPS2*50)
 	if math.Abs(got-want) > 0.01 {
 		t.Errorf("the speed is %v, not %v", got, want)
 	}

@@ -14,7 +14,7 @@ func TestAFastDriverSeesTheirBrakingDistanceAndAReadableCar(t *testing.T) {
 		track := straight(600)
 		track.Segments[0].SlopePct = slopePct
 		w := NewWorld(compile(t, track))
-		car := carAt(w, 200, 0, 0, game.TopSpeedMPS)
+		car := carAt(w, 200, 0, 0, game.Classic.TopSpeedMPS)
 		cam, ahead := following(w, &car), w.Course.At(270)
 		if _, y, visible := cam.Project(ahead.Pos, ahead.HeightM, screen()); !visible || y < 30 {
 			t.Errorf("on a slope of %v%%, the road 70 m ahead is at row %.0f", slopePct, y)
@@ -79,7 +79,7 @@ func TestEveryViewShowsTheCarAndTheRoadAheadWhicheverWayItDrives(t *testing.T) {
 	w := NewWorld(compile(t, straight(600)))
 	for _, viewport := range viewports() {
 		for i := range 16 {
-			car := carAt(w, 200, 0, float64(i/2)*math.Pi/4, game.TopSpeedMPS)
+			car := carAt(w, 200, 0, float64(i/2)*math.Pi/4, game.Classic.TopSpeedMPS)
 			cam := following(w, &car)
 			cam.NorthUp = i%2 == 0
 			for _, aheadM := range []float64{-5, 0, 55} {
@@ -113,7 +113,7 @@ func TestACalmCameraNeitherZoomsNorTilts(t *testing.T) {
 		cam.Follow(w, &car.Car, 0)
 		return cam.lens(screen()).Eye.Z - cam.focus.Z
 	}
-	if still, fast := above(level, 0), above(hill, game.TopSpeedMPS); math.Abs(still-fast) > 0.01 {
+	if still, fast := above(level, 0), above(hill, game.Classic.TopSpeedMPS); math.Abs(still-fast) > 0.01 {
 		t.Errorf("the eye is %.1f m above a parked car, and %.1f m above one that races uphill", still, fast)
 	}
 }
