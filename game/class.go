@@ -66,8 +66,8 @@ type slideSpec struct {
 
 type contactSpec struct {
 	wallCost   float64 // the speed that a wall takes, for each m/s of a light hit. A harder one costs more in proportion
-	shoveCut   float64 // the share of a push from behind or from the side that a car is spared
-	stutterFor float64 // ticks of weak engine, for each m/s of a hit on a wall or with the nose on a car
+	blame      float64 // the share of a hit between cars that moves from the one that is run into to the other
+	stutterFor float64 // ticks of weak engine, for each m/s of a hit that is its own fault
 }
 
 // Classes returns every class, in the order of the menus.

@@ -21,7 +21,7 @@ var Rally = &Class{
 	capMPS:   61,
 	engine:   engineSpec{boostMPS2: 2.5, tractionMPS2: 11.5, rearShare: 0.5, airDrag: 0.0003, looseDrag: -0.02, vergeLoss: 0.5, slipstream: 0.12},
 	tyres:    tyreSpec{frontMPS2: 15.4, rearMPS2: 18.2, brakeLoss: 0.22, transfer: 0.006, handbrake: 0.25, falloff: 0.32, dig: 0.5},
-	slide:    slideSpec{steer: 9.5, power: 1, align: 14, handbrake: 4, looseStart: 0.6, brakeStart: 0.3},
+	slide:    slideSpec{steer: 9.5, power: 1, align: 14, handbrake: 4, looseStart: 0.6, brakeStart: 0.45},
 	contacts: racingContacts,
 }
 
@@ -53,4 +53,4 @@ var Formula = &Class{
 // MenuClass is the class on which the menus start.
 var MenuClass = Rally
 
-var racingContacts = contactSpec{wallCost: 0.7, shoveCut: 0.5, stutterFor: 11}
+var racingContacts = contactSpec{wallCost: 0.7, blame: 0.7, stutterFor: 11}

@@ -17,8 +17,9 @@ const (
 	wallLeavesMPS  = 6.0  // a light hit never takes a car below this speed,
 	deadStopMPS    = 25.0 // and one this hard stops it
 	lightestHitMPS = 2.2  // the first touch of a wall costs at least as much as such a hit
-	hardHitMPS     = 5.0  // a wall's cost is doubled at this hardness
-	freeHitMPS     = 1.0  // a softer hit does not upset the engine
+	nudgeTurnShare = 0.2
+	hardHitMPS     = 5.0 // a wall's cost is doubled at this hardness
+	freeHitMPS     = 1.0 // a softer hit does not upset the engine
 	longestStutter = 4 * TicksPerSecond
 	wallMarginM    = 0.25 // covers a barrier that curves or narrows within a car's length
 )
@@ -109,12 +110,12 @@ func (c *Car) takeContacts(k *Class, hit impact) {
 	if !hit.wall && !hit.car {
 		return
 	}
-	before := c.Vel
+	before := *c
 	c.Pos, c.Heading, c.Vel = hit.pos, hit.heading, hit.vel
-	if k.contacts != (contactSpec{}) {
-		c.payForHit(&k.contacts, before, hit.wall)
-	}
 	c.Spin = geom.Clamp(geom.Lerp(c.Spin, hit.spin, keptSpinShare), -maxHitSpin, maxHitSpin)
+	if k.contacts != (contactSpec{}) {
+		c.payForHit(&k.contacts, &before, hit.wall)
+	}
 	c.limitSpeed(k.capMPS)
 	if hit.wall {
 		c.Vel = c.Vel.Scale(1 - wallScrub)
@@ -126,17 +127,22 @@ func (c *Car) takeContacts(k *Class, hit impact) {
 }
 
 // payForHit makes a car that runs into something lose by it, and spares one that is run into.
-func (c *Car) payForHit(spec *contactSpec, before geom.Vec, wall bool) {
-	change, speed := c.Vel.Sub(before), c.Vel.Len()
+func (c *Car) payForHit(spec *contactSpec, before *Car, wall bool) {
+	change, speed := c.Vel.Sub(before.Vel), c.Vel.Len()
 	hardness := change.Len()
 	if wall {
 		hardness = max(hardness, lightestHitMPS*float64(ContactTicks-c.Scrape)/ContactTicks)
 		c.limitSpeed(max(speed-float64(spec.wallCost*hardness*(1+hardness/hardHitMPS)), min(speed, wallLeavesMPS*max(1-hardness/deadStopMPS, 0))))
-	} else {
-		// Only what slows a car along its own path was of its own doing.
-		way := before.Scale(1 / max(before.Len(), stoppedMPS))
-		hardness = max(-change.Dot(way), 0)
-		c.Vel = c.Vel.Along(change.Along(way, hardness), -spec.shoveCut)
+	} else if hardness > 0 {
+		// A car's fault is its own share of the speed at which the two closed. It takes more of the hit, and the other less.
+		closing := hardness * 2 / (1 + bounce)
+		fault := geom.Clamp(-before.Vel.Dot(change)/hardness/closing, 0, 1)
+		c.Vel = c.Vel.Along(change, float64(spec.blame*(float64(2*fault)-1)))
+		hardness = float64(hardness * fault)
+	}
+	if !wall { // a nudge unsettles a car, but one on its tail must not turn it round
+		c.Heading = geom.Lerp(before.Heading, c.Heading, nudgeTurnShare)
+		c.Spin = geom.Lerp(before.Spin, c.Spin, nudgeTurnShare)
 	}
 	ticks := geom.Clamp(spec.stutterFor*(hardness-freeHitMPS), 0, longestStutter)
 	c.Stutter = max(c.Stutter, uint8(ticks))

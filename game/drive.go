@@ -45,7 +45,7 @@ func (c *Car) drive(k *Class, spot *Spot, weather float64) {
 		e := effort{c.Wheel, throttle, push / (k.engine.tractionMPS2 * grip), brake, c.Input.Handbrake}
 		torque += float64(gyrationM2 * sliding.yaw(&k.slide, vel, e, loose))
 	}
-	push += float64(slipstreamMPS2 * c.Slipstream * throttle * (1 - brake))
+	push += float64(slipstreamMPS2 * c.Slipstream * throttle * (1 - brake) * c.power())
 	force = force.Add(geom.Vec{X: push}).Along(downhill, gravity)
 	c.Vel = c.Vel.Along(force.World(nose), TickSeconds)
 	c.Spin += float64(torque * (TickSeconds / gyrationM2))
@@ -90,9 +90,12 @@ func (c *Car) pedals(k *Class, speed, throttle, brake, grip float64) (push, slow
 	launch := speed / boostFadeMPS
 	engine += k.engine.boostMPS2 / (1 + float64(launch*launch))
 	engine *= 1 - float64(damagePowerLoss*c.Damage)
-	engine *= max(1-float64(c.Stutter)/stutterTicks, stutterPower)
+	engine *= c.power()
 	return min(throttle*(1-brake)*engine, traction), float64(brake * braking)
 }
+
+// power returns the share of its power that the engine gives after a hit.
+func (c *Car) power() float64 { return max(1-float64(c.Stutter)/stutterTicks, stutterPower) }
 
 // axleGrip returns the most that each axle can corner with. Driving and braking use up some of the grip that would
 // otherwise turn the car, and move weight from one axle to the other.

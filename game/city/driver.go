@@ -199,7 +199,9 @@ func (s *style) input(curvature, speed, wantMPS float64) game.Input {
 	pull := (wantMPS - speed) / responseS
 	// Braking must not end below stoppedMPS before the next decision, or the car would set off the other way.
 	mostBraking := (math.Abs(speed)-stoppedMPS)/decideSeconds - rollMPS2
-	braking := func(mps2 float64) float64 { return min(mps2-rollMPS2, mostBraking) / mul(game.Classic.BrakingMPS2, s.grip) }
+	braking := func(mps2 float64) float64 {
+		return min(mps2-rollMPS2, mostBraking) / mul(game.Classic.BrakingMPS2, s.grip)
+	}
 	switch {
 	case speed < -stoppedMPS && pull > 0:
 		return game.NewInput(steer, braking(pull), 0)
