@@ -17,11 +17,13 @@ require (
 	github.com/libp2p/go-netroute v0.4.0
 	github.com/nats-io/nats.go v1.56.0
 	github.com/nats-io/nkeys v0.4.16
+	github.com/paulmach/orb v0.15.0
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/prometheus/client_golang v1.25.0
 	github.com/prometheus/common v0.72.0
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/tc-hib/winres v0.3.1
+	github.com/twpayne/go-geom v1.6.1
 	github.com/xtaci/kcp-go/v5 v5.7.6
 	github.com/yalue/onnxruntime_go v1.27.0
 	golang.org/x/crypto v0.58.0

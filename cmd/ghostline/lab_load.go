@@ -11,7 +11,6 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/game"
 	"ghostline/lab/load"
-	"ghostline/tracks/format/trackfile"
 )
 
 const (
@@ -72,7 +71,7 @@ func (c *loadCommand) Run(ctx context.Context, out *cli.Output) error {
 	if c.Soak {
 		return c.soak(ctx, out)
 	}
-	course, err := trackfile.Load(c.Track)
+	course, err := out.LoadTrack(c.Track, 1)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 	"ghostline/lab/netlab"
 	"ghostline/net/linksim"
 	"ghostline/server/spg"
-	"ghostline/tracks/format/trackfile"
 )
 
 // maxSoak keeps the samples of a soak within a gigabyte.
@@ -43,7 +42,7 @@ type netCommand struct {
 }
 
 func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
-	course, err := trackfile.Load(c.Track)
+	course, err := out.LoadTrack(c.Track, 1)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (c *raceCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err := cmp.Or(cli.AtLeast("bots", c.Flags.Bots, 1), cli.AtLeast("time-limit", c.TimeLimit, 0)); err != nil {
 		return err
 	}
-	settings, err := c.Flags.Settings()
+	settings, err := c.Flags.Settings(out)
 	if err != nil {
 		return err
 	}

@@ -78,12 +78,42 @@ func (listCommand) Run(out *cli.Output) error {
 	return cli.Report(out, list, rows...)
 }
 
+// scaleFlag is taken by every track command that reads a track.
+type scaleFlag struct {
+	Scale scale `default:"1" placeholder:"X" help:"Multiply the track's size by this, such as 10 for a model at 1:10."`
+}
+
+type scale float64
+
+// Validate is called by the parser of flags.
+func (s scale) Validate() error {
+	const least, most = 1e-4, 1e4
+	if s >= least && s <= most {
+		return nil
+	}
+	return fmt.Errorf("it is %g; it must be from %g to %g", float64(s), least, most)
+}
+
+// reportTrack describes a track, and how it differs from the file that it came from.
+func reportTrack(out *cli.Output, info trackInfo, changes []string) error {
+	imported := struct {
+		trackInfo
+		Changes []string `json:"changes,omitempty"`
+	}{info, changes}
+	rows := [][]string{info.row()}
+	for _, change := range changes {
+		rows = append(rows, []string{"- " + change})
+	}
+	return cli.Report(out, imported, rows...)
+}
+
 type infoCommand struct {
 	Track string `arg:"" help:"${track_help}"`
+	scaleFlag
 }
 
 func (c *infoCommand) Run(out *cli.Output) error {
-	t, err := trackfile.Read(c.Track)
+	t, changes, err := trackfile.Import(c.Track, float64(c.Scale))
 	if err != nil {
 		return err
 	}
@@ -91,12 +121,13 @@ func (c *infoCommand) Run(out *cli.Output) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Track, err)
 	}
-	return cli.Report(out, info, info.row())
+	return reportTrack(out, info, changes)
 }
 
 type convertCommand struct {
 	In  string `arg:"" help:"${track_help}"`
 	Out string `arg:"" help:"The file to write, in the format of its extension."`
+	scaleFlag
 	forceFlag
 }
 
@@ -119,7 +150,7 @@ func (c *generateCommand) Run(out *cli.Output) error {
 	}
 	kinds := map[string]func(seed uint64) tracks.Track{"loop": generate.Track, "street": streets.Circuit, "rally": generate.Stage}
 	t := kinds[c.Kind](c.Seed)
-	return deliverTrack(out, t, t.Name, c.Out)
+	return deliverTrack(out, t, nil, t.Name, c.Out)
 }
 
 // pass reads a track, changes it if asked to, and writes it.
@@ -127,7 +158,7 @@ func (c *convertCommand) pass(out *cli.Output, change func(tracks.Track) (tracks
 	if err := trackfile.Output(c.Out).Check(c.Force, c.In); err != nil {
 		return err
 	}
-	t, err := trackfile.Read(c.In)
+	t, changes, err := trackfile.Import(c.In, float64(c.Scale))
 	if err != nil {
 		return err
 	}
@@ -136,11 +167,11 @@ func (c *convertCommand) pass(out *cli.Output, change func(tracks.Track) (tracks
 			return fmt.Errorf("%s: %w", c.In, err)
 		}
 	}
-	return deliverTrack(out, t, c.In, c.Out)
+	return deliverTrack(out, t, changes, c.In, c.Out)
 }
 
 // deliverTrack writes a track, and describes it.
-func deliverTrack(out *cli.Output, t tracks.Track, from, to string) error {
+func deliverTrack(out *cli.Output, t tracks.Track, changes []string, from, to string) error {
 	info, err := describe(t)
 	if err != nil {
 		return fmt.Errorf("%s: %w", from, err)
@@ -148,7 +179,7 @@ func deliverTrack(out *cli.Output, t tracks.Track, from, to string) error {
 	if err := trackfile.Write(to, t); err != nil {
 		return err
 	}
-	return cli.Report(out, info, info.row())
+	return reportTrack(out, info, changes)
 }
 
 type editCommand struct {

@@ -6,11 +6,11 @@ import (
 	"ghostline/cmd/internal/cli"
 	"ghostline/internal/geom"
 	"ghostline/lab/estimate"
-	"ghostline/tracks/format/trackfile"
 )
 
 type estimateCommand struct {
 	Track string `arg:"" help:"${track_help}"`
+	scaleFlag
 	Model string `placeholder:"FILE" help:"A model from lab train estimates, in place of the built-in one."`
 }
 
@@ -19,7 +19,7 @@ func (c *estimateCommand) Run(out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	course, err := trackfile.Load(c.Track)
+	course, err := out.LoadTrack(c.Track, float64(c.Scale))
 	if err != nil {
 		return err
 	}

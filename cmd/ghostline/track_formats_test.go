@@ -63,3 +63,29 @@ func TestAnOutputThatWouldLoseTheTrackIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImportSaysWhatItChangedAndTakesAScale(t *testing.T) {
+	path, out := filepath.Join(t.TempDir(), "lane.csv"), filepath.Join(t.TempDir(), "lane.json")
+	if err := os.WriteFile(path, []byte("x,y,width\n0,0,4\n300,0,4\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const widened = "widened the road from 4 m to 6 m"
+	if got := callJSON[struct{ Changes []string }](t, "track", "info", path).Changes; len(got) != 1 || got[0] != widened {
+		t.Errorf("the changes are %q", got)
+	}
+	if _, _, stderr := call(t, "race", "--track", path, "--bots", "1"); !strings.Contains(stderr, widened) {
+		t.Errorf("a race says %q", stderr)
+	}
+	if got := callJSON[trackInfo](t, "track", "convert", "--scale", "2.5", path, out); math.Round(got.LengthM) != 750 || got.WidthM != 10 {
+		t.Errorf("scaled, it is %+v", got)
+	}
+	whole := callJSON[trackInfo](t, "track", "info", "speedway")
+	if got := callJSON[trackInfo](t, "track", "info", "--scale", "2", "speedway"); !got.Closed || math.Abs(got.LengthM-2*whole.LengthM) > 0.1 {
+		t.Errorf("twice %+v is %+v", whole, got)
+	}
+	for _, bad := range []string{"0", "-1", "NaN", "1e9"} {
+		if status, _, stderr := call(t, "track", "info", "--scale="+bad, path); status != cli.StatusUsage || !strings.Contains(stderr, "scale") {
+			t.Errorf("%s: status %d: %q", bad, status, stderr)
+		}
+	}
+}

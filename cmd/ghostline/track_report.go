@@ -10,11 +10,11 @@ import (
 	"ghostline/lab/trackstats"
 	"ghostline/tracks"
 	"ghostline/tracks/format"
-	"ghostline/tracks/format/trackfile"
 )
 
 type trackReportCommand struct {
 	Track string `arg:"" help:"${track_help}"`
+	scaleFlag
 	pageFlags
 	Segments bool           `help:"List every segment, in place of the corners and straights."`
 	Fleet    cli.FleetFlags `embed:""`
@@ -24,7 +24,7 @@ func (c *trackReportCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err := trackstats.PageOutput(c.HTML).Check(c.Force, c.Track); err != nil {
 		return err
 	}
-	course, err := trackfile.Load(c.Track)
+	course, err := out.LoadTrack(c.Track, float64(c.Scale))
 	if err != nil {
 		return err
 	}

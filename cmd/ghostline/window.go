@@ -15,7 +15,6 @@ import (
 	"ghostline/game/replay"
 	"ghostline/net/wire"
 	"ghostline/server/race"
-	"ghostline/tracks/format/trackfile"
 	"ghostline/ui"
 )
 
@@ -40,7 +39,7 @@ func (f *windowFlags) open(ctx context.Context, out *cli.Output, flags *cli.Race
 		return err
 	}
 	if flags != nil {
-		options.Race, err = flags.Settings()
+		options.Race, err = flags.Settings(out)
 	}
 	if err := cmp.Or(err, cli.AtLeast("exit-after", f.ExitAfter, 0)); err != nil {
 		return err
@@ -84,7 +83,7 @@ type menuCommand struct {
 }
 
 func (c *menuCommand) Run(ctx context.Context, out *cli.Output) error {
-	course, err := trackfile.Load(c.Track)
+	course, err := out.LoadTrack(c.Track, 1)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"ghostline/server/race"
 	"ghostline/server/spg"
 	"ghostline/tracks"
-	"ghostline/tracks/format/trackfile"
 )
 
 // FlagDefaults returns the values that the tags of flags refer to.
@@ -54,11 +53,11 @@ type RaceFlags struct {
 }
 
 // Settings loads the track, and checks the race.
-func (f *RaceFlags) Settings() (race.Settings, error) {
+func (f *RaceFlags) Settings(out *Output) (race.Settings, error) {
 	if err := AtLeast("minutes", f.Minutes, 1); err != nil {
 		return race.Settings{}, err
 	}
-	course, err := trackfile.Load(f.Track)
+	course, err := out.LoadTrack(f.Track, 1)
 	if err != nil {
 		return race.Settings{}, err
 	}

@@ -36,7 +36,7 @@ func fit(p path) ([]piece, error) {
 	var pieces []piece
 	for i := 0; i < p.last(); {
 		if j := straightTo[i]; j > 0 {
-			pieces, i = append(pieces, piece{p.at(i).pos, dirs[i], p.at(i).pos.Dist(p.at(j).pos), 0}), j
+			pieces, i = append(pieces, piece{p.at(i).Pos, dirs[i], p.at(i).Pos.Dist(p.at(j).Pos), 0}), j
 			continue
 		}
 		limit := i + 1
@@ -71,7 +71,7 @@ func findStraights(p path, dirs []geom.Vec) []int {
 		if j == last && (!p.closed || straightTo[0] == 0) {
 			to = last
 		}
-		dir := geom.Dir(p.at(to).pos.Sub(p.at(from).pos).Angle())
+		dir := geom.Dir(p.at(to).Pos.Sub(p.at(from).Pos).Angle())
 		straightTo[from], dirs[from], dirs[to] = to, dir, dir
 		if p.closed && (from == 0 || to == last) {
 			dirs[0], dirs[last] = dir, dir
@@ -82,12 +82,12 @@ func findStraights(p path, dirs []geom.Vec) []int {
 }
 
 func isStraight(p path, dirs []geom.Vec, i, j int) bool {
-	from := p.at(i).pos
-	dir := geom.Dir(p.at(j).pos.Sub(from).Angle())
+	from := p.at(i).Pos
+	dir := geom.Dir(p.at(j).Pos.Sub(from).Angle())
 	turn := 0.0
 	for k := i; k <= j; k++ {
 		sine := dir.Cross(dirs[k])
-		if math.Abs(sine) > straightSine || math.Abs(dir.Cross(p.at(k).pos.Sub(from))) > toleranceM {
+		if math.Abs(sine) > straightSine || math.Abs(dir.Cross(p.at(k).Pos.Sub(from))) > toleranceM {
 			return false
 		}
 		if k == i+(j-i)/4 || k == j-(j-i)/4 {
@@ -109,7 +109,7 @@ func longestPair(p path, dirs []geom.Vec, i, limit int) (best [2]piece, end int)
 		}
 		failures++
 		for _, share := range []float64{0.5, 0.35, 0.65, 0.2, 0.8} {
-			pair, ok := biarc(p.at(i).pos, dirs[i], p.at(j).pos, dirs[j], share)
+			pair, ok := biarc(p.at(i).Pos, dirs[i], p.at(j).Pos, dirs[j], share)
 			if !ok {
 				continue
 			}
@@ -162,7 +162,7 @@ func deviation(p path, pair [2]piece, i, j int) float64 {
 			arc = &pair[1]
 		}
 		// The distance to a circle, in a form that holds as it becomes a line.
-		v := p.at(k).pos.Sub(arc.from).Local(arc.dir)
+		v := p.at(k).Pos.Sub(arc.from).Local(arc.dir)
 		power := float64(arc.curvature*v.Dot(v)) - float64(2*v.Y)
 		worst = max(worst, math.Abs(power)/(1+math.Sqrt(max(0, 1+float64(arc.curvature*power)))))
 	}

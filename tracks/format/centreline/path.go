@@ -1,114 +1,54 @@
 package centreline
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"ghostline/internal/geom"
-	"ghostline/tracks"
 )
 
-const (
-	stepM     = 2    // between the points that are fitted
-	loopGapM  = 20   // ends this near are a loop, however dense the points
-	samePlace = 0.01 // metres
-
-	minBlurM, maxBlurM = 3, 16
-	widthBlurM         = 10
-	tightestM          = 5.5 // sharper corners are rounded off
-
-	// Moving the line to the middle of the road may change its length by this share.
-	maxRecentring = 0.003
-)
+// stepM is the distance between the points of an even path.
+const stepM = 2
 
 // path is the centre line as points. A closed one does not repeat its first.
 type path struct {
-	points []point
+	points []Point
 	closed bool
 }
 
-// newPath drops repeated points, and takes a line that ends near its start for a loop.
-func newPath(points []point) (path, error) {
-	points = firstLap(slices.CompactFunc(points, func(a, b point) bool { return a.pos == b.pos }))
-	p := path{points: points}
-	if len(points) < 2 {
-		return p, errors.New("a centre line needs at least 2 different points")
-	}
-	gaps, lengthM := p.gaps(), 0.0
-	for i, gap := range gaps {
-		if lengthM += gap; lengthM > tracks.MaxLengthM {
-			return p, fmt.Errorf("line %d: the track is longer than %d m by here, which is the limit", points[i+1].line, tracks.MaxLengthM)
-		}
-	}
-	last := len(points) - 1
-	missM := points[0].pos.Dist(points[last].pos)
-	p.closed = missM <= max(1.5*slices.Max(gaps), loopGapM) && missM < 0.45*lengthM
-	if p.closed && missM < samePlace {
-		p.points = points[:last]
-	}
-	if p.length() < tracks.MinLengthM {
-		return p, fmt.Errorf("the track is %.4g m long, and the least is %d m; give x and y in metres", p.length(), tracks.MinLengthM)
-	}
-	return p, nil
-}
-
-// prepared returns the middle of the road as even, smooth points that a car can follow.
-func (p path) prepared() (path, error) {
-	const leastShare = 0.9
-	p = p.resampled().smoothed(p.spread()).centred().resampled()
-	out := p.rounded()
-	if out.length() < leastShare*p.length() {
-		for i := range p.points {
-			if p.sharp(i) {
-				return out, turnsBack(p.points[i])
-			}
-		}
-	}
-	return out, nil
-}
-
-func turnsBack(at point) error {
-	return fmt.Errorf("line %d: the road turns back on itself near here; check that the points are in driving order", at.line)
-}
-
-// firstLap drops the points of a recording from where it crosses its start line again, in the same direction.
-func firstLap(points []point) []point {
-	const aheadM, besideM, alignedCos = 10, 3, 0.95
-	start := points[0]
-	away := func(p point) bool { return p.pos.Dist(start.pos) >= aheadM }
-	ahead := slices.IndexFunc(points, away)
-	if ahead < 0 {
-		return points
-	}
-	dir := geom.Dir(points[ahead].pos.Sub(start.pos).Angle())
-	for i := ahead + 1; i < len(points); i++ {
-		from, to := points[i-1].pos.Sub(start.pos).Local(dir), points[i].pos.Sub(start.pos).Local(dir)
-		if from.X >= 0 || to.X < 0 || max(math.Abs(from.Y), math.Abs(to.Y), math.Abs(points[i].heightM-start.heightM)) > besideM {
-			continue
-		}
-		onwards := slices.IndexFunc(points[i:], away)
-		if onwards < 0 || geom.Dir(points[i+onwards].pos.Sub(start.pos).Angle()).Dot(dir) > alignedCos {
-			return points[:i]
-		}
-		i += onwards
-	}
-	return points
-}
-
 // at returns point i. Beyond its ends a loop repeats, and an open road is mirrored, which keeps them where they are.
-func (p path) at(i int) point {
-	n := len(p.points)
-	if p.closed {
-		return p.points[(i%n+n)%n]
+func (p path) at(i int) Point {
+	if i >= 0 && i < len(p.points) {
+		return p.points[i]
 	}
-	end := min(max(i, 0), n-1)
+	return p.beyond(i)
+}
+
+func (p path) beyond(i int) Point {
+	end := p.index(i)
 	q := p.points[end]
-	if i != end {
-		q.pos = p.points[min(max(2*end-i, 0), n-1)].pos.Lerp(q.pos, 2)
+	if !p.closed {
+		q.Pos = p.points[p.index(2*end-i)].Pos.Lerp(q.Pos, 2)
 	}
 	return q
+}
+
+// index brings i within the points: round a loop, or to the nearer end of an open road.
+func (p path) index(i int) int {
+	n := len(p.points)
+	if p.closed {
+		return (i%n + n) % n
+	}
+	return min(max(i, 0), n-1)
+}
+
+// steps returns how many steps part two points, the short way round.
+func (p path) steps(i, j int) int {
+	apart := max(i-j, j-i)
+	if p.closed {
+		return min(apart, len(p.points)-apart)
+	}
+	return apart
 }
 
 // last returns the index at which the road ends.
@@ -122,7 +62,7 @@ func (p path) last() int {
 func (p path) gaps() []float64 {
 	gaps := make([]float64, p.last())
 	for i := range gaps {
-		gaps[i] = p.at(i).pos.Dist(p.at(i + 1).pos)
+		gaps[i] = p.at(i).Pos.Dist(p.at(i + 1).Pos)
 	}
 	return gaps
 }
@@ -136,18 +76,21 @@ func (p path) length() float64 {
 }
 
 func (p path) direction(i int) geom.Vec {
-	return geom.Dir(p.at(i + 1).pos.Sub(p.at(i - 1).pos).Angle())
+	return geom.Dir(p.at(i + 1).Pos.Sub(p.at(i - 1).Pos).Angle())
 }
 
-func (a point) lerp(b point, t float64) point {
-	return point{a.pos.Lerp(b.pos, t), geom.Lerp(a.heightM, b.heightM, t), geom.Lerp(a.widthM, b.widthM, t), geom.Lerp(a.middleM, b.middleM, t), a.line}
+func (a Point) lerp(b Point, t float64) Point {
+	return Point{
+		Pos: a.Pos.Lerp(b.Pos, t), HeightM: geom.Lerp(a.HeightM, b.HeightM, t), WidthM: geom.Lerp(a.WidthM, b.WidthM, t),
+		MiddleM: geom.Lerp(a.MiddleM, b.MiddleM, t), Line: a.Line, alongM: geom.Lerp(a.alongM, b.alongM, t),
+	}
 }
 
 // resampled returns the same line with its points evenly spaced.
 func (p path) resampled() path {
 	gaps, lengthM := p.gaps(), p.length()
 	count := int(math.Ceil(lengthM/stepM)) + 1
-	out := path{closed: p.closed}
+	out := path{make([]Point, 0, count+1), p.closed}
 	i, passedM := 0, 0.0
 	for k := range count {
 		atM := float64(lengthM * float64(k) / float64(count))
@@ -162,90 +105,56 @@ func (p path) resampled() path {
 	return out
 }
 
-// blurred averages each point with its neighbours, over a bell of about that standard deviation.
-func (p path) blurred(spreadM float64) path {
-	for range int(math.Ceil(2 * spreadM * spreadM / (stepM * stepM))) {
-		next := make([]point, len(p.points))
-		for i := range next {
-			next[i] = p.points[i].lerp(p.at(i-1).lerp(p.at(i+1), 0.5), 0.5)
+// turn returns the angle at point i, positive to the right, between the points that are a reach before and after it.
+func (p path) turn(i, reach int) float64 {
+	here := p.at(i).Pos
+	return p.at(i + reach).Pos.Sub(here).Local(here.Sub(p.at(i - reach).Pos)).Angle()
+}
+
+func (p path) clone() path { return path{slices.Clone(p.points), p.closed} }
+
+// from returns a loop that begins at point i.
+func (p path) from(i int) path { return path{slices.Concat(p.points[i:], p.points[:i]), true} }
+
+// nearest returns the index of the point that is nearest to a place.
+func (p path) nearest(pos geom.Vec) int {
+	best := 0
+	for i := range p.points {
+		if p.points[i].Pos.Dist(pos) < p.points[best].Pos.Dist(pos) {
+			best = i
 		}
-		p.points = next
+	}
+	return best
+}
+
+func (p path) scaled(scale float64) path {
+	p = p.clone()
+	for i := range p.points {
+		q := &p.points[i]
+		q.Pos = q.Pos.Scale(scale)
+		q.HeightM *= scale
+		q.WidthM *= scale
+		q.MiddleM *= scale
 	}
 	return p
 }
 
-// smoothed removes noise. A blur cuts corners, so what it took away is blurred too and given back.
-func (p path) smoothed(spreadM float64) path {
-	once := p.blurred(spreadM)
-	twice := once.blurred(spreadM)
-	for i := range once.points {
-		once.points[i].pos = twice.points[i].pos.Lerp(once.points[i].pos, 2)
+func (p path) reversed() path {
+	p = p.clone()
+	slices.Reverse(p.points)
+	for i := range p.points {
+		p.points[i].MiddleM *= -1
 	}
-	return once
+	return p
 }
 
-// spread returns how widely to smooth: enough to hide the corners between sparse points, and the noise of rough ones.
-func (p path) spread() float64 {
-	// A fourth difference is nearly nothing on a smooth road, and about 5.6 times the noise at its median.
-	const spreadPerRootNoise = 6
-	rough := make([]float64, len(p.points))
-	for i := range rough {
-		sum := p.at(i-2).pos.Add(p.at(i+2).pos).Along(p.at(i-1).pos.Add(p.at(i+1).pos), -4).Along(p.at(i).pos, 6)
-		rough[i] = math.Abs(p.direction(i).Cross(sum))
+// quantile sorts some values, and returns the one that a share of them are below. It is 0 if there are none.
+func quantile(values []float64, share float64) float64 {
+	if len(values) == 0 {
+		return 0
 	}
-	return geom.Clamp(max(0.6*median(p.gaps()), spreadPerRootNoise*math.Sqrt(median(rough))), minBlurM, maxBlurM)
-}
-
-func median(values []float64) float64 {
 	slices.Sort(values)
-	return values[len(values)/2]
+	return values[int(share*float64(len(values)))]
 }
 
-// centred moves the line to the middle of the road, as far as it can without changing the lap's length much.
-func (p path) centred() path {
-	even := p.blurred(widthBlurM)
-	moved := func(share float64) path {
-		out := path{slices.Clone(p.points), p.closed}
-		for i := range out.points {
-			out.points[i].pos = p.points[i].pos.Along(p.direction(i).Right(), float64(share*even.points[i].middleM))
-			out.points[i].widthM = even.points[i].widthM
-		}
-		return out
-	}
-	for share := 1.0; share > 0; share -= 0.125 {
-		if out := moved(share); math.Abs(out.length()/p.length()-1) <= maxRecentring {
-			return out
-		}
-	}
-	return moved(0)
-}
-
-// rounded eases the corners that are too sharp to drive.
-func (p path) rounded() path {
-	const rounds, reach = 200, 1
-	p.points = slices.Clone(p.points)
-	for range rounds {
-		sharp := false
-		for i := range p.points {
-			if !p.sharp(i) {
-				continue
-			}
-			sharp = true
-			for k := i - reach; k <= i+reach; k++ {
-				if n := len(p.points); p.closed || k > 0 && k < n-1 {
-					p.points[(k+n)%n].pos = p.at(k).pos.Lerp(p.at(k-1).pos.Lerp(p.at(k+1).pos, 0.5), 0.5)
-				}
-			}
-		}
-		if !sharp {
-			break
-		}
-		p = p.resampled()
-	}
-	return p
-}
-
-func (p path) sharp(i int) bool {
-	in, out := p.points[i].pos.Sub(p.at(i-1).pos), p.at(i+1).pos.Sub(p.points[i].pos)
-	return math.Abs(out.Local(in).Angle())*tightestM > (in.Len()+out.Len())/2
-}
+func median(values []float64) float64 { return quantile(values, 0.5) }

@@ -27,10 +27,11 @@ type reader struct {
 	end           crossSection
 	grade         float64 // NaN until a segment gives one
 	begun         bool
+	tightTurns    int // tighter than a track may have
 }
 
 // Decode reads a track from UTF-8 text. It is called name if the file gives it none.
-func Decode(text []byte, name string) (tracks.Track, error) {
+func Decode(text []byte, name string, changes *adapt.Changes) (tracks.Track, error) {
 	root, err := parse(text)
 	if err != nil {
 		return tracks.Track{}, err
@@ -38,7 +39,8 @@ func Decode(text []byte, name string) (tracks.Track, error) {
 	header, main := root.child("Header"), root.child("Main Track")
 	list := main.child("Track Segments", "segments")
 	if list == nil {
-		return tracks.Track{}, fmt.Errorf(`line %d: this is not a track: it has no "Main Track" with "Track Segments"`, cmp.Or(main, root).line)
+		return tracks.Track{}, fmt.Errorf(`line %d: this is not a track: it has no "Main Track" with "Track Segments"; `+
+			"if it is an editor's project file, open the track that the editor exports", cmp.Or(main, root).line)
 	}
 	r := newReader(root, main)
 	t := tracks.Track{
@@ -50,11 +52,14 @@ func Decode(text []byte, name string) (tracks.Track, error) {
 	if r.err != nil {
 		return tracks.Track{}, r.err
 	}
+	if r.tightTurns > 0 {
+		changes.Add("widened %s to a radius of %d m", adapt.Count(r.tightTurns, "turn"), tracks.MinRadiusM)
+	}
 	t.Theme = theme(root, t.Segments)
-	if t, err = adapt.Finish(t); err != nil {
+	if t, err = adapt.Finish(t, changes); err != nil {
 		return tracks.Track{}, err
 	}
-	return adapt.WithPit(t, pit(root, &t, spans)), nil
+	return adapt.WithPit(t, pit(root, &t, spans), changes), nil
 }
 
 func newReader(root, main *section) *reader {
@@ -146,6 +151,9 @@ func (r *reader) plan(s *section, road *stretch) float64 {
 	endRadiusM := r.number(s, "end radius", radiusM)
 	if min(radiusM, endRadiusM) < 0.001 {
 		r.fail(s.line, "the turn %.40q needs a radius above 0", s.name)
+	}
+	if min(radiusM, endRadiusM) < tracks.MinRadiusM {
+		r.tightTurns++
 	}
 	if angle > 4*math.Pi {
 		r.fail(s.line, `the turn %.40q is %.0f degrees, and the limit is 720; is unit="deg" missing?`, s.name, geom.Degrees(angle))

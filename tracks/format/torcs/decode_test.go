@@ -11,6 +11,7 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/tracks"
+	"ghostline/tracks/format/internal/adapt"
 )
 
 const oval = `<?xml version="1.0" encoding="ISO-8859-1"?>
@@ -39,7 +40,7 @@ func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Repla
 
 func load(t testing.TB, text string) *tracks.Course {
 	t.Helper()
-	track, err := Decode([]byte(text), "test")
+	track, err := Decode([]byte(text), "test", new(adapt.Changes))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +121,7 @@ func TestASpiralFollowsItsSteps(t *testing.T) {
 func TestANearMissIsClosedAndAWideOneIsLeft(t *testing.T) {
 	c := load(t, edited(`val="300"`, `val="301.5"`))
 	near(t, "the length", c.LengthM, 601.5+120*math.Pi, 0.5)
-	track, err := Decode([]byte(edited(`val="300"`, `val="400"`)), "test")
+	track, err := Decode([]byte(edited(`val="300"`, `val="400"`)), "test", new(adapt.Changes))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -152,7 +153,7 @@ func TestMistakesNameTheirLineOrLimit(t *testing.T) {
 		"<html></html>":                                           "not a TORCS or Speed Dreams track",
 		"<params>" + strings.Repeat("<section>", 1000):            "more than 32 deep",
 	} {
-		if _, err := Decode([]byte(text), "test"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Decode([]byte(text), "test", new(adapt.Changes)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -162,7 +163,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(oval)
 	f.Add(edited(`<attnum name="radius" val="60"/>`, `<attnum name="radius" val="90"/><attnum name="end radius" val="40"/>`))
 	f.Fuzz(func(t *testing.T, text string) {
-		track, err := Decode([]byte(text), "test")
+		track, err := Decode([]byte(text), "test", new(adapt.Changes))
 		if err == nil {
 			if err := track.Validate(); err != nil {
 				t.Error(err)

@@ -145,6 +145,8 @@ func enter(open []*section, e xml.StartElement, line int) ([]*section, error) {
 		return nil, fmt.Errorf("this XML is not a TORCS or Speed Dreams track: it starts with %.40q, not \"params\"", e.Name.Local)
 	case len(open) > maxDepth:
 		return nil, fmt.Errorf("sections are nested more than %d deep, which is the limit", maxDepth)
+	case e.Name.Local == "attnum" && strings.TrimSpace(attribute("val")) == "":
+		return open, nil // track editors write a number that is not set in this way
 	case isValue(e.Name):
 		owner := open[len(open)-1]
 		if _, repeated := owner.values[name]; !repeated { // as in TORCS, the first one wins

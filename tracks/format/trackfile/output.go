@@ -5,7 +5,7 @@ import (
 
 	"ghostline/internal/safefile"
 	"ghostline/tracks/format"
-	"ghostline/tracks/format/centreline"
+	"ghostline/tracks/format/table"
 	"ghostline/tracks/format/torcs"
 	"ghostline/tracks/generate"
 	"ghostline/tracks/lookup"
@@ -16,7 +16,7 @@ import (
 func Output(path string) safefile.Output {
 	return safefile.Output{Path: path, Kind: "a track as Ghostline writes it", Recognise: func(data []byte) bool {
 		t, err := format.Decode(data)
-		return err == nil && bytes.Equal(data, format.Encode(t)) || torcs.IsExport(data) || centreline.IsExport(data)
+		return err == nil && bytes.Equal(data, format.Encode(t)) || torcs.IsExport(data) || table.IsExport(data)
 	}}
 }
 
@@ -25,7 +25,7 @@ func Output(path string) safefile.Output {
 func GeneratedOutput(path string) safefile.Output {
 	return safefile.Output{Path: path, Kind: "an unchanged generated track", Recognise: func(data []byte) bool {
 		found, err := decodeFile(path, data)
-		if err != nil || centreline.IsExport(data) {
+		if err != nil || table.IsExport(data) {
 			return err == nil
 		}
 		again, err := lookup.Track(found.Name)

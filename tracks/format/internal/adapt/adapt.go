@@ -3,6 +3,7 @@
 package adapt
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -65,17 +66,60 @@ func Cut(segments []tracks.Segment, atM, slackM float64) []tracks.Segment {
 }
 
 // Finish turns the segments that an importer has read into a valid track.
-func Finish(t tracks.Track) (tracks.Track, error) {
+func Finish(t tracks.Track, changes *Changes) (tracks.Track, error) {
+	changes.noteLimits(t.Segments)
 	clamp(t.Segments)
 	if err := t.Validate(); err != nil {
 		return tracks.Track{}, err
 	}
 	if t.Closed {
+		const worthSayingM = 0.1
+		end := t.End()
 		t = Close(t)
+		if missM := math.Hypot(end.Pos.Len(), end.HeightM); missM > worthSayingM && t.Meets() {
+			changes.Add("closed a gap of %.1f m", missM)
+		}
 	}
-	bridge(&t)
+	if count := bridge(&t); count > 0 {
+		changes.Add("lifted the road over itself, on %s", Count(count, "bridge"))
+	}
+	before := slices.Clone(t.Segments)
 	separate(&t)
+	if !slices.Equal(before, t.Segments) {
+		changes.Add("narrowed the run-off where it reached another stretch")
+	}
 	return t, t.Validate()
+}
+
+// Scale resizes a track of segments, with its width and its pit lane.
+func Scale(t tracks.Track, scale float64, changes *Changes) (tracks.Track, error) {
+	changes.Scaled(scale)
+	if t.City != nil {
+		changes.Add("dropped the city")
+	}
+	pit := t.Pit
+	t.Segments, t.Pit, t.City = slices.Clone(t.Segments), nil, nil
+	for i := range t.Segments {
+		s := &t.Segments[i]
+		for _, size := range []*float64{&s.LengthM, &s.RadiusM, &s.EndRadiusM, &s.WidthM, &s.EndWidthM} {
+			*size *= scale
+		}
+		s.RadiusM, s.EndRadiusM = min(s.RadiusM, tracks.MaxRadiusM), min(s.EndRadiusM, tracks.MaxRadiusM)
+		if s.Shape == tracks.Straight {
+			s.LengthM = max(s.LengthM, tracks.MinStraightM)
+		}
+	}
+	t, err := Finish(t, changes)
+	if err != nil {
+		return t, fmt.Errorf("at a scale of %g, %w", scale, err)
+	}
+	if pit != nil {
+		pit = new(*pit)
+		for _, mark := range []*float64{&pit.EntryM, &pit.LimitStartM, &pit.LimitEndM, &pit.ExitM} {
+			*mark *= scale
+		}
+	}
+	return WithPit(t, pit, changes), nil
 }
 
 func clamp(segments []tracks.Segment) {

@@ -16,16 +16,18 @@ const (
 	deckMarginM = 12  // the level deck reaches this far beyond the road below
 
 	trimRounds, trimShare = 8, 0.7
+	blendM                = 10
 )
 
-// bridge lifts the road where it crosses itself with too little headroom.
-func bridge(t *tracks.Track) {
-	for range maxBridges {
+// bridge lifts the road where it crosses itself with too little headroom, and returns how many times.
+func bridge(t *tracks.Track) int {
+	for count := range maxBridges {
 		course, err := tracks.Compile(*t)
 		if err != nil || !liftOne(t, course) {
-			return
+			return count
 		}
 	}
+	return maxBridges
 }
 
 func liftOne(t *tracks.Track, course *tracks.Course) bool {
@@ -81,19 +83,23 @@ func ramp(t *tracks.Track, fromM, toM, riseM float64) {
 
 // separate narrows the run-off wherever it reaches another stretch, so that no barrier stands on a road.
 func separate(t *tracks.Track) {
-	for range trimRounds {
+	for round := range 2 * trimRounds {
 		course, err := tracks.Compile(*t)
 		if err != nil {
 			return
 		}
+		// A barrier is blended with those before and after it, so in the end they must give way too.
+		beyondM := float64(round/trimRounds) * blendM
 		for _, o := range course.Overlaps() {
 			otherM := o.OtherM
 			for atM := o.FromM; atM <= o.ToM; atM += 2 {
 				here := course.At(atM)
 				otherM, _ = course.Locate(here.Pos, otherM)
 				there := course.At(otherM)
-				trim(t, course, &here, there.Pos)
-				trim(t, course, &there, here.Pos)
+				for byM := -beyondM; byM <= beyondM; byM += 2 {
+					trim(t, course, course.At(atM+byM).Segment, &here, there.Pos)
+					trim(t, course, course.At(otherM+byM).Segment, &there, here.Pos)
+				}
 			}
 		}
 		if slices.Equal(t.Segments, course.Track.Segments) {
@@ -102,9 +108,9 @@ func separate(t *tracks.Track) {
 	}
 }
 
-// trim narrows the run-off at p, on the side that faces a place, to a share of what the course was compiled with.
-func trim(t *tracks.Track, course *tracks.Course, p *tracks.Point, towards geom.Vec) {
-	was, s := &course.Track.Segments[p.Segment], &t.Segments[p.Segment]
+// trim narrows a segment's run-off on the side where p faces a place, to a share of what the course was compiled with.
+func trim(t *tracks.Track, course *tracks.Course, segment int, p *tracks.Point, towards geom.Vec) {
+	was, s := &course.Track.Segments[segment], &t.Segments[segment]
 	narrower := func(widthM float64) float64 { return math.Floor(widthM*trimShare*10) / 10 }
 	if p.Dir.Cross(towards.Sub(p.Pos)) > 0 {
 		s.Right.RunOffM = narrower(was.Right.RunOffM)
@@ -114,7 +120,7 @@ func trim(t *tracks.Track, course *tracks.Course, p *tracks.Point, towards geom.
 }
 
 // WithPit gives a finished track a pit lane, narrowed if it must be. One that does not fit even so is left out.
-func WithPit(t tracks.Track, pit *tracks.Pit) tracks.Track {
+func WithPit(t tracks.Track, pit *tracks.Pit, changes *Changes) tracks.Track {
 	if pit == nil {
 		return t
 	}
@@ -128,8 +134,12 @@ func WithPit(t tracks.Track, pit *tracks.Pit) tracks.Track {
 		}
 		separate(&with)
 		if course, failed := tracks.Compile(with); failed == nil && err == nil && len(course.Overlaps()) <= len(without.Overlaps()) {
+			if widthM < pit.WidthM {
+				changes.Add("narrowed the pit lane to %g m", widthM)
+			}
 			return with
 		}
 	}
+	changes.Add("dropped the pit lane, which does not fit")
 	return t
 }

@@ -1,4 +1,4 @@
-package centreline
+package table
 
 import (
 	"cmp"
@@ -13,16 +13,25 @@ import (
 
 	"ghostline/internal/geom"
 	"ghostline/tracks"
+	"ghostline/tracks/format/centreline"
 	"ghostline/tracks/generate"
 )
 
+func build(text string) (centreline.Road, error) {
+	line, err := Decode([]byte(text))
+	if err != nil {
+		return centreline.Road{}, err
+	}
+	return centreline.Build(line, "test", centreline.Options{})
+}
+
 func load(t testing.TB, text string) *tracks.Course {
 	t.Helper()
-	track, err := Decode([]byte(text), "test")
+	road, err := build(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	course, err := tracks.Compile(track)
+	course, err := tracks.Compile(road.Track)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,20 +39,17 @@ func load(t testing.TB, text string) *tracks.Course {
 }
 
 // deviations returns, in order of size, how far the middle of each row's road lies from the course read from them.
-func deviations(t testing.TB, text string, course *tracks.Course) []float64 {
-	t.Helper()
-	points, _ := readPoints([]byte(text))
-	raw, _ := newPath(points)
-	smooth, _ := raw.prepared()
-	pieces, err := fit(smooth)
-	if err != nil {
-		t.Fatal(err)
-	}
+func deviations(text string, course *tracks.Course) []float64 {
+	line, _ := Decode([]byte(text))
+	road, _ := build(text)
+	origin := road.Place(geom.Vec{})
+	dir := road.Place(geom.Vec{X: 1}).Sub(origin)
 	var found []float64
 	var alongM, offsetM float64
-	for i, p := range raw.points {
-		middle := p.pos.Along(raw.direction(i).Right(), p.middleM)
-		alongM, offsetM = course.Locate(middle.Sub(pieces[0].from).Local(pieces[0].dir), alongM)
+	for i, p := range line.Points {
+		ahead := line.Points[min(i+1, len(line.Points)-1)].Pos.Sub(line.Points[max(i-1, 0)].Pos)
+		middle := p.Pos.Along(geom.Dir(ahead.Angle()).Right(), p.MiddleM)
+		alongM, offsetM = course.Locate(middle.Sub(origin).Local(dir), alongM)
 		found = append(found, math.Abs(offsetM))
 	}
 	slices.Sort(found)
@@ -78,7 +84,7 @@ func TestRealCircuitsStayNearTheirPoints(t *testing.T) {
 			t.Fatal(err)
 		}
 		course := load(t, string(data))
-		found := deviations(t, string(data), course)
+		found := deviations(string(data), course)
 		worst := found[len(found)-1]
 		t.Logf("%-18s %d rows, %d segments, median %.2f m, largest %.2f m", filepath.Base(file), len(found), len(course.Track.Segments), found[len(found)/2], worst)
 		if worst > 1.2 || len(course.Track.Segments) > len(found)/5 {
@@ -106,7 +112,7 @@ func TestAWrittenTrackIsReadBackInShape(t *testing.T) {
 		if got.Track.Closed != want.Closed || math.Abs(got.LengthM/want.Length()-1) > 0.002 || math.Abs(turnDeg) > 5 {
 			t.Errorf("%s: closed %v, %.1f m for %.1f m, turned %.1f degrees more", want.Name, got.Track.Closed, got.LengthM, want.Length(), turnDeg)
 		}
-		if worst := slices.Max(deviations(t, string(data), got)); worst > 0.7 || len(got.Overlaps()) > 0 {
+		if worst := slices.Max(deviations(string(data), got)); worst > 0.7 || len(got.Overlaps()) > 0 {
 			t.Errorf("%s strays by %.2f m, with overlaps %v", want.Name, worst, got.Overlaps())
 		}
 	}
@@ -172,7 +178,7 @@ func TestACrossingGetsABridge(t *testing.T) {
 			angle := 2 * math.Pi * (share + start)
 			return 300 * math.Sin(angle), 100 * math.Sin(2*angle)
 		}))
-		if overlaps := course.Overlaps(); len(overlaps) > 0 || course.Track.Segments[0].Left.RunOffM < runOffM {
+		if overlaps := course.Overlaps(); len(overlaps) > 0 || course.Track.Segments[0].Left.RunOffM < 6 {
 			t.Errorf("starting %g of the way round: %+v", start, overlaps)
 		}
 	}

@@ -1,4 +1,4 @@
-package centreline
+package table
 
 import (
 	"math"
@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"ghostline/tracks"
+	"ghostline/tracks/format/centreline"
 )
 
 const header = "# x_m,y_m,w_tr_right_m,w_tr_left_m\n"
@@ -44,11 +45,11 @@ func TestEveryWayOfSavingGivesTheSameTrack(t *testing.T) {
 		"one width":       "x,y,width\n" + replace(rows, ",5.5,5.5", ",11"),
 		"one edge":        "x,y,w_tr_left_m\n" + replace(rows, ",5.5,5.5", ",5.5"),
 	} {
-		if got, err := Decode([]byte(text), "test"); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := build(text); err != nil || !reflect.DeepEqual(got.Track, want) {
 			t.Errorf("%s: got another track, or %v", name, err)
 		}
 	}
-	if got := load(t, replace(rows, ",5.5,5.5", "")).MeanWidth(); math.Abs(got-defaultWidthM) > 1e-9 {
+	if got := load(t, replace(rows, ",5.5,5.5", "")).MeanWidth(); math.Abs(got-centreline.DefaultWidthM) > 1e-9 {
 		t.Errorf("with no widths it is %g m wide", got)
 	}
 }
@@ -58,20 +59,20 @@ func TestMistakesNameTheirLineOrLimit(t *testing.T) {
 		header:                                           "no row holds numbers",
 		header + "0,0,5,5\n300,oops\x1b,5,5\n":           `line 3: column 2 is "oops\x1b"`,
 		header + "0,0,5,5\n300,NaN,5,5\n":                "line 3: column 2",
-		header + "0,0,5,5\n\n300,0,5\n":                  "line 4: the row ends before column 4",
+		header + "0,0,5,5\n\n300,0,5\n":                  "line 4: the row has nothing in column 4",
 		header + "0,0,5,5\n300,0,-5,5\n":                 "line 3: a width is negative",
 		header + "0,0,5,5\n300,0,5,5\n1,5,2,5,5,5,5,5\n": "line 4: the row has 8 cells",
 		header + "0,0,5,5\n0,0,5,5\n":                    "at least 2 different points",
-		header + "0,0,5,5\n60000,0,5,5\n":                "line 3: the track is longer than 50000 m",
+		header + "0,0,5,5\n60000,0,5,5\n":                "60000 m long, and the limit is 50000 m",
 		header + "0,0,5,5\n#REF!,0,5,5\n300,0,5,5\n":     `line 3: column 1 is "#REF!"`,
 		header + "1,5,2,5,5,5,5,5\n":                     "put semicolons between",
 		"0,0\n300,1\n0,2\n300,3\n0,4\n300,5\n":           "turns back on itself",
-		"lat,lon\n45.6,9.2\n45.7,9.3\n":                  "line 1: this is neither numbers nor a header",
-		"45.6,9.2\n45.7,9.3\n":                           "give x and y in metres",
+		"up,down\n45.6,9.2\n45.7,9.3\n":                  "line 1: this is neither numbers nor a header",
+		"45.6,9.2\n45.7,9.3\n":                           "these look like degrees",
 		"1,2,3,4,5\n":                                    "line 1: there are 5 columns",
-		strings.Repeat("1,2\n", maxRows+1):               "limit of 100000 rows",
+		strings.Repeat("1,2\n", centreline.MaxPoints+1):  "limit of 1000000 rows",
 	} {
-		_, err := Decode([]byte(text), "test")
+		_, err := build(text)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -83,14 +84,14 @@ func FuzzDecode(f *testing.F) {
 	f.Add("x;y;z\n0;0;1,5\n300;0;2\n300;200;9\n")
 	f.Add("0,0\n300,0\n0,1\n300,2\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		track, err := Decode([]byte(text), "test")
+		road, err := build(text)
 		if err != nil {
 			if strings.ContainsFunc(err.Error(), unicode.IsControl) {
 				t.Errorf("%q is not one plain line", err)
 			}
 			return
 		}
-		if _, err := tracks.Compile(track); err != nil {
+		if _, err := tracks.Compile(road.Track); err != nil {
 			t.Error(err)
 		}
 	})

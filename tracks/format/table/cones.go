@@ -1,0 +1,103 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"ghostline/internal/geom"
+	"ghostline/tracks/format/centreline"
+)
+
+const (
+	maxCones = 5000
+	// The next cone of a row, and the other row, are within this.
+	coneReachM = 15
+)
+
+// coneSide returns the edge that a kind of cone marks in Formula Student: -1 for the left, 1 for the right, or 0.
+func coneSide(kind string) int {
+	switch kind = strings.ToLower(kind); {
+	case strings.Contains(kind, "blue"), kind == "left":
+		return -1
+	case strings.Contains(kind, "yellow"), kind == "right":
+		return 1
+	}
+	return 0
+}
+
+func (t *table) listsCones() bool {
+	return t.has(coneColumn) && (t.conesNamed || slices.ContainsFunc(t.rows, func(r row) bool { return coneSide(t.cell(r, coneColumn)) != 0 }))
+}
+
+// betweenCones reads the road between a row of blue cones on its left and a row of yellow ones, in any order.
+func (t *table) betweenCones() (centreline.Line, error) {
+	line := centreline.Line{HasWidths: true}
+	values, err := t.metres(xColumn, yColumn)
+	if err != nil {
+		return line, err
+	}
+	cones := map[int][]geom.Vec{}
+	for i, r := range t.rows {
+		side := coneSide(t.cell(r, coneColumn))
+		cones[side] = append(cones[side], geom.Vec{X: values[0][i], Y: -values[1][i]})
+	}
+	left, right := cones[-1], cones[1]
+	if min(len(left), len(right)) < 2 || len(t.rows) > maxCones {
+		return line, fmt.Errorf("this lists cones; it needs a row of blue ones and a row of yellow ones, and at most %d in all", maxCones)
+	}
+	gates := walk(left, right)
+	const leastShare = 0.9
+	if float64(len(gates)) < leastShare*float64(len(left)+len(right)-1) {
+		return line, errors.New("the cones do not line one road; give its centre line instead")
+	}
+	for i, g := range gates {
+		along := gates[min(i+2, len(gates)-1)].middle().Sub(gates[max(i-2, 0)].middle())
+		widthM := math.Abs(geom.Dir(along.Angle()).Cross(g.right.Sub(g.left)))
+		line.Points = append(line.Points, centreline.Point{Pos: g.middle(), WidthM: widthM})
+	}
+	line.Changes.Add("took the middle of two rows of cones")
+	return line, nil
+}
+
+// gate is a cone of each row.
+type gate struct{ left, right geom.Vec }
+
+func (g gate) middle() geom.Vec { return g.left.Lerp(g.right, 0.5) }
+
+// walk returns the gates along a road. From one to the next, one side moves on to the cone that makes the Delaunay
+// triangle, which is the one ahead that sees the gate widest. It goes back from the first gate too, for an open road.
+func walk(left, right []geom.Vec) []gate {
+	first := gate{left[0], slices.MinFunc(right, func(a, b geom.Vec) int {
+		return int(math.Copysign(1, a.Dist(left[0])-b.Dist(left[0])))
+	})}
+	unused := slices.DeleteFunc(slices.Concat(left, right), func(c geom.Vec) bool { return c == first.left || c == first.right })
+	follow := func(ahead float64) (gates []gate) {
+		for g := first; ; gates = append(gates, g) {
+			next, widest := -1, 0.0
+			for i, cone := range unused {
+				toLeft, toRight := g.left.Sub(cone), g.right.Sub(cone)
+				if max(toLeft.Len(), toRight.Len()) > coneReachM {
+					continue
+				}
+				if angle := ahead * toLeft.Local(toRight).Angle(); angle > widest {
+					next, widest = i, angle
+				}
+			}
+			if next < 0 {
+				return gates
+			}
+			if cone := unused[next]; slices.Contains(left, cone) {
+				g.left = cone
+			} else {
+				g.right = cone
+			}
+			unused = slices.Delete(unused, next, next+1)
+		}
+	}
+	forwards, backwards := follow(1), follow(-1)
+	slices.Reverse(backwards)
+	return slices.Concat(backwards, []gate{first}, forwards)
+}

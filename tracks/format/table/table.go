@@ -1,0 +1,232 @@
+// Package table reads points along a road from CSV and its like: a surveyed centre line or its edges, a list of cones,
+// or the log of a GPS receiver or a game. It also writes a track's centre line. It opens no file.
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"ghostline/internal/geom"
+	"ghostline/tracks/format/centreline"
+)
+
+// Recognise reports whether text begins like a table of numbers.
+func Recognise(text []byte) bool {
+	const leastRows = 3
+	head, _ := sample(text)
+	return len(slices.DeleteFunc(head, func(r row) bool { return !r.numeric() })) >= leastRows
+}
+
+// IsVBO reports whether text is the log of a VBOX, or of a program that writes the same.
+func IsVBO(text []byte) bool {
+	return bytes.Contains(text[:min(len(text), sampleBytes)], []byte(vboNames))
+}
+
+const vboNames = "[column names]"
+
+// Decode reads a line from UTF-8 text.
+func Decode(text []byte) (centreline.Line, error) {
+	head, separator := sample(text)
+	l, err := findLayout(head)
+	if err != nil {
+		return centreline.Line{}, err
+	}
+	if IsVBO(text) { // which counts minutes of arc, and westwards
+		l.units[latitudeColumn], l.units[longitudeColumn] = 1.0/60, -1.0/60
+	}
+	t, err := read(text, separator, l)
+	if err != nil {
+		return centreline.Line{}, err
+	}
+	line, err := t.line()
+	if IsExport(text) && len(line.Points) > 2 {
+		line.Ends = exportedEnds(line.Points)
+	}
+	return line, err
+}
+
+// table is the cells of a file that have a meaning.
+type table struct {
+	layout
+	rows         []row // with a cell for each of columns
+	columns      []column
+	decimalComma bool
+}
+
+func read(text []byte, separator rune, l layout) (*table, error) {
+	t := &table{layout: l}
+	for c := range columnCount {
+		if l.has(c) {
+			t.columns = append(t.columns, c)
+		}
+	}
+	width := 0
+	for r, err := range rows(text, separator) {
+		if err != nil {
+			return nil, err
+		}
+		if r.line < l.firstLine || r.comment() {
+			continue
+		}
+		if len(t.rows) == centreline.MaxPoints {
+			return nil, fmt.Errorf("line %d: the file is beyond the limit of %d rows", r.line, centreline.MaxPoints)
+		}
+		// Decimal commas between commas would otherwise be read as other columns.
+		width = cmp.Or(width, len(r.cells))
+		if len(r.cells) > width && (row{cells: r.cells[width:]}).numeric() && !l.has(latitudeColumn) {
+			return nil, fmt.Errorf("line %d: the row has %d cells, and the first has %d", r.line, len(r.cells), width)
+		}
+		kept := row{make([]string, len(t.columns)), r.line}
+		for i, c := range t.columns {
+			kept.cells[i] = r.cell(l.places[c] - 1)
+		}
+		t.rows = append(t.rows, kept)
+	}
+	for i, c := range t.columns {
+		if !slices.Contains(l.position(), c) && !slices.ContainsFunc(t.rows, func(r row) bool { return r.cells[i] != "" }) {
+			t.places[c] = 0
+		}
+	}
+	if len(t.rows) == 0 {
+		return nil, fmt.Errorf("line %d: no row holds numbers below the header", max(l.firstLine-1, 1))
+	}
+	t.decimalComma = usesDecimalComma(t.rows)
+	return t, nil
+}
+
+func (t *table) cell(r row, c column) string { return r.cell(slices.Index(t.columns, c)) }
+
+// metres returns the values of some columns, each from the first row to the last. One that the file lacks is all 0.
+func (t *table) metres(columns ...column) ([][]float64, error) {
+	values := make([][]float64, len(columns))
+	for k := range values {
+		values[k] = make([]float64, len(t.rows))
+	}
+	for i, r := range t.rows {
+		for k, c := range columns {
+			if !t.has(c) {
+				continue
+			}
+			cell := t.cell(r, c)
+			x, ok := number(cell, t.decimalComma)
+			if cell == "" {
+				return nil, fmt.Errorf("line %d: the row has nothing in column %d; complete it or remove it", r.line, t.places[c])
+			} else if !ok {
+				return nil, fmt.Errorf("line %d: column %d is %.40q; it must be a number of metres, below 1e10", r.line, t.places[c], cell)
+			}
+			values[k][i] = x * cmp.Or(t.units[c], 1)
+		}
+	}
+	return values, nil
+}
+
+func (t *table) line() (centreline.Line, error) {
+	switch {
+	case t.has(latitudeColumn, longitudeColumn):
+		return t.logged(latitudeColumn, longitudeColumn)
+	case t.position()[0] == leftXColumn:
+		return t.betweenEdges()
+	case t.listsCones():
+		return t.betweenCones()
+	}
+	return t.surveyed()
+}
+
+// third returns the column that goes with x and y.
+func (t *table) third() column {
+	if t.has(zColumn) {
+		return zColumn
+	}
+	return heightColumn
+}
+
+// surveyed reads points that are given by x and y.
+func (t *table) surveyed() (centreline.Line, error) {
+	var line centreline.Line
+	values, err := t.metres(xColumn, yColumn, t.third())
+	if err != nil {
+		return line, err
+	}
+	east, north, up := values[0], values[1], values[2]
+	switch {
+	case inDegrees(east, north):
+		return t.unnamedDegrees(east, north)
+	case t.has(zColumn) && (!t.has(yColumn) || yIsUp(east, north, up)):
+		line.Changes.Add("took y for the height, and z for south")
+		for i := range north {
+			north[i], up[i] = -up[i], north[i]
+		}
+	case !t.named && t.has(zColumn) && areWidths(up):
+		t.places[widthColumn] = t.places[zColumn]
+		t.columns[slices.Index(t.columns, zColumn)] = widthColumn
+		clear(up)
+	case !t.named && t.has(zColumn):
+		line.Changes.Add("took the third column for the height")
+	}
+	line.Points = make([]centreline.Point, len(t.rows))
+	for i, r := range t.rows {
+		// The file's Y runs north, and a track's runs south.
+		line.Points[i] = centreline.Point{Pos: geom.Vec{X: east[i], Y: -north[i]}, HeightM: up[i], Line: r.line}
+	}
+	line.HasWidths = t.has(rightColumn) || t.has(leftColumn) || t.has(widthColumn)
+	return line, t.readWidths(line.Points)
+}
+
+func (t *table) readWidths(points []centreline.Point) error {
+	values, err := t.metres(rightColumn, leftColumn, widthColumn)
+	if err != nil {
+		return err
+	}
+	for i := range points {
+		p, right, left := &points[i], values[0][i], values[1][i]
+		p.WidthM = values[2][i]
+		switch {
+		case min(right, left, p.WidthM) < 0:
+			return fmt.Errorf("line %d: a width is negative; give the distance to each edge", p.Line)
+		case t.has(rightColumn, leftColumn):
+			p.WidthM, p.MiddleM = right+left, float64((right-left)/2)
+		case !t.has(widthColumn):
+			p.WidthM = float64(2 * (right + left))
+		}
+	}
+	return nil
+}
+
+// areWidths tells a road's widths from its heights.
+func areWidths(values []float64) bool {
+	const widestM = 60
+	return slices.Min(values) > 0 && slices.Max(values) <= widestM
+}
+
+// yIsUp reports whether z changes more than y does, and faster than any road climbs.
+func yIsUp(x, y, z []float64) bool {
+	const samples, steepest, leastShare = 200, 0.5, 0.25
+	var byY, byZ, steep float64
+	stride := 1 + len(x)/samples
+	for i := stride; i < len(x); i += stride {
+		dx, dy, dz := x[i]-x[i-stride], math.Abs(y[i]-y[i-stride]), math.Abs(z[i]-z[i-stride])
+		byY += dy
+		byZ += dz
+		if dz > steepest*math.Hypot(dx, dy) {
+			steep += dz
+		}
+	}
+	return byZ > byY && steep > leastShare*byZ
+}
+
+// betweenEdges reads a road whose rows each give a place on both of its edges.
+func (t *table) betweenEdges() (centreline.Line, error) {
+	values, err := t.metres(leftXColumn, leftYColumn, rightXColumn, rightYColumn, t.third())
+	if err != nil {
+		return centreline.Line{}, err
+	}
+	line := centreline.Line{HasWidths: true, Points: make([]centreline.Point, len(t.rows))}
+	for i, r := range t.rows {
+		left, right := geom.Vec{X: values[0][i], Y: -values[1][i]}, geom.Vec{X: values[2][i], Y: -values[3][i]}
+		line.Points[i] = centreline.Point{Pos: left.Lerp(right, 0.5), WidthM: left.Dist(right), HeightM: values[4][i], Line: r.line}
+	}
+	return line, nil
+}
