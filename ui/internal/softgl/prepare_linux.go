@@ -35,18 +35,20 @@ func keepFreedMemory() {
 
 // hasGLX reports whether both this machine and the X server can do GLX. Some remote desktops cannot.
 func hasGLX() bool {
+	const x11, gl, vendor = "libX11.so.6", "libGL.so.1", 1
 	var (
-		initThreads func() int32
-		openDisplay func(name *byte) uintptr
-		query       func(display uintptr, errorBase, eventBase *int32) int32
+		initThreads  func() int32
+		openDisplay  func(name *byte) uintptr
+		serverHasGLX func(display uintptr, errorBase, eventBase *int32) int32
+		driverString func(display uintptr, name int32) string
 	)
-	if !bind(&initThreads, "libX11.so.6", "XInitThreads") || !bind(&openDisplay, "libX11.so.6", "XOpenDisplay") ||
-		!bind(&query, "libGL.so.1", "glXQueryExtension") {
+	if !bind(&initThreads, x11, "XInitThreads") || !bind(&openDisplay, x11, "XOpenDisplay") ||
+		!bind(&serverHasGLX, gl, "glXQueryExtension") || !bind(&driverString, gl, "glXGetClientString") {
 		return false
 	}
 	initThreads()               // the window needs it, and it must be the first call
 	display := openDisplay(nil) // it stays open, because a bare X server restarts when its last client leaves
-	return display != 0 && query(display, new(int32), new(int32)) != 0
+	return display != 0 && serverHasGLX(display, new(int32), new(int32)) != 0 && driverString(display, vendor) != ""
 }
 
 // bind points a function at its namesake in a library, if there is one.

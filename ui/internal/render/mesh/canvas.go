@@ -228,18 +228,8 @@ func (c *Canvas) project(ring []viewed) bool {
 	left, right, top, bottom := math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)
 	for i := range ring {
 		x, y := l.pixel(ring[i].V)
-		if x < left {
-			left = x
-		}
-		if x > right {
-			right = x
-		}
-		if y < top {
-			top = y
-		}
-		if y > bottom {
-			bottom = y
-		}
+		stretch(&left, &right, x)
+		stretch(&top, &bottom, y)
 		c.Vertices = append(c.Vertices, Vertex{X: float32(x), Y: float32(y), Colour: ring[i].colour})
 	}
 	least := float64(c.Detail.FacePx)

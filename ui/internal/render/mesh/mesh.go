@@ -152,8 +152,19 @@ func (m *Mesh) add(c Colour, normal V, points []V) {
 	for _, p := range points {
 		p = m.Frame.Place(p)
 		m.corners = append(m.corners, corner{float32(p.X), float32(p.Y), float32(p.Z), r, g, b, a})
-		piece.Lo = V{min(piece.Lo.X, p.X), min(piece.Lo.Y, p.Y), min(piece.Lo.Z, p.Z)}
-		piece.Hi = V{max(piece.Hi.X, p.X), max(piece.Hi.Y, p.Y), max(piece.Hi.Z, p.Z)}
+		stretch(&piece.Lo.X, &piece.Hi.X, p.X)
+		stretch(&piece.Lo.Y, &piece.Hi.Y, p.Y)
+		stretch(&piece.Lo.Z, &piece.Hi.Z, p.Z)
+	}
+}
+
+// stretch widens a range to hold x. It is faster than min and max, which must allow for NaN.
+func stretch(lo, hi *float64, x float64) {
+	if x < *lo {
+		*lo = x
+	}
+	if x > *hi {
+		*hi = x
 	}
 }
 

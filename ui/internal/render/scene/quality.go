@@ -25,8 +25,8 @@ func (q Quality) detail() mesh.Detail {
 	const never = math.MaxInt16
 	return [...]mesh.Detail{
 		High:   {FlatEdgePx: 4, SolidEdgePx: 4, FarEdgePx: 11},
-		Medium: {FlatEdgePx: 4, SolidEdgePx: 6, FarEdgePx: never, FacePx: 2.5},
-		Low:    {FlatEdgePx: never, SolidEdgePx: never, FarEdgePx: never, FacePx: 4},
+		Medium: {FlatEdgePx: 4, SolidEdgePx: 6, FarEdgePx: never, FacePx: 1.2},
+		Low:    {FlatEdgePx: never, SolidEdgePx: never, FarEdgePx: never, FacePx: 1.8},
 	}[q]
 }
 
