@@ -20,9 +20,21 @@ func Lighthouse() Model {
 			p.lathe(0xfff0a0, 8, 9.9, 1.4, 11.4, 1.4)
 			p.lathe(red, 8, 11.4, 1.8, 12.8, 0)
 		})
+		if p.Theme.Night {
+			p.beams(mesh.P(0, 0, 10.6))
+		}
 		house := p.at(6.5, 1, math.Pi/2)
 		house.part(func() { house.shed(art.White, slate, 2.8, 1.8, 2.4) })
 	}}
+}
+
+// beams adds a lighthouse's two.
+func (p Pen) beams(lamp mesh.V) {
+	p.Mesh.Begin(art.OverheadLayer)
+	p.Mesh.Frame = p.Frame.Turned(lamp, 0.6)
+	for _, way := range [...]float64{-1, 1} {
+		p.Mesh.Streak(mesh.Hex(art.LampGlow), [4]mesh.V{mesh.P(way, -0.7, 0), mesh.P(way, 0.7, 0), mesh.P(34*way, 4, 0), mesh.P(34*way, -4, 0)}, 0.8, 0)
+	}
 }
 
 // Windmill turns its sails to the road.
@@ -41,7 +53,7 @@ func Windmill() Model {
 				cloth := [...]mesh.V{
 					onCircle(hub, 1.2, share), onCircle(hub, 5.8, share), onCircle(hub, 6, share+0.05), onCircle(hub, 2, share+0.15),
 				}
-				p.Mesh.Flat(p.Theme.Light.On(mesh.Hex(art.White), mesh.P(0, 0, 1)), cloth[:]...)
+				p.Mesh.Flat(p.daylit(art.White), cloth[:]...)
 				p.beam(art.Timber, hub, onCircle(hub, 6, share), 0.14)
 			}
 		})
@@ -61,7 +73,7 @@ func Castle() Model {
 		gate := p.at(0, -3, 0)
 		gate.part(func() {
 			p.block(art.Stone, 3.9, 1, 0, 4.4)
-			p.panes(art.Timber, 1, 2.2, 1, 0, 3.2)
+			p.panes(1, 2.2, 1, 0, 3.2)
 			for x := -3.5; x < 3; x += 2 {
 				p.box(art.Stone, x, x+1, -1, 1, 4.4, 5.2)
 			}
@@ -69,7 +81,7 @@ func Castle() Model {
 		keep := p.at(0, 3.5, 0)
 		keep.part(func() {
 			p.block(art.Stone, 3.6, 3, 0, 7.5)
-			p.panes(art.Glass, 4, 3.2, 3, 5, 6.6)
+			p.panes(4, 3.2, 3, 5, 6.6)
 			p.roof(slate, 3.9, 3.3, 1.5, 7.5, 10.5)
 		})
 	}}
@@ -94,7 +106,7 @@ func Rotunda() Model {
 func ClockTower() Model {
 	return single(3.4, 8, func(p Pen) {
 		p.block(0xd8a878, 2, 2, 0, 5.5)
-		p.panes(art.Glass, 2, 1.6, 2, 1.5, 4.5)
+		p.panes(2, 1.6, 2, 1.5, 4.5)
 		p.block(art.Stone, 2.4, 2.4, 5.5, 9.5)
 		for quarter := range 4 {
 			p.Mesh.Frame = p.Frame.Turned(mesh.V{}, float64(quarter)*math.Pi/2)
@@ -117,7 +129,7 @@ func Chapel() Model {
 		nave.part(func() { p.shed(0xf4dc9c, red, 3.8, 2.6, 3.6) })
 		tower.part(func() {
 			p.block(0xf4dc9c, 1.6, 1.6, 0, 7)
-			p.panes(art.Glass, 1, 0.9, 1.6, 4.8, 6.4)
+			p.panes(1, 0.9, 1.6, 4.8, 6.4)
 			p.lathe(red, 8, 7, 1.2, 8, 2, 9.2, 1.2, 9.8, 0.3, 11.4, 0)
 		})
 	}}
@@ -129,7 +141,7 @@ func Fountain() Model {
 	return single(4.5, 1, func(p Pen) {
 		for _, basin := range [...]struct{ footM, rimM, radiusM float64 }{{0, 0.7, 4.5}, {0.7, 2.2, 2.4}, {2.2, 3.6, 1.2}} {
 			p.lathe(art.Stone, 8, basin.footM, 0.4, basin.rimM-0.6, 0.4, basin.rimM, basin.radiusM)
-			p.Mesh.Disc(mesh.Hex(water), 1, 8, mesh.P(0, 0, basin.rimM), 0.85*basin.radiusM, 0.85*basin.radiusM)
+			p.pool(water, mesh.P(0, 0, basin.rimM), 0.85*basin.radiusM)
 		}
 		p.lathe(art.White, 5, 3.6, 0.15, 4.8, 0.6, 5.2, 0)
 	})
@@ -158,7 +170,7 @@ func Cabin() Model {
 	return single(4.4, 3.5, func(p Pen) {
 		p.legs(art.Charcoal, 1.8, 1.6, 1.2)
 		p.block(0xf06420, 3.8, 2, 1.2, 3.8)
-		p.panes(art.LampGlow, 4, 3.6, 2, 2.3, 3.2)
+		p.panes(4, 3.6, 2, 2.3, 3.2)
 		p.block(art.White, 3.6, 1.8, 3.8, 4)
 		p.beam(art.Steel, mesh.P(2, 0, 4), mesh.P(2, 0, 7), 0.07)
 	})
@@ -190,7 +202,7 @@ func Dome() Model {
 func ControlTower() Model {
 	return single(4.5, 7, func(p Pen) {
 		p.block(art.White, 4, 3, 0, 2.6)
-		p.panes(art.Glass, 4, 3.8, 3, 0.9, 2)
+		p.panes(4, 3.8, 3, 0.9, 2)
 		for band, rgb := range [...]uint32{red, art.White, red} {
 			p.block(rgb, 1.7, 1.7, 2.6+1.5*float64(band), 4.1+1.5*float64(band))
 		}

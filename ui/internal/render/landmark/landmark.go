@@ -123,15 +123,27 @@ func (p Pen) disc(rgb uint32, centre mesh.V, radiusM float64) {
 	p.Mesh.Lamp(mesh.Hex(rgb), mesh.P(centre.X, 0, centre.Z), rim[:]...)
 }
 
-// panes puts a row of windows or doors on both long walls of a block.
-func (p Pen) panes(rgb uint32, count int, halfX, halfY, z0, z1 float64) {
+// pool adds a level circle, such as the water in a basin.
+func (p Pen) pool(rgb uint32, centre mesh.V, radiusM float64) {
+	p.Mesh.Disc(p.daylit(rgb), 1, 8, centre, radiusM, radiusM)
+}
+
+// daylit returns a colour as it looks from above, for what has no side to be in shade.
+func (p Pen) daylit(rgb uint32) mesh.Colour { return p.Theme.Ground(mesh.Hex(rgb), mesh.Plane{}) }
+
+// panes puts a row of windows on both long walls of a block. They are lit at night.
+func (p Pen) panes(count int, halfX, halfY, z0, z1 float64) {
+	glass := mesh.Hex(art.Glass)
+	if p.Theme.Night {
+		glass = mesh.Hex(art.LampGlow)
+	}
 	pitch := 2 * halfX / float64(count)
 	p.Mesh.Soft = mesh.NoEdges
 	for _, y := range [...]float64{-halfY, halfY} {
 		for i := range count {
 			x0 := pitch*(float64(i)+0.2) - halfX
 			x1 := x0 + 0.6*pitch
-			p.Mesh.Face(mesh.Hex(rgb), mesh.P(x0, 0, z0), mesh.P(x0, y, z0), mesh.P(x1, y, z0), mesh.P(x1, y, z1), mesh.P(x0, y, z1))
+			p.Mesh.Lamp(glass, mesh.P(x0, 0, z0), mesh.P(x0, y, z0), mesh.P(x1, y, z0), mesh.P(x1, y, z1), mesh.P(x0, y, z1))
 		}
 	}
 	p.Mesh.Soft = mesh.AllEdges
@@ -140,7 +152,7 @@ func (p Pen) panes(rgb uint32, count int, halfX, halfY, z0, z1 float64) {
 // shed adds walls with a row of openings, under a pitched roof.
 func (p Pen) shed(wall, roof uint32, halfX, halfY, eavesM float64) {
 	p.block(wall, halfX, halfY, 0, eavesM)
-	p.panes(art.Glass, max(int(halfX/1.2), 1), halfX, halfY, 0.2*eavesM, 0.7*eavesM)
+	p.panes(max(int(halfX/1.2), 1), halfX, halfY, 0.2*eavesM, 0.7*eavesM)
 	p.roof(roof, halfX+0.3, halfY+0.3, halfX, eavesM, eavesM+0.8*halfY)
 }
 

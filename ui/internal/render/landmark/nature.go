@@ -86,7 +86,7 @@ func Geyser() Model {
 	return single(4, 3, func(p Pen) {
 		p.lathe(0xe08c28, 8, 0, 4, 0.2, 3.8)
 		p.lathe(0xf0dc58, 8, 0.2, 3.1, 0.5, 2.6)
-		p.Mesh.Disc(mesh.Hex(0x38c8d8), 1, 8, mesh.P(0, 0, 0.5), 2, 2)
+		p.pool(0x38c8d8, mesh.P(0, 0, 0.5), 2)
 		p.steam(0.5)
 	})
 }

@@ -26,9 +26,8 @@ func Dinghy() Model {
 		p = p.anyWay()
 		p.part(func() {
 			p.hull(art.White, art.SawnWood, 2.8, 1.1, 0.6)
-			lit := func(rgb uint32) mesh.Colour { return p.Theme.Light.On(mesh.Hex(rgb), mesh.P(0, 0, 1)) }
-			p.Mesh.Flat(lit(art.White), mesh.P(0.5, 0, 1), mesh.P(0.5, 0.6, 5.6), mesh.P(-2.4, 1.1, 1.1))
-			p.Mesh.Flat(lit(p.bright(0)), mesh.P(2.8, 0, 0.8), mesh.P(0.6, 0.6, 5), mesh.P(0.7, 1, 1))
+			p.Mesh.Flat(p.daylit(art.White), mesh.P(0.5, 0, 1), mesh.P(0.5, 0.6, 5.6), mesh.P(-2.4, 1.1, 1.1))
+			p.Mesh.Flat(p.daylit(p.bright(0)), mesh.P(2.8, 0, 0.8), mesh.P(0.6, 0.6, 5), mesh.P(0.7, 1, 1))
 		})
 	}}
 }
@@ -40,7 +39,7 @@ func Trawler() Model {
 		p.beam(art.Timber, mesh.P(1.4, 0, 1.2), mesh.P(1.4, 0, 5), 0.1)
 		p.Mesh.Frame = p.Frame.Turned(mesh.P(-1.6, 0, 0), 0)
 		p.block(art.White, 1.2, 1, 1.2, 3.1)
-		p.panes(art.Glass, 2, 1.1, 1, 2.1, 2.8)
+		p.panes(2, 1.1, 1, 2.1, 2.8)
 	}).afloat()
 }
 
@@ -55,12 +54,12 @@ func ship(side, deck, cabins, funnel uint32, list float64) Model {
 		p.Mesh.Frame.Up = p.Frame.Up.Along(p.Frame.Right, -list)
 		p.Mesh.Frame.Right = p.Frame.Right.Along(p.Frame.Up, list/2)
 		p.hull(side, deck, 14, 4.4, 3)
-		p.Mesh.Disc(mesh.Hex(funnel), 1, 8, mesh.P(-9, 0, 3), 2.4, 2.4)
+		p.pool(funnel, mesh.P(-9, 0, 3), 2.4)
 		p.box(slate, 6, 9, -1.4, 1.4, 3, 3.6)
 		p.block(cabins, 4.6, 3, 3, 5.2)
-		p.panes(art.Glass, 6, 4.4, 3, 3.8, 4.7)
+		p.panes(6, 4.4, 3, 3.8, 4.7)
 		p.block(cabins, 3.2, 2.4, 5.2, 7.2)
-		p.panes(art.Glass, 4, 3, 2.4, 5.9, 6.8)
+		p.panes(4, 3, 2.4, 5.9, 6.8)
 		p.lathe(funnel, 8, 7.2, 1.4, 9, 1.2)
 		p.lathe(art.Charcoal, 8, 9, 1.2, 9.6, 1.1)
 	}).afloat()
@@ -77,7 +76,7 @@ func (p Pen) aeroplane(body, trim uint32, sweepM float64) {
 	p.tube(body, 0, 2.3, -10, 0.3, -5.5, 1.4, 7, 1.4)
 	p.tube(art.Glass, 0, 2.3, 7, 1.4, 7.9, 1.15)
 	p.tube(body, 0, 2.3, 7.9, 1.15, 9.6, 0.3)
-	p.panes(art.Glass, 10, 5.5, 1.15, 2.7, 3.1)
+	p.panes(10, 5.5, 1.15, 2.7, 3.1)
 	p.Mesh.Block(mesh.Hex(trim), mesh.Hex(trim), mesh.Rect(-9.6, -6, -0.2, 0.2, 3), mesh.Rect(-10.4, -9, -0.1, 0.1, 6.6))
 }
 
@@ -155,7 +154,7 @@ func Carriage() Model {
 		if p.Variant%4 > 0 {
 			p.block(maroon, halfM, 1.3, 0.9, 1.8)
 			p.block(0xf4e4b8, halfM, 1.3, 1.8, 3)
-			p.panes(art.Glass, 5, halfM, 1.3, 1.9, 2.7)
+			p.panes(5, halfM, 1.3, 1.9, 2.7)
 			p.Mesh.Block(mesh.Hex(slate), mesh.Hex(slate), mesh.Rect(-halfM, halfM, -1.3, 1.3, 3), mesh.Rect(-halfM, halfM, -0.6, 0.6, 3.4))
 			return
 		}

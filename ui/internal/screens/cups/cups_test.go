@@ -69,7 +69,7 @@ func TestOnlyThePodiumOfAFinishedCupWinsATrophy(t *testing.T) {
 	}{{3, 1, 1, false}, {3, 3, 3, false}, {3, 4, 0, false}, {2, 1, 0, false}, {3, 1, 0, true}} {
 		home := t.TempDir()
 		p, s := open(t, uitest.Options{Home: home, Autopilot: c.autopilot})
-		s.difficulty = cup.Medium
+		p.Press(widget.Right)
 		endRound(p, s, c.raced, c.place)
 		p.Close()
 		stored, err := cup.Store{Folder: home}.Load()

@@ -2,6 +2,7 @@ package cups
 
 import (
 	"fmt"
+	"slices"
 
 	"ghostline/ui/internal/catalogue"
 	"ghostline/ui/internal/cup"
@@ -28,7 +29,7 @@ func (s *Screen) Update(win *shell.Window) {
 		s.between(win, g)
 		return
 	}
-	p := page.New(f, page.LargeWidth, page.LargeHeight, "Cups", page.Hints("Back")...)
+	p := page.New(f, page.LargeWidth, page.LargeHeight, "Cups", slices.Insert(page.Hints("Back"), 1, widget.Hint{Key: "← →", Does: "Difficulty"})...)
 	f.Text(p.Header, s.tally(), paint.Heading, paint.Muted, paint.Right)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
 	page.Problem(f, &p.Body, s.problem)
@@ -38,6 +39,11 @@ func (s *Screen) Update(win *shell.Window) {
 	back := buttons.CutLeft(listWidth, page.SectionGap)
 	level := widget.Stepper{ID: difficultyID, Label: "Rivals", Value: page.Capitalised(s.difficulty.String())}
 	step := f.Step(buttons.CutLeft((buttons.W-page.Gap)/2, page.Gap), level)
+	if f.Take(widget.Left) { // wherever the focus is
+		step = -1
+	} else if f.Take(widget.Right) {
+		step = 1
+	}
 	s.difficulty = (s.difficulty + cup.Difficulty(step) + cup.Difficulties) % cup.Difficulties
 	if f.Button(startID, buttons, "Start the cup") {
 		s.start(win)
