@@ -28,6 +28,11 @@ func inSettings(t *testing.T, options Options) *player {
 	return p
 }
 
+func (p *player) open(subpage string) {
+	p.Click(subpage)
+	p.Wait(uitest.FrameTime)
+}
+
 func (p *player) strike(key ebiten.Key, also widget.Keys) {
 	p.Frame(device.State{PressedKeys: []ebiten.Key{key}, Input: widget.Input{Pressed: also}})
 	p.Wait(uitest.FrameTime)
@@ -75,6 +80,11 @@ func TestSettingsAreThereInTheNextRun(t *testing.T) {
 	p.Press(widget.Left, widget.Left, widget.Left, widget.Right)
 	p.Click("North-up camera")
 	p.Click("Reduced motion")
+	p.Click("Automatic")
+	p.Click("Normal")
+	p.Form.Focus("Braking aid of player 2")
+	p.Press(widget.Accept)
+	p.open("Keys")
 	p.Click("F3")
 	p.strike(ebiten.KeyG, 0)
 	p.Frame(device.State{ToggleMute: true, ToggleFullScreen: true})
@@ -82,6 +92,7 @@ func TestSettingsAreThereInTheNextRun(t *testing.T) {
 
 	want := datafolder.Settings{Muted: true, FullScreen: true, NorthUp: true, ReducedMotion: true}
 	want.SetVolume(90)
+	want.Quality, want.CameraDistance, want.Aids[1].Braking = datafolder.Low, datafolder.Far, true
 	want.Keys, _ = device.ParseBindings(map[string]string{"network_graph": "G"})
 	next := newPlayer(t, options)
 	next.Wait(uitest.FrameTime)
@@ -92,11 +103,12 @@ func TestSettingsAreThereInTheNextRun(t *testing.T) {
 
 func TestRebindingRefusesCancelsSwapsAndRestores(t *testing.T) {
 	p := inSettings(t, Options{})
+	p.open("Keys")
 	p.Click("W")
 	p.strike(ebiten.KeyEnter, widget.Accept)
 	p.CheckLayout("settings, refusing", "Enter is kept for the menus. Press another key.")
 	p.strike(ebiten.KeyEscape, widget.Back)
-	if p.Sees("Press a") || !p.Sees("Volume") || p.Settings.Keys != (device.Bindings{}) {
+	if p.Sees("Press a") || !p.Sees("Handbrake") || p.Settings.Keys != (device.Bindings{}) {
 		t.Errorf("after Esc: %s", p.Text())
 	}
 	p.Press(widget.Accept)
@@ -123,7 +135,9 @@ func TestTheLongestKeyNamesFit(t *testing.T) {
 	}
 	p.CheckLayout("menu", "Backspace / PageDown")
 	p.Click("Settings")
-	p.CheckLayout("settings", "ScrollLock")
+	p.CheckLayout("settings", "Braking aid")
+	p.open("Keys")
+	p.CheckLayout("keys", "ScrollLock")
 }
 
 func TestTheVolumeFollowsADragAndIsHeard(t *testing.T) {
@@ -296,5 +310,42 @@ func TestTheMenuIsSilentButForItsControls(t *testing.T) {
 	}
 	if uitest.Silent(p.Hear(s, widget.Down)) || !uitest.Silent(p.Hear(s, 0)) || uitest.Silent(p.Hear(s, widget.Accept)) {
 		t.Error("a move and a press should each sound once")
+	}
+}
+
+func TestAWheelIsSetUpOnTheScreenAndRemembered(t *testing.T) {
+	options := Options{Home: t.TempDir()}
+	p := inSettings(t, options)
+	p.open("Pads and wheels")
+	p.CheckLayout("no pad", "No pad or wheel is plugged in")
+	wheel := device.Pad{Model: "0300", Name: "Racing Wheel", Levers: map[device.Lever]float64{"axis 0": 0, "axis 1": 1, "axis 2": 1}}
+	press := func(key ebiten.Key, keys widget.Keys) {
+		p.Frame(device.State{Pads: []device.Pad{wheel}, PressedKeys: []ebiten.Key{key}, Input: widget.Input{Pressed: keys}})
+	}
+	move := func(lever device.Lever, path ...float64) {
+		for _, value := range path {
+			wheel.Levers[lever] = value
+			p.Hold(device.State{Pads: []device.Pad{wheel}}, 400*time.Millisecond)
+		}
+	}
+	move("axis 0", 0)
+	p.Form.Focus("set up")
+	press(ebiten.KeyEnter, widget.Accept)
+	move("axis 1", 1, -1, 1)
+	press(ebiten.KeyEnter, widget.Accept) // the brake is left as it is
+	move("axis 0", 0, -0.5, 0, 0.5, 0)
+	p.CheckMarks("setting up")
+	if !p.Sees("For “Rescue”") || !p.Sees("Axis 1 −") {
+		t.Errorf("it reads: %s", p.Text())
+	}
+	press(ebiten.KeyEscape, widget.Back)
+	p.Form.Focus("Steering")
+	press(ebiten.KeyArrowRight, widget.Right)
+	p.Close()
+
+	got := newPlayer(t, options).Settings.Pads.Of(&wheel)
+	want := [device.Functions]device.Source{{Lever: "axis 1", Rest: 1, Full: -1}, {}, {Lever: "axis 0", Full: -0.5}, {Lever: "axis 0", Full: 0.5}}
+	if got.Sources != want || got.SteerDeadZone != 0.03 {
+		t.Errorf("the next run has %+v", got)
 	}
 }

@@ -1,6 +1,7 @@
 package datafolder
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,9 +48,10 @@ type Settings struct {
 	Keys          device.Bindings `json:"-"`
 
 	// Since version 4. Each zero value is the default.
-	CameraDistance CameraDistance `json:"camera_distance,omitempty"`
-	Quality        Quality        `json:"graphics_quality,omitempty"`
-	Aids           [4]Aids        `json:"aids,omitzero"` // by seat
+	CameraDistance CameraDistance     `json:"camera_distance,omitempty"`
+	Quality        Quality            `json:"graphics_quality,omitempty"`
+	Aids           [device.Seats]Aids `json:"aids,omitzero"` // by seat
+	Pads           device.Mappings    `json:"-"`
 }
 
 // Volume returns the volume, from 0 to FullVolume.
@@ -70,8 +72,9 @@ type FieldTest struct {
 type savedSettings struct {
 	Version int `json:"version"`
 	Settings
-	Volume int                `json:"volume"`
-	Keys   map[string]keyName `json:"keys"`
+	Volume int                    `json:"volume"`
+	Keys   map[string]keyName     `json:"keys"`
+	Pads   []device.StoredMapping `json:"pads,omitempty"`
 }
 
 // keyName takes any JSON value, so that a 7 for a "7" costs a hand-edited file nothing.
@@ -152,7 +155,9 @@ func decodeSettings(data []byte) (Settings, error) {
 	if saved.Version < 4 { // Right Shift was a default, and so was saved whether or not anyone chose it
 		s.Keys.LeaveRightShift()
 	}
-	if err != nil {
+	pads, padErr := device.ParseMappings(saved.Pads)
+	s.Pads = pads
+	if err = cmp.Or(err, padErr); err != nil {
 		return s, fmt.Errorf("%w: %w", errKeys, err)
 	}
 	return s, nil
@@ -164,7 +169,7 @@ func (f *Folder) SaveSettings(s Settings) {
 		return
 	}
 	f.write("settings", f.path, func() error {
-		saved := savedSettings{settingsVersion, s, s.Volume(), map[string]keyName{}}
+		saved := savedSettings{settingsVersion, s, s.Volume(), map[string]keyName{}, s.Pads.Stored()}
 		for action, key := range s.Keys.Stored() {
 			saved.Keys[action] = keyName(key)
 		}

@@ -11,8 +11,12 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
-// Seats is how many people can drive at one computer.
-const Seats = 2
+const (
+	// Seats is how many people can drive at one computer.
+	Seats = 4
+	// mainSeats have the handiest keys, which also serve a player who is alone.
+	mainSeats = 2
+)
 
 // Action is something that the player can bind a key to: each seat's controls in their order, and then the rest.
 type Action int
@@ -21,6 +25,7 @@ type Action int
 const (
 	Camera Action = Seats*controlCount + iota
 	Graph
+	Horn
 	Actions
 )
 
@@ -37,12 +42,20 @@ func (a Action) Control() (seat int, control Controls) {
 	return int(a / controlCount), 1 << (a % controlCount)
 }
 
+// Function returns what does the action on a pad.
+func (a Action) Function() Function {
+	if a >= Camera {
+		return padCamera + Function(a-Camera)
+	}
+	return Function(a % controlCount)
+}
+
 // String returns the action's name in the settings file.
 func (a Action) String() string {
 	if a >= Camera {
-		return [...]string{"camera", "network_graph"}[a-Camera]
+		return a.Function().String()
 	}
-	return fmt.Sprintf("player_%d_%s", a/controlCount+1, [...]string{"accelerate", "brake", "left", "right", "rescue"}[a%controlCount])
+	return fmt.Sprintf("player_%d_%s", a/controlCount+1, a.Function())
 }
 
 // Bindings gives each action a key of its own. Its zero value is the default keys.
@@ -50,13 +63,15 @@ type Bindings struct {
 	offset [Actions]ebiten.Key // from the default key, so that equal bindings compare equal
 }
 
-func (a Action) defaultKey() ebiten.Key {
-	return [Actions]ebiten.Key{
-		ebiten.KeyW, ebiten.KeyS, ebiten.KeyA, ebiten.KeyD, ebiten.KeyR, // the left of the keyboard has the left of the screen
-		ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyL,
-		ebiten.KeyC, ebiten.KeyF3,
-	}[a]
+var defaultKeys = [Actions]ebiten.Key{
+	ebiten.KeyW, ebiten.KeyS, ebiten.KeyA, ebiten.KeyD, ebiten.KeyR, ebiten.KeySpace, // the left of the keyboard has the left of the screen
+	ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyL, ebiten.KeyPeriod,
+	ebiten.KeyY, ebiten.KeyH, ebiten.KeyG, ebiten.KeyJ, ebiten.KeyU, ebiten.KeyB,
+	ebiten.KeyNumpad8, ebiten.KeyNumpad5, ebiten.KeyNumpad4, ebiten.KeyNumpad6, ebiten.KeyNumpad9, ebiten.KeyNumpad0,
+	ebiten.KeyC, ebiten.KeyF3, ebiten.KeyQ,
 }
+
+func (a Action) defaultKey() ebiten.Key { return defaultKeys[a] }
 
 // Key returns the key of an action.
 func (b *Bindings) Key(a Action) ebiten.Key { return a.defaultKey() + b.offset[a] }
@@ -80,6 +95,12 @@ func (b *Bindings) LeaveRightShift() {
 	if _, taken := b.Action(rescue.defaultKey()); !taken && b.Key(rescue) == ebiten.KeyShiftRight {
 		b.set(rescue, rescue.defaultKey())
 	}
+}
+
+// StudyBindings are the keys of a field test, in which Space marks a moment and so cannot be the handbrake.
+func StudyBindings() (b Bindings) {
+	b.set(ActionOf(0, Handbrake), ebiten.KeyX)
+	return b
 }
 
 // UsesBackspace reports whether the player has bound the key that would otherwise restart a time trial.
@@ -124,6 +145,7 @@ func (b *Bindings) Stored() map[string]string {
 }
 
 // ParseBindings is the reverse of Stored. It skips each entry that it cannot use, and its error names the first.
+// An action that is not named has its default key, or if that is taken, one that the named actions have left.
 func ParseBindings(names map[string]string) (b Bindings, problem error) {
 	actions, taken := map[string]Action{}, map[ebiten.Key]bool{}
 	for a := range Actions {

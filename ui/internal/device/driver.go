@@ -19,6 +19,7 @@ const (
 	SteerLeft
 	SteerRight
 	Rescue
+	Handbrake
 	controlCount = iota
 )
 
@@ -26,6 +27,10 @@ func (c Controls) index() int { return bits.TrailingZeros32(uint32(c)) }
 
 // Axes are a car's analogue controls.
 type Axes struct{ Steer, Throttle, Brake float64 }
+
+func (a Axes) with(b Axes) Axes {
+	return Axes{cmp.Or(a.Steer, b.Steer), max(a.Throttle, b.Throttle), max(a.Brake, b.Brake)}
+}
 
 // Driver drives a car with keys and axes. The window sets them; the session reads them on its own goroutine.
 type Driver struct {
@@ -50,6 +55,7 @@ func (d *Driver) Drive(*game.State) (game.Input, error) {
 	input := game.NewInput(cmp.Or(level(SteerRight)-level(SteerLeft), axes.Steer),
 		max(level(Throttle), axes.Throttle), max(level(Brake), axes.Brake))
 	input.Rescue = down&Rescue != 0
+	input.Handbrake = down&Handbrake != 0
 	return input, nil
 }
 

@@ -153,3 +153,30 @@ func TestAClickThatEndsACompositionFollowsItsText(t *testing.T) {
 		t.Errorf("the frames were %+v and %+v", first.Input, second.Input)
 	}
 }
+
+func TestThePlayersBeyondTheSecondDoNotWorkALonePlayersCar(t *testing.T) {
+	s := strike(Bindings{}, ebiten.KeyU, ebiten.KeyNumpad0, ebiten.KeySpace)
+	if s.Seat(0, 1).Driving != Handbrake || s.Seat(2, Seats).Driving != Rescue || s.Seat(3, Seats).Driving != Handbrake {
+		t.Errorf("got %+v", s.Seats)
+	}
+}
+
+func TestKeysStoredWithFewerActionsAreKeptAndNewActionsGetOthers(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 300 {
+		stored := map[string]string{}
+		keys := random.Perm(int(Actions)) // only default keys, so that they collide
+		for a := range Actions {
+			if seat, control := a.Control(); seat < mainSeats && control != Handbrake && a != Horn {
+				stored[a.String()] = defaultKeys[keys[a]].String()
+			}
+		}
+		b, err := ParseBindings(stored)
+		for a := range Actions {
+			first, _ := b.Action(b.Key(a))
+			if want, old := stored[a.String()]; err != nil || first != a || old && b.Key(a).String() != want {
+				t.Fatalf("%v is read as %v, with %v", stored, b.Stored(), err)
+			}
+		}
+	}
+}

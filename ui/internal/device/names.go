@@ -17,6 +17,7 @@ func plainName(key ebiten.Key) string {
 		"AltLeft": "L Alt", "AltRight": "R Alt", "MetaLeft": "L Meta", "MetaRight": "R Meta", "ContextMenu": "Menu",
 		"NumpadAdd": "Num +", "NumpadSubtract": "Num -", "NumpadMultiply": "Num *", "NumpadDivide": "Num /",
 		"NumpadDecimal": "Num .", "NumpadEqual": "Num =", "BracketLeft": "[", "BracketRight": "]", "IntlBackslash": "<",
+		"Period": ".",
 	}[name]; ok {
 		return short
 	}

@@ -1,8 +1,6 @@
 package device
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -11,124 +9,144 @@ import (
 )
 
 const (
-	// A worn stick or trigger does not come back to exactly nought.
-	stickDeadZone, triggerDeadZone = 0.15, 0.05
+	// A lever counts as pressed beyond pressAt of its travel.
+	pressAt = 0.5
 	// A stick presses an arrow beyond stickPress, and lets it go within stickRelease, so that it cannot flutter.
 	stickPress, stickRelease = 0.6, 0.35
-	// steerCurve above 1 makes small corrections finer.
-	steerCurve = 1.5
 )
 
-// buttons has a bit for each ebiten.StandardGamepadButton.
-type buttons uint32
-
-const (
-	cameraButton buttons = 1 << ebiten.StandardGamepadButtonRightLeft
-	graphButton  buttons = 1 << ebiten.StandardGamepadButtonCenterLeft
-)
-
-// PadButton returns what an Xbox pad has on the button or axis for an action.
-func (a Action) PadButton() string {
-	if a >= Camera {
-		return [...]string{"X", "Back"}[a-Camera]
-	}
-	return [...]string{"RT", "LT", "Stick", "Stick", "Y"}[a%controlCount]
-}
-
-// reading is one gamepad at one moment, in the standard layout.
-type reading struct {
-	id              ebiten.GamepadID
-	down            buttons
-	stickX, stickY  float64 // -1 to 1, positive right and down
-	throttle, brake float64 // 0 to 1
-}
-
-// readPads leaves out whatever has no standard layout, such as a touchpad that calls itself a gamepad.
-func readPads() (readings []reading) {
-	for _, id := range ebiten.AppendGamepadIDs(nil) {
-		if !ebiten.IsStandardGamepadLayoutAvailable(id) {
-			continue
-		}
-		r := reading{
-			id:       id,
-			stickX:   ebiten.StandardGamepadAxisValue(id, ebiten.StandardGamepadAxisLeftStickHorizontal),
-			stickY:   ebiten.StandardGamepadAxisValue(id, ebiten.StandardGamepadAxisLeftStickVertical),
-			throttle: ebiten.StandardGamepadButtonValue(id, ebiten.StandardGamepadButtonFrontBottomRight),
-			brake:    ebiten.StandardGamepadButtonValue(id, ebiten.StandardGamepadButtonFrontBottomLeft),
-		}
-		for b := range ebiten.StandardGamepadButtonMax + 1 {
-			if ebiten.IsStandardGamepadButtonPressed(id, b) {
-				r.down |= 1 << b
-			}
-		}
-		readings = append(readings, r)
-	}
-	return readings
-}
-
-// pads gives each gamepad the first free seat when a button on it is first pressed. It keeps that seat until it is
+// pads gives each pad the first free seat when something on it is first pressed. It keeps that seat until it is
 // unplugged, so that nobody changes cars in a race.
 type pads struct {
-	seats  [Seats]pad
-	before map[ebiten.GamepadID]buttons
+	seats  [Seats]seatedPad
+	before []Pad
+	last   int // the seat whose pad was last used
 }
 
-// pad is a seat's gamepad.
-type pad struct {
+// seatedPad is a seat's pad.
+type seatedPad struct {
 	adopted bool
 	id      ebiten.GamepadID
 	leaning widget.Keys
-	// A trigger that has never moved may read half way, so each counts only once it has been seen at rest.
-	throttleRested, brakeRested bool
+	// A pedal that has never moved may read half way, so each lever counts only once it has been seen at an end.
+	trusted [Functions]bool
+	held    presses
 }
 
-// merge adds the adopted gamepads to a frame's input, and reports whether anything on them was pressed.
-func (p *pads) merge(s *State, readings []reading) (used bool) {
-	now := map[ebiten.GamepadID]buttons{}
-	for _, r := range readings {
-		now[r.id] = r.down
+// presses is what a pad's buttons mean.
+type presses struct {
+	functions uint32 // a bit for each
+	keys      widget.Keys
+	controls  Controls
+}
+
+func (p presses) has(f Function) bool { return p.functions&(1<<f) != 0 }
+
+func (p presses) without(q presses) presses {
+	return presses{p.functions &^ q.functions, p.keys &^ q.keys, p.controls &^ q.controls}
+}
+
+func find(pads []Pad, id ebiten.GamepadID) *Pad {
+	if i := slices.IndexFunc(pads, func(p Pad) bool { return p.ID == id }); i >= 0 {
+		return &pads[i]
 	}
-	for i, seated := range p.seats {
-		if _, present := now[seated.id]; seated.adopted && !present {
-			p.seats[i], s.PadLost = pad{}, true
+	return nil
+}
+
+// merge adds the adopted pads among a frame's to its input, and reports whether anything on them was pressed.
+func (p *pads) merge(s *State, mappings *Mappings) (used bool) {
+	for i := range p.seats {
+		if p.seats[i].adopted && find(s.Pads, p.seats[i].id) == nil {
+			p.seats[i] = seatedPad{}
+			s.PadLost = true
 		}
 	}
-	for _, r := range readings {
-		before, known := p.before[r.id]
-		pressed := r.down &^ before
-		seat := slices.IndexFunc(p.seats[:], func(seated pad) bool { return seated.adopted && seated.id == r.id })
-		if free := slices.Index(p.seats[:], pad{}); seat < 0 && free >= 0 && known && pressed != 0 {
-			seat, p.seats[free] = free, pad{adopted: true, id: r.id}
+	for i := range s.Pads {
+		pad := &s.Pads[i]
+		mapping := mappings.Of(pad)
+		unbound := mapping.Sources == [Functions]Source{}
+		seat := slices.IndexFunc(p.seats[:], func(seated seatedPad) bool { return seated.adopted && seated.id == pad.ID })
+		switch {
+		case seat >= 0 && unbound:
+			p.seats[seat] = seatedPad{}
+			continue
+		case seat >= 0:
+		case !p.touched(pad, s.Pads, &mapping) || !pad.Standard && mappings.borrows(pad):
+			continue
+		case unbound:
+			s.UnknownPad = pad.Name
+			continue
+		default:
+			seat = slices.Index(p.seats[:], seatedPad{})
+			if seat < 0 {
+				continue
+			}
+			p.seats[seat] = seatedPad{adopted: true, id: pad.ID}
 		}
-		if seat >= 0 {
-			used = p.seats[seat].apply(s, seat, r, pressed) || used
+		if p.seats[seat].apply(s, seat, pad, &mapping) {
+			used = true
+			p.last = seat
 		}
 	}
-	p.before = now
+	p.before = s.Pads
+	s.lastPad = p.last
 	return used
 }
 
-func (p *pad) apply(s *State, seat int, r reading, pressed buttons) (used bool) {
-	heldKeys, driving := r.down.meaning()
-	pressedKeys, tapped := pressed.meaning()
-	leaning := p.lean(r)
-	pressedKeys, p.leaning = pressedKeys|leaning&^p.leaning, leaning
-	s.Held, s.Pressed = s.Held|heldKeys|leaning, s.Pressed|pressedKeys
-	s.ToggleCamera = s.ToggleCamera || pressed&cameraButton != 0
-	s.ToggleGraph = s.ToggleGraph || pressed&graphButton != 0
-	s.work(seat, driving, tapped)
-	axes := Axes{
-		Steer:    math.Copysign(math.Pow(beyond(math.Abs(r.stickX), stickDeadZone), steerCurve), r.stickX),
-		Throttle: trigger(r.throttle, &p.throttleRested), Brake: trigger(r.brake, &p.brakeRested),
+// touched reports whether a button or the accelerator has just been pressed. Whatever was down when it was plugged in
+// does not count, nor does any other axis: a touchpad may call itself a gamepad.
+func (p *pads) touched(pad *Pad, all []Pad, m *Mapping) bool {
+	before := find(p.before, pad.ID)
+	if before == nil {
+		return false
 	}
-	s.Seats[seat].Axes, s.Seats[seat].HasPad = axes, true
-	s.Axes = Axes{cmp.Or(s.Axes.Steer, axes.Steer), max(s.Axes.Throttle, axes.Throttle), max(s.Axes.Brake, axes.Brake)}
-	return pressed != 0 || pressedKeys != 0
+	pedal := m.Sources[accelerate]
+	return pad.pressedSince(before) || pedal.travel(pad, all) > pressAt && pedal.travel(before, p.before) <= pressAt
 }
 
-// lean returns the one arrow that the stick holds down, if any.
-func (p *pad) lean(r reading) widget.Keys {
-	push := map[widget.Keys]float64{widget.Left: -r.stickX, widget.Right: r.stickX, widget.Up: -r.stickY, widget.Down: r.stickY}
+func (p *seatedPad) apply(s *State, seat int, pad *Pad, m *Mapping) (used bool) {
+	levels := p.levels(pad, s.Pads, m)
+	held := meaning(&levels, pad, m)
+	p.leaning = p.lean(pad)
+	held.keys |= p.leaning
+	pressed := held.without(p.held)
+	p.held = held
+
+	s.Held |= held.keys
+	s.Pressed |= pressed.keys
+	s.ToggleCamera = s.ToggleCamera || pressed.has(padCamera)
+	s.ToggleGraph = s.ToggleGraph || pressed.has(padGraph)
+	s.Horn = s.Horn || pressed.has(padHorn)
+
+	in := &s.Seats[seat]
+	in.HasPad = true
+	in.mapping = m
+	in.Horn = in.Horn || pressed.has(padHorn)
+	in.Axes = Axes{Steer: levels[steerRight] - levels[steerLeft], Throttle: levels[accelerate], Brake: levels[brake]}
+	in.padDriving = held.controls
+	in.padTapped = pressed.controls
+	s.Axes = s.Axes.with(in.Axes)
+	s.Driving |= held.controls
+	s.Tapped |= pressed.controls
+	return pressed != presses{}
+}
+
+func (p *seatedPad) levels(pad *Pad, all []Pad, m *Mapping) (levels [Functions]float64) {
+	const nearEnd = 0.1 // of the travel
+	for f := range Functions {
+		travel := m.Sources[f].travel(pad, all)
+		p.trusted[f] = p.trusted[f] || f.Steers() || travel <= max(nearEnd, m.PedalDeadZone) || travel >= 1-nearEnd
+		if p.trusted[f] {
+			levels[f] = m.Level(f, pad, all)
+		}
+	}
+	return levels
+}
+
+// lean returns the one arrow that the standard layout's stick holds down, if any.
+func (p *seatedPad) lean(pad *Pad) widget.Keys {
+	x, y := pad.Levers[leftStickX], pad.Levers[leftStickY]
+	push := map[widget.Keys]float64{widget.Left: -x, widget.Right: x, widget.Up: -y, widget.Down: y}
 	if push[p.leaning] > stickRelease {
 		return p.leaning
 	}
@@ -141,38 +159,40 @@ func (p *pad) lean(r reading) widget.Keys {
 	return furthest
 }
 
-func trigger(value float64, rested *bool) float64 {
-	const pulled = 0.9 // no trigger rests here
-	if *rested = *rested || value <= triggerDeadZone || value >= pulled; !*rested {
-		return 0
-	}
-	return beyond(value, triggerDeadZone)
+var menuFunctions = [Functions]widget.Keys{
+	padBack: widget.Back, padAccept: widget.Accept,
+	padUp: widget.Up, padDown: widget.Down, padLeft: widget.Left, padRight: widget.Right,
 }
 
-// beyond stretches what lies outside a dead zone over 0 to 1.
-func beyond(value, deadZone float64) float64 { return min(max(value-deadZone, 0)/(1-deadZone), 1) }
+// spareButtons are second ways to do things on a standard pad. Those that act in a race give way to a binding.
+var spareButtons = [...]struct {
+	lever   Lever
+	key     widget.Keys
+	control Controls
+	inRace  bool
+}{
+	{"LB", widget.Previous, 0, false},
+	{"RB", widget.Next, 0, false},
+	{"Start", widget.Back, 0, true},
+	{"LB", 0, Handbrake, true},
+	{"D-left", 0, SteerLeft, true},
+	{"D-right", 0, SteerRight, true},
+}
 
-// meaning keeps the button that chooses away from the car, so that no driver answers a screen by accident.
-func (b buttons) meaning() (keys widget.Keys, controls Controls) {
-	for _, m := range [...]struct {
-		button  ebiten.StandardGamepadButton
-		key     widget.Keys
-		control Controls
-	}{
-		{ebiten.StandardGamepadButtonRightBottom, widget.Accept, 0},
-		{ebiten.StandardGamepadButtonRightRight, widget.Back, 0},
-		{ebiten.StandardGamepadButtonCenterRight, widget.Back, 0},
-		{ebiten.StandardGamepadButtonRightTop, 0, Rescue},
-		{ebiten.StandardGamepadButtonFrontTopLeft, widget.Previous, 0},
-		{ebiten.StandardGamepadButtonFrontTopRight, widget.Next, 0},
-		{ebiten.StandardGamepadButtonLeftTop, widget.Up, 0},
-		{ebiten.StandardGamepadButtonLeftBottom, widget.Down, 0},
-		{ebiten.StandardGamepadButtonLeftLeft, widget.Left, SteerLeft},
-		{ebiten.StandardGamepadButtonLeftRight, widget.Right, SteerRight},
-	} {
-		if b&(1<<m.button) != 0 {
-			keys, controls = keys|m.key, controls|m.control
+func meaning(levels *[Functions]float64, pad *Pad, m *Mapping) (p presses) {
+	for f := range Functions {
+		if levels[f] <= pressAt || f.Steers() {
+			continue
+		}
+		p.functions |= 1 << f
+		p.keys |= menuFunctions[f]
+		p.controls |= Controls(1<<f) & (Rescue | Handbrake) // the others are axes
+	}
+	for _, spare := range spareButtons {
+		if pad.Levers[spare.lever] > pressAt && (!spare.inRace || !m.racesWith(spare.lever)) {
+			p.keys |= spare.key
+			p.controls |= spare.control
 		}
 	}
-	return keys, controls
+	return p
 }

@@ -9,10 +9,28 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-const buttonA = buttons(1 << ebiten.StandardGamepadButtonRightBottom)
+// reading is a standard pad at one moment.
+type reading struct {
+	id                              ebiten.GamepadID
+	down                            Lever
+	stickX, stickY, throttle, brake float64
+}
+
+const buttonA Lever = "A"
+
+func (r reading) pad() Pad {
+	levers := map[Lever]float64{leftStickX: r.stickX, leftStickY: r.stickY, "RT": r.throttle, "LT": r.brake}
+	if r.down != "" {
+		levers[r.down] = 1
+	}
+	return Pad{ID: r.id, Model: "xbox", Standard: true, Levers: levers}
+}
 
 func (p *pads) frame(readings ...reading) (s State) {
-	p.merge(&s, readings)
+	for _, r := range readings {
+		s.Pads = append(s.Pads, r.pad())
+	}
+	p.merge(&s, &Mappings{})
 	return s
 }
 
@@ -99,5 +117,44 @@ func TestTwoPadsKeepASeatEachThroughUnplugging(t *testing.T) {
 	}
 	if s := p.frame(second, pressed(third)); s.Seats[0].Axes.Throttle != 1 || s.Seats[1].Axes != (Axes{Steer: 1}) {
 		t.Errorf("with another in its place, they give %+v", s.Seats)
+	}
+}
+
+func TestFourPadsDriveFourCarsAndAFifthWaits(t *testing.T) {
+	var p pads
+	var all []reading
+	for id := range ebiten.GamepadID(Seats + 1) {
+		all = append(all, reading{id: id})
+	}
+	p.frame(all...)
+	for i := range all {
+		all[i].down = [...]Lever{"RB", "Y", "LB", "D-left", "D-right"}[i]
+	}
+	s := p.frame(all...)
+	for seat, want := range [Seats]Controls{Handbrake, Rescue, Handbrake, SteerLeft} {
+		if got := s.Seat(seat, Seats); got.Driving != want || got.Tapped != want {
+			t.Errorf("seat %d has %+v", seat, got)
+		}
+	}
+	if s.Driving&SteerRight != 0 {
+		t.Error("the fifth pad drives")
+	}
+}
+
+func TestTheThirdPlayerBorrowsTheKeysOfAFirstWithAPad(t *testing.T) {
+	s := strike(Bindings{}, ebiten.KeyW, ebiten.KeyArrowDown)
+	s.Pads = []Pad{reading{down: "Y"}.pad()}
+	adopted().merge(&s, &Mappings{})
+	for seats, want := range map[int][Seats]Controls{
+		1: {Throttle | Brake | Rescue},
+		2: {Throttle | Rescue, Brake},
+		3: {Rescue, Brake, Throttle},
+		4: {Rescue, Brake, Throttle, 0},
+	} {
+		for seat := range want {
+			if got := s.Seat(seat, seats).Driving; got != want[seat] {
+				t.Errorf("seat %d of %d has %b", seat, seats, got)
+			}
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package device
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 	"strings"
@@ -20,18 +21,23 @@ const (
 // State is all the input of one frame.
 type State struct {
 	widget.Input             // with the pointer in pixels
-	Driving, Tapped Controls // held, and newly pressed, on any device
+	Driving, Tapped Controls // held, and newly pressed, on any device that serves a player who is alone
 	Axes            Axes
-	Seats           [Seats]SeatInput // the same, shared between two players
+	Seats           [Seats]SeatInput // the same, by set of keys and by pad; see Seat
 	Paste           bool
 	Control         bool            // held; Cmd counts as Control
 	Chord           string          // the letter that was pressed, as "C", "Ctrl+Z" or "Ctrl+Shift+Z"
 	PadLost         bool            // a gamepad in use has just been unplugged
+	Pads            []Pad           // all that are plugged in, for binding
+	UnknownPad      string          // the name of a device that was just pressed, and does nothing until it is set up
 	Dropped         []string        // the paths of files dropped on the window
 	PressedKeys     []ebiten.Key    // newly pressed, for binding
 	KeyNames        [Actions]string // in the player's layout; empty where the system does not tell
 
 	ToggleFullScreen, ToggleMute, ToggleCamera, ToggleGraph bool
+	Horn                                                    bool // newly pressed
+
+	lastPad int // the seat of the pad that was last used
 }
 
 // SeatInput is what one player does to a car.
@@ -39,7 +45,47 @@ type SeatInput struct {
 	Driving, Tapped Controls
 	Axes            Axes
 	HasPad          bool
+	Horn            bool // newly pressed
+
+	padDriving, padTapped Controls // kept apart from the keys, which may be lent to another seat
+	mapping               *Mapping
 }
+
+// KeysOf returns the seat whose keys are the handiest for a seat. The third and fourth players borrow the keys of the
+// first and second when those have pads, since a laptop has no room for four pairs of hands.
+func (s *State) KeysOf(seat int) int {
+	if lender := seat - mainSeats; lender >= 0 && s.Seats[lender].HasPad && !s.Seats[seat].HasPad {
+		return lender
+	}
+	return seat
+}
+
+// Seat returns what one of so many players is doing. One who is alone has both main sets of keys, and every pad.
+func (s *State) Seat(seat, seats int) SeatInput {
+	switch {
+	case seat >= max(seats, 1):
+		return SeatInput{}
+	case seats <= 1:
+		return SeatInput{Driving: s.Driving, Tapped: s.Tapped, Axes: s.Axes, Horn: s.Horn}
+	}
+	own := s.Seats[seat]
+	in := SeatInput{Driving: own.padDriving, Tapped: own.padTapped, Axes: own.Axes, HasPad: own.HasPad, Horn: own.Horn}
+	if borrower := seat + mainSeats; borrower >= seats || s.KeysOf(borrower) != seat {
+		keys := s.Seats[s.KeysOf(seat)]
+		in.Driving |= own.Driving | keys.Driving
+		in.Tapped |= own.Tapped | keys.Tapped
+	}
+	return in
+}
+
+// PadButton names what does an action on a seat's pad.
+func (s *State) PadButton(seat int, a Action) string {
+	mapping := cmp.Or(s.Seats[seat].mapping, &standardMapping)
+	return mapping.Sources[a.Function()].Name()
+}
+
+// LastPad returns the seat of the pad that was last used.
+func (s *State) LastPad() int { return s.lastPad }
 
 // Poller reads the devices in front of the player. Its zero value is ready to use.
 type Poller struct {
@@ -53,7 +99,7 @@ type Poller struct {
 }
 
 // Poll reads the devices. Call it once in each Update.
-func (p *Poller) Poll(keys Bindings) State {
+func (p *Poller) Poll(keys Bindings, mappings *Mappings) State {
 	var s State
 	s.readKeys(&keys, inpututil.AppendPressedKeys(nil), inpututil.AppendJustPressedKeys(nil))
 	s.readChord(inpututil.AppendPressedKeys(nil), ebiten.KeyName)
@@ -64,7 +110,8 @@ func (p *Poller) Poll(keys Bindings) State {
 	_, s.Wheel = ebiten.Wheel()
 	s.Dropped = dropped()
 	p.inputMethod.read(&s)
-	p.onPad = p.pads.merge(&s, readPads()) || p.onPad && !s.PadLost && len(s.PressedKeys) == 0
+	s.Pads = readPads()
+	p.onPad = p.pads.merge(&s, mappings) || p.onPad && !s.PadLost && len(s.PressedKeys) == 0
 	if p.namesIn--; p.namesIn < 0 || keys != p.named {
 		p.named, p.names, p.namesIn = keys, layoutNames(&keys), namesEvery
 	}
@@ -95,6 +142,9 @@ func (s *State) readKeys(keys *Bindings, held, pressed []ebiten.Key) {
 			s.ToggleCamera = true
 		case a == Graph:
 			s.ToggleGraph = true
+		case a == Horn:
+			s.Horn = true
+			s.Seats[0].Horn = true
 		default:
 			seat, control := a.Control()
 			s.work(seat, 0, control)
@@ -102,11 +152,14 @@ func (s *State) readKeys(keys *Bindings, held, pressed []ebiten.Key) {
 	}
 }
 
-// work adds a seat's controls, both to that seat and to those of a player who is alone.
+// work adds the controls of a seat's keys, both to that seat and to those of a player who is alone.
 func (s *State) work(seat int, held, tapped Controls) {
 	s.Seats[seat].Driving |= held
 	s.Seats[seat].Tapped |= tapped
-	s.Driving, s.Tapped = s.Driving|held, s.Tapped|tapped
+	if seat < mainSeats {
+		s.Driving |= held
+		s.Tapped |= tapped
+	}
 }
 
 // readChord names a letter by what its key types, or by its US place if that is no Latin letter.

@@ -266,4 +266,4 @@ func (v *Visit) Heard(win *shell.Window) sound.Moment {
 }
 
 // Bindings are the default ones, which the instructions name.
-func (v *Visit) Bindings() device.Bindings { return device.Bindings{} }
+func (v *Visit) Bindings() device.Bindings { return device.StudyBindings() }

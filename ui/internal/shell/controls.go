@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,21 +20,16 @@ func (w *Window) Drive(seats int, driving bool) {
 		if driving {
 			input = w.SeatInput(seat, seats)
 		}
+		if input.Tapped != 0 {
+			w.Form.TakeDigit(9) // a number key that drives sends no quick message
+		}
 		w.Drivers[seat].Set(input.Driving, input.Tapped)
 		w.Drivers[seat].SetAxes(input.Axes)
 	}
 }
 
-// SeatInput returns what a seat's player is doing. One who is alone has every key and gamepad.
-func (w *Window) SeatInput(seat, seats int) device.SeatInput {
-	switch {
-	case seats > 1:
-		return w.Keys.Seats[seat]
-	case seat == 0:
-		return device.SeatInput{Driving: w.Keys.Driving, Tapped: w.Keys.Tapped, Axes: w.Keys.Axes}
-	}
-	return device.SeatInput{}
-}
+// SeatInput returns what one of so many players is doing.
+func (w *Window) SeatInput(seat, seats int) device.SeatInput { return w.Keys.Seat(seat, seats) }
 
 // bindings returns the keys in force.
 func (w *Window) bindings() device.Bindings {
@@ -41,6 +37,21 @@ func (w *Window) bindings() device.Bindings {
 		return own.Bindings()
 	}
 	return w.Settings.Keys
+}
+
+// mappings returns the pads' bindings in force. A screen with keys of its own also has the standard pad's buttons.
+func (w *Window) mappings() *device.Mappings {
+	if _, own := w.screen.(Binder); own {
+		return w.Settings.Pads.Unusual()
+	}
+	return &w.Settings.Pads
+}
+
+// noticePad tells a player who presses a wheel or an unusual pad why it does nothing.
+func (w *Window) noticePad() {
+	if name := w.Keys.UnknownPad; name != "" {
+		w.Notify("To drive with "+name+", set it up under Pads and wheels, in Settings.", NoticeFor)
+	}
 }
 
 // KeyName returns what the player's keyboard has on the key that is bound to an action.
@@ -52,34 +63,40 @@ func (w *Window) KeyName(action device.Action) string {
 // HintKey is KeyName, or the button if a gamepad is in use.
 func (w *Window) HintKey(action device.Action) string {
 	if w.Form.OnPad() {
-		return action.PadButton()
+		return w.Keys.PadButton(w.Keys.LastPad(), action)
 	}
 	return w.KeyName(action)
 }
 
-// RescueKey names the key or button that rescues a seat's car.
-func (w *Window) RescueKey(seat, seats int) string {
+// ControlKey names the key or button that works a control of a seat's car.
+func (w *Window) ControlKey(seat, seats int, control device.Controls) string {
 	if seats <= 1 {
-		return w.HintKey(device.ActionOf(0, device.Rescue)) // either seat's works, and this is the easier to find
+		return w.HintKey(device.ActionOf(0, control)) // the second seat's works too, and this is the easier to find
 	}
-	action := device.ActionOf(seat, device.Rescue)
+	action := device.ActionOf(w.Keys.KeysOf(seat), control)
 	if w.Keys.Seats[seat].HasPad {
-		return action.PadButton()
+		return w.Keys.PadButton(seat, action)
 	}
 	return w.KeyName(action)
 }
 
-// SeatControls says in a word or two what one of two players drives with.
+// RescueKey is ControlKey for the rescue.
+func (w *Window) RescueKey(seat, seats int) string { return w.ControlKey(seat, seats, device.Rescue) }
+
+// SeatControls says in a word or two what one of several players drives with.
 func (w *Window) SeatControls(seat int) string {
 	if w.Keys.Seats[seat].HasPad {
-		return [...]string{"Gamepad 1", "Gamepad 2"}[seat]
+		return fmt.Sprint("Gamepad ", seat+1)
 	}
 	var names []string
 	for _, control := range [...]device.Controls{device.Throttle, device.SteerLeft, device.Brake, device.SteerRight} {
-		names = append(names, w.KeyName(device.ActionOf(seat, control)))
+		names = append(names, w.KeyName(device.ActionOf(w.Keys.KeysOf(seat), control)))
 	}
 	if slices.Equal(names, []string{"↑", "←", "↓", "→"}) {
 		return "Arrow keys"
+	}
+	if slices.Equal(names, []string{"Num 8", "Num 4", "Num 5", "Num 6"}) {
+		return "Num 8 4 5 6"
 	}
 	return strings.Join(names, " ")
 }

@@ -85,7 +85,7 @@ func (d *desktop) Update() error {
 		d.speakers = OpenSpeakers(&d.Window, sound.Play)
 		d.Form.UseSystemFonts(d.Jobs.life, d.options.Home)
 	}
-	keys := d.poller.Poll(d.bindings())
+	keys := d.poller.Poll(d.bindings(), d.mappings())
 	keys.Now = time.Since(d.opened)
 	d.SetFocused(ebiten.IsFocused())
 	began := time.Now()

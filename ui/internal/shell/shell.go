@@ -106,6 +106,7 @@ func (s *Shell) Step(keys device.State, size image.Point) {
 		s.Scene.Area = image.Rectangle{}
 	}
 	s.Form.End()
+	s.noticePad()
 	s.useClipboard()
 	s.drawToast(s.Folder)
 	if s.Now >= s.saveAt {

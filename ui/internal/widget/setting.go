@@ -27,6 +27,20 @@ func (f *Form) Toggle(id string, r paint.Rect, label string, on *bool) {
 	f.Text(r, label, paint.Body, paint.Bright, paint.Left)
 }
 
+// Switch is a Toggle with no label, for a cell of a table.
+func (f *Form) Switch(id string, r paint.Rect, on *bool) {
+	focused, clicked := f.Area(id, r)
+	if clicked || focused && f.Take(Accept) {
+		*on = !*on
+	}
+	f.frame(r, paint.Raised, focused)
+	if *on {
+		f.Text(r, "On", paint.Strong, paint.Accent, paint.Centre)
+	} else {
+		f.Text(r, "Off", paint.Small, paint.Muted, paint.Centre)
+	}
+}
+
 // Level is a labelled slider that moves in steps.
 type Level struct {
 	ID, Label, Value string

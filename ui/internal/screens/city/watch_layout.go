@@ -90,7 +90,7 @@ func (w *watch) display(win *shell.Window) (covered []paint.Rect) {
 	left, right := area.CutLeft(page.CardWidth, page.Gap), area.CutRight(page.CardWidth, page.Gap)
 	w.figures(f, card(right.CutTop(216, page.Gap)))
 	w.overview(f, card(right.CutTop(page.CardWidth-12, page.Gap)))
-	w.legend(f, card(left.CutTop(3*36+5*legendRow+20, page.Gap)))
+	w.legend(win, card(left.CutTop(3*36+5*legendRow+20, page.Gap)))
 	w.tags(win, covered)
 	return covered
 }
@@ -148,7 +148,8 @@ func (w *watch) overview(f *widget.Form, r paint.Rect) {
 	}
 }
 
-func (w *watch) legend(f *widget.Form, r paint.Rect) {
+func (w *watch) legend(win *shell.Window, r paint.Rect) {
+	f := &win.Form
 	heading := func(l layer, name string) {
 		row := r.CutTop(36, 0)
 		key := strconv.Itoa(int(l) + 1)
@@ -158,7 +159,7 @@ func (w *watch) legend(f *widget.Form, r paint.Rect) {
 			w.hidden[l] = !w.hidden[l]
 		}
 		if f.OnPad() {
-			key = device.Graph.PadButton()
+			key = win.HintKey(device.Graph)
 		}
 		if w.hidden[l] {
 			word, ink = "Off", paint.Faint

@@ -178,7 +178,7 @@ func keyCard(win *shell.Window, r paint.Rect) {
 		first, second := device.ActionOf(0, c), device.ActionOf(1, c)
 		does := settings.ActionLabel(first)
 		if f.OnPad() {
-			return widget.Hint{Key: first.PadButton(), Does: does}
+			return widget.Hint{Key: win.HintKey(first), Does: does}
 		}
 		return widget.Hint{Key: win.KeyName(first) + " / " + win.KeyName(second), Does: does}
 	}

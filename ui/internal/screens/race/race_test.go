@@ -404,7 +404,7 @@ func TestInSplitScreenBothPlayersListen(t *testing.T) {
 	game.StartRace(p.Launcher.Race.Course)
 	game.Shows.Mine = []int{3, 9}
 	p.Wait(2 * uitest.FrameTime)
-	p.Frame(device.State{Seats: [2]device.SeatInput{1: {Driving: device.Throttle}}})
+	p.Frame(device.State{Seats: [device.Seats]device.SeatInput{1: {Driving: device.Throttle}}})
 	m := p.Heard()
 	if m.Followed != 3 || m.Revving || len(m.Others) != 1 || m.Others[0].Followed != 9 || !m.Others[0].Revving {
 		t.Errorf("the listeners are %+v and %+v", m.Listener, m.Others)

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"fmt"
-	"strings"
 
 	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/page"
@@ -11,7 +10,7 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// keyTable is the part of the settings screen that shows and changes the bindings.
+// keyTable is the page that shows and changes the keys.
 type keyTable struct {
 	waiting bool          // for a key
 	action  device.Action // that will get it
@@ -19,19 +18,7 @@ type keyTable struct {
 }
 
 // ActionLabel names an action for the player, apart from its seat.
-func ActionLabel(action device.Action) string {
-	switch action {
-	case device.Camera:
-		return "Camera"
-	case device.Graph:
-		return "Network graph"
-	}
-	_, control := action.Control()
-	return map[device.Controls]string{
-		device.Throttle: "Accelerate", device.Brake: "Brake, reverse", device.SteerLeft: "Steer left",
-		device.SteerRight: "Steer right", device.Rescue: "Rescue",
-	}[control]
-}
+func ActionLabel(action device.Action) string { return action.Function().Label() }
 
 func fullActionLabel(action device.Action) string {
 	if seat, control := action.Control(); control != 0 {
@@ -40,10 +27,12 @@ func fullActionLabel(action device.Action) string {
 	return "“" + ActionLabel(action) + "”"
 }
 
+func (t *keyTable) title() string { return "Keys" }
+
 // listen takes all of the frame's input while a key is awaited.
-func (t *keyTable) listen(win *shell.Window) {
+func (t *keyTable) listen(win *shell.Window) (waiting bool) {
 	if !t.waiting {
-		return
+		return false
 	}
 	switch keys := &win.Settings.Keys; {
 	case win.Form.Take(widget.Back) || win.Keys.Click:
@@ -60,50 +49,39 @@ func (t *keyTable) listen(win *shell.Window) {
 		}
 	}
 	win.Form.DropInputAndRepeat()
+	return t.waiting
 }
 
-func (t *keyTable) draw(win *shell.Window, r paint.Rect) {
-	const rowHeight, keyWidth, padWidth = 38, 132, 84
+func (t *keyTable) draw(win *shell.Window, r, foot paint.Rect) {
+	const keyWidth = 150
 	f := &win.Form
-	restore := r.CutBottom(widget.Height, page.Gap)
-	columns := func(row paint.Rect) (name paint.Rect, keys [device.Seats]paint.Rect, pad paint.Rect) {
-		pad = row.CutRight(padWidth, page.RowGap)
-		keys[1] = row.CutRight(keyWidth, page.RowGap)
-		keys[0] = row.CutRight(keyWidth, page.RowGap)
-		return row, keys, pad
-	}
-	name, keys, pad := columns(r.CutTop(page.LabelHeight, 0))
-	page.Label(f, &name, "Controls")
-	for i, cell := range [...]paint.Rect{keys[0], keys[1], pad} {
-		f.Text(cell, strings.ToUpper([...]string{"Player 1", "Player 2", "Gamepad"}[i]), paint.Caption, paint.Muted, paint.Centre)
-	}
+	seatHeadings(f, r.CutTop(page.LabelHeight, 0), "Controls", keyWidth)
 	for action := range device.Actions {
 		seat, control := action.Control()
 		if seat > 0 {
 			continue
 		}
-		name, keys, pad = columns(r.CutTop(rowHeight, page.RowGap))
+		name, keys := seatColumns(r.CutTop(rowHeight, page.RowGap), keyWidth)
 		f.Text(name, ActionLabel(action), paint.Body, paint.Bright, paint.Left)
-		f.Text(pad, action.PadButton(), paint.Small, paint.Muted, paint.Centre)
 		if control == 0 {
-			keys[0].W += page.RowGap + keyWidth
+			keys[0].W = device.Seats*(keyWidth+page.RowGap) - page.RowGap
+			t.cell(win, keys[0], action)
+			continue
 		}
-		t.cell(win, keys[0], action)
-		if control != 0 {
-			t.cell(win, keys[1], device.ActionOf(1, control))
+		for seat, cell := range keys {
+			t.cell(win, cell, device.ActionOf(seat, control))
 		}
 	}
 
-	note, ink := "Alone, you can drive with either player's keys, or any gamepad.", paint.Muted
+	note, ink := "Alone, you can drive with the keys of player 1 or 2. When those players have pads, players 3 and 4 can use their keys.", paint.Muted
 	switch {
 	case t.note != "":
 		note, ink = t.note, paint.Amber
 	case t.waiting:
 		note, ink = "Press the key for "+fullActionLabel(t.action)+".", paint.Accent
 	}
-	f.Paragraph(r.Inset(0, page.RowGap), note, paint.Small, ink, paint.Left)
-	restore.CutRight(padWidth, page.RowGap)
-	if f.Button("default keys", restore.CutRight(2*keyWidth+page.RowGap, 0), "Restore the default keys") {
+	f.Paragraph(r, note, paint.Small, ink, paint.Left)
+	if f.Button("default keys", foot.CutRight(2*keyWidth+page.RowGap, 0), "Restore the default keys") {
 		win.Settings.Keys, t.note = device.Bindings{}, "The default keys are back."
 	}
 }
@@ -115,5 +93,21 @@ func (t *keyTable) cell(win *shell.Window, r paint.Rect, action device.Action) {
 	}
 	if win.Form.Button(action.String(), r, name) {
 		*t = keyTable{waiting: true, action: action}
+	}
+}
+
+// seatColumns cuts a cell for each seat from the right of a row, and returns what is left for the row's name.
+func seatColumns(row paint.Rect, width float64) (name paint.Rect, cells [device.Seats]paint.Rect) {
+	for seat := device.Seats - 1; seat >= 0; seat-- {
+		cells[seat] = row.CutRight(width, page.RowGap)
+	}
+	return row, cells
+}
+
+func seatHeadings(f *widget.Form, row paint.Rect, label string, width float64) {
+	name, cells := seatColumns(row, width)
+	page.Label(f, &name, label)
+	for seat, cell := range cells {
+		f.Text(cell, fmt.Sprint("PLAYER ", seat+1), paint.Caption, paint.Muted, paint.Centre)
 	}
 }
