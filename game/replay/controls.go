@@ -15,6 +15,7 @@ const (
 	newOverride             // three floats: the velocity and the heading
 	isRescue
 	isGhost
+	isHandbrake
 )
 
 // writeControls appends one tick's controls, and makes last equal to them.
@@ -22,7 +23,7 @@ func writeControls(data []byte, last, controls []game.Control) []byte {
 	for i := range last {
 		was, c := &last[i], &controls[i]
 		head := len(data)
-		data = append(data, bit(c.Rescue, isRescue)|bit(c.Ghost, isGhost))
+		data = append(data, bit(c.Rescue, isRescue)|bit(c.Ghost, isGhost)|bit(c.Handbrake, isHandbrake))
 		put := func(changed bool, part, value byte) {
 			if changed {
 				data[head] |= part
@@ -46,7 +47,9 @@ func writeControls(data []byte, last, controls []game.Control) []byte {
 func readControls(in *reader, controls []game.Control) {
 	for i := range controls {
 		c, head := &controls[i], in.byte()
-		c.Rescue, c.Ghost = head&isRescue != 0, head&isGhost != 0
+		c.Rescue = head&isRescue != 0
+		c.Ghost = head&isGhost != 0
+		c.Handbrake = head&isHandbrake != 0
 		if head&newSteer != 0 {
 			c.Steer += int8(in.byte())
 		}

@@ -23,7 +23,7 @@ import (
 //	1 bit    changed, and if so:
 //	  1 bit  steering changed, and if so 1 bit: by a little, then 4 bits of change; or else 7 bits
 //	  1 bit  the throttle changed, and if so 5 bits
-//	  1 bit  the brake or rescue changed, and if so 5 + 1 bits
+//	  1 bit  the brake, handbrake or rescue changed, and if so 5 + 1 + 1 bits
 
 const (
 	// MaxInputs is how many of a seat's inputs one datagram may hold. See also InputsThatFit.
@@ -69,7 +69,7 @@ type Seat struct {
 
 // InputsThatFit returns how many inputs each of so many seats can have in one datagram, whatever the inputs are.
 func InputsThatFit(seats int) int {
-	const headerBits, seatBits, inputBits = 160, 20, 5 + steerBits + 2*pedalBits + 1
+	const headerBits, seatBits, inputBits = 160, 20, 5 + steerBits + 2*pedalBits + 2
 	return min(((8*transport.MaxDatagramBytes-headerBits)/max(seats, 1)-seatBits)/inputBits, MaxInputs)
 }
 
@@ -124,8 +124,9 @@ func (w *writer) input(in, before game.Input) {
 	if w.flag(in.Throttle != before.Throttle) {
 		w.bits(uint32(in.Throttle), pedalBits)
 	}
-	if w.flag(in.Brake != before.Brake || in.Rescue != before.Rescue) {
+	if w.flag(in.Brake != before.Brake || in.Handbrake != before.Handbrake || in.Rescue != before.Rescue) {
 		w.bits(uint32(in.Brake), pedalBits)
+		w.flag(in.Handbrake)
 		w.flag(in.Rescue)
 	}
 }
@@ -178,7 +179,9 @@ func (r *reader) input(in game.Input) game.Input {
 		in.Throttle = uint8(r.bits(pedalBits))
 	}
 	if r.flag() {
-		in.Brake, in.Rescue = uint8(r.bits(pedalBits)), r.flag()
+		in.Brake = uint8(r.bits(pedalBits))
+		in.Handbrake = r.flag()
+		in.Rescue = r.flag()
 	}
 	return in
 }

@@ -68,7 +68,7 @@ func TestAKeyThatCannotBeUsedIsNamedAndLosesNothingElse(t *testing.T) {
 	v3 := read(t, "testdata", "settings-v3.json")
 	for entry, cause := range map[string]string{
 		`"camera": "Banana"`: "no such key", `"camera": ["C"]`: "no such key", `"camera": "Escape"`: "kept for the menus",
-		`"camera": "shift"`: "ShiftLeft or ShiftRight", `"horn": "H"`: "no such action", `"player_1_LEFT ": "N"`: "another action",
+		`"camera": "shift"`: "ShiftLeft or ShiftRight", `"boost": "H"`: "no such action", `"player_1_LEFT ": "N"`: "another action",
 	} {
 		got, err := visit(t, t.TempDir(), strings.Replace(v3, `"camera": "C"`, entry, 1))
 		if got != sample() || err == nil || !strings.Contains(err.Error(), cause) {
