@@ -88,6 +88,9 @@ func ClassNamed(name string) (*Class, error) {
 	return nil, fmt.Errorf("there is no car called %.40q; use one of %s", name, strings.Join(names, ", "))
 }
 
+// CapMPS returns the speed that nothing takes the car beyond.
+func (k *Class) CapMPS() float64 { return k.capMPS }
+
 // GripAt returns the car's grip at a speed, as a share of its grip at a standstill. Downforce takes it above 1.
 func (k *Class) GripAt(speed float64) float64 { return 1 + float64(k.downforce*speed*speed) }
 

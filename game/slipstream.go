@@ -25,23 +25,23 @@ const (
 )
 
 // draft moves each car's Slipstream towards what the cars ahead of it give.
-func (r *Race) draft(cars []Car) {
+func (r *Race) draft(cars, traffic []Car, self int) {
 	for i := range cars {
 		c := &cars[i]
-		want := float64(math.Round(r.shelter(cars, c)*slipstreamLevels) / slipstreamLevels)
+		want := float64(math.Round(r.shelter(c, traffic, self)*slipstreamLevels) / slipstreamLevels)
 		c.Slipstream += geom.Clamp(want-c.Slipstream, -slipstreamFade, slipstreamRise)
 	}
 }
 
 // shelter returns how deep a car is in the slipstream of the best placed car ahead, 0..1.
-func (r *Race) shelter(cars []Car, c *Car) (best float64) {
+func (r *Race) shelter(c *Car, traffic []Car, self int) (best float64) {
 	if c.Intangible() {
 		return 0
 	}
-	for j := range cars {
-		leader := &cars[j]
+	for j := range traffic {
+		leader := &traffic[j]
 		ahead := leader.Pos.Sub(c.Pos)
-		if ahead.Dot(ahead) > SlipstreamM*SlipstreamM || ahead.Dot(c.Vel) <= 0 || leader.Intangible() {
+		if ahead.Dot(ahead) > SlipstreamM*SlipstreamM || ahead.Dot(c.Vel) <= 0 || j == self || leader.Intangible() {
 			continue
 		}
 		// The mean of the two paths follows a bend.

@@ -8,7 +8,11 @@ import (
 
 // Step advances s by one tick, with one control for each car. Its result depends on its arguments alone, and it
 // allocates only when something touches.
-func (r *Race) Step(s *State, controls []Control) {
+func (r *Race) Step(s *State, controls []Control) { r.StepBehind(s, controls, s.Cars, -1) }
+
+// StepBehind is Step for cars that stand apart from a race, such as a ghost beside its car. They touch none of the
+// traffic, but get its slipstream, except from traffic[self].
+func (r *Race) StepBehind(s *State, controls []Control, traffic []Car, self int) {
 	s.Tick++
 	if s.Tick <= StartTick {
 		for i := range s.Cars {
@@ -20,7 +24,7 @@ func (r *Race) Step(s *State, controls []Control) {
 		r.obey(s, i, &controls[i])
 	}
 	if r.Class.HasSlipstream() {
-		r.draft(s.Cars)
+		r.draft(s.Cars, traffic, self)
 	}
 	var nearWall []int
 	reached := make([]float64, 0, MaxCars) // each car's new Along, on the stack

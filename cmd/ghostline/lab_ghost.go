@@ -15,6 +15,7 @@ type ghostCommand struct {
 	Data      string        `placeholder:"DIR" help:"Score on a split of this dataset."`
 	Split     dataset.Split `default:"test" enum:"test,validation" help:"test has the held-out families, for final scores. validation has the others, to tune on."`
 	Races     int           `default:"144" help:"How many races to simulate, without --replay or --data."`
+	Car       string        `default:"classic" placeholder:"CLASS" help:"The class of the simulated races (default: classic)."`
 	Predictor []string      `sep:"none" placeholder:"P" help:"Also score this one, such as onnx:FILE. May be repeated."`
 	OpenLoop  bool          `help:"Also score each predictor while it is shown the real car. --html does so too."`
 	pageFlags
@@ -22,7 +23,7 @@ type ghostCommand struct {
 
 func (c *ghostCommand) Run(ctx context.Context, out *cli.Output) error {
 	options := prediction.Options{
-		Replays: c.Replays.files(), Split: c.Split, Races: c.Races, Predictors: c.Predictor,
+		Replays: c.Replays.files(), Split: c.Split, Races: c.Races, Car: c.Car, Predictors: c.Predictor,
 		OpenLoop: c.OpenLoop || c.HTML != "", Progress: out.Stderr,
 	}
 	if err := cmp.Or(prediction.PageOutput(c.HTML).Check(c.Force, options.Replays...), options.Check()); err != nil {

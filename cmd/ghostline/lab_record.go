@@ -26,6 +26,7 @@ type recordCommand struct {
 	Races   int            `default:"400" help:"How many races to simulate."`
 	Seed    uint64         `default:"1" help:"The same seed gives the same data."`
 	Drivers []string       `placeholder:"D" help:"Who races (default: scripted,learned,human-like)."`
+	Car     []string       `placeholder:"CLASS" help:"The classes, of which each race draws one (default: classic)."`
 	Replays replayFlags    `embed:""`
 	CSV     string         `placeholder:"FILE" help:"Also export every tick that a driver drove."`
 	Fleet   cli.FleetFlags `embed:""`
@@ -46,7 +47,7 @@ func (c *recordCommand) checkCSV() error {
 }
 
 func (c *recordCommand) Run(ctx context.Context, out *cli.Output) error {
-	options := dataset.Options{Dir: c.Out, Races: c.Races, Seed: c.Seed, Drivers: c.Drivers, Replays: c.Replays.files(), Force: c.Force, Progress: out.Stderr}
+	options := dataset.Options{Dir: c.Out, Races: c.Races, Seed: c.Seed, Drivers: c.Drivers, Cars: c.Car, Replays: c.Replays.files(), Force: c.Force, Progress: out.Stderr}
 	if err := cmp.Or(options.Check(), c.checkCSV()); err != nil {
 		return cli.Usage(err)
 	}
@@ -102,7 +103,7 @@ func (c *recordCommand) record(ctx context.Context, options dataset.Options, out
 		}
 		defer leave()
 		options.Elsewhere = func(ctx context.Context, races []int) ([][]byte, error) {
-			done, err := submit(ctx, queue, job{Record: &recordJob{c.Seed, c.Drivers, races}})
+			done, err := submit(ctx, queue, job{Record: &recordJob{c.Seed, c.Drivers, c.Car, races}})
 			return done.Races, err
 		}
 	}
@@ -113,6 +114,7 @@ func (c *recordCommand) record(ctx context.Context, options dataset.Options, out
 type recordJob struct {
 	Seed    uint64
 	Drivers []string
+	Cars    []string
 	Races   []int
 }
 
@@ -120,7 +122,7 @@ func (j *recordJob) do(ctx context.Context) (done jobOutput, err error) {
 	if err := checkPortable(j.Drivers); err != nil {
 		return done, err
 	}
-	options := dataset.Options{Seed: j.Seed, Drivers: j.Drivers}
+	options := dataset.Options{Seed: j.Seed, Drivers: j.Drivers, Cars: j.Cars}
 	done.Races, err = options.Simulate(ctx, j.Races)
 	return done, err
 }

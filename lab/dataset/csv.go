@@ -16,13 +16,13 @@ import (
 	"ghostline/tracks"
 )
 
-// csvHeader names a row's origin, and then the thesis's columns in its order.
+// csvHeader names a row's origin, then the thesis's columns in its order, and then ours.
 const csvHeader = "race,split,track,car,driver,family,tick," +
-	"x_m,y_m,vx_mps,vy_mps,rotation_deg,ax_mps2,ay_mps2,tile,tile_tag,tile_along_m,tile_offset_m,steer,throttle,brake,rank,laps"
+	"x_m,y_m,vx_mps,vy_mps,rotation_deg,ax_mps2,ay_mps2,tile,tile_tag,tile_along_m,tile_offset_m,steer,throttle,brake,rank,laps,handbrake,class"
 
 // CSVOutput describes the file that ExportCSV writes.
 func CSVOutput(path string) safefile.Output {
-	return safefile.Output{Path: path, Kind: "a table from lab record", Recognise: safefile.StartsWith(csvHeader + "\n")}
+	return safefile.Output{Path: path, Kind: "a table from lab record", Recognise: safefile.StartsWith(strings.TrimSuffix(csvHeader, ",handbrake,class"))}
 }
 
 // ExportCSV writes a row for each tick that a driver drove. The file may be far larger than memory.
@@ -64,7 +64,9 @@ func (r Race) writeRows(ctx context.Context, table *csv.Writer) error {
 			row = append(row[:0], csvtext.Inert(r.File), string(r.splitOf(i)), csvtext.Inert(r.Track), strconv.Itoa(i),
 				csvtext.Inert(r.Drivers[i].Kind), csvtext.Inert(r.Drivers[i].Family), strconv.Itoa(int(s.Tick)))
 			row = appendCar(row, loaded.Race, &before.Cars[i], &s.Cars[i])
-			if err := table.Write(append(row, strconv.Itoa(place+1), strconv.Itoa(loaded.Race.LapsDone(&s.Cars[i])))); err != nil {
+			row = append(row, strconv.Itoa(place+1), strconv.Itoa(loaded.Race.LapsDone(&s.Cars[i])))
+			row = append(row, strconv.FormatBool(s.Cars[i].Input.Handbrake), loaded.Race.Class.Name)
+			if err := table.Write(row); err != nil {
 				return err
 			}
 		}

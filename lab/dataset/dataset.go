@@ -58,6 +58,7 @@ type Race struct {
 	// Split is, in a manifest, the first of its cars' splits, and from Set.Races the one that was asked for.
 	Split Split  `json:"split"`
 	Track string `json:"track"`
+	Car   string `json:"car,omitempty"`   // the class of a simulated race, unless it is classic
 	Given bool   `json:"given,omitempty"` // a user brought it
 	// OldDrivers marks a race that was simulated for a dataset of version 1, when human-like was a single program.
 	OldDrivers bool     `json:"old_drivers,omitempty"`

@@ -21,7 +21,7 @@ const (
 )
 
 // Simulate returns the files of a few of the races that Record would simulate, by their numbers. It uses only the
-// options' seed and drivers.
+// options' seed, drivers and classes.
 func (o *Options) Simulate(ctx context.Context, races []int) ([][]byte, error) {
 	if len(races) > batchRaces {
 		return nil, fmt.Errorf("cannot simulate %d races at once; ask for up to %d", len(races), batchRaces)

@@ -27,6 +27,7 @@ type manifest struct {
 	Physics  int      `json:"physics"`
 	Seed     uint64   `json:"seed"`
 	Drivers  []string `json:"drivers"`
+	Cars     []string `json:"cars,omitempty"` // if empty, classic alone
 	Complete bool     `json:"complete"`
 	Races    []Race   `json:"races"`
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -56,6 +57,7 @@ type Options struct {
 	Races    int // to simulate
 	Seed     uint64
 	Drivers  []string // specs of driver.New; if empty, defaultDrivers
+	Cars     []string // the classes, of which each race draws one; if empty, classic
 	Replays  []string // files to add
 	Force    bool     // lets a manifest.json that is no dataset's be replaced
 	Progress io.Writer
@@ -68,6 +70,11 @@ type Options struct {
 func (o *Options) Check() error {
 	if o.Races < 0 || o.Races > maxRaces || o.Races+len(o.Replays) == 0 {
 		return fmt.Errorf("cannot record %d races; ask for 1 to %d, or for 0 with replays to add", o.Races, maxRaces)
+	}
+	for _, name := range o.Cars {
+		if _, err := game.ClassNamed(name); err != nil {
+			return err
+		}
 	}
 	for _, spec := range o.drivers() {
 		if err := driver.Check(spec); err != nil {
@@ -84,8 +91,16 @@ func (o *Options) drivers() []string {
 	return o.Drivers
 }
 
+// cars returns the classes as a manifest lists them.
+func (o *Options) cars() []string {
+	if slices.Equal(o.Cars, []string{game.Classic.Name}) {
+		return nil
+	}
+	return o.Cars
+}
+
 // Record makes a dataset, or finishes or enlarges the one in the folder. It drops only a given race whose file has
-// been deleted. A simulated one depends on the seed, the drivers and its own number alone, so neither a stop nor the
+// been deleted. A simulated one depends on the seed, the drivers, the classes and its own number alone, so neither a stop nor the
 // number of cores changes the data.
 func Record(ctx context.Context, o Options) error {
 	if err := o.Check(); err != nil {
@@ -153,10 +168,10 @@ func (o *Options) resume() (*manifest, error) {
 		if slices.ContainsFunc(files, func(f os.DirEntry) bool { return strings.HasPrefix(f.Name(), "race-0") }) {
 			return nil, fmt.Errorf("%s holds races but no %s; record into another folder", safefile.Shown(o.Dir), manifestName)
 		}
-		return &manifest{Version: manifestVersion, Physics: game.PhysicsVersion, Seed: o.Seed, Drivers: o.drivers()}, err
-	case err == nil && (m.Seed != o.Seed || !slices.Equal(m.Drivers, o.drivers())):
-		return nil, fmt.Errorf("%s was recorded with --seed %d --drivers %s; give the same, or record into another folder",
-			safefile.Shown(o.Dir), m.Seed, strings.Join(m.Drivers, ","))
+		return &manifest{Version: manifestVersion, Physics: game.PhysicsVersion, Seed: o.Seed, Drivers: o.drivers(), Cars: o.cars()}, err
+	case err == nil && (m.Seed != o.Seed || !slices.Equal(m.Drivers, o.drivers()) || !slices.Equal(m.Cars, o.cars())):
+		return nil, fmt.Errorf("%s was recorded with --seed %d --drivers %s --car %s; give the same, or record into another folder",
+			safefile.Shown(o.Dir), m.Seed, strings.Join(m.Drivers, ","), cmp.Or(strings.Join(m.Cars, ","), game.Classic.Name))
 	}
 	return m, err
 }
@@ -181,6 +196,10 @@ func (o *Options) scene(race int, builtins []*tracks.Course) Scene {
 		s.Kind = lookup.Street
 	case kind < streetShare+rallyShare:
 		s.Kind = lookup.Rally
+	}
+	if len(o.cars()) > 0 {
+		class := game.Options{Car: o.Cars[random.IntN(len(o.Cars))]}.CarClass()
+		s.SetClass(class, random.IntN(100))
 	}
 	return s
 }

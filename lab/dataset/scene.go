@@ -10,6 +10,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/game/driver/human"
+	"ghostline/game/mode"
 	"ghostline/game/replay"
 	"ghostline/server/race"
 	"ghostline/tracks"
@@ -21,6 +22,7 @@ import (
 const (
 	humanShare   = 90 // of cars, where bots race too
 	wetShare     = 15 // of races
+	stageShare   = 40 // of the races of a class that is made for stages
 	damagedShare = 10 // of cars
 )
 
@@ -33,8 +35,19 @@ type Scene struct {
 	Cars, Laps int
 	Course     *tracks.Course // if nil, a track is generated
 	Kind       lookup.Kind    // of a generated track; if empty, a loop from package generate
+	Car        string         // the name of the class; if empty, classic
 	Damage     bool           // contact does damage, if the track has room for a pit lane
 	Drivers    []string       // specs of driver.New; if empty, all are human-like
+}
+
+// SetClass gives the scene its class. Where slides pay, a draw from 0 to 99 may also move it to a rally stage.
+func (s *Scene) SetClass(class *game.Class, draw int) {
+	if class != game.Classic {
+		s.Car = class.Name
+	}
+	if class.SlidesPay() && s.Course == nil && draw < stageShare {
+		s.Kind = lookup.Rally
+	}
 }
 
 // Families returns the families of simulated people that a split owns: the held-out ones for Test, and the others
@@ -104,7 +117,7 @@ func (s *Scene) draw() (trackSeed uint64, grip float64, entries []entry) {
 // describe returns the scene as a manifest lists it.
 func (s *Scene) describe(file string) Race {
 	trackSeed, _, entries := s.draw()
-	r := Race{File: file, Split: s.Split, Track: generate.Name(trackSeed)}
+	r := Race{File: file, Split: s.Split, Track: generate.Name(trackSeed), Car: s.Car}
 	if s.Course != nil {
 		r.Track = s.Course.Track.Name
 	} else if s.Kind != "" {
@@ -140,11 +153,15 @@ func (s *Scene) Run(ctx context.Context) (*replay.Replay, Race, error) {
 	if err != nil {
 		return nil, Race{}, err
 	}
-	rules := game.NewRace(course, s.Laps)
+	options := game.Options{Car: s.Car}
 	if s.Damage {
-		if withPit, err := game.NewDamageRace(course, s.Laps); err == nil {
-			rules = withPit
+		if withPit, err := course.WithPit(); err == nil {
+			course, options.Damage = withPit, true
 		}
+	}
+	rules, err := mode.NewRace(course, s.Laps, options)
+	if err != nil {
+		return nil, Race{}, err
 	}
 	state := rules.Grid(s.Cars)
 	state.Grip = grip

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"ghostline/game"
 	"ghostline/lab/dataset"
 	"ghostline/server/spg"
 	"ghostline/tracks"
@@ -21,6 +22,7 @@ type Options struct {
 	Listed     []dataset.Race // from a dataset
 	Replays    []string
 	Split      dataset.Split // Test or Validation
+	Car        string        // the class to simulate
 	Races      int           // to simulate
 	Predictors []string      // scored besides those of spg.Predictors
 	OpenLoop   bool          // score that too, which takes longer than the closed loop
@@ -31,6 +33,9 @@ type Options struct {
 func (o *Options) Check() error {
 	if o.simulates() && (o.Races < 1 || o.Races > maxRaces) {
 		return fmt.Errorf("cannot score on %d races; ask for 1 to %d", o.Races, maxRaces)
+	}
+	if _, err := game.ClassNamed(o.Car); err != nil {
+		return err
 	}
 	for _, name := range o.Predictors {
 		if _, err := spg.NewPredictor(name); err != nil {
@@ -130,7 +135,7 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 
 func (o *Options) races(ctx context.Context) ([]scoredRace, error) {
 	if o.simulates() {
-		return simulate(ctx, o.Split, nil, o.Races, o.Progress)
+		return o.simulate(ctx, nil, o.Races, o.Progress)
 	}
 	return load(ctx, o.Listed, o.Replays)
 }
@@ -141,7 +146,7 @@ func (o *Options) onDefaultTrack(ctx context.Context, candidates []candidate) ([
 	if err != nil {
 		return nil, err
 	}
-	races, err := simulate(ctx, o.Split, course, (o.Races+fewer-1)/fewer, nil)
+	races, err := o.simulate(ctx, course, (o.Races+fewer-1)/fewer, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -33,10 +33,15 @@ type scoredRace struct {
 }
 
 // simulate returns races of a split's families, which take turns. Without a course, each has a track of its own.
-func simulate(ctx context.Context, split dataset.Split, course *tracks.Course, count int, progress io.Writer) ([]scoredRace, error) {
-	races, families := make([]scoredRace, count), dataset.Families(split)
+func (o *Options) simulate(ctx context.Context, course *tracks.Course, count int, progress io.Writer) ([]scoredRace, error) {
+	class, err := game.ClassNamed(o.Car)
+	if err != nil {
+		return nil, err
+	}
+	races, families := make([]scoredRace, count), dataset.Families(o.Split)
 	return races, run.EachWithBar(ctx, progress, "racing", count, func(i int) (err error) {
-		scene := dataset.Scene{Split: split, Seed: uint64(i), Cars: 1, Laps: simulatedLaps, Course: course}
+		scene := dataset.Scene{Split: o.Split, Seed: uint64(i), Cars: 1, Laps: simulatedLaps, Course: course}
+		scene.SetClass(class, i*37%100) // spread over the races, and in step with no family
 		if fields := [...]int{5, 8, 2, 7, 3, 6, 4}; i%trafficEvery == 0 {
 			scene.Cars = fields[i/trafficEvery%len(fields)]
 		} else {

@@ -93,7 +93,7 @@ func scoreAll(t *testing.T, races []scoredRace, names ...string) sample {
 
 func TestTheTestSetHasEveryHeldOutFamilyAloneAndInTrafficOnUnseenTracks(t *testing.T) {
 	families := dataset.Families(dataset.Test)
-	races := must(simulate(t.Context(), dataset.Test, nil, 2*len(families), nil))
+	races := must((&Options{Split: dataset.Test}).simulate(t.Context(), nil, 2*len(families), nil))
 	alone, inTraffic := map[string]bool{}, map[string]bool{}
 	for _, r := range races {
 		if name := r.replay.Race.Course.Track.Name; !generate.Unseen(name) || r.replay.Race.Laps != 3 {
@@ -129,7 +129,7 @@ func TestTheTestSetHasEveryHeldOutFamilyAloneAndInTrafficOnUnseenTracks(t *testi
 // A ghost that fails this on the families that it was trained on is broken. It has no place on the test set, where it
 // would choose among models by the held-out families.
 func TestTheShippedGhostBeatsEverySimpleRule(t *testing.T) {
-	s := scoreAll(t, must(simulate(t.Context(), dataset.Validation, nil, 6, nil)), spg.Predictors()...)
+	s := scoreAll(t, must((&Options{Split: dataset.Validation}).simulate(t.Context(), nil, 6, nil)), spg.Predictors()...)
 	for _, lead := range s.leads(slices.Index(s.names, "ghost"), Lead{}) {
 		if *lead.OverBestRule >= 1 {
 			t.Errorf("over %g s the ghost errs by %.3f m, and %s by %.3f m", lead.HorizonS, lead.PositionM, lead.BestRule, lead.BestRuleM)
@@ -202,7 +202,7 @@ func TestConductCountsOnlyWhatTheDriverDidNot(t *testing.T) {
 }
 
 func TestScoresDependNeitherOnTheCoresNorOnTheOtherCandidates(t *testing.T) {
-	races := must(simulate(t.Context(), dataset.Validation, nil, 2, nil))[1:]
+	races := must((&Options{Split: dataset.Validation}).simulate(t.Context(), nil, 2, nil))[1:]
 	open := named("ghost")
 	open.OpenLoop = true
 	many := must(playAll(t.Context(), races, nil, named("ghost"), open, named("lstm")))
@@ -214,7 +214,7 @@ func TestScoresDependNeitherOnTheCoresNorOnTheOtherCandidates(t *testing.T) {
 
 // Windows are driven long after their race has moved on, and must not gain from what was watched since.
 func TestAWindowScoresTheSameWhenItsRaceEndsWithIt(t *testing.T) {
-	whole := must(simulate(t.Context(), dataset.Validation, nil, 2, nil))[1]
+	whole := must((&Options{Split: dataset.Validation}).simulate(t.Context(), nil, 2, nil))[1]
 	short := whole
 	for s, controls := range must(whole.replay.Steps()) {
 		if s.Tick == whole.replay.FirstTick {

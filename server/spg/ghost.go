@@ -53,7 +53,11 @@ func (g *Ghost) Car() *game.Car { return &g.alone.Cars[0] }
 // Step moves the ghost on its Control, apart from the race.
 func (g *Ghost) Step() {
 	g.controls[0] = g.Control
-	g.subject.Race.Step(&g.alone, g.controls[:])
+	var traffic []game.Car
+	if world := g.subject.World; world != nil {
+		traffic = world.Cars
+	}
+	g.subject.Race.StepBehind(&g.alone, g.controls[:], traffic, g.Of)
 	g.Follow(g.Car())
 }
 

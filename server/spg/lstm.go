@@ -72,7 +72,7 @@ func (e *sequenceEngine) plan(subjects []*Subject) error {
 	for i, s := range subjects {
 		car := s.Car()
 		from := thesis.Motion{Vel: car.Vel, Heading: car.Heading, Spin: car.Spin}
-		s.curve = e.layout.Curve(from, thesis.Change(e.out[i*thesis.Outputs:]))
+		s.curve = e.layout.Curve(s.Race.Class, from, thesis.Change(e.out[i*thesis.Outputs:]))
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ type roadFollower struct {
 	brakeLeadS           float64
 	pedalMPS             float64 // the error in speed that moves a pedal all the way
 	throttle             float64 // the most that it gives
-	topMPS               float64 // unless the driver has lately gone faster
+	topShare             float64 // of the top speed, unless the driver has lately gone faster
 	headwayS             float64 // it keeps this far behind a car in its lane
 	closeS               float64 // and takes this long to make up a larger gap
 	laneM                float64 // how far aside that car may be
@@ -35,7 +35,7 @@ func newRoadFollower() *roadFollower {
 	return &roadFollower{
 		steerHoldS: 0.26, keyHoldS: 0.11, pedalHoldS: 0.38,
 		lookM: 5.4, lookS: 0.455, steerGain: 0.77, damping: 0.23, lineShare: 0.45, keepS: 0.97,
-		usualPace: 0.69, paceTrust: 0.5, brakeLeadS: 0.39, pedalMPS: 3, throttle: 0.82, topMPS: 37.8,
+		usualPace: 0.69, paceTrust: 0.5, brakeLeadS: 0.39, pedalMPS: 3, throttle: 0.82, topShare: 37.8 / 40,
 		headwayS: 0.55, closeS: 2.2, laneM: 2.85,
 	}
 }
@@ -88,7 +88,7 @@ func (f *roadFollower) steer(s *Subject, line *driver.Line, at *game.Bearing) fl
 	aim := road.Beside(geom.Clamp(offset, edgeM-road.HalfWidth, road.HalfWidth-edgeM)).Sub(car.Pos).Local(car.Nose())
 	curvature := f.steerGain * 2 * aim.Y / aim.Dot(aim)
 	curvature += f.damping * (curvature - car.Spin/speed)
-	return game.SteerFor(curvature, speed, s.World.Grip*game.SurfaceGrip(s.Race.Course.SurfaceAt(&at.Road, at.Offset)))
+	return s.Race.Class.SteerFor(curvature, speed, s.World.Grip*game.SurfaceGrip(s.Race.Course.SurfaceAt(&at.Road, at.Offset)))
 }
 
 // speed returns the speed that the road and the car in front allow.
@@ -113,12 +113,12 @@ func (f *roadFollower) speed(s *Subject, line *driver.Line, offset float64) floa
 // pace returns the share of a bend's speed at which to drive, and the top speed, from the most that the driver has
 // lately used.
 func (f *roadFollower) pace(s *Subject, line *driver.Line) (pace, topMPS float64) {
-	const everyTicks, bendBelowMPS, slowest, fastest = 5, 36, 0.6, 0.95
-	shown, topMPS := 0.0, f.topMPS
+	const everyTicks, bendBelowShare, slowest, fastest = 5, 0.9, 0.6, 0.95
+	shown, topMPS := 0.0, f.topShare*s.Race.Class.TopSpeedMPS
 	for ago := 0; ago < ghost.HistoryTicks; ago += everyTicks {
 		car := s.Past.Ago(ago)
 		topMPS = max(topMPS, car.Vel.Len())
-		if limit := line.SpeedWithGrip(car.Along, s.World.Grip); limit < bendBelowMPS {
+		if limit := line.SpeedWithGrip(car.Along, s.World.Grip); limit < bendBelowShare*s.Race.Class.TopSpeedMPS {
 			shown = max(shown, car.Vel.Len()/limit)
 		}
 	}

@@ -23,6 +23,7 @@ const humanPhases = 3
 // stint is an unbroken run of one driver's samples.
 type stint struct {
 	course  *tracks.Course
+	class   *game.Class
 	grip    float64
 	samples []thesis.Sample
 }
@@ -97,7 +98,7 @@ func stintsOf(recording *replay.Replay, race dataset.Race, l thesis.Layout) (sti
 	finish := func(car int) {
 		for phase, samples := range open[car] {
 			if len(samples) > horizon(l) {
-				stints = append(stints, stint{recording.Race.Course, before.Grip, slices.Clone(samples)})
+				stints = append(stints, stint{recording.Race.Course, recording.Race.Class, before.Grip, slices.Clone(samples)})
 			}
 			open[car][phase] = samples[:0]
 		}

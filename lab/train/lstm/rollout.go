@@ -36,7 +36,7 @@ func (r *rollout) describe(l thesis.Layout, features []float32) {
 
 // follow moves the car as the predictor would, except that a barrier only holds it in, and does not slow it.
 func (r *rollout) follow(l thesis.Layout, change thesis.Change) {
-	course, curve := r.stint.course, l.Curve(r.now.Motion, change)
+	course, curve := r.stint.course, l.Curve(r.stint.class, r.now.Motion, change)
 	r.before, r.now.Motion, r.now.Predicted = r.now, curve.End(), true
 	if math.IsNaN(r.now.Pos.Len()) {
 		r.now.Pos = r.before.Pos // a diverged model is found by its loss

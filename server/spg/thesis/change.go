@@ -44,8 +44,8 @@ func (l Layout) Between(from, to Motion) Change {
 	}
 }
 
-// Curve returns the path on which a car makes a change.
-func (l Layout) Curve(from Motion, c Change) Curve {
+// Curve returns the path on which a car of a class makes a change.
+func (l Layout) Curve(class *game.Class, from Motion, c Change) Curve {
 	posM, velMPS, turnRad := l.units()
 	nose := geom.Dir(from.Heading)
 	world := func(ahead, right float32, unit float64) geom.Vec {
@@ -58,7 +58,7 @@ func (l Layout) Curve(from Motion, c Change) Curve {
 	n := float64(l.SpacingTicks)
 	rampS, bulgeS := (n+1)/2*game.TickSeconds, (n*n-1)/(6*n)*game.TickSeconds
 	return Curve{
-		ticks: l.SpacingTicks, from: from,
+		ticks: l.SpacingTicks, from: from, capMPS: class.CapMPS(),
 		velRamp: vel, velBulge: pos.Along(vel, -rampS).Scale(1 / bulgeS),
 		spinRamp: spinChange, spinBulge: (turn - spinChange*rampS) / bulgeS,
 	}
@@ -69,6 +69,7 @@ func (l Layout) Curve(from Motion, c Change) Curve {
 type Curve struct {
 	ticks               int
 	from                Motion
+	capMPS              float64
 	velRamp, velBulge   geom.Vec
 	spinRamp, spinBulge float64
 }
@@ -79,8 +80,8 @@ func (c *Curve) Rates(tick int) (vel geom.Vec, spin float64) {
 	ramp := float64(tick) / float64(c.ticks)
 	bulge := ramp * (1 - ramp)
 	vel = c.from.Vel.Along(c.velRamp, ramp).Along(c.velBulge, bulge)
-	if squared := vel.Dot(vel); squared > game.TopSpeedMPS*game.TopSpeedMPS {
-		vel = vel.Scale(game.TopSpeedMPS / vel.Len())
+	if squared := vel.Dot(vel); squared > c.capMPS*c.capMPS {
+		vel = vel.Scale(c.capMPS / vel.Len())
 	}
 	return vel, c.from.Spin + c.spinRamp*ramp + c.spinBulge*bulge
 }

@@ -21,7 +21,7 @@ func TestCurveArrivesWithThePredictedMotion(t *testing.T) {
 		for i := range want {
 			want[i] = 2*rng.Float32() - 1
 		}
-		curve := l.Curve(from, want)
+		curve := l.Curve(game.Classic, from, want)
 		if vel, spin := curve.Rates(0); vel != from.Vel || spin != from.Spin {
 			t.Fatalf("the curve starts at %v and %v, not at %+v", vel, spin, from)
 		}
