@@ -52,12 +52,12 @@ func TestTheEveningsScreensClipNothing(t *testing.T) {
 	s.Says.Lobby.Ballot, s.Says.Lobby.Choice.Rounds = nil, wire.MaxRounds
 	p.CheckLayout("the page of tracks", "Race 6")
 	p.Press(widget.Back)
-	for i := range device.Seats - 1 {
+	for i := range wire.MaxSeats - 1 {
 		s.Says.Lobby.Players[0].Others[i].Name = uitest.LongName
 	}
 	p.Wait(uitest.FrameTime)
-	p.Click(fmt.Sprintf("Split screen: %d players", device.Seats))
-	p.CheckLayout("split screen", fmt.Sprintf("P%d’s car", device.Seats))
+	p.Click("Split screen: 4 players")
+	p.CheckLayout("split screen", "P4’s car")
 	p.Press(widget.Back)
 	s.Says.Lobby.Solo = true
 	p.CheckLayout("a full solo lobby", "Arrow keys")
@@ -204,7 +204,7 @@ func TestHornsAndMessagesReachARaceUnlessTheirPlayerIsMuted(t *testing.T) {
 	if horns := speak("Sorry!"); fmt.Sprint(horns) != "[7]" || !p.Sees("Bo: Sorry!") {
 		t.Errorf("heard %v, and read: %s", horns, p.Text())
 	}
-	p.Hold(device.State{Chord: "Q"}, time.Second)
+	p.Hold(device.State{Horn: true}, time.Second)
 	p.Frame(device.State{Input: widget.Input{Digit: 3}})
 	if s.Asked() != `[{"horn":0} {"horn":0} {"chat":"Coming through!"}]` {
 		t.Errorf("asked %s", s.Asked())

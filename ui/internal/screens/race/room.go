@@ -8,6 +8,7 @@ import (
 	"ghostline/net/client"
 	"ghostline/net/wire"
 	"ghostline/ui/internal/chat"
+	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
 	"ghostline/ui/internal/play"
@@ -20,9 +21,9 @@ import (
 type room struct {
 	feed       chat.Feed
 	hornsHeard int
-	horns      []int         // the cars whose horns start in this frame
-	hornAt     time.Duration // when this computer's may next sound
-	skipAt     time.Duration // when a key may skip the wait; 0 while there is none
+	horns      []int                        // the cars whose horns start in this frame
+	hornAt     [wire.MaxSeats]time.Duration // when each seat's may next sound
+	skipAt     time.Duration                // when a key may skip the wait; 0 while there is none
 }
 
 func newRoom(g *play.Game) room { return room{feed: chat.NewFeed(g), hornsHeard: g.Status.HornCount} }
@@ -41,17 +42,19 @@ func (r *room) listen(g *play.Game) {
 // update works the keys, and draws over the race's display.
 func (r *room) update(win *shell.Window, g *play.Game) {
 	const feedTop, feedWidth = 0.4, 280 // below the times, as a share of the window's height
-	if win.Keys.Chord == "Q" && len(g.Frame.Mine) > 0 && win.Now >= r.hornAt {
-		r.hornAt = win.Now + wire.HornEvery
-		r.horns = append(r.horns, g.Frame.Mine[0])
-		g.Request(wire.Request{Horn: new(0)})
+	for seat, car := range g.Frame.Mine {
+		if win.SeatInput(seat, len(g.Frame.Mine)).Horn && win.Now >= r.hornAt[seat] {
+			r.hornAt[seat] = win.Now + wire.HornEvery
+			r.horns = append(r.horns, car)
+			g.Request(wire.Request{Horn: &seat})
+		}
 	}
 	r.prompt(win, g)
 	if g.Status.Lobby.Solo {
 		return
 	}
 	f, messages := &win.Form, chat.QuickMessages()
-	if number := f.TakeDigit(len(messages)); number > 0 && !pressedBoundKey(win) {
+	if number := f.TakeDigit(len(messages)); number > 0 {
 		g.Request(wire.Request{Chat: messages[number-1]})
 	}
 	area := f.Bounds.Inset(page.Edge, page.Edge)
@@ -66,20 +69,10 @@ func (r *room) update(win *shell.Window, g *play.Game) {
 	r.feed.Draw(f, &area, g, win.Now)
 }
 
-// pressedBoundKey reports whether a key that has just been pressed is bound to something, as a number key may be.
-func pressedBoundKey(win *shell.Window) bool {
-	for _, key := range win.Keys.PressedKeys {
-		if _, bound := win.Settings.Keys.Action(key); bound {
-			return true
-		}
-	}
-	return false
-}
-
 // talkKeys cuts a card of the horn's and the quick messages' keys from the top of area.
 func talkKeys(win *shell.Window, area *paint.Rect, messages []string) {
 	const width, rowHeight = 184, 25
-	hints := []widget.Hint{{Key: "Q", Does: "Horn"}}
+	hints := []widget.Hint{{Key: win.KeyName(device.Horn), Does: "Horn"}}
 	for i, message := range messages {
 		hints = append(hints, widget.Hint{Key: strconv.Itoa(i + 1), Does: message})
 	}
