@@ -50,10 +50,12 @@ func TestARecordedRaceVerifiesWithTheSameResult(t *testing.T) {
 
 func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
 	for command, fields := range map[string]string{
-		"race --time-limit 1s": "track sim_s state_hash cars name position finished laps race_time_s best_lap_s wall_hits ghost_s",
-		"track list":           "tracks name",
-		"track info summit":    "name length_m width_m closed",
-		"doctor":               "version runtime",
+		"race --time-limit 1s":               "track sim_s state_hash cars name position finished laps race_time_s best_lap_s wall_hits ghost_s",
+		"race --time-limit 1s --mode hotlap": "mode cars name position finished laps race_time_s best_lap_s wall_hits ghost_s",
+		"race --time-limit 1s --mode teams":  "mode teams team points cars name position finished laps race_time_s best_lap_s wall_hits ghost_s",
+		"track list":                         "tracks name",
+		"track info summit":                  "name length_m width_m closed",
+		"doctor":                             "version runtime",
 	} {
 		line := callJSON[json.RawMessage](t, strings.Fields(command)...)
 		for field := range strings.FieldsSeq(fields) {
@@ -91,6 +93,12 @@ func TestEveryMistakeGetsOneLineThatNamesIt(t *testing.T) {
 	}{
 		"fly":                            {cli.StatusUsage, "fly"},
 		"race --laps 0":                  {cli.StatusUsage, "1 to 99 laps"},
+		"race --mode derby":              {cli.StatusUsage, "hotlap"},
+		"race --car tank":                {cli.StatusUsage, "rally"},
+		"race --rain 1.5":                {cli.StatusUsage, "0 to 1"},
+		"race --minutes 0":               {cli.StatusUsage, "--minutes"},
+		"serve --minutes 61":             {cli.StatusUsage, "60 minutes"},
+		"serve --time-of-day noon":       {cli.StatusUsage, "dusk"},
 		"race --laps many":               {cli.StatusUsage, "many"},
 		"race --bots 0":                  {cli.StatusUsage, "--bots"},
 		"race --bots 65":                 {cli.StatusUsage, "64"},

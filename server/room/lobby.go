@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ghostline/game"
+	"ghostline/game/mode"
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/race"
@@ -277,7 +278,13 @@ type entry struct {
 }
 
 // places returns how many cars the next race's track holds.
-func (l *lobby) places() int { return game.NewRace(l.settings.Course, l.settings.Laps).Capacity() }
+func (l *lobby) places() int {
+	course := l.settings.Course
+	if reversed, err := mode.Course(course, game.Options{Reverse: l.settings.Reverse}); err == nil { // its grid is on other road
+		course = reversed
+	}
+	return game.NewRace(course, l.settings.Laps).Capacity()
+}
 
 // enter returns the cars of the players who are ready or on the results, in a seeded order, and ends the countdown. It
 // returns none while the race must wait for its track, or for the room's rest.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"ghostline/game"
 	"ghostline/server/race"
 )
 
@@ -38,6 +39,33 @@ func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
 		file := options.File
 		if got := fmt.Sprintf("%s %s %s %d", file.Server.Password, file.Server.Listen, file.HTTP.Listen, options.Config.Rooms[0].Laps); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.flags, got, c.want)
+		}
+	}
+}
+
+func TestARacesOptionsComeFromTheFileAndTheFlags(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "serve.toml")
+	text := "[defaults]\ncar = 'Rally'\nmode = 'HotLap'\nminutes = 3\nreverse = true\nrain = 1\ntime_of_day = 'night'\nhandicap = true"
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for flags, want := range map[string]game.Options{
+		"": {Car: "rally", Mode: game.HotLap, Minutes: 3, Reverse: true, Rain: 1, TimeOfDay: game.Night, Handicap: true},
+		"--car muscle --mode race --minutes 9 --reverse=false --rain 0.5 --time-of-day dawn --handicap=false": {
+			Car: "muscle", Minutes: 9, Rain: 0.5, TimeOfDay: game.Dawn,
+		},
+	} {
+		var command Command
+		line, err := kong.Must(&command, cli.FlagDefaults()).Parse(append(strings.Fields(flags), "--config", path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		options, err := command.configure(line)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := options.Config.Rooms[0].Options; got != want {
+			t.Errorf("%q gives %+v", flags, got)
 		}
 	}
 }

@@ -17,6 +17,9 @@ const (
 	lastCallS = 30 // the end of a hot-lap round, whose clock turns amber
 )
 
+// OutMark is the note beside a car that has dropped out.
+const OutMark = "OUT"
+
 // ModeName returns what players call a mode.
 func ModeName(m game.RaceMode) string {
 	switch m {
@@ -100,7 +103,7 @@ func (h *HUD) modeNote(s *paint.Sheet, ground paint.Rect, v *View, car int) (wor
 	case v.hotLap():
 		return LapTime(int(bestMS)), paint.Muted, true
 	case v.out(car):
-		return "OUT", paint.Faint, true
+		return OutMark, paint.Faint, true
 	}
 	return "", 0, false
 }

@@ -3,9 +3,12 @@ package replays
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/internal/safefile"
 	"ghostline/ui/internal/catalogue"
@@ -51,13 +54,18 @@ func summarise(path string) summary {
 	}
 	result := r.Result()
 	title := catalogue.Title(result.Track)
-	if r.Race.Course.Track.Closed {
+	switch {
+	case r.Race.Mode != game.PlainRace:
+		title += ", " + strings.ToLower(hud.ModeName(r.Race.Mode))
+	case r.Race.Course.Track.Closed:
 		title += ", " + hud.Count(r.Race.Laps, "lap")
 	}
 	s := summary{title, "Not finished", paint.Bright}
 	switch first := result.Cars[0]; {
 	case r.Truncated:
 		s.winner = "Recording cut short"
+	case first.Finished && len(result.Teams) > 0:
+		s.winner = fmt.Sprintf("Won by the %s team", result.Teams[0].Team)
 	case first.Finished:
 		s.winner = "Won by " + first.Name
 	}

@@ -93,12 +93,18 @@ func (v *Viewer) figures(f *widget.Form, column *paint.Rect) {
 	if car.Finished() {
 		timeLabel, clock = "FINISHED", timetext.Millis(int(car.FinishMS))
 	}
+	if race.Out(car) {
+		timeLabel = "OUT"
+	}
 	figures := [][2]string{
 		{"POSITION", fmt.Sprintf("%d / %d", v.place(), len(v.order))},
 		{"LAP", fmt.Sprintf("%d / %d", min(race.LapsDone(car)+1, race.Laps), race.Laps)},
 		{timeLabel, clock}, {"LAST", hud.LapTime(int(car.LastLapMS))}, {"BEST", hud.LapTime(int(car.BestLapMS))},
 	}
-	if !race.Course.Track.Closed {
+	switch {
+	case race.Mode == game.HotLap: // it counts no laps
+		figures = slices.Delete(figures, 1, 2)
+	case !race.Course.Track.Closed:
 		toGo, _ := hud.ToGo(race, car)
 		figures = [][2]string{figures[0], {"TO GO", toGo}, figures[2]}
 	}
@@ -124,6 +130,10 @@ func (v *Viewer) orderRow(win *shell.Window, car int, row paint.Rect) (string, p
 	switch {
 	case v.state.Cars[car].Ghosted:
 		return "GHOST", paint.Amber
+	case v.replay.Race.Mode == game.HotLap:
+		return hud.LapTime(int(v.state.Cars[car].BestLapMS)), paint.Muted
+	case v.replay.Race.Out(&v.state.Cars[car]):
+		return hud.OutMark, paint.Faint
 	case v.state.Cars[car].Finished():
 		return hud.FinishedMark, paint.Accent
 	}
