@@ -55,7 +55,8 @@ func namedPeople(spec string) (draw func(random.Source) human.Person, err error)
 func NewPerson(person human.Person, seat Seat) Driver {
 	seed := random.New(seat.random().Uint64(), 1).Uint64()
 	controller := person.Start(human.Seat{Race: seat.Race, Car: seat.Car, Seed: seed, Line: LineOf(seat.Race.Course, seat.Race.Class)})
-	return withPitStops(&seated{seat: seat, controller: controller}, seat, person.Pace, person.TopMPS)
+	topMPS := mul(person.TopMPS, seat.Race.Class.TopSpeedMPS/game.Classic.TopSpeedMPS)
+	return withPitStops(&seated{seat: seat, controller: controller}, seat, person.Pace, topMPS)
 }
 
 // seated runs a person's controller once for each tick of the race, and takes over after a crash.

@@ -3,6 +3,7 @@ package driver
 import (
 	"testing"
 
+	"ghostline/game"
 	"ghostline/game/driver/internal/random"
 	"ghostline/tracks"
 )
@@ -49,6 +50,18 @@ func TestEveryFamilyStopsToRepairAWreckedCar(t *testing.T) {
 		}
 		if c.Damage > 0 || h.rescues > 0 {
 			t.Errorf("%s has a damage of %.2f, after %d rescues", family.Name, c.Damage, h.rescues)
+		}
+	}
+}
+
+func TestAFullGridOfPeopleFinishesInEveryClass(t *testing.T) {
+	t.Parallel()
+	const cars, mostWallHits, mostCarHits = 16, 2, 4 // for each car, in a lap
+	for i, track := range tracks.Builtins() {
+		class := game.Classes()[1+i%(len(game.Classes())-1)]
+		h := seatAll(oneLap(track, class), uint64(i), grid("human-like", cars)...).finish()
+		if unfinished, walls, hits := h.tally(); unfinished > 0 || walls > mostWallHits || hits > mostCarHits {
+			t.Errorf("%s, %s: %d did not finish; each hit %.1f walls and %.1f cars", class.Name, track.Name, unfinished, walls, hits)
 		}
 	}
 }

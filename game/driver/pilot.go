@@ -115,16 +115,8 @@ func (p *pilot) plan(v *sight.View, st *style) intent {
 	if wantMPS < stuckMPS {
 		wantMPS = -stuckMPS // or the throttle that holds a speed would nudge it on
 	}
-	excess := p.pathSpeed(v) - min(wantMPS, p.holdRoad(v, a, st))
+	excess := v.PathSpeed() - min(wantMPS, p.holdRoad(v, a, st))
 	return p.inSlide(v, intent{p.steerFor(v, st, slant, share, &room), excess, 1})
-}
-
-// pathSpeed returns the car's speed along its path, which in a slide is more than that along its nose.
-func (p *pilot) pathSpeed(v *sight.View) float64 {
-	if !p.class.Slides() || v.Speed < sight.RollingMPS {
-		return v.Speed
-	}
-	return geom.Vec{X: v.Speed, Y: v.Sideways}.Len()
 }
 
 func (p *pilot) speedFor(v *sight.View, st *style) float64 {
@@ -138,7 +130,7 @@ func (p *pilot) speedFor(v *sight.View, st *style) float64 {
 
 // steerFor returns the steering that brings the car to a slant, with a share of the racing line's bend.
 func (p *pilot) steerFor(v *sight.View, st *style, slant, share float64, room *sight.Corridor) float64 {
-	speed, leadS := max(p.pathSpeed(v), 1), steerLeadS
+	speed, leadS := max(v.PathSpeed(), 1), steerLeadS
 	if p.slidesHere(v) {
 		leadS += slideLeadS
 	}

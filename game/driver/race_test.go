@@ -42,7 +42,17 @@ type testRace struct {
 }
 
 func newRace(course *tracks.Course, laps int, seed uint64, specs ...string) *testRace {
-	race := game.NewRace(course, laps)
+	return seatAll(game.NewRace(course, laps), seed, specs...)
+}
+
+// oneLap returns a race in a class.
+func oneLap(track tracks.Track, class *game.Class) *game.Race {
+	race := game.NewRace(ok(tracks.Compile(track)), 1)
+	race.Class = class
+	return race
+}
+
+func seatAll(race *game.Race, seed uint64, specs ...string) *testRace {
 	h := &testRace{Race: race, state: race.Grid(len(specs)), drivers: make([]Driver, len(specs)), controls: make([]game.Control, len(specs))}
 	for i, spec := range specs {
 		if spec != "" {

@@ -9,12 +9,11 @@ import (
 
 func TestAFieldOfEightFinishesRallyStages(t *testing.T) {
 	const stages = 3
-	const firstSeed = 6 // one novice can hit more fences than the whole field is allowed, so the draw matters
 	for _, spec := range []string{"learned:rally", "scripted", "human-like"} {
 		var walls, cars float64
 		for i := range uint64(stages) {
 			course := ok(tracks.Compile(generate.Stage(generate.FirstUnseenSeed + i)))
-			unfinished, wallHits, carHits := newRace(course, 1, firstSeed+i, grid(spec, 8)...).finish().tally()
+			unfinished, wallHits, carHits := newRace(course, 1, i, grid(spec, 8)...).finish().tally()
 			if walls, cars = walls+wallHits/stages, cars+carHits/stages; unfinished > 0 {
 				t.Errorf("%s: %d did not finish %s", spec, unfinished, course.Track.Name)
 			}

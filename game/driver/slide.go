@@ -25,9 +25,6 @@ const (
 	easeFromTan, easePerTan, leastThrottle = 0.14, 5.0, 0.3
 )
 
-// slipTan returns a car's slide, positive in a right-hand bend.
-func slipTan(v *sight.View) float64 { return v.Sideways / max(v.Speed, sight.RollingMPS) }
-
 // slidesHere reports whether a slide pays on the ground under the car.
 func (p *pilot) slidesHere(v *sight.View) bool { return p.class.SlidesPay() && v.Loose == 1 }
 
@@ -40,13 +37,13 @@ func (p *pilot) steerSliding(v *sight.View, curvature, speed, grip float64) floa
 		steer = geom.Clamp(steer, -gripSteer, gripSteer)
 		wantTan = math.Copysign(geom.Clamp((need-slideFromShare)*slideTanPerShare, 0, widestTan), curvature)
 	}
-	offTan := wantTan - slipTan(v)
+	offTan := wantTan - v.SlipTan()
 	return geom.Clamp(steer+mul(steerPerTan, offTan-geom.Clamp(offTan, -gripTan, gripTan)), -1, 1)
 }
 
 // inSlide adapts an intent's pedals to a slide: the power stays on in one that pays, and is eased in any other.
 func (p *pilot) inSlide(v *sight.View, want intent) intent {
-	switch tan := math.Abs(slipTan(v)); {
+	switch tan := math.Abs(v.SlipTan()); {
 	case p.slidesHere(v):
 		want.excess -= mul(slidePowerMPS, min(tan/widestTan, 1))
 	case p.class.Slides():

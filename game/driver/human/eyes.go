@@ -63,7 +63,11 @@ func (e *eyes) perceive(course *tracks.Course, present, belief *sight.View) {
 	case e.anticipates:
 		e.anticipate(course, present, belief, age.Seconds())
 	}
-	belief.Slant = geom.Lerp(belief.Slant, belief.Nose.Y, mul(e.byNose, 0.6))
+	byNose := mul(e.byNose, 0.6)
+	if belief.Class.Slides() { // nobody takes a car that is plainly sideways to be going where it points
+		byNose /= 1 + mul(8, math.Abs(belief.SlipTan()))
+	}
+	belief.Slant = geom.Lerp(belief.Slant, belief.Nose.Y, byNose)
 }
 
 func (e *eyes) anticipate(course *tracks.Course, present, v *sight.View, ageS float64) {
@@ -83,5 +87,7 @@ func (e *eyes) anticipate(course *tracks.Course, present, v *sight.View, ageS fl
 		Slant:  foresee(v.Slant+turned, present.Slant),
 		Speed:  foresee(v.Speed, present.Speed),
 		Spin:   foresee(v.Spin, present.Spin),
+		// A slide is harder to foresee than the path.
+		Sideways: geom.Lerp(v.Sideways, present.Sideways, mul(e.foresight, 0.5)),
 	}
 }

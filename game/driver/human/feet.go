@@ -38,18 +38,21 @@ func drawFeet(d random.Source, buttons, keen bool) feet {
 }
 
 // press returns the pedals. Well above mostMPS everyone stamps on the brake.
-func (f *feet) press(sc *scene, mostMPS float64) (throttle, brake float64) {
+func (f *feet) press(sc *scene, mostMPS float64, wish controls) (throttle, brake float64) {
 	const frightMPS, haltMPS = 1.2, 1
 	throttle, brake = f.habit(sc, sc.Speed-sc.wantMPS, sc.Speed-min(sc.wantMPS+f.coastMPS, mostMPS))
 	brake = max(brake, geom.Clamp(sc.Speed-mostMPS-frightMPS+0.5, 0, 1))
 	switch {
 	case sc.wantMPS < haltMPS:
 		throttle, brake = 0, 1
+	case wish.pedal != 0:
+		throttle, brake = max(wish.pedal, 0), max(-wish.pedal, 0)
 	case f.overlap && (brake > 0 || f.coastMPS == 0):
 		throttle = 1
 	case brake > 0.3:
 		throttle = 0
 	}
+	throttle = mul(throttle, 1-wish.lift)
 	if f.buttons {
 		return f.throttle.set(sc, level(throttle > 0.5)), f.brake.set(sc, level(brake > 0.5))
 	}

@@ -52,7 +52,7 @@ type Person struct {
 	Device Device
 	Habits bool // they treat particular corners in a way of their own, on every lap
 	// Pace is roughly their speed over a lap as a share of the best scripted driver's, and TopMPS the most that they
-	// drive at. Both only serve to match people for a race, and to judge whether a pit stop pays.
+	// drive the classic car at. Both only serve to match people for a race, and to judge whether a pit stop pays.
 	Pace, TopMPS float64
 	// Start begins a race. Controllers share nothing that changes.
 	Start func(Seat) Controller

@@ -3,7 +3,6 @@ package human
 import (
 	"math"
 
-	"ghostline/game"
 	"ghostline/game/driver/internal/random"
 	"ghostline/game/driver/sight"
 	"ghostline/internal/geom"
@@ -24,6 +23,7 @@ type manners struct {
 	sight.Spacing
 	attitude attitude
 	swerve   float64 // m/s at which their aim moves across
+	tows     bool    // on a straight they move in behind a car, for its slipstream
 	asideM   float64 // how far traffic has moved it
 }
 
@@ -42,12 +42,18 @@ func drawManners(d random.Source, lagS float64) manners {
 	return m
 }
 
+// drawTowing decides whether the person seeks a slipstream, and how long they stay in it.
+func (m *manners) drawTowing(d random.Source, keen bool) {
+	m.tows = m.attitude != shies && (keen || d.Chance(0.4))
+	m.Slingshots = m.tows && d.Chance(0.7)
+}
+
 // react sets the scene's shift from the person's own aim and the traffic, and returns the speed that traffic allows.
 func (m *manners) react(sc *scene, aimM, wantMPS float64) (mostMPS float64) {
 	onLine, here := sc.route.offsetAt(sc.Along), sc.route.at(sc.Along)
 	want := geom.Clamp(onLine+aimM, -here.roomM, here.roomM)
 	lane := want
-	mostMPS = 2 * game.TopSpeedMPS
+	mostMPS = noLimitMPS
 	if sc.Count > 0 {
 		lane, mostMPS = m.negotiate(sc, want, wantMPS)
 	}
@@ -61,6 +67,9 @@ func (m *manners) negotiate(sc *scene, want, wantMPS float64) (lane, mostMPS flo
 	road := sc.route.course.At(sc.in(0.5))
 	roomM := max(road.HalfWidth-edgeM, math.Abs(want))
 	lo, hi := -roomM, roomM
+	if offset, ok := sc.Tow(); ok && m.tows && sc.flatOut() {
+		want = geom.Clamp(offset, lo, hi)
+	}
 	beside := m.Corridor(&sc.View)
 	if m.attitude != ignores {
 		lo, hi = geom.Clamp(beside.Left, lo, hi), geom.Clamp(beside.Right, lo, hi)
@@ -70,6 +79,9 @@ func (m *manners) negotiate(sc *scene, want, wantMPS float64) (lane, mostMPS flo
 	}
 	lane = m.Lane(&sc.View, want, wantMPS, lo, hi)
 	mostMPS = m.Follow(&sc.View, lane)
+	if sight.Trail(sc.route.course, sc.Along) {
+		mostMPS = min(mostMPS, m.SingleFile(&sc.View, wantMPS))
+	}
 	if m.attitude == ignores && mostMPS > slowestMPS {
 		mostMPS += nudgeMPS
 	}

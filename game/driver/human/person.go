@@ -27,6 +27,7 @@ type person struct {
 	speed   speedChoice
 	feet    feet
 	flaws   flaws
+	slides  slides
 
 	chases bool    // they steer for the road's bends only, and follow their line by correcting towards it
 	restM  float64 // on a straight they let go while the car will stay this near to their line
@@ -68,6 +69,8 @@ func newPerson(r *recipe, d random.Source) *person {
 	p.feet = drawFeet(d, p.hands.buttons, p.keen)
 	p.manners = drawManners(d, p.lagS)
 	p.flaws = drawFlaws(d, &p.temperament, p.lagS)
+	p.slides = drawSlides(d, p)
+	p.manners.drawTowing(d, p.keen)
 	return p
 }
 
@@ -96,14 +99,16 @@ func (p *person) Control(s *game.State, v *sight.View) game.Input {
 	p.flaws.advance(sc)
 
 	want, most := p.speed.choose(sc, p.flaws.mood(), p.flaws.lateS())
+	p.slides.foresee(sc)
 	allowed := p.manners.react(sc, p.flaws.aimM(), want)
 	sc.wantMPS = min(want, allowed)
 	steer := p.flaws.disturb(p.law(sc))
 	if p.rests() {
 		steer = 0
 	}
-	steer = p.hands.move(sc, geom.Clamp(steer, -1, 1))
-	throttle, brake := p.feet.press(sc, min(most, allowed))
+	wish := p.slides.adjust(sc, steer)
+	steer = p.hands.move(sc, geom.Clamp(wish.steer, -1, 1))
+	throttle, brake := p.feet.press(sc, min(most, allowed), wish)
 
 	switch {
 	case p.flaws.mistake == lapse:
@@ -111,6 +116,7 @@ func (p *person) Control(s *game.State, v *sight.View) game.Input {
 		p.last = game.Input{}
 	default:
 		p.last = game.NewInput(steer, throttle, brake)
+		p.last.Handbrake = wish.handbrake
 	}
 	return p.last
 }

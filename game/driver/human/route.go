@@ -21,22 +21,39 @@ const (
 // route is one person's idea of a course: their line, and how sharp each bend seems to them.
 type route struct {
 	course   *tracks.Course
+	class    *game.Class
+	scale    scale
 	racing   RacingLine
 	nodes    []node // on a loop the first follows the last
 	spacingM float64
 	corners  []corner
 }
 
+// scale is a class's limits as shares of the classic car's.
+type scale struct{ speed, cornering, braking float64 }
+
+func scaleOf(class *game.Class) scale {
+	return scale{
+		speed:     class.TopSpeedMPS / game.Classic.TopSpeedMPS,
+		cornering: class.CorneringMPS2 / game.Classic.CorneringMPS2,
+		braking:   class.BrakingMPS2 / game.Classic.BrakingMPS2,
+	}
+}
+
 type node struct {
 	road, bank, grip float64 // the centre line's curvature, and the road's banking and grip
 	halfWidthM       float64
 	roomM            float64 // how far from the centre line the person will aim
+	loose            bool
+
+	slideSide float64 // of the slide that they mean to be in, or 0
+	slideGain float64 // the share of extra cornering that they count on from it
 
 	offset, slant float64 // of their line
 	curvature     float64
 	turned        float64 // the sum of curvature times distance, up to here
 
-	seems float64 // how sharp the bend seems, as a curvature on dry asphalt
+	seems float64 // how sharp the bend seems, as a curvature for the classic car on dry asphalt
 	saved float64 // the square of the most speed from which all that is ahead can be saved, in the dry
 }
 
@@ -49,25 +66,43 @@ type corner struct {
 func newRoute(seat Seat, p *person) *route {
 	course := seat.Race.Course
 	count := max(int(course.LengthM/nodeEveryM), 2)
-	r := &route{course: course, racing: seat.Line, nodes: make([]node, count), spacingM: course.LengthM / float64(count)}
+	r := &route{
+		course: course, class: seat.Race.Class, scale: scaleOf(seat.Race.Class), racing: seat.Line,
+		nodes: make([]node, count), spacingM: course.LengthM / float64(count),
+	}
 	marginM := 0.7 + mul(4, p.lagS) + mul(0.6, p.erratic)
 	for i := range r.nodes {
 		road := course.At(r.along(i))
+		surface := course.SurfaceAt(&road, 0)
+		grip := game.SurfaceGrip(surface)
 		r.nodes[i] = node{
-			halfWidthM: road.HalfWidth, road: road.Curvature, bank: road.Bank, grip: game.SurfaceGrip(course.SurfaceAt(&road, 0)),
+			halfWidthM: road.HalfWidth, road: road.Curvature, bank: road.Bank,
+			grip: grip, loose: game.Looseness(surface) == 1,
 			roomM: geom.Clamp(road.HalfWidth-marginM, 0, deepestCut/max(math.Abs(road.Curvature), straightest)),
 		}
 	}
 	r.findCorners()
+	r.markSlides(&p.slides)
 	r.easeRoom()
 	offsets := p.line(r)
 	habits := random.New(p.habitSeed, uint64(count))
 	r.addLineHabits(offsets, habits, p.habit)
 	r.lay(offsets, p.chases)
-	r.judgeBends(p.speed.byOwnLine)
+	r.judgeBends(p.speed.byOwnLine, p.corneringMPS2)
 	r.addSpeedHabits(habits, mul(p.habit, 1-mul(0.45, level(p.keen))))
-	r.limitSpeeds(mul(min(mul(p.corneringMPS2, 1.3), 20-mul(17, p.lagS), game.CorneringMPS2+0.5), p.misjudges), p.lagS)
+	r.limitSpeeds(mul(min(mul(p.corneringMPS2, 1.3), 20-mul(17, p.lagS), game.Classic.CorneringMPS2+0.5), p.misjudges), p.lagS)
 	return r
+}
+
+// holds returns the cornering that the person counts on at a node, as a share of the classic car's on asphalt.
+func (r *route) holds(n *node) float64 { return mul(mul(n.grip, r.scale.cornering), 1+n.slideGain) }
+
+// downforce returns as much of the class's as people dare to count on.
+func (r *route) downforce() float64 { return mul(0.8, r.class.Downforce()) }
+
+// corneringAt returns the most that the car holds on dry asphalt at a speed.
+func (r *route) corneringAt(speed float64) float64 {
+	return mul(r.class.CorneringMPS2, r.class.GripAt(speed))
 }
 
 func (r *route) along(i int) float64 { return mul(float64(i), r.spacingM) }
@@ -196,15 +231,16 @@ func (r *route) lay(offsets []float64, chases bool) {
 	}
 }
 
-// judgeBends sets how sharp each bend seems, by the person's line or by the road itself.
-func (r *route) judgeBends(byOwnLine bool) {
+// judgeBends sets how sharp each bend seems, by the person's line or by the road itself. Downforce makes a bend as
+// good as gentler.
+func (r *route) judgeBends(byOwnLine bool, corneringMPS2 float64) {
 	for i := range r.nodes {
 		n := &r.nodes[i]
 		k := n.road
 		if byOwnLine {
 			k = r.meanCurvature(r.along(i)-6, r.along(i)+6)
 		}
-		n.seems = max(math.Abs(k)/n.grip, straightest)
+		n.seems = max(math.Abs(k)/r.holds(n)-mul(corneringMPS2, r.downforce()), straightest)
 	}
 }
 
@@ -212,16 +248,17 @@ func (r *route) judgeBends(byOwnLine bool) {
 // lag makes them stray.
 func (r *route) limitSpeeds(corneringMPS2, lagS float64) {
 	const roundedM = 9 // a car rounds off a kink that is shorter than twice this
-	const fastest = 4 * game.TopSpeedMPS * game.TopSpeedMPS
-	next := fastest
+	const fastest = noLimitMPS * noLimitMPS
+	next := float64(fastest)
 	for range 2 { // braking for the first bend may begin before the lap ends
 		for i, n := range slices.Backward(r.nodes) {
 			k := r.meanCurvature(r.along(i)-roundedM, r.along(i)+roundedM)
-			sideways := mul(corneringMPS2, n.grip) + min(mul(gravityMPS2, mul(n.bank, side(k))), 0)
+			sideways := mul(corneringMPS2, r.holds(&n)) + min(mul(gravityMPS2, mul(n.bank, side(k))), 0)
 			width := min(n.halfWidthM/(1.5+mul(9, lagS)), 1)
-			most := mul(mul(width, width), min(max(sideways, 1)/max(math.Abs(k), straightest), fastest))
+			sharpness := max(math.Abs(k)-mul(sideways, r.downforce()), straightest)
+			most := mul(mul(width, width), min(max(sideways, 1)/sharpness, fastest))
 			slope := r.course.At(r.along(i)).Slope
-			braking := mul(mul(hardestBrake, n.grip), 1-mul(0.45, min(next/most, 1))) + mul(1.5*gravityMPS2, min(slope, 0))
+			braking := mul(mul(mul(hardestBrake, r.scale.braking), n.grip), 1-mul(0.45, min(next/most, 1))) + mul(1.5*gravityMPS2, min(slope, 0))
 			next = min(most, next+mul(2*max(braking, 0.5), r.spacingM))
 			r.nodes[i].saved = next
 		}

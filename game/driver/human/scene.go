@@ -2,6 +2,7 @@ package human
 
 import (
 	"math"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/game/driver/internal/random"
@@ -13,6 +14,7 @@ const (
 	gravityMPS2 = 9.81
 	crawlMPS    = 6   // below this speed, people steer as they would at it
 	steepest    = 0.5 // the sine of the sharpest angle at which they make for their line
+	noLimitMPS  = 80  // above the speed of any car
 )
 
 // scene is all that a person's parts know at one tick, and the measures of it that steering laws share.
@@ -27,6 +29,7 @@ type scene struct {
 	leadS      float64 // how long before a bend they begin to steer for it
 
 	pace    float64 // their speed, but at least crawlMPS
+	slipTan float64 // of the slide
 	drivenM float64
 	shiftM  float64 // how far to the right of their line they aim just now
 	wantMPS float64
@@ -34,12 +37,26 @@ type scene struct {
 
 func (sc *scene) advance(s *game.State) {
 	sc.state = s
+	sc.slipTan = sc.SlipTan()
+	sc.Speed = sc.PathSpeed()
 	sc.pace = max(sc.Speed, crawlMPS)
 	sc.drivenM += mul(max(sc.Speed, 0), game.TickSeconds)
 }
 
 // vary returns a number in -1..1 for what a person never does quite the same twice. It is 0 for one who is not erratic.
 func (sc *scene) vary() float64 { return mul(min(2*sc.erratic, 1), sc.rng.Between(-1, 1)) }
+
+// flatOut reports whether the road just ahead asks little of the tyres.
+func (sc *scene) flatOut() bool {
+	const aheadS, gentle = 1.5, 0.5
+	bend := max(math.Abs(sc.route.at(sc.Along).road), math.Abs(sc.route.at(sc.in(aheadS)).road))
+	return mul(bend, mul(sc.pace, sc.pace)) < mul(gentle, sc.route.corneringAt(sc.pace))
+}
+
+// crowded reports whether another car is too near for a slide.
+func (sc *scene) crowded() bool {
+	return slices.ContainsFunc(sc.Rivals[:sc.Count], func(r sight.Rival) bool { return math.Abs(r.Gap) < 1.5*game.CarLengthM })
+}
 
 // wheel returns where the car's steering has got to. A person feels that without delay.
 func (sc *scene) wheel() float64 { return sc.state.Cars[sc.seat.Car].Wheel }
@@ -111,6 +128,6 @@ func (sc *scene) steerFor(k float64) float64 {
 	squared := mul(sc.pace, sc.pace)
 	k -= gravityMPS2 * sc.route.at(sc.Along).bank / max(squared, 50) // banking does part of the turning
 	usual := usualMPS2 * grip / max(squared, 200)
-	steer := geom.Lerp(game.SteerFor(k, sc.pace, grip), k*game.SteerFor(usual, sc.pace, grip)/usual, f.linear)
+	steer := geom.Lerp(sc.Class.SteerFor(k, sc.pace, grip), k*sc.Class.SteerFor(usual, sc.pace, grip)/usual, f.linear)
 	return mul(mul(steer, f.gain), geom.Lerp(1, min(usualMPS/sc.pace, 1.6), f.fixed))
 }

@@ -5,12 +5,15 @@ import (
 
 	"ghostline/game"
 	"ghostline/game/driver/internal/random"
+	"ghostline/game/driver/sight"
 	"ghostline/internal/geom"
 )
 
 const (
 	slowestMPS = 5.0
 	calmS      = 8.0 // the time that a person takes to get over leaving the road
+	forgetsS   = 120 // and to forget what a crash taught them
+	towedShare = 0.2 // how much faster than they would like a slipstream takes them
 )
 
 // speedRule returns the speed that a person likes on a dry road, when they believe the car to be at a distance.
@@ -29,7 +32,9 @@ type speedChoice struct {
 	nerves    float64 // and after leaving the road
 	learnM    float64 // the distance in which they gain half of what they lack
 
-	shaken float64 // 0..1: how lately they have been off the road
+	shaken  float64 // 0..1: how lately they have been off the road
+	sobered float64 // 0..1: how much of their misjudgement fences have taught them to give up
+	hits    int32
 }
 
 func drawSpeedChoice(d random.Source, t *temperament) speedChoice {
@@ -61,8 +66,9 @@ func drawSpeedChoice(d random.Source, t *temperament) speedChoice {
 // scales the first, and lateS makes them late for both.
 func (c *speedChoice) choose(sc *scene, mood, lateS float64) (want, most float64) {
 	along := sc.in(sc.leadS - lateS)
-	want = min(mul(c.rule(sc, along), math.Sqrt(geom.Lerp(1, sc.Grip, c.wetCare))), c.topMPS)
-	if c.stepMPS > 0 && want < c.topMPS {
+	topMPS := mul(mul(c.topMPS, sc.route.scale.speed), 1+mul(towedShare, sc.Slipstream))
+	want = min(mul(c.rule(sc, along), math.Sqrt(geom.Lerp(1, sc.Grip, c.wetCare))), topMPS)
+	if c.stepMPS > 0 && want < topMPS {
 		want = mul(c.stepMPS, math.Round(want/c.stepMPS))
 	}
 	lacking := c.unpractised * c.learnM / (c.learnM + sc.drivenM)
@@ -83,7 +89,22 @@ func (c *speedChoice) choose(sc *scene, mood, lateS float64) (want, most float64
 	if c.watchful || math.Abs(sc.Offset) > halfWidthM {
 		most = min(most, mul(c.misjudges, runningWide(sc, halfWidthM)))
 	}
-	return min(max(want, slowestMPS), most), most
+	heed := c.heed(sc)
+	most = mul(most, heed)
+	return min(max(mul(want, heed), slowestMPS), most), most
+}
+
+// heed returns the share of their speed that a person keeps after the fences that they have hit. A circuit has room
+// to get away with a mistake, so only a trail teaches them.
+func (c *speedChoice) heed(sc *scene) float64 {
+	const lesson, margin = 0.6, 1.05
+	c.sobered = ease(c.sobered, 0, forgetsS)
+	hits := sc.state.Cars[sc.seat.Car].WallHits
+	if hits > c.hits && sight.Trail(sc.route.course, sc.Along) {
+		c.sobered = geom.Lerp(c.sobered, 1, lesson)
+	}
+	c.hits = hits
+	return geom.Lerp(1, 1/mul(c.misjudges, margin), c.sobered)
 }
 
 // runningWide returns the most speed at which a car that is heading for the road's edge can still be turned from it.
@@ -93,9 +114,10 @@ func runningWide(sc *scene, halfWidthM float64) float64 {
 	roomM := max(halfWidthM-mul(out, sc.Offset+mul(sc.Slant, mul(sc.pace, sc.leadS))), 0.7)
 	need := sc.Slant*sc.Slant/(2*roomM) - mul(out, sc.route.at(sc.in(0.3)).road)
 	if need <= 0 || roomM > 4 {
-		return 2 * game.TopSpeedMPS
+		return noLimitMPS
 	}
-	return max(math.Sqrt(1.1*game.CorneringMPS2*sc.Grip*sc.Surface/need), leastMPS)
+	sliding := sc.route.at(sc.Along).slideGain
+	return max(math.Sqrt(1.1*mul(sc.route.corneringAt(sc.pace), 1+sliding)*sc.Grip*sc.Surface/need), leastMPS)
 }
 
 // sharpestBend takes the speed of the sharpest bend in sight, however far off it is. Sight is a time or a distance.
@@ -142,9 +164,10 @@ func coasting(d random.Source, corneringMPS2 float64) speedRule {
 func envelope(corneringMPS2, brakingMPS2, spareM float64) speedRule {
 	const sightM = 200
 	return func(sc *scene, along float64) float64 {
-		r, least := sc.route, 1.5*game.TopSpeedMPS*game.TopSpeedMPS
-		for i, last := r.nearest(sc.Along), r.nearest(along+sightM); i <= last; i++ {
-			shed := mul(2*brakingMPS2, r.along(i)-along-spareM)
+		r, least := sc.route, 1.5*sc.Class.TopSpeedMPS*sc.Class.TopSpeedMPS
+		furthest := along + mul(sightM, mul(r.scale.speed, r.scale.speed))
+		for i, last := r.nearest(sc.Along), r.nearest(furthest); i <= last; i++ {
+			shed := mul(mul(2*brakingMPS2, r.scale.braking), r.along(i)-along-spareM)
 			if shed < 0 {
 				shed = 0
 			}
@@ -161,21 +184,23 @@ func envelope(corneringMPS2, brakingMPS2, spareM float64) speedRule {
 
 // racingSpeed takes a share of the racing line's speed, like one who has learned it by following better drivers.
 func racingSpeed(d random.Source, corneringMPS2 float64) speedRule {
-	share, earlyS := math.Sqrt(corneringMPS2/game.CorneringMPS2), d.Skewed(0, 0.6)
+	share, earlyS := math.Sqrt(corneringMPS2/game.Classic.CorneringMPS2), d.Skewed(0, 0.6)
 	own := envelope(mul(corneringMPS2, 1.3), hardestBrake, 0) // which brings in their habits
 	return func(sc *scene, along float64) float64 {
 		line := sc.route.racing
 		speed := min(line.SpeedWithGrip(along, 1), line.SpeedWithGrip(along+mul(sc.pace, earlyS), 1))
-		return min(mul(share, speed), own(sc, along))
+		sliding := math.Sqrt(1 + sc.route.at(along).slideGain)
+		return min(mul(mul(share, speed), mul(sliding, 1+mul(towedShare, sc.Slipstream))), own(sc, along))
 	}
 }
 
 // visualAngle slows in step with the angle through which the road in sight turns.
 func visualAngle(d random.Source, corneringMPS2 float64) speedRule {
 	baseM, aheadS := d.Between(15, 40), d.Between(0.5, 1.5)
-	openMPS, usualMPS := d.Between(38, 50), math.Sqrt(mul(corneringMPS2, 40)) // the latter is for a radius of 40 m
-	perRadian := (openMPS/usualMPS - 1) * 40 / (baseM + mul(aheadS, usualMPS))
+	classicMPS, usualMPS := d.Between(38, 50), math.Sqrt(mul(corneringMPS2, 40)) // the latter is for a radius of 40 m
 	return func(sc *scene, along float64) float64 {
+		openMPS := mul(classicMPS, sc.route.scale.speed)
+		perRadian := (openMPS/usualMPS - 1) * 40 / (baseM + mul(aheadS, usualMPS))
 		r, angle := sc.route, 0.0
 		for i, last := r.nearest(sc.Along), r.nearest(along+baseM+mul(sc.pace, aheadS)); i < last; i++ {
 			angle += r.node(i).seems

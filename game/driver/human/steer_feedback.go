@@ -50,21 +50,23 @@ func expert(d random.Source, p *person) law {
 }
 
 // novice sees too little of the bend, ignores a small error, and answers a large one too hard, with little regard
-// for where the car is already going. So the car weaves.
+// for where the car is already going. So the car weaves, until a fence calms them for a while.
 func novice(d random.Source, p *person) law {
+	const softens = 0.45
 	stiff, damping := mul(stiffness(d, p.lagS), d.Between(1.1, 1.5)), d.Between(0.3, 0.55)
 	share, lateS := d.Between(0.6, 1), d.Between(0, 0.15)
 	ignoredM, fright := d.Between(0.2, 1), d.Between(1.1, 1.6)
 	p.scene.leadS -= lateS
 	return func(sc *scene) float64 {
-		k := sc.correction(stiff, damping)
+		sobered := p.speed.sobered
+		k := sc.correction(mul(stiff, 1-mul(softens, sobered)), geom.Lerp(damping, 1, sobered))
 		switch miss := sc.miss(); {
 		case math.Abs(miss) < ignoredM:
 			k = mul(k, 0.4)
 		case math.Abs(sc.Offset) > sc.route.at(sc.Along).roomM+1 && miss*sc.Slant > 0:
 			k = mul(k, fright)
 		}
-		return sc.steerFor(mul(share, sc.bend(0)) + k)
+		return sc.steerFor(mul(geom.Lerp(share, 1, sobered), sc.bend(0)) + k)
 	}
 }
 

@@ -59,7 +59,7 @@ func optimalPreview(d random.Source, p *person) law {
 			sum += mul(weight, arcTo(point))
 			weights += weight
 		}
-		most := 1.2 * game.CorneringMPS2 / mul(sc.pace, sc.pace)
+		most := 1.2 * sc.route.corneringAt(sc.pace) / mul(sc.pace, sc.pace)
 		held = ease(held, geom.Clamp(sum/max(weights, 1), -most, most), effortS)
 		return sc.steerFor(held)
 	}

@@ -5,7 +5,8 @@ import (
 	"ghostline/game/driver/internal/random"
 )
 
-// temperament is the traits of a person that several of their parts depend on.
+// temperament is the traits of a person that several of their parts depend on. Its speeds and accelerations are those in
+// the classic car, and scale with the class.
 type temperament struct {
 	keen          bool    // they race to win, and give away no speed out of comfort or fear
 	nervy         bool    // their courage comes and goes for whole laps at a time
@@ -46,7 +47,7 @@ func (t *temperament) makeKeen(d random.Source) {
 	t.keen = true
 	t.mostBlindS = 0.12
 	t.corneringMPS2 = d.Between(11.5, 15)
-	t.topMPS = d.Between(36, game.TopSpeedMPS+8)
+	t.topMPS = d.Between(36, game.Classic.TopSpeedMPS+8)
 	t.unpractised = mul(t.unpractised, 0.3)
 }
 

@@ -11,7 +11,7 @@ const (
 	// DecisionTicks is how long an answer stands.
 	DecisionTicks = 5
 	// NoLimitMPS is the speed limit of a car that may go as fast as it likes.
-	NoLimitMPS = 2 * game.TopSpeedMPS
+	NoLimitMPS = 2 * game.FastestMPS
 
 	holdPedal, pedalPerMPS = 0.2, 0.5
 	rollingMPS             = 1.0

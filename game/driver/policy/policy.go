@@ -43,6 +43,7 @@ var aheadS = [...]float64{0.2, 0.45, 0.75, 1.1, 1.5, 2, 2.6, 3.3, 4.2}
 type view struct {
 	game.Bearing
 	course *tracks.Course
+	class  *game.Class
 	car    *game.Car
 	nose   geom.Vec
 	vel    geom.Vec // along the road and across it
@@ -50,10 +51,11 @@ type view struct {
 	grip   float64 // of the weather
 }
 
-// Read fills out, which has Sensors values, for one car that is held to a speed limit.
+// Read fills out, which has Sensors values, for one car that is held to a speed limit. Bends, braking and the limit
+// are read as shares of what the race's class can do, so that a model that has learned in one class can drive another.
 func Read(out []float32, race *game.Race, s *game.State, car int, limitMPS float64) {
 	c := &s.Cars[car]
-	v := view{Bearing: race.Bearing(c), course: race.Course, car: c, nose: c.Nose(), grip: max(s.Grip, leastGrip)}
+	v := view{Bearing: race.Bearing(c), course: race.Course, class: race.Class, car: c, nose: c.Nose(), grip: max(s.Grip, leastGrip)}
 	v.vel, v.speed = c.Vel.Local(v.Road.Dir), c.Vel.Dot(v.nose)
 	v.own(out[ownAt:roadAt], limitMPS)
 	v.road(out[roadAt:wallsAt])
@@ -93,7 +95,7 @@ func (v *view) own(out []float32, limitMPS float64) {
 		float32(c.Damage),
 		soft(road.Slope * 8),
 		soft(road.Bank * 6),
-		float32(max(1-limitMPS/game.TopSpeedMPS, 0) * 2),
+		float32(max(1-limitMPS/v.class.TopSpeedMPS, 0) * 2),
 	})
 }
 
@@ -101,6 +103,7 @@ func (v *view) own(out []float32, limitMPS float64) {
 func (v *view) road(out []float32) {
 	speed := max(v.speed, slowestMPS)
 	metresPerS := speed / math.Sqrt(v.grip)
+	cornering := v.class.CorneringMPS2 * v.class.GripAt(speed)
 	heading, turned, lastM := v.Road.Heading, -v.HeadingError, 0.0
 	for i, seconds := range aheadS {
 		aheadM := mul(seconds, metresPerS)
@@ -115,7 +118,7 @@ func (v *view) road(out []float32) {
 		place := out[i*perPlace:][:perPlace]
 		place[0] = soft(turned * 2 / math.Sqrt(seconds+0.3))
 		place[1] = soft(3 * to.Y / (to.Len() + 1))
-		place[2] = soft(sideways / (game.CorneringMPS2 * v.grip * surface) / (1 + seconds/2))
+		place[2] = soft(sideways / (cornering * v.grip * surface) / (1 + seconds/2))
 		place[3] = lost(surface)
 		place[4] = float32(p.HalfWidth/5 - 1.5)
 	}

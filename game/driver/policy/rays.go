@@ -87,7 +87,7 @@ func (v *view) cars(out []float32, cars []game.Car) {
 	if v.car.Shield > 1 { // it passes through others, which is how a rescue gets it past a blocked road
 		return
 	}
-	braking := game.BrakingMPS2 * v.grip * game.SurfaceGrip(v.course.Track.Segments[v.Road.Segment].Surface)
+	braking := v.class.BrakingMPS2 * v.grip * game.SurfaceGrip(v.course.Track.Segments[v.Road.Segment].Surface)
 	for i := range cars {
 		other := &cars[i]
 		gap := v.course.Gap(v.car.Along, other.Along)

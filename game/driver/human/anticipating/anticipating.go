@@ -26,9 +26,10 @@ func family(kind human.Person, newModel func(person) model) human.Family {
 		skill := random.New(seed, 0).Share()
 		drawn := kind
 		drawn.Pace = geom.Lerp(0.7, 0.88, skill)
-		drawn.TopMPS = game.TopSpeedMPS
+		drawn.TopMPS = game.Classic.TopSpeedMPS
 		drawn.Start = func(seat human.Seat) human.Controller {
-			p := person{course: seat.Race.Course, skill: skill, traits: random.New(seed, 1), chance: random.New(seat.Seed, 2)}
+			p := person{course: seat.Race.Course, class: seat.Race.Class, skill: skill, traits: random.New(seed, 1), chance: random.New(seat.Seed, 2)}
+			p.slides = newSlides(&p, random.New(seed, 3))
 			return newController(p, seat.Car, newModel(p))
 		}
 		return drawn

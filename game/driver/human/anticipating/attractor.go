@@ -65,14 +65,14 @@ func (d *attractor) placeGoals() {
 
 // goalShare returns where across the road a goal lies, in -1..1: inside a tight bend, and outside before one.
 func (d *attractor) goalShare(along float64) float64 {
-	const tightMPS, approachM = game.TopSpeedMPS, 90
+	const approachM = 90
 	next := d.corners.next(d.course, along)
 	for n := 0; ; n++ {
 		c, toM, ok := d.corners.ahead(d.course, next, n, along)
 		switch {
 		case !ok || toM > approachM:
 			return 0
-		case c.speed > tightMPS:
+		case c.speed > d.class.TopSpeedMPS:
 		case toM > 12:
 			return mul(-c.side, mul(0.55, c.entry))
 		default:
@@ -85,16 +85,19 @@ func (d *attractor) drive(v *scene) game.Input {
 	const damping = 9 // 1/s
 	speed := max(v.speed, crawlMPS)
 	settled := v.settled(d.course)
-	push := d.attraction(&settled, speed) + d.repulsion(v, &settled, speed)
+	push := d.attraction(&settled, speed, v.looksS(d.leaveS, 0.85)) + d.repulsion(v, &settled, speed)
 	d.turnRate += mul(push-d.turnRate, damping*game.TickSeconds)
-	steer := d.thumb.move(d.chance, game.SteerFor(d.turnRate/speed, speed, v.grip))
-	d.pullTriggers(v, math.Abs(d.turnRate)/mul(speed, tightestTurn(speed, v.grip)))
-	return game.NewInput(steer, d.throttle, d.brake)
+	steer := d.thumb.move(d.chance, d.slides.steer(v, d.class.SteerFor(d.turnRate/speed, speed, v.grip)))
+	effort := math.Abs(d.turnRate) / mul(speed, v.tightestTurn(speed))
+	d.pullTriggers(v, effort)
+	in := game.NewInput(steer, d.throttle, d.brake)
+	in.Handbrake = d.slides.pull(v, effort > 0.9 && math.Abs(steer) > 0.6)
+	return in
 }
 
 // attraction returns the rate of turn that the present goal draws the heading into.
-func (d *attractor) attraction(p *pose, speed float64) float64 {
-	leaveM := 3 + mul(speed, d.leaveS)
+func (d *attractor) attraction(p *pose, speed, leaveS float64) float64 {
+	leaveM := 3 + mul(speed, leaveS)
 	to := d.goalAfter(p.along + leaveM).pos.Sub(p.pos)
 	return mul(p.angleTo(to), 0.25+d.pull*speed/max(to.Len(), leaveM))
 }
@@ -115,6 +118,9 @@ func (d *attractor) repulsion(v *scene, p *pose, speed float64) float64 {
 	soon.advance(d.course, v.turn, mul(speed, 0.45))
 	beyond := max(math.Abs(soon.offset)-roomAt(soon.road)+0.8, 0)
 	sideways := math.Copysign(mul(3.5, min(beyond, 3)), -soon.offset) // m/s²
+	if d.seeksTow(v) {
+		sideways += geom.Clamp(mul(v.towM-soon.offset, 2), -5, 5)
+	}
 	for _, r := range v.near() {
 		if r.Gap < -game.CarLengthM {
 			continue
@@ -142,7 +148,7 @@ func (d *attractor) pullTriggers(v *scene, effort float64) {
 		}
 	}
 	want := geom.Clamp(0.3+mul(spareMPS, 0.35), 0, 1)
-	if d.brake > 0 || needed > mul(d.onset, 0.85) || effort > 1.2 && v.speed > 2*crawlMPS {
+	if d.brake > 0 || needed > mul(d.onset, 0.85) || effort > 1.2 && v.speed > 2*crawlMPS && !d.slides.wanted(v) || d.slides.frightens(v) {
 		want = 0
 	}
 	d.throttle += geom.Clamp(want-d.throttle, -0.2, 0.08)
@@ -152,7 +158,7 @@ func (d *attractor) pullTriggers(v *scene, effort float64) {
 // much faster the car could go in the one that it is in.
 func (d *attractor) readCorners(v *scene) (needed, spareMPS float64) {
 	const soonestS = 0.45
-	spareMPS = game.TopSpeedMPS
+	spareMPS = d.class.TopSpeedMPS
 	next := d.corners.next(d.course, v.along)
 	for n := range cornersInMind {
 		c, toM, ok := d.corners.ahead(d.course, next, n, v.along)
@@ -165,7 +171,7 @@ func (d *attractor) readCorners(v *scene) (needed, spareMPS float64) {
 			spareMPS = min(spareMPS, right-v.speed)
 		}
 		loss := v.speed - mul(right, right)/max(v.speed, crawlMPS)
-		needed = max(needed, loss/mul(mul(2*game.BrakingMPS2, v.grip), max(tau-0.1, soonestS)))
+		needed = max(needed, loss/mul(mul(2*d.class.BrakingMPS2, v.grip), max(tau-0.1, soonestS)))
 	}
 	return needed, spareMPS
 }

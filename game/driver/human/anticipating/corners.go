@@ -4,7 +4,6 @@ import (
 	"math"
 	"sort"
 
-	"ghostline/game"
 	"ghostline/tracks"
 )
 
@@ -34,11 +33,12 @@ type habit struct {
 type corners []corner
 
 func newCorners(p *person) corners {
-	const stepM, flatOutMPS, sameRadius = 2, 1.6 * game.TopSpeedMPS, 1.25
+	const stepM, sameRadius = 2, 1.25
+	flatOutMPS := mul(1.6, p.class.TopSpeedMPS)
 	var list corners
 	var first, slowest float64 // limits within the last corner
 	for along := 0.0; along < p.course.LengthM; along += stepM {
-		limit := limitAt(p.course, along)
+		limit := p.limitAt(along)
 		if limit > flatOutMPS {
 			continue
 		}

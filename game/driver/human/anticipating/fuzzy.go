@@ -67,19 +67,24 @@ func newFuzzy(p person) model {
 func (d *fuzzy) drive(v *scene) game.Input {
 	next := d.corners.next(d.course, v.along)
 	settled := v.settled(d.course)
-	ahead := pointAt(d.course, settled.along+2+mul(v.speed, d.lookS))
+	ahead := pointAt(d.course, settled.along+2+mul(v.speed, v.looksS(d.lookS, 0.45)))
 	// The turn that the road asks for is felt as the time that a key would take to make it.
-	turnS := settled.angleTo(ahead.Dir) / mul(tightestTurn(v.speed, v.grip), max(v.speed, crawlMPS))
+	turnS := settled.angleTo(ahead.Dir) / mul(v.tightestTurn(v.speed), max(v.speed, crawlMPS))
 	liked, dodging := d.likedOffset(v, next)
 	farM := min(v.road.HalfWidth, 7)
+	if v.trail && v.class.Slides() {
+		farM = mul(farM, 0.6)
+	}
 	if dodging { // a smaller miss counts as far, and rests are cut short
 		farM = 2.5
 		d.hurry()
 	}
 	verdict := steeringRules.infer((liked-settled.offset)/farM, turnS)
-	d.moveFingers(verdict)
+	d.moveFingers(d.slides.steer(v, verdict))
 	throttle, brake := d.pedals.press(d.chance, d.choosePedal(v, next, verdict))
-	return game.NewInput(d.key, throttle, brake)
+	in := game.NewInput(d.key, throttle, brake)
+	in.Handbrake = d.slides.pull(v, d.holding && mul(d.key, turnS) > press)
+	return in
 }
 
 // likedOffset follows three rules: keep wide before a corner, keep in once there, and go round a car in the way.
@@ -90,6 +95,9 @@ func (d *fuzzy) likedOffset(v *scene, next int) (liked float64, dodging bool) {
 		there := geom.Clamp(1.6-toS, 0, 1)
 		before := min(1-there, geom.Clamp(4.5-toS, 0, 1))
 		liked = mul(mul(c.side, min(room, 6)), mul(there, mul(0.3, c.apex))-mul(before, mul(0.45, c.entry)))
+	}
+	if d.seeksTow(v) {
+		liked = v.towM
 	}
 	dodge := 0.0
 	for _, r := range v.near() {
@@ -140,14 +148,14 @@ func (d *fuzzy) choosePedal(v *scene, next int, verdict float64) pedal {
 		if !ok {
 			break
 		}
-		tooFastS := (v.speed - c.rightSpeed(v, d.daring)) / mul(game.BrakingMPS2, v.grip)
+		tooFastS := (v.speed - c.rightSpeed(v, d.daring)) / mul(d.class.BrakingMPS2, v.grip)
 		say = min(say, speedRules.infer(tooFastS, toM/max(v.speed, crawlMPS)))
 	}
 	threat := v.threat(0.15)
 	switch {
 	case say < -0.4 || threat > 0.6 || math.Abs(verdict) > 0.95 && v.speed > 2*crawlMPS:
 		return onBrake
-	case say < 0.3 || threat > 0.35:
+	case say < 0.3 || threat > 0.35 || d.slides.frightens(v):
 		return offPedals
 	}
 	return onThrottle

@@ -11,6 +11,8 @@ import (
 // person is what each model starts from.
 type person struct {
 	course *tracks.Course
+	class  *game.Class
+	slides slides
 	skill  float64       // 0..1
 	traits random.Source // gives the same numbers in each of the person's races
 	chance random.Source // differs from race to race

@@ -63,6 +63,9 @@ func (d *rehearsal) drive(v *scene) game.Input {
 	if d.chooseIn--; d.chooseIn <= 0 {
 		d.chooseIn = d.chance.Ticks(0.08, 0.16)
 		d.pedal = d.choosePedal(v, d.chooseKey(v))
+		if d.slides.frightens(v) {
+			d.key = math.Round(d.slides.steer(v, d.key))
+		}
 	}
 	d.sinceKey++
 	if d.key != 0 {
@@ -109,13 +112,13 @@ func (d *rehearsal) imagine(v *scene, m move, enough float64) float64 {
 	p, feel := v.pose, v.feel
 	for step := 0; step < imaginedSteps && cost < enough; step++ {
 		before := feel.turn
-		feel.steer(m.keyAt(step), speed, v.grip, imaginedStepS)
+		feel.steer(v, m.keyAt(step), speed, imaginedStepS)
 		p.advance(d.course, geom.Lerp(before, feel.turn, 0.5), mul(speed, imaginedStepS))
 		room := max(roomAt(p.road)-d.marginM, 0.5)
 		off := max(math.Abs(p.offset)-room, 0)
 		astray := p.offset/room - mul(d.inside, geom.Clamp(mul(p.road.Curvature, 80), -1, 1))
 		crowded := v.crowding(&p, mul(float64(step+1), imaginedStepS))
-		dislike := mul(0.8, mul(astray, astray)) + mul(1.2, mul(off, off)) + mul(5, crowded)
+		dislike := mul(0.8, mul(astray, astray)) + mul(1.2, mul(off, off)) + mul(5, crowded) + mul(0.6, d.missedTow(v, &p))
 		cost += mul(dislike, 1-float64(step)/(1.4*imaginedSteps))
 	}
 	// Ending up pointed across the road would need another move at once.
@@ -134,7 +137,7 @@ func (d *rehearsal) choosePedal(v *scene, dread float64) pedal {
 	switch {
 	case threat > 0.65 || dread > alarming && v.speed > 2*crawlMPS:
 		return onBrake
-	case threat < 0.4 && d.runsWideM(v, 4, commitS) < bearableM:
+	case threat < 0.4 && !d.slides.frightens(v) && d.runsWideM(v, 4*d.class.EngineMPS2/game.Classic.EngineMPS2, commitS) < bearableM:
 		return onThrottle
 	case d.pedal != onBrake && d.runsWideM(v, -1, 0.25) < bearableM || d.runsWideM(v, -1, 0.4) < bearableM:
 		return offPedals
@@ -146,7 +149,7 @@ func (d *rehearsal) choosePedal(v *scene, dread float64) pedal {
 // carried out of its place in the bends.
 func (d *rehearsal) runsWideM(v *scene, acceleration, forS float64) float64 {
 	const stepS, furthestS = 0.125, 10
-	slowing := mul(mul(game.BrakingMPS2, d.braking), v.grip)
+	slowing := mul(mul(d.class.BrakingMPS2, d.braking), v.grip)
 	trusted := mul(mul(d.trust, v.weather), mul(v.pace, v.pace))
 	along, speed := v.along, v.speed
 	var outwardMPS, wideM float64
@@ -158,7 +161,7 @@ func (d *rehearsal) runsWideM(v *scene, acceleration, forS float64) float64 {
 		speed += mul(change, stepS)
 		along += mul(speed, stepS)
 		asked := mul(mul(speed, speed), math.Abs(bendAt(d.course, along, bendSpanM)))
-		held := mul(mul(game.CorneringMPS2, trusted), gripAt(d.course, along))
+		held := mul(mul(mul(d.class.CorneringMPS2, d.class.GripAt(mul(speed, trustedDownforce))), trusted), d.holdAt(along))
 		outwardMPS = max(outwardMPS+mul(asked-held, stepS), 0)
 		wideM += mul(outwardMPS, stepS)
 	}

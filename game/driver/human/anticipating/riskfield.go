@@ -48,18 +48,28 @@ func newRiskField(p person) model {
 }
 
 func (d *riskField) drive(v *scene) game.Input {
+	const plainTan = 0.12
 	near := d.swingField(v)
 	risk := max(d.riskOfBends(v)+min(mul(near, 0.12), 0.5), d.riskOfRivals(v))
 	d.pressPedals(v, risk)
-	d.turnWheel(game.SteerFor(d.curvature, v.speed, v.grip))
+	steer := d.class.SteerFor(d.curvature, v.speed, v.grip)
+	if d.slides.pays(v) && math.Abs(d.curvature) > mul(0.95, v.tightestTurn(v.speed)) {
+		// The field can swing no further, so they throw the car in.
+		steer = math.Copysign(1, steer)
+	}
+	if mul(math.Copysign(1, v.unfelt), v.slide) > plainTan && v.unfelt != 0 && !d.slides.pays(v) { // the field is swung against a slide that was not asked for
+		back := v.road.Curvature - math.Copysign(v.tightestTurn(v.speed), v.unfelt)
+		d.curvature = geom.Lerp(d.curvature, back, 0.15)
+	}
+	d.turnWheel(d.slides.steer(v, steer))
 	const deadZone = 0.045
-	steer := d.wheel - geom.Clamp(d.wheel, -deadZone, deadZone)
+	steer = d.wheel - geom.Clamp(d.wheel, -deadZone, deadZone)
 	return game.NewInput(steer, d.foot, mul(-d.foot-0.55, 1.7))
 }
 
 // swingField bends the wanted arc towards lower risk, and returns the risk under the field.
 func (d *riskField) swingField(v *scene) float64 {
-	lengthM := 5 + mul(v.speed, d.lengthS)
+	lengthM := 5 + mul(v.speed, v.looksS(d.lengthS, 0.62))
 	probe := 2 * fieldProbeM / mul(lengthM, lengthM)
 	left := d.riskOfArc(v, d.curvature-probe, lengthM)
 	here := d.riskOfArc(v, d.curvature, lengthM)
@@ -67,19 +77,23 @@ func (d *riskField) swingField(v *scene) float64 {
 	// A slight risk is no reason to hurry.
 	const indifference, rate = 0.004, 0.2
 	probes := (left - right) / (max(left-here+right-here, 0) + indifference)
-	tightest := tightestTurn(v.speed, v.grip)
-	d.curvature = geom.Clamp(d.curvature+mul(geom.Clamp(mul(probes, rate), -1, 1), probe), -tightest, tightest)
+	tightest := v.tightestTurn(v.speed)
+	step := mul(geom.Clamp(mul(probes, rate), -1, 1), probe)
+	if v.class.Slides() { // at these cars' speeds the field is so long that its tip has to swing faster
+		step = mul(step, geom.Clamp(mul(v.speed, v.speed)/(25*25), 1, 3))
+	}
+	d.curvature = geom.Clamp(d.curvature+step, -tightest, tightest)
 	return here
 }
 
 // riskOfArc sums the cost under a field whose height falls as a parabola to its tip.
 func (d *riskField) riskOfArc(v *scene, curvature, lengthM float64) float64 {
 	stepM := lengthM / fieldSamples
-	effort := curvature / tightestTurn(v.speed, v.grip)
+	effort := curvature / v.tightestTurn(v.speed)
 	widerLeft := 1 + mul(d.outerBias, max(effort, 0))
 	widerRight := 1 + mul(d.outerBias, max(-effort, 0))
 	p, risk := v.pose, 0.0
-	p.advance(d.course, v.turn, mul(v.speed, lagS(v.grip)-lagS(1))) // a sliding car runs on before it takes up the arc
+	p.advance(d.course, v.turn, mul(v.speed, lagS(v.grip)-lagS(1)+v.slideLastsS())) // a sliding car runs on before it takes up the arc
 	for i := range fieldSamples {
 		p.advance(d.course, curvature, stepM)
 		aheadM := mul(float64(i+1), stepM)
@@ -87,6 +101,7 @@ func (d *riskField) riskOfArc(v *scene, curvature, lengthM float64) float64 {
 		room := roomAt(p.road)
 		cost := edgeCost((-p.offset-room)/mul(widthM, widerLeft)) + edgeCost((p.offset-room)/mul(widthM, widerRight))
 		cost += mul(1.5, v.crowding(&p, aheadM/max(v.speed, 3)))
+		cost += mul(0.15, d.missedTow(v, &p))
 		across := 1 - p.dir.Dot(p.road.Dir) // on the road but heading across it, as after a spin
 		cost += mul(80, mul(across, across))
 		height := 1 - float64(i)/(fieldSamples+1)
@@ -104,11 +119,11 @@ func edgeCost(beyond float64) float64 {
 // riskOfBends returns the greatest share of the grip that a bend ahead would need, discounted by its distance.
 func (d *riskField) riskOfBends(v *scene) float64 {
 	squared := mul(v.speed, v.speed)
-	lengthM := 8 + squared/mul(mul(2*game.BrakingMPS2, d.braking), v.grip)
+	lengthM := 8 + squared/mul(mul(2*d.class.BrakingMPS2, d.braking), v.grip)
 	risk := 0.0
 	for i := range farSamples {
 		share := float64(i) / farSamples
-		limit := limitAt(d.course, v.along+mul(share, lengthM))
+		limit := d.limitAt(v.along + mul(share, lengthM))
 		risk = max(risk, (1-share)*squared/mul(mul(limit, limit), v.weather))
 	}
 	return risk
@@ -123,6 +138,12 @@ func (d *riskField) pressPedals(v *scene, risk float64) {
 	const cruise, gain, footS = 0.2, 6, 0.13
 	spare := 1 - risk/mul(d.accepted, mul(v.pace, v.pace))
 	want := geom.Clamp(cruise+mul(gain, spare), -1.2, 1.05)
+	switch {
+	case d.slides.frightens(v):
+		want = min(want, cruise)
+	case d.slides.wanted(v) && want > -0.5: // they steer the slide with the throttle
+		want = max(want, 0.7)
+	}
 	if v.speed < crawlMPS && v.threat(0) < 0.3 {
 		want = max(want, 0.6)
 	}

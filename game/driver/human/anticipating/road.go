@@ -11,6 +11,9 @@ import (
 // bendSpanM is the stretch of road over which the eye judges a bend, so that a short kink looks gentle.
 const bendSpanM = 16
 
+// trustedDownforce is the share of a car's downforce that people count on.
+const trustedDownforce = 0.7
+
 // pointAt returns the road's last cross-section before a distance.
 func pointAt(course *tracks.Course, along float64) *tracks.Point {
 	i, _ := course.Index(along)
@@ -23,16 +26,22 @@ func bendAt(course *tracks.Course, along, spanM float64) float64 {
 	return geom.WrapAngle(pointAt(course, along+half).Heading-pointAt(course, along-half).Heading) / spanM
 }
 
-// gripAt returns the grip of the road's surface at a distance, when it is dry.
-func gripAt(course *tracks.Course, along float64) float64 {
-	return game.SurfaceGrip(course.Track.Segments[pointAt(course, along).Segment].Surface)
+// holdAt returns the share of the car's cornering that the person counts on at a distance, when it is dry.
+func (p *person) holdAt(along float64) float64 {
+	const tightM = 40 // a slide needs a bend of this radius, to be worth all that it can be
+	road := pointAt(p.course, along)
+	surface := p.course.Track.Segments[road.Segment].Surface
+	tight := min(mul(math.Abs(road.Curvature), tightM), 1)
+	return mul(game.SurfaceGrip(surface), 1+mul(mul(p.slides.gain, tight), game.Looseness(surface)))
 }
 
-// limitAt returns the speed at which a car on the centre line would begin to slide in the dry. On a straight it is
-// far above top speed.
-func limitAt(course *tracks.Course, along float64) float64 {
+// limitAt returns the most speed at which the person takes a car on the centre line to hold the road in the dry. On a
+// straight it is far above top speed.
+func (p *person) limitAt(along float64) float64 {
 	const straight = 1.0 / 1000
-	return math.Sqrt(game.CorneringMPS2 * gripAt(course, along) / max(math.Abs(bendAt(course, along, bendSpanM)), straight))
+	held := p.class.CorneringMPS2 * p.holdAt(along)
+	bend := math.Abs(bendAt(p.course, along, bendSpanM)) - mul(held, mul(trustedDownforce, p.class.Downforce()))
+	return math.Sqrt(held / max(bend, straight))
 }
 
 // roomAt returns how far from the centre line a car's middle can be with its wheels on the road.

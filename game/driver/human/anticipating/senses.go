@@ -18,8 +18,8 @@ const (
 )
 
 // tightestTurn returns the curvature that full lock gives.
-func tightestTurn(speed, grip float64) float64 {
-	return min(game.CorneringMPS2*grip/(mul(speed, speed)+1), 0.2)
+func (v *scene) tightestTurn(speed float64) float64 {
+	return min(v.class.CorneringMPS2*v.class.GripAt(speed)*v.grip/(mul(speed, speed)+1), 0.2)
 }
 
 // lagS returns how long the car's path takes to follow its wheels, which is longer on a slippery road.
@@ -29,27 +29,38 @@ func lagS(grip float64) float64 { return 0.13 / max(grip, 0.3) }
 type feel struct {
 	wheel float64
 	turn  float64 // the curvature of the car's path
+	slide float64 // the tangent of its slide
 }
 
-// steer follows the car through some seconds of one steering input.
-func (f *feel) steer(input, speed, grip, seconds float64) {
+// steer follows the car through some seconds of one steering input, with the grip of a scene.
+func (f *feel) steer(v *scene, input, speed, seconds float64) {
 	const locksPerS = 5.5
 	reach := mul(locksPerS, seconds)
 	f.wheel += geom.Clamp(input-f.wheel, -reach, reach)
 	// At speed, the first part of the wheel's travel does most of the turning.
 	eager := mul(speed, speed) / 400
 	share := f.wheel * (1 + eager) / (1 + mul(eager, math.Abs(f.wheel)))
-	f.turn = geom.Lerp(f.turn, mul(share, tightestTurn(speed, grip)), seconds/(lagS(grip)+mul(seconds, 0.5)))
+	if v.class.Slides() {
+		share = f.slideOn(v, share, seconds)
+	}
+	f.turn = geom.Lerp(f.turn, mul(share, v.tightestTurn(speed)), seconds/(lagS(v.grip)+mul(seconds, 0.5)))
 }
 
 // scene is what a person believes at one tick.
 type scene struct {
 	pose
 	feel
+	class   *game.Class
 	speed   float64
+	slipTan float64 // of the slide that was seen
+	unfelt  float64 // the curvature that a slide adds, beyond what the steering accounts for
+	trail   bool
+	loose   bool    // the ground
 	weather float64 // its share of dry grip
 	grip    float64 // of the weather and the ground together
 	pace    float64 // how hard the person is trying, where 1 is as usual
+	towM    float64 // the offset of a slipstream that is within reach
+	towed   bool    // whether there is one
 	rivals  [mindedCars]sight.Rival
 	count   int
 }
@@ -60,7 +71,7 @@ func (v *scene) near() []sight.Rival { return v.rivals[:v.count] }
 func (v *scene) settled(course *tracks.Course) pose {
 	const wheelReturnS = 0.04
 	p := v.pose
-	p.advance(course, v.turn, mul(v.speed, lagS(v.grip)+wheelReturnS))
+	p.advance(course, v.turn, mul(v.speed, lagS(v.grip)+wheelReturnS+v.slideLastsS()))
 	return p
 }
 
@@ -87,6 +98,10 @@ func (v *scene) threat(headwayS float64) float64 {
 	for _, r := range v.near() {
 		beside := r.Offset - v.offset
 		soon := beside + mul(r.Drift-sideways, 0.4)
+		if v.trail && r.Gap > 0 && r.Speed > max(mul(v.speed, 0.7), crawlMPS) {
+			// There is no room to run abreast, so they drop back.
+			most = max(most, geom.Clamp(mul(v.speed-r.Speed+2, 1.5)/max(r.Gap, 4), 0, 0.7))
+		}
 		if r.Gap < game.CarLengthM/2 || min(math.Abs(beside), math.Abs(soon)) > inTheWayM {
 			continue
 		}
@@ -94,7 +109,7 @@ func (v *scene) threat(headwayS float64) float64 {
 		closing := v.speed - max(r.Speed, sight.StoppedMPS)
 		roomM := r.Gap - game.CarLengthM - 1.5 - mul(headwayS, v.speed)
 		closing = max(closing+mul(max(1-roomM, 0), min(mul(v.speed, 0.05), 0.8)), 0)
-		most = max(most, mul(closing, closing)/mul(mul(2*game.BrakingMPS2, v.grip), max(roomM-mul(closing, 0.25), 1)))
+		most = max(most, mul(closing, closing)/mul(mul(2*v.class.BrakingMPS2, v.grip), max(roomM-mul(closing, 0.25), 1)))
 	}
 	return most
 }
@@ -124,14 +139,14 @@ func (s *senses) perceive(course *tracks.Course, chance random.Source, c *game.C
 	then, now := (s.newest-delay)%memoryTicks, s.newest%memoryTicks
 	v := &s.present
 	*v = s.memory[then]
-	v.feel = s.feel
+	v.feelAgain(s.feel)
 	v.pos = v.pos.Along(v.road.Dir.Right(), mul(mul(0.6, s.blur), s.placeError.Advance(chance, 3)))
 	v.dir = geom.Dir(mul(mul(0.014, s.blur), s.headingError.Advance(chance, 1.1))).World(v.dir)
 
 	lateS := mul(float64(delay), game.TickSeconds)
 	gained := s.gained[now] - s.gained[then]
 	goneM := mul(max(v.speed+mul(gained, 0.5), 0), lateS)
-	v.advance(course, (s.turned[now]-s.turned[then])/float64(max(delay, 1)), goneM)
+	v.advance(course, (s.turned[now]-s.turned[then])/float64(max(delay, 1))+v.unfelt, goneM)
 	v.speed = mul(max(v.speed+gained, 0), 1+mul(mul(0.035, s.blur), s.speedError.Advance(chance, 4)))
 	for i := range v.count {
 		r := &v.rivals[i]
@@ -152,15 +167,21 @@ func (s *senses) remember(course *tracks.Course, c *game.Car, view *sight.View) 
 	if view.Speed > sight.RollingMPS {
 		seen.dir = c.Vel.Scale(1 / c.Vel.Len())
 	}
-	seen.speed = view.Speed
+	seen.class = view.Class
+	seen.speed = view.PathSpeed()
+	seen.slipTan = view.SlipTan()
+	seen.trail = sight.Trail(course, c.Along)
+	seen.loose = view.Loose == 1
 	seen.weather = view.Grip
 	seen.grip = mul(view.Grip, view.Surface)
+	seen.towM, seen.towed = view.Tow()
 	seen.mind(view)
 
 	steer, throttle, brake := c.Input.Axes()
-	s.feel.steer(steer, view.Speed, seen.grip, game.TickSeconds)
+	s.feel.steer(seen, steer, seen.speed, game.TickSeconds)
+	seen.feel = s.feel
 	s.turned[now] = s.turned[before] + s.feel.turn
-	push := mul(throttle, 4.5) - 1 - mul(brake, mul(game.BrakingMPS2, seen.grip))
+	push := mul(throttle, 4.5*view.Class.EngineMPS2/game.Classic.EngineMPS2) - 1 - mul(brake, mul(view.Class.BrakingMPS2, seen.grip))
 	s.gained[now] = s.gained[before] + mul(push, game.TickSeconds)
 }
 

@@ -25,15 +25,16 @@ func Families() []human.Family {
 
 func family(name string, device human.Device, habits bool, newStyle func(*player) style) human.Family {
 	draw := func(seed uint64) human.Person {
-		const practiceStream, natureStream, luckStream = 20, 21, 22
+		const practiceStream, natureStream, luckStream, tailStream = 20, 21, 22, 23
 		practice := random.New(seed, practiceStream).Share()
 		start := func(seat human.Seat) human.Controller {
-			p := newPlayer(seat.Race.Course, practice, random.New(seed, natureStream), random.New(seat.Seed, luckStream))
+			p := newPlayer(seat, practice, random.New(seed, natureStream), random.New(seat.Seed, luckStream))
+			p.tail = newTail(p, device, random.New(seed, tailStream))
 			p.style = newStyle(p)
 			return p
 		}
 		pace := geom.Lerp(0.64, 0.8, practice)
-		return human.Person{Family: name, Device: device, Habits: habits, Pace: pace, TopMPS: game.TopSpeedMPS, Start: start}
+		return human.Person{Family: name, Device: device, Habits: habits, Pace: pace, TopMPS: game.Classic.TopSpeedMPS, Start: start}
 	}
 	return human.Family{Name: name, HeldOut: true, Draw: draw}
 }

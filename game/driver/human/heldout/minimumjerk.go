@@ -54,7 +54,7 @@ func (d *minimumJerk) drive(p *player) game.Input {
 	d.sideways = d.terms[0] + mul(done, d.terms[1]+mul(done, d.terms[2]+mul(done, d.terms[3])))
 
 	curvature := mul(bend, d.judged) + d.sideways/mul(p.speed, p.speed)
-	steer := d.arms.move(p.luck, game.SteerFor(curvature, p.speed, p.grip()))
+	steer := d.arms.move(p.luck, p.class.SteerFor(curvature, p.speed, p.grip()))
 	return game.NewInput(steer, d.pedal, -d.pedal)
 }
 

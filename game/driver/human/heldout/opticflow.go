@@ -37,7 +37,7 @@ func (d *opticFlow) drive(p *player) game.Input {
 	d.favoured += mul(p.luck.Normal(), 0.08) - mul(d.favoured, 0.005)
 	lane, speed := p.inTraffic(d.favoured, d.chooseSpeed(p))
 	d.pedal = pedal(p, d.pedal, mul(speed, p.alarm()))
-	steer := d.thumb.move(p.luck, game.SteerFor(d.balance(p, lane), p.speed, p.grip()))
+	steer := d.thumb.move(p.luck, p.class.SteerFor(d.balance(p, lane), p.speed, p.grip()))
 	return game.NewInput(steer, d.pedal, -d.pedal)
 }
 
@@ -82,14 +82,16 @@ func (d *opticFlow) balance(p *player, lane float64) float64 {
 }
 
 func (d *opticFlow) chooseSpeed(p *player) float64 {
-	const looks, apartS = 9, 0.35
-	speed := 1.05 * game.TopSpeedMPS
+	const apartS = 0.35
+	looks := int(9 * math.Sqrt(p.reach()))
+	speed := p.flatOut()
 	lengthM := max(mul(p.speed, apartS), 12)
-	slowing := mul(d.slowing, p.grip())
+	slowing := mul(p.brakes(d.slowing), p.grip())
 	wet := mul(d.daring, math.Sqrt(p.view.Grip))
 	for i := range looks {
 		inS := mul(float64(i), apartS)
-		there := mul(wet, p.bendSpeed(p.view.Along+mul(p.speed, inS), lengthM))
+		along := p.view.Along + mul(p.speed, inS)
+		there := mul(mul(wet, p.bendSpeed(along, lengthM)), p.tail.boldness(p, along))
 		speed = min(speed, there+mul(slowing, inS))
 	}
 	return mul(speed, p.effort)

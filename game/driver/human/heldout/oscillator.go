@@ -80,14 +80,17 @@ func (d *oscillator) opening(p *player, lane float64) float64 {
 }
 
 func (d *oscillator) chooseSpeed(p *player) float64 {
-	const halfM, stepM, furthestM, spareM = 4, 4, 140, 14
+	const halfM, stepM, spareM = 4, 4, 14
+	furthestM := mul(140, p.reach())
 	here := p.at(p.view.Along)
 	g, viewM := wideOpen, 0.0
 	for viewM < furthestM && g.narrow(p.at(p.view.Along+viewM+stepM).Pos.Sub(here.Pos).Local(here.Dir), halfM) {
 		viewM += stepM
 	}
 	grip := mul(p.view.Grip, min(p.surface(p.view.Along), p.surface(p.view.Along+mul(viewM, 0.7))))
-	speed := min(mul(viewM, d.perViewM), math.Sqrt(mul(2*d.braking, max(viewM-spareM, 0))))
+	perViewM := mul(d.perViewM, math.Sqrt(p.class.CorneringMPS2*p.class.GripAt(p.speed)/game.Classic.CorneringMPS2))
+	perViewM = mul(perViewM, p.tail.boldness(p, p.view.Along+mul(viewM, 0.7)))
+	speed := min(mul(viewM, perViewM), math.Sqrt(mul(2*p.brakes(d.braking), max(viewM-spareM, 0))))
 	return mul(mul(speed, math.Sqrt(grip)), p.effort)
 }
 

@@ -8,8 +8,11 @@ import (
 	"ghostline/tracks"
 )
 
-// road answers what anyone can see of a course.
-type road struct{ course *tracks.Course }
+// road answers what anyone can see of a course, and what the car can do on it.
+type road struct {
+	course *tracks.Course
+	class  *game.Class
+}
 
 func (r road) at(along float64) *tracks.Point {
 	i, _ := r.course.Index(along)
@@ -29,7 +32,9 @@ func (r road) surface(along float64) float64 {
 // bendSpeed returns the speed at which a stretch takes all of the car's grip in the dry.
 func (r road) bendSpeed(from, lengthM float64) float64 {
 	radiusM := lengthM / max(math.Abs(r.turn(from, lengthM)), 0.01)
-	return math.Sqrt(mul(radiusM, mul(game.CorneringMPS2, r.surface(from+mul(lengthM, 0.5)))))
+	unaided := mul(radiusM, mul(r.class.CorneringMPS2, r.surface(from+mul(lengthM, 0.5))))
+	// Downforce is judged at the speed that the bend would allow without it.
+	return math.Sqrt(mul(unaided, 1+mul(r.class.Downforce(), unaided)))
 }
 
 // stretchM is the length of road that a person remembers as one.
@@ -71,7 +76,7 @@ func newRoutine(p *player, daring float64) routine {
 			share = mul(side, within)
 		}
 		r.stretches[i].offset = mul(share, geom.Clamp(p.at(along).HalfWidth-1.5, 0, 6))
-		r.stretches[i].speed = mul(nerve, p.bendSpeed(along-3, stretchM+6))
+		r.stretches[i].speed = mul(mul(nerve, p.bendSpeed(along-3, stretchM+6)), p.tail.boldness(p, along))
 	}
 	return r
 }
@@ -82,14 +87,14 @@ func (r *routine) stretchAt(along float64) *stretch {
 
 // speedFor returns the speed from which the person can slow to their own for each stretch ahead.
 func (r *routine) speedFor(p *player, brakingMPS2 float64) float64 {
-	const stretchesInMind = 13
+	stretchesInMind := int(13 * p.reach())
 	from := p.view.Along + mul(p.speed, 0.2)
-	slowing := mul(2*brakingMPS2, r.surface(from))
+	slowing := mul(2*p.brakes(brakingMPS2), r.surface(from))
 	least := math.Inf(1)
 	for i := range stretchesInMind {
 		aheadM := mul(float64(i), stretchM)
 		there := r.stretchAt(from + aheadM).speed
 		least = min(least, mul(there, there)+mul(slowing, max(aheadM-stretchM, 0)))
 	}
-	return mul(p.effort, min(math.Sqrt(mul(least, p.view.Grip)), 1.05*game.TopSpeedMPS))
+	return mul(p.effort, min(math.Sqrt(mul(least, p.view.Grip)), p.flatOut()))
 }
