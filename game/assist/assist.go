@@ -27,7 +27,7 @@ const (
 	spinDamping    = 0.35 // how much of an excess of spin is steered against
 	// While it steers, the throttle is held to this share of a bend's speed and of the car's top speed.
 	steeredPace, steeredTop = 0.6, 0.4
-	fullHelp                = 0.2 // the change of steering at which that holds fully
+	fullHelp                = 0.08 // the change of steering at which that holds fully
 
 	// The braking aid allows this share of a bend's speed.
 	brakedPace  = 0.88
