@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/internal/safefile"
 	"ghostline/lab/driving"
@@ -17,12 +18,14 @@ import (
 )
 
 type trainDriverCommand struct {
-	Out       string   `default:"training" placeholder:"DIR" help:"The folder for the model, checkpoints and learning curves. A run in it is resumed."`
-	Style     string   `placeholder:"S" help:"Whose settings to start from: fast (the default), smooth, inside, rally to train on rally stages, or thesis for the thesis's reward alone."`
-	Reward    []string `placeholder:"gates|pid|TERM=X" help:"Choose the gate reward or the PID reward, which is the rally style's; or change the weights of terms, as in turning=-0.005,centre=-0.1."`
-	Steps     *int64   `placeholder:"N" help:"Decisions to train the style for (default: the style's own)."`
-	BaseSteps *int64   `placeholder:"N" help:"Decisions for the base that the style starts from; with 0 it starts from nothing."`
-	Seed      uint64   `default:"1" help:"The same seed gives the same driver."`
+	Out        string   `default:"training" placeholder:"DIR" help:"The folder for the model, checkpoints and learning curves. A run in it is resumed."`
+	Style      string   `placeholder:"S" help:"Whose settings to start from: fast (the default), smooth, inside, rally to train on rally stages, or thesis for the thesis's reward alone."`
+	Reward     []string `placeholder:"gates|pid|TERM=X" help:"Choose the gate reward or the PID reward, which is the rally style's; or change the weights of terms, as in turning=-0.005,centre=-0.1."`
+	Steps      *int64   `placeholder:"N" help:"Decisions to train the style for (default: the style's own)."`
+	BaseSteps  *int64   `placeholder:"N" help:"Decisions for the base that the style starts from; with 0 it starts from nothing."`
+	Car        string   `default:"classic" placeholder:"CLASS" help:"The class of car to train for (default: classic)."`
+	ClassSteps *int64   `placeholder:"N" help:"Decisions in which a driver of the classic car gets used to another class."`
+	Seed       uint64   `default:"1" help:"The same seed gives the same driver."`
 	forceFlag
 }
 
@@ -64,11 +67,19 @@ func (c *trainDriverCommand) settings() (ppo.Settings, error) {
 	if err != nil {
 		return s, err
 	}
-	if c.Steps != nil {
-		s.Steps = *c.Steps
+	class, err := game.ClassNamed(c.Car)
+	if err != nil {
+		return s, err
 	}
 	if c.BaseSteps != nil {
 		s.BaseSteps = *c.BaseSteps
+	}
+	s.UseClass(class)
+	if c.ClassSteps != nil {
+		s.ClassSteps = *c.ClassSteps
+	}
+	if c.Steps != nil {
+		s.Steps = *c.Steps
 	}
 	s.Seed = c.Seed
 	return s, s.Check()
@@ -90,11 +101,13 @@ func (c *trainDriverCommand) Run(ctx context.Context, out *cli.Output) error {
 }
 
 type driversCommand struct {
-	Driver []string `sep:"none" placeholder:"D" help:"A driver to measure, in place of the learned ones; repeat it for more: ${drivers}."`
-	More   []string `arg:"" optional:"" name:"driver" help:"More drivers, after --driver."`
-	Stages bool     `help:"Drive unseen rally stages in place of tracks, and give confidence intervals. Add a model with onnx:FILE."`
-	Unseen *int     `placeholder:"N" help:"How many unseen tracks (default: 20) or stages (default: 100)."`
-	Laps   int      `default:"${laps}" help:"Laps of each race. A stage is driven once."`
+	Driver      []string `sep:"none" placeholder:"D" help:"A driver to measure, in place of the learned ones; repeat it for more: ${drivers}."`
+	More        []string `arg:"" optional:"" name:"driver" help:"More drivers, after --driver."`
+	Stages      bool     `help:"Drive unseen rally stages in place of tracks, and give confidence intervals. Add a model with onnx:FILE."`
+	Unseen      *int     `placeholder:"N" help:"How many unseen tracks (default: 20) or stages (default: 100)."`
+	Laps        int      `default:"${laps}" help:"Laps of each race. A stage is driven once."`
+	Car         string   `default:"classic" placeholder:"CLASS" help:"The class of car (default: classic)."`
+	FirstTimers bool     `help:"Measure simulated first-timers with and without the beginners' aids, in place of drivers."`
 }
 
 func (c *driversCommand) options() driving.Options {
@@ -118,13 +131,40 @@ func (c *driversCommand) options() driving.Options {
 func (c *driversCommand) Run(ctx context.Context, out *cli.Output) error {
 	options := c.options()
 	options.Progress = out.Stderr
-	if err := options.Check(); err != nil {
+	class, err := game.ClassNamed(c.Car)
+	if err := cmp.Or(err, options.Check()); err != nil {
 		return cli.Usage(err)
 	}
-	if c.Stages {
+	options.Class = class
+	switch {
+	case c.FirstTimers && len(c.Driver)+len(c.More) > 0:
+		return cli.Usage(errors.New("--first-timers brings its own drivers; name none"))
+	case c.FirstTimers:
+		return compareAids(ctx, options, c.Stages, out)
+	case c.Stages:
 		return compareOnStages(ctx, options, out)
 	}
 	return compareOnTracks(ctx, options, out)
+}
+
+func compareAids(ctx context.Context, options driving.Options, stages bool, out *cli.Output) error {
+	results, err := driving.RunFirstTimers(ctx, options, stages)
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"First-timer", "Aids", "Finished", "Rescues", "At most", "Crashes", "Time"}}
+	for _, r := range results {
+		time := "-"
+		if r.Finished > 0 {
+			time = fmt.Sprintf("%+.0f%%", 100*(r.TimeRatio-1))
+		}
+		rows = append(rows, []string{
+			r.Kind, r.Aids, fmt.Sprintf("%d/%d", r.Finished, r.Races), fmt.Sprintf("%.2f", r.Rescues), fmt.Sprint(r.MostRescues),
+			fmt.Sprintf("%.1f", r.Crashes), time,
+		})
+	}
+	note := "Rescues and crashes are for one race, and time is against " + driving.Reference + "."
+	return cli.Report(out, map[string][]driving.AidsRow{"results": results}, append(rows, nil, []string{note})...)
 }
 
 func compareOnStages(ctx context.Context, options driving.Options, out *cli.Output) error {
@@ -132,13 +172,14 @@ func compareOnStages(ctx context.Context, options driving.Options, out *cli.Outp
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"Driver", "Finished", "Rescued", "Helped", "Clean", "Time", "Fence hits a stage", "Off road"}}
+	rows := [][]string{{"Driver", "Finished", "Rescued", "Helped", "Clean", "Time", "Fence hits a stage", "Off road", "Sliding"}}
 	for _, r := range results {
 		rows = append(rows, []string{
 			r.Driver, withInterval(&r.FinishedShare, func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }),
 			fmt.Sprint(r.Rescued), fmt.Sprint(r.Helped), fmt.Sprint(r.Clean),
 			withInterval(r.TimeRatio, func(x float64) string { return fmt.Sprintf("%+.1f%%", 100*(x-1)) }),
 			withInterval(&r.FenceHits, func(x float64) string { return fmt.Sprintf("%.2f", x) }), fmt.Sprintf("%.1f%%", 100*r.OffRoad),
+			fmt.Sprintf("%.1f%%", 100*r.Sliding),
 		})
 	}
 	note := fmt.Sprintf("Stages: %d. Finished is without a rescue, and time is against %s. In brackets: 95%% intervals.", options.Unseen, driving.Reference)
@@ -161,7 +202,7 @@ func compareOnTracks(ctx context.Context, options driving.Options, out *cli.Outp
 		return err
 	}
 	racing := [][]string{{"Tracks", "Driver", "Finished", "Time", "Speed", "Crashes", "Helped", "Best lap", "At worst"}}
-	style := [][]string{{}, {"Tracks", "Driver", "Off centre", "Entry", "Inside", "Cornering", "Hard braking", "Off road", "Wheel"}}
+	style := [][]string{{}, {"Tracks", "Driver", "Off centre", "Entry", "Inside", "Cornering", "Hard braking", "Off road", "Wheel", "Sliding"}}
 	for _, r := range results {
 		ifFinished := func(format string, value float64) string {
 			if r.Finished == 0 {
@@ -177,6 +218,7 @@ func compareOnTracks(ctx context.Context, options driving.Options, out *cli.Outp
 			r.Tracks, r.Driver, fmt.Sprintf("%.1f m", r.OffCentreM), fmt.Sprintf("%.1f m", r.EntryM), fmt.Sprintf("%.1f m", r.InsideM),
 			fmt.Sprintf("%.1f m/s²", r.CorneringMPS2),
 			fmt.Sprintf("%.1f%%", 100*r.HardBraking), fmt.Sprintf("%.1f%%", 100*r.OffRoad), fmt.Sprintf("%.2f/s", r.WheelPerS),
+			fmt.Sprintf("%.1f%%", 100*r.Sliding),
 		})
 	}
 	return cli.Report(out, map[string][]driving.Row{"results": results}, append(racing, style...)...)

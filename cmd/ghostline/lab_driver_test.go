@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ghostline/cmd/internal/cli"
+	"ghostline/game"
 	"ghostline/lab/driving"
 )
 
@@ -46,5 +47,26 @@ func TestDriversAreComparedOnStages(t *testing.T) {
 	}
 	if status, stdout, _ := call(t, "lab", "drivers", "--stages", "--unseen", "1"); status != 0 || !strings.Contains(stdout, "learned:rally") {
 		t.Errorf("status %d: %s", status, stdout)
+	}
+}
+
+func TestADriverIsTrainedForAClass(t *testing.T) {
+	s, err := (&trainDriverCommand{Car: "muscle", ClassSteps: new(int64(7))}).settings()
+	if err != nil || s.Class != game.Muscle || s.ClassSteps != 7 {
+		t.Errorf("the settings are %+v, %v", s, err)
+	}
+}
+
+func TestFirstTimersAreMeasuredWithAndWithoutTheAids(t *testing.T) {
+	rows := callJSON[struct{ Results []driving.AidsRow }](t, "lab", "drivers", "--first-timers", "--stages", "--unseen", "1", "--car", "rally").Results
+	alone, aided := rows[0], rows[3]
+	if alone.Aids != "none" || aided.Aids != "both" || aided.Finished != 1 || aided.Crashes >= alone.Crashes {
+		t.Errorf("the rows are %+v", rows)
+	}
+	for want, flags := range map[string]string{"name none": "--first-timers learned", "formula": "--car tractor"} {
+		args := append([]string{"lab", "drivers"}, strings.Fields(flags)...)
+		if status, _, stderr := call(t, args...); status != cli.StatusUsage || !strings.Contains(stderr, want) {
+			t.Errorf("%s: status %d: %s", flags, status, stderr)
+		}
 	}
 }

@@ -23,6 +23,14 @@ func LearnedStyles() []string { return []string{"fast", "smooth", "inside"} }
 // ShippedStyles returns the styles that ship, each of which is the driver learned:STYLE.
 func ShippedStyles() []string { return append(LearnedStyles(), RallyStyle) }
 
+// ModelName returns the name of a style's model for a class, which is also that of its file without the extension.
+func ModelName(style string, class *game.Class) string {
+	if class == game.Classic {
+		return "driver-" + style
+	}
+	return "driver-" + style + "-" + class.Name
+}
+
 // namedModels returns the models among which a spec's cars are shared, or none if it is not a learned driver's.
 func namedModels(spec string) ([]*neural.Model, error) {
 	if path, ok := strings.CutPrefix(spec, "onnx:"); ok {

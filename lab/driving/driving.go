@@ -1,8 +1,10 @@
 // Package driving races drivers alone on known and unseen tracks and on rally stages, and measures how well and in what
-// style they drive. It knows nothing of how a driver was made.
+// style they drive. It does the same for simulated first-timers, with and without the beginners' aids. It knows nothing
+// of how a driver was made.
 package driving
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,6 +32,7 @@ type Options struct {
 	Drivers  []string // Reference is always added
 	Unseen   int      // how many generated tracks or stages, from generate.FirstUnseenSeed on
 	Laps     int
+	Class    *game.Class // nil for the classic car
 	Progress io.Writer
 }
 
@@ -55,10 +58,28 @@ func (o *Options) specs() []string {
 	return append([]string{Reference}, others...)
 }
 
+func (o *Options) race(track tracks.Track) (*game.Race, error) {
+	course, err := tracks.Compile(track)
+	if err != nil {
+		return nil, err
+	}
+	race := game.NewRace(course, o.Laps)
+	race.Class = cmp.Or(o.Class, game.Classic)
+	return race, nil
+}
+
+// nthTrack counts through some known tracks, and then through a generator's unseen ones.
+func nthTrack(known []tracks.Track, unseen func(seed uint64) tracks.Track, n int) tracks.Track {
+	if n < len(known) {
+		return known[n]
+	}
+	return unseen(generate.FirstUnseenSeed + uint64(n-len(known)))
+}
+
 // Row is how one driver did on one set of tracks. Times, speeds and laps are those of the races that it finished.
 type Row struct {
 	Driver   string  `json:"driver"`
-	Tracks   string  `json:"tracks"` // "known", the built-in ones, or "unseen"
+	Tracks   string  `json:"tracks"` // "known", the built-in ones that training uses, or "unseen"
 	Races    int     `json:"races"`
 	Finished int     `json:"finished"`
 	TimeS    float64 `json:"time_s"`
@@ -76,14 +97,10 @@ func Run(ctx context.Context, o Options) ([]Row, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	specs, known := o.specs(), tracks.Builtins()
+	specs, known := o.specs(), tracks.Reference()
 	results := make([][]result, len(known)+o.Unseen)
 	err := run.EachWithBar(ctx, o.Progress, "drivers", len(results), func(i int) (err error) {
-		if i < len(known) {
-			results[i], err = raceAll(ctx, known[i], specs, o.Laps, uint64(i))
-		} else {
-			results[i], err = raceAll(ctx, generate.Track(generate.FirstUnseenSeed+uint64(i-len(known))), specs, o.Laps, uint64(i))
-		}
+		results[i], err = raceAll(ctx, &o, nthTrack(known, generate.Track, i), uint64(i))
 		return err
 	})
 	if err != nil {
@@ -93,12 +110,12 @@ func Run(ctx context.Context, o Options) ([]Row, error) {
 }
 
 // raceAll gives each driver one race on a track.
-func raceAll(ctx context.Context, track tracks.Track, specs []string, laps int, seed uint64) ([]result, error) {
-	course, err := tracks.Compile(track)
+func raceAll(ctx context.Context, o *Options, track tracks.Track, seed uint64) ([]result, error) {
+	race, err := o.race(track)
 	if err != nil {
 		return nil, err
 	}
-	race, bestMS := game.NewRace(course, laps), math.Inf(1)
+	specs, bestMS := o.specs(), math.Inf(1)
 	for i := range uint64(referenceRaces) {
 		r, err := solo(ctx, race, Reference, seed+i)
 		if err != nil {
@@ -113,7 +130,7 @@ func raceAll(ctx context.Context, track tracks.Track, specs []string, laps int, 
 		if results[i], err = solo(ctx, race, spec, seed); err != nil {
 			return nil, err
 		}
-		results[i].lapRatio = float64(results[i].car.BestLapMS) / bestMS
+		results[i].ratio = float64(results[i].car.BestLapMS) / bestMS
 	}
 	return results, nil
 }
@@ -134,7 +151,7 @@ func summarise(set string, specs []string, byTrack [][]result) []Row {
 				row.Finished++
 				row.TimeS += float64(r.car.FinishMS) / 1000
 				row.SpeedMPS += r.habits[speed].Mean()
-				row.LapRatio, row.WorstLapRatio = row.LapRatio+r.lapRatio, max(row.WorstLapRatio, r.lapRatio)
+				row.LapRatio, row.WorstLapRatio = row.LapRatio+r.ratio, max(row.WorstLapRatio, r.ratio)
 			}
 		}
 		count := float64(max(row.Finished, 1))

@@ -3,9 +3,7 @@ package driving
 import (
 	"context"
 
-	"ghostline/game"
 	"ghostline/lab/internal/run"
-	"ghostline/tracks"
 	"ghostline/tracks/generate"
 )
 
@@ -23,6 +21,7 @@ type StageRow struct {
 	TimeRatio *Estimate `json:"time_ratio"`
 	FenceHits Estimate  `json:"fence_hits"` // on a stage
 	OffRoad   float64   `json:"off_road"`   // the share of the time with the middle of the car beyond the gravel
+	Sliding   float64   `json:"sliding"`    // and in a slide of more than 15°
 }
 
 // RunStages drives each driver alone down each unseen rally stage, and returns a row for each, the Reference's first.
@@ -37,11 +36,10 @@ func RunStages(ctx context.Context, o Options) ([]StageRow, error) {
 		results[i] = make([]result, o.Unseen)
 	}
 	err := run.EachWithBar(ctx, o.Progress, "stages", o.Unseen, func(stage int) error {
-		course, err := tracks.Compile(generate.Stage(generate.FirstUnseenSeed + uint64(stage)))
+		race, err := o.race(nthTrack(nil, generate.Stage, stage))
 		if err != nil {
 			return err
 		}
-		race := game.NewRace(course, 1)
 		for i, spec := range specs {
 			if results[i][stage], err = solo(ctx, race, spec, uint64(stage)); err != nil {
 				return err
@@ -59,7 +57,7 @@ func RunStages(ctx context.Context, o Options) ([]StageRow, error) {
 	return rows, nil
 }
 
-func (r *result) finishedUnrescued() bool { return r.car.Finished() && !r.rescued }
+func (r *result) finishedUnrescued() bool { return r.car.Finished() && r.rescues == 0 }
 
 func summariseStages(spec string, results, reference []result) StageRow {
 	row := StageRow{Driver: spec, Stages: len(results)}
@@ -69,7 +67,7 @@ func summariseStages(spec string, results, reference []result) StageRow {
 		r := &results[i]
 		habits.merge(&r.habits)
 		hits = append(hits, float64(r.car.WallHits))
-		if r.rescued {
+		if r.rescues > 0 {
 			row.Rescued++
 		}
 		if r.helped {
@@ -86,7 +84,8 @@ func summariseStages(spec string, results, reference []result) StageRow {
 			ratios = append(ratios, float64(r.car.FinishMS)/float64(reference[i].car.FinishMS))
 		}
 	}
-	row.FinishedShare, row.FenceHits, row.OffRoad = shareOf(row.Finished, row.Stages), meanOf(hits), habits.style().OffRoad
+	row.FinishedShare, row.FenceHits = shareOf(row.Finished, row.Stages), meanOf(hits)
+	row.OffRoad, row.Sliding = habits[offRoad].Mean(), habits[sliding].Mean()
 	if len(ratios) > 0 {
 		row.TimeRatio = new(meanOf(ratios))
 	}

@@ -23,7 +23,7 @@ func TestTheRallyDriverFinishesUnseenStages(t *testing.T) {
 func TestARescuedCarHasNotFinishedItsStage(t *testing.T) {
 	reference := []result{{car: game.Car{FinishMS: 100}}, {car: game.Car{FinishMS: 100}}, {car: game.Car{FinishMS: 100}}}
 	row := summariseStages("", []result{
-		{car: game.Car{FinishMS: 110, WallHits: 1}}, {car: game.Car{FinishMS: 300, WallHits: 5}, rescued: true, helped: true}, {},
+		{car: game.Car{FinishMS: 110, WallHits: 1}}, {car: game.Car{FinishMS: 300, WallHits: 5}, rescues: 1, helped: true}, {},
 	}, reference)
 	if row.Finished != 1 || row.Rescued != 1 || row.Clean != 0 || row.TimeRatio.Mean != 1.1 || row.FenceHits.Mean != 2 {
 		t.Errorf("%+v, with a time of %+v", row, row.TimeRatio)

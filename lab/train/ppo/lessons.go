@@ -11,7 +11,7 @@ import (
 	"ghostline/tracks/generate"
 )
 
-// A road is known by a number: the lessons' first, then the built-in tracks, rough roads, generated tracks, roads
+// A road is known by a number: the lessons' first, then the reference tracks, rough roads, generated tracks, roads
 // of chicanes and validation tracks.
 const (
 	lessonCount                = 4
@@ -25,16 +25,23 @@ const (
 
 	// An open road is long enough that a car which starts in its first part never reaches its end.
 	openRoadM, openStartM = 4200.0, 1500.0
+	mostInField           = 12
 )
+
+// lastStartM returns how far along an open road a pack may start, and not reach its end.
+func lastStartM(race *game.Race) float64 {
+	const worldS, packM = mostRounds * horizon * decisionS, mostInField * mostSpacingM
+	return min(openStartM, race.Course.FinishM-packM-worldS*race.Class.TopSpeedMPS)
+}
 
 // fields returns how many cars share a road, for each of a shard's worlds. After the thesis's four lessons, most cars
 // drive alone, where they learn their line, and the rest in traffic.
 func fields(lesson int) []int {
 	if lesson < lessonCount {
-		each := [lessonCount]int{1, 4, 8, 12}[lesson]
+		each := [lessonCount]int{1, 4, 8, mostInField}[lesson]
 		return slices.Repeat([]int{each}, carsPerShard/each)
 	}
-	return append([]int{12, 6, 6}, slices.Repeat([]int{1}, carsPerShard-24)...)
+	return append([]int{mostInField, 6, 6}, slices.Repeat([]int{1}, carsPerShard-24)...)
 }
 
 // roadSet holds every road of training, each compiled when it is first driven.
@@ -42,6 +49,13 @@ type roadSet struct {
 	roads    []func() (*game.Race, error)
 	builtins int
 	rally    bool // the roads are rally stages, and then the validation stages
+	class    *game.Class
+}
+
+// in returns the same roads for another class.
+func (a roadSet) in(class *game.Class) *roadSet {
+	a.class = class
+	return &a
 }
 
 func (a *roadSet) add(track func() tracks.Track) {
@@ -55,11 +69,11 @@ func (a *roadSet) add(track func() tracks.Track) {
 }
 
 func newRoadSet() *roadSet {
-	a := &roadSet{builtins: len(tracks.Builtins())}
+	a := &roadSet{builtins: len(tracks.Reference()), class: game.Classic}
 	for lesson := range lessonCount {
 		a.add(func() tracks.Track { return lessonRoad(lesson) })
 	}
-	for _, t := range tracks.Builtins() {
+	for _, t := range tracks.Reference() {
 		a.add(func() tracks.Track { return t })
 	}
 	for seed := range uint64(roughRoads) {
@@ -78,7 +92,7 @@ func newRoadSet() *roadSet {
 }
 
 func newRallyRoadSet() *roadSet {
-	a := &roadSet{rally: true}
+	a := &roadSet{rally: true, class: game.Classic}
 	for seed := range uint64(trainTracks) {
 		a.add(func() tracks.Track { return generate.Stage(seed) })
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/game"
 	"ghostline/internal/geom"
 	"ghostline/lab/internal/nn"
 	"ghostline/lab/internal/run"
@@ -44,6 +45,11 @@ func fineTuning() schedule {
 	return schedule{false, ramp{3e-4, 1e-5}, ramp{0.2, 0.15}, ramp{0.4, 0.3}}
 }
 
+// adapting takes a driver that has learned in the classic car to another class.
+func adapting() schedule {
+	return schedule{false, ramp{6e-4, 5e-5}, ramp{0.3, 0.18}, ramp{0.45, 0.35}}
+}
+
 // rallying is a whole training in one phase.
 func rallying() schedule {
 	return schedule{false, ramp{1e-3, 3e-5}, ramp{0.35, 0.17}, ramp{0.5, 0.35}}
@@ -54,6 +60,7 @@ type phase struct {
 	schedule
 	scoring
 	name  string
+	class *game.Class
 	rally bool
 	steps int64
 	seed  uint64
@@ -92,6 +99,9 @@ func recipe(phases []*phase) string {
 		if s.rally {
 			part += ", on rally stages"
 		}
+		if s.class != game.Classic {
+			part += ", in the " + s.class.Name + " car"
+		}
 		if s.pid != nil {
 			part += fmt.Sprintf(", PID %+v", *s.pid)
 		}
@@ -104,7 +114,7 @@ func curveColumns() []string { return []string{"reward", "validation", "speed_mp
 
 // run does the rounds that are left.
 func (s *phase) run(ctx context.Context, dir, recipe string, progress io.Writer) error {
-	s.batch = newBatch()
+	s.batch, s.roads = newBatch(), s.roads.in(s.class)
 	t := run.Training[saved]{
 		Dir: dir, Name: s.name, Recipe: recipe, Rounds: s.rounds(), Progress: progress,
 		Columns: curveColumns(), Plotted: 2,

@@ -4,11 +4,14 @@
 package ppo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"path/filepath"
 
+	"ghostline/game"
+	"ghostline/game/driver"
 	"ghostline/game/driver/policy"
 	"ghostline/game/neural"
 	"ghostline/internal/safefile"
@@ -63,22 +66,39 @@ func train(ctx context.Context, dir string, s Settings, roads *roadSet, progress
 	return path, safefile.Write(path, model)
 }
 
-// phases returns the two that make a base, if there is one, and then the style's own phase.
+// phases returns the two that make a base, if there is one, and then the style's own phase. Every driver begins in the
+// classic car. For another class the base gets used to that class before the style's phase, and a driver without a
+// base does so after it.
 func (s *Settings) phases(a *agent, roads *roadSet) []*phase {
-	own := phase{
-		schedule: fromScratch(), scoring: scoring{s.Reward, s.PID}, name: "driver-" + s.Style, rally: s.Rally,
-		steps: s.Steps, seed: s.Seed, roads: roads, agent: a,
+	var phases []*phase
+	add := func(name string, class *game.Class, plan schedule, score scoring, steps int64) {
+		next := &phase{
+			schedule: plan, scoring: score, name: driver.ModelName(name, class), class: class, rally: s.Rally,
+			steps: steps, seed: s.Seed, roads: roads, agent: a,
+		}
+		for _, earlier := range phases {
+			next.firstRound += earlier.rounds()
+		}
+		phases = append(phases, next)
 	}
-	if s.Rally {
-		own.schedule = rallying()
-	}
+	own, class := scoring{s.Reward, s.PID}, cmp.Or(s.Class, game.Classic)
 	if s.BaseSteps == 0 {
-		return []*phase{&own}
+		plan := fromScratch()
+		if s.Rally {
+			plan = rallying()
+		}
+		add(s.Style, game.Classic, plan, own, s.Steps)
+		if class != game.Classic {
+			add(s.Style, class, adapting(), own, s.ClassSteps)
+		}
+		return phases
 	}
-	base, practice := own, own
-	base.name, base.reward, base.steps = "driver-base", baseReward(), s.BaseSteps-s.BaseSteps/3
-	practice.name, practice.reward, practice.steps = "driver-practice", racingReward(), max(s.BaseSteps/3, 1)
-	practice.schedule, own.schedule = practising(), fineTuning()
-	practice.firstRound, own.firstRound = base.rounds(), base.rounds()+practice.rounds()
-	return []*phase{&base, &practice, &own}
+	racing := scoring{reward: racingReward()}
+	add("base", game.Classic, fromScratch(), scoring{reward: baseReward()}, s.BaseSteps-s.BaseSteps/3)
+	add("practice", game.Classic, practising(), racing, max(s.BaseSteps/3, 1))
+	if class != game.Classic {
+		add("practice", class, adapting(), racing, s.ClassSteps)
+	}
+	add(s.Style, class, fineTuning(), own, s.Steps)
+	return phases
 }

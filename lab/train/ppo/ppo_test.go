@@ -87,9 +87,12 @@ func TestAFewRoundsTeachACarToGo(t *testing.T) {
 
 func TestTheShippedDriversFollowTheDefaultRecipe(t *testing.T) {
 	for _, name := range driver.ShippedStyles() {
-		s := ok(Style(name))
-		if got, want := ok(neural.Shipped("driver-"+name)).Meta(recipeKey), recipe(s.phases(nil, nil)); got != want {
-			t.Errorf("%s was trained with\n%s\nand the settings are now\n%s", name, got, want)
+		for _, class := range game.Classes()[:1] {
+			s, model := ok(Style(name)), driver.ModelName(name, class)
+			s.UseClass(class)
+			if got, want := ok(neural.Shipped(model)).Meta(recipeKey), recipe(s.phases(nil, nil)); got != want {
+				t.Errorf("%s was trained with\n%s\nand the settings are now\n%s", model, got, want)
+			}
 		}
 	}
 }
@@ -174,6 +177,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		"NaN":      r.Set("gate", math.NaN()),
 		"0 steps":  (&Settings{}).Check(),
 		"base":     (&Settings{Steps: 1, BaseSteps: -1}).Check(),
+		"muscle":   (&Settings{Steps: 1, Class: game.Muscle}).Check(),
 		"a goal":   (&Settings{Steps: 1, PID: &PID{}}).Check(),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
@@ -209,12 +213,14 @@ func TestTrainingKeepsOffTheValidationAndUnseenTracks(t *testing.T) {
 }
 
 func TestNoCarReachesTheEndOfAnOpenRoad(t *testing.T) {
-	const packM = 12 * 16
-	roads := newRoadSet()
-	furthestM := openStartM + packM + mostRounds*horizon*decisionS*game.TopSpeedMPS
-	for seed := range uint64(5) {
-		if course := ok(roads.roads[lessonCount+roads.builtins+int(seed)]()).Course; course.FinishM < furthestM {
-			t.Errorf("a car may get to %.0f m, and the finish is at %.0f m", furthestM, course.FinishM)
+	roads, rng := newRoadSet(), rand.New(rand.NewPCG(1, 1))
+	for i := range 200 {
+		class := game.Classes()[i%len(game.Classes())]
+		w := ok(newWorld(roads.in(class), lessonCount+roads.builtins+i%5, mostInField))
+		w.scatter(rng, lessonCount)
+		furthestM := w.State.Cars[mostInField-1].Along + mostRounds*horizon*decisionS*class.TopSpeedMPS
+		if w.race.Class != class || w.race.Course.FinishM < furthestM {
+			t.Fatalf("%s: a %s car may get to %.0f m, and the finish is at %.0f m", class.Name, w.race.Class.Name, furthestM, w.race.Course.FinishM)
 		}
 	}
 }

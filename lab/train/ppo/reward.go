@@ -149,7 +149,8 @@ func (r *Reward) manner(m *move) float64 {
 	grip := m.state.Grip * game.SurfaceGrip(m.race.Course.SurfaceAt(road, 0))
 	change := c.Vel.Sub(m.before.Vel).Local(c.Nose())
 	change.X = min(change.X, 0) // or standing still would be the smoothest drive of all
-	effort := min(change.Len()/(decisionS*game.CorneringMPS2*grip), 1.5)
+	cornering := m.race.Class.CorneringMPS2 * m.race.Class.GripAt(c.Vel.Len())
+	effort := min(change.Len()/(decisionS*cornering*grip), 1.5)
 
 	bend := 0.0
 	for _, share := range [...]float64{0, 0.5, 1, 1.5} {

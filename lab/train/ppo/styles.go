@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ghostline/game"
 	"ghostline/game/driver"
 )
 
@@ -12,6 +13,7 @@ const (
 	// Steps are decisions, summed over all cars.
 	baseSteps, styleSteps, thesisSteps = 18_000_000, 2_500_000, 12_000_000
 	rallySteps                         = 4_000_000
+	classSteps, classStyleSteps        = 3_000_000, 1_000_000
 	// maxSteps bounds a phase. It is about a day's work.
 	maxSteps = 4_000_000_000
 
@@ -28,6 +30,9 @@ type Settings struct {
 	// no base, the style goes through the curriculum itself.
 	BaseSteps, Steps int64
 	Seed             uint64
+	// Class is that of the car, or nil for the classic one. ClassSteps take a driver from the classic car to it.
+	Class      *game.Class
+	ClassSteps int64
 }
 
 // thesisReward is table 2 of the thesis, with the optional term of its most reliable agent.
@@ -97,6 +102,17 @@ func (s *Settings) UseGates() {
 	}
 }
 
+// UseClass makes the settings those of the style in a class.
+func (s *Settings) UseClass(class *game.Class) {
+	if class == game.Classic {
+		return
+	}
+	s.Class, s.ClassSteps = class, classSteps
+	if s.BaseSteps > 0 {
+		s.Steps = classStyleSteps
+	}
+}
+
 // Set changes the weight of the term of that name, in either reward.
 func (s *Settings) Set(name string, weight float64) error {
 	terms := s.Reward.terms()
@@ -119,6 +135,9 @@ func (s *Settings) Check() error {
 	}
 	if s.BaseSteps < 0 || s.BaseSteps > maxSteps {
 		return fmt.Errorf("cannot train a base for %d steps; give up to %d, or 0 for no base", s.BaseSteps, int64(maxSteps))
+	}
+	if s.Class != nil && (s.ClassSteps < 1 || s.ClassSteps > maxSteps) {
+		return fmt.Errorf("cannot get used to the %s car in %d steps; give 1 to %d", s.Class.Name, s.ClassSteps, int64(maxSteps))
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ const (
 	wetShare, wettest, damagedShare = 0.3, 0.55, 0.2
 	// Some cars are held to a speed limit. They learn to drive at any pace, and give the others someone to pass.
 	limitedAlone, limitedInTraffic = 0.1, 0.25
-	leastLimitMPS, mostLimitMPS    = 5.0, 28.0
+	leastLimitMPS, mostLimitShare  = 5.0, 0.7 // of the top speed
 	mostObstacles                  = 3
 
 	// An episode ends at a wall, as in the thesis, and where a race would call on the recovery code.
@@ -78,10 +78,14 @@ func newWorld(roads *roadSet, road, cars int) (*world, error) {
 	return w, nil
 }
 
-func (w *world) open(roads *roadSet) (err error) {
-	w.rally = roads.rally
-	w.race, err = roads.roads[w.Road]()
-	return err
+func (w *world) open(roads *roadSet) error {
+	race, err := roads.roads[w.Road]()
+	if err != nil {
+		return err
+	}
+	w.race, w.rally = new(*race), roads.rally
+	w.race.Class = roads.class
+	return nil
 }
 
 // scatter starts the cars somewhere along the road, as a pack. After the thesis's lessons, it draws their conditions too.
@@ -93,7 +97,7 @@ func (w *world) scatter(rng *rand.Rand, lesson int) {
 	case w.rally:
 		along = between(rng, 0, course.FinishM-mostSpacingM*float64(len(w.Seats)+1))
 	case !course.Track.Closed:
-		along = between(rng, course.StartM, openStartM)
+		along = between(rng, course.StartM, lastStartM(w.race))
 	}
 	spacingM, speed := between(rng, leastSpacingM, mostSpacingM), max(between(rng, -4, 10), 0)
 	for i := range w.Seats {
@@ -119,7 +123,7 @@ func (w *world) scatter(rng *rand.Rand, lesson int) {
 	}
 	for i := range w.Seats {
 		if rng.Float64() < limited {
-			w.Seats[i].LimitMPS = between(rng, leastLimitMPS, mostLimitMPS)
+			w.Seats[i].LimitMPS = between(rng, leastLimitMPS, mostLimitShare*w.race.Class.TopSpeedMPS)
 		}
 		if rng.Float64() < damagedShare {
 			w.State.Cars[i].Damage = rng.Float64()
