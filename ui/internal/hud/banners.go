@@ -108,9 +108,21 @@ func (h *HUD) foot(s *paint.Sheet, r paint.Rect, v *View) {
 			h.notice(s, r.CutBottom(noticeHeight, 0), "Watching "+v.Entrants[v.Car].Name, paint.Bright)
 		}
 	case v.raceS() < controlsS:
-		h.hints(s, foot, v, widget.Hint{Key: cmp.Or(v.Keys.Drive, h.labels.DriveKeys), PadKey: "LS, RT, LT", Does: h.labels.Drive},
-			h.rescueHint(v, h.labels.Rescue), widget.Hint{Key: "Esc", Does: h.labels.Pause})
+		h.hints(s, foot, v, h.firstHints(v)...)
 	}
+}
+
+// firstHints name the controls, at the start of a race.
+func (h *HUD) firstHints(v *View) []widget.Hint {
+	hints := []widget.Hint{{Key: cmp.Or(v.Keys.Drive, h.labels.DriveKeys), PadKey: "LS, RT, LT", Does: h.labels.Drive}}
+	if key := v.Keys.Handbrake; key != "" && v.Race.Class.Slides() && !v.Blind {
+		hints = append(hints, widget.Hint{Key: key, PadKey: key, Does: "Handbrake"})
+	}
+	escape := widget.Hint{Key: "Esc", Does: h.labels.Pause}
+	if !v.Solo && !v.Blind { // a race with others cannot wait
+		escape.Does = "Menu"
+	}
+	return append(hints, h.rescueHint(v, h.labels.Rescue), escape)
 }
 
 func (h *HUD) rescueHint(v *View, does string) widget.Hint {

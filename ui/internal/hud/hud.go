@@ -47,7 +47,7 @@ type View struct {
 }
 
 // Keys are the names of a player's keys.
-type Keys struct{ Drive, Rescue, Switch string }
+type Keys struct{ Drive, Handbrake, Rescue, Switch string }
 
 // own returns the car of the view's player, unless they only watch.
 func (v *View) own() (car int, ok bool) {

@@ -131,3 +131,13 @@ func TestTheSpeedCardHasNoPingAloneAndReadsASlideAndASlipstream(t *testing.T) {
 		t.Errorf("after a hit: %s", words)
 	}
 }
+
+func TestTheFirstHintsNameTheHandbrakeOfACarThatSlides(t *testing.T) {
+	for _, class := range game.Classes() {
+		s := newScreen(t, class, 1)
+		s.Tick, s.Keys.Handbrake = 0, "Shift"
+		if words := s.draw(); strings.Contains(words, "Shift") != class.Slides() || strings.Contains(words, "Pause") {
+			t.Errorf("online in %s: %s", class.Name, words)
+		}
+	}
+}

@@ -112,6 +112,7 @@ func (o *seatView) View(win *shell.Window, g *play.Game, seat int) *hud.View {
 	v := &hud.View{Frame: &g.Frame, Car: o.Followed, Seat: seat, Ping: g.Status.RTT, Pad: win.Form.OnPad(), Graph: win.Graph}
 	v.MayJoin = mayJoin(g)
 	v.Solo = g.Status.Lobby.Solo
+	v.Keys.Handbrake = win.ControlKey(seat, seats, device.Handbrake)
 	v.Keys.Rescue = win.RescueKey(seat, seats)
 	switch {
 	case seats > 1:

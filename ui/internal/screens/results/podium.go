@@ -64,11 +64,16 @@ func podium(win *shell.Window, r paint.Rect, class *game.Class, top []medallist,
 		if who.mine {
 			ink = paint.Accent
 		}
+		const scoreHeight = 22
 		front := step.Front.Inset(2, 0)
-		f.Text(front.CutTop(38, 0), strconv.Itoa(place+1), paint.Title, step.Metal, paint.Centre)
-		f.Fit(front.CutTop(22, 0), who.score, paint.Bright, paint.Centre, paint.Small, paint.Caption)
+		numeral, style := front.CutTop(min(38, front.H-scoreHeight), 0), paint.Title
+		if numeral.H < style.Size() {
+			style = paint.Heading
+		}
+		f.Text(numeral, strconv.Itoa(place+1), style, step.Metal, paint.Centre)
+		f.Fit(front.CutTop(scoreHeight, 0), who.score, paint.Bright, paint.Centre, paint.Small, paint.Caption)
 		f.Fit(step.Above.CutBottom(40, 4), who.name, ink, paint.Centre, paint.Strong, paint.Small, paint.Caption)
-		if place == 0 {
+		if place == 0 && step.Above.H >= page.TrophyHeight {
 			page.Trophy(f, step.Above.CutBottom(page.TrophyHeight, 0), paint.Amber, paint.Ink)
 		}
 	}
