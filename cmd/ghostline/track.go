@@ -166,6 +166,9 @@ func (c *convertCommand) pass(out *cli.Output, change func(tracks.Track) (tracks
 		if t, err = change(t); err != nil {
 			return fmt.Errorf("%s: %w", c.In, err)
 		}
+		if course, err := tracks.Compile(t); err == nil && course.GridInBend() {
+			changes = append(changes, "left the grid in a bend; the studio can move the start")
+		}
 	}
 	return deliverTrack(out, t, changes, c.In, c.Out)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"ghostline/internal/geom"
 	"ghostline/tracks"
@@ -81,7 +82,8 @@ type openRoad struct {
 	track   tracks.Track
 	lengthM float64
 	// course may run on beyond lengthM, since a very short road does not compile.
-	course *tracks.Course
+	course   *tracks.Course
+	overlaps func() []tracks.Overlap // of the course, found at most once
 }
 
 func survey(t tracks.Track) (*openRoad, error) {
@@ -92,6 +94,7 @@ func survey(t tracks.Track) (*openRoad, error) {
 	}
 	var err error
 	road.course, err = tracks.Compile(t)
+	road.overlaps = sync.OnceValue(road.course.Overlaps)
 	return road, err
 }
 
@@ -108,7 +111,7 @@ func (r *openRoad) check(loop tracks.Track, addedM float64) error {
 	if len(overlaps) == 0 {
 		return nil
 	}
-	before := r.course.Overlaps()
+	before := r.overlaps()
 	for _, now := range overlaps {
 		// An old overlap is known by its segments, since adjusting moves it along the road.
 		old := slices.ContainsFunc(before, func(was tracks.Overlap) bool {

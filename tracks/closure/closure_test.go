@@ -73,13 +73,27 @@ func TestNewRoadMatchesItsNeighbours(t *testing.T) {
 	if !slices.Equal(loop.Segments[:3], open.Segments) {
 		t.Error("the old segments changed")
 	}
-	if next := loop.Segments[3]; next.Surface != tracks.Dirt || next.Left != last.Left {
+	if next := loop.Segments[3]; next.Surface != tracks.Dirt || next.Left.Barrier != tracks.Wall || vergeM(next) != vergeM(*last) {
 		t.Errorf("the new road begins with %+v", next)
 	}
 	for i, s := range loop.Segments {
 		if next := loop.Segments[(i+1)%len(loop.Segments)]; s.EndWidthM != next.WidthM {
 			t.Errorf("the width steps from %v to %v after segment %d", s.EndWidthM, next.WidthM, i+1)
 		}
+	}
+}
+
+func TestNewBendsHaveKerbsAndTheGridIsOnAStraight(t *testing.T) {
+	right, straight := tracks.TurnTile(90, 45), tracks.StraightTile(50)
+	open := road(tracks.StraightTile(100), right, straight, right, tracks.TurnTile(-90, 45), right, right, straight, straight)
+	loop := mustClose(t, open)
+	for _, s := range loop.Segments[len(open.Segments):] {
+		if kerbed := s.Left.KerbM > 0 && s.Right.KerbM > 0; kerbed != (s.Shape == tracks.Arc) {
+			t.Errorf("the kerbs of %+v", s)
+		}
+	}
+	if course, _ := tracks.Compile(loop); course.GridInBend() {
+		t.Errorf("the loop ends with %+v", loop.Segments[len(loop.Segments)-1])
 	}
 }
 

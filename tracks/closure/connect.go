@@ -32,6 +32,11 @@ const (
 
 	maxDetours                    = 100
 	maxLegsTried, maxLoopsChecked = 40000, 8
+
+	// A straight for the grid is worth this much more road, and this much search.
+	gridDetourM, gridLegsTried = 4 * tracks.GridM, 3000
+
+	kerbM = 1
 )
 
 // route is new road from the track's end up to a circle, as its last leg and the route before that.
@@ -41,6 +46,7 @@ type route struct {
 	circle                    int // which one it has reached, or startLine
 	lengthM, costM            float64
 	turn, leastTurn, mostTurn float64 // its heading, from that of the track's end: now, and at the extremes
+	discs                     []disc  // nil until they are asked for
 }
 
 // startLine stands for that line in place of a circle.
@@ -53,16 +59,19 @@ type search struct {
 	footprint footprint
 	radiusM   float64 // of the new road's discs
 	leastM    float64 // new road must be this long, to make up the height and a lap's least length
+	mostM     float64 // and at most this long
+	runInM    float64 // it ends with a straight of this length
+	legsLeft  int     // to be tried
 	circles   []circle
-	lastOnes  int                  // the circles before this index pass through the start line
+	lastOnes  int                  // the circles before this index lead on to the start line
 	queue     minheap.Heap[*route] // by cost, plus a guess at the rest
-	settled   map[arrival]bool
-	scratch   []disc
-	why       error // that no route has been found
+	settled   []bool               // by arrival
+	why       error                // that no route has been found
 }
 
-// arrival is what makes two routes alike enough to keep only the cheaper.
-type arrival struct{ circle, quarter, progress int }
+// An arrival is what makes two routes alike enough to keep only the cheaper: their circle, the quarter of their
+// heading, and how far they are towards the least length.
+const arrivalGrades, arrivalsPerCircle = 4, 5 * 5
 
 // look is what new road is like where it leaves the track's end, and where it reaches the start.
 type look struct {
@@ -87,33 +96,65 @@ func squeezed(t tracks.Track) look {
 	return l
 }
 
-// connect closes the road with new segments.
+// connect closes the road with new segments. Where the shortest way would reach the start in a bend, one that ends
+// with a straight for the grid is better, unless it is much longer.
 func connect(road *openRoad, like look) (tracks.Track, error) {
-	s := newSearch(road, like)
-	for tried, checked := 0, 0; len(s.queue) > 0 && tried < maxLegsTried && checked < maxLoopsChecked; tried++ {
+	direct := newSearch(road, like, 0)
+	r := direct.next()
+	if r != nil && r.gridTurn() > tracks.MaxGridTurn/2 && direct.hasRoomForGrid(r) {
+		straight := newSearch(road, like, tracks.GridM)
+		straight.mostM = r.lengthM + gridDetourM
+		straight.legsLeft = gridLegsTried
+		if loop, err := straight.loop(straight.next(), like); err == nil {
+			return loop, nil
+		}
+	}
+	return direct.loop(r, like)
+}
+
+// hasRoomForGrid reports whether a straight behind the start line would keep off the track.
+func (s *search) hasRoomForGrid(r *route) bool {
+	straight := leg{circle: circleAt(geom.Vec{X: -tracks.GridM}, geom.Dir(0), easyM), straightM: tracks.GridM}
+	return s.footprint.admitsStraight(straight, s.road.lengthM+r.lengthM, s.radiusM)
+}
+
+// loop returns the track with the first route that proves sound, of the given one and those that follow it.
+func (s *search) loop(r *route, like look) (tracks.Track, error) {
+	for checked := 1; r != nil; checked++ {
+		loop := appendPlan(s.road.track, like, r.plan(), r.lengthM)
+		if s.why = s.road.check(loop, r.lengthM); s.why == nil {
+			return loop, nil
+		}
+		if checked == maxLoopsChecked {
+			break
+		}
+		r = s.next()
+	}
+	return tracks.Track{}, s.why
+}
+
+// next returns another route that reaches the start line, or nil.
+func (s *search) next() *route {
+	for ; len(s.queue) > 0 && s.legsLeft > 0; s.legsLeft-- {
 		r := s.queue.Pop()
 		key := s.arrivalOf(r)
 		if s.settled[key] || !s.hasRoom(r) {
 			continue
 		}
-		if r.circle != startLine {
-			s.settled[key] = true
-			s.extend(r)
-			continue
+		if r.circle == startLine {
+			return r
 		}
-		loop := appendPlan(road.track, like, r.plan(), r.lengthM)
-		if s.why = road.check(loop, r.lengthM); s.why == nil {
-			return loop, nil
-		}
-		checked++
+		s.settled[key] = true
+		s.extend(r)
 	}
-	return tracks.Track{}, s.why
+	return nil
 }
 
-func newSearch(road *openRoad, like look) *search {
+func newSearch(road *openRoad, like look, runInM float64) *search {
 	first, last, end := like.first, like.last, road.track.End()
 	s := &search{
-		road: road, footprint: footprintOf(road), settled: map[arrival]bool{},
+		road: road, footprint: footprintOf(road),
+		runInM: runInM, mostM: math.Inf(1), legsLeft: maxLegsTried,
 		why: errors.New("no new road fits between its end and its start without crossing it; " +
 			"lead the end out into the open, and leave room behind the start"),
 		radiusM: max(first.WidthM, last.EndWidthM)/2 + max(vergeM(first), vergeM(last)) + marginM,
@@ -128,7 +169,7 @@ func newSearch(road *openRoad, like look) *search {
 		}
 	}
 	startDir, endDir := geom.Dir(0), geom.Dir(end.Heading)
-	bends(geom.Vec{}, startDir, leastRadiusM, easyM, sweepingM)
+	bends(startDir.Scale(-runInM), startDir, leastRadiusM, easyM, sweepingM)
 	s.lastOnes = len(s.circles)
 	bends(end.Pos, endDir, leastRadiusM, easyM, sweepingM)
 	for i := s.lastOnes; i < len(s.circles); i++ {
@@ -136,10 +177,11 @@ func newSearch(road *openRoad, like look) *search {
 	}
 	// Either end may have to run straight before it has room to turn, or to gain length.
 	for _, runM := range []float64{25, 60, 130, max(s.leastM/2, 250)} {
-		bends(startDir.Scale(-runM), startDir, leastRadiusM, easyM)
+		bends(startDir.Scale(-runInM-runM), startDir, leastRadiusM, easyM)
 		bends(end.Pos.Along(endDir, runM), endDir, leastRadiusM, easyM)
 	}
 	s.addDetours()
+	s.settled = make([]bool, (len(s.circles)+1)*arrivalsPerCircle)
 	return s
 }
 
@@ -167,10 +209,10 @@ func vergeM(s tracks.Segment) float64 {
 	return max(s.Left.KerbM+s.Left.RunOffM, s.Right.KerbM+s.Right.RunOffM)
 }
 
-func (s *search) arrivalOf(r *route) arrival {
-	const grades = 4
+func (s *search) arrivalOf(r *route) int {
 	heading := geom.WrapAngle(r.leg.heading+r.leg.turn) + math.Pi
-	return arrival{r.circle, int(heading / (math.Pi / 2)), int(grades * min(1, (r.lengthM+1)/(s.leastM+1)))}
+	quarter, progress := int(heading/(math.Pi/2)), int(arrivalGrades*min(1, (r.lengthM+1)/(s.leastM+1)))
+	return (r.circle-startLine)*arrivalsPerCircle + quarter*(arrivalGrades+1) + progress
 }
 
 // extend queues every leg that leads on from a route.
@@ -179,6 +221,7 @@ func (s *search) extend(r *route) {
 	freeM := s.footprint.clearArcM(leg{circle: from, heading: heading, turn: math.Copysign(2*math.Pi, from.radiusM)},
 		s.road.lengthM+r.lengthM, s.radiusM)
 	if l := from.round(heading, 0); r.circle < s.lastOnes && l.arcM() <= freeM {
+		l.straightM = s.runInM
 		if r.lengthM+l.lengthM() >= s.leastM {
 			s.push(r, l, startLine)
 		} else {
@@ -201,8 +244,13 @@ func (s *search) push(before *route, l leg, circle int) {
 	r.turn = before.turn + l.turn
 	r.leastTurn, r.mostTurn = min(before.leastTurn, r.turn), max(before.mostTurn, r.turn)
 	r.costM = before.costM + l.lengthM() + bendCostM + tightnessCost*l.turn/l.circle.radiusM
-	estimateM := r.costM + float64(heuristicWeight*max(l.at(l.lengthM()).Len(), s.leastM-r.lengthM))
-	s.queue.Push(estimateM, new(r))
+	restM := 0.0
+	if circle != startLine {
+		restM = l.at(l.lengthM()).Dist(geom.Vec{X: -s.runInM}) + s.runInM
+	}
+	if r.lengthM+restM <= s.mostM {
+		s.queue.Push(r.costM+float64(heuristicWeight*max(restM, s.leastM-r.lengthM)), new(r))
+	}
 }
 
 // hasRoom reports whether a route's last leg keeps off the track, and off the route itself.
@@ -215,16 +263,32 @@ func (s *search) hasRoom(r *route) bool {
 	if r.mostTurn-r.leastTurn < openTurn {
 		return true
 	}
-	own := footprint{discs: s.scratch[:0]}
-	startM := s.road.lengthM
-	for _, l := range r.legs() {
-		for d := 0.0; d < l.lengthM(); d += stepM {
-			own.add(disc{l.at(d), startM + d, s.radiusM})
-		}
-		startM += l.lengthM()
+	earlier := r.before
+	if math.Abs(r.leg.turn) >= openTurn { // so the leg may meet itself
+		earlier = r
 	}
-	s.scratch = own.discs
-	return own.clearArcM(r.leg, alongM, s.radiusM) >= r.leg.arcM() && own.admitsStraight(r.leg, alongM, s.radiusM)
+	own := footprint{s.discsOf(earlier), s.radiusM}
+	return own.admitsStraight(r.leg, alongM, s.radiusM) && own.clearArcM(r.leg, alongM, s.radiusM) >= r.leg.arcM()
+}
+
+// discsOf returns the ground that a route takes. Many legs are tried from the end of one, so it is kept.
+func (s *search) discsOf(r *route) []disc {
+	if r == nil {
+		return nil
+	}
+	if r.discs == nil {
+		l, before := r.leg, s.discsOf(r.before)
+		startM := s.road.lengthM + r.lengthM - l.lengthM()
+		r.discs = append(make([]disc, 0, len(before)+int(l.lengthM()/stepM)+1), before...)
+		d := 0.0
+		for ; d < l.arcM(); d += stepM {
+			r.discs = append(r.discs, disc{l.at(d), startM + d, s.radiusM})
+		}
+		for from, dir := l.at(l.arcM()), geom.Dir(l.heading+l.turn); d < l.lengthM(); d += stepM {
+			r.discs = append(r.discs, disc{from.Along(dir, d-l.arcM()), startM + d, s.radiusM})
+		}
+	}
+	return r.discs
 }
 
 func (r *route) legs() []leg {
@@ -234,6 +298,16 @@ func (r *route) legs() []leg {
 	}
 	slices.Reverse(legs)
 	return legs
+}
+
+// gridTurn returns how much a route to the start line turns under the grid.
+func (r *route) gridTurn() (turn float64) {
+	for leftM := float64(tracks.GridM); r != nil && leftM > 0; r = r.before {
+		leftM -= r.leg.straightM
+		turn += geom.Clamp(leftM, 0, r.leg.arcM()) / math.Abs(r.leg.circle.radiusM)
+		leftM -= r.leg.arcM()
+	}
+	return turn
 }
 
 func (r *route) plan() []tracks.Segment {
@@ -260,8 +334,20 @@ func appendPlan(t tracks.Track, ends look, plan []tracks.Segment, lengthM float6
 		if i == len(plan)-1 {
 			widthM = first.WidthM
 		}
-		s.EndWidthM, s.SlopePct, s.Surface, s.Left, s.Right = widthM, slopePct, like.Surface, like.Left, like.Right
+		s.EndWidthM, s.SlopePct, s.Surface = widthM, slopePct, like.Surface
+		s.Left, s.Right = sideFor(s.Shape, like.Left), sideFor(s.Shape, like.Right)
 	}
 	t.Segments = slices.Concat(t.Segments, plan)
 	return t
+}
+
+// sideFor gives a bend a kerb and a straight none, as tiles have. The barrier stays where it is.
+func sideFor(shape tracks.Shape, side tracks.Side) tracks.Side {
+	vergeM := side.KerbM + side.RunOffM
+	side.KerbM = min(max(side.KerbM, kerbM), vergeM)
+	if shape == tracks.Straight {
+		side.KerbM = 0
+	}
+	side.RunOffM = min(vergeM-side.KerbM, tracks.MaxRunOffM)
+	return side
 }

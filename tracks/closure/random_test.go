@@ -91,7 +91,7 @@ func TestRandomTracksCloseOrSayWhyNot(t *testing.T) {
 		}
 		checkLoop(t, loop)
 		for _, s := range loop.Segments[len(before):] {
-			walled := s.Left.RunOffM == squeezedVergeM
+			walled := vergeM(s) == squeezedVergeM
 			if walled && endsAreFree(open) {
 				t.Errorf("seed %d: both ends are free, yet %+v is squeezed", seed, s)
 			}
