@@ -116,6 +116,7 @@ func (f *features) entries() menu.Entries {
 		City:          cityui.New,
 		GhostLab:      func() shell.Screen { return ghostlab.New(f.launcher.Race.Course) },
 		Studio:        func() shell.Screen { return studio.New(f.launcher) },
+		Import:        func(path string) shell.Screen { return studio.Import(f.launcher, path) },
 		Host:          func() shell.Screen { return hosting.New(f.win, f.launcher) },
 		Join:          func() shell.Screen { return f.browser.Joining(f.win) },
 		Replays:       f.replays,

@@ -14,18 +14,28 @@ const (
 	sameProblemM = 15
 )
 
+// ProblemKind is what is wrong with a stretch of road.
+type ProblemKind uint8
+
+// The kinds of problem.
+const (
+	TightTurn ProblemKind = iota
+	Overlap
+	BentGrid
+)
+
 // Problem is a stretch of road that would race badly.
 type Problem struct {
-	Overlap    bool // otherwise a turn is too tight
+	Kind       ProblemKind
 	FromM, ToM float64
 	OtherM     float64 // what an overlap runs into
 }
 
-// Problems returns the overlaps and then the tight turns in the first lengthM metres of a course. Where the ends of
-// an unclosed loop meet is no overlap.
+// Problems returns the overlaps, the tight turns and a bent grid in the first lengthM metres of a course. Where the
+// ends of an unclosed loop meet is no overlap.
 func Problems(c *tracks.Course, lengthM float64) (found []Problem) {
 	add := func(p Problem) {
-		if n := len(found); n > 0 && found[n-1].Overlap == p.Overlap && p.FromM-found[n-1].ToM < sameProblemM {
+		if n := len(found); n > 0 && found[n-1].Kind == p.Kind && p.FromM-found[n-1].ToM < sameProblemM {
 			found[n-1].ToM = p.ToM
 		} else {
 			found = append(found, p)
@@ -34,7 +44,7 @@ func Problems(c *tracks.Course, lengthM float64) (found []Problem) {
 	const touchM = 4
 	for _, o := range c.Overlaps() {
 		if ends := o.ToM <= touchM && o.OtherM >= lengthM-touchM; o.OtherM < lengthM && !ends {
-			add(Problem{true, o.FromM, o.ToM, o.OtherM})
+			add(Problem{Overlap, o.FromM, o.ToM, o.OtherM})
 		}
 	}
 	for i := range c.Track.Segments {
@@ -46,6 +56,9 @@ func Problems(c *tracks.Course, lengthM float64) (found []Problem) {
 		if s.Shape != tracks.Straight && radiusM < max(tightRadiusM, max(s.WidthM, s.EndWidthM)/2/innerWallShare) {
 			add(Problem{FromM: c.SegmentStartM[i], ToM: c.SegmentStartM[i] + s.Length()})
 		}
+	}
+	if c.Track.Closed && c.GridInBend() {
+		add(Problem{Kind: BentGrid, FromM: c.LengthM - tracks.GridM, ToM: c.LengthM})
 	}
 	return found
 }

@@ -26,10 +26,10 @@ func TestReversingAndMovingTheStartLeaveTheRoadOnItsStreets(t *testing.T) {
 
 func TestACityIsKeptUntilAnotherThemeIsChosen(t *testing.T) {
 	track, file, err := Read("Street-2")
-	if err != nil || track.Name != "My street-2" || file != (File{}) {
-		t.Fatalf("opened %q from %+v: %v", track.Name, file, err)
+	if err != nil || track.Track.Name != "My street-2" || file != (File{}) {
+		t.Fatalf("opened %q from %+v: %v", track.Track.Name, file, err)
 	}
-	d, library := Draft{Track: track}, Library(t.TempDir())
+	d, library := Draft{Track: track.Track}, Library(t.TempDir())
 	for _, edit := range []Edit{Insert(tracks.StraightTile(30)), Close, Split, Describe(func(t *tracks.Track) { t.Name = "street-2" })} {
 		d = must(edit(d))
 	}

@@ -166,7 +166,7 @@ func TestProblemsAreFoundWhereTheyAre(t *testing.T) {
 	road.Closed = false
 	road.Segments = append(road.Segments, tracks.TurnTile(270, 30), tracks.StraightTile(100), tracks.TurnTile(-45, 7))
 	got := Problems(must(Raceable(road)), road.Length())
-	if len(got) != 2 || !got[0].Overlap || got[0].FromM > 70 || got[0].ToM < 70 || got[1].Overlap || got[1].ToM != road.Length() {
+	if len(got) != 2 || got[0].Kind != Overlap || got[0].FromM > 70 || got[0].ToM < 70 || got[1].Kind != TightTurn || got[1].ToM != road.Length() {
 		t.Errorf("got %+v, want a crossing at 70 m and a tight last turn", got)
 	}
 	for _, track := range tracks.Builtins() {
@@ -190,8 +190,8 @@ func TestSavingNeverReplacesAFileUnseen(t *testing.T) {
 		t.Fatal(err)
 	}
 	seen, err := Save(mine, Blank())
-	if kept, _, _ := Read(mine.Path); !errors.Is(err, ErrExists) || kept.Name != track.Name {
-		t.Errorf("saving over another program's change: %v, and the file holds %q", err, kept.Name)
+	if kept, _, _ := Read(mine.Path); !errors.Is(err, ErrExists) || kept.Track.Name != track.Name {
+		t.Errorf("saving over another program's change: %v, and the file holds %q", err, kept.Track.Name)
 	}
 	must(Save(seen, Blank()))
 }

@@ -110,10 +110,16 @@ func Close(d Draft) (Draft, error) {
 	if err != nil {
 		return d, err
 	}
-	if had, has := len(bare.Segments), len(loop.Segments); has > had {
-		d.Selection = Selection{had, has - 1}
-	}
 	d.Track = carryPit(d.Track, loop, unmoved)
+	had, has := len(bare.Segments), len(loop.Segments)
+	if has == had {
+		return d, nil
+	}
+	d.Selection = Selection{had, has - 1}
+	// Where there was no room for a new straight behind the line, the grid can stand on the first one.
+	if course, err := tracks.Compile(loop); err == nil && course.GridInBend() && loop.Segments[0].LengthM > tracks.GridM {
+		return StartAt(tracks.GridM)(d)
+	}
 	return d, nil
 }
 

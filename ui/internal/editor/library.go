@@ -45,21 +45,21 @@ func stat(path string) File {
 	return File{Path: path}
 }
 
-// Read opens a track by name, or a file of any format. Only a JSON file is saved back to, since the others would
+// Read opens a track by name, or a file of any format. Only a track's JSON is saved back to, since the others would
 // lose something; a built-in or generated track becomes a copy with a name of its own.
-func Read(nameOrPath string) (tracks.Track, File, error) {
+func Read(nameOrPath string) (trackfile.Source, File, error) {
 	if t, err := lookup.Track(nameOrPath); err == nil {
 		t.Name = "My " + t.Name
-		return t, File{}, nil
+		return trackfile.Source{Track: t}, File{}, nil
 	}
-	var file File
-	if strings.EqualFold(filepath.Ext(nameOrPath), extension) {
-		file = stat(nameOrPath)
-		data, _ := safefile.Read(nameOrPath, format.MaxFileBytes) // trackfile.Read says what is wrong with it
-		file.commented = format.HasComments(data)
+	file := stat(nameOrPath)
+	source, err := trackfile.Open(nameOrPath)
+	if err != nil || source.Line != nil || !strings.EqualFold(filepath.Ext(nameOrPath), extension) {
+		return source, File{}, err
 	}
-	t, err := trackfile.Read(nameOrPath)
-	return t, file, err
+	data, _ := safefile.Read(nameOrPath, format.MaxFileBytes) // it has just been read
+	file.commented = format.HasComments(data)
+	return source, file, nil
 }
 
 // Save writes a track in the format of the file's extension. If the file is not as it was last seen, or was read with

@@ -32,6 +32,8 @@ type Entries struct {
 	QuickRace, Championship, TimeTrial, StreetCircuit, RallyStage func() shell.Screen
 	Cups, City, SplitScreen, GhostLab, Studio                     func() shell.Screen
 	Host, Join, Replays, FieldTest                                func() shell.Screen
+
+	Import func(path string) shell.Screen // for a file that is dropped on the window
 }
 
 // Screen is the menu.
@@ -79,7 +81,7 @@ func (m *Screen) rows(win *shell.Window) (quick, first, more, rest []item) {
 		{"rally", catalogue.KindLabel(lookup.Rally), "One run down a new forest trail, on gravel.", to.RallyStage},
 		{"street", catalogue.KindLabel(lookup.Street), "Race between the walls of a new city.", to.StreetCircuit},
 		{"city", "City", "Drive among traffic, or watch it find its way.", to.City},
-		{"track studio", "Track studio", "Build a track, and see how it races.", to.Studio},
+		{"track studio", "Track studio", "Build or draw a track, or drop a GPS trace here.", to.Studio},
 	}
 	rest = []item{
 		{"replays", "Replays", "Watch your recent races again.", to.Replays},
@@ -94,6 +96,9 @@ func (m *Screen) rows(win *shell.Window) (quick, first, more, rest []item) {
 func (m *Screen) Update(win *shell.Window) {
 	f := &win.Form
 	win.ShowBackdrop()
+	if dropped := win.Keys.Dropped; len(dropped) > 0 {
+		win.Show(m.entries.Import(dropped[0]))
+	}
 	f.Grid()
 	rest := f.Bounds
 	panel := rest.CutLeft(menuWidth, page.Margin)

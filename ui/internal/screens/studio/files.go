@@ -12,6 +12,7 @@ import (
 
 	"ghostline/internal/safefile"
 	"ghostline/tracks"
+	"ghostline/tracks/format/trackfile"
 	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/editor"
 	"ghostline/ui/internal/page"
@@ -173,12 +174,34 @@ func (s *storage) askName(win *shell.Window, then func(*shell.Window)) {
 func (s *storage) openFile(win *shell.Window, nameOrPath string) {
 	s.dialogs.ask(win, nil)
 	var file editor.File
-	shell.Await(win.Jobs, func() (t tracks.Track, err error) {
-		t, file, err = editor.Read(nameOrPath)
-		return t, err
-	}, func(t tracks.Track) {
-		s.guard(win, func(*shell.Window) { s.load(t, file) })
-	}, func(err error) { s.refuse(win, err) })
+	shell.Await(win.Jobs, func() (source trackfile.Source, err error) {
+		source, file, err = editor.Read(nameOrPath)
+		return source, err
+	}, func(source trackfile.Source) { s.show(win, source, file) }, func(err error) { s.refuse(win, err) })
+}
+
+// show opens what a file holds. A line is not yet a track, so its choices come first.
+func (s *storage) show(win *shell.Window, source trackfile.Source, file editor.File) {
+	if source.Line != nil {
+		s.askSurvey(win, editor.Survey{Name: source.Track.Name, Line: *source.Line})
+		return
+	}
+	s.guard(win, func(win *shell.Window) {
+		s.load(source.Track, file)
+		if len(source.Changes) > 0 {
+			s.say(win, paint.Amber, page.Sentence("the import "+strings.Join(source.Changes, "; ")))
+		}
+	})
+}
+
+// adopt opens a track that was made here, and so is in no file yet.
+func (s *storage) adopt(win *shell.Window, t tracks.Track) {
+	s.dialogs.ask(win, nil)
+	s.guard(win, func(win *shell.Window) {
+		s.load(t, editor.File{})
+		s.doc.MarkSaved(-1)
+		s.say(win, paint.Accent, "T drives it, and Ctrl+S adds it to your races’ tracks.")
+	})
 }
 
 func (s *storage) askOpen(win *shell.Window) {
@@ -203,8 +226,8 @@ func (s *storage) askOpen(win *shell.Window) {
 			_, _, source := entry(picked)
 			s.openFile(win, source)
 		}
-		if f.Button("file", buttons.CutRight(300, page.Gap), "A JSON, XML or CSV file") {
-			s.dialogs.browse(win, "Open a file", ".json .xml .csv", func(path string) { s.openFile(win, path) })
+		if f.Button("file", buttons.CutRight(300, page.Gap), "A track or a GPS trace") {
+			s.dialogs.browse(win, "Open a file", trackfile.Extensions, func(path string) { s.openFile(win, path) })
 		}
 		if page.Back(f, &buttons, "Cancel") {
 			s.dialogs.ask(win, nil)

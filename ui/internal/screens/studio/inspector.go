@@ -3,7 +3,6 @@ package studio
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,11 +16,6 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-const (
-	dialHeight = 27
-	dialGap    = 3
-)
-
 // The inspector's tabs.
 const (
 	segmentTab = iota
@@ -30,12 +24,10 @@ const (
 	pitTab
 )
 
-// inspection lays out one tab's rows, from the top down.
+// inspection is one tab's rows.
 type inspection struct {
 	*studio
-	win   *shell.Window
-	r     paint.Rect
-	group string // tells apart rows with the same label
+	dials
 }
 
 func (s *studio) inspector(win *shell.Window, r paint.Rect) {
@@ -63,7 +55,7 @@ func (s *studio) inspector(win *shell.Window, r paint.Rect) {
 		}
 		f.Text(tab, name, paint.Small, ink, paint.Centre)
 	}
-	in := &inspection{studio: s, win: win, r: r}
+	in := &inspection{s, dials{win: win, r: r, typing: &s.typing, refusal: func(err error) { s.refuse(win, err) }}}
 	[...]func(){in.segment, in.sides, in.track, in.pit}[s.tab]()
 }
 
@@ -79,42 +71,6 @@ func (s *studio) estimates(f *widget.Form, r paint.Rect) {
 			f.Text(row, e.Name, paint.Small, paint.Muted, paint.Left)
 		}
 	}
-}
-
-// stepped returns the next multiple of a step, up or down.
-func stepped(value, step float64, by int) float64 {
-	const slack = 1e-6
-	sign := float64(by)
-	return sign*step*(math.Floor(sign*value/step+slack)+1) + 0 // adding 0 mends -0
-}
-
-func (in *inspection) row() paint.Rect { return in.r.CutTop(dialHeight, dialGap) }
-
-func (in *inspection) number(id, name, unit string, value, step float64, set func(float64)) {
-	shown := strconv.FormatFloat(math.Round(value*100)/100+0, 'f', -1, 64) + unit
-	by, typed := in.win.Form.Dial(in.row(), widget.Dial{ID: in.group + id, Label: name, Value: shown, Number: true}, &in.typing)
-	number, err := strconv.ParseFloat(strings.Replace(typed, ",", ".", 1), 64)
-	switch {
-	case by != 0:
-		set(stepped(value, step, by))
-	case typed == "":
-	case err != nil:
-		in.refuse(in.win, fmt.Errorf("%q is not a number; type one like 12.5", typed))
-	default:
-		set(number)
-	}
-}
-
-// word is a row that steps through words, which are given with commas between them.
-func (in *inspection) word(id, name, words string, at int, set func(int)) {
-	all := strings.Split(words, ",")
-	if by, _ := in.win.Form.Dial(in.row(), widget.Dial{ID: in.group + id, Label: name, Value: all[at]}, &in.typing); by != 0 {
-		set((at + by + len(all)) % len(all))
-	}
-}
-
-func (in *inspection) either(id, name, words string, second bool, set func(bool)) {
-	in.word(id, name, words, map[bool]int{true: 1}[second], func(i int) { set(i == 1) })
 }
 
 // name edits a name. All that is typed in one visit to the field is one step.

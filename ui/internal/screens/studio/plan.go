@@ -190,9 +190,9 @@ func (s *planPane) draw(win *shell.Window) {
 		s.taken = append(s.taken, paint.Around(g.at, 18, 18))
 	}
 	for _, p := range s.analysis.problems[:min(len(s.analysis.problems), 50)] {
-		ink, words := paint.Amber, "Too tight"
-		if p.Overlap {
-			ink, words = paint.Danger, "Overlap"
+		ink, words := paint.Amber, [...]string{editor.TightTurn: "Too tight", editor.Overlap: "Overlap", editor.BentGrid: "Grid in a bend"}[p.Kind]
+		if p.Kind == editor.Overlap {
+			ink = paint.Danger
 		}
 		v.Cover(f.Sheet, road, p.FromM, min(p.ToM, road.LengthM), ink.Alpha(0.8))
 		at := v.Place(road.Course.At((p.FromM + p.ToM) / 2).Pos)
@@ -264,7 +264,7 @@ func (s *planPane) card(win *shell.Window) {
 	ink, state := paint.Accent, "Closed loop"
 	switch {
 	case s.road.LengthM < tracks.MinLengthM:
-		ink, state = paint.Muted, "Click the tiles below to lay more road"
+		ink, state = paint.Muted, "Click the tiles below, draw with D, or drop a GPS trace here"
 	case s.fault != nil:
 		ink, state = paint.Danger, page.Sentence(s.fault.Error())
 	case !t.Closed:

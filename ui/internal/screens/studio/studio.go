@@ -26,7 +26,7 @@ type studio struct {
 	dialogs dialogSlot
 	storage storage
 	plan    planPane
-	begun   bool
+	begin   func(*shell.Window) // for the first frame; nil after it
 
 	tab        int
 	typing     widget.Typing
@@ -43,6 +43,7 @@ func newStudio(launcher *launch.Launcher) *studio {
 	s.plan = planPane{workspace: s.workspace}
 	s.field = widget.Field{ID: "name", MaxRunes: tracks.MaxNameRunes}
 	s.storage.load(editor.Blank(), editor.File{})
+	s.begin = s.storage.offerRecovery
 	return s
 }
 
@@ -52,19 +53,29 @@ func Open(launcher *launch.Launcher, nameOrPath string) (shell.Screen, error) {
 	if nameOrPath == "" {
 		return s, nil
 	}
-	t, file, err := editor.Read(nameOrPath)
-	if err == nil {
-		s.storage.load(t, file)
+	source, file, err := editor.Read(nameOrPath)
+	s.begin = func(win *shell.Window) {
+		s.storage.show(win, source, file)
+		if source.Line == nil {
+			s.storage.offerRecovery(win)
+		}
 	}
 	return s, err
+}
+
+// Import returns the studio, which reads a file once it is shown, and says there what is wrong with it.
+func Import(launcher *launch.Launcher, path string) shell.Screen {
+	s := newStudio(launcher)
+	s.begin = func(win *shell.Window) { s.storage.openFile(win, path) }
+	return s
 }
 
 func (s *studio) Update(win *shell.Window) {
 	f := &win.Form
 	win.Scene = nil
-	if !s.begun {
-		s.begun = true
-		s.storage.offerRecovery(win)
+	if s.begin != nil {
+		s.begin(win)
+		s.begin = nil
 	}
 	s.follow()
 	s.analyse(win)

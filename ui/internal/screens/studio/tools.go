@@ -20,7 +20,7 @@ type command struct {
 	do         func(*shell.Window)
 }
 
-const toolbarButtons = 11
+const toolbarButtons = 12
 
 func (s *studio) commands() []command {
 	travel := func(step func()) func(*shell.Window) { return func(*shell.Window) { step(); s.follow(); s.news = "" } }
@@ -29,6 +29,7 @@ func (s *studio) commands() []command {
 		{"New", "Ctrl+N", func(win *shell.Window) {
 			s.storage.guard(win, func(*shell.Window) { s.storage.load(editor.Blank(), editor.File{}) })
 		}},
+		{"Draw", "D", s.storage.askDrawing},
 		{"Open", "Ctrl+O", s.storage.askOpen},
 		{"Save", "Ctrl+S", func(win *shell.Window) { s.storage.save(win, nil) }},
 		{"Save as", "Ctrl+D", func(win *shell.Window) { s.storage.askName(win, nil) }},
@@ -54,14 +55,20 @@ func (s *studio) commands() []command {
 
 func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
 	const between, groupGap = 4, 16
-	f, width := &win.Form, min((r.W-3*groupGap)/toolbarButtons-between, 100)
+	f, commands := &win.Form, s.commands()
+	// Each button has the width of its words, and an even share of what is left.
+	spare := r.W - 3*groupGap
+	for _, c := range commands[:toolbarButtons] {
+		spare -= f.Width(c.label, paint.Small) + between
+	}
+	padding := min(spare/toolbarButtons, 44)
 	chord := win.Keys.Chord
 	forField := !win.Keys.Control || win.Keys.Pressed&widget.SelectAll != 0
 	if typing && forField || win.Jobs.Blocked() || s.held.name != "" || f.IgnoringPresses() {
 		chord = ""
 	}
 	var chosen func(*shell.Window)
-	for i, c := range s.commands() {
+	for i, c := range commands {
 		if c.key == chord {
 			chosen = c.do
 		}
@@ -72,13 +79,13 @@ func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
 		case "Ctrl+N", "Ctrl+Z":
 			r.CutLeft(groupGap, 0)
 		case "C":
-			r = r.CutRight(3*(width+between)-between, 0)
+			r.CutLeft(groupGap+spare-toolbarButtons*padding, 0)
 		}
-		button, ink := r.CutLeft(width, between), paint.Bright
+		button, ink := r.CutLeft(f.Width(c.label, paint.Small)+padding, between), paint.Bright
 		switch {
 		case c.key == "Ctrl+Z" && !s.doc.CanUndo(), c.key == "Ctrl+Y" && !s.doc.CanRedo(), c.key == "C" && s.meets:
 			ink = paint.Faint
-		case len(c.key) == 1:
+		case len(c.key) == 1 && c.key != "D":
 			ink = paint.Accent
 		}
 		if s.tool(f, c.key, button) {
