@@ -52,10 +52,12 @@ func (p *Picture) addCars(w *World, cam *Camera, cars []Car, lens *mesh.Lens, ha
 	}
 }
 
+func (w *World) hotLap() bool { return w.race != nil && w.race.Mode == game.HotLap }
+
 // showsSolid is solid, but for a followed car that others pass through all the time, which does not blink as they do.
 func (c *Camera) showsSolid(w *World, cars []Car, i int) bool {
 	followed := !cars[i].Ghost && cars[i].Pos == c.car.Pos
-	if w.race != nil && w.race.Mode == game.HotLap {
+	if w.hotLap() {
 		return followed
 	}
 	return followed && c.finishedS > 0 || w.solid(cars, i)
@@ -89,6 +91,8 @@ func addCar(m *mesh.Mesh, w *World, car *Car, pose bodywork.Pose, solid, closeUp
 	piece.Veiled = onBridge
 	if car.Ghost {
 		piece.LeadM = game.CarLengthM // or it and the car that it predicts would flicker over each other
+	} else if solid && w.hotLap() {
+		piece.LeadM = game.CarLengthM // or those that pass through it would hide it
 	}
 	body.Add(m, &model, eye)
 	if car.Ghost {
