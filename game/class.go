@@ -105,3 +105,6 @@ func (k *Class) Slides() bool { return k.slide.align > 0 }
 
 // SlidesPay reports whether the car corners faster in a slide on loose ground.
 func (k *Class) SlidesPay() bool { return k.tyres.dig > 0 }
+
+// LooseTyres rates the car's sliding tyres on loose ground, for a player who is choosing. Classic's are 1.
+func (k *Class) LooseTyres() float64 { return 1 - k.tyres.looseFalloff + k.tyres.dig }

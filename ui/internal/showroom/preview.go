@@ -84,7 +84,7 @@ func ratingsOf(class *game.Class) [4]rating {
 		rate("SPEED", func(k *game.Class) float64 { return k.TopSpeedMPS }),
 		rate("POWER", func(k *game.Class) float64 { return k.EngineMPS2 }),
 		rate("GRIP", func(k *game.Class) float64 { return k.CorneringMPS2 * k.GripAt(bendMPS) }),
-		rate("BRAKES", func(k *game.Class) float64 { return k.BrakingMPS2 * k.GripAt(bendMPS) }),
+		rate("GRAVEL", (*game.Class).LooseTyres),
 	}
 }
 

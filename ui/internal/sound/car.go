@@ -19,6 +19,7 @@ const (
 	flareShare, flareLoad       = 0.14, 0.85           // of the engine, while the wheels spin in a slide
 	rollingMPS                  = 20.0                 // the tyres are at their loudest from this speed
 	misfireTicks, misfireShare  = 4, 0.78              // of its speed
+	parkingMPS                  = 4.0                  // so slowly, a car is at an angle to its path without sliding
 	hardHitMPS                  = 10.0
 	hitEveryS                   = 0.25 // a hit that a correction takes back and gives again sounds once
 	jumpM                       = 8.0  // a car this far from where it was heading has been moved
@@ -60,7 +61,7 @@ func (c *car) follow(class *game.Class, now *game.Car, surface tracks.Surface, r
 	c.revs += (blip - c.revs) * min(4*dt, 1)
 	slide, held := ramp(math.Abs(now.Vel.Cross(now.Nose())), quietSlideMPS, loudSlideMPS), 0.0
 	if class.Slides() {
-		held = ramp(math.Abs(now.Slip()), quietSlipRad, loudSlipRad)
+		held = ramp(math.Abs(now.Slip()), quietSlipRad, loudSlipRad) * ramp(speed, parkingMPS, 2*parkingMPS)
 		slide = held
 	}
 	slide = max(slide, ramp(-gain/(class.BrakingMPS2*class.GripAt(speed)), quietBraking, loudBraking))

@@ -12,6 +12,7 @@ import (
 
 const (
 	smokeFromDamage = 0.3
+	coughMPS        = 7.0
 	coughBeats      = 3 // a stuttering engine smokes for so many beats, and then does not for as many
 )
 
@@ -23,10 +24,10 @@ func (e *effects) raiseSmoke(car *game.Car, beat float64) {
 		return
 	}
 	ground, worst := e.world.GroundUnder(car), art.Smoothstep(smokeFromDamage, 0.9, car.Damage)
-	if coughs {
-		worst = 1
-	}
 	drift := car.Vel.Scale(0.7).Along(geom.Dir(e.between(-math.Pi, math.Pi)), 1)
+	if coughs { // out of the exhaust, so that it shows behind a car that the hit has stopped
+		worst, drift = 1, drift.Along(car.Nose(), -coughMPS)
+	}
 	e.puffs.add(puff{
 		flight: flight{ground.Over(car.Pos.Along(car.Nose(), -axleM)).Up(roofM), mesh.At(drift, e.between(3, 5)), car.Along, beat},
 		colour: mesh.Hex(art.Steel).Mix(mesh.Hex(bodywork.Soot), worst).Faded(0.5 + 0.4*worst),
