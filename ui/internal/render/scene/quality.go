@@ -33,7 +33,7 @@ func (q Quality) detail() mesh.Detail {
 // sheerOf returns the share of its opacity that a piece of scenery loses at this level. Small things
 // fade with distance, so that none pops into view.
 func (q Quality) sheerOf(p *mesh.Piece, lens *mesh.Lens, night bool) float32 {
-	const shadowsM = 60
+	const shadowsM = 75
 	switch {
 	case q == High || p.Layer <= art.MarkLayer || p.Layer >= art.FasciaLayer && p.Layer < art.StandingLayer:
 		return 0
