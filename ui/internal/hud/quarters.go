@@ -3,6 +3,7 @@ package hud
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"ghostline/ui/internal/paint"
 )
@@ -35,13 +36,28 @@ func (h *HUD) quarters(s *paint.Sheet, panes []Pane) {
 		if right {
 			column = r.CutRight(figuresWidth, 0)
 		}
-		for _, hint := range h.covered[first:] { // the card stands on any that reach under it
-			if hint.Overlaps(column) && hint.Y > column.Y+figuresHeight+RowHeight+noticeHeight {
-				column.H = min(column.H, hint.Y-gap-column.Y)
-			}
+		if card, room := figuresIn(column, h.covered[first:], pane.View); room {
+			h.figures(s, h.card(s, card).Inset(-4, 0), pane.View)
 		}
-		h.figures(s, &column, pane.View)
 	}
+}
+
+// figuresIn returns the place of a quarter's card: at the foot of a column, or on any hints that reach under it. It
+// gives way to messages that come down as far as that.
+func figuresIn(column paint.Rect, messages []paint.Rect, v *View) (card paint.Rect, room bool) {
+	foot := column
+	foot = foot.CutBottom(2*noticeHeight, 0)
+	for _, m := range messages {
+		if m.Overlaps(foot) {
+			column.H = min(column.H, m.Y-gap-column.Y)
+		}
+	}
+	height := float64(figuresHeight)
+	if v.Race.Damage {
+		height += RowHeight
+	}
+	card = column.CutBottom(height, 0)
+	return card, !slices.ContainsFunc(messages, card.Overlaps)
 }
 
 // clearOf returns the part of a quarter in which messages keep clear of the card in the window's middle. They stay
@@ -75,13 +91,8 @@ func (h *HUD) spareQuarter(s *paint.Sheet, r paint.Rect, panes []Pane) {
 	}
 }
 
-// figures cuts a quarter's card from the foot of a column: place, lap, time, speed and any damage.
-func (h *HUD) figures(s *paint.Sheet, column *paint.Rect, v *View) {
-	height := float64(figuresHeight)
-	if v.Race.Damage {
-		height += RowHeight
-	}
-	r := h.card(s, column.CutBottom(height, 0)).Inset(-4, 0)
+// figures fills a quarter's card: place, lap, time, speed and any damage.
+func (h *HUD) figures(s *paint.Sheet, r paint.Rect, v *View) {
 	top := r.CutTop(52, 0)
 	fraction(s, top, h.labels.Position, h.place(v), len(h.order), paint.Title, paint.Accent)
 	Badge(s, new(top.CutRight(2*BadgeRadius, 0)).CutTop(20, 0).Middle(), BadgeRadius, v.Entrants[v.Car].Colour)

@@ -106,7 +106,7 @@ func TestNoRaceDisplayClipsOrOverlapsItsText(t *testing.T) {
 	for _, c := range []struct {
 		seats int
 		graph bool
-	}{{1, true}, {2, true}} {
+	}{{1, true}, {2, true}, {3, true}, {4, true}, {4, false}} {
 		p := uitest.New(t, uitest.Options{})
 		s := p.SharedRace(c.seats)
 		p.Frame(device.State{ToggleGraph: c.graph})
