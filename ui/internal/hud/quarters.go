@@ -31,7 +31,7 @@ func (h *HUD) quarters(s *paint.Sheet, panes []Pane) {
 	for seat, pane := range panes {
 		r, right := pane.Area.Inset(quarterMargin, quarterMargin), seat%2 == 1
 		first := len(h.covered)
-		h.banners(s, clearOf(r, middle, right), pane.View, paint.Heading)
+		h.banners(s, clearOf(r, middle, right), pane.View, paint.Title)
 		column := r.CutLeft(figuresWidth, 0)
 		if right {
 			column = r.CutRight(figuresWidth, 0)
