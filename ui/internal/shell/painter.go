@@ -3,6 +3,7 @@ package shell
 import (
 	"image"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -65,11 +66,18 @@ func (p *Painter) Compose(w *Window) bool {
 		return false
 	}
 	p.shots, p.size, p.quality, p.composedAt = shots, w.Size, quality, w.Now
-	for i, s := range scenes {
+	var others sync.WaitGroup // each further view may have a core of its own
+	for i, s := range slices.Backward(scenes) {
 		r := &p.renderers[i]
 		r.Overlay, r.Quality = s.Overlay, quality
-		r.Compose(s.World, &s.Camera, s.Cars, s.Tick, shots[i].viewport)
+		compose := func() { r.Compose(s.World, &s.Camera, s.Cars, s.Tick, shots[i].viewport) }
+		if i > 0 {
+			others.Go(compose)
+		} else {
+			compose()
+		}
 	}
+	others.Wait()
 	return true
 }
 
