@@ -15,6 +15,7 @@ import (
 	"ghostline/net/reason"
 	"ghostline/net/wire"
 	"ghostline/server/race"
+	"ghostline/tracks"
 	"ghostline/tracks/format"
 )
 
@@ -411,5 +412,23 @@ func BenchmarkSkipping(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestAServerMayOpenTheVoteAndKeepItFromItsLeader(t *testing.T) {
+	s := newStepper(t, func(c *Config) {
+		sprint(0)(c)
+		c.Vote, c.Policy.Leader = true, Powerless
+		c.Rotation = []*tracks.Course{c.Course, race.DefaultSettings().Course}
+	})
+	g := s.join("a", "scripted", linksim.Conditions{})
+	g.Request(wire.Request{Voting: new(false)})
+	g.Request(wire.Request{Vote: "sprint"})
+	result := s.raceAll()
+	g.Request(wire.Request{ClearTally: true})
+	s.run(moment)
+	status := g.Status()
+	if ballot := slices.Sorted(slices.Values(status.Lobby.Ballot)); fmt.Sprint(ballot) != "[parkland sprint]" || result.Track != "sprint" || status.Tally.Races != 1 {
+		t.Errorf("after a race on %s, the ballot is %q and the tally %+v", result.Track, ballot, status.Tally)
 	}
 }

@@ -66,8 +66,8 @@ func (r *Room) objection(leader *roster.Player, q *wire.Request) reason.Reason {
 		racing = racing || p != leader && p.Racing
 		scoring = scoring || p != leader && p.Here() && r.championship.lists(p.ID)
 	}
-	powerless, limits := r.config.Policy.Leader == Powerless, &r.lobby.catalogue
-	switch c := q.Choose; {
+	powerless := r.config.Policy.Leader == Powerless
+	switch {
 	case powerless && (chooses(q) || q.ClearTally):
 		return reason.RacesFixed
 	case powerless && q.Remove != nil:
@@ -78,10 +78,19 @@ func (r *Room) objection(leader *roster.Player, q *wire.Request) reason.Reason {
 		}
 	case q.Abort && racing, q.Abandon && scoring:
 		return reason.OthersRacing
-	case c != nil && (c.Bots > limits.maxBots || c.Laps > limits.maxLaps):
-		return reason.OverRoomLimits(limits.maxBots, limits.maxLaps)
-	case c != nil && c.Minutes > limits.maxMinutes:
-		return reason.OverRoomMinutes(limits.maxMinutes)
+	case q.Choose != nil:
+		return r.lobby.catalogue.excess(q.Choose)
+	}
+	return reason.Reason{}
+}
+
+// excess returns the limit on strangers that a choice is over, or nothing.
+func (c *catalogue) excess(want *wire.Choice) reason.Reason {
+	switch {
+	case want.Bots > c.maxBots || want.Laps > c.maxLaps:
+		return reason.OverRoomLimits(c.maxBots, c.maxLaps)
+	case want.Minutes > c.maxMinutes:
+		return reason.OverRoomMinutes(c.maxMinutes)
 	}
 	return reason.Reason{}
 }

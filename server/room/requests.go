@@ -6,7 +6,7 @@ import (
 	"ghostline/server/room/roster"
 )
 
-// obey does what a player asks, if they may.
+// obey does what a connection asks, if it may.
 func (r *Room) obey(p *roster.Player, data []byte) {
 	q, err := wire.DecodeRequest(data)
 	switch {
@@ -26,6 +26,14 @@ func (r *Room) obey(p *roster.Player, data []byte) {
 		r.primary.TakePort(p, *q.StandbyPort)
 	case q.BackupReport != nil && r.primary != nil:
 		r.primary.TakeReport(p, q.BackupReport)
+	default:
+		r.serve(p, &q)
+	}
+}
+
+// serve does what any player may ask, and passes the rest on if they lead.
+func (r *Room) serve(p *roster.Player, q *wire.Request) {
+	switch {
 	case q.Profile != nil:
 		setProfile(r.players, p, *q.Profile)
 	case q.Seating != nil:
@@ -55,7 +63,7 @@ func (r *Room) obey(p *roster.Player, data []byte) {
 			r.race.online.Paused = *q.Pause
 		}
 	case p == r.players.Leader():
-		r.lead(p, &q)
+		r.lead(p, q)
 	}
 }
 
@@ -84,7 +92,14 @@ func (r *Room) lead(leader *roster.Player, q *wire.Request) {
 	case abandons:
 		r.players.Announce(reason.ChampionshipAbandoned(leader.Name))
 		r.abandon()
-	case r.race != nil || r.draining:
+	case r.race == nil && !r.draining:
+		r.prepare(leader, q)
+	}
+}
+
+// prepare does what a leader may ask only between races.
+func (r *Room) prepare(leader *roster.Player, q *wire.Request) {
+	switch {
 	case q.Start:
 		if r.lobby.askToStart(leader) {
 			r.start()

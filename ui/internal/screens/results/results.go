@@ -89,7 +89,6 @@ func Reopen(deps Deps, now time.Duration) *Screen {
 func (r *Screen) Update(win *shell.Window) {
 	f := &win.Form
 	room := &r.Game.Status.Lobby
-	cars := r.outcome.Result.Cars
 	if r.reopened {
 		win.ShowBackdrop()
 	}
@@ -100,28 +99,15 @@ func (r *Screen) Update(win *shell.Window) {
 	if c := room.Championship; c != nil {
 		back, note = "Standings", fmt.Sprintf("Round %d of %d · %s", c.Raced, len(c.Tracks), note)
 	}
-	p := newPage(f, r.Game, len(cars), r.title(), note, back)
+	p := newPage(f, r.Game, len(r.outcome.Result.Cars), r.title(), note, back)
 	buttons := p.Body.CutBottom(widget.Height, page.Gap)
 	var strip paint.Rect
 	if !room.Solo {
 		strip = p.Body.CutBottom(roomHeight, 4)
 	}
-
-	var top []medallist
-	for _, car := range cars[:min(len(cars), podiumPlaces)] {
-		top = append(top, medallist{car.Name, finishText(car, cars[0]), r.colour(car), r.mine(car)})
-	}
-	celebrate := slices.ContainsFunc(cars[:len(top)], func(car game.CarResult) bool { return car.Finished && r.mine(car) })
-	podiumWidth := p.Body.W * podiumShare
-	if r.outcome.Result.HasSplits() && r.ghostTookPart() {
-		podiumWidth = min(podiumWidth, p.Body.W-stageTableWidth)
-	}
-	if len(r.outcome.Ratings) > 0 && (r.outcome.Result.HasSplits() || r.ghostTookPart()) {
-		podiumWidth = min(podiumWidth, p.Body.W-ratedTableWidth)
-	}
-	side := p.Body.CutLeft(podiumWidth, page.SectionGap)
+	side := p.Body.CutLeft(r.podiumWidth(p.Body.W), page.SectionGap)
 	replayArea := side.CutBottom(replayHeight, page.RowGap)
-	podium(win, side, r.class(), top, win.Now-r.shownAt, celebrate)
+	r.showPodium(win, side)
 	onward, next := nextGenerated(r.Game)
 	switch {
 	case room.Championship != nil:
@@ -148,6 +134,28 @@ func (r *Screen) Update(win *shell.Window) {
 	} else if f.Button(backID, buttons.CutRight(buttons.W/3, 0), back) || f.Take(widget.Back) || r.autopilotHasRead(win, r.shownAt) {
 		win.Show(NewStandings(r.Deps, win.Now))
 	}
+}
+
+// podiumWidth returns the podium's part of a page, which gives way to a table of many columns.
+func (r *Screen) podiumWidth(pageWidth float64) float64 {
+	width, splits, ghost := pageWidth*podiumShare, r.outcome.Result.HasSplits(), r.ghostTookPart()
+	if splits && ghost {
+		width = min(width, pageWidth-stageTableWidth)
+	}
+	if len(r.outcome.Ratings) > 0 && (splits || ghost) {
+		width = min(width, pageWidth-ratedTableWidth)
+	}
+	return width
+}
+
+func (r *Screen) showPodium(win *shell.Window, area paint.Rect) {
+	cars := r.outcome.Result.Cars
+	var top []medallist
+	for _, car := range cars[:min(len(cars), podiumPlaces)] {
+		top = append(top, medallist{car.Name, finishText(car, cars[0]), r.colour(car), r.mine(car)})
+	}
+	celebrate := slices.ContainsFunc(cars[:len(top)], func(car game.CarResult) bool { return car.Finished && r.mine(car) })
+	podium(win, area, r.class(), top, win.Now-r.shownAt, celebrate)
 }
 
 // newPage draws a page for a podium and a table of so many rows. The note gives way to a start that will not wait.
