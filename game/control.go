@@ -67,6 +67,8 @@ type Control struct {
 	Ghost   bool     // a ghost gave it, not the car's driver
 	Vel     geom.Vec // when Overridden
 	Heading float64  // when Overridden
+	// Pin, unless it is 0, sets the car's Slipstream whatever is ahead of it. See Pinned.
+	Pin uint8
 }
 
 // Override returns a control that sets a car's velocity and heading.

@@ -25,12 +25,25 @@ const (
 )
 
 // draft moves each car's Slipstream towards what the cars ahead of it give.
-func (r *Race) draft(cars, traffic []Car, self int) {
+func (r *Race) draft(cars []Car, controls []Control, traffic []Car, self int) {
 	for i := range cars {
 		c := &cars[i]
+		if pin := controls[i].Pin; pin > 0 {
+			c.Slipstream = min(float64(pin-1)/slipstreamSteps, 1)
+			continue
+		}
 		want := float64(math.Round(r.shelter(c, traffic, self)*slipstreamLevels) / slipstreamLevels)
 		c.Slipstream += geom.Clamp(want-c.Slipstream, -slipstreamFade, slipstreamRise)
 	}
+}
+
+// Pinned returns a control that gives its car the Slipstream that it had after a tick. A server that moves one car in
+// the past keeps the ticks of those behind it true in this way.
+func (r *Race) Pinned(control Control, after *Car) Control {
+	if r.Class.HasSlipstream() {
+		control.Pin = uint8(after.Slipstream*slipstreamSteps) + 1
+	}
+	return control
 }
 
 // shelter returns how deep a car is in the slipstream of the best placed car ahead, 0..1.

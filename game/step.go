@@ -24,7 +24,7 @@ func (r *Race) StepBehind(s *State, controls []Control, traffic []Car, self int)
 		r.obey(s, i, &controls[i])
 	}
 	if r.Class.HasSlipstream() {
-		r.draft(s.Cars, traffic, self)
+		r.draft(s.Cars, controls, traffic, self)
 	}
 	var nearWall []int
 	reached := make([]float64, 0, MaxCars) // each car's new Along, on the stack

@@ -11,12 +11,14 @@ const (
 	newSteer    = 1 << iota // a byte: the difference
 	newThrottle             // a byte
 	newBrake                // a byte
-	newMode                 // a byte
+	newMode                 // a byte, and if it has hasPin, another
 	newOverride             // three floats: the velocity and the heading
 	isRescue
 	isGhost
 	isHandbrake
 )
+
+const hasPin = 1 << 7
 
 // writeControls appends one tick's controls, and makes last equal to them.
 func writeControls(data []byte, last, controls []game.Control) []byte {
@@ -33,7 +35,9 @@ func writeControls(data []byte, last, controls []game.Control) []byte {
 		put(c.Steer != was.Steer, newSteer, byte(c.Steer-was.Steer))
 		put(c.Throttle != was.Throttle, newThrottle, c.Throttle)
 		put(c.Brake != was.Brake, newBrake, c.Brake)
-		put(c.Mode != was.Mode, newMode, byte(c.Mode))
+		modeChanged := c.Mode != was.Mode || c.Pin != was.Pin
+		put(modeChanged, newMode, byte(c.Mode)|bit(c.Pin > 0, hasPin))
+		put(modeChanged && c.Pin > 0, newMode, c.Pin)
 		if overrideBits(c) != overrideBits(was) {
 			data[head] |= newOverride
 			data = appendFloat(appendFloat(appendFloat(data, c.Vel.X), c.Vel.Y), c.Heading)
@@ -60,7 +64,11 @@ func readControls(in *reader, controls []game.Control) {
 			c.Brake = in.byte()
 		}
 		if head&newMode != 0 {
-			c.Mode = game.Mode(in.byte())
+			mode := in.byte()
+			c.Mode, c.Pin = game.Mode(mode&^hasPin), 0
+			if mode&hasPin != 0 {
+				c.Pin = in.byte()
+			}
 		}
 		if head&newOverride != 0 {
 			c.Vel.X, c.Vel.Y, c.Heading = in.float(), in.float(), in.float()

@@ -66,7 +66,8 @@ func everyKind(seed uint64) func(*game.State, []game.Control) {
 	return func(_ *game.State, controls []game.Control) {
 		if n := random.Uint64(); n%3 == 0 {
 			controls[0] = game.Control{
-				Input: game.Input{Steer: int8(n >> 8), Throttle: uint8(n >> 16), Brake: uint8(n >> 24), Rescue: n%50 == 0},
+				Input: game.Input{Steer: int8(n >> 8), Throttle: uint8(n >> 16), Brake: uint8(n >> 24), Rescue: n%50 == 0, Handbrake: n%7 == 0},
+				Pin:   uint8(n>>40) * uint8(n>>48&1),
 				Mode:  game.Mode(random.IntN(3)), Ghost: n>>32&1 == 0, Vel: geom.Vec{X: float(), Y: float()}, Heading: float(),
 			}
 		}
@@ -74,7 +75,7 @@ func everyKind(seed uint64) func(*game.State, []game.Control) {
 }
 
 func sameControl(a, b game.Control) bool {
-	return a.Input == b.Input && a.Mode == b.Mode && a.Ghost == b.Ghost && overrideBits(&a) == overrideBits(&b)
+	return a.Input == b.Input && a.Mode == b.Mode && a.Ghost == b.Ghost && a.Pin == b.Pin && overrideBits(&a) == overrideBits(&b)
 }
 
 func wantError(t *testing.T, err error, words string) {

@@ -109,7 +109,7 @@ func (s *spacer) findObstacles(race *game.Race, cars []game.Car, p *prediction, 
 	s.obstacles = s.obstacles[:0]
 	own := race.Bearing(&cars[i])
 	for j := range cars {
-		if j == i || !within(race, &cars[i], &cars[j], game.TopSpeedMPS*passingS) {
+		if j == i || !within(race, &cars[i], &cars[j], race.Class.TopSpeedMPS*passingS) {
 			continue
 		}
 		other := race.Bearing(&cars[j])

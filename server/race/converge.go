@@ -98,7 +98,7 @@ func (k *gapKeeper) evade(s *game.State, controls []game.Control, own int) {
 	if !nearRival(s, own, car) {
 		return
 	}
-	next := k.stepAlone(s, controls, own, car, controls[own])
+	next := k.stepBehind(s, controls, own, car, controls[own], s.Cars)
 	m := move{s: s, own: own, car: car}
 	vel := m.keepClear(next.Vel, evadeM)
 	if change := vel.Dist(next.Vel); change > 0 && change < evadeMPS {
@@ -182,7 +182,7 @@ func (m *move) holdBack(vel geom.Vec) geom.Vec {
 func (m *move) stayBehind(rival *game.Car, byM float64, vel geom.Vec) geom.Vec {
 	ahead := m.race.Bearing(m.car).Road.Dir
 	roomM := m.race.Course.Gap(m.car.Along, rival.Along) - byM
-	mostMPS := rival.Vel.Dot(m.race.Bearing(rival).Road.Dir) + approach(roomM, game.TopSpeedMPS)
+	mostMPS := rival.Vel.Dot(m.race.Bearing(rival).Road.Dir) + approach(roomM, m.race.Class.TopSpeedMPS)
 	return vel.Along(ahead, min(mostMPS-vel.Dot(ahead), 0))
 }
 

@@ -7,7 +7,7 @@ import (
 	"ghostline/game"
 )
 
-// reachM is the furthest apart that two cars can begin a tick and still affect each other in it, bar a rescue.
+// reachM is the furthest apart that two cars can begin a tick and still touch in it, bar a rescue.
 const reachM = 8
 
 // spareTicks passes the memory of forgotten ticks from room to room, so that a gap seldom allocates.
@@ -77,10 +77,18 @@ func (h *history) lastContact(car int, from game.Tick) game.Tick {
 }
 
 // redo runs a past tick again with one car in another state and under another control. It returns what becomes of
-// that car, and whether every other car moves just as it did.
+// that car, and whether every other car moves just as it did. The others keep the slipstream that they had.
 func (h *history) redo(tick game.Tick, own int, car *game.Car, control game.Control) (next game.Car, harmless bool) {
-	was := h.at(tick)
-	next = h.stepAmong(&h.at(tick-1).state, was.controls, own, car, control)
+	before, was := &h.at(tick-1).state, h.at(tick)
+	h.findGroup(before, was.controls, own, car, control)
+	place := h.stage(before, was.controls, own, car, control)
+	for k, i := range h.group {
+		if i != own {
+			h.controls[k] = h.race.Pinned(h.controls[k], &was.state.Cars[i])
+		}
+	}
+	h.race.StepBehind(&h.scene, h.controls, before.Cars, own)
+	next = h.scene.Cars[place]
 	for k, i := range h.group {
 		if i != own && h.scene.Cars[k] != was.state.Cars[i] {
 			return next, false
@@ -89,31 +97,51 @@ func (h *history) redo(tick game.Tick, own int, car *game.Car, control game.Cont
 	return next, true
 }
 
+// rewrite gives a car another state and control in a past tick. Every car's slipstream is pinned there, so that
+// stepping the whole field still gives that tick.
+func (h *history) rewrite(tick game.Tick, own int, car *game.Car, control game.Control) {
+	t := h.at(tick)
+	t.state.Cars[own] = *car
+	t.controls[own] = control
+	for i := range t.controls {
+		t.controls[i] = h.race.Pinned(t.controls[i], &t.state.Cars[i])
+	}
+}
+
 // stepAmong returns a car after the tick that follows s, had it been in another state and under another control.
 // It steps only the cars within reach, so that a full field costs little more than an empty one.
 func (h *history) stepAmong(s *game.State, controls []game.Control, own int, car *game.Car, control game.Control) game.Car {
 	h.findGroup(s, controls, own, car, control)
-	return h.stepGroup(s, controls, own, car, control)
+	place := h.stage(s, controls, own, car, control)
+	h.race.StepBehind(&h.scene, h.controls, s.Cars, own)
+	return h.scene.Cars[place]
 }
 
 // stepAlone is stepAmong on an empty track.
 func (h *history) stepAlone(s *game.State, controls []game.Control, own int, car *game.Car, control game.Control) game.Car {
-	h.group = append(h.group[:0], own)
-	return h.stepGroup(s, controls, own, car, control)
+	return h.stepBehind(s, controls, own, car, control, nil)
 }
 
-func (h *history) stepGroup(s *game.State, controls []game.Control, own int, car *game.Car, control game.Control) game.Car {
+// stepBehind is stepAlone in the slipstream of some traffic, which the car does not touch.
+func (h *history) stepBehind(s *game.State, controls []game.Control, own int, car *game.Car, control game.Control, traffic []game.Car) game.Car {
+	h.group = append(h.group[:0], own)
+	h.stage(s, controls, own, car, control)
+	h.race.StepBehind(&h.scene, h.controls, traffic, own)
+	return h.scene.Cars[0]
+}
+
+// stage copies the group into the scratch, with one car's state and control changed, and returns that car's place there.
+func (h *history) stage(s *game.State, controls []game.Control, own int, car *game.Car, control game.Control) int {
 	h.scene = game.State{Tick: s.Tick, Grip: s.Grip, Cars: h.scene.Cars[:0]}
 	h.controls = h.controls[:0]
 	for _, i := range h.group {
 		h.scene.Cars = append(h.scene.Cars, s.Cars[i])
 		h.controls = append(h.controls, controls[i])
 	}
-	k := slices.Index(h.group, own)
-	h.scene.Cars[k] = *car
-	h.controls[k] = control
-	h.race.Step(&h.scene, h.controls)
-	return h.scene.Cars[k]
+	place := slices.Index(h.group, own)
+	h.scene.Cars[place] = *car
+	h.controls[place] = control
+	return place
 }
 
 // findGroup lists, in car order, every car that is linked to one car in its recorded place or its new one.

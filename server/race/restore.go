@@ -109,7 +109,8 @@ func (r *restoration) followDriver(upTo game.Tick) {
 		if blind || c.belief.apart {
 			step = r.stepAlone
 		}
-		r.driven.add(control, step(&r.at(tick-1).state, was.controls, r.own, r.driven.end(), control))
+		next := step(&r.at(tick-1).state, was.controls, r.own, r.driven.end(), control)
+		r.driven.add(r.race.Pinned(control, &next), next) // a blind driver has no slipstream, whoever was ahead
 	}
 }
 
@@ -137,7 +138,7 @@ func (r *restoration) followGhost() {
 		case r.cars[r.own].outages.easing:
 			control.Input = spg.Eased(control.Input, car)
 		}
-		r.driven.add(control, r.stepAlone(world, was.controls, r.own, car, control))
+		r.driven.add(control, r.stepBehind(world, was.controls, r.own, car, control, world.Cars))
 		ghost.Follow(r.driven.end())
 	}
 }
@@ -293,9 +294,7 @@ func (r *restoration) ahead(a, b *game.Car) bool {
 func (r *restoration) commit() []game.Car {
 	p := &r.redriven
 	for i := 1; i < len(p.states); i++ {
-		was := r.at(p.from + game.Tick(i))
-		was.state.Cars[r.own] = p.states[i]
-		was.controls[r.own] = p.controls[i]
+		r.rewrite(p.from+game.Tick(i), r.own, &p.states[i], p.controls[i])
 	}
 	return p.states[1:]
 }

@@ -52,9 +52,13 @@ func (d *flakyDriver) send(s *game.State) []timedInput {
 // A tight pack's inputs come late in every way. Whatever is done with one car's must leave all the other cars' ticks
 // as they were, and the race must be what stepping the whole field gives.
 func TestLateInputsNeverRewriteAnotherCarAndTheReplayVerifies(t *testing.T) {
-	for seed, policy := range map[int]LatePolicy{0: Restore, 1: Restore, 4: Rewind} {
+	for seed, c := range map[int]struct {
+		policy LatePolicy
+		car    string
+	}{0: {Restore, "classic"}, 1: {Restore, "rally"}, 2: {Restore, "muscle"}, 4: {Rewind, "classic"}} {
 		const cars = 8
-		settings := DefaultSettings()
+		settings, policy := DefaultSettings(), c.policy
+		settings.Car = c.car
 		settings.Laps, settings.Bots, settings.Ghosts.Predictor, settings.Late = 1, 0, "follow-road", policy
 		o, err := NewOnline(1, settings, Options{Players: make([]game.Entrant, cars), Record: true})
 		if err != nil {

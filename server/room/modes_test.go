@@ -52,7 +52,7 @@ func TestAnyoneJoinsAHotLapRoundAndItSetsTheNextGrid(t *testing.T) {
 func TestEveryModeOutlivesItsHost(t *testing.T) {
 	t.Parallel()
 	for _, raceMode := range game.RaceModes()[1:] {
-		options := game.Options{Car: "classic", Mode: raceMode, Minutes: 1, Reverse: true, Rain: 0.2, TimeOfDay: game.Night, Handicap: true}
+		options := game.Options{Car: "muscle", Mode: raceMode, Minutes: 1, Reverse: true, Rain: 0.2, TimeOfDay: game.Night, Handicap: true}
 		n := newLAN(t, func(c *Config) { c.Options, c.Bots = options, 2 }, "a", "b", "c")
 		n.race(10 * time.Second)
 		if raceMode == game.HotLap {
