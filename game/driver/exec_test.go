@@ -165,12 +165,13 @@ func TestTheQuestionIsPositiveToTheRight(t *testing.T) {
 		HeadingError                         float64 `json:"heading_error"`
 		Curvature                            []float64
 		Cars                                 []nearby
+		Class                                class
 	}
 	if err := json.Unmarshal(ok(ask(Seat{Race: h.Race}, LineOf(h.Course, game.Classic), h.state)), &q); err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintln(q.Tick, q.Speed, q.Offset, q.Width, q.HeadingError, len(q.Curvature), q.Curvature[19:21], q.Position, q.Cars)
-	if want := "200 -3 2 14 0.25 40 [0 0.02] 2 [{1 30 -4 9}]\n"; got != want {
+	got := fmt.Sprintln(q.Tick, q.Speed, q.Offset, q.Width, q.HeadingError, len(q.Curvature), q.Curvature[19:21], q.Position, q.Cars, q.Class)
+	if want := "200 -3 2 14 0.25 40 [0 0.02] 2 [{1 30 -4 9}] {classic 40 15 14 7 0}\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
 	}
 }
@@ -180,6 +181,7 @@ func TestAnswers(t *testing.T) {
 		`{"steer": -7, "throttle": 1e999, "brake": -1}`: {Steer: -game.FullSteer, Throttle: game.FullPedal},
 		"\ufeff" + `{"brake": 1, "note": [1]}`:          {Brake: game.FullPedal},
 		`{"rescue": true}`:                              {Rescue: true},
+		`{"handbrake": true, "rescue": false}`:          {Handbrake: true},
 	} {
 		if got, err := parseAnswer([]byte(line)); got != want || err != nil {
 			t.Errorf("%s: got %+v and %v", line, got, err)
@@ -188,7 +190,7 @@ func TestAnswers(t *testing.T) {
 	for line, words := range map[string]string{
 		`{"steer": NaN}`: "not a JSON object", `[0, 1, 0]`: "not a JSON object", `null`: "not a JSON object",
 		`{"steer": null}`: "not a number", `{"brake": "1"}`: "not a number", `{"throttle": true}`: "not a number",
-		`{"rescue": 2}`: "true or false", `{"gas": 1}`: "names no control",
+		`{"rescue": 2}`: "true or false", `{"handbrake": "on"}`: "gave handbrake", `{"gas": 1}`: "names no control",
 	} {
 		_, err := parseAnswer([]byte(line))
 		wantError(t, err, words)

@@ -41,8 +41,21 @@ type question struct {
 	Damage     float64  `json:"damage"`
 	LineOffset float64  `json:"line_offset"`
 	LineSpeed  float64  `json:"line_speed"`
+	Slip       float64  `json:"slip"`
+	Slipstream float64  `json:"slipstream"`
+	Class      class    `json:"class"`
 	Cars       []nearby `json:"cars"`
 	Pit        *pitLane `json:"pit,omitempty"`
+}
+
+// class is the kind of car, and what it can do.
+type class struct {
+	Name      string  `json:"name"`
+	TopSpeed  float64 `json:"top_speed"`
+	Cornering float64 `json:"cornering"`
+	Braking   float64 `json:"braking"`
+	Engine    float64 `json:"engine"`
+	Downforce float64 `json:"downforce"`
 }
 
 // pitLane is in a question only on a course that has one.
@@ -73,6 +86,7 @@ type nearby struct {
 func ask(seat Seat, line *Line, s *game.State) ([]byte, error) {
 	race, c := seat.Race, &s.Cars[seat.Car]
 	at, vel := race.Bearing(c), c.Vel.Local(c.Nose())
+	k := race.Class
 	q := question{
 		Tick: s.Tick, Speed: short(vel.X), Offset: short(at.Offset), Width: short(2 * at.Road.HalfWidth),
 		HeadingError: at.HeadingError,
@@ -83,7 +97,9 @@ func ask(seat Seat, line *Line, s *game.State) ([]byte, error) {
 		Grip: short(s.Grip * game.SurfaceGrip(race.Spot(c).Surface)), Damage: short(c.Damage),
 		Pit:        pitLaneAt(race, c, &at.Road),
 		LineOffset: short(line.Offset(c.Along)), LineSpeed: short(line.SpeedWithGrip(c.Along, s.Grip)),
-		Cars: []nearby{},
+		Slip: short(c.Slip()), Slipstream: short(c.Slipstream),
+		Class: class{k.Name, k.TopSpeedMPS, k.CorneringMPS2, k.BrakingMPS2, k.EngineMPS2, k.Downforce()},
+		Cars:  []nearby{},
 	}
 	for i := range q.Curvature {
 		q.Curvature[i] = short(race.Course.CurvatureAt(c.Along + float64(i*curvatureEveryM)))
@@ -123,11 +139,17 @@ func parseAnswer(line []byte) (game.Input, error) {
 		axes[i], known = value, true
 	}
 	in := game.NewInput(axes[0], axes[1], axes[2])
-	rescue, given := fields["rescue"]
-	if given && json.Unmarshal(rescue, &in.Rescue) != nil {
-		return game.Input{}, fmt.Errorf("gave rescue as %.40q; give true or false", rescue)
+	for _, control := range [...]struct {
+		name string
+		held *bool
+	}{{"handbrake", &in.Handbrake}, {"rescue", &in.Rescue}} {
+		text, given := fields[control.name]
+		if given && json.Unmarshal(text, control.held) != nil {
+			return game.Input{}, fmt.Errorf("gave %s as %.40q; give true or false", control.name, text)
+		}
+		known = known || given
 	}
-	if !known && !given {
+	if !known {
 		return game.Input{}, fmt.Errorf("answered %.60q, which names no control; answer like %s", line, answerExample)
 	}
 	return in, nil

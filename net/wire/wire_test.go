@@ -18,10 +18,11 @@ import (
 
 func drawInput(t *rapid.T) game.Input {
 	return game.Input{
-		Steer:    rapid.Int8Range(-game.FullSteer, game.FullSteer).Draw(t, "steer"),
-		Throttle: rapid.Uint8Max(game.FullPedal).Draw(t, "throttle"),
-		Brake:    rapid.Uint8Max(game.FullPedal).Draw(t, "brake"),
-		Rescue:   rapid.Bool().Draw(t, "rescue"),
+		Steer:     rapid.Int8Range(-game.FullSteer, game.FullSteer).Draw(t, "steer"),
+		Throttle:  rapid.Uint8Max(game.FullPedal).Draw(t, "throttle"),
+		Brake:     rapid.Uint8Max(game.FullPedal).Draw(t, "brake"),
+		Handbrake: rapid.Bool().Draw(t, "handbrake"),
+		Rescue:    rapid.Bool().Draw(t, "rescue"),
 	}
 }
 
