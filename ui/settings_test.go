@@ -92,7 +92,10 @@ func TestSettingsAreThereInTheNextRun(t *testing.T) {
 
 	want := datafolder.Settings{Muted: true, FullScreen: true, NorthUp: true, ReducedMotion: true}
 	want.SetVolume(90)
-	want.Quality, want.CameraDistance, want.Aids[1].Braking = datafolder.Low, datafolder.Far, true
+	want.Quality, want.CameraDistance = datafolder.Low, datafolder.Far
+	for seat := range want.Aids {
+		want.Aids[seat] = datafolder.Aids{BrakingLine: true, Steering: true, Braking: seat != 1}
+	}
 	want.Keys, _ = device.ParseBindings(map[string]string{"network_graph": "G"})
 	next := newPlayer(t, options)
 	next.Wait(uitest.FrameTime)

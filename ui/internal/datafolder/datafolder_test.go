@@ -172,3 +172,21 @@ func FuzzSettings(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlySomeoneWhoHasNeverRacedStartsWithTheAids(t *testing.T) {
+	all := Aids{BrakingLine: true, Steering: true, Braking: true}
+	for found, want := range map[string]Aids{"identity.json": all, replaysFolder: {}, RecordsFile: {}, settingsFile: {}} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, found), []byte(`{"version": 3}`), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for run := range 2 {
+			f, s := Open(dir)
+			f.SaveReplay(time.Now(), func(string) error { return nil })
+			f.Close()
+			if s.Aids[0] != want || s.Aids[device.Seats-1] != want {
+				t.Errorf("with %s, run %d has %+v", found, run, s.Aids)
+			}
+		}
+	}
+}

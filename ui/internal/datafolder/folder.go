@@ -16,6 +16,8 @@ const (
 	keptReplays = 50
 	// ReplayExt ends the name of a replay's file.
 	ReplayExt = ".replay"
+	// RecordsFile holds the time trial's records.
+	RecordsFile = "records.db"
 
 	replaysFolder = "replays"
 	replayLayout  = "race-20060102-150405.000"

@@ -94,7 +94,7 @@ func (f *Folder) loadSettings() (Settings, error) {
 	path := filepath.Join(f.path, settingsFile)
 	data, err := safefile.Read(path, maxSettingsBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, nil
+		return f.firstSettings(), nil
 	}
 	if err != nil {
 		f.readOnly = true
@@ -117,6 +117,21 @@ func (f *Folder) loadSettings() (Settings, error) {
 	}
 	return Settings{}, fmt.Errorf("your %s was damaged (%w), so the game starts afresh; the old file is now %s",
 		settingsFile, err, safefile.Shown(aside))
+}
+
+// firstSettings are those of a folder with no settings file. Someone who has never raced gets every aid. A player who
+// has raced and changed nothing has no file either, and keeps the car that they know.
+func (f *Folder) firstSettings() (s Settings) {
+	for _, sign := range [...]string{replaysFolder, RecordsFile} {
+		if _, err := os.Stat(filepath.Join(f.path, sign)); err == nil {
+			return s
+		}
+	}
+	for seat := range s.Aids {
+		s.Aids[seat] = Aids{BrakingLine: true, Steering: true, Braking: true}
+	}
+	f.SaveSettings(s) // or their first race would take the aids away
+	return s
 }
 
 // SetAside renames a damaged file, never over one that was set aside before, and returns its new path.

@@ -1,4 +1,4 @@
-// Package device turns keys, the mouse and gamepads into a screen's input and a car's. It knows nothing of screens or races.
+// Package device turns keys, the mouse and gamepads into a screen's input and a car's. It knows nothing of screens.
 package device
 
 import (
@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"ghostline/game"
+	"ghostline/game/assist"
+	"ghostline/game/driver"
 )
 
 // Controls is a set of a car's controls.
@@ -36,6 +38,7 @@ func (a Axes) with(b Axes) Axes {
 type Driver struct {
 	held, tapped atomic.Uint32
 	axes         atomic.Pointer[Axes]
+	aids         atomic.Pointer[assist.Aids]
 }
 
 // Set records the keys of one frame. A press counts for at least one tick, however soon it ends.
@@ -47,7 +50,10 @@ func (d *Driver) Set(held, pressed Controls) {
 // SetAxes records the axes of one frame.
 func (d *Driver) SetAxes(axes Axes) { d.axes.Store(&axes) }
 
-// Drive returns the input for one tick.
+// SetAids chooses the aids for the rest of the race. They act only on a driver that has been seated.
+func (d *Driver) SetAids(aids assist.Aids) { d.aids.Store(&aids) }
+
+// Drive returns the input for one tick, as the player gave it.
 func (d *Driver) Drive(*game.State) (game.Input, error) {
 	down := Controls(d.held.Load() | d.tapped.Swap(0))
 	level := func(c Controls) float64 { return float64(min(down&c, 1)) }
@@ -64,5 +70,26 @@ func (d *Driver) Close() error {
 	d.held.Store(0)
 	d.tapped.Store(0)
 	d.axes.Store(nil)
+	d.aids.Store(nil)
 	return nil
+}
+
+// In returns the driver in a seat of a race, where its aids can see the road.
+func (d *Driver) In(seat driver.Seat) driver.Driver { return seated{d, seat} }
+
+type seated struct {
+	*Driver
+	seat driver.Seat
+}
+
+func (d seated) Drive(s *game.State) (game.Input, error) {
+	input, err := d.Driver.Drive(s)
+	aids, race := d.aids.Load(), d.seat.Race
+	if aids == nil || *aids == (assist.Aids{}) {
+		return input, err
+	}
+	if s.Tick < game.StartTick {
+		driver.LineOf(race.Course, race.Class) // or working it out would make the first input late
+	}
+	return aids.Apply(race, s, d.seat.Car, input), err
 }

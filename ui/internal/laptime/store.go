@@ -22,7 +22,7 @@ import (
 
 const (
 	// FileName is the records' file in the data folder.
-	FileName = "records.db"
+	FileName = datafolder.RecordsFile
 
 	applicationID = 0x47685472 // "GhTr"
 	// maxTraceBytes is the room for all traces together. Beyond it the oldest go, and their times stay.

@@ -157,7 +157,7 @@ func (l *Launcher) player(win *shell.Window) session.Config {
 			if l.Autopilot {
 				return driver.New(play.Autopilot, seat)
 			}
-			return &win.Drivers[seat.Nth], nil
+			return win.Drivers[seat.Nth].In(seat), nil
 		},
 	}
 }

@@ -85,15 +85,18 @@ func (v *Visit) ready(l *Page) {
 func (v *Visit) controls(l *Page) {
 	f, w := l.Form, v.Words()
 	l.Lead(70, w.ControlsHeading)
-	for i, cells := range [][3]string{
+	rows := [][3]string{
 		{"", w.Keyboard, w.Gamepad},
 		{w.Accelerate, "↑  /  W", w.RightTrigger},
 		{w.Brake, "↓  /  S", w.LeftTrigger},
 		{w.Steer, "←  →  /  A  D", w.LeftStick},
-		{w.Rescue, "R", "Y"},
-		{w.Pause, "Esc", "Start"},
-	} {
-		row, keyInk := l.Body.CutTop(58, 2), paint.Accent
+	}
+	if w.Handbrake != "" {
+		rows = append(rows, [3]string{w.Handbrake, "X", "RB"})
+	}
+	rows = append(rows, [3]string{w.Rescue, "R", "Y"}, [3]string{w.Pause, "Esc", "Start"})
+	for i, cells := range rows {
+		row, keyInk := l.Body.CutTop(50, 2), paint.Accent
 		if i == 0 {
 			keyInk = paint.Muted
 		} else {

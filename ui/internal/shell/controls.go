@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ghostline/game/assist"
 	"ghostline/ui/internal/device"
 )
 
@@ -25,6 +26,19 @@ func (w *Window) Drive(seats int, driving bool) {
 		}
 		w.Drivers[seat].Set(input.Driving, input.Tapped)
 		w.Drivers[seat].SetAxes(input.Axes)
+	}
+}
+
+// Assist gives so many players the aids that they have chosen. The first time that any is on, it says so, since a new
+// player has them without asking.
+func (w *Window) Assist(seats int) {
+	for seat := range seats {
+		chosen := w.Settings.Aids[seat]
+		w.Drivers[seat].SetAids(assist.Aids{Steering: chosen.Steering, Braking: chosen.Braking})
+		if (chosen.Steering || chosen.Braking) && !w.toldOfAids {
+			w.toldOfAids = true
+			w.Notify("Driving aids are on. To drive without them, press Esc and choose Settings.", NoticeFor)
+		}
 	}
 }
 

@@ -71,6 +71,7 @@ type Window struct {
 	nextIgnores  time.Duration
 	toast        string
 	toastUntil   time.Duration
+	toldOfAids   bool
 	quit         bool
 	failure      error
 }

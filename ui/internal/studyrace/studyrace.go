@@ -10,6 +10,7 @@ import (
 	"ghostline/game"
 	"ghostline/net/client"
 	"ghostline/net/questionnaire"
+	"ghostline/ui/internal/device"
 	"ghostline/ui/internal/hud"
 	"ghostline/ui/internal/page"
 	"ghostline/ui/internal/paint"
@@ -60,6 +61,10 @@ func (s *Screen) Update(win *shell.Window, withdraw func(*shell.Window, paint.Re
 	frame.Ghosts, frame.Entrants = nil, s.entrants
 	win.FullVolume = true
 	win.FullQuality = true
+	if s.words.Handbrake == "" { // the study began without one
+		win.Keys.Driving &^= device.Handbrake
+		win.Keys.Tapped &^= device.Handbrake
+	}
 	wasPaused := s.view.MenuOpen
 	s.view.Steer(win)
 	s.view.SetScene(win, &frame)
@@ -86,9 +91,9 @@ func (s *Screen) observe(win *shell.Window, frame *client.Frame) {
 	if win.Keys.Driving == 0 && win.Keys.Axes.Throttle == 0 {
 		return
 	}
-	if device := Device(win); o.Device == "" {
-		o.Device = device
-	} else if o.Device != device {
+	if used := Device(win); o.Device == "" {
+		o.Device = used
+	} else if o.Device != used {
 		o.Device = "both"
 	}
 }

@@ -23,7 +23,7 @@ const (
 	tallButton, shortButton = 56, 38
 	quickRaceID, quitID     = "quick race", "quit"
 
-	keyCardRows, keyCardRow = 5, 28
+	keyCardRows, keyCardRow = 6, 26
 	keyCardHeight           = page.LabelHeight + keyCardRows*keyCardRow + 2*page.Gap
 )
 
@@ -193,8 +193,9 @@ func keyCard(win *shell.Window, r paint.Rect) {
 	}
 	hints := []widget.Hint{
 		both(device.Throttle), both(device.Brake),
-		both(device.SteerLeft), both(device.SteerRight), both(device.Rescue),
+		both(device.SteerLeft), both(device.SteerRight), both(device.Handbrake), both(device.Rescue),
 		{Key: win.HintKey(device.Camera), Does: settings.ActionLabel(device.Camera)}, {Key: win.HintKey(device.Graph), Does: settings.ActionLabel(device.Graph)},
+		{Key: win.HintKey(device.Horn), Does: settings.ActionLabel(device.Horn)},
 		widget.ForPad(f.OnPad(), widget.Hint{Key: "Esc", Does: "Pause"})[0], mute, {Key: "F11", Does: "Full screen"},
 	}
 	var widths [2]float64

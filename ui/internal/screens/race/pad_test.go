@@ -1,10 +1,14 @@
 package race_test
 
 import (
+	"math"
 	"testing"
+	"time"
 
 	"ghostline/game"
+	"ghostline/ui/internal/datafolder"
 	"ghostline/ui/internal/device"
+	"ghostline/ui/internal/screens/race"
 	"ghostline/ui/internal/uitest"
 	"ghostline/ui/internal/widget"
 )
@@ -28,5 +32,22 @@ func TestAnUnpluggedGamepadLetsGoOfTheCarAndTheKeysTakeOver(t *testing.T) {
 	v.draw(uitest.FrameTime, device.State{Input: widget.Input{Pressed: widget.Back}})
 	if in := drive(device.State{Driving: device.Throttle}); in.Throttle != game.FullPedal {
 		t.Errorf("with a key down, the server has %+v", in)
+	}
+}
+
+func TestTheAidsActInARaceButNotInAStudys(t *testing.T) {
+	for _, blind := range []bool{false, true} {
+		v := startVirtual(uitest.New(t, uitest.Options{}), virtualRace{})
+		v.Settings.Aids[0] = datafolder.Aids{Steering: true, Braking: true}
+		v.Screen().(*race.Screen).Blind = blind
+		for range 100 {
+			v.draw(100*time.Millisecond, device.State{Driving: device.Throttle | device.SteerLeft})
+		}
+		frame := &v.Game().Frame
+		at := frame.Race.Bearing(&frame.Cars[frame.Mine[0]])
+		car := &frame.Cars[frame.Mine[0]]
+		if carried := math.Abs(at.Offset) < at.Road.HalfWidth && frame.Race.ProgressM(car) > 40; carried == blind {
+			t.Errorf("blind %t: the car has gone %.0f m, and is %.1f m from the middle", blind, frame.Race.ProgressM(car), at.Offset)
+		}
 	}
 }

@@ -120,7 +120,7 @@ func (o *seatView) View(win *shell.Window, g *play.Game, seat int) *hud.View {
 		v.Keys.Drive = win.SeatControls(seat)
 		v.Keys.Switch = "LS"
 		if !v.Pad {
-			v.Keys.Switch = win.KeyName(device.ActionOf(seat, device.SteerLeft)) + " " + win.KeyName(device.ActionOf(seat, device.SteerRight))
+			v.Keys.Switch = win.ControlKey(seat, seats, device.SteerLeft) + " " + win.ControlKey(seat, seats, device.SteerRight)
 		}
 	case win.Settings.Keys != (device.Bindings{}):
 		v.Keys.Drive = win.SeatControls(0)
@@ -142,6 +142,9 @@ func (r *Screen) Steer(win *shell.Window) {
 	}
 	if win.Keys.ToggleCamera && !r.Blind {
 		win.Settings.NorthUp = !win.Settings.NorthUp
+	}
+	if !r.Blind {
+		win.Assist(len(g.Frame.Mine))
 	}
 	win.Drive(len(g.Frame.Mine), !r.MenuOpen)
 }

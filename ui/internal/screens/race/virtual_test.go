@@ -64,7 +64,7 @@ func startVirtual(p *uitest.Player, r virtualRace) *virtual {
 			if r.autopilot {
 				return driver.New(play.Autopilot, seat)
 			}
-			return &p.Drivers[seat.Nth], nil
+			return p.Drivers[seat.Nth].In(seat), nil
 		},
 	}, v.net.Now())
 	p.Enter(v, connect.Plan{RaceAtOnce: true})

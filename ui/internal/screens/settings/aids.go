@@ -14,7 +14,7 @@ var aids = [...]struct {
 	of           func(*datafolder.Aids) *bool
 }{
 	{"Braking line", "A line on the road shows where to drive, and turns red where to brake.", func(a *datafolder.Aids) *bool { return &a.BrakingLine }},
-	{"Steering aid", "Catches slides, and steers away from the road's edge.", func(a *datafolder.Aids) *bool { return &a.Steering }},
+	{"Steering aid", "Holds you on the road, and eases the throttle while it does.", func(a *datafolder.Aids) *bool { return &a.Steering }},
 	{"Braking aid", "Slows you for a bend that you would not make.", func(a *datafolder.Aids) *bool { return &a.Braking }},
 }
 
