@@ -10,8 +10,9 @@ import (
 
 // The colours of a car's lamps, and of a burnt engine.
 const (
-	BrakeLit, BrakeOff = 0xff2a20, 0x701818
-	Soot               = 0x34302e
+	BrakeLit = 0xff2a20
+	BrakeOff = 0x701818
+	Soot     = 0x34302e
 )
 
 // Livery is what tells one car of a class from another.

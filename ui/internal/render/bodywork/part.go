@@ -66,9 +66,8 @@ func (p *part) level(c paint, x0, x1, y0, y1, z float64) *part {
 }
 
 // end adds a rectangle to the nose or the tail.
-func (p *part) end(c paint, x, y0, y1, z0, z1 float64) *part {
+func (p *part) end(c paint, x, y0, y1, z0, z1 float64) {
 	p.face(c, mesh.P(0, y0, z0), art.Upright(x, y0, y1, z0, z1)...)
-	return p
 }
 
 // flanks adds a shape to both sides. Its corners are given as X and Z.
@@ -181,7 +180,7 @@ func (s section) corners() []mesh.V {
 }
 
 // hull adds the solid through some sections, from the tail to the nose.
-func (p *part) hull(tail, nose paint, sections ...section) *part {
+func (p *part) hull(tail, nose paint, sections ...section) {
 	p.sections = sections
 	last := sections[len(sections)-1]
 	inside := middle(sections[0].corners()).Lerp(middle(last.corners()), 0.5)
@@ -195,7 +194,6 @@ func (p *part) hull(tail, nose paint, sections ...section) *part {
 			}
 		}
 	}
-	return p
 }
 
 // top returns the point of a hull's top over a place.

@@ -68,6 +68,7 @@ type Camera struct {
 	Trackside bool    // it watches from beside the road, as television would
 	Distance  float64 // from the car, as a share of the usual; 0 is 1
 	LineGrip  float64 // the State.Grip for which it shows the braking line; 0 shows none
+	Followed  int     // which of a picture's cars it follows, for when several are in one place
 
 	rangeM float64 // of a spectator from the focus; 0 while a car is followed
 

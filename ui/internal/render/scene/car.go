@@ -56,7 +56,7 @@ func (w *World) hotLap() bool { return w.race != nil && w.race.Mode == game.HotL
 
 // showsSolid is solid, but for a followed car that others pass through all the time, which does not blink as they do.
 func (c *Camera) showsSolid(w *World, cars []Car, i int) bool {
-	followed := !cars[i].Ghost && cars[i].Pos == c.car.Pos
+	followed := i == c.Followed
 	if w.hotLap() {
 		return followed
 	}

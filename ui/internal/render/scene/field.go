@@ -62,11 +62,10 @@ func (w *World) addGridBoxes(m *mesh.Mesh, lens *mesh.Lens) {
 }
 
 // beginOnRoad starts a piece that lies flat on the road, which may be a bridge's if one is within reach.
-func (w *World) beginOnRoad(m *mesh.Mesh, along, reachM float64) *mesh.Piece {
-	if _, onBridge := w.Decked(along, reachM); !onBridge {
-		return m.Begin(art.SkidLayer)
+func (w *World) beginOnRoad(m *mesh.Mesh, along, reachM float64) {
+	if _, onBridge := w.Decked(along, reachM); onBridge {
+		m.Begin(art.DeckSkidLayer).Veiled = true
+	} else {
+		m.Begin(art.SkidLayer)
 	}
-	piece := m.Begin(art.DeckSkidLayer)
-	piece.Veiled = true
-	return piece
 }

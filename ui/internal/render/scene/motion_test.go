@@ -183,3 +183,21 @@ func TestTheBrakingLineTurnsFromCarryOnToBrakeAsACarGoesFaster(t *testing.T) {
 		}
 	}
 }
+
+func TestInAHotLapEachPlayerSeesTheirOwnCarAmongThoseOnOneSpot(t *testing.T) {
+	const white, black = 5, 12
+	w := racing(roadOf(t, tracks.Asphalt), game.Classic, 2)
+	w.race.Mode = game.HotLap
+	cars := []Car{carAt(w, 100, 0, 0, 0), carAt(w, 100, 0, 0, 0)}
+	cars[0].Colour, cars[1].Colour = white, black
+	for own := range cars {
+		cam := following(w, &cars[own])
+		cam.Followed = own
+		var p Picture
+		p.Compose(w, cam, cars, 0, screen())
+		x, y, _ := cam.Project(cars[own].Pos.Add(geom.Vec{X: -0.25, Y: 0.4}), roofM, screen())
+		if green := p.pixel(x, y).G; own == 0 && green < 0.85 || own == 1 && green > 0.25 {
+			t.Errorf("the roof of car %d is %.2f green", own, green)
+		}
+	}
+}

@@ -184,6 +184,7 @@ func (r *Screen) SetScene(win *shell.Window, frame *client.Frame) {
 // camera that went by the other would tremble against the cars.
 func (o *seatView) show(frame *client.Frame, cars []scene.Car) {
 	s := &o.Scene
+	s.Camera.Followed = o.Followed
 	s.Camera.Follow(s.World, &frame.Cars[o.Followed], math.Abs(frame.Tick-s.Tick)*game.TickSeconds)
 	s.Cars, s.Tick = cars, frame.Tick
 }

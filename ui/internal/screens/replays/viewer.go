@@ -157,7 +157,7 @@ func (v *Viewer) setScene(win *shell.Window) {
 		s.Cars = append(s.Cars, shell.Painted(v.state.Cars[i], v.replay.Entrants[i].Colour))
 	}
 	win.Adjust(&s.Camera)
-	s.Camera.Trackside = v.trackside
+	s.Camera.Trackside, s.Camera.Followed = v.trackside, v.Followed
 	s.Camera.Follow(s.World, &v.state.Cars[v.Followed], math.Abs(v.Tick-s.Tick)*game.TickSeconds)
 	s.Tick, win.Scene = v.Tick, s
 }
