@@ -21,6 +21,19 @@ func entrantsOf(race *game.Race, grid []Starter) (entrants []game.Entrant) {
 	return entrants
 }
 
+// startMode sets up what the race's mode needs of the authority.
+func (s *Simulation) startMode() {
+	if s.Race.Mode == game.Elimination {
+		s.judge = mode.NewJudge(s.Race, s.State)
+	}
+	for car, entrant := range s.Entrants {
+		if entrant.Spare { // with no driver and no ghost, it parks
+			s.Feeds[car].Gone = true
+			s.ghosts.SetBudget(car, 0)
+		}
+	}
+}
+
 // nextOut returns the car that drops out in the coming tick, or noCar. It waits for no more of that car's late inputs.
 func (s *Simulation) nextOut() int {
 	if s.judge == nil {

@@ -121,21 +121,15 @@ func New(settings Settings, options Options) (*Simulation, error) {
 	if settings.Convoy {
 		s.convoy = newConvoy(cars)
 	}
-	if race.Mode == game.Elimination {
-		s.judge = mode.NewJudge(race, s.State)
-	}
 	s.Splits = race.NewSplitTimer(s.State)
 	if s.ghosts, err = spg.NewManager(settings.Ghosts, race, s.State, settings.Seed); err != nil {
 		return nil, err
 	}
+	s.startMode()
 	if options.LateInputs {
 		s.keepGaps()
 	}
 	for car, starter := range grid {
-		if starter.Spare { // with no driver and no ghost, it parks
-			s.Feeds[car].Gone = true
-			s.ghosts.SetBudget(car, 0)
-		}
 		s.victims = append(s.victims, newVictim(&settings, starter.Entrant, car, s.State.Tick))
 		if !starter.Bot {
 			continue

@@ -106,7 +106,7 @@ func (s *seats) summary(win *shell.Window, g *play.Game, r *paint.Rect) {
 		if !room.Solo && s.names[0].edit(f, r.CutTop(widget.Height, page.RowGap), &players[0].Name) {
 			f.Focus(readyID)
 		}
-		pickColour(f, r.CutTop(widget.Height, page.RowGap), "Your car", room, players, 0)
+		pickColour(f, r.CutTop(widget.Height, page.RowGap), "Colour", room, players, 0)
 		words := "Split screen"
 		if len(players) > 1 {
 			words += ": " + hud.Count(len(players), "player")

@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"slices"
 
 	"ghostline/game"
 	"ghostline/ui/internal/hud"
@@ -37,6 +38,14 @@ func figures(result *game.Result, car game.CarResult) (first, second string) {
 
 // showsSectors reports whether a stage's sectors take the second of those columns.
 func showsSectors(result *game.Result) bool { return result.HasSplits() && result.Mode != game.Teams }
+
+// teamsTitle heads the results for the players at this computer, who may be on both sides, or on neither.
+func teamsTitle(winner game.Team, mine []game.CarResult) string {
+	if len(mine) > 0 && !slices.ContainsFunc(mine, func(car game.CarResult) bool { return car.Team != winner }) {
+		return "Your team won!"
+	}
+	return "The " + winner.String() + " team won"
+}
 
 // teamScore cuts a plate for each team from the top of the table, the winner first.
 func teamScore(f *widget.Form, area *paint.Rect, teams []game.TeamResult) {

@@ -226,8 +226,8 @@ func (r *Screen) colour(car game.CarResult) int {
 func (r *Screen) title() string {
 	mine := slices.DeleteFunc(slices.Clone(r.outcome.Result.Cars), func(car game.CarResult) bool { return !r.mine(car) })
 	switch {
-	case len(mine) == 1 && len(r.outcome.Result.Teams) > 0 && r.outcome.Result.Teams[0].Team == mine[0].Team:
-		return "Your team won!"
+	case len(r.outcome.Result.Teams) > 0:
+		return teamsTitle(r.outcome.Result.Teams[0].Team, mine)
 	case len(mine) == 0 || !mine[0].Finished && mine[0].OutS == 0:
 		return "Results"
 	case len(mine) > 1:
