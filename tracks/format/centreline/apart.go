@@ -1,6 +1,7 @@
 package centreline
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -46,6 +47,21 @@ func (b *builder) apart(p path) path {
 		p = moved.resampled().untangled().smooth(0).resampled().rounded(b.options.TightestM, roundingPasses/10)
 	}
 	return p
+}
+
+// checkRetraced refuses a measured line that mostly runs back along itself. A trip may, but of a survey it means that
+// a column is missing or the rows are out of order.
+func (b *builder) checkRetraced(p path) error {
+	const sameRoadM, mostShare = 5, 0.5
+	if b.line.Traced {
+		return nil
+	}
+	retraced := slices.DeleteFunc(slices.Concat(b.contacts(p)...), func(c contact) bool { return c.offset.Len() > sameRoadM })
+	if float64(len(retraced)) > mostShare*float64(len(p.points)) {
+		return p.points[retraced[0].at].fault(errors.New("most of the road runs back along itself; check that x and y are both along the ground, " +
+			"and that the points are in driving order"))
+	}
+	return nil
 }
 
 // narrowed takes width from a road wherever it is near another stretch.

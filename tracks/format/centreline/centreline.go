@@ -170,6 +170,9 @@ func (b *builder) raceable(p path) (path, error) {
 		p = p.reversed()
 	}
 	first := p.points[0].Pos
+	if err := b.checkRetraced(p); err != nil {
+		return p, err
+	}
 	p = b.apart(p)
 	out := p.rounded(b.options.TightestM, roundingPasses)
 	switch share := out.length() / p.length(); {

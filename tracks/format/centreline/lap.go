@@ -13,8 +13,10 @@ const (
 	// Nothing shorter than this counts as a lap.
 	leastLapSteps = 100 / stepM
 
-	loopGapM  = 20   // ends this near are a loop, unless they face opposite ways
-	samePlace = 0.01 // metres
+	loopGapM = 20 // ends this near are a loop, unless they face opposite ways
+	// A recording may stop short of its start by this share of its length, and a traced one by this distance.
+	shortShare, tracedGapM = 0.03, 50
+	samePlace              = 0.01 // metres
 )
 
 // span is the part of an even path from one point up to another.
@@ -27,6 +29,39 @@ func (b *builder) lap(p path) path {
 	if b.line.Ends == Open {
 		return p
 	}
+	// A game puts a car back in the pits in one leap, which is no road. A leap may also be a tunnel, or a straight.
+	const mostShare = 0.95
+	if part := p.longestDrive(); len(part.points) > 2 && part.length() < mostShare*p.length() {
+		trial := *b
+		trial.changes = slices.Clone(b.changes)
+		trial.changes.Add("dropped the %.0f m of the recording beyond a leap", p.length()-part.length())
+		if lap := trial.lapOfDrive(part); lap.closed {
+			*b = trial
+			return lap
+		}
+	}
+	return b.lapOfDrive(p)
+}
+
+// longestDrive parts a recording wherever a step is far longer than nearly all others, and returns the longest part.
+func (p path) longestDrive() path {
+	const leastLeapM, usualShare, leapGaps = 150, 0.99, 4
+	gaps := p.gaps()
+	limitM := max(leastLeapM, leapGaps*quantile(slices.Clone(gaps), usualShare))
+	var longest span
+	from := 0
+	for i := range p.points {
+		if i == len(gaps) || gaps[i] > limitM {
+			if i+1-from > longest.steps() {
+				longest = span{from, i + 1}
+			}
+			from = i + 1
+		}
+	}
+	return path{points: p.points[longest.from:longest.to]}.clone()
+}
+
+func (b *builder) lapOfDrive(p path) path {
 	// The search runs on a smooth copy, and the cut is made in the points themselves.
 	for i, gap := range p.gaps() {
 		p.points[i+1].alongM = p.points[i].alongM + gap
@@ -37,6 +72,9 @@ func (b *builder) lap(p path) path {
 		if lap := p.cut(guide, s); len(lap.points) > 2 {
 			if restM := guide.length() - float64(s.steps()*stepM); restM > loopGapM {
 				b.changes.Add("kept one lap, and dropped the other %.0f m of the recording", restM)
+			}
+			if gapM := guide.points[s.from].Pos.Dist(guide.points[s.to].Pos); gapM > passM {
+				b.changes.Add("closed a gap of %.0f m", gapM)
 			}
 			return b.joined(lap)
 		}
@@ -66,7 +104,7 @@ func (b *builder) joined(p path) path {
 // endsMeet reports whether a line's end leads on to its start.
 func (b *builder) endsMeet(p, guide path) bool {
 	const typedPoints, aheadCos, opposedCos = 20, 0.7, -0.7
-	const shortShare, tracedGapM, mostShare = 0.03, 50, 0.45
+	const mostShare = 0.45
 	gaps, lengthM := p.gaps(), guide.length()
 	miss := p.points[0].Pos.Sub(p.at(p.last()).Pos)
 	missM, stepsM := miss.Len(), 1.5*slices.Max(gaps)
@@ -91,27 +129,64 @@ func (b *builder) endsMeet(p, guide path) bool {
 
 // findLap returns the lap in a recording that holds more than one. If its ends meet, all of it may be the lap.
 func (b *builder) findLap(guide path, endsMeet bool) (span, bool) {
-	const leastRepeatShare, leastRepeatSteps = 0.3, 30 / stepM
+	const leastRepeatShare, leastRepeatSteps, longRepeatSteps = 0.3, 30 / stepM, 200 / stepM
 	const overrunSteps, leastLapShare, pitLapShare = 4 * loopGapM / stepM, 0.5, 0.75
+	const cornerCos = 0.7
 	all := float64(guide.last())
 	near := b.neighbours(guide, passM+2*b.noiseM)
 	lap, repeats := near.repeatedLap()
 	rest, share := guide.last()-lap.steps(), float64(lap.steps())/all
 	switch {
-	case repeats > 0 && float64(repeats) >= leastRepeatShare*float64(lap.steps()):
+	case repeats > 0 && float64(repeats) >= leastRepeatShare*float64(lap.steps()),
+		repeats >= longRepeatSteps && share >= leastLapShare:
 		return lap, true
+	case endsMeet && repeats > 0 && rest < overrunSteps:
+		return lap, rest > 3
+	case endsMeet && guide.direction(0).Dot(guide.direction(guide.last())) > cornerCos:
+		return span{}, false
 	case endsMeet:
-		return lap, repeats > 0 && rest > 3 && rest < overrunSteps
+		return guide.betweenPaddocks()
 	case repeats >= leastRepeatSteps && share >= leastLapShare || share >= pitLapShare:
 		return lap, true
 	}
 	if lap, _ = b.neighbours(guide, pitM).repeatedLap(); float64(lap.steps()) >= pitLapShare*all {
 		return lap, true
 	}
-	if b.line.Traced {
-		return near.roundTrip()
+	if lap, ok := guide.betweenPaddocks(); ok || !b.line.Traced {
+		return lap, ok
 	}
-	return span{}, false
+	return near.roundTrip()
+}
+
+// betweenPaddocks returns the lap in a recording that begins or ends with a manoeuvre, such as backing out of a
+// garage. The lap runs between the nearest two places that lie in line.
+func (p path) betweenPaddocks() (best span, found bool) {
+	const mostSteps, steadySteps, steadyCos = 150 / stepM, 5, 0.9
+	const aheadCost, trimCost = 0.3, 0.1 // against a metre to the side
+	window := min(mostSteps, p.last()/10)
+	heading := func(i, way int) geom.Vec {
+		return geom.Dir(p.at(i + way*steadySteps).Pos.Sub(p.at(i).Pos).Scale(float64(way)).Angle())
+	}
+	if p.points[0].Pos.Dist(p.points[p.last()].Pos) < stepM {
+		return span{}, false
+	}
+	aheadM, least := max(tracedGapM, shortShare*p.length()), math.Inf(1)
+	for i := range window {
+		for j := p.last(); j > p.last()-window; j-- {
+			dir := heading(j, -1)
+			gap := p.points[i].Pos.Sub(p.points[j].Pos).Local(dir)
+			if heading(i, 1).Dot(dir) < steadyCos || gap.X < 0 || gap.X > aheadM || math.Abs(gap.Y) > pitM {
+				continue
+			}
+			if i == 0 && j == p.last() && math.Abs(gap.Y) < passM {
+				return span{}, false // there is no manoeuvre
+			}
+			if cost := math.Abs(gap.Y) + aheadCost*gap.X + trimCost*float64((i+p.last()-j)*stepM); cost < least {
+				best, least, found = span{i, j}, cost, true
+			}
+		}
+	}
+	return best, found
 }
 
 // nextPass returns the first point that comes abreast of point i a lap later, going the same way, or 0.

@@ -38,6 +38,9 @@ func DecodeGeoJSON(text []byte) (centreline.Line, error) {
 	if err == nil {
 		err = f.addObject(&root)
 	}
+	if kind, ok := errors.AsType[geojson.ErrUnsupportedType](err); ok {
+		return centreline.Line{}, fmt.Errorf(`GeoJSON has no "type" called %.40q; a road is a "LineString", alone or in a "Feature"`, string(kind))
+	}
 	if err != nil {
 		return centreline.Line{}, fmt.Errorf("this is not sound GeoJSON (%.120q); each place must be [longitude, latitude], all with a height or all without", err)
 	}

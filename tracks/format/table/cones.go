@@ -17,19 +17,24 @@ const (
 	coneReachM = 15
 )
 
-// coneSide returns the edge that a kind of cone marks in Formula Student: -1 for the left, 1 for the right, or 0.
-func coneSide(kind string) int {
-	switch kind = strings.ToLower(kind); {
-	case strings.Contains(kind, "blue"), kind == "left":
+// coneSide returns the edge that a row's cone marks: -1 for the left, 1 for the right, or 0. In Formula Student the
+// left is blue and the right yellow. A list without colours may flag each cone as one or the other.
+func (t *table) coneSide(r row) int {
+	kind, flags := strings.ToLower(t.cell(r, coneColumn)), t.cell(r, leftColumn)+t.cell(r, rightColumn)
+	switch {
+	case strings.Contains(kind, "blue"), kind == "left", kind == "" && flags == "10":
 		return -1
-	case strings.Contains(kind, "yellow"), kind == "right":
+	case strings.Contains(kind, "yellow"), kind == "right", kind == "" && flags == "01":
 		return 1
 	}
 	return 0
 }
 
 func (t *table) listsCones() bool {
-	return t.has(coneColumn) && (t.conesNamed || slices.ContainsFunc(t.rows, func(r row) bool { return coneSide(t.cell(r, coneColumn)) != 0 }))
+	on := func(side int) bool {
+		return slices.ContainsFunc(t.rows, func(r row) bool { return t.coneSide(r) == side })
+	}
+	return t.conesNamed || on(-1) && on(1)
 }
 
 // betweenCones reads the road between a row of blue cones on its left and a row of yellow ones, in any order.
@@ -41,7 +46,7 @@ func (t *table) betweenCones() (centreline.Line, error) {
 	}
 	cones := map[int][]geom.Vec{}
 	for i, r := range t.rows {
-		side := coneSide(t.cell(r, coneColumn))
+		side := t.coneSide(r)
 		cones[side] = append(cones[side], geom.Vec{X: values[0][i], Y: -values[1][i]})
 	}
 	left, right := cones[-1], cones[1]

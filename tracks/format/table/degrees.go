@@ -10,8 +10,8 @@ import (
 	"ghostline/tracks/format/gps"
 )
 
-// logged reads points that are given by latitude and longitude. A logger also writes rows for its other sensors, and
-// may be switched off in the middle of one, so rows without a place are passed over.
+// logged reads points that are given by latitude and longitude. A logger may be switched off in the middle of a row,
+// and repeat its header when it is switched on, so rows without a place are passed over.
 func (t *table) logged(latitude, longitude column) (centreline.Line, error) {
 	var fixes []gps.Fix
 	value := func(r row, c column) (float64, bool) {
@@ -31,10 +31,14 @@ func (t *table) logged(latitude, longitude column) (centreline.Line, error) {
 		}
 		if hasLat && hasLon {
 			fixes = append(fixes, gps.Fix{Latitude: lat, Longitude: lon, HeightM: heightM, Line: r.line})
-		} else if (hasLat || hasLon) && t.cell(r, latitude) != "" && t.cell(r, longitude) != "" {
+		} else if (hasLat || hasLon) && !isBlank(t.cell(r, latitude)) && !isBlank(t.cell(r, longitude)) {
 			return centreline.Line{}, fmt.Errorf("line %d: the place is %.30q, %.30q; it must be two numbers of degrees",
 				r.line, t.cell(r, latitude), t.cell(r, longitude))
 		}
+	}
+	// Minutes that would put the road in the sea off Africa are degrees, and which way they count is not known.
+	if last := len(fixes) - 1; t.units[longitude] < 0 && last >= 0 && fixes[last].Latitude != 0 && math.Abs(fixes[last].Latitude) < 1.5 && math.Abs(fixes[last].Longitude) < 3 {
+		return centreline.Line{}, fmt.Errorf("line %d: these look like degrees, but VBO counts minutes of arc; export the log as GPX or CSV", fixes[last].Line)
 	}
 	return gps.Project(fixes)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"ghostline/internal/geom"
 	"ghostline/tracks/format/centreline"
@@ -63,7 +64,7 @@ func read(text []byte, separator rune, l layout) (*table, error) {
 			t.columns = append(t.columns, c)
 		}
 	}
-	width := 0
+	width, position := 0, l.position()
 	for r, err := range rows(text, separator) {
 		if err != nil {
 			return nil, err
@@ -83,10 +84,13 @@ func read(text []byte, separator rune, l layout) (*table, error) {
 		for i, c := range t.columns {
 			kept.cells[i] = r.cell(l.places[c] - 1)
 		}
-		t.rows = append(t.rows, kept)
+		// A logger also writes rows for its other sensors.
+		if slices.ContainsFunc(position, func(c column) bool { return !isBlank(t.cell(kept, c)) }) {
+			t.rows = append(t.rows, kept)
+		}
 	}
 	for i, c := range t.columns {
-		if !slices.Contains(l.position(), c) && !slices.ContainsFunc(t.rows, func(r row) bool { return r.cells[i] != "" }) {
+		if !slices.Contains(position, c) && !slices.ContainsFunc(t.rows, func(r row) bool { return r.cells[i] != "" }) {
 			t.places[c] = 0
 		}
 	}
@@ -96,6 +100,8 @@ func read(text []byte, separator rune, l layout) (*table, error) {
 	t.decimalComma = usesDecimalComma(t.rows)
 	return t, nil
 }
+
+func isBlank(cell string) bool { return cell == "" || strings.EqualFold(cell, "NaN") }
 
 func (t *table) cell(r row, c column) string { return r.cell(slices.Index(t.columns, c)) }
 

@@ -57,12 +57,13 @@ func decodeSource(path string, data []byte) (Source, error) {
 	path = strings.TrimSuffix(path, ".gz")
 	source := Source{Track: tracks.Track{Name: cmp.Or(adapt.Text(stem(path), tracks.MaxNameRunes), "unnamed")}}
 	start, extension := bytes.TrimSpace(text), strings.ToLower(filepath.Ext(path))
+	likeJSON := len(start) == 0 || strings.ContainsRune("{[/", rune(start[0]))
 	switch {
 	case table.IsVBO(text):
 		return source.withLine(table.Decode(text))
-	case bytes.HasPrefix(start, []byte("{")) && gps.IsGeoJSON(text):
+	case likeJSON && gps.IsGeoJSON(text):
 		return source.withLine(gps.DecodeGeoJSON(text))
-	case len(start) == 0 || strings.ContainsRune("{[/", rune(start[0])):
+	case likeJSON:
 	case start[0] == '<':
 		return source.withXML(text)
 	case extension == ".csv" || table.Recognise(text):
