@@ -122,6 +122,9 @@ func (c *Course) blend() {
 	raw := slices.Clone(c.Points)
 	last := len(raw) - 1
 	neighbour := func(i int) *Point {
+		if i >= 0 && i < last { // spares nearly every point a division
+			return &raw[i]
+		}
 		if c.Track.Closed {
 			return &raw[(i+last)%last]
 		}

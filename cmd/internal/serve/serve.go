@@ -58,7 +58,7 @@ func (a *httpAddress) Decode(ctx *kong.DecodeContext) error {
 
 // Run runs the command.
 func (c *Command) Run(ctx context.Context, line *kong.Context, out *cli.Output) error {
-	options, err := c.configure(line)
+	options, err := c.configure(line, out)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (c *Command) Run(ctx context.Context, line *kong.Context, out *cli.Output) 
 }
 
 // configure lays the environment over the file, and the flags that were typed over both.
-func (c *Command) configure(line *kong.Context) (options daemon.Options, err error) {
+func (c *Command) configure(line *kong.Context, out *cli.Output) (options daemon.Options, err error) {
 	if err := cmp.Or(cli.AtLeast("min-players", c.MinPlayers, 1), cli.AtLeast("races", c.Races, 0), cli.AtLeast("minutes", c.Flags.Minutes, 1)); err != nil {
 		return options, err
 	}
@@ -100,7 +100,7 @@ func (c *Command) configure(line *kong.Context) (options daemon.Options, err err
 	c.override(file, typed)
 	f := &c.Flags
 	typed["tracks"] = typed["track"]
-	rooms, err := file.ServerConfig(config.Flags{Typed: func(key string) bool { return typed[key] }, Rules: config.Rules{
+	rooms, err := file.ServerConfig(config.Flags{Imported: out.Imported, Typed: func(key string) bool { return typed[key] }, Rules: config.Rules{
 		Tracks: []string{f.Track}, Laps: f.Laps, Damage: f.Damage, Bots: f.Bots, Driver: f.Driver, Rounds: f.Rounds, Seed: int(f.Seed),
 		Car: f.Car, Mode: f.Mode, Minutes: f.Minutes, Reverse: f.Reverse, Rain: f.Rain, TimeOfDay: f.TimeOfDay, Handicap: f.Handicap,
 		MinPlayers: c.MinPlayers, NoLending: c.NoLending, SpgMode: f.SpgMode, SpgThreshold: f.SpgThreshold, SpgOpenLoop: f.SpgOpenLoop,

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,7 +33,7 @@ func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		options, err := command.configure(line)
+		options, err := command.configure(line, &cli.Output{Stderr: io.Discard})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -60,7 +61,7 @@ func TestARacesOptionsComeFromTheFileAndTheFlags(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		options, err := command.configure(line)
+		options, err := command.configure(line, &cli.Output{Stderr: io.Discard})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -23,7 +23,7 @@ const (
 )
 
 func typed(rules Rules, keys ...string) Flags {
-	return Flags{rules, func(key string) bool { return slices.Contains(keys, key) }}
+	return Flags{Rules: rules, Typed: func(key string) bool { return slices.Contains(keys, key) }}
 }
 
 func must(t testing.TB, err error) {

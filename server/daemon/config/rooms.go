@@ -25,6 +25,8 @@ const DefaultRoom = "main"
 type Flags struct {
 	Rules
 	Typed func(key string) bool
+	// Imported, if it is not nil, is told how a track differs from its file.
+	Imported func(path string, changes []string)
 }
 
 // FlagError is a rule that the command line has wrong.
@@ -155,9 +157,12 @@ func (b *builder) build(rules *Rules) (*room.Config, error) {
 	}
 	for _, name := range rules.Tracks {
 		if b.courses[name] == nil {
-			course, err := trackfile.Load(name)
+			course, changes, err := trackfile.ImportCourse(name, 1)
 			if err != nil {
 				return nil, trackError{err}
+			}
+			if b.flags.Imported != nil {
+				b.flags.Imported(name, changes)
 			}
 			b.courses[name] = course
 		}

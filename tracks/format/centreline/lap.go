@@ -34,7 +34,7 @@ func (b *builder) lap(p path) path {
 	if part := p.longestDrive(); len(part.points) > 2 && part.length() < mostShare*p.length() {
 		trial := *b
 		trial.changes = slices.Clone(b.changes)
-		trial.changes.Add("dropped the %.0f m of the recording beyond a leap", p.length()-part.length())
+		trial.changes.Add("dropped the %.0f m beyond a leap", p.length()-part.length())
 		if lap := trial.lapOfDrive(part); lap.closed {
 			*b = trial
 			return lap
@@ -71,7 +71,7 @@ func (b *builder) lapOfDrive(p path) path {
 	if s, ok := b.findLap(guide, meet); ok {
 		if lap := p.cut(guide, s); len(lap.points) > 2 {
 			if restM := guide.length() - float64(s.steps()*stepM); restM > loopGapM {
-				b.changes.Add("kept one lap, and dropped the other %.0f m of the recording", restM)
+				b.changes.Add("kept one lap, and dropped the other %.0f m", restM)
 			}
 			if gapM := guide.points[s.from].Pos.Dist(guide.points[s.to].Pos); gapM > passM {
 				b.changes.Add("closed a gap of %.0f m", gapM)

@@ -171,10 +171,9 @@ func (d *surveyDialog) choices() {
 // outcome says what the track is like and how it differs from the line, or why there is none.
 func (d *surveyDialog) outcome(f *widget.Form, r paint.Rect) {
 	r.CutTop(page.Gap, 0)
+	height := func(text string) float64 { return float64(len(f.Wrap(text, paint.Small, r.W)))*paint.Small.Leading() + 1 }
 	say := func(text string, ink paint.Colour) {
-		if height := float64(len(f.Wrap(text, paint.Small, r.W))) * paint.Small.Leading(); height < r.H {
-			f.Paragraph(r.CutTop(height+1, 4), text, paint.Small, ink, paint.Left)
-		}
+		f.Paragraph(r.CutTop(min(height(text), r.H), 4), text, paint.Small, ink, paint.Left)
 	}
 	switch p := d.preview; {
 	case d.busy():
@@ -190,7 +189,12 @@ func (d *surveyDialog) outcome(f *widget.Form, r paint.Rect) {
 		if p.Course.GridInBend() {
 			say("The grid is in a bend.", paint.Amber)
 		}
-		for _, change := range p.Changes {
+		for i, change := range p.Changes {
+			more := fmt.Sprintf("And %d more changes.", len(p.Changes)-i)
+			if i < len(p.Changes)-1 && height(change)+2*height(more) > r.H {
+				say(more, paint.Muted)
+				break
+			}
 			say(page.Sentence(change), paint.Muted)
 		}
 	}
