@@ -32,6 +32,7 @@ const (
 
 	maxDetours                    = 100
 	maxLegsTried, maxLoopsChecked = 40000, 8
+	legsBeforeDoubt               = 1500 // after which it pays to ask whether any route can exist
 
 	// A straight for the grid is worth this much more road, and this much search.
 	gridDetourM, gridLegsTried = 4 * tracks.GridM, 3000
@@ -136,6 +137,9 @@ func (s *search) loop(r *route, like look) (tracks.Track, error) {
 // next returns another route that reaches the start line, or nil.
 func (s *search) next() *route {
 	for ; len(s.queue) > 0 && s.legsLeft > 0; s.legsLeft-- {
+		if s.legsLeft == maxLegsTried-legsBeforeDoubt && s.footprint.shutsIn(s.road.track.End().Pos, s.radiusM) {
+			break
+		}
 		r := s.queue.Pop()
 		key := s.arrivalOf(r)
 		if s.settled[key] || !s.hasRoom(r) {

@@ -1,6 +1,10 @@
 package closure
 
-import "ghostline/internal/geom"
+import (
+	"math"
+
+	"ghostline/internal/geom"
+)
 
 const (
 	stepM = 4 // at most this far between discs, and between probes beside them
@@ -96,6 +100,28 @@ func (t *footprint) admitsStraight(l leg, alongM, radiusM float64) bool {
 			return false
 		}
 		i += t.skip(distM - radiusM)
+	}
+	return true
+}
+
+// shutsIn reports whether new road of some radius, which ends at the start line, is in a small pocket that it cannot
+// leave, and that does not hold the end of the track. It floods the pocket, square by square.
+func (t *footprint) shutsIn(end geom.Vec, radiusM float64) bool {
+	const mostSquares, squareM = 3000, 2 * stepM
+	queue := []geom.Vec{{X: -squareM}}
+	seen := map[geom.Vec]bool{queue[0]: true}
+	for i := 0; i < len(queue); i++ {
+		if i == mostSquares || queue[i].Dist(end) < neighbourReach*(radiusM+t.widestM) {
+			return false
+		}
+		for _, step := range [...]geom.Vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+			next := queue[i].Along(step, squareM)
+			// The probe is thinner than the road, so that no way out is missed between two squares.
+			if !seen[next] && t.room(disc{next, math.Inf(1), radiusM - squareM/2}) >= 0 {
+				queue = append(queue, next)
+			}
+			seen[next] = true
+		}
 	}
 	return true
 }
