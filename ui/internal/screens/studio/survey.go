@@ -171,7 +171,9 @@ func (d *surveyDialog) choices() {
 // outcome says what the track is like and how it differs from the line, or why there is none.
 func (d *surveyDialog) outcome(f *widget.Form, r paint.Rect) {
 	r.CutTop(page.Gap, 0)
-	height := func(text string) float64 { return float64(len(f.Wrap(text, paint.Small, r.W)))*paint.Small.Leading() + 1 }
+	height := func(text string) float64 {
+		return float64(len(f.Wrap(text, paint.Small, r.W)))*paint.Small.Leading() + 1
+	}
 	say := func(text string, ink paint.Colour) {
 		f.Paragraph(r.CutTop(min(height(text), r.H), 4), text, paint.Small, ink, paint.Left)
 	}
