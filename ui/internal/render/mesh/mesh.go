@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -202,7 +201,7 @@ func (m *Mesh) ShadowOf(c Colour, model *Frame, points []V, on Plane) {
 
 // addHull adds the convex hull of the points that were last cast.
 func (m *Mesh) addHull(c Colour) {
-	slices.SortFunc(m.cast, func(a, b V) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
+	slices.SortFunc(m.cast, westFirst)
 	// Andrew's monotone chain: one side of the hull, then the other.
 	hull := m.hull[:0]
 	for range 2 {
@@ -220,6 +219,17 @@ func (m *Mesh) addHull(c Colour) {
 	if len(hull) >= 3 {
 		m.Flat(c, hull...)
 	}
+}
+
+// westFirst orders points by X and then Y, several times as fast as package cmp does.
+func westFirst(a, b V) int {
+	if a.X < b.X || a.X == b.X && a.Y < b.Y {
+		return -1
+	}
+	if a.X == b.X && a.Y == b.Y {
+		return 0
+	}
+	return 1
 }
 
 func turnsRight(a, b, c geom.Vec) bool { return b.Sub(a).Cross(c.Sub(b)) > 1e-9 }
