@@ -79,7 +79,7 @@ func (r *Room) lead(leader *roster.Player, q *wire.Request) {
 	}
 	abandons := q.Abandon && r.championship.running()
 	switch {
-	case policy.Rated && r.race.dodges(leader, q.Abort || abandons, q.Remove):
+	case policy.Rated && r.config.SetsRecords() && r.race.dodges(leader, q.Abort || abandons, q.Remove):
 		r.players.Tell(leader, reason.RatedRace)
 	case q.Remove != nil:
 		r.bans.expel(leader, *q.Remove)

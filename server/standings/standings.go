@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -38,6 +39,7 @@ func (s *Standings) Keep(id string, ended time.Time, server, room string, report
 	rules := report.Replay.Race
 	kept := store.Race{
 		ID: id, Time: ended, Server: server, Room: room, Track: store.TrackOf(rules), Laps: rules.Laps, Result: report.Result, Replay: report.Replay,
+		Unranked: !rules.SetsRecords(),
 	}
 	for _, key := range report.Keys {
 		kept.Keys = append(kept.Keys, string(key))
@@ -140,14 +142,26 @@ func (s *Standings) ratings(asker string) (*wire.Ratings, error) {
 	return ratings, err
 }
 
+// title tells apart the boards of one road. That of the classic car without damage has the track's name alone.
+func title(t store.Track) string {
+	var rules []string
+	if t.Car != "" {
+		rules = append(rules, t.Car)
+	}
+	if t.Damage {
+		rules = append(rules, "damage")
+	}
+	if rules == nil {
+		return t.Name
+	}
+	return t.Name + " (" + strings.Join(rules, ", ") + ")"
+}
+
 func (s *Standings) tracks() (*wire.TrackList, error) {
 	boards, err := s.db.Boards(wire.MaxTracks)
 	list := &wire.TrackList{}
 	for _, b := range boards {
-		info := wire.TrackInfo{ID: b.Track.Board(), Name: b.Track.Name, Records: b.Players}
-		if b.Track.Damage {
-			info.Name += " (damage)"
-		}
+		info := wire.TrackInfo{ID: b.Track.Board(), Name: title(b.Track), Records: b.Players}
 		if len(b.Records) > 0 {
 			info.BestS, info.Holder = b.Records[0].LapS, b.Records[0].Name
 		}
@@ -167,7 +181,7 @@ func (s *Standings) board(id, asker string) (*wire.Board, error) {
 		return row
 	}
 	b, err := s.db.Board(id, ownRows)
-	board := &wire.Board{Track: b.Track.Name}
+	board := &wire.Board{Track: title(b.Track)}
 	for i, r := range b.Records {
 		if i < wire.MaxRows {
 			board.Rows = append(board.Rows, row(r))

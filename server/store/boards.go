@@ -69,8 +69,8 @@ func (s *Store) Replay(race string) (file []byte, err error) {
 
 func (t *tx) boards(clauses string, args ...any) (boards []Board) {
 	var b Board
-	t.each(`SELECT name, hash, physics, damage, stage, (SELECT count(DISTINCT key) FROM laps WHERE board = id) FROM boards `+clauses, args,
-		[]any{&b.Track.Name, &b.Track.Hash, &b.Track.Physics, &b.Track.Damage, &b.Track.Stage, &b.Players}, func() { boards = append(boards, b) })
+	t.each(`SELECT name, hash, physics, car, damage, stage, (SELECT count(DISTINCT key) FROM laps WHERE board = id) FROM boards `+clauses, args,
+		[]any{&b.Track.Name, &b.Track.Hash, &b.Track.Physics, &b.Track.Car, &b.Track.Damage, &b.Track.Stage, &b.Players}, func() { boards = append(boards, b) })
 	return boards
 }
 
@@ -94,6 +94,9 @@ func (t *tx) records(board, order string, limit int) (records []Record) {
 // mayMakeBoard reports whether a race claims a lap that is worth verifying. The claim does not say in which laps a
 // ghost drove, so the best lap is tried as each kind that it might be.
 func (s *Store) mayMakeBoard(t *tx, race *Race) bool {
+	if race.Unranked {
+		return false
+	}
 	for _, car := range race.Result.Cars {
 		key, flagged, ms := race.key(car.Car), race.flagged(car.Car), int64(math.Round(car.BestLapS*1000))
 		if key == "" || ms <= 0 {

@@ -57,7 +57,7 @@ func TestALapCountsOnlyOnceVerifiedEvenAcrossARestart(t *testing.T) {
 func TestEveryKindOfTrackKeepsRecords(t *testing.T) {
 	s, stage := lone(t), &tracks.Track{Name: "sprint", Segments: []tracks.Segment{tracks.StraightTile(400)}}
 	builtin := tracks.Builtins()[0]
-	for i, plan := range []racetest.Plan{{Track: stage}, {Track: &builtin}, {}, {Damage: true}, {Track: racetest.Oval("oval", 70)}} {
+	for i, plan := range []racetest.Plan{{Track: stage}, {Track: &builtin}, {}, {Options: game.Options{Damage: true}}, {Track: racetest.Oval("oval", 70)}} {
 		plan.Names = []string{"a"}
 		race := plan.Run(t, strconv.Itoa(i))
 		save(t, s, race)
@@ -163,4 +163,29 @@ func TestAFullQueueCostsTheLapsButNotTheResult(t *testing.T) {
 	got(s.Save(solo(t, "one", "a", 0)))
 	got(s.Save(solo(t, "two", "b", 0)))
 	equal(t, "counts", got(s.Counts()), store.Counts{Results: 2, Queued: 1})
+}
+
+func TestEachClassHasBoardsOfItsOwn(t *testing.T) {
+	s, ids := lone(t), map[string]bool{}
+	for _, class := range game.Classes() {
+		race := racetest.Plan{Names: []string{class.Name}, Options: game.Options{Car: class.Name}}.Run(t, class.Name)
+		save(t, s, race)
+		board := got(s.Board(race.Track.Board(), 10))
+		equal(t, "the class", board.Track.Class(), class.Name)
+		equal(t, "its records", names(board.Records), []string{class.Name})
+		ids[race.Track.Board()] = true
+	}
+	classic := solo(t, "", "", 0).Track
+	equal(t, "the classic board has its first id", ids[classic.Hash+"-"+strconv.Itoa(classic.Physics)], true)
+}
+
+func TestARaceWithConditionsIsKeptButSetsNoRecordOrRating(t *testing.T) {
+	s := lone(t)
+	race := racetest.Plan{Names: []string{"a", "b"}, Options: game.Options{TimeOfDay: game.Night}}.Run(t, "night")
+	save(t, s, race)
+	equal(t, "ratings", ratings(s), nil)
+	equal(t, "the kept result is unranked", got(s.Recent(1))[0].Unranked, true)
+	race.ID, race.Unranked = "passed off as ranked", false
+	save(t, s, race)
+	equal(t, "records", records(s, race), nil)
 }

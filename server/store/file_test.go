@@ -103,7 +103,7 @@ func TestABackupDuringWritesIsWholeAndReplacesNothing(t *testing.T) {
 
 func TestAFileThatIsNotOursIsRefusedAndLeftAlone(t *testing.T) {
 	for part, spoil := range map[string]func(path string){
-		"version 3":      func(path string) { alter(t, path, `PRAGMA user_version = 3`) },
+		"version 4":      func(path string) { alter(t, path, `PRAGMA user_version = 4`) },
 		"another kind":   func(path string) { alter(t, path, `PRAGMA application_id = 7`) },
 		"not a database": func(path string) { must(t, os.WriteFile(path, bytes.Repeat([]byte("laps = 3\n"), 99), 0o600)) },
 		"damaged":        func(path string) { must(t, os.Truncate(path, 10_000)) },
@@ -137,7 +137,7 @@ func TestVersion1StillOpens(t *testing.T) {
 	}
 	board := got(fromFile.Boards(1))[0]
 	equal(t, "the record's replay", got(replay.Decode(got(fromFile.Replay(board.Records[0].Race)))).Race.Laps, 2)
-	equal(t, "the road's hash", solo(t, "", "", 0).Track.Hash, board.Track.Hash)
+	equal(t, "the track, in the classic car", solo(t, "", "", 0).Track, board.Track)
 }
 
 // The file holds the first half of a replay, and the messages the second half and its race.

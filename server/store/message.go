@@ -10,8 +10,9 @@ import (
 )
 
 // A message is the signature, its version in one byte, the size of the JSON in four, the JSON, and any replay's file.
-// A replay that does not fit goes ahead of its race, in parts. Only such messages have version 2, so that a program
-// which reads version 1 alone stops at nothing else.
+// A replay that does not fit goes ahead of its race, in parts. Only such messages have version 2, and those of races
+// that are unranked or in another class, so that a program which reads version 1 alone stops at nothing that it would
+// count rightly.
 const (
 	signature      = "GHOSTLINE RESULT"
 	messageVersion = 2
@@ -66,7 +67,7 @@ type transfer struct {
 func (b body) encode(file []byte) ([]byte, error) {
 	text, err := json.Marshal(b)
 	version := byte(1)
-	if b.Part != nil || b.ReplayBytes > 0 {
+	if b.Part != nil || b.ReplayBytes > 0 || b.Race != nil && (b.Race.Unranked || b.Race.Track.Car != "") {
 		version = messageVersion
 	}
 	header := binary.LittleEndian.AppendUint32(append([]byte(signature), version), uint32(len(text)))

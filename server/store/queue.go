@@ -104,8 +104,8 @@ func (s *Store) addLaps(t *tx, race *Race, laps []lap) {
 			continue
 		}
 		added = true
-		t.exec(`INSERT INTO boards VALUES (?, ?, ?, ?, ?, ?, 1, ?) ON CONFLICT DO NOTHING`,
-			board, track.Name, track.Hash, track.Physics, track.Damage, track.Stage, timeMS)
+		t.exec(`INSERT INTO boards VALUES (?, ?, ?, ?, ?, ?, 1, ?, ?) ON CONFLICT DO NOTHING`,
+			board, track.Name, track.Hash, track.Physics, track.Damage, track.Stage, timeMS, track.Car)
 		t.exec(`DELETE FROM laps WHERE board = ? AND key = ? AND marked >= ? AND ms >= ?`, board, key, marked, l.ms)
 		t.exec(`INSERT INTO laps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			board, key, marked, l.name, l.ms, int64(math.Round(l.ghost.Seconds()*1000)), flagged, race.ID, l.car, l.number, timeMS)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type Race struct {
 	Track  Track       `json:"track"`
 	Laps   int         `json:"laps"`
 	Result game.Result `json:"result"`
+	// Unranked says that the race's mode or conditions keep it out of the ratings and off the boards.
+	Unranked bool `json:"unranked,omitempty"`
 	// Keys holds, by grid slot, the key of the player who started in each car, even one who has left since.
 	// It is empty for a bot and for a player without a key.
 	Keys  []string  `json:"keys"`
@@ -58,6 +61,7 @@ type Track struct {
 	Name    string `json:"name"`
 	Hash    string `json:"hash"` // of the road, without its words and scenery
 	Physics int    `json:"physics"`
+	Car     string `json:"car,omitempty"` // the class, unless it is the classic one
 	Damage  bool   `json:"damage,omitempty"`
 	Stage   bool   `json:"stage,omitempty"` // an open road, whose one lap is the whole race
 }
@@ -69,19 +73,30 @@ func TrackOf(race *game.Race) Track {
 	for i := range road.Segments {
 		road.Segments[i].Name = ""
 	}
-	return Track{
+	t := Track{
 		Name: whole.Name, Hash: fmt.Sprintf("%.12x", sha256.Sum256(format.Encode(road))),
 		Physics: game.PhysicsVersion, Damage: race.Damage, Stage: !road.Closed,
 	}
+	if race.Class != game.Classic {
+		t.Car = race.Class.Name
+	}
+	return t
 }
 
 // Board returns the id of the track's leaderboard.
 func (t Track) Board() string {
-	if t.Damage {
-		return fmt.Sprintf("%s-%d-damage", t.Hash, t.Physics)
+	id := fmt.Sprintf("%s-%d", t.Hash, t.Physics)
+	if t.Car != "" {
+		id += "-" + t.Car
 	}
-	return fmt.Sprintf("%s-%d", t.Hash, t.Physics)
+	if t.Damage {
+		id += "-damage"
+	}
+	return id
 }
+
+// Class returns the name of the class of car.
+func (t Track) Class() string { return cmp.Or(t.Car, game.Classic.Name) }
 
 // key returns the key of a car's player, or nothing.
 func (r *Race) key(car int) string {
@@ -123,7 +138,7 @@ func (r *Race) check() error {
 	case len(r.Late) > game.MaxCars*game.MaxLaps || slices.ContainsFunc(r.Late, func(l LateLap) bool { return l.Ticks < 0 || l.Ticks > maxCarTicks }):
 		return errors.New("a race's late laps are out of range")
 	}
-	texts := append([]string{r.Server, r.Room, r.Track.Name, r.Track.Hash, r.Result.Track}, r.Keys...)
+	texts := append([]string{r.Server, r.Room, r.Track.Name, r.Track.Hash, r.Track.Car, r.Result.Track}, r.Keys...)
 	for _, flag := range r.Flags {
 		texts = append(texts, flag.What)
 	}

@@ -52,8 +52,11 @@ type score struct {
 
 func units(points int64) float64 { return float64(points) / pointsPerUnit }
 
-// rivals returns the best car of each player with a key, the winner first.
+// rivals returns the best car of each player with a key, the winner first. An unranked race has none.
 func (r *Race) rivals() (cars []game.CarResult) {
+	if r.Unranked {
+		return nil
+	}
 	for _, car := range r.Result.Cars {
 		key := r.key(car.Car)
 		if key != "" && !slices.ContainsFunc(cars, func(c game.CarResult) bool { return r.key(c.Car) == key }) {

@@ -14,7 +14,7 @@ var errTooOld = errors.New("before the oldest result that is kept; check this ma
 
 // Save commits a race that this server ran. Once it returns without an error, the race outlasts a crash or a power
 // cut. It returns how the ratings changed, which is not at all for fewer than two players with keys, or for a race
-// that it knows. In a fleet, it returns how they will change when the stream brings the race back. A lap that would
+// that is unranked or that it knows. In a fleet, it returns how they will change when the stream brings the race back. A lap that would
 // make a board is verified later.
 //
 // If the file cannot take the race, Save says so, and the store holds the race until it can.
@@ -86,7 +86,9 @@ func (s *Store) insert(t *tx, race *Race, file []byte, counted int, published bo
 		return false
 	}
 	t.exec(`UPDATE state SET races = races + 1`)
-	t.exec(`UPDATE boards SET races = races + 1, time = max(time, ?) WHERE id = ?`, race.Time.UnixMilli(), race.Track.Board())
+	if !race.Unranked {
+		t.exec(`UPDATE boards SET races = races + 1, time = max(time, ?) WHERE id = ?`, race.Time.UnixMilli(), race.Track.Board())
+	}
 	if len(file) > 0 {
 		s.enqueue(t, race, file)
 	}

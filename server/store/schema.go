@@ -75,5 +75,7 @@ CREATE TRIGGER replay_added AFTER INSERT ON replays BEGIN UPDATE state SET repla
 CREATE TRIGGER replay_removed AFTER DELETE ON replays BEGIN UPDATE state SET replay_bytes = replay_bytes - old.bytes; END;
 `, `
 CREATE TABLE replay_parts (race TEXT NOT NULL, start INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (race, start));
+`, `
+ALTER TABLE boards ADD COLUMN car TEXT NOT NULL DEFAULT '';
 `}}
 }

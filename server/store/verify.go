@@ -14,8 +14,8 @@ const (
 	maxUnpackedBytes = 32 << 20
 	// maxCarTicks bounds the work of one replay: a full grid for an hour.
 	maxCarTicks = game.MaxCars * 3600 * game.TicksPerSecond
-	// A ghost may set its car's velocity, but not so as to throw another car down the road.
-	maxOverrideMPS = 1.5 * game.TopSpeedMPS
+	// A ghost may set its car's velocity to this share of its top speed, but not so as to throw another car down the road.
+	maxOverrideShare = 1.5
 )
 
 // lap is a lap as the re-simulation timed it.
@@ -40,6 +40,8 @@ func verify(ctx context.Context, race *Race, file []byte, pause func()) (laps []
 	switch pause(); {
 	case TrackOf(r.Race) != race.Track || r.Race.Laps != race.Laps:
 		return nil, errors.New("the replay's track or rules are not the race's")
+	case !r.Race.SetsRecords():
+		return nil, errors.New("the replay's mode or conditions set no records")
 	case int(r.LastTick)*len(r.Entrants) > maxCarTicks:
 		return nil, errors.New("the replay is longer than an hour of a full grid")
 	}
@@ -99,7 +101,7 @@ func (t *lapTimer) observe(controls []game.Control, after *game.State) error {
 	for i := range t.cars {
 		timed, car, control := &t.cars[i], &after.Cars[i], &controls[i]
 		if control.Mode != game.Driven && control.Mode != game.Parked {
-			if possible := control.Ghost && control.Vel.Len() <= maxOverrideMPS; !possible { // which NaN is not
+			if possible := control.Ghost && control.Vel.Len() <= maxOverrideShare*t.race.Class.TopSpeedMPS; !possible { // which NaN is not
 				return fmt.Errorf("at tick %d, car %d is moved as neither a driver nor a ghost could move it", after.Tick, i)
 			}
 			// The server itself overrides a car to bring it onto the path of its late inputs. That only marks the lap.

@@ -15,9 +15,9 @@ import (
 
 // Plan describes a race. The zero value of all but Names is two honest laps of Oval.
 type Plan struct {
-	Names  []string // by grid slot; each is its player's key as well
-	Track  *tracks.Track
-	Damage bool
+	Names []string // by grid slot; each is its player's key as well
+	Track *tracks.Track
+	game.Options
 	TopMPS float64                               // slows every driver, unless it is 0
 	Start  func(*game.Race, *game.State)         // may change the state from which the replay is recorded
 	Meddle func(s *game.State, c []game.Control) // may change each tick's controls
@@ -40,7 +40,7 @@ func (p Plan) Run(t testing.TB, id string) store.Race {
 		t.Fatal(err)
 	}
 	rules := game.NewRace(course, 2)
-	rules.Damage = p.Damage
+	rules.Options, rules.Class = p.Options, p.CarClass()
 	s := rules.Grid(len(p.Names))
 	entrants, drivers := p.field(t, rules)
 	if p.Start != nil {
@@ -58,7 +58,7 @@ func (p Plan) Run(t testing.TB, id string) store.Race {
 	splits.AddTo(&result)
 	return store.Race{
 		ID: id, Time: time.Now(), Server: "test", Room: "main", Track: store.TrackOf(rules), Laps: rules.Laps,
-		Result: result, Keys: p.Names, Replay: recording,
+		Result: result, Keys: p.Names, Replay: recording, Unranked: !p.SetsRecords(),
 	}
 }
 
