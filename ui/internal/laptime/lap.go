@@ -84,6 +84,17 @@ func (l *Lap) MS() int {
 	return l.Splits.Total()
 }
 
+// slowedTo returns the same line, driven evenly more slowly so as to take so long.
+func (l *Lap) slowedTo(ms int) *Lap {
+	stretch := float64(ms) / float64(l.MS())
+	slow := &Lap{Start: l.Start, Trace: l.Trace.stretched(stretch)}
+	for i, sector := range l.Splits {
+		slow.Splits[i] = int(float64(sector) * stretch)
+	}
+	slow.Splits[Sectors-1] += ms - slow.MS()
+	return slow
+}
+
 // Board is the records of one track and one start, as one player sees them.
 type Board struct {
 	Record      *Lap   // the player's, or nil

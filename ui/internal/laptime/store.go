@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"ghostline/game"
@@ -44,19 +45,28 @@ CREATE TABLE records (
 	PRIMARY KEY (track, physics, start, name)
 ) STRICT;`
 
-// Key says which laps can be compared: those on the same road, with the same physics.
+// Key says which laps can be compared: those on the same road, in the same class and with the same physics.
 type Key struct {
 	track   string
 	physics int
 }
 
-// KeyOf returns a track's key. Its words and scenery do not count, so renaming it keeps its records.
+// KeyOf returns a track's key in the classic car. Its words and scenery do not count, so renaming it keeps its records.
 func KeyOf(t tracks.Track) Key {
 	road := tracks.Track{Closed: t.Closed, Segments: slices.Clone(t.Segments)}
 	for i := range road.Segments {
 		road.Segments[i].Name = ""
 	}
 	return Key{fmt.Sprintf("%x", sha256.Sum256(format.Encode(road))), game.PhysicsVersion}
+}
+
+// In returns the key of the same road in a class.
+func (k Key) In(class *game.Class) Key {
+	k.track, _, _ = strings.Cut(k.track, "/")
+	if class != game.Classic {
+		k.track += "/" + class.Name
+	}
+	return k
 }
 
 // Store is the records' file. It is open only during a call, each of which is one transaction, so any number of

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"ghostline/game"
 	"ghostline/internal/database"
 )
 
@@ -66,13 +67,13 @@ func TestAnotherRoadOrPhysicsHasItsOwnRecords(t *testing.T) {
 	renamed.Name, renamed.Theme, renamed.Segments[0].Name = "mine", "night", "Main straight"
 	edited.Segments[0].WidthM++
 	must(t, s.Save(key, lapBy("A", 9, 9, 9)))
-	for _, other := range []Key{KeyOf(edited), {key.track, key.physics + 1}} {
+	for _, other := range []Key{KeyOf(edited), key.In(game.Rally), {key.track, key.physics + 1}} {
 		if flying(t, s, "A", other).Record != nil {
 			t.Errorf("%v shares a record", other)
 		}
 		must(t, s.Save(other, lapBy("A", 1, 1, 1)))
 	}
-	if got := flying(t, s, "A", KeyOf(renamed)).Record.MS(); got != 27 {
+	if got := flying(t, s, "A", KeyOf(renamed).In(game.Muscle).In(game.Classic)).Record.MS(); got != 27 {
 		t.Errorf("the first record is now %d", got)
 	}
 }

@@ -159,7 +159,7 @@ func TestReversingOverALineGainsNothing(t *testing.T) {
 
 func TestEveryBuiltInTrackHasTargetsInOrder(t *testing.T) {
 	for _, track := range tracks.Builtins() {
-		targets, err := DriveTargets(t.Context(), compile(t, track))
+		targets, err := DriveTargets(t.Context(), compile(t, track), game.Classic)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -175,7 +175,7 @@ func TestEveryBuiltInTrackHasTargetsInOrder(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := DriveTargets(ctx, compile(t, oval())); !errors.Is(err, context.Canceled) {
+	if _, err := DriveTargets(ctx, compile(t, oval()), game.Classic); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
 	}
 }

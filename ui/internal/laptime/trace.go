@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 	"sort"
 
 	"ghostline/game"
@@ -78,6 +79,18 @@ func (g Trace) At(race *game.Race, ms float64) (game.Car, bool) {
 		return game.Car{}, false
 	}
 	return race.Between(new(from.car()), new(to.car()), share), true
+}
+
+// stretched returns a trace that takes so many times as long.
+func (g Trace) stretched(by float64) Trace {
+	slow := slices.Clone(g)
+	for i := range slow {
+		s := &slow[i]
+		s[fieldMS] = int32(math.Round(float64(s[fieldMS]) * by))
+		s[fieldVelX] = int32(float64(s[fieldVelX]) / by)
+		s[fieldVelY] = int32(float64(s[fieldVelY]) / by)
+	}
+	return slow
 }
 
 // timeAt returns when the car first got so far from the line.

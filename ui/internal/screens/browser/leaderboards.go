@@ -164,7 +164,7 @@ func (l *leaderboards) fetch(win *shell.Window, row wire.BoardRow, toRace bool) 
 			return fmt.Errorf("the record was refused, and not saved: %w", err)
 		}
 		if toRace {
-			start := timetrial.Challenge(l.from.Launcher, player, r.Race.Course, rival, l)
+			start := timetrial.Challenge(l.from.Launcher, player, r.Race, rival, l)
 			show = func() {
 				l.from.Folder.SaveDownload(record.Replay, record.Car, lapMS, r.Save)
 				start(win)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	boardRow = 26
+	boardRow = 24
 	// bestMark says the same as the colour of a best-ever sector.
 	bestMark = "★"
 )
@@ -34,8 +34,8 @@ func (t *trackRow) drawBoards(f *widget.Form, r paint.Rect) {
 		card, board := r.CutLeft(width, page.Gap), &t.boards[start]
 		f.Box(card, widget.Radius, paint.Ink)
 		card = card.Inset(16, 10)
-		f.Text(card.CutTop(30, 6), page.Capitalised(start.String()), paint.Heading, paint.Bright, paint.Left)
-		drawRecord(f, card.CutTop(140, page.Gap), board.Record, t.challenge == nil)
+		f.Text(card.CutTop(30, 0), page.Capitalised(start.String()), paint.Heading, paint.Bright, paint.Left)
+		drawRecord(f, card.CutTop(134, 0), board.Record, t.challenge == nil)
 		drawTargets(f, card.CutTop(page.LabelHeight+float64(laptime.Medals)*boardRow, page.Gap), t.targets.Load(), start, board.Record)
 		drawLeaders(f, card, board)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"ghostline/game"
 	"ghostline/internal/timetext"
 	"ghostline/tracks"
 	"ghostline/tracks/lookup"
@@ -22,17 +23,17 @@ import (
 
 const trialsWidth, trialsHeight = 952, 680
 
-// trackRow is a track with its records.
+// trackRow is a track with its records in one class.
 type trackRow struct {
 	*catalogue.Track
+	class   *game.Class
 	key     laptime.Key
 	boards  laptime.Boards
 	targets atomic.Pointer[laptime.Targets] // nil until the scripted drivers have set them
 
-	// A row of generated tracks has these. driving, if any, is the job that sets its targets.
-	kind    lookup.Kind
-	number  uint64
-	driving *shell.Job
+	// A row of generated tracks has these.
+	kind   lookup.Kind
+	number uint64
 
 	challenge *challenge // nil unless the row is a downloaded record
 }
@@ -45,6 +46,9 @@ type trackList struct {
 	picks  widget.List
 	picker catalogue.NumberPicker
 	fresh  bool // the boards have been read since the last trial
+	// The class for circuits and that for rally stages are chosen apart.
+	circuitClass, stageClass *game.Class
+	driving                  *shell.Job // sets the targets that are missing
 }
 
 // New returns the screen that chooses a time trial.
@@ -52,6 +56,7 @@ func New(launcher *launch.Launcher) shell.Screen { return newList(launcher) }
 
 func newList(launcher *launch.Launcher) *trackList {
 	s := &trackList{Launcher: launcher, picks: widget.List{ID: "tracks", RowHeight: 38, Pickable: true}}
+	s.circuitClass, s.stageClass = s.Race.CarClass(), game.Rally
 	if path := s.Folder.Path(); path != "" {
 		s.store = laptime.NewStore(path, s.Folder.Report)
 	}
@@ -96,13 +101,14 @@ func (s *trackList) load(win *shell.Window) {
 			rows = append(rows, downloaded...)
 			s.Folder.Report(err)
 		}
+		rows = s.inChosenClasses(rows)
 		boards = s.readBoards(name, rows)
 		return nil
 	}, Then: func(error) {
-		if s.rows == nil {
-			driveTargets(win, rows...)
-		}
 		s.rows, s.fresh = rows, true
+		s.driving.Cancel()
+		shown := s.picks.Selected()
+		s.driving = driveTargets(win, slices.Concat(rows[shown:], rows[:shown])...)
 		for i := range boards {
 			rows[i].boards = boards[i]
 		}
@@ -126,11 +132,14 @@ func (s *trackList) readBoards(name string, rows []*trackRow) []laptime.Boards {
 	return boards
 }
 
-// driveTargets has the scripted drivers set each row's targets in turn.
+// driveTargets has the scripted drivers set the targets of each row that has none, in turn.
 func driveTargets(win *shell.Window, rows ...*trackRow) *shell.Job {
 	return win.Jobs.Start(shell.Job{Work: func(ctx context.Context) error {
 		for _, v := range rows {
-			targets, err := laptime.DriveTargets(ctx, v.Course)
+			if v.targets.Load() != nil {
+				continue
+			}
+			targets, err := laptime.DriveTargets(ctx, v.Course, v.class)
 			if err == nil { // or else nobody wants them any more
 				v.targets.Store(targets)
 			}
@@ -146,8 +155,12 @@ func (s *trackList) Update(win *shell.Window) {
 	}
 	win.ShowBackdrop()
 	hints := []widget.Hint{{Key: "↑ ↓", Does: "Track"}, {Key: "Enter", Does: "Drive"}, {Key: "Esc", Does: "Back"}}
-	if s.rows != nil && s.rows[s.picks.Selected()].kind != "" {
+	switch {
+	case s.rows == nil || s.rows[s.picks.Selected()].challenge != nil:
+	case s.rows[s.picks.Selected()].kind != "":
 		hints = append(hints, widget.Hint{Key: "← →", Does: "Number"})
+	default:
+		hints = append(hints, widget.Hint{Key: "← →", Does: "Car"})
 	}
 	p := page.New(f, trialsWidth, trialsHeight, "Time trial", hints...)
 	f.Text(p.Header, win.Profile().Name, paint.Heading, paint.Muted, paint.Right)
@@ -165,6 +178,7 @@ func (s *trackList) Update(win *shell.Window) {
 	}
 	s.picker.Typing.Drop(f)
 	v.Draw(f, left)
+	s.chooseClass(win, p.Body.CutTop(classHeight, page.Gap), v)
 	v.drawBoards(f, p.Body)
 
 	// A click only shows a track, or the mouse could never look before it drives.

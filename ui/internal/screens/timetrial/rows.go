@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ghostline/game"
 	"ghostline/game/replay"
 	"ghostline/net/wire"
 	"ghostline/tracks"
@@ -27,7 +28,7 @@ type challenge struct {
 }
 
 func newRow(course *tracks.Course) *trackRow {
-	return &trackRow{Track: catalogue.NewTrack(course), key: laptime.KeyOf(course.Track)}
+	return &trackRow{Track: catalogue.NewTrack(course), class: game.Classic, key: laptime.KeyOf(course.Track)}
 }
 
 // downloadedRows returns a row for each kept record that can be read. The list of replays tells of the others.
@@ -35,7 +36,7 @@ func downloadedRows(folder *datafolder.Folder) (rows []*trackRow, err error) {
 	downloads, err := folder.Downloads()
 	for _, d := range downloads {
 		if r, err := replay.Load(d.Path); err == nil && d.Car >= 0 && d.Car < len(r.Entrants) {
-			v := newRow(r.Race.Course)
+			v := newRow(r.Race.Course).in(r.Race.Class)
 			v.challenge = &challenge{Download: d, name: wire.Clean(r.Entrants[d.Car].Name, wire.MaxNameRunes)}
 			rows = append(rows, v)
 		}
@@ -68,8 +69,8 @@ func (s *trackList) drive(win *shell.Window, v *trackRow) {
 
 // Challenge returns what starts a time trial against a verified record, which leads back to the standings. It waits
 // for the disk.
-func Challenge(launcher *launch.Launcher, playerName string, course *tracks.Course, rival *laptime.Rival, standings connect.Origin) func(*shell.Window) {
-	s, v := newList(launcher), newRow(course)
+func Challenge(launcher *launch.Launcher, playerName string, race *game.Race, rival *laptime.Rival, standings connect.Origin) func(*shell.Window) {
+	s, v := newList(launcher), newRow(race.Course).in(race.Class)
 	v.challenge = &challenge{name: rival.Record.Name, rival: rival}
 	if boards := s.readBoards(playerName, []*trackRow{v}); boards != nil {
 		v.boards = boards[0]
@@ -112,8 +113,6 @@ func (s *trackList) renumber(win *shell.Window, r paint.Rect) {
 		s.Folder.Report(err)
 		return
 	}
-	old.driving.Cancel()
-	v.driving = driveTargets(win, v)
 	s.rows, s.fresh = slices.Clone(s.rows), false
-	s.rows[row] = v
+	s.rows[row] = v.in(old.class)
 }

@@ -55,7 +55,7 @@ func (t *timeTrial) back() (connect.Origin, string) {
 }
 
 func (t *timeTrial) start(win *shell.Window) {
-	course := t.row.Course
+	course, class := t.row.Course, t.row.class
 	t.list.fresh = false
 	from, _ := t.back()
 	own := launch.Own{Fixed: true, Adjust: func(s *serverrace.Settings) {
@@ -64,7 +64,7 @@ func (t *timeTrial) start(win *shell.Window) {
 		s.Laps = game.MaxLaps
 		s.Bots = 0
 		s.Level = serverrace.L1
-		s.Options = game.Options{Car: s.Car}
+		s.Options = game.Options{Car: class.Name}
 		s.Ghosts = spg.Config{Mode: spg.RealCase, Predictor: spg.DefaultPredictor}
 		if t.world == nil { // this is away from the frame, which next reads it in Race
 			t.world = scene.NewWorld(course)

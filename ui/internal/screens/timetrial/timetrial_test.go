@@ -185,7 +185,7 @@ func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
 		t.Fatal(err)
 	}
 	lap := &laptime.Lap{Name: shell.DefaultName, Splits: laptime.Splits{40_000, 41_000, 42_345}, Set: time.Now()}
-	if err := laptime.NewStore(home, func(error) {}).Save(second.key, lap); err != nil {
+	if err := laptime.NewStore(home, func(error) {}).Save(second.in(game.Rally).key, lap); err != nil {
 		t.Fatal(err)
 	}
 	p := uitest.New(t, uitest.Options{Home: home})
@@ -197,4 +197,36 @@ func TestATimeTrialKeepsRecordsForEachNumber(t *testing.T) {
 	p.Press(widget.Right)
 	p.Awaits("2:03.345")
 	p.CheckLayout("stage 2", fmt.Sprintf("%.2f km", second.Course.LengthM/1000))
+}
+
+func TestEachClassHasItsOwnRecordsAndTargetsAndStagesStartOnRally(t *testing.T) {
+	options := uitest.Options{Home: t.TempDir()}
+	driver := newLapper(t, options, game.MaxLaps)
+	driver.lap("hard", false)
+	driver.Jobs.Wait()
+
+	p, list := openList(t, options)
+	classic := list.rows[0]
+	p.Press(widget.Right)
+	p.Until("the rally car's targets", func() bool { return list.fresh && list.rows[0].targets.Load() != nil })
+	p.CheckLayout("list, in another class", game.Rally.Summary[:12])
+	rally := list.rows[0]
+	gold := func(v *trackRow) int { return v.targets.Load()[laptime.Standing][laptime.Gold].MS() }
+	if rally.class != game.Rally || rally.boards[laptime.Standing].Record != nil || gold(rally) == gold(classic) {
+		t.Errorf("in %s, the record is %v and gold %d ms", rally.class.Name, rally.boards[laptime.Standing].Record, gold(rally))
+	}
+	p.Press(widget.Left)
+	p.Until("the classic record", func() bool { return list.fresh && list.rows[0].boards[laptime.Standing].Record != nil })
+	for _, v := range list.rows {
+		if stage := !v.Course.Track.Closed; (v.class == game.Rally) != stage {
+			t.Errorf("%s is in %s", v.Course.Track.Name, v.class.Name)
+		}
+	}
+	p.Press(widget.Left)
+	p.Until("the list", func() bool { return list.fresh })
+	p.Click("Drive")
+	p.Until("the race", func() bool { return p.Game() != nil && p.Game().Frame.Race != nil })
+	if class := p.Game().Frame.Race.Class; class != game.Formula {
+		t.Errorf("the trial is in %s", class.Name)
+	}
 }
