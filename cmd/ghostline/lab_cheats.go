@@ -18,12 +18,13 @@ type cheatsCommand struct {
 	Honest  int      `default:"1000" help:"Honest races on bad links; 0 runs none."`
 	Traces  string   `placeholder:"PATH" help:"A recorded link, or a folder of them, for one player of each honest race."`
 	Release bool     `help:"Race under the first release's rules for late inputs."`
+	Car     string   `default:"classic" placeholder:"CLASS" help:"The class of car."`
 	Laps    int      `default:"1" help:"Laps of each race."`
 	Seed    uint64   `default:"1" help:"The first seed."`
 }
 
 func (c *cheatsCommand) Run(ctx context.Context, out *cli.Output) error {
-	options := cheats.Options{Cheats: c.Cheat, Seeds: c.Seeds, Honest: c.Honest, Release: c.Release, Laps: c.Laps, Seed: c.Seed, Progress: out.Stderr}
+	options := cheats.Options{Cheats: c.Cheat, Seeds: c.Seeds, Honest: c.Honest, Release: c.Release, Car: c.Car, Laps: c.Laps, Seed: c.Seed, Progress: out.Stderr}
 	if err := options.Check(); err != nil {
 		return cli.Usage(err)
 	}

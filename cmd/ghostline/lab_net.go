@@ -23,6 +23,7 @@ type netCommand struct {
 	Traces []string `arg:"" optional:"" help:"Recorded links, or folders of them: race each alone, as one victim's, and as everyone's, and check the targets."`
 
 	Track   string   `default:"${track}" help:"${track_help}"`
+	Car     string   `default:"classic" placeholder:"CLASS" help:"The class of car."`
 	Laps    int      `default:"1" help:"Laps of a loop. The first has the closest racing."`
 	Races   int      `default:"2" help:"Races for each case."`
 	Players int      `default:"8" help:"How many simulated people race."`
@@ -46,7 +47,7 @@ func (c *netCommand) Run(ctx context.Context, out *cli.Output) error {
 	if err != nil {
 		return err
 	}
-	options := netlab.Options{Course: course, Laps: c.Laps, Races: c.Races, Players: c.Players, Drivers: c.Driver, Seed: c.Seed, Progress: out.Stderr}
+	options := netlab.Options{Course: course, Car: c.Car, Laps: c.Laps, Races: c.Races, Players: c.Players, Drivers: c.Driver, Seed: c.Seed, Progress: out.Stderr}
 	if err := cmp.Or(options.Check(), netlab.PageOutput(c.HTML).Check(c.Force, append([]string{c.Track}, c.Traces...)...)); err != nil {
 		return cli.Usage(err)
 	}

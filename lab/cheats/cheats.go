@@ -99,6 +99,7 @@ type Options struct {
 	Honest   int              // races on bad links
 	Traces   []*linksim.Trace // if there are any, one player of each honest race is on one
 	Release  bool             // races under the first release's rules for late inputs
+	Car      string           // the class; none means the classic one
 	Laps     int
 	Seed     uint64 // the first
 	Progress io.Writer
@@ -119,7 +120,8 @@ func (o Options) Check() error {
 	case o.Laps < 1 || o.Laps > game.MaxLaps:
 		return fmt.Errorf("a race has 1 to %d laps, not %d", game.MaxLaps, o.Laps)
 	}
-	return nil
+	_, err := game.ClassNamed(o.Car)
+	return err
 }
 
 // Gain is a mean saving in percent of the honest race time, and half the width of its 95% interval.
@@ -189,6 +191,7 @@ func Run(ctx context.Context, o Options) (Results, error) {
 	if err != nil {
 		return results, err
 	}
+	v.class = game.Options{Car: o.Car}.CarClass()
 	if o.Release {
 		v.late = race.Rewind
 	}

@@ -41,13 +41,14 @@ func honest(person newPerson) (guest simrace.Guest) {
 // raceSetup is where the races are run. The seed picks the track.
 type raceSetup struct {
 	courses []*tracks.Course
+	class   *game.Class
 	laps    int
 	late    race.LatePolicy
 }
 
 func newRaceSetup(laps int) (raceSetup, error) {
 	courses, err := tracks.CompileAll(tracks.Reference())
-	return raceSetup{courses: courses, laps: laps}, err
+	return raceSetup{courses: courses, class: game.Classic, laps: laps}, err
 }
 
 func (v raceSetup) course(seed uint64) *tracks.Course { return v.courses[seed%uint64(len(v.courses))] }
@@ -56,6 +57,7 @@ func (v raceSetup) open(ctx context.Context, seed uint64, bots int, spec string)
 	config := room.Config{Settings: race.DefaultSettings()}
 	config.Course, config.Laps, config.Seed = v.course(seed), v.laps, seed
 	config.Bots, config.Driver = bots, spec
+	config.Car = v.class.Name
 	config.Late = v.late
 	return simrace.New(ctx, config)
 }

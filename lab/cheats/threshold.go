@@ -116,6 +116,7 @@ func (v raceSetup) tamper(ctx context.Context, seed uint64, t tampering) (errors
 		return nil, err
 	}
 	rules := game.NewRace(v.course(seed), v.laps)
+	rules.Class = v.class
 	c, s := checker{ghostCopy: ghost, race: rules}, rules.Grid(1)
 	chosen := func(window int) bool { return (window+1)%t.everyWindows == 0 }
 	loop := race.Loop{

@@ -20,6 +20,7 @@ const NoPredictor = "none"
 type raceCase struct {
 	Name      string
 	Course    *tracks.Course
+	Car       string // the class
 	Laps      int
 	Seed      uint64
 	Predictor string
@@ -55,6 +56,7 @@ type raceCase struct {
 func (c *raceCase) config() room.Config {
 	config := room.Config{Settings: race.DefaultSettings(), MinPlayers: c.Players}
 	config.Course, config.Laps, config.Bots, config.Seed = c.Course, c.Laps, c.Bots, c.Seed
+	config.Car = c.Car
 	config.Late = c.Late
 	config.Driver = "human-like"
 	if c.Predictor == NoPredictor {
@@ -75,7 +77,7 @@ func (c *raceCase) clients() int {
 // undisturbed returns the same races on a perfect link.
 func (c *raceCase) undisturbed() raceCase {
 	return raceCase{
-		Course: c.Course, Laps: c.Laps, Seed: c.Seed, Predictor: NoPredictor, Drivers: c.Drivers, Players: c.Players, Bots: c.Bots,
+		Course: c.Course, Car: c.Car, Laps: c.Laps, Seed: c.Seed, Predictor: NoPredictor, Drivers: c.Drivers, Players: c.Players, Bots: c.Bots,
 		Races: c.Races, Unseen: true,
 	}
 }

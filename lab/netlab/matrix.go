@@ -21,6 +21,7 @@ const maxRaces = 100
 // Options says what to race.
 type Options struct {
 	Course  *tracks.Course
+	Car     string // the class; none means the classic one
 	Laps    int
 	Races   int // for each case
 	Players int
@@ -31,7 +32,7 @@ type Options struct {
 }
 
 func (o *Options) base() raceCase {
-	return raceCase{Course: o.Course, Laps: o.Laps, Seed: o.Seed, Races: o.Races, Drivers: o.Drivers, Players: o.Players, Predictor: spg.DefaultPredictor}
+	return raceCase{Course: o.Course, Car: o.Car, Laps: o.Laps, Seed: o.Seed, Races: o.Races, Drivers: o.Drivers, Players: o.Players, Predictor: spg.DefaultPredictor}
 }
 
 // Check reports the first thing that is wrong with the options.

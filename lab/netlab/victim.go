@@ -175,7 +175,7 @@ func (w *predictionLog) furthestMoved(race *game.Race, final truth) (furthestM f
 		if !w.shown[tick] {
 			continue
 		}
-		race.Step(&alone, []game.Control{{Input: now.Input}})
+		race.Step(&alone, []game.Control{race.Pinned(game.Control{Input: now.Input}, now)}) // a tow is no correction
 		if !now.RescuedSince(&before) {
 			moved[tick] = moved[tick].Add(now.Pos.Sub(alone.Cars[0].Pos))
 		}

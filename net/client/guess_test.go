@@ -2,37 +2,67 @@ package client
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 	"time"
 
 	"ghostline/game"
 	"ghostline/net/wire"
+	"ghostline/tracks"
 )
 
-func TestTheGuessAtRivalsBeatsHoldingTheirInputs(t *testing.T) {
-	b := newBench(t, 6).racing(10 * time.Second)
-	var guessedM, heldM float64
-	for range 8 {
-		held := b.race.confirmed.Clone()
-		b.run(1500*time.Millisecond, nil)
-		guessed := b.race.cars.now.Clone()
-		for b.truth.Tick < guessed.Tick {
-			b.step()
+// guessErrors stops the snapshots for a while, and adds up how far out the client is about the rivals that count, and
+// how far out it would be if they held their inputs.
+func (b *bench) guessErrors(silence time.Duration, counts func(*game.Car) bool) (guessedM, heldM float64) {
+	from := b.race.confirmed.Clone()
+	held := from.Clone()
+	b.run(silence, nil)
+	guessed := b.race.cars.now.Clone()
+	for b.truth.Tick < guessed.Tick {
+		b.step()
+	}
+	for controls := make([]game.Control, len(held.Cars)); held.Tick < guessed.Tick; b.race.Step(held, controls) {
+		for car := range controls {
+			controls[car] = held.Cars[car].Hold()
 		}
-		for controls := make([]game.Control, len(held.Cars)); held.Tick < guessed.Tick; b.race.Step(held, controls) {
-			for car := range controls {
-				controls[car] = held.Cars[car].Hold()
-			}
-		}
-		for car := 1; car < len(held.Cars); car++ {
+	}
+	for car := 1; car < len(held.Cars); car++ {
+		if counts(&from.Cars[car]) {
 			guessedM += guessed.Cars[car].Pos.Dist(b.truth.Cars[car].Pos)
 			heldM += held.Cars[car].Pos.Dist(b.truth.Cars[car].Pos)
 		}
-		b.run(2*time.Second, b.tellTruth)
 	}
-	if guessedM > heldM*2/3 {
-		t.Errorf("the guesses are %.1f m out in all, and held inputs %.1f m", guessedM, heldM)
+	return guessedM, heldM
+}
+
+func TestTheGuessAtRivalsBeatsHoldingTheirInputs(t *testing.T) {
+	sliding := func(c *game.Car) bool { return math.Abs(c.Slip()) > 15*math.Pi/180 }
+	for _, c := range []struct {
+		track  string
+		class  *game.Class
+		counts func(*game.Car) bool
+	}{
+		{tracks.DefaultName, game.Classic, func(*game.Car) bool { return true }},
+		{"quarry", game.Rally, sliding},
+	} {
+		b := newBenchIn(t, 6, c.track, c.class).racing(10 * time.Second)
+		due := func() bool {
+			return slices.ContainsFunc(b.race.confirmed.Cars[1:], func(car game.Car) bool { return c.counts(&car) })
+		}
+		var guessedM, heldM float64
+		for range 8 {
+			for waited := 0; !due() && waited < 600; waited++ {
+				b.run(100*time.Millisecond, b.tellTruth)
+			}
+			guessed, held := b.guessErrors(1500*time.Millisecond, c.counts)
+			guessedM += guessed
+			heldM += held
+			b.run(2*time.Second, b.tellTruth)
+		}
+		if t.Logf("%s: the guesses are %.1f m out in all, and held inputs %.1f m", c.class.Name, guessedM, heldM); guessedM >= heldM*2/3 {
+			t.Error("that is too little better")
+		}
 	}
 }
 

@@ -31,7 +31,11 @@ type bench struct {
 }
 
 func newBench(t testing.TB, cars int) *bench {
-	track, _ := tracks.Builtin(tracks.DefaultName)
+	return newBenchIn(t, cars, tracks.DefaultName, game.Classic)
+}
+
+func newBenchIn(t testing.TB, cars int, trackName string, class *game.Class) *bench {
+	track, _ := tracks.Builtin(trackName)
 	source := format.Encode(track)
 	b := &bench{t: t}
 	scripted := func(seat driver.Seat) (driver.Driver, error) { return driver.New("scripted", seat) }
@@ -39,6 +43,7 @@ func newBench(t testing.TB, cars int) *bench {
 	t.Cleanup(b.Leave)
 	notify(b.Client, wire.Notice{Start: &wire.RaceStart{
 		Track: source, Hash: wire.RaceHash(source), Laps: game.MaxLaps, Entrants: make([]game.Entrant, cars), Yours: []int{0},
+		Options: game.Options{Car: class.Name},
 	}})
 	b.truth = b.race.Grid(cars)
 	for car := 1; car < cars; car++ {

@@ -476,3 +476,16 @@ func TestLongGapsThatEndTogetherAreSpreadOverTicks(t *testing.T) {
 		}
 	}
 }
+
+func TestLateInputsStandThoughARivalRodeInTheGhostsSlipstream(t *testing.T) {
+	d := newDuel(t, -14, 0, 1400, func(s *Settings) { s.Car = game.Muscle.Name })
+	d.rival = game.NewInput(0, 0.5, 0)
+	d.drive(1, flatOut)
+	d.stall(0.5, flatOut)
+	d.stall(0.5, game.NewInput(0.1, 0.9, 0))
+	towed := *d.car(rivalCar)
+	d.drive(0.02, cruise)
+	if towed.Slipstream == 0 || *d.car(victimCar) != d.believed.Cars[0] || !slices.Equal(d.fates(), []Fate{Filled}) {
+		t.Errorf("with a slipstream of %.2f behind it, the car is %.2f m off, after %v", towed.Slipstream, d.offM(), d.fates())
+	}
+}

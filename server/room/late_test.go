@@ -14,7 +14,15 @@ import (
 )
 
 func TestALoneCarLosesNothingToALinkThatIsUpToTenSecondsLate(t *testing.T) {
-	t.Parallel()
+	for _, class := range []string{"classic", "muscle"} {
+		t.Run(class, func(t *testing.T) {
+			t.Parallel()
+			checkLoneCarOnLateLinks(t, class)
+		})
+	}
+}
+
+func checkLoneCarOnLateLinks(t *testing.T, class string) {
 	const longest = 9900 * time.Millisecond
 	stories := map[string]func(s *stepper, g *guest){
 		"a good link": func(*stepper, *guest) {},
@@ -32,7 +40,7 @@ func TestALoneCarLosesNothingToALinkThatIsUpToTenSecondsLate(t *testing.T) {
 	}
 	times := map[float64][]string{}
 	for name, story := range stories {
-		s := newStepper(t, nil)
+		s := newStepper(t, func(c *Config) { c.Car = class })
 		s.race(1, "scripted", lag(40*time.Millisecond))
 		s.run(5 * time.Second)
 		story(s, s.guests[0])
