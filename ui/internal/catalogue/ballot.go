@@ -10,8 +10,17 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
-// Thumbnail draws a track's outline, or a question mark if only the host has it.
-func (c Catalogue) Thumbnail(f *widget.Form, r paint.Rect, name string, ink paint.Colour) {
+// Chosen draws the outline of a room's chosen track, even if only the host has it.
+func (c Catalogue) Chosen(f *widget.Form, r paint.Rect, room *wire.Lobby) {
+	if len(room.Outline) > 0 {
+		sketch(f, r.Inset(page.Gap, page.Gap), room.Outline)
+	} else {
+		c.thumbnail(f, r, room.Choice.Track, paint.Accent)
+	}
+}
+
+// thumbnail draws a track's outline, or a question mark if only the host has it.
+func (c Catalogue) thumbnail(f *widget.Form, r paint.Rect, name string, ink paint.Colour) {
 	if track := c.Find(name); track != nil {
 		f.Outline(r, track.Outline, ink)
 	} else {
@@ -34,7 +43,7 @@ func (c Catalogue) Ballot(f *widget.Form, r paint.Rect, room *wire.Lobby) (vote 
 		tile = tile.Inset(6, 6)
 		voters(f, tile.CutBottom(2*hud.BadgeRadius+2, 2), room.Voters(i))
 		f.Fit(tile.CutBottom(20, 0), Title(name), ink, paint.Centre, paint.Small, paint.Caption)
-		c.Thumbnail(f, tile, name, ink)
+		c.thumbnail(f, tile, name, ink)
 	}
 	return vote
 }

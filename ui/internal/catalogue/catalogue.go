@@ -133,6 +133,6 @@ func (c Catalogue) Calendar(f *widget.Form, area *paint.Rect, tracks []string, n
 			ink = paint.Hover
 		}
 		f.Box(tile, widget.Radius, paint.Ink)
-		c.Thumbnail(f, tile, name, ink)
+		c.thumbnail(f, tile, name, ink)
 	}
 }

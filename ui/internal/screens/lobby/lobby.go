@@ -287,7 +287,7 @@ func waitingFor(g *play.Game) (string, paint.Colour) {
 	case g.Leads() && len(out) == 1:
 		return out[0].Name + " is not ready, and would only watch.", paint.Muted
 	case g.Leads() && len(out) > 1:
-		return fmt.Sprintf("%d players are not ready, and would only watch.", len(out)), paint.Muted
+		return fmt.Sprintf("%d are not ready, and would only watch.", len(out)), paint.Muted
 	}
 	return fmt.Sprintf("%d of %d ready", ready, len(room.Players)), paint.Muted
 }

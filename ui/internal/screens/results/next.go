@@ -25,7 +25,7 @@ func nextRace(f *widget.Form, r paint.Rect, g *play.Game) {
 	page.Label(f, &r, "Next")
 	f.Box(r, widget.Radius, paint.Ink)
 	r = r.Inset(page.Gap, page.Gap)
-	g.Tracks.Thumbnail(f, r.CutLeft(r.H, page.Gap), room.Choice.Track, paint.Accent)
+	g.Tracks.Chosen(f, r.CutLeft(r.H, page.Gap), room)
 	r = r.Centred(r.W, 76)
 	f.Fit(r.CutTop(30, 2), catalogue.Title(room.Choice.Track), paint.Bright, paint.Left, paint.Heading, paint.Strong, paint.Small)
 	f.Text(r.CutTop(22, 0), hud.ModeName(room.Choice.Mode)+", "+g.Length(), paint.Small, paint.Muted, paint.Left)
