@@ -109,6 +109,18 @@ func (p *Packed) Unpack() Car {
 	return c
 }
 
+// TakeSmall takes the slipstream and the stutter out of the field that they share, so that each can be sent by itself.
+func (p *Packed) TakeSmall() (slipstream, stutter int32) {
+	flags := p[fieldFlags]
+	p[fieldFlags] = flags & (1<<slipstreamShift - 1)
+	return flags & (1<<stutterShift - 1) >> slipstreamShift, flags >> stutterShift
+}
+
+// PutSmall undoes TakeSmall.
+func (p *Packed) PutSmall(slipstream, stutter int32) {
+	p[fieldFlags] |= slipstream<<slipstreamShift | stutter<<stutterShift
+}
+
 // quantise rounds the car's floats to their grids. It goes through whole numbers, which have no negative zero.
 func (c *Car) quantise() {
 	round := func(x *float64, perUnit float64) { *x = float64(steps(*x, perUnit)) / perUnit }

@@ -62,7 +62,7 @@ type toldCar struct {
 func newRacer(race *game.Race, start *wire.RaceStart, now time.Time) (*racer, error) {
 	cars := len(start.Entrants)
 	r := &racer{
-		race: race, car: start.Yours[0], began: now, received: wire.NewHistory(cars), told: make([]toldCar, cars),
+		race: race, car: start.Yours[0], began: now, received: wire.NewHistory(cars).In(start.Options), told: make([]toldCar, cars),
 		seen: *race.Grid(cars), message: wire.Inputs{Race: start.ID}, first: 1,
 	}
 	r.own = game.State{Grip: 1, Cars: []game.Car{r.seen.Cars[r.car]}}

@@ -74,7 +74,7 @@ func newRace(start *wire.RaceStart, newDriver func(driver.Seat) (driver.Driver, 
 	cars := len(start.Entrants)
 	r := &race{
 		Race: rules, id: start.ID, entrants: start.Entrants, mine: start.Yours, covered: start.Covered, closer: closer,
-		received: wire.NewHistory(cars), heard: make([]game.Tick, cars), splits: make([]game.Splits, cars),
+		received: wire.NewHistory(cars).In(start.Options), heard: make([]game.Tick, cars), splits: make([]game.Splits, cars),
 		inputs: wire.Inputs{Race: start.ID}, bots: hostBots{seed: start.Seed},
 	}
 	if err := wire.EnterSplits(r.splits, start.Splits); err != nil {

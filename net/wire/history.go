@@ -11,6 +11,7 @@ func Slot(tick game.Tick) int { return int(tick/SnapshotEveryTicks) % HistorySlo
 // History holds the cars of the latest snapshots, which later ones build on. A server keeps all that it may have
 // sent, and a client those that it has received.
 type History struct {
+	grip float64 // the race's usual one, which a snapshot need not spell out
 	cars      int
 	entries   []entry     // by slot, then car
 	encodings []encodings // by car
@@ -31,9 +32,15 @@ type entry struct {
 	hash   uint16
 }
 
+// In tells a new history the race's weather, and returns it.
+func (h *History) In(options game.Options) *History {
+	h.grip = options.Grip()
+	return h
+}
+
 // NewHistory returns an empty history for a race of so many cars.
 func NewHistory(cars int) *History {
-	return &History{cars: cars, entries: make([]entry, HistorySlots*cars)}
+	return &History{grip: 1, cars: cars, entries: make([]entry, HistorySlots*cars)}
 }
 
 // Put keeps a car's state at a snapshot's tick.

@@ -15,7 +15,7 @@ import (
 //	number   tick
 //	number   the acknowledged input's tick minus the tick
 //	1 bit    an echo follows: 16 bits of stamp, and a number of milliseconds held
-//	1 bit    the grip is not 1, and if so its 64 bits
+//	1 bit    the grip is not that of the race's weather, and if so its 64 bits
 //	then for each car of the race, 1 bit: an update follows
 //	  1 bit  its base is not as old as the update before's, and if so a number: the age in ticks, or 0 for no base
 //	  car    its difference from the base (car.go)
@@ -35,7 +35,7 @@ const (
 	MaxProvisional = LateTicks + LateTicks/4
 	// MaxAhead is how many of a rival's coming inputs an update may carry.
 	MaxAhead = 1<<aheadBits - 1
-	// MaxLimitMPS is the highest speed limit, which is above any car's speed.
+	// MaxLimitMPS is the highest speed limit.
 	MaxLimitMPS = 1<<limitBits - 1
 
 	carBits, aheadBits = 6, 3
@@ -115,7 +115,7 @@ func (m *Snapshot) Append(buf []byte, h *History) []byte {
 		w.bits(uint32(m.Echo.StampMS), 16)
 		w.number(m.Echo.HeldMS)
 	}
-	if bits := math.Float64bits(m.Grip); w.flag(m.Grip != 1) {
+	if bits := math.Float64bits(m.Grip); w.flag(m.Grip != h.grip) {
 		w.bits(uint32(bits), 32)
 		w.bits(uint32(bits>>32), 32)
 	}
@@ -173,7 +173,7 @@ func (m *Snapshot) Decode(data []byte, race uint8, h *History) error {
 	if m.Race != race && !r.bad {
 		return errNoBase
 	}
-	m.Tick, m.Grip = game.Tick(r.within(maxTick)), 1
+	m.Tick, m.Grip = game.Tick(r.within(maxTick)), h.grip
 	ahead := r.number()
 	m.Ack = m.Tick + game.Tick(ahead)
 	m.Echo = Echo{Valid: r.flag()}

@@ -65,7 +65,7 @@ func NewOnline(id uint8, settings Settings, options Options) (*Online, error) {
 		Snapshot: wire.Snapshot{Race: id},
 		buffers:  make([]inputBuffer, cars),
 		links:    make([]Link, cars),
-		sent:     wire.NewHistory(cars),
+		sent:     wire.NewHistory(cars).In(sim.Race.Options),
 	}, nil
 }
 

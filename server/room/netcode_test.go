@@ -21,8 +21,11 @@ const jumpM = 0.1
 
 func TestALoneClientGetsNoCorrection(t *testing.T) {
 	for _, roundTrip := range []time.Duration{0, 20 * time.Millisecond, 150 * time.Millisecond, 400 * time.Millisecond} {
-		for _, track := range []string{"parkland", "canyon"} { // the second has slow surfaces
-			s := newStepper(t, func(c *Config) { c.Course, _ = race.NamedCourse(track) })
+		for track, class := range map[string]string{"parkland": "classic", "canyon": "classic", "quarry": "rally"} { // the last two are loose
+			s := newStepper(t, func(c *Config) {
+				c.Course, _ = race.NamedCourse(track)
+				c.Car = class
+			})
 			s.race(1, "human-like", lag(roundTrip))
 			result, status := s.finish(), s.guests[0].Status()
 			if car := result.Cars[0]; !car.Finished || car.GhostS > 0 || status.Last.Corrections > 0 {
@@ -96,8 +99,19 @@ func TestWithoutAGoodGhostTheSameCutShows(t *testing.T) {
 }
 
 func TestEightPlayersStayWithinTheBandwidthBudget(t *testing.T) {
-	t.Parallel()
-	s := newStepper(t, nil)
+	for class, track := range map[string]string{"classic": "parkland", "rally": "quarry", "muscle": "speedway"} {
+		t.Run(class, func(t *testing.T) {
+			t.Parallel()
+			checkBandwidth(t, class, track)
+		})
+	}
+}
+
+func checkBandwidth(t *testing.T, class, track string) {
+	s := newStepper(t, func(c *Config) {
+		c.Course, _ = race.NamedCourse(track)
+		c.Car, c.Laps = class, 3
+	})
 	s.race(8, "human-like", linksim.Conditions{Delay: 75 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02})
 	const seconds = 30
 	var down, up int64
