@@ -66,6 +66,10 @@ type Outages struct {
 	SettledS float64 `json:"settled_s"`
 	// ControlIfFilledS leaves out the blackouts after which the car had to be brought onto its driver's path.
 	ControlIfFilledS float64 `json:"control_back_if_filled_s"`
+	// ApartM is the furthest that the car was from that path after a blackout. ControlLessClosingS takes off each
+	// blackout's time what its distance takes at race.LeastClosingMPS.
+	ApartM              float64 `json:"apart_m"`
+	ControlLessClosingS float64 `json:"control_back_less_closing_s"`
 }
 
 // Spread is some percentiles.

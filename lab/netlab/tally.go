@@ -206,14 +206,18 @@ func (y *tally) addOutages(report *race.Report, final truth, players []*player, 
 				y.blackouts.Corrected++
 			}
 		}
-		tick := int(o.to) + 1
+		tick, apartM := int(o.to)+1, 0.0
 		for ; final.racing(float64(tick), w.car); tick++ {
-			if byM, _ := w.correction(final, tick); byM <= controlM && obeyed(report, w.car, game.Tick(tick+1)) {
+			byM, _ := w.correction(final, tick)
+			apartM = max(apartM, byM)
+			if byM <= controlM && obeyed(report, w.car, game.Tick(tick+1)) {
 				break
 			}
 		}
 		controlS := (float64(tick) - o.to) * game.TickSeconds
 		y.blackouts.ControlS = max(y.blackouts.ControlS, controlS)
+		y.blackouts.ApartM = max(y.blackouts.ApartM, apartM)
+		y.blackouts.ControlLessClosingS = max(y.blackouts.ControlLessClosingS, controlS-apartM/race.LeastClosingMPS)
 		if obeyed(report, w.car, game.Tick((o.from+o.to)/2)) {
 			y.blackouts.ControlIfFilledS = max(y.blackouts.ControlIfFilledS, controlS)
 		}

@@ -89,7 +89,8 @@ func targets(field raceCase, soak time.Duration) []target {
 		{"blackout", field.over(150, 0, 0).cut(2000), false, func(f *Figures) []Check {
 			return []Check{
 				atMost("jumps that others see", float64(f.Blackouts.Jumps), 0), atMost(controlBack, f.Blackouts.ControlS, 0.5),
-				atMost("control back where the late inputs stood, worst (s)", f.Blackouts.ControlIfFilledS, 0.5), cuts(f),
+				atMost("control back where the late inputs stood, worst (s)", f.Blackouts.ControlIfFilledS, 0.5),
+				atMost("control back, less 1 s for each 4 m to make up, worst (s)", f.Blackouts.ControlLessClosingS, 1), cuts(f),
 			}
 		}},
 		{"blackout", named("freeze, ", frozen), false, func(f *Figures) []Check {

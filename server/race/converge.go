@@ -29,6 +29,10 @@ const (
 	bumpM, bumpMPS = game.CarWidthM + passingM, 4.0
 )
 
+// LeastClosingMPS bounds how long a car converges while its inputs are on time: for stuckS, and for as long as it takes
+// to close its distance at this speed. So a car that only creeps closer is left where it is too.
+const LeastClosingMPS = 4.0
+
 // belief is where a driver believes their car to be at its settled tick, while the real car is elsewhere. The driver
 // goes on predicting from it, and so sees no correction while the real car converges.
 type belief struct {
@@ -37,6 +41,8 @@ type belief struct {
 	// In the present, the car has been as close as closestM, and has come no closer in the last ticks.
 	closestM float64
 	ticks    game.Tick
+	// left is how long it may still converge.
+	left game.Tick
 }
 
 // update takes the outcome of a restoration. A brief gap is one that has closed before it could blind the driver.
@@ -50,10 +56,11 @@ func (b *belief) update(apart bool, believed, actual *game.Car, brief bool) {
 		b.closestM = offM
 	}
 	b.apart, b.car = true, *believed
+	b.left = game.Ticks(stuckS + offM/LeastClosingMPS)
 }
 
 func (b *belief) stuck() bool {
-	return b.ticks.Seconds() >= min(stuckS+stuckSPerM*b.closestM, longestStuckS)
+	return b.left <= 0 || b.ticks.Seconds() >= min(stuckS+stuckSPerM*b.closestM, longestStuckS)
 }
 
 // believed returns a car at its settled tick, as its driver is to predict from it.
@@ -85,6 +92,7 @@ func (k *gapKeeper) convergeNow(s *game.State, controls []game.Control, own int)
 		controls[own] = m.converge(controls[own].Input, clearanceM)
 	}
 	b.ticks++
+	b.left--
 	if offM := car.Pos.Dist(b.car.Pos); offM < b.closestM-slightM {
 		b.closestM, b.ticks = offM, 0
 	}
