@@ -11,7 +11,7 @@ func Slot(tick game.Tick) int { return int(tick/SnapshotEveryTicks) % HistorySlo
 // History holds the cars of the latest snapshots, which later ones build on. A server keeps all that it may have
 // sent, and a client those that it has received.
 type History struct {
-	grip float64 // the race's usual one, which a snapshot need not spell out
+	grip      float64 // the race's usual one, which a snapshot need not spell out
 	cars      int
 	entries   []entry     // by slot, then car
 	encodings []encodings // by car

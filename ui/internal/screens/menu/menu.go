@@ -85,7 +85,7 @@ func (m *Screen) rows(win *shell.Window) (quick, first, more, rest []item) {
 	}
 	rest = []item{
 		{"replays", "Replays", "Watch your recent races again.", to.Replays},
-		{"settings", "Settings", "Sound, picture and keys.", func() shell.Screen { return settings.New(win.Menu()) }},
+		{"settings", "Settings", "Driving aids, sound, picture, keys, pads and wheels.", func() shell.Screen { return settings.New(win.Menu()) }},
 		{"research", "Research", "See how the ghost works, or run a study of it.", func() shell.Screen { return research{to} }},
 		{quitID, "Quit", "Close the game.", nil},
 	}
