@@ -18,15 +18,15 @@ func (b *builder) cleaned(p path) (path, error) {
 	if len(p.points) < 2 {
 		return p, errors.New("a centre line needs at least 2 different points")
 	}
+	if err := p.checkOrder(); err != nil {
+		return p, err
+	}
 	count := len(p.points)
 	p = p.longestRun().withoutSpikes()
 	if dropped := count - len(p.points); dropped > 0 {
 		b.changes.Add("dropped %s far from the road", adapt.Count(dropped, "point"))
 	}
 	b.noiseM = p.noise()
-	if err := p.checkOrder(); err != nil {
-		return p, err
-	}
 	if b.noiseM > worthSayingM && median(p.gaps()) < 10*b.noiseM {
 		b.changes.Add("smoothed away about %.1f m of noise", b.noiseM)
 	}
@@ -133,7 +133,7 @@ func (p path) asideOfCubic(i int, times [4]float64) float64 {
 
 // checkOrder refuses points that go to and fro by more than any noise, as rows do that were sorted.
 func (p path) checkOrder() error {
-	const reversal, leastM, leastCount, mostShare = 2 * math.Pi / 3, 30, 3, 0.1
+	const reversal, leastM, leastCount, mostShare = 2 * math.Pi / 3, 30, 3, 0.15
 	var reversals []int
 	gaps := p.gaps()
 	for i := 1; i < len(gaps); i++ {
@@ -182,20 +182,15 @@ func (p path) thinned(noiseM float64) (thin path, spacingM float64) {
 // checkModel refuses a line whose corners no car could take because it was made for a model one.
 func (b *builder) checkModel(p path) error {
 	const narrowM, fineGapM, fineNoiseM = 3, 1.5, 0.03
-	const modelRadiusM, mostShare = 3.5, 0.02
+	const modelTurnPerM = 0.003
 	widthM := p.points[len(p.points)/2].WidthM
 	narrow := b.line.HasWidths && widthM < narrowM
-	fine := median(p.gaps()) < fineGapM && b.noiseM < fineNoiseM
-	if b.line.Traced || b.options.Scale != 1 || !narrow && (!fine || b.line.HasWidths) {
+	fine := !b.line.HasWidths && median(p.gaps()) < fineGapM && b.noiseM < fineNoiseM
+	if b.line.Traced || b.options.Scale != 1 {
 		return nil
 	}
-	even, sharp := p.resampled(), 0.0
-	for i := range even.points {
-		if even.sharp(i, modelRadiusM) {
-			sharp++
-		}
-	}
-	if sharp == 0 || !narrow && sharp < mostShare*float64(len(even.points)) {
+	turn := p.tightTurn()
+	if model := narrow && turn > 0 || fine && turn > modelTurnPerM*p.length(); !model {
 		return nil
 	}
 	size := fmt.Sprintf("%.0f m long", p.length())
@@ -203,6 +198,19 @@ func (b *builder) checkModel(p path) error {
 		size += fmt.Sprintf(" and %.1f m wide", widthM)
 	}
 	return b.wrongScale(10, "this is a scale model, %s, with corners too tight for a car", size)
+}
+
+// tightTurn returns how many radians the line turns in bends that are tighter than any car's. A single sharp angle is
+// a street corner, and no bend.
+func (p path) tightTurn() (turn float64) {
+	const radiusM = 3.5
+	tight := func(i int) bool { return i < p.last() && p.sharp(i, radiusM) }
+	for i := 1; i < p.last(); i++ {
+		if tight(i) && (tight(i-1) && tight(i+1) || p.points[i].WidthM > 0) {
+			turn += math.Abs(p.turn(i, 1))
+		}
+	}
+	return turn
 }
 
 // untangled cuts out each short stretch that comes back to where it began: a wandering fix, a spin, or a driveway.

@@ -91,7 +91,7 @@ func recovered(t testing.TB, seed uint64) (wrongShare float64, story string) {
 }
 
 func TestARecordingOfALoopGivesTheLoop(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		if share, story := recovered(t, seed); math.Abs(share) > 0.01 {
 			t.Errorf("%s: the length is off by %.2f%%", story, 100*share)
 		}

@@ -191,6 +191,9 @@ func (d *surveyDialog) outcome(f *widget.Form, r paint.Rect) {
 		if p.Course.GridInBend() {
 			say("The grid is in a bend.", paint.Amber)
 		}
+		if d.drawing {
+			return // nobody expects a drawing to be kept exactly
+		}
 		for i, change := range p.Changes {
 			more := fmt.Sprintf("And %d more changes.", len(p.Changes)-i)
 			if i < len(p.Changes)-1 && height(change)+2*height(more) > r.H {
