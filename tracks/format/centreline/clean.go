@@ -137,7 +137,7 @@ func (p path) checkOrder() error {
 	var reversals []int
 	gaps := p.gaps()
 	for i := 1; i < len(gaps); i++ {
-		if min(gaps[i-1], gaps[i]) > leastM && math.Abs(p.turn(i, 1)) > reversal {
+		if min(gaps[i-1], gaps[i]) > leastM && math.Abs(p.turn(i)) > reversal {
 			reversals = append(reversals, i)
 		}
 	}
@@ -207,7 +207,7 @@ func (p path) tightTurn() (turn float64) {
 	tight := func(i int) bool { return i < p.last() && p.sharp(i, radiusM) }
 	for i := 1; i < p.last(); i++ {
 		if tight(i) && (tight(i-1) && tight(i+1) || p.points[i].WidthM > 0) {
-			turn += math.Abs(p.turn(i, 1))
+			turn += math.Abs(p.turn(i))
 		}
 	}
 	return turn

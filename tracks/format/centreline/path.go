@@ -105,10 +105,10 @@ func (p path) resampled() path {
 	return out
 }
 
-// turn returns the angle at point i, positive to the right, between the points that are a reach before and after it.
-func (p path) turn(i, reach int) float64 {
+// turn returns the angle at point i, positive to the right.
+func (p path) turn(i int) float64 {
 	here := p.at(i).Pos
-	return p.at(i + reach).Pos.Sub(here).Local(here.Sub(p.at(i - reach).Pos)).Angle()
+	return p.at(i + 1).Pos.Sub(here).Local(here.Sub(p.at(i - 1).Pos)).Angle()
 }
 
 func (p path) clone() path { return path{slices.Clone(p.points), p.closed} }

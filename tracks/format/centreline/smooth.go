@@ -44,7 +44,7 @@ func (p path) curved() path {
 		from, to := p.at(i), p.at(i+1)
 		chord := to.Pos.Sub(from.Pos)
 		angle := func(at, way int) float64 {
-			turn, own, other := p.turn(at, 1), math.Abs(p.turn(at+way, 1)), math.Abs(p.turn(at-way, 1))
+			turn, own, other := p.turn(at), math.Abs(p.turn(at+way)), math.Abs(p.turn(at-way))
 			if own == 0 || math.Abs(turn) > cornerTurn && chord.Len() > cornerGapM {
 				return 0
 			}

@@ -33,7 +33,7 @@ func DecodeGeoJSON(text []byte) (centreline.Line, error) {
 	err := json.Unmarshal(text, &root)
 	if mistake, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(text[:mistake.Offset], []byte("\n"))
-		return centreline.Line{}, fmt.Errorf("line %d: this is not JSON (%.80q); check the brackets and commas up to here", line, err)
+		return centreline.Line{}, fmt.Errorf("line %d: this is not JSON (%.80q); check the brackets and commas up to here", line, err.Error())
 	}
 	if err == nil {
 		err = f.addObject(&root)
@@ -42,7 +42,7 @@ func DecodeGeoJSON(text []byte) (centreline.Line, error) {
 		return centreline.Line{}, fmt.Errorf(`GeoJSON has no "type" called %.40q; a road is a "LineString", alone or in a "Feature"`, string(kind))
 	}
 	if err != nil {
-		return centreline.Line{}, fmt.Errorf("this is not sound GeoJSON (%.120q); each place must be [longitude, latitude], all with a height or all without", err)
+		return centreline.Line{}, fmt.Errorf("this is not sound GeoJSON (%.120q); each place must be [longitude, latitude], all with a height or all without", err.Error())
 	}
 	return f.line()
 }

@@ -56,12 +56,7 @@ func (s *studio) commands() []command {
 func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
 	const between, groupGap = 4, 16
 	f, commands := &win.Form, s.commands()
-	// Each button has the width of its words, and an even share of what is left.
-	spare := r.W - 3*groupGap
-	for _, c := range commands[:toolbarButtons] {
-		spare -= f.Width(c.label, paint.Small) + between
-	}
-	padding := min(spare/toolbarButtons, 44)
+	padding, middleGap := spacing(f, commands[:toolbarButtons], r.W-3*groupGap-between*toolbarButtons)
 	chord := win.Keys.Chord
 	forField := !win.Keys.Control || win.Keys.Pressed&widget.SelectAll != 0
 	if typing && forField || win.Jobs.Blocked() || s.held.name != "" || f.IgnoringPresses() {
@@ -79,7 +74,7 @@ func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
 		case "Ctrl+N", "Ctrl+Z":
 			r.CutLeft(groupGap, 0)
 		case "C":
-			r.CutLeft(groupGap+spare-toolbarButtons*padding, 0)
+			r.CutLeft(groupGap+middleGap, 0)
 		}
 		button, ink := r.CutLeft(f.Width(c.label, paint.Small)+padding, between), paint.Bright
 		switch {
@@ -99,6 +94,17 @@ func (s *studio) toolbar(win *shell.Window, r paint.Rect, typing bool) {
 		chosen(win)
 		s.follow()
 	}
+}
+
+// spacing shares a width between buttons. Each has room for its words and the same padding, and the rest is spare.
+func spacing(f *widget.Form, buttons []command, width float64) (padding, spare float64) {
+	const mostPadding = 44
+	for _, c := range buttons {
+		width -= f.Width(c.label, paint.Small)
+	}
+	count := float64(len(buttons))
+	padding = min(width/count, mostPadding)
+	return padding, width - count*padding
 }
 
 // tool draws a button's ground. A click hands the keys back to the plan.
