@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -79,7 +78,7 @@ func TestTheRoomFollowsAPlayerOntoTheResults(t *testing.T) {
 	p.Click("Lobby")
 	p.Click("yes")
 	p.Press(widget.Accept)
-	if !strings.HasSuffix(s.Asked(), `{"vote":"speedway"} {"chat":"yes"}]`) || s.OnResults {
+	if s.Asked() != `[{"vote":"speedway"} {"chat":"yes"}]` || s.OnResults {
 		t.Errorf("asked %s", s.Asked())
 	}
 }
@@ -109,14 +108,17 @@ func TestAGuestWatchesAndDeletesTheReplayFromTheResults(t *testing.T) {
 	}
 	p := newPlayer(t, Options{Home: home})
 	s := onResults(p)
+	if fmt.Sprint(s.Fetched) != "[the race]" {
+		t.Fatalf("it fetched %q", s.Fetched)
+	}
 	file := uitest.Recorded(3, "Car ").Encode()
 	s.Says.Downloads = []client.Download{{Race: "the race", Size: 2 * len(file), Data: file}}
 	p.Wait(uitest.FrameTime)
 	p.Click("Fetching the replay: 50%")
 	s.Says.Downloads[0].Size = len(file)
 	p.Until("the replay", func() bool { _, watching := p.Screen().(*replays.Viewer); return watching && saved() == 1 })
-	if !strings.Contains(s.Asked(), `{"fetch":{"race":"the race"}}`) || !s.OnResults {
-		t.Errorf("asked %s", s.Asked())
+	if !s.OnResults {
+		t.Error("watching the replay would cost the next race")
 	}
 	p.Wait(uitest.FrameTime)
 	p.Press(widget.Back)

@@ -19,10 +19,13 @@ import (
 
 // Stub is a session that says what a test tells it to.
 type Stub struct {
-	Says      session.Status
-	Shows     client.Frame
-	Requests  []wire.Request
-	OnResults bool // as last requested, which is left out of Requests
+	Says     session.Status
+	Shows    client.Frame
+	Requests []wire.Request
+
+	// What a window asks by itself is kept apart from what its player does.
+	OnResults bool
+	Fetched   []string
 }
 
 // Status returns Says.
@@ -34,11 +37,14 @@ func (s *Stub) Status() session.Status {
 // Frame gives Shows.
 func (s *Stub) Frame(f *client.Frame) bool { *f = s.Shows; return true }
 
-// Request adds to Requests.
+// Request notes a request.
 func (s *Stub) Request(r wire.Request) {
-	if r.OnResults != nil {
+	switch {
+	case r.OnResults != nil:
 		s.OnResults = *r.OnResults
-	} else {
+	case r.Fetch != nil:
+		s.Fetched = append(s.Fetched, r.Fetch.Race)
+	default:
 		s.Requests = append(s.Requests, r)
 	}
 }
