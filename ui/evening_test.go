@@ -62,6 +62,16 @@ func TestTheEveningsScreensClipNothing(t *testing.T) {
 	p.CheckLayout("a full solo lobby", "Arrow keys")
 }
 
+func TestAGuestIsToldHowTheModeIsWon(t *testing.T) {
+	p := newPlayer(t, Options{})
+	s := p.Crowd()
+	s.Says.Lobby.You++
+	for mode, words := range map[game.RaceMode]string{game.Elimination: "drops out", game.HotLap: "best lap wins", game.Teams: "Red against blue"} {
+		s.Says.Lobby.Choice.Mode = mode
+		p.CheckLayout("a guest's lobby", words)
+	}
+}
+
 func TestTheRoomFollowsAPlayerOntoTheResults(t *testing.T) {
 	p := newPlayer(t, Options{})
 	s := onResults(p)
@@ -72,7 +82,9 @@ func TestTheRoomFollowsAPlayerOntoTheResults(t *testing.T) {
 	}
 	s.Says.Lobby.Ballot = []string{"summit", "speedway"}
 	p.Wait(uitest.FrameTime)
-	p.Click("Speedway")
+	if p.Click("Speedway"); p.Form.Focused() != "race again" {
+		t.Errorf("after a vote, Enter would press %q", p.Form.Focused())
+	}
 	p.Click("Say something")
 	p.Write("yes")
 	p.Click("Lobby")

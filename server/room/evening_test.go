@@ -104,6 +104,9 @@ func TestTheTallyAndTheVoteOutliveTheHostWhoComesBackToThem(t *testing.T) {
 	a.Leave()
 	a.own.Close()
 	n.until("the hand-over", func() bool { return b.Status().Hosting.IsValid() })
+	if b.timesTold("is back") > 0 {
+		t.Errorf("a player who never left is told %v", b.Status().Chat)
+	}
 	back := n.machine("a").join(b.Status().Hosting, "")
 	n.run(time.Second)
 	after := back.Status()

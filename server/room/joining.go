@@ -51,7 +51,9 @@ func (r *Room) admit(p *roster.Player) {
 	if r.tally.Last != nil {
 		r.players.Send(p, wire.Notice{Tally: &r.tally.Tally})
 	}
-	r.players.Announce(event(p.Name))
+	if moved := old != nil && r.players.Now < r.settledAt; !moved { // those who follow a game to its new host never left it
+		r.players.Announce(event(p.Name))
+	}
 	r.players.Log.Info(logged, "name", p.Name, "addr", p.Addr.Addr().String())
 	r.catchUp(p, join)
 	for _, data := range p.Early {

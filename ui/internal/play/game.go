@@ -123,11 +123,13 @@ func (g *Game) FetchReplay(race string) {
 	}
 }
 
-// Ballot draws the room's vote, and takes the player's.
-func (g *Game) Ballot(f *widget.Form, r paint.Rect) {
-	if track := g.Tracks.Ballot(f, r, &g.Status.Lobby); track != "" {
+// Ballot draws the room's vote, and reports whether the player has just voted.
+func (g *Game) Ballot(f *widget.Form, r paint.Rect) bool {
+	track := g.Tracks.Ballot(f, r, &g.Status.Lobby)
+	if track != "" {
 		g.Request(wire.Request{Vote: track})
 	}
+	return track != ""
 }
 
 // Length says how long the next race is.

@@ -213,6 +213,10 @@ func (s *setup) preview(win *shell.Window, r paint.Rect) {
 		r = r.Inset(14, page.Gap)
 		f.Text(r.CutTop(30, 4), hud.ModeName(choice.Mode), paint.Heading, paint.Bright, paint.Left)
 		f.Paragraph(r, aboutMode(room, choice), paint.Small, paint.Muted, paint.Left)
+	case choice.Mode != game.PlainRace && !s.Game.Chooses() && len(room.Ballot) == 0: // a guest cannot turn to the mode's row
+		f.Paragraph(r.CutBottom(3*paint.Small.Leading()+1, page.RowGap), aboutMode(room, choice), paint.Small, paint.Bright, paint.Left)
+		f.Box(r, widget.Radius, paint.Ink)
+		s.Game.Tracks.Chosen(f, r, room)
 	default:
 		s.previewTrack(win, r)
 	}
@@ -224,7 +228,9 @@ func (s *setup) previewTrack(win *shell.Window, r paint.Rect) {
 	f := &win.Form
 	room, choice := &s.Game.Status.Lobby, s.choice.value
 	if len(room.Ballot) > 0 {
-		s.Game.Ballot(f, r)
+		if s.Game.Ballot(f, r) {
+			f.Focus(readyID)
+		}
 		return
 	}
 	rounds, next := s.calendar(), 0

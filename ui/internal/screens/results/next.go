@@ -14,12 +14,14 @@ import (
 // roomHeight is that of the strip in which the room goes on below the results.
 const roomHeight = 156
 
-// nextRace shows what the room will race next, or the vote on it.
-func nextRace(f *widget.Form, r paint.Rect, g *play.Game) {
+// nextRace shows what the room will race next, or the vote on it, after which a control gets the focus.
+func nextRace(f *widget.Form, r paint.Rect, g *play.Game, afterVote string) {
 	room := &g.Status.Lobby
 	if len(room.Ballot) > 0 {
 		page.Label(f, &r, "Next · vote for the track")
-		g.Ballot(f, r)
+		if g.Ballot(f, r) {
+			f.Focus(afterVote)
+		}
 		return
 	}
 	page.Label(f, &r, "Next")

@@ -109,19 +109,18 @@ func (r *Screen) Update(win *shell.Window) {
 	replayArea := side.CutBottom(replayHeight, page.RowGap)
 	r.showPodium(win, side)
 	onward, next := nextGenerated(r.Game)
-	switch {
-	case room.Championship != nil:
-		f.Prefer(backID)
-	case onward != "":
-		f.Prefer(onwardID)
-	default:
-		f.Prefer(raceID)
+	preferred := raceID
+	if room.Championship != nil {
+		preferred = backID
+	} else if onward != "" {
+		preferred = onwardID
 	}
+	f.Prefer(preferred)
 	r.showReplay(win, replayArea)
 	r.keeping(f, &p.Body)
 	r.table(f, p.Body)
 	if !room.Solo {
-		nextRace(f, strip.CutLeft(strip.W*podiumShare, page.SectionGap), r.Game)
+		nextRace(f, strip.CutLeft(strip.W*podiumShare, page.SectionGap), r.Game, preferred)
 		r.Chat.Update(f, strip, r.Game)
 	}
 
