@@ -18,13 +18,19 @@ const (
 )
 
 // coneSide returns the edge that a row's cone marks: -1 for the left, 1 for the right, or 0. In Formula Student the
-// left is blue and the right yellow. A list without colours may flag each cone as one or the other.
+// left is blue and the right yellow. A list may also flag each cone as one or the other.
 func (t *table) coneSide(r row) int {
 	kind, flags := strings.ToLower(t.cell(r, coneColumn)), t.cell(r, leftColumn)+t.cell(r, rightColumn)
 	switch {
-	case strings.Contains(kind, "blue"), kind == "left", kind == "" && flags == "10":
+	case strings.Contains(kind, "orange"): // which marks the start
+		return 0
+	case strings.Contains(kind, "blue"), kind == "left":
 		return -1
-	case strings.Contains(kind, "yellow"), kind == "right", kind == "" && flags == "01":
+	case strings.Contains(kind, "yellow"), kind == "right":
+		return 1
+	case flags == "10":
+		return -1
+	case flags == "01":
 		return 1
 	}
 	return 0

@@ -189,6 +189,7 @@ func TestTheOvalIsFoundHoweverItWasMeasured(t *testing.T) {
 		"edges":                {"left_border_x,left_border_y,right_border_x,right_border_y,pos_x,pos_y\n" + edges, 8, ""},
 		"cones":                {"tag,x,y\n" + strings.Join(cones, ""), 7, "cones"},
 		"flagged cones":        {"X,Y,right,left\n" + metres("%.2f,%.2f,0,1\n", 0, ovalM, 3.5) + metres("%.2f,%.2f,1,0\n", 0, ovalM, -3.5), 7, "cones"},
+		"cones in French":      {"type,X,Y,right,left\n" + metres("bleu,%.2f,%.2f,0,1\n", 0, ovalM, 3.5) + metres("jaune,%.2f,%.2f,1,0\n", 0, ovalM, -3.5), 7, "cones"},
 		"other sensors":        {"x,y,rpm\n" + metres("%.2f,%.2f,1\n,,2\nNaN,nan,3\n", 0, ovalM, 0), 12, ""},
 		"feet":                 {"x,y\nft,ft\n" + rowsOf(0, ovalM, func(m float64) string { x, y := oval(m, 0); return fmt.Sprintf(xy, x/0.3048, y/0.3048) }), 12, ""},
 		"y is up":              {"WorldPositionX,WorldPositionY,WorldPositionZ\n" + strings.ReplaceAll(metres("%.2f,3,-%.2f\n", 0, ovalM, 0), "--", ""), 12, "took y for the height"},
