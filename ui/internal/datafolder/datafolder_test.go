@@ -158,6 +158,7 @@ func TestAStuckDiskHoldsUpNobodyAndItsFailureIsReported(t *testing.T) {
 func FuzzSettings(f *testing.F) {
 	f.Add([]byte(read(f, "testdata", "settings-v1.json")))
 	f.Add([]byte(read(f, "testdata", "settings-v3.json")))
+	f.Add([]byte(`{"version": 4, "aids": [{"braking": true}], "pads": [{"device": "1", "levers": {"brake": {"lever": "axis 2", "rest": 1, "full": -1}}}]}`))
 	f.Add([]byte(`{"version": 1, "colour": -9, "name": "\u001b[2J and far too long a name"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, _ := decodeSettings(data)

@@ -20,7 +20,9 @@ const (
 type pads struct {
 	seats  [Seats]seatedPad
 	before []Pad
-	last   int // the seat whose pad was last used
+	// The seat whose pad was last used, and whether that has the standard layout.
+	last           int
+	lastIsStandard bool
 }
 
 // seatedPad is a seat's pad.
@@ -86,6 +88,7 @@ func (p *pads) merge(s *State, mappings *Mappings) (used bool) {
 		if p.seats[seat].apply(s, seat, pad, &mapping) {
 			used = true
 			p.last = seat
+			p.lastIsStandard = pad.Standard
 		}
 	}
 	p.before = s.Pads

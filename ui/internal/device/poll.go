@@ -27,6 +27,7 @@ type State struct {
 	Paste           bool
 	Control         bool            // held; Cmd counts as Control
 	Chord           string          // the letter that was pressed, as "C", "Ctrl+Z" or "Ctrl+Shift+Z"
+	OnWheel         bool            // a device without the standard layout is in use, so hints name keys and not a pad's buttons
 	PadLost         bool            // a gamepad in use has just been unplugged
 	Pads            []Pad           // all that are plugged in, for binding
 	UnknownPad      string          // the name of a device that was just pressed, and does nothing until it is set up
@@ -115,7 +116,9 @@ func (p *Poller) Poll(keys Bindings, mappings *Mappings) State {
 	if p.namesIn--; p.namesIn < 0 || keys != p.named {
 		p.named, p.names, p.namesIn = keys, layoutNames(&keys), namesEvery
 	}
-	s.Pad, s.KeyNames = p.onPad, p.names
+	s.Pad = p.onPad && p.pads.lastIsStandard
+	s.OnWheel = p.onPad && !p.pads.lastIsStandard
+	s.KeyNames = p.names
 	return s
 }
 

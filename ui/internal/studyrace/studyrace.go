@@ -100,7 +100,7 @@ func (s *Screen) observe(win *shell.Window, frame *client.Frame) {
 
 // Device names what the participant is using.
 func Device(win *shell.Window) string {
-	if win.Form.OnPad() {
+	if win.Form.OnPad() || win.Keys.OnWheel {
 		return "gamepad"
 	}
 	return "keyboard"

@@ -160,8 +160,10 @@ func (t *padTable) levers(win *shell.Window, r paint.Rect, mapping *device.Mappi
 		bar := row.CutBottom(barHeight, 0)
 		f.Text(row, function.Label(), paint.Body, paint.Bright, paint.Left)
 		f.Box(bar, 0, paint.Raised)
-		bar.W *= mapping.Level(function, &t.shown, win.Keys.Pads)
-		f.Box(bar, 0, paint.Accent)
+		if level := mapping.Level(function, &t.shown, win.Keys.Pads); level > 0 {
+			bar.W *= level
+			f.Box(bar, 0, paint.Accent)
+		}
 	}
 }
 
