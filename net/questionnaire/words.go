@@ -24,7 +24,7 @@ type Words struct {
 	NumberRange       string `toml:"number_range"`
 	HandOver          string `toml:"hand_over"`
 
-	Handbrake       string `toml:"handbrake"` // empty in a study of version 1, whose cars have none
+	Handbrake       string `toml:"handbrake"` // if empty, as in a study of version 1, the cars have none
 	SpaceKey        string `toml:"space_key"`
 	Mark            string `toml:"mark"`
 	Marked          string `toml:"marked"`

@@ -81,7 +81,7 @@ func (c *checker) design(d *Design) {
 	c.counts(d)
 	c.questions(d)
 	c.margins(d)
-	c.words(&d.Words, defaults(d.Version).Words)
+	c.words(&d.Words)
 	c.network(d)
 	if c.err == nil {
 		c.tracks(d)
@@ -266,11 +266,11 @@ func (c *checker) optionalText(path string, text *string, maxRunes int) {
 	}
 }
 
-// words checks a translation against the English words, bar those that its version has no use for.
-func (c *checker) words(words *questionnaire.Words, inEnglish questionnaire.Words) {
-	given, english := reflect.ValueOf(words).Elem(), reflect.ValueOf(inEnglish)
+// words checks a translation against the English words.
+func (c *checker) words(words *questionnaire.Words) {
+	given, english := reflect.ValueOf(words).Elem(), reflect.ValueOf(defaults(FileVersion).Words)
 	for _, field := range reflect.VisibleFields(given.Type()) {
-		if field.Anonymous || english.FieldByIndex(field.Index).IsZero() {
+		if field.Anonymous || field.Name == "Handbrake" && words.Handbrake == "" {
 			continue
 		}
 		key := tomlfile.KeyOf(field)

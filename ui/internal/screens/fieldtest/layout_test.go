@@ -60,7 +60,7 @@ func TestEveryPageOfAVisitFitsAndIsTranslated(t *testing.T) {
 				t.Helper()
 				p.settle()
 				p.CheckLayout(page, "")
-				shown := regexp.MustCompile(`Enter|Esc|Start|Simulated cause|[A-Z]{6}`).ReplaceAllString(p.Text(), "")
+				shown := regexp.MustCompile(`Enter|Esc|Start|RB|Simulated cause|[A-Z]{6}`).ReplaceAllString(p.Text(), "")
 				if word := regexp.MustCompile(`[A-Za-z]{2,}`).FindString(shown); sample != "" && word != "" {
 					t.Errorf("%s has the English word %q", page, word)
 				}
