@@ -1,6 +1,8 @@
 package human_test
 
 import (
+	"fmt"
+	"hash/fnv"
 	"math"
 	"testing"
 
@@ -79,7 +81,6 @@ func TestPeopleSlideThroughLooseHairpinsWithAndWithoutTheHandbrake(t *testing.T)
 				ways[family.HeldOut][pulled]++
 			}
 		}
-		t.Logf("%s: %d of %d", family.Name, sliders, people)
 		if sliders == 0 && family.Name != "novice" {
 			t.Errorf("nobody of %s holds a slide and catches it", family.Name)
 		}
@@ -107,7 +108,6 @@ func TestEveryFamilyCatchesASlideThatItDidNotWant(t *testing.T) {
 			r.finish(t)
 			crashed += min(int(c.WallHits), 1)
 		}
-		t.Logf("%s: %d", family.Name, crashed)
 		if crashed > people/4 && family.Name != "novice" {
 			t.Errorf("%s: %d of %d people crashed", family.Name, crashed, people)
 		}
@@ -142,9 +142,29 @@ func TestPeopleMoveIntoASlipstream(t *testing.T) {
 				towed++
 			}
 		}
-		t.Logf("%s: %d", family.Name, towed)
 		if towed == 0 {
 			t.Errorf("nobody of %s finds the slipstream", family.Name)
 		}
+	}
+}
+
+// The ghost is trained, and its scores are measured, on these very people.
+func TestASeedGivesOneRaceInEveryClass(t *testing.T) {
+	t.Parallel()
+	const want = "4f76f96a763f81fc"
+	course, hash := compile(t, generate.Stage(1)), fnv.New64a()
+	for _, class := range game.Classes()[1:] {
+		for _, family := range driver.Families() {
+			r := newRace(matched(family), inClass(course, class), 1, 1, 1)
+			for r.state.Tick < game.Ticks(30) {
+				r.step(t)
+			}
+			if r.state.Cars[0].WallHits == 0 { // contacts may differ from one CPU to another
+				hash.Write([]byte(r.state.Hash()))
+			}
+		}
+	}
+	if got := fmt.Sprintf("%016x", hash.Sum64()); got != want {
+		t.Errorf("their races have the hash %s, not %s", got, want)
 	}
 }

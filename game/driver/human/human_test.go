@@ -22,7 +22,7 @@ func ok[T any](value T, err error) T {
 	return value
 }
 
-var builtIn = sync.OnceValue(func() []*tracks.Course { return ok(tracks.CompileAll(tracks.Builtins())) })
+var builtIn = sync.OnceValue(func() []*tracks.Course { return ok(tracks.CompileAll(tracks.Reference())) })
 
 // solo is a race of one car.
 type solo struct {
