@@ -60,20 +60,20 @@ func IsBuiltin(spec string) bool {
 
 // Check reports whether New would take a spec, without starting anything.
 func Check(spec string) error {
-	_, err := parse(spec)
+	_, err := parse(spec, game.Classic)
 	return err
 }
 
 // New returns the driver that a spec names: one of Builtins, human-like:FAMILY, onnx:FILE or exec:COMMAND.
 func New(spec string, seat Seat) (Driver, error) {
-	start, err := parse(spec)
+	start, err := parse(spec, seat.Race.Class)
 	if err != nil {
 		return nil, err
 	}
 	return start(seat)
 }
 
-func parse(spec string) (start func(Seat) (Driver, error), err error) {
+func parse(spec string, class *game.Class) (start func(Seat) (Driver, error), err error) {
 	if command, ok := strings.CutPrefix(spec, "exec:"); ok {
 		words, err := findProgram(command)
 		return func(seat Seat) (Driver, error) { return startProgram(words, seat) }, err
@@ -84,7 +84,7 @@ func parse(spec string) (start func(Seat) (Driver, error), err error) {
 			return withPitStops(d, seat, geom.Lerp(easyPace, hardPace, d.skill), d.style.topMPS), nil
 		}, nil
 	}
-	if models, err := namedModels(spec); len(models) > 0 || err != nil {
+	if models, err := namedModels(spec, class); len(models) > 0 || err != nil {
 		return func(seat Seat) (Driver, error) {
 			model := models[(seat.Seed+uint64(seat.Car))%uint64(len(models))]
 			return withPitStops(newLearned(model, seat), seat, hardPace, seat.Race.Class.TopSpeedMPS), nil

@@ -31,8 +31,9 @@ func ModelName(style string, class *game.Class) string {
 	return "driver-" + style + "-" + class.Name
 }
 
-// namedModels returns the models among which a spec's cars are shared, or none if it is not a learned driver's.
-func namedModels(spec string) ([]*neural.Model, error) {
+// namedModels returns the models among which a spec's cars are shared in a class, or none if it is not a learned
+// driver's.
+func namedModels(spec string, class *game.Class) ([]*neural.Model, error) {
 	if path, ok := strings.CutPrefix(spec, "onnx:"); ok {
 		if path == "" {
 			return nil, errors.New("the driver onnx: names no file; add one, as in onnx:driver.onnx")
@@ -48,7 +49,7 @@ func namedModels(spec string) ([]*neural.Model, error) {
 	}
 	var models []*neural.Model
 	for _, style := range styles {
-		model, err := checkModel(neural.Shipped("driver-" + style))
+		model, err := checkModel(neural.Shipped(ModelName(style, class)))
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +71,11 @@ func checkModel(model *neural.Model, err error) (*neural.Model, error) {
 }
 
 func expectPolicy(model *neural.Model) error {
-	return model.Expect([]int{policy.Sensors}, policy.Actions)
+	input := []int{policy.Sensors}
+	if model.Expect(input, policy.Actions+1) == nil { // the last is the handbrake
+		return nil
+	}
+	return model.Expect(input, policy.Actions)
 }
 
 // learned asks a model what to do. A scripted driver rides along, and takes over after a crash.
@@ -84,7 +89,7 @@ type learned struct {
 	last     game.Input
 	helped   game.Tick // for which the helper still drives
 	reading  [policy.Sensors]float32
-	answer   [policy.Actions]float32
+	answer   [policy.Actions + 1]float32 // the last, for the handbrake, stays 0 unless the model has it
 }
 
 func newLearned(model *neural.Model, seat Seat) *learned {
@@ -116,6 +121,7 @@ func (d *learned) Drive(s *game.State) (game.Input, error) {
 	}
 	for range passed {
 		d.last = d.controls.Next(c.Speed(), limitMPS)
+		d.last.Handbrake = d.answer[policy.Actions] > 0
 	}
 	return d.last, nil
 }

@@ -109,6 +109,40 @@ func TestAModelFileDrivesTheCar(t *testing.T) {
 	}
 }
 
+func TestAThirdOutputPullsTheHandbrake(t *testing.T) {
+	for output, want := range map[float32]bool{0.1: true, 0: false, -1: false} {
+		h := newRace(defaultCourse(), 1, 1, modelFile(t, constant(policy.Sensors, 0, 1, output))).run(4.5)
+		if got := h.state.Cars[0].Input; got.Handbrake != want || got.Throttle != game.FullPedal {
+			t.Errorf("with %v, the input is %+v", output, got)
+		}
+	}
+}
+
+func TestAModelThatLearnedInTheClassicCarDrivesEveryClass(t *testing.T) {
+	for i, track := range tracks.Reference() {
+		class := game.Classes()[1+i%(len(game.Classes())-1)]
+		h := seatAll(oneLap(track, class), 1, "onnx:../../assets/models/driver-smooth.onnx")
+		if unfinished, walls, _ := h.finish().tally(); unfinished > 0 || walls > 0 || Helped(h.drivers[0]) {
+			t.Errorf("%s, %s: %d did not finish, after %v wall hits", class.Name, track.Name, unfinished, walls)
+		}
+	}
+}
+
+func TestAFieldOfLearnedDriversFinishesInEveryClass(t *testing.T) {
+	t.Parallel()
+	const cars, mostWallHits, mostCarHits = 8, 0.75, 3 // for each car, in a lap
+	for i, track := range tracks.Builtins() {
+		class := game.Classes()[1+i%(len(game.Classes())-1)]
+		h := seatAll(oneLap(track, class), uint64(i), grid("learned", cars)...)
+		if name := h.drivers[0].(*learned).model.Name(); !strings.Contains(name, class.Name) {
+			t.Errorf("%s is driven by %s", class.Name, name)
+		}
+		if unfinished, walls, hits := h.finish().tally(); unfinished > 0 || walls > mostWallHits || hits > mostCarHits {
+			t.Errorf("%s, %s: %d did not finish; each hit %.1f walls and %.1f cars", class.Name, track.Name, unfinished, walls, hits)
+		}
+	}
+}
+
 func TestAModelThatGivesNoNumberHandsOverToTheScriptedDriver(t *testing.T) {
 	n := constant(policy.Sensors, 0, 1)
 	n.Dense[0].Weights[0] = math.MaxFloat32 // finite in the file, but not once it is multiplied by the speed's sensor
@@ -132,7 +166,7 @@ func TestAModelThatCannotDriveIsRefusedInOneLine(t *testing.T) {
 		damaged:                         "driver.onnx",
 		modelFile(t, newer):             "train it again",
 		modelFile(t, constant(7, 0, 1)): "91",
-		modelFile(t, constant(policy.Sensors, 0, 1, 0)): "driver.onnx",
+		modelFile(t, constant(policy.Sensors, 0, 1, 0, 0)): "driver.onnx",
 	} {
 		if err := Check(spec); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%s gives %v, want one line with %q", spec, err, want)

@@ -9,22 +9,23 @@ import (
 )
 
 func TestADriverKeepsToItsLimitsWithoutCrashing(t *testing.T) {
-	for _, track := range tracks.Builtins() {
-		course := ok(tracks.Compile(track))
+	for n, track := range tracks.Builtins() {
+		course, class := ok(tracks.Compile(track)), game.Classes()[n%len(game.Classes())]
 		for _, spec := range []string{"scripted", "learned:fast", "learned:smooth", "learned:inside"} {
 			for _, share := range []float64{0.65, 0.4} {
 				var limits []float64
 				wantS := 0.0
 				for i := range 201 {
-					limits = append(limits, share*min(LineOf(course, game.Classic).Speed(course.LengthM*float64(i)/200), 35))
+					limits = append(limits, share*min(LineOf(course, class).Speed(course.LengthM*float64(i)/200), 35))
 					wantS += course.LengthM / 201 / limits[i]
 				}
 				h := newRace(course, 2, 1, "")
+				h.Class = class
 				h.drivers[0] = ok(New(spec, Seat{Race: h.Race, Seed: 1, LimitsMPS: limits}))
 				unfinished, walls, _ := h.finish().tally()
 				lapS := float64(h.state.Cars[0].BestLapMS) / 1000
 				if math.Abs(lapS/wantS-1) > 0.1 || unfinished > 0 || walls > 0 || Helped(h.drivers[0]) {
-					t.Errorf("%s on %s at %v: a lap of %.1f s, not %.1f, with %v wall hits", spec, track.Name, share, lapS, wantS, walls)
+					t.Errorf("%s in %s on %s at %v: a lap of %.1f s, not %.1f, with %v wall hits", spec, class.Name, track.Name, share, lapS, wantS, walls)
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/game"
 	"ghostline/game/driver/policy"
 	"ghostline/game/neural"
 )
@@ -62,6 +63,33 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	} {
 		if _, err := Run(t.Context(), o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestTheShippedDriversOfEveryClassMeetTheirTargets(t *testing.T) {
+	for _, class := range game.Classes()[1:] {
+		o := Options{Drivers: []string{"learned:fast", "learned:smooth", "learned:inside"}, Unseen: 4, Laps: 1, Class: class}
+		rows := unseen(t, o)
+		for spec, row := range rows {
+			if row.Finished != o.Unseen || row.Crashes > 0 || row.Helped > 0 {
+				t.Errorf("%s, %s: %+v", class.Name, spec, row)
+			}
+		}
+		if fast, smooth := rows["learned:fast"], rows["learned:smooth"]; fast.LapRatio > 1.03 || smooth.OffCentreM > 0.8*fast.OffCentreM {
+			t.Errorf("%s: fast %+v, smooth %+v", class.Name, fast, smooth)
+		}
+	}
+}
+
+func TestTheRallyDriverSlidesOnlyWhereThatPays(t *testing.T) {
+	for _, class := range []*game.Class{game.Rally, game.Formula} {
+		rows, err := RunStages(t.Context(), Options{Drivers: []string{"learned:rally"}, Unseen: 3, Class: class})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if row := rows[1]; row.Finished < row.Stages || row.TimeRatio.Mean > 1.03 || row.Sliding > 0.05 != class.SlidesPay() {
+			t.Errorf("%s: %+v, in %.3f of the time", class.Name, row, row.TimeRatio.Mean)
 		}
 	}
 }

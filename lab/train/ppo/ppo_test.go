@@ -87,7 +87,7 @@ func TestAFewRoundsTeachACarToGo(t *testing.T) {
 
 func TestTheShippedDriversFollowTheDefaultRecipe(t *testing.T) {
 	for _, name := range driver.ShippedStyles() {
-		for _, class := range game.Classes()[:1] {
+		for _, class := range game.Classes() {
 			s, model := ok(Style(name)), driver.ModelName(name, class)
 			s.UseClass(class)
 			if got, want := ok(neural.Shipped(model)).Meta(recipeKey), recipe(s.phases(nil, nil)); got != want {
