@@ -54,14 +54,15 @@ type Briefing struct {
 	// Road corrects the Road forecaster for this driver.
 	Road Correction
 
-	watchedS     float64
-	racedTicks   game.Tick // since the green light
-	past         sense.Past
-	summary      sense.Summary
-	steer, pedal float64  // the driver's last
-	hands        Forecast // as positions of the wheel and the pedal
-	moves        [sense.MovesSize]float32
-	scores       [RoadColumn - scoresColumn]float32
+	watchedS       float64
+	racedTicks     game.Tick // since the green light
+	handbrakeTicks game.Tick
+	past           sense.Past
+	summary        sense.Summary
+	steer, pedal   float64  // the driver's last
+	hands          Forecast // as positions of the wheel and the pedal
+	moves          [sense.MovesSize]float32
+	scores         [RoadColumn - scoresColumn]float32
 }
 
 // Brief fills in a briefing from the end of a car's history.
@@ -69,10 +70,11 @@ func (p *Pilot) Brief(b *Briefing, race *game.Race, world *game.State, car int, 
 	now := h.Ago(0)
 	p.scene.Look(race, world, car, now)
 	p.scene.Recall(&b.past, h)
+	b.handbrakeTicks = game.Tick(sense.HandbrakeLeft(h) * sense.EveryTicks)
 	if !p.model.Adapts() {
 		return nil
 	}
-	driver := h.Memory.find(p.model)
+	driver := h.Memory.find(p.model, race.Class)
 	if driver == nil {
 		driver = &stranger
 	}
@@ -99,6 +101,10 @@ func (p *Pilot) Brief(b *Briefing, race *game.Race, world *game.State, car int, 
 	}
 	return nil
 }
+
+// Handbrake reports whether a ghost that has driven for so long holds the handbrake. It finishes its driver's pull,
+// and starts its own slides with the steering and the pedals.
+func (b *Briefing) Handbrake(age game.Tick) bool { return age < b.handbrakeTicks }
 
 // hedge moves a ghost's first decisions some way back to the driver's last input, most of all for a driver who has
 // hardly been watched. The model has met only the families that it was trained on, and is too sure of when others

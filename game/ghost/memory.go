@@ -9,12 +9,13 @@ import (
 // Memory is all that has been learned of one driver, over any number of races. The zero value knows nothing. Its size
 // does not grow with time, and nothing saves it.
 type Memory struct {
-	profiles []profile // one for each model that has watched the driver
+	profiles []profile // one for each model that has watched the driver, and each class that they drove
 }
 
-// profile is what one model has learned.
+// profile is what one model has learned in one class. Speeds and habits from another would mislead it.
 type profile struct {
 	model    string // its hash
+	class    *game.Class
 	style    sense.Style
 	learners [Forecasters]learner
 
@@ -31,11 +32,11 @@ type look struct {
 	input   []float32 // kept for a Pilot's OnExample alone
 }
 
-// find returns nil if the model has not watched the driver.
-func (m *Memory) find(model *Model) *profile {
+// find returns nil if the model has not watched the driver in a class.
+func (m *Memory) find(model *Model, class *game.Class) *profile {
 	if m != nil {
 		for i := range m.profiles {
-			if p := &m.profiles[i]; p.model == model.policy.Hash() {
+			if p := &m.profiles[i]; p.model == model.policy.Hash() && p.class == class {
 				return p
 			}
 		}
@@ -87,10 +88,10 @@ func (p *Pilot) profileOf(race *game.Race, h *History) *profile {
 	if h.Memory == nil {
 		h.Memory = new(Memory)
 	}
-	driver := h.Memory.find(p.model)
+	driver := h.Memory.find(p.model, race.Class)
 	if driver == nil {
-		h.Memory.profiles = append(h.Memory.profiles, profile{model: p.model.policy.Hash()})
-		driver = h.Memory.find(p.model)
+		h.Memory.profiles = append(h.Memory.profiles, profile{model: p.model.policy.Hash(), class: race.Class})
+		driver = h.Memory.find(p.model, race.Class)
 	}
 	if driver.race != race {
 		driver.race = race

@@ -114,7 +114,7 @@ func (plan *Plan) Input(car *game.Car) game.Input {
 	case plan.away || Lost(plan.race, car):
 		return game.Input{}
 	}
-	return sense.Input(plan.steer, plan.pedal, car)
+	return sense.Input(plan.steer, plan.pedal, plan.briefing.Handbrake(plan.age), car)
 }
 
 // Away reports whether a driver has left their car standing for a second. A guess would then only do harm.
@@ -127,7 +127,11 @@ func Away(h *History, tick game.Tick) bool {
 // Lost reports whether a car faces too far from the road's direction to drive on.
 func Lost(race *game.Race, car *game.Car) bool {
 	const lostRad = 1.3
-	return math.Abs(race.Bearing(car).HeadingError) > lostRad
+	astray := race.Bearing(car).HeadingError
+	if race.Class.Slides() && car.Speed() > 0 { // in a slide it is the path that counts
+		astray -= car.Slip()
+	}
+	return math.Abs(astray) > lostRad
 }
 
 // Manoeuvring reports whether a car is being backed up or turned round.

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	races          = 2340 // in the dataset from which both predictors learn
+	races          = 3400 // in the dataset from which both predictors learn
 	estimateTracks = 600  // from which the estimates learn
 )
 
@@ -41,6 +41,8 @@ func All(ctx context.Context, dir string, force bool, progress io.Writer) (model
 
 	data := dataset.Options{
 		Dir: filepath.Join(dir, "data"), Races: races, Seed: 1, Drivers: []string{"scripted", "human-like"}, Force: force, Progress: progress,
+		// Field tests use the classic car, and the rally car has the most to learn.
+		Cars: []string{"classic", "classic", "rally", "rally", "muscle", "formula"},
 	}
 	for _, settings := range drivers {
 		file, err := ppo.Train(ctx, dir, settings, progress)

@@ -56,7 +56,7 @@ func (s *Scene) observe(t *habits, car, before *game.Car, ageS float64) {
 	switch slowing := soon < 0.95*limit; {
 	case pedal > 0.9:
 	case soon > flatOutMPS:
-		t.cruise.add(speed, weight)
+		t.cruise.add(s.asClassic(speed), weight)
 	case slowing:
 		t.braking.add(speed/soon, weight)
 	default:
@@ -66,7 +66,7 @@ func (s *Scene) observe(t *habits, car, before *game.Car, ageS float64) {
 	if pedal < 0 {
 		t.brakeForce.add(-pedal, weight)
 	}
-	t.fastest, t.boldest, t.hardest = max(t.fastest, speed), max(t.boldest, speed/limit), max(t.hardest, math.Abs(car.Spin*speed))
+	t.fastest, t.boldest, t.hardest = max(t.fastest, s.asClassic(speed)), max(t.boldest, speed/limit), max(t.hardest, math.Abs(car.Spin*speed))
 
 	if steer := math.Abs(steerOf(car)); steer > 0 {
 		t.keys.add(math.Floor(steer), 1)

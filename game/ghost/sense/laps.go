@@ -20,6 +20,7 @@ const (
 	markSpeed
 	markWheel
 	markPedal
+	markSlip
 	markValues
 )
 
@@ -42,6 +43,7 @@ type Laps struct {
 type lapRecorder struct {
 	Laps
 	track   string
+	start   geom.Vec // the way in which the course sets off, which tells it from its reverse
 	lengthM float64
 	pass    [markValues]mean // of the next place, so far
 	ticks   float64          // in that pass
@@ -52,11 +54,12 @@ type lapRecorder struct {
 // begin prepares for a race. What is known of the course stays if it is the same one.
 func (r *lapRecorder) begin(course *tracks.Course) {
 	r.started = false
-	if r.track == course.Track.Name && r.lengthM == course.LengthM {
+	if r.track == course.Track.Name && r.lengthM == course.LengthM && r.start == course.At(markSpacingM).Pos {
 		return
 	}
 	count := min(int(course.LengthM/markSpacingM), maxMarks)
 	r.track, r.lengthM = course.Track.Name, course.LengthM
+	r.start = course.At(markSpacingM).Pos
 	r.Laps = Laps{marks: make([]mark, count), spacingM: course.LengthM / float64(count)}
 	r.pass, r.ticks = [markValues]mean{}, 0
 	r.misses = [markValues]mean{} // they say how far to trust the marks, and those are gone
@@ -74,7 +77,7 @@ func (r *lapRecorder) record(car *game.Car, offset, pedal, weight float64) {
 		r.advance()
 	}
 	r.ticks++
-	for i, value := range [markValues]float64{offset, car.Vel.Len(), car.Wheel, pedal} {
+	for i, value := range [markValues]float64{offset, car.Vel.Len(), car.Wheel, pedal, car.Slip()} {
 		r.pass[i].add(value, weight)
 	}
 }
@@ -105,7 +108,7 @@ func (r *lapRecorder) advance() {
 
 // describe says how closely the driver repeats a lap.
 func (r *lapRecorder) describe(f *numbers) {
-	for i, usual := range [markValues]float64{0.8, 1, 0.15, 0.3} {
+	for i, usual := range [markValues]float64{0.8, 1, 0.15, 0.3, 0.03} {
 		f.add(logScale(r.misses[i].or(usual, 2), usual))
 	}
 	f.add(r.misses[0].trust())

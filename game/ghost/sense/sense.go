@@ -33,11 +33,13 @@ func Decide(answer []float32, car *game.Car) (steer, pedal float64) {
 }
 
 // Input returns the input that holds a decision. The brake never reverses the car: a ghost does not manoeuvre.
-func Input(steer, pedal float64, car *game.Car) game.Input {
+func Input(steer, pedal float64, handbrake bool, car *game.Car) game.Input {
 	if car.Speed() < 1 {
 		pedal = max(pedal, 0)
 	}
-	return game.NewInput(steer, pedal, -pedal)
+	in := game.NewInput(steer, pedal, -pedal)
+	in.Handbrake = handbrake
+	return in
 }
 
 // Scene is a race at one moment, as a ghost sees it.
@@ -90,6 +92,11 @@ func soft(x float64) float64 { return x / math.Sqrt(1+x*x/4) }
 
 func (s *Scene) scaledSpeed(speed float64) float64 { return speed/(0.375*s.limits.TopSpeedMPS) - 1.6 }
 
+// asClassic scales a speed by the top speeds, so that one model knows it in every class.
+func (s *Scene) asClassic(speed float64) float64 {
+	return speed * (game.Classic.TopSpeedMPS / s.limits.TopSpeedMPS)
+}
+
 const carSize = 18
 
 func (s *Scene) car(f *numbers, car *game.Car, at *game.Bearing, usual *Usual) {
@@ -119,7 +126,7 @@ func (s *Scene) road(f *numbers, car *game.Car, at *game.Bearing, usual *Usual) 
 
 	// Bends count by the share of the grip that they would take at this speed.
 	load := func(curvature float64) float64 {
-		share := curvature * speed * speed / (s.limits.CorneringMPS2 * grip)
+		share := curvature * speed * speed / (s.limits.CorneringMPS2 * grip * s.race.Class.GripAt(speed))
 		return 2 * share / math.Sqrt(1+share*share/2)
 	}
 	fromS, fromHeading := 0.0, at.Road.Heading
@@ -137,7 +144,7 @@ func (s *Scene) road(f *numbers, car *game.Car, at *game.Bearing, usual *Usual) 
 	for _, seconds := range [...]float64{0.35, 0.6, 1} {
 		road := course.At(in(seconds) + 2)
 		aim := road.Beside(usual.offset(s.line.Offset(in(seconds) + 2))).Sub(car.Pos).Local(car.Nose())
-		f.add(1.5 * game.SteerFor(2*aim.Y/(aim.Dot(aim)+1), speed, grip))
+		f.add(1.5 * s.race.Class.SteerFor(2*aim.Y/(aim.Dot(aim)+1), speed, grip))
 	}
 	for i, seconds := range [...]float64{0, 0.2, 0.4, 0.6, 0.85, 1.2, 1.8} {
 		limit := s.line.SpeedWithGrip(in(seconds), s.grip)

@@ -15,6 +15,7 @@ const WatchTicks = 7
 type Style struct {
 	habits          habits
 	steering, pedal rhythm
+	sliding         sliding
 	laps            lapRecorder
 	watchedS        float64
 }
@@ -30,7 +31,11 @@ func (h *Hands) Pedal() float64 { return float64(h.pedal[0]) }
 
 // Pedal returns the one number that moves a car as its pedals do, even if both are pressed.
 func (s *Scene) Pedal(car *game.Car) float64 {
+	const handbrakePedal = 0.3
 	_, throttle, brake := car.Input.Axes()
+	if car.Input.Handbrake {
+		return -max(brake, handbrakePedal)
+	}
 	if throttle == 0 || brake == 0 {
 		return throttle - brake
 	}
@@ -65,6 +70,7 @@ func (st *Style) Observe(s *Scene, h History, hands *Hands) {
 	st.watchedS += WatchTicks * game.TickSeconds
 	st.habits.forget(keep)
 	s.observe(&st.habits, h.Ago(0), h.Ago(EveryTicks), 0)
+	st.sliding.observe(s, h.Ago(0), keep)
 	st.steering.observe(&hands.steering, WatchTicks, keep)
 	st.pedal.observe(&hands.pedal, WatchTicks, keep)
 }
@@ -99,7 +105,7 @@ func (s *Scene) Offset(car *game.Car) float64 {
 	return a.Dir.Lerp(b.Dir, t).Cross(car.Pos.Sub(a.Pos.Lerp(b.Pos, t)))
 }
 
-const summarySize = 4 + speedsSize + 2*rhythmSize + markValues + 1
+const summarySize = 4 + speedsSize + 2*rhythmSize + slidingSize + markValues + 1
 
 // Summary is a Style at one moment.
 type Summary struct {
@@ -116,11 +122,12 @@ func (st *Style) Summarise(to *Summary) {
 	st.habits.speeds(&f)
 	st.steering.describe(&f)
 	st.pedal.describe(&f)
+	st.sliding.describe(&f)
 	st.laps.describe(&f)
 }
 
 // OutlookSize is the count of the numbers that Outlook appends.
-const OutlookSize = lapsSize + bendsSize + summarySize
+const OutlookSize = lapsSize + bendsSize + slidesSize + summarySize
 
 // Outlook appends what lies ahead of a car, as this driver may see it. The first two numbers are the turn and the pedal
 // that would repeat their earlier laps.
@@ -128,22 +135,24 @@ func (s *Scene) Outlook(to []float32, car *game.Car, driver *Summary) []float32 
 	f, at := numbers(to), s.race.Bearing(car)
 	s.describeLaps(&f, car, &at, &driver.laps)
 	s.describeBends(&f, car, &at)
+	s.describeSlides(&f, car, &at, &driver.laps)
 	return append(f, driver.numbers[:]...)
 }
 
 // MovesSize is the count of the numbers that Moves appends.
-const MovesSize = 2*strokeSize + 1 + 3*3
+const MovesSize = 2*strokeSize + 2 + 3*4
 
 // Moves appends what the driver and the car have just done. A driver who reacts late has still to answer that.
 func (s *Scene) Moves(to []float32, h History, hands *Hands, st *Style) []float32 {
 	f, now := numbers(to), h.Ago(0)
 	st.steering.describeStroke(&f, &hands.steering)
 	st.pedal.describeStroke(&f, &hands.pedal)
-	f.add(soft(4 * (hands.Steer() - now.Wheel)))
+	f.add(soft(4*(hands.Steer()-now.Wheel)), float64(HandbrakeLeft(h)))
 	offset := s.Offset(now)
 	for _, ago := range [...]int{6, 15, 35} {
 		car, seconds := h.Ago(ago), game.Tick(ago).Seconds()
 		f.add(soft((offset-s.Offset(car))/seconds/2), soft((now.Vel.Len()-car.Vel.Len())/seconds/4), soft(3*(now.Spin-car.Spin)))
+		f.add(scaledSlip(now.Slip() - car.Slip()))
 	}
 	return f
 }

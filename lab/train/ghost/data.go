@@ -105,6 +105,10 @@ func (w *window) world(step int) *game.State { return &w.race.states[w.start+ste
 
 func (w *window) car(step int) *game.Car { return &w.world(step).Cars[w.index] }
 
+func (w *window) handbrake(step int) bool {
+	return w.briefing.Handbrake(game.Tick(step * sense.EveryTicks))
+}
+
 // loadWindows cuts races into windows, with briefings from a model's forecasters.
 func loadWindows(ctx context.Context, races []dataset.Race, model *ghost.Model, progress io.Writer) ([]*window, error) {
 	return gather(ctx, races, progress, func(number int, race dataset.Race) ([]*window, error) {

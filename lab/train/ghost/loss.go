@@ -42,7 +42,7 @@ func (l loss) slope(w *window, step int, ghost *game.Car) geom.Vec {
 
 	race := w.race.Race
 	spot := race.Spot(ghost)
-	slope := away.Along(driven.Nose(), leadWeight)
+	slope := away.Along(geom.Dir(driven.Heading-driven.Slip()), leadWeight)
 	// Only what the driver did not do is held against the ghost.
 	if spot.WallM < wallRoomM {
 		slope = slope.Along(spot.ToWall, wallWeight*geom.Clamp(min(wallRoomM, race.Spot(driven).WallM+0.3)-spot.WallM, 0, 1))

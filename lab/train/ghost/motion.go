@@ -61,16 +61,27 @@ type mover struct {
 	state    game.State
 	controls [1]game.Control
 	plain    plain
+	traffic  []game.Car // that may give a slipstream
 }
 
-// hold returns the car after one decision's worth of ticks.
-func (m *mover) hold(race *game.Race, grip float64, car game.Car, a action) game.Car {
-	m.state.Tick, m.state.Grip, m.state.Cars = game.StartTick, grip, append(m.state.Cars[:0], car)
+// hold returns a window's ghost after the ticks of one decision.
+func (m *mover) hold(w *window, step int, car game.Car, a action) game.Car {
+	world := w.world(step)
+	m.state.Tick, m.state.Grip, m.state.Cars = game.StartTick, world.Grip, append(m.state.Cars[:0], car)
 	c := &m.state.Cars[0]
 	c.Gates = 0 // it must not finish the race, and be parked
+	m.traffic = m.traffic[:0]
+	for i := range world.Cars {
+		if w.race.Class.HasSlipstream() && i != w.index && world.Cars[i].Pos.Dist(car.Pos) < 2*game.SlipstreamM {
+			m.traffic = append(m.traffic, world.Cars[i])
+		}
+	}
 	for range sense.EveryTicks {
-		m.controls[0].Input = sense.Input(a[0], a[1], c)
-		race.Step(&m.state, m.controls[:])
+		m.controls[0].Input = sense.Input(a[0], a[1], w.handbrake(step), c)
+		w.race.StepBehind(&m.state, m.controls[:], m.traffic, -1)
+		for i := range m.traffic { // only the moments of decision were kept
+			m.traffic[i].Pos = m.traffic[i].Pos.Along(m.traffic[i].Vel, game.TickSeconds)
+		}
 	}
 	return *c
 }
@@ -85,12 +96,12 @@ func (*plain) Close(_, _ *game.Car, _ float64) bool { return false }
 func (*plain) Touching([]game.Car) []game.Pair      { return nil }
 
 // roam is hold on the mover's plain.
-func (m *mover) roam(car game.Car, a action) vector {
+func (m *mover) roam(w *window, step int, car game.Car, a action) vector {
 	m.state.Cars = append(m.state.Cars[:0], car)
 	c := &m.state.Cars[0]
-	m.controls[0].Input = sense.Input(a[0], a[1], c)
+	m.controls[0].Input = sense.Input(a[0], a[1], w.handbrake(step), c)
 	for range sense.EveryTicks {
-		game.Roam(&m.plain, game.Classic, &m.state, m.controls[:])
+		game.Roam(&m.plain, w.race.Class, &m.state, m.controls[:])
 	}
 	return vectorOf(c)
 }
@@ -98,12 +109,13 @@ func (m *mover) roam(car game.Car, a action) vector {
 // traceBack takes a loss's slope by the car after a decision, and returns its slopes by the car before it and by
 // the action. The step has no derivative of its own, so each is measured by running it again with a nudge, to the
 // side that sign says.
-func (m *mover) traceBack(race *game.Race, grip float64, from, to *game.Car, a action, after *vector, sign float64) (before vector, byAction action) {
-	m.state.Grip, m.plain.spot = grip, race.Spot(from)
+func (m *mover) traceBack(w *window, step int, from, to *game.Car, a action, after *vector, sign float64) (before vector, byAction action) {
+	race := w.race.Race
+	m.state.Grip, m.plain.spot = w.world(step).Grip, race.Spot(from)
 	m.plain.spot.WallM = math.Inf(1)
-	base := m.roam(*from, a)
+	base := m.roam(w, step, *from, a)
 	slope := func(car game.Car, a action, nudge float64) float64 {
-		change := m.roam(car, a)
+		change := m.roam(w, step, car, a)
 		for i := range change {
 			change[i] -= base[i]
 		}

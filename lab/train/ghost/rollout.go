@@ -53,7 +53,7 @@ func (r *rollout) drive(windows []*window, steps int) {
 			answer := ghost.Weigh(r.inputs[step][i*ghost.Inputs:], r.outputs[step][i*ghost.Outputs:])
 			a[0], a[1] = sense.Decide(answer[:], &r.cars[step][i])
 			r.actions[step] = append(r.actions[step], a)
-			r.cars[step+1] = append(r.cars[step+1], r.mover.hold(w.race.Race, w.world(step).Grip, r.cars[step][i], a))
+			r.cars[step+1] = append(r.cars[step+1], r.mover.hold(w, step, r.cars[step][i], a))
 		}
 	}
 }
@@ -140,7 +140,7 @@ func (r *rollout) throughStep(l loss, step, i int, slope *vector, sign float64) 
 	push := l.slope(w, step+1, to)
 	slope[valueX] += push.X
 	slope[valueY] += push.Y
-	*slope, byAction = r.mover.traceBack(w.race.Race, w.world(step).Grip, from, to, a, slope, sign)
+	*slope, byAction = r.mover.traceBack(w, step, from, to, a, slope, sign)
 
 	if size := math.Hypot(byAction[0], byAction[1]); size > maxActionSlope {
 		for k := range slope {
