@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"ghostline/game"
@@ -107,6 +108,17 @@ func (w *window) car(step int) *game.Car { return &w.world(step).Cars[w.index] }
 
 func (w *window) handbrake(step int) bool {
 	return w.briefing.Handbrake(game.Tick(step * sense.EveryTicks))
+}
+
+// slides reports whether the driver slides in the window's first second.
+func (w *window) slides() bool {
+	const leastRad, leastMPS = 0.25, 8
+	for step := range longSteps / 3 {
+		if c := w.car(step); math.Abs(c.Slip()) > leastRad && c.Speed() > leastMPS {
+			return true
+		}
+	}
+	return false
 }
 
 // loadWindows cuts races into windows, with briefings from a model's forecasters.

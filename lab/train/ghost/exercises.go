@@ -24,6 +24,9 @@ const (
 	// nothing from the far end of a window.
 	growingShare = 0.03
 
+	// A window with a slide is drawn this much more often, because simulated people slide less than players can.
+	slideWeight = 3
+
 	validationRaces, validationWindows = 150, 3000
 )
 
@@ -110,6 +113,11 @@ func (e *driving) load(ctx context.Context) (err error) {
 	}
 	if len(e.windows) == 0 || len(held) == 0 {
 		return errNothingToLearn
+	}
+	for _, w := range e.windows {
+		if w.slides() {
+			e.windows = append(e.windows, slices.Repeat([]*window{w}, slideWeight-1)...)
+		}
 	}
 	e.heldOut = draw(held, min(validationWindows, len(held)), rand.New(rand.NewPCG(0, 0)))
 	for i := range e.rollouts {
