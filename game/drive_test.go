@@ -34,7 +34,7 @@ func TestCarLaunchesHardAndTopsOut(t *testing.T) {
 	if second := c.Speed() - first; first < 9 || second > first-1.5 {
 		t.Errorf("gained %.1f then %.1f m/s: no launch boost", first, second)
 	}
-	if hold(r, s, 15, flatOut); math.Abs(c.Speed()-TopSpeedMPS) > 0.1 {
+	if hold(r, s, 15, flatOut); math.Abs(c.Speed()-Classic.TopSpeedMPS) > 0.1 {
 		t.Errorf("top speed %.2f", c.Speed())
 	}
 }
@@ -107,7 +107,7 @@ func TestGripLetsGoGraduallyAndFullLockNeverSpins(t *testing.T) {
 			}
 			last = acceleration
 		}
-		if math.Abs(last-CorneringMPS2) > 1 {
+		if math.Abs(last-Classic.CorneringMPS2) > 1 {
 			t.Errorf("%v m/s: full lock holds %.1f m/s²", speed, last)
 		}
 	}
@@ -116,7 +116,7 @@ func TestGripLetsGoGraduallyAndFullLockNeverSpins(t *testing.T) {
 func TestSteerForHoldsTheCurvatureAskedFor(t *testing.T) {
 	for _, speed := range []float64{12, 25, 38} {
 		for _, want := range []float64{-12, 4, 10} {
-			if got, _ := sideways(speed, SteerFor(want/speed/speed, speed, 1)); math.Abs(got-want) > 0.8 {
+			if got, _ := sideways(speed, Classic.SteerFor(want/speed/speed, speed, 1)); math.Abs(got-want) > 0.8 {
 				t.Errorf("%v m/s: asked for %v m/s², got %.1f", speed, want, got)
 			}
 		}
@@ -170,7 +170,7 @@ func TestAShuntPassesOnMomentum(t *testing.T) {
 
 func TestEveryPedalAtEverySpeedOnEverySurfaceGivesANumber(t *testing.T) {
 	for surface := range tracks.SurfaceCount {
-		for speed := -TopSpeedMPS * 1.0; speed <= TopSpeedMPS; speed += 2.5 {
+		for speed := -Classic.TopSpeedMPS * 1.0; speed <= Classic.TopSpeedMPS; speed += 2.5 {
 			for _, input := range []Input{NewInput(1, 0, 1), NewInput(1, 1, 0), NewInput(-1, 1, 1)} {
 				c := Car{Vel: geom.Vec{X: speed, Y: 3}, Input: input}
 				if c.drive(Classic, &Spot{Surface: surface}, 0.5); math.IsNaN(c.Vel.Len() + c.Spin) {

@@ -62,7 +62,7 @@ func TestDamageGoesByTheForceOfAHitAndOnlyWithTheOption(t *testing.T) {
 func TestTheLimiterHoldsBetweenTheLinesAndOnlyAStopRepairs(t *testing.T) {
 	r := damageRace(t, tracks.Builtins()[0], 3)
 	lane := r.Course.Lane
-	s, c := inLane(r, lane.LimitFromM-5, TopSpeedMPS, 0.5)
+	s, c := inLane(r, lane.LimitFromM-5, Classic.TopSpeedMPS, 0.5)
 	for r.PitPhase(c) != PitExit {
 		hold(r, s, TickSeconds, Input{Throttle: FullPedal})
 		if phase := r.PitPhase(c); phase == OnRoad || !c.Intangible() || phase == PitLimited && c.Vel.Len() > lane.LimitMPS()+0.01 {
@@ -95,7 +95,7 @@ func TestALaneInsideABendIsNoShortcut(t *testing.T) {
 		r := damageRace(t, track, 1)
 		// The lane's shortest line at the limit, against the centre line at two thirds of the tyres' grip.
 		laneS := (endM - 200) * (1 - r.Course.At(endM-30).RightWall/radius) / r.Course.Lane.LimitMPS()
-		if roadS := (endM - 200) / math.Sqrt(CorneringMPS2*2/3*radius); laneS <= roadS {
+		if roadS := (endM - 200) / math.Sqrt(Classic.CorneringMPS2*2/3*radius); laneS <= roadS {
 			t.Errorf("at a radius of %v m the lane takes %.1f s, and the road %.1f s", radius, laneS, roadS)
 		}
 	}
@@ -109,7 +109,7 @@ func TestNoCarGetsThroughThePitWall(t *testing.T) {
 		for range 150 {
 			s, c := inLane(r, 0, 0, 0)
 			along := lane.EntryM + lane.LimitFromM - 15 + rng.Float64()*(lane.LimitToM-lane.LimitFromM+30)
-			launch(r, c, along, lane.Side*(r.Course.At(along).HalfWidth+pitWallM+float64(6*rng.IntN(2)-3)), 360*rng.Float64(), TopSpeedMPS)
+			launch(r, c, along, lane.Side*(r.Course.At(along).HalfWidth+pitWallM+float64(6*rng.IntN(2)-3)), 360*rng.Float64(), Classic.TopSpeedMPS)
 			for range 40 {
 				was := *c
 				hold(r, s, TickSeconds, Input{Throttle: FullPedal})

@@ -106,7 +106,7 @@ func TestNoControlGetsACarThroughABarrier(t *testing.T) {
 		s := started(r, 2)
 		along := rapid.Float64Range(3, r.Course.LengthM-8).Draw(t, "along")
 		for i := range s.Cars {
-			launch(r, &s.Cars[i], along+float64(5*i), 0, rapid.Float64Range(-180, 180).Draw(t, "heading"), TopSpeedMPS)
+			launch(r, &s.Cars[i], along+float64(5*i), 0, rapid.Float64Range(-180, 180).Draw(t, "heading"), Classic.TopSpeedMPS)
 		}
 		wild := rapid.OneOf(rapid.Float64Range(-500, 500), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1)}))
 		controls := []Control{
@@ -117,7 +117,7 @@ func TestNoControlGetsACarThroughABarrier(t *testing.T) {
 			r.Step(s, controls)
 			for i := range s.Cars {
 				c := &s.Cars[i]
-				if inside := r.Spot(c).WallM > 0 && c.Vel.Len() < TopSpeedMPS+0.01; !inside {
+				if inside := r.Spot(c).WallM > 0 && c.Vel.Len() < Classic.TopSpeedMPS+0.01; !inside {
 					t.Fatalf("car %d is outside or too fast: %+v", i, c)
 				}
 			}

@@ -8,18 +8,6 @@ const (
 	CarWidthM  = 1.9
 )
 
-// Classic's limits, for code that has yet to read the race's class.
-const (
-	TopSpeedMPS   = 40.0
-	CorneringMPS2 = 15.0
-	BrakingMPS2   = 14.0
-)
-
-// SteerFor is Classic.SteerFor, for code that has yet to read the race's class.
-func SteerFor(curvature, speed, grip float64) float64 {
-	return Classic.SteerFor(curvature, speed, grip)
-}
-
 // What all classes share.
 const (
 	gravity = 9.81

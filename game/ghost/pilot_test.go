@@ -53,7 +53,7 @@ func (s *session) slalom(state *game.State) game.Control {
 	road := course.At(car.Along + 9)
 	aim := road.Beside(2.5 * math.Sin(17*turns)).Sub(car.Pos).Local(car.Nose())
 	push := min(15+3*math.Sin(11*turns), 0.75*driver.LineOf(course, game.Classic).Speed(car.Along+10)) - car.Speed()
-	return game.Control{Input: game.NewInput(game.SteerFor(2*aim.Y/aim.Dot(aim), car.Speed(), 1), push, -push/2)}
+	return game.Control{Input: game.NewInput(game.Classic.SteerFor(2*aim.Y/aim.Dot(aim), car.Speed(), 1), push, -push/2)}
 }
 
 func (s *session) seat(d driver.Driver) {

@@ -50,7 +50,7 @@ func chauffeur(d *drive, topMPS float64) device.Axes {
 		dir = route[1].Heading.Dir()
 	}
 	aim := middle.Along(dir, car.Pos.Sub(middle).Dot(dir)+6+speed/4).Along(dir.Right(), streets.LaneM).Sub(car.Pos).Local(car.Nose())
-	steer := game.SteerFor(2*aim.Y/aim.Dot(aim), speed, grip)
+	steer := game.Classic.SteerFor(2*aim.Y/aim.Dot(aim), speed, grip)
 	from := func(mps, inM float64) float64 { return math.Sqrt(grip * (mps*mps + 2*brakingMPS2*max(inM, 0))) }
 	want := min(topMPS, from(cornerMPS, advice.InM-9))
 	if advice.Turn == timedrun.Ahead {
