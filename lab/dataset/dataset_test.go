@@ -218,7 +218,7 @@ func TestAGivenReplayJoinsOnceAndGivesOnlyItsDriversTicks(t *testing.T) {
 	if want := 300 - 20 - 30 - 98; len(rows)-1 != want {
 		t.Errorf("%d rows, want %d", len(rows)-1, want)
 	}
-	if got := rows[1][5] + " " + rows[1][6] + " " + strings.Join(rows[1][18:], " "); got != `'=SUM(1,"2") 201 0.000 1.000 0.000 1 0` {
+	if got := rows[1][5] + " " + rows[1][6] + " " + strings.Join(rows[1][18:], " "); got != `'=SUM(1,"2") 201 0.000 1.000 0.000 1 0 false classic` {
 		t.Errorf("the first row has %s", got)
 	}
 }
