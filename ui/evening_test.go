@@ -44,9 +44,12 @@ func TestTheEveningsScreensClipNothing(t *testing.T) {
 		s.Says.Lobby.Players[i].Vote = 1
 	}
 	p.CheckLayout("results with a vote", "70 votes")
-	p.Click("Lobby")
+	s.Championship(1)
+	p.Press(widget.Back)
+	p.CheckLayout("standings with a vote", "70 votes")
+	s.Says.Lobby.Championship = nil
 	p.CheckLayout("a lobby with a tally and a vote", "2488")
-	p.Click("Vote, pick or shuffle ›")
+	p.Click("Championship or vote ›")
 	p.CheckLayout("the page of tracks, with a vote", "by lot")
 	s.Says.Lobby.Ballot, s.Says.Lobby.Choice.Rounds = nil, wire.MaxRounds
 	p.CheckLayout("the page of tracks", "Race 6")
@@ -183,12 +186,27 @@ func TestANewNameIsSentOnceAndRemembered(t *testing.T) {
 	}
 }
 
+func TestANewcomerJustTypesTheirNameAndThenTheirChat(t *testing.T) {
+	p := newPlayer(t, Options{})
+	s := p.Crowd()
+	s.Says.Lobby.Players[0].Name = "Player 3"
+	p.Wait(2 * uitest.FrameTime)
+	p.Write("Cy")
+	p.Click("I’m ready")
+	s.Says.Lobby.Players[0].Name = "Cy"
+	p.Write("hello")
+	p.Press(widget.Accept)
+	if s.Asked() != `[{"profile":{"name":"Cy","colour":0}} {"ready":true} {"chat":"hello"}]` {
+		t.Errorf("asked %s", s.Asked())
+	}
+}
+
 func TestShufflingGivesEveryRoundAnotherTrack(t *testing.T) {
 	p := newPlayer(t, Options{})
 	s := onResults(p)
 	s.Says.Lobby.Choice.Rounds = wire.MaxRounds
 	p.Click("Lobby")
-	p.Click("Vote, pick or shuffle ›")
+	p.Click("Championship or vote ›")
 	p.Click("Shuffle")
 	p.Press(widget.Back)
 	rounds := []string{s.Says.Lobby.Choice.Track}

@@ -86,7 +86,9 @@ func (c Catalogue) Preview(f *widget.Form, r paint.Rect, room *wire.Lobby, name 
 	track, words := c.Find(name), r.CutBottom(2*paint.Small.Leading(), 6)
 	if track == nil || track.generated && slices.Contains(room.Tracks, name) {
 		f.Box(r, widget.Radius, paint.Ink)
-		sketch(f, r.Inset(20, 16), room.Outline)
+		if name == room.Choice.Track {
+			sketch(f, r.Inset(20, 16), room.Outline)
+		}
 		f.Paragraph(words, "The host’s own track. It arrives when the race starts.", paint.Small, paint.Muted, paint.Left)
 		return nil
 	}

@@ -14,6 +14,9 @@ import (
 	"ghostline/ui/internal/widget"
 )
 
+// FieldID is that of a panel's field.
+const FieldID = "chat"
+
 // Panel is the conversation, and a field in which to add to it.
 type Panel struct {
 	log   widget.List
@@ -39,7 +42,7 @@ type row struct {
 func NewPanel() Panel {
 	return Panel{
 		log:   widget.List{ID: "chat log", RowHeight: paint.Small.Leading(), Tail: true},
-		field: widget.Field{ID: "chat", Placeholder: "Say something", MaxRunes: wire.MaxChatRunes},
+		field: widget.Field{ID: FieldID, Placeholder: "Say something", MaxRunes: wire.MaxChatRunes},
 	}
 }
 

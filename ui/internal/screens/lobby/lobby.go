@@ -76,9 +76,9 @@ func (l *lobby) Update(win *shell.Window) {
 }
 
 // send asks for every edit that is waiting, so that the race does not start without it.
-func (l *lobby) send(g *play.Game) {
+func (l *lobby) send(win *shell.Window, g *play.Game) {
 	l.setup.send(g)
-	l.seats.send(g)
+	l.seats.finish(win, g)
 }
 
 func lobbyHints(escape string) []widget.Hint {
@@ -103,7 +103,7 @@ func (l *lobby) alone(win *shell.Window, g *play.Game) {
 	l.seats.summary(win, g, &choices)
 	l.setup.preview(win, p.Body)
 	if f.Button(readyID, buttons.CutRight(choicesWidth, page.Gap), start) {
-		l.send(g)
+		l.send(win, g)
 		g.SetReady(true)
 	}
 	if page.Back(f, &buttons, "Back") {
@@ -115,6 +115,7 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 	const leaveID = "leave"
 	f, room := &win.Form, &g.Status.Lobby
 	p := page.New(f, 1140, 696, "", lobbyHints("Leave")...)
+	l.takeTyping(f)
 	title := p.Header
 	title.CutRight(addresses(f, p.Header.CutRight(p.Header.W-lobbyTitleWidth, 0), g), page.SectionGap)
 	f.Fit(title, cmp.Or(g.Title, room.Room, "Lobby"), paint.Bright, paint.Left, paint.Title, paint.Heading, paint.Strong)
@@ -143,11 +144,11 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 		action = "Cancel ready"
 	}
 	if f.Button(readyID, toggle, action) {
-		l.send(g)
+		l.send(win, g)
 		g.SetReady(!ready)
 	}
 	if g.Leads() && f.Button("start", start, startLabel(room)) {
-		l.send(g)
+		l.send(win, g)
 		g.Request(wire.Request{Start: true})
 	}
 	// One stray Esc must not close a game on everyone: the first moves to the button, and the second presses it.
@@ -156,6 +157,17 @@ func (l *lobby) together(win *shell.Window, g *play.Game) {
 	}
 	if f.Take(widget.Back) {
 		f.Focus(leaveID)
+	}
+}
+
+// takeTyping lets a player just start typing: their name if they have none yet, and otherwise a line of chat.
+func (l *lobby) takeTyping(f *widget.Form) {
+	switch name := &l.seats.names[0]; {
+	case !f.Typing() || f.Focused() != readyID:
+	case name.unnamed != "":
+		f.Focus(name.ID)
+	default:
+		f.Focus(chat.FieldID)
 	}
 }
 

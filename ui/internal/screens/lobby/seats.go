@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ghostline/game"
 	"ghostline/net/wire"
@@ -35,7 +36,8 @@ type seats struct {
 // nameField shows the server's word for a name, except while the player is typing it.
 type nameField struct {
 	widget.Field
-	edited bool
+	edited  bool
+	unnamed string // what the server calls a player who has given no name, which leaves the field empty
 }
 
 // edit changes a name once the player has pressed Enter or left the field, since everyone is told of each change.
@@ -54,7 +56,7 @@ func (n *nameField) finish(name *string) {
 		*name = cmp.Or(wire.Clean(n.String(), wire.MaxNameRunes), *name)
 	}
 	n.edited = false
-	if *name == n.Placeholder {
+	if *name == n.unnamed {
 		n.Set("")
 	} else {
 		n.Set(*name)
@@ -64,8 +66,9 @@ func (n *nameField) finish(name *string) {
 func newSeats() (s seats) {
 	for seat := range s.names {
 		s.names[seat].Field = widget.Field{ID: fmt.Sprint("name ", seat), Placeholder: wire.SeatName(seat), MaxRunes: wire.MaxNameRunes}
+		s.names[seat].unnamed = wire.SeatName(seat)
 	}
-	s.names[0].Placeholder = "Your name"
+	s.names[0].Placeholder = "Type your name"
 	return s
 }
 
@@ -74,6 +77,10 @@ func (s *seats) edit(win *shell.Window, g *play.Game, change func(players []wire
 	mine := g.Status.Lobby.Me()
 	me := s.profile.follow(mine.Profile, win.Now)
 	seating := s.seating.follow(wire.Seating{Seats: len(mine.Profiles()), Others: mine.Others}, win.Now)
+	s.names[0].unnamed = ""
+	if win.Name == "" && strings.HasPrefix(me.Name, shell.DefaultName) {
+		s.names[0].unnamed = me.Name
+	}
 	players := change(append([]wire.Profile{me}, seating.Others[:seating.Seats-1]...))
 	if players[0].Colour != me.Colour {
 		win.Settings.Colour = players[0].Colour
@@ -89,7 +96,17 @@ func (s *seats) edit(win *shell.Window, g *play.Game, change func(players []wire
 	}
 }
 
-// send asks for every edit that is waiting.
+// finish takes the names as far as they have been typed, and asks for every edit that is waiting.
+func (s *seats) finish(win *shell.Window, g *play.Game) {
+	s.edit(win, g, func(players []wire.Profile) []wire.Profile {
+		for seat := range players {
+			s.names[seat].finish(&players[seat].Name)
+		}
+		return players
+	})
+	s.send(g)
+}
+
 func (s *seats) send(g *play.Game) {
 	if seating := s.seating.take(); seating != nil {
 		g.Request(wire.Request{Seating: seating})
@@ -147,15 +164,13 @@ func (s *seats) show(win *shell.Window, g *play.Game) bool {
 			s.names[seat].edit(f, row, &players[seat].Name)
 			pickColour(f, colour, fmt.Sprintf("P%d’s car", seat+1), room, players, seat)
 		}
-		if page.Back(f, &buttons, "Done") {
-			for seat := range players {
-				s.names[seat].finish(&players[seat].Name)
-			}
-			s.open = false
-			win.Refocus(readyID)
-		}
 		return resized(players, (len(players)-1+by+device.Seats)%device.Seats+1, room)
 	})
+	if page.Back(f, &buttons, "Done") {
+		s.finish(win, g)
+		s.open = false
+		win.Refocus(readyID)
+	}
 	return true
 }
 

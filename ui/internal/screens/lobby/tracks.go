@@ -26,9 +26,9 @@ func (s *setup) tracksButton(win *shell.Window, g *play.Game, r *paint.Rect) {
 	if !g.Chooses() || g.Status.Lobby.Championship.Running() {
 		return
 	}
-	words := "Vote, pick or shuffle ›"
+	words := "Championship or vote ›"
 	if g.Status.Lobby.Solo {
-		words = "Pick or shuffle tracks ›"
+		words = "Championship and its tracks ›"
 	}
 	if win.Form.Link(tracksID, r.CutRight(win.Form.Width(words, paint.Small)+2*page.Gap, page.Gap), words) {
 		s.tracksOpen = true
@@ -46,7 +46,7 @@ func (s *setup) showTracks(win *shell.Window, g *play.Game) bool {
 	}
 	choice, later := s.choice.follow(room.Choice, win.Now), s.later.follow(room.Later, win.Now)
 	voting := s.voting.follow(len(room.Ballot) > 0, win.Now)
-	p := page.New(f, 760, 580, "Tracks", lobbyHints("Done")...)
+	p := page.New(f, 760, 580, "Races and tracks", lobbyHints("Done")...)
 	buttons := p.Body.CutBottom(widget.Height, 14)
 	top := p.Body.CutTop(widget.Height, page.SectionGap)
 	roundsOption(&choice).show(f, g, top.CutLeft(columnWidth, page.SectionGap))
@@ -92,9 +92,7 @@ func pickRounds(f *widget.Form, g *play.Game, r paint.Rect, rounds []string, pic
 			shown = track
 		}
 	}
-	if g.Tracks.Find(shown) != nil || shown == room.Choice.Track {
-		g.Tracks.Preview(f, r, room, shown)
-	}
+	g.Tracks.Preview(f, r, room, shown)
 }
 
 // setRound picks one round's track. The others stay as they are shown, although they would follow the first.

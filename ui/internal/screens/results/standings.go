@@ -57,9 +57,10 @@ func (s *standings) Update(win *shell.Window) {
 	switch {
 	case c.Running() && len(room.Ballot) > 0:
 		page.Label(f, &side, play.NextRound(c)+" · vote for the track")
-		if g.Ballot(f, side.CutTop(roomHeight, 0)) {
+		if g.Ballot(f, side.CutTop(roomHeight, page.Gap)) {
 			f.Focus(raceID)
 		}
+		g.Tracks.Preview(f, side, room, room.NextTrack())
 	case c.Running():
 		page.Label(f, &side, "Next · "+play.NextRound(c))
 		f.Text(side.CutTop(32, page.RowGap), catalogue.Title(c.Tracks[c.Raced]), paint.Heading, paint.Bright, paint.Left)
