@@ -127,3 +127,14 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestVersion3HoldsAClassAModeAndItsConditions(t *testing.T) {
+	r := ok(Load("testdata/v3.replay"))
+	want := game.Options{Car: game.Rally.Name, Mode: game.Teams, Minutes: game.DefaultMinutes, Reverse: true, Rain: 0.5}
+	if r.Race.Options != want || r.Race.Class != game.Rally {
+		t.Errorf("the options are %+v", r.Race.Options)
+	}
+	if result, err := r.VerifyPart(nil); err != nil || result.StateHash != "803a282d90553eca" {
+		t.Errorf("it gives the hash %s (%v)", result.StateHash, err)
+	}
+}
