@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ghostline/game"
 	"ghostline/game/driver"
 	"ghostline/internal/safefile"
 	"ghostline/lab/dataset"
@@ -32,8 +33,12 @@ func All(ctx context.Context, dir string, force bool, progress io.Writer) (model
 		if err != nil {
 			return nil, err
 		}
-		drivers = append(drivers, settings)
-		outputs = append(outputs, ppo.Outputs(dir, settings)...)
+		for _, class := range game.Classes() {
+			inClass := settings
+			inClass.UseClass(class)
+			drivers = append(drivers, inClass)
+			outputs = append(outputs, ppo.Outputs(dir, inClass)...)
+		}
 	}
 	if err := safefile.CheckAll(outputs, force); err != nil {
 		return nil, err
@@ -50,7 +55,7 @@ func All(ctx context.Context, dir string, force bool, progress io.Writer) (model
 			return nil, err
 		}
 		models = append(models, file)
-		if !settings.Rally { // the races are on loops
+		if !settings.Rally && settings.Class == nil { // the races are on loops, and a classic driver can drive any class
 			data.Drivers = append(data.Drivers, "onnx:"+file)
 		}
 	}
