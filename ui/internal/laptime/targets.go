@@ -1,6 +1,7 @@
 package laptime
 
 import (
+	"cmp"
 	"context"
 
 	"ghostline/game"
@@ -27,8 +28,8 @@ func (m Medal) String() string { return [...]string{"Bronze", "Silver", "Gold"}[
 type Targets [startCount][Medals]*Lap
 
 const (
-	// A medal must be this much quicker than driving without brakes.
-	unbrakedShare = 0.99
+	// Bronze is quicker than driving without brakes by this share, or by a quarter of the way to gold if that is less.
+	unbrakedMargin = 0.03
 	// Where driving without brakes is within this share of gold, the track needs none, and sets the medals no limit.
 	needsBrakesShare = 1.04
 )
@@ -54,6 +55,7 @@ func DriveTargets(ctx context.Context, course *tracks.Course, class *game.Class)
 	if class == game.Classic {
 		return &targets, nil
 	}
+	var unbrakedMS [startCount]int // the quickest
 	for _, spec := range [...]string{"scripted:medium", "scripted:hard"} {
 		for _, flatOut := range [...]bool{true, false} {
 			laps, err := driveAlone(ctx, rules, spec, unbraked(flatOut))
@@ -61,9 +63,14 @@ func DriveTargets(ctx context.Context, course *tracks.Course, class *game.Class)
 				return nil, err
 			}
 			for start, lap := range laps {
-				targets.exclude(Start(start), lap.MS())
+				if lap != nil {
+					unbrakedMS[start] = min(cmp.Or(unbrakedMS[start], lap.MS()), lap.MS())
+				}
 			}
 		}
+	}
+	for start, ms := range unbrakedMS {
+		targets.exclude(Start(start), ms)
 	}
 	return &targets, nil
 }
@@ -89,7 +96,7 @@ func (t *Targets) exclude(start Start, ms int) {
 	if gold == nil || float64(ms) < needsBrakesShare*float64(gold.MS()) {
 		return
 	}
-	bronzeMS := int(unbrakedShare * float64(ms))
+	bronzeMS := ms - min(int(unbrakedMargin*float64(ms)), (ms-gold.MS())/4)
 	for medal, mostMS := range [...]int{Bronze: bronzeMS, Silver: (bronzeMS + gold.MS()) / 2} {
 		if medals[medal].MS() > mostMS {
 			medals[medal] = gold.slowedTo(mostMS)
