@@ -25,6 +25,7 @@ const (
 type Piece struct {
 	Layer      Layer
 	Veiled     bool    // it may be made see-through
+	Essential  bool    // it is painted at every quality, however small it looks
 	LeadM      float32 // it is sorted as if it were this much nearer
 	Sheer      float32 // the share of its opacity that it has lost
 	Lo, Hi     V       // its bounds

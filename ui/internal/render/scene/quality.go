@@ -7,8 +7,8 @@ import (
 	"ghostline/ui/internal/render/mesh"
 )
 
-// Quality is how much detail a picture has. Every level shows the road and the cars, at the viewport's own resolution:
-// without a graphics card, enlarging a smaller picture would cost more than it saved.
+// Quality is how much detail a picture has. Every level shows the road, its barriers and the cars, at full
+// resolution: without a graphics card, enlarging a smaller picture would cost more than it saved.
 type Quality uint8
 
 // The levels, from the best.
@@ -35,7 +35,7 @@ func (q Quality) detail() mesh.Detail {
 func (q Quality) sheerOf(p *mesh.Piece, lens *mesh.Lens, night bool) float32 {
 	const shadowsM = 75
 	switch {
-	case q == High || p.Layer <= art.MarkLayer || p.Layer >= art.FasciaLayer && p.Layer < art.StandingLayer:
+	case q == High || p.Essential || p.Layer <= art.MarkLayer || p.Layer >= art.FasciaLayer && p.Layer < art.StandingLayer:
 		return 0
 	case p.Layer != art.ShadowLayer || night: // at night, that layer is pools of light
 		gonePx := [...]float64{Medium: 8, Low: 13}[q]

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"image"
+	"math"
 	"slices"
 	"testing"
 
@@ -83,5 +85,20 @@ func TestEachLowerQualityPaintsLessButTheSameRoadAndCars(t *testing.T) {
 				t.Errorf("at %v nothing covers %.0f, %.0f of %v", quality, x, y, viewport)
 			}
 		}
+	}
+}
+
+func TestADistantBarrierShowsInASmallViewAtLowQuality(t *testing.T) {
+	track := straight(400)
+	track.Segments[0].Left.Barrier = tracks.Tyres
+	w := NewWorld(compile(t, track))
+	car, ahead := carAt(w, 200, 0, 0, 30), w.Course.At(240)
+	cam, quarter := following(w, &car), image.Rect(0, 0, 400, 300)
+	best, low := Picture{}, Picture{Quality: Low}
+	best.Compose(w, cam, nil, 0, quarter)
+	low.Compose(w, cam, nil, 0, quarter)
+	x, y, visible := cam.Project(ahead.Beside(ahead.LeftWall-0.62), 0.6, quarter)
+	if got, want := low.pixel(x, y), best.pixel(x, y); !visible || math.Abs(float64(got.R-want.R)) > 0.15 {
+		t.Errorf("the tyres at %.0f, %.0f are %v; want about %v", x, y, got, want)
 	}
 }

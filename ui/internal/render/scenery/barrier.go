@@ -47,7 +47,7 @@ func (r *run) middle(outM float64) mesh.V {
 }
 
 func (b barrierBuilder) barrier(kind tracks.Barrier, i int, s *Slice, r run) {
-	b.begin(s, s.Standing())
+	b.begin(s, s.Standing()).Essential = true
 	plain, accent := mesh.Hex(art.White), mesh.Hex(b.Theme.Accent).Times(b.Theme.Gleam())
 	if i/2%2 == 1 {
 		plain, accent = accent, plain
@@ -109,7 +109,8 @@ func (b barrierBuilder) tyres(r *run, first, second mesh.Colour) {
 	from, to := r.line(radiusM, 0)
 	count := max(math.Round(from.Plan().Dist(to.Plan())/(2*radiusM)), 1)
 	for i := 0.0; i < count; i++ {
-		b.m.Begin(row.Layer).Veiled = row.Veiled
+		stack := b.m.Begin(row.Layer)
+		stack.Veiled, stack.Essential = row.Veiled, true
 		b.m.Frame = mesh.Upright(from.Lerp(to, (i+0.5)/count), r.fromOut.Plan().Right(), 1)
 		b.m.Lathe(first.Mix(second, 0.08).Times(0.85), first, sides, art.Ring(0, radiusM), art.Ring(heightM, radiusM))
 		const hole = radiusM / 2
