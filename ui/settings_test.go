@@ -258,7 +258,7 @@ func TestTheCameraSettingsReachEveryView(t *testing.T) {
 	p.Frame(device.State{ToggleCamera: true})
 	replay := watch(t)
 	replay.Settings.ReducedMotion = true
-	replay.Frame(device.State{ToggleCamera: true})
+	replay.Hold(device.State{ToggleCamera: true}, 2*uitest.FrameTime) // the first press is for the trackside cameras
 	for i, s := range []*shell.Scene{p.Scene, p.Beside[0], replay.Scene} {
 		if !s.Camera.NorthUp || !s.Camera.Calm {
 			t.Errorf("view %d: north up %t, calm %t", i, s.Camera.NorthUp, s.Camera.Calm)
