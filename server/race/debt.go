@@ -62,9 +62,9 @@ func (d *debt) update(rules *debtRules) {
 	d.paying = due || d.paying && d.hindsightM+d.ghostM > 0
 }
 
-// drove takes an input that has moved the car. Holding the brake too would make the toll cost nothing.
+// drove takes an input that has moved the car. Holding either brake too would make the toll cost nothing.
 func (d *debt) drove(in game.Input) {
-	if d.paying && in.Throttle == wire.TollThrottle && in.Brake == 0 {
+	if d.paying && in.Throttle == wire.TollThrottle && in.Brake == 0 && !in.Handbrake {
 		d.repay(tollM)
 	}
 }

@@ -35,6 +35,7 @@ func TestAGhostsDrivingThatStandsIsPaidForUnlessItIsBrief(t *testing.T) {
 func TestOnlyThrottleThatIsGivenUpRepaysADebt(t *testing.T) {
 	for in, repays := range map[game.Input]bool{
 		flatOut: true, wire.Tolled(flatOut): true, cruise: false, game.NewInput(0, 1, 1): false,
+		{Throttle: game.FullPedal, Handbrake: true}: false,
 	} {
 		d := debt{hindsightM: 1, paying: true}
 		if left := d.toll(in); (d.hindsightM < 1) != repays || left.Throttle > wire.TollThrottle || left.Throttle < min(in.Throttle, wire.TollThrottle) {
