@@ -12,6 +12,8 @@ const (
 	runUpM = 200
 	// stageRunUpM is the same on an open road, where a run begins from a standstill.
 	stageRunUpM = 6
+	// A car that backs up beyond that by rollBackM is put back, or it could cross the line at any speed.
+	rollBackM = 0.05
 
 	// After the flag, a lap may go on for so many times the fastest one, and at least for leastGraceS. Until there is
 	// a fastest one, the round allows for a crawl.
@@ -38,12 +40,15 @@ func (h hotLap) Start(c game.Car) game.Car {
 }
 
 func (h hotLap) Review(c game.Car, fromM float64, tick game.Tick) game.Car {
+	course := h.race.Course
 	flagMS, nowMS := Flag(h.race).RaceMS(), tick.RaceMS()
 	switch {
 	case nowMS < flagMS && (c.Finished() || c.JustRescued()):
 		h.restart(&c, nowMS)
+	case !course.Track.Closed && c.Along < course.StartM-stageRunUpM-rollBackM:
+		h.race.Place(&c, course.StartM-stageRunUpM, h.race.Bearing(&c).Offset)
 	case c.Gates == 1 && !c.JustRescued():
-		if ms, crossed := h.race.Crossing(fromM, c.Along, h.race.Course.StartM, tick); crossed {
+		if ms, crossed := h.race.Crossing(fromM, c.Along, course.StartM, tick); crossed {
 			c.LapStartMS = ms
 		}
 	}
@@ -73,6 +78,7 @@ func (h hotLap) restart(c *game.Car, nowMS int32) {
 	c.LapStartMS = nowMS
 	c.FinishMS = 0
 	c.Damage = 0
+	c.Stutter = 0
 }
 
 // Compare goes by best laps. Equal ones stay in the order of the grid.

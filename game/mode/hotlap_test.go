@@ -55,6 +55,31 @@ func TestARescueBeginsTheLapAgainAndKeepsTheBest(t *testing.T) {
 	}
 }
 
+// secondRunMS returns the time of a run that follows a rescue, and these controls for so long.
+func secondRunMS(class *game.Class, stutter uint8, before game.Control, beforeS float64) int32 {
+	r := must(NewRace(road(), 1, game.Options{Mode: game.HotLap, Car: class.Name}))
+	s := field(r, 500)
+	s.Cars[0].Stutter = stutter
+	r.Step(s, []game.Control{{Input: game.Input{Rescue: true}}})
+	for range game.Ticks(beforeS) {
+		r.Step(s, []game.Control{before})
+	}
+	runUntil(r, s, func() bool { return s.Cars[0].BestLapMS > 0 }, flatOut)
+	return s.Cars[0].BestLapMS
+}
+
+func TestEveryRunOfAnOpenRoadStartsAlike(t *testing.T) {
+	for _, class := range game.Classes() {
+		plainMS := secondRunMS(class, 0, flatOut, 0)
+		if ms := secondRunMS(class, 200, flatOut, 0); ms != plainMS {
+			t.Errorf("%s: a run takes %d ms, but %d ms after a crash", class.Name, plainMS, ms)
+		}
+		if ms := secondRunMS(class, 0, game.Control{Input: game.NewInput(0, 0, 1)}, 8); math.Abs(float64(ms-plainMS)) > 20 {
+			t.Errorf("%s: a run takes %d ms, but %d ms after backing up", class.Name, plainMS, ms)
+		}
+	}
+}
+
 func TestAfterTheFlagOnlyALapThatMayCountGoesOn(t *testing.T) {
 	r := hotLapRace(road(), 1)
 	s := field(r, 500, 500, 500, 500, 500, -5)
