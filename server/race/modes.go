@@ -23,6 +23,7 @@ func entrantsOf(race *game.Race, grid []Starter) (entrants []game.Entrant) {
 
 // startMode sets up what the race's mode needs of the authority.
 func (s *Simulation) startMode() {
+	s.limits = make([]toldLimits, len(s.Entrants))
 	if s.Race.Mode == game.Elimination {
 		s.judge = mode.NewJudge(s.Race, s.State)
 	}
@@ -73,6 +74,48 @@ func (s *Simulation) limitMPS(car int) int {
 	c, line := &s.State.Cars[car], driver.LineOf(s.Race.Course, s.Race.Class)
 	allowedMPS := max(line.SpeedWithGrip(c.Along, s.State.Grip), line.SpeedWithGrip(c.Along+float64(aheadS*c.Speed()), s.State.Grip))
 	return min(max(int(math.Round(allowedMPS*(1-handicap))), leastMPS), wire.MaxLimitMPS)
+}
+
+const (
+	// A player's game may take so long to hear of a lower limit, and be so far out in its car's speed.
+	handicapHeardTicks, handicapSlackMPS = game.TicksPerSecond, 2
+)
+
+// toldLimits is the speed limits that a player's game may still be obeying: the laxest of this stretch of
+// handicapHeardTicks, and of the one before. As ever, 0 is no limit.
+type toldLimits struct{ newer, older int }
+
+// note takes each tick's limit, and returns the laxest.
+func (t *toldLimits) note(tick game.Tick, limitMPS int) int {
+	if tick%handicapHeardTicks == 0 {
+		t.older = t.newer
+		t.newer = limitMPS
+	}
+	t.newer = laxer(t.newer, limitMPS)
+	return laxer(t.newer, t.older)
+}
+
+func laxer(a, b int) int {
+	if a == 0 || b == 0 {
+		return 0
+	}
+	return max(a, b)
+}
+
+// enforceHandicap holds a player's coming input to their limit, with so much slack that it changes nothing for a game
+// that has applied the limit itself. In an open gap only the player knows the car's speed.
+func (s *Simulation) enforceHandicap(car int) {
+	if !mode.Handicapped(s.Race.Options) || s.Entrants[car].Bot {
+		return
+	}
+	limitMPS := s.limits[car].note(s.State.Tick, s.limitMPS(car))
+	believed, tick := s.FinalCar(car)
+	if s.gaps != nil {
+		believed = s.gaps.believed(car)
+	}
+	if feed := &s.Feeds[car]; limitMPS > 0 && feed.Arrived && tick == s.State.Tick {
+		feed.Input = wire.Limited(feed.Input, believed.Speed(), limitMPS+handicapSlackMPS)
+	}
 }
 
 // withSpares returns a hot-lap round's grid with up to so many cars more, for those who may join it.

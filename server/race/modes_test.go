@@ -7,6 +7,7 @@ import (
 	"ghostline/game"
 	"ghostline/game/mode"
 	"ghostline/game/replay"
+	"ghostline/net/wire"
 	"ghostline/tracks"
 )
 
@@ -150,5 +151,33 @@ func TestTheHandicapKeepsAFieldTogether(t *testing.T) {
 	}
 	if with, without := spreadS(true), spreadS(false); with > without/2 {
 		t.Errorf("the field finishes within %.1f s with the handicap, and %.1f s without", with, without)
+	}
+}
+
+func TestAGameThatIgnoresItsHandicapIsHeldToIt(t *testing.T) {
+	d := newDuel(t, -200, 3, 1000, func(s *Settings) { s.Handicap = true })
+	d.drive(12, flatOut)
+	if speed, limitMPS := d.car(victimCar).Speed(), d.Sim.limitMPS(victimCar); limitMPS == 0 || speed > float64(limitMPS+handicapSlackMPS+1) {
+		t.Errorf("the car does %.1f m/s under a limit of %d", speed, limitMPS)
+	}
+}
+
+func TestAGameThatHearsOfItsHandicapLateIsNotCorrected(t *testing.T) {
+	d := newDuel(t, -10, 3, 1200, func(s *Settings) { s.Handicap = true })
+	d.rival = game.Input{}
+	told := make([]int, game.Ticks(0.8))
+	for range game.Ticks(15) {
+		input := flatOut
+		if told[0] > 0 {
+			input = wire.Limited(input, d.car(victimCar).Speed(), told[0])
+		}
+		told = append(told[1:], d.Sim.limitMPS(victimCar))
+		d.drive(game.TickSeconds, input)
+		if got := d.car(victimCar).Input; got != input {
+			t.Fatalf("at tick %d, %+v became %+v", d.Sim.State.Tick, input, got)
+		}
+	}
+	if told[0] == 0 {
+		t.Error("the car has no handicap")
 	}
 }

@@ -41,6 +41,7 @@ type Simulation struct {
 	convoy   *convoy         // likewise
 	standIns []driver.Driver // by car; nil unless the outages are only shown
 	judge    *mode.Judge     // nil unless it is an elimination race
+	limits   []toldLimits    // by car
 	players  *playersEnd     // nil unless the race EndsWithPlayers
 }
 
@@ -310,6 +311,7 @@ func (s *Simulation) feed(car int) (err error) {
 			feed.Input = wire.Limited(feed.Input, s.State.Cars[car].Speed(), limitMPS)
 		}
 	}
+	s.enforceHandicap(car)
 	feed.Arrived = feed.Arrived && !lost
 	feed.Awaited = s.gaps != nil && s.gaps.awaits(car, lost) && !feed.Gone && !feed.Habitual
 	if err != nil {
