@@ -116,3 +116,34 @@ func (o Options) Grip() float64 { return geom.Lerp(1, wettestGrip, o.Rain) }
 
 // RoundMinutes returns the length of a hot-lap round.
 func (o Options) RoundMinutes() int { return cmp.Or(o.Minutes, DefaultMinutes) }
+
+// InEffect returns the options in one form for each kind of race: without the name of the classic class, and with
+// Minutes in a hot-lap round alone.
+func (o Options) InEffect() Options {
+	if o.Car == Classic.Name {
+		o.Car = ""
+	}
+	o.Minutes = o.RoundMinutes()
+	if o.Mode != HotLap {
+		o.Minutes = 0
+	}
+	return o
+}
+
+// Words names all that sets such a race apart from a plain one in the classic car.
+func (o Options) Words() (words []string) {
+	note := func(on bool, word string) {
+		if on {
+			words = append(words, word)
+		}
+	}
+	note(o.CarClass() != Classic, o.Car)
+	note(o.Mode == HotLap, fmt.Sprintf("%d-minute hot lap", o.RoundMinutes()))
+	note(o.Mode != HotLap && o.Mode != PlainRace, o.Mode.String())
+	note(o.Reverse, "reverse")
+	note(o.Rain > 0, fmt.Sprintf("rain %.2g", o.Rain))
+	note(o.TimeOfDay != TrackTime, string(o.TimeOfDay))
+	note(o.Damage, "damage")
+	note(o.Handicap, "handicap")
+	return words
+}

@@ -31,7 +31,7 @@ type Result struct {
 	SimS      float64      `json:"sim_s"` // from the green light to the race's end
 	StateHash string       `json:"state_hash"`
 	Cars      []CarResult  `json:"cars"` // the winner first
-	Mode      RaceMode     `json:"mode,omitempty"`
+	Options                // as InEffect gives them
 	Teams     []TeamResult `json:"teams,omitempty"` // the winner first
 	// CutShort is empty for a race that ran its course. Otherwise the cars are in the order in which they stood.
 	CutShort Cutoff `json:"cut_short,omitempty"`
@@ -96,7 +96,10 @@ func PointsFor(place int) int {
 
 // Result returns the outcome of a race that ended in this state, but for its splits, which a SplitTimer adds.
 func (r *Race) Result(s *State, entrants []Entrant) Result {
-	result := Result{Track: r.Course.Track.Name, SimS: max(s.Tick-StartTick, 0).Seconds(), StateHash: s.Hash(), Mode: r.Mode}
+	result := Result{Track: r.Course.Track.Name, SimS: max(s.Tick-StartTick, 0).Seconds(), StateHash: s.Hash()}
+	options := r.Options
+	options.Car = r.Class.Name
+	result.Options = options.InEffect()
 	result.CutShort = r.cutoff(s, entrants)
 	for place, i := range r.Rank(&State{Cars: s.Cars[:Taken(entrants)]}, nil) {
 		c := &s.Cars[i]

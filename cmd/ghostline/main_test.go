@@ -48,6 +48,19 @@ func TestARecordedRaceVerifiesWithTheSameResult(t *testing.T) {
 	}
 }
 
+func TestAResultSaysHowItsRaceWasRun(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "race.replay")
+	for flags, want := range map[string]game.Options{
+		"--car classic --minutes 9":            {},
+		"--car muscle --mode hotlap --reverse": {Car: "muscle", Mode: game.HotLap, Minutes: game.DefaultMinutes, Reverse: true},
+	} {
+		raced := callJSON[game.Result](t, append(strings.Fields("race --time-limit 1s "+flags), "--record", file)...)
+		if verified := callJSON[game.Result](t, "replay", "verify", file); raced.Options != want || verified.Options != want {
+			t.Errorf("%s: raced with %+v, verified with %+v", flags, raced.Options, verified.Options)
+		}
+	}
+}
+
 func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
 	for command, fields := range map[string]string{
 		"race --time-limit 1s":               "track sim_s state_hash cars name position finished laps race_time_s best_lap_s wall_hits ghost_s",

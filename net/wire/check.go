@@ -168,7 +168,7 @@ func (e *RaceEnd) check() error {
 	if len(r.Teams) != 0 && len(r.Teams) != len(game.BothTeams()) {
 		return errors.New("the result has the wrong number of teams")
 	}
-	return nil
+	return r.Options.Check()
 }
 
 // Me returns the receiving player's own line.

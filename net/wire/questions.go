@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"time"
 
+	"ghostline/game"
 	"ghostline/net/reason"
 )
 
@@ -85,6 +86,7 @@ type RoomInfo struct {
 	Places  int    `json:"places"` // how many players it holds, those present included
 	Racing  bool   `json:"racing,omitempty"`
 	Rating  int    `json:"rating,omitempty"` // the mean of its players', or 0 if none has one
+	game.Options
 }
 
 // Ratings are the best players, the best first.

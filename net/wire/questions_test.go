@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"ghostline/game"
 	"ghostline/net/reason"
 	"ghostline/net/transport"
 )
@@ -70,7 +71,7 @@ func FuzzAnswer(f *testing.F) {
 	const bad = "a\x1b[2J\nb"
 	servers := []netip.AddrPort{netip.MustParseAddrPort("198.18.0.1:7777")}
 	for _, a := range []Answer{
-		{Rooms: &RoomList{Name: bad, Rooms: []RoomInfo{{Name: bad, Track: bad}}, Servers: servers}},
+		{Rooms: &RoomList{Name: bad, Rooms: []RoomInfo{{Name: bad, Track: bad, Options: game.Options{Car: bad}}}, Servers: servers}},
 		{Ratings: &Ratings{Top: []RatingRow{{Name: bad}}, Own: &RatingRow{Tag: bad}}},
 		{Tracks: &TrackList{[]TrackInfo{{Name: bad, Holder: bad}}}},
 		{Board: &Board{Track: bad, Rows: []BoardRow{{Tag: bad}}, Own: &BoardRow{Name: bad}}},

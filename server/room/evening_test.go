@@ -140,7 +140,7 @@ func TestAHotLapsResultIsTheNextGrid(t *testing.T) {
 	}
 	bots := race.NameBots(2, []game.Entrant{{Colour: 0}, {Colour: 1}, {Colour: 2}})
 	s.room.tally.Last = &wire.LastRace{
-		Result:   game.Result{Mode: game.HotLap, Cars: []game.CarResult{{Car: 3}, {Car: 1, Name: bots[1].Name}, {Car: 2}, {Car: 0, Name: bots[0].Name}}},
+		Result:   game.Result{Options: game.Options{Mode: game.HotLap}, Cars: []game.CarResult{{Car: 3}, {Car: 1, Name: bots[1].Name}, {Car: 2}, {Car: 0, Name: bots[0].Name}}},
 		Entrants: []game.Entrant{bots[0].Entrant, bots[1].Entrant, {Name: "a"}, {Name: "b"}},
 		People:   []wire.Person{2: {Player: 1}, 3: {Player: 2}},
 	}

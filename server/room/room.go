@@ -204,6 +204,7 @@ func (r *Room) Summary() Summary {
 	settings := &r.lobby.settings
 	s := Summary{RoomInfo: wire.RoomInfo{
 		Name: r.config.Name, Track: trackLabel(settings.Course), Laps: settings.Laps, Places: wire.MaxPlayers, Racing: r.Racing(),
+		Options: settings.InEffect(),
 	}}
 	for p := range r.players.Joined {
 		s.Players++

@@ -113,6 +113,14 @@ func TestARealServersRoomsAreListed(t *testing.T) {
 	}
 }
 
+func TestARoomIsListedWithItsOptions(t *testing.T) {
+	listed := wire.RoomInfo{Name: "laps", Laps: 3, Options: game.Options{Car: "formula", Mode: game.HotLap}}
+	page := want(t, newHandler(Config{Server: &part{rooms: []wire.RoomInfo{listed}}}), "/", http.StatusOK)
+	if !strings.Contains(page, "formula") || !strings.Contains(page, "5-minute hot lap") || strings.Contains(page, "3 laps") {
+		t.Error(page)
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	const markup, turned = `<script>alert("x")</script><img src=x onerror='y'>&amp;`, "\u202eשלום\u2069\n"
 	race := racetest.Plan{Names: []string{markup, turned}, Track: racetest.Oval(markup, 60)}.Run(t, markup)

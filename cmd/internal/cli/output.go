@@ -44,8 +44,12 @@ func Report[T any](o *Output, value T, rows ...[]string) error {
 
 // Result prints a race's result.
 func (o *Output) Result(r game.Result) error {
+	title := r.Track
+	if words := r.Words(); words != nil {
+		title += " (" + strings.Join(words, ", ") + ")"
+	}
 	rows := [][]string{
-		{fmt.Sprintf("%s, %.2f s, state %s", r.Track, r.SimS, r.StateHash)},
+		{fmt.Sprintf("%s, %.2f s, state %s", title, r.SimS, r.StateHash)},
 		{"Pos", "Name", "Time", "Laps", "Best lap", "Wall hits", "Ghost"},
 	}
 	if r.HasSplits() {

@@ -41,11 +41,12 @@ func printRooms(out *cli.Output, config *server.Config) error {
 		Laps   int      `json:"laps"`
 		Bots   int      `json:"bots"`
 		Leader string   `json:"leader"`
+		game.Options
 	}
 	var list struct {
 		Rooms []row `json:"rooms"`
 	}
-	rows := [][]string{{"Room", "Laps", "Bots", "Leader", "Tracks"}}
+	rows := [][]string{{"Room", "Laps", "Bots", "Leader", "Tracks", "Options"}}
 	add := func(kind, name string, r *room.Config) {
 		if r == nil {
 			return
@@ -54,8 +55,11 @@ func printRooms(out *cli.Output, config *server.Config) error {
 		for _, course := range r.Rotation[min(1, len(r.Rotation)):] {
 			names = append(names, course.Track.Name)
 		}
-		list.Rooms = append(list.Rooms, row{kind, name, names, r.Laps, r.Bots, string(r.Policy.Leader)})
-		rows = append(rows, []string{cmp.Or(name, "("+kind+")"), fmt.Sprint(r.Laps), fmt.Sprint(r.Bots), string(r.Policy.Leader), strings.Join(names, ", ")})
+		list.Rooms = append(list.Rooms, row{kind, name, names, r.Laps, r.Bots, string(r.Policy.Leader), r.InEffect()})
+		rows = append(rows, []string{
+			cmp.Or(name, "("+kind+")"), fmt.Sprint(r.Laps), fmt.Sprint(r.Bots), string(r.Policy.Leader),
+			strings.Join(names, ", "), cmp.Or(strings.Join(r.Words(), ", "), "-"),
+		})
 	}
 	for i, r := range config.Rooms {
 		add("configured", r.Name, &config.Rooms[i])

@@ -13,7 +13,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"ghostline/game"
+	"ghostline/server"
 	"ghostline/server/race"
+	"ghostline/server/room"
 )
 
 func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
@@ -79,6 +81,21 @@ func TestAResultThatWasNotKeptIsMarked(t *testing.T) {
 			if err != nil || strings.Contains(text.String(), mark) != unkept {
 				t.Errorf("unkept is %t, and it printed %s: %v", unkept, &text, err)
 			}
+		}
+	}
+}
+
+func TestACheckShowsEachRoomsOptions(t *testing.T) {
+	settings := race.DefaultSettings()
+	settings.Options = game.Options{Car: "rally", Mode: game.HotLap, Rain: 0.5}
+	config := server.Config{Rooms: []room.Config{{Settings: settings}}}
+	for want, json := range map[string]bool{
+		`"car":"rally","mode":"hotlap","minutes":5,"rain":0.5`: true,
+		"rally, 5-minute hot lap, rain 0.5":                    false,
+	} {
+		var text strings.Builder
+		if err := printRooms(&cli.Output{Stdout: &text, JSON: json}, &config); err != nil || !strings.Contains(text.String(), want) {
+			t.Errorf("it printed %s: %v", &text, err)
 		}
 	}
 }
