@@ -1,9 +1,6 @@
 package game
 
-import (
-	"ghostline/internal/geom"
-	"ghostline/tracks"
-)
+import "ghostline/internal/geom"
 
 const (
 	// A hit is measured by how much it changes a car's velocity in one tick. Rubbing is free.
@@ -15,17 +12,6 @@ const (
 	// repairPerTick lies on the grid of Pack, so that rounding cannot stall a repair.
 	repairPerTick = 2.0 / perShare
 )
-
-// NewDamageRace returns a race in which contact does damage. A course without a pit lane is given the suggested one.
-func NewDamageRace(course *tracks.Course, laps int) (*Race, error) {
-	course, err := course.WithPit()
-	if err != nil {
-		return nil, err
-	}
-	r := NewRace(course, laps)
-	r.Damage = true
-	return r, nil
-}
 
 // takeHit damages a car whose velocity a contact has just changed.
 func (c *Car) takeHit(before geom.Vec) {

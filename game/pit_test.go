@@ -14,10 +14,11 @@ func damageRace(t testing.TB, track tracks.Track, laps int) *Race {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := NewDamageRace(course, laps)
-	if err != nil {
+	if course, err = course.WithPit(); err != nil {
 		t.Fatal(err)
 	}
+	r := NewRace(course, laps)
+	r.Damage = true
 	return r
 }
 

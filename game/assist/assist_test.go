@@ -101,7 +101,8 @@ func TestTheAidsWinNoRace(t *testing.T) {
 
 func TestTheAidsLetAPlayerMakeAPitStop(t *testing.T) {
 	for _, track := range tracks.Builtins() {
-		race := ok(game.NewDamageRace(ok(tracks.Compile(track)), 5))
+		race := game.NewRace(ok(ok(tracks.Compile(track)).WithPit()), 5)
+		race.Damage = true
 		if race.Course.Lane == nil {
 			continue
 		}

@@ -27,7 +27,9 @@ func TestVersion2HoldsARaceWithDamage(t *testing.T) {
 
 // crashed records a race with damage, in which car 0 turns into a barrier.
 func crashed() recording {
-	return record(ok(game.NewDamageRace(ring().Course, 1)), 2, 500, func(s *game.State, controls []game.Control) {
+	race := game.NewRace(ok(ring().Course.WithPit()), 1)
+	race.Damage = true
+	return record(race, 2, 500, func(s *game.State, controls []game.Control) {
 		if s.Tick > 320 {
 			controls[0].Input = game.NewInput(1, 1, 0)
 		}

@@ -54,10 +54,12 @@ func TestEveryKindOfRoadIsFinishedWithFewCrashes(t *testing.T) {
 
 func TestAFieldFinishesWithDamageAndPitStops(t *testing.T) {
 	eachFamily(t, func(t *testing.T, family human.Family) {
-		rules, err := game.NewDamageRace(compile(t, generate.Track(3)), game.DefaultLaps)
+		course, err := compile(t, generate.Track(3)).WithPit()
 		if err != nil {
 			t.Fatal(err)
 		}
+		rules := game.NewRace(course, game.DefaultLaps)
+		rules.Damage = true
 		r := newRace(family, rules, 8, 1, 1)
 		r.state.Cars[3].Damage = 1
 		walls, cars := r.finish(t).hits()

@@ -11,10 +11,12 @@ import (
 
 func TestADamagedDriverIsTalkedThroughAStop(t *testing.T) {
 	course, _ := tracks.Compile(tracks.Builtins()[0])
-	race, err := game.NewDamageRace(course, 3)
+	course, err := course.WithPit()
 	if err != nil {
 		t.Fatal(err)
 	}
+	race := game.NewRace(course, 3)
+	race.Damage = true
 	lane := race.Course.Lane
 	for _, c := range []struct {
 		intoM, speed, damage float64
