@@ -26,7 +26,7 @@ type Rival struct {
 func Rivals() []Rival {
 	return []Rival{
 		{"Hare", "Flies at first, and then tires", 6, "scripted:hard", 1, 1, 1.1, 0.86},
-		{"Falcon", "Fast everywhere: the one to beat", 10, "scripted:hard", 1.04, 1.04, 1, 1},
+		{"Falcon", "Fast everywhere: the one to beat", 10, "learned:fast", 1, 1, 1, 1},
 		{"Magpie", "Dives for every inside gap", 12, "learned:inside", 0.93, 0.93, 1, 1},
 		{"Stoat", "Fast in bends, slow on straights", 7, "scripted:hard", 1.1, 0.86, 1, 1},
 		{"Heron", "Smooth, in the middle of the road", 1, "learned:smooth", 0.98, 0.98, 1, 1},
