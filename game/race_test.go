@@ -124,11 +124,17 @@ func TestARaceInWhichNobodyDrivesEnds(t *testing.T) {
 }
 
 func TestAnOpenRoadIsDrivenOnceAndTheFinisherStops(t *testing.T) {
-	r := raceOn(t, 3, false, tracks.StraightTile(600))
-	s := started(r, 1)
-	hold(r, s, 30, flatOut)
-	if c := &s.Cars[0]; !c.Finished() || r.LapsDone(c) != 1 || c.WallHits > 0 || c.Vel.Len() > 0 {
-		t.Errorf("%+v", c)
+	for _, class := range Classes() {
+		for _, rain := range []float64{0, 1} {
+			r := raceOn(t, 3, false, tracks.StraightTile(600))
+			r.Class = class
+			r.Rain = rain
+			s := started(r, 1)
+			hold(r, s, 30, flatOut)
+			if c := &s.Cars[0]; !c.Finished() || r.LapsDone(c) != 1 || c.WallHits > 0 || c.Vel.Len() > 0 {
+				t.Errorf("%s in rain of %v: %+v", class.Name, rain, c)
+			}
+		}
 	}
 }
 

@@ -92,6 +92,22 @@ func (r *Race) pullOver(c *Car, grip float64) Input {
 	return NewInput(steer, geom.Clamp(-excess/2, 0, 1), geom.Clamp(excess/3, 0, 1))
 }
 
+// runOut stops a finisher short of an open road's end, which is too near for the brakes of a fast car or a wet one.
+// The car was moving at was. A classic car in the dry is left to its brakes, as stored replays need.
+func (r *Race) runOut(c *Car, was geom.Vec) {
+	if r.Class == Classic && r.Rain == 0 {
+		return
+	}
+	leftM := max(r.Course.LengthM-CarLengthM-c.Along, 0)
+	// Slowing evenly, the square of the speed falls in step with the distance that is left.
+	stepM := float64(was.Len() * TickSeconds)
+	if leftM <= stepM {
+		c.limitSpeed(0)
+	} else if stepM > 0 {
+		c.limitSpeed(float64(was.Len() * math.Sqrt(1-stepM/leftM)))
+	}
+}
+
 // Between returns the car a share t of the way from one state to a later one, for drawing. Across a rescue it
 // gives the later state, so that the car is not smeared along the road. Along, which needs a road, is the later one.
 func Between(from, to *Car, t float64) Car {

@@ -124,6 +124,9 @@ func (r *Race) move(c *Car, control *Control, grip float64) (along float64, near
 	if r.Course.Lane != nil {
 		r.serve(c, was)
 	}
+	if c.Finished() && !r.Course.Track.Closed {
+		r.runOut(c, was)
+	}
 	spot := c.travel(r.ground)
 	return spot.Along, spot.WallM < CarDiagonalM/2+wallMarginM && spot.WallM < Reach(c.Nose(), spot.ToWall)+wallMarginM
 }
