@@ -165,10 +165,10 @@ func (e *RaceEnd) check() error {
 		}
 		r.Cars[i].Name = Clean(r.Cars[i].Name, MaxLabelRunes)
 	}
-	if len(r.Teams) != 0 && len(r.Teams) != len(game.BothTeams()) {
+	if teams := len(r.Teams); teams != 0 && teams != 2 {
 		return errors.New("the result has the wrong number of teams")
 	}
-	return r.Options.Check()
+	return r.Check()
 }
 
 // Me returns the receiving player's own line.

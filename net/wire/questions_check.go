@@ -35,7 +35,7 @@ func (l *RoomList) check() error {
 	for i := range l.Rooms {
 		r := &l.Rooms[i]
 		r.Name, r.Track = Clean(r.Name, MaxRoomRunes), Clean(r.Track, MaxLabelRunes)
-		if r.Options.Check() != nil { // the room may be on a newer server of the fleet
+		if r.Check() != nil { // the room may be on a newer server of the fleet
 			r.Options = game.Options{}
 		}
 	}
