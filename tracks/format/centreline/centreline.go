@@ -54,6 +54,7 @@ type Line struct {
 	HasWidths bool
 	// Traced lines come from a GPS receiver, a map or a hand. They are never models, and their heights are doubtful.
 	Traced  bool
+	GridM   float64 // the step to which its places were rounded, if that is known
 	Ends    Ends
 	Changes adapt.Changes // that were made in reading it
 }
@@ -100,6 +101,7 @@ type builder struct {
 	noiseM  float64 // how far the points stray from the road, as a standard deviation
 	// noiseDensity is its square times the distance between points, since many points make up for their noise.
 	noiseDensity float64
+	likeModel    bool // the line is as narrow, or as finely drawn, as a scale model's
 }
 
 // Build makes a valid track of a line, and gives it that name.
@@ -165,7 +167,7 @@ func (b *builder) middle() (path, error) {
 
 // raceable gives a road room for its width and its corners, and chooses its direction and its start.
 func (b *builder) raceable(p path) (path, error) {
-	const leastShare, worthSayingShare = 0.8, 0.995
+	const leastShare, leastModelShare, worthSayingShare = 0.8, 0.95, 0.005
 	if b.options.Reverse {
 		p = p.reversed()
 	}
@@ -173,12 +175,18 @@ func (b *builder) raceable(p path) (path, error) {
 	if err := b.checkRetraced(p); err != nil {
 		return p, err
 	}
+	givenM := p.length()
 	p = b.apart(p)
+	if share := p.length() / givenM; math.Abs(1-share) > worthSayingShare {
+		b.changes.Add("changed the length by %+.1f%% in making room", 100*(share-1))
+	}
 	out := p.rounded(b.options.TightestM, roundingPasses)
 	switch share := out.length() / p.length(); {
+	case b.likeModel && out.length() < leastModelShare*givenM:
+		return p, b.wrongScale(10, "this is a scale model, %.0f m long, with no room for a car", givenM)
 	case share < leastShare:
 		return p, b.wrongScale(2, "the corners are too tight and too close together to race")
-	case share < worthSayingShare:
+	case 1-share > worthSayingShare:
 		b.changes.Add("rounded the corners to a radius of %.3g m, which took off %.1f%%", b.options.TightestM, 100*(1-share))
 	}
 	if err := b.checkLength(out.length()); err != nil {

@@ -27,6 +27,10 @@ func (b *builder) cleaned(p path) (path, error) {
 		b.changes.Add("dropped %s far from the road", adapt.Count(dropped, "point"))
 	}
 	b.noiseM = p.noise()
+	// Rounding makes stairs of a road, whose even treads hide their noise.
+	if median(p.gaps()) < 2*b.line.GridM {
+		b.noiseM = b.line.GridM / 3
+	}
 	if b.noiseM > worthSayingM && median(p.gaps()) < 10*b.noiseM {
 		b.changes.Add("smoothed away about %.1f m of noise", b.noiseM)
 	}
@@ -95,20 +99,26 @@ func (p path) withoutSpikes() path {
 
 // noise returns the standard deviation of the points about the road. It tells it from how far each lies beside the
 // cubic through its four neighbours, on the gentlest part of the road. The cubic is taken both at even times and by
-// distance, since a logger and a person space their points differently.
+// distance, since a logger and a person space their points differently. Sparse points in a town seldom have four
+// neighbours on one street, so the chord between two is tried as well.
 func (p path) noise() float64 {
 	const leastPoints, quietShare = 20, 0.3
-	const sigmasAtShare = 0.385 * 1.39 // of a normal distribution, with the neighbours' own noise
+	const cubicSigmas, chordSigmas = 0.385 * 1.39, 0.385 * 1.22 // at that share of a normal distribution, with the neighbours' own noise
 	if len(p.points) < leastPoints {
 		return 0
 	}
-	var byTime, byDistance []float64
+	var byTime, byDistance, byChord []float64
 	gaps := p.gaps()
 	for i := 2; i < len(p.points)-2; i++ {
 		byTime = append(byTime, p.asideOfCubic(i, [4]float64{-2, -1, 1, 2}))
 		byDistance = append(byDistance, p.asideOfCubic(i, [4]float64{-gaps[i-2] - gaps[i-1], -gaps[i-1], gaps[i], gaps[i] + gaps[i+1]}))
+		byChord = append(byChord, math.Abs(p.direction(i).Cross(p.points[i].Pos.Sub(p.points[i-1].Pos))))
 	}
-	return min(quantile(byTime, quietShare), quantile(byDistance, quietShare)) / sigmasAtShare
+	byCubic := min(quantile(byTime, quietShare), quantile(byDistance, quietShare)) / cubicSigmas
+	if median(gaps) < farApartM {
+		return byCubic
+	}
+	return min(byCubic, quantile(byChord, quietShare)/chordSigmas)
 }
 
 // asideOfCubic returns how far point i lies beside the cubic that passes its four neighbours at some times, where its
@@ -181,16 +191,21 @@ func (p path) thinned(noiseM float64) (thin path, spacingM float64) {
 
 // checkModel refuses a line whose corners no car could take because it was made for a model one.
 func (b *builder) checkModel(p path) error {
-	const narrowM, fineGapM, fineNoiseM = 3, 1.5, 0.03
+	const modelWidthM = 2.75 // cones are set 3 m apart, more or less
+	const fineGapM, fineNoiseM = 1.5, 0.03
 	const modelTurnPerM = 0.003
-	widthM := p.points[len(p.points)/2].WidthM
-	narrow := b.line.HasWidths && widthM < narrowM
+	widthM := p.usualWidth()
+	narrow := b.line.HasWidths && widthM < modelWidthM
 	fine := !b.line.HasWidths && median(p.gaps()) < fineGapM && b.noiseM < fineNoiseM
 	if b.line.Traced || b.options.Scale != 1 {
 		return nil
 	}
+	b.likeModel = narrow || fine
 	turn := p.tightTurn()
 	if model := narrow && turn > 0 || fine && turn > modelTurnPerM*p.length(); !model {
+		if narrow {
+			b.changes.Add("kept the size, though a road of %.1f m may be a scale model's", widthM)
+		}
 		return nil
 	}
 	size := fmt.Sprintf("%.0f m long", p.length())

@@ -104,7 +104,7 @@ func (b *builder) joined(p path) path {
 // endsMeet reports whether a line's end leads on to its start.
 func (b *builder) endsMeet(p, guide path) bool {
 	const typedPoints, aheadCos, opposedCos = 20, 0.7, -0.7
-	const mostShare = 0.45
+	const mostShare, inLineShare, inLineCos = 0.45, 0.1, 0.95
 	gaps, lengthM := p.gaps(), guide.length()
 	miss := p.points[0].Pos.Sub(p.at(p.last()).Pos)
 	missM, stepsM := miss.Len(), 1.5*slices.Max(gaps)
@@ -122,6 +122,8 @@ func (b *builder) endsMeet(p, guide path) bool {
 		return false // it has run on past its start
 	case b.line.Traced && missM <= max(tracedGapM, shortShare*lengthM):
 		return true
+	case b.line.Traced && missM <= inLineShare*lengthM && min(miss.Dot(leaves), miss.Dot(arrives)) > inLineCos*missM:
+		return true // it was stopped on the straight that it began on
 	}
 	ahead := max(miss.Dot(leaves), miss.Dot(arrives)) > aheadCos*missM
 	return ahead && missM <= max(stepsM, shortShare*lengthM)

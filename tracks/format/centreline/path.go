@@ -75,6 +75,15 @@ func (p path) length() float64 {
 	return total
 }
 
+// usualWidth returns the median width, which is 0 for a line without widths.
+func (p path) usualWidth() float64 {
+	widths := make([]float64, len(p.points))
+	for i := range widths {
+		widths[i] = p.points[i].WidthM
+	}
+	return median(widths)
+}
+
 func (p path) direction(i int) geom.Vec {
 	return geom.Dir(p.at(i + 1).Pos.Sub(p.at(i - 1).Pos).Angle())
 }

@@ -8,11 +8,12 @@ import (
 )
 
 const (
-	minBlurM, maxBlurM = 3, 4
-	widthBlurM         = 10
+	widthBlurM = 10
 
 	// Points further apart than this leave out some of a bend.
 	sparseM = 6
+	// Points further apart than this may leave out a whole corner.
+	farApartM = 12
 
 	roundingPasses = 200
 
@@ -22,22 +23,37 @@ const (
 
 // smooth returns the line as even points, without its noise or the corners between its points.
 func (p path) smooth(noiseDensity float64) path {
-	const leastDensity = 0.01
+	const narrowM, mostBlurM, noiseGaps = 5, 4, 8
 	gapM := median(p.gaps())
-	if gapM > sparseM {
-		p = p.curved()
+	blurM, leastDensity := 3.0, 0.01
+	// A narrow road, as between cones, has bends that would be taken for noise and cut.
+	if widthM := p.usualWidth(); widthM > 0 && widthM < narrowM {
+		blurM, leastDensity = 2, 0.1
 	}
-	p = p.resampled().smoothed(passesFor(geom.Clamp(0.6*gapM, minBlurM, maxBlurM)), 1)
+	// Far apart, a turn is the road's. Near together, or with much noise, it may as well be the receiver's.
+	cornered := gapM >= max(farApartM, noiseGaps*math.Sqrt(noiseDensity/gapM))
+	if !cornered {
+		blurM = geom.Clamp(0.6*gapM, blurM, mostBlurM)
+	}
+	if gapM > sparseM {
+		p = p.curved(cornered)
+	}
+	p = p.resampled().smoothed(passesFor(blurM), 1)
 	if noiseDensity > leastDensity {
-		p = p.denoised(noiseDensity).resampled()
+		kept := make([]float64, len(p.points))
+		if cornered {
+			kept = p.corners(gapM)
+		}
+		p = p.denoised(noiseDensity, kept).resampled()
 	}
 	return p
 }
 
 // curved puts a curve in place of each step. As in Akima's spline, the turn at a point goes to whichever of its two
 // steps has more of a turn at its other end, so that straights stay straight. A step that is much longer than its
-// neighbours is a straight too, and long steps at a wide angle are a street corner.
-func (p path) curved() path {
+// neighbours is a straight too, and long steps at a wide angle are a street corner. If the line is cornered, a step may
+// also hide a corner.
+func (p path) curved(cornered bool) path {
 	const cornerTurn, cornerGapM, longRatio = math.Pi / 3, 40, 1.5
 	out := path{closed: p.closed}
 	for i := range p.last() {
@@ -52,11 +68,20 @@ func (p path) curved() path {
 			return turn * own / (own + other) * min(1, longRatio*neighbourM/chord.Len())
 		}
 		leaves, arrives := angle(i, 1), angle(i+1, -1)
+		var sharpness float64
+		if cornered {
+			sharpness = p.sharpness(i, leaves, arrives)
+		}
 		parts := math.Ceil(chord.Len() / stepM)
 		for k := 0.0; k < parts; k++ {
 			share := k / parts
 			q := from.lerp(to, share)
-			q.Pos = q.Pos.Along(chord.Right(), -geom.Lerp(leaves, arrives, share)*share*(1-share))
+			aside := geom.Lerp(leaves, arrives, share) * share * (1 - share)
+			if sharpness > 0 {
+				corner := min(share*tangent(leaves), (1-share)*tangent(arrives))
+				aside = geom.Lerp(aside, math.Copysign(corner, leaves), sharpness)
+			}
+			q.Pos = q.Pos.Along(chord.Right(), -aside)
 			out.points = append(out.points, q)
 		}
 	}
@@ -64,6 +89,31 @@ func (p path) curved() path {
 		out.points = append(out.points, p.at(p.last()))
 	}
 	return out
+}
+
+// sharpness says how the road bends in step i, which it leaves and joins at those angles: 0 for a gentle curve, and
+// up to 1 for two straights and a corner. A receiver goes about as far in one step as in the next, so a step that is
+// shorter than its neighbours has cut a corner by that much.
+func (p path) sharpness(i int, leaves, arrives float64) float64 {
+	const leastTurn, widestAngle, slackShare = 0.5, 1.3, 0.15
+	if leaves*arrives <= 0 || math.Abs(leaves+arrives) < leastTurn || max(math.Abs(leaves), math.Abs(arrives)) > widestAngle {
+		return 0
+	}
+	gapM := func(k int) float64 { return p.at(k).Pos.Dist(p.at(k + 1).Pos) }
+	// These three are lengths of road, as multiples of the step's own.
+	travelled := (gapM(i-1) + gapM(i+1)) / 2 / gapM(i)
+	curve := 1 + (2*leaves*leaves+2*arrives*arrives-leaves*arrives)/30
+	corner := (geom.Dir(leaves).Y + geom.Dir(arrives).Y) / geom.Dir(leaves+arrives).Y
+	if travelled > corner+slackShare {
+		return 0 // it slowed down, or the points were drawn
+	}
+	return geom.Clamp((travelled-curve)/(corner-curve), 0, 1)
+}
+
+// tangent returns the size of an angle's tangent.
+func tangent(angle float64) float64 {
+	sin, cos := geom.Sincos(angle)
+	return math.Abs(sin / cos)
 }
 
 // passesFor returns how many passes with a stride of 1 make a bell of about that standard deviation.
@@ -93,7 +143,8 @@ func (p path) smoothed(passes, stride int) path {
 
 // denoised is wavelet shrinkage. It parts the line into a very smooth one and details of several sizes, and keeps a
 // detail only where it stands out from the noise. So a straight is smoothed widely, and a hairpin hardly at all.
-func (p path) denoised(noiseDensity float64) path {
+// Each point also keeps a given share of every detail.
+func (p path) denoised(noiseDensity float64, kept []float64) path {
 	const passes, widestStride = 4, 8
 	const quietShare, powerPerDensity, margin = 0.3, 0.014, 6
 	out, fine := p.clone(), p
@@ -109,11 +160,25 @@ func (p path) denoised(noiseDensity float64) path {
 		noise := min(quantile(slices.Clone(power), quietShare), powerPerDensity*noiseDensity/float64(stride))
 		for i := range power {
 			dropped := min(1, margin*noise/max(power[i], 1e-12))
-			out.points[i].Pos = out.points[i].Pos.Along(coarse.points[i].Pos.Sub(fine.points[i].Pos), dropped*dropped)
+			out.points[i].Pos = out.points[i].Pos.Along(coarse.points[i].Pos.Sub(fine.points[i].Pos), dropped*dropped*(1-kept[i]))
 		}
 		fine = coarse
 	}
 	return out
+}
+
+// corners returns how surely each point of an even path is in a corner, from 0 to 1, if it was made from points so
+// far apart that a corner's details are no larger than their noise. A corner still shows by how far it turns.
+func (p path) corners(gapM float64) []float64 {
+	const leastTurn, sureTurn = 0.3, 0.6
+	sure := make([]float64, len(p.points))
+	reach := min(int(gapM/stepM), len(p.points)/4)
+	for i := range sure {
+		here := p.points[i].Pos
+		turn := p.at(i + reach).Pos.Sub(here).Local(here.Sub(p.at(i - reach).Pos)).Angle()
+		sure[i] = geom.Clamp((math.Abs(turn)-leastTurn)/(sureTurn-leastTurn), 0, 1)
+	}
+	return p.averaged(sure, reach/2)
 }
 
 // averaged takes a value for each point, and returns the mean of those within a reach of each.

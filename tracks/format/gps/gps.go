@@ -58,6 +58,7 @@ func (f found) line() (centreline.Line, error) {
 	case len(parts) > maxParts:
 		return line, fmt.Errorf("the file holds %d lines, and the limit is %d; save the road alone", len(parts), maxParts)
 	}
+	line.GridM = gridM(parts)
 	var unused int
 	line.Points, unused = longestChain(flatten(parts))
 	if unused > 0 {
@@ -84,6 +85,19 @@ func usable(lines [][]Fix) (kept [][]Fix, err error) {
 		}
 	}
 	return kept, nil
+}
+
+// gridM returns the step between places that have only four decimals of a degree, or 0 if any has more. Finer
+// rounding is lost in a receiver's noise.
+func gridM(lines [][]Fix) float64 {
+	const grid, degreeM = 1e-4, 111_000
+	finer := func(f Fix) bool { return math.Abs(math.Remainder(f.Latitude, grid)) > grid/1000 }
+	for _, fixes := range lines {
+		if slices.ContainsFunc(fixes, finer) {
+			return 0
+		}
+	}
+	return grid * degreeM
 }
 
 func onLine(line int, err error) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ const (
 	// The next cone of a row, and the other row, are within this.
 	coneReachM = 15
 )
+
+var coneKind = regexp.MustCompile(`(?i)blue|yellow|orange`)
 
 // coneSide returns the edge that a row's cone marks: -1 for the left, 1 for the right, or 0. In Formula Student the
 // left is blue and the right yellow. A list may also flag each cone as one or the other.
@@ -53,7 +56,7 @@ func (t *table) betweenCones() (centreline.Line, error) {
 	cones := map[int][]geom.Vec{}
 	for i, r := range t.rows {
 		side := t.coneSide(r)
-		cones[side] = append(cones[side], geom.Vec{X: values[0][i], Y: -values[1][i]})
+		cones[side] = append(cones[side], onTrack(values[0][i], values[1][i]))
 	}
 	left, right := cones[-1], cones[1]
 	if min(len(left), len(right)) < 2 || len(t.rows) > maxCones {
@@ -64,19 +67,27 @@ func (t *table) betweenCones() (centreline.Line, error) {
 	if float64(len(gates)) < leastShare*float64(len(left)+len(right)-1) {
 		return line, errors.New("the cones do not line one road; give its centre line instead")
 	}
-	for i, g := range gates {
-		along := gates[min(i+2, len(gates)-1)].middle().Sub(gates[max(i-2, 0)].middle())
-		widthM := math.Abs(geom.Dir(along.Angle()).Cross(g.right.Sub(g.left)))
-		line.Points = append(line.Points, centreline.Point{Pos: g.middle(), WidthM: widthM})
-	}
+	line.Points = through(gates)
 	line.Changes.Add("took the middle of two rows of cones")
 	return line, nil
 }
 
-// gate is a cone of each row.
+// gate is a place on each edge of the road.
 type gate struct{ left, right geom.Vec }
 
 func (g gate) middle() geom.Vec { return g.left.Lerp(g.right, 0.5) }
+
+// through returns the middle of each gate. A gate may stand askew, so the width is measured square to the road.
+func through(gates []gate) []centreline.Point {
+	points := make([]centreline.Point, len(gates))
+	for i, g := range gates {
+		points[i] = centreline.Point{Pos: g.middle(), WidthM: g.left.Dist(g.right)}
+		if along := gates[min(i+2, len(gates)-1)].middle().Sub(gates[max(i-2, 0)].middle()); along.Len() > 0 {
+			points[i].WidthM = math.Abs(geom.Dir(along.Angle()).Cross(g.right.Sub(g.left)))
+		}
+	}
+	return points
+}
 
 // walk returns the gates along a road. From one to the next, one side moves on to the cone that makes the Delaunay
 // triangle, which is the one ahead that sees the gate widest. It goes back from the first gate too, for an open road.

@@ -20,14 +20,19 @@ const (
 	zColumn
 	latitudeColumn
 	longitudeColumn
+	northSouthColumn // the hemisphere, as a letter
+	eastWestColumn
 	heightColumn
 	rightColumn // the distance to that edge
 	leftColumn
 	widthColumn
+	halfWidthColumn
 	leftXColumn // the place of that edge
 	leftYColumn
+	leftZColumn
 	rightXColumn
 	rightYColumn
+	rightZColumn
 	coneColumn
 	columnCount
 )
@@ -35,29 +40,43 @@ const (
 // names holds what each column may be called, as the letters of its name without its unit.
 var names = sync.OnceValue(func() (all [columnCount]*regexp.Regexp) {
 	const (
-		place = `(m|tr|track|ref|car|world|global|map|local|pose|pos|position|loc|location|coord|coords|coordinates?|` +
-			`cent(re|er)(line)?|utm|point)*`
-		gps  = `(gps|gnss|pos|position|location|wgs|vbox|decimal)*`
-		edge = `(border|bound|boundary|edge|side|` + place + `)*`
+		place = `(m|tr|track|ref|car|ego|vehicle|field|world|global|map|local|pose|pos|position|loc|location|coord|coords|` +
+			`coordinates?|cent(re|er)(line)?|utm|point)*`
+		gps        = `(gps|gnss|wgs|vbox|decimal|record|raw|pos|position|location|car|ego|vehicle)*`
+		hemisphere = `(ref|dir|direction|hem|hemi|hemisphere)`
+		edge       = `(border|bound|boundary|edge|side|` + place + `)*`
 	)
 	edgeAxis := func(side, axis string) string {
 		return edge + `(` + side + edge + axis + `|` + axis + edge + side + `)` + edge
 	}
+	// The whole word may follow the name of any device.
+	angle := func(short, whole, hemispheres string) string {
+		return `(` + gps + short + `|.*` + whole + `)(degrees|[` + hemispheres + `]*)` + gps
+	}
+	toEdge := func(side string) string {
+		return `(tr|track|lane|road)?(w|width|d|dist|distto|distanceto)?(tr|track)?` + side + `(width|dist)?m?`
+	}
+	const left, right = `(left|inner)`, `(right|outer)`
 	for c, pattern := range [columnCount]string{
-		xColumn:         place + `(x|xm|east|easting)` + place,
-		yColumn:         place + `(y|ym|north|northing)` + place,
-		zColumn:         place + `(z|zm)` + place,
-		latitudeColumn:  gps + `(lat|latitude)(ns)?` + gps,
-		longitudeColumn: gps + `(lon|lng|long|longitude)(ew)?` + gps,
-		heightColumn:    `(enhanced)?` + gps + `(height|elevation|elev|ele|altitude|alt)(msl)?`,
-		rightColumn:     `(tr|track)?(w|width)?(tr|track)?right(width)?m?|wr`,
-		leftColumn:      `(tr|track)?(w|width)?(tr|track)?left(width)?m?|wl`,
-		widthColumn:     `(tr|track|road)?(w|width)(tr)?`,
-		leftXColumn:     edgeAxis(`(left|inner)`, "x"),
-		leftYColumn:     edgeAxis(`(left|inner)`, "y"),
-		rightXColumn:    edgeAxis(`(right|outer)`, "x"),
-		rightYColumn:    edgeAxis(`(right|outer)`, "y"),
-		coneColumn:      `(cone)?(type|tag|colou?r|class)|cone`,
+		xColumn:          place + `(x|xm|east|easting)` + place,
+		yColumn:          place + `(y|ym|north|northing)` + place,
+		zColumn:          place + `(z|zm)` + place,
+		latitudeColumn:   angle(`lat`, `latitude?`, "ns"),
+		longitudeColumn:  angle(`(lon|lng|long)`, `longitude?`, "ew"),
+		northSouthColumn: `ns|` + gps + `(lat|latitude)` + hemisphere,
+		eastWestColumn:   `ew|` + gps + `(lon|lng|long|longitude)` + hemisphere,
+		heightColumn:     `(enhanced)?` + gps + `(height|elevation|elev|ele|altitude|alt)(msl)?`,
+		rightColumn:      toEdge("right") + `|wr`,
+		leftColumn:       toEdge("left") + `|wl`,
+		widthColumn:      `(tr|track|lane|road|total)?(w|width)(tr)?`,
+		halfWidthColumn:  `(tr|track|lane|road)?half(track|lane|road)?width`,
+		leftXColumn:      edgeAxis(left, "x") + `|xl`,
+		leftYColumn:      edgeAxis(left, "y") + `|yl`,
+		leftZColumn:      edgeAxis(left, "z"),
+		rightXColumn:     edgeAxis(right, "x") + `|xr`,
+		rightYColumn:     edgeAxis(right, "y") + `|yr`,
+		rightZColumn:     edgeAxis(right, "z"),
+		coneColumn:       `(cone)?(type|tag|colou?r|class)|cone`,
 	} {
 		all[c] = regexp.MustCompile(`^(` + pattern + `)$`)
 	}
@@ -86,9 +105,10 @@ func unitOf(word string) float64 {
 }
 
 // words returns the words of a heading apart from its unit, and the size of that, or 0. RaceChrono puts the source
-// of a value after a star.
+// of a value after a star, and RaceCapture its range after a bar.
 func words(heading string) (name string, unit float64) {
 	heading, _, _ = strings.Cut(strings.ToLower(heading), " *")
+	heading, _, _ = strings.Cut(heading, "|")
 	for _, word := range strings.FieldsFunc(heading, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		if size := unitOf(word); size > 0 {
 			unit = size
@@ -168,23 +188,34 @@ func readHeader(r, next row) (layout, int) {
 	if len(headings) > 0 && strings.Join(headings[1:], "") == "" { // a spreadsheet keeps a comment in one cell
 		headings = strings.Split(headings[0], ",")
 	}
+	var chosen [columnCount]string
 	for place, heading := range headings {
 		name, unit := words(heading)
 		l.conesNamed = l.conesNamed || strings.HasPrefix(name, "cone")
 		for c, pattern := range names() {
-			// Lat and Long may also be accelerations, so the whole word wins.
-			better := l.places[c] == 0 || strings.HasSuffix(name, "itude") && !strings.Contains(strings.ToLower(headings[l.places[c]-1]), "itude")
-			if better && pattern.MatchString(name) {
+			if (l.places[c] == 0 || plainness(name) > plainness(chosen[c])) && pattern.MatchString(name) {
 				l.places[c], l.units[c] = place+1, unit
+				chosen[c] = name
 			}
 		}
 	}
 	return l, len(headings)
 }
 
+// plainness ranks the names that fit one column. Lat and Long may also be accelerations, and a longer name may be
+// of another place, such as home.
+func plainness(name string) int {
+	switch strings.TrimPrefix(name, "gps") {
+	case "latitude", "longitude", "altitude":
+		return 1
+	}
+	return 0
+}
+
+const remedy = "name them x_m and y_m, or latitude and longitude"
+
 // usualLayout tells the columns of a file with no header by their number.
 func usualLayout(head []row) (layout, error) {
-	const remedy = "name them x_m and y_m, or latitude and longitude"
 	first := slices.IndexFunc(head, row.numeric)
 	if first < 0 {
 		return layout{}, errors.New("line 1: no row holds numbers; a centre line has rows of x_m,y_m,w_tr_right_m,w_tr_left_m")
@@ -201,6 +232,9 @@ func usualLayout(head []row) (layout, error) {
 	}
 	l := layout{firstLine: head[first].line}
 	columns := map[int][]column{2: {xColumn, yColumn}, 3: {xColumn, yColumn, zColumn}, 4: {xColumn, yColumn, rightColumn, leftColumn}}[len(cells)]
+	if len(cells) > 2 && coneKind.MatchString(cells[0]) {
+		columns = []column{coneColumn, xColumn, yColumn}
+	}
 	if columns == nil {
 		return l, fmt.Errorf("line %d: there are %d columns, and no header says which hold the place; %s", l.firstLine, len(cells), remedy)
 	}

@@ -161,10 +161,7 @@ func (t *table) surveyed() (centreline.Line, error) {
 	case inDegrees(east, north):
 		return t.unnamedDegrees(east, north)
 	case t.has(zColumn) && (!t.has(yColumn) || yIsUp(east, north, up)):
-		line.Changes.Add("took y for the height, and z for south")
-		for i := range north {
-			north[i], up[i] = -up[i], north[i]
-		}
+		standUp(&line, north, up)
 	case !t.named && t.has(zColumn) && areWidths(up):
 		t.places[widthColumn] = t.places[zColumn]
 		t.columns[slices.Index(t.columns, zColumn)] = widthColumn
@@ -172,67 +169,117 @@ func (t *table) surveyed() (centreline.Line, error) {
 	case !t.named && t.has(zColumn):
 		line.Changes.Add("took the third column for the height")
 	}
+	if !t.named && tooSteep(east, north, up) {
+		return line, fmt.Errorf("line %d: no header says what the columns hold, and none is a road's height; %s", t.firstLine, remedy)
+	}
 	line.Points = make([]centreline.Point, len(t.rows))
 	for i, r := range t.rows {
-		// The file's Y runs north, and a track's runs south.
-		line.Points[i] = centreline.Point{Pos: geom.Vec{X: east[i], Y: -north[i]}, HeightM: up[i], Line: r.line}
+		line.Points[i] = centreline.Point{Pos: onTrack(east[i], north[i]), HeightM: up[i], Line: r.line}
 	}
-	line.HasWidths = t.has(rightColumn) || t.has(leftColumn) || t.has(widthColumn)
-	return line, t.readWidths(line.Points)
+	return line, t.readWidths(&line)
 }
 
-func (t *table) readWidths(points []centreline.Point) error {
-	values, err := t.metres(rightColumn, leftColumn, widthColumn)
+// onTrack returns a place as a track has it, where Y runs south.
+func onTrack(east, north float64) geom.Vec { return geom.Vec{X: east, Y: -north} }
+
+// standUp turns a game's y and z, in place, into north and up.
+func standUp(line *centreline.Line, y, z []float64) {
+	line.Changes.Add("took y for the height, and z for south")
+	for i := range y {
+		y[i], z[i] = -z[i], y[i]
+	}
+}
+
+// readWidths gives each point of a line the width in its row, if the table has widths.
+func (t *table) readWidths(line *centreline.Line) error {
+	columns := []column{rightColumn, leftColumn, widthColumn, halfWidthColumn}
+	if line.HasWidths = slices.ContainsFunc(columns, func(c column) bool { return t.has(c) }); !line.HasWidths {
+		return nil
+	}
+	values, err := t.metres(columns...)
 	if err != nil {
 		return err
 	}
-	for i := range points {
-		p, right, left := &points[i], values[0][i], values[1][i]
-		p.WidthM = values[2][i]
+	for k := range line.Points {
+		p := &line.Points[k]
+		i, _ := slices.BinarySearchFunc(t.rows, p.Line, func(r row, line int) int { return r.line - line })
+		right, left, whole, half := values[0][i], values[1][i], values[2][i], values[3][i]
 		switch {
-		case min(right, left, p.WidthM) < 0:
+		case min(right, left, whole, half) < 0 && !t.named:
+			return fmt.Errorf("line %d: a width is negative; with no header, the columns must be x, y and the distance to each edge", p.Line)
+		case min(right, left, whole, half) < 0:
 			return fmt.Errorf("line %d: a width is negative; give the distance to each edge", p.Line)
 		case t.has(rightColumn, leftColumn):
 			p.WidthM, p.MiddleM = right+left, float64((right-left)/2)
-		case !t.has(widthColumn):
-			p.WidthM = float64(2 * (right + left))
+		case t.has(widthColumn):
+			p.WidthM = whole
+		default:
+			p.WidthM = float64(2 * max(right, left, half))
 		}
 	}
 	return nil
 }
 
+// widestM is above the width of any road.
+const widestM = 60
+
 // areWidths tells a road's widths from its heights.
 func areWidths(values []float64) bool {
-	const widestM = 60
 	return slices.Min(values) > 0 && slices.Max(values) <= widestM
 }
 
 // yIsUp reports whether z changes more than y does, and faster than any road climbs.
 func yIsUp(x, y, z []float64) bool {
-	const samples, steepest, leastShare = 200, 0.5, 0.25
-	var byY, byZ, steep float64
-	stride := 1 + len(x)/samples
-	for i := stride; i < len(x); i += stride {
-		dx, dy, dz := x[i]-x[i-stride], math.Abs(y[i]-y[i-stride]), math.Abs(z[i]-z[i-stride])
-		byY += dy
-		byZ += dz
-		if dz > steepest*math.Hypot(dx, dy) {
-			steep += dz
+	byY, _ := climb(x, z, y)
+	byZ, _ := climb(x, y, z)
+	return byZ > byY && tooSteep(x, y, z)
+}
+
+// tooSteep reports whether much of a line's climb is steeper than any road's.
+func tooSteep(east, north, up []float64) bool {
+	const leastShare = 0.25
+	all, steep := climb(east, north, up)
+	return steep > leastShare*all
+}
+
+// climb returns how far a line rises and falls, and how much of that is steeper than any road.
+func climb(east, north, up []float64) (all, steep float64) {
+	const samples, steepest = 200, 0.5
+	stride := 1 + len(up)/samples
+	for i := stride; i < len(up); i += stride {
+		rise := math.Abs(up[i] - up[i-stride])
+		all += rise
+		if rise > steepest*math.Hypot(east[i]-east[i-stride], north[i]-north[i-stride]) {
+			steep += rise
 		}
 	}
-	return byZ > byY && steep > leastShare*byZ
+	return all, steep
 }
 
 // betweenEdges reads a road whose rows each give a place on both of its edges.
 func (t *table) betweenEdges() (centreline.Line, error) {
-	values, err := t.metres(leftXColumn, leftYColumn, rightXColumn, rightYColumn, t.third())
-	if err != nil {
-		return centreline.Line{}, err
+	line := centreline.Line{HasWidths: true}
+	leftZ, rightZ := t.third(), t.third()
+	if t.has(leftZColumn, rightZColumn) {
+		leftZ, rightZ = leftZColumn, rightZColumn
 	}
-	line := centreline.Line{HasWidths: true, Points: make([]centreline.Point, len(t.rows))}
+	values, err := t.metres(leftXColumn, leftYColumn, leftZ, rightXColumn, rightYColumn, rightZ)
+	if err != nil {
+		return line, err
+	}
+	left, right := values[:3], values[3:]
+	if leftZ == leftZColumn && yIsUp(left[0], left[1], left[2]) {
+		standUp(&line, left[1], left[2])
+		standUp(&line, right[1], right[2])
+	}
+	gates := make([]gate, len(t.rows))
+	for i := range gates {
+		gates[i] = gate{onTrack(left[0][i], left[1][i]), onTrack(right[0][i], right[1][i])}
+	}
+	line.Points = through(gates)
 	for i, r := range t.rows {
-		left, right := geom.Vec{X: values[0][i], Y: -values[1][i]}, geom.Vec{X: values[2][i], Y: -values[3][i]}
-		line.Points[i] = centreline.Point{Pos: left.Lerp(right, 0.5), WidthM: left.Dist(right), HeightM: values[4][i], Line: r.line}
+		line.Points[i].HeightM = (left[2][i] + right[2][i]) / 2
+		line.Points[i].Line = r.line
 	}
 	return line, nil
 }

@@ -160,11 +160,21 @@ func TestEveryFormOfAGPSLineGivesTheSameTrack(t *testing.T) {
 
 func TestTheOvalIsFoundHoweverItWasMeasured(t *testing.T) {
 	const xy = "%.2f,%.2f\n"
-	edges := rowsOf(0, ovalM, func(alongM float64) string {
-		leftX, leftY := oval(alongM, 4)
-		rightX, rightY := oval(alongM, -4)
-		return fmt.Sprintf("%.2f,%.2f,%.2f,%.2f,%.2[1]f,%.2[2]f\n", leftX, leftY, rightX, rightY)
-	})
+	edges := func(pattern string, askewM float64) string {
+		return rowsOf(0, ovalM, func(alongM float64) string {
+			leftX, leftY := oval(alongM+askewM, 4)
+			rightX, rightY := oval(alongM, -4)
+			return fmt.Sprintf(pattern, leftX, leftY, rightX, rightY, -leftY, -rightY)
+		})
+	}
+	const bothEdges = "%.2[1]f,%.2[2]f,%.2[3]f,%.2[4]f"
+	// A logger may give each angle's size, and its hemisphere in another column.
+	unsigned := func(latitude, longitude float64, pattern string) string {
+		return rowsOf(0, ovalM, func(alongM float64) string {
+			lat, lon := receiver{latitude: latitude, longitude: longitude}.degrees(oval(alongM, 0))
+			return fmt.Sprintf(pattern, math.Abs(lat), math.Abs(lon))
+		})
+	}
 	vbo := rowsOf(0, 2.5*ovalM, func(alongM float64) string {
 		lat, lon := degreesAt(alongM)
 		return fmt.Sprintf("009 101500.10 %+012.6f %+012.6f 080.1 +0100.0 \n", 60*lat, -60*lon)
@@ -181,21 +191,33 @@ func TestTheOvalIsFoundHoweverItWasMeasured(t *testing.T) {
 		"a lap in the pits": {
 			metres(xy, 200, ovalM-100, 0) + metres(xy, ovalM-60, ovalM+60, -25) + metres(xy, ovalM+100, 3*ovalM+300, 0), 12, "kept one lap",
 		},
-		"put back in the pits": {metres(xy, 0, 250, 0) + metres(xy, 0, ovalM+100, 0), 12, "beyond a leap"},
-		"out of a garage":      {"20,-80\n20,-70\n20,-60\n" + metres(xy, 30, ovalM, 0), 12, "closed a gap"},
-		"laps side by side":    {metres(xy, 0, ovalM, 0) + metres(xy, ovalM, ovalM+100, 6), 12, "kept one lap"},
-		"stopping short":       {metres(xy, 0, ovalM-20, 0), 12, "closed a gap of 24 m"},
-		"wild points":          {"9000,0\n" + metres(xy, 0, 100, 0) + "90,-400\n" + metres(xy, 100, ovalM, 0), 12, "dropped 2 points"},
-		"edges":                {"left_border_x,left_border_y,right_border_x,right_border_y,pos_x,pos_y\n" + edges, 8, ""},
-		"cones":                {"tag,x,y\n" + strings.Join(cones, ""), 7, "cones"},
-		"flagged cones":        {"X,Y,right,left\n" + metres("%.2f,%.2f,0,1\n", 0, ovalM, 3.5) + metres("%.2f,%.2f,1,0\n", 0, ovalM, -3.5), 7, "cones"},
-		"cones in French":      {"type,X,Y,right,left\n" + metres("bleu,%.2f,%.2f,0,1\n", 0, ovalM, 3.5) + metres("jaune,%.2f,%.2f,1,0\n", 0, ovalM, -3.5), 7, "cones"},
-		"other sensors":        {"x,y,rpm\n" + metres("%.2f,%.2f,1\n,,2\nNaN,nan,3\n", 0, ovalM, 0), 12, ""},
-		"feet":                 {"x,y\nft,ft\n" + rowsOf(0, ovalM, func(m float64) string { x, y := oval(m, 0); return fmt.Sprintf(xy, x/0.3048, y/0.3048) }), 12, ""},
-		"y is up":              {"WorldPositionX,WorldPositionY,WorldPositionZ\n" + strings.ReplaceAll(metres("%.2f,3,-%.2f\n", 0, ovalM, 0), "--", ""), 12, "took y for the height"},
-		"y is up, unnamed":     {strings.ReplaceAll(metres("%.2f,0,-%.2f\n", 0, ovalM, 0), "--", ""), 12, "took y for the height"},
-		"z is up, unnamed":     {metres("%.2f,%.2f,410\n", 0, ovalM, 0), 12, "third column for the height"},
-		"vbo":                  {"[header]\nlatitude\nlongitude\n\n[column names]\nsats time lat long velocity height\n\n[data]\n" + vbo, 12, "kept one lap"},
+		"put back in the pits":     {metres(xy, 0, 250, 0) + metres(xy, 0, ovalM+100, 0), 12, "beyond a leap"},
+		"out of a garage":          {"20,-80\n20,-70\n20,-60\n" + metres(xy, 30, ovalM, 0), 12, "closed a gap"},
+		"laps side by side":        {metres(xy, 0, ovalM, 0) + metres(xy, ovalM, ovalM+100, 6), 12, "kept one lap"},
+		"stopping short":           {metres(xy, 0, ovalM-20, 0), 12, "closed a gap of 24 m"},
+		"wild points":              {"9000,0\n" + metres(xy, 0, 100, 0) + "90,-400\n" + metres(xy, 100, ovalM, 0), 12, "dropped 2 points"},
+		"edges":                    {"left_border_x,left_border_y,right_border_x,right_border_y,pos_x,pos_y\n" + edges(bothEdges+",%.2[1]f,%.2[2]f\n", 0), 8, ""},
+		"edges askew":              {"xl,yl,xr,yr\n" + edges(bothEdges+"\n", 5), 8, ""},
+		"edges with y up":          {"left_x,left_y,left_z,right_x,right_y,right_z\n" + edges("%.2[1]f,3,%.2[5]f,%.2[3]f,3,%.2[6]f\n", 0), 8, "took y for the height"},
+		"half widths":              {"x,y,half_width\n" + metres("%.2f,%.2f,4\n", 0, ovalM, 0), 8, ""},
+		"degrees with widths":      {"lat,lon,lane_width\n" + places("%[1]s,%[2]s,8\n", 0, ovalM), 8, ""},
+		"degrees with watts":       {"lat,lon,W\n" + places("%[1]s,%[2]s,250\n", 0, ovalM), 12, "dropped the widths"},
+		"south":                    {"LATITUDE,N/S,LONGITUDE,E/W\n" + unsigned(-33, 151, "%.7f,S,%.7f,E\n"), 12, ""},
+		"west":                     {"lat,lat_ref,lon,lon_ref\n" + unsigned(40, -80, "%.7f,N,%.7f,W\n"), 12, ""},
+		"a device's names":         {"OSD.latitude,OSD.longitude\n" + places("%[1]s,%[2]s\n", 0, ovalM), 12, ""},
+		"home and here":            {"home_latitude,home_longitude,latitude,longitude\n" + places("1,2,%[1]s,%[2]s\n", 0, ovalM), 12, ""},
+		"x and y, with no fix":     {"x,y\n0,0\n" + unsigned(40, 80, "%.7[2]f,%.7[1]f\n"), 12, "column 2 for the latitude"},
+		"cones, unnamed":           {metres("blue,%.2f,%.2f,0\n", 0, ovalM, 3.5) + metres("yellow,%.2f,%.2f,0\n", 0, ovalM, -3.5), 7, "cones"},
+		"stopping on the straight": {"lat,lon\n" + places("%[1]s,%[2]s\n", 40, ovalM-20), 12, "closed a gap"},
+		"cones":                    {"tag,x,y\n" + strings.Join(cones, ""), 7, "cones"},
+		"flagged cones":            {"X,Y,right,left\n" + metres("%.2f,%.2f,0,1\n", 0, ovalM, 3.5) + metres("%.2f,%.2f,1,0\n", 0, ovalM, -3.5), 7, "cones"},
+		"cones in French":          {"type,X,Y,right,left\n" + metres("bleu,%.2f,%.2f,0,1\n", 0, ovalM, 3.5) + metres("jaune,%.2f,%.2f,1,0\n", 0, ovalM, -3.5), 7, "cones"},
+		"other sensors":            {"x,y,rpm\n" + metres("%.2f,%.2f,1\n,,2\nNaN,nan,3\n", 0, ovalM, 0), 12, ""},
+		"feet":                     {"x,y\nft,ft\n" + rowsOf(0, ovalM, func(m float64) string { x, y := oval(m, 0); return fmt.Sprintf(xy, x/0.3048, y/0.3048) }), 12, ""},
+		"y is up":                  {"WorldPositionX,WorldPositionY,WorldPositionZ\n" + strings.ReplaceAll(metres("%.2f,3,-%.2f\n", 0, ovalM, 0), "--", ""), 12, "took y for the height"},
+		"y is up, unnamed":         {strings.ReplaceAll(metres("%.2f,0,-%.2f\n", 0, ovalM, 0), "--", ""), 12, "took y for the height"},
+		"z is up, unnamed":         {metres("%.2f,%.2f,410\n", 0, ovalM, 0), 12, "third column for the height"},
+		"vbo":                      {"[header]\nlatitude\nlongitude\n\n[column names]\nsats time lat long velocity height\n\n[data]\n" + vbo, 12, "kept one lap"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, changes := imported(t, "a.csv", c.text)
@@ -255,12 +277,29 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		"this lists cones":               "cone_type,x,y\n1,0,0\n2,0,3\n1,5,0\n",
 		"VBO counts minutes":             "[column names]\nlat long\n[data]\n" + places("%[1]s %[2]s\n", 0, 300),
 		"runs back along itself":         metres("%.2[1]f,0\n", 0, ovalM, 0),
+		"none is a road's height":        rowsOf(0, ovalM, func(m float64) string { return fmt.Sprint(m/5, ",", metres("%.2f,%.2f\n", m, m+1, 0)) }),
 		"holds no table of places":       "Dear Sir,\n",
 		"line 3: the place is \"x\"":     "lat,lon\n45,9\nx,9\n45.1,9\n45.2,9\n",
 	} {
 		_, err := decodeFile("a.txt", []byte(text))
 		checkMessage(t, err, want)
 	}
+}
+
+func TestALineThatMayBeAModelIsNotResizedInSilence(t *testing.T) {
+	_, changes := imported(t, "a.csv", metres("%.2f,%.2f,1.1,1.1\n", 0, ovalM, 0))
+	if !strings.Contains(changes, "may be a scale model") {
+		t.Errorf("the changes are %q", changes)
+	}
+	// The bends of this finely drawn line are gentle for a model, and leave no room for a car.
+	text := "x,y\n"
+	var at geom.Vec
+	for alongM := 0.0; alongM < 400; alongM += 0.5 {
+		at = at.Along(geom.Dir(1.6*math.Sin(alongM/6.5)), 0.5)
+		text += fmt.Sprintf("%.4f,%.4f\n", at.X, at.Y)
+	}
+	_, err := decodeFile("a.csv", []byte(text))
+	checkMessage(t, err, "with no room for a car")
 }
 
 // The small roads were made for this project, and lie beside the real tracks.

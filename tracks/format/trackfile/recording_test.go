@@ -1,6 +1,7 @@
 package trackfile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -21,6 +22,7 @@ type receiver struct {
 	noiseM              float64 // of each fix
 	driftM              float64 // of an error that changes over about a hundred metres
 	pauses              int
+	decimals            int // of a degree, if not 7
 }
 
 // record returns the fixes of a drive along a road for some distance, slowing for its bends.
@@ -46,14 +48,20 @@ func (r receiver) record(random *rand.Rand, at func(alongM float64) (pos geom.Ve
 	return fixes
 }
 
-// gpx writes fixes by the lengths of a degree on the WGS 84 ellipsoid, from their usual series.
-func (r receiver) gpx(fixes []geom.Vec) []byte {
+// degrees places a fix by the lengths of a degree on the WGS 84 ellipsoid, from their usual series.
+func (r receiver) degrees(east, north float64) (latitude, longitude float64) {
 	phi := geom.Radians(r.latitude)
 	northM := 111132.92 - 559.82*math.Cos(2*phi) + 1.175*math.Cos(4*phi)
 	eastM := 111412.84*math.Cos(phi) - 93.5*math.Cos(3*phi)
+	return r.latitude + north/northM, math.Remainder(r.longitude+east/eastM, 360)
+}
+
+func (r receiver) gpx(fixes []geom.Vec) []byte {
+	decimals := cmp.Or(r.decimals, 7)
 	text := []byte("<gpx><trk><trkseg>\n")
 	for _, f := range fixes {
-		text = fmt.Appendf(text, "<trkpt lat=\"%.7f\" lon=\"%.7f\"/>\n", r.latitude-f.Y/northM, math.Remainder(r.longitude+f.X/eastM, 360))
+		lat, lon := r.degrees(f.X, -f.Y)
+		text = fmt.Appendf(text, "<trkpt lat=\"%.*f\" lon=\"%.*f\"/>\n", decimals, lat, decimals, lon)
 	}
 	return append(text, "</trkseg></trk></gpx>"...)
 }
@@ -94,6 +102,33 @@ func TestARecordingOfALoopGivesTheLoop(t *testing.T) {
 	for seed := range uint64(40) {
 		if share, story := recovered(t, seed); math.Abs(share) > 0.01 {
 			t.Errorf("%s: the length is off by %.2f%%", story, 100*share)
+		}
+	}
+}
+
+// A fix every 25 or 30 m often falls on each side of a corner, and four decimals make stairs of 11 m.
+func TestCoarseFixesKeepTheLengthOfStreets(t *testing.T) {
+	const towns = 12
+	for r, mostShare := range map[receiver]float64{
+		{stepM: 25, noiseM: 1.5}: 0.005,
+		{stepM: 30, noiseM: 0.2}: 0.005,
+		{stepM: 3, decimals: 4}:  0.015,
+	} {
+		r.latitude = 41
+		var meanShare float64
+		for seed := range uint64(towns) {
+			course, _ := tracks.Compile(streets.Circuit(seed))
+			turned := func(alongM float64) (geom.Vec, float64) {
+				return course.At(alongM).Pos.World(geom.Dir(float64(seed))), 0
+			}
+			got, err := decodeFile("a.gpx", r.gpx(r.record(rand.New(rand.NewPCG(seed, 3)), turned, 0, course.LengthM)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			meanShare += math.Abs(got.Length()/course.LengthM-1) / towns
+		}
+		if meanShare > mostShare {
+			t.Errorf("%+v: the length is off by %.2f%% on average", r, 100*meanShare)
 		}
 	}
 }
