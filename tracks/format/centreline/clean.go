@@ -75,15 +75,17 @@ func (p path) longestRun() path {
 
 // withoutSpikes drops each few points that lie far to one side of those before and after them.
 func (p path) withoutSpikes() path {
-	const leastPoints, mostInSpike, leastM, sharpness = 20, 3, 20, 3
+	const leastPoints, mostInSpike, sharpness = 20, 3, 3
+	const leastM, leastGaps = 20, 2
 	if len(p.points) < leastPoints {
 		return p
 	}
+	farM := max(leastM, leastGaps*median(p.gaps())) // sparse points round a hairpin are no spike
 	kept := []Point{p.points[0]}
 	for i := 1; i < len(p.points); i++ {
 		before := kept[len(kept)-1].Pos
 		outM := before.Dist(p.points[i].Pos)
-		for last := i; outM > leastM && last < min(i+mostInSpike, len(p.points)-1); last++ {
+		for last := i; outM > farM && last < min(i+mostInSpike, len(p.points)-1); last++ {
 			after := p.points[last+1].Pos
 			acrossM := max(before.Dist(after), p.points[i].Pos.Dist(p.points[last].Pos))
 			onwards := p.direction(i-2).Dot(p.direction(last+2)) > 0 // unlike a hairpin between two straights

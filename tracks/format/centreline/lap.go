@@ -138,10 +138,15 @@ func (b *builder) findLap(guide path, endsMeet bool) (span, bool) {
 	near := b.neighbours(guide, passM+2*b.noiseM)
 	lap, repeats := near.repeatedLap()
 	rest, share := guide.last()-lap.steps(), float64(lap.steps())/all
-	switch {
-	case repeats > 0 && float64(repeats) >= leastRepeatShare*float64(lap.steps()),
-		repeats >= longRepeatSteps && share >= leastLapShare:
+	if repeats > 0 && float64(repeats) >= leastRepeatShare*float64(lap.steps()) || repeats >= longRepeatSteps && share >= leastLapShare {
 		return lap, true
+	}
+	if endsMeet && b.line.Traced {
+		if loop, ok := near.beyondDriveway(); ok {
+			return loop, true
+		}
+	}
+	switch {
 	case endsMeet && repeats > 0 && rest < overrunSteps:
 		return lap, rest > 3
 	case endsMeet && guide.direction(0).Dot(guide.direction(guide.last())) > cornerCos:
@@ -265,6 +270,15 @@ func (n *neighbours) roundTrip() (span, bool) {
 		return loop, true
 	}
 	return trip, trip.steps() > 0
+}
+
+// beyondDriveway returns the loop in a journey that begins and ends along one short way, as from a paddock. A longer
+// way may be part of the lap.
+func (n *neighbours) beyondDriveway() (span, bool) {
+	const leastSteps, mostSteps = 30 / stepM, 300 / stepM
+	loop, ok := n.roundTrip()
+	out, back := loop.from, n.last()-loop.to
+	return loop, ok && min(out, back) > leastSteps && max(out, back) < mostSteps
 }
 
 // retraces reports whether a span comes back along most of the way that it went.

@@ -244,6 +244,19 @@ func TestAnOpenRoadStaysOpen(t *testing.T) {
 	}
 }
 
+func TestSparsePointsRoundAHairpinAreNotWild(t *testing.T) {
+	text := "x,y\n"
+	for x := -610; x < 600; x += 30 {
+		text += fmt.Sprintf("%d,0\n", x)
+		if x == -10 {
+			text += "-10,48\n20,48\n"
+		}
+	}
+	if _, changes := imported(t, "a.csv", text); strings.Contains(changes, "far from the road") {
+		t.Errorf("the changes are %q", changes)
+	}
+}
+
 func TestHeightsThatNoRoadHasAreDropped(t *testing.T) {
 	text := "lat,lon,alt\n" + places("%[1]s,%[2]s,0\n", 0, 300) + places("%[1]s,%[2]s,900\n", 300, 600) + places("%[1]s,%[2]s,0\n", 600, ovalM)
 	got, changes := imported(t, "a.csv", text)

@@ -209,12 +209,13 @@ func TestATripRoundOnesOwnStreetsCanBeRaced(t *testing.T) {
 		open    bool
 		change  string
 	}{
-		"a block":            {[]float64{0, 0, 200, 0, 200, 120, 0, 120, 0, 0}, 640, 0, false, "moved the start"},
-		"out and back":       {[]float64{0, 0, 300, 0, 300, 200, 300, 0, 0, 0}, 1000, 60, false, "moved apart"},
-		"a dead end":         {[]float64{50, 0, 300, 0, 300, -150, 300, 200, 0, 200, 0, 0, 50, 0}, 1300, 60, false, "moved apart"},
-		"a dead end inwards": {[]float64{50, 0, 150, 0, 150, 120, 150, 0, 300, 0, 300, 200, 0, 200, 0, 0, 50, 0}, 1240, 240, false, "moved apart"},
-		"from home":          {[]float64{-150, 0, 300, 0, 300, 200, 0, 200, 0, 0, -150, 0}, 1000, 0, false, "kept one lap"},
-		"a figure of eight":  {[]float64{100, 0, 400, 0, 400, 200, 200, 200, 200, -200, 0, -200, 0, 0, 100, 0}, 1600, 0, false, "bridge"},
+		"a block":              {[]float64{0, 0, 200, 0, 200, 120, 0, 120, 0, 0}, 640, 0, false, "moved the start"},
+		"out and back":         {[]float64{0, 0, 300, 0, 300, 200, 300, 0, 0, 0}, 1000, 60, false, "moved apart"},
+		"a dead end":           {[]float64{50, 0, 300, 0, 300, -150, 300, 200, 0, 200, 0, 0, 50, 0}, 1300, 60, false, "moved apart"},
+		"a dead end inwards":   {[]float64{50, 0, 150, 0, 150, 120, 150, 0, 300, 0, 300, 200, 0, 200, 0, 0, 50, 0}, 1240, 240, false, "moved apart"},
+		"from home":            {[]float64{-150, 0, 300, 0, 300, 200, 0, 200, 0, 0, -150, 0}, 1000, 0, false, "kept one lap"},
+		"from a parking place": {[]float64{130, -60, 150, -60, 150, 0, 600, 0, 600, 400, 0, 400, 0, 0, 150, 0, 150, -60, 130, -60, 130, -52, 138, -52, 138, -60, 144, -60}, 2000, 0, false, "kept one lap"},
+		"a figure of eight":    {[]float64{100, 0, 400, 0, 400, 200, 200, 200, 200, -200, 0, -200, 0, 0, 100, 0}, 1600, 0, false, "bridge"},
 		"over one bridge": {
 			[]float64{0, 100, 0, 0, 600, 0, 600, 200, 400, 200, 400, 0, 200, 0, 200, 200, 0, 200, 0, 100}, 2000, 0, false, "moved apart",
 		},
