@@ -198,7 +198,7 @@ func roomCells(r paint.Rect) []page.Cell {
 	rating := r.CutRight(62, page.SectionGap)
 	state := r.CutRight(66, page.SectionGap)
 	players := r.CutRight(70, page.Gap)
-	track := r.CutRight(170, page.Gap)
+	track := r.CutRight(max(170, r.W*0.6), page.Gap)
 	return []page.Cell{page.Left(r), page.Left(track), page.Right(players), page.Left(state), page.Right(rating)}
 }
 
@@ -230,7 +230,8 @@ func roomRow(f *widget.Form, r paint.Rect, room *wire.RoomInfo, stale bool) {
 	}
 	cells := roomCells(r)
 	cells[0].Write(f, room.Name, paint.Strong, name)
-	cells[1].Write(f, catalogue.Title(room.Track), paint.Small, paint.Muted)
+	about := append([]string{catalogue.Title(room.Track)}, room.Words()...)
+	cells[1].Write(f, strings.Join(about, ", "), paint.Small, paint.Muted)
 	cells[2].Write(f, fmt.Sprint(room.Players, " / ", room.Places), paint.Small, name)
 	cells[3].Write(f, state, paint.Small, ink)
 	rating := hud.NoTime
