@@ -106,10 +106,15 @@ func TestThoseWhoSeeNothingGiveNoVerdict(t *testing.T) {
 func TestRatingsFollowWhatIsSeen(t *testing.T) {
 	t.Parallel()
 	design := designOf(t, "margin = 1\nmark_key = true")
-	options := usual(10, 1)
-	options.ThresholdsS = map[string]float64{"freeze": 0.1}
-	if c := analysed(t, design, options); c.Verdict != report.Equivalent {
-		t.Errorf("those who see only the control: %v", c.Judgement)
+	// One such study in twenty is inconclusive by chance, and any change to the design's words draws other answers.
+	verdicts := map[report.Verdict]int{}
+	for seed := range uint64(6) {
+		options := usual(10, seed)
+		options.ThresholdsS = map[string]float64{"freeze": 0.1}
+		verdicts[analysed(t, design, options).Verdict]++
+	}
+	if verdicts[report.Equivalent] < 5 || verdicts[report.Noticed] > 0 {
+		t.Errorf("those who see only the control: %v", verdicts)
 	}
 	c := analysed(t, design, usual(0.4, 1))
 	if c.Verdict != report.Noticed || *c.Marks[2].DPrime.Mean < 1 {
