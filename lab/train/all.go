@@ -22,7 +22,7 @@ const (
 	estimateTracks = 600  // from which the estimates learn
 )
 
-// All trains the drivers, records them among scripted and human-like ones, and trains both predictors on that; then
+// All trains the drivers, records races of scripted and human-like ones, and trains both predictors on those; then
 // the tracks' estimates. It returns the models' files, which are in dir with the data, checkpoints and curves.
 // A stopped run resumes. Force lets it replace files that no training wrote.
 func All(ctx context.Context, dir string, force bool, progress io.Writer) (models []string, err error) {
@@ -45,7 +45,8 @@ func All(ctx context.Context, dir string, force bool, progress io.Writer) (model
 	}
 
 	data := dataset.Options{
-		Dir: filepath.Join(dir, "data"), Races: races, Seed: 1, Drivers: []string{"scripted", "human-like"}, Force: force, Progress: progress,
+		Dir: filepath.Join(dir, "data"), Races: races, Seed: 1, Force: force, Progress: progress,
+		Drivers: []string{"scripted", "scripted:hard", "human-like"}, // the hard bots slide most
 		// Field tests use the classic car, and the rally car has the most to learn.
 		Cars: []string{"classic", "classic", "rally", "rally", "muscle", "formula"},
 	}
@@ -55,9 +56,6 @@ func All(ctx context.Context, dir string, force bool, progress io.Writer) (model
 			return nil, err
 		}
 		models = append(models, file)
-		if !settings.Rally && settings.Class == nil { // the races are on loops, and a classic driver can drive any class
-			data.Drivers = append(data.Drivers, "onnx:"+file)
-		}
 	}
 	if err := dataset.Record(ctx, data); err != nil {
 		return nil, err
