@@ -34,6 +34,7 @@ const (
 	rightYColumn
 	rightZColumn
 	coneColumn
+	timeColumn
 	columnCount
 )
 
@@ -77,6 +78,7 @@ var names = sync.OnceValue(func() (all [columnCount]*regexp.Regexp) {
 		rightYColumn:     edgeAxis(right, "y") + `|yr`,
 		rightZColumn:     edgeAxis(right, "z"),
 		coneColumn:       `(cone)?(type|tag|colou?r|class)|cone`,
+		timeColumn:       `(gps|utc|date|elapsed)?time(stamp)?(s|ms|sec|utc)?|utc|t`,
 	} {
 		all[c] = regexp.MustCompile(`^(` + pattern + `)$`)
 	}
@@ -231,6 +233,9 @@ func usualLayout(head []row) (layout, error) {
 		cells = cells[:len(cells)-1]
 	}
 	l := layout{firstLine: head[first].line}
+	if slices.Equal(cells, []string{"0", "1", "2", "3"}[:min(len(cells), 4)]) { // pandas numbers columns that have no name
+		l.firstLine++
+	}
 	columns := map[int][]column{2: {xColumn, yColumn}, 3: {xColumn, yColumn, zColumn}, 4: {xColumn, yColumn, rightColumn, leftColumn}}[len(cells)]
 	if len(cells) > 2 && coneKind.MatchString(cells[0]) {
 		columns = []column{coneColumn, xColumn, yColumn}

@@ -43,6 +43,10 @@ func Decode(text []byte) (centreline.Line, error) {
 		return centreline.Line{}, err
 	}
 	line, err := t.line()
+	if t.newestFirst() {
+		slices.Reverse(line.Points)
+		line.Changes.Add("read the rows from the last, since the newest comes first")
+	}
 	if IsExport(text) && len(line.Points) > 2 {
 		line.Ends = exportedEnds(line.Points)
 	}
@@ -99,6 +103,26 @@ func read(text []byte, separator rune, l layout) (*table, error) {
 	}
 	t.decimalComma = usesDecimalComma(t.rows)
 	return t, nil
+}
+
+// newestFirst reports whether the rows' times only ever fall. Those that are no numbers are taken for ISO 8601, which
+// sorts as text.
+func (t *table) newestFirst() bool {
+	const leastFalls = 10
+	falls := 0
+	for i := 1; i < len(t.rows) && t.has(timeColumn); i++ {
+		before, now := t.cell(t.rows[i-1], timeColumn), t.cell(t.rows[i], timeColumn)
+		order := strings.Compare(now, before)
+		if x, ok := number(now, t.decimalComma); ok {
+			y, _ := number(before, t.decimalComma)
+			order = cmp.Compare(x, y)
+		}
+		if order > 0 {
+			return false
+		}
+		falls -= order
+	}
+	return falls >= leastFalls
 }
 
 func isBlank(cell string) bool { return cell == "" || strings.EqualFold(cell, "NaN") }

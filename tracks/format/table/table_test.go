@@ -4,6 +4,8 @@ import (
 	"math"
 	"reflect"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode"
@@ -22,9 +24,22 @@ func TestEveryWayOfSavingGivesTheSameTrack(t *testing.T) {
 	first, _, _ := strings.Cut(rows, "\n")
 	replace := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
 	rewrite := func(pattern, with string) string { return regexp.MustCompile(pattern).ReplaceAllString(rows, with) }
+	timed := func(newestFirst bool) string {
+		lines := slices.Collect(strings.Lines(rows))
+		for i := range lines {
+			lines[i] = strconv.Itoa(i) + "," + lines[i]
+		}
+		if newestFirst {
+			slices.Reverse(lines)
+		}
+		return strings.Join(lines, "")
+	}
 	want := load(t, header+rows).Track
 	for name, text := range map[string]string{
 		"no header":       rows,
+		"pandas":          "0,1,2,3\n" + rows,
+		"oldest first":    "time," + header[2:] + timed(false),
+		"newest first":    "time," + header[2:] + timed(true),
 		"no #":            header[2:] + rows,
 		"title":           "My circuit\n\n" + header + rows,
 		"comments":        "# surveyed 1999, 2000, 2001\n" + header + rows + "# end\n",
